@@ -39,4 +39,11 @@ const (
 	InputSwitch  InputKind = "switch" // "true" or "false"
 	InputOne     InputKind = "one"
 	InputSeveral InputKind = "several"
+
+	// The rest are for setting an extension up.
+	InputSecret  InputKind = "secret"
+	InputFolder  InputKind = "folder"
+	InputFolders InputKind = "folders"
+	InputFile    InputKind = "file"
+	InputFiles   InputKind = "files"
 )
