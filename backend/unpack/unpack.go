@@ -1,0 +1,76 @@
+// Package unpack writes the files of an archive into a folder, and nowhere else.
+package unpack
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+)
+
+// Limits bound what an archive may grow into. Folders and links count as files.
+type Limits struct {
+	Bytes int64
+	Files int
+}
+
+// Zip unpacks into a folder that is new or empty. After an error, the caller removes it.
+func Zip(ctx context.Context, archive *zip.Reader, folder string, limits Limits) error {
+	return fill(ctx, folder, limits, func(into *tree) error {
+		for _, file := range archive.File {
+			if err := addZipped(into, file); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func addZipped(into *tree, file *zip.File) error {
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	// Some Windows programs write their own separator, against the format.
+	name, mode := strings.ReplaceAll(file.Name, `\`, "/"), file.Mode()
+	if strings.HasSuffix(name, "/") {
+		mode = fs.ModeDir
+	}
+	return into.add(name, mode, content)
+}
+
+// TarGz unpacks into a folder that is new or empty. After an error, the caller removes it.
+func TarGz(ctx context.Context, r io.Reader, folder string, limits Limits) error {
+	plain, err := gzip.NewReader(r)
+	if err != nil {
+		return err
+	}
+	archive := tar.NewReader(plain)
+	return fill(ctx, folder, limits, func(into *tree) error {
+		for {
+			header, err := archive.Next()
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			switch header.Typeflag {
+			case tar.TypeXGlobalHeader: // a note on the archive, such as the commit that git made it from
+			case tar.TypeSymlink:
+				err = into.add(header.Name, fs.ModeSymlink, strings.NewReader(header.Linkname))
+			case tar.TypeLink: // its mode would pass it off as an empty file
+				err = into.add(header.Name, fs.ModeIrregular, archive)
+			default:
+				err = into.add(header.Name, header.FileInfo().Mode(), archive)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	})
+}
