@@ -1,0 +1,142 @@
+package download
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+)
+
+// maxVainTries is how many requests in a row may bring nothing new, once some have.
+const maxVainTries = 3
+
+// A transfer is one call of [Fetch].
+type transfer struct {
+	File
+	client            *http.Client
+	progress          func(done, total int64)
+	stallLimit, pause time.Duration
+
+	part  *part
+	total int64
+	// furthest measures progress, which the part's size does not: a server may start over each time.
+	furthest int64
+}
+
+func (t *transfer) fetch(ctx context.Context) (err error) {
+	if t.part, err = openPart(t.Path + ".part"); err != nil {
+		return explain(ctx, t.URL, err)
+	}
+	defer t.part.close()
+	inherited := t.part.size > 0
+	err = t.complete(ctx)
+	if inherited && errors.Is(err, errMismatch) {
+		err = t.complete(ctx) // the old part may have been of another version
+	}
+	if err == nil {
+		err = t.part.moveTo(t.Path)
+	}
+	if err != nil {
+		return explain(ctx, t.URL, err)
+	}
+	return nil
+}
+
+// complete fills and checks the part, and empties one that can never be right.
+func (t *transfer) complete(ctx context.Context) error {
+	err := t.persist(ctx)
+	if err == nil {
+		err = t.part.verify(ctx, t.SHA256)
+	}
+	if errors.Is(err, errMismatch) || errors.Is(err, errTooLarge) {
+		return errors.Join(err, t.part.cutTo(0))
+	}
+	return err
+}
+
+// persist asks again after a break. What fails before any byte has come is reported at once.
+func (t *transfer) persist(ctx context.Context) error {
+	t.furthest = 0
+	for vain := 0; ; {
+		before := t.furthest
+		err := t.requestRest(ctx)
+		if vain++; t.furthest > before {
+			vain = 0
+		}
+		if !mayPass(err) || t.furthest == 0 || vain == maxVainTries {
+			return err
+		}
+		select {
+		case <-time.After(time.Duration(vain) * t.pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func mayPass(err error) bool {
+	_, ofTheDisk := pathOf(err)
+	return err != nil && !ofTheDisk && !errors.Is(err, errStalled) && !errors.Is(err, errTooLarge)
+}
+
+func (t *transfer) requestRest(ctx context.Context) error {
+	// Go would undo a gzip encoding by itself, and the checksum is of the packed bytes.
+	header := http.Header{"Accept-Encoding": {"identity"}}
+	if t.part.size > 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", t.part.size))
+	}
+	response, err := get(ctx, t.client, t.URL, header, t.stallLimit)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusRequestedRangeNotSatisfiable && t.part.size > 0 {
+		return nil // the part is whole or stale, and the checksum tells which
+	}
+	var start int64
+	if start, t.total, err = extent(response); err != nil {
+		return err
+	} else if t.total > t.MaxBytes {
+		return tooLarge(t.MaxBytes)
+	} else if start > t.part.size {
+		return errors.Join(errors.New("the server skipped some of the file"), t.part.cutTo(0))
+	}
+	if err := t.part.cutTo(start); err != nil {
+		return err
+	}
+	if _, err = io.Copy(t, response.Body); err == nil && t.part.size < t.total {
+		return io.ErrUnexpectedEOF // a server may send less than the range
+	}
+	return err
+}
+
+// extent returns where in the file a response starts, and the file's size or 0.
+func extent(response *http.Response) (start, total int64, err error) {
+	switch response.StatusCode {
+	case http.StatusOK:
+		return 0, max(response.ContentLength, 0), nil
+	case http.StatusPartialContent:
+		// The total may be "*".
+		if read, _ := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &start, new(int64), &total); read >= 2 && start >= 0 {
+			return start, total, nil
+		}
+	}
+	return 0, 0, errors.New(response.Status)
+}
+
+// Write takes the next bytes of a response.
+func (t *transfer) Write(data []byte) (int, error) {
+	if t.part.size+int64(len(data)) > t.MaxBytes {
+		return 0, tooLarge(t.MaxBytes)
+	}
+	if err := t.part.append(data); err != nil {
+		return 0, err
+	}
+	t.furthest = max(t.furthest, t.part.size)
+	if t.progress != nil {
+		t.progress(t.part.size, t.total)
+	}
+	return len(data), nil
+}
