@@ -1,0 +1,24 @@
+//go:build unix
+
+package provenance
+
+import (
+	"os"
+	"slices"
+)
+
+func thisSystem() system {
+	return system{
+		temp:      []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/var/folders"},
+		own:       []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin"},
+		installed: installed,
+	}
+}
+
+// anyoneCanChange makes no exception for a sticky folder such as /Users/Shared: anyone may have been there first.
+func anyoneCanChange(lineage []string) bool {
+	return slices.ContainsFunc(lineage, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Mode().Perm()&0o002 != 0
+	})
+}
