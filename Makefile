@@ -4,6 +4,7 @@ SYSTEM := $(shell go env GOHOSTOS)
 EXE := $(shell go env GOEXE)
 LINTER_VERSION := v2.15.0
 LINTER := build/tools/$(LINTER_VERSION)/golangci-lint$(EXE)
+PYTHON_TOOLS := build/tools/python/uv.toml
 MODULES := frontend/node_modules/.package-lock.json
 export GANDER_LIVE_CACHE ?= $(HOME)/.cache/gander-live
 
@@ -51,6 +52,10 @@ test: test-setup lint cross test-go test-ui test-e2e
 
 test-setup:
 	@sh build/setup.sh test
+	@$(MAKE) --no-print-directory $(PYTHON_TOOLS) || echo "No uv: the tests of Python servers will be skipped." >&2
+
+$(PYTHON_TOOLS): build/python.sh
+	sh build/python.sh '$(CURDIR)/$(@D)'
 
 lint: interface $(LINTER)
 	go vet ./...

@@ -21,6 +21,7 @@ import (
 	"gander/backend/api"
 	"gander/backend/host"
 	"gander/backend/profile"
+	"gander/backend/proposal"
 	"gander/backend/secret"
 )
 
@@ -39,6 +40,15 @@ type window struct {
 	started chan struct{}
 }
 
+// IsFor reports whether a command line is for the window: it is empty, or begins with a link or a file for it.
+func IsFor(arguments []string) bool {
+	if len(arguments) == 0 {
+		return true
+	}
+	_, opened := proposal.Opened(arguments[0], "")
+	return opened
+}
+
 // Run opens the window, and returns when it has closed.
 func Run(interfaceFiles fs.FS) error {
 	if err := prepareWebview(); err != nil {
@@ -52,25 +62,35 @@ func Run(interfaceFiles fs.FS) error {
 	h := host.New(host.Options{Profile: where, Keychain: secret.SystemKeychain{}, Audience: host.Window})
 	w := &window{host: h, started: make(chan struct{})}
 	saved, _ := h.Settings.Read() // the page reports an unreadable file
+	services := api.New(h, w)
+	here, _ := os.Getwd() // without it, a relative path is reported as missing
+	services.Arrive(here, os.Args[1:]...)
+	arrive := func(argument string) { services.Arrive(here, argument) }
 	width, height, state := startingSize(saved.Window)
 
 	return wails.Run(&options.App{
 		Title: "Gander", Width: width, Height: height, WindowStartState: state,
 		MinWidth: minWidth, MinHeight: minHeight,
 		BackgroundColour:         background(saved.Theme),
-		AssetServer:              &assetserver.Options{Assets: interfaceFiles},
-		Bind:                     []any{&Bridge{api.New(h, w)}},
+		AssetServer:              &assetserver.Options{Assets: interfaceFiles, Middleware: hideChannel},
+		Bind:                     []any{&Bridge{services}},
 		Menu:                     w.menu(),
 		EnableDefaultContextMenu: true, // people paste with the mouse
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		OnStartup:                w.start,
 		OnBeforeClose:            w.beforeClose,
 		OnShutdown:               func(context.Context) { h.Close() },
 		SingleInstanceLock: &options.SingleInstanceLock{
-			UniqueId:               fmt.Sprintf("gander-%.8x", sha256.Sum256([]byte(where.Data))),
-			OnSecondInstanceLaunch: func(options.SecondInstanceData) { w.raise() },
+			UniqueId: fmt.Sprintf("gander-%.8x", sha256.Sum256([]byte(where.Data))),
+			OnSecondInstanceLaunch: func(second options.SecondInstanceData) {
+				services.Arrive(second.WorkingDirectory, second.Args...)
+				w.raise()
+			},
 		},
 		Linux: &linux.Options{Icon: assets.Icon, ProgramName: "gander", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Gander " + profile.Version, Icon: assets.Icon}},
+		Mac: &mac.Options{
+			About: &mac.AboutInfo{Title: "Gander " + profile.Version, Icon: assets.Icon}, OnUrlOpen: arrive, OnFileOpen: arrive,
+		},
 	})
 }
 

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"strings"
+
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"gander/backend/chat"
@@ -12,6 +14,16 @@ func (w *window) PickFolder(start string) (string, error) {
 	return runtime.OpenDirectoryDialog(w.handle(), runtime.OpenDialogOptions{
 		Title: say("dialog.folder"), DefaultDirectory: start, CanCreateDirectories: true,
 	})
+}
+
+// PickFile implements api.Native.
+func (w *window) PickFile(start string, endings []string) (string, error) {
+	options := runtime.OpenDialogOptions{Title: say("dialog.file"), DefaultDirectory: start}
+	if len(endings) > 0 {
+		pattern := "*" + strings.Join(endings, ";*")
+		options.Filters = []runtime.FileFilter{{DisplayName: pattern, Pattern: pattern}}
+	}
+	return runtime.OpenFileDialog(w.handle(), options)
 }
 
 // Copy implements api.Native.

@@ -42,6 +42,12 @@ setup_test() {
 			"xorg-x11-server-Xvfb xdotool ImageMagick procps-ng dbus-daemon gnome-keyring" \
 			"xorg-server-xvfb xdotool imagemagick procps-ng dbus gnome-keyring" ||
 		echo "No Xvfb or keyring: the tests of the real window and the keychain will be skipped." >&2
+	{ has podman && has runc && has busybox; } ||
+		install "podman runc busybox-static" "podman runc busybox" "podman runc busybox" ||
+		echo "No Podman: the test in a container will be skipped." >&2
+	python3 -m pip --version >/dev/null 2>&1 ||
+		install python3-pip python3-pip python-pip ||
+		echo "No pip: the tests of Python servers will be skipped." >&2
 }
 
 case "$(uname -s):${1:-}" in

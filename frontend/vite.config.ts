@@ -8,7 +8,7 @@ const policy = [
   "img-src 'self' data:",
   "font-src 'self' data:",
   "style-src 'self' 'unsafe-inline'",
-  "frame-src 'none'",
+  "frame-src http://127.0.0.1:*", // for apps; the page narrows it to their port
   "object-src 'none'",
   "base-uri 'none'",
   "form-action 'none'",

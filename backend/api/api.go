@@ -26,6 +26,8 @@ type API struct {
 	Chats       Chats
 	Models      Models
 	Extensions  Extensions
+	Proposals   Proposals
+	Apps        Apps
 	Preferences Preferences
 	Desktop     Desktop
 }
@@ -37,6 +39,8 @@ func New(h *host.Host, native Native) *API {
 		Chats:       Chats{h},
 		Models:      Models{h},
 		Extensions:  Extensions{h},
+		Proposals:   Proposals{h, &arrivals{}},
+		Apps:        Apps{h},
 		Preferences: Preferences{h},
 		Desktop:     Desktop{h, native},
 	}

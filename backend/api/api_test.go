@@ -15,6 +15,7 @@ import (
 	"gander/backend/host"
 	"gander/backend/models"
 	"gander/backend/profile"
+	"gander/backend/proposal"
 	"gander/backend/settings"
 	"gander/backend/testkit"
 )
@@ -151,13 +152,14 @@ func TestEmptyListsAreNeverNull(t *testing.T) {
 	p := newPage(t, &testkit.Keychain{}, nil)
 	testkit.Equal(t, string(p.call("Session.Snapshot").Value), `{"seq":0,"chats":[],"requests":[]}`)
 	testkit.Contains(t, string(p.call("Preferences.Get").Value), `"problems":[]`)
-	testkit.Contains(t, string(p.call("Extensions.List").Value), `"command":[]`)
+	testkit.Contains(t, string(p.call("Extensions.List").Value), `"command":""`)
 	testkit.Lacks(t, p.told.String(), "null")
 }
 
 func TestNoSecretComesOut(t *testing.T) {
 	p := connected(t, testkit.Reply{Status: http.StatusUnauthorized, Text: "The key a-secret-key is wrong."})
-	get[any](p, "Extensions.Add", "Broken", "TOKEN=a-secret-token "+testkit.ServerCommand("exits"))
+	pasted := proposal.Where{Place: proposal.PlaceText, Text: "TOKEN=a-secret-token " + testkit.ServerCommand("exits") + " --api-key a-secret-flag"}
+	get[any](p, "Proposals.Accept", pasted, proposal.Acceptance{ID: get[proposal.Found](p, "Proposals.Find", pasted).Proposals[0].ID})
 	get[any](p, "Preferences.SetNetwork", settings.Network{Proxy: "http://ann:a-secret-password@proxy.invalid:8080"})
 	summary := get[chat.Summary](p, "Chats.Start", host.Setup{}, "Hi")
 	testkit.Problem(t, p.until(ended).Entry.End.Problem, "problem.key")
@@ -209,12 +211,12 @@ func TestAToolsRuleShowsOnItsCard(t *testing.T) {
 	}
 }
 
-func TestBrowseListsVisibleFolders(t *testing.T) {
+func TestBrowseListsWhatIsVisible(t *testing.T) {
 	p, root := newPage(t, &testkit.Keychain{}, nil), t.TempDir()
 	for _, name := range []string{"file", "shown/file", ".hidden/file"} {
 		testkit.Write(t, root, name, "")
 	}
-	testkit.Equal(t, get[Folder](p, "Desktop.Browse", root), Folder{root, filepath.Dir(root), []string{filepath.Join(root, "shown")}})
+	testkit.Equal(t, get[Folder](p, "Desktop.Browse", root), Folder{root, filepath.Dir(root), []string{filepath.Join(root, "shown")}, []string{filepath.Join(root, "file")}})
 	p.refused("problem.folderMissing", "Desktop.Browse", filepath.Join(root, "absent"))
 }
 

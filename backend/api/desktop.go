@@ -23,8 +23,9 @@ const (
 
 // Native is what only a real window can do.
 type Native interface {
-	// PickFolder returns "" if the user cancels.
+	// PickFolder and PickFile return "" if the user cancels.
 	PickFolder(start string) (string, error)
+	PickFile(start string, endings []string) (string, error)
 	Copy(text string) error
 }
 
@@ -41,10 +42,23 @@ func (d Desktop) PickFolder(start string) (string, error) {
 	if d.native == nil {
 		return "", errNoWindow
 	}
-	if _, err := os.Stat(start); err != nil {
-		start, _ = os.UserHomeDir() // without one, the dialog chooses
+	return d.native.PickFolder(folderOrHome(start))
+}
+
+// PickFile does the same for a file with one of these endings, or with any if there are none.
+func (d Desktop) PickFile(start string, endings []string) (string, error) {
+	if d.native == nil {
+		return "", errNoWindow
 	}
-	return d.native.PickFolder(start)
+	return d.native.PickFile(folderOrHome(start), endings)
+}
+
+func folderOrHome(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return path
+	}
+	home, _ := os.UserHomeDir() // without one, the dialog chooses
+	return home
 }
 
 // Copy puts text on the clipboard.
@@ -61,14 +75,15 @@ func (Desktop) OpenLink(link string) error { return desktop.OpenLink(link) }
 // OpenFile shows a file or folder in its usual app.
 func (Desktop) OpenFile(path string) error { return desktop.OpenFile(path) }
 
-// A Folder is one level of the disk, for choosing a folder in a browser.
+// A Folder is one level of the disk, for choosing a folder or a file in a browser.
 type Folder struct {
 	Path     string   `json:"path"`
 	Parent   string   `json:"parent"`
-	Children []string `json:"children"` // full paths
+	Children []string `json:"children"` // the full paths of its folders
+	Files    []string `json:"files"`
 }
 
-// Browse lists the folders in path, which is the home folder if empty.
+// Browse lists what is in path, which is the home folder if empty.
 func (Desktop) Browse(path string) (Folder, error) {
 	home, _ := os.UserHomeDir() // without one, paths start at the current folder
 	if !filepath.IsAbs(path) {
@@ -82,8 +97,12 @@ func (Desktop) Browse(path string) (Folder, error) {
 	folder := Folder{Path: path, Parent: filepath.Dir(path)}
 	for _, entry := range entries {
 		child := filepath.Join(path, entry.Name())
-		if info, err := os.Stat(child); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+		switch info, err := os.Stat(child); {
+		case err != nil || strings.HasPrefix(entry.Name(), "."):
+		case info.IsDir():
 			folder.Children = append(folder.Children, child)
+		default:
+			folder.Files = append(folder.Files, child)
 		}
 	}
 	return folder, nil

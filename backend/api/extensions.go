@@ -1,16 +1,16 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/host"
-	"gander/backend/proposal"
+	"gander/backend/runtimes"
 	"gander/backend/settings"
 )
 
@@ -18,78 +18,38 @@ import (
 type Extensions struct{ host *host.Host }
 
 // List describes every extension.
-func (e Extensions) List() ([]extension.Card, error) {
-	if err := os.MkdirAll(e.scratch(), 0o700); err != nil {
-		return nil, err
-	}
-	return e.host.Extensions.Cards(e.scratch())
-}
+func (e Extensions) List() ([]extension.Card, error) { return e.host.Extensions.Cards(e.scratch()) }
 
-// scratch is an empty folder, for an extension that is started only to learn its tools.
-func (e Extensions) scratch() string { return filepath.Join(e.host.Profile.Data, "scratch") }
+// scratch is an empty folder, for an extension that is started only to learn what it has.
+func (e Extensions) scratch() string {
+	folder := filepath.Join(e.host.Profile.Extensions, "scratch")
+	_ = os.MkdirAll(folder, 0o700) // an extension that misses it says so
+	return folder
+}
 
 // SignIn begins a sign-in, and returns the page to open, or "" if none is needed after all.
 func (e Extensions) SignIn(ctx context.Context, key string) (string, error) {
 	return e.host.Extensions.SignIn(ctx, key, e.scratch())
 }
 
-// Add saves an extension from a command line. An empty name is derived from the command.
-func (e Extensions) Add(ctx context.Context, name, command string) error {
-	return e.host.Extensions.Add(ctx, name, command)
+// Editing returns the form for an extension.
+func (e Extensions) Editing(key string) (extension.Editing, error) {
+	return e.host.Extensions.Editing(key)
 }
 
-// AddRemote saves an extension from its address, and its key if it needs one.
-func (e Extensions) AddRemote(ctx context.Context, name, address, key string) error {
-	return e.host.Extensions.AddRemote(ctx, name, address, key)
+// Edit saves that form.
+func (e Extensions) Edit(ctx context.Context, key string, form extension.Editing) error {
+	return e.host.Extensions.Edit(ctx, key, form)
 }
 
-// Where says where to look for extensions. Text goes with PlaceText.
-type Where struct {
-	Place Place  `json:"place"`
-	Text  string `json:"text"`
-}
+// Allow lets an extension run the program with this checksum, wherever it lies.
+func (e Extensions) Allow(key, sha256 string) error { return e.host.Extensions.Allow(key, sha256) }
 
-// A Place holds extensions that could be added.
-type Place string
+// Install begins to install a runtime. The cards show how far it is.
+func (e Extensions) Install(runtime runtimes.Runtime) { e.host.Extensions.Install(runtime) }
 
-const (
-	PlaceText      Place = "text"
-	PlaceOtherApps Place = "otherApps"
-	PlaceCatalogue Place = "catalogue"
-)
-
-// Found is the extensions of a place.
-type Found struct {
-	Proposals []proposal.Proposal `json:"proposals"`
-	Problems  []chat.Problem      `json:"problems"`
-}
-
-// Propose reads the extensions of a place. It saves and starts nothing.
-func (e Extensions) Propose(where Where) (found Found, err error) {
-	switch where.Place {
-	case PlaceCatalogue:
-		found.Proposals, err = proposal.FromCatalogue()
-	case PlaceOtherApps:
-		found.Proposals, found.Problems = proposal.FromOtherApps()
-	default:
-		found.Proposals, err = proposal.Read(where.Text)
-	}
-	return found, err
-}
-
-// Accept saves one proposal. It reads its place again, so that no secret from there passes through the page.
-func (e Extensions) Accept(ctx context.Context, where Where, id string, entered map[string]string) error {
-	found, err := e.Propose(where)
-	i := slices.IndexFunc(found.Proposals, func(p proposal.Proposal) bool { return p.ID == id })
-	if err != nil || i < 0 {
-		return chat.NewProblem("problem.proposalChanged")
-	}
-	entry, secrets, err := found.Proposals[i].Accept(entered)
-	if err != nil {
-		return err
-	}
-	return e.host.Extensions.Save(ctx, entry, secrets)
-}
+// StopInstall ends that.
+func (e Extensions) StopInstall(runtime runtimes.Runtime) { e.host.Extensions.StopInstall(runtime) }
 
 // Log returns what an extension has printed or logged.
 func (e Extensions) Log(key string) string { return e.host.Extensions.Log(key) }
@@ -115,4 +75,35 @@ func (e Extensions) SetRule(tool string, rule settings.Rule) error {
 	default:
 		return e.host.Settings.Apply(settings.Set(rule, "permissions", tool))
 	}
+}
+
+// A Setting is a chat by its id, or one that is yet to start, by the folder that it will have.
+type Setting struct {
+	ChatID string `json:"chatId"`
+	Folder string `json:"folder"`
+}
+
+func (e Extensions) summaryOf(setting Setting) (chat.Summary, error) {
+	if setting.ChatID != "" {
+		return e.host.Chats.Summary(setting.ChatID)
+	}
+	return chat.Summary{Folder: cmp.Or(setting.Folder, e.scratch())}, nil
+}
+
+// Prompts lists the messages that a chat's extensions can write for the user.
+func (e Extensions) Prompts(setting Setting) ([]extension.Prompt, error) {
+	summary, err := e.summaryOf(setting)
+	if err != nil {
+		return nil, err
+	}
+	return e.host.Extensions.Prompts(summary)
+}
+
+// WritePrompt returns the text of one.
+func (e Extensions) WritePrompt(ctx context.Context, setting Setting, key, name string, values map[string]string) (string, error) {
+	summary, err := e.summaryOf(setting)
+	if err != nil {
+		return "", err
+	}
+	return e.host.Extensions.WritePrompt(ctx, summary, key, name, values)
 }

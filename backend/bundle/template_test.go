@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,9 +79,7 @@ func TestOnlyTheBundlesOwnFoldersCountAsLibraries(t *testing.T) {
 }
 
 func TestAPythonBundleFindsItsLibrariesWithoutTheVariable(t *testing.T) {
-	if _, err := exec.LookPath("uv"); err != nil {
-		t.Skip("needs uv, and a Python that it can find")
-	}
+	testkit.UseUV(t, t.TempDir())
 	t.Setenv("UV_OFFLINE", "1")
 	t.Setenv("UV_NO_CACHE", "1")
 	path := packed(t, `"compatibility": {"runtimes": {"python": ">=3.8 <4"}}, "server": {"type": "python", "entry_point": "server/main.py",

@@ -27,6 +27,8 @@ type Summary struct {
 	Extensions []OwnExtension `json:"extensions,omitzero"`
 	// Without holds the keys of the extensions that are switched off for this chat.
 	Without []string `json:"without,omitzero"`
+	// Container is where its extensions run, if not on this computer itself.
+	Container string `json:"container,omitzero"`
 }
 
 // A State is what a chat is doing.
@@ -59,6 +61,7 @@ type OwnExtension struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitzero"`
 	EnvKeys []string `json:"envKeys,omitzero"`
+	SHA256  string   `json:"sha256,omitzero"` // of a program that the user allowed in a doubtful place
 }
 
 // A Mode says when Gander asks before it uses a tool.

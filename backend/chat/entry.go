@@ -18,9 +18,11 @@ type Entry struct {
 	Prompt string `json:"prompt,omitzero"`
 	// Context is the time, folder and turn budget that went out with the message
 	// before it. It is stored so that later requests repeat it byte for byte.
-	Context string   `json:"context,omitzero"`
-	Reply   *Reply   `json:"reply,omitzero"`
-	Result  *Result  `json:"result,omitzero"`
+	Context string  `json:"context,omitzero"`
+	Reply   *Reply  `json:"reply,omitzero"`
+	Result  *Result `json:"result,omitzero"`
+	// AppCall is made by an app, and gets a Result like any call. The model sees neither.
+	AppCall *Call    `json:"appCall,omitzero"`
 	Change  *Change  `json:"change,omitzero"`
 	Notice  *Problem `json:"notice,omitzero"` // shown to the user; the task goes on
 	Resume  *Resume  `json:"resume,omitzero"`
@@ -80,16 +82,18 @@ type Action struct {
 type Verb string
 
 const (
-	VerbRead   Verb = "read"
-	VerbList   Verb = "list"
-	VerbSearch Verb = "search"
-	VerbWrite  Verb = "write"
-	VerbEdit   Verb = "edit"
-	VerbRun    Verb = "run"
-	VerbAsk    Verb = "ask"
-	VerbOpen   Verb = "open"
-	VerbCopy   Verb = "copy"
-	VerbUse    Verb = "use"
+	VerbRead    Verb = "read"
+	VerbList    Verb = "list"
+	VerbSearch  Verb = "search"
+	VerbWrite   Verb = "write"
+	VerbEdit    Verb = "edit"
+	VerbRun     Verb = "run"
+	VerbAsk     Verb = "ask"
+	VerbOpen    Verb = "open"
+	VerbCopy    Verb = "copy"
+	VerbBrowse  Verb = "browse"
+	VerbPropose Verb = "propose"
+	VerbUse     Verb = "use"
 )
 
 // A Result is the one answer that a call gets.
@@ -99,7 +103,18 @@ type Result struct {
 	Text    string  `json:"text"`
 	Images  []Image `json:"images,omitzero"`
 	Millis  int64   `json:"millis,omitzero"` // running time, without the wait for approval
+	App     *App    `json:"app,omitzero"`
 }
+
+// An App is a page of an extension that shows a result. What it is given is a file beside the chat.
+type App struct {
+	Extension string `json:"extension"` // its key
+	Source    string `json:"source"`    // its title
+	URI       string `json:"uri"`
+}
+
+// AppFile names the file that holds a call's whole result, for its app.
+func AppFile(callID string) string { return callID + ".app.json" }
 
 // An Outcome is how a call ended.
 type Outcome string

@@ -45,6 +45,8 @@ type Signal string
 const (
 	SignalSettingsChanged   Signal = "settingsChanged"
 	SignalExtensionsChanged Signal = "extensionsChanged"
+	// SignalArrived says that the system has handed over a link or a file.
+	SignalArrived Signal = "arrived"
 
 	// The rest come from the native menu.
 	SignalNewChat      Signal = "newChat"

@@ -30,6 +30,8 @@ type Problem struct {
 	Phrase Phrase `json:"phrase"`
 	Remedy Remedy `json:"remedy,omitzero"`
 	Detail string `json:"detail,omitzero"`
+	// Calm marks news that is no failure.
+	Calm bool `json:"calm,omitzero"`
 }
 
 // A Remedy is the button beside a problem.

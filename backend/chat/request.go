@@ -9,6 +9,7 @@ type Request struct {
 	Errand      *Errand      `json:"errand,omitzero"`
 	Elicitation *Elicitation `json:"elicitation,omitzero"`
 	Sampling    *Sampling    `json:"sampling,omitzero"`
+	Suggestion  *Suggestion  `json:"suggestion,omitzero"`
 }
 
 // An Approval asks whether one or more calls of the same tool may run.
@@ -54,6 +55,15 @@ type Question struct {
 type Sampling struct {
 	Source string `json:"source"` // the extension's title
 	Text   string `json:"text"`
+}
+
+// A Suggestion asks whether to turn on an extension that the model has proposed.
+type Suggestion struct {
+	Name    string `json:"name"`
+	About   string `json:"about"`
+	Builtin bool   `json:"builtin"`
+	// Proposal is its id in the catalogue, if it has to be added first. The window does that before it answers.
+	Proposal string `json:"proposal"`
 }
 
 // An Errand is work that only the window can do. Exactly one field is set.

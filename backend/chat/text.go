@@ -1,6 +1,10 @@
 package chat
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
 
 // Excerpt returns text on one line, cut to at most limit characters and an ellipsis.
 func Excerpt(text string, limit int) string {
@@ -24,4 +28,17 @@ func Head(text string, limit int) string {
 // Tail returns at most the last limit bytes of text, without a broken character.
 func Tail(text string, limit int) string {
 	return strings.ToValidUTF8(text[max(0, len(text)-limit):], "")
+}
+
+var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// Humanise turns "dryRun" or "dry_run" into "Dry run".
+func Humanise(name string) string {
+	words := strings.FieldsFunc(camelHump.ReplaceAllString(name, "$1 $2"), func(c rune) bool { return strings.ContainsRune("_- ", c) })
+	letters := []rune(strings.ToLower(strings.Join(words, " ")))
+	if len(letters) == 0 {
+		return name
+	}
+	letters[0] = unicode.ToUpper(letters[0])
+	return string(letters)
 }

@@ -28,6 +28,7 @@ import (
 type runFlags struct {
 	text, file, system, name string
 	provider, model, format  string
+	container                string
 	extensions               []string
 	maxTurns                 int
 	resume, noSession, quiet bool
@@ -53,6 +54,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&f.provider, "provider", "", "the provider, in place of GANDER_PROVIDER and the settings")
 	flags.StringVar(&f.model, "model", "", "the model, in place of GANDER_MODEL and the settings")
 	flags.StringArrayVar(&f.extensions, "with-extension", nil, "add an extension to the chat: \"[name:]VAR=value `command` args\"")
+	flags.StringVar(&f.container, "container", "", "run the chat's extensions in the Docker or Podman container with this `ID`")
 	flags.IntVar(&f.maxTurns, "max-turns", agent.DefaultMaxTurns, "how often the model may be asked")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only the model's words")
 	flags.StringVar(&f.format, "output-format", "text", "text, json or stream-json")
@@ -153,29 +155,28 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, task host.Task) (str
 		return "", err
 	}
 	model = model.With(chat.Model{Provider: strings.ToLower(f.provider), Name: f.model})
-	summary := chat.Summary{ID: chat.NewID()}
+	folder, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	summary := chat.Summary{ID: chat.NewID(), Folder: folder}
 	if f.resume {
 		if summary, err = findChat(h, f.name); err != nil {
 			return "", err
 		}
 	}
-	var own []chat.OwnExtension
+	summary.Container = cmp.Or(f.container, summary.Container)
+	setup := host.Setup{ID: summary.ID, Name: f.name, Folder: folder, Model: model, Mode: mode, Instructions: f.system, Container: f.container}
 	for _, line := range f.extensions {
-		extension, err := h.Extensions.Adopt(ctx, summary.ID, line, own)
+		extension, err := h.Extensions.Adopt(ctx, summary, line, setup.Extensions)
 		if err != nil {
 			return summary.ID, err
 		}
-		own = append(own, extension)
-	}
-	folder, err := os.Getwd()
-	if err != nil {
-		return summary.ID, err
+		setup.Extensions = append(setup.Extensions, extension)
 	}
 
 	if !f.resume {
-		_, err := h.Chats.Start(host.Setup{
-			ID: summary.ID, Name: f.name, Folder: folder, Model: model, Mode: mode, Instructions: f.system, Extensions: own,
-		}, task)
+		_, err := h.Chats.Start(setup, task)
 		return summary.ID, err
 	}
 	if folder != summary.Folder && !f.quiet {
@@ -184,7 +185,7 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, task host.Task) (str
 	if err := h.Chats.Change(summary.ID, chat.Change{Model: new(summary.Model.With(model)), Mode: mode}); err != nil {
 		return summary.ID, err
 	}
-	if err := h.Chats.Extend(summary.ID, f.system, own); err != nil {
+	if err := h.Chats.Extend(summary.ID, setup); err != nil {
 		return summary.ID, err
 	}
 	return summary.ID, h.Chats.Send(summary.ID, task)

@@ -9,10 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -40,27 +38,7 @@ type child struct {
 	logStart int
 }
 
-func (m *Manager) launch(ctx context.Context, c config, folder string, log *process.Capture) (*child, error) {
-	variables, err := m.variables(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	env, err := m.envFor(ctx, variables)
-	if err != nil {
-		return nil, err
-	}
-	if cwd := substitute(c.Cwd, variables); filepath.IsAbs(cwd) {
-		folder = cwd
-	} else {
-		folder = filepath.Join(folder, cwd)
-	}
-	if _, err := os.Stat(folder); err != nil {
-		return nil, chat.NewProblem("problem.folderMissing", "path", folder).Offer(chat.RemedyExtensions)
-	}
-	command, err := process.Command(folder, env, c.Cmd, c.Args...)
-	if err != nil {
-		return nil, c.notStarted(err)
-	}
+func launch(command *exec.Cmd, log *process.Capture) (*child, error) {
 	stdin, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -76,7 +54,7 @@ func (m *Manager) launch(ctx context.Context, c config, folder string, log *proc
 
 	if started.tree, err = process.Start(command); err != nil {
 		_ = stdout.Close()
-		return nil, c.notStarted(err)
+		return nil, err
 	}
 	messages, messageWriter := io.Pipe()
 	started.messages = messages
@@ -90,13 +68,6 @@ func (m *Manager) launch(ctx context.Context, c config, folder string, log *proc
 		_ = stdout.SetReadDeadline(time.Now().Add(lastReadLimit)) // on Windows no descendant outlives the tree
 	}()
 	return started, nil
-}
-
-func (c config) notStarted(err error) error {
-	if !errors.Is(err, exec.ErrNotFound) && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return chat.NewProblem("problem.extensionMissing", "name", c.title(), "program", c.Cmd).Because(err).Offer(chat.RemedyExtensions)
 }
 
 // sift passes on the lines that are JSON-RPC, and logs the rest, any one of which would end the session.

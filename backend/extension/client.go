@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -18,13 +19,18 @@ const (
 )
 
 // newClient returns Gander's side of a connection, with the folder as its one root.
-func (c *connection) newClient(folder string) *mcp.Client {
+func (c *connection) newClient(folder string, showsApps bool) *mcp.Client {
+	capabilities := &mcp.ClientCapabilities{
+		RootsV2:     &mcp.RootCapabilities{},
+		Elicitation: &mcp.ElicitationCapabilities{Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{}},
+	}
+	if showsApps {
+		capabilities.AddExtension(appsCapability, map[string]any{"mimeTypes": []string{appMediaType}})
+	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "gander", Title: "Gander", Version: profile.Version}, &mcp.ClientOptions{
-		Capabilities: &mcp.ClientCapabilities{
-			RootsV2:     &mcp.RootCapabilities{},
-			Elicitation: &mcp.ElicitationCapabilities{Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{}},
-		},
+		Capabilities:                capabilities,
 		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { c.stale.Store(true) },
+		PromptListChangedHandler:    func(context.Context, *mcp.PromptListChangedRequest) { c.stale.Store(true) },
 		ProgressNotificationHandler: c.calls.onProgress,
 		LoggingMessageHandler: func(_ context.Context, notice *mcp.LoggingMessageRequest) {
 			text := logText(notice.Params.Data)
@@ -38,6 +44,7 @@ func (c *connection) newClient(folder string) *mcp.Client {
 			return c.sample(ctx, request.Params)
 		},
 	})
+	client.AddReceivingMiddleware(flattenForms)
 	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
 	client.AddRoots(&mcp.Root{URI: root.String(), Name: "working_directory"})
 	return client
@@ -61,7 +68,7 @@ func (c *connection) askForLogs(ctx context.Context) {
 func (c *connection) meta(invocation Invocation) mcp.Meta {
 	meta := mcp.Meta{
 		"progressToken": invocation.CallID, "agent-tool-call-request-id": invocation.CallID, "agent-session-id": invocation.ChatID,
-		"agent-working-dir": invocation.Folder,
+		"agent-working-dir": cmp.Or(c.inside, invocation.Folder),
 	}
 	if !c.legacy() {
 		meta[mcp.MetaKeyLogLevel] = logLevel

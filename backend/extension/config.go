@@ -2,11 +2,11 @@ package extension
 
 import (
 	"cmp"
-	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
-	"regexp"
-	"runtime"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,26 +15,41 @@ import (
 	"gander/backend/settings"
 )
 
-const (
-	typeStdio   = "stdio"
-	typeBuiltin = "builtin"
-	typeHTTP    = "streamable_http"
-	typeSSE     = "sse" // tried as streamable HTTP first, like any other address
-)
-
 // A config is one extension as it is to be run.
 type config struct {
 	settings.Extension
 	Key string
 	// Owner is the id of the chat that it belongs to; it is empty for those in the settings.
 	Owner string
+	// Stamp changes with its secrets, whichever process saved them.
+	Stamp string
 
 	builtin *Builtin
 }
 
 func (c config) title() string { return cmp.Or(c.Name, c.Key) }
 
-func (c config) isRemote() bool { return c.Type == typeHTTP || c.Type == typeSSE }
+func (c config) isRemote() bool { return c.Type == settings.TypeHTTP || c.Type == settings.TypeSSE }
+
+// hasServer is false for an extension whose tools are answered without one.
+func (c config) hasServer() bool {
+	return c.Type != settings.TypeFrontend && (c.builtin == nil || c.builtin.Server != nil)
+}
+
+func (c config) hasProcess() bool {
+	return c.hasServer() && !c.isRemote() && (c.builtin == nil || c.Container != "")
+}
+
+func (c config) command() []string {
+	switch {
+	case !c.hasProcess():
+		return nil
+	case c.builtin != nil:
+		return []string{"gander", "mcp", c.builtin.Key}
+	default:
+		return append([]string{c.Cmd}, c.Args...)
+	}
+}
 
 func (c config) secretNames() []string {
 	if c.ClientSecretKey == "" {
@@ -49,9 +64,11 @@ func (c config) offers(tool string) bool {
 
 // fingerprint is equal for configs that can share a process.
 func (c config) fingerprint() string {
-	data, _ := json.Marshal(c) // it holds only text, numbers and their lists
-	return string(data)
+	data, _ := json.Marshal(c) // checked has tried it
+	return digest(string(data))
 }
+
+func digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
 func (c config) secretPrefix() string { return ownerPrefix(c.Owner) + c.Key + "/" }
 
@@ -60,18 +77,65 @@ func ownerPrefix(owner string) string { return "extension/" + cmp.Or(owner, "set
 // configs returns the built-in extensions and then those in the settings, on or off.
 func (m *Manager) configs() ([]config, error) {
 	current, err := m.settings.Read()
+	entries := maps.Clone(current.Extensions)
+	keys := slices.Sorted(maps.Keys(entries))
 	var configs []config
 	for _, builtin := range m.builtins {
-		saved, mentioned := current.Extensions[builtin.Key]
-		entry := settings.Extension{Type: typeBuiltin, Enabled: !mentioned || saved.Enabled, AvailableTools: saved.AvailableTools, Fault: saved.Fault}
-		configs = append(configs, config{Extension: entry, Key: builtin.Key, builtin: &builtin})
+		key := builtin.Key
+		if i := slices.IndexFunc(keys, func(key string) bool { return namesBuiltin(entries[key], builtin.Key) }); i >= 0 {
+			key = keys[i]
+		}
+		saved, mentioned := entries[key]
+		delete(entries, key)
+		configs = append(configs, config{Key: key, builtin: &builtin, Extension: settings.Extension{
+			Type: settings.TypeBuiltin, Name: builtin.Key, Enabled: !mentioned || saved.Enabled,
+			AvailableTools: saved.AvailableTools, Container: saved.Container, Fault: saved.Fault,
+		}})
 	}
-	for _, key := range slices.Sorted(maps.Keys(current.Extensions)) {
-		if m.Builtin(key) == nil {
-			configs = append(configs, config{Extension: checked(current.Extensions[key], key), Key: key})
+	for _, key := range keys {
+		if entry, left := entries[key]; left && !m.needsAnotherAudience(key, entry) {
+			configs = append(configs, m.stamped(m.checked(config{Extension: entry, Key: key})))
 		}
 	}
 	return configs, err
+}
+
+func namesBuiltin(entry settings.Extension, key string) bool {
+	kind := strings.ToLower(entry.Type)
+	return (kind == settings.TypeBuiltin || kind == settings.TypePlatform) && keyFor(entry.Name) == key
+}
+
+// needsAnotherAudience reports whether an entry is for the window, and there is none. That is no fault of it.
+func (m *Manager) needsAnotherAudience(key string, entry settings.Extension) bool {
+	isAbsent := func(absent string) bool { return key == absent || namesBuiltin(entry, absent) }
+	return !m.window && strings.EqualFold(entry.Type, settings.TypeFrontend) || slices.ContainsFunc(m.absent, isAbsent)
+}
+
+// configsOf returns the extensions that a chat uses.
+func (m *Manager) configsOf(summary chat.Summary) ([]config, error) {
+	configs, err := m.configs()
+	for _, own := range summary.Extensions {
+		c := m.stamped(ownConfig(summary.ID, own))
+		configs = append(slices.DeleteFunc(configs, func(other config) bool { return other.Key == c.Key }), c)
+	}
+	for i, c := range configs {
+		if c.hasServer() && !c.isRemote() {
+			configs[i].Container = cmp.Or(c.Container, summary.Container)
+		}
+	}
+	return slices.DeleteFunc(configs, func(c config) bool {
+		return !c.Enabled || c.Fault != nil || slices.Contains(summary.Without, c.Key)
+	}), err
+}
+
+// config returns the extension with this key, of those that are built in or in the settings.
+func (m *Manager) config(key string) (config, error) {
+	configs, err := m.configs()
+	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key })
+	if i < 0 {
+		return config{}, cmp.Or(err, error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)))
+	}
+	return configs[i], err
 }
 
 // Builtin returns the built-in extension with this key, or nil.
@@ -82,24 +146,60 @@ func (m *Manager) Builtin(key string) *Builtin {
 	return nil
 }
 
-func checked(entry settings.Extension, key string) settings.Extension {
-	name := cmp.Or(entry.Name, key)
-	if entry.Type = strings.ToLower(entry.Type); entry.Type == "" && entry.URI != "" {
-		entry.Type = typeHTTP
+// checked fills in what an entry's kind implies, and sets its fault if it cannot run.
+func (m *Manager) checked(c config) config {
+	if c.Type = strings.ToLower(c.Type); c.Type == "" && c.URI != "" {
+		c.Type = settings.TypeHTTP
 	}
-	switch {
-	case entry.Fault != nil, config{Extension: entry}.isRemote():
-	case entry.Type != "" && entry.Type != typeStdio:
-		entry.Fault = chat.NewProblem("problem.extensionType", "name", name, "type", entry.Type).Offer(chat.RemedySettings)
-	case entry.Cmd == "":
-		entry.Fault = chat.NewProblem("problem.extensionNoCommand", "name", name).Offer(chat.RemedySettings)
+	lacks := func(field string) *chat.Problem {
+		return chat.NewProblem("problem.extensionField", "name", c.title(), "field", field).Offer(chat.RemedySettings)
 	}
-	return entry
+	switch c.Type {
+	case settings.TypeHTTP, settings.TypeSSE:
+	case settings.TypeStdio, "":
+		if c.Cmd == "" {
+			c.Fault = cmp.Or(c.Fault, lacks("cmd"))
+		}
+	case settings.TypePython:
+		if c.Cmd, c.Args = "uvx", m.pythonArgs(c); c.Code == "" {
+			c.Fault = lacks("code")
+		}
+	case settings.TypeFrontend:
+		_, err := json.Marshal(c.Tools) // YAML allows keys and numbers that JSON does not
+		if err != nil || len(c.Tools) == 0 || slices.ContainsFunc(c.Tools, func(tool settings.DeclaredTool) bool { return tool.Name == "" }) {
+			c.Fault = lacks("tools")
+		}
+	case settings.TypeBuiltin, settings.TypePlatform:
+		c.Fault = chat.NewProblem("problem.extensionNotBuiltIn", "name", c.title()).Offer(chat.RemedySettings)
+	default:
+		c.Fault = chat.NewProblem("problem.extensionType", "name", c.title(), "type", c.Type).Offer(chat.RemedySettings)
+	}
+	if c.Type != settings.TypeFrontend || c.Fault != nil {
+		c.Tools = nil
+	}
+	return c
+}
+
+// pythonArgs ends with the path that the code is written to when it starts.
+func (m *Manager) pythonArgs(c config) []string {
+	args := []string{"--with", "mcp"}
+	for _, dependency := range c.Dependencies {
+		args = append(args, "--with="+dependency)
+	}
+	return append(args, "python", filepath.Join(m.folder, "python", digest(c.Key)+".py"))
+}
+
+func (m *Manager) stamped(c config) config {
+	for _, name := range c.secretNames() {
+		c.Stamp += m.secrets.Stamp(c.secretPrefix() + name)
+	}
+	return c
 }
 
 func ownConfig(owner string, own chat.OwnExtension) config {
-	entry := settings.Extension{Enabled: true, Type: typeStdio, Name: own.Name, Cmd: own.Command, Args: own.Args, EnvKeys: own.EnvKeys}
-	return config{Extension: entry, Key: keyFor(own.Name), Owner: owner}
+	return config{Key: keyFor(own.Name), Owner: owner, Extension: settings.Extension{
+		Enabled: true, Type: settings.TypeStdio, Name: own.Name, Cmd: own.Command, Args: own.Args, EnvKeys: own.EnvKeys, SHA256: own.SHA256,
+	}}
 }
 
 // keyFor derives a key from a name by goose's rule, so that tools are named alike in both.
@@ -114,76 +214,4 @@ func keyFor(name string) string {
 			return '_'
 		}
 	}, name)
-}
-
-// A commandLine is "VAR=value program arguments", taken apart. No shell ever sees it.
-type commandLine struct {
-	env     map[string]string
-	program string
-	args    []string
-}
-
-var assignment = regexp.MustCompile(`(?s)^([A-Za-z_][A-Za-z0-9_]*)=(.*)$`)
-
-func parseCommandLine(text string) (commandLine, error) {
-	words, err := splitWords(text)
-	if err != nil {
-		return commandLine{}, err
-	}
-	line := commandLine{env: map[string]string{}}
-	for i, word := range words {
-		pair := assignment.FindStringSubmatch(word)
-		if pair == nil {
-			line.program, line.args = word, words[i+1:]
-			break
-		}
-		line.env[pair[1]] = pair[2]
-	}
-	if line.program == "" {
-		return commandLine{}, chat.NewProblem("problem.commandEmpty")
-	}
-	return line, refuseDangerous(line.env)
-}
-
-// splitWords groups by quotes, also the curly ones that word processors make of
-// them. Backslashes are kept, since Windows paths are full of them.
-func splitWords(text string) ([]string, error) {
-	closers := map[rune]string{'"': `"`, '\'': `'`, '“': `”“"`, '„': `“”`, '‘': `’‘'`}
-	var words []string
-	var word []rune
-	closer, inWord := "", false
-	for i, c := range text {
-		switch {
-		case closer != "" && strings.ContainsRune(closer, c):
-			closer = ""
-		case closer != "":
-			word = append(word, c)
-		case closers[c] != "":
-			closer, inWord = closers[c], true
-		case c == ' ' && runtime.GOOS != "windows" && strings.HasSuffix(text[:i], `\`):
-			word[len(word)-1] = ' '
-		case !unicode.IsSpace(c):
-			word, inWord = append(word, c), true
-		case inWord:
-			words, word, inWord = append(words, string(word)), nil, false
-		}
-	}
-	if closer != "" {
-		return nil, chat.NewProblem("problem.commandQuote")
-	}
-	if inWord {
-		words = append(words, string(word))
-	}
-	return words, nil
-}
-
-// keep moves a command line's variables into the secrets, and returns their names.
-func (m *Manager) keep(ctx context.Context, c config, env map[string]string) ([]string, error) {
-	names := slices.Sorted(maps.Keys(env))
-	for _, name := range names {
-		if err := m.secrets.Set(ctx, c.secretPrefix()+name, env[name]); err != nil {
-			return nil, err
-		}
-	}
-	return names, nil
 }

@@ -32,6 +32,7 @@ type connection struct {
 	title   string  // of the extension
 	child   *child  // set for a stdio extension
 	remote  *remote // set for one over HTTP
+	inside  string  // where the chat's folder is, for a child in a container
 	hangUp  func()  // ends the other side
 	log     *process.Capture
 	redact  func(string) string
@@ -49,23 +50,23 @@ func (s *server) newConnection() *connection {
 func (c *connection) open(ctx context.Context, m *Manager, config config, folder string, h handshake) (next handshake, err error) {
 	var transport mcp.Transport
 	switch {
-	case config.builtin != nil:
-		transport, c.hangUp, err = serveInProcess(config.builtin.Server(folder))
+	case config.hasProcess():
+		if err = c.start(ctx, m, config, folder); err == nil {
+			transport, c.hangUp = c.child.transport(), c.child.stop
+		}
 	case config.isRemote():
 		if c.remote, err = m.reach(ctx, config); err == nil {
 			transport, c.hangUp = c.remote.transport(h, c), c.remote.hangUp
 			defer context.AfterFunc(ctx, c.remote.end)() // the SDK connects on a context of its own
 		}
 	default:
-		if c.child, err = m.launch(ctx, config, folder, c.log); err == nil {
-			transport, c.hangUp = c.child.transport(), c.child.stop
-		}
+		transport, c.hangUp, err = serveInProcess(config.builtin.Server(folder))
 	}
 	if err != nil {
 		return h, err
 	}
 
-	if next, err = c.shake(ctx, c.newClient(folder), transport, h); err != nil {
+	if next, err = c.shake(ctx, c.newClient(cmp.Or(c.inside, folder), m.window), transport, h); err != nil {
 		return next, err
 	}
 	go func() {
@@ -74,6 +75,16 @@ func (c *connection) open(ctx context.Context, m *Manager, config config, folder
 	}()
 	c.askForLogs(ctx)
 	return h, nil
+}
+
+func (c *connection) start(ctx context.Context, m *Manager, config config, folder string) error {
+	planned, err := m.plan(ctx, config, folder)
+	if err != nil {
+		return err
+	}
+	c.inside = planned.inside
+	c.child, err = launch(planned.command, c.log)
+	return err
 }
 
 // serveInProcess returns the client's end, and a function that cancels the

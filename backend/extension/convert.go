@@ -6,10 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,16 +32,9 @@ func portableSchema(schema any) json.RawMessage {
 	return data
 }
 
-// visibleToModel is false for a tool that only an extension's own app may call.
-func visibleToModel(tool *mcp.Tool) bool {
-	ui, _ := json.Marshal(tool.Meta["ui"]) // it was decoded from JSON
-	visibility := Lenient[struct{ Visibility []string }](ui).Visibility
-	return visibility == nil || slices.Contains(visibility, "model")
-}
-
 // outputOf folds a result of any number and kind of parts into one output.
 func outputOf(result *mcp.CallToolResult) Output {
-	output := Output{Failed: result.IsError}
+	output := Output{Failed: result.IsError, Whole: result}
 	var texts []string
 	for _, content := range result.Content {
 		switch part := content.(type) {
@@ -79,7 +69,7 @@ func presenterOf(tool *mcp.Tool, source string) Presenter {
 	if tool.Annotations != nil {
 		title = cmp.Or(title, tool.Annotations.Title)
 	}
-	action := chat.Action{Verb: chat.VerbUse, Object: cmp.Or(title, humanise(tool.Name)), Source: source}
+	action := chat.Action{Verb: chat.VerbUse, Object: cmp.Or(title, chat.Humanise(tool.Name)), Source: source}
 	return Presenter{
 		Describe: func(string, json.RawMessage) chat.Action { return action },
 		Preview: func(_ string, arguments json.RawMessage) chat.Preview {
@@ -99,7 +89,7 @@ func fieldsOf(arguments json.RawMessage) []chat.Field {
 		if name, err = decoder.Token(); err == nil {
 			err = decoder.Decode(&value)
 		}
-		fields = append(fields, chat.Field{Label: humanise(fmt.Sprint(name)), Value: plain(value)})
+		fields = append(fields, chat.Field{Label: chat.Humanise(fmt.Sprint(name)), Value: plain(value)})
 	}
 	return fields
 }
@@ -125,16 +115,3 @@ func plain(value json.RawMessage) string {
 }
 
 func indent(text string) string { return strings.ReplaceAll(text, "\n", "\n   ") }
-
-var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-
-// humanise turns "dryRun" or "dry_run" into "Dry run".
-func humanise(name string) string {
-	words := strings.FieldsFunc(camelHump.ReplaceAllString(name, "$1 $2"), func(c rune) bool { return strings.ContainsRune("_- ", c) })
-	letters := []rune(strings.ToLower(strings.Join(words, " ")))
-	if len(letters) == 0 {
-		return name
-	}
-	letters[0] = unicode.ToUpper(letters[0])
-	return string(letters)
-}

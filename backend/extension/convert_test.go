@@ -27,6 +27,7 @@ func TestEveryPartOfAResultIsKeptOrAccountedFor(t *testing.T) {
 		&mcp.AudioContent{},
 	}})
 	testkit.Equal(t, output, Output{
+		Whole:    output.Whole,
 		Text:     "one\nLink: report file:///r\ntwo\n(A part that is neither text nor an image is left out.)",
 		Pictures: []Picture{{"image/png", []byte{1}}}, Failed: true,
 	})

@@ -62,6 +62,30 @@ func (c *connection) visitFirst(ctx context.Context, err error) error {
 	return errors.New("the extension has sent the user to a link; call again once they have finished there")
 }
 
+// flattenForms rewrites an optional field from Pydantic's "a type or null", which the SDK would refuse, to that type.
+func flattenForms(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if params, ok := request.GetParams().(*mcp.ElicitParams); ok && params != nil {
+			schema, _ := params.RequestedSchema.(map[string]any)
+			properties, _ := schema["properties"].(map[string]any)
+			for _, property := range properties {
+				field, _ := property.(map[string]any)
+				options, _ := field["anyOf"].([]any)
+				for _, option := range options {
+					if own, _ := option.(map[string]any); field["type"] == nil && own["type"] != "null" {
+						maps.Copy(field, own)
+						delete(field, "anyOf")
+					}
+				}
+				if field["default"] == nil {
+					delete(field, "default")
+				}
+			}
+		}
+		return next(ctx, method, request)
+	}
+}
+
 // A property is one field of a form, in the flat part of JSON Schema that elicitation allows.
 type property struct {
 	Type, Title, Description, Format string
@@ -116,7 +140,7 @@ func (schema formSchema) inputs() []chat.Input {
 
 func (p property) input(name string) chat.Input {
 	input := chat.Input{
-		Name: name, Label: cmp.Or(p.Title, humanise(name)), Hint: p.Description, Choices: p.fields(),
+		Name: name, Label: cmp.Or(p.Title, chat.Humanise(name)), Hint: p.Description, Choices: p.fields(),
 		Min: p.Minimum, Max: p.Maximum, MinLength: p.MinLength, MaxLength: p.MaxLength,
 	}
 	kinds := map[string]chat.InputKind{

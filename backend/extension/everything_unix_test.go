@@ -25,11 +25,7 @@ import (
 )
 
 func everything(t *testing.T) string {
-	path, _ := filepath.Abs("../../frontend/node_modules/@modelcontextprotocol/server-everything/dist/index.js")
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("needs server-everything: run npm ci in frontend")
-	}
-	return path
+	return testkit.Fetched(t, "frontend/node_modules/@modelcontextprotocol/server-everything/dist/index.js")
 }
 
 // serveEverything starts the server on a Unix socket, because given a port it listens on every interface.
@@ -139,12 +135,34 @@ func TestAKeyReachesItsServerAndNoOther(t *testing.T) {
 	t.Cleanup(guarded.Close)
 
 	b := newBench(t)
-	testkit.OK(t, b.AddRemote(t.Context(), "Right", guarded.URL+"/mcp", "the-right-key"))
-	testkit.OK(t, b.AddRemote(t.Context(), "Wrong", guarded.URL+"/mcp", "another-key"))
-	testkit.OK(t, b.AddRemote(t.Context(), "Moved", guarded.URL+"/secret-path", "the-right-key"))
+	b.addRemote("Right", guarded.URL+"/mcp", "the-right-key")
+	b.addRemote("Wrong", guarded.URL+"/mcp", "another-key")
+	b.addRemote("Moved", guarded.URL+"/secret-path", "the-right-key")
 	testkit.Contains(t, use(t, b.tools(), "right__echo", "message", "hello"), "hello")
 	testkit.Equal(t, b.card("wrong").Problem.Phrase.Key, "problem.extensionKey")
 	testkit.Equal(t, b.card("moved").Problem.Phrase.Key, "problem.extensionUnreachable")
 	testkit.Equal(t, strings.Contains(b.card("moved").Problem.Detail, "secret-path"), false)
 	testkit.Equal(t, strings.Contains(testkit.Read(t, b.profile, "settings.yaml"), "the-right-key"), false)
+}
+
+func TestTheEverythingServersPromptsAreListedAndWritten(t *testing.T) {
+	for _, entry := range []settings.Extension{
+		{Cmd: "node", Args: []string{everything(t)}}, {URI: "http://localhost/mcp", Socket: serveEverything(t, "streamableHttp")},
+	} {
+		b := newBench(t)
+		b.window = true
+		b.configure("demo", entry)
+		b.tools()
+		summary := chat.Summary{Folder: b.folder}
+		prompts, err := b.Prompts(summary)
+		testkit.OK(t, err)
+		testkit.Equal(t, prompts[1].Name, "args-prompt")
+		testkit.Equal(t, prompts[1].Inputs[0], chat.Input{Name: "city", Kind: chat.InputText, Label: "City", Hint: "Name of the city", Required: true})
+
+		text, err := b.WritePrompt(t.Context(), summary, "demo", "args-prompt", map[string]string{"city": "Oslo"})
+		testkit.OK(t, err)
+		testkit.Contains(t, text, "weather in Oslo")
+		_, err = b.WritePrompt(t.Context(), summary, "demo", "args-prompt", nil)
+		testkit.Problem(t, err, "problem.prompt")
+	}
 }

@@ -2,8 +2,8 @@ package extension
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,49 +11,89 @@ import (
 	"gander/backend/provider"
 )
 
-// list asks a server for its tools. A list that has not changed changes nothing.
+// A listing is all that a server says it has.
+type listing struct {
+	Instructions string
+	HasResources bool
+	Tools        []*mcp.Tool
+	Prompts      []*mcp.Prompt
+}
+
+// list asks a server what it has. A listing that has not changed changes nothing.
 func (s *server) list(ctx context.Context, c *connection) error {
 	s.listing.Lock()
 	defer s.listing.Unlock()
-	listed, err := c.listTools(ctx)
-	if err != nil {
+	about := c.session.InitializeResult()
+	listed := listing{Instructions: about.Instructions, HasResources: about.Capabilities != nil && about.Capabilities.Resources != nil}
+	var err error
+	if listed.Tools, err = c.listTools(ctx); err != nil {
 		return err
 	}
-	about := c.session.InitializeResult()
-	encoded, _ := json.Marshal([]any{about, listed}) // they were decoded from JSON
-	hash := sha256.Sum256(encoded)
-	if s.status().hash == hash {
-		return nil
+	if s.manager.window && about.Capabilities != nil && about.Capabilities.Prompts != nil {
+		listed.Prompts = c.listPrompts(ctx)
 	}
-	next := status{health: HealthOn, hash: hash, instructions: about.Instructions, outdated: handshake(s.handshake.Load()) == useSSE}
-	for _, tool := range listed {
-		if s.config.offers(tool.Name) && visibleToModel(tool) {
-			next.tools = append(next.tools, s.adapt(tool, callTool(tool.Name)))
+	if c.inside != "" {
+		listed.Instructions += fmt.Sprintf("\nIt runs in a container, and works there in %s.", c.inside)
+	}
+	encoded, _ := json.Marshal(listed) // it was decoded from JSON
+	if hash := digest(string(encoded)); s.status().hash != hash {
+		next := s.statusOf(listed)
+		next.health, next.hash, next.outdated = HealthOn, hash, handshake(s.handshake.Load()) == useSSE
+		s.remember(listed)
+		s.setStatus(next)
+	}
+	return nil
+}
+
+func (s *server) statusOf(listed listing) status {
+	next := status{instructions: listed.Instructions, prompts: listed.Prompts, appTools: map[string]Tool{}}
+	for _, tool := range listed.Tools {
+		if !s.config.offers(tool.Name) {
+			continue
+		}
+		adapted, ui := s.adapt(tool, callTool(tool.Name)), uiOf(tool)
+		if ui.visibleTo("model") {
+			next.tools = append(next.tools, adapted)
+		}
+		if ui.visibleTo("app") {
+			next.appTools[tool.Name] = adapted
 		}
 	}
-	if about.Capabilities != nil && about.Capabilities.Resources != nil && len(s.config.AvailableTools) == 0 {
+	if listed.HasResources && len(s.config.AvailableTools) == 0 {
 		for _, tool := range s.resourceTools() {
 			if !slices.ContainsFunc(next.tools, func(own Tool) bool { return own.Name == tool.Name }) {
 				next.tools = append(next.tools, tool)
 			}
 		}
+		next.appTools[appReadsResource] = s.resourceReader()
 	}
-	s.setStatus(next)
-	return nil
+	return next
 }
 
 func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
+	app := s.appOf(listed)
 	tool := Tool{
 		Tool:      provider.Tool{Name: alias(s.config.Key, listed.Name), Description: listed.Description, Schema: portableSchema(listed.InputSchema)},
 		Presenter: presenterOf(listed, s.config.title()),
 		fullName:  s.config.Key + "__" + listed.Name,
 		ReadOnly:  listed.Annotations != nil && listed.Annotations.ReadOnlyHint,
 		Call: func(ctx context.Context, invocation Invocation) (Output, error) {
-			return s.call(ctx, run, invocation)
+			output, err := s.call(ctx, run, invocation)
+			if err == nil {
+				output.App = app
+			}
+			return output, err
 		},
 	}
 	if builtin := s.config.builtin; builtin != nil {
-		tool.Name, tool.Presenter = listed.Name, builtin.Presenters[listed.Name]
+		tool.Name = listed.Name
+		if own, known := builtin.Presenters[listed.Name]; known {
+			tool.Describe = own.Describe
+			// Its previews look at this computer's files, which are not the container's.
+			if s.config.Container == "" {
+				tool.Preview = own.Preview
+			}
+		}
 	}
 	return tool
 }

@@ -1,6 +1,7 @@
 package extension
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -9,8 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"gander/backend/audit"
 	"gander/backend/chat"
 	"gander/backend/osv"
+	"gander/backend/runtimes"
 	"gander/backend/secret"
 	"gander/backend/settings"
 )
@@ -23,12 +26,17 @@ type Options struct {
 	Settings *settings.File
 	Secrets  *secret.Store
 	Builtins []Builtin
+	// Absent holds the keys of the built-in extensions that are for another audience.
+	Absent []string
 	// ChildEnv returns the variables that every child gets: its PATH, proxy and certificates.
 	ChildEnv func(context.Context) ([]string, error)
 	// Network carries the requests to extensions over HTTP.
 	Network http.RoundTripper
-	// AuditFile gets a line for each check for malware.
-	AuditFile string
+	// Folder holds runtimes, bundles and whatever else Gander keeps for extensions.
+	Folder string
+	Audit  audit.Log
+	// Window is set if there is one, to answer Frontend tools and to show apps and prompts.
+	Window bool
 	// Patience is how long a step waits for an extension to start. A slower one joins later.
 	Patience time.Duration
 	// Changed is called when an extension's health or tools have changed.
@@ -37,15 +45,20 @@ type Options struct {
 
 // A Manager runs one server for each config and folder, on demand.
 type Manager struct {
-	settings     *settings.File
-	secrets      *secret.Store
-	builtins     []Builtin
-	childEnv     func(context.Context) ([]string, error)
-	network      http.RoundTripper
-	checker      *osv.Checker
-	recheckEvery time.Duration
-	patience     time.Duration
-	changed      func()
+	settings  *settings.File
+	secrets   *secret.Store
+	builtins  []Builtin
+	childEnv  func(context.Context) ([]string, error)
+	network   http.RoundTripper
+	absent    []string
+	folder    string
+	window    bool
+	audit     audit.Log
+	checker   *osv.Checker
+	installer *runtimes.Installer
+	pace      pace
+	patience  time.Duration
+	changed   func()
 
 	life    context.Context
 	end     context.CancelFunc
@@ -56,6 +69,7 @@ type Manager struct {
 	servers  map[serverID]*server
 	version  int                 // rises whenever any server's health or tools change
 	toolsets map[string]*Toolset // of this version, by folder and configs
+	attempts map[runtimes.Runtime]*attempt
 }
 
 type serverID struct{ fingerprint, folder string }
@@ -63,10 +77,13 @@ type serverID struct{ fingerprint, folder string }
 // NewManager returns a manager that has started nothing yet.
 func NewManager(options Options) *Manager {
 	life, end := context.WithCancel(context.Background())
+	client := &http.Client{Transport: options.Network}
 	return &Manager{
-		settings: options.Settings, secrets: options.Secrets, builtins: options.Builtins,
-		childEnv: options.ChildEnv, network: options.Network, patience: options.Patience, changed: options.Changed,
-		checker: &osv.Checker{HTTP: &http.Client{Transport: options.Network}, AuditFile: options.AuditFile}, recheckEvery: 5 * time.Minute,
+		settings: options.Settings, secrets: options.Secrets, builtins: options.Builtins, absent: options.Absent,
+		childEnv: options.ChildEnv, network: options.Network, folder: options.Folder, audit: options.Audit,
+		window: options.Window, patience: options.Patience, pace: usualPace, changed: options.Changed,
+		checker:   &osv.Checker{HTTP: client, Audit: options.Audit},
+		installer: runtimes.NewInstaller(options.Folder, client, options.Changed), attempts: map[runtimes.Runtime]*attempt{},
 		life: life, end: end, servers: map[serverID]*server{}, toolsets: map[string]*Toolset{},
 	}
 }
@@ -92,19 +109,13 @@ func (m *Manager) work(job func()) bool {
 
 // Toolset returns the tools of a chat, starting its extensions side by side if need be.
 func (m *Manager) Toolset(ctx context.Context, summary chat.Summary) (*Toolset, error) {
-	configs, err := m.configs()
+	configs, err := m.configsOf(summary)
 	if err != nil {
 		return nil, err
 	}
-	for _, own := range summary.Extensions {
-		c := ownConfig(summary.ID, own)
-		configs = append(slices.DeleteFunc(configs, func(other config) bool { return other.Key == c.Key }), c)
-	}
 	var servers []*server
 	for _, c := range configs {
-		if c.Enabled && c.Fault == nil && !slices.Contains(summary.Without, c.Key) {
-			servers = append(servers, m.server(c, summary.Folder))
-		}
+		servers = append(servers, m.server(c, summary.Folder))
 	}
 	for _, s := range servers {
 		s.settle(ctx, m.patience)
@@ -138,17 +149,21 @@ func assemble(servers []*server) *Toolset {
 	var tools []Tool
 	var guides []Guide
 	var failures []*chat.Problem
+	var starting []string
 	for _, s := range servers {
 		status := s.status()
 		tools = append(tools, status.tools...)
-		if status.problem != nil {
+		switch {
+		case status.problem != nil:
 			failures = append(failures, status.problem)
-		} else if len(status.tools) > 0 && (s.config.builtin == nil || status.instructions != "") {
+		case len(status.tools) == 0 && status.health == HealthStarting:
+			starting = append(starting, s.config.title())
+		case len(status.tools) > 0 && (s.config.builtin == nil || status.instructions != ""):
 			guides = append(guides, Guide{s.config.title(), status.instructions})
 		}
 	}
 	set := NewToolset(tools)
-	set.Guides, set.Failures = guides, failures
+	set.Guides, set.Failures, set.Starting = guides, failures, starting
 	return set
 }
 
@@ -193,9 +208,24 @@ func (m *Manager) server(c config, folder string) *server {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.servers[id] == nil {
+		for _, old := range m.servers {
+			if o := old.config; o.Key == c.Key && o.Owner == c.Owner && o.Container == c.Container && old.id.fingerprint != id.fingerprint {
+				old.rest() // its config or its secrets have changed
+			}
+		}
 		m.servers[id] = newServer(m, id, c)
 	}
 	return m.servers[id]
+}
+
+// serverOf returns the server of one of a chat's extensions.
+func (m *Manager) serverOf(summary chat.Summary, key string) (*server, error) {
+	configs, err := m.configsOf(summary)
+	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key && c.hasServer() })
+	if err != nil || i < 0 {
+		return nil, cmp.Or(err, error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)))
+	}
+	return m.server(configs[i], summary.Folder), nil
 }
 
 // anyServer returns the newest server of a config, whatever its folder, or starts one in folder.
@@ -226,7 +256,7 @@ func (m *Manager) makeRoom() {
 	}
 	var all []running
 	for _, s := range m.allServers() {
-		if lastUsed, ok := s.runningSince(); ok && s.config.builtin == nil && !s.config.isRemote() {
+		if lastUsed, ok := s.runningSince(); ok && s.config.hasProcess() {
 			all = append(all, running{s, lastUsed})
 		}
 	}

@@ -15,7 +15,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"gander/backend/audit"
 	"gander/backend/chat"
+	"gander/backend/cmdline"
 	"gander/backend/network"
 	"gander/backend/secret"
 	"gander/backend/settings"
@@ -37,7 +39,8 @@ func newBench(t *testing.T, builtins ...Builtin) *bench {
 	b.network = network.New(file, secrets)
 	b.Manager = NewManager(Options{
 		Settings: file, Secrets: secrets, Builtins: builtins, ChildEnv: b.network.ChildEnv, Network: b.network,
-		Patience: testkit.Patience, Changed: func() {}, AuditFile: filepath.Join(b.profile, "audit.log"),
+		Patience: testkit.Patience, Changed: func() {}, Audit: audit.Log(filepath.Join(b.profile, "audit.log")),
+		Folder: filepath.Join(b.profile, "extensions"),
 	})
 	t.Cleanup(b.Close)
 	return b
@@ -52,7 +55,15 @@ func withServer(t *testing.T, quirks ...string) *bench {
 
 func (b *bench) add(name, command string) {
 	b.t.Helper()
-	testkit.OK(b.t, b.Add(b.t.Context(), name, command))
+	line, err := cmdline.Parse(command)
+	testkit.OK(b.t, err)
+	testkit.OK(b.t, b.Save(b.t.Context(), settings.Extension{Name: name, Cmd: line.Program, Args: line.Args}, line.Env))
+}
+
+func (b *bench) addRemote(name, address, key string) {
+	b.t.Helper()
+	entry := settings.Extension{Name: name, URI: address, Headers: map[string]string{"Authorization": "Bearer ${TOKEN}"}}
+	testkit.OK(b.t, b.Save(b.t.Context(), entry, map[string]string{"TOKEN": key}))
 }
 
 func (b *bench) tools() *Toolset { return b.toolsOf(chat.Summary{Folder: b.folder}) }

@@ -23,27 +23,44 @@ func callTool(name string) operation {
 
 // resourceTools give the model the resources of a server that has some.
 func (s *server) resourceTools() []Tool {
-	tool := func(name, description string, schema map[string]any, run operation) Tool {
-		listed := &mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
-		return s.adapt(listed, run)
-	}
+	const about = "List the documents and data that this extension offers, with their URIs."
+	return []Tool{s.readOnlyTool("list_resources", about, nil, listResources), s.resourceReader()}
+}
+
+func (s *server) resourceReader() Tool {
 	byURI := map[string]any{"required": []string{"uri"}, "properties": map[string]any{"uri": map[string]string{"type": "string"}}}
-	return []Tool{
-		tool("list_resources", "List the documents and data that this extension offers, with their URIs.", nil, listResources),
-		tool("read_resource", "Read one of this extension's resources.", byURI, readResource),
+	return s.readOnlyTool("read_resource", "Read one of this extension's resources.", byURI, readResource)
+}
+
+func (s *server) readOnlyTool(name, description string, schema map[string]any, run operation) Tool {
+	return s.adapt(&mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, run)
+}
+
+func resourcesOf(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Resource, error) {
+	var resources []*mcp.Resource
+	for resource, err := range session.Resources(ctx, nil) {
+		if err != nil || resource == nil || len(resources) == maxResources {
+			return resources, err
+		}
+		resources = append(resources, resource)
 	}
+	return resources, nil
 }
 
 func listResources(ctx context.Context, session *mcp.ClientSession, _ mcp.Meta, _ json.RawMessage) (*mcp.CallToolResult, error) {
+	resources, err := resourcesOf(ctx, session)
+	if err != nil {
+		return nil, err
+	}
 	var lines []string
-	for resource, err := range session.Resources(ctx, nil) {
-		if err != nil {
-			return nil, err
+	for _, resource := range resources {
+		// An app's page is code for the window, and would only fill the model's room.
+		if !strings.HasPrefix(resource.URI, "ui://") {
+			lines = append(lines, fmt.Sprintf("%s\t%s\t%s", resource.URI, resource.Name, resource.Description))
 		}
-		if lines = append(lines, fmt.Sprintf("%s\t%s\t%s", resource.URI, resource.Name, resource.Description)); len(lines) >= maxResources {
-			lines = append(lines, fmt.Sprintf("[Only the first %d are listed.]", maxResources))
-			break
-		}
+	}
+	if len(resources) == maxResources {
+		lines = append(lines, fmt.Sprintf("[Only the first %d are listed.]", maxResources))
 	}
 	// Templates are optional, and a server without them may refuse the request.
 	if page, err := session.ListResourceTemplates(ctx, nil); err == nil {

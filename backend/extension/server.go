@@ -2,11 +2,12 @@ package extension
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
 	"gander/backend/oauth"
@@ -18,8 +19,6 @@ const (
 	startLimit = 2 * time.Minute
 	idleLimit  = 10 * time.Minute
 	logBytes   = 16 << 10 // at each end
-	// A server that failed to start is tried again after a pause that doubles from this, up to idleLimit.
-	firstPause = 15 * time.Second
 )
 
 var errSwitchedOff = errors.New("the extension was switched off")
@@ -39,15 +38,17 @@ type server struct {
 	log       process.Capture
 	listing   sync.Mutex // one listing at a time, so that an old one never overwrites a newer
 
-	mu        sync.Mutex
-	run       *run
-	current   status
-	calls     int // in flight
-	lastUsed  time.Time
-	idle      *time.Timer
-	pause     time.Duration      // after the latest failure
-	endSignIn context.CancelFunc // of the latest sign-in from its card
-	retryAt   time.Time
+	mu            sync.Mutex
+	run           *run
+	current       status
+	calls         int // in flight
+	called        int // ever
+	lastUsed      time.Time
+	idle, restart *time.Timer
+	retryAt       time.Time
+	endSignIn     context.CancelFunc // of the latest sign-in from its card
+
+	failurePause, crashPause time.Duration // the latest of each
 }
 
 // A run is one attempt to connect, and the life of that connection.
@@ -62,21 +63,27 @@ type run struct {
 type status struct {
 	health       Health
 	problem      *chat.Problem
-	tools        []Tool
+	tools        []Tool          // for the model
+	appTools     map[string]Tool // by the server's own names
+	prompts      []*mcp.Prompt
 	instructions string
-	hash         [sha256.Size]byte // of what the server listed
-	outdated     bool              // it speaks only SSE
+	hash         string // of its listing
+	outdated     bool   // it speaks only SSE
 }
 
+func (s status) isDown() bool { return s.health == HealthFailed || s.health == HealthStopped }
+
 func newServer(manager *Manager, id serverID, c config) *server {
-	s := &server{manager: manager, id: id, config: c, created: time.Now(), current: status{health: HealthStarting}}
+	s := &server{manager: manager, id: id, config: c, created: time.Now()}
 	s.log.Keep = logBytes
 	s.life, s.end = context.WithCancel(manager.life)
-	if c.builtin != nil && c.builtin.Server == nil {
-		s.current = status{health: HealthOn, tools: c.builtin.Tools}
-	} else {
-		s.connect()
+	if !c.hasServer() {
+		s.current = status{health: HealthOn, tools: s.serverlessTools(), instructions: c.Instructions}
+		return s
 	}
+	s.current = s.statusOf(s.recall())
+	s.current.health = HealthStarting
+	s.connect()
 	return s
 }
 
@@ -89,21 +96,25 @@ func (s *server) status() status {
 func (s *server) setStatus(next status) {
 	s.mu.Lock()
 	s.current = next
-	if next.health == HealthFailed {
-		s.pause = min(max(2*s.pause, firstPause), idleLimit)
+	if next.isDown() {
+		s.failurePause = longer(s.failurePause, s.manager.pace.afterFailure)
+		s.restartAfter(s.failurePause)
 	} else {
-		s.pause = 0
+		s.failurePause = 0
 	}
-	s.retryAt = time.Now().Add(s.pause)
 	s.mu.Unlock()
 	s.manager.invalidate()
 }
 
-// connect returns the current run, or begins one.
 func (s *server) connect() *run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.touch()
+	return s.ensureRun()
+}
+
+// ensureRun returns the current run, or begins one. The caller holds mu.
+func (s *server) ensureRun() *run {
 	if s.run == nil || s.run.over() {
 		if s.run != nil {
 			s.run.end()
@@ -141,25 +152,31 @@ func (s *server) serve(r *run) {
 	}
 	if err != nil {
 		if r.err = err; r.life.Err() == nil {
-			problem := r.connection.explain(s.config, err)
-			problem.Detail = s.manager.secrets.Redact(problem.Detail)
-			failed := status{health: HealthFailed, problem: problem}
-			if errors.Is(err, oauth.ErrSignInNeeded) {
-				failed.health = HealthSignIn
-			}
-			s.setStatus(failed)
+			s.fail(r.connection, err)
 		}
 		r.end()
 	}
 	s.manager.makeRoom()
 	close(r.ready)
 
-	s.attendTo(r)
+	s.supervise(r)
+}
+
+func (s *server) fail(c *connection, err error) {
+	failed := status{health: HealthFailed, problem: c.explain(s.config, err)}
+	failed.problem.Detail = s.manager.secrets.Redact(failed.problem.Detail)
+	if errors.Is(err, oauth.ErrSignInNeeded) {
+		failed.health = HealthSignIn
+	} else if chat.IsProblem(err, "problem.containerStopped") {
+		failed.health = HealthStopped
+	}
+	s.forget()
+	s.setStatus(failed)
 }
 
 // open connects with the handshake that worked last time, and then with any that a failure suggests.
 func (s *server) open(ctx context.Context) (*connection, error) {
-	if err := s.vet(ctx); err != nil {
+	if err := s.vetPackages(ctx); err != nil {
 		return s.newConnection(), err
 	}
 	for h := handshake(s.handshake.Load()); ; {
@@ -180,12 +197,15 @@ func (s *server) open(ctx context.Context) (*connection, error) {
 // slow to start is waited for only until it is patience old.
 func (s *server) settle(ctx context.Context, patience time.Duration) {
 	s.mu.Lock()
-	r, starting := s.run, s.current.health == HealthStarting
-	due := s.current.health == HealthFailed && time.Now().After(s.retryAt)
+	r, starting := s.run, s.current.health == HealthStarting && len(s.current.tools) == 0
+	due := s.current.isDown() && time.Now().After(s.retryAt)
 	s.touch()
 	s.mu.Unlock()
 	if due {
 		s.connect() // it joins a later step
+	}
+	if s.config.builtin != nil {
+		patience = startLimit // a chat is of no use without these
 	}
 	if starting {
 		select {
@@ -241,6 +261,7 @@ func (s *server) count(delta int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.calls += delta
+	s.called += max(delta, 0)
 	s.touch()
 }
 

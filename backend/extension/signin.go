@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 
 	"golang.org/x/oauth2"
@@ -96,13 +95,12 @@ func (s *signer) askToVisit(call Invocation) oauth.Visit {
 // to open. Once the user has finished there, the extension starts afresh. The
 // page is "" if it turns out that no sign-in is needed.
 func (m *Manager) SignIn(ctx context.Context, key, folder string) (string, error) {
-	configs, err := m.configs()
-	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key && c.isRemote() })
-	if err != nil || i < 0 {
-		return "", errors.Join(err, fmt.Errorf("there is no extension %q to sign in to", key))
+	c, err := m.config(key)
+	if err != nil {
+		return "", err
 	}
 	pages, ended := make(chan string, 1), make(chan error, 1)
-	if s := m.anyServer(configs[i], folder); !m.work(func() { ended <- s.signIn(pages) }) {
+	if s := m.anyServer(c, folder); !m.work(func() { ended <- s.signIn(pages) }) {
 		return "", errSwitchedOff
 	}
 	select {

@@ -53,6 +53,9 @@ type Output struct {
 	Text     string
 	Pictures []Picture
 	Failed   bool
+	// Whole is the result as its server gave it, and App the page that shows it. Either may be nil.
+	Whole *mcp.CallToolResult
+	App   *chat.App
 }
 
 // A Picture is an image in a tool's output.
@@ -69,7 +72,7 @@ type Builtin struct {
 	Server func(folder string) *mcp.Server
 	// Presenters holds one for each of the server's tools, by name.
 	Presenters map[string]Presenter
-	// Tools are answered without a server, as the Frontend tools are by the window.
+	// Tools are answered without a server: by the window, or by the host for a platform extension.
 	Tools []Tool
 }
 
@@ -79,4 +82,18 @@ func Lenient[T any](arguments json.RawMessage) T {
 	var decoded T
 	_ = json.Unmarshal(arguments, &decoded)
 	return decoded
+}
+
+const subjectLength = 80
+
+// PresentSubject presents a tool by its one subject, shortened in the row and whole in the dialog.
+func PresentSubject[In any](verb chat.Verb, subject func(folder string, input In) string) Presenter {
+	return Presenter{
+		Describe: func(_ string, arguments json.RawMessage) chat.Action {
+			return chat.Action{Verb: verb, Object: chat.Excerpt(subject("", Lenient[In](arguments)), subjectLength)}
+		},
+		Preview: func(folder string, arguments json.RawMessage) chat.Preview {
+			return chat.Preview{Fields: []chat.Field{{Value: subject(folder, Lenient[In](arguments))}}}
+		},
+	}
 }

@@ -19,6 +19,8 @@ type Toolset struct {
 	Guides []Guide
 	// Failures says which extensions did not start, and why.
 	Failures []*chat.Problem
+	// Starting names the extensions whose tools are yet to come.
+	Starting []string
 
 	byName, byFullName map[string]*Tool
 }

@@ -37,11 +37,16 @@ func refuseDangerous(sets ...map[string]string) error {
 	return nil
 }
 
-// variables returns an extension's own variables: those in its entry, and its secrets.
-func (m *Manager) variables(ctx context.Context, c config) (map[string]string, error) {
+func (c config) plainVariables() map[string]string {
 	variables := map[string]string{}
 	maps.Copy(variables, c.Env)
 	maps.Copy(variables, c.Envs)
+	return variables
+}
+
+// variables returns an extension's own variables: those in its entry, and its secrets.
+func (m *Manager) variables(ctx context.Context, c config) (map[string]string, error) {
+	variables := c.plainVariables()
 	for _, name := range c.secretNames() {
 		saved, err := m.secrets.Get(ctx, c.secretPrefix()+name)
 		if err != nil {

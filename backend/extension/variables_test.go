@@ -15,7 +15,7 @@ import (
 func TestDangerousVariablesAreRefusedOrDropped(t *testing.T) {
 	testkit.Equal(t, len(strings.Fields(dangerous)), 31)
 	b := withServer(t)
-	testkit.Equal(t, chat.IsProblem(b.Add(t.Context(), "Bad", "node_options=--inspect npx x"), "problem.dangerousVariable"), true)
+	testkit.Equal(t, chat.IsProblem(b.Save(t.Context(), settings.Extension{Name: "Bad", Cmd: "npx"}, map[string]string{"node_options": "--inspect"}), "problem.dangerousVariable"), true)
 
 	own := map[string]string{"PYTHONPATH": "planted", "GOROOT=x": "planted", "FINE": "kept"}
 	testkit.OK(t, b.settings.Apply(settings.Set(own, "extensions", "kit", "env")))

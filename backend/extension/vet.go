@@ -1,19 +1,24 @@
 package extension
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"gander/backend/chat"
+	"gander/backend/provenance"
+	"gander/backend/settings"
 )
 
-// vet refuses a command whose packages are known to be malware. If that cannot
-// be found out, it may start, and the server is marked as unchecked.
-func (s *server) vet(ctx context.Context) error {
+// vetPackages refuses a command whose packages are known to be malware. If that
+// cannot be found out, it may start, and the server is marked as unchecked.
+func (s *server) vetPackages(ctx context.Context) error {
 	if s.config.Cmd == "" {
 		return nil
 	}
-	verdict := s.manager.checker.Check(ctx, append([]string{s.config.Cmd}, s.config.Args...))
+	verdict := s.manager.checker.Check(ctx, s.config.command())
 	if s.unchecked.Swap(verdict.Unchecked) != verdict.Unchecked {
 		s.manager.changed()
 	}
@@ -23,24 +28,49 @@ func (s *server) vet(ctx context.Context) error {
 	return nil
 }
 
-// attendTo waits for the end of a run. Meanwhile it makes up for a check that could not be made, which may end the run itself.
-func (s *server) attendTo(r *run) {
-	for {
-		var recheck <-chan time.Time
-		if s.unchecked.Load() {
-			recheck = time.After(s.manager.recheckEvery)
-		}
-		select {
-		case <-r.life.Done():
-			return
-		case <-r.connection.ended:
-			return
-		case <-recheck:
-			if err := s.vet(r.life); err != nil {
-				s.setStatus(status{health: HealthFailed, problem: chat.AsProblem(err)})
-				r.connection.hangUp()
-				return
-			}
+var doubts = map[provenance.Suspicion]string{
+	provenance.InTemp:        "problem.programInTemp",
+	provenance.WorldWritable: "problem.programWritable",
+	provenance.NotFromSystem: "problem.programForeign",
+}
+
+// vetProgram holds a program to its pinned checksum. Without a pin, it must not lie where anyone could have put it.
+func (m *Manager) vetProgram(ctx context.Context, c config, program string) error {
+	check, problem := "checksum", "problem.programChanged"
+	if c.SHA256 == "" {
+		doubt := m.doubt(ctx, program)
+		if check, problem = "place", doubts[doubt]; doubt == "" {
+			m.audit.Write(check, program, "passed", "")
+			return nil
 		}
 	}
+	sum, err := provenance.SHA256(program)
+	if err != nil {
+		return err
+	}
+	if strings.EqualFold(sum, c.SHA256) {
+		m.audit.Write(check, program, "passed", sum)
+		return nil
+	}
+	m.audit.Write(check, program, "refused", sum)
+	return chat.NewProblem(problem, "name", c.title(), "path", program, "sha256", sum).Offer(chat.RemedyExtensions)
+}
+
+// doubt spares Gander itself, and what it has installed with the user's yes.
+func (m *Manager) doubt(ctx context.Context, program string) provenance.Suspicion {
+	self, _ := os.Executable() // without it, Gander is judged like any other
+	if inside, err := filepath.Rel(m.folder, program); program == self || err == nil && filepath.IsLocal(inside) {
+		return ""
+	}
+	return provenance.Doubt(ctx, program)
+}
+
+// Allow is the user's yes to the program that an extension was refused for. It covers the file with this checksum only.
+func (m *Manager) Allow(key, sha256 string) error {
+	c, err := m.config(key)
+	if err != nil {
+		return err
+	}
+	m.audit.Write("place", cmp.Or(c.Cmd, key), "allowed by the user", sha256)
+	return m.settings.Apply(settings.Set(sha256, "extensions", key, "sha256"))
 }

@@ -7,10 +7,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"gander/backend/chat"
 	"gander/backend/testkit"
 )
 
@@ -25,9 +27,9 @@ func TestMalwareIsStoppedOnceThatIsKnownAndNeverStartedAgain(t *testing.T) {
 	t.Cleanup(database.Close)
 	t.Setenv("OSV_ENDPOINT", database.URL)
 	b := newBench(t)
-	b.recheckEvery = 10 * time.Millisecond
-	npx := testkit.Write(t, t.TempDir(), "npx", "#!/bin/sh\nprintf x >> starts\nexec "+testkit.ServerCommand())
-	testkit.OK(t, os.Chmod(npx, 0o700))
+	b.pace.recheck = 10 * time.Millisecond
+	npx := inTemp(t, "npx")
+	b.Manager.folder = filepath.Dir(npx)
 	b.add("Kit", `"`+npx+`" -y notes`)
 
 	pid := pidOf(t, b.tools())
@@ -39,4 +41,49 @@ func TestMalwareIsStoppedOnceThatIsKnownAndNeverStartedAgain(t *testing.T) {
 	b.Restart("kit")
 	testkit.Equal(t, b.tools().Failures[0].Phrase.Key, "problem.extensionMalware")
 	testkit.Equal(t, testkit.Read(t, b.folder, "starts"), "x")
+}
+
+// inTemp writes a program that notes each start, and then serves.
+func inTemp(t *testing.T, name string) string {
+	program := testkit.Write(t, t.TempDir(), name, "#!/bin/sh\nprintf x >> starts\nexec "+testkit.ServerCommand())
+	testkit.OK(t, os.Chmod(program, 0o700))
+	return program
+}
+
+func TestAProgramInATempFolderWaitsForAYesThatCoversThatFileOnly(t *testing.T) {
+	b, program := newBench(t), inTemp(t, "server")
+	b.add("Kit", program)
+	refusal := b.tools().Failures[0]
+	testkit.Problem(t, refusal, "problem.programInTemp")
+	testkit.Equal(t, testkit.Names(b.folder), nil)
+
+	testkit.OK(t, b.Allow("kit", refusal.Phrase.Values["sha256"]))
+	testkit.Equal(t, use(t, b.tools(), "kit__echo", "text", "allowed"), "allowed")
+
+	testkit.Write(t, filepath.Dir(program), "server", testkit.Read(t, program)+"\n# changed")
+	b.Restart("kit")
+	testkit.Problem(t, b.tools().Failures[0], "problem.programChanged")
+	testkit.Equal(t, testkit.Read(t, b.folder, "starts"), "x")
+	testkit.Contains(t, testkit.Read(t, b.profile, "audit.log"),
+		`"place","subject":"`+program+`","verdict":"refused"`, "allowed by the user",
+		`"checksum","subject":"`+program+`","verdict":"passed"`, `"checksum","subject":"`+program+`","verdict":"refused"`)
+}
+
+func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
+	b, program := newBench(t), inTemp(t, "kit")
+	t.Setenv("PATH", filepath.Dir(program))
+	for command, failures := range map[string]int{program: 0, "kit": 1} {
+		summary := chat.Summary{ID: chat.NewID(), Folder: b.folder}
+		own, err := b.Adopt(t.Context(), summary, command, nil)
+		testkit.OK(t, err)
+		summary.Extensions = []chat.OwnExtension{own}
+		testkit.Equal(t, len(b.toolsOf(summary).Failures), failures)
+	}
+}
+
+func TestASecretReachesAnArgumentOnlyByItsOwnNotation(t *testing.T) {
+	b := newBench(t)
+	b.add("Kit", `TOKEN=a-secret-token sh -c 'echo "$1 $2" > given; exec `+testkit.ServerCommand()+`' sh ${secret:TOKEN} ${TOKEN}`)
+	b.tools()
+	testkit.Equal(t, testkit.Read(t, b.folder, "given"), "a-secret-token ${TOKEN}\n")
 }

@@ -36,6 +36,8 @@ type Gate struct {
 	Ask      func(context.Context, chat.Request) (chat.Answer, error)
 	Sample   func(context.Context, provider.Request) (chat.Reply, error)
 	Redact   func(string) string
+
+	toApp func(extension.Output) // set while the call is an app's
 }
 
 // Describe puts a call into plain words.

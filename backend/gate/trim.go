@@ -29,6 +29,7 @@ func (g Gate) trim(result chat.Result, output extension.Output) chat.Result {
 		result.Text = fmt.Sprintf("%s\n\n[… The middle of this %d-byte result is left out; %s …]\n\n%s",
 			chat.Head(whole, excerptBytes), len(whole), note, chat.Tail(whole, excerptBytes))
 	}
+	result.App = g.keepForApp(result.CallID, output)
 	for i, picture := range output.Pictures {
 		image, err := g.keep(fmt.Sprintf("%s-%d", result.CallID, i+1), picture)
 		if err != nil {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -79,6 +80,7 @@ type Setup struct {
 	Mode         chat.Mode           `json:"mode"`
 	Instructions string              `json:"-"`
 	Extensions   []chat.OwnExtension `json:"-"`
+	Container    string              `json:"-"`
 }
 
 // Start makes a chat, and begins its first task.
@@ -110,7 +112,7 @@ func (c *Chats) summaryFor(setup Setup, prompt string) (chat.Summary, error) {
 	now := time.Now()
 	summary := chat.Summary{
 		ID: setup.ID, Title: setup.Name, Named: setup.Name != "", Created: now, Updated: now, State: chat.StateIdle,
-		Mode: mode, Instructions: setup.Instructions, Extensions: setup.Extensions,
+		Mode: mode, Instructions: setup.Instructions, Extensions: setup.Extensions, Container: setup.Container,
 	}
 	if summary.ID == "" {
 		summary.ID = chat.NewID()
@@ -162,13 +164,12 @@ func (c *Chats) Change(id string, change chat.Change) error {
 	})
 }
 
-// Extend gives a chat further extensions of its own, and new instructions unless those are empty.
-func (c *Chats) Extend(id, instructions string, extensions []chat.OwnExtension) error {
+// Extend gives a chat a setup's extensions, and its instructions and container unless those are empty.
+func (c *Chats) Extend(id string, setup Setup) error {
+	extensions := setup.Extensions
 	return c.with(id, func(o *owner) error {
 		return o.amend(func(summary *chat.Summary) {
-			if instructions != "" {
-				summary.Instructions = instructions
-			}
+			summary.Instructions, summary.Container = cmp.Or(setup.Instructions, summary.Instructions), cmp.Or(setup.Container, summary.Container)
 			kept := slices.DeleteFunc(slices.Clone(summary.Extensions), func(old chat.OwnExtension) bool {
 				return slices.ContainsFunc(extensions, func(added chat.OwnExtension) bool { return strings.EqualFold(added.Name, old.Name) })
 			})
@@ -197,6 +198,12 @@ func (c *Chats) Rename(id, title string) error {
 	return c.with(id, func(o *owner) error {
 		return o.amend(func(summary *chat.Summary) { summary.Title, summary.Named = title, true })
 	})
+}
+
+// Summary returns a chat without its history.
+func (c *Chats) Summary(id string) (summary chat.Summary, err error) {
+	err = c.with(id, func(o *owner) error { summary = o.Summary(); return nil })
+	return summary, err
 }
 
 // View returns a snapshot of a chat.

@@ -172,7 +172,7 @@ func TestWhoeverStillHoldsADeletedChatCannotBringItBack(t *testing.T) {
 
 func TestADeletedChatIsPurgedWithItsSecretsButNotItsFolder(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	own, err := c.Extensions.Adopt(t.Context(), "mine", "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
+	own, err := c.Extensions.Adopt(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
 	testkit.OK(t, err)
 	c.startWith(Setup{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}}, Task{Prompt: "Write"})
 	c.ends("mine", chat.ReasonDone)

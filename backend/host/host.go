@@ -6,10 +6,13 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
+	"gander/backend/audit"
+	"gander/backend/builtin/catalogue"
 	"gander/backend/builtin/developer"
 	"gander/backend/builtin/window"
 	"gander/backend/chat"
@@ -19,7 +22,9 @@ import (
 	"gander/backend/network"
 	"gander/backend/process"
 	"gander/backend/profile"
+	"gander/backend/proposal"
 	"gander/backend/provider/retry"
+	"gander/backend/runtimes"
 	"gander/backend/secret"
 	"gander/backend/settings"
 	"gander/backend/store"
@@ -52,7 +57,9 @@ type Host struct {
 	Models     *models.Registry
 	Router     *confirm.Router
 	Extensions *extension.Manager
+	Intake     proposal.Intake
 	Chats      *Chats
+	Apps       *Apps
 }
 
 // New returns a host. It reads nothing and starts nothing until it is asked to.
@@ -64,28 +71,18 @@ func New(options Options) *Host {
 	h.Models = models.NewRegistry(h.Settings, h.Secrets, h.Network.Client())
 	h.Router = confirm.NewRouter(options.Audience != Nobody, h.Events.Publish)
 
-	searchPath := sync.OnceValue(process.SearchPath)
-	childEnv := func(ctx context.Context) ([]string, error) {
-		env, err := h.Network.ChildEnv(ctx)
-		return append(env, "PATH="+searchPath()), err
+	h.Extensions = h.newExtensions(options.Audience)
+	h.Intake = proposal.Intake{
+		Extensions: h.Extensions, HTTP: h.Network.Client(), Audit: audit.Log(h.Profile.AuditFile()),
+		Downloads: filepath.Join(h.Profile.Extensions, "downloads"),
 	}
+	h.Apps = &Apps{host: h}
 
-	// A script needs all its tools and an end; someone at a window needs a quick start, and can press Stop.
-	builtins := []extension.Builtin{developer.New(childEnv)}
-	patience, policy := 2*time.Minute, retry.Policy{Attempts: 4}
-	switch options.Audience {
-	case Window:
-		builtins = append(builtins, window.New(h.Router.Ask))
-		patience, policy = 10*time.Second, retry.Policy{Attempts: 8, WaitOffline: true}
-	case Terminal:
-		builtins = append(builtins, window.NewForTerminal(h.Router.Ask))
-	case Nobody:
+	// A script needs an end; someone at a window can press Stop.
+	policy := retry.Policy{Attempts: 4}
+	if options.Audience == Window {
+		policy = retry.Policy{Attempts: 8, WaitOffline: true}
 	}
-	h.Extensions = extension.NewManager(extension.Options{
-		Settings: h.Settings, Secrets: h.Secrets, Builtins: builtins, ChildEnv: childEnv, Network: h.Network,
-		AuditFile: options.Profile.AuditFile(), Patience: patience, Changed: h.signal(chat.SignalExtensionsChanged),
-	})
-
 	h.Chats = &Chats{
 		host: h, store: store.New(options.Profile.Data), policy: policy, titles: options.Audience == Window,
 		open: map[string]*owner{}, announced: map[string]chat.Summary{},
@@ -94,9 +91,33 @@ func New(options Options) *Host {
 	return h
 }
 
+func (h *Host) newExtensions(audience Audience) *extension.Manager {
+	searchPath := sync.OnceValue(func() string { return process.SearchPath(runtimes.Folders(h.Profile.Extensions)...) })
+	childEnv := func(ctx context.Context) ([]string, error) {
+		env, err := h.Network.ChildEnv(ctx)
+		return append(env, "PATH="+searchPath()), err
+	}
+	options := extension.Options{
+		Settings: h.Settings, Secrets: h.Secrets, ChildEnv: childEnv, Network: h.Network,
+		Folder: h.Profile.Extensions, Audit: audit.Log(h.Profile.AuditFile()), Changed: h.signal(chat.SignalExtensionsChanged),
+		Builtins: []extension.Builtin{developer.New(childEnv)}, Absent: []string{window.Key, catalogue.Key},
+		Patience: 2 * time.Minute, // a script needs all its tools
+	}
+	switch audience {
+	case Window:
+		options.Builtins = append(options.Builtins, window.New(h.Router.Ask), catalogue.New(platform{h}))
+		options.Window, options.Patience = true, 2*time.Second
+	case Terminal:
+		options.Builtins = append(options.Builtins, window.NewForTerminal(h.Router.Ask))
+	case Nobody:
+	}
+	return extension.NewManager(options)
+}
+
 // Close stops every task, and returns once all is on disk and no child process is left.
 func (h *Host) Close() {
 	h.Chats.close()
+	h.Apps.frames.Close()
 	h.Extensions.Close()
 	h.Network.Close()
 }

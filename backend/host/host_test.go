@@ -10,6 +10,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/profile"
+	"gander/backend/proposal"
 	"gander/backend/settings"
 	"gander/backend/testkit"
 )
@@ -173,7 +174,15 @@ func (c *client) results() []string { return c.model.Last().Texts("tool") }
 
 func (c *client) addServer(variables string) {
 	c.t.Helper()
-	testkit.OK(c.t, c.Extensions.Add(c.t.Context(), "Kit", variables+" "+testkit.ServerCommand()))
+	c.add("Kit", variables+" "+testkit.ServerCommand())
+}
+
+func (c *client) add(name, command string) {
+	c.t.Helper()
+	pasted := proposal.Where{Text: command}
+	found, err := c.Intake.Find(c.t.Context(), pasted)
+	testkit.OK(c.t, err)
+	testkit.OK(c.t, c.Intake.Accept(c.t.Context(), pasted, proposal.Acceptance{ID: found.Proposals[0].ID, Name: name}))
 }
 
 func (c *client) set(value any, path ...string) {

@@ -45,10 +45,7 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 		Provider: s,
 		Request:  provider.Request{Model: summary.Model, System: system, Tools: tools.Offered, Files: s.owner.file.Attachments()},
 		Context:  turn.Context(),
-		Tools: gate.Gate{
-			Chat: s.owner, Folder: summary.Folder, Tools: tools,
-			Settings: s.host.Settings, Ask: s.host.Router.Ask, Sample: s.sample, Redact: s.host.Secrets.Redact,
-		},
+		Tools:    s.host.gate(s.owner, summary, tools),
 	}, nil
 }
 
@@ -65,14 +62,21 @@ func (s *stepper) Reply(ctx context.Context, request provider.Request, show func
 	return reply, err
 }
 
+// gate returns the gate for tools that were started in the summary's folder.
+func (h *Host) gate(o *owner, summary chat.Summary, tools *extension.Toolset) gate.Gate {
+	return gate.Gate{
+		Chat: o, Folder: summary.Folder, Tools: tools, Settings: h.Settings, Ask: h.Router.Ask, Sample: o.sample, Redact: h.Secrets.Redact,
+	}
+}
+
 // sample answers an extension with the model that the chat has now, which the user saw when they agreed.
-func (s *stepper) sample(ctx context.Context, request provider.Request) (chat.Reply, error) {
-	request.Model = s.owner.Summary().Model
-	plain, err := s.host.Models.Provider(ctx, request.Model)
+func (o *owner) sample(ctx context.Context, request provider.Request) (chat.Reply, error) {
+	request.Model = o.Summary().Model
+	plain, err := o.chats.host.Models.Provider(ctx, request.Model)
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	return retry.Wrap(plain, retry.Policy{Attempts: s.policy.Attempts}).Reply(ctx, request, func(chat.Delta) {})
+	return retry.Wrap(plain, retry.Policy{Attempts: o.chats.policy.Attempts}).Reply(ctx, request, func(chat.Delta) {})
 }
 
 func (s *stepper) connect(ctx context.Context, model chat.Model) error {
@@ -98,8 +102,12 @@ func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*extension.T
 	if err != nil {
 		return nil, err
 	}
-	for _, failure := range tools.Failures {
-		if err := s.noticeOnce(failure); err != nil {
+	notices := slices.Clone(tools.Failures)
+	for _, name := range tools.Starting {
+		notices = append(notices, &chat.Problem{Phrase: chat.Say("problem.extensionStarting", "name", name), Calm: true})
+	}
+	for _, notice := range notices {
+		if err := s.noticeOnce(notice); err != nil {
 			return nil, err
 		}
 	}

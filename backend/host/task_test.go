@@ -224,7 +224,7 @@ func TestSpentCreditFailsTheTaskUntilItIsRetried(t *testing.T) {
 
 func TestAFailedExtensionIsMentionedOnceAndTheTaskGoesOn(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	testkit.OK(t, c.Extensions.Add(t.Context(), "Broken", testkit.ServerCommand("exits")))
+	c.add("Broken", testkit.ServerCommand("exits"))
 	c.follow(c.finished(chat.ModeAuto))
 	notices := c.seen(func(event chat.Event) bool { return event.Entry != nil && event.Entry.Notice != nil })
 	testkit.Equal(t, len(notices), 1)

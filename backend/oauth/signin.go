@@ -71,7 +71,7 @@ func (a *Account) signIn(ctx context.Context, request *http.Request, response *h
 		if earlier.ClientID != "" && withoutQuery(args.URL) != withoutQuery(earlier.Endpoint.AuthURL) {
 			return nil, errMoved
 		}
-		return back.await(ctx, args.URL, visit)
+		return back.await(ctx, renewable(args.URL), visit)
 	}
 	config.NewTokenSource = func(ctx context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
 		return oauth2.StaticTokenSource(token), a.save(ctx, grant{*config, token})
@@ -105,6 +105,14 @@ func (a *Account) identify(redirect string, earlier oauth2.Config) *auth.Authori
 		}
 	}
 	return config
+}
+
+// renewable asks Google for a refresh token in its own words. It ignores the standard scope for one.
+func renewable(page string) string {
+	if strings.HasPrefix(page, "https://accounts.google.com/") {
+		return page + "&access_type=offline&prompt=consent"
+	}
+	return page
 }
 
 func portOf(address string) int {

@@ -9,13 +9,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"log/slog"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
+
+	"gander/backend/audit"
 )
 
 const (
@@ -28,25 +28,23 @@ const (
 // A Verdict is what is known of a command's packages. The zero value is a clean one.
 type Verdict struct {
 	// Advisory is the id of the report that a package is malware.
-	Advisory string `json:"advisory,omitzero"`
+	Advisory string
 	// Unchecked is set if there was no answer for some package.
-	Unchecked bool `json:"unchecked,omitzero"`
+	Unchecked bool
 }
 
 // A Checker remembers its answers, and writes each into an audit log.
 type Checker struct {
-	HTTP      *http.Client
-	AuditFile string
+	HTTP  *http.Client
+	Audit audit.Log
 
 	mu    sync.Mutex
 	known map[Package]finding
 }
 
 type finding struct {
-	Time    time.Time `json:"time"`
-	Package Package   `json:"package"`
 	Verdict
-	Error string `json:"error,omitzero"`
+	time time.Time
 }
 
 // Check looks up every package of a command.
@@ -65,14 +63,19 @@ func (c *Checker) find(ctx context.Context, p Package) finding {
 	c.mu.Lock()
 	found := c.known[p]
 	c.mu.Unlock()
-	if found.Advisory != "" || !found.Unchecked && time.Since(found.Time) < cleanFor {
+	if found.Advisory != "" || !found.Unchecked && time.Since(found.time) < cleanFor {
 		return found
 	}
 
-	found = finding{Time: time.Now(), Package: p}
-	var err error
-	if found.Advisory, err = c.query(ctx, p); err != nil {
-		found.Unchecked, found.Error = true, err.Error()
+	advisory, err := c.query(ctx, p)
+	found = finding{Verdict{advisory, err != nil}, time.Now()}
+	switch subject := strings.TrimSpace(p.Ecosystem + " " + p.Name + " " + p.Version); {
+	case err != nil:
+		c.Audit.Write("malware", subject, "not checked", err.Error())
+	case advisory != "":
+		c.Audit.Write("malware", subject, "refused", advisory)
+	default:
+		c.Audit.Write("malware", subject, "passed", "")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -80,9 +83,6 @@ func (c *Checker) find(ctx context.Context, p Package) finding {
 		c.known = map[Package]finding{}
 	}
 	c.known[p] = found
-	if err := c.audit(found); err != nil {
-		slog.Warn("the audit log was not written", "error", err)
-	}
 	return found
 }
 
@@ -134,15 +134,4 @@ func (c *Checker) fetch(ctx context.Context, q question) (page, error) {
 	}
 	err = json.NewDecoder(io.LimitReader(response.Body, maxPageBytes)).Decode(&answer)
 	return answer, err
-}
-
-func (c *Checker) audit(found finding) error {
-	if err := os.MkdirAll(filepath.Dir(c.AuditFile), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(c.AuditFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	return errors.Join(json.NewEncoder(file).Encode(found), file.Close())
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"gander/backend/audit"
 	"gander/backend/testkit"
 )
 
@@ -49,7 +50,7 @@ func TestMalwareIsFoundOnAnyPageAndNoOutageClearsIt(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	t.Setenv("OSV_ENDPOINT", server.URL)
-	checker := Checker{HTTP: server.Client(), AuditFile: filepath.Join(t.TempDir(), "audit.log")}
+	checker := Checker{HTTP: server.Client(), Audit: audit.Log(filepath.Join(t.TempDir(), "audit.log"))}
 	check := func(spec string) Verdict { return checker.Check(t.Context(), []string{"npx", spec}) }
 
 	testkit.Equal(t, check("good"), Verdict{})
@@ -60,7 +61,7 @@ func TestMalwareIsFoundOnAnyPageAndNoOutageClearsIt(t *testing.T) {
 	down.Store(false)
 	testkit.Equal(t, check("new"), Verdict{})
 
-	log := testkit.Read(t, checker.AuditFile)
+	log := testkit.Read(t, string(checker.Audit))
 	testkit.Equal(t, strings.Count(log, "\n"), 4)
-	testkit.Contains(t, log, `"advisory":"MAL-2"`, `"error":"502 Bad Gateway"`)
+	testkit.Contains(t, log, `"npm bad 1.0.0","verdict":"refused","detail":"MAL-2"`, `"not checked","detail":"502 Bad Gateway"`)
 }

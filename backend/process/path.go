@@ -10,13 +10,13 @@ import (
 )
 
 // SearchPath returns the PATH for children: Gander's own, then the login
-// shell's, then the places that installers use. An app that was started from the
+// shell's, then the places that installers use, then own. An app that was started from the
 // desktop has a PATH without the programs that the user's terminal finds.
 // It runs the login shell, so callers keep the answer.
-func SearchPath() string {
+func SearchPath(own ...string) string {
 	home, _ := os.UserHomeDir() // without one, those places are not absolute, and are dropped
 	var folders []string
-	for _, folder := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), filepath.SplitList(loginPath()), usualPlaces(home)) {
+	for _, folder := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), filepath.SplitList(loginPath()), usualPlaces(home), own) {
 		// A relative entry would run what lies in the chat's folder.
 		if filepath.IsAbs(folder) && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
@@ -28,7 +28,7 @@ func SearchPath() string {
 // Command returns the command for a program that is found on the PATH of env,
 // and gets these arguments unchanged. The caller runs it with [Start].
 func Command(folder string, env []string, program string, args ...string) (*exec.Cmd, error) {
-	path, err := find(program, folder, env)
+	path, err := Find(program, folder, env)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +37,8 @@ func Command(folder string, env []string, program string, args ...string) (*exec
 	return command, throughShim(command)
 }
 
-// find returns the full name, with its extension on Windows, since that decides how arguments are quoted.
-func find(program, workingFolder string, env []string) (string, error) {
+// Find returns a program's full name, with its extension on Windows, since that decides how arguments are quoted.
+func Find(program, workingFolder string, env []string) (string, error) {
 	if filepath.IsAbs(program) {
 		return exec.LookPath(program)
 	} else if filepath.Base(program) != program {

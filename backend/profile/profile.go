@@ -12,6 +12,8 @@ import (
 type Profile struct {
 	Config string // holds settings.yaml and secrets.json
 	Data   string // holds the chats
+	// Extensions holds what Gander installs or keeps for them: runtimes, bundles, code and lists of tools.
+	Extensions string
 	// Workspaces holds the folders of chats for which the user chose none.
 	Workspaces string
 }
@@ -25,13 +27,14 @@ func Current() (Profile, error) {
 	return Profile{
 		Config:     filepath.Join(xdg.ConfigHome, "gander"),
 		Data:       filepath.Join(xdg.DataHome, "gander"),
+		Extensions: filepath.Join(xdg.DataHome, "gander", "extensions"),
 		Workspaces: filepath.Join(xdg.UserDirs.Documents, "Gander"),
 	}, nil
 }
 
 // Under returns a profile that lies wholly in one folder.
 func Under(root string) Profile {
-	return Profile{Config: root, Data: root, Workspaces: filepath.Join(root, "Documents")}
+	return Profile{Config: root, Data: root, Extensions: filepath.Join(root, "extensions"), Workspaces: filepath.Join(root, "Documents")}
 }
 
 // SettingsFile is the path of the settings.

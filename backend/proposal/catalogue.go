@@ -6,7 +6,7 @@ import (
 	"gander/assets"
 )
 
-// A Listing is what the catalogue says of an extension.
+// A Listing is what the catalogue, a registry or a bundle says of an extension.
 type Listing struct {
 	Maker    string   `json:"maker"`
 	Category Category `json:"category"`
@@ -15,6 +15,8 @@ type Listing struct {
 	Needs string `json:"needs"`
 	// Docs is the maker's page that the entry was checked against.
 	Docs string `json:"docs"`
+	// Unreviewed is set if these are its publisher's own words, which nobody has checked.
+	Unreviewed bool `json:"unreviewed"`
 }
 
 // A Category is a heading of the catalogue.
@@ -43,8 +45,8 @@ func FromCatalogue() ([]Proposal, error) {
 	err := json.Unmarshal(assets.Catalogue, &entries)
 	var proposals []Proposal
 	for _, entry := range entries {
-		p := propose(entry.Name, "", entry.Server)
-		p.Listing = &entry.Listing
+		p := entry.Server.propose(entry.Name)
+		p.Listing, p.entry.Description = &entry.Listing, entry.About
 		proposals = append(proposals, p)
 	}
 	return proposals, err

@@ -16,18 +16,22 @@ import (
 
 func one(t *testing.T, text string) Proposal {
 	t.Helper()
-	proposals, err := Read(text)
+	proposals, err := read(text)
 	if err != nil || len(proposals) != 1 {
 		t.Fatalf("%s gave %+v, %v", text, proposals, err)
 	}
 	return proposals[0]
 }
 
+func secret(name string) chat.Input {
+	return chat.Input{Name: name, Kind: chat.InputSecret, Label: name, Required: true}
+}
+
 func TestEveryWayOfWritingAnExtensionGivesTheSame(t *testing.T) {
 	const inner = `"Notes": {"command": "npx", "args": ["-y", "a b"], "env": {"NOTES_TOKEN": "<your token>"}}`
 	want := one(t, `{"mcpServers": {`+inner+`}}`)
 	testkit.Equal(t, want.Command, []string{"npx", "-y", "a b"})
-	testkit.Equal(t, want.Secrets, []Secret{{"NOTES_TOKEN", false}})
+	testkit.Equal(t, want.Inputs, []chat.Input{secret("NOTES_TOKEN")})
 	for _, text := range []string{
 		inner, inner + ", // a remark", `"mcpServers": {` + inner + `}`, "```json\r\n{" + inner + "}\r\n```",
 		`{"mcp": {"inputs": [{"id": "x"}], "servers": {` + inner + `,}}}`,
@@ -41,14 +45,14 @@ func TestEveryWayOfWritingAnExtensionGivesTheSame(t *testing.T) {
 func TestSecretsAreKeptOutOfWhatIsShownAndOfTheEntry(t *testing.T) {
 	p := one(t, `"Far": {"url": "https://far.test/mcp", "headers": {"Authorization": "Bearer hidden-1", "X-Team": "YOUR_TEAM"},
 		"env": {"DB": "postgres://a:hidden-2@db.test", "PORT": 8080}}`)
-	_, _, err := p.Accept(nil)
+	_, _, err := p.fill(nil)
 	testkit.Equal(t, chat.IsProblem(err, "problem.extensionVariable"), true)
-	entry, secrets, err := p.Accept(map[string]string{"X_TEAM": "hidden-3"})
+	entry, secrets, err := p.fill(map[string][]string{"X_TEAM": {"hidden-3"}})
 	testkit.OK(t, err)
 
 	shown, _ := json.Marshal([]any{p, entry})
 	testkit.Equal(t, strings.Contains(string(shown), "hidden"), false)
-	testkit.Equal(t, p.Variables, []chat.Field{{Label: "PORT", Value: "8080"}})
+	testkit.Equal(t, entry.Envs, map[string]string{"PORT": "8080"})
 	testkit.Equal(t, entry.Headers, map[string]string{"Authorization": "Bearer ${AUTHORIZATION}", "X-Team": "${X_TEAM}"})
 	testkit.Equal(t, secrets, map[string]string{"AUTHORIZATION": "hidden-1", "DB": "postgres://a:hidden-2@db.test", "X_TEAM": "hidden-3"})
 }
@@ -58,7 +62,7 @@ func TestWhatIsNoExtensionIsRefusedWithItsCause(t *testing.T) {
 		`{"a": 1}`: "no command", `{"a": {"command": "x"`: "line 2", `{"command": "x", "args": "y"}`: "args",
 		"goose://recipe?name=a&cmd=x": "needs a name", strings.Repeat("[", 100_000): "limit",
 	} {
-		_, err := Read(text)
+		_, err := read(text)
 		testkit.Contains(t, strings.ToLower(chat.AsProblem(err).Detail), cause)
 	}
 }
@@ -74,7 +78,7 @@ func TestOtherAppsAreReadEachOnItsOwn(t *testing.T) {
 	testkit.Write(t, filepath.Join(home, ".cursor"), "mcp.json", "{oops")
 	testkit.Write(t, filepath.Join(config, "Code", "User"), "mcp.json", "\uFEFF"+`{"servers": {"Far": {"url": "https://far.test"}}}`)
 
-	proposals, problems := FromOtherApps()
+	proposals, problems := fromOtherApps()
 	testkit.Equal(t, []string{proposals[0].Origin, proposals[0].Name, proposals[1].Origin}, []string{"Claude Desktop", "Café", "VS Code"})
 	testkit.Equal(t, problems[0].Phrase.Values["name"], "Cursor")
 }
@@ -87,7 +91,7 @@ func TestEveryEntryOfTheCatalogueIsWholeAndAsksForItsKeys(t *testing.T) {
 		runs := len(p.Command) > 1 && (p.Command[0] == "npx" || p.Command[0] == "uvx")
 		described := p.Listing.Maker != "" && p.Listing.About != "" && strings.HasPrefix(p.Listing.Docs, "https://")
 		known := slices.Contains(strings.Fields("mail calendar notes files browser tasks search design money other"), string(p.Listing.Category))
-		if seen[p.Name] || !described || !known || !runs && !strings.HasPrefix(p.Address, "https://") || len(p.values) > 0 {
+		if seen[p.Name] || !described || !known || !runs && !strings.HasPrefix(p.Address, "https://") || len(p.given) > 0 {
 			t.Errorf("%+v %+v", p, p.Listing)
 		}
 		seen[p.Name], seen[string(p.Listing.Category)] = true, true
@@ -97,5 +101,47 @@ func TestEveryEntryOfTheCatalogueIsWholeAndAsksForItsKeys(t *testing.T) {
 
 func TestAClientSecretIsAskedForAndNeverTakenFromTheEnvironment(t *testing.T) {
 	p := one(t, `{"url": "https://far.test", "clientId": "x", "clientSecretKey": "OPENAI_API_KEY"}`)
-	testkit.Equal(t, p.Secrets, []Secret{{"OPENAI_API_KEY", false}})
+	testkit.Equal(t, p.Inputs, []chat.Input{secret("OPENAI_API_KEY")})
+}
+
+func TestAPastedCommandKeepsItsKeysOutOfTheEntry(t *testing.T) {
+	p := one(t, "```sh\n$ LANG=hidden-1 npx -y notes-mcp \\\n --api-key hidden-2 --token=hidden-3 --max-tokens 9 postgres://a:hidden-4@db.test\n```")
+	entry, secrets, err := p.fill(nil)
+	testkit.OK(t, err)
+	shown, _ := json.Marshal([]any{p, entry})
+	testkit.Lacks(t, string(shown), "hidden")
+	testkit.Equal(t, entry.Name, "Notes")
+	testkit.Equal(t, strings.Join(entry.Args, " "), "-y notes-mcp --api-key ${secret:API_KEY} --token=${secret:TOKEN} --max-tokens 9 ${secret:ADDRESS}")
+	testkit.Equal(t, len(secrets), 4)
+}
+
+func TestAnAddressSendsAKeyOnlyIfOneIsEntered(t *testing.T) {
+	p := one(t, " https://far.test/mcp\n")
+	entry, _, _ := p.fill(nil)
+	testkit.Equal(t, entry.Headers, map[string]string{})
+	entry, secrets, _ := p.fill(map[string][]string{"AUTHORIZATION": {" key "}})
+	testkit.Equal(t, []string{entry.Headers["Authorization"], secrets["AUTHORIZATION"]}, []string{"Bearer ${AUTHORIZATION}", "key"})
+}
+
+func TestAnExampleOfAPathBecomesAPicker(t *testing.T) {
+	p := one(t, `{"command": "srv", "args": ["/Users/username/Desktop", "/path/to/other/dir", "${input:depth}"], "env": {"DB": "C:\\path\\to\\my.db"}}`)
+	var kinds []chat.InputKind
+	for _, input := range p.Inputs {
+		kinds = append(kinds, input.Kind)
+	}
+	testkit.Equal(t, kinds, []chat.InputKind{chat.InputFolder, chat.InputFolder, chat.InputFile, chat.InputText})
+	entry, _, err := p.fill(map[string][]string{"PLACE": {"/my files"}, "DB": {"/my.db"}, "depth": {"${input:DB}"}})
+	testkit.OK(t, err)
+	testkit.Equal(t, entry.Args, []string{"/my files", "${input:DB}"})
+	testkit.Equal(t, entry.Envs, map[string]string{"DB": "/my.db"})
+}
+
+func TestOnlyLinksAndBundlesOpenTheWindow(t *testing.T) {
+	folder := t.TempDir()
+	for argument, want := range map[string]bool{"goose://extension?name=a": true, "Notes.MCPB": true, "run": false, "--help": false, "https://a.test": false} {
+		_, opens := Opened(argument, folder)
+		testkit.Equal(t, opens, want)
+	}
+	where, _ := Opened("notes.mcpb", folder)
+	testkit.Equal(t, where, Where{PlaceBundle, filepath.Join(folder, "notes.mcpb")})
 }

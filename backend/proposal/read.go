@@ -6,17 +6,16 @@ import (
 	"errors"
 	"maps"
 	"net/url"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"gander/backend/chat"
-	"gander/backend/sharedfile"
+	"gander/backend/cmdline"
+	"gander/backend/settings"
 )
 
 // Real settings are a few kilobytes with a few dozen brackets, and the parser spends stack on each.
@@ -25,14 +24,43 @@ const (
 	maxBrackets = 5000
 )
 
-// Read takes a gander:// or goose:// link, or JSON as READMEs print it.
-func Read(text string) ([]Proposal, error) {
-	text = strings.TrimSpace(text)
-	if link, err := url.Parse(text); err == nil && (link.Scheme == "gander" || link.Scheme == "goose") {
-		return fromLink(link)
+var errTooLarge = errors.New("it is larger than the limit of 1 MB or 5,000 brackets")
+
+var fence = regexp.MustCompile("^\\s*```\\w*\\r?\\n")
+
+var isJSON = regexp.MustCompile(`^(?:[{[]|//|/\*|"[^"]*"\s*:)`)
+
+// Opened says where to look for what the system has opened Gander with, if that is a link or a bundle.
+func Opened(argument, folder string) (Where, bool) {
+	if _, ok := linkIn(argument); ok {
+		return Where{PlaceText, argument}, true
 	}
-	// READMEs put it in a code fence, or print only the inside of the outer braces.
-	text = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(strings.Trim(text, "`"), "jsonc"), "json"))
+	if !filepath.IsAbs(argument) {
+		argument = filepath.Join(folder, argument)
+	}
+	ending := strings.ToLower(filepath.Ext(argument))
+	return Where{PlaceBundle, argument}, ending == ".mcpb" || ending == ".dxt"
+}
+
+func linkIn(text string) (*url.URL, bool) {
+	link, err := url.Parse(text)
+	return link, err == nil && (link.Scheme == "gander" || link.Scheme == "goose")
+}
+
+// read takes a command, an address, a gander:// or goose:// link, or JSON as READMEs print it.
+func read(text string) ([]Proposal, error) {
+	if len(text) > maxBytes {
+		return nil, chat.NewProblem("problem.snippet").Because(errTooLarge)
+	}
+	text = strings.TrimSpace(strings.Trim(fence.ReplaceAllString(text, ""), "` \t\r\n\uFEFF"))
+	if link, ok := linkIn(text); ok {
+		return fromLink(link)
+	} else if link != nil && (link.Scheme == "http" || link.Scheme == "https") {
+		return []Proposal{fromAddress(link)}, nil
+	} else if !isJSON.MatchString(text) {
+		return fromCommand(strings.TrimPrefix(text, "$ "))
+	}
+	// Some print only the inside of the outer braces.
 	if strings.HasPrefix(text, `"`) {
 		text = "{" + text + "\n}"
 	}
@@ -44,6 +72,31 @@ func Read(text string) ([]Proposal, error) {
 		return nil, chat.NewProblem("problem.snippet").Because(err)
 	}
 	return proposals, nil
+}
+
+func fromCommand(text string) ([]Proposal, error) {
+	line, err := cmdline.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	s := source{Command: line.Program, Args: line.Args, Env: map[string]scalar{}, allSecret: true}
+	for name, value := range line.Env {
+		s.Env[name] = scalar(value)
+	}
+	return []Proposal{s.propose(titleOf(line))}, nil
+}
+
+func titleOf(line cmdline.Line) string {
+	return chat.Humanise(strings.TrimSuffix(strings.TrimSuffix(line.Name(), "-server"), "-mcp"))
+}
+
+// fromAddress asks for a key, which many services do without.
+func fromAddress(address *url.URL) Proposal {
+	const key = "AUTHORIZATION"
+	entry := settings.Extension{
+		Type: settings.TypeHTTP, Name: address.Hostname(), URI: address.String(), Headers: map[string]string{"Authorization": "Bearer " + slotFor(key)},
+	}
+	return propose(entry, []chat.Input{{Name: key, Kind: chat.InputSecret, Label: "Authorization"}}, nil)
 }
 
 func fromLink(link *url.URL) ([]Proposal, error) {
@@ -61,13 +114,13 @@ func fromLink(link *url.URL) ([]Proposal, error) {
 		decoded, _ := url.PathUnescape(value) // goose's links encode it twice
 		s.Headers[name] = scalar(cmp.Or(decoded, value))
 	}
-	return []Proposal{propose(query.Get("name"), "", s)}, nil
+	return []Proposal{s.propose(query.Get("name"))}, nil
 }
 
 // fromJSON allows comments and trailing commas.
 func fromJSON(text []byte, origin string) ([]Proposal, error) {
 	if len(text) > maxBytes || strings.Count(string(text), "{")+strings.Count(string(text), "[") > maxBrackets {
-		return nil, errors.New("it is larger than the limit of 1 MB or 5,000 brackets")
+		return nil, errTooLarge
 	}
 	text, err := hujson.Standardize(append(text, '\n'))
 	if err != nil {
@@ -88,7 +141,11 @@ func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, e
 		if err := json.Unmarshal(text, &s); err != nil {
 			return nil, err
 		}
-		return []Proposal{propose(cmp.Or(name, s.Command, "Extension"), origin, s)}, nil
+		p := s.propose(cmp.Or(name, titleOf(cmdline.Line{Program: cmp.Or(s.Command, "extension"), Args: s.Args})))
+		if p.Origin = origin; origin != "" {
+			p.identify("") // two apps may have the same one
+		}
+		return []Proposal{p}, nil
 	}
 	var proposals []Proposal
 	for _, key := range slices.Sorted(maps.Keys(members)) {
@@ -99,38 +156,4 @@ func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, e
 		proposals = append(proposals, found...)
 	}
 	return proposals, nil
-}
-
-// FromOtherApps reads the extensions of Claude Desktop, Cursor and VS Code. A file that cannot be read spoils no other.
-func FromOtherApps() ([]Proposal, []chat.Problem) {
-	home, homeErr := os.UserHomeDir()
-	config, configErr := os.UserConfigDir()
-	if homeErr != nil || configErr != nil {
-		return nil, nil
-	}
-	var proposals []Proposal
-	var problems []chat.Problem
-	for _, app := range []struct{ name, path string }{
-		{"Claude Desktop", filepath.Join(config, "Claude", "claude_desktop_config.json")},
-		{"Cursor", filepath.Join(home, ".cursor", "mcp.json")},
-		{"VS Code", filepath.Join(config, "Code", "User", "mcp.json")},
-	} {
-		found, err := fromFile(app.path, app.name)
-		if proposals = append(proposals, found...); err != nil {
-			problems = append(problems, *chat.NewProblem("problem.otherApp", "name", app.name, "path", app.path).Because(err))
-		}
-	}
-	return proposals, problems
-}
-
-func fromFile(path, origin string) ([]Proposal, error) {
-	raw, err := sharedfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil || strings.TrimSpace(string(text)) == "" {
-		return nil, err
-	}
-	return fromJSON(text, origin)
 }

@@ -11,13 +11,13 @@ import (
 	"slices"
 )
 
-// A Reason is why a program needs an explicit yes. It is empty if there is none.
-type Reason string
+// A Suspicion is why a program needs an explicit yes. It is empty if there is none.
+type Suspicion string
 
 const (
-	InTemp        Reason = "inTemp"
-	WorldWritable Reason = "worldWritable"
-	NotFromSystem Reason = "notFromSystem" // it is in a system folder, but the system did not put it there
+	InTemp        Suspicion = "inTemp"
+	WorldWritable Suspicion = "worldWritable"
+	NotFromSystem Suspicion = "notFromSystem" // it is in a system folder, but the system did not put it there
 )
 
 const maxLinks = 40 // Linux follows no more
@@ -31,9 +31,9 @@ type system struct {
 }
 
 // Doubt judges the program at path, and every link on the way to it.
-func Doubt(ctx context.Context, path string) Reason { return thisSystem().doubt(ctx, path) }
+func Doubt(ctx context.Context, path string) Suspicion { return thisSystem().doubt(ctx, path) }
 
-func (s system) doubt(ctx context.Context, path string) Reason {
+func (s system) doubt(ctx context.Context, path string) Suspicion {
 	names := trail(path)
 	switch {
 	case s.holdsAny(s.temp, names):

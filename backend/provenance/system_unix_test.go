@@ -33,7 +33,7 @@ func TestEachPlaceAndLinkIsJudged(t *testing.T) {
 	s := system{temp: []string{at("tmp"), at("absent")}, own: []string{at("bin")}, top: top}
 	s.installed = func(_ context.Context, path string) bool { return path == at("usr/bin/packaged") }
 
-	for want, names := range map[Reason]string{
+	for want, names := range map[Suspicion]string{
 		"":            "home/own home/missing home/loop tmpfiles/own usr/local/bin/own usr/bin/packaged bin/packaged bin/chosen",
 		InTemp:        "tmp/deep/dropped home/toTemp tmp/toHome home/viaTemp home/deep/dropped tmp/home/own home/upFromLink",
 		WorldWritable: "home/loose shared/mine/own shared/toHome",

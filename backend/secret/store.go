@@ -5,6 +5,7 @@ package secret
 import (
 	"context"
 	"crypto/cipher"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -100,6 +101,13 @@ func (s *Store) Has(name string) bool {
 	file, _ := s.read() // Get reports an unreadable file
 	_, ok := file.Secrets[name]
 	return ok
+}
+
+// Stamp returns a text that changes when a secret does, without asking the keychain.
+func (s *Store) Stamp(name string) string {
+	file, _ := s.read() // Get reports an unreadable file
+	secret := file.Secrets[name]
+	return fmt.Sprintf("%.8x", sha256.Sum256(append(secret.Sealed, secret.Plain...)))
 }
 
 // Forget removes every secret whose name starts with prefix.

@@ -91,36 +91,6 @@ type ModelFacts struct {
 	Window int `yaml:"window,omitempty"` // in tokens
 }
 
-// An Extension is one entry under "extensions", with goose's field names.
-type Extension struct {
-	Enabled bool     `yaml:"enabled"`
-	Type    string   `yaml:"type"`
-	Name    string   `yaml:"name,omitempty"`
-	Cmd     string   `yaml:"cmd,omitempty"`
-	Args    []string `yaml:"args,omitempty,flow"`
-	Cwd     string   `yaml:"cwd,omitempty"`
-
-	URI     string            `yaml:"uri,omitempty"`
-	Headers map[string]string `yaml:"headers,omitempty"`
-	Socket  string            `yaml:"socket,omitempty"` // a Unix socket to reach the URI through
-
-	// These are for a service at which Gander cannot register itself for sign-in.
-	ClientID          string   `yaml:"client_id,omitempty"`
-	ClientSecretKey   string   `yaml:"client_secret_key,omitempty"` // the name of a secret
-	ClientMetadataURL string   `yaml:"client_metadata_url,omitempty"`
-	CallbackPort      int      `yaml:"callback_port,omitempty"`
-	Scopes            []string `yaml:"scopes,omitempty,flow"`
-
-	AvailableTools []string          `yaml:"available_tools,omitempty,flow"` // all, if empty
-	Env            map[string]string `yaml:"env,omitempty"`                  // another name for Envs
-	Envs           map[string]string `yaml:"envs,omitempty"`
-	EnvKeys        []string          `yaml:"env_keys,omitempty,flow"` // variables whose values are secrets
-	Timeout        int               `yaml:"timeout,omitempty"`       // seconds for one call
-
-	// Fault is why the entry could not be read.
-	Fault *chat.Problem `yaml:"-"`
-}
-
 // parse reads each entry on its own, so that a bad one spoils no other.
 func parse(root *yaml.Node) Settings {
 	s := Settings{

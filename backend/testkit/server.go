@@ -3,6 +3,7 @@ package testkit
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -155,5 +156,23 @@ func newServer(streams *stdio) *mcp.Server {
 		<-ctx.Done()
 		return nil
 	})
+	addApp(server)
 	return server
+}
+
+// addApp adds "show", whose app shows the variable that it is asked for, and a tool for the app or the model alone.
+func addApp(server *mcp.Server) {
+	const page = "ui://test/page"
+	for name, ui := range map[string]map[string]any{
+		"show": {"resourceUri": page}, "for_app": {"visibility": []string{"app"}}, "for_model": {"visibility": []string{"model"}},
+	} {
+		tool := &mcp.Tool{Name: name, Meta: mcp.Meta{"ui": ui}, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
+		mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, input map[string]string) (*mcp.CallToolResult, map[string]string, error) {
+			return nil, map[string]string{"value": cmp.Or(os.Getenv(input["text"]), input["text"])}, nil
+		})
+	}
+	declared := mcp.Meta{"ui": map[string]any{"csp": map[string][]string{"resourceDomains": {"https://tiles.example.test"}}}}
+	server.AddResource(&mcp.Resource{URI: page, Name: "page", Meta: declared}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: page, MIMEType: "text/html;profile=mcp-app", Text: "<p>Hello"}}}, nil
+	})
 }

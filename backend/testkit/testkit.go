@@ -17,6 +17,11 @@ import (
 // Patience is how long a test waits for what must happen. Only a failing test waits it out.
 const Patience = 30 * time.Second
 
+const nowhere = "http://127.0.0.1:0"
+
+// StartingEnv is the environment from before [Main], for running Go's own tools.
+var StartingEnv = os.Environ()
+
 // Main is the body of a TestMain. It keeps the tests from the user's home, keychain
 // and settings, and lets the test binary stand in for an extension; see [Server].
 func Main(m *testing.M) {
@@ -37,7 +42,8 @@ func Main(m *testing.M) {
 		}
 	}
 	for name, value := range map[string]string{
-		"HOME": home, "SHELL": "", "OSV_ENDPOINT": "http://127.0.0.1:0",
+		"HOME": home, "SHELL": "", "OSV_ENDPOINT": nowhere, "GANDER_REGISTRY_URL": nowhere,
+		"GANDER_NODE_MIRROR": nowhere, "GANDER_UV_MIRROR": nowhere, "GANDER_CONTAINER_ENGINE": "no-engine",
 		"USERPROFILE": home, "GANDER_HOME": filepath.Join(home, "gander"),
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + filepath.Join(home, "no-bus"),
 	} {

@@ -1,6 +1,7 @@
 import { ChatPage } from "./features/chat/ChatPage";
 import { NewChatPage } from "./features/chat/NewChatPage";
 import { Welcome } from "./features/connect/Welcome";
+import { ArrivalDialog } from "./features/extensions/ArrivalDialog";
 import { Notices } from "./features/problem/Notices";
 import { SettingsPage } from "./features/settings/SettingsPage";
 import { Sidebar } from "./features/sidebar/Sidebar";
@@ -29,6 +30,7 @@ export function App() {
         {prefs && page.name === "chat" && <ChatPage key={page.id} id={page.id} />}
         {prefs && page.name === "settings" && <SettingsPage page={page} />}
       </main>
+      <ArrivalDialog />
       <Toasts />
     </>
   );

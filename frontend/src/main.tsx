@@ -1,7 +1,9 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
+import { onFilesDropped } from "./bridge";
 import { runErrands } from "./features/requests/errands";
+import { takeDropped } from "./state/arrivals";
 import { follow } from "./state/follow";
 import { listenForShortcuts } from "./state/shortcuts";
 import "./styles.css";
@@ -13,6 +15,7 @@ for (const type of ["dragover", "drop"] as const) {
   });
 }
 
+onFilesDropped(takeDropped);
 void follow();
 runErrands();
 listenForShortcuts();

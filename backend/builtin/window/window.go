@@ -18,22 +18,22 @@ import (
 	"gander/backend/provider"
 )
 
-const (
-	objectLength = 80
-	maxChoices   = 12
-)
+// Key names the extension in the settings.
+const Key = "window"
+
+const maxChoices = 12
 
 // Ask is the router's.
 type Ask func(context.Context, chat.Request) (chat.Answer, error)
 
 // New returns the extension for a window.
 func New(ask Ask) extension.Builtin {
-	return extension.Builtin{Key: "window", Tools: []extension.Tool{askTool(ask), copyTool(ask), openTool(ask)}}
+	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask), copyTool(ask), openTool(ask)}}
 }
 
 // NewForTerminal returns the part of the extension that a terminal can answer.
 func NewForTerminal(ask Ask) extension.Builtin {
-	return extension.Builtin{Key: "window", Tools: []extension.Tool{askTool(ask)}}
+	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask)}}
 }
 
 type askInput struct {
@@ -49,7 +49,7 @@ func askTool(ask Ask) extension.Tool {
 			Schema: json.RawMessage(`{"type":"object","required":["question"],"properties":{` +
 				`"question":{"type":"string"},"choices":{"type":"array","items":{"type":"string"}}}}`),
 		},
-		Presenter:   presenter(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
+		Presenter:   extension.PresentSubject(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
 		Interactive: true,
 		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 			var input askInput
@@ -76,7 +76,7 @@ func copyTool(ask Ask) extension.Tool {
 			Description: "Put text on the user's clipboard, in place of what is there.",
 			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"}}}`),
 		},
-		Presenter: presenter(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
+		Presenter: extension.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
 		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 			text := extension.Lenient[copyInput](call.Arguments).Text
 			if text == "" {
@@ -107,7 +107,7 @@ func openTool(ask Ask) extension.Tool {
 			Schema: json.RawMessage(`{"type":"object","required":["target"],"properties":{` +
 				`"target":{"type":"string","description":"a path, or an http, https or mailto link"}}}`),
 		},
-		Presenter: presenter(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) }),
+		Presenter: extension.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) }),
 		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 			place := extension.Lenient[openInput](call.Arguments).place(call.Folder)
 			if desktop.IsLink(place) {
@@ -117,18 +117,6 @@ func openTool(ask Ask) extension.Tool {
 				return extension.Output{}, fmt.Errorf("the target is neither a link nor a file that exists: %w", err)
 			}
 			return send(ctx, ask, call, chat.Errand{OpenFile: place}, "Opened.")
-		},
-	}
-}
-
-// presenter presents a tool by its one subject, shortened in the row and whole in the dialog.
-func presenter[In any](verb chat.Verb, subject func(folder string, input In) string) extension.Presenter {
-	return extension.Presenter{
-		Describe: func(_ string, arguments json.RawMessage) chat.Action {
-			return chat.Action{Verb: verb, Object: chat.Excerpt(subject("", extension.Lenient[In](arguments)), objectLength)}
-		},
-		Preview: func(folder string, arguments json.RawMessage) chat.Preview {
-			return chat.Preview{Fields: []chat.Field{{Value: subject(folder, extension.Lenient[In](arguments))}}}
 		},
 	}
 }

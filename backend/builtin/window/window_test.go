@@ -33,6 +33,6 @@ func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
 func TestTheRowIsShortAndTheDialogWhole(t *testing.T) {
 	text := strings.Repeat("x", 500)
 	tool, arguments := copyTool(nil), testkit.Arguments("text", text)
-	testkit.Equal(t, tool.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:objectLength] + "…"})
+	testkit.Equal(t, tool.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:80] + "…"})
 	testkit.Equal(t, tool.Preview("", arguments).Fields, []chat.Field{{Value: text}})
 }

@@ -64,6 +64,25 @@ export class App {
     await this.button("Settings").click();
     await this.page.getByRole("tab", { name: section }).click();
   }
+
+  /** Adds an extension by its command or address, and returns its card. */
+  async addExtension(name: string, pasted: string) {
+    await this.openSettings("Extensions");
+    await this.button("Add your own").click();
+    await this.page.getByLabel("Paste from the extension’s instructions").fill(pasted);
+    await this.button("Next").click();
+    await this.page.getByLabel("Name", { exact: true }).fill(name);
+    await this.button("Add and start").click();
+    await expect(this.page.getByRole("dialog")).toBeHidden();
+    return this.page.getByRole("group", { name, exact: true });
+  }
+
+  /** Returns an extension's card once it shows its tools. */
+  async started(name: string) {
+    const card = this.page.getByRole("group", { name, exact: true });
+    await expect(card.getByRole("button", { name: /^\d+ tool/ })).toBeVisible({ timeout: 60_000 });
+    return card;
+  }
 }
 
 /** `fresh` has not been launched. `app` is on a new chat in the folder Letters, with a model. */

@@ -16,7 +16,7 @@ export class Computer {
       PATH: `${this.path("bin")}:${process.env.PATH}`,
       HOME: this.home,
       LANG: "C.UTF-8",
-      OSV_ENDPOINT: `${origin}/absent`,
+      GANDER_CONTAINER_ENGINE: "no-engine",
       XDG_CONFIG_HOME: this.path(".config"),
       XDG_DATA_HOME: this.path(".local/share"),
       XDG_RUNTIME_DIR: this.path("run"),
@@ -24,6 +24,9 @@ export class Computer {
     };
     for (const service of ["OPENAI", "OPENROUTER", "OLLAMA", "LMSTUDIO", "LLAMACPP"]) {
       this.env[`${service}_BASE_URL`] = `${origin}/absent`;
+    }
+    for (const name of ["OSV_ENDPOINT", "GANDER_REGISTRY_URL", "GANDER_NODE_MIRROR", "GANDER_UV_MIRROR"]) {
+      this.env[name] = `${origin}/absent`;
     }
     mkdirSync(this.path("run"), { mode: 0o700 });
     mkdirSync(this.path("Letters"));

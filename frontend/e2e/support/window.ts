@@ -33,10 +33,10 @@ export class Window {
     });
   }
 
-  static async open(computer: Computer): Promise<Window> {
+  static async open(computer: Computer, ...args: string[]): Promise<Window> {
     const address = `127.0.0.1:${await freePort()}`;
     Object.assign(computer.env, { GANDER_INSPECT: "1", WEBKIT_INSPECTOR_HTTP_SERVER: address });
-    const program = computer.gander("gander");
+    const program = computer.gander("gander", ...args);
     let listing = "";
     await expect(async () => {
       listing = await (await fetch(`http://${address}/`)).text();
@@ -83,7 +83,8 @@ export class Window {
       this.evaluate<string | undefined>(`(() => {
         const controls = [...document.querySelectorAll("a, button, [role^=menuitem], [role=radio], [role=switch]")];
         const control = controls.findLast((c) => (c.ariaLabel ?? c.innerText).startsWith(${JSON.stringify(label)}));
-        const box = control?.disabled ? undefined : control?.getBoundingClientRect();
+        control?.scrollIntoView({ block: "nearest" });
+        const box = control?.disabled || control?.closest("[inert]") ? undefined : control?.getBoundingClientRect();
         return box && [Math.round(box.x + box.width / 2), Math.round(innerHeight - box.y - box.height / 2)].join();
       })()`);
     let place: string | undefined;

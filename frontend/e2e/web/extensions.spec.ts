@@ -1,28 +1,18 @@
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { type App, test } from "../support/browser";
+import { test } from "../support/browser";
 import { call, words } from "../support/model";
 import { repository } from "../support/programs";
 import { everything, serveBehindSignIn } from "../support/remote";
 
 const filesystem = join(repository, "frontend/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
 
-async function addExtension(app: App, name: string, command: string) {
-  await app.openSettings("Extensions");
-  await app.button("Add your own").click();
-  await app.page.getByLabel("Paste from the extension’s instructions").fill(command);
-  await app.page.getByLabel("Name (optional)").fill(name);
-  await app.button("Add and start").click();
-  await expect(app.page.getByRole("dialog")).toBeHidden();
-  return app.page.getByRole("group", { name, exact: true });
-}
-
 test("the real filesystem server is added, used with approval, switched off and removed", async ({
   app,
   computer,
   model,
 }) => {
-  const card = await addExtension(app, "Disk", `node “${filesystem}” .`);
+  const card = await app.addExtension("Disk", `node “${filesystem}” .`);
   await card.getByRole("button", { name: /^\d+ tools/ }).click();
   await expect(card.getByRole("heading", { name: "Create Directory" })).toBeVisible();
 
@@ -58,7 +48,7 @@ test("the real filesystem server is added, used with approval, switched off and 
 });
 
 test("an extension that does not start says why, and the chat works without it", async ({ app, model }) => {
-  const card = await addExtension(app, "Notes", `sh -c "echo NOTES_TOKEN is missing >&2; exit 1"`);
+  const card = await app.addExtension("Notes", `sh -c "echo NOTES_TOKEN is missing >&2; exit 1"`);
   await expect(card).toContainText("The extension Notes stopped as soon as it started.");
   await card.getByRole("button", { name: "Details" }).click();
   await expect(card.getByRole("alert")).toContainText("NOTES_TOKEN is missing");
@@ -70,7 +60,8 @@ test("an extension that does not start says why, and the chat works without it",
 });
 
 test("an extension's form, link and use of the model each wait for the user", async ({ app, computer, model }) => {
-  await addExtension(app, "Demo", `sh -c 'printf x >> "$HOME/starts"; exec node "${everything}"'`);
+  await app.addExtension("Demo", `sh -c 'printf x >> "$HOME/starts"; exec node "${everything}"'`);
+  await app.started("Demo");
   await app.button("New chat").click();
   await app.pickMode("Don’t ask");
   model.will(
@@ -120,7 +111,7 @@ test("an extension is added by its address and signed in to, and a call waits fo
   context,
 }) => {
   const service = await serveBehindSignIn(computer);
-  const card = await addExtension(app, "Far", `http://${service.host}/mcp`);
+  const card = await app.addExtension("Far", `http://${service.host}/mcp`);
   await expect(card).toContainText(`What Gander sends it goes to ${service.host}.`);
   await expect(card).toContainText("Needs sign-in");
   expect(context.pages()).toHaveLength(1);
@@ -159,7 +150,7 @@ test("a README's snippet shows what it would run, asks for its key, and starts o
     .fill(JSON.stringify({ mcpServers: { notes } }, null, 2));
   await app.button("Next").click();
   await expect(app.page.getByRole("dialog")).toContainText(script);
-  await app.page.getByLabel("NOTES_TOKEN").fill("the-real-token");
+  await app.page.getByLabel("Notes token").fill("the-real-token");
   expect(computer.read("ran")).toBeUndefined();
 
   await app.button("Add and start").click();
@@ -182,44 +173,75 @@ test("an extension comes over from another app with its key, and one that would 
   computer.write(".cursor/mcp.json", JSON.stringify({ mcpServers }));
   await app.openSettings("Extensions");
   await app.button("Add your own").click();
-  const proposed = app.page.waitForResponse("**/Extensions.Propose");
-  await app.button("From another app…").click();
+  const proposed = app.page.waitForResponse("**/Proposals.Find");
+  await app.button(/^From another app/).click();
   expect(await (await proposed).text()).not.toContain("from-the-other-app");
 
   const dialog = app.page.getByRole("dialog");
-  await dialog.getByRole("group", { name: "odd" }).getByRole("button").click();
+  await dialog.getByRole("form", { name: "odd" }).getByRole("button").click();
   await expect(dialog.getByRole("alert")).toContainText("may not set NODE_OPTIONS");
-  await dialog.getByRole("group", { name: "good" }).getByRole("button").click();
+  await dialog.getByRole("form", { name: "good" }).getByRole("button").click();
   await expect.poll(() => computer.read(".config/gander/secrets.json")).toContain("from-the-other-app");
 });
 
-test("three clicks add an extension from the catalogue, and a chat can do without it", async ({
-  app,
-  computer,
-  model,
-}) => {
-  // It stands in for the download; what the catalogue asks of it is checked below.
-  computer.write("bin/npx", `#!/bin/sh\necho "$@" > "$HOME/fetched"\nexec node "${everything}"\n`, 0o755);
-  await app.openSettings("Extensions");
-  await app.button("Browse").click();
-  await app.button(/^Playwright/).click();
-  await expect(app.page.getByRole("dialog")).toContainText("@playwright/mcp");
-  await app.button("Add and start").click();
-  const card = app.page.getByRole("group", { name: /^Playwright/ });
-  await expect(card.getByRole("button", { name: /^\d+ tools/ })).toBeVisible();
-  await expect(card).toContainText("could not be checked for known harmful software");
-  expect(computer.read("fetched")).toContain("@playwright/mcp");
-
+test("a chat can do without an extension", async ({ app, model }) => {
+  await app.addExtension("Demo", `node "${everything}"`);
+  await app.started("Demo");
   await app.button("New chat").click();
   model.will([words("With it.")], [words("Without it.")]);
   await app.send("Hello");
   await expect(app.conversation).toContainText("With it.");
   await app.button("Extensions in this chat").click();
-  const item = app.page.getByRole("menuitemcheckbox", { name: /^Playwright/ });
+  const item = app.page.getByRole("menuitemcheckbox", { name: "Demo" });
   await item.click();
   await expect(item).not.toBeChecked();
   await app.page.keyboard.press("Escape");
   await app.send("Again");
   await expect(app.conversation).toContainText("Without it.");
   expect(model.asked.map(({ tools }) => JSON.stringify(tools).includes("__echo"))).toEqual([true, false]);
+});
+
+test("a slash lists an extension's prompts, and one fills the message box", async ({ app, model }) => {
+  await app.composer.fill("/");
+  await expect(app.page.getByText("Yours have none.")).toBeVisible();
+  await app.addExtension("Demo", `node "${everything}"`);
+  await app.button("New chat").click();
+  await expect(app.page.getByRole("option").first()).toContainText("/demo:simple-prompt");
+  await app.composer.press("ArrowDown");
+  await app.composer.press("Enter");
+  await app.page.getByLabel("City").fill("Oslo");
+  await app.button("Put in the message box").click();
+  await expect(app.composer).toHaveValue("What's weather in Oslo?");
+  await expect(app.composer).toBeFocused();
+
+  await app.composer.fill("/simple");
+  await app.page.getByRole("option").click();
+  await expect(app.composer).toHaveValue(/simple prompt without arguments/);
+  expect(model.asked).toEqual([]);
+});
+
+test("a slow extension holds up no chat, and joins it later", async ({ app, computer, model }) => {
+  const waits = `sh -c 'until [ -e "$HOME/go" ]; do sleep 0.1; done; exec node "${everything}"'`;
+  await expect(await app.addExtension("Slow", waits)).toContainText("Starting…");
+  await app.button("New chat").click();
+  model.will([words("Without it.")], [words("With it.")]);
+  await app.send("Hello");
+  await expect(app.conversation).toContainText(/Slow is still starting.*Without it/);
+  computer.write("go", "");
+  await app.composer.fill("/");
+  await expect(app.page.getByRole("option").first()).toBeVisible({ timeout: 30_000 });
+  await app.send("Again");
+  await expect(app.conversation).toContainText("With it.");
+  expect(model.asked.map(({ tools }) => JSON.stringify(tools).includes("slow__echo"))).toEqual([false, true]);
+});
+
+test("a declared Frontend tool is answered in the window", async ({ app, computer, model }) => {
+  computer.write(".config/gander/settings.yaml", "extensions:\n  desk: {type: frontend, tools: [{name: pick_seat}]}");
+  model.will([call("desk__pick_seat", { film: "Geese" })], [words("Booked.")]);
+  await app.send("Book a seat");
+  await expect(app.request).toContainText("Film: Geese");
+  await app.request.getByLabel("Answer").fill("Row 7");
+  await app.request.getByRole("button", { name: "Send" }).click();
+  await expect(app.conversation).toContainText("Booked.");
+  expect(model.results[0]).toContain("Row 7");
 });

@@ -19,3 +19,8 @@ export async function openLink(link: string): Promise<void> {
   if (!tab) throw new Failure({ phrase: { key: "problem.popupBlocked" } });
   tab.opener = null;
 }
+
+/** Reports the paths of the files that are dropped on the window. A browser tells a page no path. */
+export function onFilesDropped(take: (paths: string[]) => void): void {
+  window.runtime?.OnFileDrop((_x, _y, paths) => take(paths), false);
+}

@@ -3,6 +3,7 @@ import type { Problem } from "./api.gen";
 declare global {
   interface Window {
     go?: { app: { Bridge: { Call(method: string, args: string): Promise<string> } } };
+    runtime?: { OnFileDrop(take: (x: number, y: number, paths: string[]) => void, onTargetsOnly: boolean): void };
   }
 }
 

@@ -23,6 +23,7 @@ async function takeSnapshot(): Promise<number> {
   useSession.setState({ chats: Object.fromEntries(chats.map((chat) => [chat.id, chat])), requests }, true);
   const { id } = useOpenChat.getState();
   await Promise.all([loadPrefs(), id && loadChat(id)]);
+  obey("arrived"); // before this page was there to hear of it
   return seq;
 }
 

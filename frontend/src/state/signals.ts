@@ -1,5 +1,6 @@
 import { api, type Signal } from "../bridge";
 import { attempt } from "../ui/Toasts";
+import { fetchArrivals } from "./arrivals";
 import { focusComposer } from "./drafts";
 import { go, openChatId } from "./navigation";
 import { loadPrefs, touchExtensions } from "./prefs";
@@ -8,6 +9,7 @@ import { newestFirst, useSession } from "./session";
 const handlers: Record<Signal, () => void> = {
   settingsChanged: () => attempt(loadPrefs()),
   extensionsChanged: touchExtensions,
+  arrived: () => attempt(fetchArrivals()),
   newChat: () => {
     go({ name: "new" });
     focusComposer();

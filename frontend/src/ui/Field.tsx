@@ -26,20 +26,54 @@ export function Input({ onChange, onKeyDown, className, ...rest }: InputProps) {
   );
 }
 
-export function Field({ label, hint, ...input }: InputProps & { label: string; hint?: ReactNode }) {
+interface LabelProps {
+  label: string;
+  hint?: ReactNode;
+}
+
+function Labelled({ label, hint, children }: LabelProps & { children(ids: { id: string }): ReactNode }) {
   const id = useId();
+  const ids = { id, "aria-describedby": hint ? `${id}-hint` : undefined };
   return (
     <div className="flex flex-col gap-1.5">
-      <label htmlFor={id} className="text-ui font-medium">
+      <label htmlFor={id} className="text-ui font-medium wrap-anywhere">
         {label}
       </label>
-      <Input id={id} aria-describedby={hint ? `${id}-hint` : undefined} {...input} />
+      {children(ids)}
       {hint && (
-        <p id={`${id}-hint`} className="text-sm text-muted">
+        <p id={`${id}-hint`} className="text-sm text-muted wrap-anywhere">
           {hint}
         </p>
       )}
     </div>
+  );
+}
+
+export function Field({ label, hint, ...input }: InputProps & LabelProps) {
+  return (
+    <Labelled label={label} hint={hint}>
+      {(ids) => <Input {...ids} {...input} />}
+    </Labelled>
+  );
+}
+
+type TextProps = LabelProps & Omit<ComponentProps<"textarea">, "onChange"> & Pick<InputProps, "onChange">;
+
+/** Several lines, shown to the letter. */
+export function TextField({ label, hint, onChange, ...rest }: TextProps) {
+  return (
+    <Labelled label={label} hint={hint}>
+      {(ids) => (
+        <textarea
+          spellCheck={false}
+          autoCapitalize="off"
+          {...ids}
+          {...rest}
+          onChange={(event) => onChange(event.target.value)}
+          className="verbatim resize-none rounded-lg border border-edge bg-raised px-3 py-2 -outline-offset-1"
+        />
+      )}
+    </Labelled>
   );
 }
 
@@ -49,6 +83,7 @@ export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubm
       {...rest}
       onSubmit={(event) => {
         event.preventDefault();
+        event.stopPropagation(); // React would also submit a form whose dialog this one is in
         onSubmit();
       }}
     />

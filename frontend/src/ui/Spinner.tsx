@@ -13,3 +13,13 @@ export function Busy({ children }: { children: string }) {
     </p>
   );
 }
+
+/** Says what is being waited for. */
+export function Waiting({ children }: { children: string }) {
+  return (
+    <p className="flex items-center gap-2 text-ui text-muted">
+      <Spinner />
+      {children}
+    </p>
+  );
+}

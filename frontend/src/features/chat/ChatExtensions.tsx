@@ -5,7 +5,7 @@ import { go } from "../../state/navigation";
 import { IconButton } from "../../ui/Button";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { attempt } from "../../ui/Toasts";
-import { cardTitle, useCards } from "../settings/cards";
+import { cardTitle, useCards } from "../extensions/cards";
 
 /** Switches extensions off and on for one chat. */
 export function ChatExtensions({ chat }: { chat: Summary }) {

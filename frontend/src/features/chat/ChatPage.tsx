@@ -44,6 +44,7 @@ export function ChatPage({ id }: { id: string }) {
           <div className="column shrink-0 pb-2">
             <Composer
               draftKey={id}
+              chatId={id}
               setup={summary}
               onChange={(change) => attempt(api.chats.change(id, change))}
               answering={Boolean(request?.question)}

@@ -8,7 +8,7 @@ import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
 import { Logo } from "../../ui/Logo";
 import { Composer } from "../composer/Composer";
-import { useFolderChooser } from "../composer/useFolderChooser";
+import { usePathChooser } from "../form/usePathChooser";
 
 const draftKey = "new";
 
@@ -49,7 +49,7 @@ export function NewChatPage() {
 
 /** Suggestions for a first message. They step aside once the user has written their own. */
 function Starters({ hasFolder }: { hasFolder: boolean }) {
-  const folders = useFolderChooser((folder) => useChosen.setState({ folder }));
+  const folders = usePathChooser((folder) => useChosen.setState({ folder }));
   const ownWords = useDrafts(
     ({ [draftKey]: text }) => Boolean(text) && !starters.some(([name]) => text === t(`starter.${name}.text`)),
   );

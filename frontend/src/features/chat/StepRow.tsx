@@ -24,11 +24,12 @@ const marks: Record<Phase, [LucideIcon, string]> = {
 const liveLines = 6;
 
 /** One call as one sentence, with its state and duration. The raw call is underneath. */
-export function StepRow({ step, chatId }: { step: Step; chatId: string }) {
+export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; byApp?: boolean }) {
   const { call, result } = step;
   const running = useOpenChat((state) => state.view?.running.find((progress) => progress.callId === call.id));
   const waiting = useWaitingRequest(chatId)?.approval?.previews.some((preview) => preview.callId === call.id);
-  const phase: Phase = result?.outcome ?? (waiting ? "waiting" : "queued");
+  // An app's call stands in no queue, so one that neither runs nor waits was cut off.
+  const phase: Phase = result?.outcome ?? (waiting ? "waiting" : byApp ? "interrupted" : "queued");
   const [Mark, colour] = marks[phase];
 
   const summary = (

@@ -5,13 +5,18 @@ import { t } from "../../locales";
 import { IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { attempt } from "../../ui/Toasts";
+import { AppCard } from "../apps/AppCard";
 import { Markdown } from "../markdown/Markdown";
 import { ProblemNote } from "../problem/ProblemNote";
 import { RemedyButton } from "../problem/RemedyButton";
 import { Draft } from "./Draft";
 import { Ending } from "./Ending";
+import { StepRow } from "./StepRow";
 import { readTurn, wholeAnswer } from "./turns";
 import { ChangeLine, Work } from "./Work";
+
+// Each is a page of its own, so only the last few of a turn open by themselves.
+const freshApps = 3;
 
 interface Props {
   entries: Entry[];
@@ -23,6 +28,9 @@ function TurnContent({ entries, chat, latest }: Props) {
   const turn = readTurn(entries);
   const awaitsModel =
     !turn.end && turn.answer === undefined && turn.work.every((item) => item.kind !== "step" || item.result);
+  const apps = turn.work.flatMap((item) =>
+    item.kind === "step" && item.result?.app ? [{ call: item.call, app: item.result.app }] : [],
+  );
   // An answer beside a failure is one whose retry failed, so trying again means another retry.
   const goOn = () => attempt(turn.answer && turn.end?.problem ? api.chats.retry(chat.id) : api.chats.goOn(chat.id));
   return (
@@ -41,6 +49,9 @@ function TurnContent({ entries, chat, latest }: Props) {
         </ProblemNote>
       ))}
       <Work turn={turn} chatId={chat.id} folded={!latest || turn.end?.reason === "done"} />
+      {apps.map(({ call, app }, i) => (
+        <AppCard key={call.id} chatId={chat.id} call={call} app={app} fresh={latest && i >= apps.length - freshApps} />
+      ))}
       {latest && awaitsModel && chat.state === "working" && <Draft />}
       {turn.answer && <Markdown text={turn.answer} />}
       {turn.end && <Ending end={turn.end} chat={chat} latest={latest} onGoOn={goOn} />}
@@ -52,6 +63,9 @@ function TurnContent({ entries, chat, latest }: Props) {
           )}
         </div>
       )}
+      {turn.appSteps.map((step) => (
+        <StepRow key={step.call.id} step={step} chatId={chat.id} byApp />
+      ))}
       {turn.later.map(({ key, change }) => (
         <ChangeLine key={key} change={change} />
       ))}

@@ -22,29 +22,34 @@ export interface Turn {
   end?: End;
   /** Switches made after the turn ended. */
   later: { key: number; change: Change }[];
+  /** What apps have done, of the calls that may change something. */
+  appSteps: Step[];
   millis: number;
 }
 
 /** Cuts a history before each message of the user. */
 export function splitTurns(entries: Entry[]): Entry[][] {
   const turns: Entry[][] = [];
+  // An app's call can end after the user's next message.
+  const turnOfCall = new Map<string | undefined, Entry[] | undefined>();
   for (const entry of entries) {
     if (entry.prompt || turns.length === 0) turns.push([]);
-    turns.at(-1)?.push(entry);
+    if (entry.appCall) turnOfCall.set(entry.appCall.id, turns.at(-1));
+    (turnOfCall.get(entry.result?.callId) ?? turns.at(-1))?.push(entry);
   }
   return turns;
 }
 
 export function readTurn(history: Entry[]): Turn {
   const entries = withoutRetracted(history);
-  const turn: Turn = { prompt: entries[0]?.prompt, work: [], notices: [], later: [], millis: 0 };
+  const turn: Turn = { prompt: entries[0]?.prompt, work: [], notices: [], later: [], appSteps: [], millis: 0 };
   const results = new Map(entries.map(({ result }) => [result?.callId, result]));
   // A reply that the task went on from is no longer its answer.
   const closing = entries.findLast(({ reply, resume }) => reply || (resume && !resume.retract));
   let began = 0;
 
   for (const entry of entries) {
-    const { seq, reply, change, notice, end } = entry;
+    const { seq, reply, change, notice, end, appCall } = entry;
     if (entry.prompt || entry.resume) {
       began = Date.parse(entry.time);
       turn.work.push(...turn.later.splice(0).map((item) => changeItem(item.key, item.change)));
@@ -54,6 +59,7 @@ export function readTurn(history: Entry[]): Turn {
       turn.end = end;
       turn.millis += Math.max(0, Date.parse(entry.time) - began);
     }
+    if (appCall) turn.appSteps.push({ call: appCall, result: results.get(appCall.id) });
     if (notice) turn.notices.push({ key: seq, problem: notice });
     if (change && turn.end) turn.later.push({ key: seq, change });
     else if (change) turn.work.push(changeItem(seq, change));

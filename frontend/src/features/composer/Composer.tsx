@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef } from "react";
 import type { Change, Setup } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../state/async";
-import { composerBox, composerId, focusComposer, setDraft, useDrafts } from "../../state/drafts";
+import { composerBox, composerId, focusComposer, setDraft, suggestDraft, useDrafts } from "../../state/drafts";
 import { Button, IconButton } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { Destination, useDestination } from "../connect/Destination";
@@ -12,9 +12,12 @@ import { ProblemNote } from "../problem/ProblemNote";
 import { Chip } from "./Chip";
 import { FolderPicker } from "./FolderPicker";
 import { ModePicker } from "./ModePicker";
+import { useCommands } from "./useCommands";
 
 interface Props {
   draftKey: string;
+  /** Unset for a chat that is yet to start. */
+  chatId?: string;
   setup: Setup;
   onChange(change: Change): void;
   onSend(text: string): Promise<void>;
@@ -24,12 +27,16 @@ interface Props {
   answering?: boolean;
 }
 
-export function Composer({ draftKey, setup, onChange, onSend, onStop, answering }: Props) {
+export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onStop, answering }: Props) {
   const text = useDrafts((drafts) => drafts[draftKey] ?? "");
   const destination = useDestination(setup.model);
   const { run, busy, problem } = useAction();
   const takesText = !onStop || answering;
   const ready = text.trim() !== "" && !busy && takesText;
+
+  const commands = useCommands(answering ? "" : text, chatId, setup.folder, (written) =>
+    suggestDraft(draftKey, written),
+  );
 
   function changeFolder(folder: string) {
     onChange({ folder });
@@ -49,11 +56,13 @@ export function Composer({ draftKey, setup, onChange, onSend, onStop, answering 
   return (
     <div className="flex flex-col gap-2">
       {problem && <ProblemNote problem={problem} />}
-      <div className="rounded-2xl border bg-raised transition-colors focus-within:border-edge">
+      <div className="relative rounded-2xl border bg-raised transition-colors focus-within:border-edge">
+        {commands.menu}
         <MessageBox
           text={text}
           placeholder={t(answering ? "composer.answerPlaceholder" : "composer.placeholder")}
           onChange={(typed) => setDraft(draftKey, typed)}
+          commands={commands}
           onEnter={send}
         />
         <div className="flex items-center p-2 pt-0">
@@ -96,10 +105,11 @@ interface BoxProps {
   text: string;
   placeholder: string;
   onChange(text: string): void;
+  commands: ReturnType<typeof useCommands>;
   onEnter(): void;
 }
 
-function MessageBox({ text, placeholder, onChange, onEnter }: BoxProps) {
+function MessageBox({ text, placeholder, onChange, commands, onEnter }: BoxProps) {
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => box.current?.focus(), []);
   useLayoutEffect(() => {
@@ -115,11 +125,14 @@ function MessageBox({ text, placeholder, onChange, onEnter }: BoxProps) {
       dir="auto"
       rows={1}
       aria-label={t("composer.label")}
+      aria-activedescendant={commands.activeOption}
       placeholder={placeholder}
       value={text}
       onChange={(event) => onChange(event.target.value)}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+        if (isComposing(event)) return;
+        if (commands.takeKey(event)) return event.preventDefault();
+        if (event.key !== "Enter" || event.shiftKey) return;
         event.preventDefault();
         onEnter();
       }}

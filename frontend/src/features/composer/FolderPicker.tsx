@@ -6,15 +6,15 @@ import { useNavigation } from "../../state/navigation";
 import { newestFirst, useSession } from "../../state/session";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { attempt } from "../../ui/Toasts";
+import { usePathChooser } from "../form/usePathChooser";
 import { Chip } from "./Chip";
 import { folderName } from "./paths";
-import { useFolderChooser } from "./useFolderChooser";
 
 const recentCount = 3;
 
 /** `folder` is empty for a new chat that is to get one of its own. */
 export function FolderPicker({ folder, onChange }: { folder: string; onChange(folder: string): void }) {
-  const chooser = useFolderChooser(onChange);
+  const chooser = usePathChooser(onChange);
   const isNew = useNavigation((state) => state.page.name === "new");
   const recent = useSession(
     useShallow((state) =>

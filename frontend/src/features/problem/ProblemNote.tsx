@@ -1,4 +1,4 @@
-import { CircleAlert } from "lucide-react";
+import { CircleAlert, Info } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../../bridge";
 import { say, t } from "../../locales";
@@ -6,6 +6,14 @@ import { Disclosure, Raw } from "../../ui/Disclosure";
 
 /** An error as a sentence, with its buttons as children and its cause under "Details". */
 export function ProblemNote({ problem, children }: { problem: Problem; children?: ReactNode }) {
+  if (problem.calm) {
+    return (
+      <p role="status" className="flex items-center gap-2 text-ui text-muted">
+        <Info aria-hidden size={16} className="shrink-0" />
+        {say(problem.phrase)}
+      </p>
+    );
+  }
   return (
     <div role="alert" className="flex gap-3 rounded-xl border border-danger/25 bg-danger/5 px-4 py-3 text-ui">
       <CircleAlert aria-hidden size={16} className="mt-0.5 shrink-0 text-danger" />

@@ -3,13 +3,13 @@ import { t } from "../../locales";
 import { go } from "../../state/navigation";
 import { Button } from "../../ui/Button";
 import { attempt } from "../../ui/Toasts";
-import { useFolderChooser } from "../composer/useFolderChooser";
 import { ModelPicker } from "../connect/ModelPicker";
+import { usePathChooser } from "../form/usePathChooser";
 import { SettingsFileButton } from "./SettingsFileButton";
 
 /** The button that mends a problem of a chat. */
 export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Summary }) {
-  const folders = useFolderChooser((folder) => attempt(api.chats.change(chat.id, { folder })));
+  const folders = usePathChooser((folder) => attempt(api.chats.change(chat.id, { folder })));
   const label = t(`remedy.${remedy}`);
   if (remedy === "settings") return <SettingsFileButton />;
   if (remedy === "model") {

@@ -1,21 +1,16 @@
-import { useState } from "react";
 import { type Elicitation, openLink } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Raw } from "../../ui/Disclosure";
 import { Form } from "../../ui/Field";
 import { attempt } from "../../ui/Toasts";
-import { FormInput } from "./FormInput";
+import { useInputs } from "../form/useInputs";
 import { type BodyProps, Footer, Scrolling } from "./parts";
 
 /** An extension's own form, or the link that it wants visited. */
 export function ElicitationBody({ elicitation, armed, onAnswer }: BodyProps & { elicitation: Elicitation }) {
   const { message, link, signIn, inputs } = elicitation;
-  const [values, setValues] = useState(() =>
-    Object.fromEntries(
-      inputs.map((input) => [input.name, input.kind === "switch" ? [input.default[0] ?? "false"] : input.default]),
-    ),
-  );
+  const { values, fields } = useInputs(inputs);
   async function submit() {
     if (link) await openLink(link);
     onAnswer({ choice: "yes", values });
@@ -27,14 +22,7 @@ export function ElicitationBody({ elicitation, armed, onAnswer }: BodyProps & { 
           {signIn ? t("dialog.signIn") : message}
         </p>
         {link && !signIn && <Raw>{link}</Raw>}
-        {inputs.map((input) => (
-          <FormInput
-            key={input.name}
-            input={input}
-            value={values[input.name] ?? []}
-            onChange={(value) => setValues({ ...values, [input.name]: value })}
-          />
-        ))}
+        {fields}
       </Scrolling>
       <Footer note={link ? t("elicitation.link", { host: hostOf(link) }) : t("elicitation.goesTo")}>
         <Button disabled={!armed} onClick={() => onAnswer({ choice: "no" })}>

@@ -1,16 +1,16 @@
-import { useEffect, useId, useState } from "react";
+import { useId } from "react";
 import type { Answer, Request, Summary } from "../../bridge";
 import { t } from "../../locales";
 import { focusComposer } from "../../state/drafts";
 import { answer } from "../../state/session";
 import { attempt } from "../../ui/Toasts";
+import { useArmed } from "../../ui/useArmed";
+import { cardTitle } from "../extensions/cards";
 import { ApprovalBody, approvalTitle } from "./Approval";
 import { ElicitationBody } from "./Elicitation";
 import { QuestionBody } from "./Question";
 import { SamplingBody } from "./Sampling";
-
-// Long enough that the second half of a double click on the last dialog does not answer this one.
-const armMillis = 500;
+import { SuggestionBody } from "./Suggestion";
 
 /**
  * A request that waits for the user. It stands between the conversation and the composer, so that both stay in
@@ -18,18 +18,14 @@ const armMillis = 500;
  */
 export function RequestDialog({ request, chat }: { request: Request; chat: Pick<Summary, "title" | "folder"> }) {
   const titleId = useId();
-  const [armed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), armMillis);
-    return () => clearTimeout(timer);
-  }, []);
+  const armed = useArmed();
 
   function onAnswer(reply: Answer) {
     focusComposer();
     attempt(answer(request, reply));
   }
 
-  const { approval, question, elicitation, sampling } = request;
+  const { approval, question, elicitation, sampling, suggestion } = request;
   return (
     <div className="column flex min-h-0 flex-col pb-3">
       <div
@@ -46,14 +42,17 @@ export function RequestDialog({ request, chat }: { request: Request; chat: Pick<
         {approval && <ApprovalBody approval={approval} folder={chat.folder} armed={armed} onAnswer={onAnswer} />}
         {elicitation && <ElicitationBody elicitation={elicitation} armed={armed} onAnswer={onAnswer} />}
         {sampling && <SamplingBody sampling={sampling} armed={armed} onAnswer={onAnswer} />}
+        {suggestion && <SuggestionBody suggestion={suggestion} armed={armed} onAnswer={onAnswer} />}
         {question && <QuestionBody question={question} armed={armed} onAnswer={onAnswer} />}
       </div>
     </div>
   );
 }
 
-function titleOf({ approval, elicitation, sampling }: Request): string {
+function titleOf({ approval, elicitation, sampling, suggestion }: Request): string {
   if (approval) return approvalTitle(approval);
+  if (suggestion)
+    return t(suggestion.proposal ? "suggestion.add" : "suggestion.title", { name: cardTitle(suggestion) });
   if (elicitation) return t("dialog.elicitation", { name: elicitation.source });
   return sampling ? t("dialog.sampling", { name: sampling.source }) : t("question.title");
 }

@@ -5,8 +5,8 @@ import { RadioRows } from "../../ui/Choices";
 import { Panel, Section } from "../../ui/Panel";
 import { attempt } from "../../ui/Toasts";
 import { modes } from "../composer/ModePicker";
-import { cardTitle, useCards } from "./cards";
-import { ToolRow } from "./ToolRow";
+import { cardTitle, useCards } from "../extensions/cards";
+import { ToolRow } from "../extensions/ToolRow";
 
 export function PermissionsSection() {
   const { mode: current, modePinned } = usePrefs();

@@ -1,7 +1,7 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { t } from "../../locales";
 import { go, type SettingsPlace, sections } from "../../state/navigation";
-import { ExtensionsSection } from "./ExtensionsSection";
+import { ExtensionsSection } from "../extensions/ExtensionsSection";
 import { AdvancedSection, AppearanceSection } from "./GeneralSections";
 import { ModelsSection } from "./ModelsSection";
 import { PermissionsSection } from "./PermissionsSection";

@@ -12,6 +12,8 @@ import { ExtensionCard } from "./ExtensionCard";
 export function ExtensionsSection() {
   const { value: cards, problem } = useCards();
   const [adding, setAdding] = useState<"catalogue" | "own">();
+  // The user's own come first, so that a new one is in sight.
+  const ordered = cards?.toSorted((a, b) => Number(a.builtin) - Number(b.builtin));
   return (
     <Section
       title={t("settings.extensions")}
@@ -28,7 +30,7 @@ export function ExtensionsSection() {
       }
     >
       {problem && <ProblemNote problem={problem} />}
-      {cards?.map((card) => (
+      {ordered?.map((card) => (
         <ExtensionCard key={card.key} card={card} />
       ))}
       {adding === "own" && <AddExtension onClose={() => setAdding(undefined)} />}

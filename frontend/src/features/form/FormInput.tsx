@@ -2,19 +2,25 @@ import type { Input } from "../../bridge";
 import { t } from "../../locales";
 import { Field } from "../../ui/Field";
 import { Switch } from "../../ui/Switch";
+import { PathInput } from "./PathInput";
 
 interface Props {
   input: Input;
+  /** Set for a key that has a value already, which is not shown. */
+  given?: boolean;
   value: string[];
   onChange(value: string[]): void;
 }
 
 /** One field of an extension's form. The browser checks its limits before the form is sent. */
-export function FormInput({ input, value, onChange }: Props) {
+export function FormInput({ input, given, value, onChange }: Props) {
   const { kind, required, hint } = input;
-  const label = required || kind === "switch" ? input.label : t("elicitation.optional", { label: input.label });
+  const label =
+    required || given || kind === "switch" ? input.label : t("elicitation.optional", { label: input.label });
   if (kind === "one" || kind === "several")
     return <Choice input={{ ...input, label }} value={value} onChange={onChange} />;
+  if (kind === "folder" || kind === "folders" || kind === "file" || kind === "files")
+    return <PathInput kind={kind} label={label} hint={hint} value={value} onChange={onChange} />;
   if (kind === "switch") {
     return (
       <div className="flex items-center justify-between gap-4 text-ui font-medium">
@@ -31,7 +37,8 @@ export function FormInput({ input, value, onChange }: Props) {
       label={label}
       hint={hint}
       required={required}
-      type={kind === "integer" ? "number" : kind}
+      type={kind === "integer" ? "number" : kind === "secret" ? "password" : kind}
+      placeholder={given ? t("extensions.keyGiven") : undefined}
       step={kind === "number" ? "any" : undefined}
       min={input.min}
       max={input.max}

@@ -1,4 +1,4 @@
-import { CornerLeftUp, Folder, type LucideIcon } from "lucide-react";
+import { CornerLeftUp, File, Folder, type LucideIcon } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, inWindow } from "../../bridge";
 import { t } from "../../locales";
@@ -8,71 +8,82 @@ import { Actions, Dialog } from "../../ui/Dialog";
 import { Field, Form } from "../../ui/Field";
 import { Panel } from "../../ui/Panel";
 import { attempt } from "../../ui/Toasts";
+import { folderName } from "../composer/paths";
 import { ProblemNote } from "../problem/ProblemNote";
-import { folderName } from "./paths";
 
-/** Asks for a folder: with the system's dialog, or with our own in a browser, whose dialog tells a page no path. */
-export function useFolderChooser(onChosen: (folder: string) => void) {
+/**
+ * Asks for a folder, or for a file if there are `endings` (any file, if that is empty). The window has the system's
+ * dialog. A browser has ours, because its own tells a page no path.
+ */
+export function usePathChooser(onChosen: (path: string) => void, endings?: string[]) {
   const [start, setStart] = useState<string>();
   function choose(from: string) {
-    if (inWindow()) attempt(api.desktop.pickFolder(from).then((folder) => folder && onChosen(folder)));
-    else
+    if (inWindow()) {
+      const picking = endings ? api.desktop.pickFile(from, endings) : api.desktop.pickFolder(from);
+      attempt(picking.then((path) => path && onChosen(path)));
+    } else {
       api.desktop.browse(from).then(
         () => setStart(from),
         () => setStart(""),
       );
+    }
+  }
+  function finish(path: string) {
+    onChosen(path);
+    setStart(undefined);
   }
   const dialog = start !== undefined && (
-    <FolderDialog start={start} onChosen={onChosen} onClose={() => setStart(undefined)} />
+    <PathDialog start={start} endings={endings} onChosen={finish} onClose={() => setStart(undefined)} />
   );
   return { choose, dialog };
 }
 
-function FolderDialog({
-  start,
-  onChosen,
-  onClose,
-}: {
+interface Props {
   start: string;
-  onChosen(folder: string): void;
+  endings?: string[];
+  onChosen(path: string): void;
   onClose(): void;
-}) {
+}
+
+function PathDialog({ start, endings, onChosen, onClose }: Props) {
   const [path, setPath] = useState(start);
   const { value: shown } = useLoaded(useCallback(() => api.desktop.browse(path), [path]));
   const { run, problem } = useAction();
-  const submit = () =>
-    run(async () => {
-      onChosen((await api.desktop.browse(path)).path);
-      onClose();
-    });
+  const submit = () => endings ?? run(async () => onChosen((await api.desktop.browse(path)).path));
+  const fits = (file: string) => endings?.length === 0 || endings?.some((end) => file.toLowerCase().endsWith(end));
 
   return (
-    <Dialog title={t("dialog.folder")} onClose={onClose}>
+    <Dialog title={t(endings ? "dialog.file" : "dialog.folder")} onClose={onClose}>
       <Form onSubmit={submit} className="flex flex-col gap-3">
         <Field label={t("folder.path")} value={path} placeholder={shown?.path} onChange={setPath} />
         <div className="h-56">
           <Panel className="max-h-full overflow-y-auto empty:hidden">
             {shown && shown.parent !== shown.path && (
-              <FolderRow icon={CornerLeftUp} name={t("folder.up")} onClick={() => setPath(shown.parent)} />
+              <PathRow icon={CornerLeftUp} name={t("folder.up")} onClick={() => setPath(shown.parent)} />
             )}
             {shown?.children.map((child) => (
-              <FolderRow key={child} icon={Folder} name={folderName(child)} onClick={() => setPath(child)} />
+              <PathRow key={child} icon={Folder} name={folderName(child)} onClick={() => setPath(child)} />
+            ))}
+            {shown?.files.filter(fits).map((file) => (
+              <PathRow key={file} icon={File} name={folderName(file)} onClick={() => onChosen(file)} />
             ))}
           </Panel>
         </div>
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary">
-            {t("folder.use")}
-          </Button>
+          {!endings && (
+            <Button type="submit" look="primary">
+              {t("folder.use")}
+            </Button>
+          )}
         </Actions>
       </Form>
     </Dialog>
   );
 }
 
-function FolderRow({ icon: Icon, name, onClick }: { icon: LucideIcon; name: string; onClick(): void }) {
+function PathRow({ icon: Icon, name, onClick }: { icon: LucideIcon; name: string; onClick(): void }) {
   return (
     <button
       type="button"

@@ -1,0 +1,29 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"gander/backend/host"
+)
+
+// Apps serves the pages that extensions bring; see [host.Apps].
+type Apps struct{ host *host.Host }
+
+// Open gets the app of a call's result ready to be shown.
+func (a Apps) Open(ctx context.Context, chatID, callID string) (host.AppView, error) {
+	return a.host.Apps.Open(ctx, chatID, callID)
+}
+
+// Call passes an app's call through the gate.
+func (a Apps) Call(id, tool string, input json.RawMessage) (json.RawMessage, error) {
+	if !bytes.HasPrefix(input, []byte("{")) || len(input) > host.MaxPromptBytes {
+		return nil, errors.New("the arguments are not an object within the limit of 8 MB")
+	}
+	return a.host.Apps.Call(id, tool, input)
+}
+
+// Close ends an app's calls.
+func (a Apps) Close(id string) { a.host.Apps.Close(id) }

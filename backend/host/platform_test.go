@@ -1,0 +1,31 @@
+package host
+
+import (
+	"slices"
+	"testing"
+
+	"gander/backend/chat"
+	"gander/backend/testkit"
+)
+
+func TestTheModelFindsAnExtensionAndTheUserDecides(t *testing.T) {
+	propose := func(name string) testkit.Reply { return testkit.Use(testkit.Tool("propose_extension", "name", name)) }
+	c := newClient(t, testkit.Use(testkit.Tool("search_extensions", "query", "mail")),
+		propose("gmail"), propose("Nonesuch"), propose("Kit"), testkit.Use(testkit.Tool("kit__echo", "text", "mine now")), testkit.Say("Done."))
+	c.addServer("")
+	testkit.OK(t, c.Extensions.SetEnabled("kit", false))
+	id := c.start(chat.ModeAuto)
+
+	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Suggestion.Proposal != "", true)
+	request := c.asked()
+	testkit.Equal(t, *request.Suggestion, chat.Suggestion{Name: "Kit"})
+	testkit.Equal(t, slices.Contains(c.model.Last().ToolNames(), "kit__echo"), false)
+	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})
+	c.ends(id, chat.ReasonDone)
+
+	for i, want := range []string{"Gmail: ", "does not want it", "no extension named", "It is on", "mine now"} {
+		testkit.Contains(t, c.results()[i], want)
+	}
+	testkit.Lacks(t, c.results()[0], "Stripe")
+	testkit.Lacks(t, testkit.Read(t, c.Profile.SettingsFile()), "Gmail")
+}

@@ -1,0 +1,32 @@
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Fetched returns the path of something that "make test" fetches into the repository, or skips the test.
+func Fetched(t testing.TB, name string) string {
+	t.Helper()
+	_, here, _, _ := runtime.Caller(0)
+	path := filepath.Join(filepath.Dir(here), "..", "..", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("needs %s, which make test fetches", name)
+	}
+	return path
+}
+
+// UseUV links the real uv into a folder at the front of the PATH, and keeps it to the packages that were fetched for it.
+func UseUV(t testing.TB, folder string) {
+	t.Helper()
+	config, fetched := t.TempDir(), filepath.Dir(Fetched(t, "build/tools/python/uv.toml"))
+	Write(t, config, "uv/uv.toml", Read(t, fetched, "uv.toml"))
+	OK(t, os.MkdirAll(folder, 0o700))
+	for _, name := range []string{"uv", "uvx"} {
+		OK(t, os.Symlink(filepath.Join(fetched, "bin", name), filepath.Join(folder, name)))
+	}
+	t.Setenv("XDG_CONFIG_HOME", config)
+	t.Setenv("PATH", folder+string(filepath.ListSeparator)+os.Getenv("PATH"))
+}

@@ -1,0 +1,55 @@
+import { useEffect, useRef, useState } from "react";
+import { type AppView, api, type Call, type Problem, problemOf } from "../../bridge";
+import type { connect, Wish } from "./connect";
+
+const maxHeight = 640;
+
+export interface WaitingWish extends Wish {
+  settle(granted: boolean): void;
+}
+
+/** Runs the app of a call in `frame`, for as long as the component that uses this is shown. */
+export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const connection = useRef<Awaited<ReturnType<typeof connect>>>(undefined);
+  const firstInput = useRef(input);
+  const [state, setState] = useState<{ view?: AppView; problem?: Problem }>({});
+  const [height, setHeight] = useState(240);
+  const [wish, setWish] = useState<WaitingWish>();
+
+  useEffect(() => {
+    let shown = true;
+    let asking = false;
+    // One at a time, so that an app cannot swap what a button stands for under the pointer.
+    async function onWish(wanted: Wish): Promise<boolean> {
+      if (asking) return false;
+      asking = true;
+      const granted = await new Promise<boolean>((settle) => setWish({ ...wanted, settle }));
+      asking = false;
+      setWish(undefined);
+      return granted;
+    }
+    async function open(): Promise<AppView> {
+      const [view, { connect }] = await Promise.all([api.apps.open(chatId, callId), import("./connect")]);
+      if (shown && frame.current) {
+        const onHeight = (wanted: number) => setHeight(Math.min(wanted, maxHeight));
+        connection.current = await connect(frame.current, view, {
+          input: firstInput.current,
+          maxHeight,
+          onHeight,
+          onWish,
+        });
+        setState({ view });
+      }
+      return view;
+    }
+    const opening = open().catch((error: unknown) => setState({ problem: problemOf(error) }));
+    return () => {
+      shown = false;
+      connection.current?.close();
+      opening.then((view) => view && api.apps.close(view.id)).catch(() => {}); // if Gander has gone, so has the app
+    };
+  }, [chatId, callId]);
+
+  return { ...state, frame, height, wish, warn: async () => connection.current?.warn() };
+}

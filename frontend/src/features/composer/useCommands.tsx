@@ -1,0 +1,86 @@
+import { type KeyboardEvent, useCallback, useId, useState } from "react";
+import { api, type Prompt } from "../../bridge";
+import { t } from "../../locales";
+import { useLoaded } from "../../state/async";
+import { useExtensionsVersion } from "../extensions/cards";
+import { PromptDialog } from "./PromptDialog";
+
+const commandOf = ({ extension, name }: Prompt) => `/${extension}:${name}`;
+
+/** The menu that a slash opens in the message box. What a command writes goes to `onWritten`, and is not sent. */
+export function useCommands(text: string, chatId: string, folder: string, onWritten: (text: string) => void) {
+  const id = useId();
+  const [closedAt, setClosedAt] = useState<string>();
+  const [cursor, setCursor] = useState({ text, index: 0 });
+  const [picked, setPicked] = useState<Prompt>();
+  const typing = /^\/\S*$/.test(text) && text !== closedAt && !picked;
+  const { value: prompts } = useLoaded(
+    useCallback(
+      async () => (typing ? api.extensions.prompts({ chatId, folder }) : undefined),
+      [typing, chatId, folder],
+    ),
+    useExtensionsVersion(),
+  );
+  const sought = text.slice(1).toLowerCase();
+  const matching = typing
+    ? (prompts ?? []).filter((prompt) => `${commandOf(prompt)} ${prompt.title}`.toLowerCase().includes(sought))
+    : [];
+  const index = cursor.text === text ? Math.min(cursor.index, matching.length - 1) : 0;
+
+  /** Reports whether the key was the menu's. */
+  function takeKey({ key, shiftKey }: KeyboardEvent): boolean {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (matching.length === 0 || shiftKey) return false;
+    if (step) setCursor({ text, index: (index + step + matching.length) % matching.length });
+    else if (key === "Enter") setPicked(matching[index]);
+    else if (key === "Escape") setClosedAt(text);
+    else return false;
+    return true;
+  }
+
+  const popup = "absolute inset-x-0 bottom-full z-10 mb-2 rounded-xl border bg-raised p-1 text-ui shadow-float";
+  const menu = (
+    <>
+      {matching.length > 0 && (
+        <div
+          id={id}
+          role="listbox"
+          aria-label={t("commands.title")}
+          className={`${popup} max-h-[30vh] overflow-y-auto`}
+        >
+          {matching.map((prompt, i) => (
+            <button
+              key={commandOf(prompt)}
+              ref={(row) => void (i === index && row?.scrollIntoView({ block: "nearest" }))}
+              id={`${id}-${i}`}
+              type="button"
+              role="option"
+              tabIndex={-1}
+              aria-selected={i === index}
+              onClick={() => setPicked(prompt)}
+              className="block w-full rounded-lg px-3 py-1.5 text-start hover:bg-wash aria-selected:bg-wash"
+            >
+              <span className="flex items-baseline justify-between gap-4">
+                <span className="truncate font-medium">{prompt.title}</span>
+                <span className="truncate text-xs text-muted">{commandOf(prompt)}</span>
+              </span>
+              <span className="block truncate text-sm text-muted">{prompt.about}</span>
+            </button>
+          ))}
+        </div>
+      )}
+      {typing && text === "/" && prompts?.length === 0 && (
+        <p className={`${popup} px-4 py-2.5 text-muted`}>{t("commands.none")}</p>
+      )}
+      {picked && (
+        <PromptDialog
+          prompt={picked}
+          setting={{ chatId, folder }}
+          onWritten={onWritten}
+          onClose={() => setPicked(undefined)}
+        />
+      )}
+    </>
+  );
+  return { menu, takeKey, activeOption: matching.length > 0 ? `${id}-${index}` : undefined };
+}

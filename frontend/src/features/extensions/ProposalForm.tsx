@@ -1,0 +1,130 @@
+import { type ReactNode, useState } from "react";
+import { api, type Listing, type Proposal, type Seal, type Where } from "../../bridge";
+import { t } from "../../locales";
+import { useAction } from "../../state/async";
+import { Button } from "../../ui/Button";
+import { Actions } from "../../ui/Dialog";
+import { Raw } from "../../ui/Disclosure";
+import { Field, Form } from "../../ui/Field";
+import { Link } from "../../ui/Link";
+import { useInputs } from "../form/useInputs";
+import { ProblemNote } from "../problem/ProblemNote";
+import { Footer, Scrolling } from "../requests/parts";
+import { inWords } from "./cards";
+import { previewOf } from "./preview";
+
+interface Props {
+  where: Where;
+  proposal: Proposal;
+  onAdded(): void;
+  /** The button that stands beside the yes. */
+  beside?: ReactNode;
+  /** Set if it is a request in a chat, which has a title and a footer of its own. */
+  docked?: { armed: boolean };
+}
+
+/** What an extension is and would run, the form that sets it up, and the yes. */
+export function ProposalForm(props: Props) {
+  // A registry's bundle is downloaded first, and then shown for what it holds.
+  const [fetched, setFetched] = useState<Pick<Props, "where" | "proposal">>();
+  return <SetUp key={fetched?.proposal.id} {...props} {...fetched} onFetched={setFetched} />;
+}
+
+function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposal">): void }) {
+  const { where, proposal, onAdded, onFetched, beside, docked } = props;
+  const { id, origin, address, download, installs, listing, seal } = proposal;
+  const [name, setName] = useState(proposal.name);
+  const inputs = proposal.inputs.map((input) => ({ ...input, label: inWords(input.label) }));
+  const { values, fields } = useInputs(inputs, proposal.given);
+  const { run, busy, problem } = useAction();
+
+  async function submit() {
+    if (!download) return api.proposals.accept(where, { id, name, values }).then(onAdded);
+    const bundle = await api.proposals.fetch(where, id);
+    const [held] = (await api.proposals.find(bundle)).proposals;
+    if (held) onFetched({ where: bundle, proposal: held });
+  }
+
+  const trust = t(address ? "extensions.remoteTrust" : "extensions.trust");
+  const would = download ? "extensions.wouldDownload" : address ? "extensions.wouldReach" : "extensions.wouldRun";
+  const body = (
+    <>
+      {listing ? (
+        <About name={docked ? "" : name} listing={listing} seal={seal} />
+      ) : (
+        <Field
+          label={t("extensions.name")}
+          hint={origin && t("extensions.from", { origin })}
+          required
+          value={name}
+          onChange={setName}
+        />
+      )}
+      {fields}
+      <div className="flex flex-col gap-1.5 text-sm text-muted">
+        <p>{t(would)}</p>
+        <div className="text-ink">
+          <Raw>{download || previewOf({ ...proposal, inputs }, values)}</Raw>
+        </div>
+        {installs && <p>{t("extensions.wouldInstall", { runtime: installs })}</p>}
+        {!docked && <p>{trust}</p>}
+      </div>
+      {problem && <ProblemNote problem={problem} />}
+    </>
+  );
+  const buttons = (
+    <>
+      {beside}
+      <Button type="submit" look="primary" busy={busy} disabled={docked && !docked.armed}>
+        {t(download ? "extensions.download" : "extensions.submit")}
+      </Button>
+    </>
+  );
+  return (
+    <Form
+      aria-label={proposal.name}
+      onSubmit={() => run(submit)}
+      className={`flex flex-col ${docked ? "min-h-0" : "gap-4"}`}
+    >
+      {docked ? <Scrolling>{body}</Scrolling> : body}
+      {docked ? <Footer note={trust}>{buttons}</Footer> : <Actions>{buttons}</Actions>}
+    </Form>
+  );
+}
+
+function About({ name, listing, seal }: { name: string; listing: Listing; seal?: Seal }) {
+  const { about, needs, docs, maker, unreviewed } = listing;
+  return (
+    <div className="flex flex-col gap-2 text-ui wrap-anywhere">
+      <div>
+        {name && <h3 className="font-medium">{name}</h3>}
+        <p>{about}</p>
+      </div>
+      {needs && <Note title={t("catalogue.needs")}>{needs}</Note>}
+      {unreviewed && (
+        <Note title={t("catalogue.unreviewed")}>
+          {seal ? sealText(seal, maker) : t("catalogue.listedBy", { maker })}
+        </Note>
+      )}
+      {docs && (
+        <p>
+          <Link href={docs}>{t("catalogue.docs", { maker })}</Link>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function sealText({ signer, trusted }: Seal, maker: string): string {
+  if (!signer) return t("seal.none", { maker });
+  return t(trusted ? "seal.trusted" : "seal.unknown", { signer });
+}
+
+function Note({ title, children }: { title: string; children: string }) {
+  return (
+    <p className="rounded-lg bg-caution/8 px-3 py-2">
+      <span className="block font-medium">{title}</span>
+      {children}
+    </p>
+  );
+}

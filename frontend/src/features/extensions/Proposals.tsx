@@ -1,0 +1,47 @@
+import { useCallback, useState } from "react";
+import { api, type Where } from "../../bridge";
+import { t } from "../../locales";
+import { useLoaded } from "../../state/async";
+import { Button } from "../../ui/Button";
+import { Panel } from "../../ui/Panel";
+import { Waiting } from "../../ui/Spinner";
+import { ProblemNote } from "../problem/ProblemNote";
+import { ProposalForm } from "./ProposalForm";
+
+interface Props {
+  where: Where;
+  onAllAdded(): void;
+  onBack?(): void;
+}
+
+/** The extensions of one place. Each waits for its own yes. */
+export function Proposals({ where, onAllAdded, onBack }: Props) {
+  const { value: found, problem } = useLoaded(useCallback(() => api.proposals.find(where), [where]));
+  const [added, setAdded] = useState<string[]>([]);
+  const waiting = found?.proposals.filter(({ id }) => !added.includes(id)) ?? [];
+  function onAdded(id: string) {
+    setAdded([...added, id]);
+    if (waiting.length === 1) onAllAdded();
+  }
+  const back = onBack && <Button onClick={onBack}>{t("back")}</Button>;
+  const [only] = found?.proposals.length === 1 ? found.proposals : [];
+  return (
+    <div className="flex flex-col gap-3">
+      {!found && !problem && <Waiting>{t("extensions.reading")}</Waiting>}
+      {[problem, ...(found?.problems ?? [])].map((p) => p && <ProblemNote key={p.detail} problem={p} />)}
+      {found?.proposals.length === 0 && <p className="text-ui text-muted">{t("extensions.noneElsewhere")}</p>}
+      {only ? (
+        <ProposalForm where={where} proposal={only} onAdded={onAllAdded} beside={back} />
+      ) : (
+        <>
+          {waiting.map((proposal) => (
+            <Panel key={proposal.id} className="shrink-0 p-4">
+              <ProposalForm where={where} proposal={proposal} onAdded={() => onAdded(proposal.id)} />
+            </Panel>
+          ))}
+          <div className="self-end">{back}</div>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Proposal } from "../../bridge";
+
+const slot = /\$\{input:([\w.-]+)\}/g;
+
+/** What a proposal would run, or connect to, with the form as it is filled in now. A key shows as dots. */
+export function previewOf(proposal: Proposal, values: Record<string, string[]>): string {
+  function shown(name: string): string[] {
+    const input = proposal.inputs.find((other) => other.name === name);
+    const entered = (values[name] ?? []).map((value) => value.trim()).filter(Boolean);
+    if (input?.kind === "secret" && (entered.length > 0 || proposal.given.includes(name))) return ["••••"];
+    return entered.length === 0 && input?.required ? [`‹${input.label}›`] : entered;
+  }
+  // As when it is added: what holds an empty slot is dropped, and a slot on its own gives a word for each value.
+  function fill(text: string): string[] {
+    const names = [...text.matchAll(slot)].map(([, name]) => name ?? "");
+    if (names.some((name) => shown(name).length === 0)) return [];
+    if (names[0] && text === `\${input:${names[0]}}`) return shown(names[0]);
+    return [text.replace(slot, (_, name: string) => shown(name).join(","))];
+  }
+
+  const { address, command, variables } = proposal;
+  const settings = variables.flatMap(({ label, value }) => fill(value).map((filled) => `${label}=${filled}`));
+  const words = command.flatMap(fill).map((word) => (/^(\S+|‹.*›)$/.test(word) ? word : `"${word}"`));
+  const target = address ? address.replace(slot, (_, name: string) => shown(name).join(",")) : words.join(" ");
+  return [target, ...settings].join("\n");
+}

@@ -1,0 +1,38 @@
+import type { Suggestion } from "../../bridge";
+import { say, t } from "../../locales";
+import { useLoaded } from "../../state/async";
+import { Button } from "../../ui/Button";
+import { catalogue, loadCatalogue } from "../extensions/Catalogue";
+import { ProposalForm } from "../extensions/ProposalForm";
+import { type BodyProps, Footer, Scrolling } from "./parts";
+
+/** An extension that the model would like to have: one to switch on, or one to add from the catalogue. */
+export function SuggestionBody({ suggestion, armed, onAnswer }: BodyProps & { suggestion: Suggestion }) {
+  const proposal = useLoaded(loadCatalogue).value?.proposals.find(({ id }) => id === suggestion.proposal);
+  const yes = () => onAnswer({ choice: "yes" });
+  const no = (
+    <Button disabled={!armed} onClick={() => onAnswer({ choice: "no" })}>
+      {t("approval.no")}
+    </Button>
+  );
+  if (suggestion.proposal) {
+    return (
+      proposal && <ProposalForm where={catalogue} proposal={proposal} onAdded={yes} beside={no} docked={{ armed }} />
+    );
+  }
+  return (
+    <>
+      <Scrolling>
+        <p className="text-ui">
+          {suggestion.builtin ? say({ key: `builtin.${suggestion.name}.about` }) : suggestion.about}
+        </p>
+      </Scrolling>
+      <Footer note={t("suggestion.about")}>
+        {no}
+        <Button look="primary" disabled={!armed} onClick={yes}>
+          {t("suggestion.yes")}
+        </Button>
+      </Footer>
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import { api, type Where } from "../bridge";
+import { t } from "../locales";
+import { toast } from "../ui/Toasts";
+
+export const bundleEndings = [".mcpb", ".dxt"];
+
+/** The links and bundles that have come from outside, and wait to be looked at. */
+export const useArrivals = create<{ waiting: Where[] }>(() => ({ waiting: [] }));
+
+function arrive(arrived: Where[]): void {
+  useArrivals.setState(({ waiting }) => ({ waiting: [...waiting, ...arrived] }));
+}
+
+export async function fetchArrivals(): Promise<void> {
+  arrive(await api.proposals.arrived());
+}
+
+export function takeDropped(paths: string[]): void {
+  const bundles = paths.filter((path) => bundleEndings.some((ending) => path.toLowerCase().endsWith(ending)));
+  if (bundles.length === 0) toast({ text: t("extensions.notDroppable") });
+  arrive(bundles.map((text) => ({ place: "bundle", text })));
+}
