@@ -1,0 +1,33 @@
+import { pathToFileURL } from "node:url";
+import { expect } from "@playwright/test";
+import { drop } from "../support/drag";
+import { packBundle, serve } from "../support/extensions";
+import { test, Window } from "../support/window";
+
+test("a bundle that is dropped on the window waits for a yes", async ({ computer, model }) => {
+  computer.useModel(`${model.origin}/v1`);
+  const window = await Window.open(computer);
+  await drop(computer, window, pathToFileURL(packBundle(computer)).href);
+  await expect.poll(() => window.text("[role=dialog]")).toContain("Bookshelf");
+  expect(computer.read(".config/gander/settings.yaml") ?? "").not.toContain("Bookshelf");
+});
+
+test("another file or a link that is dropped does not replace the page", async ({ computer, model }) => {
+  const visits: string[] = [];
+  const link = await serve(({ url = "" }, response) => response.end(`${visits.push(url)}`));
+  computer.write("page.html", "<h1>Another page</h1>");
+  computer.useModel(`${model.origin}/v1`);
+  const window = await Window.open(computer);
+  await window.evaluate("window.stayed = true");
+
+  for (const place of ["h1", "textarea"]) {
+    for (const uri of [pathToFileURL(computer.path("page.html")).href, link]) {
+      await drop(computer, window, uri, place);
+      await expect.poll(() => window.text("body")).toContain("Only an extension’s .mcpb file");
+    }
+  }
+  await window.click("Settings");
+  await expect.poll(() => window.text("body")).toContain("Extensions");
+  expect(await window.evaluate("window.stayed")).toBe(true);
+  expect(visits).toEqual([]);
+});
