@@ -1,0 +1,33 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"runtime"
+	"slices"
+
+	"gander/backend/process"
+)
+
+func kinds() []Kind {
+	if runtime.GOOS == "darwin" {
+		return []Kind{Seatbelt}
+	}
+	return nil
+}
+
+func (j job) start(Kind) (*process.Tree, error) {
+	port, err := j.proxy.Listen()
+	if err != nil {
+		return nil, err
+	}
+	j.command.Env = append(j.command.Env, proxyEnv(port)...)
+	j.command.Args = slices.Concat(seatbeltArgs(j.layout.rules(), j.layout.pins(), port), []string{j.command.Path}, j.command.Args[1:])
+	j.command.Path = j.command.Args[0]
+	return process.Start(j.command)
+}
+
+// privatePlaces hold people's files, removable media, and other programs' temp files.
+func privatePlaces() []string {
+	return []string{"/Users", "/Volumes", "/var/root", "/var/mail", "/tmp", "/var/tmp", "/var/folders"}
+}

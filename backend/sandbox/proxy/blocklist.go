@@ -1,0 +1,81 @@
+package proxy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A blocklist is a file of domains, which the user may edit at any time.
+type blocklist struct {
+	path string
+
+	mu      sync.Mutex
+	content []byte
+	domains map[string]bool
+}
+
+func (b *blocklist) check(host string) error {
+	domains, err := b.current()
+	if err != nil {
+		return fmt.Errorf("the list of blocked domains cannot be read: %w", err)
+	}
+	for more := true; more; _, host, more = strings.Cut(host, ".") {
+		if domains[host] {
+			return errBlocked
+		}
+	}
+	return nil
+}
+
+// current compares the content, because a file's time and size can miss a change.
+func (b *blocklist) current() (map[string]bool, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	content, err := os.ReadFile(b.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if !bytes.Equal(content, b.content) {
+		text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		if err != nil {
+			return nil, err
+		}
+		// The zeros are what UTF-16 leaves when it has no mark.
+		b.content, b.domains = content, parseDomains(strings.ReplaceAll(string(text), "\x00", ""))
+	}
+	return b.domains, nil
+}
+
+func parseDomains(text string) map[string]bool {
+	domains := map[string]bool{}
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line, _, _ = strings.Cut(line, "#")
+		names := strings.Fields(line)
+		if len(names) > 1 {
+			// A hosts file gives an address first, and names this computer without meaning to block it.
+			if _, err := netip.ParseAddr(names[0]); err == nil {
+				names = slices.DeleteFunc(names[1:], func(name string) bool { return name == "localhost" })
+			}
+		}
+		for _, name := range names {
+			if pasted, err := url.Parse(name); err == nil && pasted.Host != "" {
+				name = pasted.Hostname()
+			}
+			if domain, valid := canonical(strings.TrimLeft(name, "*.")); valid {
+				domains[domain] = true
+			}
+		}
+	}
+	return domains
+}

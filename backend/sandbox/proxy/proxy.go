@@ -1,0 +1,177 @@
+// Package proxy is a sandboxed command's only way to the network: an HTTP proxy that checks each connection.
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+const keptRefusals = 100
+
+// Rules are the network's part of a sandbox.Policy, and are explained there.
+type Rules struct {
+	Reach       func(ctx context.Context, host string, port int) error
+	BlockedFile string
+	GitHosts    []string
+	Upstream    func(*url.URL) (*url.URL, error)
+}
+
+// A Proxy serves one command.
+type Proxy struct {
+	rules    Rules
+	blocked  blocklist
+	server   *http.Server
+	lifetime context.Context
+	cancel   context.CancelFunc
+	lookUp   func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	dial     func(ctx context.Context, network, address string) (net.Conn, error)
+
+	mu      sync.Mutex
+	refused []string
+}
+
+// New returns a proxy that is not listening yet.
+func New(rules Rules) *Proxy {
+	ctx, cancel := context.WithCancel(context.Background())
+	p := &Proxy{
+		rules: rules, blocked: blocklist{path: rules.BlockedFile}, lifetime: ctx, cancel: cancel,
+		lookUp: net.DefaultResolver.LookupNetIP, dial: (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+	}
+	p.server = &http.Server{
+		Handler:     http.HandlerFunc(p.handle),
+		BaseContext: func(net.Listener) context.Context { return ctx },
+		ErrorLog:    log.New(io.Discard, "", 0),
+	}
+	return p
+}
+
+// Serve takes connections from the listener in the background, until Close.
+func (p *Proxy) Serve(listener net.Listener) {
+	go func() { _ = p.server.Serve(listener) }()
+}
+
+// Listen serves on a free port of 127.0.0.1.
+func (p *Proxy) Listen() (port int, err error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return 0, err
+	}
+	p.Serve(listener)
+	return listener.Addr().(*net.TCPAddr).Port, nil
+}
+
+// Close ends every connection, and withdraws the questions that are still open.
+func (p *Proxy) Close() {
+	p.cancel()
+	_ = p.server.Close()
+}
+
+// Refused returns "host: reason" for the first refusals, without repeats.
+func (p *Proxy) Refused() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.refused)
+}
+
+func (p *Proxy) refuse(host string, reason error) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	line := host + ": " + reason.Error()
+	if len(p.refused) < keptRefusals && !slices.Contains(p.refused, line) {
+		p.refused = append(p.refused, line)
+	}
+	return line
+}
+
+func (p *Proxy) handle(w http.ResponseWriter, request *http.Request) {
+	tunnel := request.Method == http.MethodConnect
+	port, err := strconv.ParseUint(cmp.Or(request.URL.Port(), "80"), 10, 16)
+	host, valid := canonical(request.URL.Hostname())
+	if err != nil || port == 0 || !valid || !tunnel && request.URL.Scheme != "http" {
+		http.Error(w, "Gander's sandbox takes CONNECT, or a request for a whole http:// address.", http.StatusBadRequest)
+		return
+	}
+	to := destination{host: host, port: uint16(port), tunnel: tunnel}
+	if err := p.permit(request.Context(), to); err != nil {
+		p.deny(w, host, err)
+		return
+	}
+	// Only now, since even looking a name up would carry data out.
+	route, err := p.route(request.Context(), to)
+	switch {
+	case errors.Is(err, errPrivate):
+		p.deny(w, host, err)
+	case err != nil:
+		unreachable(w, request, err)
+	case tunnel:
+		p.tunnel(w, request, route)
+	default:
+		forward(w, request, route)
+	}
+}
+
+func (p *Proxy) deny(w http.ResponseWriter, host string, reason error) {
+	http.Error(w, "Gander's sandbox refused "+p.refuse(host, reason), http.StatusForbidden)
+}
+
+func unreachable(w http.ResponseWriter, _ *http.Request, err error) {
+	http.Error(w, err.Error(), http.StatusBadGateway)
+}
+
+func forward(w http.ResponseWriter, request *http.Request, route route) {
+	transport := &http.Transport{DisableKeepAlives: true, DisableCompression: true}
+	if route.upstream != nil {
+		transport.Proxy = http.ProxyURL(route.upstream)
+	} else {
+		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return route.connect(ctx) }
+	}
+	(&httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.Out.URL.RawQuery = r.In.URL.RawQuery // as it came, even if Go would not parse it
+			r.Out.URL.Host = route.String()
+			r.Out.Host = strings.TrimSuffix(route.String(), ":80") // the user's proxy gets the name that was checked
+		},
+		Transport: transport, FlushInterval: -1, ErrorHandler: unreachable, ErrorLog: log.New(io.Discard, "", 0),
+	}).ServeHTTP(w, request)
+}
+
+func (p *Proxy) tunnel(w http.ResponseWriter, request *http.Request, route route) {
+	server, err := route.connect(request.Context())
+	if err != nil {
+		unreachable(w, request, err)
+		return
+	}
+	defer server.Close()
+	client, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	defer client.Close()
+	hangUp := func() { _, _ = client.Close(), server.Close() }
+	defer context.AfterFunc(p.lifetime, hangUp)()
+	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n") // a failure shows in the copying
+
+	var pouring sync.WaitGroup
+	pouring.Go(func() { Pour(client, server) })
+	// SSH can be on any port, but it always says its name first.
+	_, _ = buffered.Peek(1)
+	if start, _ := buffered.Peek(min(4, buffered.Reader.Buffered())); string(start) == "SSH-" && !p.isGitHost(route.host) {
+		p.refuse(route.host, errNotGitHost)
+		hangUp()
+	}
+	Pour(server, buffered)
+	pouring.Wait()
+}
