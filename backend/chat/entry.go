@@ -27,6 +27,9 @@ type Entry struct {
 	Notice  *Problem `json:"notice,omitzero"` // shown to the user; the task goes on
 	Resume  *Resume  `json:"resume,omitzero"`
 	End     *End     `json:"end,omitzero"`
+	Changed *Changed `json:"changed,omitzero"`
+	Undo    *Undo    `json:"undo,omitzero"`
+	Rewind  *Rewind  `json:"rewind,omitzero"`
 }
 
 // A Reply is one answer of a model.

@@ -1,0 +1,91 @@
+package undo
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// A Change is what a task did to one file or folder, all told.
+type Change struct {
+	ID string `json:"id"`
+	// Group is equal for changes that can only be undone together, such as the halves of a swap.
+	Group string     `json:"group"`
+	Kind  ChangeKind `json:"kind"`
+	// Path is where it is now, or was if it is deleted. From is where one that has moved was.
+	Path   string `json:"path"`
+	From   string `json:"from"`
+	Folder bool   `json:"folder"`
+	// Files counts those that moved along inside a folder.
+	Files  int  `json:"files"`
+	Undone bool `json:"undone"`
+	// Lost marks one whose earlier content was not kept.
+	Lost bool `json:"lost"`
+}
+
+// A ChangeKind is what happened to a file.
+type ChangeKind string
+
+const (
+	Created ChangeKind = "created"
+	Edited  ChangeKind = "edited" // its content or its mode, and perhaps its place too
+	Moved   ChangeKind = "moved"
+	Deleted ChangeKind = "deleted"
+)
+
+// Changes lists what a set holds, which is nothing once it has been cleared away.
+func (s *Store) Changes(set Set) ([]Change, error) {
+	h, err := s.historyOf(set)
+	var changes []Change
+	for _, i := range h.items {
+		if i.implied {
+			continue
+		}
+		now := cmp.Or(i.after, i.before)
+		change := Change{ID: i.id, Group: i.group, Kind: Edited, Path: now.Path, Folder: now.isFolder(), Files: i.carried, Undone: h.undone[i.id]}
+		if i.moves() {
+			change.From = i.before.Path
+		}
+		switch {
+		case i.before == nil:
+			change.Kind = Created
+		case i.after == nil:
+			change.Kind = Deleted
+		case i.moves() && i.keepsContent():
+			change.Kind = Moved
+		}
+		change.Lost = i.before.isFile() && !i.keepsContent() && !change.Undone && s.keeping(i.before) == notKept
+		changes = append(changes, change)
+	}
+	return changes, err
+}
+
+// Contents returns a file as it was before and after a change. Either is empty if there was no file.
+func (s *Store) Contents(set Set, id string, maxBytes int64) (before, after []byte, err error) {
+	h, err := s.historyOf(set)
+	at := slices.IndexFunc(h.items, func(i *item) bool { return i.id == id })
+	if at < 0 {
+		return nil, nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	read := func(n *node) ([]byte, error) {
+		now := s.look(cmp.Or(n, &node{}).Path)
+		switch {
+		case !n.isFile():
+			return nil, nil
+		case n.Size > maxBytes:
+			return nil, errors.New("it is too large to show")
+		case s.keeping(n) != notKept:
+			return os.ReadFile(s.blob(n.Version))
+		case holdsTheSame(now, n) && !now.InCloud:
+			return os.ReadFile(n.Path)
+		default:
+			return nil, errors.New("that version is no longer there")
+		}
+	}
+	if before, err = read(h.items[at].before); err == nil {
+		after, err = read(h.items[at].after)
+	}
+	return before, after, err
+}

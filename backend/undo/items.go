@@ -1,0 +1,248 @@
+package undo
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gander/backend/disk"
+)
+
+// An item is the net change to one file, folder or link. Before or after is nil if it was made or deleted.
+type item struct {
+	before, after *node
+	id, root      string
+	// group is the id of one of the items that can only be undone together.
+	group string
+	// implied items are not shown, and follow the others: a folder around a new file, for one.
+	implied bool
+	// carried counts the files that moved along inside a folder.
+	carried int
+}
+
+func (i *item) paths() (paths []string) {
+	for _, n := range []*node{i.before, i.after} {
+		if n != nil {
+			paths = append(paths, n.Path)
+		}
+	}
+	return paths
+}
+
+func (i *item) moves() bool {
+	return i.before != nil && i.after != nil && i.before.Path != i.after.Path
+}
+
+// keepsContent is true of a move, and of a change of mode.
+func (i *item) keepsContent() bool {
+	return i.before != nil && holdsTheSame(i.before, i.after) && i.before.Version == i.after.Version
+}
+
+// A history is a set as it is read from the disk.
+type history struct {
+	items  []*item
+	roots  []string
+	undone map[string]bool // by id
+}
+
+func (s *Store) undoneFile(set Set) string { return filepath.Join(s.folderOf(set), "undone") }
+
+func (s *Store) undoneOf(set Set) (map[string]bool, error) {
+	undone, err := load[map[string]bool](s.undoneFile(set))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && undone == nil {
+		return map[string]bool{}, nil
+	}
+	return undone, err
+}
+
+func (s *Store) historyOf(set Set) (h history, err error) {
+	was, is := map[string]*node{}, map[string]*node{}
+	for _, file := range matching(s.folderOf(set), ".record") {
+		next, err := load[record](file)
+		if err != nil {
+			return history{}, err
+		}
+		h.roots = append(h.roots, next.Roots...)
+		follow(was, is, next)
+	}
+	h.roots = Outermost(h.roots)
+	h.items = withoutCarried(pair(was, is, h.roots))
+	group(h.items)
+	h.undone, err = s.undoneOf(set)
+	return h, err
+}
+
+// Outermost returns the folders that lie in none of the others.
+func Outermost(folders []string) []string {
+	folders = slices.Compact(slices.Sorted(slices.Values(folders)))
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
+		return slices.ContainsFunc(folders, func(other string) bool { return other != folder && disk.Within(folder, other) })
+	})
+}
+
+// follow adds a record to the first and the latest state of each path.
+func follow(was, is map[string]*node, next record) {
+	before, after := byPath(next.Before), byPath(next.After)
+	for _, nodes := range []map[string]*node{before, after} {
+		for path := range nodes {
+			// What the user saved between two calls is theirs, and is what undoing goes back to.
+			if latest, seen := is[path]; !seen || before[path].isFile() && !holdsTheSame(latest, before[path]) {
+				was[path] = before[path]
+			}
+		}
+	}
+	for path := range before {
+		is[path] = nil
+	}
+	maps.Copy(is, after)
+}
+
+// pair finds each node again: by its identity, which shows a move, or else by its path.
+func pair(was, is map[string]*node, roots []string) []*item {
+	type identity struct {
+		disk.ID
+		kind fs.FileMode
+		root string
+	}
+	identify := func(n *node) identity {
+		i := slices.IndexFunc(roots, func(root string) bool { return disk.Within(n.Path, root) })
+		return identity{n.ID, n.Mode.Type(), roots[max(i, 0)]}
+	}
+	var items []*item
+	add := func(before, after *node) {
+		made := &item{before: before, after: after, root: identify(cmp.Or(before, after)).root}
+		if made.id = "<"; before != nil {
+			made.id = before.Path
+			delete(was, before.Path)
+		}
+		if after != nil {
+			made.id += "\x00" + after.Path
+			delete(is, after.Path)
+		}
+		made.id = nameFor(made.id)[:16]
+		items = append(items, made)
+	}
+
+	paths := slices.Sorted(maps.Keys(is))
+	candidates := map[identity][]*node{}
+	for _, path := range paths {
+		if before, after := was[path], is[path]; before != nil && after != nil && identify(before) == identify(after) {
+			add(before, after)
+		} else if after != nil {
+			candidates[identify(after)] = append(candidates[identify(after)], after)
+		}
+	}
+	for _, path := range paths {
+		if before := was[path]; before != nil {
+			if same := candidates[identify(before)]; len(same) > 0 {
+				candidates[identify(before)] = same[1:]
+				add(before, same[0])
+			}
+		}
+	}
+	for _, path := range paths {
+		before, after := was[path], is[path]
+		if before != nil && after != nil && !before.isFolder() && !after.isFolder() {
+			add(before, after)
+			continue
+		}
+		if before != nil {
+			add(before, nil)
+		}
+		if after != nil {
+			add(nil, after)
+		}
+	}
+	slices.SortFunc(items, func(a, b *item) int {
+		return cmp.Or(strings.Compare(a.paths()[0], b.paths()[0]), strings.Compare(a.id, b.id))
+	})
+	return items
+}
+
+// withoutCarried drops what has only gone along with its folder, or has ended as it began.
+func withoutCarried(items []*item) []*item {
+	from, to := map[string]*item{}, map[string]*item{}
+	for _, i := range items {
+		if i.before != nil {
+			from[i.before.Path] = i
+		}
+		if i.after != nil {
+			to[i.after.Path] = i
+		}
+	}
+	carrier := map[*item]*item{} // items are sorted, so a folder comes before its files
+	return slices.DeleteFunc(items, func(i *item) bool {
+		if !i.keepsContent() || i.before.Mode != i.after.Mode || filepath.Base(i.before.Path) != filepath.Base(i.after.Path) {
+			return false
+		}
+		parent := from[filepath.Dir(i.before.Path)]
+		if parent != to[filepath.Dir(i.after.Path)] || parent == nil && i.moves() {
+			i.implied = !i.moves()
+			return false
+		}
+		if carrier[i] = cmp.Or(carrier[parent], parent); parent != nil && i.before.isFile() {
+			carrier[i].carried++
+		}
+		return true
+	})
+}
+
+// group ties together the items that share a path, and all that is in a folder that has moved or been replaced.
+func group(items []*item) {
+	leader := map[*item]*item{}
+	var find func(i *item) *item
+	find = func(i *item) *item {
+		if leader[i] == nil {
+			return i
+		}
+		leader[i] = find(leader[i])
+		return leader[i]
+	}
+	tie := func(a, b *item) {
+		if a, b = find(a), find(b); a != b {
+			leader[a] = b
+		}
+	}
+
+	at, contested := map[string]*item{}, map[string]bool{}
+	for _, i := range items {
+		for _, path := range i.paths() {
+			if other := at[path]; other != nil && other != i {
+				contested[path] = true
+				tie(i, other)
+				if other.before.isFolder() && other.after == nil && i.after.isFolder() || other.after.isFolder() && other.before == nil && i.before.isFolder() {
+					other.implied = true
+				}
+			}
+			at[path], contested[path] = i, contested[path] || i.moves()
+		}
+	}
+	for _, i := range items {
+		for _, path := range i.paths() {
+			for folder := range parents(path, i.root) {
+				around := at[folder]
+				if around != nil && contested[folder] {
+					tie(i, around)
+				} else if around != nil && (around.before == nil || around.after == nil) && !i.implied {
+					around.implied = true
+				}
+			}
+		}
+	}
+	for _, i := range items {
+		i.group = find(i).id
+	}
+}
+
+// parents yields the folders around a path, from the inside out, and without the root.
+func parents(path, root string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for folder := filepath.Dir(path); len(folder) > len(root) && yield(folder); {
+			folder = filepath.Dir(folder)
+		}
+	}
+}

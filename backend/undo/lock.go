@@ -1,0 +1,130 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"gander/backend/disk"
+)
+
+// wholeStore is the lock that all share, and that clearing up takes alone.
+const wholeStore = ""
+
+// tryLock takes folders for one writer, against other processes and goroutines.
+// Their parents are shared, so that nobody works on one of those meanwhile.
+func (s *Store) tryLock(roots []string) (unlock func(), ok bool, err error) {
+	alone := map[string]bool{wholeStore: false}
+	for _, root := range roots {
+		alone[root] = true
+		for folder := root; root != wholeStore && folder != filepath.Dir(folder); {
+			folder = filepath.Dir(folder)
+			alone[folder] = slices.Contains(roots, folder)
+		}
+	}
+	if err := os.MkdirAll(s.path("locks"), 0o700); err != nil {
+		return nil, false, err
+	}
+	var held []*flock.Flock
+	unlock = func() {
+		for _, lock := range held {
+			_ = lock.Close() // closing lets go, whatever it reports
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(alone)) {
+		lock := flock.New(s.path("locks", nameFor(folder)))
+		held = append(held, lock)
+		take := lock.TryRLock
+		if alone[folder] {
+			take = lock.TryLock
+		}
+		if ok, err := take(); !ok {
+			unlock()
+			return nil, false, err
+		}
+	}
+	return unlock, true, nil
+}
+
+// lock waits for the folders, and then finishes what a process that died was doing in them.
+func (s *Store) lock(ctx context.Context, roots []string, waiting func()) (unlock func(), err error) {
+	for {
+		unlock, ok, err := s.tryLock(roots)
+		if err != nil {
+			return nil, err
+		} else if ok {
+			s.recover(func(other []string) (func(), bool) { return func() {}, overlap(roots, other) })
+			return unlock, nil
+		}
+		waiting()
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(25 * time.Millisecond):
+		}
+	}
+}
+
+func overlap(some, others []string) bool {
+	return slices.ContainsFunc(some, func(a string) bool {
+		return slices.ContainsFunc(others, func(b string) bool { return disk.Within(a, b) || disk.Within(b, a) })
+	})
+}
+
+// Recover finishes the calls and undos of processes that have died.
+func (s *Store) Recover() {
+	s.recover(func(roots []string) (func(), bool) {
+		unlock, ok, _ := s.tryLock(roots) // a later try may do better
+		return unlock, ok
+	})
+}
+
+// An intent is on disk for as long as a folder is being changed. One of its last two fields is set.
+type intent struct {
+	Set   Set
+	Roots []string
+	Areas []Area
+	Plans []plan
+}
+
+func (s *Store) recover(take func(roots []string) (unlock func(), ok bool)) {
+	for _, file := range matching(s.path("intents"), ".intent") {
+		found, err := load[intent](file)
+		// A folder on a disk that is unplugged would seem to have lost all its files.
+		if err != nil || slices.ContainsFunc(found.Roots, func(root string) bool { return s.look(root) == nil }) {
+			continue
+		}
+		if unlock, ok := take(found.Roots); ok {
+			if err := s.finish(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				slog.Warn("an interrupted change was not cleared up", "error", err)
+			}
+			unlock()
+		}
+	}
+}
+
+// finish reads the intent again, since its owner may have gone on until the lock was free.
+func (s *Store) finish(file string) error {
+	found, err := load[intent](file)
+	if err != nil {
+		return err
+	}
+	if found.Plans != nil {
+		_, err := s.carryOut(file, found)
+		return err
+	}
+	for i, area := range found.Areas {
+		if area.Whole {
+			found.Areas[i].Before = s.indexOf(area.Root).Nodes
+		}
+	}
+	return s.record(file, found)
+}

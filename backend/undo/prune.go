@@ -1,0 +1,146 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	keepSetsFor = 30 * 24 * time.Hour
+	// A folder's copies only save time, once no set needs them.
+	keepCopiesFor = 7 * 24 * time.Hour
+	pruneEvery    = time.Hour
+)
+
+// Used returns the bytes that the store takes. A link to a file that the user still has takes none.
+func (s *Store) Used() (bytes int64) {
+	for _, size := range s.blobSizes() {
+		bytes += size
+	}
+	return bytes
+}
+
+func (s *Store) blobSizes() map[string]int64 {
+	sizes := map[string]int64{}
+	for _, shard := range matching(s.path("kept"), "") {
+		for _, blob := range matching(shard, "") {
+			if stat, _ := s.lstat(blob); stat.Links == 1 {
+				sizes[filepath.Base(blob)] = stat.Size
+			} else {
+				sizes[filepath.Base(blob)] = 0
+			}
+		}
+	}
+	return sizes
+}
+
+// Forget drops a chat's sets. Its kept files go with the next clearing up, which is then due.
+func (s *Store) Forget(chatID string) error {
+	_ = os.Remove(s.path("pruned")) // there may be none
+	return os.RemoveAll(s.path("sets", nameFor(chatID)))
+}
+
+// Clear drops everything, after which nothing that has been done can be undone.
+func (s *Store) Clear(ctx context.Context) error {
+	s.Recover()
+	unlock, err := s.lock(ctx, []string{wholeStore}, func() {})
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return errors.Join(os.RemoveAll(s.path("folders")), os.RemoveAll(s.path("sets")), os.RemoveAll(s.path("kept")))
+}
+
+// A holder is a set or a folder's index, with the versions that it needs.
+type holder struct {
+	path     string
+	isSet    bool
+	changed  time.Time
+	versions []string
+}
+
+// Prune drops what is too old, and then the oldest until the store fits its cap and
+// leaves the disk room. It does nothing if it has run lately, or while a call is watched.
+func (s *Store) Prune(now time.Time) error {
+	last, err := os.Stat(s.path("pruned"))
+	if len(namesIn(s.path("kept")))+len(namesIn(s.path("sets"))) == 0 || err == nil && now.Sub(last.ModTime()).Abs() < pruneEvery {
+		return nil
+	}
+	s.Recover()
+	unlock, ok, err := s.tryLock([]string{wholeStore})
+	if !ok {
+		return err
+	}
+	defer unlock()
+	holders, err := s.holders()
+	if err != nil {
+		return err
+	}
+
+	sizes, needed := s.blobSizes(), map[string]bool{}
+	allowed := min(s.limits.total, s.Used()+s.room())
+	for i, h := range holders {
+		var bytes int64
+		for _, version := range h.versions {
+			if !needed[version] {
+				bytes += sizes[version]
+			}
+		}
+		age, isNewestSet := now.Sub(h.changed), i == 0 && h.isSet
+		if age > keepSetsFor || !h.isSet && age > keepCopiesFor || bytes > max(allowed, 0) && !isNewestSet {
+			if err := os.RemoveAll(h.path); err != nil {
+				return err
+			}
+			continue
+		}
+		allowed -= bytes
+		for _, version := range h.versions {
+			needed[version] = true
+		}
+	}
+	for version := range sizes {
+		if !needed[version] {
+			err = errors.Join(err, os.Remove(s.blob(version)))
+		}
+	}
+	return errors.Join(err, os.WriteFile(s.path("pruned"), nil, 0o600))
+}
+
+// holders returns the most precious first: the sets and then the indexes, each newest first.
+func (s *Store) holders() ([]holder, error) {
+	if len(matching(s.path("intents"), ".intent")) > 0 {
+		return nil, errors.New("a change on a disk that is not there has yet to be cleared up")
+	}
+	var sets, indexes []holder
+	hold := func(path string, isSet bool, nodes []node) holder {
+		stat, _ := s.lstat(path) // one that has gone counts as old
+		h := holder{path: path, isSet: isSet, changed: time.Unix(0, stat.MTime)}
+		for _, n := range nodes {
+			h.versions = append(h.versions, n.Version)
+		}
+		h.versions = slices.Compact(slices.Sorted(slices.Values(h.versions)))
+		return h
+	}
+	for _, chatFolder := range matching(s.path("sets"), "") {
+		for _, folder := range matching(chatFolder, "") {
+			var nodes []node
+			for _, file := range matching(folder, ".record") {
+				changes, _ := load[record](file) // one that cannot be read cannot be undone
+				nodes = slices.Concat(nodes, changes.Before, changes.After)
+			}
+			sets = append(sets, hold(folder, true, nodes))
+		}
+	}
+	for _, file := range matching(s.path("folders"), ".index") {
+		known, _ := load[index](file) // it is only a cache
+		indexes = append(indexes, hold(file, false, known.Nodes))
+	}
+	newestFirst := func(a, b holder) int { return b.changed.Compare(a.changed) }
+	slices.SortFunc(sets, newestFirst)
+	slices.SortFunc(indexes, newestFirst)
+	return append(sets, indexes...), nil
+}

@@ -1,0 +1,102 @@
+// Package undo records what calls do to folders, and takes it back.
+//
+// Around each call that may write, a [Watch] notes how the files were, keeps what
+// could be lost, and afterwards writes down what differs. The records of one task
+// make a set, whose net changes can be undone and redone, all or some.
+package undo
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/natefinch/atomic"
+
+	"gander/backend/disk"
+)
+
+// A Store is the folder that holds the records and the kept files. Several processes may use one.
+type Store struct {
+	root string
+	// skipped are never looked at, since Gander's own files change with every step.
+	skipped func(path string) bool
+	limits  limits
+	lstat   func(string) (disk.Stat, error)
+	// pause is called between the steps of an undo, where tests end the process.
+	pause func()
+
+	mu     sync.Mutex
+	latest *index // of the folder that was protected last
+}
+
+type limits struct {
+	budget   int64 // of copies, for one folder
+	total    int64
+	headroom int64 // that is left free on the disk
+	files    int   // in a folder that is protected
+}
+
+// New returns the store in a folder, and touches nothing yet. What skipped names is left out of every folder.
+func New(root string, skipped func(path string) bool) *Store {
+	return &Store{
+		root: filepath.Join(root, "1"), skipped: skipped, lstat: disk.Lstat, pause: func() {},
+		limits: limits{budget: 1 << 30, total: 10 << 30, headroom: 1 << 30, files: 500_000},
+	}
+}
+
+// A Set names the changes of one task: its chat, and the entry that opened it.
+type Set struct {
+	Chat string
+	Seq  int
+}
+
+func (s *Store) path(parts ...string) string {
+	return filepath.Join(append([]string{s.root}, parts...)...)
+}
+
+func (s *Store) folderOf(set Set) string {
+	return s.path("sets", nameFor(set.Chat), strconv.Itoa(set.Seq))
+}
+
+func nameFor(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+
+// Files are in gob, which unlike JSON keeps a name that is not UTF-8.
+func save(path string, value any) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(value); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, &data)
+}
+
+func load[T any](path string) (value T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return value, err
+	}
+	defer file.Close()
+	if err := gob.NewDecoder(file).Decode(&value); err != nil {
+		return value, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, nil
+}
+
+// matching lists the paths in a folder that end alike, which leaves out what a crash left half written.
+func matching(folder, ending string) []string {
+	entries, _ := os.ReadDir(folder) // one that is missing is empty
+	var paths []string
+	for _, entry := range entries {
+		if ending == "" || filepath.Ext(entry.Name()) == ending {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
