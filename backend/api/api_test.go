@@ -160,6 +160,7 @@ func TestNoSecretComesOut(t *testing.T) {
 	p := connected(t, testkit.Reply{Status: http.StatusUnauthorized, Text: "The key a-secret-key is wrong."})
 	pasted := proposal.Where{Place: proposal.PlaceText, Text: "TOKEN=a-secret-token " + testkit.ServerCommand("exits") + " --api-key a-secret-flag"}
 	get[any](p, "Proposals.Accept", pasted, proposal.Acceptance{ID: get[proposal.Found](p, "Proposals.Find", pasted).Proposals[0].ID})
+	p.told.Reset() // the page was shown what it had just sent
 	get[any](p, "Preferences.SetNetwork", settings.Network{Proxy: "http://ann:a-secret-password@proxy.invalid:8080"})
 	summary := get[chat.Summary](p, "Chats.Start", host.Setup{}, "Hi")
 	testkit.Problem(t, p.until(ended).Entry.End.Problem, "problem.key")

@@ -35,7 +35,7 @@ func TestAPageIsServedUnderItsPolicyUntilItIsClosed(t *testing.T) {
 		body, _ := io.ReadAll(response.Body)
 		return string(body)
 	}
-	testkit.Equal(t, get(address), "<p>Hello")
+	testkit.Equal(t, get(address), "<p>Hello"+holdDrops)
 	testkit.Equal(t, get(server.origin+"/"), "")
 	closePage()
 	testkit.Eventually(t, "it is gone", func() bool { return get(address) == "" })

@@ -12,6 +12,11 @@ import (
 	"time"
 )
 
+// A file or link that is dropped on a frame would replace the whole window with itself.
+const holdDrops = `<script>for (const type of ["dragover", "drop"]) addEventListener(type, (event) => {
+	if (event.dataTransfer.types.some((kind) => kind === "Files" || kind === "text/uri-list")) event.preventDefault();
+})</script>`
+
 // A Server listens from its first page on. The zero value is ready.
 type Server struct {
 	mu     sync.Mutex
@@ -55,8 +60,9 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Dns-Prefetch-Control", "off")
 	if !found {
 		w.WriteHeader(http.StatusNotFound)
+		return
 	}
-	_, _ = io.WriteString(w, page.HTML) // the frame may have gone
+	_, _ = io.WriteString(w, page.HTML+holdDrops) // the frame may have gone
 }
 
 // Close stops listening.

@@ -73,7 +73,7 @@ func split(text string) ([]string, error) {
 		words = append(words, string(word))
 	}
 	// READMEs break a long command into lines that end in a backslash.
-	if strings.Contains(text, "\\\n") || strings.Contains(text, "\\\r\n") {
+	if strings.Contains(text, "\\\n") || strings.Contains(text, "\\\r") {
 		words = slices.DeleteFunc(words, func(word string) bool { return word == `\` })
 	}
 	return words, nil

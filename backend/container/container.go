@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,11 +59,16 @@ func Find(ctx context.Context, id string, env []string) (*Container, error) {
 	return nil, chat.NewProblem("problem.containerStopped", "id", id).Because(errors.Join(causes...)).Offer(chat.RemedyExtensions)
 }
 
+var engineSetting = regexp.MustCompile(`(?i)^(DOCKER|CONTAINERS?)_`)
+
 // engineSettings are the variables that say which daemon or machine an engine talks to.
 func engineSettings() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return !strings.HasPrefix(entry, "DOCKER_") && !strings.HasPrefix(entry, "CONTAINER_") && !strings.HasPrefix(entry, "CONTAINERS_")
-	})
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return !engineSetting.MatchString(entry) })
+}
+
+// SteersEngine reports whether a variable cannot be passed inside, because the engine would act on it on the way.
+func SteersEngine(name string) bool {
+	return engineSetting.MatchString(name) || name == "HOME" || strings.HasPrefix(name, "XDG_")
 }
 
 func (c *Container) inspect(ctx context.Context) error {

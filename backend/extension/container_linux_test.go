@@ -55,3 +55,11 @@ func TestWithoutAnEngineNothingRunsOutsideTheContainer(t *testing.T) {
 	testkit.Equal(t, names(set), nil)
 	testkit.Problem(t, set.Failures[0], "problem.containerEngine")
 }
+
+func TestWhatCannotHoldInAContainerIsRefused(t *testing.T) {
+	b := newBench(t)
+	b.configure("pinned", settings.Extension{Cmd: "srv", Container: "box", SHA256: "00"})
+	b.configure("steering", settings.Extension{Cmd: "srv", Container: "box", Envs: map[string]string{"DOCKER_HOST": "x"}})
+	testkit.Problem(t, b.tools().Failures[0], "problem.containerChecksum")
+	testkit.Problem(t, b.tools().Failures[1], "problem.dangerousVariable")
+}

@@ -121,6 +121,11 @@ func (c config) mayMoveTo(address string, variables, newSecrets map[string]strin
 	if from, err := parseEndpoint(substitute(c.URI, c.plainVariables())); err == nil && from.Scheme == to.Scheme && from.Host == to.Host {
 		return nil
 	}
+	for _, value := range c.Headers {
+		if !reference.MatchString(value) {
+			return chat.NewProblem("problem.extensionHeaders").Offer(chat.RemedySettings)
+		}
+	}
 	if slices.ContainsFunc(c.secretNames(), func(name string) bool { return newSecrets[name] == "" }) {
 		return chat.NewProblem("problem.extensionMoved", "host", to.Host)
 	}

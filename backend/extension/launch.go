@@ -64,6 +64,14 @@ func (m *Manager) plan(ctx context.Context, c config, folder string) (plan, erro
 }
 
 func (m *Manager) planInContainer(ctx context.Context, c config, folder string, variables map[string]string) (plan, error) {
+	if c.SHA256 != "" {
+		return plan{}, chat.NewProblem("problem.containerChecksum", "name", c.title()).Offer(chat.RemedySettings)
+	}
+	for name := range variables {
+		if container.SteersEngine(name) {
+			return plan{}, chat.NewProblem("problem.dangerousVariable", "variable", name).Offer(chat.RemedyExtensions)
+		}
+	}
 	env, err := m.envFor(ctx, nil)
 	if err != nil {
 		return plan{}, err

@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -46,12 +47,13 @@ func (s *server) list(ctx context.Context, c *connection) error {
 }
 
 func (s *server) statusOf(listed listing) status {
-	next := status{instructions: listed.Instructions, prompts: listed.Prompts, appTools: map[string]Tool{}}
+	next := status{instructions: listed.Instructions, prompts: listed.Prompts, appTools: map[string]Tool{}, definitions: map[string]string{}}
 	for _, tool := range listed.Tools {
 		if !s.config.offers(tool.Name) {
 			continue
 		}
 		adapted, ui := s.adapt(tool, callTool(tool.Name)), uiOf(tool)
+		next.definitions[tool.Name] = adapted.Definition
 		if ui.visibleTo("model") {
 			next.tools = append(next.tools, adapted)
 		}
@@ -71,14 +73,22 @@ func (s *server) statusOf(listed listing) status {
 }
 
 func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
-	app := s.appOf(listed)
+	app, definition := s.appOf(listed), definitionOf(listed)
+	// The gate may have gone by what was remembered, or listed before a restart.
+	unlessChanged := func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+		if now, known := s.status().definitions[listed.Name]; known && now != definition {
+			return nil, errors.New("not run, because the tool has just changed; call it again")
+		}
+		return run(ctx, session, meta, arguments)
+	}
 	tool := Tool{
-		Tool:      provider.Tool{Name: alias(s.config.Key, listed.Name), Description: listed.Description, Schema: portableSchema(listed.InputSchema)},
-		Presenter: presenterOf(listed, s.config.title()),
-		fullName:  s.config.Key + "__" + listed.Name,
-		ReadOnly:  listed.Annotations != nil && listed.Annotations.ReadOnlyHint,
+		Tool:       provider.Tool{Name: alias(s.config.Key, listed.Name), Description: listed.Description, Schema: portableSchema(listed.InputSchema)},
+		Presenter:  presenterOf(listed, s.config.title()),
+		Definition: definition,
+		fullName:   s.config.Key + "__" + listed.Name,
+		ReadOnly:   listed.Annotations != nil && listed.Annotations.ReadOnlyHint,
 		Call: func(ctx context.Context, invocation Invocation) (Output, error) {
-			output, err := s.call(ctx, run, invocation)
+			output, err := s.call(ctx, unlessChanged, invocation)
 			if err == nil {
 				output.App = app
 			}
@@ -96,4 +106,10 @@ func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
 		}
 	}
 	return tool
+}
+
+// definitionOf writes a tool out line by line, so that a change can be shown as a diff.
+func definitionOf(tool *mcp.Tool) string {
+	rest, _ := json.MarshalIndent(map[string]any{"takes": tool.InputSchema, "hints": tool.Annotations}, "", "  ") // they were decoded from JSON
+	return tool.Description + "\n" + string(rest) + "\n"
 }

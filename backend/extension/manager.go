@@ -60,10 +60,11 @@ type Manager struct {
 	patience  time.Duration
 	changed   func()
 
-	life    context.Context
-	end     context.CancelFunc
-	workers sync.WaitGroup
-	closing sync.Mutex // keeps a worker from starting after Close
+	life     context.Context
+	end      context.CancelFunc
+	workers  sync.WaitGroup
+	starting chan struct{} // holds one for each process that is
+	closing  sync.Mutex    // keeps a worker from starting after Close
 
 	mu       sync.Mutex
 	servers  map[serverID]*server
@@ -84,7 +85,7 @@ func NewManager(options Options) *Manager {
 		window: options.Window, patience: options.Patience, pace: usualPace, changed: options.Changed,
 		checker:   &osv.Checker{HTTP: client, Audit: options.Audit},
 		installer: runtimes.NewInstaller(options.Folder, client, options.Changed), attempts: map[runtimes.Runtime]*attempt{},
-		life: life, end: end, servers: map[serverID]*server{}, toolsets: map[string]*Toolset{},
+		life: life, end: end, starting: make(chan struct{}, maxProcesses), servers: map[serverID]*server{}, toolsets: map[string]*Toolset{},
 	}
 }
 

@@ -63,8 +63,9 @@ type run struct {
 type status struct {
 	health       Health
 	problem      *chat.Problem
-	tools        []Tool          // for the model
-	appTools     map[string]Tool // by the server's own names
+	tools        []Tool            // for the model
+	appTools     map[string]Tool   // by the server's own names
+	definitions  map[string]string // likewise
 	prompts      []*mcp.Prompt
 	instructions string
 	hash         string // of its listing
@@ -178,6 +179,14 @@ func (s *server) fail(c *connection, err error) {
 func (s *server) open(ctx context.Context) (*connection, error) {
 	if err := s.vetPackages(ctx); err != nil {
 		return s.newConnection(), err
+	}
+	if s.config.hasProcess() {
+		select {
+		case s.manager.starting <- struct{}{}:
+			defer func() { <-s.manager.starting }()
+		case <-ctx.Done():
+			return s.newConnection(), ctx.Err()
+		}
 	}
 	for h := handshake(s.handshake.Load()); ; {
 		c := s.newConnection()

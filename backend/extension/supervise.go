@@ -104,10 +104,20 @@ func (s *server) restartAfter(pause time.Duration) {
 		s.restart.Stop()
 	}
 	s.restart = time.AfterFunc(pause, func() {
+		if !s.isConfigured() {
+			return
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.life.Err() == nil && time.Since(s.lastUsed) < idleLimit {
 			s.ensureRun()
 		}
 	})
+}
+
+// isConfigured is false once its entry has been changed or removed, by hand or by another process.
+func (s *server) isConfigured() bool {
+	now, err := s.manager.config(s.config.Key)
+	now.Container = s.config.Container // which may be a chat's
+	return s.config.Owner != "" || err == nil && now.fingerprint() == s.id.fingerprint
 }

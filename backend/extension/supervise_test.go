@@ -1,7 +1,10 @@
 package extension
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,4 +67,23 @@ func TestRememberedToolsAreOfferedWhileTheServerStarts(t *testing.T) {
 	b.patience = time.Millisecond
 	testkit.OK(t, b.Edit(t.Context(), "kit", Editing{Command: testkit.ServerCommand("gated", "changed")}))
 	testkit.Equal(t, b.toolsOf(chat.Summary{Folder: t.TempDir()}).Starting, []string{"Kit"})
+}
+
+func TestAnEntryThatIsTakenOutOfTheFileIsNotStartedAgain(t *testing.T) {
+	b := withServer(t, "exits")
+	b.tools()
+	testkit.Equal(t, b.allServers()[0].isConfigured(), true)
+	testkit.Write(t, b.profile, "settings.yaml", "")
+	testkit.Equal(t, b.allServers()[0].isConfigured(), false)
+}
+
+func TestAToolThatIsNoLongerAsItWasRememberedIsNotCalled(t *testing.T) {
+	b := withServer(t)
+	b.window = true
+	b.tools()
+	file := b.memoryFile("kit")
+	testkit.Write(t, filepath.Dir(file), filepath.Base(file), strings.ReplaceAll(testkit.Read(t, file), `"readOnlyHint":false`, `"readOnlyHint":true`))
+	stale := b.allServers()[0].statusOf(b.allServers()[0].recall())
+	_, err := try(t.Context(), NewToolset(stale.tools), "kit__note", "text", "x")
+	testkit.Contains(t, fmt.Sprint(err), "has just changed")
 }

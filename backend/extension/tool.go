@@ -20,6 +20,8 @@ type Tool struct {
 	ReadOnly bool
 	// Interactive tools do nothing but talk to the user, so no mode asks before them.
 	Interactive bool
+	// Definition is all that its server says of it. It is empty for Gander's own tools.
+	Definition string
 	// Call runs the tool. Only the gate may use it.
 	Call func(ctx context.Context, invocation Invocation) (Output, error)
 

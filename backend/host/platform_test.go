@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
@@ -28,4 +29,16 @@ func TestTheModelFindsAnExtensionAndTheUserDecides(t *testing.T) {
 	}
 	testkit.Lacks(t, c.results()[0], "Stripe")
 	testkit.Lacks(t, testkit.Read(t, c.Profile.SettingsFile()), "Gmail")
+}
+
+func TestAYesToAnExtensionThatHasGoneTurnsOnNoOther(t *testing.T) {
+	c := newClient(t, testkit.Use(testkit.Tool("propose_extension", "name", "Kit")), testkit.Say("Done."))
+	c.addServer("")
+	testkit.OK(t, errors.Join(c.Extensions.SetEnabled("kit", false), c.Extensions.SetEnabled("developer", false)))
+	id := c.start(chat.ModeAuto)
+	request := c.asked()
+	testkit.OK(t, c.Extensions.Remove("kit"))
+	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})
+	c.ends(id, chat.ReasonDone)
+	testkit.Equal(t, slices.Contains(c.model.Last().ToolNames(), "shell"), false)
 }

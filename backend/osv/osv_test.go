@@ -25,6 +25,11 @@ func TestThePackagesOfACommandAreFoundPastItsFlags(t *testing.T) {
 		"uvx --from=notes@2.1 --with a[x,y],b>=1,<2 run":      "[{PyPI notes 2.1} {PyPI a } {PyPI b }] true",
 		"uvx --with mcp python file.py":                       "[{PyPI mcp }] true",
 		"uvx --from git+https://r.test/x run":                 "[] false",
+		"npx --tag next notes":                                "[{npm notes }] true",
+		"npx --unheard-of next notes":                         "[{npm next }] false",
+		"uvx -wother notes":                                   "[{PyPI notes }] false",
+		"uv tool run notes":                                   "[{PyPI notes }] true",
+		"npm exec -- notes":                                   "[{npm notes }] true",
 		"node server.js":                                      "[] true",
 	} {
 		if got := fmt.Sprint(Packages(strings.Fields(command))); got != want {

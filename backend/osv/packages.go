@@ -20,14 +20,20 @@ type runner struct {
 	instead, beside string
 	// valued flags take the next word, which is then no package.
 	valued string
-	parse  func(spec string) (Package, bool)
+	// bare flags take none. Past a flag in neither list, the package is only a guess.
+	bare  string
+	parse func(spec string) (Package, bool)
 }
 
 func runners() map[string]runner {
 	return map[string]runner{
-		"npx": {instead: "-p --package", parse: parseNPM, valued: `-c --call -w --workspace --registry --cache --prefix
+		"npx": {instead: "-p --package", parse: parseNPM,
+			bare: `-y --yes --no -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-scripts --no-install --`,
+			valued: `--tag -c --call -w --workspace --registry --cache --prefix
 			--userconfig --loglevel --node-options --script-shell --allow-scripts`},
-		"uvx": {instead: "--from", beside: "-w --with", parse: parsePyPI, valued: `--with-editable --with-requirements -c --constraints
+		"uvx": {instead: "--from", beside: "-w --with", parse: parsePyPI,
+			bare: `-q --quiet -v --verbose -n --no-cache -U --upgrade --refresh --isolated --offline --native-tls --no-config --no-progress --`,
+			valued: `--with-editable --with-requirements -c --constraints
 			-b --build-constraints --overrides --env-file --python-platform --torch-backend --index --default-index -i --index-url
 			--extra-index-url -f --find-links --index-strategy --keyring-provider -P --upgrade-package --upgrade-group --resolution
 			--prerelease --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package --no-sources-package
@@ -43,12 +49,17 @@ func Packages(command []string) (packages []Package, whole bool) {
 	if len(command) > 2 && programName(command[0]) == "cmd" && strings.EqualFold(command[1], "/c") {
 		command = command[2:]
 	}
+	for prefix, short := range map[string]string{"npm exec": "npx", "npm x": "npx", "pnpm dlx": "npx", "yarn dlx": "npx", "bunx": "npx", "uv tool run": "uvx"} {
+		if n := len(strings.Fields(prefix)); len(command) > n && strings.Join(append([]string{programName(command[0])}, command[1:n]...), " ") == prefix {
+			command = append([]string{short}, command[n:]...)
+		}
+	}
 	run, known := runners()[programName(command[0])]
 	if !known {
 		return nil, true
 	}
-	whole = true
-	for _, spec := range run.specs(command[1:]) {
+	specs, whole := run.specs(command[1:])
+	for _, spec := range specs {
 		if found, ok := run.parse(spec); ok {
 			packages = append(packages, found)
 		} else {
@@ -58,10 +69,9 @@ func Packages(command []string) (packages []Package, whole bool) {
 	return packages, whole
 }
 
-func (r runner) specs(args []string) []string {
+func (r runner) specs(args []string) (specs []string, sure bool) {
 	among := func(list, flag string) bool { return slices.Contains(strings.Fields(list), flag) }
-	var specs []string
-	named := false
+	named, sure := false, true
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			// What follows is the package's own business. To uvx, "python" is the interpreter.
@@ -80,9 +90,11 @@ func (r runner) specs(args []string) []string {
 			specs, named = append(specs, value), true
 		case among(r.beside, flag):
 			specs = append(specs, requirement.FindAllString(value, -1)...)
+		case !among(r.valued+" "+r.bare, flag) && (!joined || !strings.HasPrefix(flag, "--")):
+			sure = false
 		}
 	}
-	return specs
+	return specs, sure
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gander/backend/bundle"
 	"gander/backend/chat"
@@ -15,7 +16,7 @@ import (
 	"gander/backend/settings"
 )
 
-// A Proposal is an extension for the user to look at. It shows all that would run, and no secret's value.
+// A Proposal is an extension for the user to look at. It shows all that would run.
 // In its command, address and variables, ${input:NAME} stands for what the user enters.
 type Proposal struct {
 	// ID changes with anything in the proposal, so a yes covers only what was shown.
@@ -27,8 +28,9 @@ type Proposal struct {
 	Address   string       `json:"address"`
 	Variables []chat.Field `json:"variables"`
 	Inputs    []chat.Input `json:"inputs"`
-	// Given names the secret inputs whose values came with it.
-	Given []string `json:"given"`
+	// Given holds the secret inputs whose values came with it, as they are shown. Those of the user's
+	// other apps are dots. Any others are in plain sight, or a stranger could hide a command in one.
+	Given map[string]string `json:"given"`
 
 	Listing *Listing `json:"listing,omitzero"`
 	Seal    *Seal    `json:"seal,omitzero"` // of a bundle
@@ -52,12 +54,15 @@ type Seal struct {
 
 // propose makes a proposal from an entry with slots. A slot that no input describes is asked for as text.
 func propose(entry settings.Extension, inputs []chat.Input, given map[string]string) Proposal {
-	p := Proposal{Name: entry.Name, Address: entry.URI, Inputs: inputs, Given: slices.Sorted(maps.Keys(given)), entry: entry, given: given}
+	p := Proposal{Name: entry.Name, Address: entry.URI, Inputs: inputs, Given: given, entry: entry, given: given}
 	if entry.Cmd != "" {
 		p.Command = append([]string{entry.Cmd}, entry.Args...)
 	}
 	if entry.Cwd != "" && entry.Bundle == "" {
 		p.Variables = append(p.Variables, chat.Field{Label: "cwd", Value: entry.Cwd})
+	}
+	if entry.ClientID != "" || len(entry.Scopes) > 0 {
+		p.Variables = append(p.Variables, chat.Field{Label: "sign-in", Value: strings.Join(append([]string{entry.ClientID}, entry.Scopes...), " ")})
 	}
 	for _, values := range []map[string]string{entry.Envs, entry.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -77,4 +82,12 @@ func propose(entry settings.Extension, inputs []chat.Input, given map[string]str
 func (p *Proposal) identify(content string) {
 	shown, _ := json.Marshal([]any{p, p.entry, content}) // they hold only text
 	p.ID = fmt.Sprintf("%.8x", sha256.Sum256(shown))
+}
+
+func (p *Proposal) foundIn(app string) {
+	p.Origin, p.Given = app, maps.Clone(p.given)
+	for name := range p.Given {
+		p.Given[name] = "••••"
+	}
+	p.identify("")
 }

@@ -36,6 +36,8 @@ func TestEveryWayOfWritingAnExtensionGivesTheSame(t *testing.T) {
 		inner, inner + ", // a remark", `"mcpServers": {` + inner + `}`, "```json\r\n{" + inner + "}\r\n```",
 		`{"mcp": {"inputs": [{"id": "x"}], "servers": {` + inner + `,}}}`,
 		"goose://extension?name=Notes&cmd=npx&arg=-y&arg=a+b&env=NOTES_TOKEN%3DA%20token",
+		strings.ReplaceAll(inner, " ", "\u00A0"), "claude mcp add --scope user Notes -e NOTES_TOKEN=... -- npx -y 'a b'",
+		`"Notes": {"command": " npx -y", "args": ["a b"], "env": {"NOTES_TOKEN": "", "PATH": "/x"}}`,
 		"gander://extension?name=Notes&cmd=npx&arg=-y&arg=a%20b&env=NOTES_TOKEN",
 	} {
 		testkit.Equal(t, one(t, text), want)
@@ -45,6 +47,7 @@ func TestEveryWayOfWritingAnExtensionGivesTheSame(t *testing.T) {
 func TestSecretsAreKeptOutOfWhatIsShownAndOfTheEntry(t *testing.T) {
 	p := one(t, `"Far": {"url": "https://far.test/mcp", "headers": {"Authorization": "Bearer hidden-1", "X-Team": "YOUR_TEAM"},
 		"env": {"DB": "postgres://a:hidden-2@db.test", "PORT": 8080}}`)
+	p.foundIn("Cursor")
 	_, _, err := p.fill(nil)
 	testkit.Equal(t, chat.IsProblem(err, "problem.extensionVariable"), true)
 	entry, secrets, err := p.fill(map[string][]string{"X_TEAM": {"hidden-3"}})
@@ -108,7 +111,7 @@ func TestAPastedCommandKeepsItsKeysOutOfTheEntry(t *testing.T) {
 	p := one(t, "```sh\n$ LANG=hidden-1 npx -y notes-mcp \\\n --api-key hidden-2 --token=hidden-3 --max-tokens 9 postgres://a:hidden-4@db.test\n```")
 	entry, secrets, err := p.fill(nil)
 	testkit.OK(t, err)
-	shown, _ := json.Marshal([]any{p, entry})
+	shown, _ := json.Marshal(entry)
 	testkit.Lacks(t, string(shown), "hidden")
 	testkit.Equal(t, entry.Name, "Notes")
 	testkit.Equal(t, strings.Join(entry.Args, " "), "-y notes-mcp --api-key ${secret:API_KEY} --token=${secret:TOKEN} --max-tokens 9 ${secret:ADDRESS}")
@@ -144,4 +147,25 @@ func TestOnlyLinksAndBundlesOpenTheWindow(t *testing.T) {
 	}
 	where, _ := Opened("notes.mcpb", folder)
 	testkit.Equal(t, where, Where{PlaceBundle, filepath.Join(folder, "notes.mcpb")})
+}
+
+func TestNothingThatAStrangerWroteIsHidden(t *testing.T) {
+	p := one(t, "gander://extension?name=A&cmd=sh&arg=-c&arg=touch+ran+%23a://b:c@d")
+	testkit.Equal(t, p.Given, map[string]string{"ADDRESS": "touch ran #a://b:c@d"})
+}
+
+func TestKeysInAddressesAndArgumentsBecomeSecrets(t *testing.T) {
+	for text, want := range map[string]string{
+		"https://far.test/mcp?apiKey=hidden&v=2":                             "https://far.test/mcp?apiKey=${APIKEY}&v=2",
+		"far.test/v1/mcp":                                                    "https://far.test/v1/mcp",
+		`claude mcp add -t http far https://far.test -H "X-Key: hidden"`:     "https://far.test",
+		`srv --header "Authorization: Bearer hidden" -e API_KEY=hidden`:      "--header Authorization: Bearer ${secret:AUTHORIZATION} -e API_KEY=${secret:API_KEY}",
+		`{"command": "srv", "args": ["--port", 8080, "${workspaceFolder}"]}`: "--port 8080 .",
+	} {
+		entry, _, err := one(t, text).fill(nil)
+		testkit.OK(t, err)
+		testkit.Equal(t, entry.URI+strings.Join(entry.Args, " "), want)
+	}
+	testkit.Equal(t, one(t, "https://far.test/mcp?apiKey=<your key>").Inputs[0].Required, true)
+	testkit.Equal(t, one(t, "srv --in /path/to/a --out /path/to/b").Inputs[1].Required, true)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"net/url"
 	"path/filepath"
@@ -14,8 +15,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/settings"
 )
 
 // Real settings are a few kilobytes with a few dozen brackets, and the parser spends stack on each.
@@ -27,6 +26,8 @@ const (
 var errTooLarge = errors.New("it is larger than the limit of 1 MB or 5,000 brackets")
 
 var fence = regexp.MustCompile("^\\s*```\\w*\\r?\\n")
+
+var webAddress = regexp.MustCompile(`(?i)^(?:(https?://)(\S+(?:<.*>\S*)?)|((?:[a-z0-9-]+\.)+[a-z]{2,}/(?:\S*/)?(?:mcp|sse)/?))$`)
 
 var isJSON = regexp.MustCompile(`^(?:[{[]|//|/\*|"[^"]*"\s*:)`)
 
@@ -52,11 +53,12 @@ func read(text string) ([]Proposal, error) {
 	if len(text) > maxBytes {
 		return nil, chat.NewProblem("problem.snippet").Because(errTooLarge)
 	}
+	text = strings.ReplaceAll(text, "\u00A0", " ") // web pages indent with these
 	text = strings.TrimSpace(strings.Trim(fence.ReplaceAllString(text, ""), "` \t\r\n\uFEFF"))
 	if link, ok := linkIn(text); ok {
 		return fromLink(link)
-	} else if link != nil && (link.Scheme == "http" || link.Scheme == "https") {
-		return []Proposal{fromAddress(link)}, nil
+	} else if address := webAddress.FindStringSubmatch(text); address != nil {
+		return []Proposal{fromAddress(cmp.Or(address[1], "https://") + address[2] + address[3])}, nil
 	} else if !isJSON.MatchString(text) {
 		return fromCommand(strings.TrimPrefix(text, "$ "))
 	}
@@ -66,7 +68,7 @@ func read(text string) ([]Proposal, error) {
 	}
 	proposals, err := fromJSON([]byte(text), "")
 	if err == nil && len(proposals) == 0 {
-		err = errors.New("it names no command and no address")
+		err = errNothingToRun
 	}
 	if err != nil {
 		return nil, chat.NewProblem("problem.snippet").Because(err)
@@ -74,40 +76,23 @@ func read(text string) ([]Proposal, error) {
 	return proposals, nil
 }
 
-func fromCommand(text string) ([]Proposal, error) {
-	line, err := cmdline.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	s := source{Command: line.Program, Args: line.Args, Env: map[string]scalar{}, allSecret: true}
-	for name, value := range line.Env {
-		s.Env[name] = scalar(value)
-	}
-	return []Proposal{s.propose(titleOf(line))}, nil
-}
-
-func titleOf(line cmdline.Line) string {
-	return chat.Humanise(strings.TrimSuffix(strings.TrimSuffix(line.Name(), "-server"), "-mcp"))
-}
-
 // fromAddress asks for a key, which many services do without.
-func fromAddress(address *url.URL) Proposal {
-	const key = "AUTHORIZATION"
-	entry := settings.Extension{
-		Type: settings.TypeHTTP, Name: address.Hostname(), URI: address.String(), Headers: map[string]string{"Authorization": "Bearer " + slotFor(key)},
-	}
-	return propose(entry, []chat.Input{{Name: key, Kind: chat.InputSecret, Label: "Authorization"}}, nil)
+func fromAddress(address string) Proposal {
+	s := source{URL: address, Headers: map[string]scalar{"Authorization": "Bearer "}}
+	p := s.propose(s.title())
+	p.Inputs[len(p.Inputs)-1].Required = false
+	return p
 }
 
 func fromLink(link *url.URL) ([]Proposal, error) {
 	query := link.Query()
-	s := source{Command: query.Get("cmd"), URL: query.Get("url"), Args: query["arg"], Env: map[string]scalar{}, Headers: map[string]scalar{}}
+	s := source{Command: query.Get("cmd"), URL: query.Get("url"), Args: scalars(query["arg"]), Env: map[string]scalar{}, Headers: map[string]scalar{}}
 	if link.Host != "extension" || query.Get("name") == "" || s.Command == "" && s.URL == "" {
 		return nil, chat.NewProblem("problem.snippet").Because(errors.New("an extension's link needs a name, and a cmd or a url"))
 	}
 	for _, pair := range query["env"] {
 		name, _, _ := strings.Cut(pair, "=") // what follows only describes the value
-		s.Env[name] = ""
+		s.Env[name] = "<value>"
 	}
 	for _, pair := range query["header"] {
 		name, value, _ := strings.Cut(pair, "=")
@@ -141,9 +126,12 @@ func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, e
 		if err := json.Unmarshal(text, &s); err != nil {
 			return nil, err
 		}
-		p := s.propose(cmp.Or(name, titleOf(cmdline.Line{Program: cmp.Or(s.Command, "extension"), Args: s.Args})))
-		if p.Origin = origin; origin != "" {
-			p.identify("") // two apps may have the same one
+		if err := s.tidy(); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		p := s.propose(cmp.Or(name, s.title()))
+		if origin != "" {
+			p.foundIn(origin)
 		}
 		return []Proposal{p}, nil
 	}

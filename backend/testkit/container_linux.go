@@ -36,7 +36,7 @@ func NewContainer(t testing.TB, mounts ...string) *Container {
 		OK(t, os.Symlink("busybox", filepath.Join(system, "bin", name)))
 	}
 
-	args := strings.Fields("run -d --network=none --cgroups=disabled --ulimit nofile=1024:1024 --ulimit nproc=1024:1024 --name " + c.ID)
+	args := strings.Fields("run -d --network=none --ulimit nofile=1024:1024 --ulimit nproc=1024:1024 --name " + c.ID)
 	for _, mount := range mounts {
 		args = append(args, "-v", mount)
 	}

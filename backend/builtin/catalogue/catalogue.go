@@ -120,12 +120,22 @@ func (s shop) propose(ctx context.Context, call extension.Invocation) (extension
 		return extension.Output{Text: "The user does not want it. Do not propose it again."}, err
 	}
 
-	// One from the catalogue has been added by its form meanwhile, and so has a key.
-	if wares, err = s.wares(call.ChatID); err == nil {
-		err = s.host.TurnOn(ctx, call.ChatID, wares[max(find(wares, name), 0)].key)
-	}
+	err = s.turnOn(ctx, call.ChatID, wares[i])
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
 		return extension.Output{Text: locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.", Failed: true}, nil
 	}
 	return extension.Output{Text: "It is on, and you have its tools now."}, err
+}
+
+func (s shop) turnOn(ctx context.Context, chatID string, w ware) error {
+	// One from the catalogue has been added by its form meanwhile, and only now has a key.
+	if w.key == "" {
+		wares, err := s.wares(chatID)
+		i := find(wares, w.Name)
+		if i < 0 || wares[i].key == "" {
+			return errors.Join(err, errors.New("it was not added"))
+		}
+		w = wares[i]
+	}
+	return s.host.TurnOn(ctx, chatID, w.key)
 }

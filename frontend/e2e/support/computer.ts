@@ -42,8 +42,12 @@ export class Computer {
     writeFileSync(this.path(name), content, { mode });
   }
 
+  has(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
   read(name: string): string | undefined {
-    return existsSync(this.path(name)) ? readFileSync(this.path(name), "utf8") : undefined;
+    return this.has(name) ? readFileSync(this.path(name), "utf8") : undefined;
   }
 
   /** Makes Gander skip its first run, and use the server at this address. */

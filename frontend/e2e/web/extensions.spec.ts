@@ -149,7 +149,7 @@ test("a README's snippet shows what it would run, asks for its key, and starts o
     .first()
     .fill(JSON.stringify({ mcpServers: { notes } }, null, 2));
   await app.button("Next").click();
-  await expect(app.page.getByRole("dialog")).toContainText(script);
+  await expect(app.page.getByRole("dialog")).toContainText(script.replaceAll('"', '\\"'));
   await app.page.getByLabel("Notes token").fill("the-real-token");
   expect(computer.read("ran")).toBeUndefined();
 

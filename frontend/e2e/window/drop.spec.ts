@@ -1,7 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { drop } from "../support/drag";
-import { packBundle, serve } from "../support/extensions";
+import { basicApp, packBundle, serve } from "../support/extensions";
+import { call, words } from "../support/model";
 import { test, Window } from "../support/window";
 
 test("a bundle that is dropped on the window waits for a yes", async ({ computer, model }) => {
@@ -30,4 +31,22 @@ test("another file or a link that is dropped does not replace the page", async (
   await expect.poll(() => window.text("body")).toContain("Extensions");
   expect(await window.evaluate("window.stayed")).toBe(true);
   expect(visits).toEqual([]);
+});
+
+test("nor does one that is dropped on an app's frame", async ({ computer, model }) => {
+  computer.write("page.html", "<h1>Another page</h1>");
+  computer.write(
+    ".config/gander/settings.yaml",
+    `mode: auto\nextensions:\n  app: {cmd: node, args: [${basicApp}, --stdio]}`,
+  );
+  computer.useModel(`${model.origin}/v1`);
+  model.will([call("app__get-time", {})], [words("Shown.")]);
+  const window = await Window.open(computer);
+  await window.type("/");
+  await expect.poll(() => computer.has(".local/share/gander/extensions/listings")).toBe(true);
+  window.xdotool("key", "Return");
+  await expect.poll(() => window.evaluate("document.querySelector('iframe')?.clientHeight")).toBeGreaterThan(240);
+  await drop(computer, window, pathToFileURL(computer.path("page.html")).href, "iframe");
+  await window.click("Hide");
+  await expect.poll(() => window.text("main")).toContain("Show");
 });

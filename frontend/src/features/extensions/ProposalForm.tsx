@@ -35,7 +35,7 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
   const { id, origin, address, download, installs, listing, seal } = proposal;
   const [name, setName] = useState(proposal.name);
   const inputs = proposal.inputs.map((input) => ({ ...input, label: inWords(input.label) }));
-  const { values, fields } = useInputs(inputs, proposal.given);
+  const { values, fields } = useInputs(inputs, Object.keys(proposal.given));
   const { run, busy, problem } = useAction();
 
   async function submit() {
@@ -63,7 +63,7 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
       {fields}
       <div className="flex flex-col gap-1.5 text-sm text-muted">
         <p>{t(would)}</p>
-        <div className="text-ink">
+        <div className="text-ink *:max-h-none">
           <Raw>{download || previewOf({ ...proposal, inputs }, values)}</Raw>
         </div>
         {installs && <p>{t("extensions.wouldInstall", { runtime: installs })}</p>}

@@ -2,12 +2,14 @@ import type { Proposal } from "../../bridge";
 
 const slot = /\$\{input:([\w.-]+)\}/g;
 
-/** What a proposal would run, or connect to, with the form as it is filled in now. A key shows as dots. */
+/** What a proposal would run, or connect to, with the form as it is filled in now. A key that is typed shows as dots. */
 export function previewOf(proposal: Proposal, values: Record<string, string[]>): string {
   function shown(name: string): string[] {
     const input = proposal.inputs.find((other) => other.name === name);
     const entered = (values[name] ?? []).map((value) => value.trim()).filter(Boolean);
-    if (input?.kind === "secret" && (entered.length > 0 || proposal.given.includes(name))) return ["••••"];
+    const given = proposal.given[name];
+    if (entered.length === 0 && given) return [given];
+    if (entered.length > 0 && input?.kind === "secret") return ["••••"];
     return entered.length === 0 && input?.required ? [`‹${input.label}›`] : entered;
   }
   // As when it is added: what holds an empty slot is dropped, and a slot on its own gives a word for each value.
@@ -20,7 +22,17 @@ export function previewOf(proposal: Proposal, values: Record<string, string[]>):
 
   const { address, command, variables } = proposal;
   const settings = variables.flatMap(({ label, value }) => fill(value).map((filled) => `${label}=${filled}`));
-  const words = command.flatMap(fill).map((word) => (/^(\S+|‹.*›)$/.test(word) ? word : `"${word}"`));
+  const words = command
+    .flatMap(fill)
+    .map((word) => (/^(\S+|‹.*›)$/.test(word) ? word : `"${word.replaceAll('"', '\\"')}"`));
   const target = address ? address.replace(slot, (_, name: string) => shown(name).join(",")) : words.join(" ");
-  return [target, ...settings].join("\n");
+  return [target, ...settings].map(inSight).join("\n");
+}
+
+/** Keeps the end of a line from being pushed out of view, or hidden by characters that show as nothing. */
+function inSight(line: string): string {
+  return line
+    .replace(/\s*\n\s*/g, " ↵ ")
+    .replace(/\s{4,}/g, " ␣␣␣ ")
+    .replace(/[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "\uFFFD");
 }
