@@ -1,83 +1,216 @@
 package command
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"gander/backend/chat"
 )
 
-// A script beyond these limits is shown whole all the same, but is not summed up.
-const (
-	maxScriptBytes = 128 << 10
-	// Each open bracket costs the parser kilobytes of stack, and an overflow cannot be recovered from.
-	maxBrackets = 4000
-)
-
-// disguise matches the ways to make a program that only looks do more: swapping
-// it for another, having text evaluated as code, and bash's files for the network.
-var disguise = regexp.MustCompile(`\b(PATH|(DY)?LD_\w+)\+?=|(for|-v)\s+PATH\b|\w\[[^]]*(\$\(|\x60)|@P}|/dev/(tcp|udp)/`)
-
-// BashEffects returns the effects of a bash script, gravest first.
-func BashEffects(script string) []chat.Effect {
-	var t tally
-	t.bash(script, 0)
-	if !t.unclear && len(t.subjects) == 0 && disguise.MatchString(script) {
-		t.unclear = true
-	}
-	return t.effects()
+// A bashReader goes through the syntax tree of one script.
+type bashReader struct {
+	*reader
+	source   string
+	function string // the one that is being defined
 }
 
-func (t *tally) bash(script string, depth int) {
-	t.scripts++
-	brackets := strings.Count(script, "(") + strings.Count(script, "[")
-	if t.scripts > maxScripts || len(script) > maxScriptBytes || brackets > maxBrackets {
-		t.unclear = true
-		return
+// bash reads a script, and returns what is known of its output.
+func (r *reader) bash(script string, input word) word {
+	if !r.admits(script) || !r.within(strings.Count(script, "(")+strings.Count(script, "[") <= maxBrackets) {
+		return word{}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
-	if err != nil {
-		t.unclear = true
-		return
-	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CallExpr:
-			words := make([]string, len(node.Args))
-			for i, word := range node.Args {
-				words[i] = unquote(script, word.Parts)
-			}
-			t.call(words, depth)
-		case *syntax.Redirect:
-			if target := unquote(script, node.Word.Parts); writesTo(node.Op, target) {
-				t.add("effect.writes", target)
-			}
+	// Bash runs the lines before a mistake, so they are read all the same.
+	var statements []*syntax.Stmt
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
+		if r.unclear = r.unclear || err != nil; err == nil {
+			statements = append(statements, statement)
 		}
-		return true
-	})
+	}
+	return (&bashReader{reader: r, source: script}).statements(statements, input)
 }
 
-func writesTo(operator syntax.RedirOperator, target string) bool {
-	descriptor := operator == syntax.DplOut && strings.Trim(target, "0123456789-") == ""
-	return strings.Contains(operator.String(), ">") && !descriptor && !among("/dev/null /dev/stdout /dev/stderr", target)
+func (b *bashReader) statements(statements []*syntax.Stmt, input word) (output word) {
+	for _, statement := range statements {
+		last := b.statement(statement, input)
+		if output.absorb(last.origin); len(statements) == 1 {
+			output.value = last.value
+		}
+	}
+	return output
 }
 
-// unquote returns a word without its quotes. Variables stay as they are written.
-func unquote(script string, parts []syntax.WordPart) string {
-	var word strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			word.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
-		case *syntax.SglQuoted:
-			word.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			word.WriteString(unquote(script, part.Parts))
+func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
+	var targets []word
+	var hosts []string
+	for _, redirect := range statement.Redirs {
+		target := b.word(redirect.Word)
+		writes := strings.Contains(redirect.Op.String(), ">")
+		descriptor := (redirect.Op == syntax.DplOut || redirect.Op == syntax.DplIn) && strings.Trim(target.text, "0123456789-") == ""
+		b.subtle = b.subtle || redirect.N != nil && strings.HasPrefix(redirect.N.Value, "{") // {PATH}> sets a variable
+		switch socket := socketFile().FindStringSubmatch(target.value); {
+		case descriptor, among("/dev/null /dev/stdout /dev/stderr", target.text):
+		case redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc:
+			input = b.word(redirect.Hdoc)
+			input.text, input.marks = "", input.marks|printed
+		case redirect.Op == syntax.WordHdoc:
+			input = target
+			input.marks |= printed
+		case socket != nil:
+			host := hostOf(socket[1])
+			b.acts, b.subtle = true, true
+			b.note("effect.network", target.text)
+			if b.reach(host); writes {
+				hosts = append(hosts, host)
+			}
+			if redirect.Op == syntax.RdrInOut && b.reach(host) != nil {
+				b.opensRemoteControl()
+			} else if !writes {
+				input.marks |= printed | downloaded
+			}
+		case writes:
+			targets = append(targets, target)
 		default:
-			word.WriteString(chat.Head(script[part.Pos().Offset():part.End().Offset()], 200))
+			input = b.read(target)
+			b.subtle = b.subtle || target.open && !strings.HasPrefix(target.text, "<(") && !startsAtHome(target.text) // it could be a socket
 		}
 	}
-	return word.String()
+	if statement.Background && b.callsItself(statement) {
+		b.exhausts()
+	}
+	output := b.command(statement.Cmd, input)
+	for _, target := range targets {
+		b.redirect(target, output, false)
+	}
+	for _, host := range hosts {
+		if b.sendRaw(host, output); output.is(interactive) {
+			b.opensRemoteControl()
+		}
+	}
+	return output
+}
+
+// socketFile matches the paths that bash turns into connections.
+var socketFile = lazy(`^/dev/(?:tcp|udp)/([^/]*)`)
+
+func (b *bashReader) callsItself(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && b.function != "" && len(call.Args) > 0 && call.Args[0].Lit() == b.function
+}
+
+func (b *bashReader) command(command syntax.Command, input word) word {
+	switch command := command.(type) {
+	case nil:
+		return input
+	case *syntax.CallExpr:
+		return b.call(command, input)
+	case *syntax.BinaryCmd:
+		if command.Op != syntax.Pipe && command.Op != syntax.PipeAll {
+			return b.statements([]*syntax.Stmt{command.X, command.Y}, input)
+		}
+		if b.callsItself(command.X) && b.callsItself(command.Y) {
+			b.exhausts()
+		}
+		return b.statement(command.Y, b.statement(command.X, input))
+	case *syntax.ForClause, *syntax.WhileClause:
+		b.loops++
+		defer func() { b.loops-- }()
+	case *syntax.FuncDecl:
+		if b.subtle = true; command.Name != nil {
+			defer func(outer string) { b.function = outer }(b.function)
+			b.function = command.Name.Value
+		}
+	case *syntax.Block, *syntax.Subshell, *syntax.IfClause, *syntax.CaseClause, *syntax.TimeClause:
+	case *syntax.TestClause:
+		b.subtle = b.subtle || evaluates().MatchString(b.text(command))
+	default:
+		b.subtle = true
+	}
+	return b.inside(command, input)
+}
+
+// evaluates matches the tests that take a text for a sum, in which a command can hide.
+var evaluates = lazy(`-(v|eq|ne|lt|le|gt|ge)\b`)
+
+// inside reads the statements, words and assignments that are directly under a node.
+func (b *bashReader) inside(parent syntax.Node, input word) (output word) {
+	syntax.Walk(parent, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			output.absorb(b.statement(node, input).origin)
+		case *syntax.Word:
+			output.absorb(b.word(node).origin)
+		case *syntax.Assign:
+			b.assignment(node)
+		case *syntax.WordIter:
+			items := joined(b.words(node.Items))
+			if len(node.Items) != 1 {
+				items.value = ""
+			}
+			b.set(node.Name.Value, items)
+		case *syntax.CStyleLoop:
+			b.subtle = true
+			return true
+		default:
+			return true
+		}
+		return false
+	})
+	return output
+}
+
+func (b *bashReader) call(node *syntax.CallExpr, input word) word {
+	words := b.words(node.Args)
+	for _, assignment := range node.Assigns {
+		if len(words) > 0 && harmlessSetting().MatchString(b.text(assignment)) {
+			continue
+		}
+		b.assignment(assignment)
+		b.subtle = b.subtle || len(words) > 0
+	}
+	if len(words) == 0 {
+		return word{}
+	}
+	if disguisedName().MatchString(b.text(node.Args[0])) {
+		b.hidesCode()
+	}
+	if first := words[0]; first.splits && first.value != first.text { // a variable that holds a whole command
+		var fields []word
+		for field := range strings.FieldsSeq(first.value) {
+			fields = append(fields, word{text: field, value: field, open: true, origin: first.origin})
+		}
+		if len(fields) > 1 {
+			words = slices.Concat(fields, words[1:])
+		}
+	}
+	c := newCall(words, input, false)
+	if c.is("read") {
+		for _, name := range c.operands() {
+			b.assign(name.value, word{origin: input.origin})
+		}
+	}
+	return b.run(c)
+}
+
+var harmlessSetting = lazy(`^(LC_ALL|LANG|TZ|IFS)=[\w./,-]*$`)
+
+// disguisedName matches a program's name that is spelt so as not to be recognised.
+var disguisedName = lazy(`\$\{?IFS`, `\$'.*\\[x0-7u]`, `^\w+(''|""|\\|'\w+'|"\w+"|\$@)\w`, `^(\$\{?\w+\}?){2,}$`, `^/.*\?`, `^\{\w+,.*\}$`)
+
+func (b *bashReader) assignment(node *syntax.Assign) {
+	value := b.word(node.Value)
+	if node.Array != nil {
+		value.absorb(b.inside(node.Array, word{}).origin)
+	}
+	if node.Index != nil {
+		b.inside(node.Index, word{})
+	}
+	b.subtle = b.subtle || node.Array != nil || node.Index != nil
+	if node.Name != nil && !node.Naked {
+		b.set(node.Name.Value, value)
+	}
+}
+
+func (b *bashReader) set(name string, value word) {
+	b.assign(name, value)
+	b.subtle = b.subtle || !plainVariable().MatchString(name)
 }

@@ -2,63 +2,264 @@ package command
 
 import (
 	"regexp"
+	"slices"
 	"strings"
-
-	"gander/backend/chat"
+	"unicode"
 )
+
+// A powerShellReader goes through one script. Go has no parser for the language,
+// so this knows its everyday part, and calls subtle whatever PowerShell might
+// divide into commands, strings and comments in another way.
+type powerShellReader struct {
+	*reader
+	rest    string // what is still to read
+	nesting int
+	item    word // $_
+	// bare is the text outside quotes and brackets in the command that is being read.
+	bare *strings.Builder
+}
+
+const maxNesting = 100
+
+// powerShell reads a script, and returns what is known of its output.
+func (r *reader) powerShell(script string) word {
+	if !r.admits(script) {
+		return word{}
+	}
+	// PowerShell takes curly quotes for straight ones, and any space for a space.
+	r.unclear = r.unclear || strings.ContainsAny(script, "‘’‚‛“”„")
+	script = strings.Map(func(c rune) rune {
+		switch {
+		case strings.ContainsRune("‘’‚‛", c):
+			return '\''
+		case strings.ContainsRune("“”„", c):
+			return '"'
+		case c != '\t' && c != '\r' && c != '\n' && (unicode.IsControl(c) || c != ' ' && unicode.IsSpace(c)):
+			r.subtle = true
+			return ' '
+		}
+		return c
+	}, script)
+	p := powerShellReader{reader: r, rest: script, item: anyText(), bare: &strings.Builder{}}
+	return p.statements("", false)
+}
+
+func anyText() word { return word{origin: origin{marks: madeUp}} }
 
 // In these patterns \x60 is the backtick, PowerShell's escape character.
 var (
-	powerShellToken = regexp.MustCompile(strings.Join([]string{
-		`(?s)<#.*?(?:#>|$)|#[^\r\n]*|\x60\r?\n`, // a comment, or a line that goes on
-		`@'.*?(?:\n'@|$)|@".*?(?:\n"@|$)`,       // a here-string
-		`'[^']*'?|"(?:\x60.|[^"\x60])*"?`,       // a quoted string
-		`[0-9*]?>>?(?:&1)?`,                     // a redirection
-		`&&|[;|&(){}=\r\n]`,                     // what separates commands
-		`(?:\x60[^\r\n]|[^\s;|&(){}=>'"\x60])+`, // a bare word
-	}, "|"))
-	// An expression starts with a variable or a number, and calls no method.
-	powerShellExpression = regexp.MustCompile(`(?i)^(?:\$(?:\w+:)?[^.:]*|[@,][^.]*|\d[\d.,+*/-]*(?:[kmgt]b)?)$`)
+	blank       = lazy(`^(?:[ \t]|\x60\r?\n)+`)
+	comment     = lazy(`^(?s:<#.*?(?:#>|$)|#[^\r\n]*)`)
+	separator   = lazy(`^(?:[;\r\n]|&&|\|\|)`)
+	lineBreaks  = lazy(`^\s*`)
+	keyword     = lazy(`^(?i)(if|elseif|else|foreach|for|while|do|until|try|catch|finally|function +[\w-]+)\s*[({]`)
+	loopHead    = lazy(`^(?i)\(\s*\$(\w+)\s+in\s`)
+	assignment  = lazy(`^\$([\w:]+)[ \t]*([-+*/]?)=\s*`)
+	hashKey     = lazy(`^(?:\w+|'[\w ()%.-]*'|"[\w ()%.-]*")[ \t]*=\s*`)
+	redirection = lazy(`^[1-6*]?>>?(&[12])?`)
+	invocation  = lazy(`^(?:&|\.[ \t])[ \t]*`)
+	expression  = lazy(`^(?i)(?:[$(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`)
 )
 
-// PowerShellEffects returns the effects of a PowerShell script, gravest first.
-// Go has no parser for the language, so this goes by its tokens; a word that it
-// does not know counts as a program that is run.
-func PowerShellEffects(script string) []chat.Effect {
-	if len(script) > maxScriptBytes {
-		return (&tally{unclear: true}).effects()
+// take reads past a pattern if it comes next, and returns its groups.
+func (p *powerShellReader) take(pattern func() *regexp.Regexp) []string {
+	match := pattern().FindStringSubmatch(p.rest)
+	if match != nil {
+		p.rest = p.rest[len(match[0]):]
 	}
-	// PowerShell takes curly quotes for straight ones, so they can end a string where these tokens do not.
-	t := tally{unclear: strings.ContainsAny(script, "‘’‚‛“”„")}
-	var words []string
-	invoked, redirected := false, false // after "&" and after ">"
-	endCommand := func() {
-		if len(words) > 0 {
-			if invoked || !powerShellExpression.MatchString(words[0]) {
-				t.call(words, 0)
-			}
-			words, invoked = nil, false
+	return match
+}
+
+func (p *powerShellReader) skip(start string) (found bool) {
+	p.rest, found = strings.CutPrefix(p.rest, start)
+	return found
+}
+
+func (p *powerShellReader) skipBlanks() {
+	for p.take(blank); ; p.take(blank) {
+		text := p.take(comment)
+		if text == nil {
+			return
 		}
+		p.subtle = p.subtle || strings.HasPrefix(strings.ToLower(text[0]), "#requires")
 	}
-	for _, token := range powerShellToken.FindAllString(script, -1) {
-		word := strings.Trim(token, `'"`)
+}
+
+// nest goes one level in, and returns the way back out.
+func (p *powerShellReader) nest() func() {
+	if p.nesting++; !p.within(p.nesting <= maxNesting) {
+		p.rest = ""
+	}
+	return func() { p.nesting-- }
+}
+
+// statements reads up to a closing bracket, or to the end if closer is "". In a hash table each has a key.
+func (p *powerShellReader) statements(closer string, hash bool) (output word) {
+	defer p.nest()()
+	for count := 0; ; {
+		p.skipBlanks()
 		switch {
-		case word == "", token[0] == '#', strings.HasPrefix(token, "<#"), strings.TrimSpace(token) == "`":
-		case redirected:
-			if redirected = false; !strings.EqualFold(word, "$null") {
-				t.add("effect.writes", word)
-			}
-		case strings.HasPrefix(strings.TrimPrefix(token, "@"), `"`) && strings.Contains(token, "$("):
-			t.unclear, words = true, append(words, word)
-		case strings.HasPrefix(strings.TrimLeft(token, "0123456789*"), ">"):
-			redirected = strings.HasSuffix(token, ">")
-		case token == "&&", len(token) == 1 && strings.ContainsAny(token, ";|&(){}=\r\n"):
-			endCommand()
-			invoked = invoked || token == "&"
+		case p.rest == "":
+			p.unclear = p.unclear || closer != ""
+			return output
+		case closer != "" && p.skip(closer):
+			return output
+		case p.take(separator) != nil:
+		case p.skip(")"), p.skip("}"), p.skip("|"):
+			p.unclear = true
 		default:
-			words = append(words, word)
+			if hash && p.take(hashKey) == nil {
+				p.subtle = true
+			}
+			last := p.statement()
+			if count++; count > 1 {
+				last.value = ""
+			}
+			output.value = last.value
+			output.absorb(last.origin)
 		}
 	}
-	endCommand()
-	return t.effects()
+}
+
+func (p *powerShellReader) statement() word {
+	if match := keyword().FindStringSubmatch(p.rest); match != nil {
+		p.rest = p.rest[len(match[0])-1:]
+		return p.control(strings.ToLower(match[1]))
+	}
+	match := p.take(assignment)
+	if match == nil {
+		return p.pipeline()
+	}
+	p.skipBlanks()
+	p.subtle = p.subtle || strings.IndexAny(p.rest, "\r\n") == 0 // the value comes after a comment
+	defer p.nest()()
+	value := p.statement()
+	if match[2] != "" {
+		value.value, value.marks = "", value.marks|madeUp
+	}
+	p.set(match[1], value)
+	return word{origin: value.origin}
+}
+
+// steering matches the variables that change what other commands do.
+var steering = lazy(`:`, `^(_|ps.*|ofs|home|pwd|input|args|matches|foreach|this|error)$`)
+
+func (p *powerShellReader) set(name string, value word) {
+	name = strings.ToLower(name)
+	// In a loop, the lines before this one would get the new value too.
+	old, known := p.variables[name]
+	p.subtle = p.subtle || steering().MatchString(name) || known && !old.is(madeUp) && value.is(madeUp)
+	value.marks |= old.marks & madeUp
+	p.assign(name, value)
+}
+
+// control reads the brackets after a keyword. Another statement may follow them with nothing between.
+func (p *powerShellReader) control(keyword string) word {
+	p.subtle = p.subtle || strings.HasPrefix(keyword, "function")
+	if among("foreach for while do until", keyword) {
+		p.loops++
+		defer func() { p.loops-- }()
+	}
+	if match := p.take(loopHead); match != nil {
+		p.set(match[1], word{origin: p.statements(")", false).origin})
+	} else if p.skip("(") {
+		p.statements(")", false)
+	}
+	if p.take(lineBreaks); !p.skip("{") {
+		return anyText()
+	}
+	if keyword == "catch" {
+		defer func(outer word) { p.item = outer }(p.item)
+		p.item = anyText()
+	}
+	output := p.statements("}", false)
+	output.value, output.marks = "", output.marks|madeUp
+	return output
+}
+
+func (p *powerShellReader) pipeline() word {
+	output := p.element(word{})
+	for !strings.HasPrefix(p.rest, "||") && p.skip("|") {
+		p.take(lineBreaks)
+		p.skipBlanks()
+		p.subtle = p.subtle || strings.IndexAny(p.rest, "\r\n") == 0 // the next command comes after a comment
+		output.marks |= printed
+		output = p.element(output)
+	}
+	return output
+}
+
+// element reads one command or expression of a pipeline.
+func (p *powerShellReader) element(input word) (output word) {
+	defer func(outer *strings.Builder) { p.bare = outer }(p.bare)
+	p.bare = &strings.Builder{}
+	invoked := p.take(invocation) != nil
+	isExpression := !invoked && expression().MatchString(p.rest)
+
+	var words, targets []word
+	for ; p.rest != "" && !strings.ContainsAny(p.rest[:1], ";|&)}\r\n"); p.skipBlanks() {
+		match := p.take(redirection)
+		switch {
+		case match == nil:
+			blockItem := anyText()
+			if len(words) > 0 && !isExpression && among("% ? foreach where foreach-object where-object", strings.ToLower(words[0].text)) && input.is(printed) {
+				blockItem = word{origin: input.origin}
+			}
+			words = append(words, p.word(blockItem))
+		case match[1] == "":
+			p.skipBlanks()
+			if target := p.word(anyText()); !strings.EqualFold(target.text, "$null") || !target.open {
+				targets = append(targets, target)
+			}
+		}
+	}
+	p.checkBare(isExpression || joined(words).open)
+	p.subtle = p.subtle || strings.HasPrefix(p.rest, "&") && !strings.HasPrefix(p.rest, "&&")
+
+	switch {
+	case len(words) == 0:
+		output = anyText()
+	case isExpression:
+		output = p.evaluated(words)
+	default:
+		if name := words[0]; invoked && name.is(madeUp) && strings.ContainsAny(name.text, "+") {
+			p.hidesCode()
+		}
+		output = p.run(newCall(words, input, true))
+	}
+	for _, target := range targets {
+		p.redirect(target, output, true)
+	}
+	return output
+}
+
+// evaluated returns the result of an expression, which is known only for a sum of strings.
+func (p *powerShellReader) evaluated(words []word) word {
+	result := joined(words)
+	if len(words) > 1 {
+		result.value, result.marks = strings.ReplaceAll(result.value, " + ", ""), result.marks|madeUp
+	}
+	if len(words) == 1 && amount().MatchString(result.text) {
+		result.marks |= madeUp // so that a counter may be added to
+	}
+	if bare := strings.ToLower(p.bare.String()); strings.Contains(bare, "[char") && strings.ContainsAny(bare, "0123456789") || strings.Contains(bare, "-bxor") ||
+		slices.ContainsFunc(words, func(w word) bool { return strings.Contains(w.text, "[-1..") }) {
+		result.marks |= scrambled
+	}
+	return result
+}
+
+var (
+	typeName = lazy(`\[[\s\[]*([^\s\d$\[\]'"(-][^\]]*)`)
+	// mutation matches what sets a property, or converts to a type that is named in a string.
+	mutation = lazy(`=`, `\+\+`, `--([^a-zA-Z]|$)`, `(?i)-as\b`)
+)
+
+// checkBare looks for the ways in which an expression acts with no command. A mere cast to IO.StreamWriter empties a file.
+func (p *powerShellReader) checkBare(computes bool) {
+	bare := p.bare.String()
+	for _, match := range typeName().FindAllStringSubmatch(bare, -1) {
+		p.subtle = p.subtle || !among("int long double decimal string char bool datetime timespan math array ordered pscustomobject", strings.ToLower(match[1]))
+	}
+	p.subtle = p.subtle || computes && mutation().MatchString(bare) || strings.Contains(bare, "--%") || strings.ContainsAny(bare, "#<`@")
 }
