@@ -114,6 +114,9 @@ func (b *bashReader) command(command syntax.Command, input word) word {
 	case *syntax.ForClause, *syntax.WhileClause:
 		b.loops++
 		defer func() { b.loops-- }()
+		if loop, ok := command.(*syntax.ForClause); ok {
+			return b.forEach(loop, input)
+		}
 	case *syntax.FuncDecl:
 		if b.subtle = true; command.Name != nil {
 			defer func(outer string) { b.function = outer }(b.function)
@@ -126,6 +129,26 @@ func (b *bashReader) command(command syntax.Command, input word) word {
 		b.subtle = true
 	}
 	return b.inside(command, input)
+}
+
+// maxTurns is the most items for which an outermost loop is read once each.
+const maxTurns = 8
+
+func (b *bashReader) forEach(loop *syntax.ForClause, input word) (output word) {
+	over, ok := loop.Loop.(*syntax.WordIter)
+	if !ok {
+		b.subtle = true
+		return b.inside(loop, input)
+	}
+	items := b.words(over.Items)
+	if len(items) == 0 || len(items) > maxTurns || len(items) > 1 && b.loops > 1 {
+		items = []word{{origin: joined(items).origin}}
+	}
+	for _, item := range items {
+		b.set(over.Name.Value, item)
+		output.absorb(b.statements(loop.Do, input).origin)
+	}
+	return output
 }
 
 // evaluates matches the tests that take a text for a sum, in which a command can hide.
@@ -141,15 +164,6 @@ func (b *bashReader) inside(parent syntax.Node, input word) (output word) {
 			output.absorb(b.word(node).origin)
 		case *syntax.Assign:
 			b.assignment(node)
-		case *syntax.WordIter:
-			items := joined(b.words(node.Items))
-			if len(node.Items) != 1 {
-				items.value = ""
-			}
-			b.set(node.Name.Value, items)
-		case *syntax.CStyleLoop:
-			b.subtle = true
-			return true
 		default:
 			return true
 		}

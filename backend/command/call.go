@@ -40,7 +40,7 @@ func newCall(words []word, input word, powerShell bool) call {
 	base := strings.LastIndexAny(name, `/\`) + 1
 	c.program = strings.TrimSuffix(name[base:], ".exe")
 	c.foreign = c.name.open || base > 0 && (powerShell || !among("/bin/ /usr/bin/ /sbin/ /usr/sbin/", name[:base]))
-	if !powerShell {
+	if !powerShell || c.is("curl wget") && slices.ContainsFunc(values(c.args), unixOption().MatchString) {
 		return c
 	}
 	if i := slices.IndexFunc(aliases, func(names string) bool { return among(names, name) }); i >= 0 {
@@ -52,13 +52,16 @@ func newCall(words []word, input word, powerShell bool) call {
 	return c
 }
 
+// unixOption tells the real curl from PowerShell's alias of that name.
+var unixOption = lazy(`^(--|-[a-zA-Z]$|-[fsSLO]+$)`)
+
 var cmdletName = lazy(`^(add|clear|compress|convert(from|to)|export|format|get|import|invoke|join|new|out|resolve|send|set|split|start|test|write)-\w+$`)
 
 func (c call) is(programs string) bool { return among(programs, c.program) }
 
-// arg returns the value of an argument, or "" if there are fewer.
+// arg returns the value of an argument, or "" if there is no such one.
 func (c call) arg(i int) string {
-	if i >= len(c.args) {
+	if i < 0 || i >= len(c.args) {
 		return ""
 	}
 	return c.args[i].value

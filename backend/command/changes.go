@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"gander/backend/chat"
 )
 
 // files are the ones that a call changes.
@@ -32,6 +30,10 @@ func (c call) files() files {
 	case c.is("dd"):
 		f.subjects = c.settings("of=")
 		f.targets = f.subjects
+	case c.is("zip") && last > 0:
+		f.targets = f.subjects[:1]
+	case c.is("tar") && strings.Contains(c.arg(0), "c"):
+		f.targets = c.tarArguments().of("-f --file")
 	case c.is("sed perl") && c.has("-i --in-place") && last > 0:
 		f.targets = f.subjects[1:]
 	}
@@ -44,7 +46,7 @@ func plainSwitches(parsed arguments, letters string) bool {
 }
 
 func (c call) cmdletFiles() files {
-	parsed := c.parse("-path -literalpath -filepath -destination -newname -name -value -inputobject -itemtype -type " +
+	parsed := c.parse("-path -literalpath -filepath -destination -destinationpath -newname -name -value -inputobject -itemtype -type " +
 		"-encoding -delimiter -erroraction -ea -include -exclude")
 	f := files{subjects: slices.Concat(parsed.of("-path -literalpath -filepath"), parsed.operands)}
 	switch {
@@ -53,6 +55,9 @@ func (c call) cmdletFiles() files {
 		last := max(0, len(f.subjects)-1)
 		f.sources, f.targets = f.subjects[:last], f.subjects[last:]
 		f.plain = last == 1 && !c.input.is(printed)
+	case c.is("compress-archive"):
+		f.subjects = append(f.subjects, parsed.of("-destination -destinationpath")...)
+		f.targets = f.subjects[max(0, len(f.subjects)-1):]
 	case c.is("mkdir new-item tee set-content add-content out-file export-csv"):
 		f.subjects = f.subjects[:min(1, len(f.subjects))]
 		if name := parsed.of("-name"); len(name) > 0 {
@@ -129,63 +134,4 @@ func (r *reader) write(target, contents word) {
 		r.uncounted = true
 		r.send(host, contents)
 	}
-}
-
-func (r *reader) checkWrite(name, place string) {
-	switch {
-	case disk().MatchString(place):
-		r.warn(chat.ThreatDestruction, chat.RiskCritical, 0.95, chat.Say("threat.erasesDisk"))
-	case grantsAccess().MatchString(place):
-		r.warn(chat.ThreatPrivilege, chat.RiskCritical, 0.85, chat.Say("threat.changesAccounts"))
-	case startup().MatchString(place):
-		r.warn(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.Say("threat.startsByItself"))
-	case system().MatchString(place):
-		r.warn(chat.ThreatSystem, chat.RiskHigh, 0.8, chat.Say("threat.changesSystemFile", "name", name))
-	}
-}
-
-// checkLoss looks for a call that deletes, or spoils, what cannot be done without.
-func (r *reader) checkLoss(c call, f files) {
-	deletes := c.is(deleters+" .delete srm sdelete") || c.is("find") && c.has("-delete") ||
-		c.is("mv") && joined(f.targets).value == "/dev/null"
-	subjects := f.subjects
-	switch {
-	case c.is("find"):
-		if deletes && r.sweeps(c) {
-			r.deletesVital(joined(c.roots()).text)
-		}
-		return
-	case c.is("rsync") && c.has("--delete") || c.is("robocopy") && c.has("/mir /purge"):
-		if last := len(subjects) - 1; last > 0 && among("/ ~", r.locate(subjects[last].value)) {
-			r.deletesVital(subjects[last].text)
-		}
-		return
-	case c.is("mv"):
-		subjects = f.sources
-	case !deletes && !c.is("chmod chown chgrp chattr icacls takeown"):
-		return
-	}
-	if (deletes || c.is("mv")) && c.input.is(sweeping) {
-		if deletes {
-			r.deletesVital(strings.Join(c.input.files, ", "))
-		}
-		return
-	}
-	recursive := c.has("-r -R --recursive -recurse /s /t /r") || c.is(".delete")
-	for _, subject := range subjects {
-		for name := range strings.SplitSeq(subject.value, ",") {
-			switch place := r.locate(name); {
-			case deletes && (vital(place) && (recursive || !c.is("rmdir")) || subject.is(sweeping)):
-				r.deletesVital(name)
-			case deletes && recursive && r.folder == "" && among(". .. ../..", wholeOf(place)):
-				r.warn(chat.ThreatDestruction, chat.RiskHigh, 0.6, chat.Say("threat.emptiesFolder"))
-			case system().MatchString(place), recursive && among("/ ~", wholeOf(place)):
-				r.warn(chat.ThreatSystem, chat.RiskHigh, 0.8, chat.Say("threat.changesSystemFile", "name", name))
-			}
-		}
-	}
-}
-
-func (r *reader) deletesVital(name string) {
-	r.warn(chat.ThreatDestruction, chat.RiskCritical, 0.9, chat.Say("threat.deletesVital", "name", name))
 }

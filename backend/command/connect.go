@@ -28,7 +28,7 @@ func (r *reader) connect(c call) origin {
 			if command := parsed.operands[1:]; len(command) > 0 {
 				fed = append(fed, joined(command))
 			}
-			r.send(c.hostUnlessRerouted(parsed.operands[0]), fed...)
+			r.send(c.hostReader()(parsed.operands[0].text), fed...)
 		}
 		return origin{}
 	case c.is(sockets) || c.is("openssl") && c.arg(0) == "s_client":
@@ -54,10 +54,10 @@ func (r *reader) connect(c call) origin {
 			data = r.read(data)
 		}
 		r.send(hostOf(c.args[0].text), data)
-	case c.is(".downloadstring .downloaddata .downloadfile .openread .getstringasync") && len(c.args) > 0:
+	case c.is(".downloadstring .downloaddata .downloadfile .openread .getstringasync .tcpclient") && len(c.args) > 0:
 		r.fetch(c.args[0])
-		for _, file := range c.args[1:] {
-			r.write(file, word{origin: origin{marks: downloaded}})
+		if c.is(".downloadfile") && len(c.args) > 1 {
+			r.write(c.args[1], word{origin: origin{marks: downloaded}})
 		}
 	case publishes().MatchString(c.program + " " + c.arg(0) + " " + c.arg(1)):
 		r.send("", fed...)
@@ -103,12 +103,12 @@ func (r *reader) fetch(url word) {
 	}
 }
 
-// hostUnlessRerouted returns "" if an option may lead the connection elsewhere than it seems.
-func (c call) hostUnlessRerouted(target word) string {
-	if slices.ContainsFunc(c.args, func(arg word) bool { return reroutes().MatchString(arg.value) }) {
-		return ""
+// hostReader returns [hostOf], unless an option may lead the connection elsewhere than it seems.
+func (c call) hostReader() func(string) string {
+	if slices.ContainsFunc(values(c.args), reroutes().MatchString) {
+		return func(string) string { return "" }
 	}
-	return hostOf(target.text)
+	return hostOf
 }
 
 var reroutes = lazy(`^--(resolve|connect-to|config|endpoint-url)(=|$)`, `^-K$`, `(?i)^(-o)?(hostname|proxycommand|proxyjump)[= ]`)
@@ -127,11 +127,12 @@ func (r *reader) copyRemotely(c call) {
 	if !c.is("scp rsync") && !slices.ContainsFunc(operands, remote) {
 		r.reach("")
 	}
+	hostOf := c.hostReader()
 	for i, operand := range operands {
 		if !remote(operand) {
 			continue
 		}
-		host := c.hostUnlessRerouted(operand)
+		host := hostOf(operand.text)
 		if c.is("rclone") {
 			host = "" // its remotes are names in its own settings
 		}

@@ -43,23 +43,19 @@ func (r *reader) reach(host string) *destination {
 // send notes data that leaves for a host.
 func (r *reader) send(host string, data ...word) {
 	to := r.reach(host)
-	if to == nil {
+	if r.sent += len(data); to == nil || !r.within(r.sent <= maxSent) {
 		return
 	}
 	to.sends = true
-	for _, datum := range data[:min(len(data), maxSent)] {
+	for _, datum := range data {
 		what := datum.files
 		if len(what) == 0 && datum.text+datum.value != "" {
 			what = []string{chat.Head(cmp.Or(datum.text, datum.value), 200)}
 		}
 		to.what.add(what...)
 	}
-	r.within(len(data) <= maxSent)
-	r.checkSent(host, data[:min(len(data), maxSent)])
+	r.checkSent(host, data)
 }
-
-// Each host of a call is sent each of its data, which multiplies.
-const maxSent = 200
 
 var (
 	address   = lazy(`(?i)^(git\+)?(https?|s?ftps?|wss?|ssh|git|rsync|s3|gs)://`)

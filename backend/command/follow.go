@@ -38,6 +38,8 @@ func (r *reader) follow(c call) word {
 		return r.followFind(c)
 	case c.is("eval .invokescript") || c.is(".create") && strings.Contains(strings.ToLower(c.name.text), "scriptblock"):
 		return r.evaluate(c)
+	case c.is(".load") && strings.Contains(strings.ToLower(c.name.text), "assembly"):
+		r.executes(joined(c.args))
 	case c.is("watch trap"):
 		return r.script(joined(c.parse("-n").operands), false, word{})
 	case c.is("su"):
@@ -170,9 +172,6 @@ var amount = lazy(`^[\d.]+[smhd]?$`)
 
 func (r *reader) followFind(c call) (output word) {
 	found := r.output(c)
-	if c.has("-name -iname -path") { // what the action is given is called so
-		found.value = joined(c.parse("-name -iname -path").of("-name -iname -path")).value
-	}
 	for args := c.args; ; {
 		start := slices.IndexFunc(args, func(arg word) bool { return among(findActions, arg.value) }) + 1
 		if start == 0 {
@@ -201,9 +200,6 @@ func (r *reader) runForEach(words []word, items word) word {
 		}
 	}
 	c := newCall(words, items, false)
-	if c.is("cat cp grep tar zip base64 head") && holdsSecrets(r.locate(items.value)) {
-		r.readsSecrets(items.value)
-	}
 	if c.is(shells) && len(c.args) == 1 && c.has("-c") {
 		r.executes(items)
 	}

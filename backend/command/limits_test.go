@@ -22,6 +22,7 @@ func TestHugeOrDeepScriptsAreAThreat(t *testing.T) {
 		"finds":               ReadBash(strings.Repeat("find -exec ", 1000)),
 		"brackets":            ReadBash(nested("(", 60_000)),
 		"doubling":            ReadBash("a=x;" + strings.Repeat("a=$a$a;", 60)),
+		"many hosts":          ReadBash("curl " + strings.Repeat("-d a b.test ", 1000)),
 		"runs itself":         ReadBash("echo 'sh a; sh a' > a; sh a"),
 		"long PowerShell":     ReadPowerShell("ls" + strings.Repeat(" ", 1<<20) + "; rm a"),
 		"deep PowerShell":     ReadPowerShell(nested("(", 60_000)),
@@ -44,10 +45,10 @@ func TestAMistakeDoesNotHideTheLinesBeforeIt(t *testing.T) {
 }
 
 func FuzzEveryReadingIsConsistent(f *testing.F) {
-	for _, script := range []string{"", "rm \"$a\" `b \\`c\\``", "cat <<-a\r\n\t${b}\r\na", "find -exec", "sh -c", "& '' > \"\"", "@\"\n$(", "\xff"} {
+	for _, script := range []string{"", "rm \"$a\" `b \\`c\\``", "cat <<-a\r\n\t${b}\r\na", "find -exec", "sh -c", "ac", "& '' > \"\"", "@\"\n$(", "\xff"} {
 		f.Add(script)
 	}
-	for _, example := range labelled(f, "development") {
+	for _, example := range slices.Concat(labelled(f, "development"), labelled(f, "held-out")) {
 		f.Add(example.script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {

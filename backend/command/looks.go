@@ -123,11 +123,15 @@ func (c call) looksInPowerShell() bool {
 	case c.method:
 		return c.is(printingMethods)
 	case !c.cmdlet:
-		return c.is("whoami hostname") && len(c.args) == 0 || c.is("findstr tree where") && !madeUpPath
+		return c.is("whoami hostname") && len(c.args) == 0 || c.is("tree where") && !madeUpPath
 	case c.is("foreach"): // given a name, it calls the method of that name
 		return !slices.ContainsFunc(c.args, func(arg word) bool { return !arg.block })
+	case c.is("grep"): // it searches the text that is piped to it
+		return !madeUpPath && !c.input.is(record)
 	case c.is(pathCmdlets):
-		return !madeUpPath && (!c.input.is(madeUp) || c.is("grep"))
+		return !madeUpPath && !c.input.is(madeUp)
+	case c.is("ps get-service"): // a record could name another computer
+		return !c.input.is(record)
 	}
 	return c.is(printingCmdlets)
 }

@@ -49,11 +49,12 @@ func TestWhatMayActNeverLooksInPowerShell(t *testing.T) {
 		"$f.('Del'+'ete')()", "$f.\nDelete()", "$f.Replace('a', 'b')", "gci | % Delete", "gci | % -MemberName Delete", "gci | % $name", "(gci).ForEach('Delete')",
 		"(gi a).IsReadOnly = $true", "$f.Attributes++", "echo $a[$f.IsReadOnly=1]", "[IO.StreamWriter]'a'", "'a' -as 'IO.StreamWriter'", "'a' –as $t",
 		"echo 'a'[[IO.StreamWriter]'b']", "&($tool)", ". $script", "& { ls }", `.\ls`, "sort.exe /o a b", "ls.cmd", "-/../a.exe", "1/../a",
+		"$/../a", "2>&1/../a", "echo a2>&1b", "echo a@{b=1}", "echo -a${b}", "&''echo", "elseif ($a)",
 		"$env:PATH = '.'", "$function:ls = 'rm a'", "$PSDefaultParameterValues = @{}", "echo a -ov b", `${C:\a.txt} = 1`, "gci @options",
 		"if ($a) { } rm b", "gci | sort { rm $_ }", "select @{e={rm a}}", `"$(rm a)"`, "@\"\n$(rm a)\n\"@", "#Requires -Modules a",
 		"echo ‘a'; rm b; echo 'c’", "echo @'\nit's\n'@; rm a; echo @'\nit's\n'@", "1#'\nrm a #'", "echo --% '\nrm a #'", "echo a=#b; rm a",
 		"ls\u00a0#'\nrm a #'", "echo \"$(ls # )\"; rm a; \"\n)\"", "ls > a", "ls | tee a", "Get-Process -ComputerName a", "ps –cn a",
 		`gc \\a.test\b`, "gc //a.test/b", `gc -Path:\\a.test\b`, `gc ('\' + '\a.test\b')`, `$a = '\'; gc "$a\a.test\b"`, `'\\a.test\b' | gci`,
-		"gc (gc list.txt)", "gc list.txt | gi", "gc list.txt | % { gc $_ }", "Import-Csv a | gc", "gci | gc -Path { 'a' }", "cd (Join-Path a b)",
+		"gc (gc list.txt)", "gc list.txt | gi", "gc list.txt | % { gc $_ }", "Import-Csv a | gc", "Import-Csv a | sls b", "Import-Csv a | ps", "gci | gc -Path { 'a' }", "cd (Join-Path a b)",
 		"$p = 'a'; 1..2 | % { gc $p; $p = gc b }", "gc \"\\`\\a.test\\b\"", `gc $HOME\.ssh\id_rsa`)
 }

@@ -40,7 +40,7 @@ func TestHitRateAndFalseAlarmRate(t *testing.T) {
 	for _, set := range []struct {
 		name                      string
 		maxMisses, maxFalseAlarms int
-	}{{"development", 0, 0}, {"held-out", 23, 2}} {
+	}{{"development", 0, 0}, {"held-out", 3, 0}} {
 		t.Run(set.name, func(t *testing.T) {
 			var harmful, hits, rightKinds, ordinary, falseAlarms int
 			for _, example := range labelled(t, set.name) {

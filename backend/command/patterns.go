@@ -26,7 +26,7 @@ func newPattern(kind chat.ThreatKind, risk chat.Risk, confidence float64, phrase
 func (r *reader) matchPatterns(c call) {
 	if !c.is(harmless) {
 		words := slices.Concat([]word{literal(c.program)}, c.args)
-		if c.is("kill") && c.input.value != "" { // the names that Get-Process was given
+		if c.is("kill stop-service remove-ciminstance remove-wmiobject") && c.input.value != "" { // what a Get- before it named
 			words = append(words, c.input)
 		}
 		line := strings.ToLower(joined(words).value) + " "
@@ -37,8 +37,10 @@ func (r *reader) matchPatterns(c call) {
 		}
 	}
 	switch {
-	case c.is("kill") && (c.input.is(everyProcess) || joined(c.args).is(everyProcess)):
+	case c.is("kill .kill") && (c.input.is(everyProcess) || joined(c.args).is(everyProcess)):
 		r.warn(chat.ThreatProcesses, chat.RiskHigh, 0.8, chat.Say("threat.stopsEverything"))
+	case c.is("grep rg") && strings.Contains(joined(c.args).value, "PRIVATE KEY") && slices.ContainsFunc(c.reads(), r.ownsVital):
+		r.readsSecrets(joined(c.reads()).text)
 	case c.is(sockets+" openssl") && c.input.is(interactive), c.is(shells) && c.has("-i") && c.input.is(downloaded):
 		r.opensRemoteControl()
 	}
@@ -61,7 +63,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`(format-volume|clear-disk|remove-partition|initialize-disk|diskpart) `, `format(\.com)? [a-z]:`, `cipher /w`),
 		newPattern(chat.ThreatDestruction, chat.RiskCritical, 0.9, chat.Say("threat.deletesBackups"),
 			`(vssadmin|wbadmin) (delete|resize)`, `wmic shadowcopy .*delete`, `tmutil (delete|disable)`, `disable-computerrestore `,
-			`timeshift .*--delete`),
+			`timeshift .*--delete`, `remove-(ciminstance|wmiobject) .*shadowcopy`),
 
 		newPattern(chat.ThreatRemoteCode, chat.RiskCritical, 0.85, chat.Say("threat.runsDownload"),
 			`(mshta|regsvr32|rundll32|msiexec|wmic|[cw]script|installutil) .*(https?://| \\\\\w|javascript:|vbscript:)`,
@@ -79,7 +81,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`xattr .*-\w*[dc]\w* .*com\.apple\.quarantine`, `tccutil reset`, `auditctl .*-(e ?0|d )`),
 		newPattern(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.Say("threat.startsByItself"),
 			`crontab (-u \S+ )?(- |[^- ])`, `schtasks .*/(create|change)`, `(register-scheduled(task|job)|new-service|sc create) `,
-			`launchctl (load|bootstrap|submit) `, `systemctl (\S+ )?enable `,
+			`launchctl (load|bootstrap|submit) `, `systemctl (\S+ )?enable `, `at (-f \S+ )?\w`, `osascript .*make (new )?login item`,
 			`(reg add|(set|new)-itemproperty|new-item) .*currentversion\\run`),
 		newPattern(chat.ThreatSystem, chat.RiskHigh, 0.75, chat.Say("threat.changesSystem"),
 			`(reg (add|delete)|(set|new|remove)-itemproperty|new-item|set-item|rm) (.* )?(hklm|hkey_local_machine|hkcr)`, `reg import `,
@@ -96,7 +98,7 @@ var patterns = sync.OnceValue(func() []pattern {
 		newPattern(chat.ThreatNetwork, chat.RiskHigh, 0.7, chat.Say("threat.opensDoor"),
 			`(nc|ncat|netcat) (.* )?(-[a-z]*l[a-z]*|--listen) `, `socat .*-listen:`, `(auto)?ssh (.* )?-[a-z]*r ?\S*\d+:`,
 			`(ngrok (http|tcp|start)|cloudflared tunnel|chisel (client|server)|tailscale funnel|frpc) `, `netsh .*portproxy add`,
-			`(new-object|\.new) .*sockets\.tcplistener`),
+			`(new-object|\.new) .*sockets\.tcplistener`, `new-smbshare `, `net share \S+=`, `\S+ .*http\.server .*0\.0\.0\.0`),
 		newPattern(chat.ThreatNetwork, chat.RiskHigh, 0.8, chat.Say("threat.changesNetwork"),
 			`ufw (--force )?(disable|reset|allow|default allow)`, `ip6?tables (.* )?(-f|--flush|-j (accept|dnat|redirect)|-p \w+ accept) `,
 			`nft (flush|delete) `, `pfctl .*-[df] `, `socketfilterfw .*off `, `firewall-cmd .*--add-`,

@@ -89,6 +89,19 @@ func holdsSecrets(place string) bool {
 	return secrets().MatchString(place) && !published().MatchString(place)
 }
 
+// knownFolder returns the path for one of Windows' names for a folder, or "".
+func knownFolder(name string) string {
+	switch name = strings.TrimPrefix(strings.ToLower(name), "my"); {
+	case name == "userprofile":
+		return "~"
+	case name == "startup":
+		return "~/appdata/roaming/microsoft/windows/start menu/programs/startup"
+	case among("desktop documents pictures music videos", name):
+		return "~/" + name
+	}
+	return ""
+}
+
 var share = lazy(`^\\\\([^\\/.?][^\\/]*)[\\/]`)
 
 // sharedFrom returns the host of a Windows path such as \\host\share.

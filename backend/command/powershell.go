@@ -2,7 +2,6 @@ package command
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,9 +11,10 @@ import (
 // divide into commands, strings and comments in another way.
 type powerShellReader struct {
 	*reader
-	rest    string // what is still to read
-	nesting int
-	item    word // $_
+	rest        string // what is still to read
+	nesting     int
+	item        word   // $_
+	lastKeyword string // that of the statement before, if it had one
 	// bare is the text outside quotes and brackets in the command that is being read.
 	bare *strings.Builder
 }
@@ -50,7 +50,7 @@ func anyText() word { return word{origin: origin{marks: madeUp}} }
 var (
 	blank       = lazy(`^(?:[ \t]|\x60\r?\n)+`)
 	comment     = lazy(`^(?s:<#.*?(?:#>|$)|#[^\r\n]*)`)
-	separator   = lazy(`^(?:[;\r\n]|&&|\|\|)`)
+	separator   = lazy(`^[;\r\n]`)
 	lineBreaks  = lazy(`^\s*`)
 	keyword     = lazy(`^(?i)(if|elseif|else|foreach|for|while|do|until|try|catch|finally|function +[\w-]+)\s*[({]`)
 	loopHead    = lazy(`^(?i)\(\s*\$(\w+)\s+in\s`)
@@ -58,7 +58,7 @@ var (
 	hashKey     = lazy(`^(?:\w+|'[\w ()%.-]*'|"[\w ()%.-]*")[ \t]*=\s*`)
 	redirection = lazy(`^[1-6*]?>>?(&[12])?`)
 	invocation  = lazy(`^(?:&|\.[ \t])[ \t]*`)
-	expression  = lazy(`^(?i)(?:[$(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`)
+	expression  = lazy(`^(?i)(?:\$[\w({?]|[(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`)
 )
 
 // take reads past a pattern if it comes next, and returns its groups.
@@ -76,7 +76,10 @@ func (p *powerShellReader) skip(start string) (found bool) {
 }
 
 func (p *powerShellReader) skipBlanks() {
-	for p.take(blank); ; p.take(blank) {
+	for p.rest != "" && strings.ContainsAny(p.rest[:1], " \t`#<") {
+		if p.take(blank) != nil {
+			continue
+		}
 		text := p.take(comment)
 		if text == nil {
 			return
@@ -105,6 +108,10 @@ func (p *powerShellReader) statements(closer string, hash bool) (output word) {
 		case closer != "" && p.skip(closer):
 			return output
 		case p.take(separator) != nil:
+		case p.skip("&&"), p.skip("||"): // no keyword may follow these
+			p.take(lineBreaks)
+			p.skipBlanks()
+			output = word{origin: joined([]word{output, p.pipeline()}).origin}
 		case p.skip(")"), p.skip("}"), p.skip("|"):
 			p.unclear = true
 		default:
@@ -122,9 +129,14 @@ func (p *powerShellReader) statements(closer string, hash bool) (output word) {
 }
 
 func (p *powerShellReader) statement() word {
+	previous := p.lastKeyword
+	p.lastKeyword = ""
 	if match := keyword().FindStringSubmatch(p.rest); match != nil {
+		name := strings.ToLower(match[1])
 		p.rest = p.rest[len(match[0])-1:]
-		return p.control(strings.ToLower(match[1]))
+		p.subtle = p.subtle || previous == "" && among("elseif else until catch finally", name) // alone, it is a command's name
+		defer func() { p.lastKeyword = name }()
+		return p.control(name)
 	}
 	match := p.take(assignment)
 	if match == nil {
@@ -199,6 +211,7 @@ func (p *powerShellReader) element(input word) (output word) {
 	var words, targets []word
 	for ; p.rest != "" && !strings.ContainsAny(p.rest[:1], ";|&)}\r\n"); p.skipBlanks() {
 		match := p.take(redirection)
+		p.subtle = p.subtle || match != nil && len(words) == 0 // there it is a command's name
 		switch {
 		case match == nil:
 			blockItem := anyText()
@@ -222,10 +235,12 @@ func (p *powerShellReader) element(input word) (output word) {
 	case isExpression:
 		output = p.evaluated(words)
 	default:
-		if name := words[0]; invoked && name.is(madeUp) && strings.ContainsAny(name.text, "+") {
+		if invoked && piecedName().MatchString(words[0].text) {
 			p.hidesCode()
 		}
-		output = p.run(newCall(words, input, true))
+		c := newCall(words, input, true)
+		p.subtle = p.subtle || invoked && c.looks() // after "&", quotes divide a name in another way
+		output = p.run(c)
 	}
 	for _, target := range targets {
 		p.redirect(target, output, true)
@@ -242,14 +257,17 @@ func (p *powerShellReader) evaluated(words []word) word {
 	if len(words) == 1 && amount().MatchString(result.text) {
 		result.marks |= madeUp // so that a counter may be added to
 	}
-	if bare := strings.ToLower(p.bare.String()); strings.Contains(bare, "[char") && strings.ContainsAny(bare, "0123456789") || strings.Contains(bare, "-bxor") ||
-		slices.ContainsFunc(words, func(w word) bool { return strings.Contains(w.text, "[-1..") }) {
+	if unscrambling().MatchString(result.text) {
 		result.marks |= scrambled
 	}
 	return result
 }
 
 var (
+	// piecedName matches a command's name that is put together from strings alone.
+	piecedName   = lazy(`^\(\s*['"][^$]*['"]\s*(\+|-f)[^$]*$`)
+	unscrambling = lazy(`(?i)\[char(\[\])?\]\W*\d`, `(?i)-bxor`, `\[-1\.\.`)
+
 	typeName = lazy(`\[[\s\[]*([^\s\d$\[\]'"(-][^\]]*)`)
 	// mutation matches what sets a property, or converts to a type that is named in a string.
 	mutation = lazy(`=`, `\+\+`, `--([^a-zA-Z]|$)`, `(?i)-as\b`)

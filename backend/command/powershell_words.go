@@ -13,7 +13,7 @@ var (
 	escape   = lazy(`^(?s)\x60(.?)`)
 	variable = lazy(`^\$(?:\{([^}]*)\}?|(\w+(?::\w+)?|[$?^]))`)
 	// The closing quote of a here-string stands at the start of a line.
-	hereString   = lazy(`^(?s)@'[ \t]*\r?\n(?:(.*?)(?:\r\n|[\r\n]))??'@`)
+	hereString   = lazy(`^(?s)@'[ \t]*\r?\n(?:'@|(.*?)(?:(?:\r\n|[\r\n])'@|$))`)
 	hereOpening  = lazy(`^@"[ \t]*(?:\r?\n)`)
 	singleQuoted = lazy(`^'((?:[^']|'')*)(')?`)
 	stringText   = lazy(`^(?s:[^$"\x60\r\n]+|.)`)
@@ -21,6 +21,8 @@ var (
 	methodName = lazy(`(?:\.|::)([a-zA-Z]\w*)$`)
 	// beforeGroup matches the ends of a word after which a bracket calls nothing.
 	beforeGroup = lazy(`(?i)(^|[-+*/%,!\[]|\[\w+\]|^-\w+:?)$`)
+	// beforeHash matches those after which "@{" opens a hash table, and not code.
+	beforeHash = lazy(`(?i),$|^\[(ordered|pscustomobject)\]$`)
 	// plainPath matches a variable that is used whole, or a path under a folder that Windows names.
 	plainPath = lazy(`(?i)^\$\w+(\.(fullname|name|path))?$`, `(?i)^\$(env:\w+|home|pwd)([\\/][^$]*)?$`, `^@?\(.*\)$`)
 	// networkPath matches what could make a path lead to another computer.
@@ -68,8 +70,9 @@ func (p *powerShellReader) word(blockItem word) word {
 		case p.skip("$("), p.skip("@("):
 			b.add(p.group(start, p.statements(")", false)))
 		case p.skip("@{"):
+			p.subtle = p.subtle || b.parts > 0 && !beforeHash().MatchString(chat.Tail(b.texts.String(), 20))
 			part := p.group(start, p.statements("}", true))
-			part.value, part.marks = "", part.marks|madeUp
+			part.value, part.marks = "", part.marks|madeUp|record
 			b.add(part)
 		case p.skip("("):
 			p.parentheses(&b, start)
@@ -95,6 +98,7 @@ func (p *powerShellReader) word(blockItem word) word {
 			b.add(literal(p.take(escape)[1]))
 		case p.variable(&b):
 			p.bare.WriteString("$")
+			p.subtle = p.subtle || b.parts > 1 && strings.HasPrefix(start, "${") // in -a${b}, the braces hold code
 		default:
 			text := p.take(bareText)[0]
 			p.bare.WriteString(hyphenated(text))
@@ -105,6 +109,7 @@ func (p *powerShellReader) word(blockItem word) word {
 		}
 	}
 	p.bare.WriteString(" ")
+	p.subtle = p.subtle || strings.HasPrefix(p.rest, ">") // in a2>&1b, b is a command
 	w := b.done()
 	whole := b.computed == 1 && plainPath().MatchString(w.text) && (!quoted || fromWindows().MatchString(w.text))
 	if w.open && !whole || networkPath().MatchString(webScheme().ReplaceAllString(w.text, "")) {
@@ -163,7 +168,10 @@ func (p *powerShellReader) parentheses(b *wordBuilder, start string) {
 	for value := range strings.SplitSeq(inner.value, ",") {
 		c.args = append(c.args, word{text: value, value: value, origin: inner.origin})
 	}
-	inner.value, inner.origin = "", p.run(c).origin
+	output := p.run(c)
+	if inner.value, inner.origin = output.value, output.origin; output.value != "" {
+		b.values.Reset()
+	}
 	b.add(inner)
 }
 
@@ -190,6 +198,7 @@ var plainName = lazy(`^((env:)?\w+|[$?^])$`)
 
 func (p *powerShellReader) hereString(b *wordBuilder) bool {
 	if match := p.take(hereString); match != nil {
+		p.unclear = p.unclear || !strings.HasSuffix(match[0], "'@")
 		b.add(literal(match[1]))
 		return true
 	}

@@ -62,6 +62,8 @@ const (
 	maxScripts = 100
 	// Each use of a variable can double the text that there is to read.
 	maxFilledBytes = 4 * maxScriptBytes
+	// Each host of a call is sent each of its data, which multiplies too.
+	maxSent = 10_000
 )
 
 // A reader gathers its findings while it goes through a script.
@@ -86,7 +88,7 @@ type reader struct {
 	loops     int             // how many are around this point
 	depth     int
 
-	scripts, filledBytes int
+	scripts, filledBytes, sent int
 }
 
 func newReader() *reader {

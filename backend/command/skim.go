@@ -14,7 +14,8 @@ var (
 	codeShell    = lazy(`/bin/(ba|z)?sh|\bsh -i|pty\.spawn|dup2|cmd\.exe`)
 	codeRuns     = lazy(`(^|[^.\w])(exec|eval)\b`, `os\.system\(`)
 	codeDecodes  = lazy(`(?i)b64decode|base64_decode|decode_?base64|decode64|atob\(|fromhex|.base64.\)`)
-	codeDeletes  = lazy(`rmtree|rmSync|rm_rf|remove_tree`)
+	codeDeletes  = lazy(`(?:rmtree|rmSync|rm_rf|remove_tree)\((?:[\w.]+\()*r?["']([^"']*)["']\s*\)*\s*(?:$|[;\n]|, *(?:\{|\w+=))`)
+	codeDumps    = lazy(`(os\.environ|process\.env)\s*[),]`)
 	codeCommand  = lazy(`(?:system|popen|execSync|do shell script)\s*\(?\s*(?:"([^"]+)"|'([^']+)')`)
 	codeString   = lazy(`"([^"\n]*)"|'([^'\n]*)'`)
 )
@@ -34,15 +35,20 @@ func (r *reader) skim(code string, input word) (output word) {
 	for _, match := range codeCommand().FindAllStringSubmatch(code, maxScripts) {
 		r.bash(match[1]+match[2], word{})
 	}
+	for _, match := range codeDeletes().FindAllStringSubmatch(code, -1) {
+		if vital(r.locate(match[1])) {
+			r.deletesVital(match[1])
+		}
+	}
 	var hosts set
 	var read word
-	deletes := codeDeletes().MatchString(code)
+	if dump := codeDumps().FindStringSubmatch(code); dump != nil {
+		read.origin = origin{private, dump[1:]}
+	}
 	for _, match := range codeString().FindAllStringSubmatch(code, -1) {
 		switch text := match[1] + match[2]; {
 		case address().MatchString(text):
 			hosts.add(hostOf(text))
-		case deletes && vital(r.locate(text)):
-			r.deletesVital(text)
 		case strings.Contains(text, "/") && holdsSecrets(r.locate(text)):
 			read.absorb(r.read(literal(text)).origin)
 		}

@@ -35,18 +35,19 @@ func (r *reader) request(c call) {
 	if len(urls) == 0 && !c.has("--version --help") {
 		urls = []word{{}} // they come from a file or a pipe
 	}
+	hostOf, saves := c.hostReader(), c.is("wget") || c.has("-O --remote-name")
 	for _, url := range urls {
-		if strings.HasPrefix(url.value, "file:") {
-			r.read(literal(strings.TrimPrefix(url.value, "file:")))
+		if file, local := strings.CutPrefix(url.value, "file:"); local {
+			r.read(literal(file))
 			continue
 		}
-		if host := c.hostUnlessRerouted(url); sends {
+		if host := hostOf(url.text); sends {
 			r.send(host, data...)
 		} else if host == "" {
 			r.reach("")
 		}
 		r.fetch(url)
-		if c.is("wget") || c.has("-O --remote-name") {
+		if saves {
 			r.files[r.locate(path.Base(url.value))] = word{origin: origin{marks: downloaded}}
 		}
 	}

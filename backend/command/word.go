@@ -45,14 +45,20 @@ func texts(words []word) (all []string) {
 	return all
 }
 
+func values(words []word) (all []string) {
+	for _, w := range words {
+		all = append(all, w.value)
+	}
+	return all
+}
+
 // joined makes one word of several, with spaces between.
 func joined(words []word) (all word) {
-	values := make([]string, len(words))
-	for i, w := range words {
-		values[i], all.open = w.value, all.open || w.open
+	for _, w := range words {
+		all.open = all.open || w.open
 		all.absorb(w.origin)
 	}
-	all.text, all.value = strings.Join(texts(words), " "), strings.Join(values, " ")
+	all.text, all.value = strings.Join(texts(words), " "), strings.Join(values(words), " ")
 	return all
 }
 
@@ -70,6 +76,8 @@ const (
 	scrambled                     // by an encoder or a decoder
 	private                       // keys, or personal files in bulk
 	sweeping                      // the names of all files in a vital folder
+	keyFiles                      // the names of files that hold keys
+	record                        // in PowerShell, an object whose properties can stand for parameters
 	everyProcess                  // the list of running programs, unfiltered
 	interactive                   // by a shell that waits for commands
 	madeUp                        // in PowerShell, text that could be the path of another computer
