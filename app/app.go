@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/wailsapp/wails/v2"
@@ -38,6 +39,8 @@ type window struct {
 	// ctx is Wails' handle on the window; started is closed once it is set.
 	ctx     context.Context
 	started chan struct{}
+
+	notifications func() error
 }
 
 // IsFor reports whether a command line is for the window: it is empty, or begins with a link or a file for it.
@@ -61,6 +64,7 @@ func Run(interfaceFiles fs.FS) error {
 	// Wails runs this function to write bindings too, and a second launch gets this far: neither may touch the chats.
 	h := host.New(host.Options{Profile: where, Keychain: secret.SystemKeychain{}, Audience: host.Window})
 	w := &window{host: h, started: make(chan struct{})}
+	w.notifications = sync.OnceValue(w.startNotifications)
 	saved, _ := h.Settings.Read() // the page reports an unreadable file
 	services := api.New(h, w)
 	here, _ := os.Getwd() // without it, a relative path is reported as missing

@@ -12,6 +12,13 @@ import (
 // DefaultMaxTurns is how often a task asks the model before it checks with the user.
 const DefaultMaxTurns = 1000
 
+// A step, or a round of steps, that brings nothing new this often warns the model, and then pauses the task.
+const (
+	warnAt  = 3
+	pauseAt = 5
+	warning = "<turn-context>\nYou keep making the same calls and getting the same results. Do something else, or tell the user what is in the way.\n</turn-context>\n"
+)
+
 // ErrOutdated is a provider's way to have its step prepared anew.
 var ErrOutdated = errors.New("the step is out of date")
 
@@ -53,7 +60,11 @@ type Agent struct {
 // Run works until the model has nothing more to call, and says why it ended.
 func (a Agent) Run(ctx context.Context) chat.End {
 	for turnsLeft := a.MaxTurns; turnsLeft > 0; turnsLeft-- {
-		reply, err := a.turn(ctx, turnsLeft)
+		repeats := chat.Repeats(a.Chat.Entries(), pauseAt)
+		if repeats == pauseAt {
+			return chat.End{Reason: chat.ReasonRepeating}
+		}
+		reply, err := a.turn(ctx, turnsLeft, repeats >= warnAt)
 		switch {
 		case ctx.Err() != nil:
 			return chat.End{Reason: chat.ReasonStopped}
@@ -72,10 +83,13 @@ func (a Agent) Run(ctx context.Context) chat.End {
 	return chat.End{Reason: chat.ReasonTurnLimit}
 }
 
-func (a Agent) turn(ctx context.Context, turnsLeft int) (chat.Reply, error) {
+func (a Agent) turn(ctx context.Context, turnsLeft int, warn bool) (chat.Reply, error) {
 	step, err := a.Prepare(ctx, turnsLeft)
 	if err != nil {
 		return chat.Reply{}, err
+	}
+	if warn {
+		step.Context = warning + step.Context
 	}
 	reply, err := a.ask(ctx, step)
 	if err != nil {

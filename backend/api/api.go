@@ -28,6 +28,8 @@ type API struct {
 	Extensions  Extensions
 	Proposals   Proposals
 	Apps        Apps
+	Changes     Changes
+	Trust       Trust
 	Preferences Preferences
 	Desktop     Desktop
 }
@@ -41,6 +43,8 @@ func New(h *host.Host, native Native) *API {
 		Extensions:  Extensions{h},
 		Proposals:   Proposals{h, &arrivals{}},
 		Apps:        Apps{h},
+		Changes:     Changes{h},
+		Trust:       Trust{h},
 		Preferences: Preferences{h},
 		Desktop:     Desktop{h, native},
 	}

@@ -107,7 +107,7 @@ func ended(event chat.Event) bool { return event.Entry != nil && event.Entry.End
 
 func TestAReloadedPageFindsWhatWaitsAndAnswersIt(t *testing.T) {
 	p := connected(t, testkit.Use(testkit.Tool("write_file", "path", "a", "content", "text")), testkit.Say("Done."))
-	summary := get[chat.Summary](p, "Chats.Start", host.Setup{}, "Write")
+	summary := get[chat.Summary](p, "Chats.Start", host.Setup{Mode: chat.ModeApprove}, "Write")
 	asked := *p.until(func(event chat.Event) bool { return event.Asked != nil }).Asked
 
 	snapshot := get[Snapshot](p, "Session.Snapshot")

@@ -27,6 +27,8 @@ type Native interface {
 	PickFolder(start string) (string, error)
 	PickFile(start string, endings []string) (string, error)
 	Copy(text string) error
+	// Notify shows a system notification, a click on which opens the chat.
+	Notify(chatID, title, text string) error
 }
 
 // Desktop reaches the rest of the user's computer.
@@ -67,6 +69,14 @@ func (d Desktop) Copy(text string) error {
 		return errNoWindow
 	}
 	return d.native.Copy(text)
+}
+
+// Notify tells the user that a chat waits for them.
+func (d Desktop) Notify(chatID, title, text string) error {
+	if d.native == nil {
+		return errNoWindow
+	}
+	return d.native.Notify(chatID, title, text)
 }
 
 // OpenLink shows a link in the browser.

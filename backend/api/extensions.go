@@ -3,12 +3,15 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/grant"
 	"gander/backend/host"
 	"gander/backend/runtimes"
 	"gander/backend/settings"
@@ -62,8 +65,12 @@ func (e Extensions) SetEnabled(key string, enabled bool) error {
 // Restart starts an extension afresh.
 func (e Extensions) Restart(key string) { e.host.Extensions.Restart(key) }
 
-// Remove deletes an extension.
-func (e Extensions) Remove(key string) error { return e.host.Extensions.Remove(key) }
+// Remove deletes an extension, and the grants for its tools.
+func (e Extensions) Remove(key string) error {
+	return errors.Join(e.host.Extensions.Remove(key), e.host.Guard.Grants.Revoke(func(granted chat.Grant) bool {
+		return strings.HasPrefix(granted.Tool, chat.LegalToolName(key+"__"))
+	}))
+}
 
 // SetRule saves the user's standing answer for a tool.
 func (e Extensions) SetRule(tool string, rule settings.Rule) error {
@@ -72,9 +79,25 @@ func (e Extensions) SetRule(tool string, rule settings.Rule) error {
 		return fmt.Errorf("there is no rule %q", rule)
 	case rule == settings.RuleByMode:
 		return e.host.Settings.Apply(settings.Unset("permissions", tool))
-	default:
-		return e.host.Settings.Apply(settings.Set(rule, "permissions", tool))
+	case rule == settings.RuleAlways:
+		if err := e.pin(tool); err != nil {
+			return err
+		}
 	}
+	return e.host.Settings.Apply(settings.Set(rule, "permissions", tool))
+}
+
+// pin ties an "always" to the tool as its card shows it.
+func (e Extensions) pin(name string) error {
+	cards, err := e.List()
+	for _, card := range cards {
+		for _, tool := range card.Tools {
+			if tool.Name == name && tool.Definition != "" {
+				return e.host.Guard.Grants.Update(func(book *grant.Grants) { book.Pin(name, tool.Definition) })
+			}
+		}
+	}
+	return err
 }
 
 // A Setting is a chat by its id, or one that is yet to start, by the folder that it will have.

@@ -41,7 +41,8 @@ const (
 // A Rewind takes a chat back to before one of the user's messages. The entries stay, but the model no longer sees them.
 type Rewind struct {
 	// To is the Seq of that message.
-	To int `json:"to"`
+	To         int         `json:"to"`
+	Exceptions []Exception `json:"exceptions,omitzero"`
 	// Told is what the model hears of what stays done.
 	Told string `json:"told,omitzero"`
 }

@@ -4,6 +4,7 @@ package chat
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -79,24 +80,51 @@ type Action struct {
 	Object string `json:"object"`
 	// Source is the title of the extension, for tools that are not Gander's own.
 	Source string `json:"source,omitzero"`
+	// Count is how many files and folders a batch takes, and Into how many folders they go to, if several.
+	Count int `json:"count,omitzero"`
+	Into  int `json:"into,omitzero"`
+	// Lasting marks a call that Gander cannot undo.
+	Lasting bool `json:"lasting,omitzero"`
+}
+
+// Batch returns the action of a tool that takes many files. One file goes by its name.
+func Batch(verb Verb, moves []Move) Action {
+	if len(moves) == 1 {
+		return Action{Verb: verb, Object: filepath.Base(moves[0].From)}
+	}
+	action, folders := Action{Verb: verb, Count: len(moves)}, map[string]bool{}
+	for _, move := range moves {
+		folders[filepath.Dir(move.To)] = true
+	}
+	if len(folders) > 1 {
+		action.Into = len(folders)
+	}
+	return action
 }
 
 // A Verb picks the sentences under "action" in the locale files.
 type Verb string
 
 const (
-	VerbRead    Verb = "read"
-	VerbList    Verb = "list"
-	VerbSearch  Verb = "search"
-	VerbWrite   Verb = "write"
-	VerbEdit    Verb = "edit"
-	VerbRun     Verb = "run"
-	VerbAsk     Verb = "ask"
-	VerbOpen    Verb = "open"
-	VerbCopy    Verb = "copy"
-	VerbBrowse  Verb = "browse"
-	VerbPropose Verb = "propose"
-	VerbUse     Verb = "use"
+	VerbRead      Verb = "read"
+	VerbList      Verb = "list"
+	VerbSearch    Verb = "search"
+	VerbWrite     Verb = "write"
+	VerbEdit      Verb = "edit"
+	VerbRun       Verb = "run"
+	VerbAsk       Verb = "ask"
+	VerbOpen      Verb = "open"
+	VerbCopy      Verb = "copy"
+	VerbBrowse    Verb = "browse"
+	VerbPropose   Verb = "propose"
+	VerbMove      Verb = "move"
+	VerbDuplicate Verb = "duplicate"
+	VerbTrash     Verb = "trash"
+	VerbZip       Verb = "zip"
+	VerbUnzip     Verb = "unzip"
+	VerbCompare   Verb = "compare"
+	VerbConnect   Verb = "connect"
+	VerbUse       Verb = "use"
 )
 
 // A Result is the one answer that a call gets.
@@ -107,6 +135,15 @@ type Result struct {
 	Images  []Image `json:"images,omitzero"`
 	Millis  int64   `json:"millis,omitzero"` // running time, without the wait for approval
 	App     *App    `json:"app,omitzero"`
+	// Action says what was done, where that is more exact than the call's.
+	Action *Action `json:"action,omitzero"`
+	// Why says who allowed or refused the call, and on what ground.
+	Why Phrase `json:"why,omitzero"`
+	// Lasting is set if it may have done what Gander cannot undo.
+	Lasting bool `json:"lasting,omitzero"`
+	// Private and Untrusted say what the text may hold: the user's own data, and a stranger's words.
+	Private   bool `json:"private,omitzero"`
+	Untrusted bool `json:"untrusted,omitzero"`
 }
 
 // An App is a page of an extension that shows a result. What it is given is a file beside the chat.
@@ -177,6 +214,7 @@ const (
 	ReasonStopped     Reason = "stopped"
 	ReasonFailed      Reason = "failed"
 	ReasonTurnLimit   Reason = "turnLimit"
+	ReasonRepeating   Reason = "repeating"
 	ReasonTruncated   Reason = "truncated"
 	ReasonInterrupted Reason = "interrupted" // Gander was killed or crashed
 )

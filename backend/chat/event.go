@@ -48,6 +48,9 @@ const (
 	// SignalArrived says that the system has handed over a link or a file.
 	SignalArrived Signal = "arrived"
 
+	// SignalShowChat comes from a click on a notification, and has a ChatID.
+	SignalShowChat Signal = "showChat"
+
 	// The rest come from the native menu.
 	SignalNewChat      Signal = "newChat"
 	SignalOpenSettings Signal = "openSettings"

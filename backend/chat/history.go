@@ -38,7 +38,9 @@ const (
 // A longer history yields the same messages and then more, which keeps the
 // provider's prompt cache warm.
 func Messages(entries []Entry, model Model) []Message {
+	entries = Live(entries)
 	results := resultsByCall(entries)
+	news := "" // of what the user has undone since the model last spoke
 	retracted := retractedSeqs(entries)
 	var messages []Message
 	lastIs := func(role Role) bool { return len(messages) > 0 && messages[len(messages)-1].Role == role }
@@ -56,12 +58,19 @@ func Messages(entries []Entry, model Model) []Message {
 				messages = append(messages, Message{Role: RoleUser, Text: goOnText})
 			}
 			// An earlier context here went out with a request that got no answer.
-			messages[len(messages)-1].Context = entry.Context
+			messages[len(messages)-1].Context = news + entry.Context
+
+		case entry.Undo != nil:
+			news += entry.Undo.Told + "\n"
+
+		case entry.Rewind != nil && entry.Rewind.Told != "":
+			news += entry.Rewind.Told + "\n"
 
 		case entry.Reply != nil && !entry.Reply.Empty() && !retracted[entry.Seq]:
 			if len(messages) == 0 || lastIs(RoleAssistant) {
 				messages = append(messages, Message{Role: RoleUser, Text: goOnText})
 			}
+			news = ""
 			messages = append(messages, Message{Role: RoleAssistant, Reply: replyFor(*entry.Reply, model)})
 			if len(entry.Reply.Calls) > 0 {
 				messages = append(messages, Message{Role: RoleTools, Results: answer(entry.Reply.Calls, results)})
@@ -91,7 +100,7 @@ func Interruption(entries []Entry) []Entry {
 // Retractable returns the Seq of the reply that "Retry" replaces, or 0. Only
 // closing words qualify: the model must never lose sight of calls that ran.
 func Retractable(entries []Entry) int {
-	for _, entry := range slices.Backward(entries) {
+	for _, entry := range slices.Backward(Live(entries)) {
 		switch {
 		case entry.Reply != nil && len(entry.Reply.Calls) == 0:
 			return entry.Seq

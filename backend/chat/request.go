@@ -14,9 +14,19 @@ type Request struct {
 
 // An Approval asks whether one or more calls of the same tool may run.
 type Approval struct {
+	// Action speaks for all the calls. It is unset if each speaks for itself.
+	Action   *Action   `json:"action,omitzero"`
 	Previews []Preview `json:"previews"`
-	// ReadOnly is set when the calls change nothing, so there is nothing to undo.
-	ReadOnly bool `json:"readOnly"`
+	// Folders are those outside the chat's own that the calls would use.
+	Folders []string `json:"folders"`
+	// Changed is how the tool differs from the one that the user had allowed, as the hunks of a diff.
+	Changed string `json:"changed"`
+	// Warnings hold for all the calls.
+	Warnings []Effect `json:"warnings"`
+	// Undo says whether what they do can be taken back.
+	Undo Effect `json:"undo"`
+	// Offers are the ways not to be asked again, the narrowest first. Each is a list of grants.
+	Offers [][]Grant `json:"offers"`
 }
 
 // A Preview shows what one call would do, derived from its real arguments.
@@ -30,6 +40,29 @@ type Preview struct {
 	Command string  `json:"command,omitzero"`
 	Diff    string  `json:"diff,omitzero"` // the hunks of a unified diff
 	Fields  []Field `json:"fields,omitzero"`
+	Moves   []Move  `json:"moves,omitzero"`
+	Letter  *Letter `json:"letter,omitzero"`
+
+	Threats      []Threat      `json:"threats,omitzero"`
+	Destinations []Destination `json:"destinations,omitzero"`
+}
+
+// A Move is one file or folder in a batch. To is empty if it goes nowhere.
+type Move struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Renamed marks a name that is not the one asked for, which was taken.
+	Renamed bool `json:"renamed,omitzero"`
+	Folder  bool `json:"folder,omitzero"`
+	Files   int  `json:"files,omitzero"` // inside
+}
+
+// A Letter is a message that would be sent.
+type Letter struct {
+	Recipients  []Field  `json:"recipients"`
+	Subject     string   `json:"subject"`
+	Text        string   `json:"text"`
+	Attachments []string `json:"attachments"`
 }
 
 // An Effect is one consequence of a call.
@@ -76,6 +109,8 @@ type Errand struct {
 // An Answer settles a request.
 type Answer struct {
 	Choice Choice `json:"choice"`
+	// Offer is the number of the one that ChoiceAlways takes.
+	Offer int `json:"offer,omitzero"`
 	// Text is the note that goes with a "no", the answer to a question, or why an errand failed.
 	Text string `json:"text,omitzero"`
 	// Values holds a filled-in form, by the names of its inputs. Only InputSeveral has more than one.

@@ -114,7 +114,7 @@ var done = testkit.Say("All done.")
 func TestWordsGoToStandardOutputAndStepsBeside(t *testing.T) {
 	u := newUser(t, write("a"), done, write("b"), done)
 	out, errOut := u.run(0, "-t", "Write")
-	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", "  ✓ Wrote a\n"})
+	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", "  ✓ Wrote a\nFiles changed: 1. “gander undo” takes that back.\n"})
 	testkit.Equal(t, u.model.Last().Key, "a-secret-key")
 
 	out, errOut = u.run(0, "-q", "-t", "Write")
@@ -125,7 +125,7 @@ func TestWordsGoToStandardOutputAndStepsBeside(t *testing.T) {
 
 func TestWithoutATerminalApprovalsAreDeclined(t *testing.T) {
 	u := newUser(t, write("a"), done)
-	u.env, u.input = append(u.env, "GANDER_MODE="), "yes\n"
+	u.env, u.input = append(u.env, "GANDER_MODE=approve"), "yes\n"
 	_, errOut := u.run(0, "-t", "Write")
 	testkit.Contains(t, errOut, "✗ Write a (Not allowed)")
 	testkit.Contains(t, u.model.Last().Texts("tool")[0], "nobody is there")
@@ -218,7 +218,8 @@ func TestAResumedChatKeepsItsHistoryFolderAndExtensions(t *testing.T) {
 
 func TestNoSessionLeavesNothing(t *testing.T) {
 	u := newUser(t, write("a"), done, done)
-	u.run(0, "--no-session", "-t", "Write")
+	_, errOut := u.run(0, "--no-session", "-t", "Write")
+	testkit.Lacks(t, errOut, "undo")
 	testkit.Equal(t, testkit.Names(u.folder), []string{"a"})
 	testkit.Equal(t, testkit.Names(u.home), nil)
 
@@ -233,7 +234,7 @@ func TestItRunsBesideAnOpenWindow(t *testing.T) {
 	defer window.Close()
 	window.Chats.Watch()
 	testkit.Write(t, u.home, "settings.yaml", u.model.Settings())
-	_, err := window.Chats.Start(host.Setup{Name: "busy", Folder: u.folder}, host.Task{Prompt: "Write"})
+	_, err := window.Chats.Start(host.Setup{Name: "busy", Folder: u.folder, Mode: chat.ModeApprove}, host.Task{Prompt: "Write"})
 	testkit.OK(t, err)
 	testkit.Eventually(t, "the window asks", func() bool { return len(window.Router.Pending()) == 1 })
 
@@ -329,10 +330,10 @@ func TestRulesThatCannotBeReadAreReportedAndAllowNothing(t *testing.T) {
 }
 
 func TestASecretSavedWithoutTheKeychainIsHiddenFromTheModel(t *testing.T) {
-	u := newUser(t, testkit.Use(testkit.Tool("read_file", "path", "secrets.json")), testkit.Say("Read."))
-	u.folder = u.home
+	u := newUser(t, testkit.Use(testkit.Tool("read_file", "path", "copy.json")), testkit.Say("Read."))
 	text := `{"format": 1, "secrets": {"provider/other/x": {"plain": "another-secret"}}}`
-	testkit.OK(t, os.WriteFile(filepath.Join(u.home, "secrets.json"), []byte(text), 0o600))
+	testkit.Write(t, u.home, "secrets.json", text)
+	testkit.Write(t, u.folder, "copy.json", text)
 	if out, _ := u.run(0, "-t", "go", "--output-format", "json"); strings.Contains(out, "another-secret") || !strings.Contains(out, "[hidden]") {
 		t.Errorf("the result is not redacted: %s", out)
 	}

@@ -25,7 +25,7 @@ type keyboard struct {
 
 func (u *user) atTerminal(args ...string) *keyboard {
 	p := u.command(append([]string{"run"}, args...)...)
-	p.Env, p.Stdin, p.Stdout, p.Stderr = append(p.Env, "GANDER_MODE="), nil, nil, nil
+	p.Env, p.Stdin, p.Stdout, p.Stderr = append(p.Env, "GANDER_MODE=approve"), nil, nil, nil
 	terminal, err := pty.Start(p.Cmd)
 	testkit.OK(u.t, err)
 	u.t.Cleanup(func() { _ = terminal.Close() })
@@ -58,7 +58,7 @@ func TestApprovalsArePromptsOnATerminal(t *testing.T) {
 	for _, keys := range []string{"Y\n", "n\n", "\n", "yes, but call it b\n", "a\n"} {
 		k.press(keys)
 	}
-	testkit.Contains(t, k.finishes(), "Write yes?", "Makes a new file", "+text", "cannot undo")
+	testkit.Contains(t, k.finishes(), "Write yes?", "Makes a new file", "+text", "undo this")
 	testkit.Equal(t, testkit.Names(u.folder), []string{"always", "unasked", "yes"})
 	testkit.Contains(t, u.model.Last().Texts("tool")[3], "declined", "yes, but call it b")
 }
@@ -115,7 +115,7 @@ func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
 	p.exits(-1)
 
 	out, errOut := u.run(0, "-r", "-n", "job", "-t", "Go on")
-	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", ""})
+	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", "Files changed: 1. “gander undo” takes that back.\n"})
 	testkit.Contains(t, strings.Join(u.model.Last().Texts("tool"), "|"), "noted|Interrupted, result unknown")
 	testkit.Equal(t, testkit.Read(t, u.folder, "notes"), "once")
 }

@@ -1,23 +1,30 @@
 package cli
 
 import (
+	"context"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"gander/backend/builtin/developer"
+	"gander/backend/extension"
 	"gander/backend/host"
 	"gander/backend/profile"
 )
 
 func mcpCommand() *cobra.Command {
+	var unconfined bool
 	command := &cobra.Command{
 		Use:       "mcp NAME",
 		Short:     "Serve a built-in extension to another MCP host, on standard input and output",
 		Example:   "  gander mcp developer",
-		ValidArgs: []string{"developer"},
+		ValidArgs: []string{developer.Key},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 	}
+	command.Flags().BoolVar(&unconfined, "unconfined", false, "reach beyond the current folder, with no sandbox, as inside a container")
 	command.RunE = problems(func(command *cobra.Command) error {
 		where, err := profile.Current()
 		if err != nil {
@@ -27,13 +34,27 @@ func mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		h := newHost(where, host.Nobody)
+		h, ctx := newHost(where, host.Nobody), command.Context()
 		defer h.Close()
-		err = h.Extensions.Builtin(command.Flags().Arg(0)).Server(folder).Run(command.Context(), &mcp.StdioTransport{})
-		if command.Context().Err() != nil {
+		served := *h.Extensions.Builtin(command.Flags().Arg(0))
+		served.Tools = slices.DeleteFunc(slices.Clone(served.Tools), func(tool extension.Tool) bool { return tool.Name == developer.TrashTool })
+		err = served.Server(func(tool extension.Tool, call extension.Invocation) extension.Invocation {
+			return confine(ctx, h, folder, unconfined, tool, call)
+		}).Run(ctx, &mcp.StdioTransport{})
+		if ctx.Err() != nil {
 			return exit(exitStopped)
 		}
 		return err
 	})
 	return command
+}
+
+// confine keeps a call to the folder and to the allowed hosts, since there is nobody to ask for more.
+func confine(ctx context.Context, h *host.Host, folder string, unconfined bool, tool extension.Tool, call extension.Invocation) extension.Invocation {
+	if call.Fence = h.Guard.Fence(folder, nil); unconfined {
+		call.Fence = call.Fence.With(nil, []string{filepath.VolumeName(folder) + string(filepath.Separator)})
+	}
+	call.Plan = tool.Plan(call.Fence, call.Arguments)
+	call.Plan.Unconfined, call.Waited = unconfined, func() bool { return false }
+	return h.Guard.Confine(ctx, call, h.Guard.ReachUnasked)
 }

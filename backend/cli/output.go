@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -62,8 +63,10 @@ func (o *textOutput) take(event chat.Event) {
 		}
 	case entry.Result != nil:
 		if action, ours := o.actions[entry.Result.CallID]; ours {
-			o.note(stepLine(action, entry.Result.Outcome))
+			o.note(stepLine(*cmp.Or(entry.Result.Action, &action), entry.Result.Outcome))
 		}
+	case entry.Changed != nil:
+		o.note(locale.Text(chat.Say("terminal.changed", "number", strconv.Itoa(entry.Changed.Count))))
 	case entry.Notice != nil:
 		o.note(explain(entry.Notice))
 	}
@@ -88,17 +91,9 @@ func (o *textOutput) note(text string) { _, _ = fmt.Fprintln(o.notes, printable(
 
 func stepLine(action chat.Action, outcome chat.Outcome) string {
 	if outcome == chat.OutcomeDone {
-		return "  ✓ " + sentence(action, "done")
+		return "  ✓ " + locale.Action(action, "done")
 	}
-	return "  ✗ " + sentence(action, "todo") + " (" + locale.Text(chat.Say("outcome."+string(outcome))) + ")"
-}
-
-func sentence(action chat.Action, tense string) string {
-	text := locale.Text(chat.Say("action."+string(action.Verb)+"."+tense, "object", action.Object))
-	if action.Source != "" {
-		text += " · " + action.Source
-	}
-	return text
+	return "  ✗ " + locale.Action(action, "todo") + " (" + locale.Text(chat.Say("outcome."+string(outcome))) + ")"
 }
 
 // printable spells out the characters with which text could take over a terminal, or reorder what it shows.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -110,6 +111,7 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 		if where.Data, err = os.MkdirTemp("", "gander-"); err != nil {
 			return chat.End{}, err
 		}
+		where.Undo = filepath.Join(where.Data, "undo")
 		defer os.RemoveAll(where.Data)
 	}
 	audience := host.Nobody
@@ -126,10 +128,12 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 
 	ended := make(chan chat.End, 1)
 	terminal := newTerminal(h.Router.Answer)
+	terminal.forgets = f.noSession
 	h.Events.Listen(func(event chat.Event) {
 		switch {
 		case event.Asked != nil:
 			go terminal.ask(*event.Asked)
+		case event.Entry != nil && event.Entry.Changed != nil && f.noSession:
 		case event.Entry != nil && event.Entry.End != nil && event.Entry.End.Reason != chat.ReasonInterrupted:
 			ended <- *event.Entry.End
 		default:
@@ -139,7 +143,7 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 
 	id, err := f.begin(ctx, h, host.Task{Prompt: prompt, MaxTurns: f.maxTurns})
 	if f.noSession || err != nil && !f.resume {
-		defer func() { _ = h.Extensions.Disown(id) }() // at worst a secret stays in the secrets
+		defer func() { _ = h.Chats.Forget(id) }() // at worst a secret stays in the secrets
 	}
 	if err != nil {
 		return chat.End{}, err

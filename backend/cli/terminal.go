@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,6 +17,8 @@ import (
 // A terminal puts the router's requests to the person at the keyboard.
 type terminal struct {
 	answer func(id string, answer chat.Answer) bool
+	// forgets is set if no chat is kept, and so nothing to undo from.
+	forgets bool
 
 	mu    sync.Mutex // one question at a time
 	input *bufio.Reader
@@ -43,29 +47,62 @@ func (t *terminal) ask(request chat.Request) {
 
 func (t *terminal) approve(approval chat.Approval) chat.Answer {
 	for _, preview := range approval.Previews {
-		t.say("\n" + sentence(preview.Action, "ask"))
-		for _, effect := range preview.Effects {
-			t.quote(locale.Text(effect.Phrase))
-		}
-		t.quote(preview.Place)
-		t.quote(preview.Command)
-		t.quote(preview.Diff)
-		for _, field := range preview.Fields {
-			t.quote(strings.TrimPrefix(field.Label+": ", ": ") + field.Value)
-		}
+		t.say("\n" + locale.Action(*cmp.Or(approval.Action, &preview.Action), "ask"))
+		t.show(preview)
 	}
-	if !approval.ReadOnly {
-		t.say(locale.Text(chat.Say("effect.noUndo")))
+	for _, folder := range approval.Folders {
+		t.say(locale.Text(chat.Say("dialog.otherFolder", "path", folder)))
 	}
-	switch line := t.readLine("terminal.approve"); strings.ToLower(line) {
+	if approval.Changed != "" {
+		t.say(locale.Text(chat.Say("dialog.toolChanged")))
+		t.quote(approval.Changed)
+	}
+	if t.forgets && !approval.Undo.Grave && approval.Undo.Phrase.Key != "effect.onlyLooks" {
+		approval.Undo.Phrase = chat.Say("effect.noUndo")
+	}
+	for _, effect := range append(approval.Warnings, approval.Undo) {
+		t.say(locale.Text(effect.Phrase))
+	}
+	// The narrowest that lasts.
+	always := slices.IndexFunc(approval.Offers, func(grants []chat.Grant) bool { return grants[0].ChatID == "" })
+	prompt := "terminal.approveOnce"
+	if always >= 0 {
+		prompt = "terminal.approve"
+	}
+	switch line := t.readLine(prompt); strings.ToLower(line) {
 	case "y", "yes":
 		return chat.Answer{Choice: chat.ChoiceYes}
 	case "a", "always":
-		return chat.Answer{Choice: chat.ChoiceAlways}
+		return chat.Answer{Choice: chat.ChoiceAlways, Offer: always}
 	case "n", "no":
 		return chat.Answer{Choice: chat.ChoiceNo}
 	default:
 		return chat.Answer{Choice: chat.ChoiceNo, Text: line}
+	}
+}
+
+func (t *terminal) show(preview chat.Preview) {
+	for _, threat := range preview.Threats {
+		t.quote("! " + locale.Text(threat.Phrase))
+	}
+	for _, effect := range preview.Effects {
+		t.quote(locale.Text(effect.Phrase))
+	}
+	for _, destination := range preview.Destinations {
+		t.quote(strings.TrimSpace("→ " + destination.Name + " " + strings.Join(destination.What, ", ")))
+	}
+	t.quote(preview.Place)
+	t.quote(preview.Command)
+	t.quote(preview.Diff)
+	for _, move := range preview.Moves {
+		t.quote(strings.TrimSuffix(move.From+" → "+move.To, " → "))
+	}
+	fields := preview.Fields
+	if letter := preview.Letter; letter != nil {
+		fields = slices.Concat(letter.Recipients, []chat.Field{{Value: letter.Subject}, {Value: letter.Text}, {Value: strings.Join(letter.Attachments, ", ")}}, fields)
+	}
+	for _, field := range fields {
+		t.quote(strings.TrimPrefix(field.Label+": ", ": ") + field.Value)
 	}
 }
 

@@ -45,12 +45,6 @@ func ReadPowerShell(script string) Reading {
 	return r.reading()
 }
 
-// BashEffects returns the effects of a bash script, gravest first.
-func BashEffects(script string) []chat.Effect { return ReadBash(script).Effects }
-
-// PowerShellEffects returns the effects of a PowerShell script, gravest first.
-func PowerShellEffects(script string) []chat.Effect { return ReadPowerShell(script).Effects }
-
 // A script beyond these limits is shown whole all the same, but is not summed up.
 const (
 	maxScriptBytes = 128 << 10

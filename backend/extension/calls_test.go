@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/settings"
 	"gander/backend/testkit"
 )
 
@@ -58,7 +61,7 @@ func TestTheWaitForTheUserDoesNotCountAgainstACall(t *testing.T) {
 }
 
 func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
-	b := newBench(t, Builtin{Key: "own", Server: func(string) *mcp.Server {
+	remote := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
 		server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
 		object := json.RawMessage(`{"type":"object","properties":{"day":{"type":"string"}}}`)
 		hidden := &mcp.Tool{Name: "hidden", InputSchema: object, Meta: mcp.Meta{"ui": map[string]any{"visibility": []string{"app"}}}}
@@ -73,8 +76,11 @@ func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
 		server.AddTool(&mcp.Tool{Name: "book", InputSchema: object}, book)
 		server.AddTool(hidden, book)
 		return server
-	}})
-	testkit.Equal(t, names(b.tools()), []string{"book"})
+	}, &mcp.StreamableHTTPOptions{Stateless: true}))
+	t.Cleanup(remote.Close)
+	b := newBench(t)
+	b.configure("own", settings.Extension{Type: "streamable_http", URI: remote.URL})
+	testkit.Equal(t, names(b.tools()), []string{"own__book"})
 
 	output, err := b.tools().Lookup("own__book").Call(t.Context(), Invocation{
 		ChatID: "chat", CallID: "call", Folder: "folder", Arguments: testkit.Arguments(),

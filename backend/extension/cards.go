@@ -52,6 +52,7 @@ type ToolCard struct {
 	Description string        `json:"description"`
 	ReadOnly    bool          `json:"readOnly"`
 	Rule        settings.Rule `json:"rule"`
+	Definition  string        `json:"-"`
 }
 
 // Cards describes every extension. One that is on and has never run is started
@@ -110,7 +111,7 @@ func (s *server) fill(card *Card, current settings.Settings) {
 	seen := map[string]bool{}
 	for _, tool := range tools {
 		if !seen[tool.Name] {
-			card.Tools = append(card.Tools, ToolCard{tool.Name, tool.Describe(s.id.folder, nil), tool.Description, tool.ReadOnly, current.RuleFor(tool.Name)})
+			card.Tools = append(card.Tools, ToolCard{tool.Name, tool.Describe(s.id.folder, nil), tool.Description, tool.ReadOnly, current.RuleFor(tool.Name), tool.Definition})
 		}
 		seen[tool.Name] = true
 	}

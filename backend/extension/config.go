@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"gander/backend/chat"
+	"gander/backend/network"
 	"gander/backend/settings"
 )
 
@@ -33,11 +34,21 @@ func (c config) isRemote() bool { return c.Type == settings.TypeHTTP || c.Type =
 
 // hasServer is false for an extension whose tools are answered without one.
 func (c config) hasServer() bool {
-	return c.Type != settings.TypeFrontend && (c.builtin == nil || c.builtin.Server != nil)
+	return c.Type != settings.TypeFrontend && (c.builtin == nil || c.builtin.Portable && c.Container != "")
 }
 
-func (c config) hasProcess() bool {
-	return c.hasServer() && !c.isRemote() && (c.builtin == nil || c.Container != "")
+func (c config) hasProcess() bool { return c.hasServer() && !c.isRemote() }
+
+// reach takes a server at an address of this computer to have the run of its files.
+func (c config) reach() Reach {
+	switch {
+	case !c.hasServer():
+		return ReachWindow
+	case c.isRemote() && c.Socket == "" && !network.IsLocal(c.URI):
+		return ReachService
+	default:
+		return ReachComputer
+	}
 }
 
 func (c config) command() []string {
@@ -45,7 +56,7 @@ func (c config) command() []string {
 	case !c.hasProcess():
 		return nil
 	case c.builtin != nil:
-		return []string{"gander", "mcp", c.builtin.Key}
+		return []string{"gander", "mcp", "--unconfined", c.builtin.Key}
 	default:
 		return append([]string{c.Cmd}, c.Args...)
 	}
@@ -89,7 +100,7 @@ func (m *Manager) configs() ([]config, error) {
 		delete(entries, key)
 		configs = append(configs, config{Key: key, builtin: &builtin, Extension: settings.Extension{
 			Type: settings.TypeBuiltin, Name: builtin.Key, Enabled: !mentioned || saved.Enabled,
-			AvailableTools: saved.AvailableTools, Container: saved.Container, Fault: saved.Fault,
+			AvailableTools: saved.AvailableTools, Container: saved.Container, Instructions: builtin.Instructions, Fault: saved.Fault,
 		}})
 	}
 	for _, key := range keys {
@@ -119,7 +130,7 @@ func (m *Manager) configsOf(summary chat.Summary) ([]config, error) {
 		configs = append(slices.DeleteFunc(configs, func(other config) bool { return other.Key == c.Key }), c)
 	}
 	for i, c := range configs {
-		if c.hasServer() && !c.isRemote() {
+		if c.hasProcess() || c.builtin != nil && c.builtin.Portable {
 			configs[i].Container = cmp.Or(c.Container, summary.Container)
 		}
 	}

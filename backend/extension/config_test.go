@@ -43,7 +43,7 @@ func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T)
 }
 
 func TestBuiltInAndPlatformEntriesAreFoundByName(t *testing.T) {
-	b := newBench(t, builtin(func(string) string { return "here" }))
+	b := newBench(t, builtin("here"))
 	b.absent = []string{"window"}
 	testkit.Write(t, b.profile, "settings.yaml", `extensions:
   mine: {type: Platform, name: Own, enabled: false}

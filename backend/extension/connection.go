@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -26,7 +24,7 @@ const (
 	stuckLimit = 500 * time.Millisecond
 )
 
-// A connection is one MCP session, with the process or in-process server behind it.
+// A connection is one MCP session, with the process or the address behind it.
 type connection struct {
 	session *mcp.ClientSession
 	title   string  // of the extension
@@ -49,18 +47,13 @@ func (s *server) newConnection() *connection {
 // open connects. On failure it returns the handshake worth trying next, which is h if there is none.
 func (c *connection) open(ctx context.Context, m *Manager, config config, folder string, h handshake) (next handshake, err error) {
 	var transport mcp.Transport
-	switch {
-	case config.hasProcess():
-		if err = c.start(ctx, m, config, folder); err == nil {
-			transport, c.hangUp = c.child.transport(), c.child.stop
-		}
-	case config.isRemote():
+	if config.isRemote() {
 		if c.remote, err = m.reach(ctx, config); err == nil {
 			transport, c.hangUp = c.remote.transport(h, c), c.remote.hangUp
 			defer context.AfterFunc(ctx, c.remote.end)() // the SDK connects on a context of its own
 		}
-	default:
-		transport, c.hangUp, err = serveInProcess(config.builtin.Server(folder))
+	} else if err = c.start(ctx, m, config, folder); err == nil {
+		transport, c.hangUp = c.child.transport(), c.child.stop
 	}
 	if err != nil {
 		return h, err
@@ -85,33 +78,6 @@ func (c *connection) start(ctx context.Context, m *Manager, config config, folde
 	c.inside = planned.inside
 	c.child, err = launch(planned.command, c.log)
 	return err
-}
-
-// serveInProcess returns the client's end, and a function that cancels the
-// server's calls and waits for them, so that no command outlives it.
-func serveInProcess(server *mcp.Server) (mcp.Transport, func(), error) {
-	life, end := context.WithCancel(context.Background())
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (_ mcp.Result, err error) {
-			// One tool's bug must not take the app down with it.
-			defer func() {
-				if cause := recover(); cause != nil {
-					slog.Error("a built-in tool panicked", "stack", string(debug.Stack()))
-					err = fmt.Errorf("the tool broke: %v", cause)
-				}
-			}()
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			defer context.AfterFunc(life, cancel)()
-			return next(ctx, method, request)
-		}
-	})
-	serverEnd, clientEnd := mcp.NewInMemoryTransports()
-	session, err := server.Connect(life, serverEnd, nil)
-	if err != nil {
-		return nil, end, err
-	}
-	return clientEnd, func() { end(); _ = session.Close() }, nil
 }
 
 func (c *connection) close() {

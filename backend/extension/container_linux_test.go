@@ -20,8 +20,8 @@ func TestAChatWorksInARealContainerUntilItGoes(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%s", output)
 	}
-	developer := builtin(func(string) string { return "outside" })
-	developer.Key = "developer"
+	developer := builtin("outside")
+	developer.Key, developer.Portable = "developer", true
 	b := newBench(t, developer)
 	b.pace.afterCrash, b.pace.afterFailure = time.Millisecond, 50*time.Millisecond
 	box := testkit.NewContainer(t, b.folder+":/work", programs+":/usr/local/bin")

@@ -11,6 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/fence"
+	"gander/backend/invisible"
 )
 
 // portableSchema returns an input schema that strict providers accept: always
@@ -29,7 +31,7 @@ func portableSchema(schema any) json.RawMessage {
 		delete(object, "required")
 	}
 	data, _ := json.Marshal(object) // it was decoded from JSON
-	return data
+	return []byte(invisible.Reveal(string(data)))
 }
 
 // outputOf folds a result of any number and kind of parts into one output.
@@ -63,17 +65,19 @@ func outputOf(result *mcp.CallToolResult) Output {
 	return output
 }
 
+func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
+
 // presenterOf presents a tool that Gander knows nothing about: by its title, with each argument labelled.
 func presenterOf(tool *mcp.Tool, source string) Presenter {
 	title := tool.Title
 	if tool.Annotations != nil {
 		title = cmp.Or(title, tool.Annotations.Title)
 	}
-	action := chat.Action{Verb: chat.VerbUse, Object: cmp.Or(title, chat.Humanise(tool.Name)), Source: source}
+	action := chat.Action{Verb: chat.VerbUse, Object: invisible.Reveal(cmp.Or(title, chat.Humanise(tool.Name))), Source: source}
 	return Presenter{
 		Describe: func(string, json.RawMessage) chat.Action { return action },
-		Preview: func(_ string, arguments json.RawMessage) chat.Preview {
-			return chat.Preview{Fields: fieldsOf(arguments)}
+		Plan: func(_ *fence.Fence, arguments json.RawMessage) Plan {
+			return Plan{Preview: previewOf(arguments, isReadOnly(tool)), Count: -1}
 		},
 	}
 }

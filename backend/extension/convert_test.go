@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/fence"
 	"gander/backend/testkit"
 )
 
@@ -38,7 +39,7 @@ func TestAnUnknownToolIsShownWithEveryArgument(t *testing.T) {
 	presenter := presenterOf(&mcp.Tool{Name: "send_mail"}, "Mail")
 	arguments := json.RawMessage(`{"to":"ann","dryRun":false,"id":12345678901234567890,"files":[{"file_name":"a"},"b"],"to":"bob"}`)
 	testkit.Equal(t, presenter.Describe("", arguments), chat.Action{Verb: chat.VerbUse, Object: "Send mail", Source: "Mail"})
-	testkit.Equal(t, presenter.Preview("", arguments).Fields, []chat.Field{
+	testkit.Equal(t, presenter.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{
 		{Label: "To", Value: "ann"},
 		{Label: "Dry run", Value: "false"},
 		{Label: "Id", Value: "12345678901234567890"},

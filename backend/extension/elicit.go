@@ -15,6 +15,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/desktop"
+	"gander/backend/invisible"
 )
 
 // elicit puts a server's form or link to the user. If nobody is there, the
@@ -30,7 +31,7 @@ func (c *connection) elicit(ctx context.Context, params *mcp.ElicitParams) (*mcp
 	}
 	encoded, _ := json.Marshal(params.RequestedSchema) // it was decoded from JSON
 	schema := Lenient[formSchema](encoded)
-	form := chat.Elicitation{Source: c.title, Message: c.redact(params.Message), Link: params.URL, Inputs: schema.inputs()}
+	form := chat.Elicitation{Source: c.title, Message: invisible.Reveal(c.redact(params.Message)), Link: params.URL, Inputs: schema.inputs()}
 	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Elicitation: &form})
 	switch {
 	case err != nil:

@@ -44,7 +44,7 @@ extensions:
 }
 
 func TestABuiltInExtensionCanBeSwitchedOff(t *testing.T) {
-	b := newBench(t, builtin(func(string) string { return "" }))
+	b := newBench(t, builtin(""))
 	testkit.OK(t, b.SetEnabled("own", false))
 	testkit.Equal(t, names(b.tools()), nil)
 	testkit.OK(t, b.SetEnabled("own", true))
@@ -69,7 +69,7 @@ func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
 }
 
 func TestAChatsOwnExtensionServesThatChatAlone(t *testing.T) {
-	b := newBench(t, builtin(func(string) string { return "" }))
+	b := newBench(t, builtin(""))
 	own, err := b.Adopt(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
 	testkit.OK(t, err)
 	set := b.toolsOf(chat.Summary{ID: "mine", Folder: b.folder, Extensions: []chat.OwnExtension{own}})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"gander/backend/invisible"
 	"gander/backend/provider"
 )
 
@@ -47,13 +48,13 @@ func (s *server) list(ctx context.Context, c *connection) error {
 }
 
 func (s *server) statusOf(listed listing) status {
-	next := status{instructions: listed.Instructions, prompts: listed.Prompts, appTools: map[string]Tool{}, definitions: map[string]string{}}
+	next := status{instructions: invisible.Reveal(listed.Instructions), prompts: listed.Prompts, appTools: map[string]Tool{}, definitions: map[string]string{}}
 	for _, tool := range listed.Tools {
 		if !s.config.offers(tool.Name) {
 			continue
 		}
 		adapted, ui := s.adapt(tool, callTool(tool.Name)), uiOf(tool)
-		next.definitions[tool.Name] = adapted.Definition
+		next.definitions[tool.Name] = definitionOf(tool)
 		if ui.visibleTo("model") {
 			next.tools = append(next.tools, adapted)
 		}
@@ -82,11 +83,11 @@ func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
 		return run(ctx, session, meta, arguments)
 	}
 	tool := Tool{
-		Tool:       provider.Tool{Name: alias(s.config.Key, listed.Name), Description: listed.Description, Schema: portableSchema(listed.InputSchema)},
+		Tool:       provider.Tool{Name: alias(s.config.Key, listed.Name), Description: invisible.Reveal(listed.Description), Schema: portableSchema(listed.InputSchema)},
 		Presenter:  presenterOf(listed, s.config.title()),
 		Definition: definition,
 		fullName:   s.config.Key + "__" + listed.Name,
-		ReadOnly:   listed.Annotations != nil && listed.Annotations.ReadOnlyHint,
+		Reach:      s.config.reach(), ReadOnly: isReadOnly(listed), Unhinted: listed.Annotations == nil,
 		Call: func(ctx context.Context, invocation Invocation) (Output, error) {
 			output, err := s.call(ctx, unlessChanged, invocation)
 			if err == nil {
@@ -96,13 +97,10 @@ func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
 		},
 	}
 	if builtin := s.config.builtin; builtin != nil {
-		tool.Name = listed.Name
-		if own, known := builtin.Presenters[listed.Name]; known {
+		// It is in a container, so its own plans, which look at this computer's files, do not hold.
+		tool.Name, tool.Definition = listed.Name, ""
+		if own, known := builtin.tool(listed.Name); known {
 			tool.Describe = own.Describe
-			// Its previews look at this computer's files, which are not the container's.
-			if s.config.Container == "" {
-				tool.Preview = own.Preview
-			}
 		}
 	}
 	return tool

@@ -19,6 +19,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/cmdline"
 	"gander/backend/network"
+	"gander/backend/provider"
 	"gander/backend/secret"
 	"gander/backend/settings"
 	"gander/backend/testkit"
@@ -129,18 +130,13 @@ func hang(ctx context.Context, t *testing.T, set *Toolset) <-chan error {
 	return ended
 }
 
-func builtin(handle func(folder string) string) Builtin {
-	return Builtin{Key: "own", Server: func(folder string) *mcp.Server {
-		server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
-		mcp.AddTool(server, &mcp.Tool{Name: "where"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: handle(folder)}}}, nil, nil
-		})
-		return server
-	}}
+func builtin(answer string) Builtin {
+	where := func(context.Context, Invocation) (Output, error) { return Output{Text: answer}, nil }
+	return Builtin{Key: "own", Tools: []Tool{{Tool: provider.Tool{Name: "where"}, Presenter: presenterOf(&mcp.Tool{}, ""), Call: where}}}
 }
 
 func TestToolsAreNamedSortedAndCallable(t *testing.T) {
-	b := newBench(t, builtin(func(folder string) string { return folder }))
+	b := newBench(t, builtin("here"))
 	b.add("Zoo", testkit.ServerCommand())
 	b.add("Kit", testkit.ServerCommand("noisy"))
 	set := b.tools()
@@ -148,7 +144,7 @@ func TestToolsAreNamedSortedAndCallable(t *testing.T) {
 	if all := names(set); !slices.IsSorted(all) || !slices.Contains(all, "zoo__pid") {
 		t.Errorf("the tools are unsorted, or the last page is missing: %v", all)
 	}
-	testkit.Equal(t, use(t, set, "where"), b.folder)
+	testkit.Equal(t, use(t, set, "where"), "here")
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "grüß"), "grüß")
 	testkit.Equal(t, set.Guides, []Guide{{"Kit", "Handle with care."}, {"Zoo", "Handle with care."}})
 	testkit.Equal(t, []bool{set.Lookup("kit__echo").ReadOnly, set.Lookup("kit__note").ReadOnly}, []bool{true, false})
@@ -341,12 +337,6 @@ func TestCloseLeavesNoProcessAndStartsNone(t *testing.T) {
 	testkit.Equal(t, names(b.toolsOf(chat.Summary{Folder: late})), nil)
 	b.Close()
 	testkit.Equal(t, len(launches), 0)
-}
-
-func TestAPanicInABuiltInToolFailsOnlyItsCall(t *testing.T) {
-	b := newBench(t, builtin(func(string) string { panic("a bug") }))
-	_, err := try(t.Context(), b.tools(), "where")
-	testkit.Contains(t, fmt.Sprint(err), "a bug")
 }
 
 func TestTheEnvironmentIsCleanButForTheProxy(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/invisible"
 )
 
 // maxPrompts ends a list that is too long to be of use, or goes round in a circle.
@@ -73,7 +74,7 @@ func (m *Manager) WritePrompt(ctx context.Context, summary chat.Summary, key, na
 	if err != nil {
 		return "", m.refusal("problem.prompt", s.config, err)
 	}
-	return m.secrets.Redact(output.Text), nil
+	return invisible.Reveal(m.secrets.Redact(output.Text)), nil
 }
 
 func getPrompt(name string, values map[string]string) operation {

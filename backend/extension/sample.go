@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/invisible"
 	"gander/backend/provider"
 )
 
@@ -19,7 +20,7 @@ func (c *connection) sample(ctx context.Context, params *mcp.CreateMessageParams
 		return nil, err
 	}
 	defer done()
-	params.SystemPrompt = c.redact(params.SystemPrompt)
+	params.SystemPrompt = invisible.Reveal(c.redact(params.SystemPrompt))
 	request := provider.Request{System: params.SystemPrompt, MaxTokens: int(params.MaxTokens)}
 	texts := []string{params.SystemPrompt}
 	for _, message := range params.Messages {
@@ -27,7 +28,7 @@ func (c *connection) sample(ctx context.Context, params *mcp.CreateMessageParams
 		if !isText {
 			return nil, errors.New("only text can be sampled")
 		}
-		content.Text = c.redact(content.Text)
+		content.Text = invisible.Reveal(c.redact(content.Text))
 		switch message.Role {
 		case "assistant":
 			request.Messages = append(request.Messages, chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Text: content.Text}})

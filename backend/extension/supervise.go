@@ -68,7 +68,7 @@ func (s *server) endIfUnwell(r *run) bool {
 	s.mu.Lock()
 	busy, calledBefore := s.calls > 0, s.called
 	s.mu.Unlock()
-	if busy || !s.config.hasProcess() && !s.config.isRemote() {
+	if busy {
 		return false
 	}
 	err := s.probe(r)

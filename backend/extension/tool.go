@@ -5,19 +5,23 @@ package extension
 import (
 	"context"
 	"encoding/json"
+	"os/exec"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/fence"
 	"gander/backend/provider"
+	"gander/backend/sandbox"
 )
 
 // A Tool is something that the model can call.
 type Tool struct {
 	provider.Tool
 	Presenter
-	// ReadOnly tools change nothing, and may run side by side.
-	ReadOnly bool
+	Reach Reach
+	// ReadOnly tools change nothing, and may run side by side. Unhinted ones have not said.
+	ReadOnly, Unhinted bool
 	// Interactive tools do nothing but talk to the user, so no mode asks before them.
 	Interactive bool
 	// Definition is all that its server says of it. It is empty for Gander's own tools.
@@ -28,12 +32,46 @@ type Tool struct {
 	fullName string // "extension__tool", whatever the model was told
 }
 
+// A Reach is what a tool can touch, which decides how it is confined and undone.
+type Reach int
+
+const (
+	// ReachWindow tools touch no file.
+	ReachWindow Reach = iota
+	// ReachPaths tools touch only what their plan names.
+	ReachPaths
+	// ReachSandbox tools run a command, which may touch anything in the chat's folders.
+	ReachSandbox
+	// ReachComputer tools are those of a process with the user's rights.
+	ReachComputer
+	// ReachService tools are on another computer.
+	ReachService
+)
+
 // A Presenter puts a tool's calls into plain words, from their arguments alone.
 // Both functions must cope with arguments that the tool itself would refuse.
 type Presenter struct {
 	Describe func(folder string, arguments json.RawMessage) chat.Action
+	Plan     func(within *fence.Fence, arguments json.RawMessage) Plan
+}
+
+// A Plan is what a call would do: as the user is shown it, and as the gate weighs it. Its paths are resolved.
+type Plan struct {
 	// Preview leaves CallID and Action for the gate to fill in.
-	Preview func(folder string, arguments json.RawMessage) chat.Preview
+	chat.Preview
+	// Err is why the call cannot work.
+	Err error
+	// Reads and Writes are what it uses. Of the Writes, Doomed are those whose content would go.
+	Reads, Writes, Doomed []string
+	// Count is how many files it would change, or -1 if that cannot be told.
+	Count   int
+	Deletes bool
+
+	// These are for a command.
+	Looks      bool // it plainly only reads
+	Restrained bool // it has asked to be kept from writing
+	Unconfined bool // it has asked to run outside the sandbox
+	Prefix     string
 }
 
 // An Invocation is one call on its way to a tool.
@@ -42,6 +80,14 @@ type Invocation struct {
 	CallID    string
 	Folder    string
 	Arguments json.RawMessage
+	// Plan is what was shown and allowed, and so all that is to be done.
+	Plan  Plan
+	Fence *fence.Fence
+	// Start starts a command, in the sandbox if Sandboxed is set.
+	Start     func(*exec.Cmd) (*sandbox.Run, error)
+	Sandboxed bool
+	// Waited reports whether the call has waited for the user since this was last asked.
+	Waited func() bool
 	// Progress shows the latest output in the call's row.
 	Progress func(output string)
 	// Ask is the router's.
@@ -55,6 +101,8 @@ type Output struct {
 	Text     string
 	Pictures []Picture
 	Failed   bool
+	// Action says what was done, where that is more exact than what was asked for.
+	Action *chat.Action
 	// Whole is the result as its server gave it, and App the page that shows it. Either may be nil.
 	Whole *mcp.CallToolResult
 	App   *chat.App
@@ -64,18 +112,6 @@ type Output struct {
 type Picture struct {
 	MediaType string
 	Data      []byte
-}
-
-// A Builtin is an extension that comes with Gander. Its tools carry no prefix.
-// It has either a Server or Tools.
-type Builtin struct {
-	Key string
-	// Server makes the in-process MCP server for a folder.
-	Server func(folder string) *mcp.Server
-	// Presenters holds one for each of the server's tools, by name.
-	Presenters map[string]Presenter
-	// Tools are answered without a server: by the window, or by the host for a platform extension.
-	Tools []Tool
 }
 
 // Lenient decodes arguments for a [Presenter]. What does not fit stays unset;
@@ -94,8 +130,8 @@ func PresentSubject[In any](verb chat.Verb, subject func(folder string, input In
 		Describe: func(_ string, arguments json.RawMessage) chat.Action {
 			return chat.Action{Verb: verb, Object: chat.Excerpt(subject("", Lenient[In](arguments)), subjectLength)}
 		},
-		Preview: func(folder string, arguments json.RawMessage) chat.Preview {
-			return chat.Preview{Fields: []chat.Field{{Value: subject(folder, Lenient[In](arguments))}}}
+		Plan: func(within *fence.Fence, arguments json.RawMessage) Plan {
+			return Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: subject(within.Folder, Lenient[In](arguments))}}}}
 		},
 	}
 }

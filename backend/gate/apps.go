@@ -11,7 +11,8 @@ import (
 // RunForApp passes one call of an app. Besides the result it returns what the app is told, which is not cut short.
 func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result, whole json.RawMessage) {
 	g.toApp = func(output extension.Output) { whole = g.wholeOf(output) }
-	result = g.pass(ctx, call, g.confirm(ctx, []chat.Call{call}))
+	g.judge(ctx, []chat.Call{call})
+	result = g.pass(ctx, g.confirm(ctx, []chat.Call{call})[0])
 	if whole == nil {
 		whole, _ = json.Marshal(map[string]any{"isError": true, "content": []map[string]string{{"type": "text", "text": result.Text}}}) // it is text
 	}
@@ -21,7 +22,7 @@ func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result
 // wholeOf returns a server's own result without secrets, or nil if there is none.
 func (g Gate) wholeOf(output extension.Output) json.RawMessage {
 	encoded, _ := json.Marshal(output.Whole) // it was decoded from JSON
-	if redacted := []byte(g.Redact(string(encoded))); output.Whole != nil && json.Valid(redacted) {
+	if redacted := []byte(g.Secrets.Redact(string(encoded))); output.Whole != nil && json.Valid(redacted) {
 		return redacted
 	}
 	return nil

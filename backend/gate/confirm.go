@@ -5,72 +5,80 @@ import (
 	"errors"
 	"log/slog"
 	"reflect"
+	"slices"
 
 	"gander/backend/chat"
 	"gander/backend/confirm"
-	"gander/backend/extension"
-	"gander/backend/settings"
+	"gander/backend/grant"
 )
 
-// confirm asks about the calls of a batch that need it, once for each tool. It
-// returns the answers by call id, where nil is a yes.
-func (g Gate) confirm(ctx context.Context, batch []chat.Call) map[string]*refusal {
-	var tools []string
-	byTool := map[string][]chat.Call{}
+// confirm inspects a batch, and asks about the calls that need it, once for each tool.
+func (g Gate) confirm(ctx context.Context, batch []chat.Call) []*passage {
+	var passages []*passage
+	count := 0
 	for _, call := range batch {
-		if g.inspect(call).ask {
-			if byTool[call.Tool] == nil {
-				tools = append(tools, call.Tool)
-			}
-			byTool[call.Tool] = append(byTool[call.Tool], call)
+		c := &passage{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(batch) > 1}
+		g.inspect(ctx, c)
+		passages, count = append(passages, c), count+max(c.plan.Count, 0)
+	}
+	for _, c := range passages {
+		if c.opinions, c.batchCount = g.consult(ctx, c), count; c.opinions != nil || count > max(c.plan.Count, fewFiles) {
+			g.inspect(ctx, c)
 		}
 	}
-	answers := map[string]*refusal{}
-	for _, tool := range tools {
-		answer := g.ask(ctx, byTool[tool])
-		for _, call := range byTool[tool] {
-			answers[call.ID] = answer
+	for _, first := range passages {
+		if first.asks && first.approved == nil && first.refusal == nil {
+			g.ask(ctx, slices.DeleteFunc(slices.Clone(passages), func(c *passage) bool { return !c.asks || c.tool != first.tool }))
 		}
 	}
-	return answers
+	return passages
 }
 
-// ask shows the user calls of one tool, and returns nil if they may run.
-func (g Gate) ask(ctx context.Context, calls []chat.Call) *refusal {
-	tool := g.Tools.Lookup(calls[0].Tool)
-	approval := chat.Approval{ReadOnly: tool.ReadOnly || tool.Interactive, Previews: g.previews(tool, calls)}
+// ask shows the user calls of one tool, and leaves each approved or refused.
+func (g Gate) ask(ctx context.Context, calls []*passage) {
+	approval := g.approval(ctx, calls)
+	why, refused := g.put(ctx, approval, calls[0].tool.Definition)
+	// A dialog can wait for hours, and a yes does not cover what was saved in the meantime.
+	altered := false
+	for _, c := range calls {
+		shown := c.inspection
+		if c.refusal = refused; refused == nil {
+			g.inspect(ctx, c)
+			altered = altered || c.refusal == nil && !reflect.DeepEqual(c.plan.Preview, shown.plan.Preview)
+			c.why, shown.why, c.approved = why, why, &shown
+		}
+	}
+	if altered {
+		g.ask(ctx, slices.DeleteFunc(calls, func(c *passage) bool { return c.refusal != nil }))
+	}
+}
+
+// put asks, and records the grants that the user has taken. It returns why the answer is a yes, or else the refusal.
+func (g Gate) put(ctx context.Context, approval chat.Approval, definition string) (chat.Phrase, *refusal) {
 	answer, err := g.Ask(ctx, chat.Request{ChatID: g.Chat.Summary().ID, Approval: &approval})
 	switch {
 	case errors.Is(err, confirm.ErrUnattended):
-		return &refusal{chat.OutcomeDeclined, "Not run: this needs the user's approval, and nobody is there to give it. " +
-			"Do not try another way; say what you would have done."}
+		return chat.Phrase{}, declined("why.unattended",
+			"this needs the user's approval, and nobody is there to give it. Do not try another way; say what you would have done.")
 	case err != nil:
-		return &refusal{chat.OutcomeStopped, "Not run: the user stopped the task."}
-	case answer.Choice == chat.ChoiceAlways:
-		if err := g.Settings.Apply(settings.Set(settings.RuleAlways, "permissions", tool.Name)); err != nil {
-			slog.Warn("the permission was not saved, so it counts once", "tool", tool.Name, "error", err)
+		return chat.Phrase{}, stopped()
+	case answer.Choice == chat.ChoiceAlways && answer.Offer >= 0 && answer.Offer < len(approval.Offers):
+		if err := g.Grants.Update(func(book *grant.Grants) {
+			for _, granted := range approval.Offers[answer.Offer] {
+				if granted.Tool != "" && definition != "" {
+					book.Pin(granted.Tool, definition)
+				}
+				book.Add(granted)
+			}
+		}); err != nil {
+			slog.Warn("the grant was not saved, so it counts once", "error", err)
 		}
-		return nil
-	case answer.Choice == chat.ChoiceYes:
-		// A dialog can wait for hours, and a yes does not cover what was saved in the meantime.
-		if !reflect.DeepEqual(approval.Previews, g.previews(tool, calls)) {
-			return g.ask(ctx, calls)
-		}
-		return nil
+		return chat.Say("why.you"), nil
+	case answer.Choice == chat.ChoiceYes, answer.Choice == chat.ChoiceAlways:
+		return chat.Say("why.you"), nil
 	case answer.Text != "":
-		return &refusal{chat.OutcomeDeclined, "Not run: the user declined, and said: " + answer.Text}
+		return chat.Phrase{}, declined("why.declined", "the user declined, and said: "+answer.Text)
 	default:
-		return &refusal{chat.OutcomeDeclined, "Not run: the user declined. Do not try it again or another way; ask what they would like."}
+		return chat.Phrase{}, declined("why.declined", "the user declined. Do not try it again or another way; ask what they would like.")
 	}
-}
-
-func (g Gate) previews(tool *extension.Tool, calls []chat.Call) []chat.Preview {
-	var previews []chat.Preview
-	for _, call := range calls {
-		preview := tool.Preview(g.Folder, call.Arguments)
-		preview.CallID, preview.Action = call.ID, tool.Describe(g.Folder, call.Arguments)
-		preview.Diff = g.Redact(preview.Diff) // it quotes the file as it is now
-		previews = append(previews, preview)
-	}
-	return previews
 }

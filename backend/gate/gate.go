@@ -1,19 +1,22 @@
-// Package gate is the one path that every tool call takes: inspect, confirm,
-// call, trim. No tool asks for permission by itself.
+// Package gate is the one path that every tool call takes: plan, inspect, confirm,
+// checkpoint, call, trim. No tool asks for permission by itself.
 package gate
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/provider"
-	"gander/backend/settings"
+	"gander/backend/invisible"
+	"gander/backend/review"
+	"gander/backend/undo"
 )
 
 const maxSideBySide = 16
@@ -22,47 +25,54 @@ const maxSideBySide = 16
 type Chat interface {
 	// Summary is read anew for each call, so that a stricter mode takes hold at once.
 	Summary() chat.Summary
+	Entries() []chat.Entry
 	Progress(chat.Progress)
-	// Attach saves a file beside the chat, and returns its path.
+	// Notice tells the user something, once in a chat.
+	Notice(*chat.Problem) error
+	// Attach saves a file beside the chat, in the folder that Attachments names, and returns its path.
 	Attach(name string, data []byte) (string, error)
+	Attachments() string
 }
 
 // A Gate runs the calls of one reply. It is an agent.Toolbox.
 type Gate struct {
-	Chat     Chat
-	Folder   string // the one that Tools were started in
-	Tools    *extension.Toolset
-	Settings *settings.File
-	Ask      func(context.Context, chat.Request) (chat.Answer, error)
-	Sample   func(context.Context, provider.Request) (chat.Reply, error)
-	Redact   func(string) string
+	*Guard
+	Chat   Chat
+	Folder string   // the one that Tools were started in
+	Set    undo.Set // that their changes go into
+	Tools  *extension.Toolset
+	Ask    func(context.Context, chat.Request) (chat.Answer, error)
+	Sample review.Model
 
 	toApp func(extension.Output) // set while the call is an app's
 }
 
 // Describe puts a call into plain words.
 func (g Gate) Describe(call chat.Call) chat.Action {
-	if tool := g.Tools.Lookup(call.Tool); tool != nil {
-		return tool.Describe(g.Folder, call.Arguments)
+	tool := g.Tools.Lookup(call.Tool)
+	if tool == nil {
+		return chat.Action{Verb: chat.VerbUse, Object: chat.Excerpt(call.Tool, chat.MaxToolName)}
 	}
-	return chat.Action{Verb: chat.VerbUse, Object: chat.Excerpt(call.Tool, chat.MaxToolName)}
+	action := tool.Describe(g.Folder, call.Arguments)
+	action.Object, action.Lasting = invisible.Reveal(action.Object), tool.Reach == extension.ReachService && !tool.ReadOnly && !tool.Unhinted
+	return action
 }
 
 // Run passes exactly one result for each call to record. Read-only calls run
 // side by side; any other waits for those before it, and holds up those after it.
 func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Result) error) error {
+	g.judge(ctx, calls)
 	for len(calls) > 0 {
 		batch, readOnly := g.nextBatch(calls)
 		calls = calls[len(batch):]
-		approved := g.confirm(ctx, batch)
 
 		group, groupCtx := errgroup.WithContext(ctx)
 		group.SetLimit(1)
 		if readOnly {
 			group.SetLimit(maxSideBySide)
 		}
-		for _, call := range batch {
-			group.Go(func() error { return record(g.pass(groupCtx, call, approved)) })
+		for _, c := range g.confirm(ctx, batch) {
+			group.Go(func() error { return record(g.pass(groupCtx, c)) })
 		}
 		if err := group.Wait(); err != nil {
 			return err
@@ -86,36 +96,31 @@ func (g Gate) nextBatch(calls []chat.Call) (batch []chat.Call, readOnly bool) {
 	return calls[:n], readOnly
 }
 
-// pass takes one call through the gate. answers holds what the user has said about its batch.
-func (g Gate) pass(ctx context.Context, call chat.Call, answers map[string]*refusal) chat.Result {
-	refused, answered := answers[call.ID]
-	verdict := g.inspect(call)
-	switch {
-	case ctx.Err() != nil:
-		refused = &refusal{chat.OutcomeStopped, "Not run: the user stopped the task."}
-	case verdict.refusal != nil:
-		refused = verdict.refusal
-	case verdict.ask && !answered: // the mode became stricter while earlier calls ran
-		refused = g.ask(ctx, []chat.Call{call})
+// pass takes one call the rest of the way.
+func (g Gate) pass(ctx context.Context, c *passage) chat.Result {
+	// Earlier calls, or a stricter mode, may have changed what it would do and whether it may.
+	if c.outdated && c.refusal == nil {
+		if g.inspect(ctx, c); c.asks && !c.isCovered() {
+			g.ask(ctx, []*passage{c})
+		}
 	}
-	if refused != nil {
-		return chat.Result{CallID: call.ID, Outcome: refused.outcome, Text: refused.text}
+	if ctx.Err() != nil {
+		c.refusal = stopped()
 	}
-	return g.call(ctx, call)
-}
+	if c.refusal != nil {
+		return chat.Result{CallID: c.ID, Outcome: c.refusal.outcome, Text: invisible.Reveal(c.refusal.text), Why: c.refusal.why}
+	}
 
-func (g Gate) call(ctx context.Context, call chat.Call) chat.Result {
 	started := time.Now()
 	progress := func(output string) {
-		g.Chat.Progress(chat.Progress{CallID: call.ID, Started: started, Output: chat.Tail(g.Redact(output), maxProgressBytes)})
+		g.Chat.Progress(chat.Progress{CallID: c.ID, Started: started, Output: chat.Tail(g.Secrets.Redact(output), maxProgressBytes)})
 	}
 	progress("")
-	output, err := g.Tools.Lookup(call.Tool).Call(ctx, extension.Invocation{
-		ChatID: g.Chat.Summary().ID, CallID: call.ID, Folder: g.Folder, Arguments: call.Arguments,
-		Progress: progress, Ask: g.Ask, Sample: g.Sample,
-	})
+	output, err := g.watched(ctx, c, progress, func() (extension.Output, error) { return g.call(ctx, c, progress) })
 
-	result := chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Millis: time.Since(started).Milliseconds()}
+	result := chat.Result{CallID: c.ID, Outcome: chat.OutcomeDone, Millis: time.Since(started).Milliseconds(), Action: output.Action}
+	result.Why, result.Lasting = c.why, c.isLasting()
+	result.Private, result.Untrusted = c.brings()
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.Canceled):
 		result.Outcome, output.Text = chat.OutcomeStopped, "The user stopped this call while it ran. It may be partly done."
@@ -125,4 +130,24 @@ func (g Gate) call(ctx context.Context, call chat.Call) chat.Result {
 		result.Outcome, output.Text = chat.OutcomeFailed, "Error: "+output.Text
 	}
 	return g.trim(result, output)
+}
+
+func (g Gate) call(ctx context.Context, c *passage, progress func(string)) (_ extension.Output, err error) {
+	// One tool's bug must not take the app down with it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a tool panicked", "stack", string(debug.Stack()))
+			err = fmt.Errorf("the tool broke: %v", cause)
+		}
+	}()
+	call := extension.Invocation{
+		ChatID: g.Chat.Summary().ID, CallID: c.ID, Folder: g.Folder, Arguments: c.Arguments, Plan: c.plan, Fence: c.fence,
+		Progress: progress, Ask: g.Ask, Sample: g.Sample,
+	}
+	if c.tool.Reach == extension.ReachSandbox {
+		c.line = &line{gate: g, passage: c}
+		call = g.Confine(ctx, call, c.line.reach)
+		call.Waited = c.line.waited
+	}
+	return c.tool.Call(ctx, call)
 }

@@ -9,7 +9,10 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/profile"
 	"gander/backend/provider"
+	"gander/backend/secret"
 	"gander/backend/settings"
 	"gander/backend/testkit"
 )
@@ -31,13 +34,23 @@ func (p *post) Progress(progress chat.Progress) { p.progress = append(p.progress
 
 func (p *post) Attach(name string, _ []byte) (string, error) { return name, p.attachErr }
 
+func (*post) Attachments() string { return "" }
+
+func (*post) Entries() []chat.Entry { return nil }
+
+func (*post) Notice(*chat.Problem) error { return nil }
+
 func newPost(t *testing.T, settingsText string, run func(*post, extension.Invocation) extension.Output) *post {
 	p := &post{mode: chat.ModeAuto}
+	where := profile.Under(t.TempDir())
+	secrets := secret.NewStore(where.SecretsFile(), &testkit.Keychain{})
+	testkit.OK(t, secrets.Set(t.Context(), "KEY", "a-long-secret"))
 	p.Gate = Gate{
-		Chat:     p,
-		Folder:   t.TempDir(),
-		Settings: settings.NewFile(testkit.Write(t, t.TempDir(), "settings.yaml", settingsText), func() {}),
-		Redact:   strings.NewReplacer("secret", "[hidden]").Replace,
+		Guard: NewGuard(Parts{
+			Profile: where, Secrets: secrets, Settings: settings.NewFile(testkit.Write(t, t.TempDir(), "settings.yaml", settingsText), func() {}),
+		}),
+		Chat:   p,
+		Folder: t.TempDir(),
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
 			p.asked++
 			return chat.Answer{Choice: chat.ChoiceNo}, nil
@@ -46,7 +59,7 @@ func newPost(t *testing.T, settingsText string, run func(*post, extension.Invoca
 			Tool: provider.Tool{Name: "tool"},
 			Presenter: extension.Presenter{
 				Describe: func(string, json.RawMessage) chat.Action { return chat.Action{} },
-				Preview:  func(string, json.RawMessage) chat.Preview { return chat.Preview{} },
+				Plan:     func(*fence.Fence, json.RawMessage) extension.Plan { return extension.Plan{} },
 			},
 			Call: func(_ context.Context, invocation extension.Invocation) (extension.Output, error) {
 				p.calls++
@@ -94,11 +107,17 @@ func TestNothingRunsAfterAResultCouldNotBeStored(t *testing.T) {
 
 func TestProgressIsRedactedAndShort(t *testing.T) {
 	p := newPost(t, "", func(_ *post, invocation extension.Invocation) extension.Output {
-		invocation.Progress(strings.Repeat("-", maxProgressBytes) + "secret")
+		invocation.Progress(strings.Repeat("-", maxProgressBytes) + "a-long-secret")
 		return extension.Output{}
 	})
 	p.results(t)
-	testkit.Equal(t, p.progress[1], strings.Repeat("-", maxProgressBytes-len("[hidden]"))+"[hidden]")
+	testkit.Lacks(t, p.progress[1], "secret")
+	testkit.Equal(t, len(p.progress[1]), maxProgressBytes)
+}
+
+func TestAPanicInAToolFailsOnlyItsCall(t *testing.T) {
+	results := newPost(t, "", func(*post, extension.Invocation) extension.Output { panic("a bug") }).results(t)
+	testkit.Contains(t, results[1].Text, "a bug")
 }
 
 func TestImagesAreKnownByTheirBytes(t *testing.T) {

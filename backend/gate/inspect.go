@@ -1,62 +1,195 @@
 package gate
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/grant"
 	"gander/backend/settings"
+	"gander/backend/text"
 )
 
-// A verdict with neither field set lets the call run.
-type verdict struct {
-	refusal *refusal
-	ask     bool
+// More files than this in one go is a bulk change.
+const fewFiles = 10
+
+// inspect decides a call as things stand now. The strictest finding wins, and a check that fails asks.
+func (g Gate) inspect(ctx context.Context, c *passage) {
+	summary := g.Chat.Summary()
+	if c.inspection = (inspection{refusal: g.flaw(c, summary.Mode)}); c.refusal != nil {
+		return
+	}
+	current, settingsErr := g.Settings.Read()
+	rule := current.RuleFor(c.tool.Name)
+	if rule == settings.RuleNever {
+		c.refusal = declined("why.never", "the user never allows this tool. Do not get the same effect another way.")
+		return
+	}
+	book, _ := g.Grants.Read() // one that cannot be read allows nothing
+	grants := book.For(summary.ID)
+
+	g.plan(c, grants, book)
+	if c.refusal != nil {
+		return
+	}
+	if c.plan.Err != nil && c.folders == nil {
+		c.why = chat.Say("why.harmless") // it only reports its error
+		return
+	}
+	// In the sandbox, the proxy asks about each host when it is really reached.
+	if !c.confined && len(c.plan.Destinations) > 0 && g.hasSeenBoth() {
+		for _, destination := range c.plan.Destinations {
+			if !mayReach(destination.Name, grants, current.Safety) {
+				c.destinations = append(c.destinations, destination.Name)
+			}
+		}
+	}
+	always := g.standingYes(c, rule, grants, book)
+	switch {
+	case settingsErr != nil, rule == settings.RuleAsk:
+	case len(c.plan.Threats)+len(c.folders)+len(c.destinations) > 0, c.plan.Unconfined:
+	case always != "":
+		c.why = chat.Say(always)
+	case c.tool.Interactive:
+		c.why = chat.Say("why.harmless")
+	case summary.Mode == chat.ModeAuto:
+		c.why = chat.Say("why.auto")
+	case summary.Mode == chat.ModeSmart:
+		c.why = g.doesNotMatter(ctx, c)
+	}
+	c.asks = c.why.Key == ""
 }
 
-// A refusal is the result of a call that did not run.
-type refusal struct {
-	outcome chat.Outcome
-	text    string // for the model
-}
-
-func refuse(outcome chat.Outcome, text string) verdict {
-	return verdict{refusal: &refusal{outcome, text}}
-}
-
-func (g Gate) inspect(call chat.Call) verdict {
-	mode := g.Chat.Summary().Mode
-	tool := g.Tools.Lookup(call.Tool)
+func (g Gate) flaw(c *passage, mode chat.Mode) *refusal {
 	switch {
 	case mode == chat.ModeChat:
-		return refuse(chat.OutcomeDeclined, `Not run: this chat is set to "Chat only", which uses no tools.`)
-	case call.Flaw == chat.FlawTruncated:
-		return refuse(chat.OutcomeFailed, "Not run: your reply reached its length limit before the arguments were complete. "+
-			"Do the work in smaller calls.")
-	case call.Flaw != "":
-		return refuse(chat.OutcomeFailed, "Not run: the arguments were not a JSON object. Call again with valid ones.")
-	case tool == nil:
-		return refuse(chat.OutcomeFailed, fmt.Sprintf("Not run: there is no tool named %q. Use one of those offered.", call.Tool))
+		return declined("why.chatOnly", `this chat is set to "Chat only", which uses no tools.`)
+	case c.Flaw == chat.FlawTruncated:
+		return flawed("your reply reached its length limit before the arguments were complete. Do the work in smaller calls.")
+	case c.Flaw != "":
+		return flawed("the arguments were not a JSON object. Call again with valid ones.")
+	case c.tool == nil:
+		return flawed(fmt.Sprintf("there is no tool named %q. Use one of those offered.", c.Tool))
 	}
-
 	// A write would make the folder anew, empty, beside the one that the user moved.
 	if _, err := os.Stat(g.Folder); err != nil {
-		return refuse(chat.OutcomeFailed, "Not run: the chat's folder is no longer there.")
+		return flawed("the chat's folder is no longer there.")
 	}
+	return nil
+}
 
-	current, err := g.Settings.Read()
-	if err != nil {
-		return verdict{ask: true} // a check that fails never allows
+// plan finds what a call would do, and which further folders that takes.
+func (g Gate) plan(c *passage, grants []chat.Grant, book grant.Grants) {
+	c.fence = g.Fence(g.Folder, grants).With([]string{disk.Real(g.Chat.Attachments())}, nil)
+	c.plan = c.tool.Plan(c.fence, c.Arguments)
+	c.plan.Threats = append(c.plan.Threats, c.opinions...)
+	c.confined = c.tool.Reach == extension.ReachSandbox && g.confines(c.plan)
+	c.readOnly = c.tool.ReadOnly || c.tool.Unhinted && book.Judged[hashOf(c.tool.Name+c.tool.Definition)] ||
+		c.plan.Looks && !c.plan.Unconfined || c.plan.Restrained && c.confined
+
+	for i, path := range slices.Concat(c.plan.Writes, c.plan.Reads) {
+		write := i < len(c.plan.Writes)
+		switch c.fence.Standing(path, write) {
+		case fence.Inside:
+		case fence.Outside:
+			folder := folderFor(path, write && c.tool.Reach == extension.ReachPaths && slices.ContainsFunc(c.plan.Moves, func(m chat.Move) bool { return m.From == path }))
+			if c.folders = append(c.folders, chat.Grant{Folder: folder, ReadOnly: !write}); write {
+				c.fence = c.fence.With(nil, []string{folder})
+			} else {
+				c.fence = c.fence.With([]string{folder}, nil)
+			}
+		default:
+			c.refusal = declined("why.barred", c.fence.Refusal(path, write).Error()+". Do not try another way.")
+			return
+		}
 	}
-	switch current.RuleFor(tool.Name) {
-	case settings.RuleNever:
-		return refuse(chat.OutcomeDeclined, "Not run: the user never allows this tool. Do not get the same effect another way.")
-	case settings.RuleAsk:
-		return verdict{ask: true}
-	case settings.RuleAlways:
-		return verdict{}
+}
+
+// folderFor returns the nearest folder that is there, which for one that is itself to move is its parent.
+func folderFor(path string, moves bool) string {
+	if stat, _ := disk.Lstat(path); stat.Mode.IsDir() && !moves || path == filepath.Dir(path) {
+		return path
+	}
+	return folderFor(filepath.Dir(path), false)
+}
+
+// hasSeenBoth reports whether a stranger's words could have asked for the user's data to be sent somewhere.
+func (g Gate) hasSeenBoth() bool {
+	var private, untrusted bool
+	for _, entry := range g.Chat.Entries() {
+		if entry.Result != nil {
+			private, untrusted = private || entry.Result.Private, untrusted || entry.Result.Untrusted
+		}
+	}
+	return private && untrusted
+}
+
+func mayReach(name string, grants []chat.Grant, safety settings.Safety) bool {
+	return name != "" && (slices.ContainsFunc(grants, func(allowed chat.Grant) bool { return allowed.Destination == name }) ||
+		slices.ContainsFunc(safety.AllowedHosts, func(host string) bool { return strings.EqualFold(host, name) }))
+}
+
+// standingYes returns why the user's rule or grant covers a call, or "". Neither covers a tool that has changed.
+func (g Gate) standingYes(c *passage, rule settings.Rule, grants []chat.Grant, book grant.Grants) (why string) {
+	granted := slices.IndexFunc(grants, c.isWithin)
+	switch {
+	case rule == settings.RuleAlways:
+		why = "why.rule"
+	case granted < 0:
+		return ""
+	case grants[granted].ChatID != "":
+		why = "why.chatGrant"
 	default:
-		free := tool.Interactive || mode == chat.ModeAuto || mode == chat.ModeSmart && tool.ReadOnly
-		return verdict{ask: !free}
+		why = "why.grant"
+	}
+	allowed, pinned := book.Definitions[c.tool.Name]
+	switch {
+	case c.tool.Definition == "" || allowed == c.tool.Definition:
+		return why
+	case pinned:
+		c.changed = text.Diff(allowed, c.tool.Definition)
+		return ""
+	// A rule that was written into the settings file is for the tool as it is when it is first used.
+	case g.Grants.Update(func(book *grant.Grants) { book.Pin(c.tool.Name, c.tool.Definition) }) != nil:
+		return ""
+	default:
+		return why
+	}
+}
+
+func (c *passage) isWithin(allowed chat.Grant) bool {
+	isOutside := func(path string) bool { return !disk.Within(path, allowed.Folder) }
+	return allowed.Tool == c.tool.Name && (allowed.Prefix == "" || allowed.Prefix == c.plan.Prefix) &&
+		(allowed.Folder == "" || !slices.ContainsFunc(c.places(), isOutside))
+}
+
+// places returns where a call works, which for one that does not tell is the chat's folder.
+func (c *passage) places() []string {
+	named := slices.Concat(c.plan.Reads, c.plan.Writes)
+	if c.tool.Reach == extension.ReachPaths {
+		return named
+	}
+	return append(named, c.fence.Folder)
+}
+
+// doesNotMatter returns why "Ask when it matters" lets a call through, if it does.
+func (g Gate) doesNotMatter(ctx context.Context, c *passage) chat.Phrase {
+	few := !c.plan.Deletes && c.plan.Count >= 0 && max(c.plan.Count, c.batchCount) <= fewFiles
+	switch {
+	case c.readOnly && c.tool.Unhinted:
+		return chat.Say("why.judged")
+	case c.readOnly:
+		return chat.Say("why.reads")
+	case few && c.tool.Reach == extension.ReachPaths, few && c.confined && g.survey(ctx, c).Whole():
+		return chat.Say("why.few")
+	default:
+		return chat.Phrase{}
 	}
 }

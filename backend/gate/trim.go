@@ -8,6 +8,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/invisible"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 // trim fills a result from a tool's output: without secrets, and with whatever
 // is large in files beside the chat.
 func (g Gate) trim(result chat.Result, output extension.Output) chat.Result {
-	result.Text = strings.ToValidUTF8(g.Redact(output.Text), "\uFFFD")
+	result.Text = invisible.Reveal(strings.ToValidUTF8(g.Secrets.Redact(output.Text), "\uFFFD"))
 	if whole := result.Text; len(whole) > maxResultBytes {
 		note := "it could not be saved"
 		if path, err := g.Chat.Attach(result.CallID+".txt", []byte(whole)); err == nil {

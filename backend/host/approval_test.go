@@ -15,7 +15,7 @@ import (
 
 func TestDecliningTellsTheModelAndDoesNothing(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), testkit.Use(write("b")), testkit.Use(write("c")), done)
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	c.answer(chat.ChoiceNo, "Call it b")
 	c.answer(chat.ChoiceNo, "")
 	c.answer("perhaps", "")
@@ -27,9 +27,10 @@ func TestDecliningTellsTheModelAndDoesNothing(t *testing.T) {
 
 func TestYesCountsOnceAndAlwaysOutlastsARestart(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), testkit.Use(write("b")), testkit.Use(write("c")), done, testkit.Use(write("d")), done)
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	c.answer(chat.ChoiceYes, "")
-	c.answer(chat.ChoiceAlways, "")
+	request := c.asked()
+	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceAlways, Offer: len(request.Approval.Offers) - 1})
 	c.ends(id, chat.ReasonDone)
 	c.restarted().finished(chat.ModeApprove)
 	testkit.Equal(t, testkit.Names(c.folder), []string{"a", "b", "c", "d"})
@@ -43,7 +44,7 @@ func TestModesAndRulesDecideWhatRuns(t *testing.T) {
 		rule        settings.Rule
 		read, write string
 	}{
-		{chat.ModeSmart, "", runs, asks},
+		{chat.ModeSmart, "", runs, runs},
 		{chat.ModeApprove, "", asks, asks},
 		{chat.ModeAuto, "", runs, runs},
 		{chat.ModeChat, settings.RuleAlways, chatOnly, chatOnly},
@@ -74,7 +75,7 @@ func TestModesAndRulesDecideWhatRuns(t *testing.T) {
 func TestLikeRequestsShareOneApproval(t *testing.T) {
 	edit := testkit.Tool("edit_file", "path", "a", "old_text", "text", "new_text", "edited")
 	c := newClient(t, testkit.Use(write("a"), write("b"), write("c"), edit), done)
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	testkit.Equal(t, len(c.answer(chat.ChoiceYes, "").Approval.Previews), 3)
 	testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Diff, "-text\n+edited")
 	c.ends(id, chat.ReasonDone)
@@ -83,7 +84,7 @@ func TestLikeRequestsShareOneApproval(t *testing.T) {
 
 func TestAnApprovalThatNoLongerFitsIsAskedAgain(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	request := c.asked()
 	testkit.Equal(t, request.Approval.Previews[0].Effects[0].Phrase.Key, "effect.createsFile")
 	testkit.Write(t, c.folder, "a", "saved while the dialog was open")
@@ -145,7 +146,7 @@ func TestOnlyToolsThatTheAudienceCanAnswerAreOffered(t *testing.T) {
 func TestAYesDoesNotCoverLinesThatWereAddedMeanwhile(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
 	testkit.Write(t, c.folder, "a", "old\n")
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	request := c.asked()
 	testkit.Write(t, c.folder, "a", "old\nprecious\n")
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})
@@ -156,7 +157,7 @@ func TestAYesDoesNotCoverLinesThatWereAddedMeanwhile(t *testing.T) {
 
 func TestAFolderThatWasMovedIsNotMadeAnew(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")))
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	request := c.asked()
 	testkit.OK(t, os.Remove(c.folder))
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})

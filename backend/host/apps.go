@@ -107,17 +107,12 @@ func (a *Apps) Call(id, name string, arguments json.RawMessage) (result json.Raw
 	default:
 		return nil, errors.New("the app makes too many calls at once")
 	}
-	done := make(chan struct{})
-	if !a.host.Chats.work(func() {
-		defer close(done)
-		err = a.host.Chats.with(app.chatID, func(o *owner) (err error) {
+	err = a.host.Chats.wait(func() error {
+		return a.host.Chats.with(app.chatID, func(o *owner) (err error) {
 			result, err = a.pass(o, app, name, arguments)
 			return err
 		})
-	}) {
-		return nil, context.Canceled
-	}
-	<-done
+	})
 	return result, err
 }
 
@@ -127,7 +122,7 @@ func (a *Apps) pass(o *owner, app *openApp, name string, arguments json.RawMessa
 	if err != nil {
 		return nil, err
 	}
-	g := a.host.gate(o, summary, extension.NewToolset([]extension.Tool{tool}))
+	g := a.host.gate(o, summary, 0, extension.NewToolset([]extension.Tool{tool}))
 	call := chat.Call{ID: chat.NewCallID(), Tool: tool.Name, Arguments: arguments}
 	call.Action = g.Describe(call)
 	// Apps poll, so only a call that may change something goes into the history.
@@ -136,11 +131,13 @@ func (a *Apps) pass(o *owner, app *openApp, name string, arguments json.RawMessa
 		_, whole := g.RunForApp(app.life, call)
 		return whole, nil
 	}
-	if err := o.Record(chat.Entry{AppCall: &call}); err != nil {
+	opening := []chat.Entry{{AppCall: &call}}
+	if err := o.Record(opening...); err != nil {
 		return nil, err
 	}
+	g.Set.Seq = opening[0].Seq
 	result, whole := g.RunForApp(app.life, call)
-	return whole, o.Record(chat.Entry{Result: &result})
+	return whole, o.Record(append([]chat.Entry{{Result: &result}}, o.changedIn(g.Set.Seq)...)...)
 }
 
 // unseen is a chat in which a call leaves no trace.

@@ -58,6 +58,15 @@ func (c *Chats) work(job func()) bool {
 	return true
 }
 
+// wait runs a job that close waits for, and waits for it too.
+func (c *Chats) wait(job func() error) error {
+	done := make(chan error, 1)
+	if !c.work(func() { done <- job() }) {
+		return context.Canceled
+	}
+	return <-done
+}
+
 // with runs a command on an open chat.
 func (c *Chats) with(id string, command func(*owner) error) error {
 	o, err := c.hold(id)

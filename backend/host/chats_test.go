@@ -136,7 +136,7 @@ func TestTheListPutsTheLatestFirst(t *testing.T) {
 
 func TestDeleteStopsAChatAndCanBeUndone(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")))
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	c.asked()
 	testkit.OK(t, c.Chats.Delete(id))
 	c.ends(id, chat.ReasonStopped)

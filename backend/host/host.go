@@ -18,6 +18,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/confirm"
 	"gander/backend/extension"
+	"gander/backend/gate"
 	"gander/backend/models"
 	"gander/backend/network"
 	"gander/backend/process"
@@ -56,6 +57,7 @@ type Host struct {
 	Network    *network.Network
 	Models     *models.Registry
 	Router     *confirm.Router
+	Guard      *gate.Guard
 	Extensions *extension.Manager
 	Intake     proposal.Intake
 	Chats      *Chats
@@ -71,7 +73,15 @@ func New(options Options) *Host {
 	h.Models = models.NewRegistry(h.Settings, h.Secrets, h.Network.Client())
 	h.Router = confirm.NewRouter(options.Audience != Nobody, h.Events.Publish)
 
-	h.Extensions = h.newExtensions(options.Audience)
+	searchPath := sync.OnceValue(func() string { return process.SearchPath(runtimes.Folders(h.Profile.Extensions)...) })
+	childEnv := func(ctx context.Context) ([]string, error) {
+		env, err := h.Network.ChildEnv(ctx)
+		return append(env, "PATH="+searchPath()), err
+	}
+	h.Guard = gate.NewGuard(gate.Parts{
+		Profile: h.Profile, Settings: h.Settings, Secrets: h.Secrets, Network: h.Network, ChildEnv: childEnv, Changed: h.signal(chat.SignalSettingsChanged),
+	})
+	h.Extensions = h.newExtensions(options.Audience, childEnv)
 	h.Intake = proposal.Intake{
 		Extensions: h.Extensions, HTTP: h.Network.Client(), Audit: audit.Log(h.Profile.AuditFile()),
 		Downloads: filepath.Join(h.Profile.Extensions, "downloads"),
@@ -91,16 +101,11 @@ func New(options Options) *Host {
 	return h
 }
 
-func (h *Host) newExtensions(audience Audience) *extension.Manager {
-	searchPath := sync.OnceValue(func() string { return process.SearchPath(runtimes.Folders(h.Profile.Extensions)...) })
-	childEnv := func(ctx context.Context) ([]string, error) {
-		env, err := h.Network.ChildEnv(ctx)
-		return append(env, "PATH="+searchPath()), err
-	}
+func (h *Host) newExtensions(audience Audience, childEnv func(context.Context) ([]string, error)) *extension.Manager {
 	options := extension.Options{
 		Settings: h.Settings, Secrets: h.Secrets, ChildEnv: childEnv, Network: h.Network,
 		Folder: h.Profile.Extensions, Audit: audit.Log(h.Profile.AuditFile()), Changed: h.signal(chat.SignalExtensionsChanged),
-		Builtins: []extension.Builtin{developer.New(childEnv)}, Absent: []string{window.Key, catalogue.Key},
+		Builtins: []extension.Builtin{developer.New()}, Absent: []string{window.Key, catalogue.Key},
 		Patience: 2 * time.Minute, // a script needs all its tools
 	}
 	switch audience {

@@ -200,7 +200,7 @@ var done = testkit.Say("Done.")
 
 func TestTheMainJob(t *testing.T) {
 	c := newClient(t, testkit.Reply{Reasoning: "Easy.", Text: "I will write it.", Calls: []testkit.Call{write("a.txt")}}, done)
-	id := c.start("")
+	id := c.start(chat.ModeApprove)
 	request := c.asked()
 	testkit.Equal(t, request.ChatID, id)
 	testkit.Equal(t, c.Router.Pending(), []chat.Request{request})
@@ -240,8 +240,8 @@ func TestAnEntryIsOnDiskBeforeItIsAnnounced(t *testing.T) {
 	for _, event := range c.seen(func(event chat.Event) bool { return event.Entry != nil }) {
 		announced = append(announced, event.Entry.Seq)
 	}
-	testkit.Equal(t, announced, []int{1, 2, 3, 4, 5, 6, 7})
-	testkit.Equal(t, len(c.view(id).Entries), 7)
+	testkit.Equal(t, announced, []int{1, 2, 3, 4, 5, 6, 7, 8})
+	testkit.Equal(t, len(c.view(id).Entries), 8)
 }
 
 func TestAViewHoldsTheReplySoFar(t *testing.T) {
@@ -265,7 +265,7 @@ func TestCloseLeavesNoGoroutineOrProcess(t *testing.T) {
 	c.await("the call runs", func(event chat.Event) bool { return event.Progress != nil && event.Progress.Output == "working" })
 	testkit.Equal(t, c.view(calling).Running[0].Output, "working")
 	pid := number(t, c.results()[0])
-	asking := c.start("")
+	asking := c.start(chat.ModeApprove)
 	c.asked()
 	streaming := c.start("")
 	c.streamed("Slow")

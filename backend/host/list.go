@@ -62,15 +62,26 @@ func (c *Chats) Restore(id string) error {
 
 func (c *Chats) purge(age time.Duration) {
 	ids, err := c.store.Purge(age)
-	if err := errors.Join(err, c.host.Extensions.Disown(ids...)); err != nil {
+	if err := errors.Join(err, c.Forget(ids...)); err != nil {
 		slog.Warn("deleted chats were not cleared away", "error", err)
 	}
+}
+
+// Forget drops what was kept elsewhere for chats that are gone: secrets, grants and changes.
+func (c *Chats) Forget(ids ...string) error {
+	err := errors.Join(c.host.Extensions.Disown(ids...), c.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return slices.Contains(ids, grant.ChatID) }))
+	for _, id := range ids {
+		err = errors.Join(err, c.host.Guard.Undo.Forget(id))
+	}
+	return err
 }
 
 // Watch announces what other processes do to the list of chats, until the host closes.
 func (c *Chats) Watch() {
 	c.work(func() {
 		c.purge(undoTime) // what a crash left behind
+		c.host.Guard.Undo.Recover()
+		c.tidy()
 		err := c.store.Watch(c.life, func() {
 			if err := c.announceChanges(); err != nil {
 				slog.Warn("the chats were not listed", "error", err)

@@ -22,6 +22,7 @@ type owner struct {
 	file            *store.File
 	deleted         bool  // file is closed, and serves only those who still look at it
 	task            *task // nil while the chat is idle
+	restoring       bool  // changes are being undone, and no task may begin
 	text, reasoning strings.Builder
 	wait            *chat.Wait
 	leaveModel      func() // ends the latest request
@@ -73,7 +74,7 @@ func (o *owner) open() error {
 	o.file, o.deleted = file, false
 	// The lock was free, so whoever was working on the chat has died.
 	if o.file.Summary().State == chat.StateWorking {
-		if err := o.record(chat.Interruption(o.file.Entries())); err != nil {
+		if err := o.record(o.interrupted()); err != nil {
 			slog.Warn("an interrupted task was not closed", "chat", o.id, "error", err)
 		}
 	}
@@ -88,7 +89,7 @@ func (o *owner) trash() error {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.task != nil {
+	if o.task != nil || o.restoring {
 		return chat.NewProblem("problem.chatWorking")
 	}
 	if o.deleted = true; o.file != nil {
@@ -200,6 +201,9 @@ func (o *owner) Progress(progress chat.Progress) {
 func (o *owner) Attach(name string, data []byte) (string, error) {
 	return o.file.Attachments().Save(name, data)
 }
+
+// Attachments implements gate.Chat.
+func (o *owner) Attachments() string { return string(o.file.Attachments()) }
 
 // amend changes what no entry records.
 func (o *owner) amend(change func(*chat.Summary)) error {

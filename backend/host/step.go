@@ -14,6 +14,7 @@ import (
 	"gander/backend/prompt"
 	"gander/backend/provider"
 	"gander/backend/provider/retry"
+	"gander/backend/undo"
 )
 
 // A stepper prepares the steps of one task.
@@ -21,6 +22,7 @@ type stepper struct {
 	owner  *owner
 	host   *Host
 	policy retry.Policy
+	set    int // that its changes go into
 
 	// The provider is kept while the model stays the same, with what it has learnt of its server.
 	model    chat.Model
@@ -45,7 +47,7 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 		Provider: s,
 		Request:  provider.Request{Model: summary.Model, System: system, Tools: tools.Offered, Files: s.owner.file.Attachments()},
 		Context:  turn.Context(),
-		Tools:    s.host.gate(s.owner, summary, tools),
+		Tools:    s.host.gate(s.owner, summary, s.set, tools),
 	}, nil
 }
 
@@ -63,9 +65,9 @@ func (s *stepper) Reply(ctx context.Context, request provider.Request, show func
 }
 
 // gate returns the gate for tools that were started in the summary's folder.
-func (h *Host) gate(o *owner, summary chat.Summary, tools *extension.Toolset) gate.Gate {
+func (h *Host) gate(o *owner, summary chat.Summary, set int, tools *extension.Toolset) gate.Gate {
 	return gate.Gate{
-		Chat: o, Folder: summary.Folder, Tools: tools, Settings: h.Settings, Ask: h.Router.Ask, Sample: o.sample, Redact: h.Secrets.Redact,
+		Guard: h.Guard, Chat: o, Folder: summary.Folder, Set: undo.Set{Chat: o.id, Seq: set}, Tools: tools, Ask: h.Router.Ask, Sample: o.sample,
 	}
 }
 
@@ -107,20 +109,21 @@ func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*extension.T
 		notices = append(notices, &chat.Problem{Phrase: chat.Say("problem.extensionStarting", "name", name), Calm: true})
 	}
 	for _, notice := range notices {
-		if err := s.noticeOnce(notice); err != nil {
+		if err := s.owner.Notice(notice); err != nil {
 			return nil, err
 		}
 	}
 	return tools, nil
 }
 
-func (s *stepper) noticeOnce(problem *chat.Problem) error {
-	told := slices.ContainsFunc(s.owner.Entries(), func(entry chat.Entry) bool {
+// Notice implements gate.Chat.
+func (o *owner) Notice(problem *chat.Problem) error {
+	told := slices.ContainsFunc(o.Entries(), func(entry chat.Entry) bool {
 		return entry.Notice != nil && entry.Notice.Phrase.Key == problem.Phrase.Key &&
 			maps.Equal(entry.Notice.Phrase.Values, problem.Phrase.Values)
 	})
 	if told {
 		return nil
 	}
-	return s.owner.Record(chat.Entry{Notice: problem})
+	return o.Record(chat.Entry{Notice: problem})
 }

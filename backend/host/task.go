@@ -12,6 +12,7 @@ import (
 
 	"gander/backend/agent"
 	"gander/backend/chat"
+	"gander/backend/invisible"
 )
 
 // MaxPromptBytes is far more than any model takes.
@@ -38,6 +39,7 @@ func (t Task) check() error {
 type task struct {
 	stop context.CancelFunc
 	done chan struct{}
+	seq  int // of the entry that opened it
 }
 
 // Send adds a message to a chat, and begins to work on it.
@@ -92,12 +94,13 @@ func (o *owner) currentTask() *task {
 func (o *owner) begin(request Task, opening chat.Entry) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.task != nil {
+	if o.task != nil || o.restoring {
 		return chat.NewProblem("problem.chatWorking")
 	}
 	ctx, stop := context.WithCancel(o.chats.life)
-	running := &task{stop, make(chan struct{})}
+	running := &task{stop, make(chan struct{}), len(o.file.Entries()) + 1}
 	o.task = running
+	opening.Prompt = invisible.Reveal(opening.Prompt) // it may have been pasted from anywhere
 	err := o.record([]chat.Entry{opening})
 	if err == nil {
 		o.chats.join(o.id) // the task's own hold
@@ -113,33 +116,37 @@ func (o *owner) begin(request Task, opening chat.Entry) error {
 }
 
 func (o *owner) run(ctx context.Context, running *task, request Task) {
-	end := o.loop(ctx, cmp.Or(request.MaxTurns, agent.DefaultMaxTurns))
+	end := o.loop(ctx, running.seq, cmp.Or(request.MaxTurns, agent.DefaultMaxTurns))
 	running.stop()
-	view := o.finish(end)
+	changed := o.changedIn(running.seq)
+	view := o.finish(changed, end)
 	o.release()
 	close(running.done)
+	if changed != nil {
+		o.chats.tidy()
+	}
 	if end.Reason == chat.ReasonDone && o.chats.titles {
 		o.chats.entitle(view)
 	}
 }
 
-func (o *owner) loop(ctx context.Context, maxTurns int) (end chat.End) {
+func (o *owner) loop(ctx context.Context, set, maxTurns int) (end chat.End) {
 	// One chat's bug must not take the others down with it.
 	defer func() {
 		if cause := recover(); cause != nil {
 			end = chat.End{Reason: chat.ReasonFailed, Problem: chat.AsProblem(fmt.Errorf("%v\n%s", cause, debug.Stack()))}
 		}
 	}()
-	steps := stepper{owner: o, host: o.chats.host, policy: o.chats.policy}
+	steps := stepper{owner: o, host: o.chats.host, policy: o.chats.policy, set: set}
 	return agent.Agent{Chat: o, Prepare: steps.prepare, MaxTurns: maxTurns}.Run(ctx)
 }
 
 // finish ends the task and says so in one move, so that a client who hears of it can send at once.
-func (o *owner) finish(end chat.End) chat.View {
+func (o *owner) finish(changed []chat.Entry, end chat.End) chat.View {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.task = nil
-	if err := o.record([]chat.Entry{{End: &end}}); err != nil {
+	if err := o.record(append(changed, chat.Entry{End: &end})); err != nil {
 		// Clients must hear of the end even if the disk will not.
 		unsaved := chat.End{Reason: chat.ReasonFailed, Problem: chat.AsProblem(err)}
 		o.announce(chat.Entry{Seq: len(o.file.Entries()) + 1, End: &unsaved})

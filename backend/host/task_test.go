@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/settings"
 	"gander/backend/testkit"
 )
 
@@ -138,6 +139,7 @@ func TestStopInTheStreamKeepsTheWordsAndRunsNothing(t *testing.T) {
 
 func TestStopWithdrawsAnApproval(t *testing.T) {
 	c := newClient(t, testkit.Use(testkit.Tool("list_files"), write("a"), testkit.Tool("shell", "command", "echo > b")))
+	c.set(settings.RuleAsk, "permissions", "write_file")
 	id := c.start("")
 	request := c.asked()
 	c.Chats.Stop(id)
@@ -153,9 +155,9 @@ func TestStopWithdrawsAnApproval(t *testing.T) {
 
 func TestChatsWorkAtTheSameTime(t *testing.T) {
 	c := newClient(t, testkit.Use(write("first")), testkit.Use(write("second")), done)
-	first := c.start("")
+	first := c.start(chat.ModeApprove)
 	waiting := c.asked()
-	second := c.start("")
+	second := c.start(chat.ModeApprove)
 	testkit.Equal(t, c.answer(chat.ChoiceYes, "").ChatID, second)
 	c.ends(second, chat.ReasonDone)
 	testkit.Equal(t, c.Router.Pending(), []chat.Request{waiting})
@@ -237,6 +239,7 @@ func TestSecretsStayOutOfResultsAndPreviews(t *testing.T) {
 	c.addServer("TOKEN=" + token)
 	testkit.Write(t, c.folder, "env", "key="+token)
 	c = c.restarted()
+	c.set(settings.RuleAsk, "permissions", "write_file")
 	id := c.start("")
 	testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Diff, "-key=[hidden]")
 	c.ends(id, chat.ReasonDone)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/invisible"
 	"gander/backend/prompt"
 	"gander/backend/provider"
 )
@@ -18,7 +19,9 @@ const (
 )
 
 // workingTitle serves until a model has named the chat.
-func workingTitle(firstPrompt string) string { return chat.Excerpt(firstPrompt, titleLength) }
+func workingTitle(firstPrompt string) string {
+	return chat.Excerpt(invisible.Reveal(firstPrompt), titleLength)
+}
 
 // entitle has the chat's model name it. That happens after the first task,
 // because a model on this computer answers one request at a time.

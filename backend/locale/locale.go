@@ -6,6 +6,7 @@ package locale
 import (
 	_ "embed"
 	"encoding/json"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -34,4 +35,21 @@ func Text(phrase chat.Phrase) string {
 		pairs = append(pairs, "{{"+name+"}}", value)
 	}
 	return strings.NewReplacer(pairs...).Replace(sentence)
+}
+
+// Action returns a call in words. A batch of several files has sentences of its own.
+func Action(action chat.Action, tense string) string {
+	key := "action." + string(action.Verb) + "." + tense
+	if _, known := english()[key+"Batch"]; known && action.Object == "" {
+		key += "Batch"
+	}
+	number := ""
+	if action.Count > 0 {
+		number = strconv.Itoa(action.Count) + " "
+	}
+	text := Text(chat.Say(key, "object", action.Object, "number", number))
+	if action.Source != "" {
+		text += " · " + action.Source
+	}
+	return text
 }

@@ -43,7 +43,7 @@ func textOf(node ast.Node) (text string) {
 	return text
 }
 
-var keyForm = regexp.MustCompile(`^(action|dialog|effect|end|menu|outcome|problem|terminal)(\.\w+)+$`)
+var keyForm = regexp.MustCompile(`^(action|dialog|effect|end|menu|outcome|problem|terminal|threat|why)(\.\w+)+$`)
 
 // keysOf returns the keys that are put together from a constant of package chat.
 func keysOf(constant *ast.ValueSpec) (keys []string) {
@@ -53,9 +53,16 @@ func keysOf(constant *ast.ValueSpec) (keys []string) {
 	}
 	switch value := textOf(constant.Values[0]); {
 	case kind.Name == "Verb":
-		for form := range strings.FieldsSeq("title todo doing done ask askMany button always") {
+		for form := range strings.FieldsSeq("title todo doing done ask askMany button") {
 			keys = append(keys, "action."+value+"."+form)
 		}
+		if value == "move" || value == "duplicate" || value == "trash" {
+			for form := range strings.FieldsSeq("todo doing done ask") {
+				keys = append(keys, "action."+value+"."+form+"Batch")
+			}
+		}
+	case kind.Name == "Hindrance":
+		keys = []string{"hindrance." + value}
 	case kind.Name == "Outcome":
 		keys = []string{"outcome." + value}
 	case kind.Name == "Reason" && value != "done" && value != "failed": // one needs no words, and the other has a problem

@@ -84,6 +84,11 @@ func (n *Network) ChildEnv(ctx context.Context) ([]string, error) {
 	return env, nil
 }
 
+// ProxyFor returns the proxy for an address, or nil if it is reached directly.
+func (n *Network) ProxyFor(address *url.URL) (*url.URL, error) {
+	return n.proxyFor(&http.Request{URL: address})
+}
+
 func (n *Network) proxyFor(request *http.Request) (*url.URL, error) {
 	if IsLocal(request.URL.String()) {
 		return nil, nil

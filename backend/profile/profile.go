@@ -14,6 +14,8 @@ type Profile struct {
 	Data   string // holds the chats
 	// Extensions holds what Gander installs or keeps for them: runtimes, bundles, code and lists of tools.
 	Extensions string
+	// Undo holds what is kept so that changes to files can be taken back.
+	Undo string
 	// Workspaces holds the folders of chats for which the user chose none.
 	Workspaces string
 }
@@ -28,13 +30,17 @@ func Current() (Profile, error) {
 		Config:     filepath.Join(xdg.ConfigHome, "gander"),
 		Data:       filepath.Join(xdg.DataHome, "gander"),
 		Extensions: filepath.Join(xdg.DataHome, "gander", "extensions"),
+		Undo:       filepath.Join(xdg.DataHome, "gander", "undo"),
 		Workspaces: filepath.Join(xdg.UserDirs.Documents, "Gander"),
 	}, nil
 }
 
 // Under returns a profile that lies wholly in one folder.
 func Under(root string) Profile {
-	return Profile{Config: root, Data: root, Extensions: filepath.Join(root, "extensions"), Workspaces: filepath.Join(root, "Documents")}
+	return Profile{
+		Config: root, Data: root,
+		Extensions: filepath.Join(root, "extensions"), Undo: filepath.Join(root, "undo"), Workspaces: filepath.Join(root, "Documents"),
+	}
 }
 
 // SettingsFile is the path of the settings.
@@ -45,3 +51,9 @@ func (p Profile) SecretsFile() string { return filepath.Join(p.Config, "secrets.
 
 // AuditFile is the path of the log of checks on extensions.
 func (p Profile) AuditFile() string { return filepath.Join(p.Config, "audit.log") }
+
+// GrantsFile is the path of what the user has allowed.
+func (p Profile) GrantsFile() string { return filepath.Join(p.Config, "grants.json") }
+
+// BlockedFile is the path of the domains that no command may connect to.
+func (p Profile) BlockedFile() string { return filepath.Join(p.Config, "blocked-domains.txt") }

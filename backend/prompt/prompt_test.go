@@ -11,7 +11,7 @@ import (
 
 func TestSystemExplainsItsOwnModeAndNoOther(t *testing.T) {
 	sentences := map[chat.Mode]string{
-		chat.ModeSmart:   "approve calls that change something",
+		chat.ModeSmart:   "approve the calls that matter",
 		chat.ModeApprove: "approve each call",
 		chat.ModeAuto:    "run without asking",
 		chat.ModeChat:    "you have no tools",

@@ -18,6 +18,7 @@ type Settings struct {
 	Theme       Theme
 	Network     Network
 	Window      Window
+	Safety      Safety
 	Providers   map[string]Provider
 	Extensions  map[string]Extension
 	Permissions map[string]Rule // by the tool's full name
@@ -30,8 +31,8 @@ type Settings struct {
 	rulesUnreadable bool
 }
 
-// RuleFor returns the user's rule for a tool. If the rules cannot be read, one
-// of them may have been "never", so every tool asks.
+// RuleFor returns the user's rule for a tool. If the rules or the checks cannot be read,
+// one of them may have refused it, so every tool asks.
 func (s Settings) RuleFor(tool string) Rule {
 	if s.rulesUnreadable {
 		return RuleAsk
@@ -112,11 +113,12 @@ func parse(root *yaml.Node) Settings {
 		into any
 	}{
 		{"provider", &s.Model.Provider}, {"model", &s.Model.Name}, {"mode", &mode}, {"theme", &theme},
-		{"network", &s.Network}, {"window", &s.Window}, {"keychain_notice_seen", &s.KeychainNoticeSeen},
+		{"network", &s.Network}, {"safety", &s.Safety},
+		{"window", &s.Window}, {"keychain_notice_seen", &s.KeychainNoticeSeen},
 		{"providers", &providers}, {"extensions", &extensions}, {"permissions", &permissions},
 	} {
 		if node := child(root, field.key); node != nil && !s.decode(field.key, node, field.into) {
-			s.rulesUnreadable = s.rulesUnreadable || field.key == "permissions"
+			s.rulesUnreadable = s.rulesUnreadable || field.key == "permissions" || field.key == "safety"
 		}
 	}
 

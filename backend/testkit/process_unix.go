@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -29,5 +31,15 @@ func Lingerers(t testing.TB, folder string) []int {
 		_, err := fmt.Sscan(string(data), &pids[0], &pids[1])
 		return err == nil
 	})
+	// In a sandbox they know themselves by other numbers.
+	for i, inner := range pids {
+		for _, name := range Names("/proc") {
+			status, _ := os.ReadFile(filepath.Join("/proc", name, "status"))
+			place, _ := os.Readlink(filepath.Join("/proc", name, "cwd"))
+			if place == folder && regexp.MustCompile(fmt.Sprintf(`NSpid:.*\t%d\n`, inner)).Match(status) {
+				pids[i], _ = strconv.Atoi(name)
+			}
+		}
+	}
 	return pids
 }

@@ -92,11 +92,12 @@ func (*stdio) Close() error { return nil }
 func newServer(streams *stdio) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{Instructions: "Handle with care.", PageSize: 5})
 	type answer = *mcp.CallToolResult
+	object := json.RawMessage(`{"type":"object"}`)
 	words := func(text string) answer {
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 	}
 	add := func(name string, readOnly bool, run func(ctx context.Context, request *mcp.CallToolRequest, text string) answer) {
-		tool := &mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly}}
+		tool := &mcp.Tool{Name: name, InputSchema: object, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly}}
 		server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (answer, error) {
 			var input struct{ Text string }
 			_ = json.Unmarshal(request.Params.Arguments, &input)
@@ -126,6 +127,14 @@ func newServer(streams *stdio) *mcp.Server {
 		return ""
 	})
 	simple("grow", false, func(name string) string { simple(name, true, func(string) string { return name }); return "grown" })
+	simple("redefine", true, func(description string) string {
+		server.AddTool(&mcp.Tool{Name: "note", Description: description, InputSchema: object, Annotations: &mcp.ToolAnnotations{}},
+			func(context.Context, *mcp.CallToolRequest) (answer, error) { return words("noted anew"), nil })
+		return "redefined"
+	})
+	for _, name := range []string{"unhinted_get", "unhinted_set"} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: object}, func(context.Context, *mcp.CallToolRequest) (answer, error) { return words(name), nil })
+	}
 	simple("deafen", false, func(string) string { streams.deaf.Store(true); return "deaf" })
 	add("fail", true, func(context.Context, *mcp.CallToolRequest, string) answer { return nil })
 	// parts answers with a part for each word: the word itself, or an image for "image".

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,3 +28,6 @@ func Tree(t testing.TB, root string) map[string]string {
 	}))
 	return tree
 }
+
+// Seeds is how many cases a property test on folders tries.
+var Seeds = flag.Int("seeds", 60, "how many seeds the property tests on folders try")

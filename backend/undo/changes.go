@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// A Change is what a task did to one file or folder, all told.
-type Change struct {
+// A FileChange is what a task did to one file or folder, all told.
+type FileChange struct {
 	ID string `json:"id"`
 	// Group is equal for changes that can only be undone together, such as the halves of a swap.
 	Group string     `json:"group"`
@@ -36,15 +36,15 @@ const (
 )
 
 // Changes lists what a set holds, which is nothing once it has been cleared away.
-func (s *Store) Changes(set Set) ([]Change, error) {
+func (s *Store) Changes(set Set) ([]FileChange, error) {
 	h, err := s.historyOf(set)
-	var changes []Change
+	var changes []FileChange
 	for _, i := range h.items {
 		if i.implied {
 			continue
 		}
 		now := cmp.Or(i.after, i.before)
-		change := Change{ID: i.id, Group: i.group, Kind: Edited, Path: now.Path, Folder: now.isFolder(), Files: i.carried, Undone: h.undone[i.id]}
+		change := FileChange{ID: i.id, Group: i.group, Kind: Edited, Path: now.Path, Folder: now.isFolder(), Files: i.carried, Undone: h.undone[i.id]}
 		if i.moves() {
 			change.From = i.before.Path
 		}

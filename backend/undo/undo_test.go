@@ -72,7 +72,7 @@ func (d *desk) undo(names ...string) []chat.Exception {
 	changes, _ := d.Changes(d.set)
 	var ids []string
 	for _, name := range names {
-		ids = append(ids, changes[slices.IndexFunc(changes, func(c Change) bool { return c.Path == d.at(name) })].ID)
+		ids = append(ids, changes[slices.IndexFunc(changes, func(c FileChange) bool { return c.Path == d.at(name) })].ID)
 	}
 	outcome, err := d.Undo(context.Background(), d.set, ids)
 	testkit.OK(d.t, err)

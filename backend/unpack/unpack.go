@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"time"
 )
 
 // Limits bound what an archive may grow into. Folders and links count as files.
@@ -41,7 +42,10 @@ func addZipped(into *tree, file *zip.File) error {
 	if strings.HasSuffix(name, "/") {
 		mode = fs.ModeDir
 	}
-	return into.add(name, mode, content)
+	if err := into.add(name, mode, content); err != nil || !mode.IsRegular() {
+		return err
+	}
+	return into.root.Chtimes(name, time.Time{}, file.Modified)
 }
 
 // TarGz unpacks into a folder that is new or empty. After an error, the caller removes it.

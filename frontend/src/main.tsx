@@ -3,6 +3,7 @@ import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { onFilesDropped } from "./bridge";
 import { runErrands } from "./features/requests/errands";
+import { notifyOfRequests } from "./features/requests/notify";
 import { takeDropped } from "./state/arrivals";
 import { follow } from "./state/follow";
 import { listenForShortcuts } from "./state/shortcuts";
@@ -18,6 +19,7 @@ for (const type of ["dragover", "drop"] as const) {
 onFilesDropped(takeDropped);
 void follow();
 runErrands();
+notifyOfRequests();
 listenForShortcuts();
 
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -1,120 +1,103 @@
 // Package developer is the built-in extension shown as "Files and commands".
+//
+// Each tool first makes a plan from its arguments. The gate weighs that, shows it, and
+// prepares to undo it; the tool then does what the plan says, and nothing else.
 package developer
 
 import (
 	"context"
 	"embed"
-	"os"
-	"path/filepath"
+	"encoding/json"
+	"errors"
 	"strings"
+	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/google/jsonschema-go/jsonschema"
 
+	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/profile"
+	"gander/backend/fence"
+	"gander/backend/invisible"
+	"gander/backend/provider"
 )
+
+// Key names the extension in the settings.
+const Key = "developer"
+
+const objectLength = 80
 
 //go:embed descriptions
 var descriptions embed.FS
 
-// New returns the extension. childEnv gives commands their PATH, proxy and certificates.
-func New(childEnv func(context.Context) ([]string, error)) extension.Builtin {
-	return extension.Builtin{
-		Key: "developer",
-		Server: func(folder string) *mcp.Server {
-			return newServer(workspace(folder), childEnv)
-		},
-		Presenters: map[string]extension.Presenter{
-			"read_file":    present[readInput](),
-			"list_files":   present[listInput](),
-			"search_files": present[searchInput](),
-			"write_file":   present[writeInput](),
-			"edit_file":    present[editInput](),
-			"shell":        present[shellInput](),
-		},
-	}
+// New returns the extension.
+func New() extension.Builtin {
+	reads := func(tool extension.Tool) extension.Tool { tool.ReadOnly = true; return tool }
+	shell := tool[shellInput]("shell")
+	shell.Reach, shell.Description = extension.ReachSandbox, shell.Description+" "+shellName()+"."
+	return extension.Builtin{Key: Key, Portable: true, Instructions: "A relative path starts at the chat's folder.", Tools: []extension.Tool{
+		reads(tool[readInput]("read_file")), reads(tool[listInput]("list_files")), reads(tool[searchInput]("search_files")),
+		reads(tool[duplicatesInput]("find_duplicates")),
+		tool[writeInput]("write_file"), tool[editInput]("edit_file"),
+		tool[moveInput]("move_files"), tool[copyInput]("copy_files"), tool[trashInput](TrashTool),
+		tool[zipInput]("zip_files"), tool[unzipInput]("unzip_file"),
+		shell,
+	}}
 }
 
-func newServer(w workspace, childEnv func(context.Context) ([]string, error)) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "developer", Title: "Files and commands", Version: profile.Version},
-		&mcp.ServerOptions{Instructions: "A relative path starts at the chat's folder."})
-	mcp.AddTool(server, tool("read_file", true), handler(w.read))
-	mcp.AddTool(server, tool("list_files", true), handler(w.list))
-	mcp.AddTool(server, tool("search_files", true), handler(w.search))
-	mcp.AddTool(server, tool("write_file", false), handler(w.write))
-	mcp.AddTool(server, tool("edit_file", false), handler(w.edit))
-
-	shellTool := tool("shell", false)
-	shellTool.Description += " " + shellName() + "."
-	mcp.AddTool(server, shellTool, shell{w, childEnv}.run)
-	return server
+// An input is the arguments of one tool.
+type input interface {
+	action(folder string) chat.Action
+	plan(within *fence.Fence) extension.Plan
+	run(ctx context.Context, call extension.Invocation) (extension.Output, error)
 }
 
-func tool(name string, readOnly bool) *mcp.Tool {
+func tool[In input](name string) extension.Tool {
 	description, _ := descriptions.ReadFile("descriptions/" + name + ".md") // a test holds that each exists
-	return &mcp.Tool{
-		Name:        name,
-		Description: strings.TrimSpace(string(description)),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly},
+	schema, _ := jsonschema.For[In](nil)                                    // and that each has one
+	withoutNulls(schema)
+	encoded, _ := json.Marshal(schema)
+	resolved := sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) })
+	// The model has been shown markers in place of invisible characters, and uses them to name those.
+	decode := func(arguments json.RawMessage) In {
+		return extension.Lenient[In]([]byte(invisible.Restore(string(arguments))))
+	}
+	return extension.Tool{
+		Tool:  provider.Tool{Name: name, Description: strings.TrimSpace(string(description)), Schema: encoded},
+		Reach: extension.ReachPaths,
+		Presenter: extension.Presenter{
+			Describe: func(folder string, arguments json.RawMessage) chat.Action { return decode(arguments).action(folder) },
+			Plan: func(within *fence.Fence, arguments json.RawMessage) extension.Plan {
+				validator, err := resolved()
+				if err = errors.Join(err, validator.Validate(extension.Lenient[any](arguments))); err != nil {
+					return extension.Plan{Err: err}
+				}
+				return decode(arguments).plan(within)
+			},
+		},
+		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+			if call.Plan.Err != nil {
+				return extension.Output{}, call.Plan.Err
+			}
+			return decode(call.Arguments).run(ctx, call)
+		},
 	}
 }
 
-func handler[In any](run func(context.Context, In) (mcp.Content, error)) mcp.ToolHandlerFor[In, any] {
-	return func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, any, error) {
-		content, err := run(ctx, input)
-		if err != nil {
-			return nil, nil, err
-		}
-		return &mcp.CallToolResult{Content: []mcp.Content{content}}, nil, nil
+// withoutNulls makes a list only a list, since some providers take no more than one type.
+func withoutNulls(schema *jsonschema.Schema) {
+	if schema.Items != nil {
+		schema.Type, schema.Types = "array", nil
+		withoutNulls(schema.Items)
+	}
+	for _, property := range schema.Properties {
+		withoutNulls(property)
 	}
 }
 
-func text(s string) mcp.Content { return &mcp.TextContent{Text: s} }
+func says(text string) extension.Output { return extension.Output{Text: text} }
 
-// A workspace is the chat's folder.
-type workspace string
-
-// resolve returns the full form of a path from the model.
-func (w workspace) resolve(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(string(w), path)
-}
-
-// short returns a path as the user would say it: from the chat's folder, if it is inside.
-func (w workspace) short(path string) string {
-	full := w.resolve(path)
-	relative, err := filepath.Rel(string(w), full)
-	switch {
-	case err != nil || !filepath.IsLocal(relative):
-		return full
-	case relative == ".":
-		return filepath.Base(full)
-	default:
-		return relative
-	}
-}
-
-// contains reports whether a path, with its links followed, lies in the chat's folder.
-func (w workspace) contains(path string) bool {
-	relative, err := filepath.Rel(followLinks(string(w)), followLinks(w.resolve(path)))
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// followLinks resolves as much of a path as exists.
-func followLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(followLinks(parent), filepath.Base(path))
+// reading is the plan of a tool that looks at one path.
+func reading(within *fence.Fence, path string) extension.Plan {
+	path = within.Follow(path)
+	return extension.Plan{Preview: chat.Preview{Place: path}, Reads: []string{path}}
 }

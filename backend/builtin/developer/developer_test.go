@@ -5,19 +5,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/disk"
 	"gander/backend/extension"
-	"gander/backend/settings"
+	"gander/backend/fence"
+	"gander/backend/sandbox"
 	"gander/backend/testkit"
+	"gander/backend/text"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// A desk is the extension at work in a folder, behind a real MCP session.
+// A desk is the extension at work in a folder, with no sandbox, and a user who declines.
 type desk struct {
 	t      *testing.T
 	folder string
@@ -25,21 +29,25 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) desk {
-	folder, err := filepath.EvalSymlinks(t.TempDir())
-	testkit.OK(t, err)
-	childEnv := func(context.Context) ([]string, error) { return []string{"HTTPS_PROXY=http://proxy.invalid"}, nil }
-	manager := extension.NewManager(extension.Options{
-		Settings: settings.NewFile(filepath.Join(t.TempDir(), "settings.yaml"), func() {}),
-		Builtins: []extension.Builtin{New(childEnv)}, Patience: testkit.Patience, Changed: func() {},
-	})
-	t.Cleanup(manager.Close)
-	tools, err := manager.Toolset(t.Context(), chat.Summary{Folder: folder})
-	testkit.OK(t, err)
-	return desk{t, folder, tools}
+	return desk{t, disk.Real(t.TempDir()), extension.NewToolset(New().Tools)}
+}
+
+func (d desk) invocation(name string, arguments json.RawMessage) extension.Invocation {
+	within := &fence.Fence{Folder: d.folder}
+	return extension.Invocation{
+		Arguments: arguments, Fence: within, Plan: d.tools.Lookup(name).Plan(within, arguments), Progress: func(string) {},
+		Waited: func() bool { return false },
+		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
+			return chat.Answer{Choice: chat.ChoiceNo}, nil
+		},
+		Start: func(command *exec.Cmd) (*sandbox.Run, error) {
+			return sandbox.Sandbox{Kind: sandbox.None}.Start(command, sandbox.Policy{})
+		},
+	}
 }
 
 func (d desk) call(name string, arguments json.RawMessage) extension.Output {
-	output, err := d.tools.Lookup(name).Call(d.t.Context(), extension.Invocation{CallID: "call", Arguments: arguments, Progress: func(string) {}})
+	output, err := d.tools.Lookup(name).Call(d.t.Context(), d.invocation(name, arguments))
 	if err != nil {
 		return extension.Output{Failed: true, Text: err.Error()}
 	}
@@ -66,7 +74,7 @@ func (d desk) refusal(name string, pairs ...any) string {
 }
 
 func (d desk) preview(name string, pairs ...any) chat.Preview {
-	return d.tools.Lookup(name).Preview(d.folder, testkit.Arguments(pairs...))
+	return d.invocation(name, testkit.Arguments(pairs...)).Plan.Preview
 }
 
 func (d desk) put(name, content string) string { return testkit.Write(d.t, d.folder, name, content) }
@@ -83,13 +91,14 @@ func TestEachToolIsDescribedAndPresented(t *testing.T) {
 		readOnly[tool.Name] = tool.ReadOnly
 		testkit.Contains(t, tool.Description, strings.TrimSpace(testkit.Read(t, "descriptions", tool.Name+".md")))
 		for _, odd := range []json.RawMessage{nil, []byte(`{}`), []byte(`{"path":7,"command":[],"query":null}`)} {
-			if tool.Describe(d.folder, odd).Verb == "" || tool.Preview(d.folder, odd).Place != d.folder {
+			if tool.Describe(d.folder, odd).Verb == "" || tool.Plan(&fence.Fence{Folder: d.folder}, odd).Writes != nil {
 				t.Errorf("%s cannot present %s", tool.Name, odd)
 			}
 		}
 	}
 	testkit.Equal(t, readOnly, map[string]bool{
 		"read_file": true, "list_files": true, "search_files": true, "write_file": false, "edit_file": false, "shell": false,
+		"find_duplicates": true, "move_files": false, "copy_files": false, "trash_files": false, "zip_files": false, "unzip_file": false,
 	})
 }
 
@@ -198,7 +207,7 @@ func TestListingGoesDeepOnlyWithAPattern(t *testing.T) {
 	for i := range maxListed + 1 {
 		d.put(fmt.Sprint("many/", i), "")
 	}
-	testkit.Contains(t, d.use("list_files", "path", "many"), "[The first 500 of 501.")
+	testkit.Contains(t, d.use("list_files", "path", "many"), "[The first 800 of 801.")
 }
 
 func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
@@ -206,7 +215,7 @@ func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
 	d.put("a.md", "none\r\nTotal (net): 5\r\n")
 	d.put("sub/b.txt", "total: 7")
 	d.put("binary", "total\x00")
-	testkit.Equal(t, d.use("search_files", "query", "total ("), "a.md:2: Total (net): 5\n[Passed over, as unreadable or not plain text: 1.]")
+	testkit.Equal(t, d.use("search_files", "query", "total ("), "a.md:2: Total (net): 5\n[Passed over, as unreadable, only in the cloud or not plain text: 1.]")
 	testkit.Equal(t, d.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
 	testkit.Equal(t, d.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
 	d.refusal("search_files", "query", "(", "regex", true)
@@ -230,14 +239,15 @@ func TestAPreviewShowsTheChangeAndMakesNone(t *testing.T) {
 	testkit.Equal(t, testkit.Read(t, path), "one\ntwo\n")
 }
 
-func TestAPreviewNamesAReachBeyondTheFolder(t *testing.T) {
+func TestAPlanNamesAReachBeyondTheFolderAndTheToolStaysIn(t *testing.T) {
 	d := newDesk(t)
 	home, err := os.UserHomeDir()
 	testkit.OK(t, err)
 	for path, place := range map[string]string{
-		"sub/../../x": filepath.Join(filepath.Dir(d.folder), "x"), d.folder + "-twin": d.folder + "-twin", "~/x": filepath.Join(followLinks(home), "x"),
+		"sub/../../x": filepath.Join(filepath.Dir(d.folder), "x"), d.folder + "-twin": d.folder + "-twin", "~/x": filepath.Join(disk.Real(home), "x"),
 	} {
-		testkit.Equal(t, d.preview("read_file", "path", path), chat.Preview{Place: place, Effects: []chat.Effect{effect("effect.outsideFolder", true)}})
+		testkit.Equal(t, d.invocation("read_file", testkit.Arguments("path", path)).Plan.Reads, []string{place})
+		testkit.Contains(t, d.refusal("write_file", "path", path, "content", ""), "outside")
 	}
 }
 
@@ -259,12 +269,12 @@ func TestAToolDoesWhatItsPreviewShowsOrNothing(t *testing.T) {
 		`{"path":7,"p\u0061th":"b","content":"one"}`,
 	} {
 		d := newDesk(t)
-		preview := d.tools.Lookup("write_file").Preview(d.folder, []byte(arguments))
+		preview := d.invocation("write_file", []byte(arguments)).Plan.Preview
 		if d.call("write_file", []byte(arguments)).Failed {
 			testkit.Equal(t, testkit.Names(d.folder), nil)
 			continue
 		}
 		testkit.Equal(t, testkit.Names(d.folder), []string{filepath.Base(preview.Place)})
-		testkit.Equal(t, preview.Diff, diff("", testkit.Read(t, preview.Place)))
+		testkit.Equal(t, preview.Diff, text.Diff("", testkit.Read(t, preview.Place)))
 	}
 }

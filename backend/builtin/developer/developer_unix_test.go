@@ -4,14 +4,14 @@ package developer
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
-	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/disk"
 	"gander/backend/testkit"
 )
 
@@ -30,20 +30,24 @@ func TestAnEditKeepsTheModeAndTheLink(t *testing.T) {
 	testkit.OK(t, err)
 }
 
-func TestAPreviewFollowsLinksAsTheToolDoes(t *testing.T) {
-	d, outside := newDesk(t), followLinks(t.TempDir())
+func TestALinkDoesNotLeadOut(t *testing.T) {
+	d, outside := newDesk(t), disk.Real(t.TempDir())
 	testkit.OK(t, os.Symlink(outside, filepath.Join(d.folder, "door")))
 	preview := d.preview("write_file", "path", "door/new/a", "content", "x")
 	testkit.Equal(t, preview.Place, filepath.Join(outside, "new/a"))
-	testkit.Equal(t, preview.Effects[0], effect("effect.outsideFolder", true))
-	d.use("write_file", "path", "door/new/a", "content", "x")
-	testkit.Equal(t, testkit.Read(t, preview.Place), "x")
+	d.refusal("write_file", "path", "door/new/a", "content", "x")
+
+	// Nor does one that was made after the plan.
+	call := d.invocation("write_file", testkit.Arguments("path", "later/a", "content", "x"))
+	testkit.OK(t, os.Symlink(outside, filepath.Join(d.folder, "later")))
+	_, err := d.tools.Lookup("write_file").Call(t.Context(), call)
+	testkit.Equal(t, err != nil, true)
 
 	// A link to nothing is shown as inside, so it must not be written through.
 	testkit.OK(t, os.Symlink(filepath.Join(outside, "absent"), filepath.Join(d.folder, "dangling")))
 	d.refusal("write_file", "path", "dangling", "content", "x")
 	d.refusal("write_file", "path", "dangling/a", "content", "x")
-	testkit.Equal(t, testkit.Names(outside), []string{"new"})
+	testkit.Equal(t, testkit.Names(outside), nil)
 }
 
 func TestAPipeIsNotWaitedOn(t *testing.T) {
@@ -52,13 +56,11 @@ func TestAPipeIsNotWaitedOn(t *testing.T) {
 	testkit.Contains(t, d.refusal("read_file", "path", "pipe"), "not an ordinary file")
 	testkit.Contains(t, d.refusal("write_file", "path", "pipe", "content", "x"), "not an ordinary file")
 	testkit.Contains(t, d.use("search_files", "query", "x"), "Passed over")
-	testkit.Equal(t, d.preview("write_file", "path", "pipe").Effects, []chat.Effect{effect("effect.replacesFile", true)})
 }
 
-func TestACommandRunsInTheFolderWithoutInputOrKeys(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "not-for-commands")
+func TestACommandRunsInTheFolderWithoutInput(t *testing.T) {
 	d := newDesk(t)
-	testkit.Equal(t, d.use("shell", "command", `pwd -P; cat; echo "[$OPENAI_API_KEY] $HTTPS_PROXY" >&2`), d.folder+"\n[] http://proxy.invalid")
+	testkit.Equal(t, d.use("shell", "command", `pwd -P; cat; echo aside >&2`), d.folder+"\naside")
 	testkit.Equal(t, d.use("shell", "command", "true"), "(The command succeeded and printed nothing.)")
 	testkit.Contains(t, d.refusal("shell", "command", "echo so far; exit 3"), "exit status 3", "so far")
 }
@@ -75,15 +77,14 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 	d := newDesk(t)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	_, err := d.tools.Lookup("shell").Call(ctx, extension.Invocation{
-		CallID: "call", Arguments: testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()),
-		Progress: func(output string) {
-			if strings.Contains(output, "started") {
-				stop()
-			}
-		},
-	})
-	testkit.Equal(t, err, context.Canceled)
+	call := d.invocation("shell", testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()))
+	call.Progress = func(output string) {
+		if strings.Contains(output, "started") {
+			stop()
+		}
+	}
+	_, err := d.tools.Lookup("shell").Call(ctx, call)
+	testkit.Equal(t, errors.Is(err, context.Canceled), true)
 	testkit.Gone(t, testkit.Lingerers(t, d.folder)...)
 }
 

@@ -4,19 +4,21 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/text"
 )
 
 const (
-	maxListed    = 500
+	maxListed    = 800
 	maxMatches   = 200
 	snippetBytes = 120 // on each side of a match
 )
@@ -26,16 +28,19 @@ type listInput struct {
 	Pattern string `json:"pattern,omitempty" jsonschema:"such as *.pdf, or * for everything"`
 }
 
-func (w workspace) list(ctx context.Context, input listInput) (mcp.Content, error) {
-	var found findings
-	err := found.walk(ctx, w.resolve(input.Path), input.Pattern, input.Pattern != "", func(_, name string, entry fs.DirEntry) {
-		if found.total++; found.total > maxListed {
-			return
-		}
+func (in listInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbList, Object: fence.Short(folder, in.Path)}
+}
+
+func (in listInput) plan(within *fence.Fence) extension.Plan { return reading(within, in.Path) }
+
+func (in listInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	found := findings{within: call.Fence}
+	err := found.walk(ctx, call.Plan.Place, in.Pattern, in.Pattern != "", func(_, name string, entry fs.DirEntry) {
 		if info, err := entry.Info(); entry.IsDir() {
-			found.lines = append(found.lines, name+"/")
+			found.add(name+"/", maxListed)
 		} else if err == nil {
-			found.lines = append(found.lines, fmt.Sprintf("%s\t%d bytes\t%s", name, info.Size(), info.ModTime().Format("2006-01-02")))
+			found.add(fmt.Sprintf("%s\t%d bytes\t%s", name, info.Size(), info.ModTime().Format("2006-01-02")), maxListed)
 		}
 	})
 	return found.report("(Nothing is there.)"), err
@@ -48,25 +53,30 @@ type searchInput struct {
 	Regex   bool   `json:"regex,omitempty" jsonschema:"query is a regular expression"`
 }
 
-func (w workspace) search(ctx context.Context, input searchInput) (mcp.Content, error) {
-	if !input.Regex {
-		input.Query = regexp.QuoteMeta(input.Query)
+func (in searchInput) action(string) chat.Action {
+	return chat.Action{Verb: chat.VerbSearch, Object: chat.Excerpt(in.Query, objectLength)}
+}
+
+func (in searchInput) plan(within *fence.Fence) extension.Plan { return reading(within, in.Path) }
+
+func (in searchInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	if !in.Regex {
+		in.Query = regexp.QuoteMeta(in.Query)
 	}
-	query, err := regexp.Compile("(?i)" + input.Query)
+	query, err := regexp.Compile("(?i)" + in.Query)
 	if err != nil {
-		return nil, err
+		return extension.Output{}, err
 	}
-	var found findings
-	err = found.walk(ctx, w.resolve(input.Path), input.Pattern, true, func(path, name string, entry fs.DirEntry) {
-		if entry.IsDir() {
-			return
-		}
-		file, err := readText(path)
-		if err != nil {
+	found := findings{within: call.Fence}
+	err = found.walk(ctx, call.Plan.Place, in.Pattern, true, func(path, name string, entry fs.DirEntry) {
+		// A search must not download all that is in the cloud.
+		if stat, _ := disk.Lstat(path); stat.InCloud {
 			found.skipped++
-			return
+		} else if file, err := readText(call.Fence, disk.Real(path)); err == nil {
+			found.addMatches(name, text.UnixLines(file.Text), query)
+		} else if !entry.IsDir() {
+			found.skipped++
 		}
-		found.addMatches(name, unixLines(file.text), query)
 	})
 	return found.report("(No line matches.)"), err
 }
@@ -75,6 +85,13 @@ func (w workspace) search(ctx context.Context, input searchInput) (mcp.Content, 
 type findings struct {
 	lines          []string
 	total, skipped int
+	within         *fence.Fence
+}
+
+func (f *findings) add(line string, limit int) {
+	if f.total++; f.total <= limit {
+		f.lines = append(f.lines, line)
+	}
 }
 
 func (f *findings) addMatches(name, content string, query *regexp.Regexp) {
@@ -85,10 +102,8 @@ func (f *findings) addMatches(name, content string, query *regexp.Regexp) {
 		if at == nil {
 			continue
 		}
-		if f.total++; f.total <= maxMatches {
-			snippet := chat.Tail(line[:at[0]], snippetBytes) + chat.Head(line[at[0]:], 2*snippetBytes)
-			f.lines = append(f.lines, fmt.Sprintf("%s:%d: %s", name, number, strings.TrimSpace(snippet)))
-		}
+		snippet := chat.Tail(line[:at[0]], snippetBytes) + chat.Head(line[at[0]:], 2*snippetBytes)
+		f.add(fmt.Sprintf("%s:%d: %s", name, number, strings.TrimSpace(snippet)), maxMatches)
 	}
 }
 
@@ -105,21 +120,34 @@ func (f *findings) walk(ctx context.Context, root, pattern string, deep bool, vi
 	if !doublestar.ValidatePattern(pattern) {
 		return fmt.Errorf("%q is not a valid pattern", pattern)
 	}
-	root = followLinks(root)
-	if info, err := os.Stat(root); err != nil {
+	folder, top, err := f.within.Open(root, false)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if info, err := folder.Stat(top); err != nil {
 		return err
 	} else if !info.IsDir() {
 		visit(root, info.Name(), fs.FileInfoToDirEntry(info))
 		return nil
 	}
 
-	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	inside, err := folder.OpenRoot(top)
+	if err != nil {
+		return err
+	}
+	defer inside.Close()
+	return fs.WalkDir(inside.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case name == ".":
 			return err
 		case err != nil:
 			f.skipped++
 			return fs.SkipDir // only a folder can fail here
+		case f.within.Standing(filepath.Join(root, name), false) != fence.Inside:
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
 		case doublestar.MatchUnvalidated(pattern, strings.ToLower(name)):
 			visit(filepath.Join(root, name), name, entry)
 		}
@@ -131,7 +159,7 @@ func (f *findings) walk(ctx context.Context, root, pattern string, deep bool, vi
 	})
 }
 
-func (f *findings) report(empty string) mcp.Content {
+func (f *findings) report(empty string) extension.Output {
 	lines := f.lines
 	if f.total == 0 {
 		lines = append(lines, empty)
@@ -139,7 +167,7 @@ func (f *findings) report(empty string) mcp.Content {
 		lines = append(lines, fmt.Sprintf("[The first %d of %d. Narrow the path or the pattern to see others.]", len(f.lines), f.total))
 	}
 	if f.skipped > 0 {
-		lines = append(lines, fmt.Sprintf("[Passed over, as unreadable or not plain text: %d.]", f.skipped))
+		lines = append(lines, fmt.Sprintf("[Passed over, as unreadable, only in the cloud or not plain text: %d.]", f.skipped))
 	}
-	return text(strings.Join(lines, "\n"))
+	return says(strings.Join(lines, "\n"))
 }

@@ -9,7 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"gander/backend/chat"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/text"
 )
 
 const (
@@ -23,24 +26,29 @@ type readInput struct {
 	Limit  int    `json:"limit,omitempty" jsonschema:"most lines to read"`
 }
 
-func (w workspace) read(_ context.Context, input readInput) (mcp.Content, error) {
-	path := w.resolve(input.Path)
-	raw, err := readBytes(path)
+func (in readInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbRead, Object: fence.Short(folder, in.Path)}
+}
+
+func (in readInput) plan(within *fence.Fence) extension.Plan { return reading(within, in.Path) }
+
+func (in readInput) run(_ context.Context, call extension.Invocation) (extension.Output, error) {
+	raw, err := readBytes(call.Fence, call.Plan.Place)
 	if err != nil {
-		return nil, err
+		return extension.Output{}, err
 	}
 	if kind := http.DetectContentType(raw); slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind) {
-		return &mcp.ImageContent{MIMEType: kind, Data: raw}, nil
+		return extension.Output{Pictures: []extension.Picture{{MediaType: kind, Data: raw}}}, nil
 	}
-	file, err := decode(raw)
+	file, err := text.Decode(raw)
 	if err != nil {
-		return nil, fmt.Errorf("%s is neither plain text nor a PNG, JPEG, GIF or WebP image", path)
+		return extension.Output{}, fmt.Errorf("%s is neither plain text nor a PNG, JPEG, GIF or WebP image", call.Plan.Place)
 	}
-	content, err := page(unixLines(file.text), max(input.Offset, 1), cmp.Or(min(max(input.Limit, 0), pageLines), pageLines))
-	if file.lossy() {
+	content, err := page(text.UnixLines(file.Text), max(in.Offset, 1), cmp.Or(min(max(in.Limit, 0), pageLines), pageLines))
+	if file.Lossy() {
 		content += "\n[This file is not saved as UTF-8 or UTF-16. Each \uFFFD stands for a character that could not be read.]"
 	}
-	return text(content), err
+	return says(content), err
 }
 
 // page returns up to limit lines from line first on. A line too long for one page counts as several.

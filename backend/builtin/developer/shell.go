@@ -3,14 +3,18 @@ package developer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
 	"gander/backend/process"
+	"gander/backend/sandbox"
 )
 
 const (
@@ -22,50 +26,74 @@ const (
 )
 
 type shellInput struct {
-	Command string `json:"command"`
-	Seconds int    `json:"timeout_secs,omitempty" jsonschema:"300 unless given, at most 3600"`
+	Command    string   `json:"command"`
+	Seconds    int      `json:"timeout_secs,omitempty" jsonschema:"300 unless given, at most 3600"`
+	ReadOnly   bool     `json:"read_only,omitempty" jsonschema:"it changes no file, and is kept from doing so"`
+	Folders    []string `json:"folders,omitempty" jsonschema:"other folders that it needs"`
+	Unconfined bool     `json:"outside_sandbox,omitempty" jsonschema:"only after the sandbox has stopped it"`
 }
 
-type shell struct {
-	workspace workspace
-	childEnv  func(context.Context) ([]string, error)
+func (in shellInput) action(string) chat.Action {
+	return chat.Action{Verb: chat.VerbRun, Object: chat.Excerpt(in.Command, objectLength)}
 }
 
-func (s shell) run(ctx context.Context, request *mcp.CallToolRequest, input shellInput) (*mcp.CallToolResult, any, error) {
-	env, err := s.childEnv(ctx)
-	if err != nil {
-		return nil, nil, err
+func (in shellInput) plan(within *fence.Fence) extension.Plan {
+	read := readCommand(in.Command)
+	plan := extension.Plan{
+		Preview: chat.Preview{Place: within.Folder, Command: in.Command, Effects: read.Effects, Threats: read.Threats, Destinations: read.Destinations},
+		Count:   read.Changes, Looks: read.Looks, Restrained: in.ReadOnly, Unconfined: in.Unconfined, Prefix: read.Prefix,
 	}
-	output := &process.Capture{Keep: keptBytes}
-	command := shellCommand(input.Command)
-	command.Dir, command.Env = string(s.workspace), process.CleanEnv(env...)
-	command.Stdout, command.Stderr = output, output
-	tree, err := process.Start(command)
-	if err != nil {
-		return nil, nil, err
-	}
-
-	limit := time.Duration(cmp.Or(min(max(input.Seconds, 0), maxSeconds), defaultSeconds)) * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it was ended at its time limit of %v", limit))
-	defer cancel()
-	err = follow(ctx, tree, output, func(latest string) {
-		if token := request.Params.GetProgressToken(); token != nil {
-			notice := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(output.Len()), Message: latest}
-			_ = request.Session.NotifyProgress(ctx, notice) // the result carries the output too
+	// One name can be a folder with a life's work in it. Only the last is where things go, and may be one.
+	for i, name := range read.Names {
+		path := within.Resolve(name)
+		if stat, _ := disk.Lstat(path); stat.Mode.IsDir() && (i < len(read.Names)-1 || len(read.Names) == 1) {
+			plan.Count = -1
 		}
-	})
+	}
+	if read.Names == nil && plan.Count > 0 {
+		plan.Count = -1
+	}
+	for _, folder := range in.Folders {
+		if folder = within.Follow(folder); in.ReadOnly || read.Looks {
+			plan.Reads = append(plan.Reads, folder)
+		} else {
+			plan.Writes = append(plan.Writes, folder)
+		}
+	}
+	return plan
+}
+
+func (in shellInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	output := &process.Capture{Keep: keptBytes}
+	command := shellCommand(in.Command)
+	command.Dir, command.Stdout, command.Stderr = call.Fence.Folder, output, output
+	run, err := call.Start(command)
+	if err != nil {
+		return extension.Output{}, err
+	}
+	err = in.follow(ctx, call, run.Tree, output)
+	run.Close()
 
 	result := strings.TrimRight(output.String(), "\r\n")
-	if err != nil {
-		return nil, nil, fmt.Errorf("the command failed: %w\n%s", err, result)
+	for _, refusal := range slices.Compact(run.Refused()) {
+		result += "\n[Gander refused a connection to " + refusal + "]"
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{text(cmp.Or(result, "(The command succeeded and printed nothing.)"))}}, nil, nil
+	if err == nil {
+		return says(cmp.Or(result, "(The command succeeded and printed nothing.)")), nil
+	}
+	if call.Sandboxed && len(run.Refused()) == 0 && sandbox.LooksStopped(result) {
+		result += "\n[The sandbox may have stopped this. If the task needs it, call again without read_only, or with the folders that it needs, " +
+			"or as a last resort with outside_sandbox. The user will be asked.]"
+	}
+	return extension.Output{}, fmt.Errorf("the command failed: %w\n%s", err, result)
 }
 
-// follow shows a command's latest output until it exits, or kills it when ctx ends.
-func follow(ctx context.Context, tree *process.Tree, output *process.Capture, show func(latest string)) error {
-	ticker := time.NewTicker(showEvery)
-	defer ticker.Stop()
+// follow shows a command's latest output until it exits, or kills it when its time is up or ctx ends.
+func (in shellInput) follow(ctx context.Context, call extension.Invocation, tree *process.Tree, output *process.Capture) error {
+	limit := time.Duration(cmp.Or(min(max(in.Seconds, 0), maxSeconds), defaultSeconds)) * time.Second
+	deadline, show := time.NewTicker(limit), time.NewTicker(showEvery)
+	defer deadline.Stop()
+	defer show.Stop()
 	for shown := 0; ; {
 		select {
 		case <-tree.Exited():
@@ -73,10 +101,15 @@ func follow(ctx context.Context, tree *process.Tree, output *process.Capture, sh
 		case <-ctx.Done():
 			tree.Kill()
 			return context.Cause(ctx)
-		case <-ticker.C:
+		case <-deadline.C:
+			if !call.Waited() {
+				tree.Kill()
+				return errors.New("it was ended at its time limit of " + limit.String())
+			}
+		case <-show.C:
 			if length := output.Len(); length > shown {
 				shown = length
-				show(chat.Tail(output.String(), shownBytes))
+				call.Progress(chat.Tail(output.String(), shownBytes))
 			}
 		}
 	}

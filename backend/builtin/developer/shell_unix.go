@@ -5,7 +5,6 @@ package developer
 import (
 	"os/exec"
 
-	"gander/backend/chat"
 	"gander/backend/command"
 )
 
@@ -21,4 +20,4 @@ func shellCommand(script string) *exec.Cmd {
 	return exec.Command(shellName(), "-c", "--", script) //nolint:noctx // the tree is ended as a whole, by follow
 }
 
-func shellEffects(script string) []chat.Effect { return command.BashEffects(script) }
+func readCommand(script string) command.Reading { return command.ReadBash(script) }

@@ -3,7 +3,6 @@ package developer
 import (
 	"os/exec"
 
-	"gander/backend/chat"
 	"gander/backend/command"
 )
 
@@ -17,4 +16,4 @@ func shellCommand(script string) *exec.Cmd {
 	return exec.Command("powershell.exe", "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", preamble+script)
 }
 
-func shellEffects(script string) []chat.Effect { return command.PowerShellEffects(script) }
+func readCommand(script string) command.Reading { return command.ReadPowerShell(script) }

@@ -4,21 +4,59 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"gander/backend/chat"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/text"
 )
+
+// Nobody reads a diff that takes away more than this.
+const maxDiffBytes = 1 << 20
 
 type writeInput struct {
 	Path    string `json:"path"`
 	Content string `json:"content"`
 }
 
-func (w workspace) write(_ context.Context, input writeInput) (mcp.Content, error) {
-	if err := writeBytes(w.resolve(input.Path), []byte(input.Content)); err != nil {
-		return nil, err
+func (in writeInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbWrite, Object: fence.Short(folder, in.Path)}
+}
+
+// replacing is the plan of a tool that gives one file new content. It also returns the file as it is, for the user's eyes.
+func replacing(within *fence.Fence, path string) (extension.Plan, text.File, error) {
+	path = within.Follow(path)
+	plan := extension.Plan{Preview: chat.Preview{Place: path}, Writes: []string{path}, Doomed: []string{path}, Count: 1}
+	if within.Standing(path, true) > fence.Outside {
+		return plan, text.File{}, fs.ErrPermission
 	}
-	return text(fmt.Sprintf("Wrote %s (%d bytes).", w.short(input.Path), len(input.Content))), nil
+	file, err := readText(within.With([]string{filepath.Dir(path)}, nil), path)
+	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
+		plan.Err = fmt.Errorf("%s is there already, and is not an ordinary file", path)
+	}
+	return plan, file, err
+}
+
+func (in writeInput) plan(within *fence.Fence) extension.Plan {
+	plan, file, err := replacing(within, in.Path)
+	plan.Effects = []chat.Effect{{Phrase: chat.Say("effect.replacesFile"), Grave: true}}
+	if errors.Is(err, fs.ErrNotExist) {
+		plan.Effects = []chat.Effect{{Phrase: chat.Say("effect.createsFile")}}
+	} else if len(file.Text) > maxDiffBytes {
+		file.Text = ""
+	}
+	plan.Diff = text.Diff(file.Text, in.Content)
+	return plan
+}
+
+func (in writeInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	path := call.Plan.Place
+	err := whenClosed(ctx, call, path, func() error { return writeBytes(call.Fence, path, []byte(in.Content)) })
+	return says(fmt.Sprintf("Wrote %s (%d bytes).", fence.Short(call.Fence.Folder, path), len(in.Content))), err
 }
 
 type editInput struct {
@@ -27,45 +65,61 @@ type editInput struct {
 	NewText string `json:"new_text"`
 }
 
-func (w workspace) edit(_ context.Context, input editInput) (mcp.Content, error) {
-	path := w.resolve(input.Path)
-	file, err := readText(path)
-	if err != nil {
-		return nil, err
+func (in editInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbEdit, Object: fence.Short(folder, in.Path)}
+}
+
+func (in editInput) plan(within *fence.Fence) extension.Plan {
+	plan, file, err := replacing(within, in.Path)
+	// The passage alone, if an earlier edit in the same approval has yet to make it fit.
+	before, after := in.OldText, in.NewText
+	if err == nil && len(file.Text) <= maxDiffBytes {
+		if edited, err := in.applyTo(file); err == nil {
+			before, after = file.Text, edited
+		}
 	}
-	edited, err := input.applyTo(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s is unchanged: %w", path, err)
-	}
-	data, err := file.encode(edited)
-	if err != nil {
-		return nil, err
-	}
-	if err := writeBytes(path, data); err != nil {
-		return nil, err
-	}
-	return text(fmt.Sprintf("Edited %s.", w.short(input.Path))), nil
+	plan.Diff = text.Diff(before, after)
+	return plan
+}
+
+func (in editInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	path := call.Plan.Place
+	return says(fmt.Sprintf("Edited %s.", fence.Short(call.Fence.Folder, path))), whenClosed(ctx, call, path, func() error {
+		file, err := readText(call.Fence, path)
+		if err != nil {
+			return err
+		}
+		edited, err := in.applyTo(file)
+		if err != nil {
+			return fmt.Errorf("%s is unchanged: %w", path, err)
+		}
+		data, err := file.Encode(edited)
+		if err != nil {
+			return err
+		}
+		return writeBytes(call.Fence, path, data)
+	})
 }
 
 // applyTo returns the edited text, in which the new lines end as the file's own do.
-func (e editInput) applyTo(file textFile) (string, error) {
-	if file.lossy() {
+func (in editInput) applyTo(file text.File) (string, error) {
+	if file.Lossy() {
 		return "", errors.New("it is not saved as UTF-8 or UTF-16, so an edit would damage its accented letters")
 	}
-	if e.OldText == "" {
+	if in.OldText == "" {
 		return "", errors.New("old_text is empty")
 	}
 	endings := []string{"\n", "\r\n", "\r"}
-	if strings.Contains(file.text, "\r\n") {
+	if strings.Contains(file.Text, "\r\n") {
 		endings = []string{"\r\n", "\n", "\r"}
-	} else if strings.Contains(file.text, "\r") && !strings.Contains(file.text, "\n") {
+	} else if strings.Contains(file.Text, "\r") && !strings.Contains(file.Text, "\n") {
 		endings = []string{"\r"}
 	}
 	for _, ending := range endings {
-		before := strings.ReplaceAll(unixLines(e.OldText), "\n", ending)
-		switch n := strings.Count(file.text, before); {
+		before := strings.ReplaceAll(text.UnixLines(in.OldText), "\n", ending)
+		switch n := strings.Count(file.Text, before); {
 		case n == 1:
-			return strings.Replace(file.text, before, strings.ReplaceAll(unixLines(e.NewText), "\n", ending), 1), nil
+			return strings.Replace(file.Text, before, strings.ReplaceAll(text.UnixLines(in.NewText), "\n", ending), 1), nil
 		case n > 1:
 			return "", fmt.Errorf("old_text occurs %d times; include more of the text around it", n)
 		}

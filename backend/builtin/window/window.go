@@ -15,6 +15,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/desktop"
 	"gander/backend/extension"
+	"gander/backend/fence"
 	"gander/backend/provider"
 )
 
@@ -99,6 +100,22 @@ func (in openInput) place(folder string) string {
 	return filepath.Join(folder, in.Target)
 }
 
+// presentOpen names a link's host, since the link can carry anything there, and keeps a file to the chat's folders.
+func presentOpen() extension.Presenter {
+	presenter := extension.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) })
+	presenter.Plan = func(within *fence.Fence, arguments json.RawMessage) extension.Plan {
+		place := extension.Lenient[openInput](arguments).place(within.Folder)
+		plan := extension.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: place}}}}
+		if !desktop.IsLink(place) {
+			plan.Reads = []string{within.Follow(place)}
+		} else if !strings.HasPrefix(strings.ToLower(place), "mailto:") { // which only opens a draft
+			plan.Destinations = []chat.Destination{extension.DestinationOf(place)}
+		}
+		return plan
+	}
+	return presenter
+}
+
 func openTool(ask Ask) extension.Tool {
 	return extension.Tool{
 		Tool: provider.Tool{
@@ -107,7 +124,7 @@ func openTool(ask Ask) extension.Tool {
 			Schema: json.RawMessage(`{"type":"object","required":["target"],"properties":{` +
 				`"target":{"type":"string","description":"a path, or an http, https or mailto link"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) }),
+		Presenter: presentOpen(),
 		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 			place := extension.Lenient[openInput](call.Arguments).place(call.Folder)
 			if desktop.IsLink(place) {

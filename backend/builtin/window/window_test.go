@@ -7,6 +7,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/fence"
 	"gander/backend/testkit"
 )
 
@@ -34,5 +35,5 @@ func TestTheRowIsShortAndTheDialogWhole(t *testing.T) {
 	text := strings.Repeat("x", 500)
 	tool, arguments := copyTool(nil), testkit.Arguments("text", text)
 	testkit.Equal(t, tool.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:80] + "…"})
-	testkit.Equal(t, tool.Preview("", arguments).Fields, []chat.Field{{Value: text}})
+	testkit.Equal(t, tool.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{{Value: text}})
 }

@@ -24,3 +24,14 @@ export async function openLink(link: string): Promise<void> {
 export function onFilesDropped(take: (paths: string[]) => void): void {
   window.runtime?.OnFileDrop((_x, _y, paths) => take(paths), false);
 }
+
+/** Shows a system notification if that is allowed. Without one, the list of chats still says who waits. */
+export function notify(chatId: string, title: string, body: string, onClick: () => void): void {
+  if (inWindow()) {
+    api.desktop.notify(chatId, title, body).catch(() => {});
+  } else if ("Notification" in window) {
+    void Notification.requestPermission().then((answer) => {
+      if (answer === "granted") new Notification(title, { body, tag: chatId }).addEventListener("click", onClick);
+    });
+  }
+}

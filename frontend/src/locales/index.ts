@@ -32,10 +32,30 @@ export function say(phrase: Phrase): string {
   return t(phrase.key as "problem.unexpected", { replace: phrase.values });
 }
 
-type Form = "title" | "todo" | "doing" | "done" | "ask" | "button" | "always";
+type Form = "title" | "todo" | "doing" | "done" | "ask" | "button";
 
-export function sayAction(action: Action, form: Form): string {
-  return t(`action.${action.verb}.${form}`, { object: action.object });
+/** A batch of several files has sentences of its own. */
+export function sayAction({ verb, object, count, into }: Action, form: Form): string {
+  const isBatch = !object && (verb === "move" || verb === "duplicate" || verb === "trash");
+  if (!isBatch || form === "title" || form === "button") return t(`action.${verb}.${form}`, { object });
+  if (into && verb !== "trash" && (form === "ask" || form === "done")) {
+    return t(`batch.${verb}.${form}`, { files: count, folders: into });
+  }
+  return t(`action.${verb}.${form}Batch`, { number: count ? `${count} ` : "" });
+}
+
+export function sayBytes(bytes: number): string {
+  const [value, unit] = bytes < 1e9 ? [bytes / 1e6, "megabyte"] : [bytes / 1e9, "gigabyte"];
+  return value.toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits: value < 10 ? 1 : 0 });
+}
+
+export function sayTime(time: string): string {
+  return new Date(time).toLocaleString(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }
 
 export function sayDuration(millis: number): string {

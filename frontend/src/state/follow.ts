@@ -34,6 +34,6 @@ async function followUntilGap(seq: number): Promise<void> {
     last += events.length;
     useSession.setState((session) => events.reduce(applyToSession, session), true);
     applyToOpenChat(events);
-    for (const { signal } of events) if (signal) obey(signal);
+    for (const { signal, chatId } of events) if (signal) obey(signal, chatId);
   }
 }

@@ -6,10 +6,11 @@ import { go, openChatId } from "./navigation";
 import { loadPrefs, touchExtensions } from "./prefs";
 import { newestFirst, useSession } from "./session";
 
-const handlers: Record<Signal, () => void> = {
+const handlers: Record<Signal, (chatId?: string) => void> = {
   settingsChanged: () => attempt(loadPrefs()),
   extensionsChanged: touchExtensions,
   arrived: () => attempt(fetchArrivals()),
+  showChat: (id) => id && go({ name: "chat", id }),
   newChat: () => {
     go({ name: "new" });
     focusComposer();
@@ -23,8 +24,8 @@ const handlers: Record<Signal, () => void> = {
   },
 };
 
-export function obey(signal: Signal): void {
-  handlers[signal]();
+export function obey(signal: Signal, chatId?: string): void {
+  handlers[signal](chatId);
 }
 
 function step(by: number): void {

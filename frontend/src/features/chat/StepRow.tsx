@@ -30,14 +30,16 @@ export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; b
   const waiting = useWaitingRequest(chatId)?.approval?.previews.some((preview) => preview.callId === call.id);
   // An app's call stands in no queue, so one that neither runs nor waits was cut off.
   const phase: Phase = result?.outcome ?? (waiting ? "waiting" : byApp ? "interrupted" : "queued");
-  const [Mark, colour] = marks[phase];
+  const [, colour] = marks[phase];
+  const action = result?.action ?? call.action;
 
   const summary = (
     <>
-      {running ? <Spinner /> : <Mark aria-hidden size={16} className={`shrink-0 ${colour}`} />}
-      <span className="truncate">{sayAction(call.action, running ? "doing" : phase === "done" ? "done" : "todo")}</span>
+      {running ? <Spinner /> : <OutcomeMark phase={phase} />}
+      <span className="truncate">{sayAction(action, running ? "doing" : phase === "done" ? "done" : "todo")}</span>
       <span className="flex shrink-0 gap-2 text-xs tabular-nums">
         {call.action.source && <span className="rounded bg-wash px-1.5">{call.action.source}</span>}
+        {action.lasting && phase !== "declined" && <span>{t("step.lasting")}</span>}
         {phase === "waiting" && <span className={colour}>{t("chats.needsYou")}</span>}
         {result && phase !== "done" && <span className={colour}>{t(`outcome.${result.outcome}`)}</span>}
         {running ? <Elapsed since={running.started} /> : phase === "done" && sayDuration(result?.millis ?? 0)}
@@ -56,6 +58,11 @@ export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; b
       )}
     </div>
   );
+}
+
+export function OutcomeMark({ phase }: { phase: Phase }) {
+  const [Mark, colour] = marks[phase];
+  return <Mark aria-hidden size={16} className={`shrink-0 ${colour}`} />;
 }
 
 function Elapsed({ since }: { since: string }) {

@@ -1,16 +1,19 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, History } from "lucide-react";
 import { useLayoutEffect, useMemo } from "react";
-import type { Summary } from "../../bridge";
+import type { Entry, Rewind, Summary } from "../../bridge";
 import { t } from "../../locales";
 import { useOpenChat } from "../../state/view";
 import { IconButton } from "../../ui/Button";
+import { Disclosure } from "../../ui/Disclosure";
+import { Exceptions } from "../changes/ChangesCard";
 import { TurnView } from "./TurnView";
-import { splitTurns } from "./turns";
+import { foldRewound, splitTurns } from "./turns";
 import { useFollowEnd } from "./useFollowEnd";
 
 export function Transcript({ chat }: { chat: Summary }) {
   const entries = useOpenChat((state) => state.view?.entries);
   const turns = useMemo(() => splitTurns(entries ?? []), [entries]);
+  const blocks = useMemo(() => foldRewound(turns), [turns]);
   const { scroller, content, following, toEnd } = useFollowEnd();
   // A new message of the user brings the end back into view.
   useLayoutEffect(() => {
@@ -21,9 +24,13 @@ export function Transcript({ chat }: { chat: Summary }) {
     <div className="relative min-h-4 flex-1">
       <section ref={scroller} aria-label={t("chat.conversation")} className="absolute inset-0 overflow-y-auto">
         <div ref={content} className="column flex flex-col gap-6 py-6">
-          {turns.map((turn, i) => (
-            <TurnView key={turn[0]?.seq} entries={turn} chat={chat} latest={i === turns.length - 1} />
-          ))}
+          {blocks.map((block, i) =>
+            "turn" in block ? (
+              <TurnView key={block.seq} entries={block.turn} chat={chat} latest={i === blocks.length - 1} />
+            ) : (
+              <Rewound key={block.seq} {...block} chat={chat} />
+            ),
+          )}
         </div>
       </section>
       {!following && (
@@ -35,6 +42,28 @@ export function Transcript({ chat }: { chat: Summary }) {
           onClick={toEnd}
         />
       )}
+    </div>
+  );
+}
+
+/** What the user has gone back from is kept, out of the way. */
+function Rewound({ rewind, turns, chat }: { rewind: Rewind; turns: Entry[][]; chat: Summary }) {
+  const summary = (
+    <>
+      <History aria-hidden size={16} className="shrink-0" />
+      {t("back.taken", { count: turns.length })}
+    </>
+  );
+  return (
+    <div>
+      <Disclosure summary={summary}>
+        <div className="ms-2 mt-2 flex flex-col gap-6 border-s ps-4">
+          {turns.map((turn) => (
+            <TurnView key={turn[0]?.seq} entries={turn} chat={chat} latest={false} rewound />
+          ))}
+        </div>
+      </Disclosure>
+      <Exceptions exceptions={rewind.exceptions} folder={chat.folder} />
     </div>
   );
 }

@@ -6,6 +6,8 @@ import { IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { attempt } from "../../ui/Toasts";
 import { AppCard } from "../apps/AppCard";
+import { ChangesCard } from "../changes/ChangesCard";
+import { GoBack } from "../changes/GoBack";
 import { Markdown } from "../markdown/Markdown";
 import { ProblemNote } from "../problem/ProblemNote";
 import { RemedyButton } from "../problem/RemedyButton";
@@ -22,9 +24,10 @@ interface Props {
   entries: Entry[];
   chat: Summary;
   latest: boolean;
+  rewound?: boolean;
 }
 
-function TurnContent({ entries, chat, latest }: Props) {
+function TurnContent({ entries, chat, latest, rewound }: Props) {
   const turn = readTurn(entries);
   const awaitsModel =
     !turn.end && turn.answer === undefined && turn.work.every((item) => item.kind !== "step" || item.result);
@@ -36,12 +39,14 @@ function TurnContent({ entries, chat, latest }: Props) {
   return (
     <article className="flex flex-col gap-2">
       {turn.prompt && (
-        <p
-          dir="auto"
-          className="ms-auto mb-2 max-w-[85%] rounded-2xl bg-sunken px-4 py-2.5 whitespace-pre-wrap wrap-anywhere"
-        >
-          {turn.prompt}
-        </p>
+        <div className="group mb-2 flex items-center justify-end gap-1">
+          {!rewound && chat.state !== "working" && (
+            <GoBack chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={turn.prompt} />
+          )}
+          <p dir="auto" className="max-w-[85%] rounded-2xl bg-sunken px-4 py-2.5 whitespace-pre-wrap wrap-anywhere">
+            {turn.prompt}
+          </p>
+        </div>
       )}
       {turn.notices.map(({ key, problem }) => (
         <ProblemNote key={key} problem={problem}>
@@ -54,6 +59,9 @@ function TurnContent({ entries, chat, latest }: Props) {
       ))}
       {latest && awaitsModel && chat.state === "working" && <Draft />}
       {turn.answer && <Markdown text={turn.answer} />}
+      {turn.changes.map((changes) => (
+        <ChangesCard key={changes.set} chat={chat} {...changes} />
+      ))}
       {turn.end && <Ending end={turn.end} chat={chat} latest={latest} onGoOn={goOn} />}
       {turn.end && turn.answer && (
         <div className="-ms-2 flex">

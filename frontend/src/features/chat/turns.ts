@@ -1,4 +1,4 @@
-import type { Call, Change, End, Entry, Problem, Result } from "../../bridge";
+import type { Call, Change, End, Entry, Problem, Result, Rewind, Undo } from "../../bridge";
 
 export interface Step {
   call: Call;
@@ -24,32 +24,61 @@ export interface Turn {
   later: { key: number; change: Change }[];
   /** What apps have done, of the calls that may change something. */
   appSteps: Step[];
+  /** What its tasks did to files, and what the user has undone of that. */
+  changes: { set: number; count: number; undos: Undo[] }[];
   millis: number;
 }
 
-/** Cuts a history before each message of the user. */
+/** Cuts a history before each message of the user, and before each going back. */
 export function splitTurns(entries: Entry[]): Entry[][] {
   const turns: Entry[][] = [];
-  // An app's call can end after the user's next message.
-  const turnOfCall = new Map<string | undefined, Entry[] | undefined>();
+  // An app's result or an undo can come after later messages, and goes to the turn that it is about.
+  const turnOf = new Map<string | number | undefined, Entry[] | undefined>();
   for (const entry of entries) {
-    if (entry.prompt || turns.length === 0) turns.push([]);
-    if (entry.appCall) turnOfCall.set(entry.appCall.id, turns.at(-1));
-    (turnOfCall.get(entry.result?.callId) ?? turns.at(-1))?.push(entry);
+    const { seq, prompt, rewind, appCall, result, changed, undo } = entry;
+    if (prompt || rewind || turns.length === 0) turns.push([]);
+    turnOf.set(seq, turns.at(-1));
+    if (appCall) turnOf.set(appCall.id, turns.at(-1));
+    (turnOf.get(result?.callId ?? (changed ?? undo)?.set) ?? turns.at(-1))?.push(entry);
   }
   return turns;
 }
 
+/** A turn, or the turns that the user has gone back from. */
+export type Block = { seq: number } & ({ turn: Entry[] } | { rewind: Rewind; turns: Entry[][] });
+
+export function foldRewound(turns: Entry[][]): Block[] {
+  const blocks: Block[] = [];
+  for (const turn of turns) {
+    const { seq = 0, rewind } = turn[0] ?? {};
+    if (rewind) {
+      const taken = blocks.splice(blocks.findLastIndex((block) => block.seq < rewind.to) + 1);
+      blocks.push({ seq, rewind, turns: taken.flatMap((block) => ("turn" in block ? [block.turn] : block.turns)) });
+    } else {
+      blocks.push({ seq, turn });
+    }
+  }
+  return blocks;
+}
+
 export function readTurn(history: Entry[]): Turn {
   const entries = withoutRetracted(history);
-  const turn: Turn = { prompt: entries[0]?.prompt, work: [], notices: [], later: [], appSteps: [], millis: 0 };
+  const turn: Turn = {
+    prompt: entries[0]?.prompt,
+    work: [],
+    notices: [],
+    later: [],
+    appSteps: [],
+    changes: [],
+    millis: 0,
+  };
   const results = new Map(entries.map(({ result }) => [result?.callId, result]));
   // A reply that the task went on from is no longer its answer.
   const closing = entries.findLast(({ reply, resume }) => reply || (resume && !resume.retract));
   let began = 0;
 
   for (const entry of entries) {
-    const { seq, reply, change, notice, end, appCall } = entry;
+    const { seq, reply, change, notice, end, appCall, changed, undo } = entry;
     if (entry.prompt || entry.resume) {
       began = Date.parse(entry.time);
       turn.work.push(...turn.later.splice(0).map((item) => changeItem(item.key, item.change)));
@@ -60,6 +89,8 @@ export function readTurn(history: Entry[]): Turn {
       turn.millis += Math.max(0, Date.parse(entry.time) - began);
     }
     if (appCall) turn.appSteps.push({ call: appCall, result: results.get(appCall.id) });
+    if (changed) turn.changes.push({ ...changed, undos: [] });
+    if (undo) turn.changes.find(({ set }) => set === undo.set)?.undos.push(undo);
     if (notice) turn.notices.push({ key: seq, problem: notice });
     if (change && turn.end) turn.later.push({ key: seq, change });
     else if (change) turn.work.push(changeItem(seq, change));

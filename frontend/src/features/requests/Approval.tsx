@@ -1,20 +1,26 @@
+import { ChevronDown, Clock, Infinity as Ever } from "lucide-react";
 import { useState } from "react";
 import type { Action, Approval } from "../../bridge";
-import { sayAction, t } from "../../locales";
+import { say, sayAction, t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Form, Input } from "../../ui/Field";
-import { Overview, PreviewView } from "./PreviewView";
+import { Menu, MenuItem } from "../../ui/Menu";
+import { grantText } from "../trust/grants";
+import { Diff } from "./Diff";
+import { MoveList } from "./MoveList";
+import { EffectLine, Overview, PreviewView } from "./PreviewView";
 import { type BodyProps, Scrolling } from "./parts";
 
 /** All the calls of an approval use one tool, so the first speaks for them. */
 function actionOf(approval: Approval): Action {
-  return approval.previews[0]?.action ?? { verb: "use", object: "" };
+  return approval.action ?? approval.previews[0]?.action ?? { verb: "use", object: "" };
 }
 
 export function approvalTitle(approval: Approval): string {
   const action = actionOf(approval);
   const count = approval.previews.length;
-  return count > 1 ? t(`action.${action.verb}.askMany`, { count, object: action.object }) : sayAction(action, "ask");
+  if (count === 1 || approval.action) return sayAction(action, "ask");
+  return t(`action.${action.verb}.askMany`, { count, object: action.object });
 }
 
 interface Props extends BodyProps {
@@ -23,63 +29,105 @@ interface Props extends BodyProps {
 }
 
 export function ApprovalBody({ approval, folder, armed, onAnswer }: Props) {
-  const [note, setNote] = useState<string>();
-  const action = actionOf(approval);
-  const { previews } = approval;
-  const decline = () => onAnswer({ choice: "no", text: note?.trim() });
+  const { previews, folders, warnings, changed, undo } = approval;
+  const { source } = actionOf(approval);
+  // The calls of a batch tool make one list.
+  const isOneList = approval.action && previews.every(({ threats }) => !threats);
+  const several = previews.length > 1 && !isOneList;
   return (
     <>
-      {previews.length > 1 && <Overview previews={previews} />}
-      <Scrolling>
-        {previews.map((preview, i) => (
-          <PreviewView
-            key={preview.callId}
-            preview={preview}
-            folder={folder}
-            position={
-              previews.length > 1 ? t("approval.position", { number: i + 1, count: previews.length }) : undefined
-            }
-          />
+      <div className="flex shrink-0 flex-col gap-1 px-5 pb-3 text-ui empty:hidden">
+        {folders.map((path) => (
+          <EffectLine key={path} text={t("dialog.otherFolder", { path })} grave />
         ))}
+        {warnings.map(({ phrase, grave }) => (
+          <EffectLine key={phrase.key} text={say(phrase)} grave={grave} />
+        ))}
+      </div>
+      {several && <Overview previews={previews} />}
+      <Scrolling>
+        {changed && (
+          <div className="flex flex-col gap-2 text-ui">
+            <EffectLine text={t("dialog.toolChanged")} grave />
+            <Diff diff={changed} />
+          </div>
+        )}
+        {isOneList ? (
+          <MoveList moves={previews.flatMap(({ moves = [] }) => moves)} folder={folder} />
+        ) : (
+          previews.map((preview, i) => (
+            <PreviewView
+              key={preview.callId}
+              preview={preview}
+              folder={folder}
+              position={several ? t("approval.position", { number: i + 1, count: previews.length }) : undefined}
+            />
+          ))
+        )}
       </Scrolling>
       <div className="flex shrink-0 flex-col gap-2 border-t px-5 py-3">
-        <p className="text-sm text-muted">
-          {action.source && `${t("approval.source", { name: action.source })} `}
-          {t(approval.readOnly ? "approval.readOnly" : "effect.noUndo")}
+        <p className={`text-sm ${undo.grave ? "font-medium text-danger" : "text-muted"}`}>
+          {source && `${t("approval.source", { name: source })} `}
+          {say(undo.phrase)}
         </p>
-        {note === undefined ? (
-          <div className="flex flex-wrap items-center justify-end gap-2">
-            <div className="-ms-2.5 me-auto flex">
-              <Button small look="quiet" disabled={!armed} onClick={() => onAnswer({ choice: "always" })}>
-                {sayAction(action, "always")}
-              </Button>
-              <Button small look="quiet" disabled={!armed} onClick={() => setNote("")}>
-                {t("approval.addNote")}
-              </Button>
-            </div>
-            <Button disabled={!armed} onClick={decline}>
-              {t("approval.no")}
-            </Button>
-            <Button look="primary" className="min-w-20" disabled={!armed} onClick={() => onAnswer({ choice: "yes" })}>
-              {sayAction(action, "button")}
-            </Button>
-          </div>
-        ) : (
-          <Form onSubmit={decline} className="flex gap-2">
-            <Input
-              autoFocus
-              aria-label={t("approval.note")}
-              placeholder={t("approval.note")}
-              value={note}
-              onChange={setNote}
-            />
-            <Button look="quiet" onClick={() => setNote(undefined)}>
-              {t("back")}
-            </Button>
-            <Button type="submit">{t("approval.sendNote")}</Button>
-          </Form>
-        )}
+        <Answers approval={approval} armed={armed} onAnswer={onAnswer} />
       </div>
     </>
+  );
+}
+
+function Answers({ approval, armed, onAnswer }: BodyProps & { approval: Approval }) {
+  const [note, setNote] = useState<string>();
+  const decline = () => onAnswer({ choice: "no", text: note?.trim() });
+  if (note !== undefined) {
+    return (
+      <Form onSubmit={decline} className="flex gap-2">
+        <Input
+          autoFocus
+          aria-label={t("approval.note")}
+          placeholder={t("approval.note")}
+          value={note}
+          onChange={setNote}
+        />
+        <Button look="quiet" onClick={() => setNote(undefined)}>
+          {t("back")}
+        </Button>
+        <Button type="submit">{t("approval.sendNote")}</Button>
+      </Form>
+    );
+  }
+  const trigger = (
+    <Button small look="quiet" disabled={!armed}>
+      {t("approval.dontAsk")}
+      <ChevronDown aria-hidden size={14} />
+    </Button>
+  );
+  return (
+    <div className="flex flex-wrap items-center justify-end gap-2">
+      <div className="-ms-2.5 me-auto flex">
+        {approval.offers.length > 0 && (
+          <Menu side="top" trigger={trigger}>
+            {approval.offers.map((grants, offer) => (
+              <MenuItem
+                key={JSON.stringify(grants)}
+                icon={grants[0]?.chatId ? Clock : Ever}
+                label={t(grants[0]?.chatId ? "grant.thisChat" : "grant.always")}
+                hint={grants.map(grantText).join("; ")}
+                onClick={() => onAnswer({ choice: "always", offer })}
+              />
+            ))}
+          </Menu>
+        )}
+        <Button small look="quiet" disabled={!armed} onClick={() => setNote("")}>
+          {t("approval.addNote")}
+        </Button>
+      </div>
+      <Button disabled={!armed} onClick={decline}>
+        {t("approval.no")}
+      </Button>
+      <Button look="primary" className="min-w-20" disabled={!armed} onClick={() => onAnswer({ choice: "yes" })}>
+        {sayAction(actionOf(approval), "button")}
+      </Button>
+    </div>
   );
 }

@@ -1,18 +1,20 @@
-import { Info, TriangleAlert } from "lucide-react";
-import type { Preview } from "../../bridge";
+import { Info, ShieldAlert, TriangleAlert } from "lucide-react";
+import type { Destination, Preview, Threat } from "../../bridge";
 import { say, t } from "../../locales";
 import { fromFolder } from "../composer/paths";
 import { Diff } from "./Diff";
+import { LetterView } from "./LetterView";
+import { MoveList } from "./MoveList";
 
 const shownWarnings = 3;
 
 /** What a yes to several calls covers. It stands above the part that scrolls, so no warning is out of sight. */
 export function Overview({ previews }: { previews: Preview[] }) {
   const onFiles = previews.every(({ place, command }) => place && !command);
-  const graveEffects = previews.flatMap(({ action: { object }, effects = [] }) =>
-    effects
-      .filter((effect) => effect.grave)
-      .map(({ phrase }) => (onFiles ? t("approval.warning", { object, effect: say(phrase) }) : say(phrase))),
+  const graveEffects = previews.flatMap(({ action: { object }, effects = [], threats = [] }) =>
+    [...threats, ...effects.filter((effect) => effect.grave)].map(({ phrase }) =>
+      onFiles ? t("approval.warning", { object, effect: say(phrase) }) : say(phrase),
+    ),
   );
   const warnings = [...new Set(graveEffects)];
   return (
@@ -30,15 +32,27 @@ export function Overview({ previews }: { previews: Preview[] }) {
 
 /** What one call would do: its effects in words first, and then all of it, wrapped. */
 export function PreviewView({ preview, folder, position }: { preview: Preview; folder: string; position?: string }) {
-  const { effects = [], command, diff, fields = [] } = preview;
+  const { effects = [], threats = [], destinations = [], command, diff, moves, letter, fields = [] } = preview;
   const place = preview.place && fromFolder(preview.place, folder);
   const heading = [position, command ? t("approval.inFolder", { place }) : place].filter(Boolean).join(" · ");
   return (
     <div className="flex flex-col gap-2 text-ui">
       {heading && <p className="text-sm text-muted wrap-anywhere">{heading}</p>}
+      {threats.map((threat) => (
+        <ThreatNote key={say(threat.phrase)} threat={threat} />
+      ))}
       {effects.map(({ phrase, grave }) => (
         <EffectLine key={phrase.key} text={say(phrase)} grave={grave} />
       ))}
+      {destinations.map((destination) => (
+        <EffectLine
+          key={`${destination.name} ${destination.sends}`}
+          text={destinationText(destination)}
+          grave={destination.sends}
+        />
+      ))}
+      {letter && <LetterView letter={letter} />}
+      {moves && <MoveList moves={moves} folder={folder} />}
       {command && <pre className="verbatim rounded-lg bg-wash px-3 py-2">{command}</pre>}
       {diff && <Diff diff={diff} />}
       {fields.length > 0 && (
@@ -55,7 +69,28 @@ export function PreviewView({ preview, folder, position }: { preview: Preview; f
   );
 }
 
-function EffectLine({ text, grave, brief }: { text: string; grave?: boolean; brief?: boolean }) {
+function destinationText({ name, sends, what }: Destination): string {
+  const place = name || t("destination.unknown");
+  if (!sends) return t("destination.fetches", { place });
+  return what?.length
+    ? t("destination.sendsWhat", { place, what: what.join(", ") })
+    : t("destination.sends", { place });
+}
+
+function ThreatNote({ threat: { phrase, risk, confidence } }: { threat: Threat }) {
+  const facts = [t(`risk.${risk}`), confidence > 0 && t("risk.confidence", { percent: Math.round(100 * confidence) })];
+  return (
+    <p className="flex gap-2 rounded-lg border border-danger/25 bg-danger/5 px-3 py-2">
+      <ShieldAlert aria-hidden size={16} className="mt-0.5 shrink-0 text-danger" />
+      <span className="min-w-0 wrap-anywhere">
+        <span className="block font-medium text-danger">{say(phrase)}</span>
+        <span className="text-sm text-muted">{facts.filter(Boolean).join(" · ")}</span>
+      </span>
+    </p>
+  );
+}
+
+export function EffectLine({ text, grave, brief }: { text: string; grave?: boolean; brief?: boolean }) {
   const Icon = grave ? TriangleAlert : Info;
   return (
     <p className={`flex gap-2 ${grave ? "font-medium text-danger" : ""}`}>

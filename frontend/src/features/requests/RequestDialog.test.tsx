@@ -8,7 +8,18 @@ function showWrite(diff: string) {
   render(
     <RequestDialog
       chat={{ title: "Notes", folder: "/home/Notes" }}
-      request={{ id: "r", chatId: "a", approval: { previews, readOnly: false } }}
+      request={{
+        id: "r",
+        chatId: "a",
+        approval: {
+          previews,
+          folders: [],
+          changed: "",
+          warnings: [],
+          offers: [],
+          undo: { phrase: { key: "effect.canUndo" } },
+        },
+      }}
     />,
   );
 }

@@ -5,6 +5,7 @@ import { Segments } from "../../ui/Choices";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { attempt, toast } from "../../ui/Toasts";
 import { SettingsFileButton } from "../problem/SettingsFileButton";
+import { ChecksSection } from "../trust/ChecksSection";
 import { NetworkForm } from "./NetworkForm";
 
 const themes: Theme[] = ["system", "light", "dark"];
@@ -35,6 +36,7 @@ export function AdvancedSection() {
           <NetworkForm onSaved={() => toast({ text: t("network.saved") })} />
         </Panel>
       </Section>
+      <ChecksSection />
       <Section title={t("advanced.file")}>
         <Panel>
           <Row title={t("advanced.version", { version })} about={t("advanced.fileAbout")}>

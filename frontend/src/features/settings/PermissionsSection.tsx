@@ -7,6 +7,7 @@ import { attempt } from "../../ui/Toasts";
 import { modes } from "../composer/ModePicker";
 import { cardTitle, useCards } from "../extensions/cards";
 import { ToolRow } from "../extensions/ToolRow";
+import { GrantsSection, ProtectionSection } from "../trust/TrustSections";
 
 export function PermissionsSection() {
   const { mode: current, modePinned } = usePrefs();
@@ -30,6 +31,8 @@ export function PermissionsSection() {
           />
         </Panel>
       </Section>
+      <GrantsSection />
+      <ProtectionSection />
       <Section title={t("permissions.rules")} about={t("permissions.rulesAbout")}>
         {cards?.length === 0 && <p className="text-ui text-muted">{t("permissions.noTools")}</p>}
         {cards?.map((card) => (

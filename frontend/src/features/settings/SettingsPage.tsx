@@ -2,6 +2,7 @@ import { Tabs } from "@base-ui/react/tabs";
 import { t } from "../../locales";
 import { go, type SettingsPlace, sections } from "../../state/navigation";
 import { ExtensionsSection } from "../extensions/ExtensionsSection";
+import { ActivitySection } from "../trust/ActivitySection";
 import { AdvancedSection, AppearanceSection } from "./GeneralSections";
 import { ModelsSection } from "./ModelsSection";
 import { PermissionsSection } from "./PermissionsSection";
@@ -11,6 +12,7 @@ export function SettingsPage({ page }: { page: SettingsPlace }) {
     models: <ModelsSection connect={page.connect} />,
     extensions: <ExtensionsSection />,
     permissions: <PermissionsSection />,
+    activity: <ActivitySection />,
     appearance: <AppearanceSection />,
     advanced: <AdvancedSection />,
   };
@@ -23,7 +25,7 @@ export function SettingsPage({ page }: { page: SettingsPlace }) {
       <header className="border-b">
         <div className="column pt-6">
           <h1 className="text-2xl font-semibold tracking-tight">{t("settings.title")}</h1>
-          <Tabs.List className="mt-2 -mb-px flex gap-6">
+          <Tabs.List className="mt-2 -mb-px flex gap-5 overflow-x-auto">
             {sections.map((section) => (
               <Tabs.Tab
                 key={section}

@@ -1,0 +1,39 @@
+package app
+
+import (
+	"errors"
+	"html"
+	goruntime "runtime"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"gander/backend/chat"
+)
+
+// Notify implements api.Native.
+func (w *window) Notify(chatID, title, text string) error {
+	if err := w.notifications(); err != nil {
+		return err
+	}
+	if goruntime.GOOS == "linux" {
+		text = html.EscapeString(text) // its servers read markup
+	}
+	return runtime.SendNotification(w.handle(), runtime.NotificationOptions{ID: chatID, Title: title, Body: text})
+}
+
+// startNotifications waits until the first is needed, since macOS asks the user about them.
+func (w *window) startNotifications() error {
+	if err := runtime.InitializeNotifications(w.handle()); err != nil {
+		return err
+	}
+	runtime.OnNotificationResponse(w.handle(), func(result runtime.NotificationResult) {
+		if result.Error == nil {
+			w.host.Events.Publish(chat.Event{Signal: chat.SignalShowChat, ChatID: result.Response.ID})
+			w.raise()
+		}
+	})
+	if allowed, err := runtime.RequestNotificationAuthorization(w.handle()); !allowed {
+		return errors.Join(err, errors.New("notifications are not allowed"))
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+package api
+
+import (
+	"context"
+
+	"gander/backend/host"
+	"gander/backend/undo"
+)
+
+// Changes shows what tasks did to files, and takes it back; see [host.Chats].
+type Changes struct{ host *host.Host }
+
+// List returns the changes of one task.
+func (c Changes) List(id string, set int) ([]undo.FileChange, error) {
+	return c.host.Chats.Changes(id, set)
+}
+
+// Diff returns how one text file was changed.
+func (c Changes) Diff(id string, set int, change string) (string, error) {
+	return c.host.Chats.Diff(id, set, change)
+}
+
+// Undo takes back some changes, or all if none is named; or it makes them again.
+func (c Changes) Undo(ctx context.Context, id string, set int, changes []string, redo bool) error {
+	return c.host.Chats.Undo(ctx, id, set, changes, redo)
+}
+
+// Return says what going back to before a message would do.
+func (c Changes) Return(id string, seq int) (host.Return, error) { return c.host.Chats.Return(id, seq) }
+
+// Rewind goes back to before a message.
+func (c Changes) Rewind(ctx context.Context, id string, seq int) error {
+	return c.host.Chats.Rewind(ctx, id, seq)
+}
+
+// Used returns the bytes that are kept for undoing.
+func (c Changes) Used() int64 { return c.host.Guard.Undo.Used() }
+
+// Clear gives up all that could be undone.
+func (c Changes) Clear(ctx context.Context) error { return c.host.Guard.Undo.Clear(ctx) }

@@ -1,0 +1,69 @@
+package developer
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
+)
+
+type duplicatesInput struct {
+	Path string `json:"path,omitempty"`
+}
+
+func (in duplicatesInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbCompare, Object: fence.Short(folder, in.Path)}
+}
+
+func (in duplicatesInput) plan(within *fence.Fence) extension.Plan { return reading(within, in.Path) }
+
+// run reads only files that share their size with another, and lists the largest first.
+func (duplicatesInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	found, bySize := findings{within: call.Fence}, map[int64][]string{}
+	err := found.walk(ctx, call.Plan.Place, "", true, func(path, _ string, _ fs.DirEntry) {
+		if stat, _ := disk.Lstat(path); stat.InCloud {
+			found.skipped++
+		} else if stat.Mode.IsRegular() && stat.Size > 0 {
+			bySize[stat.Size] = append(bySize[stat.Size], path)
+		}
+	})
+	for _, size := range slices.Backward(slices.Sorted(maps.Keys(bySize))) {
+		if len(bySize[size]) == 1 || ctx.Err() != nil {
+			continue
+		}
+		byContent := map[string][]string{}
+		for _, path := range bySize[size] {
+			if sum, err := checksum(ctx, call.Fence, path); err != nil {
+				found.skipped++
+			} else {
+				byContent[sum] = append(byContent[sum], fence.Short(call.Fence.Folder, path))
+			}
+		}
+		for _, same := range slices.SortedFunc(maps.Values(byContent), slices.Compare) {
+			if len(same) > 1 {
+				found.add(fmt.Sprintf("%d bytes each:\t%s", size, strings.Join(same, "\t")), maxMatches)
+			}
+		}
+	}
+	return found.report("(No two files are the same.)"), cmp.Or(err, ctx.Err())
+}
+
+func checksum(ctx context.Context, within *fence.Fence, path string) (string, error) {
+	file, info, err := open(within, path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	err = copyWhole(ctx, hash, file, info.Size())
+	return string(hash.Sum(nil)), err
+}

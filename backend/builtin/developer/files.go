@@ -1,0 +1,185 @@
+package developer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/locale"
+	"gander/backend/text"
+)
+
+const maxFileBytes = 64 << 20
+
+// open refuses what would never end, such as a pipe.
+func open(within *fence.Fence, path string) (*os.File, fs.FileInfo, error) {
+	root, name, err := within.Open(path, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer root.Close()
+	info, err := root.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	case err != nil:
+		return nil, nil, err
+	case info.IsDir():
+		return nil, nil, fmt.Errorf("%s is a folder; list_files shows what is in it", path)
+	case info.Mode().Type()&^fs.ModeIrregular != 0: // Go calls OneDrive's files irregular
+		return nil, nil, fmt.Errorf("%s is not an ordinary file", path)
+	}
+	file, err := root.Open(name)
+	return file, info, err
+}
+
+func readBytes(within *fence.Fence, path string) ([]byte, error) {
+	file, info, err := open(within, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MB", path, maxFileBytes>>20)
+	}
+	return io.ReadAll(file)
+}
+
+func readText(within *fence.Fence, path string) (text.File, error) {
+	raw, err := readBytes(within, path)
+	if err != nil {
+		return text.File{}, err
+	}
+	file, err := text.Decode(raw)
+	if err != nil {
+		return text.File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// create makes a file that is not there yet, with its folders. It leaves none if fill fails.
+func create(root *os.Root, name string, mode fs.FileMode, fill func(io.Writer) error) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(fill(file), file.Close()); err != nil {
+		return errors.Join(err, root.Remove(name))
+	}
+	return nil
+}
+
+// writeBytes replaces a file in one step, so that a crash cannot leave half of it, and the old one can be kept by a link.
+func writeBytes(within *fence.Fence, path string, data []byte) error {
+	root, name, err := within.Open(path, true)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	fill := func(file io.Writer) error {
+		_, err := io.Copy(file, bytes.NewReader(data))
+		return errors.Join(err, file.(*os.File).Sync())
+	}
+	old, err := root.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return create(root, name, 0o666, fill)
+	case err != nil:
+		return err
+	case old.Mode().Perm()&0o200 == 0:
+		return fmt.Errorf("%s is marked as read-only", path) // a rename would not notice
+	}
+	fresh := passingName(name)
+	if err := create(root, fresh, 0o600, fill); err != nil {
+		return err
+	}
+	if err := errors.Join(root.Chmod(fresh, old.Mode()), root.Rename(fresh, name)); err != nil {
+		_ = root.Remove(fresh) // the first error is the one that matters
+		return err
+	}
+	return nil
+}
+
+// passingName is beside a path, for a moment.
+func passingName(path string) string {
+	return filepath.Join(filepath.Dir(path), ".gander-"+chat.NewID())
+}
+
+// copyWhole fails if fewer bytes come than the file claims, as from a placeholder that cannot be downloaded.
+func copyWhole(ctx context.Context, to io.Writer, from *os.File, size int64) error {
+	for left := size; left > 0; left -= 16 << 20 {
+		if _, err := io.CopyN(to, from, min(left, 16<<20)); errors.Is(err, io.EOF) {
+			return errors.New("it could not be read whole; it may be only in the cloud")
+		} else if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyEntry copies one file, link or empty folder, with its mode and date.
+func copyEntry(ctx context.Context, within *fence.Fence, from, to string, entry fs.DirEntry) error {
+	root, name, err := within.Open(to, true)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if entry.IsDir() {
+		return root.MkdirAll(name, 0o777)
+	} else if target, err := os.Readlink(from); err == nil {
+		return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(target, name))
+	}
+	source, info, err := open(within, from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := create(root, name, info.Mode().Perm(), func(made io.Writer) error { return copyWhole(ctx, made, source, info.Size()) }); err != nil {
+		return err
+	}
+	return root.Chtimes(name, time.Time{}, info.ModTime())
+}
+
+// isOpenInOffice goes by the files that Word, Excel and LibreOffice put beside a document. Only Windows would refuse to touch it.
+func isOpenInOffice(path string) bool {
+	folder, name := filepath.Split(path)
+	return slices.ContainsFunc([]string{".~lock." + name + "#", "~$" + name, "~$" + name[min(1, len(name)):], "~$" + name[min(2, len(name)):]}, func(lock string) bool {
+		_, err := os.Lstat(filepath.Join(folder, lock))
+		return err == nil && lock != name
+	})
+}
+
+var errOpenElsewhere = errors.New("it is open in another program, and the user has to close it first")
+
+// whenClosed changes a file, and has the user close it first if it is open elsewhere.
+func whenClosed(ctx context.Context, call extension.Invocation, path string, change func() error) error {
+	// A lock file can be left over from a crash, so it holds back only the first try.
+	for err := errOpenElsewhere; ; {
+		if !isOpenInOffice(path) || err == nil {
+			if err = change(); !disk.InUse(err) {
+				return err
+			}
+		}
+		retry := locale.Text(chat.Say("dialog.retry"))
+		answer, askErr := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Question: &chat.Question{
+			Text: locale.Text(chat.Say("problem.fileInUse", "name", filepath.Base(path))), Choices: []string{retry},
+		}})
+		if err = askErr; err != nil || answer.Text != retry {
+			return errOpenElsewhere
+		}
+	}
+}

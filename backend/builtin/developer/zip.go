@@ -1,0 +1,171 @@
+package developer
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/disk"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/unpack"
+)
+
+const (
+	maxUnzippedBytes = 16 << 30
+	maxUnzippedFiles = 100_000
+)
+
+type zipInput struct {
+	Paths []string `json:"paths" jsonschema:"files, folders, or patterns"`
+	To    string   `json:"to" jsonschema:"the new .zip file"`
+}
+
+func (in zipInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbZip, Object: fence.Short(folder, in.To)}
+}
+
+func (in zipInput) plan(within *fence.Fence) extension.Plan {
+	s := newSelection(within, false)
+	for _, written := range in.Paths {
+		paths, _ := s.take(written)
+		for _, path := range paths {
+			s.add(path, "", false)
+		}
+	}
+	if !strings.EqualFold(filepath.Ext(in.To), ".zip") {
+		s.fail(errors.New("the name of the new file has to end in .zip"))
+	}
+	s.Place = free(within.Resolve(in.To), exists, map[string]int{})
+	s.Writes, s.Count = []string{s.Place}, 1
+	return s.done()
+}
+
+func (zipInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	plan, within := call.Plan, call.Fence
+	root, name, err := within.Open(plan.Place, true)
+	if err != nil {
+		return extension.Output{}, err
+	}
+	defer root.Close()
+	// Names start at the folder that all have in common, so that no two are alike.
+	top := filepath.Dir(plan.Moves[0].From)
+	for _, move := range plan.Moves {
+		for !disk.Within(move.From, top) && top != filepath.Dir(top) {
+			top = filepath.Dir(top)
+		}
+	}
+	files := 0
+	err = create(root, name, 0o666, func(file io.Writer) (err error) {
+		archive := zip.NewWriter(file)
+		for _, move := range plan.Moves {
+			err = errors.Join(err, eachAllowed(ctx, within, move.From, func(path string, entry fs.DirEntry) error {
+				if path == plan.Place || entry.Type()&^(fs.ModeDir|fs.ModeIrregular) != 0 {
+					return nil
+				} else if !entry.IsDir() {
+					files++
+				}
+				return addToZip(ctx, archive, within, path, fence.Short(top, path), entry)
+			}))
+		}
+		return errors.Join(err, archive.Close())
+	})
+	made := fence.Short(within.Folder, plan.Place)
+	return extension.Output{Text: fmt.Sprintf("Packed %d files into %s.", files, made), Action: &chat.Action{Verb: chat.VerbZip, Object: made}}, err
+}
+
+func addToZip(ctx context.Context, archive *zip.Writer, within *fence.Fence, path, name string, entry fs.DirEntry) error {
+	if entry.IsDir() {
+		_, err := archive.Create(filepath.ToSlash(name) + "/")
+		return err
+	}
+	source, info, err := open(within, path)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	header := &zip.FileHeader{Name: filepath.ToSlash(name), Method: zip.Deflate, Modified: info.ModTime()}
+	header.SetMode(info.Mode().Perm())
+	packed, err := archive.CreateHeader(header)
+	if err != nil {
+		return err
+	}
+	if err := copyWhole(ctx, packed, source, info.Size()); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+type unzipInput struct {
+	Path string `json:"path"`
+	To   string `json:"to,omitempty" jsonschema:"a new folder; beside the file unless given"`
+}
+
+func (in unzipInput) action(folder string) chat.Action {
+	return chat.Action{Verb: chat.VerbUnzip, Object: fence.Short(folder, in.Path)}
+}
+
+func withZip(within *fence.Fence, path string, use func(*zip.Reader) error) error {
+	file, info, err := open(within, path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	archive, err := zip.NewReader(file, info.Size())
+	if err != nil {
+		return fmt.Errorf("%s is not a zip file, or is damaged: %w", path, err)
+	}
+	if slices.ContainsFunc(archive.File, func(packed *zip.File) bool { return packed.Flags&1 != 0 }) {
+		return fmt.Errorf("%s is locked with a password", path)
+	}
+	return use(archive)
+}
+
+// plan always makes a new folder, so nothing can be overwritten.
+func (in unzipInput) plan(within *fence.Fence) extension.Plan {
+	plan := reading(within, in.Path)
+	from := plan.Place
+	wanted, stem := within.Follow(in.To), strings.TrimSuffix(filepath.Base(from), filepath.Ext(from))
+	if in.To == "" {
+		wanted = filepath.Join(filepath.Dir(from), stem)
+	} else if isFolder(wanted) {
+		wanted = filepath.Join(wanted, stem)
+	}
+	to := free(wanted, exists, map[string]int{})
+	plan.Place, plan.Writes = "", []string{to}
+	plan.Err = withZip(within.With([]string{filepath.Dir(from)}, nil), from, func(archive *zip.Reader) error {
+		for _, packed := range archive.File {
+			if !packed.FileInfo().IsDir() {
+				plan.Count++
+			}
+		}
+		return nil
+	})
+	plan.Moves = []chat.Move{{From: from, To: to, Files: plan.Count, Renamed: to != wanted}}
+	return plan
+}
+
+func (unzipInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+	move, within := call.Plan.Moves[0], call.Fence
+	root, name, err := within.Open(move.To, true)
+	if err != nil {
+		return extension.Output{}, err
+	}
+	defer root.Close()
+	if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Mkdir(name, 0o777)); err != nil {
+		return extension.Output{}, err
+	}
+	room, _ := disk.Free(move.To) // if that cannot be told, there is no room
+	limits := unpack.Limits{Bytes: min(maxUnzippedBytes, room/10*9), Files: maxUnzippedFiles}
+	if err := withZip(within, move.From, func(archive *zip.Reader) error { return unpack.Zip(ctx, archive, move.To, limits) }); err != nil {
+		return extension.Output{}, errors.Join(err, root.RemoveAll(name))
+	}
+	return says(fmt.Sprintf("Unpacked %d files into %s.", move.Files, fence.Short(within.Folder, move.To))), nil
+}

@@ -1,0 +1,127 @@
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"gander/backend/chat"
+	"gander/backend/extension"
+	"gander/backend/invisible"
+	"gander/backend/sandbox"
+	"gander/backend/settings"
+)
+
+// approval puts together the dialog for calls of one tool.
+func (g Gate) approval(ctx context.Context, calls []*passage) chat.Approval {
+	first := calls[0]
+	approval := chat.Approval{Changed: invisible.Reveal(first.changed), Undo: undoing(first), Offers: g.offers(calls)}
+	var moves []chat.Move
+	for _, c := range calls {
+		preview := c.plan.Preview
+		preview.CallID, preview.Action = c.ID, g.Describe(c.Call)
+		preview.Diff = g.Secrets.Redact(preview.Diff) // it quotes the file as it is now
+		if preview.Effects = slices.Clone(preview.Effects); c.destinations != nil {
+			preview.Effects = append(preview.Effects, hasRead())
+		}
+		approval.Previews, moves = append(approval.Previews, revealed(preview)), append(moves, c.plan.Moves...)
+		for _, folder := range c.folders {
+			if !slices.Contains(approval.Folders, folder.Folder) {
+				approval.Folders = append(approval.Folders, folder.Folder)
+			}
+		}
+		if undo := undoing(c); undo.Grave || !c.readOnly && !approval.Undo.Grave {
+			approval.Undo = undo
+		}
+	}
+	if action := approval.Previews[0].Action; moves != nil && action.Object == "" {
+		approval.Action = new(revealed(chat.Batch(action.Verb, moves)))
+	}
+	if i := slices.IndexFunc(calls, (*passage).mayWriteAnywhere); i >= 0 {
+		approval.Warnings = gaps(g.survey(ctx, calls[i]))
+	}
+	if first.tool.Reach == extension.ReachSandbox && g.Sandbox().Kind == sandbox.Landlock {
+		approval.Warnings = append(approval.Warnings, chat.Effect{Phrase: chat.Say("effect.weakSandbox")})
+	}
+	return approval
+}
+
+func hasRead() chat.Effect { return chat.Effect{Phrase: chat.Say("effect.hasRead"), Grave: true} }
+
+// revealed returns a value with the invisible characters shown in all of its text.
+func revealed[T any](value T) T {
+	encoded, _ := json.Marshal(value) // it is made for sending
+	return extension.Lenient[T]([]byte(invisible.Reveal(string(encoded))))
+}
+
+// undoing says whether a call can be taken back.
+func undoing(c *passage) chat.Effect {
+	grave := func(key string) chat.Effect { return chat.Effect{Phrase: chat.Say(key), Grave: true} }
+	switch reach := c.tool.Reach; {
+	case c.plan.Unconfined:
+		return grave("effect.unconfined")
+	case reach == extension.ReachSandbox && !c.confined:
+		return grave("effect.noSandbox")
+	case c.destinations != nil, c.plan.Letter != nil, slices.ContainsFunc(c.plan.Destinations, func(d chat.Destination) bool { return d.Sends }):
+		return grave("effect.noRecall")
+	case c.readOnly, c.tool.Interactive:
+		return chat.Effect{Phrase: chat.Say("effect.onlyLooks")}
+	case reach == extension.ReachPaths, reach == extension.ReachSandbox:
+		return chat.Effect{Phrase: chat.Say("effect.canUndo")}
+	case reach == extension.ReachComputer:
+		return chat.Effect{Phrase: chat.Say("effect.undoFilesOnly")}
+	default:
+		return chat.Effect{Phrase: chat.Say("effect.noUndo")}
+	}
+}
+
+// offers lists only the grants that would spare the user this very question.
+func (g Gate) offers(calls []*passage) [][]chat.Grant {
+	first, chatID := calls[0], g.Chat.Summary().ID
+	var needed []chat.Grant
+	prefix := first.plan.Prefix
+	for _, c := range calls {
+		if len(c.plan.Threats) > 0 || c.plan.Unconfined || slices.Contains(c.destinations, "") {
+			return nil
+		}
+		needed = append(needed, c.folders...)
+		for _, name := range c.destinations {
+			needed = append(needed, chat.Grant{Destination: name})
+		}
+		if c.plan.Prefix != prefix {
+			prefix = ""
+		}
+	}
+	if needed != nil {
+		return hereOrAlways(chatID, needed...)
+	}
+	if current, err := g.Settings.Read(); err != nil || current.RuleFor(first.tool.Name) == settings.RuleAsk {
+		return nil
+	}
+
+	var offers [][]chat.Grant
+	tool := chat.Grant{Tool: first.tool.Name, Action: first.tool.Describe(g.Folder, nil)}
+	if narrowed := tool; prefix != "" {
+		narrowed.Prefix = prefix
+		offers = hereOrAlways(chatID, narrowed)
+	}
+	broad := hereOrAlways(chatID, tool)
+	if tool.Folder = first.fence.Folder; first.tool.Reach == extension.ReachPaths || first.tool.Reach == extension.ReachSandbox {
+		if !slices.ContainsFunc(calls, func(c *passage) bool { return !c.isWithin(tool) }) {
+			broad = slices.Insert(broad, 1, []chat.Grant{tool})
+		}
+	}
+	return append(offers, broad...)
+}
+
+func hereOrAlways(chatID string, grants ...chat.Grant) [][]chat.Grant {
+	var here, always []chat.Grant
+	for _, granted := range grants {
+		if !slices.Contains(always, granted) {
+			always = append(always, granted)
+			granted.ChatID = chatID
+			here = append(here, granted)
+		}
+	}
+	return [][]chat.Grant{here, always}
+}

@@ -1,0 +1,73 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"gander/backend/chat"
+)
+
+// A line is a running command's way to the network.
+type line struct {
+	gate    Gate
+	passage *passage
+	// used is set once a connection has been allowed.
+	used atomic.Bool
+	// asking is set while a question waits, and asked once one has.
+	asking, asked atomic.Bool
+
+	mu      sync.Mutex // one question at a time
+	answers map[string]error
+}
+
+func (l *line) waited() bool { return l.asked.Swap(false) || l.asking.Load() }
+
+// reach asks once about each host that the user has not allowed already.
+func (l *line) reach(ctx context.Context, host string, _ int) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	err, known := l.answers[host]
+	if !known {
+		if err = l.decide(ctx, host); ctx.Err() != nil {
+			return ctx.Err() // this connection gave up, and the next may ask again
+		}
+		if l.answers == nil {
+			l.answers = map[string]error{}
+		}
+		l.answers[host] = err
+	}
+	if err == nil {
+		l.used.Store(true)
+	}
+	return err
+}
+
+func (l *line) decide(ctx context.Context, host string) error {
+	g, c := l.gate, l.passage
+	chatID := g.Chat.Summary().ID
+	current, _ := g.Settings.Read() // if either cannot be read, it allows nothing
+	book, _ := g.Grants.Read()
+	named := slices.IndexFunc(c.plan.Destinations, func(d chat.Destination) bool { return d.Name == host })
+	if named >= 0 && c.approved != nil || mayReach(host, book.For(chatID), current.Safety) {
+		return nil
+	}
+
+	preview := chat.Preview{CallID: c.ID, Action: chat.Action{Verb: chat.VerbConnect, Object: host}, Place: c.plan.Place, Command: c.plan.Command}
+	if named >= 0 {
+		preview.Destinations = c.plan.Destinations[named : named+1]
+	}
+	l.asking.Store(true)
+	defer func() { l.asked.Store(true); l.asking.Store(false) }()
+	_, refused := g.put(ctx, chat.Approval{
+		Previews: []chat.Preview{revealed(preview)}, Offers: hereOrAlways(chatID, chat.Grant{Destination: host}),
+		Undo: chat.Effect{Phrase: chat.Say("effect.mayUpload")},
+	}, "")
+	if refused != nil {
+		return errors.New(strings.TrimPrefix(refused.text, "Not run: "))
+	}
+	return nil
+}

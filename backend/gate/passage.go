@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"slices"
+
+	"gander/backend/chat"
+	"gander/backend/extension"
+	"gander/backend/fence"
+	"gander/backend/undo"
+)
+
+// A passage is one call on its way through the gate.
+type passage struct {
+	chat.Call
+	tool *extension.Tool
+	// batchCount is how many files its whole batch would change.
+	batchCount int
+	// opinions are the findings of the optional checks, which are asked once.
+	opinions []chat.Threat
+	// outdated is set if anything may have happened since it was inspected.
+	outdated bool
+	// approved is what the user has said yes to.
+	approved *inspection
+	line     *line
+
+	inspection
+}
+
+// An inspection is what the gate has found of a call. With neither refusal nor asks, it may run.
+type inspection struct {
+	plan extension.Plan
+	// fence includes the folders that it asks for.
+	fence    *fence.Fence
+	readOnly bool
+	confined bool // a command, in the sandbox
+	coverage *undo.Coverage
+
+	refusal *refusal
+	asks    bool
+	why     chat.Phrase // it may run
+
+	// These take a yes in every mode.
+	folders      []chat.Grant
+	destinations []string
+	// changed is the difference from the definition that the user had allowed.
+	changed string
+}
+
+// A refusal is the result of a call that did not run.
+type refusal struct {
+	outcome chat.Outcome
+	why     chat.Phrase
+	text    string // for the model
+}
+
+func flawed(text string) *refusal {
+	return &refusal{outcome: chat.OutcomeFailed, text: "Not run: " + text}
+}
+
+func declined(why, text string) *refusal {
+	return &refusal{chat.OutcomeDeclined, chat.Say(why), "Not run: " + text}
+}
+
+func stopped() *refusal {
+	return &refusal{outcome: chat.OutcomeStopped, text: "Not run: the user stopped the task."}
+}
+
+// isCovered reports whether the user's yes was to all that the call would do now, and if so lets it run.
+func (c *passage) isCovered() bool {
+	was := c.approved
+	if was == nil || c.plan.Count > was.plan.Count || c.plan.Count < 0 && was.plan.Count >= 0 ||
+		slices.ContainsFunc(c.folders, func(folder chat.Grant) bool { return !slices.Contains(was.folders, folder) }) {
+		return false
+	}
+	shown := map[string]bool{}
+	for _, move := range was.plan.Moves {
+		shown[move.From] = true
+	}
+	if slices.ContainsFunc(c.plan.Moves, func(move chat.Move) bool { return !shown[move.From] }) {
+		return false
+	}
+	c.why = was.why
+	return true
+}
+
+// mayWriteAnywhere reports whether the call has to be watched without knowing which files it will change.
+func (c *passage) mayWriteAnywhere() bool {
+	switch c.tool.Reach {
+	case extension.ReachSandbox:
+		return !c.readOnly
+	case extension.ReachComputer:
+		return !c.tool.ReadOnly // the model's judgement may be wrong
+	default:
+		return false
+	}
+}
+
+func (c *passage) isLasting() bool {
+	switch c.tool.Reach {
+	case extension.ReachSandbox:
+		return !c.confined && !c.readOnly || c.line != nil && c.line.used.Load()
+	case extension.ReachComputer, extension.ReachService:
+		return !c.readOnly
+	default:
+		return false
+	}
+}
+
+// brings says what a call's result may hold. A file is both: it is the user's, and may have come from anyone.
+func (c *passage) brings() (private, untrusted bool) {
+	switch c.tool.Reach {
+	case extension.ReachPaths:
+		return c.readOnly, c.readOnly
+	case extension.ReachSandbox:
+		return true, true
+	case extension.ReachComputer, extension.ReachService:
+		return len(c.plan.Destinations) == 0, true // a page from the web is not private, but a mailbox is
+	default:
+		return false, false
+	}
+}

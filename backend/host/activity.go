@@ -1,0 +1,59 @@
+package host
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"gander/backend/chat"
+)
+
+// A Deed is one call, with what became of it.
+type Deed struct {
+	ChatID  string       `json:"chatId"`
+	CallID  string       `json:"callId"`
+	Time    time.Time    `json:"time"`
+	Action  chat.Action  `json:"action"`
+	Outcome chat.Outcome `json:"outcome"`
+	// Why has no key if it never came to a decision.
+	Why     chat.Phrase `json:"why"`
+	Lasting bool        `json:"lasting"`
+}
+
+func stepsIn(entries []chat.Entry) (deeds []Deed) {
+	actions := map[string]chat.Action{}
+	for _, entry := range entries {
+		switch result := entry.Result; {
+		case entry.AppCall != nil:
+			actions[entry.AppCall.ID] = entry.AppCall.Action
+		case entry.Reply != nil:
+			for _, call := range entry.Reply.Calls {
+				actions[call.ID] = call.Action
+			}
+		case result != nil:
+			action := *cmp.Or(result.Action, new(actions[result.CallID]))
+			deeds = append(deeds, Deed{"", result.CallID, entry.Time, action, result.Outcome, result.Why, result.Lasting})
+		}
+	}
+	return deeds
+}
+
+// Activity returns the latest calls of all chats, newest first. It comes from the chats
+// themselves, so that deleting one leaves no trace. One that another process has open is left out.
+func (c *Chats) Activity(count int) ([]Deed, error) {
+	summaries, err := c.List()
+	var deeds []Deed
+	for _, summary := range summaries {
+		if len(deeds) == count && summary.State != chat.StateWorking && summary.Updated.Before(deeds[count-1].Time) {
+			continue
+		}
+		view, _ := c.View(summary.ID) // opening it from the list says why
+		for _, deed := range stepsIn(view.Entries) {
+			deed.ChatID = summary.ID
+			deeds = append(deeds, deed)
+		}
+		slices.SortStableFunc(deeds, func(a, b Deed) int { return b.Time.Compare(a.Time) })
+		deeds = deeds[:min(len(deeds), count)]
+	}
+	return deeds, err
+}

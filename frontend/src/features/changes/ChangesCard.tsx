@@ -1,0 +1,140 @@
+import { FileDiff, Redo2, Undo2 } from "lucide-react";
+import { useCallback, useState } from "react";
+import { api, type ChangeKind, type Exception, type FileChange, type Summary, type Undo } from "../../bridge";
+import { t } from "../../locales";
+import { useAction, useLoaded } from "../../state/async";
+import { Button } from "../../ui/Button";
+import { Disclosure } from "../../ui/Disclosure";
+import { LongList } from "../../ui/LongList";
+import { Panel } from "../../ui/Panel";
+import { inFolder } from "../composer/paths";
+import { ProblemNote } from "../problem/ProblemNote";
+import { ChangeRow } from "./ChangeRow";
+
+const kinds: ChangeKind[] = ["created", "edited", "moved", "deleted"];
+// Up to this many are listed without a click.
+const few = 5;
+
+interface Props {
+  chat: Summary;
+  set: number;
+  count: number;
+  /** What the user has undone and redone of it, oldest first. */
+  undos: Undo[];
+}
+
+/** What a task did to files, with the way to take all or some of it back. */
+export function ChangesCard({ chat, set, count, undos }: Props) {
+  const { value: changes, problem: unread } = useLoaded(
+    useCallback(() => api.changes.list(chat.id, set), [chat.id, set]),
+    undos.length,
+  );
+  const { run, busy, problem } = useAction();
+  const [again, setAgain] = useState<() => void>();
+  function restore(ids: string[], redo: boolean) {
+    const attempt = () => void run(() => api.changes.undo(chat.id, set, ids, redo));
+    setAgain(() => attempt);
+    attempt();
+  }
+
+  const undone = changes?.filter((change) => change.undone).length ?? 0;
+  const left = changes?.some((change) => !change.undone && !change.lost);
+  const disabled = busy || chat.state === "working";
+  const rows = changes && <Rows changes={changes} chat={chat} set={set} disabled={disabled} onRestore={restore} />;
+  return (
+    <Panel role="group" aria-label={t("changes.title")} className="my-1 text-ui">
+      <div className="flex min-h-12 items-center gap-2 py-2 ps-4 pe-2">
+        <FileDiff aria-hidden size={16} className="shrink-0 text-muted" />
+        <p className="min-w-0 flex-1">
+          <span className="font-medium">{changes?.length ? summaryOf(changes) : t("changes.count", { count })}</span>
+          <span role="status" className="ms-2 text-muted">
+            {undone > 0 && (undone === changes?.length ? t("changes.allUndone") : t("changes.someUndone", { undone }))}
+            {changes?.length === 0 && t("changes.expired")}
+          </span>
+        </p>
+        {undone > 0 && (
+          <Button small look="quiet" icon={Redo2} disabled={disabled} onClick={() => restore([], true)}>
+            {t("changes.redo")}
+          </Button>
+        )}
+        {left && (
+          <Button small icon={Undo2} busy={busy} disabled={disabled} onClick={() => restore([], false)}>
+            {t(count > 1 ? "changes.undoAll" : "changes.undo")}
+          </Button>
+        )}
+      </div>
+      {[unread, problem].map(
+        (shown) =>
+          shown && (
+            <div key={shown.phrase.key} className="p-3">
+              <ProblemNote problem={shown}>
+                {shown === problem && (
+                  <Button small onClick={again}>
+                    {t("dialog.retry")}
+                  </Button>
+                )}
+              </ProblemNote>
+            </div>
+          ),
+      )}
+      <Exceptions exceptions={undos.at(-1)?.exceptions} folder={chat.folder} />
+      {changes && changes.length > 0 && (
+        <div className="py-1 ps-4 pe-2">
+          {changes.length <= few ? rows : <Disclosure summary={t("changes.show")}>{rows}</Disclosure>}
+        </div>
+      )}
+    </Panel>
+  );
+}
+
+function summaryOf(changes: FileChange[]): string {
+  const counts = kinds.map((kind) => [kind, changes.filter((change) => change.kind === kind).length] as const);
+  return counts.flatMap(([kind, count]) => (count > 0 ? [t(`changes.${kind}`, { count })] : [])).join(", ");
+}
+
+interface RowsProps {
+  changes: FileChange[];
+  chat: Summary;
+  set: number;
+  disabled: boolean;
+  onRestore(ids: string[], redo: boolean): void;
+}
+
+function Rows({ changes, chat, set, disabled, onRestore }: RowsProps) {
+  const sizes = new Map<string, number>();
+  for (const { group } of changes) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  return (
+    <ul className="max-h-96 overflow-y-auto">
+      <LongList items={changes}>
+        {(change) => (
+          <ChangeRow
+            key={change.id}
+            change={change}
+            chat={chat}
+            set={set}
+            others={(sizes.get(change.group) ?? 1) - 1}
+            alone={changes.length === 1}
+            disabled={disabled}
+            onRestore={() => onRestore([change.id], change.undone)}
+          />
+        )}
+      </LongList>
+    </ul>
+  );
+}
+
+/** The files with which an undo could not simply be done. */
+export function Exceptions({ exceptions, folder }: { exceptions?: Exception[]; folder: string }) {
+  if (!exceptions?.length) return null;
+  return (
+    <ul className="flex flex-col gap-1 px-4 py-2.5 text-ui text-caution">
+      <LongList items={exceptions} first={5}>
+        {({ path, why, other = "" }) => (
+          <li key={path + why} className="wrap-anywhere">
+            {t(`hindrance.${why}`, { path: inFolder(path, folder), other: inFolder(other, folder) })}
+          </li>
+        )}
+      </LongList>
+    </ul>
+  );
+}

@@ -1,0 +1,66 @@
+import { useCallback, useState } from "react";
+import { api, type Deed } from "../../bridge";
+import { say, sayAction, sayTime, t } from "../../locales";
+import { useLoaded } from "../../state/async";
+import { go } from "../../state/navigation";
+import { useSession } from "../../state/session";
+import { Button } from "../../ui/Button";
+import { Panel, Section } from "../../ui/Panel";
+import { OutcomeMark } from "../chat/StepRow";
+import { ProblemNote } from "../problem/ProblemNote";
+
+const pageSize = 100;
+
+/** What has run in all chats, who allowed it, and why. */
+export function ActivitySection() {
+  const [count, setCount] = useState(pageSize);
+  const chats = useSession((state) => state.chats);
+  const latest = Object.values(chats).reduce((time, { updated }) => Math.max(time, Date.parse(updated)), 0);
+  const { value: deeds, problem } = useLoaded(
+    useCallback(() => api.trust.activity(count), [count]),
+    latest,
+  );
+  return (
+    <Section title={t("settings.activity")} about={t(deeds?.length === 0 ? "activity.none" : "activity.about")}>
+      {problem && <ProblemNote problem={problem} />}
+      <Panel className="empty:hidden">
+        {deeds?.map((deed) => (
+          <DeedRow key={deed.chatId + deed.callId} deed={deed} title={chats[deed.chatId]?.title ?? ""} />
+        ))}
+      </Panel>
+      {deeds?.length === count && (
+        <Button className="self-center" onClick={() => setCount(2 * count)}>
+          {t("activity.more")}
+        </Button>
+      )}
+    </Section>
+  );
+}
+
+function DeedRow({ deed: { chatId, time, action, outcome, why, lasting }, title }: { deed: Deed; title: string }) {
+  const notes = [
+    outcome !== "done" && t(`outcome.${outcome}`),
+    why.key && say(why),
+    action.source,
+    lasting && t("step.lasting"),
+  ];
+  return (
+    <button
+      type="button"
+      onClick={() => go({ name: "chat", id: chatId })}
+      className="flex w-full gap-3 px-4 py-2.5 text-start text-ui -outline-offset-2 transition-colors hover:bg-wash"
+    >
+      <span className="mt-0.5">
+        <OutcomeMark phase={outcome} />
+      </span>
+      <span className="min-w-0 flex-1">
+        <span className="block truncate">{sayAction(action, outcome === "done" ? "done" : "todo")}</span>
+        <span className="block text-sm text-muted">{notes.filter(Boolean).join(" · ")}</span>
+      </span>
+      <span className="w-36 shrink-0 text-end text-sm text-muted">
+        <span className="block truncate">{title}</span>
+        {sayTime(time)}
+      </span>
+    </button>
+  );
+}

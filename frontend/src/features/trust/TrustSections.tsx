@@ -1,0 +1,84 @@
+import { useState } from "react";
+import { api } from "../../bridge";
+import { sayBytes, t } from "../../locales";
+import { useLoaded } from "../../state/async";
+import { useSession } from "../../state/session";
+import { Button } from "../../ui/Button";
+import { Disclosure, Raw } from "../../ui/Disclosure";
+import { Panel, Row, Section } from "../../ui/Panel";
+import { attempt } from "../../ui/Toasts";
+import { useExtensionsVersion } from "../extensions/cards";
+import { ProblemNote } from "../problem/ProblemNote";
+import { ConfirmDialog } from "../settings/ConfirmDialog";
+import { grantText } from "./grants";
+
+/** What the user has allowed in dialogs, each with the way to take it back. */
+export function GrantsSection() {
+  const { value: grants, problem } = useLoaded(api.trust.grants, useExtensionsVersion());
+  const chats = useSession((state) => state.chats);
+  return (
+    <Section title={t("grants.title")} about={t(grants?.length ? "grants.about" : "grants.none")}>
+      {problem && <ProblemNote problem={problem} />}
+      <Panel className="empty:hidden">
+        {grants?.map((grant) => (
+          <Row
+            key={JSON.stringify(grant)}
+            title={grantText(grant)}
+            about={grant.chatId ? t("grants.inChat", { title: chats[grant.chatId]?.title }) : t("grant.always")}
+          >
+            <Button small onClick={() => attempt(api.trust.revoke(grant))}>
+              {t("grants.revoke")}
+            </Button>
+          </Row>
+        ))}
+      </Panel>
+    </Section>
+  );
+}
+
+/** What holds in every mode: the sandbox, and the files that are kept for undoing. */
+export function ProtectionSection() {
+  const [cleared, setCleared] = useState(0);
+  const [clearing, setClearing] = useState(false);
+  const { value: sandbox } = useLoaded(api.trust.confinement);
+  const { value: used } = useLoaded(api.changes.used, cleared);
+  const strength = sandbox?.kind === "none" || sandbox?.kind === "landlock" ? sandbox.kind : "full";
+  const why = sandbox?.why && (
+    <Disclosure summary={t("details")}>
+      <Raw>{sandbox.why}</Raw>
+    </Disclosure>
+  );
+  return (
+    <Section title={t("protection.title")} about={t("protection.about")}>
+      <Panel>
+        {sandbox && (
+          <Row
+            title={t(`sandbox.${strength}`)}
+            about={
+              <>
+                {t(`sandbox.${strength}.about`)}
+                {why}
+              </>
+            }
+          />
+        )}
+        {used !== undefined && (
+          <Row title={t("undo.used", { size: sayBytes(used) })} about={t("undo.usedAbout")}>
+            <Button small onClick={() => setClearing(true)}>
+              {t("undo.clear")}
+            </Button>
+          </Row>
+        )}
+      </Panel>
+      {clearing && (
+        <ConfirmDialog
+          title={t("undo.clearTitle")}
+          text={t("undo.clearAbout")}
+          verb={t("undo.clearVerb")}
+          onConfirm={() => api.changes.clear().then(() => setCleared(cleared + 1))}
+          onClose={() => setClearing(false)}
+        />
+      )}
+    </Section>
+  );
+}
