@@ -25,6 +25,8 @@ install() {
 }
 
 setup_app() {
+	has bwrap || install bubblewrap bubblewrap bubblewrap ||
+		echo "No bubblewrap: commands will run in a weaker sandbox, or in none." >&2
 	has cc && pkg-config --exists webkit2gtk-4.1 gtk+-3.0 2>/dev/null && return
 	echo "Installing WebKitGTK, which draws Gander's window."
 	install "gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev xdg-utils" \
@@ -45,6 +47,8 @@ setup_test() {
 	{ has podman && has runc && has busybox; } ||
 		install "podman runc busybox-static" "podman runc busybox" "podman runc busybox" ||
 		echo "No Podman: the test in a container will be skipped." >&2
+	has curl || install curl curl curl ||
+		echo "No curl: the tests of the sandbox's proxy will be skipped." >&2
 	python3 -m pip --version >/dev/null 2>&1 ||
 		install python3-pip python3-pip python-pip ||
 		echo "No pip: the tests of Python servers will be skipped." >&2

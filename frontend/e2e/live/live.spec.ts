@@ -22,6 +22,7 @@ test("a real model, asked in the window, writes a file once that is approved", a
   await window.click("Use llama.cpp");
   await window.click("Start chatting");
   await window.pickFolder(computer.path("Letters"));
+  await window.pickMode("Ask every time");
   await window.type("Write a file named note.txt with a short note that thanks my neighbour for watering the plants");
   window.xdotool("key", "Return");
 

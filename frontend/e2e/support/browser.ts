@@ -32,6 +32,10 @@ export class App {
     return this.page.getByRole("alertdialog");
   }
 
+  get changes() {
+    return this.page.getByRole("group", { name: "Changes" });
+  }
+
   get chats() {
     return this.page.getByRole("navigation").getByRole("listitem");
   }

@@ -1,6 +1,15 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { ScriptedModel } from "./model";
 import { needs, Program, repository } from "./programs";
@@ -48,6 +57,15 @@ export class Computer {
 
   read(name: string): string | undefined {
     return this.has(name) ? readFileSync(this.path(name), "utf8") : undefined;
+  }
+
+  /** Returns all that is in a folder: each file's content, or null for a folder. */
+  tree(name: string): Record<string, string | null> {
+    const entries = readdirSync(this.path(name), { recursive: true, withFileTypes: true }).map((entry) => {
+      const path = join(entry.parentPath, entry.name);
+      return [relative(this.path(name), path), entry.isFile() ? readFileSync(path, "utf8") : null];
+    });
+    return Object.fromEntries(entries);
   }
 
   /** Makes Gander skip its first run, and use the server at this address. */

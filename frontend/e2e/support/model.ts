@@ -108,6 +108,7 @@ export class ScriptedModel {
       return { status: 400, message: violation };
     }
     if (asked.messages[0]?.content.startsWith("You name conversations")) return [words(this.title)];
+    if (asked.messages[0]?.content.startsWith("You sort tools")) return [words("{}")];
     this.asked.push(asked);
     return this.replies.shift() ?? { status: 400, message: "The script has run out." };
   }

@@ -1,6 +1,6 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join, resolve } from "node:path";
 import { test } from "@playwright/test";
@@ -67,15 +67,6 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0) && !/\) Z /.test(readStat(pid));
-  } catch {
-    return false;
-  }
-}
-
-// In a container nothing may reap an orphan, which then stays as a zombie.
-function readStat(pid: number): string {
-  return existsSync("/proc/self") ? readFileSync(`/proc/${pid}/stat`, "utf8") : "";
+export function isRunning(name: string): boolean {
+  return spawnSync("pgrep", ["-f", `^${name}`]).status === 0;
 }

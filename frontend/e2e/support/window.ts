@@ -123,6 +123,11 @@ export class Window {
     this.xdotool("windowfocus", this.id);
   }
 
+  async pickMode(name: string): Promise<void> {
+    await this.click("Mode:");
+    await this.click(name);
+  }
+
   screenshot(path: string): void {
     execFileSync("import", ["-window", this.id, path], { env: this.computer.env });
   }

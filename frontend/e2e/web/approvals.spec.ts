@@ -11,11 +11,13 @@ test("the dialog shows the real change, and nothing happens before the yes", asy
     [words("I will only fix a comma."), call("edit_file", { path: "note.txt", old_text: "five", new_text: "six" })],
     [words("It says six now.")],
   );
+  await app.pickMode("Ask every time");
   await app.send("Move the meeting");
+  await app.button("Read").click();
 
   await expect(app.request).toHaveAccessibleName("Edit note.txt?");
   await expect(app.request).toContainText("From the chat “Move the meeting”");
-  await expect(app.request).toContainText("Gander cannot undo this.");
+  await expect(app.request).toContainText("You can undo this afterwards.");
   await expect(app.request.getByRole("deletion")).toContainText("Meet at five");
   await expect(app.request.getByRole("insertion")).toContainText("Meet at six");
   await expect(app.conversation).toContainText("Read note.txt");
@@ -27,12 +29,16 @@ test("the dialog shows the real change, and nothing happens before the yes", asy
 
   await expect(app.conversation).not.toContainText("Edited note.txt");
   await app.button(/^2 steps in/).click();
-  await app.button(/^Edited note.txt/).click();
+  await app
+    .button(/^Edited note.txt/)
+    .first()
+    .click();
   await expect(app.page.getByRole("region", { name: "Details" })).toContainText('"new_text": "six"');
 });
 
 test("a no runs nothing, and its note reaches the model", async ({ app, computer, model }) => {
   model.will([write("a.txt")], [write("b.txt")], [words("Understood.")]);
+  await app.pickMode("Ask every time");
   await app.send("Write a note");
   await app.button("No").click();
   await expect(app.request).toHaveAccessibleName("Write b.txt?");
@@ -54,6 +60,7 @@ test("like requests share one dialog, and keys meant for the composer answer not
     names.map((name) => write(name)),
     [words("All written.")],
   );
+  await app.pickMode("Ask every time");
   await app.send("Write five notes");
   await expect(app.request).toHaveAccessibleName("Write 5 files?");
   await expect(app.button("Write")).toBeEnabled();
@@ -74,7 +81,7 @@ test("a long command is shown whole and wrapped, with what it deletes", async ({
   const command = `echo ${"harmless".repeat(72)} && rm old-draft.tmp`;
   model.will([call("shell", { command })]);
   await app.send("Tidy up");
-  await expect(app.request).toContainText("Deletes for good: old-draft.tmp");
+  await expect(app.request).toContainText("Deletes old-draft.tmp");
   const shown = app.request.locator("pre");
   await expect(shown).toHaveText(command);
   expect(await shown.evaluate((box) => box.scrollWidth <= box.clientWidth)).toBe(true);
@@ -82,6 +89,7 @@ test("a long command is shown whole and wrapped, with what it deletes", async ({
 
 test("an approval survives a reload", async ({ app, computer, model }) => {
   model.will([write("a.txt")], [words("Done.")]);
+  await app.pickMode("Ask every time");
   await app.send("Write a note");
   await expect(app.request).toBeVisible();
   await app.composer.fill("half a thought");
@@ -93,20 +101,24 @@ test("an approval survives a reload", async ({ app, computer, model }) => {
   expect(computer.read("Letters/a.txt")).toBe("Dear neighbour\n");
 });
 
-test("always is remembered, shown under Permissions, and can be turned into never", async ({
+test("a grant is listed under Permissions and can be taken back, and a rule can say never", async ({
   app,
   computer,
   model,
 }) => {
   model.will([write("a.txt")], [write("b.txt")], [words("Both written.")]);
+  await app.pickMode("Ask every time");
   await app.send("Write two notes");
-  await app.button("Always allow writing").click();
+  await app.button("Allow and don’t ask again").click();
+  await app.page.getByRole("menuitem", { name: /^Always.*Letters/ }).click();
   await expect(app.conversation).toContainText("Both written.");
   expect(computer.read("Letters/b.txt")).toBeDefined();
 
   await app.openSettings("Permissions");
+  await expect(app.page.getByText(/^Write files, in .*Letters/)).toBeVisible();
+  await app.button("Ask again").click();
+  await expect(app.button("Ask again")).toBeHidden();
   const rule = app.page.getByRole("radiogroup", { name: "Write files" });
-  await expect(rule.getByRole("radio", { checked: true })).toHaveText("Always");
   await rule.getByRole("radio", { name: "Never" }).click();
   await expect(rule.getByRole("radio", { checked: true })).toHaveText("Never");
 
@@ -174,9 +186,10 @@ test("the window asks questions, copies text, and opens files and links", async 
 test("a warning about the last of several calls is in sight without scrolling", async ({ app, model }) => {
   await app.page.setViewportSize({ width: 800, height: 560 });
   model.will([..."abcd", "; rm -rf Photos"].map((word) => call("shell", { command: `echo ${word}` })));
+  await app.pickMode("Ask every time");
   await app.send("Tidy up");
   await expect(app.request).toHaveAccessibleName("Run 5 commands?");
-  await expect(app.request.getByText("Deletes for good: Photos").first()).toBeInViewport({ ratio: 1 });
+  await expect(app.request.getByText("Deletes Photos").first()).toBeInViewport({ ratio: 1 });
   await expect(app.button("Run")).toBeInViewport({ ratio: 1 });
 });
 

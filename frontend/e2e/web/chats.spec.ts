@@ -11,6 +11,7 @@ test("two chats work at once, each with its own mark", async ({ app, computer, m
   await app.button("New chat").click();
   await app.pickFolder("Letters");
   model.will([call("write_file", { path: "quick.txt", content: "quick" })], [words("Quickly finished.")]);
+  await app.pickMode("Ask every time");
   await app.send("The quick one");
   const [first, second] = [app.chats.filter({ hasText: "slow" }), app.chats.filter({ hasText: "quick" })];
   await expect(second).toContainText("Needs you");
@@ -33,7 +34,6 @@ test("a chat gets a title, and is all there after a restart", async ({ app, mode
   model.title = "“Note for the neighbour”";
   model.will([call("write_file", { path: "note.txt", content: "hi" })], [words("Written.")], [words("It says hi.")]);
   await app.send("Please write a short note");
-  await app.button("Write").click();
   await expect(app.chats).toHaveText(["Note for the neighbour"]);
 
   await app.quit();
@@ -52,6 +52,7 @@ test("after a kill with a call waiting, the chat says so and goes on without run
   model,
 }) => {
   model.will([call("write_file", { path: "note.txt", content: "hi" })], [words("I will check first.")]);
+  await app.pickMode("Ask every time");
   await app.send("Write a note");
   await expect(app.request).toBeVisible();
   await app.quit("SIGKILL");

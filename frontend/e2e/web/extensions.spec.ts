@@ -7,7 +7,7 @@ import { everything, serveBehindSignIn } from "../support/remote";
 
 const filesystem = join(repository, "frontend/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
 
-test("the real filesystem server is added, used with approval, switched off and removed", async ({
+test("the real filesystem server is added, used with approval, undone, switched off and removed", async ({
   app,
   computer,
   model,
@@ -31,6 +31,8 @@ test("the real filesystem server is added, used with approval, switched off and 
   await app.button("Allow").click();
   await expect(app.conversation).toContainText("It is there.");
   expect(model.results[1]).toContain("by the real server");
+  await app.button("Undo").click();
+  await expect.poll(() => computer.has("Letters/real.txt")).toBe(false);
 
   await app.openSettings("Extensions");
   await card.getByRole("switch").click();
@@ -83,6 +85,8 @@ test("an extension's form, link and use of the model each wait for the user", as
   await app.request.getByLabel("Dogs").check();
   await send.click();
 
+  await expect(app.request).toContainText("Sends to 127.0.0.1");
+  await app.button("Allow").click();
   await expect(app.request).toContainText(`It asks you to visit ${new URL(model.origin).host}.`);
   expect(model.strays).toEqual([]);
   await app.button("Open the link").click();

@@ -2,7 +2,7 @@ import { renameSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "../support/browser";
 import { call, gate, key, thoughts, words } from "../support/model";
-import { isAlive } from "../support/programs";
+import { isRunning } from "../support/programs";
 
 test("reasoning and Markdown stream in, and the reply can be copied and asked for again", async ({
   app,
@@ -52,26 +52,25 @@ test("Stop ends the stream, keeps its words, and runs no call that was on its wa
   expect(model.asked).toHaveLength(2);
 });
 
-test("a command's output shows while it runs, and Stop ends its processes", async ({ app, computer, model }) => {
-  model.will(
-    [call("shell", { command: "sleep 600 & echo $! > pid; echo $((6*7)) files; wait" })],
-    [words("Carrying on.")],
-  );
+test("a command's output shows while it runs, and Stop ends its processes", async ({ app, model }) => {
+  // Known by its name, since a sandbox numbers its processes anew.
+  const name = `sleeper-${crypto.randomUUID()}`;
+  const command = `(exec -a ${name} sleep 600) & echo $((6*7)) files; wait`;
+  model.will([call("shell", { command })], [words("Carrying on.")]);
   await app.send("Run it");
   await app.button("Run").click();
   await expect(app.conversation).toContainText("42 files");
-  const pid = Number(computer.read("Letters/pid"));
-  expect(isAlive(pid)).toBe(true);
+  await expect.poll(() => isRunning(name)).toBe(true);
 
   await app.button("Stop").click();
-  await expect.poll(() => isAlive(pid)).toBe(false);
+  await expect.poll(() => isRunning(name)).toBe(false);
   await app.button("Go on").click();
   await expect(app.conversation).toContainText("Carrying on.");
   expect(model.results).toEqual([expect.stringContaining("stopped")]);
 });
 
 test("Stop withdraws a waiting approval", async ({ app, model }) => {
-  model.will([call("shell", { command: "touch x" })]);
+  model.will([call("shell", { command: "rm x" })]);
   await app.send("Run it");
   await expect(app.request).toBeVisible();
   await app.button("Stop").click();

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { call, gate, words } from "../support/model";
+import { needs } from "../support/programs";
 import { test, Window } from "../support/window";
 
 test("the main job: connect, pick a folder, approve, quit, and find it all again", async ({ computer, model }) => {
@@ -16,6 +17,7 @@ test("the main job: connect, pick a folder, approve, quit, and find it all again
   await window.click("Use Ollama");
   await window.click("Start chatting");
   await window.pickFolder(computer.path("Letters"));
+  await window.pickMode("Ask every time");
   await window.type("Write a note");
   window.xdotool("key", "Return");
 
@@ -96,4 +98,21 @@ test("the system can end Gander in mid-task, even with a dialog open", async ({ 
 
   await window.program.stop();
   expect(await window.program.exited).toEqual([0, null]);
+});
+
+test("a question in a chat that is not open raises a system notification", async ({ computer, model }) => {
+  needs("dbus-monitor");
+  await computer.startBus();
+  const bus = computer.run("dbus-monitor", "member=Notify");
+  computer.useModel(`${model.origin}/v1`);
+  const later = gate();
+  model.will([words("One moment."), later, call("ask_user", { question: "Which day?" })]);
+  const window = await Window.open(computer);
+  await window.type("Plan the visit");
+  window.xdotool("key", "Return");
+  await expect.poll(() => window.text("main")).toContain("One moment.");
+  window.xdotool("key", "ctrl+n");
+  await expect.poll(() => window.text("h1")).toBe("What would you like done?");
+  later.open();
+  await expect.poll(() => bus.output).toMatch(/Gander needs you.*Plan the visit/s);
 });
