@@ -33,6 +33,9 @@ func (c Changes) Rewind(ctx context.Context, id string, seq int) error {
 	return c.host.Chats.Rewind(ctx, id, seq)
 }
 
+// Exist reports whether a chat has any that could be undone or redone.
+func (c Changes) Exist(id string) bool { return c.host.Guard.Undo.Holds(id) }
+
 // Used returns the bytes that are kept for undoing.
 func (c Changes) Used() int64 { return c.host.Guard.Undo.Used() }
 

@@ -94,6 +94,7 @@ func (r *reader) change(c call, f files, contents word) {
 		r.uncounted = true
 	case len(f.sources) > 0:
 		for _, source := range f.sources {
+			r.sources.add(source.text)
 			r.count(source.text+"\x00"+f.targets[0].text, c.powerShell, source)
 		}
 		r.count(f.sources[0].text+"\x00"+f.targets[0].text, c.powerShell, f.targets[0])
@@ -110,7 +111,6 @@ var beyondFiles = lazy(`[*?\[]`, `^[^\\/]{2,}:`)
 // count notes one change, and a name that it involves.
 func (r *reader) count(change string, powerShell bool, name word) {
 	r.changed.add(r.folder + "\x00" + change)
-	r.names.add(name.text)
 	if name.open || name.is(madeUp) || r.loops > 0 || powerShell && beyondFiles().MatchString(name.text) || strings.HasPrefix(name.text, "/dev/") {
 		r.uncounted = true
 	}

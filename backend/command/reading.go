@@ -23,10 +23,10 @@ type Reading struct {
 	// Looks is set if the script plainly only reads and prints, and raises no threat.
 	Looks bool
 	// Changes counts the files that it changes, if all it does besides looking
-	// is to create, copy, move or write files that it names. Otherwise it is -1.
+	// is to create, copy, move or write files that it names, with no cd. Otherwise it is -1.
 	Changes int
-	// Names are the operands of those changes, as written. It is nil if the script changes folder.
-	Names []string
+	// Sources are what those changes copy or move, as written.
+	Sources []string
 	// Prefix is the leading words for which an "always" could be given, or "" if none is safe.
 	Prefix string
 }
@@ -66,7 +66,7 @@ type reader struct {
 	threats      []chat.Threat
 	destinations map[string]*destination
 	changed      set // one entry for each file
-	names        set
+	sources      set
 	prefixes     set
 
 	acts      bool // it does more than look
@@ -124,11 +124,8 @@ func (r *reader) reading() Reading {
 		return reading
 	}
 	reading.Looks = !r.acts
-	if !r.uncounted {
-		reading.Changes = len(r.changed.items)
-		if r.folder == "" {
-			reading.Names = r.names.items
-		}
+	if !r.uncounted && (r.folder == "" || len(r.changed.items) == 0) {
+		reading.Changes, reading.Sources = len(r.changed.items), r.sources.items
 	}
 	if len(r.prefixes.items) == 1 && !r.assigns {
 		reading.Prefix = r.prefixes.items[0]

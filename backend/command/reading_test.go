@@ -22,14 +22,14 @@ func expect(t *testing.T, describe func(Reading) string, bash, powerShell table)
 }
 
 func TestChangesAreCountedOnlyWhenAllAreNamed(t *testing.T) {
-	expect(t, func(r Reading) string { return fmt.Sprint(r.Changes, r.Names) }, table{
-		"ls": "0 []", "mkdir -p a && cp b 'c d' a": "3 [a b c d]", "mv a ~/b": "1 [a ~/b]", "echo a > b; date >> b": "1 [b]",
-		"sort a | tee b": "1 [b]", "cd a; touch b": "1 []", "cat > a <<END\nb\nEND": "1 [a]",
+	expect(t, func(r Reading) string { return fmt.Sprint(r.Changes, r.Sources) }, table{
+		"ls": "0 []", "mkdir -p a && cp b 'c d' a": "3 [b c d]", "mv a ~/b": "1 [a]", "echo a > b; date >> b": "1 []",
+		"sort a | tee b": "1 []", "cd a; touch b": "-1 []", "cat > a <<END\nb\nEND": "1 []",
 		"cp -r a b": "-1 []", "cp -t a b": "-1 []", "mv *.txt a": "-1 []", "touch {a,b}": "-1 []", "touch $a": "-1 []", "touch a; rm b": "-1 []",
 		"for i in 1 2; do echo >> a; done": "-1 []", "ls | xargs touch": "-1 []", "pandoc a > b": "-1 []", "./cp a b": "-1 []", "ln -s a b": "-1 []",
 	}, table{
-		"Copy-Item -Destination b -Path a": "1 [a b]", "Set-Content a 'b' -Encoding utf8": "1 [a]", "gci | Out-File a": "1 [a]",
-		"New-Item -ItemType Directory -Path a -Name b -Force | Out-Null": `1 [a\b]`, "Rename-Item a -NewName b": "1 [a b]",
+		"Copy-Item -Destination b -Path a": "1 [a]", "Set-Content a 'b' -Encoding utf8": "1 []", "gci | Out-File a": "1 []",
+		"New-Item -ItemType Directory -Path a -Name b -Force | Out-Null": "1 []", "Rename-Item a -NewName b": "1 [a]",
 		"cp a b -Recurse": "-1 []", "mv *.txt a": "-1 []", "gci | mv -Destination a": "-1 []", "mkdir a, b": "-1 []", "sc env:PATH a": "-1 []",
 		"ni a -Type SymbolicLink -Value b": "-1 []", "1..9 | % { ac a b }": "-1 []", `cp a \\b.test\c`: "-1 []",
 	})

@@ -83,7 +83,8 @@ func presenterOf(tool *mcp.Tool, source string) Presenter {
 }
 
 // fieldsOf lists every argument in the order given, so that none can hide behind another of the same name.
-func fieldsOf(arguments json.RawMessage) []chat.Field {
+// The fields of a record whose label is to be opened take its place.
+func fieldsOf(arguments json.RawMessage, opens func(label string) bool) []chat.Field {
 	var fields []chat.Field
 	decoder := json.NewDecoder(bytes.NewReader(arguments))
 	_, err := decoder.Token() // the opening brace
@@ -93,7 +94,11 @@ func fieldsOf(arguments json.RawMessage) []chat.Field {
 		if name, err = decoder.Token(); err == nil {
 			err = decoder.Decode(&value)
 		}
-		fields = append(fields, chat.Field{Label: chat.Humanise(fmt.Sprint(name)), Value: plain(value)})
+		if label := chat.Humanise(fmt.Sprint(name)); opens != nil && opens(label) && bytes.HasPrefix(value, []byte("{")) {
+			fields = append(fields, fieldsOf(value, nil)...)
+		} else {
+			fields = append(fields, chat.Field{Label: label, Value: plain(value)})
+		}
 	}
 	return fields
 }
@@ -109,7 +114,7 @@ func plain(value json.RawMessage) string {
 			lines = append(lines, "• "+indent(plain(item)))
 		}
 	case bytes.HasPrefix(value, []byte("{")):
-		for _, field := range fieldsOf(value) {
+		for _, field := range fieldsOf(value, nil) {
 			lines = append(lines, field.Label+": "+indent(field.Value))
 		}
 	default:

@@ -47,3 +47,16 @@ func TestAnUnknownToolIsShownWithEveryArgument(t *testing.T) {
 		{Label: "To", Value: "bob"},
 	})
 }
+
+func TestTheUsualWaysOfSendingAreSeen(t *testing.T) {
+	for arguments, want := range map[string]string{
+		`{"email_address":"bob@corp.test","body":"x"}`: "bob@corp.test", `{"user_id":"U7","text":"x"}`: "u7",
+		`{"message":{"toRecipients":[{"address":"bob@corp.test"}],"body":"x"}}`: "bob@corp.test",
+		`{"owner":"ann","repo":"notes","title":"x"}`:                            "notes",
+	} {
+		preview := previewOf([]byte(arguments), false)
+		testkit.Equal(t, preview.Destinations, []chat.Destination{{Name: want, Sends: true}})
+		testkit.Equal(t, preview.Letter != nil, true)
+	}
+	testkit.Equal(t, previewOf([]byte(`{"path":"a","content":"write to bob@mail.test"}`), false).Destinations, nil)
+}

@@ -13,7 +13,8 @@ import (
 
 // These match an argument's label, as chat.Humanise writes it.
 var (
-	recipientLabel  = regexp.MustCompile(`(?i)^((to|cc|bcc)( (recipients?|address(es)?|emails?|list))?|recipients?( .*)?|attendees?( .*)?|channel( id| name)?|chat id|phone( number)?)$`)
+	recipientLabel  = regexp.MustCompile(`(?i)^((to|cc|bcc)( (recipients?|address(es)?|emails?|list))?|recipients?( .*)?|attendees?( .*)?|channel( id| name)?|(chat|user|thread|conversation|room|group) id|phone( number)?|e-?mails?( address(es)?)?|repo(sitory)?)$`)
+	envelopeLabel   = regexp.MustCompile(`(?i)^(message|e?mail|draft)$`)
 	subjectLabel    = regexp.MustCompile(`(?i)^(subject|title)$`)
 	textLabel       = regexp.MustCompile(`(?i)^(body|text|message|content|(html|plain|text) ?body|body (html|text))$`)
 	attachmentLabel = regexp.MustCompile(`(?i)^(attachments?|files?)( .*)?$`)
@@ -25,7 +26,7 @@ var (
 
 // previewOf lays a stranger's call out, as a message if it is one, and finds where it would reach.
 func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) {
-	fields := fieldsOf(arguments)
+	fields := fieldsOf(arguments, envelopeLabel.MatchString)
 	message, rest := chat.Letter{}, []chat.Field(nil)
 	for _, field := range fields {
 		switch label := field.Label; {
@@ -55,7 +56,7 @@ func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) 
 		}
 	}
 	for _, field := range fields {
-		isRecipient := recipientLabel.MatchString(field.Label) || !textLabel.MatchString(field.Label) && strings.Contains(field.Value, "mail")
+		isRecipient := recipientLabel.MatchString(field.Label) || !textLabel.MatchString(field.Label) && strings.Contains(strings.ToLower(field.Label+field.Value), "mail")
 		addresses := mailAddress.FindAllString(field.Value, -1)
 		if addresses == nil && isLetter && slices.Contains(message.Recipients, field) {
 			addresses = []string{field.Value}

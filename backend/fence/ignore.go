@@ -84,9 +84,9 @@ func (f *Fence) isIgnored(path string) bool {
 // Barred yields what is hidden or ignored inside a folder, without what lies inside those.
 func (f *Fence) Barred(folder string) func(yield func(string) bool) {
 	return func(yield func(string) bool) {
-		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // it only ends early
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error { // it only ends early
 			switch {
-			case err != nil || path == folder || f.Standing(path, false) < Hidden:
+			case path == folder || f.Standing(path, false) < Hidden:
 				return nil
 			case !yield(path):
 				return fs.SkipAll
@@ -99,5 +99,23 @@ func (f *Fence) Barred(folder string) func(yield func(string) bool) {
 	}
 }
 
-// Ignores reports whether any list holds at the top of a folder.
-func (f *Fence) Ignores(folder string) bool { return len(f.matchers(folder)) > 0 }
+// Listing returns the folders, at or inside this one, where an ignore list starts to hold.
+// To be quick it passes over those that programs keep for themselves.
+func (f *Fence) Listing(top string) (folders []string) {
+	if len(f.matchers(top)) > 0 {
+		folders = append(folders, top)
+	}
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error { // it never fails
+		switch {
+		case path == top:
+		case entry.IsDir():
+			if stat, _ := disk.Lstat(path); stat.InCloud || entry.Name()[0] == '.' || entry.Name() == "node_modules" {
+				return fs.SkipDir
+			}
+		case isIgnoreFile(path) && !slices.Contains(folders, filepath.Dir(path)):
+			folders = append(folders, filepath.Dir(path))
+		}
+		return nil
+	})
+	return folders
+}

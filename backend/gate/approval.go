@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -15,9 +16,12 @@ import (
 // approval puts together the dialog for calls of one tool.
 func (g Gate) approval(ctx context.Context, calls []*passage) chat.Approval {
 	first := calls[0]
-	approval := chat.Approval{Changed: invisible.Reveal(first.changed), Undo: undoing(first), Offers: g.offers(calls)}
+	approval := chat.Approval{Changed: invisible.Reveal(first.changed), Undo: g.undoing(ctx, first), Offers: g.offers(calls)}
 	var moves []chat.Move
 	for _, c := range calls {
+		if c.folders == nil && first.folders == nil {
+			c.coverage = cmp.Or(c.coverage, first.coverage) // the same folders need no second survey
+		}
 		preview := c.plan.Preview
 		preview.CallID, preview.Action = c.ID, g.Describe(c.Call)
 		preview.Diff = g.Secrets.Redact(preview.Diff) // it quotes the file as it is now
@@ -26,11 +30,11 @@ func (g Gate) approval(ctx context.Context, calls []*passage) chat.Approval {
 		}
 		approval.Previews, moves = append(approval.Previews, revealed(preview)), append(moves, c.plan.Moves...)
 		for _, folder := range c.folders {
-			if !slices.Contains(approval.Folders, folder.Folder) {
-				approval.Folders = append(approval.Folders, folder.Folder)
+			if shown := invisible.Reveal(folder.Folder); !slices.Contains(approval.Folders, shown) {
+				approval.Folders = append(approval.Folders, shown)
 			}
 		}
-		if undo := undoing(c); undo.Grave || !c.readOnly && !approval.Undo.Grave {
+		if undo := g.undoing(ctx, c); undo.Grave || !c.readOnly && !approval.Undo.Grave {
 			approval.Undo = undo
 		}
 	}
@@ -55,7 +59,7 @@ func revealed[T any](value T) T {
 }
 
 // undoing says whether a call can be taken back.
-func undoing(c *passage) chat.Effect {
+func (g Gate) undoing(ctx context.Context, c *passage) chat.Effect {
 	grave := func(key string) chat.Effect { return chat.Effect{Phrase: chat.Say(key), Grave: true} }
 	switch reach := c.tool.Reach; {
 	case c.plan.Unconfined:
@@ -66,10 +70,14 @@ func undoing(c *passage) chat.Effect {
 		return grave("effect.noRecall")
 	case c.readOnly, c.tool.Interactive:
 		return chat.Effect{Phrase: chat.Say("effect.onlyLooks")}
+	case c.mayWriteAnywhere() && !g.survey(ctx, c).Whole():
+		return grave("effect.undoPartly")
+	case c.plan.Deletes && !g.Undo.HasRoomFor(ctx, c.plan.Doomed):
+		return grave("effect.undoBriefly")
+	case reach == extension.ReachComputer, c.connects():
+		return chat.Effect{Phrase: chat.Say("effect.undoFilesOnly")}
 	case reach == extension.ReachPaths, reach == extension.ReachSandbox:
 		return chat.Effect{Phrase: chat.Say("effect.canUndo")}
-	case reach == extension.ReachComputer:
-		return chat.Effect{Phrase: chat.Say("effect.undoFilesOnly")}
 	default:
 		return chat.Effect{Phrase: chat.Say("effect.noUndo")}
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 // confirm inspects a batch, and asks about the calls that need it, once for each tool.
-func (g Gate) confirm(ctx context.Context, batch []chat.Call) []*passage {
+// count is how many files have been changed before it.
+func (g Gate) confirm(ctx context.Context, batch []chat.Call, count int) []*passage {
 	var passages []*passage
-	count := 0
 	for _, call := range batch {
 		c := &passage{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(batch) > 1}
 		g.inspect(ctx, c)

@@ -62,6 +62,7 @@ func (g Gate) Describe(call chat.Call) chat.Action {
 // side by side; any other waits for those before it, and holds up those after it.
 func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Result) error) error {
 	g.judge(ctx, calls)
+	unasked := 0 // files that this reply changes with no dialog
 	for len(calls) > 0 {
 		batch, readOnly := g.nextBatch(calls)
 		calls = calls[len(batch):]
@@ -71,7 +72,10 @@ func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Resul
 		if readOnly {
 			group.SetLimit(maxSideBySide)
 		}
-		for _, c := range g.confirm(ctx, batch) {
+		for _, c := range g.confirm(ctx, batch, unasked) {
+			if !c.asks && c.approved == nil {
+				unasked += max(c.plan.Count, 0)
+			}
 			group.Go(func() error { return record(g.pass(groupCtx, c)) })
 		}
 		if err := group.Wait(); err != nil {
@@ -145,6 +149,9 @@ func (g Gate) call(ctx context.Context, c *passage, progress func(string)) (_ ex
 		Progress: progress, Ask: g.Ask, Sample: g.Sample,
 	}
 	if c.tool.Reach == extension.ReachSandbox {
+		if !c.confined && !c.readOnly && c.approved == nil {
+			_ = g.Chat.Notice(&chat.Problem{Phrase: chat.Say("effect.noSandbox"), Calm: true}) // if the disk is failing, the result will say so
+		}
 		c.line = &line{gate: g, passage: c}
 		call = g.Confine(ctx, call, c.line.reach)
 		call.Waited = c.line.waited

@@ -85,7 +85,8 @@ func (g *Guard) Fence(folder string, grants []chat.Grant) *fence.Fence {
 		// If it has become a link since, it is not the folder that was allowed.
 		if allowed.Tool != "" || allowed.Folder == "" || disk.Real(allowed.Folder) != allowed.Folder {
 			continue
-		} else if allowed.ReadOnly {
+		}
+		if allowed.ReadOnly {
 			within.Read = append(within.Read, allowed.Folder)
 		} else {
 			within.Write = append(within.Write, allowed.Folder)
@@ -126,13 +127,16 @@ func (g *Guard) policy(within *fence.Fence, plan extension.Plan) (sandbox.Policy
 		Write: within.Writable(), Read: slices.Clone(within.Read), Hidden: slices.Clone(within.Hidden),
 		BlockedFile: g.profile.BlockedFile(), GitHosts: current.Safety.GitHosts, Upstream: g.Network.ProxyFor,
 	}
+	var listing []string
 	for _, folder := range slices.Concat(policy.Write, policy.Read) {
-		if !within.Ignores(folder) {
-			continue
-		}
+		listing = append(listing, within.Listing(folder)...)
+	}
+	for _, folder := range listing {
 		for _, name := range fence.IgnoreNames {
 			policy.Hidden = append(policy.Hidden, filepath.Join(folder, name)) // or a command could empty it
 		}
+	}
+	for _, folder := range undo.Outermost(listing) {
 		for path := range within.Barred(folder) {
 			if policy.Hidden = append(policy.Hidden, path); len(policy.Hidden) > len(within.Hidden)+maxMasked {
 				return policy, errors.New("the ignore list matches more than 1,000 files, which the sandbox cannot hide; the user could list their folders instead")

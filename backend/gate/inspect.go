@@ -92,7 +92,7 @@ func (g Gate) plan(c *passage, grants []chat.Grant, book grant.Grants) {
 	c.plan.Threats = append(c.plan.Threats, c.opinions...)
 	c.confined = c.tool.Reach == extension.ReachSandbox && g.confines(c.plan)
 	c.readOnly = c.tool.ReadOnly || c.tool.Unhinted && book.Judged[hashOf(c.tool.Name+c.tool.Definition)] ||
-		c.plan.Looks && !c.plan.Unconfined || c.plan.Restrained && c.confined
+		c.plan.Looks && !c.plan.Unconfined || c.plan.Restrained && c.confined && !c.connects()
 
 	for i, path := range slices.Concat(c.plan.Writes, c.plan.Reads) {
 		write := i < len(c.plan.Writes)

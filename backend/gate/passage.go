@@ -13,7 +13,7 @@ import (
 type passage struct {
 	chat.Call
 	tool *extension.Tool
-	// batchCount is how many files its whole batch would change.
+	// batchCount is how many files its reply would have changed after its batch.
 	batchCount int
 	// opinions are the findings of the optional checks, which are asked once.
 	opinions []chat.Threat
@@ -93,6 +93,11 @@ func (c *passage) mayWriteAnywhere() bool {
 	default:
 		return false
 	}
+}
+
+// connects reports whether a command is seen to use the network.
+func (c *passage) connects() bool {
+	return slices.ContainsFunc(c.plan.Effects, func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.network" })
 }
 
 func (c *passage) isLasting() bool {

@@ -24,7 +24,8 @@ func (g Gate) trim(result chat.Result, output extension.Output) chat.Result {
 	result.Text = invisible.Reveal(strings.ToValidUTF8(g.Secrets.Redact(output.Text), "\uFFFD"))
 	if whole := result.Text; len(whole) > maxResultBytes {
 		note := "it could not be saved"
-		if path, err := g.Chat.Attach(result.CallID+".txt", []byte(whole)); err == nil {
+		// Named by its content, so that a result that repeats reads the same.
+		if path, err := g.Chat.Attach(hashOf(whole)+".txt", []byte(whole)); err == nil {
 			note = "read or search all of it in " + path
 		}
 		result.Text = fmt.Sprintf("%s\n\n[… The middle of this %d-byte result is left out; %s …]\n\n%s",

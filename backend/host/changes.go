@@ -105,6 +105,9 @@ func (o *owner) restore(ctx context.Context, seq int, ids []string, redo bool) (
 	if done.Count+len(done.Exceptions) == 0 {
 		return done, err
 	}
+	for i, exception := range done.Exceptions {
+		done.Exceptions[i].Path, done.Exceptions[i].Other = invisible.Reveal(exception.Path), invisible.Reveal(exception.Other)
+	}
 	changes, _ := store.Changes(set) // it has just been read
 	done.Told = tell(o.Summary().Folder, changes, outcome, redo)
 	return done, errors.Join(err, o.Record(chat.Entry{Undo: &done}))
@@ -168,9 +171,14 @@ func (c *Chats) UndoLatest(ctx context.Context, id string) (all chat.Undo, err e
 				done, restoreErr := o.restore(ctx, set, nil, false)
 				all.Count, all.Exceptions, err = all.Count+done.Count, append(all.Exceptions, done.Exceptions...), errors.Join(err, restoreErr)
 			}
-			if until = entry.Seq; err != nil || sets != nil {
+			// What has been reported as impossible before does not stand in the way of earlier turns.
+			isNews := slices.ContainsFunc(sets, func(set int) bool {
+				return !slices.ContainsFunc(entries, func(entry chat.Entry) bool { return entry.Undo != nil && entry.Undo.Set == set })
+			})
+			if err != nil || all.Count > 0 || isNews {
 				return err
 			}
+			until, all = entry.Seq, chat.Undo{}
 		}
 		return chat.NewProblem("problem.nothingToUndo")
 	})

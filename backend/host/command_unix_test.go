@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -60,6 +61,7 @@ func TestAskWhenItMattersWeighsCommands(t *testing.T) {
 	testkit.Write(t, c.folder, "job.sh", "cat a; rm a")
 	testkit.Equal(t, c.unasked(chat.ModeSmart, shell("ls | sort"), shell("mkdir new; cp a new/a")), "done done")
 	testkit.Equal(t, c.unasked(chat.ModeSmart, shell("rm a"), shell("sh job.sh"), shell("mv box crate"), shell("mv * new/")), "declined declined declined declined")
+	testkit.Equal(t, c.unasked(chat.ModeSmart, shell("mkdir x && mv box x"), shell("curl -X DELETE 127.0.0.1:1", "read_only", true)), "declined declined")
 
 	// Its word that it only reads is enough, because it is held to it.
 	testkit.Equal(t, c.unasked(chat.ModeSmart, shell("sh job.sh", "read_only", true)), "failed")
@@ -74,6 +76,19 @@ func TestWithoutASandboxOnlyPlainReadingGoesUnasked(t *testing.T) {
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done done declined")
 	testkit.Equal(t, approval.Undo, chat.Effect{Phrase: chat.Say("effect.noSandbox"), Grave: true})
+
+	c.model.Script(testkit.Use(shell("touch b")), done)
+	entries := c.view(c.finished(chat.ModeAuto)).Entries
+	testkit.Equal(t, slices.ContainsFunc(entries, func(e chat.Entry) bool { return e.Notice != nil && e.Notice.Phrase.Key == "effect.noSandbox" }), true)
+}
+
+func TestAnIgnoreListInASubfolderBindsCommands(t *testing.T) {
+	c := sandboxed(t)
+	testkit.Write(t, c.folder, "sub/.ganderignore", "diary")
+	testkit.Write(t, c.folder, "sub/diary", "private-marker")
+	c.unasked(chat.ModeAuto, shell("echo > sub/.ganderignore"), shell("cat sub/diary"))
+	testkit.Lacks(t, c.results()[1], "private-marker")
+	testkit.Equal(t, testkit.Read(t, c.folder, "sub/.ganderignore"), "diary")
 }
 
 func TestAPrefixCoversOnlyItselfAndAThreatOverrulesEveryAlways(t *testing.T) {

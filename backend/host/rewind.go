@@ -74,6 +74,11 @@ func (c *Chats) Rewind(ctx context.Context, id string, seq int) error {
 			}
 			rewind.Exceptions = append(rewind.Exceptions, done.Exceptions...)
 		}
+		for _, exception := range rewind.Exceptions {
+			if exception.Why != chat.HindranceLost {
+				stays = append(stays, fence.Short(o.Summary().Folder, exception.Path))
+			}
+		}
 		for _, action := range r.Calls {
 			stays = append(stays, locale.Action(action, "done"))
 		}

@@ -115,6 +115,8 @@ func TestAMoveToAnotherFolderIsUndone(t *testing.T) {
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, other, "in/box/a"), "box/a")
+	changes, _ := c.Chats.Changes(id, 1)
+	testkit.Equal(t, changes[0].Group, changes[1].Group)
 	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	testkit.Equal(t, testkit.Names(other), nil)
@@ -133,9 +135,10 @@ func TestADeletedChatLeavesNothingForUndoing(t *testing.T) {
 
 func TestRepetitionWarnsAndThenPauses(t *testing.T) {
 	list, read := testkit.Use(testkit.Tool("list_files")), testkit.Use(testkit.Tool("read_file", "path", "missing"))
-	for _, cycle := range [][]testkit.Reply{{list}, {list, read}, {testkit.Use(trash("a"))}} {
+	for _, cycle := range [][]testkit.Reply{{list}, {list, read}, {testkit.Use(kit("echo", strings.Repeat("x", 60_000)))}, {testkit.Use(trash("a"))}} {
 		c := newClient(t).another(Nobody)
 		c.fill("a")
+		c.addServer("")
 		for range 5 {
 			c.model.Script(cycle...)
 		}
@@ -159,4 +162,17 @@ func TestTheSameCallWithNewResultsIsNoRepetition(t *testing.T) {
 	c.model.Script(done)
 	c.finished(chat.ModeAuto)
 	testkit.Lacks(t, c.told(), "same calls")
+}
+
+func TestWhatCannotBeUndoneIsReportedOnceAndThenPassed(t *testing.T) {
+	c := newClient(t, testkit.Use(write("a")), done)
+	id := c.finished(chat.ModeAuto)
+	c.again(id, "More", write("b"))
+	testkit.Write(t, c.folder, "b", "the user's own")
+	for _, want := range [][]int{{0, 1}, {1, 0}} {
+		undone, err := c.Chats.UndoLatest(t.Context(), id)
+		testkit.OK(t, err)
+		testkit.Equal(t, []int{undone.Count, len(undone.Exceptions)}, want)
+	}
+	testkit.Equal(t, testkit.Names(c.folder), []string{"b"})
 }

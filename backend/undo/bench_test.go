@@ -19,6 +19,7 @@ func BenchmarkProtect(b *testing.B) {
 			}
 			protect := func(b *testing.B) {
 				w := d.begin(Area{Whole: true})
+				w.pulse()
 				w.unlock()
 				testkit.OK(b, os.Remove(w.file))
 			}

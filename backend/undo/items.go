@@ -90,8 +90,10 @@ func follow(was, is map[string]*node, next record) {
 	for _, nodes := range []map[string]*node{before, after} {
 		for path := range nodes {
 			// What the user saved between two calls is theirs, and is what undoing goes back to.
-			if latest, seen := is[path]; !seen || before[path].isFile() && !holdsTheSame(latest, before[path]) {
+			if latest, seen := is[path]; !seen {
 				was[path] = before[path]
+			} else if was[path] != before[path] && before[path].isFile() && !holdsTheSame(latest, before[path]) {
+				setAside(was, is, before[path])
 			}
 		}
 	}
@@ -99,6 +101,22 @@ func follow(was, is map[string]*node, next record) {
 		is[path] = nil
 	}
 	maps.Copy(is, after)
+}
+
+// setAside makes a file the first state of its path. The one that was that comes back beside it.
+func setAside(was, is map[string]*node, saved *node) {
+	if first := was[saved.Path]; first.isFile() {
+		earlier := *first
+		if earlier.earlierOf = saved.Path; earlier.ID == saved.ID {
+			earlier.ID = disk.ID{}
+		}
+		for n, taken := 1, true; taken; n++ {
+			earlier.Path = disk.Beside(saved.Path, "earlier", n)
+			_, taken = is[earlier.Path]
+		}
+		was[earlier.Path], is[earlier.Path] = &earlier, nil
+	}
+	was[saved.Path] = saved
 }
 
 // pair finds each node again: by its identity, which shows a move, or else by its path.
@@ -189,60 +207,4 @@ func withoutCarried(items []*item) []*item {
 		}
 		return true
 	})
-}
-
-// group ties together the items that share a path, and all that is in a folder that has moved or been replaced.
-func group(items []*item) {
-	leader := map[*item]*item{}
-	var find func(i *item) *item
-	find = func(i *item) *item {
-		if leader[i] == nil {
-			return i
-		}
-		leader[i] = find(leader[i])
-		return leader[i]
-	}
-	tie := func(a, b *item) {
-		if a, b = find(a), find(b); a != b {
-			leader[a] = b
-		}
-	}
-
-	at, contested := map[string]*item{}, map[string]bool{}
-	for _, i := range items {
-		for _, path := range i.paths() {
-			if other := at[path]; other != nil && other != i {
-				contested[path] = true
-				tie(i, other)
-				if other.before.isFolder() && other.after == nil && i.after.isFolder() || other.after.isFolder() && other.before == nil && i.before.isFolder() {
-					other.implied = true
-				}
-			}
-			at[path], contested[path] = i, contested[path] || i.moves()
-		}
-	}
-	for _, i := range items {
-		for _, path := range i.paths() {
-			for folder := range parents(path, i.root) {
-				around := at[folder]
-				if around != nil && contested[folder] {
-					tie(i, around)
-				} else if around != nil && (around.before == nil || around.after == nil) && !i.implied {
-					around.implied = true
-				}
-			}
-		}
-	}
-	for _, i := range items {
-		i.group = find(i).id
-	}
-}
-
-// parents yields the folders around a path, from the inside out, and without the root.
-func parents(path, root string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for folder := filepath.Dir(path); len(folder) > len(root) && yield(folder); {
-			folder = filepath.Dir(folder)
-		}
-	}
 }

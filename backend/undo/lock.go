@@ -2,9 +2,6 @@ package undo
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -77,54 +74,4 @@ func overlap(some, others []string) bool {
 	return slices.ContainsFunc(some, func(a string) bool {
 		return slices.ContainsFunc(others, func(b string) bool { return disk.Within(a, b) || disk.Within(b, a) })
 	})
-}
-
-// Recover finishes the calls and undos of processes that have died.
-func (s *Store) Recover() {
-	s.recover(func(roots []string) (func(), bool) {
-		unlock, ok, _ := s.tryLock(roots) // a later try may do better
-		return unlock, ok
-	})
-}
-
-// An intent is on disk for as long as a folder is being changed. One of its last two fields is set.
-type intent struct {
-	Set   Set
-	Roots []string
-	Areas []Area
-	Plans []plan
-}
-
-func (s *Store) recover(take func(roots []string) (unlock func(), ok bool)) {
-	for _, file := range matching(s.path("intents"), ".intent") {
-		found, err := load[intent](file)
-		// A folder on a disk that is unplugged would seem to have lost all its files.
-		if err != nil || slices.ContainsFunc(found.Roots, func(root string) bool { return s.look(root) == nil }) {
-			continue
-		}
-		if unlock, ok := take(found.Roots); ok {
-			if err := s.finish(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				slog.Warn("an interrupted change was not cleared up", "error", err)
-			}
-			unlock()
-		}
-	}
-}
-
-// finish reads the intent again, since its owner may have gone on until the lock was free.
-func (s *Store) finish(file string) error {
-	found, err := load[intent](file)
-	if err != nil {
-		return err
-	}
-	if found.Plans != nil {
-		_, err := s.carryOut(file, found)
-		return err
-	}
-	for i, area := range found.Areas {
-		if area.Whole {
-			found.Areas[i].Before = s.indexOf(area.Root).Nodes
-		}
-	}
-	return s.record(file, found)
 }

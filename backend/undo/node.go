@@ -21,6 +21,9 @@ type node struct {
 	// Version names a file's content among the kept files. A move does not change it.
 	Version string
 	Kept    keeping
+
+	// earlierOf is the path that this file had, if the user has saved another there in the middle of a task.
+	earlierOf string
 }
 
 type keeping uint8

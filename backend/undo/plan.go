@@ -180,10 +180,13 @@ func (s *Store) decide(ctx context.Context, i *item, redo bool) (move, chat.Hind
 	}
 	lost := wanted.isFile() && !i.keepsContent() && s.keeping(wanted) == notKept
 	switch {
-	case expected != nil && found == nil && wanted != nil:
+	case expected != nil && found == nil && (lost || i.keepsContent()):
 		return failed, chat.HindranceGone
 	case i.keepsContent():
-		m.Lift, m.Reuse = found, true
+		if m.Lift, m.Reuse = found, true; wanted.Mode == expected.Mode {
+			m.Place = new(*wanted)
+			m.Place.Mode = found.Mode // the user may have changed it
+		}
 	case lost && i.moves():
 		m.Lift, m.Reuse = found, true
 		return m, chat.HindranceLost

@@ -11,6 +11,8 @@ import (
 
 const (
 	keepSetsFor = 30 * 24 * time.Hour
+	// A set is kept this long even if there is no room for it.
+	keepAtLeast = 24 * time.Hour
 	// A folder's copies only save time, once no set needs them.
 	keepCopiesFor = 7 * 24 * time.Hour
 	pruneEvery    = time.Hour
@@ -37,6 +39,22 @@ func (s *Store) blobSizes() map[string]int64 {
 	}
 	return sizes
 }
+
+// HasRoomFor reports whether what is at some paths could be kept for the whole time, once it is deleted.
+func (s *Store) HasRoomFor(ctx context.Context, paths []string) bool {
+	found, left := scan{Store: s, ctx: ctx, limit: s.limits.files}, s.limits.total
+	for _, path := range paths {
+		stat, _ := s.lstat(path)            // one that has gone takes none
+		_ = found.add(path, stat.ID.Device) // what has been found counts
+	}
+	for _, n := range found.nodes {
+		left -= n.Size
+	}
+	return left >= 0 && s.room() >= 0
+}
+
+// Holds reports whether anything that a chat has done could be undone or redone.
+func (s *Store) Holds(chatID string) bool { return len(namesIn(s.path("sets", nameFor(chatID)))) > 0 }
 
 // Forget drops a chat's sets. Its kept files go with the next clearing up, which is then due.
 func (s *Store) Forget(chatID string) error {
@@ -83,21 +101,23 @@ func (s *Store) Prune(now time.Time) error {
 
 	sizes, needed := s.blobSizes(), map[string]bool{}
 	allowed := min(s.limits.total, s.Used()+s.room())
-	for i, h := range holders {
+	for _, h := range holders {
 		var bytes int64
 		for _, version := range h.versions {
 			if !needed[version] {
 				bytes += sizes[version]
 			}
 		}
-		age, isNewestSet := now.Sub(h.changed), i == 0 && h.isSet
-		if age > keepSetsFor || !h.isSet && age > keepCopiesFor || bytes > max(allowed, 0) && !isNewestSet {
+		age, fits := now.Sub(h.changed), bytes <= max(allowed, 0)
+		if age > keepSetsFor || !h.isSet && age > keepCopiesFor || !fits && (!h.isSet || age > keepAtLeast) {
 			if err := os.RemoveAll(h.path); err != nil {
 				return err
 			}
 			continue
 		}
-		allowed -= bytes
+		if fits { // one that is about to go must not push out others
+			allowed -= bytes
+		}
 		for _, version := range h.versions {
 			needed[version] = true
 		}

@@ -161,6 +161,7 @@ func TestWhatTheUserDidSinceIsKept(t *testing.T) {
 	testkit.Equal(t, d.files(), map[string]string{
 		"letter.txt": "letter.txt", "letter (kept).txt": "the user's", "made/new": "the user's", "moved": "the user's",
 		"deleted": "deleted", "deleted (kept)": "the user's", "unrelated": "the user's", "between": "the user's, in between",
+		"between (earlier)": "between",
 	})
 }
 
@@ -249,6 +250,7 @@ func TestACallThatItsProcessDiedInIsRecordedLater(t *testing.T) {
 		d.remove("a")
 		d.Recover()
 		testkit.Equal(t, d.changes(), nil)
+		w.pulse()
 		w.unlock()
 
 		d.Store = New(filepath.Dir(d.Store.root), d.skipped)
@@ -287,10 +289,50 @@ func TestOldAndSurplusFilesAreClearedAway(t *testing.T) {
 
 	d.limits.total = 7
 	testkit.OK(t, d.Prune(now.Add(2*pruneEvery)))
+	testkit.Equal(t, d.Used(), 11)
+	testkit.OK(t, d.Prune(now.Add(2*keepAtLeast)))
 	testkit.Equal(t, d.Used(), 6)
 	testkit.Equal(t, d.changes(), []string{"deleted second"})
 
 	testkit.OK(t, d.Prune(now.Add(keepSetsFor+time.Hour)))
 	testkit.Equal(t, d.Used(), 0)
 	testkit.Equal(t, d.changes(), nil)
+}
+
+func TestADeletionThatIsTooLargeIsForeseenAndPushesNoOtherOut(t *testing.T) {
+	d := newDesk(t, "small", "far too large")
+	d.limits.total, d.limits.headroom = 7, 0
+	for seq, name := range []string{"small", "far too large"} {
+		testkit.Equal(t, d.HasRoomFor(t.Context(), []string{d.at(name)}), seq == 0)
+		d.set.Seq = seq
+		d.command(func() { d.remove(name) })
+	}
+	for _, later := range []time.Duration{0, 2 * keepAtLeast} {
+		testkit.OK(t, d.Prune(time.Now().Add(later)))
+	}
+	testkit.Equal(t, d.Used(), 5)
+}
+
+func TestWhatTheUserDoesAfterACrashIsNotTakenAway(t *testing.T) {
+	d := newDesk(t, "thesis", "deleted")
+	w := d.begin(Area{Whole: true})
+	d.remove("deleted")
+	w.pulse()
+	w.unlock()
+	died := time.Now().Add(-time.Minute)
+	testkit.OK(t, os.Chtimes(w.file, died, died))
+	d.write("thesis", "a week's work")
+	d.write("mine/new", "the user's")
+
+	d.Recover()
+	d.undo()
+	testkit.Equal(t, d.files(), map[string]string{"thesis": "thesis", "thesis (kept)": "a week's work", "mine/new": "the user's", "deleted": "deleted"})
+}
+
+func TestAnEditIsUndoneThoughTheUserHasRenamedTheFile(t *testing.T) {
+	d := newDesk(t, "a")
+	d.command(func() { d.write("a", "edited") })
+	d.move("a", "b")
+	d.undo()
+	testkit.Equal(t, d.files(), map[string]string{"a": "a", "b": "edited"})
 }

@@ -39,6 +39,7 @@ type Watch struct {
 	intent intent
 	file   string
 	unlock func()
+	pulse  func() // ends the signs of life
 	spare  []node // kept for this call only, in case they go
 }
 
@@ -77,7 +78,11 @@ func (s *Store) Begin(ctx context.Context, set Set, areas []Area, progress Progr
 			written.Areas[i].Before = nil // it is in the index
 		}
 	}
-	return w, save(w.file, written)
+	if err := save(w.file, written); err != nil {
+		return nil, err
+	}
+	w.pulse = keepDated(w.file)
+	return w, nil
 }
 
 func (w *Watch) protect(ctx context.Context, area Area, progress Progress) (err error) {
@@ -136,16 +141,17 @@ func nameVersions(nodes, known []node) {
 // End writes down what has changed, and lets others at the folders.
 func (w *Watch) End() error {
 	defer w.unlock()
+	w.pulse()
 	for _, n := range w.spare {
 		if now := w.store.look(n.Path); holdsTheSame(now, &n) && now.ID == n.ID {
 			_ = os.Remove(w.store.blob(n.Version)) // at worst it waits for the clearing up
 		}
 	}
-	return w.store.record(w.file, w.intent)
+	return w.store.record(w.file, w.intent, math.MaxInt64)
 }
 
 // record is not cancelled by Stop, since what a stopped call has done can be undone too.
-func (s *Store) record(intentFile string, done intent) error {
+func (s *Store) record(intentFile string, done intent, ended int64) error {
 	changes := record{Roots: done.Roots}
 	for _, area := range done.Areas {
 		var after []node
@@ -163,7 +169,7 @@ func (s *Store) record(intentFile string, done intent) error {
 			return err
 		}
 		gone, come := differences(area.Before, after)
-		changes.Before, changes.After = append(changes.Before, gone...), append(changes.After, come...)
+		changes.Before, changes.After = append(changes.Before, gone...), append(changes.After, withoutLater(gone, come, ended)...)
 	}
 	if len(changes.Before)+len(changes.After) > 0 {
 		// Named after the intent too, so that a crash just here does not record it twice.

@@ -103,7 +103,7 @@ func writeBytes(within *fence.Fence, path string, data []byte) error {
 	case old.Mode().Perm()&0o200 == 0:
 		return fmt.Errorf("%s is marked as read-only", path) // a rename would not notice
 	}
-	fresh := passingName(name)
+	fresh := filepath.Join(filepath.Dir(name), ".gander-"+chat.NewID())
 	if err := create(root, fresh, 0o600, fill); err != nil {
 		return err
 	}
@@ -112,11 +112,6 @@ func writeBytes(within *fence.Fence, path string, data []byte) error {
 		return err
 	}
 	return nil
-}
-
-// passingName is beside a path, for a moment.
-func passingName(path string) string {
-	return filepath.Join(filepath.Dir(path), ".gander-"+chat.NewID())
 }
 
 // copyWhole fails if fewer bytes come than the file claims, as from a placeholder that cannot be downloaded.

@@ -2,6 +2,7 @@ package developer
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,7 +72,17 @@ func planTransfers(within *fence.Fence, transfers []transfer, moving bool) exten
 			s.Doomed = append(s.Doomed, move.From) // to another folder, perhaps on another disk
 		}
 	}
+	for _, move := range s.Moves {
+		if moving && claimed[strings.ToLower(move.From)] {
+			s.Writes = append(s.Writes, asideName(move.From)) // so that it is found there after a crash
+		}
+	}
 	return s.done()
+}
+
+// asideName is where a file waits while another takes its name.
+func asideName(path string) string {
+	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".gander-%.8x", sha256.Sum256([]byte(path))))
 }
 
 // isRespelling reports whether two paths are one file, on a disk that ignores letter case.
@@ -84,21 +95,26 @@ func isRespelling(from, to string) bool {
 func (moveInput) run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 	moves, t := call.Plan.Moves, tally{folder: call.Fence.Folder}
 	// A file whose name another is to take steps aside first, and comes back if its own move fails.
-	wanted, aside := map[string]bool{}, map[string]string{}
+	wanted, aside := map[string]bool{}, map[string]error{}
 	for _, move := range moves {
 		wanted[strings.ToLower(move.To)] = true
 	}
 	for _, move := range moves {
-		if passing := passingName(move.From); wanted[strings.ToLower(move.From)] && rename(ctx, call.Fence, move.From, passing) == nil {
-			aside[move.From] = passing
+		if wanted[strings.ToLower(move.From)] {
+			aside[move.From] = whenClosed(ctx, call, move.From, func() error { return rename(ctx, call.Fence, move.From, asideName(move.From)) })
 		}
 	}
 	for i, move := range moves {
-		from, steppedAside := aside[move.From]
-		if !steppedAside {
-			if from = move.From; ctx.Err() != nil {
-				continue
-			}
+		from := move.From
+		hindrance, steppedAside := aside[from]
+		switch {
+		case hindrance != nil:
+			t.note(move, hindrance)
+			continue
+		case steppedAside:
+			from = asideName(from)
+		case ctx.Err() != nil:
+			continue
 		}
 		progress(call, i, len(moves))
 		err := whenClosed(ctx, call, from, func() error { return rename(ctx, call.Fence, from, move.To) })

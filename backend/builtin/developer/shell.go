@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
 	"gander/backend/extension"
 	"gander/backend/fence"
 	"gander/backend/process"
@@ -43,14 +42,8 @@ func (in shellInput) plan(within *fence.Fence) extension.Plan {
 		Preview: chat.Preview{Place: within.Folder, Command: in.Command, Effects: read.Effects, Threats: read.Threats, Destinations: read.Destinations},
 		Count:   read.Changes, Looks: read.Looks, Restrained: in.ReadOnly, Unconfined: in.Unconfined, Prefix: read.Prefix,
 	}
-	// One name can be a folder with a life's work in it. Only the last is where things go, and may be one.
-	for i, name := range read.Names {
-		path := within.Resolve(name)
-		if stat, _ := disk.Lstat(path); stat.Mode.IsDir() && (i < len(read.Names)-1 || len(read.Names) == 1) {
-			plan.Count = -1
-		}
-	}
-	if read.Names == nil && plan.Count > 0 {
+	// One name can be a folder with a life's work in it.
+	if slices.ContainsFunc(read.Sources, func(name string) bool { return isFolder(within.Resolve(name)) }) {
 		plan.Count = -1
 	}
 	for _, folder := range in.Folders {

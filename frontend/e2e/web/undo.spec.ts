@@ -79,6 +79,11 @@ test("going back undoes the later turns, and gives the message back", async ({ a
   await app.send("Something else");
   await expect(app.conversation).toContainText("Hm.");
   expect(JSON.stringify(model.asked.at(-1))).not.toContain("Change it");
+
+  await app.chats.first().hover();
+  await app.chats.first().getByRole("button").last().click();
+  await app.page.getByRole("menuitem", { name: "Delete" }).click();
+  await expect(app.page.getByText("its changes to files cannot be undone")).toBeVisible();
 });
 
 test("settings show the space that is kept, and give it up", async ({ app, computer, model }) => {

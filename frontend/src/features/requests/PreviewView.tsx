@@ -41,9 +41,11 @@ export function PreviewView({ preview, folder, position }: { preview: Preview; f
       {threats.map((threat) => (
         <ThreatNote key={say(threat.phrase)} threat={threat} />
       ))}
-      {effects.map(({ phrase, grave }) => (
-        <EffectLine key={phrase.key} text={say(phrase)} grave={grave} />
-      ))}
+      {effects
+        .filter(({ phrase }) => phrase.key !== "effect.network" || destinations.length === 0)
+        .map(({ phrase, grave }) => (
+          <EffectLine key={phrase.key} text={say(phrase)} grave={grave} />
+        ))}
       {destinations.map((destination) => (
         <EffectLine
           key={`${destination.name} ${destination.sends}`}

@@ -62,9 +62,10 @@ export const ChatRow = memo(function ChatRow({ chat, current }: { chat: Summary;
 
 async function remove(id: string, title: string): Promise<void> {
   await api.chats.delete(id);
+  const hadChanges = await api.changes.exist(id);
   if (openChatId() === id) go({ name: "new" });
   toast({
-    text: t("chats.deleted", { title }),
+    text: t(hadChanges ? "chats.deletedWithChanges" : "chats.deleted", { title }),
     action: { label: t("undo"), run: () => attempt(api.chats.restore(id).then(() => go({ name: "chat", id }))) },
   });
 }
