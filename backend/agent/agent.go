@@ -69,7 +69,7 @@ func (a Agent) Run(ctx context.Context) chat.End {
 		case ctx.Err() != nil:
 			return chat.End{Reason: chat.ReasonStopped}
 		case errors.Is(err, ErrOutdated):
-			continue
+			turnsLeft++ // the model has not had this one
 		case err != nil:
 			return chat.End{Reason: chat.ReasonFailed, Problem: chat.AsProblem(err)}
 		case len(reply.Calls) > 0:

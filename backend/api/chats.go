@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"encoding/base64"
 	"net/http"
 
@@ -30,6 +31,15 @@ func (c Chats) GoOn(id string) error { return c.host.Chats.GoOn(id) }
 
 // Retry asks for the last reply again.
 func (c Chats) Retry(id string) error { return c.host.Chats.Retry(id) }
+
+// Compact has the model summarise a chat, and go on from that.
+func (c Chats) Compact(id string) error { return c.host.Chats.Compact(id) }
+
+// Clear has the model forget a chat.
+func (c Chats) Clear(ctx context.Context, id string) error { return c.host.Chats.Clear(ctx, id) }
+
+// Fullness says how much of the model's window a chat takes.
+func (c Chats) Fullness(id string) (host.Fullness, error) { return c.host.Chats.Fullness(id) }
 
 // Change switches a chat's model, mode or folder.
 func (c Chats) Change(id string, change chat.Change) error { return c.host.Chats.Change(id, change) }

@@ -20,11 +20,12 @@ type Preferences struct{ host *host.Host }
 // Prefs is the settings as the interface needs them.
 type Prefs struct {
 	// Model is the default for new chats; it is unset before the first run is done.
-	Model    chat.Model       `json:"model"`
-	Mode     chat.Mode        `json:"mode"`
-	Theme    settings.Theme   `json:"theme"`
-	Network  settings.Network `json:"network"`
-	Services []models.Service `json:"services"`
+	Model     chat.Model       `json:"model"`
+	Mode      chat.Mode        `json:"mode"`
+	Theme     settings.Theme   `json:"theme"`
+	Network   settings.Network `json:"network"`
+	Services  []models.Service `json:"services"`
+	CompactAt float64          `json:"compactAt"`
 	// The environment overrules the settings for a model or mode that is pinned.
 	ModelPinned bool `json:"modelPinned"`
 	ModePinned  bool `json:"modePinned"`
@@ -41,7 +42,7 @@ func (p Preferences) Get() Prefs {
 	current, _ := p.host.Settings.Read() // Defaults reports the error
 	model, mode, err := p.host.Defaults()
 	prefs := Prefs{
-		Model: model, Mode: mode, Theme: current.Theme, Network: network.WithoutPassword(current.Network),
+		Model: model, Mode: mode, Theme: current.Theme, CompactAt: current.CompactAt, Network: network.WithoutPassword(current.Network),
 		Services: p.host.Models.Services(), Unprotected: p.host.Secrets.Unprotected(), Version: profile.Version,
 	}
 	pinnedModel, pinnedMode, _ := host.Overrides() // Defaults reports the error
@@ -80,6 +81,14 @@ func (p Preferences) SetTheme(theme settings.Theme) error {
 		return fmt.Errorf("there is no theme %q", theme)
 	}
 	return p.host.Settings.Apply(settings.Set(theme, "theme"))
+}
+
+// SetCompactAt sets the share of a window at which chats are summarised.
+func (p Preferences) SetCompactAt(share float64) error {
+	if share < 0 || share > 1 {
+		return fmt.Errorf("%v is not between 0 and 1", share)
+	}
+	return p.host.Settings.Apply(settings.Set(share, "compact_at"))
 }
 
 // SetNetwork overrides the proxy and certificates. Extensions that are running restart, to inherit them.

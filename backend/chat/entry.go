@@ -17,6 +17,8 @@ type Entry struct {
 
 	// Prompt is what the user wrote.
 	Prompt string `json:"prompt,omitzero"`
+	// Steer is what the user wrote while a task ran. The model gets it with the next Context.
+	Steer string `json:"steer,omitzero"`
 	// Context is the time, folder and turn budget that went out with the message
 	// before it. It is stored so that later requests repeat it byte for byte.
 	Context string  `json:"context,omitzero"`
@@ -31,6 +33,8 @@ type Entry struct {
 	Changed *Changed `json:"changed,omitzero"`
 	Undo    *Undo    `json:"undo,omitzero"`
 	Rewind  *Rewind  `json:"rewind,omitzero"`
+
+	Compaction *Compaction `json:"compaction,omitzero"`
 }
 
 // A Reply is one answer of a model.
@@ -124,6 +128,8 @@ const (
 	VerbUnzip     Verb = "unzip"
 	VerbCompare   Verb = "compare"
 	VerbConnect   Verb = "connect"
+	VerbLoad      Verb = "load"
+	VerbChecklist Verb = "checklist"
 	VerbUse       Verb = "use"
 )
 
@@ -144,6 +150,15 @@ type Result struct {
 	// Private and Untrusted say what the text may hold: the user's own data, and a stranger's words.
 	Private   bool `json:"private,omitzero"`
 	Untrusted bool `json:"untrusted,omitzero"`
+	// Loads names tools that the model is offered from now on.
+	Loads     []string `json:"loads,omitzero"`
+	Checklist []Todo   `json:"checklist,omitzero"`
+}
+
+// A Todo is one line of the model's list of what it has to do.
+type Todo struct {
+	Text string `json:"text"`
+	Done bool   `json:"done"`
 }
 
 // An App is a page of an extension that shows a result. What it is given is a file beside the chat.
@@ -198,6 +213,8 @@ func (c Change) Against(summary Summary) Change {
 type Resume struct {
 	// Retract is the Seq of a reply that is withdrawn, to be asked for again.
 	Retract int `json:"retract,omitzero"`
+	// Compact is set if the task is only to summarise the chat.
+	Compact bool `json:"compact,omitzero"`
 }
 
 // An End closes a task: everything that followed from one request of the user.

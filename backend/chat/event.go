@@ -22,6 +22,8 @@ type Event struct {
 type Delta struct {
 	Text      string `json:"text,omitzero"`
 	Reasoning string `json:"reasoning,omitzero"`
+	// Summarising says that the model is making room, and not yet answering.
+	Summarising bool `json:"summarising,omitzero"`
 	// Wait voids the pieces so far: the request failed, and will be made again.
 	Wait *Wait `json:"wait,omitzero"`
 }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ const (
 	interruptedText = "Interrupted, result unknown: Gander was closed while this call was waiting or running. " +
 		"Check what it did before you repeat it."
 	noReplyText = "(No reply: the task ended here.)"
+	steeredText = "(The user has written again.)"
 	goOnText    = "Go on from where you stopped."
 )
 
@@ -36,48 +38,82 @@ const (
 // message is empty, and each call is followed by exactly one result.
 //
 // A longer history yields the same messages and then more, which keeps the
-// provider's prompt cache warm.
+// provider's prompt cache warm, until it is compacted or its oldest images have to go.
 func Messages(entries []Entry, model Model) []Message {
 	entries = Live(entries)
-	results := resultsByCall(entries)
-	news := "" // of what the user has undone since the model last spoke
-	retracted := retractedSeqs(entries)
-	var messages []Message
-	lastIs := func(role Role) bool { return len(messages) > 0 && messages[len(messages)-1].Role == role }
-
+	results, retracted := resultsByCall(entries), retractedSeqs(entries)
+	var c conversation
 	for _, entry := range entries {
 		switch {
 		case entry.Prompt != "":
-			if lastIs(RoleUser) || lastIs(RoleTools) {
-				messages = append(messages, Message{Role: RoleAssistant, Reply: Reply{Text: noReplyText}})
-			}
-			messages = append(messages, Message{Role: RoleUser, Text: entry.Prompt})
+			c.unheard = append(c.unheard, entry.Prompt)
+			c.hear(noReplyText)
+
+		case entry.Steer != "":
+			c.unheard = append(c.unheard, entry.Steer)
 
 		case entry.Context != "":
-			if len(messages) == 0 || lastIs(RoleAssistant) {
-				messages = append(messages, Message{Role: RoleUser, Text: goOnText})
-			}
+			c.hear(steeredText)
+			c.awaitReply()
 			// An earlier context here went out with a request that got no answer.
-			messages[len(messages)-1].Context = news + entry.Context
+			c.messages[len(c.messages)-1].Context = c.news + entry.Context
 
 		case entry.Undo != nil:
-			news += entry.Undo.Told + "\n"
+			c.news += entry.Undo.Told + "\n"
 
 		case entry.Rewind != nil && entry.Rewind.Told != "":
-			news += entry.Rewind.Told + "\n"
+			c.news += entry.Rewind.Told + "\n"
+
+		case entry.Compaction != nil:
+			if c.messages, c.lead = nil, entry.Compaction.Told; c.lead == "" {
+				c = conversation{}
+			}
 
 		case entry.Reply != nil && !entry.Reply.Empty() && !retracted[entry.Seq]:
-			if len(messages) == 0 || lastIs(RoleAssistant) {
-				messages = append(messages, Message{Role: RoleUser, Text: goOnText})
-			}
-			news = ""
-			messages = append(messages, Message{Role: RoleAssistant, Reply: replyFor(*entry.Reply, model)})
+			c.awaitReply()
+			c.news = ""
+			c.messages = append(c.messages, Message{Role: RoleAssistant, Reply: replyFor(*entry.Reply, model)})
 			if len(entry.Reply.Calls) > 0 {
-				messages = append(messages, Message{Role: RoleTools, Results: answer(entry.Reply.Calls, results)})
+				c.messages = append(c.messages, Message{Role: RoleTools, Results: answer(entry.Reply.Calls, results)})
 			}
 		}
 	}
-	return messages
+	leaveOutOldImages(c.messages)
+	return c.messages
+}
+
+// A conversation is the messages so far, and what waits to go into the next.
+type conversation struct {
+	messages []Message
+	lead     string   // stands for all that was compacted
+	unheard  []string // of the user
+	news     string   // of what the user has undone since the model last spoke
+}
+
+func (c *conversation) isUsersTurn() bool {
+	return len(c.messages) == 0 || c.messages[len(c.messages)-1].Role == RoleAssistant
+}
+
+// hear adds what the user has written, after a stand-in for the model's turn if that is missing.
+func (c *conversation) hear(standIn string) {
+	if c.unheard == nil {
+		return
+	}
+	if !c.isUsersTurn() {
+		c.messages = append(c.messages, Message{Role: RoleAssistant, Reply: Reply{Text: standIn}})
+	}
+	if c.lead != "" {
+		c.unheard = slices.Insert(c.unheard, 0, c.lead)
+	}
+	c.messages = append(c.messages, Message{Role: RoleUser, Text: strings.Join(c.unheard, "\n\n")})
+	c.lead, c.unheard = "", nil
+}
+
+// awaitReply gives the model something to answer.
+func (c *conversation) awaitReply() {
+	if c.isUsersTurn() {
+		c.messages, c.lead = append(c.messages, Message{Role: RoleUser, Text: cmp.Or(c.lead, goOnText)}), ""
+	}
 }
 
 // Interruption returns the entries that close a task whose process died.
@@ -104,7 +140,7 @@ func Retractable(entries []Entry) int {
 		switch {
 		case entry.Reply != nil && len(entry.Reply.Calls) == 0:
 			return entry.Seq
-		case entry.Reply != nil, entry.Prompt != "", entry.Resume != nil && entry.Resume.Retract == 0:
+		case entry.Reply != nil, entry.Prompt != "", entry.Compaction != nil, entry.Resume != nil && entry.Resume.Retract == 0:
 			return 0
 		}
 	}

@@ -103,7 +103,12 @@ func (l *life) task() {
 			l.model = []Model{modelA, modelB}[l.IntN(2)]
 			l.add(Entry{Change: &Change{Model: new(l.model)}})
 		}
+		if l.IntN(8) == 0 {
+			l.add(Entry{Compaction: &Compaction{Told: []string{"", "notes"}[l.IntN(2)]}})
+		}
+		l.steer()
 		l.add(Entry{Context: fmt.Sprint("context ", len(l.entries))})
+		l.steer()
 		if l.IntN(6) == 0 {
 			break // the request failed, or was stopped before its first word
 		}
@@ -114,6 +119,7 @@ func (l *life) task() {
 				l.add(Interruption(l.entries)...)
 				return
 			}
+			l.steer()
 			l.add(done(reply.Calls[i].ID))
 		}
 		if len(reply.Calls) == 0 {
@@ -121,6 +127,12 @@ func (l *life) task() {
 		}
 	}
 	l.add(Entry{End: &End{Reason: ReasonStopped}})
+}
+
+func (l *life) steer() {
+	if l.IntN(8) == 0 {
+		l.add(Entry{Steer: fmt.Sprintf("<steer %d>", len(l.entries))})
+	}
 }
 
 // reply signs what only its own model may see with that model's name.
@@ -197,6 +209,8 @@ func TestEachAnsweredRequestIsThePrefixOfTheNext(t *testing.T) {
 		for i, entry := range history {
 			request := Messages(history[:i+1], modelA)
 			switch {
+			case entry.Compaction != nil:
+				cached = nil
 			case entry.Reply != nil && !entry.Reply.Empty():
 				cached = Messages(history[:i], modelA)
 			case entry.Resume != nil && entry.Resume.Retract != 0 && len(cached) > 0:
@@ -241,6 +255,31 @@ func TestOnlyTheClosingWordsOfTheLastTaskAreRetractable(t *testing.T) {
 	} {
 		if got := Retractable(tc.entries); got != tc.want {
 			t.Errorf("%s: got %d, want %d", name, got, tc.want)
+		}
+	}
+}
+
+func TestWhatTheUserWritesMeanwhileIsHeardExactlyOnce(t *testing.T) {
+	for seed := range uint64(50) {
+		history := slices.DeleteFunc(randomHistory(seed), func(entry Entry) bool { return entry.Compaction != nil })
+		seen := fmt.Sprint(Messages(append(history, Entry{Context: "now"}), modelA))
+		for _, entry := range history {
+			if entry.Steer != "" && strings.Count(seen, entry.Steer) != 1 {
+				t.Fatalf("seed %d: %s is not there once", seed, entry.Steer)
+			}
+		}
+	}
+}
+
+func TestOldImagesGoTenAtATime(t *testing.T) {
+	entries := []Entry{{Prompt: "look"}}
+	for count := 1; count <= 31; count++ {
+		id := fmt.Sprint(count)
+		entries = append(entries, said("", id), Entry{Result: &Result{CallID: id, Images: []Image{{File: "image " + id}}}})
+		seen := fmt.Sprint(Messages(numbered(entries...), modelA))
+		gone := map[int]int{20: 0, 21: 10, 30: 10, 31: 20}
+		if want, checked := gone[count]; checked && (strings.Count(seen, noImageText) != want || !strings.Contains(seen, fmt.Sprintf("{image %d ", want+1))) {
+			t.Errorf("of %d images, not the first %d are left out", count, want)
 		}
 	}
 }

@@ -44,7 +44,6 @@ const (
 	RemedyExtensions Remedy = "extensions"
 	RemedySettings   Remedy = "settings"
 	RemedyFolder     Remedy = "folder"
-	RemedyNewChat    Remedy = "newChat"
 )
 
 // NewProblem makes a problem from the arguments of [Say].

@@ -73,9 +73,9 @@ func (o *jsonOutput) take(event chat.Event) {
 		fmt.Fprintln(os.Stderr, explain(entry.Notice))
 	}
 	if entry.Reply != nil {
-		o.usage.Input += entry.Reply.Usage.Input
-		o.usage.Cached += entry.Reply.Usage.Cached
-		o.usage.Output += entry.Reply.Usage.Output
+		o.usage = o.usage.Plus(entry.Reply.Usage)
+	} else if entry.Compaction != nil {
+		o.usage = o.usage.Plus(entry.Compaction.Usage)
 	}
 	o.add(event.ChatID, entry)
 }
@@ -161,7 +161,7 @@ func errorKind(problem *chat.Problem) string {
 	switch problem.Phrase.Key {
 	case "problem.key", "problem.noKey":
 		return "authentication"
-	case "problem.tooLong":
+	case "problem.tooLong", "problem.toolsTooLong":
 		return "contextLengthExceeded"
 	case "problem.credit":
 		return "creditsExhausted"

@@ -65,6 +65,8 @@ func (o *textOutput) take(event chat.Event) {
 		if action, ours := o.actions[entry.Result.CallID]; ours {
 			o.note(stepLine(*cmp.Or(entry.Result.Action, &action), entry.Result.Outcome))
 		}
+	case entry.Compaction != nil:
+		o.note(locale.Text(chat.Say("terminal.compacted")))
 	case entry.Changed != nil:
 		o.note(locale.Text(chat.Say("terminal.changed", "number", strconv.Itoa(entry.Changed.Count))))
 	case entry.Notice != nil:

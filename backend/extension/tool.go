@@ -24,6 +24,8 @@ type Tool struct {
 	ReadOnly, Unhinted bool
 	// Interactive tools do nothing but talk to the user, so no mode asks before them.
 	Interactive bool
+	// Rare ones are the first to be left out of a request that has too many.
+	Rare bool
 	// Definition is all that its server says of it. It is empty for Gander's own tools.
 	Definition string
 	// Call runs the tool. Only the gate may use it.
@@ -103,6 +105,9 @@ type Output struct {
 	Failed   bool
 	// Action says what was done, where that is more exact than what was asked for.
 	Action *chat.Action
+	// Loads and Checklist are those of [chat.Result].
+	Loads     []string
+	Checklist []chat.Todo
 	// Whole is the result as its server gave it, and App the page that shows it. Either may be nil.
 	Whole *mcp.CallToolResult
 	App   *chat.App

@@ -23,6 +23,7 @@ type Toolset struct {
 	Starting []string
 
 	byName, byFullName map[string]*Tool
+	finder             *Tool // set if some are not offered
 }
 
 // A Guide is an extension's own advice to the model.
@@ -33,7 +34,12 @@ type Guide struct {
 
 // Lookup returns the tool that the model knows by this name, or nil. A name
 // that was not offered is tried as "extension__tool", as in "developer__shell".
-func (t *Toolset) Lookup(name string) *Tool { return cmp.Or(t.byName[name], t.byFullName[name]) }
+func (t *Toolset) Lookup(name string) *Tool {
+	if name == findTool && t.finder != nil {
+		return t.finder
+	}
+	return cmp.Or(t.byName[name], t.byFullName[name])
+}
 
 // NewToolset returns a set of these tools.
 func NewToolset(tools []Tool) *Toolset {

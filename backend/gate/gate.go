@@ -43,6 +43,8 @@ type Gate struct {
 	Tools  *extension.Toolset
 	Ask    func(context.Context, chat.Request) (chat.Answer, error)
 	Sample review.Model
+	// MaxResult is how many bytes of one result the model has room for, if that is fewer than usual.
+	MaxResult int
 
 	toApp func(extension.Output) // set while the call is an app's
 }
@@ -123,6 +125,7 @@ func (g Gate) pass(ctx context.Context, c *passage) chat.Result {
 	output, err := g.watched(ctx, c, progress, func() (extension.Output, error) { return g.call(ctx, c, progress) })
 
 	result := chat.Result{CallID: c.ID, Outcome: chat.OutcomeDone, Millis: time.Since(started).Milliseconds(), Action: output.Action}
+	result.Loads, result.Checklist = output.Loads, revealed(output.Checklist)
 	result.Why, result.Lasting = c.why, c.isLasting()
 	result.Private, result.Untrusted = c.brings()
 	switch {

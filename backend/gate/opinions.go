@@ -88,8 +88,8 @@ func (g Gate) consult(ctx context.Context, c *passage) (threats []chat.Threat) {
 // latest returns the user's latest messages, oldest first, with what tools have brought if that is asked for.
 func (g Gate) latest(withResults bool) (texts []string) {
 	for _, entry := range chat.Live(g.Chat.Entries()) {
-		if entry.Prompt != "" {
-			texts = append(texts, entry.Prompt)
+		if written := entry.Prompt + entry.Steer; written != "" {
+			texts = append(texts, written)
 		} else if withResults && entry.Result != nil && entry.Result.Untrusted {
 			texts = append(texts, entry.Result.Text)
 		}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/invisible"
+	"gander/backend/picture"
 )
 
 const (
@@ -22,18 +24,19 @@ const (
 // is large in files beside the chat.
 func (g Gate) trim(result chat.Result, output extension.Output) chat.Result {
 	result.Text = invisible.Reveal(strings.ToValidUTF8(g.Secrets.Redact(output.Text), "\uFFFD"))
-	if whole := result.Text; len(whole) > maxResultBytes {
+	limit := min(cmp.Or(g.MaxResult, maxResultBytes), maxResultBytes)
+	if whole, excerpt := result.Text, min(excerptBytes, limit*2/5); len(whole) > limit {
 		note := "it could not be saved"
 		// Named by its content, so that a result that repeats reads the same.
 		if path, err := g.Chat.Attach(hashOf(whole)+".txt", []byte(whole)); err == nil {
-			note = "read or search all of it in " + path
+			note = "search all of it, or read a few lines at a time, in " + path
 		}
 		result.Text = fmt.Sprintf("%s\n\n[… The middle of this %d-byte result is left out; %s …]\n\n%s",
-			chat.Head(whole, excerptBytes), len(whole), note, chat.Tail(whole, excerptBytes))
+			chat.Head(whole, excerpt), len(whole), note, chat.Tail(whole, excerpt))
 	}
 	result.App = g.keepForApp(result.CallID, output)
-	for i, picture := range output.Pictures {
-		image, err := g.keep(fmt.Sprintf("%s-%d", result.CallID, i+1), picture)
+	for i, given := range output.Pictures {
+		image, err := g.keep(fmt.Sprintf("%s-%d", result.CallID, i+1), given)
 		if err != nil {
 			result.Text += fmt.Sprintf("\n(An image is left out: %v.)", err)
 			continue
@@ -44,15 +47,20 @@ func (g Gate) trim(result chat.Result, output extension.Output) chat.Result {
 }
 
 // keep goes by the bytes and not by the label, because providers refuse an image whose label is wrong.
-func (g Gate) keep(name string, picture extension.Picture) (chat.Image, error) {
-	mediaType := http.DetectContentType(picture.Data)
+func (g Gate) keep(name string, given extension.Picture) (chat.Image, error) {
+	mediaType := http.DetectContentType(given.Data)
 	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType) {
-		return chat.Image{}, fmt.Errorf("models cannot be shown %s", picture.MediaType)
+		return chat.Image{}, fmt.Errorf("models cannot be shown %s", given.MediaType)
 	}
-	if len(picture.Data) > maxImageBytes {
+	if len(given.Data) > maxImageBytes {
 		return chat.Image{}, fmt.Errorf("it is larger than the limit of %d MB", maxImageBytes>>20)
 	}
+	data, err := picture.Fit(given.Data)
+	if err != nil {
+		return chat.Image{}, err
+	}
+	mediaType = http.DetectContentType(data)
 	name += "." + strings.TrimPrefix(mediaType, "image/")
-	_, err := g.Chat.Attach(name, picture.Data)
+	_, err = g.Chat.Attach(name, data)
 	return chat.Image{File: name, MediaType: mediaType}, err
 }

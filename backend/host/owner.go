@@ -25,6 +25,7 @@ type owner struct {
 	restoring       bool  // changes are being undone, and no task may begin
 	text, reasoning strings.Builder
 	wait            *chat.Wait
+	summarising     bool
 	leaveModel      func() // ends the latest request
 	running         map[string]chat.Progress
 }
@@ -179,14 +180,14 @@ func (o *owner) Show(delta chat.Delta) {
 	}
 	o.text.WriteString(delta.Text)
 	o.reasoning.WriteString(delta.Reasoning)
-	o.wait = delta.Wait
+	o.wait, o.summarising = delta.Wait, delta.Summarising
 	o.publish(chat.Event{Delta: &delta})
 }
 
 func (o *owner) clearDraft() {
 	o.text.Reset()
 	o.reasoning.Reset()
-	o.wait = nil
+	o.wait, o.summarising = nil, false
 }
 
 // Progress implements gate.Chat.
@@ -228,7 +229,7 @@ func (o *owner) view() chat.View {
 		Seq:     o.chats.host.Events.Seq(),
 		Summary: o.summary(),
 		Entries: o.file.Entries(),
-		Draft:   chat.Delta{Text: o.text.String(), Reasoning: o.reasoning.String(), Wait: o.wait},
+		Draft:   chat.Delta{Text: o.text.String(), Reasoning: o.reasoning.String(), Wait: o.wait, Summarising: o.summarising},
 		Running: slices.Collect(maps.Values(o.running)),
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"gander/backend/agent"
 	"gander/backend/chat"
+	"gander/backend/compact"
 	"gander/backend/extension"
 	"gander/backend/gate"
 	"gander/backend/prompt"
@@ -27,6 +28,8 @@ type stepper struct {
 	// The provider is kept while the model stays the same, with what it has learnt of its server.
 	model    chat.Model
 	provider provider.Provider
+	// refusals counts those for size since the last reply.
+	refusals int
 }
 
 func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error) {
@@ -42,12 +45,17 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 	if err != nil {
 		return agent.Step{}, err
 	}
-	turn := prompt.Turn{Now: time.Now(), Folder: summary.Folder, TurnsLeft: turnsLeft, Window: s.host.Models.Window(summary.Model)}
+	// The tools may take half of the window, and one result a quarter.
+	window := s.window()
+	tools = tools.Within(window*compact.BytesPerToken/2, s.owner.Entries())
+	calls := s.host.gate(s.owner, summary, s.set, tools)
+	calls.MaxResult = window * compact.BytesPerToken / 4
+	turn := prompt.Turn{Now: time.Now(), Folder: summary.Folder, TurnsLeft: turnsLeft, Window: window}
 	return agent.Step{
 		Provider: s,
 		Request:  provider.Request{Model: summary.Model, System: system, Tools: tools.Offered, Files: s.owner.file.Attachments()},
 		Context:  turn.Context(),
-		Tools:    s.host.gate(s.owner, summary, s.set, tools),
+		Tools:    calls,
 	}, nil
 }
 
@@ -57,7 +65,7 @@ func (s *stepper) Reply(ctx context.Context, request provider.Request, show func
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	s.owner.whenModelLeft(request.Model, func() { cancel(agent.ErrOutdated) })
-	reply, err := s.provider.Reply(ctx, request, show)
+	reply, err := s.fitting(ctx, request, show)
 	if err != nil && errors.Is(context.Cause(ctx), agent.ErrOutdated) {
 		return chat.Reply{}, agent.ErrOutdated
 	}
@@ -89,7 +97,7 @@ func (s *stepper) connect(ctx context.Context, model chat.Model) error {
 	if err != nil {
 		return err
 	}
-	s.model, s.provider = model, retry.Wrap(plain, s.policy)
+	s.model, s.provider, s.refusals = model, retry.Wrap(plain, s.policy), 0
 	return nil
 }
 

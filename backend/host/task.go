@@ -23,6 +23,8 @@ type Task struct {
 	Prompt string
 	// MaxTurns is [agent.DefaultMaxTurns] if unset.
 	MaxTurns int
+
+	compact bool // it is only to summarise the chat
 }
 
 func (t Task) check() error {
@@ -40,16 +42,39 @@ type task struct {
 	stop context.CancelFunc
 	done chan struct{}
 	seq  int // of the entry that opened it
+	// deaf is set once the model will not be asked again. It is guarded by the owner's lock.
+	deaf bool
 }
 
-// Send adds a message to a chat, and begins to work on it.
+// Send adds a message to a chat, and begins to work on it. If the chat is at work, it joins at the next step.
 func (c *Chats) Send(id string, task Task) error {
 	if err := task.check(); err != nil {
 		return err
 	}
 	return c.with(id, func(o *owner) error {
-		return o.begin(task, chat.Entry{Prompt: task.Prompt})
+		for {
+			ending, err := o.deliver(task)
+			if ending == nil {
+				return err
+			}
+			<-ending
+		}
 	})
+}
+
+// deliver stores a message, unless a task that can no longer hear it has to end first.
+func (o *owner) deliver(request Task) (ending <-chan struct{}, _ error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	text := invisible.Reveal(request.Prompt) // it may have been pasted from anywhere
+	switch {
+	case o.task == nil:
+		return nil, o.beginLocked(request, chat.Entry{Prompt: text})
+	case o.task.deaf:
+		return o.task.done, nil
+	default:
+		return nil, o.record([]chat.Entry{{Steer: text}})
+	}
 }
 
 // GoOn takes up a task that ended early. No call is repeated.
@@ -94,11 +119,15 @@ func (o *owner) currentTask() *task {
 func (o *owner) begin(request Task, opening chat.Entry) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	return o.beginLocked(request, opening)
+}
+
+func (o *owner) beginLocked(request Task, opening chat.Entry) error {
 	if o.task != nil || o.restoring {
 		return chat.NewProblem("problem.chatWorking")
 	}
 	ctx, stop := context.WithCancel(o.chats.life)
-	running := &task{stop, make(chan struct{}), len(o.file.Entries()) + 1}
+	running := &task{stop, make(chan struct{}), len(o.file.Entries()) + 1, request.compact}
 	o.task = running
 	opening.Prompt = invisible.Reveal(opening.Prompt) // it may have been pasted from anywhere
 	err := o.record([]chat.Entry{opening})
@@ -116,7 +145,10 @@ func (o *owner) begin(request Task, opening chat.Entry) error {
 }
 
 func (o *owner) run(ctx context.Context, running *task, request Task) {
-	end := o.loop(ctx, running.seq, cmp.Or(request.MaxTurns, agent.DefaultMaxTurns))
+	end := o.loop(ctx, running.seq, request)
+	for o.goesOn(running, end) {
+		end = o.loop(ctx, running.seq, request)
+	}
 	running.stop()
 	changed := o.changedIn(running.seq)
 	view := o.finish(changed, end)
@@ -130,7 +162,15 @@ func (o *owner) run(ctx context.Context, running *task, request Task) {
 	}
 }
 
-func (o *owner) loop(ctx context.Context, set, maxTurns int) (end chat.End) {
+// goesOn reports whether the user wrote while the model gave its closing words. If not, the task takes no more messages.
+func (o *owner) goesOn(running *task, end chat.End) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	running.deaf = running.deaf || end.Reason != chat.ReasonDone || !chat.HasUnheard(o.file.Entries())
+	return !running.deaf
+}
+
+func (o *owner) loop(ctx context.Context, set int, request Task) (end chat.End) {
 	// One chat's bug must not take the others down with it.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -138,7 +178,10 @@ func (o *owner) loop(ctx context.Context, set, maxTurns int) (end chat.End) {
 		}
 	}()
 	steps := stepper{owner: o, host: o.chats.host, policy: o.chats.policy, set: set}
-	return agent.Agent{Chat: o, Prepare: steps.prepare, MaxTurns: maxTurns}.Run(ctx)
+	if request.compact {
+		return steps.compactNow(ctx)
+	}
+	return agent.Agent{Chat: o, Prepare: steps.prepare, MaxTurns: cmp.Or(request.MaxTurns, agent.DefaultMaxTurns)}.Run(ctx)
 }
 
 // finish ends the task and says so in one move, so that a client who hears of it can send at once.

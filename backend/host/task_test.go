@@ -126,7 +126,7 @@ func TestStopInTheStreamKeepsTheWordsAndRunsNothing(t *testing.T) {
 	c := newClient(t, testkit.Reply{Text: "One moment", Hold: hold, Calls: []testkit.Call{write("a")}})
 	id := c.start(chat.ModeAuto)
 	c.streamed("moment")
-	testkit.Problem(t, c.Chats.Send(id, Task{Prompt: "More"}), "problem.chatWorking")
+	testkit.Problem(t, c.Chats.GoOn(id), "problem.chatWorking")
 	c.Chats.Stop(id)
 	close(hold)
 	c.ends(id, chat.ReasonStopped)
@@ -167,7 +167,7 @@ func TestChatsWorkAtTheSameTime(t *testing.T) {
 
 func TestCommandsMayComeFromAllSidesAtOnce(t *testing.T) {
 	c := newClient(t)
-	for range 21 {
+	for range 31 {
 		c.model.Script(done)
 	}
 	c.Chats.Watch()
@@ -256,7 +256,7 @@ func TestAHugeResultIsKeptAsAFile(t *testing.T) {
 	excerpt := c.results()[0]
 	testkit.Contains(t, excerpt, "starté", "éend")
 	testkit.Equal(t, len(excerpt) < 20_000, true)
-	path := regexp.MustCompile(`all of it in (.*) …\]`).FindStringSubmatch(excerpt)[1]
+	path := regexp.MustCompile(`at a time, in (.*) …\]`).FindStringSubmatch(excerpt)[1]
 	testkit.Equal(t, testkit.Read(t, path) == huge, true)
 }
 

@@ -191,8 +191,9 @@ func TestServerWithoutAListKeepsTheNamedModel(t *testing.T) {
 	if err := r.settings.Apply(settings.Set(777, "providers", model.Provider, "models", model.Name, "window")); err != nil {
 		t.Fatal(err)
 	}
-	if connect(t, r, form); r.Window(model) != 777 {
-		t.Errorf("connecting again left a window of %d", r.Window(model))
+	connect(t, r, form)
+	if window, _ := r.Window(model); window != 777 {
+		t.Errorf("connecting again left a window of %d", window)
 	}
 }
 
@@ -200,9 +201,11 @@ func TestWindowIsGuessedUntilAListedModelIsPicked(t *testing.T) {
 	r, model := newRegistry(t), chat.Model{Provider: "ollama", Name: "m"}
 	t.Setenv("OLLAMA_BASE_URL", serve(t, "", "m").url)
 	connect(t, r, Form{Service: "ollama"})
-	before, err := r.Window(model), r.Remember(model)
-	got := []int{before, r.Window(model), r.Window(chat.Model{Provider: "openai"})}
-	if err != nil || !slices.Equal(got, []int{homeWindow, 9000, hostedWindow}) {
+	window := func() string { return fmt.Sprint(r.Window(model)) }
+	before, err := window(), r.Remember(model)
+	listed := window()
+	r.Learn(model, 4096)
+	if got := []string{before, listed, window()}; err != nil || !slices.Equal(got, []string{"128000 false", "9000 true", "4096 true"}) {
 		t.Errorf("windows = %v, %v", got, err)
 	}
 }

@@ -21,11 +21,8 @@ import (
 	"gander/backend/settings"
 )
 
-// The windows assumed for a model whose server names none.
-const (
-	hostedWindow = 128_000
-	homeWindow   = 4096
-)
+// usualWindow is assumed for a model whose server names none.
+const usualWindow = 128_000
 
 // A Registry joins the presets, the settings, the secrets and the environment.
 type Registry struct {
@@ -35,6 +32,7 @@ type Registry struct {
 
 	mu     sync.Mutex
 	listed map[chat.Model]int // the windows seen in lists during this launch
+	learnt map[chat.Model]int // and in refusals
 }
 
 // NewRegistry returns a registry that connects through client.
@@ -42,7 +40,7 @@ func NewRegistry(file *settings.File, secrets *secret.Store, client *http.Client
 	for _, p := range presets() {
 		secrets.Hide(os.Getenv(variable(p.id, "API_KEY")))
 	}
-	return &Registry{settings: file, secrets: secrets, http: client, listed: map[chat.Model]int{}}
+	return &Registry{settings: file, secrets: secrets, http: client, listed: map[chat.Model]int{}, learnt: map[chat.Model]int{}}
 }
 
 // A Service is a place that serves models, connected or not. It never holds the key.
@@ -151,14 +149,25 @@ func (r *Registry) environmentKey(service Service) string {
 	return strings.TrimSpace(os.Getenv(variable(service.ID, "API_KEY")))
 }
 
-// Window returns how many tokens a model takes, or a cautious guess.
-func (r *Registry) Window(model chat.Model) int {
+// Window returns how many tokens a model takes. If that is not known, a refusal will correct the guess.
+func (r *Registry) Window(model chat.Model) (tokens int, known bool) {
 	current, _ := r.settings.Read() // a guess serves if the file is unreadable
-	guess := hostedWindow
-	if p, known := presetFor(model.Provider); known && p.keyURL == "" {
-		guess = homeWindow
+	saved := current.Providers[model.Provider].Models[model.Name].Window
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if learnt := r.learnt[model]; learnt > 0 && (saved <= 0 || learnt < saved) {
+		return learnt, true
+	} else if saved > 0 {
+		return saved, true
 	}
-	return cmp.Or(current.Providers[model.Provider].Models[model.Name].Window, guess)
+	return usualWindow, false
+}
+
+// Learn notes a window that a server has named. It lasts for this launch, since a local server can be started with another.
+func (r *Registry) Learn(model chat.Model, tokens int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.learnt[model] = tokens
 }
 
 // Remember saves the window that a list gave for a model which the user has picked.

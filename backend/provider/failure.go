@@ -84,7 +84,8 @@ func (e Endpoint) Unconnected(err error) *Failure {
 var (
 	spentCredit = regexp.MustCompile(`(?i)insufficient_quota|credit.balance|insufficient.(credits|balance|funds)`)
 	wrongKey    = regexp.MustCompile(`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)`)
-	tooLong     = regexp.MustCompile(`(?i)context.(length|size|window)|prompt is too long|too many tokens`)
+	tooLong     = regexp.MustCompile(`(?i)context.(length|size|window)|prompt is too long|too many tokens|maximum number of tokens allowed`)
+	namedWindow = regexp.MustCompile(`(?i)(?:maximum context length is |"n_ctx": ?|context size \(|context length of only |tokens > |tokens allowed \()(\d{3,9})\b`)
 	noTools     = regexp.MustCompile(`(?i)(not|n't) support (tools|function)|support tool use|tools param requires`)
 )
 
@@ -105,7 +106,7 @@ func (e Endpoint) Refused(status int, header http.Header, body string) *Failure 
 	case status == http.StatusTooManyRequests:
 		failure = e.Fail(Passing, "problem.busy", "", detail)
 	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.tooLong", chat.RemedyNewChat, detail)
+		failure = e.Fail(Hopeless, "problem.tooLong", chat.RemedyModel, detail)
 	case noTools.MatchString(body):
 		failure = e.Fail(Hopeless, "problem.noTools", chat.RemedyModel, detail)
 	case status == http.StatusRequestTimeout, status >= 500:
@@ -119,6 +120,19 @@ func (e Endpoint) Refused(status int, header http.Header, body string) *Failure 
 	}
 	failure.After = retryAfter(header)
 	return failure
+}
+
+// IsTooLong reports whether a request was refused for its size.
+func IsTooLong(err error) bool { return chat.IsProblem(err, "problem.tooLong") }
+
+// WindowIn returns the number of tokens that such a refusal says the model takes, or 0.
+func WindowIn(err error) (tokens int) {
+	if IsTooLong(err) {
+		if match := namedWindow.FindStringSubmatch(chat.AsProblem(err).Detail); match != nil {
+			tokens, _ = strconv.Atoi(match[1]) // they are digits
+		}
+	}
+	return tokens
 }
 
 // retryAfter reads the header in both its forms: seconds, and a date.

@@ -130,3 +130,17 @@ func TestNameThatDoesNotResolveMeansOffline(t *testing.T) {
 func TestNoKeyIsNotCalledAWrongOne(t *testing.T) {
 	expect(t, provider.Endpoint{}.Refused(401, nil, ""), "problem.noKey", provider.Hopeless)
 }
+
+func TestARefusalForSizeTellsTheWindow(t *testing.T) {
+	for body, want := range map[string]int{
+		"This model's maximum context length is 8192 tokens. However, you requested 9000":         8192,
+		"prompt is too long: 210000 tokens > 200000 maximum":                                      200000,
+		`{"message":"exceeds the available context size","n_prompt_tokens":5000,"n_ctx":4096}`:    4096,
+		"The input token count (2000000) exceeds the maximum number of tokens allowed (1048576).": 1048576,
+		"the context window is exceeded":                                                          0,
+	} {
+		if err := (provider.Endpoint{}).Refused(400, nil, body); !provider.IsTooLong(err) || provider.WindowIn(err) != want {
+			t.Errorf("%s: %d", body, provider.WindowIn(err))
+		}
+	}
+}

@@ -36,6 +36,14 @@ type Tool struct {
 	Schema      json.RawMessage
 }
 
+// SizeOf returns about how many bytes tools take in a request.
+func SizeOf(tools ...Tool) (bytes int) {
+	for _, tool := range tools {
+		bytes += 60 + len(tool.Name) + len(tool.Description) + len(tool.Schema)
+	}
+	return bytes
+}
+
 // A Listing is one model that a provider says it has.
 type Listing struct {
 	Name   string

@@ -13,12 +13,14 @@ import (
 
 // Settings is what Gander understands of the file. Callers must not change it.
 type Settings struct {
-	Model       chat.Model // for new chats
-	Mode        chat.Mode  // for new chats
-	Theme       Theme
-	Network     Network
-	Window      Window
-	Safety      Safety
+	Model   chat.Model // for new chats
+	Mode    chat.Mode  // for new chats
+	Theme   Theme
+	Network Network
+	Window  Window
+	Safety  Safety
+	// CompactAt is the share of a window at which a chat is summarised. At 0 that waits for a refusal.
+	CompactAt   float64
 	Providers   map[string]Provider
 	Extensions  map[string]Extension
 	Permissions map[string]Rule // by the tool's full name
@@ -92,11 +94,14 @@ type ModelFacts struct {
 	Window int `yaml:"window,omitempty"` // in tokens
 }
 
+const usualCompactAt = 0.8
+
 // parse reads each entry on its own, so that a bad one spoils no other.
 func parse(root *yaml.Node) Settings {
 	s := Settings{
 		Mode:        chat.ModeSmart,
 		Theme:       ThemeSystem,
+		CompactAt:   usualCompactAt,
 		Providers:   map[string]Provider{},
 		Extensions:  map[string]Extension{},
 		Permissions: map[string]Rule{},
@@ -113,7 +118,7 @@ func parse(root *yaml.Node) Settings {
 		into any
 	}{
 		{"provider", &s.Model.Provider}, {"model", &s.Model.Name}, {"mode", &mode}, {"theme", &theme},
-		{"network", &s.Network}, {"safety", &s.Safety},
+		{"network", &s.Network}, {"safety", &s.Safety}, {"compact_at", &s.CompactAt},
 		{"window", &s.Window}, {"keychain_notice_seen", &s.KeychainNoticeSeen},
 		{"providers", &providers}, {"extensions", &extensions}, {"permissions", &permissions},
 	} {
@@ -122,6 +127,9 @@ func parse(root *yaml.Node) Settings {
 		}
 	}
 
+	if !(s.CompactAt >= 0 && s.CompactAt <= 1) {
+		s.CompactAt, s.Faults = usualCompactAt, append(s.Faults, badEntry("compact_at", child(root, "compact_at")))
+	}
 	s.Model.Provider = strings.ToLower(s.Model.Provider)
 	if parsed, err := chat.ParseMode(mode); err == nil {
 		s.Mode = parsed

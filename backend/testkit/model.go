@@ -58,7 +58,8 @@ type Model struct {
 	script   []Reply
 	title    Reply
 	requests []Request
-	titles   int
+	window   int
+	asides   []Request
 }
 
 // NewModel starts a model for the length of the test. Each reply counts 10 tokens in and 2 out.
@@ -87,19 +88,29 @@ func (m *Model) Script(replies ...Reply) {
 	m.script = append(m.script, replies...)
 }
 
-// Entitle sets the reply to requests for a title, which stand outside the script. Until then they fail.
+// Entitle sets the reply to requests for a title, a summary or an opinion, which stand outside the script. Until then they fail.
 func (m *Model) Entitle(reply Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.title = reply
 }
 
-// Titles counts the requests for a title.
-func (m *Model) Titles() int {
+// Limit makes the model refuse a request of more tokens, at four bytes each.
+func (m *Model) Limit(tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.titles
+	m.window = tokens
 }
+
+// Asides returns the requests that stand outside the script.
+func (m *Model) Asides() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.asides)
+}
+
+// Titles counts the requests for a title.
+func (m *Model) Titles() int { return len(m.Asides()) }
 
 // Requests returns the requests so far, without those for a title.
 func (m *Model) Requests() []Request {
@@ -128,8 +139,11 @@ func (m *Model) next(r *http.Request) (Reply, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.window > 0 && int(r.ContentLength) > 4*m.window {
+		return Reply{Status: http.StatusBadRequest, Text: fmt.Sprintf("This model's maximum context length is %d tokens.", m.window)}, nil
+	}
 	if len(request.Tools) == 0 && !strings.Contains(request.System(), "<turn-context>") {
-		m.titles++
+		m.asides = append(m.asides, request)
 		return m.title, nil
 	}
 	m.requests = append(m.requests, request)

@@ -32,14 +32,15 @@ var descriptions embed.FS
 // New returns the extension.
 func New() extension.Builtin {
 	reads := func(tool extension.Tool) extension.Tool { tool.ReadOnly = true; return tool }
+	rare := func(tool extension.Tool) extension.Tool { tool.Rare = true; return tool }
 	shell := tool[shellInput]("shell")
 	shell.Reach, shell.Description = extension.ReachSandbox, shell.Description+" "+shellName()+"."
 	return extension.Builtin{Key: Key, Portable: true, Instructions: "A relative path starts at the chat's folder.", Tools: []extension.Tool{
 		reads(tool[readInput]("read_file")), reads(tool[listInput]("list_files")), reads(tool[searchInput]("search_files")),
-		reads(tool[duplicatesInput]("find_duplicates")),
+		rare(reads(tool[duplicatesInput]("find_duplicates"))),
 		tool[writeInput]("write_file"), tool[editInput]("edit_file"),
-		tool[moveInput]("move_files"), tool[copyInput]("copy_files"), tool[trashInput](TrashTool),
-		tool[zipInput]("zip_files"), tool[unzipInput]("unzip_file"),
+		tool[moveInput]("move_files"), rare(tool[copyInput]("copy_files")), tool[trashInput](TrashTool),
+		rare(tool[zipInput]("zip_files")), rare(tool[unzipInput]("unzip_file")),
 		shell,
 	}}
 }

@@ -29,7 +29,7 @@ type Ask func(context.Context, chat.Request) (chat.Answer, error)
 
 // New returns the extension for a window.
 func New(ask Ask) extension.Builtin {
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask), copyTool(ask), openTool(ask)}}
+	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask), checklistTool(), copyTool(ask), openTool(ask)}}
 }
 
 // NewForTerminal returns the part of the extension that a terminal can answer.
@@ -78,6 +78,7 @@ func copyTool(ask Ask) extension.Tool {
 			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"}}}`),
 		},
 		Presenter: extension.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
+		Rare:      true,
 		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
 			text := extension.Lenient[copyInput](call.Arguments).Text
 			if text == "" {

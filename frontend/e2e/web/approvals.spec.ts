@@ -66,7 +66,8 @@ test("like requests share one dialog, and keys meant for the composer answer not
   await expect(app.button("Write")).toBeEnabled();
 
   await app.page.keyboard.type("yes a y \n\n");
-  await expect(app.composer).toHaveValue("yes a y ");
+  await expect(app.conversation).toContainText("yes a y");
+  await expect(app.composer).toHaveValue("");
   await expect(app.request).toBeVisible();
   expect(computer.read("Letters/1.txt")).toBeUndefined();
 

@@ -233,7 +233,7 @@ test("a slow extension holds up no chat, and joins it later", async ({ app, comp
   await expect(app.conversation).toContainText(/Slow is still starting.*Without it/);
   computer.write("go", "");
   await app.composer.fill("/");
-  await expect(app.page.getByRole("option").first()).toBeVisible({ timeout: 30_000 });
+  await expect(app.page.getByRole("option", { name: "/slow:" }).first()).toBeVisible({ timeout: 30_000 });
   await app.send("Again");
   await expect(app.conversation).toContainText("With it.");
   expect(model.asked.map(({ tools }) => JSON.stringify(tools).includes("slow__echo"))).toEqual([false, true]);

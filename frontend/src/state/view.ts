@@ -54,7 +54,7 @@ export function applyToView(view: View, event: Event): View {
   if (entry) return withEntry(next, entry);
   if (summary) return { ...next, summary };
   if (progress) return { ...next, running: [...next.running.filter((p) => p.callId !== progress.callId), progress] };
-  if (delta?.wait) return { ...next, draft: delta };
+  if (delta?.wait || delta?.summarising) return { ...next, draft: delta };
   if (delta) {
     const { text = "", reasoning = "" } = next.draft;
     return { ...next, draft: { text: text + (delta.text ?? ""), reasoning: reasoning + (delta.reasoning ?? "") } };

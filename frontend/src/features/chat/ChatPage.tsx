@@ -9,13 +9,16 @@ import { Composer } from "../composer/Composer";
 import { ProblemNote } from "../problem/ProblemNote";
 import { RequestDialog } from "../requests/RequestDialog";
 import { ChatExtensions } from "./ChatExtensions";
+import { ContextMeter } from "./ContextMeter";
 import { Transcript } from "./Transcript";
+import { useChange } from "./useChange";
 
 export function ChatPage({ id }: { id: string }) {
   const listed = useSession((state) => state.chats[id]);
   const summary = useOpenChat((state) => (state.id === id ? state.view?.summary : undefined));
   const problem = useOpenChat((state) => (state.id === id ? state.problem : undefined));
   const request = useWaitingRequest(id);
+  const { change, dialog } = useChange(summary);
   useEffect(() => {
     void loadChat(id);
     return closeChat;
@@ -26,8 +29,14 @@ export function ChatPage({ id }: { id: string }) {
     <>
       <header className="flex h-12 shrink-0 items-center justify-between gap-4 border-b ps-6 pe-3">
         <h1 className="truncate text-ui font-medium">{title}</h1>
-        {summary && <ChatExtensions chat={summary} />}
+        {summary && (
+          <div className="flex shrink-0 items-center">
+            <ContextMeter chat={summary} />
+            <ChatExtensions chat={summary} />
+          </div>
+        )}
       </header>
+      {dialog}
       {problem && (
         <div className="column py-8">
           <ProblemNote problem={problem}>
@@ -46,7 +55,7 @@ export function ChatPage({ id }: { id: string }) {
               draftKey={id}
               chatId={id}
               setup={summary}
-              onChange={(change) => attempt(api.chats.change(id, change))}
+              onChange={change}
               answering={Boolean(request?.question)}
               onSend={(text) =>
                 request?.question ? answer(request, { choice: "yes", text }) : api.chats.send(id, text)

@@ -10,7 +10,7 @@ import { Reasoning, Thoughts } from "./Work";
 
 /** The reply that is arriving. Nothing else renders for a new word, and typing goes first. */
 export function Draft() {
-  const { text, reasoning, wait } = useDeferredValue(useOpenChat((state) => state.view?.draft)) ?? {};
+  const { text, reasoning, wait, summarising } = useDeferredValue(useOpenChat((state) => state.view?.draft)) ?? {};
   if (wait) return <Countdown wait={wait} />;
   if (text?.trim()) {
     return (
@@ -22,7 +22,7 @@ export function Draft() {
   }
   return (
     <div>
-      <Busy>{t("chat.thinking")}</Busy>
+      <Busy>{t(summarising ? "context.summarising" : "chat.thinking")}</Busy>
       {reasoning && <Thoughts text={reasoning} />}
     </div>
   );

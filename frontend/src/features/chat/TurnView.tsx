@@ -11,11 +11,12 @@ import { GoBack } from "../changes/GoBack";
 import { Markdown } from "../markdown/Markdown";
 import { ProblemNote } from "../problem/ProblemNote";
 import { RemedyButton } from "../problem/RemedyButton";
+import { Checklist } from "./Checklist";
 import { Draft } from "./Draft";
 import { Ending } from "./Ending";
 import { StepRow } from "./StepRow";
 import { readTurn, wholeAnswer } from "./turns";
-import { ChangeLine, Work } from "./Work";
+import { Bubble, ChangeLine, Work } from "./Work";
 
 // Each is a page of its own, so only the last few of a turn open by themselves.
 const freshApps = 3;
@@ -35,7 +36,8 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
     item.kind === "step" && item.result?.app ? [{ call: item.call, app: item.result.app }] : [],
   );
   // An answer beside a failure is one whose retry failed, so trying again means another retry.
-  const goOn = () => attempt(turn.answer && turn.end?.problem ? api.chats.retry(chat.id) : api.chats.goOn(chat.id));
+  const again = entries[0]?.resume?.compact ? "compact" : turn.answer && turn.end?.problem ? "retry" : "goOn";
+  const goOn = () => attempt(api.chats[again](chat.id));
   return (
     <article className="flex flex-col gap-2">
       {turn.prompt && (
@@ -43,9 +45,7 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
           {!rewound && chat.state !== "working" && (
             <GoBack chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={turn.prompt} />
           )}
-          <p dir="auto" className="max-w-[85%] rounded-2xl bg-sunken px-4 py-2.5 whitespace-pre-wrap wrap-anywhere">
-            {turn.prompt}
-          </p>
+          <Bubble text={turn.prompt} />
         </div>
       )}
       {turn.notices.map(({ key, problem }) => (
@@ -54,11 +54,18 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
         </ProblemNote>
       ))}
       <Work turn={turn} chatId={chat.id} folded={!latest || turn.end?.reason === "done"} />
+      {turn.checklist && <Checklist items={turn.checklist} />}
       {apps.map(({ call, app }, i) => (
         <AppCard key={call.id} chatId={chat.id} call={call} app={app} fresh={latest && i >= apps.length - freshApps} />
       ))}
       {latest && awaitsModel && chat.state === "working" && <Draft />}
       {turn.answer && <Markdown text={turn.answer} />}
+      {turn.unheard.map(({ key, text }) => (
+        <div key={key} className="flex flex-col items-end gap-1">
+          <Bubble text={text} />
+          {latest && <p className="text-xs text-muted">{t("chat.unheard")}</p>}
+        </div>
+      ))}
       {turn.changes.map((changes) => (
         <ChangesCard key={changes.set} chat={chat} {...changes} />
       ))}

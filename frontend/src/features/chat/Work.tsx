@@ -1,4 +1,4 @@
-import { Brain, ListChecks } from "lucide-react";
+import { Brain, FoldVertical, ListChecks } from "lucide-react";
 import type { Change } from "../../bridge";
 import { sayDuration, t } from "../../locales";
 import { Disclosure } from "../../ui/Disclosure";
@@ -10,15 +10,20 @@ import type { Item, Turn } from "./turns";
 /** The steps of a turn: row by row while it runs, and folded to one line once it is done. */
 export function Work({ turn, chatId, folded }: { turn: Turn; chatId: string; folded: boolean }) {
   if (turn.work.length === 0) return null;
+  const steps = turn.work.filter((item) => item.kind === "step");
+  const folds = folded && steps.length > 0 && turn.work.length > 1;
+  // The user's own words never fold away.
+  const steers = turn.work.filter((item) => folds && item.kind === "steer");
   const rows = (
     <div className="flex flex-col">
-      {turn.work.map((item) => (
-        <WorkItem key={item.key} item={item} chatId={chatId} />
-      ))}
+      {turn.work
+        .filter((item) => !steers.includes(item))
+        .map((item) => (
+          <WorkItem key={item.key} item={item} chatId={chatId} />
+        ))}
     </div>
   );
-  const steps = turn.work.filter((item) => item.kind === "step");
-  if (!folded || steps.length === 0 || turn.work.length === 1) return rows;
+  if (!folds) return rows;
 
   const undone = steps.filter((step) => step.result?.outcome !== "done").length;
   const summary = (
@@ -29,9 +34,14 @@ export function Work({ turn, chatId, folded }: { turn: Turn; chatId: string; fol
     </>
   );
   return (
-    <Disclosure summary={summary}>
-      <div className="ms-2 border-s ps-4">{rows}</div>
-    </Disclosure>
+    <>
+      {steers.map((item) => (
+        <WorkItem key={item.key} item={item} chatId={chatId} />
+      ))}
+      <Disclosure summary={summary}>
+        <div className="ms-2 border-s ps-4">{rows}</div>
+      </Disclosure>
+    </>
   );
 }
 
@@ -41,6 +51,14 @@ function WorkItem({ item, chatId }: { item: Item; chatId: string }) {
       return <StepRow step={item} chatId={chatId} />;
     case "reasoning":
       return <Reasoning text={item.text} />;
+    case "steer":
+      return (
+        <div className="flex justify-end py-1.5">
+          <Bubble text={item.text} />
+        </div>
+      );
+    case "summary":
+      return <SummaryLine text={item.text} />;
     case "change":
       return <ChangeLine change={item.change} />;
     case "text":
@@ -50,6 +68,29 @@ function WorkItem({ item, chatId }: { item: Item; chatId: string }) {
         </div>
       );
   }
+}
+
+export function Bubble({ text }: { text: string }) {
+  return (
+    <p dir="auto" className="max-w-[85%] rounded-2xl bg-sunken px-4 py-2.5 whitespace-pre-wrap wrap-anywhere">
+      {text}
+    </p>
+  );
+}
+
+function SummaryLine({ text }: { text: string }) {
+  if (!text) return <p className="py-1 text-center text-sm text-muted">{t("context.cleared")}</p>;
+  const summary = (
+    <>
+      <FoldVertical aria-hidden size={16} className="shrink-0" />
+      {t("context.summarised")}
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <Thoughts text={text} />
+    </Disclosure>
+  );
 }
 
 export function Reasoning({ text }: { text: string }) {

@@ -1,4 +1,4 @@
-import type { Call, Change, End, Entry, Problem, Result, Rewind, Undo } from "../../bridge";
+import type { Call, Change, End, Entry, Problem, Result, Rewind, Todo, Undo } from "../../bridge";
 
 export interface Step {
   call: Call;
@@ -6,7 +6,7 @@ export interface Step {
 }
 
 export type Item = { key: string } & (
-  | { kind: "text" | "reasoning"; text: string }
+  | { kind: "text" | "reasoning" | "steer" | "summary"; text: string }
   | ({ kind: "step" } & Step)
   | { kind: "change"; change: Change }
 );
@@ -18,6 +18,9 @@ export interface Turn {
   work: Item[];
   /** The closing words, if the last reply called nothing. */
   answer?: string;
+  /** What the user has written meanwhile, and the model has yet to be given. */
+  unheard: { key: number; text: string }[];
+  checklist?: Todo[];
   notices: { key: number; problem: Problem }[];
   end?: End;
   /** Switches made after the turn ended. */
@@ -29,14 +32,15 @@ export interface Turn {
   millis: number;
 }
 
-/** Cuts a history before each message of the user, and before each going back. */
+/** Cuts a history before each message or command of the user. */
 export function splitTurns(entries: Entry[]): Entry[][] {
   const turns: Entry[][] = [];
   // An app's result or an undo can come after later messages, and goes to the turn that it is about.
   const turnOf = new Map<string | number | undefined, Entry[] | undefined>();
   for (const entry of entries) {
-    const { seq, prompt, rewind, appCall, result, changed, undo } = entry;
-    if (prompt || rewind || turns.length === 0) turns.push([]);
+    const { seq, prompt, rewind, appCall, result, changed, undo, resume, compaction } = entry;
+    if (prompt || rewind || resume?.compact || (compaction && !compaction.summary) || turns.length === 0)
+      turns.push([]);
     turnOf.set(seq, turns.at(-1));
     if (appCall) turnOf.set(appCall.id, turns.at(-1));
     (turnOf.get(result?.callId ?? (changed ?? undo)?.set) ?? turns.at(-1))?.push(entry);
@@ -66,6 +70,7 @@ export function readTurn(history: Entry[]): Turn {
   const turn: Turn = {
     prompt: entries[0]?.prompt,
     work: [],
+    unheard: [],
     notices: [],
     later: [],
     appSteps: [],
@@ -74,7 +79,8 @@ export function readTurn(history: Entry[]): Turn {
   };
   const results = new Map(entries.map(({ result }) => [result?.callId, result]));
   // A reply that the task went on from is no longer its answer.
-  const closing = entries.findLast(({ reply, resume }) => reply || (resume && !resume.retract));
+  const heard = whereHeard(entries);
+  const closing = entries.findLast(({ seq, reply, resume }) => reply || heard.has(seq) || (resume && !resume.retract));
   let began = 0;
 
   for (const entry of entries) {
@@ -88,6 +94,12 @@ export function readTurn(history: Entry[]): Turn {
       turn.end = end;
       turn.millis += Math.max(0, Date.parse(entry.time) - began);
     }
+    if (entry.steer) turn.unheard.push({ key: seq, text: entry.steer });
+    if (heard.has(seq)) {
+      for (const { key, text } of turn.unheard.splice(0)) turn.work.push({ key: `${key}`, kind: "steer", text });
+    }
+    if (entry.compaction) turn.work.push({ key: `${seq}`, kind: "summary", text: entry.compaction.summary ?? "" });
+    turn.checklist = entry.result?.checklist ?? turn.checklist;
     if (appCall) turn.appSteps.push({ call: appCall, result: results.get(appCall.id) });
     if (changed) turn.changes.push({ ...changed, undos: [] });
     if (undo) turn.changes.find(({ set }) => set === undo.set)?.undos.push(undo);
@@ -106,6 +118,12 @@ export function readTurn(history: Entry[]): Turn {
     for (const call of calls) turn.work.push({ key: call.id, kind: "step", call, result: results.get(call.id) });
   }
   return turn;
+}
+
+/** The requests that took along what the user had written meanwhile. */
+function whereHeard(entries: Entry[]): Set<number> {
+  const relevant = entries.filter(({ steer, context }) => steer || context);
+  return new Set(relevant.filter(({ context }, i) => context && relevant[i - 1]?.steer).map(({ seq }) => seq));
 }
 
 function changeItem(seq: number, change: Change): Item {

@@ -31,8 +31,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
   const text = useDrafts((drafts) => drafts[draftKey] ?? "");
   const destination = useDestination(setup.model);
   const { run, busy, problem } = useAction();
-  const takesText = !onStop || answering;
-  const ready = text.trim() !== "" && !busy && takesText;
+  const ready = text.trim() !== "" && !busy;
 
   const commands = useCommands(answering ? "" : text, chatId, setup.folder, (written) =>
     suggestDraft(draftKey, written),
@@ -86,16 +85,14 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
                 {t("composer.stop")}
               </Button>
             )}
-            {takesText && (
+            {(!onStop || text.trim() !== "") && (
               <IconButton label={t("composer.send")} icon={ArrowUp} look="primary" disabled={!ready} onClick={send} />
             )}
           </div>
         </div>
       </div>
       <p className="flex h-4 justify-center text-xs text-muted">
-        {text && !takesText
-          ? t("composer.stillWorking")
-          : destination !== undefined && <Destination host={destination} />}
+        {destination !== undefined && <Destination host={destination} />}
       </p>
     </div>
   );

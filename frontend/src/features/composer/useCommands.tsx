@@ -2,10 +2,18 @@ import { type KeyboardEvent, useCallback, useId, useState } from "react";
 import { api, type Prompt } from "../../bridge";
 import { t } from "../../locales";
 import { useLoaded } from "../../state/async";
+import { attempt } from "../../ui/Toasts";
 import { useExtensionsVersion } from "../extensions/cards";
 import { PromptDialog } from "./PromptDialog";
 
-const commandOf = ({ extension, name }: Prompt) => `/${extension}:${name}`;
+interface Command {
+  typed: string;
+  title: string;
+  about: string;
+  pick(): void;
+}
+
+const ownCommands = ["compact", "clear"] as const;
 
 /** The menu that a slash opens in the message box. What a command writes goes to `onWritten`, and is not sent. */
 export function useCommands(text: string, chatId: string, folder: string, onWritten: (text: string) => void) {
@@ -22,9 +30,21 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
     useExtensionsVersion(),
   );
   const sought = text.slice(1).toLowerCase();
-  const matching = typing
-    ? (prompts ?? []).filter((prompt) => `${commandOf(prompt)} ${prompt.title}`.toLowerCase().includes(sought))
-    : [];
+  const commands: Command[] = [
+    ...(chatId ? ownCommands : []).map((name) => ({
+      typed: `/${name}`,
+      title: t(`command.${name}`),
+      about: t(`command.${name}.about`),
+      pick: () => attempt(api.chats[name](chatId).then(() => onWritten(""))),
+    })),
+    ...(prompts ?? []).map((prompt) => ({
+      typed: `/${prompt.extension}:${prompt.name}`,
+      title: prompt.title,
+      about: prompt.about,
+      pick: () => setPicked(prompt),
+    })),
+  ];
+  const matching = commands.filter(({ typed, title }) => typing && `${typed} ${title}`.toLowerCase().includes(sought));
   const index = cursor.text === text ? Math.min(cursor.index, matching.length - 1) : 0;
 
   /** Reports whether the key was the menu's. */
@@ -32,7 +52,7 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (matching.length === 0 || shiftKey) return false;
     if (step) setCursor({ text, index: (index + step + matching.length) % matching.length });
-    else if (key === "Enter") setPicked(matching[index]);
+    else if (key === "Enter") matching[index]?.pick();
     else if (key === "Escape") setClosedAt(text);
     else return false;
     return true;
@@ -48,28 +68,28 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
           aria-label={t("commands.title")}
           className={`${popup} max-h-[30vh] overflow-y-auto`}
         >
-          {matching.map((prompt, i) => (
+          {matching.map((command, i) => (
             <button
-              key={commandOf(prompt)}
+              key={command.typed}
               ref={(row) => void (i === index && row?.scrollIntoView({ block: "nearest" }))}
               id={`${id}-${i}`}
               type="button"
               role="option"
               tabIndex={-1}
               aria-selected={i === index}
-              onClick={() => setPicked(prompt)}
+              onClick={command.pick}
               className="block w-full rounded-lg px-3 py-1.5 text-start hover:bg-wash aria-selected:bg-wash"
             >
               <span className="flex items-baseline justify-between gap-4">
-                <span className="truncate font-medium">{prompt.title}</span>
-                <span className="truncate text-xs text-muted">{commandOf(prompt)}</span>
+                <span className="truncate font-medium">{command.title}</span>
+                <span className="truncate text-xs text-muted">{command.typed}</span>
               </span>
-              <span className="block truncate text-sm text-muted">{prompt.about}</span>
+              <span className="block truncate text-sm text-muted">{command.about}</span>
             </button>
           ))}
         </div>
       )}
-      {typing && text === "/" && prompts?.length === 0 && (
+      {typing && text === "/" && prompts && commands.length === 0 && (
         <p className={`${popup} px-4 py-2.5 text-muted`}>{t("commands.none")}</p>
       )}
       {picked && (

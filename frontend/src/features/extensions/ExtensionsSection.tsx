@@ -9,6 +9,8 @@ import { Catalogue } from "./Catalogue";
 import { useCards } from "./cards";
 import { ExtensionCard } from "./ExtensionCard";
 
+const fewExtensions = 5;
+
 export function ExtensionsSection() {
   const { value: cards, problem } = useCards();
   const [adding, setAdding] = useState<"catalogue" | "own">();
@@ -30,6 +32,9 @@ export function ExtensionsSection() {
       }
     >
       {problem && <ProblemNote problem={problem} />}
+      {(cards?.filter((card) => card.enabled && !card.builtin).length ?? 0) > fewExtensions && (
+        <p className="text-sm text-muted">{t("extensions.many")}</p>
+      )}
       {ordered?.map((card) => (
         <ExtensionCard key={card.key} card={card} />
       ))}

@@ -1,24 +1,28 @@
-import { api, type Remedy, type Summary } from "../../bridge";
+import type { Remedy, Summary } from "../../bridge";
 import { t } from "../../locales";
 import { go } from "../../state/navigation";
 import { Button } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
+import { useChange } from "../chat/useChange";
 import { ModelPicker } from "../connect/ModelPicker";
 import { usePathChooser } from "../form/usePathChooser";
 import { SettingsFileButton } from "./SettingsFileButton";
 
 /** The button that mends a problem of a chat. */
 export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Summary }) {
-  const folders = usePathChooser((folder) => attempt(api.chats.change(chat.id, { folder })));
+  const { change, dialog } = useChange(chat);
+  const folders = usePathChooser((folder) => change({ folder }));
   const label = t(`remedy.${remedy}`);
   if (remedy === "settings") return <SettingsFileButton />;
   if (remedy === "model") {
     return (
-      <ModelPicker
-        value={chat.model}
-        onChange={(model) => attempt(api.chats.change(chat.id, { model }))}
-        trigger={<Button small>{label}</Button>}
-      />
+      <>
+        <ModelPicker
+          value={chat.model}
+          onChange={(model) => change({ model })}
+          trigger={<Button small>{label}</Button>}
+        />
+        {dialog}
+      </>
     );
   }
   const actions = {
@@ -26,7 +30,6 @@ export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Summary }
     network: () => go({ name: "settings", section: "advanced" }),
     extensions: () => go({ name: "settings", section: "extensions" }),
     folder: () => folders.choose(chat.folder),
-    newChat: () => go({ name: "new" }),
   };
   return (
     <>

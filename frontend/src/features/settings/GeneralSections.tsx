@@ -28,12 +28,27 @@ export function AppearanceSection() {
 }
 
 export function AdvancedSection() {
-  const { version } = usePrefs();
+  const { version, compactAt } = usePrefs();
   return (
     <>
       <Section title={t("network.title")} about={t("network.about")}>
         <Panel className="p-4">
           <NetworkForm onSaved={() => toast({ text: t("network.saved") })} />
+        </Panel>
+      </Section>
+      <Section title={t("context.settings")}>
+        <Panel>
+          <Row title={t("context.when")} about={t("context.whenAbout")}>
+            <Segments
+              label={t("context.when")}
+              value={`${compactAt}`}
+              options={[...new Set([0.6, 0.8, 0.9, compactAt, 0])].map((share) => ({
+                value: `${share}`,
+                label: share ? t("context.percent", { percent: Math.round(100 * share) }) : t("context.full"),
+              }))}
+              onChange={(share) => attempt(api.preferences.setCompactAt(Number(share)))}
+            />
+          </Row>
         </Panel>
       </Section>
       <ChecksSection />
