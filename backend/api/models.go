@@ -6,6 +6,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/host"
 	"gander/backend/models"
+	"gander/backend/settings"
 )
 
 // Models connects model services. Keys go in, and never come out.
@@ -35,4 +36,12 @@ func (m Models) Destination(model chat.Model) (string, error) {
 		}
 	}
 	return "", chat.NewProblem("problem.unknownProvider", "provider", model.Provider)
+}
+
+// Facts returns what the settings say of a model.
+func (m Models) Facts(model chat.Model) settings.ModelFacts { return m.host.Models.Facts(model) }
+
+// Correct saves what the user knows better.
+func (m Models) Correct(model chat.Model, facts settings.ModelFacts) error {
+	return m.host.Models.Correct(model, facts)
 }

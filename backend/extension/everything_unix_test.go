@@ -43,12 +43,6 @@ func serveEverything(t *testing.T, transport string) (socket string) {
 	return socket
 }
 
-func (b *bench) configure(key string, entry settings.Extension) {
-	b.t.Helper()
-	entry.Enabled = true
-	testkit.OK(b.t, b.settings.Apply(settings.Set(entry, "extensions", key)))
-}
-
 func TestTheEverythingServerWorksBothWaysOverEachTransport(t *testing.T) {
 	for name, entry := range map[string]func(*testing.T) settings.Extension{
 		"stdio": func(t *testing.T) settings.Extension {

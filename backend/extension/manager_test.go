@@ -54,6 +54,12 @@ func withServer(t *testing.T, quirks ...string) *bench {
 	return b
 }
 
+func (b *bench) configure(key string, entry settings.Extension) {
+	b.t.Helper()
+	entry.Enabled = true
+	testkit.OK(b.t, b.settings.Apply(settings.Set(entry, "extensions", key)))
+}
+
 func (b *bench) add(name, command string) {
 	b.t.Helper()
 	line, err := cmdline.Parse(command)

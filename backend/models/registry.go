@@ -21,14 +21,19 @@ import (
 	"gander/backend/settings"
 )
 
-// usualWindow is assumed for a model whose server names none.
-const usualWindow = 128_000
+const (
+	// usualWindow is assumed for a model whose server names none.
+	usualWindow = 128_000
+	leastWindow = 1000
+)
 
 // A Registry joins the presets, the settings, the secrets and the environment.
 type Registry struct {
 	settings *settings.File
 	secrets  *secret.Store
 	http     *http.Client
+
+	toolless sync.Map // the models whose server has refused tools during this launch
 
 	mu     sync.Mutex
 	listed map[chat.Model]int // the windows seen in lists during this launch
@@ -112,7 +117,8 @@ func (r *Registry) Provider(ctx context.Context, model chat.Model) (provider.Pro
 	if err != nil {
 		return nil, err
 	}
-	return r.client(ctx, service, "")
+	native, err := r.client(ctx, service, "")
+	return shimmed{r, native}, err
 }
 
 // client uses the given key, else the one in the environment, else the saved one.
@@ -151,8 +157,7 @@ func (r *Registry) environmentKey(service Service) string {
 
 // Window returns how many tokens a model takes. If that is not known, a refusal will correct the guess.
 func (r *Registry) Window(model chat.Model) (tokens int, known bool) {
-	current, _ := r.settings.Read() // a guess serves if the file is unreadable
-	saved := current.Providers[model.Provider].Models[model.Name].Window
+	saved := r.Facts(model).Window
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if learnt := r.learnt[model]; learnt > 0 && (saved <= 0 || learnt < saved) {

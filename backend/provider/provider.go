@@ -25,6 +25,8 @@ type Request struct {
 	Tools    []Tool
 	// MaxTokens caps the reply, unless it is 0.
 	MaxTokens int
+	// Schema, if set, is the JSON schema that the reply's text has to fit.
+	Schema json.RawMessage
 	// Files holds the images that the messages name.
 	Files fs.FS
 }

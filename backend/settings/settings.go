@@ -13,12 +13,14 @@ import (
 
 // Settings is what Gander understands of the file. Callers must not change it.
 type Settings struct {
-	Model   chat.Model // for new chats
-	Mode    chat.Mode  // for new chats
-	Theme   Theme
-	Network Network
-	Window  Window
-	Safety  Safety
+	Model chat.Model // for new chats
+	Mode  chat.Mode  // for new chats
+	// Interpreter reads the calls that a model has written wrongly as text. Unset, that model does.
+	Interpreter chat.Model
+	Theme       Theme
+	Network     Network
+	Window      Window
+	Safety      Safety
 	// CompactAt is the share of a window at which a chat is summarised. At 0 that waits for a refusal.
 	CompactAt   float64
 	Providers   map[string]Provider
@@ -91,8 +93,18 @@ type Provider struct {
 
 // ModelFacts is what a provider said of a model, or the user corrected.
 type ModelFacts struct {
-	Window int `yaml:"window,omitempty"` // in tokens
+	Window int         `yaml:"window,omitempty" json:"window"` // in tokens
+	Tools  ToolCalling `yaml:"tools,omitempty" json:"tools"`
 }
+
+// ToolCalling is how a model is given its tools.
+type ToolCalling string
+
+const (
+	ToolsByTrial ToolCalling = "" // as text, once the server has refused them
+	ToolsNative  ToolCalling = "native"
+	ToolsAsText  ToolCalling = "text"
+)
 
 const usualCompactAt = 0.8
 
@@ -118,7 +130,7 @@ func parse(root *yaml.Node) Settings {
 		into any
 	}{
 		{"provider", &s.Model.Provider}, {"model", &s.Model.Name}, {"mode", &mode}, {"theme", &theme},
-		{"network", &s.Network}, {"safety", &s.Safety}, {"compact_at", &s.CompactAt},
+		{"network", &s.Network}, {"safety", &s.Safety}, {"compact_at", &s.CompactAt}, {"interpreter", &s.Interpreter},
 		{"window", &s.Window}, {"keychain_notice_seen", &s.KeychainNoticeSeen},
 		{"providers", &providers}, {"extensions", &extensions}, {"permissions", &permissions},
 	} {

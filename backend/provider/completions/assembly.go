@@ -13,6 +13,7 @@ type assembly struct {
 	show func(chat.Delta)
 
 	text, reasoning strings.Builder
+	think           thinkSplitter
 	replay          replay
 	calls           callList
 	usage           chat.Usage
@@ -34,13 +35,14 @@ func (a *assembly) add(c chunk) {
 	a.finish = cmp.Or(choice.FinishReason, a.finish)
 	a.addDelta(choice.Delta)
 	// Some servers repeat the whole message so far beside each delta.
-	if a.text.Len() == 0 && a.reasoning.Len() == 0 && len(a.calls.calls) == 0 {
+	if a.text.Len() == 0 && a.think == (thinkSplitter{}) && a.reasoning.Len() == 0 && len(a.calls.calls) == 0 {
 		a.addDelta(choice.Message)
 	}
 }
 
 func (a *assembly) addDelta(d delta) {
-	piece := chat.Delta{Text: string(d.Content) + d.Refusal, Reasoning: cmp.Or(d.ReasoningContent, d.Reasoning)}
+	text, thought := a.think.split(string(d.Content))
+	piece := chat.Delta{Text: text + d.Refusal, Reasoning: cmp.Or(d.ReasoningContent, d.Reasoning) + thought}
 	if d.ReasoningContent != "" {
 		a.replay.Field = fieldReasoningContent
 	} else if d.Reasoning != "" {
@@ -59,7 +61,7 @@ func (a *assembly) addDelta(d delta) {
 
 // words returns what the user has seen so far.
 func (a *assembly) words(model chat.Model) chat.Reply {
-	return chat.Reply{Model: model, Text: a.text.String(), Reasoning: a.reasoning.String(), Usage: a.usage}
+	return chat.Reply{Model: model, Text: a.text.String() + a.think.rest(), Reasoning: a.reasoning.String(), Usage: a.usage}
 }
 
 func (a *assembly) whole(model chat.Model) chat.Reply {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 
 	"gander/backend/chat"
@@ -11,13 +12,14 @@ import (
 )
 
 type wireRequest struct {
-	Model               string         `json:"model"`
-	Messages            []wireMessage  `json:"messages"`
-	Tools               []wireTool     `json:"tools,omitempty"`
-	MaxTokens           int            `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int            `json:"max_completion_tokens,omitempty"`
-	Stream              bool           `json:"stream"`
-	StreamOptions       *streamOptions `json:"stream_options,omitempty"`
+	Model               string          `json:"model"`
+	Messages            []wireMessage   `json:"messages"`
+	Tools               []wireTool      `json:"tools,omitempty"`
+	MaxTokens           int             `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+	Format              json.RawMessage `json:"response_format,omitempty"`
+	Stream              bool            `json:"stream"`
+	StreamOptions       *streamOptions  `json:"stream_options,omitempty"`
 }
 
 type streamOptions struct {
@@ -102,6 +104,9 @@ func (e *encoder) request(request provider.Request) wireRequest {
 		wire.MaxTokens = request.MaxTokens
 	} else {
 		wire.MaxCompletionTokens = request.MaxTokens
+	}
+	if request.Schema != nil {
+		wire.Format = fmt.Appendf(nil, `{"type":"json_schema","json_schema":{"name":"answer","schema":%s}}`, request.Schema)
 	}
 	for _, tool := range request.Tools {
 		wire.Tools = append(wire.Tools, wireTool{"function", wireFunction{tool.Name, tool.Description, tool.Schema}})

@@ -73,3 +73,21 @@ test("taking a chat from this computer to a hosted model asks first", async ({ f
     await expect(fresh.button(`Model: ${name}`)).toBeVisible();
   }
 });
+
+test("a model can be given its tools as text, and its markers never show", async ({ app, computer, model }) => {
+  await app.openSettings("Advanced");
+  await app.page.getByRole("radio", { name: "As text" }).click();
+  await app.page.getByLabel("How much it can hold").fill("20,000");
+  await app.button("Save for this model").click();
+  await expect.poll(() => computer.read(".config/gander/settings.yaml")).toContain("window: 20000");
+
+  await app.button("New chat").click();
+  const written = JSON.stringify({ name: "write_file", arguments: { path: "a.txt", content: "hi" } });
+  model.will([words(`<think>Easy.</think>I will write it.<tool_call>${written}</tool_call>`)], [words("Written.")]);
+  await app.send("Write a note");
+  await expect(app.changes).toContainText("a.txt");
+  await app.button(/^1 step/).click();
+  await expect(app.conversation).toContainText("I will write it.");
+  await expect(app.conversation).not.toContainText(/tool_call|think>/);
+  expect(model.asked[0]?.tools).toBeUndefined();
+});

@@ -6,6 +6,7 @@ import { Panel, Row, Section } from "../../ui/Panel";
 import { attempt, toast } from "../../ui/Toasts";
 import { SettingsFileButton } from "../problem/SettingsFileButton";
 import { ChecksSection } from "../trust/ChecksSection";
+import { ModelFactsSection } from "./ModelFactsForm";
 import { NetworkForm } from "./NetworkForm";
 
 const themes: Theme[] = ["system", "light", "dark"];
@@ -28,7 +29,7 @@ export function AppearanceSection() {
 }
 
 export function AdvancedSection() {
-  const { version, compactAt } = usePrefs();
+  const { version, compactAt, model } = usePrefs();
   return (
     <>
       <Section title={t("network.title")} about={t("network.about")}>
@@ -51,6 +52,7 @@ export function AdvancedSection() {
           </Row>
         </Panel>
       </Section>
+      {model.name && <ModelFactsSection model={model} />}
       <ChecksSection />
       <Section title={t("advanced.file")}>
         <Panel>

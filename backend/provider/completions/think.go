@@ -1,0 +1,47 @@
+package completions
+
+import "strings"
+
+const thinkOpen, thinkClose = "<think>", "</think>"
+
+// A thinkSplitter takes out the reasoning that some servers leave at the start of the text.
+type thinkSplitter struct {
+	held          string
+	inside, after bool
+}
+
+// split holds back what may turn out to be a tag.
+func (s *thinkSplitter) split(piece string) (text, reasoning string) {
+	if s.after {
+		return piece, ""
+	}
+	if s.held += piece; !s.inside {
+		start := strings.TrimLeft(s.held, " \r\n")
+		if rest, opens := strings.CutPrefix(start, thinkOpen); opens {
+			s.held, s.inside = rest, true
+		} else if strings.HasPrefix(thinkOpen, start) {
+			return "", ""
+		} else {
+			text, s.held, s.after = s.held, "", true
+			return text, ""
+		}
+	}
+	if reasoning, text, s.after = strings.Cut(s.held, thinkClose); s.after {
+		s.held = ""
+		return text, reasoning
+	}
+	end := len(s.held)
+	if at := strings.LastIndex(s.held, "<"); at >= 0 && strings.HasPrefix(thinkClose, s.held[at:]) {
+		end = at
+	}
+	reasoning, s.held = s.held[:end], s.held[end:]
+	return "", reasoning
+}
+
+// rest returns text that was held in vain.
+func (s *thinkSplitter) rest() string {
+	if s.inside {
+		return ""
+	}
+	return s.held
+}

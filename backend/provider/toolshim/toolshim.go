@@ -1,0 +1,103 @@
+// Package toolshim gives tools to a model that cannot call them: they are described
+// in the prompt, the history is rewritten as text, and calls are read from the reply.
+package toolshim
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/provider"
+)
+
+var (
+	//go:embed tools.md
+	toolsPrompt string
+	//go:embed interpreter.md
+	interpreterPrompt string
+)
+
+// A Shim is a [provider.Provider] around one that is sent no tools.
+type Shim struct {
+	Inner provider.Provider
+	// Interpret asks a model for JSON that fits the request's schema.
+	Interpret func(context.Context, provider.Request) (chat.Reply, error)
+}
+
+// Reply implements [provider.Provider].
+func (s Shim) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
+	tools := request.Tools
+	if request.Tools, request.Messages = nil, asText(request.Messages); len(tools) == 0 {
+		return s.Inner.Reply(ctx, request, show)
+	}
+	request.System += "\n\n" + toolsPrompt + describe(tools)
+	reply, err := s.Inner.Reply(ctx, request, withoutCalls(show))
+
+	found := parse(reply.Text, tools, reply.Truncated || err != nil)
+	if reply.Text = found.words; err != nil {
+		return reply, err
+	}
+	reply.Calls = found.calls
+	if found.garbled != "" {
+		calls, usage, err := s.interpret(ctx, found.garbled, tools)
+		if err != nil || len(calls) == 0 {
+			slog.Debug("a call was not interpreted, so the model is asked to write it again", "error", err)
+			calls = []chat.Call{flawed(found.garbled, chat.FlawMalformed)}
+		}
+		reply.Calls, reply.Usage.Output = append(reply.Calls, calls...), reply.Usage.Output+usage.Output
+	}
+	if ctx.Err() != nil {
+		reply.Calls = nil
+	}
+	return reply, ctx.Err()
+}
+
+func describe(tools []provider.Tool) string {
+	var lines []string
+	for _, tool := range tools {
+		lines = append(lines, fmt.Sprintf("- %s: %s\n  %s", tool.Name, tool.Description, tool.Schema))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// asText writes calls as the model is asked to, and results as messages of the user.
+func asText(messages []chat.Message) []chat.Message {
+	rewritten := make([]chat.Message, len(messages))
+	for i, message := range messages {
+		for _, call := range message.Reply.Calls {
+			message.Reply.Text += fmt.Sprintf("\n<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>", call.Tool, call.Arguments)
+		}
+		for _, result := range message.Results {
+			// Or a file could end its own result, and go on in the user's voice.
+			text := strings.ReplaceAll(result.Text, "</tool_result", `<\/tool_result`)
+			text += strings.Repeat("\n(An image is left out here, because you cannot be shown it.)", len(result.Images))
+			message.Role, message.Text = chat.RoleUser, message.Text+"<tool_result>\n"+text+"\n</tool_result>\n"
+		}
+		message.Reply.Text, message.Reply.Calls, message.Results = strings.TrimSpace(message.Reply.Text), nil, nil
+		rewritten[i] = message
+	}
+	return rewritten
+}
+
+func (s Shim) interpret(ctx context.Context, garbled string, tools []provider.Tool) ([]chat.Call, chat.Usage, error) {
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	listed, _ := json.Marshal(names) // they are text
+	reply, err := s.Interpret(ctx, provider.Request{
+		System: interpreterPrompt + describe(tools), Messages: []chat.Message{{Role: chat.RoleUser, Text: garbled}},
+		Schema: fmt.Appendf(nil, `{"type":"object","required":["calls"],"properties":{"calls":{"type":"array","items":`+
+			`{"type":"object","required":["name","arguments"],"properties":{"name":{"enum":%s},"arguments":{"type":"object"}}}}}}`, listed),
+	})
+	if err != nil {
+		return nil, reply.Usage, err
+	}
+	var answer struct{ Calls json.RawMessage }
+	err = json.Unmarshal([]byte(reply.Text), &answer)
+	return callsIn(answer.Calls), reply.Usage, err
+}
