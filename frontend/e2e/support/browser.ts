@@ -44,8 +44,10 @@ export class App {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** Begins a task, and so waits for the one before, which the message would otherwise join. */
   async send(text: string): Promise<void> {
     await this.composer.fill(text);
+    await expect(this.button("Stop")).toBeHidden();
     await this.button("Send").click();
     await expect(this.conversation).toContainText(text);
   }

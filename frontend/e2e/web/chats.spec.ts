@@ -162,7 +162,7 @@ test("a double click on Send does not stop the task", async ({ app, model }) => 
   await app.page.mouse.down({ clickCount: 2 });
   await app.page.mouse.up({ clickCount: 2 });
   await app.composer.fill("Third");
-  await expect(app.page.getByText("You can send this when the task is done")).toBeVisible();
+  await expect(app.button("Stop")).toBeVisible();
   slow.open();
   await expect(app.conversation).toContainText("Two.");
 });

@@ -11,7 +11,8 @@ test("a checklist is ticked off, and a message joins the task", async ({ app, mo
   await expect(marks.first()).toHaveAccessibleName("To do");
   await expect(app.conversation).toContainText("Sorting.");
 
-  await app.send("Do not zip");
+  await app.composer.fill("Do not zip");
+  await app.button("Send").click();
   await expect(app.conversation).toContainText("Gander reads this at its next step");
   later.open();
   await expect(app.conversation).toContainText(/Do not zip.*2 steps.*Not zipped/);
