@@ -12,8 +12,8 @@ export GANDER_LIVE_CACHE ?= $(HOME)/.cache/gander-live
 
 TAGS := desktop,production,webkit2_41
 # RELEASES_URL describes the latest release, as GitHub's API does. Without it, Gander offers no check for one.
-VERSION := $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' backend/profile/version.go)
-LDFLAGS := -s -w -X gander/backend/profile.Version=$(VERSION) -X gander/backend/update.address=$(RELEASES_URL)
+VERSION := $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' backend/platform/profile/version.go)
+LDFLAGS := -s -w -X gander/backend/platform/profile.Version=$(VERSION) -X gander/backend/client/update.address=$(RELEASES_URL)
 PACKAGES := build/bin/packages
 HAS_DISPLAY := yes
 ifeq ($(SYSTEM),linux)
@@ -45,7 +45,7 @@ app: interface
 	go build -tags $(TAGS) -trimpath -ldflags '$(LDFLAGS) $(WINDOW_LDFLAGS)' -o build/bin/gander$(EXE) .
 
 cli: interface
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/gander-cli$(EXE) ./backend/cli/gander-cli
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/gander-cli$(EXE) ./backend/client/cli/gander-cli
 
 interface: $(MODULES)
 	cd frontend && npm run --silent build
@@ -66,7 +66,7 @@ ifeq ($(SYSTEM),darwin)
 package: interface
 	for arch in amd64 arm64; do \
 		GOARCH=$$arch CGO_ENABLED=1 go build -tags $(TAGS) -trimpath -ldflags '$(LDFLAGS)' -o build/bin/darwin-$$arch/gander . && \
-		GOARCH=$$arch CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/darwin-$$arch/gander-cli ./backend/cli/gander-cli || exit; \
+		GOARCH=$$arch CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/darwin-$$arch/gander-cli ./backend/client/cli/gander-cli || exit; \
 	done
 	mkdir -p $(PACKAGES)
 	sh build/package/macos.sh $(VERSION) $(PACKAGES)
@@ -99,7 +99,7 @@ lint: interface $(LINTER) $(ACTIONLINT)
 
 windows: interface
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -tags $(TAGS) -trimpath -ldflags '$(LDFLAGS) -H windowsgui' -o build/bin/windows/gander.exe .
-	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/windows/gander-cli.exe ./backend/cli/gander-cli
+	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o build/bin/windows/gander-cli.exe ./backend/client/cli/gander-cli
 
 cross: windows
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
@@ -115,8 +115,8 @@ test-e2e: test-setup build
 	cd frontend && npx playwright test --project web --project window
 
 test-faults: cli
-	go test -trimpath ./backend/cli -v -timeout 1h -run 'AKillAtAnyMoment|FullDisk|ReadOnlyProfile' -kills 200
-	go test -trimpath ./backend/cli -v -timeout 1h -run EachLimitHolds -limits -parallel 1
+	go test -trimpath ./backend/client/cli -v -timeout 1h -run 'AKillAtAnyMoment|FullDisk|ReadOnlyProfile' -kills 200
+	go test -trimpath ./backend/client/cli -v -timeout 1h -run EachLimitHolds -limits -parallel 1
 	go test -race ./backend/host -v -timeout 1h -run ManyChatsOutlast -steps 1000
 	sh build/fuzz.sh $(or $(FUZZ_TIME),1m)
 
@@ -128,7 +128,7 @@ test-wine: windows
 	sh build/wine.sh
 
 bench: test-setup build
-	go test -trimpath -run '^$$' -bench . ./backend/host ./backend/store ./backend/table ./backend/undo ./backend/sandbox
+	go test -trimpath -run '^$$' -bench . ./backend/host ./backend/history/store ./backend/office/table ./backend/safety/undo ./backend/safety/sandbox
 	go build -trimpath -o build/bin/seed ./build/seed
 	go build -tags $(TAGS) -trimpath -ldflags '-s -w' -o build/bin/empty ./app/empty
 	cd frontend && npx playwright test --project bench --workers 1
@@ -137,7 +137,7 @@ test-live: test-setup build
 	sh build/live/prepare.sh '$(GANDER_LIVE_CACHE)'
 	sh build/live/litellm.sh '$(GANDER_LIVE_CACHE)'
 	cd frontend && npx playwright test --project live --workers 1
-	go test ./backend/local -run TheRealLlama -count 1 -timeout 30m -live '$(GANDER_LIVE_CACHE)'
+	go test ./backend/model/local -run TheRealLlama -count 1 -timeout 30m -live '$(GANDER_LIVE_CACHE)'
 
 score: cli
 	sh build/live/prepare.sh '$(GANDER_LIVE_CACHE)'

@@ -48,13 +48,13 @@ func within(pkg, root string) bool { return strings.HasPrefix(pkg+"/", root+"/")
 // layer is a package's height. Any package that is not named is a feature.
 func layer(pkg string) int {
 	switch pkg {
-	case "gander", "gander/backend/cli/gander-cli", "gander/build/seed":
+	case "gander", "gander/backend/client/cli/gander-cli", "gander/build/seed":
 		return 6
-	case "gander/app", "gander/backend/cli":
+	case "gander/app", "gander/backend/client/cli":
 		return 5
-	case "gander/backend/web", "gander/backend/editor":
+	case "gander/backend/client/webserver", "gander/backend/client/acpserver":
 		return 4
-	case "gander/backend/api":
+	case "gander/backend/client/api":
 		return 3
 	case "gander/backend/host":
 		return 2
@@ -78,9 +78,9 @@ func TestEachHeavyLibraryHasOneImporter(t *testing.T) {
 	for _, e := range edges(t) {
 		for library, importer := range map[string]string{
 			"github.com/wailsapp":           "gander/app",
-			"github.com/ncruces/go-sqlite3": "gander/backend/goose",
-			"go.etcd.io/bbolt":              "gander/backend/store",
-			"github.com/zalando/go-keyring": "gander/backend/secret",
+			"github.com/ncruces/go-sqlite3": "gander/backend/history/goose",
+			"go.etcd.io/bbolt":              "gander/backend/history/store",
+			"github.com/zalando/go-keyring": "gander/backend/platform/secret",
 		} {
 			if within(e.to, library) && !within(e.from, importer) {
 				t.Errorf("%s imports %s, which only %s may", e.from, e.to, importer)

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"gander/app"
-	"gander/backend/cli"
+	"gander/backend/client/cli"
 	"gander/frontend"
 )
 

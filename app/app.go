@@ -22,13 +22,13 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"gander/assets"
-	"gander/backend/api"
+	"gander/backend/client/api"
+	"gander/backend/extension/proposal"
 	"gander/backend/host"
-	"gander/backend/locale"
-	"gander/backend/login"
-	"gander/backend/profile"
-	"gander/backend/proposal"
-	"gander/backend/secret"
+	"gander/backend/platform/autostart"
+	"gander/backend/platform/locale"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/secret"
 )
 
 // Bridge is the one thing that Wails binds; [api.API.Call] says why.
@@ -52,7 +52,7 @@ type window struct {
 
 // IsFor reports whether a command line is for the window: it is empty, or begins with a link or a file for it.
 func IsFor(arguments []string) bool {
-	if len(arguments) == 0 || arguments[0] == login.Flag || isFromNotification(arguments) {
+	if len(arguments) == 0 || arguments[0] == autostart.Flag || isFromNotification(arguments) {
 		return true
 	}
 	_, opened := proposal.Opened(arguments[0], "")
@@ -93,7 +93,7 @@ func Run(interfaceFiles fs.FS) error {
 
 	return wails.Run(&options.App{
 		Title: "Gander", Width: width, Height: height, WindowStartState: state,
-		StartHidden:       slices.Contains(os.Args, login.Flag),
+		StartHidden:       slices.Contains(os.Args, autostart.Flag),
 		HideWindowOnClose: goruntime.GOOS == "darwin", // as every app there does
 		MinWidth:          minWidth, MinHeight: minHeight,
 		BackgroundColour:         background(saved.Theme),
@@ -109,7 +109,7 @@ func Run(interfaceFiles fs.FS) error {
 			UniqueId: fmt.Sprintf("gander-%.8x", sha256.Sum256([]byte(where.Data))),
 			OnSecondInstanceLaunch: func(second options.SecondInstanceData) {
 				services.Arrive(second.WorkingDirectory, second.Args...)
-				if !slices.Contains(second.Args, login.Flag) {
+				if !slices.Contains(second.Args, autostart.Flag) {
 					w.raise()
 				}
 			},

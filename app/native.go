@@ -6,7 +6,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"gander/backend/chat"
-	"gander/backend/locale"
+	"gander/backend/platform/locale"
 )
 
 // PickFolder implements api.Native.
@@ -40,4 +40,4 @@ func (w *window) confirmQuit() bool {
 	return err != nil || answer == quit || answer == "Yes"
 }
 
-func say(key string) string { return locale.Text(chat.Say(key)) }
+func say(key string) string { return locale.Text(chat.NewPhrase(key)) }

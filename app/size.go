@@ -7,7 +7,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 )
 
 const (

@@ -28,7 +28,7 @@ const shipped: Plugin = {
 
 export default defineConfig({
   plugins: [react(), tailwindcss(), shipped],
-  server: { fs: { allow: [".", "../assets", "../backend/locale"] } },
+  server: { fs: { allow: [".", "../assets", "../backend/platform/locale"] } },
   // The bundle is read from memory and not over a network.
   build: { reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
   test: { environment: "jsdom", include: ["src/**/*.test.{ts,tsx}"], setupFiles: ["src/test-setup.ts"] },

@@ -8,7 +8,7 @@ import (
 	"errors"
 
 	"gander/backend/chat"
-	"gander/backend/provider"
+	"gander/backend/model/provider"
 )
 
 // DefaultMaxTurns is how often a task asks the model before it checks with the user.

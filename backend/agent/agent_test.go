@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/provider"
+	"gander/backend/model/provider"
 	"gander/backend/testkit"
 )
 

@@ -15,7 +15,7 @@ type StopCheck func(ctx context.Context, entries []chat.Entry) ([]chat.Entry, er
 // Goal has the model check its work once.
 func Goal(_ context.Context, entries []chat.Entry) ([]chat.Entry, error) {
 	const order = "Before you finish, check that this is really done, by looking at the result. Mend what is not, and then give your answer again."
-	if aim, message := chat.LatestAim(entries); aim == chat.AimGoal && chat.Nudges(entries, order) == 0 {
+	if aim, message := chat.LatestDirective(entries); aim == chat.DirectiveGoal && chat.Nudges(entries, order) == 0 {
 		return []chat.Entry{chat.Nudge(order, chat.Head(message, 4000))}, nil
 	}
 	return nil, nil
@@ -23,7 +23,7 @@ func Goal(_ context.Context, entries []chat.Entry) ([]chat.Entry, error) {
 
 // Grind never lets the model finish.
 func Grind(_ context.Context, entries []chat.Entry) ([]chat.Entry, error) {
-	if aim, message := chat.LatestAim(entries); aim == chat.AimGrind {
+	if aim, message := chat.LatestDirective(entries); aim == chat.DirectiveGrind {
 		return []chat.Entry{chat.Nudge("The user wants you to keep at this. Find what is still missing or could be better, and do it.", chat.Head(message, 4000))}, nil
 	}
 	return nil, nil

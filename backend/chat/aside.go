@@ -76,7 +76,7 @@ func Parts(entries []Entry, model Model) []Part {
 			parts = append(parts, part)
 		}
 	}}
-	walk.through(Live(entries))
+	walk.through(WithoutRewound(entries))
 	return parts
 }
 
@@ -95,7 +95,7 @@ func IsSetAside(entries []Entry, model Model) func(text string) bool {
 
 // WithoutSetAside returns the live history with a note in the place of each part that is kept from a model.
 func WithoutSetAside(entries []Entry, model Model) []Entry {
-	entries = Live(entries)
+	entries = WithoutRewound(entries)
 	if !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.SetAside != nil && entry.SetAside.Model == model }) {
 		return entries
 	}

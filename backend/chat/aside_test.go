@@ -50,7 +50,7 @@ func TestEveryPartCanBeSetAsideForOneModel(t *testing.T) {
 	}
 	entries = append(entries, Entry{Seq: len(entries) + 1, SetAside: aside})
 
-	for name, history := range map[string][]Entry{"the chat": entries, "its copy": Detached(entries)} {
+	for name, history := range map[string][]Entry{"the chat": entries, "its copy": CopyForNewChat(entries)} {
 		if sent := sentText(t, history, picky); strings.Contains(sent, "mandrake") {
 			t.Errorf("%s still sends a part: %s", name, sent)
 		}

@@ -1,7 +1,7 @@
 package chat
 
-// Changed says that a task has changed files. What they are is in the store for undoing.
-type Changed struct {
+// FilesChanged says that a task has changed files. What they are is in the store for undoing.
+type FilesChanged struct {
 	// Set is the Seq of the entry that opened the task.
 	Set int `json:"set"`
 	// Count is how many files and folders.
@@ -51,8 +51,8 @@ type Rewind struct {
 	Told string `json:"told,omitzero"`
 }
 
-// Live returns a history without what has been rewound.
-func Live(entries []Entry) []Entry {
+// WithoutRewound returns a history without what has been rewound.
+func WithoutRewound(entries []Entry) []Entry {
 	live, own := entries, false
 	for i, entry := range entries {
 		if entry.Rewind != nil && !own {

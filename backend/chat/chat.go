@@ -24,7 +24,7 @@ type Summary struct {
 	Planned bool `json:"planned,omitzero"`
 
 	Folder string `json:"folder"`
-	Course
+	RunConfig
 	Model Model `json:"model"`
 	Mode  Mode  `json:"mode"`
 	// Instructions are added to the system prompt.
@@ -39,9 +39,9 @@ type Summary struct {
 	Container string `json:"container,omitzero"`
 }
 
-// A Course is what a recipe, a schedule or a parent has laid down for a chat.
-type Course struct {
-	Recipe *Brief `json:"recipe,omitzero"`
+// A RunConfig is what a recipe, a schedule or a parent has laid down for a chat.
+type RunConfig struct {
+	Recipe *RecipeRef `json:"recipe,omitzero"`
 	// Only narrows the extensions that are switched on to those with these keys, unless it is nil.
 	Only        []string `json:"only,omitzero"`
 	Temperature *float64 `json:"temperature,omitzero"`
@@ -132,8 +132,8 @@ func (s *Summary) Apply(entry Entry) bool {
 		if entry.End.Reason == ReasonFailed || entry.End.Reason == ReasonInterrupted {
 			s.State = StateFailed
 		}
-	case entry.Aim == AimPlan, entry.Aim == AimGo:
-		s.Planned = entry.Aim == AimPlan
+	case entry.Directive == DirectivePlan, entry.Directive == DirectiveGo:
+		s.Planned = entry.Directive == DirectivePlan
 		return true
 	case entry.Change != nil:
 		s.applyChange(*entry.Change)
@@ -145,7 +145,7 @@ func (s *Summary) Apply(entry Entry) bool {
 	return true
 }
 
-func (s *Summary) applyChange(change Change) {
+func (s *Summary) applyChange(change SettingsChange) {
 	if change.Model != nil {
 		s.Model = *change.Model
 	}

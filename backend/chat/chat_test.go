@@ -19,7 +19,7 @@ func TestSummaryFollowsTheEntries(t *testing.T) {
 		"stop":    {Entry{End: &End{Reason: ReasonStopped}}, Summary{State: StateIdle, Updated: now}},
 		"failure": {Entry{End: &End{Reason: ReasonFailed}}, Summary{State: StateFailed, Updated: now}},
 		"crash":   {Entry{End: &End{Reason: ReasonInterrupted}}, Summary{State: StateFailed, Updated: now}},
-		"change":  {Entry{Change: &Change{&modelB, ModeAuto, "/f"}}, Summary{Model: modelB, Mode: ModeAuto, Folder: "/f"}},
+		"change":  {Entry{Change: &SettingsChange{&modelB, ModeAuto, "/f"}}, Summary{Model: modelB, Mode: ModeAuto, Folder: "/f"}},
 		"reply":   {said("words"), Summary{}},
 	} {
 		var got Summary
@@ -31,8 +31,8 @@ func TestSummaryFollowsTheEntries(t *testing.T) {
 }
 
 func TestChangeDropsWhatTheChatHasAlready(t *testing.T) {
-	got := Change{&modelA, ModeAuto, "/new"}.Against(Summary{Model: modelA, Mode: ModeAuto, Folder: "/old"})
-	if got != (Change{Folder: "/new"}) {
+	got := SettingsChange{&modelA, ModeAuto, "/new"}.Against(Summary{Model: modelA, Mode: ModeAuto, Folder: "/old"})
+	if got != (SettingsChange{Folder: "/new"}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -19,7 +19,7 @@ type Compaction struct {
 func LatestRequest(entries []Entry) string {
 	var parts []string
 	seen := false
-	for _, entry := range slices.Backward(Live(entries)) {
+	for _, entry := range slices.Backward(WithoutRewound(entries)) {
 		switch {
 		case entry.Prompt != "":
 			return strings.Join(append([]string{entry.Written()}, parts...), "\n\n")
@@ -32,8 +32,8 @@ func LatestRequest(entries []Entry) string {
 	return ""
 }
 
-// HasUnheard reports whether the user has written since the model was last asked.
-func HasUnheard(entries []Entry) bool {
+// HasUnsentInput reports whether the user has written since the model was last asked.
+func HasUnsentInput(entries []Entry) bool {
 	for _, entry := range slices.Backward(entries) {
 		if entry.Steer != "" || entry.Context != "" {
 			return entry.Steer != ""

@@ -2,16 +2,16 @@ package chat
 
 import "slices"
 
-// Shown returns a history without what has been rewound or retried.
-func Shown(entries []Entry) []Entry {
-	entries = Live(entries)
+// VisibleEntries returns a history without what has been rewound or retried.
+func VisibleEntries(entries []Entry) []Entry {
+	entries = WithoutRewound(entries)
 	retracted := retractedSeqs(entries)
 	return slices.DeleteFunc(slices.Clone(entries), func(entry Entry) bool { return retracted[entry.Seq] })
 }
 
-// Detached returns a history for another chat: numbered anew, and without the changes to files, which only its own can undo.
-func Detached(history []Entry) []Entry {
-	entries := slices.DeleteFunc(Shown(history), func(entry Entry) bool { return entry.Changed != nil })
+// CopyForNewChat returns a history for another chat: numbered anew, and without the changes to files, which only its own can undo.
+func CopyForNewChat(history []Entry) []Entry {
+	entries := slices.DeleteFunc(VisibleEntries(history), func(entry Entry) bool { return entry.Changed != nil })
 	for i := range entries {
 		entry := &entries[i]
 		if entry.Seq = i + 1; entry.Resume != nil {

@@ -19,8 +19,8 @@ type Entry struct {
 	// Steer is what the user wrote while a task ran. The model gets it with the next Context.
 	Steer string `json:"steer,omitzero"`
 	// Files go with a Prompt or a Steer.
-	Files []Attachment `json:"files,omitzero"`
-	Aim   Aim          `json:"aim,omitzero"`
+	Files     []Attachment `json:"files,omitzero"`
+	Directive Directive    `json:"aim,omitzero"`
 	// Nudge is what Gander tells a model that would finish too early.
 	Nudge string `json:"nudge,omitzero"`
 	Hint  *Hint  `json:"hint,omitzero"`
@@ -35,14 +35,14 @@ type Entry struct {
 	Fallbacks []Fallback `json:"fallbacks,omitzero"`
 	Decision  *Decision  `json:"decision,omitzero"`
 	// AppCall is made by an app, and gets a Result like any call. The model sees neither.
-	AppCall *Call    `json:"appCall,omitzero"`
-	Change  *Change  `json:"change,omitzero"`
-	Notice  *Problem `json:"notice,omitzero"` // shown to the user; the task goes on
-	Resume  *Resume  `json:"resume,omitzero"`
-	End     *End     `json:"end,omitzero"`
-	Changed *Changed `json:"changed,omitzero"`
-	Undo    *Undo    `json:"undo,omitzero"`
-	Rewind  *Rewind  `json:"rewind,omitzero"`
+	AppCall *Call           `json:"appCall,omitzero"`
+	Change  *SettingsChange `json:"change,omitzero"`
+	Notice  *Problem        `json:"notice,omitzero"` // shown to the user; the task goes on
+	Resume  *Resume         `json:"resume,omitzero"`
+	End     *End            `json:"end,omitzero"`
+	Changed *FilesChanged   `json:"changed,omitzero"`
+	Undo    *Undo           `json:"undo,omitzero"`
+	Rewind  *Rewind         `json:"rewind,omitzero"`
 
 	Compaction *Compaction `json:"compaction,omitzero"`
 	Digest     *Digest     `json:"digest,omitzero"`
@@ -148,15 +148,15 @@ type Image struct {
 	Bytes     int    `json:"bytes,omitzero"`
 }
 
-// A Change records a switch of model, mode or folder. Unset fields stay as they were.
-type Change struct {
+// A SettingsChange records a switch of model, mode or folder. Unset fields stay as they were.
+type SettingsChange struct {
 	Model  *Model `json:"model,omitzero"`
 	Mode   Mode   `json:"mode,omitzero"`
 	Folder string `json:"folder,omitzero"`
 }
 
 // Against returns the change without what the chat has already.
-func (c Change) Against(summary Summary) Change {
+func (c SettingsChange) Against(summary Summary) SettingsChange {
 	if c.Model != nil && *c.Model == summary.Model {
 		c.Model = nil
 	}
@@ -211,5 +211,5 @@ type Hint struct {
 	// Untrusted marks a skill that came with the folder.
 	Untrusted bool `json:"untrusted,omitzero"`
 	// Recipe is that of a command typed into a chat that had begun. Its schema and checks are for that message.
-	Recipe *Brief `json:"recipe,omitzero"`
+	Recipe *RecipeRef `json:"recipe,omitzero"`
 }

@@ -161,7 +161,7 @@ func Interruption(entries []Entry) []Entry {
 // Retractable returns the Seq of the reply that "Retry" replaces, or 0. Only
 // closing words qualify: the model must never lose sight of calls that ran.
 func Retractable(entries []Entry) int {
-	for _, entry := range slices.Backward(Live(entries)) {
+	for _, entry := range slices.Backward(WithoutRewound(entries)) {
 		switch {
 		case entry.Reply != nil && len(entry.Reply.Calls) == 0:
 			return entry.Seq

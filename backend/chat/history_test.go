@@ -101,7 +101,7 @@ func (l *life) task() {
 	for l.IntN(6) > 0 {
 		if l.IntN(4) == 0 {
 			l.model = []Model{modelA, modelB}[l.IntN(2)]
-			l.add(Entry{Change: &Change{Model: new(l.model)}})
+			l.add(Entry{Change: &SettingsChange{Model: new(l.model)}})
 		}
 		if l.IntN(8) == 0 {
 			l.add(Entry{Compaction: &Compaction{Told: []string{"", "notes"}[l.IntN(2)]}})

@@ -12,8 +12,8 @@ type Phrase struct {
 	Values map[string]string `json:"values,omitzero"`
 }
 
-// Say makes a phrase from a key and alternating names and values.
-func Say(key string, pairs ...string) Phrase {
+// NewPhrase makes a phrase from a key and alternating names and values.
+func NewPhrase(key string, pairs ...string) Phrase {
 	phrase := Phrase{Key: key}
 	if len(pairs) > 0 {
 		phrase.Values = map[string]string{}
@@ -56,9 +56,9 @@ const (
 	RemedyLimits Remedy = "limits"
 )
 
-// NewProblem makes a problem from the arguments of [Say].
+// NewProblem makes a problem from the arguments of [NewPhrase].
 func NewProblem(key string, pairs ...string) *Problem {
-	return &Problem{Phrase: Say(key, pairs...)}
+	return &Problem{Phrase: NewPhrase(key, pairs...)}
 }
 
 // Because records the technical cause.

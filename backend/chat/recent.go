@@ -11,7 +11,7 @@ func Recent(summary Summary, wanted int, newestFirst iter.Seq[Entry]) []Entry {
 	var tail []Entry
 	turns, seeksPlan, backTo := 0, summary.Planned, 0
 	for entry := range newestFirst {
-		tail, seeksPlan = append(tail, entry), seeksPlan && entry.Aim != AimPlan
+		tail, seeksPlan = append(tail, entry), seeksPlan && entry.Directive != DirectivePlan
 		if entry.Rewind != nil && (backTo == 0 || entry.Rewind.To < backTo) {
 			backTo = entry.Rewind.To
 		}

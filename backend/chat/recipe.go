@@ -11,8 +11,8 @@ const FinalTool = "recipe__final_output"
 // FailedCheck is the order of the nudge that follows a check which failed.
 const FailedCheck = "An earlier try at this request failed a check, and may have left files behind."
 
-// A Brief is what a chat keeps of the recipe that it began from, with the values filled in.
-type Brief struct {
+// A RecipeRef is what a chat keeps of the recipe that it began from, with the values filled in.
+type RecipeRef struct {
 	Title      string   `json:"title"`
 	Activities []string `json:"activities,omitzero"`
 	// Schema and Retry are for the chat's first message.

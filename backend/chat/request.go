@@ -5,13 +5,13 @@ type Request struct {
 	ID     string `json:"id"`
 	ChatID string `json:"chatId"`
 	// SubTask is the title of the one that asks, if it is not the chat itself.
-	SubTask     string       `json:"subTask,omitzero"`
-	Approval    *Approval    `json:"approval,omitzero"`
-	Question    *Question    `json:"question,omitzero"`
-	Errand      *Errand      `json:"errand,omitzero"`
-	Elicitation *Elicitation `json:"elicitation,omitzero"`
-	Sampling    *Sampling    `json:"sampling,omitzero"`
-	Suggestion  *Suggestion  `json:"suggestion,omitzero"`
+	SubTask      string        `json:"subTask,omitzero"`
+	Approval     *Approval     `json:"approval,omitzero"`
+	Question     *Question     `json:"question,omitzero"`
+	ClientAction *ClientAction `json:"clientAction,omitzero"`
+	Elicitation  *Elicitation  `json:"elicitation,omitzero"`
+	Sampling     *Sampling     `json:"sampling,omitzero"`
+	Suggestion   *Suggestion   `json:"suggestion,omitzero"`
 }
 
 // An Approval asks whether one or more calls of the same tool may run.
@@ -40,12 +40,12 @@ type Preview struct {
 	// Effects are the consequences in plain words.
 	Effects []Effect `json:"effects,omitzero"`
 	// Place is the full path of the file, or the folder that a command runs in.
-	Place   string  `json:"place,omitzero"`
-	Command string  `json:"command,omitzero"`
-	Diff    string  `json:"diff,omitzero"` // the hunks of a unified diff
-	Fields  []Field `json:"fields,omitzero"`
-	Moves   []Move  `json:"moves,omitzero"`
-	Letter  *Letter `json:"letter,omitzero"`
+	Place   string       `json:"place,omitzero"`
+	Command string       `json:"command,omitzero"`
+	Diff    string       `json:"diff,omitzero"` // the hunks of a unified diff
+	Fields  []Field      `json:"fields,omitzero"`
+	Moves   []Move       `json:"moves,omitzero"`
+	Letter  *MailPreview `json:"letter,omitzero"`
 
 	Threats      []Threat      `json:"threats,omitzero"`
 	Destinations []Destination `json:"destinations,omitzero"`
@@ -61,8 +61,8 @@ type Move struct {
 	Files   int  `json:"files,omitzero"` // inside
 }
 
-// A Letter is a message that would be sent.
-type Letter struct {
+// A MailPreview is a message that would be sent.
+type MailPreview struct {
 	Recipients  []Field  `json:"recipients"`
 	Subject     string   `json:"subject"`
 	Text        string   `json:"text"`
@@ -105,8 +105,8 @@ type Suggestion struct {
 	Proposal string `json:"proposal"`
 }
 
-// An Errand is work that only the window can do. Exactly one field is set.
-type Errand struct {
+// A ClientAction is work that only the window can do. Exactly one field is set.
+type ClientAction struct {
 	OpenLink string `json:"openLink,omitzero"`
 	OpenFile string `json:"openFile,omitzero"`
 	Copy     string `json:"copy,omitzero"`
@@ -117,7 +117,7 @@ type Answer struct {
 	Choice Choice `json:"choice"`
 	// Offer is the number of the one that ChoiceAlways takes.
 	Offer int `json:"offer,omitzero"`
-	// Text is the note that goes with a "no", the answer to a question, or why an errand failed.
+	// Text is the note that goes with a "no", the answer to a question, or why a client action failed.
 	Text string `json:"text,omitzero"`
 	// Values holds a filled-in form, by the names of its inputs. Only InputSeveral has more than one.
 	Values map[string][]string `json:"values,omitzero"`

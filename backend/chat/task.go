@@ -7,7 +7,7 @@ import (
 
 // Latest returns the latest message, with all that has followed it.
 func Latest(entries []Entry) []Entry {
-	entries = Live(entries)
+	entries = WithoutRewound(entries)
 	for i, entry := range slices.Backward(entries) {
 		if entry.Prompt != "" {
 			return entries[i:]
@@ -18,7 +18,7 @@ func Latest(entries []Entry) []Entry {
 
 // IsFirstTask reports whether the user has written one message, apart from those that joined a task.
 func IsFirstTask(entries []Entry) bool {
-	entries = Live(entries)
+	entries = WithoutRewound(entries)
 	return !slices.ContainsFunc(entries[:len(entries)-len(Latest(entries))], func(entry Entry) bool { return entry.Prompt != "" })
 }
 
@@ -30,7 +30,7 @@ func Nudge(order, rest string) Entry {
 // Nudges counts those with this order since the user last wrote.
 func Nudges(entries []Entry, order string) (count int) {
 	for _, entry := range Latest(entries) {
-		if entry.Aim != "" {
+		if entry.Directive != "" {
 			count = 0
 		} else if strings.HasPrefix(entry.Nudge, "<turn-context>\n"+order) {
 			count++
@@ -39,8 +39,8 @@ func Nudges(entries []Entry, order string) (count int) {
 	return count
 }
 
-// Closing returns the answer to the latest message: its final output, or else the model's last words.
-func Closing(entries []Entry) string {
+// FinalAnswer returns the answer to the latest message: its final output, or else the model's last words.
+func FinalAnswer(entries []Entry) string {
 	if output := FinalOutput(entries); output != nil {
 		return string(output)
 	}

@@ -26,8 +26,8 @@ func (t Traits) Or(weaker Traits) Traits {
 	}
 }
 
-// May reports whether an ability is worth a try, which one that is not known is.
-func May(ability *bool) bool { return ability == nil || *ability }
+// TrueOrUnknown reports whether an ability is worth a try, which one that is not known is.
+func TrueOrUnknown(ability *bool) bool { return ability == nil || *ability }
 
 // A Price is in US dollars for a million tokens. Reading and writing the cache cost as much as Input, unless they are set.
 type Price struct {

@@ -35,7 +35,7 @@ type SeenFiles struct {
 func FilesSeen(entries []Entry) SeenFiles {
 	seen := SeenFiles{Contents: map[string]Familiarity{}}
 	listed := map[string]bool{}
-	live := Live(entries)
+	live := WithoutRewound(entries)
 	latestReply := 0
 	for i, entry := range live {
 		if entry.Reply != nil {

@@ -11,8 +11,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gander/backend/appframe"
 	"gander/backend/chat"
+	"gander/backend/extension/appframe"
+	"gander/backend/extension/tool"
 )
 
 const (
@@ -31,7 +32,7 @@ type uiMeta struct {
 
 func uiIn(meta mcp.Meta) uiMeta {
 	encoded, _ := json.Marshal(meta["ui"]) // it was decoded from JSON
-	return Lenient[uiMeta](encoded)
+	return tool.DecodeLoosely[uiMeta](encoded)
 }
 
 func uiOf(tool *mcp.Tool) uiMeta {
@@ -91,15 +92,15 @@ func readPage(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, ur
 }
 
 // AppTool returns a tool for an app to call: one of its own extension's, and not one that is for the model alone.
-func (m *Manager) AppTool(ctx context.Context, summary chat.Summary, app chat.App, name string) (Tool, error) {
+func (m *Manager) AppTool(ctx context.Context, summary chat.Summary, app chat.App, name string) (tool.Tool, error) {
 	s, err := m.serverOf(summary, app.Extension)
 	if err != nil {
-		return Tool{}, err
+		return tool.Tool{}, err
 	}
 	s.settle(ctx, startLimit)
-	tool, allowed := s.status().appTools[name]
+	found, allowed := s.status().appTools[name]
 	if !allowed {
-		return Tool{}, fmt.Errorf("there is no tool %q that this app may call", name)
+		return tool.Tool{}, fmt.Errorf("there is no tool %q that this app may call", name)
 	}
-	return tool, nil
+	return found, nil
 }

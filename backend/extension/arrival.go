@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/secret"
-	"gander/backend/settings"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
 )
 
-// An Arrival is an extension from goose's settings, ready to be saved.
-type Arrival struct {
+// An ImportedConfig is an extension from goose's settings, ready to be saved.
+type ImportedConfig struct {
 	Key string
 	// Here is set if Gander has it already.
 	Here bool
@@ -25,10 +25,10 @@ type Arrival struct {
 	entry settings.Extension
 }
 
-// Arrive says what would become of an entry, and changes nothing.
-func (m *Manager) Arrive(entry settings.Extension) (Arrival, error) {
+// PlanImport says what would become of an entry, and changes nothing.
+func (m *Manager) PlanImport(entry settings.Extension) (ImportedConfig, error) {
 	configs, err := m.configs()
-	a := Arrival{Key: keyFor(entry.Name), Written: map[string]string{}}
+	a := ImportedConfig{Key: keyFor(entry.Name), Written: map[string]string{}}
 	if err != nil {
 		return a, err
 	} else if namesBuiltin(entry, a.Key) {
@@ -105,23 +105,23 @@ func looksSecret(name string) bool {
 }
 
 // Runs returns its command or its address.
-func (a Arrival) Runs() string {
+func (a ImportedConfig) Runs() string {
 	address, _, _ := strings.Cut(a.entry.URI, "?")
 	return cmp.Or(address, strings.TrimSpace(a.entry.Cmd+" "+strings.Join(a.entry.Args, " ")))
 }
 
 // ToolName returns the name under which one of its tools has its rule, if goose's name is of such a tool.
-func (a Arrival) ToolName(gooses string) (_ string, ok bool) {
+func (a ImportedConfig) ToolName(gooses string) (_ string, ok bool) {
 	tool, ok := strings.CutPrefix(gooses, keyFor(a.entry.Name)+"__")
 	return alias(a.Key, tool), ok && a.entry.Name != ""
 }
 
-// Admit adds an arrival to the settings, switched off.
-func (m *Manager) Admit(a Arrival) error {
+// SaveImported adds an arrival to the settings, switched off.
+func (m *Manager) SaveImported(a ImportedConfig) error {
 	return m.settings.Apply(settings.Set(a.entry, "extensions", a.Key))
 }
 
-// AdmitSecret saves one that an arrival lacks.
-func (m *Manager) AdmitSecret(ctx context.Context, a Arrival, name, value string) error {
+// SaveImportedSecret saves one that an arrival lacks.
+func (m *Manager) SaveImportedSecret(ctx context.Context, a ImportedConfig, name, value string) error {
 	return m.secrets.Set(ctx, config{Key: a.Key}.secretPrefix()+name, value)
 }

@@ -2,41 +2,23 @@ package extension
 
 import (
 	"context"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/profile"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/profile"
 )
 
-// A Builtin is an extension that comes with Gander, and runs in its process. Its tools carry no prefix.
-type Builtin struct {
-	Key          string
-	Instructions string
-	Tools        []Tool
-	// Portable ones need no window and no host, so they can be served to others, and run in a container.
-	Portable bool
-	// Off marks one that waits for the user to switch it on.
-	Off bool
-}
-
-func (b *Builtin) tool(name string) (Tool, bool) {
-	if i := slices.IndexFunc(b.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
-		return b.Tools[i], true
-	}
-	return Tool{}, false
-}
-
-// Server returns the extension for another host. confine completes each invocation, as the gate would.
-func (b *Builtin) Server(confine func(Tool, Invocation) Invocation) *mcp.Server {
+// Serve returns a built-in extension as a server for another host. confine completes each invocation, as the gate would.
+func Serve(b *tool.Builtin, confine func(tool.Tool, tool.Invocation) tool.Invocation) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: b.Key, Version: profile.Version}, &mcp.ServerOptions{Instructions: b.Instructions})
-	for _, tool := range b.Tools {
-		listed := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly}}
+	for _, served := range b.Tools {
+		listed := &mcp.Tool{Name: served.Name, Description: served.Description, InputSchema: served.Schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: served.ReadOnly}}
 		server.AddTool(listed, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			output, err := tool.Call(ctx, confine(tool, invocationOf(ctx, request)))
+			output, err := served.Call(ctx, confine(served, invocationOf(ctx, request)))
 			if err != nil {
-				output = Output{Text: err.Error(), Failed: true}
+				output = tool.Output{Text: err.Error(), Failed: true}
 			}
 			result := &mcp.CallToolResult{IsError: output.Failed, Content: []mcp.Content{&mcp.TextContent{Text: output.Text}}}
 			for _, picture := range output.Pictures {
@@ -48,7 +30,7 @@ func (b *Builtin) Server(confine func(Tool, Invocation) Invocation) *mcp.Server 
 	return server
 }
 
-func invocationOf(ctx context.Context, request *mcp.CallToolRequest) Invocation {
+func invocationOf(ctx context.Context, request *mcp.CallToolRequest) tool.Invocation {
 	call, notices := unattended(chat.Summary{}), 0.0
 	if call.Arguments = request.Params.Arguments; len(call.Arguments) == 0 {
 		call.Arguments = []byte("{}")

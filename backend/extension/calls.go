@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"gander/backend/extension/tool"
 	"maps"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ import (
 
 // An activeCall is a call that a server has yet to answer.
 type activeCall struct {
-	Invocation
+	tool.Invocation
 	ctx      context.Context
 	deadline *time.Timer
 	limit    time.Duration
@@ -96,7 +97,7 @@ func (c *calls) any() *activeCall {
 
 // attend returns the call that a server's request belongs to, and a context that
 // ends with either. Until done is called, no deadline of that chat's calls runs.
-func (c *calls) attend(ctx context.Context) (_ context.Context, _ Invocation, done func(), _ error) {
+func (c *calls) attend(ctx context.Context) (_ context.Context, _ tool.Invocation, done func(), _ error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	call, named := ctx.Value(callKey{}).(*activeCall)
@@ -106,7 +107,7 @@ func (c *calls) attend(ctx context.Context) (_ context.Context, _ Invocation, do
 		call, held = c.any(), slices.Collect(maps.Values(c.active))
 	}
 	if call == nil {
-		return nil, Invocation{}, nil, errors.New("the user can be asked only during a tool call")
+		return nil, tool.Invocation{}, nil, errors.New("the user can be asked only during a tool call")
 	}
 	for _, h := range held {
 		h.waits++

@@ -13,13 +13,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func activate(t *testing.T, c *calls, chatID string) (call *activeCall, leave func()) {
 	ctx, cancel := context.WithCancel(t.Context())
-	call = &activeCall{Invocation: Invocation{ChatID: chatID, CallID: chat.NewCallID()}, ctx: ctx, limit: time.Minute}
+	call = &activeCall{Invocation: tool.Invocation{ChatID: chatID, CallID: chat.NewCallID()}, ctx: ctx, limit: time.Minute}
 	call.deadline = time.AfterFunc(time.Hour, cancel)
 	leave, err := c.enter(call, true)
 	testkit.OK(t, err)
@@ -82,7 +83,7 @@ func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
 	b.configure("own", settings.Extension{Type: "streamable_http", URI: remote.URL})
 	testkit.Equal(t, names(b.tools()), []string{"own__book"})
 
-	output, err := b.tools().Lookup("own__book").Call(t.Context(), Invocation{
+	output, err := b.tools().Lookup("own__book").Call(t.Context(), tool.Invocation{
 		ChatID: "chat", CallID: "call", Folder: "folder", Arguments: testkit.Arguments(),
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {
 			return chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{request.Elicitation.Inputs[0].Name: {"Friday"}}}, nil
@@ -102,8 +103,8 @@ func TestAListThatComesBackTheSameChangesNothing(t *testing.T) {
 func TestAConnectionWithAnAbandonedCallServesNoOtherChat(t *testing.T) {
 	b := withServer(t, "old")
 	ctx, stop := context.WithCancel(t.Context())
-	in := func(chatID, tool string, progress func(string)) string {
-		output, _ := b.tools().Lookup(tool).Call(ctx, Invocation{ChatID: chatID, CallID: chat.NewCallID(), Arguments: testkit.Arguments(), Progress: progress})
+	in := func(chatID, called string, progress func(string)) string {
+		output, _ := b.tools().Lookup(called).Call(ctx, tool.Invocation{ChatID: chatID, CallID: chat.NewCallID(), Arguments: testkit.Arguments(), Progress: progress})
 		return output.Text
 	}
 	first := in("a", "kit__pid", nil)
@@ -116,7 +117,7 @@ func TestAConnectionWithAnAbandonedCallServesNoOtherChat(t *testing.T) {
 }
 
 func TestAChoiceAmongNumbersIsANumber(t *testing.T) {
-	schema := Lenient[formSchema]([]byte(`{"properties":{"n":{"type":"integer","enum":[1,2]}}}`))
+	schema := tool.DecodeLoosely[formSchema]([]byte(`{"properties":{"n":{"type":"integer","enum":[1,2]}}}`))
 	picked := schema.inputs()[0].Choices[1].Value
 	content, err := schema.content(map[string][]string{"n": {picked}})
 	testkit.OK(t, err)

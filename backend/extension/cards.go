@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/settings"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/settings"
 )
 
 // A Card is an extension as the settings page shows it.

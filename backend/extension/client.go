@@ -10,7 +10,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gander/backend/profile"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/profile"
 )
 
 const (
@@ -65,7 +66,7 @@ func (c *connection) askForLogs(ctx context.Context) {
 }
 
 // meta tells a server whose call this is, under the names that goose uses.
-func (c *connection) meta(invocation Invocation) mcp.Meta {
+func (c *connection) meta(invocation tool.Invocation) mcp.Meta {
 	meta := mcp.Meta{
 		"progressToken": invocation.CallID, "agent-tool-call-request-id": invocation.CallID, "agent-session-id": invocation.ChatID,
 		"agent-working-dir": cmp.Or(c.inside, invocation.Folder),

@@ -15,8 +15,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gander/backend/chat"
-	"gander/backend/network"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/network"
+	"gander/backend/platform/settings"
 )
 
 // A config is one extension as it is to be run.
@@ -28,8 +29,8 @@ type config struct {
 	// Stamp changes with its secrets, whichever process saved them.
 	Stamp string
 
-	builtin *Builtin
-	granted Granted // by the chat that uses it, if it is confined
+	builtin *tool.Builtin
+	granted GrantedFolders // by the chat that uses it, if it is confined
 }
 
 func (c config) title() string { return cmp.Or(c.Name, c.Key) }
@@ -44,23 +45,23 @@ func (c config) hasServer() bool {
 func (c config) hasProcess() bool { return c.hasServer() && !c.isRemote() }
 
 // reach takes a server at an address of this computer to have the run of its files.
-func (c config) reach() Reach {
+func (c config) reach() tool.Reach {
 	switch {
 	case !c.hasServer():
-		return ReachWindow
+		return tool.ReachWindow
 	case c.isRemote() && c.Socket == "" && !network.IsLocal(c.URI):
-		return ReachService
+		return tool.ReachService
 	default:
-		return ReachComputer
+		return tool.ReachComputer
 	}
 }
 
 // recipient names the service that a tool's arguments go to, if they go out into the open world. The protocol
 // has a tool do so unless it says otherwise, but most programs on this computer say nothing and send nothing.
-func (c config) recipient(tool *mcp.Tool) string {
-	isOpen := c.OpenWorld || c.reach() == ReachService
-	if tool.Annotations != nil && tool.Annotations.OpenWorldHint != nil {
-		isOpen = *tool.Annotations.OpenWorldHint
+func (c config) recipient(listed *mcp.Tool) string {
+	isOpen := c.OpenWorld || c.reach() == tool.ReachService
+	if listed.Annotations != nil && listed.Annotations.OpenWorldHint != nil {
+		isOpen = *listed.Annotations.OpenWorldHint
 	}
 	endpoint, err := parseEndpoint(substitute(c.URI, c.plainVariables()))
 	switch {
@@ -68,7 +69,7 @@ func (c config) recipient(tool *mcp.Tool) string {
 		return ""
 	case err != nil || c.Socket != "":
 		return c.title()
-	case c.reach() == ReachService:
+	case c.reach() == tool.ReachService:
 		return strings.ToLower(endpoint.Hostname())
 	default:
 		return endpoint.Host // a yes is not to all that listens on this computer
@@ -192,8 +193,8 @@ func (m *Manager) config(key string) (config, error) {
 }
 
 // Builtin returns the built-in extension with this key, or nil.
-func (m *Manager) Builtin(key string) *Builtin {
-	if i := slices.IndexFunc(m.builtins, func(b Builtin) bool { return b.Key == key }); i >= 0 {
+func (m *Manager) Builtin(key string) *tool.Builtin {
+	if i := slices.IndexFunc(m.builtins, func(b tool.Builtin) bool { return b.Key == key }); i >= 0 {
 		return &m.builtins[i]
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/extension/tool"
 	"gander/backend/testkit"
 )
 
@@ -24,13 +25,13 @@ const declared = `extensions:
 func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T) {
 	b := newBench(t)
 	testkit.Write(t, b.profile, "settings.yaml", declared)
-	testkit.Equal(t, b.tools(), NewToolset(nil))
+	testkit.Equal(t, b.tools(), tool.NewSet(nil))
 
 	b.window = true
 	set := b.tools()
 	testkit.Equal(t, names(set), []string{"desk__free", "desk__pick_seat"})
-	testkit.Equal(t, set.Guides, []Guide{{"desk", "Ask at the desk."}})
-	output, err := set.Lookup("desk__pick_seat").Call(t.Context(), Invocation{
+	testkit.Equal(t, set.Guides, []tool.Guide{{"desk", "Ask at the desk."}})
+	output, err := set.Lookup("desk__pick_seat").Call(t.Context(), tool.Invocation{
 		Arguments: testkit.Arguments("film", "Geese"),
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {
 			testkit.Equal(t, request.Elicitation.Message, "Pick seat\nFilm: Geese")

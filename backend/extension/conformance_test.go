@@ -12,7 +12,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -53,7 +54,7 @@ func TestConformanceClient(t *testing.T) {
 	if os.Getenv("MCP_CONFORMANCE_SCENARIO") == "" {
 		return
 	}
-	given := Lenient[struct {
+	given := tool.DecodeLoosely[struct {
 		ClientID     string `json:"client_id"`
 		ClientSecret string `json:"client_secret"`
 		ToolCalls    []struct {
@@ -85,7 +86,7 @@ func TestConformanceClient(t *testing.T) {
 	}
 
 	call := func(name string, arguments json.RawMessage) string {
-		output, err := tools.Lookup(name).Call(t.Context(), Invocation{CallID: chat.NewCallID(), Arguments: arguments, Progress: func(string) {}, Ask: agree})
+		output, err := tools.Lookup(name).Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: arguments, Progress: func(string) {}, Ask: agree})
 		return fmt.Sprint(output.Text, err)
 	}
 	for _, wanted := range given.ToolCalls {

@@ -12,9 +12,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/oauth"
-	"gander/backend/process"
-	"gander/backend/sandbox"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/oauth"
+	"gander/backend/platform/process"
+	"gander/backend/safety/sandbox"
 )
 
 const (
@@ -141,7 +142,7 @@ func (c config) callLimit() time.Duration {
 	return time.Duration(cmp.Or(max(c.Timeout, 0), defaultCallSeconds)) * time.Second
 }
 
-func (c *connection) call(ctx context.Context, run operation, invocation Invocation, limit time.Duration) (Output, error) {
+func (c *connection) call(ctx context.Context, run operation, invocation tool.Invocation, limit time.Duration) (tool.Output, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	active := &activeCall{Invocation: invocation, ctx: ctx, limit: limit}
@@ -150,7 +151,7 @@ func (c *connection) call(ctx context.Context, run operation, invocation Invocat
 	defer active.deadline.Stop()
 	leave, err := c.calls.enter(active, c.legacy())
 	if err != nil {
-		return Output{}, cmp.Or(context.Cause(ctx), err)
+		return tool.Output{}, cmp.Or(context.Cause(ctx), err)
 	}
 	defer leave()
 
@@ -163,15 +164,15 @@ func (c *connection) call(ctx context.Context, run operation, invocation Invocat
 		return outputOf(result), nil
 	case ctx.Err() == nil && c.child != nil && c.child.died(err):
 		<-c.ended // so that the next call finds the connection broken, and starts a new one
-		return Output{}, fmt.Errorf("the extension stopped during the call, which may be partly done; it starts again for the next\n%s", c.child.lastWords())
+		return tool.Output{}, fmt.Errorf("the extension stopped during the call, which may be partly done; it starts again for the next\n%s", c.child.lastWords())
 	case ctx.Err() != nil:
-		return Output{}, context.Cause(ctx)
+		return tool.Output{}, context.Cause(ctx)
 	case c.remote != nil && c.hasExpired(active, err) && active.delivered.Load() == 0:
-		return Output{}, errExpired
+		return tool.Output{}, errExpired
 	case c.remote != nil:
-		return Output{}, errors.New(scrub(c.visitFirst(ctx, err).Error()))
+		return tool.Output{}, errors.New(scrub(c.visitFirst(ctx, err).Error()))
 	default:
-		return Output{}, c.visitFirst(ctx, err)
+		return tool.Output{}, c.visitFirst(ctx, err)
 	}
 }
 

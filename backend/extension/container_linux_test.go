@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func TestAChatWorksInARealContainerUntilItGoes(t *testing.T) {
 	programs := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", filepath.Join(programs, "gander"), "../cli/gander-cli")
+	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", filepath.Join(programs, "gander"), "../client/cli/gander-cli")
 	build.Env = slices.Concat(testkit.StartingEnv, []string{"CGO_ENABLED=0"})
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%s", output)

@@ -11,8 +11,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/fence"
-	"gander/backend/invisible"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/invisible"
+	"gander/backend/safety/fence"
 )
 
 // portableSchema returns an input schema that strict providers accept: always
@@ -37,16 +38,16 @@ func portableSchema(schema any) json.RawMessage {
 func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
 
 // presenterOf presents a tool that Gander knows nothing about: by its title, with each argument labelled.
-func presenterOf(tool *mcp.Tool, source string) Presenter {
-	title := tool.Title
-	if tool.Annotations != nil {
-		title = cmp.Or(title, tool.Annotations.Title)
+func presenterOf(listed *mcp.Tool, source string) tool.Presenter {
+	title := listed.Title
+	if listed.Annotations != nil {
+		title = cmp.Or(title, listed.Annotations.Title)
 	}
-	action := chat.Action{Verb: chat.VerbUse, Object: invisible.Reveal(cmp.Or(title, chat.Humanise(tool.Name))), Source: source}
-	return Presenter{
+	action := chat.Action{Verb: chat.VerbUse, Object: invisible.Reveal(cmp.Or(title, chat.Humanise(listed.Name))), Source: source}
+	return tool.Presenter{
 		Describe: func(string, json.RawMessage) chat.Action { return action },
-		Plan: func(_ *fence.Fence, arguments json.RawMessage) Plan {
-			return Plan{Preview: previewOf(arguments, isReadOnly(tool)), Count: -1}
+		Plan: func(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
+			return tool.Plan{Preview: previewOf(arguments, isReadOnly(listed)), Count: -1}
 		},
 	}
 }
@@ -77,9 +78,9 @@ func plain(value json.RawMessage) string {
 	var lines []string
 	switch {
 	case bytes.HasPrefix(value, []byte(`"`)):
-		return Lenient[string](value)
+		return tool.DecodeLoosely[string](value)
 	case bytes.HasPrefix(value, []byte("[")):
-		for _, item := range Lenient[[]json.RawMessage](value) {
+		for _, item := range tool.DecodeLoosely[[]json.RawMessage](value) {
 			lines = append(lines, "• "+indent(plain(item)))
 		}
 	case bytes.HasPrefix(value, []byte("{")):

@@ -7,17 +7,18 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/fence"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/fence"
 	"gander/backend/testkit"
 )
 
 func TestASchemaIsAlwaysAnObjectWithProperties(t *testing.T) {
 	for _, schema := range []string{`null`, `true`, `{}`, `{"type":"object","properties":null,"required":null,"$schema":"x"}`} {
-		testkit.Equal(t, string(portableSchema(Lenient[any]([]byte(schema)))), `{"properties":{},"type":"object"}`)
+		testkit.Equal(t, string(portableSchema(tool.DecodeLoosely[any]([]byte(schema)))), `{"properties":{},"type":"object"}`)
 	}
 	const full = `{"properties":{"a":{"type":"string"}},"required":["a"],"type":"object"}`
-	testkit.Equal(t, string(portableSchema(Lenient[any]([]byte(full)))), full)
+	testkit.Equal(t, string(portableSchema(tool.DecodeLoosely[any]([]byte(full)))), full)
 }
 
 func TestAnUnknownToolIsShownWithEveryArgument(t *testing.T) {

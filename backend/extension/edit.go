@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/settings"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/settings"
 )
 
-// An Editing is what the user can change of an extension, as its form shows it and sends it back.
-type Editing struct {
+// An EditForm is what the user can change of an extension, as its form shows it and sends it back.
+type EditForm struct {
 	Name    string `json:"name"`
 	Address string `json:"address"`
 	// Command is without the folders at its end, which get a picker. Variables in front of it become secrets.
@@ -30,10 +30,10 @@ func (c config) editable() bool {
 	return c.Fault == nil && (c.isRemote() || c.Type == settings.TypeStdio || c.Type == "")
 }
 
-// Editing returns the form for an extension.
-func (m *Manager) Editing(key string) (Editing, error) {
+// EditForm returns the form for an extension.
+func (m *Manager) EditForm(key string) (EditForm, error) {
 	c, err := m.config(key)
-	form := Editing{Name: c.title(), Address: c.URI, Variables: c.plainVariables(), Secrets: map[string]string{}}
+	form := EditForm{Name: c.title(), Address: c.URI, Variables: c.plainVariables(), Secrets: map[string]string{}}
 	for _, name := range c.secretNames() {
 		form.Secrets[name] = ""
 	}
@@ -53,7 +53,7 @@ func isFolder(path string) bool {
 }
 
 // Edit saves a form. It touches only those fields of the entry, which keeps its key, its rules and its comments.
-func (m *Manager) Edit(ctx context.Context, key string, form Editing) error {
+func (m *Manager) Edit(ctx context.Context, key string, form EditForm) error {
 	c, err := m.config(key)
 	if err != nil {
 		return err

@@ -3,12 +3,12 @@ package extension
 import (
 	"testing"
 
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
-func (b *bench) editing(key string) Editing {
-	form, err := b.Editing(key)
+func (b *bench) editing(key string) EditForm {
+	form, err := b.EditForm(key)
 	testkit.OK(b.t, err)
 	return form
 }

@@ -27,7 +27,7 @@ var (
 // previewOf lays a stranger's call out, as a message if it is one, and finds where it would reach.
 func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) {
 	fields := fieldsOf(arguments, envelopeLabel.MatchString)
-	message, rest := chat.Letter{}, []chat.Field(nil)
+	message, rest := chat.MailPreview{}, []chat.Field(nil)
 	for _, field := range fields {
 		switch label := field.Label; {
 		case field.Value == "" || field.Value == "null":

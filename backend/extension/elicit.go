@@ -14,8 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/desktop"
-	"gander/backend/invisible"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/desktop"
+	"gander/backend/platform/invisible"
 )
 
 // elicit puts a server's form or link to the user. If nobody is there, the
@@ -30,7 +31,7 @@ func (c *connection) elicit(ctx context.Context, params *mcp.ElicitParams) (*mcp
 		return nil, errors.New("only web links can be opened")
 	}
 	encoded, _ := json.Marshal(params.RequestedSchema) // it was decoded from JSON
-	schema := Lenient[formSchema](encoded)
+	schema := tool.DecodeLoosely[formSchema](encoded)
 	form := chat.Elicitation{Source: c.title, Message: invisible.Reveal(c.redact(params.Message)), Link: params.URL, Inputs: schema.inputs()}
 	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Elicitation: &form})
 	switch {
@@ -52,7 +53,7 @@ func (c *connection) visitFirst(ctx context.Context, err error) error {
 	if !ok || refusal.Code != mcp.CodeURLElicitationRequired {
 		return err
 	}
-	for _, params := range Lenient[struct{ Elicitations []mcp.ElicitParams }](refusal.Data).Elicitations {
+	for _, params := range tool.DecodeLoosely[struct{ Elicitations []mcp.ElicitParams }](refusal.Data).Elicitations {
 		result, err := c.elicit(ctx, &params)
 		if err != nil {
 			return fmt.Errorf("the extension wants the user to visit a link first: %w", err)
@@ -151,7 +152,7 @@ func (p property) input(name string) chat.Input {
 	input.Kind = cmp.Or(kinds[p.Type], kinds[p.Format], chat.InputText)
 	switch {
 	case input.Kind == chat.InputSeveral:
-		input.Choices, input.Default = p.Items.fields(), Lenient[[]string](p.Default)
+		input.Choices, input.Default = p.Items.fields(), tool.DecodeLoosely[[]string](p.Default)
 		return input
 	case len(input.Choices) > 0:
 		input.Kind = chat.InputOne

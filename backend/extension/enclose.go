@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gander/backend/disk"
-	"gander/backend/runtimes"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/runtimes"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 )
 
 // An Access is what the program of an extension can reach.
@@ -25,8 +25,8 @@ const (
 	AccessAll Access = "all"
 )
 
-// Granted holds the further folders that the user has allowed a chat.
-type Granted struct{ Write, Read []string }
+// GrantedFolders holds the further folders that the user has allowed a chat.
+type GrantedFolders struct{ Write, Read []string }
 
 // AccessOf returns what an entry's program can reach on this computer. It is empty for an entry without one.
 func (m *Manager) AccessOf(entry settings.Extension) Access {
@@ -51,8 +51,8 @@ func isContainerEngine(program string) bool {
 	return (name == "docker" || name == "podman") && slices.Contains([]string{"", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, folder)
 }
 
-// Scratch returns an empty folder, for an extension that is started only to learn what it has.
-func (m *Manager) Scratch() string {
+// ScratchFolder returns an empty folder, for an extension that is started only to learn what it has.
+func (m *Manager) ScratchFolder() string {
 	folder := filepath.Join(m.folder, "scratch")
 	_ = os.MkdirAll(folder, 0o700) // an extension that misses it says so
 	return folder

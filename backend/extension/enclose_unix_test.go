@@ -12,10 +12,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/disk"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
 )
 
@@ -46,7 +47,7 @@ func (b *bench) addConfined(entry settings.Extension, secrets map[string]string)
 }
 
 // can tries the tool "read" or "write" on a path.
-func (b *bench) can(tool, path string, want bool) Output {
+func (b *bench) can(tool, path string, want bool) tool.Output {
 	b.t.Helper()
 	output, err := try(b.t.Context(), b.tools(), "kit__"+tool, "text", path)
 	testkit.OK(b.t, err)
@@ -107,10 +108,10 @@ func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
 		b.can("read", diary, false)
 		b.can("read", shared, false)
 
-		b.granted = func(chat.Summary) Granted { return Granted{Read: []string{filepath.Dir(shared)}} }
+		b.granted = func(chat.Summary) GrantedFolders { return GrantedFolders{Read: []string{filepath.Dir(shared)}} }
 		b.can("read", shared, true)
 		testkit.Equal(b.t, b.can("write", shared, false).Notice.Phrase.Values["folder"], filepath.Dir(shared))
-		b.granted = func(chat.Summary) Granted { return Granted{} }
+		b.granted = func(chat.Summary) GrantedFolders { return GrantedFolders{} }
 		b.can("read", shared, false)
 
 		state := filepath.Join(use(b.t, b.tools(), "kit__env", "text", "HOME"), "state")
@@ -174,7 +175,7 @@ func TestAnEditMovesTheFoldersOfTheSetUpAndKeepsTheOthers(t *testing.T) {
 		old, next, chosen := filepath.Dir(b.atHome("Old/a")), filepath.Dir(b.atHome("Next/a")), filepath.Dir(b.atHome("Chosen/a"))
 		b.addConfined(kitWithFiles(old), nil)
 		testkit.OK(b.t, b.SetFolders("kit", []string{old, chosen}))
-		form, err := b.Editing("kit")
+		form, err := b.EditForm("kit")
 		testkit.OK(b.t, err)
 		form.Folders = []string{next}
 		testkit.OK(b.t, b.Edit(b.t.Context(), "kit", form))
@@ -198,7 +199,7 @@ func TestARealServerStartsFromAProjectInTheHomeFolder(t *testing.T) {
 func TestAnExtensionThatIsLentKeepsItsSandbox(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
 		b.addConfined(kitWithFiles(), nil)
-		loans, _, err := b.Lend(b.t.Context(), chat.Summary{Folder: b.folder})
+		loans, _, err := b.ExportServers(b.t.Context(), chat.Summary{Folder: b.folder})
 		testkit.OK(b.t, err)
 		command := exec.CommandContext(b.t.Context(), loans[0].Command, loans[0].Args...)
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(b.t.Context(), &mcp.CommandTransport{Command: command}, nil)

@@ -16,11 +16,12 @@ import (
 	"strings"
 	"testing"
 
+	"gander/backend/agent/confirm"
 	"gander/backend/chat"
-	"gander/backend/confirm"
-	"gander/backend/process"
-	"gander/backend/provider"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/process"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -72,8 +73,8 @@ func tryEverything(t *testing.T, b *bench) {
 	var progress process.Capture
 	progress.Keep = 1000
 	answer, absent := chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{"name": {"Some Name"}, "integer": {"7"}}}, error(nil)
-	call := func(tool string, pairs ...any) string {
-		output, err := b.tools().Lookup("demo__"+tool).Call(t.Context(), Invocation{
+	call := func(name string, pairs ...any) string {
+		output, err := b.tools().Lookup("demo__"+name).Call(t.Context(), tool.Invocation{
 			CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...),
 			Progress: func(text string) { _, _ = fmt.Fprintln(&progress, text) },
 			Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/settings"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
 )
 
 // Confined returns an entry that is kept to the folders in its set-up. One without a program is returned as it is.

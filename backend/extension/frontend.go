@@ -9,15 +9,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
 )
 
 // serverlessTools are those of an extension that starts nothing.
-func (s *server) serverlessTools() []Tool {
-	var tools []Tool
+func (s *server) serverlessTools() []tool.Tool {
+	var tools []tool.Tool
 	if builtin := s.config.builtin; builtin != nil {
 		for _, tool := range builtin.Tools {
-			if tool.fullName = builtin.Key + "__" + tool.Name; s.config.offers(tool.Name) {
+			if tool.FullName = builtin.Key + "__" + tool.Name; s.config.offers(tool.Name) {
 				tools = append(tools, tool)
 			}
 		}
@@ -31,24 +32,24 @@ func (s *server) serverlessTools() []Tool {
 }
 
 // frontendTool is answered in the window: the user sees the call, and fills in a form made from its output schema.
-func (s *server) frontendTool(declared settings.DeclaredTool) Tool {
-	tool := s.adapt(&mcp.Tool{Name: declared.Name, Title: declared.Title, Description: declared.Description, InputSchema: declared.InputSchema}, nil)
+func (s *server) frontendTool(declared settings.DeclaredTool) tool.Tool {
+	adapted := s.adapt(&mcp.Tool{Name: declared.Name, Title: declared.Title, Description: declared.Description, InputSchema: declared.InputSchema}, nil)
 	encoded, _ := json.Marshal(declared.OutputSchema) // checked has tried it
-	schema := Lenient[formSchema](encoded)
+	schema := tool.DecodeLoosely[formSchema](encoded)
 	if len(schema.Properties) == 0 {
 		schema = formSchema{Properties: map[string]property{"answer": {Type: "string"}}, Required: []string{"answer"}}
 	}
-	tool.Interactive = true
-	tool.Call = func(ctx context.Context, call Invocation) (Output, error) {
+	adapted.Interactive = true
+	adapted.Call = func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 		message := cmp.Or(declared.Title, chat.Humanise(declared.Name)) + "\n" + plain(call.Arguments)
 		form := chat.Elicitation{Source: s.config.title(), Message: strings.TrimSpace(message), Inputs: schema.inputs()}
 		answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Elicitation: &form})
 		if err != nil || answer.Choice == chat.ChoiceNo {
-			return Output{Text: "The user chose not to answer."}, err
+			return tool.Output{Text: "The user chose not to answer."}, err
 		}
 		content, err := schema.content(answer.Values)
 		text, _ := json.Marshal(content) // it holds what a form gave
-		return Output{Text: string(text)}, err
+		return tool.Output{Text: string(text)}, err
 	}
-	return tool
+	return adapted
 }

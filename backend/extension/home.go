@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gander/backend/runtimes"
+	"gander/backend/platform/runtimes"
 )
 
 // makeCaches is for Landlock, under which nothing new can be made in a folder that leads to a hidden one.

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"gander/backend/chat"
-	"gander/backend/process"
-	"gander/backend/runtimes"
+	"gander/backend/platform/process"
+	"gander/backend/platform/runtimes"
 )
 
 // An Install is a runtime that an extension lacks, and how far its installation is.

@@ -11,12 +11,12 @@ import (
 	"regexp"
 
 	"gander/backend/chat"
-	"gander/backend/container"
-	"gander/backend/disk"
-	"gander/backend/process"
-	"gander/backend/runtimes"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/extension/container"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/process"
+	"gander/backend/platform/runtimes"
+	"gander/backend/safety/sandbox"
+	"gander/backend/platform/settings"
 )
 
 // A plan is how an extension's process is started.

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 )
 
-// A Loan is an MCP server as it is named between programs, with its secrets. It has a Command or an Address.
-type Loan struct {
+// A ServerSpec is an MCP server as it is named between programs, with its secrets. It has a Command or an Address.
+type ServerSpec struct {
 	Name      string
 	Command   string
 	Args      []string
@@ -23,8 +23,8 @@ type Loan struct {
 	Timeout   int // in seconds
 }
 
-// Lend returns a chat's extensions for another program to run, and why any is left out. The built-in ones stay here.
-func (m *Manager) Lend(ctx context.Context, summary chat.Summary) (loans []Loan, left []*chat.Problem, _ error) {
+// ExportServers returns a chat's extensions for another program to run, and why any is left out. The built-in ones stay here.
+func (m *Manager) ExportServers(ctx context.Context, summary chat.Summary) (loans []ServerSpec, left []*chat.Problem, _ error) {
 	configs, err := m.configsOf(summary)
 	if err != nil {
 		return nil, nil, err
@@ -33,7 +33,7 @@ func (m *Manager) Lend(ctx context.Context, summary chat.Summary) (loans []Loan,
 		if c.builtin != nil || !c.hasServer() {
 			continue
 		} else if c.Cwd != "" || c.Socket != "" || m.isRestricted(c) {
-			left = append(left, &chat.Problem{Phrase: chat.Say("problem.agentLacks", "name", c.title()), Calm: true})
+			left = append(left, &chat.Problem{Phrase: chat.NewPhrase("problem.agentLacks", "name", c.title()), Calm: true})
 		} else if loan, err := m.loan(ctx, c, summary.Folder); err != nil {
 			left = append(left, chat.AsProblem(err))
 		} else {
@@ -54,13 +54,13 @@ func (m *Manager) isRestricted(c config) bool {
 	return len(c.AvailableTools) > 0
 }
 
-func (m *Manager) loan(ctx context.Context, c config, folder string) (Loan, error) {
+func (m *Manager) loan(ctx context.Context, c config, folder string) (ServerSpec, error) {
 	variables, err := m.variables(ctx, c)
 	if err != nil {
-		return Loan{}, err
+		return ServerSpec{}, err
 	}
 	if c.isRemote() {
-		loan := Loan{Name: c.Key, Address: substitute(c.URI, variables), Headers: map[string]string{}, SSE: c.Type == settings.TypeSSE}
+		loan := ServerSpec{Name: c.Key, Address: substitute(c.URI, variables), Headers: map[string]string{}, SSE: c.Type == settings.TypeSSE}
 		for name, value := range c.Headers {
 			loan.Headers[name] = substitute(value, variables)
 		}
@@ -72,12 +72,12 @@ func (m *Manager) loan(ctx context.Context, c config, folder string) (Loan, erro
 		err = m.enclose(&planned, c, folder)
 	}
 	if err != nil {
-		return Loan{}, err
+		return ServerSpec{}, err
 	}
 	if planned.enclosed != nil {
 		maps.Copy(variables, planned.enclosed.Variables)
 	}
-	return Loan{Name: c.Key, Command: planned.command.Args[0], Args: planned.command.Args[1:], Variables: variables}, nil
+	return ServerSpec{Name: c.Key, Command: planned.command.Args[0], Args: planned.command.Args[1:], Variables: variables}, nil
 }
 
 // Vetted returns the command for a program that is no extension, after the same checks and with the same clean environment.
@@ -94,9 +94,9 @@ func (m *Manager) vetted(ctx context.Context, c config, folder string) (plan, er
 	return m.plan(ctx, c, folder)
 }
 
-// Borrow makes another program's server an extension of one chat. Its variables, headers and query go among the secrets,
+// ImportServer makes another program's server an extension of one chat. Its variables, headers and query go among the secrets,
 // as does an argument that looks like a key.
-func (m *Manager) Borrow(ctx context.Context, summary chat.Summary, loan Loan) (own chat.OwnExtension, err error) {
+func (m *Manager) ImportServer(ctx context.Context, summary chat.Summary, loan ServerSpec) (own chat.OwnExtension, err error) {
 	if own.Name = cmp.Or(loan.Name, "server"); m.Builtin(keyFor(own.Name)) != nil {
 		own.Name += "-editor"
 	}
@@ -119,5 +119,5 @@ func (m *Manager) Borrow(ctx context.Context, summary chat.Summary, loan Loan) (
 		entry.Headers[name], secrets[variable] = "${"+variable+"}", value
 	}
 	entry.EnvKeys, err = m.keep(ctx, ownConfig(summary.ID, own), secrets)
-	return Own(entry), err
+	return ForChat(entry), err
 }

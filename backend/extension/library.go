@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 )
 
 // CanSave returns the error that Save would, so that nothing is unpacked in vain.

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/settings"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -70,16 +70,16 @@ func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
 
 func TestAChatsOwnExtensionServesThatChatAlone(t *testing.T) {
 	b := newBench(t, builtin(""))
-	own, err := b.Adopt(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
+	own, err := b.ParseForChat(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
 	testkit.OK(t, err)
 	set := b.toolsOf(chat.Summary{ID: "mine", Folder: b.folder, Extensions: []chat.OwnExtension{own}})
 	testkit.Equal(t, use(t, set, "kit__env", "text", "TOKEN"), "a-secret-token")
 	testkit.Equal(t, names(b.tools()), []string{"where"})
 
 	for _, taken := range []string{"KIT:srv", "own:srv"} {
-		_, err = b.Adopt(t.Context(), chat.Summary{ID: "mine"}, taken, []chat.OwnExtension{own})
+		_, err = b.ParseForChat(t.Context(), chat.Summary{ID: "mine"}, taken, []chat.OwnExtension{own})
 		testkit.Problem(t, err, "problem.extensionExists")
 	}
-	testkit.OK(t, b.Disown("mine"))
+	testkit.OK(t, b.ForgetChats("mine"))
 	testkit.Lacks(t, testkit.Read(t, b.profile, "secrets.json"), "TOKEN")
 }

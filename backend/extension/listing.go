@@ -9,8 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gander/backend/invisible"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/invisible"
 )
 
 // A listing is all that a server says it has.
@@ -48,24 +49,24 @@ func (s *server) list(ctx context.Context, c *connection) error {
 }
 
 func (s *server) statusOf(listed listing) status {
-	next := status{instructions: invisible.Reveal(listed.Instructions), prompts: listed.Prompts, appTools: map[string]Tool{}, definitions: map[string]string{}}
-	for _, tool := range listed.Tools {
-		if !s.config.offers(tool.Name) {
+	next := status{instructions: invisible.Reveal(listed.Instructions), prompts: listed.Prompts, appTools: map[string]tool.Tool{}, definitions: map[string]string{}}
+	for _, listed := range listed.Tools {
+		if !s.config.offers(listed.Name) {
 			continue
 		}
-		adapted, ui := s.adapt(tool, callTool(tool.Name)), uiOf(tool)
-		next.definitions[tool.Name] = definitionOf(tool)
+		adapted, ui := s.adapt(listed, callTool(listed.Name)), uiOf(listed)
+		next.definitions[listed.Name] = definitionOf(listed)
 		if ui.visibleTo("model") {
 			next.tools = append(next.tools, adapted)
 		}
 		if ui.visibleTo("app") {
-			next.appTools[tool.Name] = adapted
+			next.appTools[listed.Name] = adapted
 		}
 	}
 	if listed.HasResources && len(s.config.AvailableTools) == 0 {
-		for _, tool := range s.resourceTools() {
-			if !slices.ContainsFunc(next.tools, func(own Tool) bool { return own.Name == tool.Name }) {
-				next.tools = append(next.tools, tool)
+		for _, listed := range s.resourceTools() {
+			if !slices.ContainsFunc(next.tools, func(own tool.Tool) bool { return own.Name == listed.Name }) {
+				next.tools = append(next.tools, listed)
 			}
 		}
 		next.appTools[appReadsResource] = s.resourceReader()
@@ -73,7 +74,7 @@ func (s *server) statusOf(listed listing) status {
 	return next
 }
 
-func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
+func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 	app, definition, recipient := s.appOf(listed), definitionOf(listed), s.config.recipient(listed)
 	// The gate may have gone by what was remembered, or listed before a restart.
 	unlessChanged := func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
@@ -82,14 +83,14 @@ func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
 		}
 		return run(ctx, session, meta, arguments)
 	}
-	tool := Tool{
+	tool := tool.Tool{
 		Tool:       provider.Tool{Name: alias(s.config.Key, listed.Name), Description: invisible.Reveal(listed.Description), Schema: portableSchema(listed.InputSchema)},
 		Presenter:  presenterOf(listed, s.config.title()),
 		Definition: definition,
 		Recipient:  recipient,
-		fullName:   s.config.Key + "__" + listed.Name,
+		FullName:   s.config.Key + "__" + listed.Name,
 		Reach:      s.config.reach(), ReadOnly: isReadOnly(listed), Unhinted: listed.Annotations == nil,
-		Call: func(ctx context.Context, invocation Invocation) (Output, error) {
+		Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
 			output, err := s.call(ctx, unlessChanged, invocation)
 			output.From = recipient
 			if err == nil {
@@ -101,7 +102,7 @@ func (s *server) adapt(listed *mcp.Tool, run operation) Tool {
 	if builtin := s.config.builtin; builtin != nil {
 		// It is in a container, so its own plans, which look at this computer's files, do not hold.
 		tool.Name, tool.Definition = listed.Name, ""
-		if own, known := builtin.tool(listed.Name); known {
+		if own, known := builtin.Lookup(listed.Name); known {
 			tool.Describe = own.Describe
 		}
 	}

@@ -8,20 +8,21 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gander/backend/audit"
 	"gander/backend/chat"
-	"gander/backend/osv"
-	"gander/backend/runtimes"
-	"gander/backend/sandbox"
-	"gander/backend/secret"
-	"gander/backend/settings"
+	"gander/backend/extension/audit"
+	"gander/backend/extension/osv"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/runtimes"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 )
 
 // Options are what a manager works with.
 type Options struct {
 	Settings *settings.File
 	Secrets  *secret.Store
-	Builtins []Builtin
+	Builtins []tool.Builtin
 	// Absent holds the keys of the built-in extensions that are for another audience.
 	Absent []string
 	// ChildEnv returns the variables that every child gets: its PATH, proxy and certificates.
@@ -36,7 +37,7 @@ type Options struct {
 	OwnData, NotOwnData []string
 	Sandbox             func() sandbox.Sandbox
 	// Granted returns the further folders of a chat.
-	Granted func(chat.Summary) Granted
+	Granted func(chat.Summary) GrantedFolders
 	Audit   audit.Log
 	// Window is set if there is one, to answer Frontend tools and to show apps and prompts.
 	Window bool
@@ -50,7 +51,7 @@ type Options struct {
 type Manager struct {
 	settings  *settings.File
 	secrets   *secret.Store
-	builtins  []Builtin
+	builtins  []tool.Builtin
 	childEnv  func(context.Context) ([]string, error)
 	network   http.RoundTripper
 	absent    []string
@@ -66,7 +67,7 @@ type Manager struct {
 	plugins             string
 	ownData, notOwnData []string
 	sandbox             func() sandbox.Sandbox
-	granted             func(chat.Summary) Granted
+	granted             func(chat.Summary) GrantedFolders
 	stops               atomic.Int64
 
 	life     context.Context
@@ -77,8 +78,8 @@ type Manager struct {
 
 	mu       sync.Mutex
 	servers  map[serverID]*server
-	version  int                 // rises whenever any server's health or tools change
-	toolsets map[string]*Toolset // of this version, by folder and configs
+	version  int                  // rises whenever any server's health or tools change
+	toolsets map[string]*tool.Set // of this version, by folder and configs
 	attempts map[runtimes.Runtime]*attempt
 }
 
@@ -93,7 +94,7 @@ func NewManager(options Options) *Manager {
 		plugins: options.Plugins, ownData: options.OwnData, notOwnData: options.NotOwnData, sandbox: options.Sandbox, granted: options.Granted,
 		checker:   &osv.Checker{HTTP: client, Audit: options.Audit},
 		installer: runtimes.NewInstaller(options.Folder, client, options.Changed), attempts: map[runtimes.Runtime]*attempt{},
-		life: life, end: end, starting: make(chan struct{}, maxProcesses), servers: map[serverID]*server{}, toolsets: map[string]*Toolset{},
+		life: life, end: end, starting: make(chan struct{}, maxProcesses), servers: map[serverID]*server{}, toolsets: map[string]*tool.Set{},
 	}
 }
 
@@ -117,7 +118,7 @@ func (m *Manager) work(job func()) bool {
 }
 
 // Toolset returns the tools of a chat, starting its extensions side by side if need be.
-func (m *Manager) Toolset(ctx context.Context, summary chat.Summary) (*Toolset, error) {
+func (m *Manager) Toolset(ctx context.Context, summary chat.Summary) (*tool.Set, error) {
 	configs, err := m.configsOf(summary)
 	if err != nil {
 		return nil, err
@@ -132,9 +133,9 @@ func (m *Manager) Toolset(ctx context.Context, summary chat.Summary) (*Toolset, 
 	return m.toolset(servers, summary.Folder), ctx.Err()
 }
 
-// Revive is for a task that nobody is watching. It waits for a chat's extensions to start, and tries those that are down
+// AwaitAndRestart is for a task that nobody is watching. It waits for a chat's extensions to start, and tries those that are down
 // again: a remote one for a while, since the network comes back some time after a computer wakes.
-func (m *Manager) Revive(ctx context.Context, summary chat.Summary) {
+func (m *Manager) AwaitAndRestart(ctx context.Context, summary chat.Summary) {
 	configs, _ := m.configsOf(summary) // Toolset reports that
 	var all sync.WaitGroup
 	for _, c := range configs {
@@ -143,7 +144,7 @@ func (m *Manager) Revive(ctx context.Context, summary chat.Summary) {
 	all.Wait()
 }
 
-func (m *Manager) toolset(servers []*server, folder string) *Toolset {
+func (m *Manager) toolset(servers []*server, folder string) *tool.Set {
 	parts := []string{folder}
 	for _, s := range servers {
 		parts = append(parts, s.id.fingerprint, s.id.granted)
@@ -165,9 +166,9 @@ func (m *Manager) toolset(servers []*server, folder string) *Toolset {
 	return set
 }
 
-func assemble(servers []*server) *Toolset {
-	var tools []Tool
-	var guides []Guide
+func assemble(servers []*server) *tool.Set {
+	var tools []tool.Tool
+	var guides []tool.Guide
 	var failures []*chat.Problem
 	var starting []string
 	for _, s := range servers {
@@ -179,10 +180,10 @@ func assemble(servers []*server) *Toolset {
 		case len(status.tools) == 0 && status.health == HealthStarting:
 			starting = append(starting, s.config.title())
 		case len(status.tools) > 0 && (s.config.builtin == nil || status.instructions != ""):
-			guides = append(guides, Guide{s.config.title(), status.instructions})
+			guides = append(guides, tool.Guide{s.config.title(), status.instructions})
 		}
 	}
-	set := NewToolset(tools)
+	set := tool.NewSet(tools)
 	set.Guides, set.Failures, set.Starting = guides, failures, starting
 	return set
 }

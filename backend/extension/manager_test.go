@@ -15,14 +15,15 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gander/backend/audit"
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/network"
-	"gander/backend/provider"
-	"gander/backend/sandbox"
-	"gander/backend/secret"
-	"gander/backend/settings"
+	"gander/backend/extension/audit"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/network"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
 )
 
@@ -36,7 +37,7 @@ type bench struct {
 
 var detectSandbox = sync.OnceValue(sandbox.Detect)
 
-func newBench(t *testing.T, builtins ...Builtin) *bench {
+func newBench(t *testing.T, builtins ...tool.Builtin) *bench {
 	b := &bench{t: t, profile: t.TempDir(), folder: t.TempDir()}
 	file := settings.NewFile(filepath.Join(b.profile, "settings.yaml"), func() {})
 	secrets := secret.NewStore(filepath.Join(b.profile, "secrets.json"), &testkit.Keychain{})
@@ -45,7 +46,7 @@ func newBench(t *testing.T, builtins ...Builtin) *bench {
 		Settings: file, Secrets: secrets, Builtins: builtins, ChildEnv: b.network.ChildEnv, Network: b.network,
 		Patience: testkit.Patience, Changed: func() {}, Audit: audit.Log(filepath.Join(b.profile, "audit.log")),
 		Folder: filepath.Join(b.profile, "extensions"), Plugins: filepath.Join(b.profile, "extensions", "plugins"),
-		OwnData: []string{b.profile}, Sandbox: detectSandbox, Granted: func(chat.Summary) Granted { return Granted{} },
+		OwnData: []string{b.profile}, Sandbox: detectSandbox, Granted: func(chat.Summary) GrantedFolders { return GrantedFolders{} },
 	})
 	t.Cleanup(b.Close)
 	return b
@@ -77,9 +78,9 @@ func (b *bench) addRemote(name, address, key string) {
 	testkit.OK(b.t, b.Save(b.t.Context(), entry, map[string]string{"TOKEN": key}))
 }
 
-func (b *bench) tools() *Toolset { return b.toolsOf(chat.Summary{Folder: b.folder}) }
+func (b *bench) tools() *tool.Set { return b.toolsOf(chat.Summary{Folder: b.folder}) }
 
-func (b *bench) toolsOf(summary chat.Summary) *Toolset {
+func (b *bench) toolsOf(summary chat.Summary) *tool.Set {
 	b.t.Helper()
 	set, err := b.Toolset(b.t.Context(), summary)
 	testkit.OK(b.t, err)
@@ -97,29 +98,29 @@ func (b *bench) card(key string) Card {
 	return cards[i]
 }
 
-func try(ctx context.Context, set *Toolset, name string, pairs ...any) (Output, error) {
-	tool := set.Lookup(name)
-	if tool == nil {
-		return Output{}, fmt.Errorf("%s is not among %v; the failures are %v", name, names(set), set.Failures)
+func try(ctx context.Context, set *tool.Set, name string, pairs ...any) (tool.Output, error) {
+	called := set.Lookup(name)
+	if called == nil {
+		return tool.Output{}, fmt.Errorf("%s is not among %v; the failures are %v", name, names(set), set.Failures)
 	}
-	return tool.Call(ctx, Invocation{CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...), Progress: func(string) {}})
+	return called.Call(ctx, tool.Invocation{CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...), Progress: func(string) {}})
 }
 
-func use(t *testing.T, set *Toolset, name string, pairs ...any) string {
+func use(t *testing.T, set *tool.Set, name string, pairs ...any) string {
 	t.Helper()
 	output, err := try(t.Context(), set, name, pairs...)
 	testkit.OK(t, err)
 	return output.Text
 }
 
-func pidOf(t *testing.T, set *Toolset) int {
+func pidOf(t *testing.T, set *tool.Set) int {
 	t.Helper()
 	pid, err := strconv.Atoi(use(t, set, "kit__pid"))
 	testkit.OK(t, err)
 	return pid
 }
 
-func names(set *Toolset) []string {
+func names(set *tool.Set) []string {
 	var names []string
 	for _, tool := range set.Offered {
 		names = append(names, tool.Name)
@@ -128,10 +129,10 @@ func names(set *Toolset) []string {
 }
 
 // hang returns once a call that never answers is under way.
-func hang(ctx context.Context, t *testing.T, set *Toolset) <-chan error {
+func hang(ctx context.Context, t *testing.T, set *tool.Set) <-chan error {
 	progress, ended := make(chan string, 1), make(chan error, 1)
 	go func() {
-		_, err := set.Lookup("kit__hang").Call(ctx, Invocation{
+		_, err := set.Lookup("kit__hang").Call(ctx, tool.Invocation{
 			CallID: "call", Arguments: testkit.Arguments("text", "working"), Progress: func(text string) { progress <- text },
 		})
 		ended <- err
@@ -140,9 +141,9 @@ func hang(ctx context.Context, t *testing.T, set *Toolset) <-chan error {
 	return ended
 }
 
-func builtin(answer string) Builtin {
-	where := func(context.Context, Invocation) (Output, error) { return Output{Text: answer}, nil }
-	return Builtin{Key: "own", Tools: []Tool{{Tool: provider.Tool{Name: "where"}, Presenter: presenterOf(&mcp.Tool{}, ""), Call: where}}}
+func builtin(answer string) tool.Builtin {
+	where := func(context.Context, tool.Invocation) (tool.Output, error) { return tool.Output{Text: answer}, nil }
+	return tool.Builtin{Key: "own", Tools: []tool.Tool{{Tool: provider.Tool{Name: "where"}, Presenter: presenterOf(&mcp.Tool{}, ""), Call: where}}}
 }
 
 func TestToolsAreNamedSortedAndCallable(t *testing.T) {
@@ -156,7 +157,7 @@ func TestToolsAreNamedSortedAndCallable(t *testing.T) {
 	}
 	testkit.Equal(t, use(t, set, "where"), "here")
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "grüß"), "grüß")
-	testkit.Equal(t, set.Guides, []Guide{{"Kit", "Handle with care."}, {"Zoo", "Handle with care."}})
+	testkit.Equal(t, set.Guides, []tool.Guide{{"Kit", "Handle with care."}, {"Zoo", "Handle with care."}})
 	testkit.Equal(t, []bool{set.Lookup("kit__echo").ReadOnly, set.Lookup("kit__note").ReadOnly}, []bool{true, false})
 	testkit.Equal(t, string(set.Lookup("kit__echo").Schema), `{"properties":{},"type":"object"}`)
 }
@@ -193,7 +194,7 @@ func TestTheToolsetIsCachedUntilTheToolsChange(t *testing.T) {
 func TestChatsShareOneProcessForEachConfigAndFolder(t *testing.T) {
 	elsewhere := t.TempDir()
 	b := withServer(t)
-	sets := make([]*Toolset, 8)
+	sets := make([]*tool.Set, 8)
 	var chats sync.WaitGroup
 	for i := range sets {
 		chats.Go(func() { sets[i], _ = b.Toolset(t.Context(), chat.Summary{ID: chat.NewID(), Folder: b.folder}) })
@@ -219,7 +220,7 @@ func TestTheLongestIdleProcessMakesRoomAndComesBack(t *testing.T) {
 	busy := b.tools()
 	pids := []int{pidOf(t, busy)}
 	ended := hang(t.Context(), t, busy)
-	var sets []*Toolset
+	var sets []*tool.Set
 	for i := range maxProcesses + 1 {
 		folder := filepath.Dir(testkit.Write(t, root, fmt.Sprint(i, "/file"), ""))
 		sets = append(sets, b.toolsOf(chat.Summary{Folder: folder}))

@@ -10,15 +10,15 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/process"
-	"gander/backend/provenance"
+	"gander/backend/extension/provenance"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/process"
 )
 
 var namePrefix = regexp.MustCompile(`(?s)^\s*([\w-]+):(.*)$`)
 
-// Adopt turns "[name:]VAR=value program arguments" into an extension of one chat, beside its others.
-func (m *Manager) Adopt(ctx context.Context, summary chat.Summary, text string, others []chat.OwnExtension) (chat.OwnExtension, error) {
+// ParseForChat turns "[name:]VAR=value program arguments" into an extension of one chat, beside its others.
+func (m *Manager) ParseForChat(ctx context.Context, summary chat.Summary, text string, others []chat.OwnExtension) (chat.OwnExtension, error) {
 	name := ""
 	// In C:\tools\server.exe the letter is a drive.
 	if match := namePrefix.FindStringSubmatch(text); match != nil && filepath.VolumeName(strings.TrimSpace(text)) == "" {
@@ -49,8 +49,8 @@ func (m *Manager) settle(ctx context.Context, summary chat.Summary, own chat.Own
 	return own, err
 }
 
-// Disown forgets the secrets of the extensions of deleted chats.
-func (m *Manager) Disown(chatIDs ...string) error {
+// ForgetChats forgets the secrets of the extensions of deleted chats.
+func (m *Manager) ForgetChats(chatIDs ...string) error {
 	var err error
 	for _, id := range chatIDs {
 		err = errors.Join(err, m.secrets.Forget(ownerPrefix(id)))

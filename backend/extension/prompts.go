@@ -10,7 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/invisible"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/invisible"
 )
 
 // maxPrompts ends a list that is too long to be of use, or goes round in a circle.
@@ -92,8 +93,8 @@ func getPrompt(name string, values map[string]string) operation {
 }
 
 // unattended is for a request that is no step of a chat, and so has no row and no dialog.
-func unattended(summary chat.Summary) Invocation {
-	return Invocation{
+func unattended(summary chat.Summary) tool.Invocation {
+	return tool.Invocation{
 		ChatID: summary.ID, CallID: chat.NewCallID(), Folder: summary.Folder, Progress: func(string) {},
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
 			return chat.Answer{}, errors.New("the user can be asked only during a tool call")

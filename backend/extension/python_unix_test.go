@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -75,7 +76,7 @@ async def book(ctx: Context) -> str:
 
 server.run()
 `})
-	output, err := b.tools().Lookup("old__book").Call(t.Context(), Invocation{
+	output, err := b.tools().Lookup("old__book").Call(t.Context(), tool.Invocation{
 		CallID: "call", Arguments: testkit.Arguments(), Progress: func(string) {},
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {
 			testkit.Equal(t, request.Elicitation.Inputs[0].Kind, chat.InputInteger)

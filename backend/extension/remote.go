@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/oauth"
+	"gander/backend/platform/oauth"
 )
 
 // A remote is the way to an extension that is served over HTTP.

@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -83,7 +83,7 @@ func TestAnUnwatchedTaskWaitsForAServerThatIsNotYetInReach(t *testing.T) {
 		w.WriteHeader(http.StatusBadGateway)
 		return true
 	})
-	b.Revive(t.Context(), chat.Summary{Folder: b.folder})
+	b.AwaitAndRestart(t.Context(), chat.Summary{Folder: b.folder})
 	testkit.Equal(t, use(t, b.tools(), "far__ping"), "pong")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"gander/backend/extension/tool"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,17 +27,17 @@ func callTool(name string) operation {
 }
 
 // resourceTools give the model the resources of a server that has some.
-func (s *server) resourceTools() []Tool {
+func (s *server) resourceTools() []tool.Tool {
 	const about = "List the documents and data that this extension offers, with their URIs."
-	return []Tool{s.readOnlyTool("list_resources", about, nil, listResources), s.resourceReader()}
+	return []tool.Tool{s.readOnlyTool("list_resources", about, nil, listResources), s.resourceReader()}
 }
 
-func (s *server) resourceReader() Tool {
+func (s *server) resourceReader() tool.Tool {
 	byURI := map[string]any{"required": []string{"uri"}, "properties": map[string]any{"uri": map[string]string{"type": "string"}}}
 	return s.readOnlyTool("read_resource", "Read one of this extension's resources.", byURI, readResource)
 }
 
-func (s *server) readOnlyTool(name, description string, schema map[string]any, run operation) Tool {
+func (s *server) readOnlyTool(name, description string, schema map[string]any, run operation) tool.Tool {
 	return s.adapt(&mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, run)
 }
 
@@ -76,7 +77,7 @@ func listResources(ctx context.Context, session *mcp.ClientSession, _ mcp.Meta, 
 }
 
 func readResource(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
-	read, err := session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: meta, URI: Lenient[struct{ URI string }](arguments).URI})
+	read, err := session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: meta, URI: tool.DecodeLoosely[struct{ URI string }](arguments).URI})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"gander/backend/extension/tool"
 	"net/http"
 	"reflect"
 	"slices"
@@ -15,20 +16,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// A File is a part of a tool's output that is neither text nor an image.
-type File struct {
-	// Name is as the server gave it, and may be empty or unfit for a disk.
-	Name      string
-	MediaType string
-	Data      []byte
-}
-
 // outputOf folds a result of any number and kind of parts into one output.
-func outputOf(result *mcp.CallToolResult) Output {
-	output := Output{Failed: result.IsError, Whole: result}
+func outputOf(result *mcp.CallToolResult) tool.Output {
+	output := tool.Output{Failed: result.IsError, Raw: result}
 	var texts []string
 	for _, content := range result.Content {
-		if text := output.take(content); text != "" {
+		if text := take(&output, content); text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -38,7 +31,7 @@ func outputOf(result *mcp.CallToolResult) Output {
 		encoder.SetEscapeHTML(false)
 		_ = encoder.Encode(result.StructuredContent) // it came as JSON
 		if structured := strings.TrimSpace(data.String()); !repeats(structured, texts) {
-			texts = append(texts, output.withoutAttached(structured))
+			texts = append(texts, withoutAttached(&output, structured))
 		}
 	}
 	output.Text = strings.Join(texts, "\n")
@@ -46,32 +39,32 @@ func outputOf(result *mcp.CallToolResult) Output {
 }
 
 // take returns the text of a part, or adds the part to the pictures or the files.
-func (o *Output) take(content mcp.Content) (text string) {
+func take(o *tool.Output, content mcp.Content) (text string) {
 	switch part := content.(type) {
 	case *mcp.TextContent:
 		return part.Text
 	case *mcp.ResourceLink:
 		return strings.TrimSpace(fmt.Sprintf("Link: %s %s %s", part.Name, part.URI, part.Description))
 	case *mcp.ImageContent:
-		return o.takeResource(&mcp.ResourceContents{MIMEType: cmp.Or(part.MIMEType, "image/png"), Blob: part.Data})
+		return takeResource(o, &mcp.ResourceContents{MIMEType: cmp.Or(part.MIMEType, "image/png"), Blob: part.Data})
 	case *mcp.AudioContent:
-		o.Files = append(o.Files, File{MediaType: part.MIMEType, Data: part.Data})
+		o.Files = append(o.Files, tool.File{MediaType: part.MIMEType, Data: part.Data})
 	case *mcp.EmbeddedResource:
-		return o.takeResource(cmp.Or(part.Resource, &mcp.ResourceContents{}))
+		return takeResource(o, cmp.Or(part.Resource, &mcp.ResourceContents{}))
 	default:
 		return "(A part of a kind that no result may hold is left out.)"
 	}
 	return ""
 }
 
-func (o *Output) takeResource(resource *mcp.ResourceContents) (text string) {
+func takeResource(o *tool.Output, resource *mcp.ResourceContents) (text string) {
 	switch {
 	case len(resource.Blob) == 0:
 	case isPicture(resource):
-		o.Pictures = append(o.Pictures, Picture{resource.MIMEType, resource.Blob})
+		o.Pictures = append(o.Pictures, tool.Picture{resource.MIMEType, resource.Blob})
 	default:
 		address, _, _ := strings.Cut(resource.URI, "?")
-		o.Files = append(o.Files, File{address[strings.LastIndex(address, "/")+1:], resource.MIMEType, resource.Blob})
+		o.Files = append(o.Files, tool.File{address[strings.LastIndex(address, "/")+1:], resource.MIMEType, resource.Blob})
 		if isPlainText(resource) {
 			return cmp.Or(resource.Text, string(resource.Blob))
 		}
@@ -91,7 +84,7 @@ func isPlainText(resource *mcp.ResourceContents) bool {
 }
 
 // withoutAttached takes the pictures and files out of structured content, where some servers send them once more.
-func (o *Output) withoutAttached(structured string) string {
+func withoutAttached(o *tool.Output, structured string) string {
 	leaveOut := func(data []byte) {
 		if len(data) > 0 {
 			structured = strings.ReplaceAll(structured, `"`+base64.StdEncoding.EncodeToString(data)+`"`, `"(attached)"`)

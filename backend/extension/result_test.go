@@ -12,7 +12,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -26,11 +27,11 @@ func TestEveryPartOfAResultIsKept(t *testing.T) {
 		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "drive:///b.pdf", MIMEType: "application/pdf", Blob: []byte("%PDF")}},
 		&mcp.AudioContent{MIMEType: "audio/wav", Data: []byte{2}},
 	}})
-	testkit.Equal(t, output, Output{
-		Whole: output.Whole, Failed: true,
+	testkit.Equal(t, output, tool.Output{
+		Raw: output.Raw, Failed: true,
 		Text:     "one\nLink: report file:///r\ntwo\nthree\n" + `{"n":"<1>","image":"(attached)"}`,
-		Pictures: []Picture{{"image/png", []byte{1}}},
-		Files:    []File{{"a.csv", "text/csv", []byte("three")}, {"b.pdf", "application/pdf", []byte("%PDF")}, {"", "audio/wav", []byte{2}}},
+		Pictures: []tool.Picture{{"image/png", []byte{1}}},
+		Files:    []tool.File{{"a.csv", "text/csv", []byte("three")}, {"b.pdf", "application/pdf", []byte("%PDF")}, {"", "audio/wav", []byte{2}}},
 	})
 }
 
@@ -78,7 +79,7 @@ func TestLongNumbersGoBothWaysExactlyOverEachTransport(t *testing.T) {
 			b := newBench(t)
 			b.configure("far", entry)
 			const numbers = `{"z":12345678901234567891,"a":[9007199254740993,0.10000000000000000001,1.50]}`
-			output, err := b.tools().Lookup("far__mirror").Call(t.Context(), Invocation{CallID: chat.NewCallID(), Arguments: []byte(numbers)})
+			output, err := b.tools().Lookup("far__mirror").Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: []byte(numbers)})
 			testkit.OK(t, err)
 			testkit.Equal(t, output.Text, numbers)
 		})

@@ -8,8 +8,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/invisible"
-	"gander/backend/provider"
+	"gander/backend/platform/invisible"
+	"gander/backend/model/provider"
 )
 
 // sample lets a server ask the chat's model, once the user has seen the request.

@@ -6,7 +6,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 )
 
 // standIns names the extensions that do here what goose's built-in ones do there.
@@ -35,15 +35,15 @@ func (m *Manager) Select(entries []settings.Extension) (keys []string, own []cha
 		if i >= 0 {
 			key = configs[i].Key
 		} else {
-			own = append(own, Own(entry))
+			own = append(own, ForChat(entry))
 		}
 		keys = append(keys, key)
 	}
 	return keys, own, err
 }
 
-// Own makes an entry of any kind an extension of one chat. It cannot bring the user's yes to a doubtful program along.
-func Own(entry settings.Extension) chat.OwnExtension {
+// ForChat makes an entry of any kind an extension of one chat. It cannot bring the user's yes to a doubtful program along.
+func ForChat(entry settings.Extension) chat.OwnExtension {
 	entry.SHA256, entry.Bundle = "", ""
 	written, _ := yaml.Marshal(entry) // it was read from YAML or JSON
 	return chat.OwnExtension{Name: entry.Name, Entry: string(written)}

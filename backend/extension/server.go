@@ -10,8 +10,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/oauth"
-	"gander/backend/process"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/oauth"
+	"gander/backend/platform/process"
 )
 
 const (
@@ -64,9 +65,9 @@ type run struct {
 type status struct {
 	health       Health
 	problem      *chat.Problem
-	tools        []Tool            // for the model
-	appTools     map[string]Tool   // by the server's own names
-	definitions  map[string]string // likewise
+	tools        []tool.Tool          // for the model
+	appTools     map[string]tool.Tool // by the server's own names
+	definitions  map[string]string    // likewise
 	prompts      []*mcp.Prompt
 	instructions string
 	hash         string // of its listing
@@ -242,7 +243,7 @@ func (s *server) settle(ctx context.Context, patience time.Duration) {
 }
 
 // call tries again only what is known not to have run, since a call that failed may have done its work.
-func (s *server) call(ctx context.Context, run operation, invocation Invocation) (Output, error) {
+func (s *server) call(ctx context.Context, run operation, invocation tool.Invocation) (tool.Output, error) {
 	output, err := s.callOnce(ctx, run, invocation)
 	if errors.Is(err, errExpired) {
 		return s.callOnce(ctx, run, invocation) // in a new session
@@ -250,9 +251,9 @@ func (s *server) call(ctx context.Context, run operation, invocation Invocation)
 	return output, err
 }
 
-func (s *server) callOnce(ctx context.Context, run operation, invocation Invocation) (Output, error) {
+func (s *server) callOnce(ctx context.Context, run operation, invocation tool.Invocation) (tool.Output, error) {
 	if s.life.Err() != nil {
-		return Output{}, errSwitchedOff
+		return tool.Output{}, errSwitchedOff
 	}
 	s.count(1)
 	defer s.count(-1)
@@ -260,10 +261,10 @@ func (s *server) callOnce(ctx context.Context, run operation, invocation Invocat
 	select {
 	case <-r.ready:
 	case <-ctx.Done():
-		return Output{}, ctx.Err()
+		return tool.Output{}, ctx.Err()
 	}
 	if r.err != nil {
-		return Output{}, errors.New("the extension did not start; the user can see why in the settings")
+		return tool.Output{}, errors.New("the extension did not start; the user can see why in the settings")
 	}
 
 	// Closing a session waits for its calls, so they must end with the server.

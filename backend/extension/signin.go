@@ -11,7 +11,8 @@ import (
 	"golang.org/x/oauth2"
 
 	"gander/backend/chat"
-	"gander/backend/oauth"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/oauth"
 )
 
 // account returns the sign-in for an endpoint, or nil for an extension that brings a key of its own.
@@ -76,7 +77,7 @@ func (s *signer) Authorize(ctx context.Context, request *http.Request, response 
 	return s.account.Authorize(ctx, request, response, visit)
 }
 
-func (s *signer) askToVisit(call Invocation) oauth.Visit {
+func (s *signer) askToVisit(call tool.Invocation) oauth.Visit {
 	return func(ctx context.Context, link string) error {
 		answer, err := call.Ask(ctx, chat.Request{
 			ChatID: call.ChatID, Elicitation: &chat.Elicitation{Source: s.connection.title, SignIn: true, Link: link},

@@ -13,8 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/sandbox"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/sandbox"
 )
 
 // Only so many of a call's paths are looked up on the disk.
@@ -30,7 +31,7 @@ type barrier struct {
 }
 
 // withBarrier tells the model, the chat and the card if a call has run into the extension's sandbox.
-func (s *server) withBarrier(c *connection, arguments json.RawMessage, output Output, err error) (Output, error) {
+func (s *server) withBarrier(c *connection, arguments json.RawMessage, output tool.Output, err error) (tool.Output, error) {
 	if c.enclosed == nil {
 		return output, err
 	}

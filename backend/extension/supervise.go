@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"gander/backend/chat"
-	"gander/backend/oauth"
+	"gander/backend/platform/oauth"
 )
 
 // A pace is how often servers are looked after. Tests quicken it.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/extension/tool"
 	"gander/backend/testkit"
 )
 
@@ -65,7 +66,7 @@ func TestRememberedToolsAreOfferedWhileTheServerStarts(t *testing.T) {
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "worth the wait"), "worth the wait")
 
 	b.patience = time.Millisecond
-	testkit.OK(t, b.Edit(t.Context(), "kit", Editing{Command: testkit.ServerCommand("gated", "changed")}))
+	testkit.OK(t, b.Edit(t.Context(), "kit", EditForm{Command: testkit.ServerCommand("gated", "changed")}))
 	testkit.Equal(t, b.toolsOf(chat.Summary{Folder: t.TempDir()}).Starting, []string{"Kit"})
 }
 
@@ -84,6 +85,6 @@ func TestAToolThatIsNoLongerAsItWasRememberedIsNotCalled(t *testing.T) {
 	file := b.memoryFile("kit")
 	testkit.Write(t, filepath.Dir(file), filepath.Base(file), strings.ReplaceAll(testkit.Read(t, file), `"readOnlyHint":false`, `"readOnlyHint":true`))
 	stale := b.allServers()[0].statusOf(b.allServers()[0].recall())
-	_, err := try(t.Context(), NewToolset(stale.tools), "kit__note", "text", "x")
+	_, err := try(t.Context(), tool.NewSet(stale.tools), "kit__note", "text", "x")
 	testkit.Contains(t, fmt.Sprint(err), "has just changed")
 }

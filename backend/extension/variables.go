@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/process"
+	"gander/backend/platform/process"
 )
 
 // dangerous names the variables that decide which code a program loads. A

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/provenance"
-	"gander/backend/settings"
+	"gander/backend/extension/provenance"
+	"gander/backend/platform/settings"
 )
 
 // vetPackages returns the config to start. If malware cannot be ruled out, it may start, and the server is marked as unchecked.

@@ -111,7 +111,7 @@ func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(program))
 	for command, failures := range map[string]int{program: 0, "kit": 1} {
 		summary := chat.Summary{ID: chat.NewID(), Folder: b.folder}
-		own, err := b.Adopt(t.Context(), summary, command, nil)
+		own, err := b.ParseForChat(t.Context(), summary, command, nil)
 		testkit.OK(t, err)
 		summary.Extensions = []chat.OwnExtension{own}
 		testkit.Equal(t, len(b.toolsOf(summary).Failures), failures)

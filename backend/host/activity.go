@@ -9,8 +9,8 @@ import (
 	"gander/backend/chat"
 )
 
-// A Deed is one call, one undo, or one connection that the user was asked about, with what became of it.
-type Deed struct {
+// An ActivityItem is one call, one undo, or one connection that the user was asked about, with what became of it.
+type ActivityItem struct {
 	ChatID  string       `json:"chatId"`
 	CallID  string       `json:"callId"`
 	Time    time.Time    `json:"time"`
@@ -25,14 +25,14 @@ type Deed struct {
 }
 
 // undosIn returns what the user has undone and redone.
-func undosIn(entries []chat.Entry) (deeds []Deed) {
+func undosIn(entries []chat.Entry) (deeds []ActivityItem) {
 	for _, entry := range entries {
 		if entry.Undo == nil || entry.Undo.Count == 0 {
 			continue
 		}
 		// A duplicate of the chat gives it the same id.
 		id := fmt.Sprint("undo-", entry.Undo.Set, "-", entry.Time.UnixNano())
-		deed := Deed{CallID: id, Time: entry.Time, Outcome: chat.OutcomeDone}
+		deed := ActivityItem{CallID: id, Time: entry.Time, Outcome: chat.OutcomeDone}
 		if entry.Undo.Redo {
 			deed.Redone = entry.Undo.Count
 		} else {
@@ -43,7 +43,7 @@ func undosIn(entries []chat.Entry) (deeds []Deed) {
 	return deeds
 }
 
-func stepsIn(entries []chat.Entry) (deeds []Deed) {
+func stepsIn(entries []chat.Entry) (deeds []ActivityItem) {
 	actions := map[string]chat.Action{}
 	for _, entry := range entries {
 		switch result := entry.Result; {
@@ -57,10 +57,10 @@ func stepsIn(entries []chat.Entry) (deeds []Deed) {
 			}
 		case entry.Decision != nil:
 			made := entry.Decision
-			deeds = append(deeds, Deed{CallID: made.ID, Time: entry.Time, Action: made.Action, Outcome: made.Outcome, Why: made.Why})
+			deeds = append(deeds, ActivityItem{CallID: made.ID, Time: entry.Time, Action: made.Action, Outcome: made.Outcome, Why: made.Why})
 		case result != nil:
 			action := *cmp.Or(result.Action, new(actions[result.CallID]))
-			deeds = append(deeds, Deed{
+			deeds = append(deeds, ActivityItem{
 				CallID: result.CallID, Time: entry.Time, Action: action, Outcome: result.Outcome, Why: result.Why, Lasting: result.Lasting,
 			})
 		}
@@ -70,9 +70,9 @@ func stepsIn(entries []chat.Entry) (deeds []Deed) {
 
 // Activity returns the latest calls of all chats, newest first. It comes from the chats
 // themselves, so that deleting one leaves no trace. One that another process has open is left out.
-func (c *Chats) Activity(count int) ([]Deed, error) {
+func (c *Chats) Activity(count int) ([]ActivityItem, error) {
 	summaries, err := c.List()
-	var deeds []Deed
+	var deeds []ActivityItem
 	created := map[string]time.Time{}
 	for _, summary := range summaries {
 		if len(deeds) == count && summary.State != chat.StateWorking && summary.Updated.Before(deeds[count-1].Time) {
@@ -85,19 +85,19 @@ func (c *Chats) Activity(count int) ([]Deed, error) {
 			deeds = append(deeds, deed)
 		}
 		deeds = withoutCopies(deeds, created)
-		slices.SortStableFunc(deeds, func(a, b Deed) int { return b.Time.Compare(a.Time) })
+		slices.SortStableFunc(deeds, func(a, b ActivityItem) int { return b.Time.Compare(a.Time) })
 		deeds = deeds[:min(len(deeds), count)]
 	}
 	return deeds, err
 }
 
 // withoutCopies keeps each call only for the oldest chat that holds it. A duplicate or a branch has its history, but did not make it.
-func withoutCopies(deeds []Deed, created map[string]time.Time) []Deed {
+func withoutCopies(deeds []ActivityItem, created map[string]time.Time) []ActivityItem {
 	makers := map[string]string{}
 	for _, deed := range deeds {
 		if maker, found := makers[deed.CallID]; !found || created[deed.ChatID].Before(created[maker]) {
 			makers[deed.CallID] = deed.ChatID
 		}
 	}
-	return slices.DeleteFunc(deeds, func(deed Deed) bool { return makers[deed.CallID] != deed.ChatID })
+	return slices.DeleteFunc(deeds, func(deed ActivityItem) bool { return makers[deed.CallID] != deed.ChatID })
 }

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/undo"
 	"gander/backend/testkit"
-	"gander/backend/undo"
 )
 
 // contents holds the text of each file in a folder, by its full path.
@@ -183,7 +183,7 @@ func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 			continue
 		}
 		testkit.Equal(t, shown >= 0, true)
-		deed := deeds[slices.IndexFunc(deeds, func(deed Deed) bool { return deed.CallID == result.CallID })]
+		deed := deeds[slices.IndexFunc(deeds, func(deed ActivityItem) bool { return deed.CallID == result.CallID })]
 		testkit.Equal(t, []any{deed.Action, deed.Outcome, deed.Why.Key}, []any{*result.Action, chat.OutcomeDone, "why.you"})
 		counted += result.Action.Count
 		// A step with one file or folder names it, and one with only empty folders counts those.

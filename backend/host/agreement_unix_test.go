@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

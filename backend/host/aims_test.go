@@ -7,16 +7,16 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func (c *client) asks(prompt string, turns int) string {
-	return c.startWith(Setup{Folder: c.folder, Mode: chat.ModeAuto}, Task{Prompt: prompt, MaxTurns: turns}).ID
+	return c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: prompt, MaxTurns: turns}).ID
 }
 
 func (c *client) says(id, prompt string) {
-	testkit.OK(c.t, c.Chats.Send(id, Task{Prompt: prompt}))
+	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: prompt}))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -29,7 +29,7 @@ func TestAGoalIsCheckedOnceBeforeTheEnd(t *testing.T) {
 	testkit.Contains(t, said[1], "check that this is really done", "Make a")
 	c.says(id, "Thanks")
 	testkit.Equal(t, len(c.model.Requests()), 4)
-	testkit.Problem(t, c.Chats.Send(id, Task{Prompt: "/goal "}), "problem.bareCommand")
+	testkit.Problem(t, c.Chats.Send(id, UserMessage{Prompt: "/goal "}), "problem.bareCommand")
 }
 
 func TestGrindGoesOnToTheTurnCapUnlessNothingIsNew(t *testing.T) {
@@ -74,7 +74,7 @@ func TestABranchGoesOnFromBeforeAMessageAndLeavesTheChatAlone(t *testing.T) {
 	testkit.OK(t, err)
 	testkit.Equal(t, branch.Title, "Branch of One")
 
-	testkit.OK(t, c.Chats.Send(branch.ID, Task{Prompt: "Other"}))
+	testkit.OK(t, c.Chats.Send(branch.ID, UserMessage{Prompt: "Other"}))
 	c.ends(branch.ID, chat.ReasonDone)
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"One", "Other"})
 	testkit.Equal(t, c.model.Last().Texts("assistant"), []string{"", "Again"})
@@ -96,7 +96,7 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 		digests := func(id string) int {
 			return len(slices.DeleteFunc(slices.Clone(c.view(id).Entries), func(entry chat.Entry) bool { return entry.Digest == nil }))
 		}
-		id := c.startWith(Setup{Folder: c.folder, Name: "Named"}, Task{Prompt: "Read"}).ID
+		id := c.startWith(ChatOptions{Folder: c.folder, Name: "Named"}, UserMessage{Prompt: "Read"}).ID
 		c.ends(id, chat.ReasonDone)
 		c.says(id, "Thanks")
 		testkit.Lacks(t, strings.Join(c.results(), ""), "gist")

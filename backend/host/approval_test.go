@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -100,7 +100,7 @@ func TestAStricterModeTakesHoldInMidTask(t *testing.T) {
 	c := newClient(t, testkit.Reply{Text: "Wait", Hold: hold, Calls: []testkit.Call{write("a")}}, done)
 	id := c.start(chat.ModeAuto)
 	c.streamed("Wait")
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Mode: chat.ModeApprove}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeApprove}))
 	close(hold)
 	c.answer(chat.ChoiceNo, "")
 	c.ends(id, chat.ReasonDone)
@@ -117,19 +117,19 @@ func TestQuestionsReachTheUserInEveryMode(t *testing.T) {
 	testkit.Equal(t, c.results(), []string{"The user answered: Blue", "The user chose not to answer."})
 }
 
-func TestErrandsAreApprovedAndThenSentToTheWindow(t *testing.T) {
+func TestClientActionsAreApprovedAndThenSentToTheWindow(t *testing.T) {
 	c := newClient(t,
 		testkit.Use(testkit.Tool("open", "target", "a.txt")),
 		testkit.Use(testkit.Tool("open", "target", "https://example.invalid/")),
 		testkit.Use(testkit.Tool("copy_to_clipboard", "text", "words")), done)
 	path := testkit.Write(t, c.folder, "a.txt", "")
 	id := c.start("")
-	for _, errand := range []chat.Errand{{OpenFile: filepath.Clean(path)}, {OpenLink: "https://example.invalid/"}} {
-		testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Fields[0].Value, errand.OpenFile+errand.OpenLink)
-		testkit.Equal(t, c.answer(chat.ChoiceYes, "").Errand, &errand)
+	for _, action := range []chat.ClientAction{{OpenFile: filepath.Clean(path)}, {OpenLink: "https://example.invalid/"}} {
+		testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Fields[0].Value, action.OpenFile+action.OpenLink)
+		testkit.Equal(t, c.answer(chat.ChoiceYes, "").ClientAction, &action)
 	}
 	c.answer(chat.ChoiceYes, "")
-	testkit.Equal(t, c.answer(chat.ChoiceNo, "no clipboard").Errand, &chat.Errand{Copy: "words"})
+	testkit.Equal(t, c.answer(chat.ChoiceNo, "no clipboard").ClientAction, &chat.ClientAction{Copy: "words"})
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.results(), []string{"Opened.", "Opened.", "Error: no clipboard"})
 }

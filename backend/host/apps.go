@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"gander/backend/appframe"
+	"gander/backend/agent/gate"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/gate"
+	"gander/backend/extension/appframe"
+	"gander/backend/extension/tool"
 )
 
 const (
@@ -121,7 +121,7 @@ func (a *Apps) Call(id, name string, arguments json.RawMessage) (result json.Raw
 		return nil, errors.New("the app makes too many calls at once")
 	}
 	err = a.host.Chats.wait(func() error {
-		return a.host.Chats.with(app.chatID, func(o *owner) (err error) {
+		return a.host.Chats.with(app.chatID, func(o *session) (err error) {
 			result, err = a.pass(o, app, name, arguments)
 			return err
 		})
@@ -129,17 +129,17 @@ func (a *Apps) Call(id, name string, arguments json.RawMessage) (result json.Raw
 	return result, err
 }
 
-func (a *Apps) pass(o *owner, app *openApp, name string, arguments json.RawMessage) (json.RawMessage, error) {
+func (a *Apps) pass(o *session, app *openApp, name string, arguments json.RawMessage) (json.RawMessage, error) {
 	summary := o.Summary()
-	tool, err := a.host.Extensions.AppTool(app.life, summary, app.App, name)
+	called, err := a.host.Extensions.AppTool(app.life, summary, app.App, name)
 	if err != nil {
 		return nil, err
 	}
-	g := a.host.gate(witness{a.host, o, o.id, a.host.kitFor(summary.Folder)}, summary, 0, extension.NewToolset([]extension.Tool{tool}))
-	call := chat.Call{ID: chat.NewCallID(), Tool: tool.Name, Arguments: arguments}
+	g := a.host.gate(hookRunner{a.host, o, o.id, a.host.contextFor(summary.Folder)}, summary, 0, tool.NewSet([]tool.Tool{called}))
+	call := chat.Call{ID: chat.NewCallID(), Tool: called.Name, Arguments: arguments}
 	call.Action = g.Describe(call)
 	// Apps poll, so only a call that may change something goes into the history.
-	if tool.ReadOnly {
+	if called.ReadOnly {
 		g.Chat = unseen{o}
 		_, whole := g.RunForApp(app.life, call)
 		return whole, nil

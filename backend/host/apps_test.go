@@ -62,7 +62,7 @@ func TestAnAppsCallPassesTheGateAndGoesIntoTheHistory(t *testing.T) {
 	testkit.Equal(t, testkit.Read(t, c.folder, "notes"), "yes")
 	testkit.Equal(t, len(c.seen(func(event chat.Event) bool { return event.Entry != nil && event.Entry.AppCall != nil })), 3)
 
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "And now?"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "And now?"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, len(c.results()), 1)
 }

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/aside"
+	"gander/backend/agent/prompt"
 	"gander/backend/chat"
-	"gander/backend/compact"
-	"gander/backend/hint"
-	"gander/backend/prompt"
-	"gander/backend/provider"
+	"gander/backend/library/hint"
+	"gander/backend/model/compact"
+	"gander/backend/model/provider"
+	"gander/backend/model/refusal"
 )
 
 const (
@@ -123,9 +123,9 @@ func lastEnd(entries []chat.Entry) chat.End {
 
 // setAside repeats a refused request with histories that lack some parts, until it knows which the service minds.
 // It records those, and tells the user. If none are found, it returns the refusal.
-func (s *stepper) setAside(ctx context.Context, refusal error, parts []chat.Part, repeat func([]chat.Entry) error) error {
+func (s *stepper) setAside(ctx context.Context, refused error, parts []chat.Part, repeat func([]chat.Entry) error) error {
 	entries := slices.Clip(s.owner.Entries())
-	found, err := aside.Find(parts, provider.BlameOf(refusal) == provider.BlamesPicture, func(without []chat.Part) (bool, error) {
+	found, err := refusal.Find(parts, provider.BlameOf(refused) == provider.BlamesPicture, func(without []chat.Part) (bool, error) {
 		err := repeat(append(entries, s.asideEntry(without, 0)))
 		if provider.BlameOf(err) != provider.BlamesNothing {
 			return false, nil
@@ -138,14 +138,14 @@ func (s *stepper) setAside(ctx context.Context, refusal error, parts []chat.Part
 	case err != nil:
 		return err
 	case len(found) == 0:
-		return refusal
+		return refused
 	}
 	key := "problem.setAsideRefused"
-	if provider.IsFiltered(refusal) {
+	if provider.IsFiltered(refused) {
 		key = "problem.setAside"
 	}
-	service := chat.AsProblem(refusal).Phrase.Values["provider"]
-	notice := &chat.Problem{Phrase: chat.Say(key, "provider", service, "parts", partNames(found)), Calm: true}
+	service := chat.AsProblem(refused).Phrase.Values["provider"]
+	notice := &chat.Problem{Phrase: chat.NewPhrase(key, "provider", service, "parts", partNames(found)), Calm: true}
 	return s.owner.Record(s.asideEntry(found, 0), chat.Entry{Notice: notice})
 }
 
@@ -193,5 +193,5 @@ func (s *stepper) shorten(parts []chat.Part) error {
 	if err := s.owner.Record(s.asideEntry(parts, size)); err != nil {
 		return err
 	}
-	return s.owner.Notice(&chat.Problem{Phrase: chat.Say("problem.setAsideLong", "parts", partNames(parts)), Calm: true})
+	return s.owner.Notice(&chat.Problem{Phrase: chat.NewPhrase("problem.setAsideLong", "parts", partNames(parts)), Calm: true})
 }

@@ -62,7 +62,7 @@ func TestAFilteredResultIsSetAsideAndStaysStored(t *testing.T) {
 
 	c.model.Filter("")
 	other := c.view(id).Summary.Model.With(chat.Model{Name: "other"})
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Model: &other}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Model: &other}))
 	c.follow(id)
 	testkit.Contains(t, c.results()[0], banned)
 }
@@ -89,7 +89,7 @@ func TestAFilteredMessageFailsItsOwnTaskAndNoOther(t *testing.T) {
 	c.model.Filter(banned)
 	id := c.finished(chat.ModeSmart)
 	for range 2 {
-		testkit.OK(t, c.Chats.Send(id, Task{Prompt: "What is a " + banned + "?"}))
+		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "What is a " + banned + "?"}))
 		testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.filtered")
 	}
 	testkit.Equal(t, c.noticeKeys(id), nil)
@@ -151,7 +151,7 @@ func TestARefusalWithNoReasonIsLookedIntoTheSecondTime(t *testing.T) {
 	testkit.Write(t, c.folder, "novel.txt", banned)
 	id := c.start(chat.ModeSmart)
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.refused")
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.setAsideRefused"})
 }
@@ -183,7 +183,7 @@ func TestAnOversizedMessageCostsNeitherTheHistoryNorASummary(t *testing.T) {
 	c.model.Limit(25_000)
 	id := c.finished(chat.ModeSmart)
 	long := "Plums. " + strings.Repeat("word ", 200_000)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: long}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: long}))
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
 
 	c.Close()

@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"strings"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/document"
-	"gander/backend/invisible"
-	"gander/backend/picture"
-	"gander/backend/store"
+	"gander/backend/history/store"
+	"gander/backend/office/docread"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/picture"
 )
 
 const (
@@ -124,28 +124,28 @@ func notShown(why error) string { return fmt.Sprintf("(It is not shown, because 
 
 // glance returns a file as text and pictures.
 func glance(ctx context.Context, file upload) (text string, pictures [][]byte, _ error) {
-	content, err := document.Read(ctx, file.name, file.data, document.Selection{})
+	content, err := docread.Read(ctx, file.name, file.data, docread.Selection{})
 	for _, picture := range content.Pictures {
 		pictures = append(pictures, picture.Data)
 	}
 	return content.Text, pictures, err
 }
 
-// A Glimpse is the start of a file, for its card.
-type Glimpse struct {
+// A FilePreview is the start of a file, for its card.
+type FilePreview struct {
 	Bytes   int    `json:"bytes"`
 	Text    string `json:"text"`
 	Picture []byte `json:"-"`
 }
 
-// GlimpseOf reads the start of a file.
-func GlimpseOf(ctx context.Context, path string) (Glimpse, error) {
+// PreviewFile reads the start of a file.
+func PreviewFile(ctx context.Context, path string) (FilePreview, error) {
 	data, err := readAtMost(path, filetool.MaxBytes)
 	if err != nil {
-		return Glimpse{}, err
+		return FilePreview{}, err
 	}
 	text, pictures, _ := glance(ctx, upload{filepath.Base(path), path, data}) // then its card has only its name
-	glimpse := Glimpse{Bytes: len(data), Text: invisible.Reveal(chat.Head(text, 600))}
+	glimpse := FilePreview{Bytes: len(data), Text: invisible.Reveal(chat.Head(text, 600))}
 	if len(pictures) > 0 {
 		glimpse.Picture, _ = picture.Fit(pictures[0]) // then it has none
 	}

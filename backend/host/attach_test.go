@@ -18,15 +18,15 @@ func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 	testkit.OK(t, err)
 	testkit.OK(t, c.Chats.Rewind(t.Context(), id, 1))
 	for _, to := range []string{id, branch.ID} {
-		held, err := c.Chats.HoldAttachments(id, 1)
+		held, err := c.Chats.StageAttachments(id, 1)
 		testkit.OK(t, err)
-		testkit.OK(t, c.Chats.Send(to, Task{Prompt: "Look again", Files: held.Paths}))
+		testkit.OK(t, c.Chats.Send(to, UserMessage{Prompt: "Look again", Files: held.Paths}))
 		c.ends(to, chat.ReasonDone)
 		testkit.Contains(t, c.model.Last().Messages[1].Raw, "Look again", "note.txt", "Rent: 900", "long.txt", "data:image/png")
 	}
 
 	testkit.OK(t, os.Remove(filepath.Join(c.Profile.Data, "chats", id, "files", c.view(id).Entries[0].Files[0].File)))
-	held, err := c.Chats.HoldAttachments(id, 1)
+	held, err := c.Chats.StageAttachments(id, 1)
 	testkit.OK(t, err)
 	testkit.Equal(t, []any{len(held.Paths), held.Missing}, []any{2, []string{"note.txt"}})
 }
@@ -34,12 +34,12 @@ func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 func TestAPastedFileStaysIfItsMessageIsNotStored(t *testing.T) {
 	c := newClient(t, done)
 	id := c.finished(chat.ModeSmart)
-	testkit.OK(t, c.Chats.with(id, func(o *owner) error {
+	testkit.OK(t, c.Chats.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) { summary.Parent = "other" }) // A sub-task takes no message.
 	}))
-	pasted, err := c.Chats.Hold("pasted.txt", []byte("only copy"))
+	pasted, err := c.Chats.StageFile("pasted.txt", []byte("only copy"))
 	testkit.OK(t, err)
-	testkit.Problem(t, c.Chats.Send(id, Task{Files: []string{pasted}}), "problem.subTask")
+	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{pasted}}), "problem.subTask")
 	testkit.Equal(t, testkit.Read(t, pasted), "only copy")
 }
 
@@ -53,12 +53,12 @@ func numberedLines(count int) string {
 
 func (c *client) sendFiles(mode chat.Mode, namesAndTexts ...string) string {
 	c.t.Helper()
-	task := Task{Prompt: "Sum it up"}
+	task := UserMessage{Prompt: "Sum it up"}
 	for i := 0; i < len(namesAndTexts); i += 2 {
 		task.Files = append(task.Files, testkit.Write(c.t, c.folder, namesAndTexts[i], namesAndTexts[i+1]))
 	}
 	c.model.Script(done)
-	id := c.startWith(Setup{Folder: c.folder, Mode: mode}, task).ID
+	id := c.startWith(ChatOptions{Folder: c.folder, Mode: mode}, task).ID
 	c.ends(id, chat.ReasonDone)
 	return id
 }
@@ -91,7 +91,7 @@ func TestALongAttachmentFollowsTheChatsToolsAndWindow(t *testing.T) {
 	testkit.Contains(t, c.model.Last().Texts("user")[0], "Read it with your tools")
 
 	c.window(16_000)
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Mode: chat.ModeChat}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeChat}))
 	c.follow(id)
 	sent := c.model.Last().Texts("user")[0]
 	testkit.Contains(t, sent, "line1500,end", "Only its start fits", "Fin")
@@ -99,7 +99,7 @@ func TestALongAttachmentFollowsTheChatsToolsAndWindow(t *testing.T) {
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.attachmentCut"})
 
 	c.set(false, "extensions", "developer", "enabled")
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Mode: chat.ModeSmart}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeSmart}))
 	c.window(128_000)
 	c.follow(id)
 	testkit.Contains(t, c.model.Last().Texts("user")[0], "line9000,end")

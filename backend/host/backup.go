@@ -15,7 +15,7 @@ import (
 
 	"filippo.io/age"
 
-	"gander/backend/fence"
+	"gander/backend/safety/fence"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/profile"
+	"gander/backend/platform/profile"
 	"gander/backend/testkit"
 )
 
@@ -37,12 +37,12 @@ func BenchmarkStep(b *testing.B) {
 			own = append(own, time.Since(answered))
 		}
 	})
-	setup := Setup{Folder: b.TempDir(), Mode: chat.ModeAuto, Model: chat.Model{Provider: "test", Name: "vast"}}
+	setup := ChatOptions{Folder: b.TempDir(), Mode: chat.ModeAuto, Model: chat.Model{Provider: "test", Name: "vast"}}
 	setup.Extensions = []chat.OwnExtension{{Name: "kit", Command: server[0], Args: server[1:]}}
 	for b.Loop() {
 		own, whole = nil, nil
 		ended := make(chan chat.End)
-		_, err := h.Chats.Start(setup, Task{Prompt: "Work", MaxTurns: steps, ended: func(end chat.End) { ended <- end }})
+		_, err := h.Chats.Start(setup, UserMessage{Prompt: "Work", MaxTurns: steps, ended: func(end chat.End) { ended <- end }})
 		testkit.OK(b, err)
 		testkit.Equal(b, <-ended, chat.End{Reason: chat.ReasonTurnLimit})
 	}

@@ -10,7 +10,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/proposal"
+	"gander/backend/extension/proposal"
 	"gander/backend/testkit"
 )
 
@@ -40,7 +40,7 @@ func TestEachProgramInTheCatalogueStartsWhileConfined(t *testing.T) {
 			for _, input := range p.Inputs {
 				values[input.Name] = []string{"no-real-key"}
 			}
-			testkit.OK(t, c.Intake.Accept(t.Context(), proposal.Where{Place: proposal.PlaceCatalogue}, proposal.Acceptance{ID: p.ID, Values: values}))
+			testkit.OK(t, c.Installer.Accept(t.Context(), proposal.Query{Place: proposal.PlaceCatalogue}, proposal.Acceptance{ID: p.ID, Values: values}))
 			tools, err := c.Extensions.Toolset(t.Context(), chat.Summary{Folder: c.folder})
 			testkit.OK(t, err)
 			for _, failure := range tools.Failures {

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/fence"
-	"gander/backend/invisible"
-	"gander/backend/text"
-	"gander/backend/undo"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/undo"
 )
 
 const (
@@ -23,15 +23,15 @@ const (
 )
 
 // setOf names the changes of one of the chat's tasks. The caller does not hold the owner's lock.
-func (o *owner) setOf(seq int) undo.Set {
+func (o *session) setOf(seq int) undo.Set {
 	return undo.Set{Chat: o.id, Seq: seq, Folder: o.Summary().Folder}
 }
 
 // changes lists what a task did to files, as the user is shown it.
-func (o *owner) changes(set int) ([]undo.FileChange, error) { return o.chats.changesIn(o.setOf(set)) }
+func (o *session) changes(set int) ([]undo.FileChange, error) { return o.chats.changesIn(o.setOf(set)) }
 
 // changedIn returns the entry that closes a set, or none if nothing has changed.
-func (o *owner) changedIn(set int) []chat.Entry {
+func (o *session) changedIn(set int) []chat.Entry {
 	changes, err := o.chats.host.Guard.Undo.Changes(undo.Set{Chat: o.id, Seq: set})
 	if err != nil {
 		return []chat.Entry{{Notice: chat.NewProblem("problem.notRecorded").Because(err)}}
@@ -39,11 +39,11 @@ func (o *owner) changedIn(set int) []chat.Entry {
 	if len(changes) == 0 {
 		return nil
 	}
-	return []chat.Entry{{Changed: &chat.Changed{Set: set, Count: len(changes)}}}
+	return []chat.Entry{{Changed: &chat.FilesChanged{Set: set, Count: len(changes)}}}
 }
 
 // abandonedAppCalls returns the entries that close the calls of apps whose process died.
-func (o *owner) abandonedAppCalls() (closing []chat.Entry) {
+func (o *session) abandonedAppCalls() (closing []chat.Entry) {
 	for _, entry := range chat.OpenAppCalls(o.file.Entries()) {
 		o.chats.host.Guard.Undo.Recover()
 		closing = append(closing, chat.CloseAppCall(o.file.Entries(), entry))
@@ -53,7 +53,7 @@ func (o *owner) abandonedAppCalls() (closing []chat.Entry) {
 }
 
 // interrupted returns the entries that close a task whose process died.
-func (o *owner) interrupted() []chat.Entry {
+func (o *session) interrupted() []chat.Entry {
 	entries, set := o.file.Entries(), 0
 	for _, entry := range entries {
 		if entry.Prompt != "" || entry.Resume != nil {
@@ -98,8 +98,8 @@ func (c *Chats) Diff(id string, set int, change string) (string, error) {
 }
 
 // idle runs a command on a chat that is not at work, and keeps it so.
-func (c *Chats) idle(ctx context.Context, id string, command func(context.Context, *owner) error) error {
-	return c.with(id, func(o *owner) error {
+func (c *Chats) idle(ctx context.Context, id string, command func(context.Context, *session) error) error {
+	return c.with(id, func(o *session) error {
 		o.mu.Lock()
 		busy := o.task != nil || o.restoring
 		o.restoring = o.restoring || !busy
@@ -118,13 +118,13 @@ func (c *Chats) idle(ctx context.Context, id string, command func(context.Contex
 
 // Undo undoes a task's changes with these ids, or all of them if there are none; or it makes them again.
 func (c *Chats) Undo(ctx context.Context, id string, set int, changes []string, redo bool) error {
-	return c.idle(ctx, id, func(ctx context.Context, o *owner) error {
+	return c.idle(ctx, id, func(ctx context.Context, o *session) error {
 		_, err := o.restore(ctx, set, changes, redo)
 		return err
 	})
 }
 
-func (o *owner) restore(ctx context.Context, seq int, ids []string, redo bool) (chat.Undo, error) {
+func (o *session) restore(ctx context.Context, seq int, ids []string, redo bool) (chat.Undo, error) {
 	restore := o.chats.host.Guard.Undo.Undo
 	if redo {
 		restore = o.chats.host.Guard.Undo.Redo
@@ -149,7 +149,7 @@ func (o *owner) restore(ctx context.Context, seq int, ids []string, redo bool) (
 	return done, errors.Join(err, o.Record(append(entries, chat.Entry{Undo: &done})...))
 }
 
-func (o *owner) undoEntry(seq int, outcome undo.Outcome, redo bool) chat.Undo {
+func (o *session) undoEntry(seq int, outcome undo.Outcome, redo bool) chat.Undo {
 	done := chat.Undo{Set: seq, Redo: redo, Count: len(outcome.Done)}
 	for _, exception := range outcome.Exceptions {
 		exception.Path = invisible.Reveal(exception.Path)
@@ -190,7 +190,7 @@ func note(heading string, lines []string) string {
 }
 
 // setsFrom returns the sets since an entry that have something left to undo, newest first, and all of that.
-func (o *owner) setsFrom(from, until int) (sets []int, left []undo.FileChange, _ error) {
+func (o *session) setsFrom(from, until int) (sets []int, left []undo.FileChange, _ error) {
 	for _, entry := range slices.Backward(o.Entries()) {
 		if entry.Changed == nil || entry.Changed.Set < from || entry.Changed.Set >= until {
 			continue

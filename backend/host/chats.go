@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/provider/retry"
-	"gander/backend/store"
+	"gander/backend/history/store"
+	"gander/backend/model/provider/retry"
 )
 
 const maxTitleLength = 120
@@ -35,7 +35,7 @@ type Chats struct {
 	surveyed bool // whether the index of words has been held against all chats; guarded by indexing
 
 	mu        sync.Mutex
-	open      map[string]*owner
+	open      map[string]*session
 	announced map[string]chat.Summary // what clients have been told of each chat
 	unindexed map[string]chat.Summary // those that have changed since the last search
 	trashed   bool                    // whether this process has deleted a chat
@@ -75,7 +75,7 @@ func (c *Chats) wait(job func() error) error {
 }
 
 // with runs a command on an open chat.
-func (c *Chats) with(id string, command func(*owner) error) error {
+func (c *Chats) with(id string, command func(*session) error) error {
 	o, err := c.hold(id)
 	if err != nil {
 		return err
@@ -84,27 +84,27 @@ func (c *Chats) with(id string, command func(*owner) error) error {
 	return command(o)
 }
 
-// A Setup is how a new chat begins. An unset model or mode is the default.
-type Setup struct {
+// A ChatOptions is how a new chat begins. An unset model or mode is the default.
+type ChatOptions struct {
 	// ID is set by callers that need it before the chat exists.
 	ID string `json:"-"`
 	// Name is a title that the user chose.
 	Name string `json:"-"`
 	// Folder is empty for a folder of the chat's own.
-	Folder       string              `json:"folder"`
-	Model        chat.Model          `json:"model"`
-	Mode         chat.Mode           `json:"mode"`
-	Instructions string              `json:"-"`
-	Extensions   []chat.OwnExtension `json:"-"`
-	With         []string            `json:"-"`
-	Container    string              `json:"-"`
-	Without      []string            `json:"-"`
-	Tour         bool                `json:"-"`
-	chat.Course  `json:"-"`
+	Folder         string              `json:"folder"`
+	Model          chat.Model          `json:"model"`
+	Mode           chat.Mode           `json:"mode"`
+	Instructions   string              `json:"-"`
+	Extensions     []chat.OwnExtension `json:"-"`
+	With           []string            `json:"-"`
+	Container      string              `json:"-"`
+	Without        []string            `json:"-"`
+	Tour           bool                `json:"-"`
+	chat.RunConfig `json:"-"`
 }
 
 // Start makes a chat, and begins its first task.
-func (c *Chats) Start(setup Setup, task Task) (chat.Summary, error) {
+func (c *Chats) Start(setup ChatOptions, task UserMessage) (chat.Summary, error) {
 	if err := cmp.Or(task.read(), c.host.expand(&task, setup.Folder, &setup)); err != nil {
 		return chat.Summary{}, err
 	}
@@ -134,7 +134,7 @@ func (c *Chats) Start(setup Setup, task Task) (chat.Summary, error) {
 	return o.Summary(), nil
 }
 
-func (c *Chats) summaryFor(setup Setup, prompt string) (chat.Summary, error) {
+func (c *Chats) summaryFor(setup ChatOptions, prompt string) (chat.Summary, error) {
 	model, mode, err := c.host.Defaults()
 	if err != nil {
 		return chat.Summary{}, err
@@ -142,7 +142,7 @@ func (c *Chats) summaryFor(setup Setup, prompt string) (chat.Summary, error) {
 	now := time.Now()
 	summary := chat.Summary{
 		ID: setup.ID, Title: setup.Name, Named: setup.Name != "", Created: now, Updated: now, State: chat.StateIdle,
-		Mode: mode, Instructions: setup.Instructions, Container: setup.Container, Tour: setup.Tour, Course: setup.Course,
+		Mode: mode, Instructions: setup.Instructions, Container: setup.Container, Tour: setup.Tour, RunConfig: setup.RunConfig,
 		Extensions: setup.Extensions, With: setup.With, Without: setup.Without,
 	}
 	if summary.ID == "" {
@@ -151,7 +151,7 @@ func (c *Chats) summaryFor(setup Setup, prompt string) (chat.Summary, error) {
 	if !summary.Named {
 		summary.Title = workingTitle(prompt)
 	}
-	change, err := c.checked(chat.Change{Model: new(model.With(setup.Model)), Mode: setup.Mode, Folder: setup.Folder})
+	change, err := c.checked(chat.SettingsChange{Model: new(model.With(setup.Model)), Mode: setup.Mode, Folder: setup.Folder})
 	if err == nil && change.Folder == "" {
 		change.Folder, err = newWorkspace(c.host.Profile.Workspaces, prompt, now)
 	}
@@ -160,16 +160,16 @@ func (c *Chats) summaryFor(setup Setup, prompt string) (chat.Summary, error) {
 }
 
 // checkedDefaults fails if a new chat would have no model.
-func (c *Chats) checkedDefaults() (chat.Change, error) {
+func (c *Chats) checkedDefaults() (chat.SettingsChange, error) {
 	model, _, err := c.host.Defaults()
 	if err != nil {
-		return chat.Change{}, err
+		return chat.SettingsChange{}, err
 	}
-	return c.checked(chat.Change{Model: &model})
+	return c.checked(chat.SettingsChange{Model: &model})
 }
 
 // checked returns a change with its mode and folder in their proper form.
-func (c *Chats) checked(change chat.Change) (_ chat.Change, err error) {
+func (c *Chats) checked(change chat.SettingsChange) (_ chat.SettingsChange, err error) {
 	if change.Mode != "" {
 		if change.Mode, err = chat.ParseMode(string(change.Mode)); err != nil {
 			return change, err
@@ -194,23 +194,23 @@ func (c *Chats) checked(change chat.Change) (_ chat.Change, err error) {
 }
 
 // Change switches a chat's model, mode or folder, from its next step on.
-func (c *Chats) Change(id string, change chat.Change) error {
+func (c *Chats) Change(id string, change chat.SettingsChange) error {
 	change, err := c.checked(change)
 	if err != nil {
 		return err
 	}
-	return c.with(id, func(o *owner) error {
-		if change = change.Against(o.Summary()); change == (chat.Change{}) {
+	return c.with(id, func(o *session) error {
+		if change = change.Against(o.Summary()); change == (chat.SettingsChange{}) {
 			return nil
 		}
 		return o.Record(chat.Entry{Change: &change})
 	})
 }
 
-// Extend gives a chat a setup's extensions, and its instructions and container unless those are empty.
-func (c *Chats) Extend(id string, setup Setup) error {
+// ApplyExtensions gives a chat a setup's extensions, and its instructions and container unless those are empty.
+func (c *Chats) ApplyExtensions(id string, setup ChatOptions) error {
 	extensions := setup.Extensions
-	return c.with(id, func(o *owner) error {
+	return c.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) {
 			summary.Instructions, summary.Container = cmp.Or(setup.Instructions, summary.Instructions), cmp.Or(setup.Container, summary.Container)
 			kept := slices.DeleteFunc(slices.Clone(summary.Extensions), func(old chat.OwnExtension) bool {
@@ -224,7 +224,7 @@ func (c *Chats) Extend(id string, setup Setup) error {
 
 // SwitchExtension switches an extension on or off for one chat, from its next step on.
 func (c *Chats) SwitchExtension(id, key string, on bool) error {
-	return c.with(id, func(o *owner) error {
+	return c.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) {
 			summary.Without = slices.DeleteFunc(slices.Clone(summary.Without), func(other string) bool { return other == key })
 			if !on {
@@ -239,14 +239,14 @@ func (c *Chats) Rename(id, title string) error {
 	if title = chat.Excerpt(title, maxTitleLength); title == "" {
 		return chat.NewProblem("problem.emptyTitle")
 	}
-	return c.with(id, func(o *owner) error {
+	return c.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) { summary.Title, summary.Named = title, true })
 	})
 }
 
 // Summary returns a chat without its history.
 func (c *Chats) Summary(id string) (summary chat.Summary, err error) {
-	err = c.with(id, func(o *owner) error { summary = o.Summary(); return nil })
+	err = c.with(id, func(o *session) error { summary = o.Summary(); return nil })
 	return summary, err
 }
 

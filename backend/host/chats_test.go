@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/store"
+	"gander/backend/history/store"
 	"gander/backend/testkit"
 )
 
@@ -42,7 +42,7 @@ func TestACrashedTaskIsClosedAndItsCallsNeverRunAgain(t *testing.T) {
 	testkit.Equal(t, c.list()[0].State, chat.StateFailed)
 	c.ends(id, chat.ReasonInterrupted)
 
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done interrupted")
 	testkit.Contains(t, c.results()[1], "result unknown")
@@ -52,7 +52,7 @@ func TestACrashedTaskIsClosedAndItsCallsNeverRunAgain(t *testing.T) {
 func TestAChatThatCrashedBeforeItsFirstMessageCanGoOn(t *testing.T) {
 	c := newClient(t, done)
 	id := c.crashed()
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	c.Close()
 	testkit.Equal(t, c.model.Titles(), 0)
@@ -62,16 +62,16 @@ func TestABadStartLeavesNothingBehind(t *testing.T) {
 	c := newClient(t)
 	file := testkit.Write(t, c.folder, "file", "")
 	for key, start := range map[string]struct {
-		setup  Setup
+		setup  ChatOptions
 		prompt string
 	}{
-		"problem.emptyMessage":    {Setup{}, " \n"},
-		"problem.messageTooLarge": {Setup{}, strings.Repeat("x", MaxPromptBytes+1)},
-		"problem.unknownMode":     {Setup{Mode: "reckless"}, "Hi"},
-		"problem.folderMissing":   {Setup{Folder: file}, "Hi"},
-		"problem.noModel":         {Setup{Model: chat.Model{Provider: "other"}}, "Hi"},
+		"problem.emptyMessage":    {ChatOptions{}, " \n"},
+		"problem.messageTooLarge": {ChatOptions{}, strings.Repeat("x", MaxPromptBytes+1)},
+		"problem.unknownMode":     {ChatOptions{Mode: "reckless"}, "Hi"},
+		"problem.folderMissing":   {ChatOptions{Folder: file}, "Hi"},
+		"problem.noModel":         {ChatOptions{Model: chat.Model{Provider: "other"}}, "Hi"},
 	} {
-		_, err := c.Chats.Start(start.setup, Task{Prompt: start.prompt})
+		_, err := c.Chats.Start(start.setup, UserMessage{Prompt: start.prompt})
 		testkit.Problem(t, err, key)
 	}
 	testkit.Equal(t, len(c.list()), 0)
@@ -80,7 +80,7 @@ func TestABadStartLeavesNothingBehind(t *testing.T) {
 
 func TestAChatWithoutAFolderGetsItsOwn(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	summary := c.startWith(Setup{Mode: chat.ModeAuto}, Task{Prompt: "Write"})
+	summary := c.startWith(ChatOptions{Mode: chat.ModeAuto}, UserMessage{Prompt: "Write"})
 	c.ends(summary.ID, chat.ReasonDone)
 	testkit.Equal(t, filepath.Dir(summary.Folder), c.Profile.Workspaces)
 	testkit.Equal(t, testkit.Names(summary.Folder), []string{"a"})
@@ -142,10 +142,10 @@ func TestDeleteStopsAChatAndCanBeUndone(t *testing.T) {
 	c.ends(id, chat.ReasonStopped)
 	c.await("it is removed", func(event chat.Event) bool { return event.Removed && event.ChatID == id })
 	testkit.Equal(t, []int{len(c.list()), len(c.Router.Pending())}, []int{0, 0})
-	testkit.Problem(t, c.Chats.Send(id, Task{Prompt: "Hi"}), "problem.chatNotFound")
+	testkit.Problem(t, c.Chats.Send(id, UserMessage{Prompt: "Hi"}), "problem.chatNotFound")
 
 	removed := c.Events.Seq()
-	testkit.OK(t, c.Chats.Restore(id))
+	testkit.OK(t, c.Chats.Undelete(id))
 	c.await("it is back", func(event chat.Event) bool { return event.Seq > removed && event.Summary != nil })
 	c.follow(id)
 }
@@ -160,26 +160,26 @@ func TestWhoeverStillHoldsADeletedChatCannotBringItBack(t *testing.T) {
 	testkit.OK(t, c.Chats.Delete(id))
 
 	testkit.Problem(t, held.amend(func(summary *chat.Summary) { summary.Title = "Late" }), "problem.chatNotFound")
-	testkit.Problem(t, held.begin(Task{}, chat.Entry{Prompt: "Late"}), "problem.chatNotFound")
+	testkit.Problem(t, held.begin(UserMessage{}, chat.Entry{Prompt: "Late"}), "problem.chatNotFound")
 	_, err = c.Chats.View(id)
 	testkit.Problem(t, err, "problem.chatNotFound")
 
 	removed := c.Events.Seq()
-	testkit.OK(t, c.Chats.Restore(id))
+	testkit.OK(t, c.Chats.Undelete(id))
 	c.await("it is back", func(event chat.Event) bool { return event.Seq > removed && event.Summary != nil })
 	c.follow(id)
 }
 
 func TestADeletedChatIsPurgedWithItsSecretsButNotItsFolder(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	own, err := c.Extensions.Adopt(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
+	own, err := c.Extensions.ParseForChat(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
 	testkit.OK(t, err)
-	c.startWith(Setup{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}}, Task{Prompt: "Write"})
+	c.startWith(ChatOptions{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}}, UserMessage{Prompt: "Write"})
 	c.ends("mine", chat.ReasonDone)
 	testkit.OK(t, c.Chats.Delete("mine"))
 
 	c = c.restarted()
-	testkit.Problem(t, c.Chats.Restore("mine"), "problem.chatNotFound")
+	testkit.Problem(t, c.Chats.Undelete("mine"), "problem.chatNotFound")
 	testkit.Lacks(t, testkit.Read(t, c.Profile.SecretsFile()), "TOKEN")
 	testkit.Equal(t, testkit.Names(c.folder), []string{"a"})
 }

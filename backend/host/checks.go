@@ -13,13 +13,13 @@ import (
 
 	"gander/backend/builtin/developer"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
 )
 
 // recipesOf returns the recipes that make demands of a chat's latest message:
 // the chat's own if that is its first, and those typed as it or while it was worked on.
-func recipesOf(summary chat.Summary, entries []chat.Entry) (recipes []chat.Brief) {
+func recipesOf(summary chat.Summary, entries []chat.Entry) (recipes []chat.RecipeRef) {
 	if summary.Recipe != nil && chat.IsFirstTask(entries) {
 		recipes = append(recipes, *summary.Recipe)
 	}
@@ -40,19 +40,19 @@ func schemaOf(summary chat.Summary, entries []chat.Entry) (schema string) {
 }
 
 // finalTool takes the answer that a recipe asks for, if it fits.
-func finalTool(schema string) extension.Tool {
-	return extension.Tool{
+func finalTool(schema string) tool.Tool {
+	return tool.Tool{
 		Tool:        provider.Tool{Name: chat.FinalTool, Description: "Give your final answer. You must call this once before you finish.", Schema: json.RawMessage(schema)},
-		Presenter:   extension.PresentSubject(chat.VerbAnswer, func(string, struct{}) string { return "" }),
+		Presenter:   tool.PresentSubject(chat.VerbAnswer, func(string, struct{}) string { return "" }),
 		Interactive: true, Core: true,
-		Call: func(_ context.Context, call extension.Invocation) (extension.Output, error) {
-			wanted := extension.Lenient[jsonschema.Schema]([]byte(schema))
+		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
+			wanted := tool.DecodeLoosely[jsonschema.Schema]([]byte(schema))
 			wanted.Schema = "" // the library knows only some drafts by name
 			resolved, err := wanted.Resolve(nil)
 			if err == nil {
-				err = resolved.Validate(extension.Lenient[any](call.Arguments))
+				err = resolved.Validate(tool.DecodeLoosely[any](call.Arguments))
 			}
-			return extension.Output{Text: "Accepted. Now finish with one short sentence."}, err
+			return tool.Output{Text: "Accepted. Now finish with one short sentence."}, err
 		},
 	}
 }
@@ -114,7 +114,7 @@ func (s *stepper) check(ctx context.Context, retry *chat.Retry, entries []chat.E
 func (s *stepper) command(ctx context.Context, command string, seconds int) (result chat.Result, _ error) {
 	arguments, _ := json.Marshal(map[string]any{"command": command, "timeout_secs": seconds}) // it is text and a number
 	summary := s.owner.Summary()
-	g := s.host.gate(s.witness(), summary, s.set, extension.NewToolset(s.host.Extensions.Builtin(developer.Key).Tools))
+	g := s.host.gate(s.witness(), summary, s.set, tool.NewSet(s.host.Extensions.Builtin(developer.Key).Tools))
 	call := chat.Call{ID: chat.NewCallID(), Tool: "shell", Arguments: arguments}
 	call.Action = g.Describe(call)
 	if err := s.owner.Record(chat.Entry{Check: &call}); err != nil {

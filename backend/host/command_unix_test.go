@@ -16,8 +16,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
 )
 
@@ -75,7 +75,7 @@ func TestWithoutASandboxOnlyPlainReadingGoesUnasked(t *testing.T) {
 	approval := c.answer(chat.ChoiceNo, "").Approval
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done done declined")
-	testkit.Equal(t, approval.Undo, chat.Effect{Phrase: chat.Say("effect.noSandbox"), Grave: true})
+	testkit.Equal(t, approval.Undo, chat.Effect{Phrase: chat.NewPhrase("effect.noSandbox"), Grave: true})
 
 	c.model.Script(testkit.Use(shell("touch b")), done)
 	entries := c.view(c.finished(chat.ModeAuto)).Entries

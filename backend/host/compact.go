@@ -7,40 +7,40 @@ import (
 
 	"gander/backend/agent"
 	"gander/backend/chat"
-	"gander/backend/compact"
-	"gander/backend/models"
-	"gander/backend/provider"
+	"gander/backend/model/compact"
+	"gander/backend/model/modelservice"
+	"gander/backend/model/provider"
 )
 
-// Fullness is how much of its model's window a chat takes, in tokens.
-type Fullness struct {
+// ContextUsage is how much of its model's window a chat takes, in tokens.
+type ContextUsage struct {
 	Tokens int `json:"tokens"`
 	Window int `json:"window"`
 	// Known is unset if the window is only a guess.
 	Known bool `json:"known"`
 }
 
-// Fullness measures a chat.
-func (c *Chats) Fullness(id string) (Fullness, error) {
+// ContextUsage measures a chat.
+func (c *Chats) ContextUsage(id string) (ContextUsage, error) {
 	view, err := c.View(id)
 	model := view.Summary.Model
 	facts := c.host.Models.Facts(model)
-	return Fullness{compact.Tokens(provider.Request{Model: model, Messages: chat.Messages(view.Entries, model)}), facts.Window, facts.Traits.Window > 0}, err
+	return ContextUsage{compact.Tokens(provider.Request{Model: model, Messages: chat.Messages(view.Entries, model)}), facts.Window, facts.Traits.Window > 0}, err
 }
 
 // Compact begins to put a summary in the place of a chat's history.
 func (c *Chats) Compact(id string) error {
-	return c.with(id, func(o *owner) error {
+	return c.with(id, func(o *session) error {
 		if len(chat.Messages(o.Entries(), chat.Model{})) == 0 {
 			return chat.NewProblem("problem.nothingToSummarise")
 		}
-		return o.begin(Task{compact: true}, chat.Entry{Resume: &chat.Resume{Compact: true}})
+		return o.begin(UserMessage{compact: true}, chat.Entry{Resume: &chat.Resume{Compact: true}})
 	})
 }
 
 // Clear has the model forget a chat, which the user still sees.
 func (c *Chats) Clear(ctx context.Context, id string) error {
-	return c.idle(ctx, id, func(_ context.Context, o *owner) error { return o.Record(chat.Entry{Compaction: &chat.Compaction{}}) })
+	return c.idle(ctx, id, func(_ context.Context, o *session) error { return o.Record(chat.Entry{Compaction: &chat.Compaction{}}) })
 }
 
 // fitting asks for a reply, unless the request is too large. Then it makes room, and has the step prepared anew.
@@ -57,7 +57,7 @@ func (s *stepper) fitting(ctx context.Context, request provider.Request, show fu
 	return reply, err
 }
 
-func (s *stepper) isDueForSummary(request provider.Request, facts models.Facts) bool {
+func (s *stepper) isDueForSummary(request provider.Request, facts modelservice.Facts) bool {
 	current, _ := s.host.Settings.Read() // then the usual share holds
 	if facts.Own.OwnContext || current.CompactAt == 0 {
 		return false
@@ -68,7 +68,7 @@ func (s *stepper) isDueForSummary(request provider.Request, facts models.Facts) 
 }
 
 // makeRoom does the least that may get a request accepted which was refused for its size. facts are those from before the refusal.
-func (s *stepper) makeRoom(ctx context.Context, request provider.Request, facts models.Facts, refusal error) error {
+func (s *stepper) makeRoom(ctx context.Context, request provider.Request, facts modelservice.Facts, refusal error) error {
 	isFirst := len(request.Messages) == 1
 	if s.window() < facts.Window && (isFirst || s.unfolder.used) {
 		return nil // Fewer tools, or less of an attachment, may do it.

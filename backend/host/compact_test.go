@@ -62,7 +62,7 @@ func TestWhatNoSummaryCanMendIsNamed(t *testing.T) {
 	c.model.Limit(600)
 	testkit.Equal(t, c.ends(c.start(chat.ModeAuto), chat.ReasonFailed).Problem.Phrase.Key, "problem.toolsTooLong")
 
-	id := c.startWith(Setup{Folder: c.folder, Mode: chat.ModeChat}, Task{Prompt: strings.Repeat("word ", 2000)}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeChat}, UserMessage{Prompt: strings.Repeat("word ", 2000)}).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
 	c.model.Entitle(testkit.Say("The notes."))
 	c.follow(id)
@@ -107,7 +107,7 @@ func TestAMessageJoinsAWorkingChatAndOutlastsStop(t *testing.T) {
 	id := c.start(chat.ModeAuto)
 	for i, hold := range []chan struct{}{first, second, make(chan struct{})} {
 		c.streamed([]string{"One", "Two", "Three"}[i])
-		testkit.OK(t, c.Chats.Send(id, Task{Prompt: fmt.Sprint("Also ", i)}))
+		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: fmt.Sprint("Also ", i)}))
 		close(hold)
 	}
 	c.Chats.Stop(id)

@@ -10,28 +10,28 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/export"
-	"gander/backend/locale"
-	"gander/backend/store"
-	"gander/backend/text"
+	"gander/backend/history/export"
+	"gander/backend/history/store"
+	"gander/backend/platform/locale"
+	"gander/backend/platform/text"
 )
 
 // Branch makes a new chat of all that came before one of the user's messages, or of all if seq is 0.
 // It works in the same folder, as that is now.
 func (c *Chats) Branch(id string, seq int) (branch chat.Summary, err error) {
-	err = c.with(id, func(o *owner) error {
+	err = c.with(id, func(o *session) error {
 		view := o.view()
-		entries, title := view.Entries, chat.Say("dialog.copyTitle", "title", view.Summary.Title)
+		entries, title := view.Entries, chat.NewPhrase("dialog.copyTitle", "title", view.Summary.Title)
 		if seq < 0 || seq > len(entries) || seq > 0 && entries[seq-1].Prompt == "" {
 			return errors.New("there is no such message")
 		} else if seq > 0 {
-			entries, title = entries[:seq-1], chat.Say("dialog.branchTitle", "title", view.Summary.Title)
+			entries, title = entries[:seq-1], chat.NewPhrase("dialog.branchTitle", "title", view.Summary.Title)
 		}
 		// The secrets of the chat's own extensions stay with it.
 		branch = view.Summary
 		branch.ID, branch.Title, branch.Created, branch.Extensions, branch.Shelf = chat.NewID(), locale.Text(title), time.Now(), nil, chat.ShelfUsual
 		branch.Parent, branch.Grantee, branch.Schedule, branch.Trial = "", "", "", false
-		from, entries := o.file.Attachments(), chat.Detached(entries)
+		from, entries := o.file.Attachments(), chat.CopyForNewChat(entries)
 		return c.create(&branch, func(to store.Attachments) ([]chat.Entry, error) {
 			for _, name := range export.Referred(entries, from) {
 				if err := copyNew(filepath.Join(string(from), name), filepath.Join(string(to), name)); err != nil {
@@ -117,7 +117,7 @@ func (c *Chats) Export(id string, format export.Format) (Exported, error) {
 		return Exported{}, err
 	}
 	file := Exported{Unreadable: secrets.Unreadable}
-	err = c.with(id, func(o *owner) error {
+	err = c.with(id, func(o *session) error {
 		view := o.view()
 		view.Entries = moved(view.Entries, string(o.file.Attachments()), filesMark)
 		redact := c.host.Secrets.Redact
@@ -148,7 +148,7 @@ func (c *Chats) withoutSecrets(redact func(string) string, name string, data []b
 
 // importCopy makes a chat of an exported one, with the usual model and mode and a folder of its own.
 func (c *Chats) importCopy(whole export.Copy) (chat.Summary, error) {
-	summary, err := c.summaryFor(Setup{}, whole.Title)
+	summary, err := c.summaryFor(ChatOptions{}, whole.Title)
 	if err != nil {
 		return chat.Summary{}, err
 	}

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/compose"
-	"gander/backend/export"
-	"gander/backend/memory"
-	"gander/backend/schedule"
+	"gander/backend/history/export"
+	"gander/backend/library/memorystore"
+	"gander/backend/library/schedule"
+	"gander/backend/office/docwrite"
 	"gander/backend/testkit"
 )
 
@@ -23,7 +23,7 @@ func (c *client) withAttachments() string {
 	var picture bytes.Buffer
 	testkit.OK(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
 	elsewhere := c.t.TempDir()
-	id := c.startWith(Setup{Folder: c.folder}, Task{Prompt: "Look <b>here</b>", Files: []string{
+	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Look <b>here</b>", Files: []string{
 		testkit.Write(c.t, elsewhere, "note.txt", "Rent: 900</attached>"), testkit.Write(c.t, elsewhere, "long.txt", strings.Repeat("many words\n", 3000)),
 		testkit.Write(c.t, elsewhere, "dot.png", picture.String()),
 	}}).ID
@@ -41,12 +41,12 @@ func TestAttachmentsStayWithTheChat(t *testing.T) {
 
 	long := filepath.Join(c.Profile.Data, "chats", id, "files", c.view(id).Entries[0].Files[1].File)
 	c.model.Script(testkit.Use(testkit.Tool("read_file", "path", long)), done)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "Read it"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Read it"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.results()[0], "many words")
 
-	testkit.Problem(t, c.Chats.Send(id, Task{Files: []string{c.folder}}), "problem.notAFile")
-	testkit.Problem(t, c.Chats.Send(id, Task{Files: []string{filepath.Join(c.folder, "gone")}}), "problem.fileMissing")
+	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{c.folder}}), "problem.notAFile")
+	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{filepath.Join(c.folder, "gone")}}), "problem.fileMissing")
 }
 
 func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
@@ -86,7 +86,7 @@ func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
 func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	c := newClient(t, done)
 	id := c.withAttachments()
-	_, err := c.Memory.Save(memory.Note{Text: "Likes tea"})
+	_, err := c.Memory.Save(memorystore.Note{Text: "Likes tea"})
 	testkit.OK(t, err)
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 	ref, err := c.Recipes.Save("", "title: Letter\ndescription: Writes one\nprompt: Write\n")
@@ -102,7 +102,7 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	other := newClient(t)
 	other.model = c.model
 	testkit.Write(t, other.Profile.Config, "settings.yaml", "theme: dark\n")
-	_, err = other.Restore(t.Context(), path, "wrong")
+	_, err = other.RestoreBackup(t.Context(), path, "wrong")
 	testkit.Problem(t, err, "problem.passphrase")
 	testkit.Equal(t, other.list(), nil)
 	for _, want := range []int{1, 0} {
@@ -120,23 +120,23 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	other.talked("Hi", "Hello")
 	testkit.Contains(t, other.model.Last().System(), "Likes tea")
 
-	_, err = other.Restore(t.Context(), testkit.Write(t, other.folder, "x.zip", "text"), "")
+	_, err = other.RestoreBackup(t.Context(), testkit.Write(t, other.folder, "x.zip", "text"), "")
 	testkit.Problem(t, err, "problem.notABackup")
 }
 
 func TestACopyHoldsNoSecretAndNoFileThatItsHistoryLacks(t *testing.T) {
 	c := newClient(t, done, done)
-	letter, err := compose.Parse("The key is sk-very-secret")
+	letter, err := docwrite.Parse("The key is sk-very-secret")
 	testkit.OK(t, err)
-	packed, err := letter.Write(t.Context(), compose.Word, nil)
+	packed, err := letter.Write(t.Context(), docwrite.Word, nil)
 	testkit.OK(t, err)
 	wide := "\xff\xfe" + strings.Join(strings.Split("sk-very-secret", ""), "\x00") + "\x00"
-	id := c.startWith(Setup{Folder: c.folder}, Task{Prompt: "One", Files: []string{
+	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "One", Files: []string{
 		testkit.Write(t, c.folder, "env.txt", "KEY=sk-very-secret"), testkit.Write(t, c.folder, "wide.txt", wide), testkit.Write(t, c.folder, "key.docx", string(packed)),
 	}}).ID
 	c.ends(id, chat.ReasonDone)
 	second := len(c.view(id).Entries) + 1
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}}))
 	c.ends(id, chat.ReasonDone)
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 
@@ -159,7 +159,7 @@ func TestAPastedFileGoesOnceItIsAttached(t *testing.T) {
 	c := newClient(t, done)
 	own := testkit.Write(t, c.folder, "own.txt", "mine")
 	pasted := testkit.Write(t, c.Profile.HeldFolder(), "abc/pasted.txt", "pasted")
-	c.ends(c.startWith(Setup{Folder: c.folder}, Task{Files: []string{pasted, own}}).ID, chat.ReasonDone)
+	c.ends(c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Files: []string{pasted, own}}).ID, chat.ReasonDone)
 	testkit.Equal(t, len(testkit.Names(c.Profile.HeldFolder())), 0)
 	testkit.Equal(t, testkit.Read(t, own), "mine")
 }
@@ -175,7 +175,7 @@ func (c *client) backedUp() string {
 func TestARestoreAddsToWhatIsHere(t *testing.T) {
 	c, other := newClient(t), newClient(t)
 	for i, one := range []*client{c, other} {
-		_, err := one.Memory.Save(memory.Note{Text: fmt.Sprint("Note ", i)})
+		_, err := one.Memory.Save(memorystore.Note{Text: fmt.Sprint("Note ", i)})
 		testkit.OK(t, err)
 		testkit.Write(t, one.Profile.Config, "blocked-domains.txt", fmt.Sprintf("both.example\r\n%d.example", i))
 		testkit.Write(t, one.Profile.LedgerFolder(), "2024-01.jsonl", fmt.Sprintf("\n{\"task\":%d}\n", i))
@@ -207,7 +207,7 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 
 func TestARestoredChatIsAtHomeAndReplacesADamagedOne(t *testing.T) {
 	c, other := newClient(t, done), newClient(t)
-	first := c.startWith(Setup{}, Task{Files: []string{testkit.Write(t, c.folder, "note.txt", "Rent")}})
+	first := c.startWith(ChatOptions{}, UserMessage{Files: []string{testkit.Write(t, c.folder, "note.txt", "Rent")}})
 	c.ends(first.ID, chat.ReasonDone)
 	path, folder := c.backedUp(), filepath.Join(other.Profile.Data, "chats", first.ID)
 	testkit.OK(t, os.RemoveAll(first.Folder))

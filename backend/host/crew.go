@@ -12,7 +12,7 @@ import (
 
 // A lead is the task that a sub-task works for. It lends its mode, its grants, its bill and its record of changes.
 type lead struct {
-	owner *owner
+	owner *session
 	task  *task
 	// queues each take one, in this order, while the sub-task works.
 	queues []chan struct{}
@@ -26,7 +26,7 @@ type crew struct {
 	turns      map[string]chan struct{} // of the sub-recipes that run one at a time
 }
 
-func (o *owner) queuesFor(running *task, source string, sequential bool) ([]chan struct{}, error) {
+func (o *session) queuesFor(running *task, source string, sequential bool) ([]chan struct{}, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	c := &running.crew
@@ -68,7 +68,7 @@ func (l *lead) wait(ctx context.Context) (leave func()) {
 }
 
 // disband waits for the sub-tasks of a task that has been stopped, so that its record of changes is whole.
-func (o *owner) disband(running *task) {
+func (o *session) disband(running *task) {
 	o.mu.Lock()
 	subs := running.crew.all
 	o.mu.Unlock()
@@ -92,7 +92,7 @@ func (s *stepper) subTasks(ctx context.Context, _ []chat.Entry) ([]chat.Entry, e
 			case <-ctx.Done():
 				return nil, ctx.Err()
 			case <-running.steered:
-				if chat.HasUnheard(o.Entries()) {
+				if chat.HasUnsentInput(o.Entries()) {
 					return []chat.Entry{chat.Nudge("Some sub-tasks are still at work.", "")}, nil
 				}
 			}

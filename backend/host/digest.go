@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/compact"
+	"gander/backend/model/compact"
 )
 
 // digest summarises the results of older calls while the chat is idle. ctx ends when it no longer is.
@@ -25,7 +25,7 @@ func (c *Chats) digest(ctx context.Context, view chat.View) {
 			slog.Debug("older results stay whole", "chat", view.Summary.ID, "error", err)
 			return
 		}
-		err = c.with(view.Summary.ID, func(o *owner) error {
+		err = c.with(view.Summary.ID, func(o *session) error {
 			// The user may have gone back, or left this model, meanwhile.
 			if len(o.Entries()) != len(entries) {
 				return context.Canceled

@@ -12,15 +12,15 @@ import (
 
 	"gander/backend/builtin/developer"
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/doctor"
-	"gander/backend/extension"
-	"gander/backend/ledger"
-	"gander/backend/local"
-	"gander/backend/provider"
-	"gander/backend/runtimes"
-	"gander/backend/secret"
-	"gander/backend/sharedfile"
+	"gander/backend/extension/tool"
+	"gander/backend/host/doctor"
+	"gander/backend/model/ledger"
+	"gander/backend/model/local"
+	"gander/backend/model/provider"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/runtimes"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/sharedfile"
 )
 
 // A check's command ends at once unless something is wrong, but PowerShell can take long to start.
@@ -152,12 +152,12 @@ func (d *Doctor) model() doctor.Model {
 // runCommand uses the shell tool itself, confined as for a chat in that folder.
 func (d *Doctor) runCommand(ctx context.Context, command doctor.Command) (string, error) {
 	tools := developer.New().Tools
-	shell := tools[slices.IndexFunc(tools, func(tool extension.Tool) bool { return tool.Reach == extension.ReachSandbox })]
+	shell := tools[slices.IndexFunc(tools, func(shell tool.Tool) bool { return shell.Reach == tool.ReachSandbox })]
 	arguments, err := json.Marshal(map[string]any{"command": command.Script, "read_only": command.ReadOnly, "timeout_secs": checkSeconds})
 	if err != nil {
 		return "", err
 	}
-	call := extension.Invocation{
+	call := tool.Invocation{
 		Folder: command.Folder, Arguments: arguments, Fence: d.host.Guard.Fence(command.Folder, nil),
 		Waited: func() bool { return false }, Progress: func(string) {},
 	}

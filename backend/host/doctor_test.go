@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/doctor"
-	"gander/backend/runtimes"
+	"gander/backend/host/doctor"
+	"gander/backend/platform/runtimes"
 	"gander/backend/testkit"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
 	"gander/backend/extension"
-	"gander/backend/sandbox"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/sandbox"
 )
 
 // enclosing adds what the extension manager needs in order to keep programs in a sandbox.
@@ -20,10 +20,10 @@ func (h *Host) enclosing(options extension.Options) extension.Options {
 		return folder == where.Data || !disk.Within(folder, where.Data)
 	})
 	options.Sandbox = func() sandbox.Sandbox { return h.Guard.Sandbox() }
-	options.Granted = func(summary chat.Summary) extension.Granted {
+	options.Granted = func(summary chat.Summary) extension.GrantedFolders {
 		book, _ := h.Guard.Grants.Read() // one that cannot be read allows nothing
 		within := h.Guard.Fence(summary.Folder, book.For(summary.GrantedTo()))
-		return extension.Granted{Write: within.Write, Read: within.Read}
+		return extension.GrantedFolders{Write: within.Write, Read: within.Read}
 	}
 	return options
 }

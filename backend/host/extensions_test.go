@@ -13,9 +13,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
 )
 
@@ -55,7 +55,7 @@ func TestPrivateTextAsksOnceBeforeItGoesToAnOpenWorldTool(t *testing.T) {
 	// The yes outlasts a restart, and is for that service and that chat.
 	c = c.restarted()
 	c.model.Script(testkit.Use(search("web2", "d")), testkit.Use(search("other", "e")), done)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "More"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
 	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Action.Source, "other")
 	c.ends(id, chat.ReasonDone)
 	alone := c.another(Nobody)

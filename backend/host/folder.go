@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 
 	"gander/backend/chat"
 )

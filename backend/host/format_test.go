@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/memory"
-	"gander/backend/profile"
-	"gander/backend/schedule"
+	"gander/backend/library/memorystore"
+	"gander/backend/library/schedule"
+	"gander/backend/platform/profile"
 	"gander/backend/testkit"
 )
 
@@ -103,7 +103,7 @@ func TestEveryStoredProfileOpensWhole(t *testing.T) {
 		testkit.Equal(t, len(found), 1)
 		c.set(c.model.URL, "providers", "test", "base_url")
 		for _, summary := range c.list() {
-			testkit.OK(t, c.Chats.Change(summary.ID, chat.Change{Folder: t.TempDir()}))
+			testkit.OK(t, c.Chats.Change(summary.ID, chat.SettingsChange{Folder: t.TempDir()}))
 			c.follow(summary.ID)
 		}
 	}
@@ -119,7 +119,7 @@ func TestStoreAProfile(t *testing.T) {
 	id := c.start(chat.ModeApprove)
 	c.take(forChat)
 	c.ends(id, chat.ReasonDone)
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Mode: chat.ModeAuto}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeAuto}))
 	testkit.OK(t, c.Chats.Rewind(t.Context(), id, c.again(id, "Once more", write("b.txt"))))
 	c.again(id, "Rename it", move("a.txt", "c.txt"), testkit.Tool("shell", "command", "ls"))
 	testkit.OK(t, errors.Join(c.Chats.Rename(id, "Tidying"), c.Chats.Shelve(id, chat.ShelfPinned)))
@@ -135,7 +135,7 @@ func TestStoreAProfile(t *testing.T) {
 	ref, err := c.Recipes.Save("", "title: Letter\ndescription: Writes one\nprompt: Write a letter\n")
 	testkit.OK(t, err)
 	_, scheduleErr := c.Schedules.Save(schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1", Zone: "UTC"}})
-	_, memoryErr := c.Memory.Save(memory.Note{Text: "Likes tea"})
+	_, memoryErr := c.Memory.Save(memorystore.Note{Text: "Likes tea"})
 	testkit.OK(t, errors.Join(scheduleErr, memoryErr, c.SmallApps.Save("Timer", "<p>Tick"), c.Secrets.Set(t.Context(), "example", "not-a-real-key")))
 
 	c = c.restarted()

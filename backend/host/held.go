@@ -9,31 +9,31 @@ import (
 	"gander/backend/chat"
 )
 
-// Hold keeps a file that has no path, such as a pasted one, until it is sent. It returns its path.
-func (c *Chats) Hold(name string, data []byte) (string, error) {
+// StageFile keeps a file that has no path, such as a pasted one, until it is sent. It returns its path.
+func (c *Chats) StageFile(name string, data []byte) (string, error) {
 	return SaveNew(filepath.Join(c.host.Profile.HeldFolder(), chat.NewID()), name, func(file *os.File) error {
 		_, err := file.Write(data)
 		return err
 	})
 }
 
-// Held is the attachments of a message, ready to be sent again.
-type Held struct {
+// StagedAttachments is the attachments of a message, ready to be sent again.
+type StagedAttachments struct {
 	Paths []string `json:"paths"`
 	// Missing names those of which the chat has no copy any more.
 	Missing []string `json:"missing"`
 }
 
-// HoldAttachments holds a copy of each file that went with one of the user's messages, as it was then.
-func (c *Chats) HoldAttachments(id string, seq int) (Held, error) {
+// StageAttachments holds a copy of each file that went with one of the user's messages, as it was then.
+func (c *Chats) StageAttachments(id string, seq int) (StagedAttachments, error) {
 	view, err := c.View(id)
 	if err != nil {
-		return Held{}, err
+		return StagedAttachments{}, err
 	}
 	if seq < 1 || seq > len(view.Entries) {
-		return Held{}, errors.New("there is no such message")
+		return StagedAttachments{}, errors.New("there is no such message")
 	}
-	var held Held
+	var held StagedAttachments
 	for _, file := range view.Entries[seq-1].Files {
 		data, err := c.Attachment(id, file.File)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -41,11 +41,11 @@ func (c *Chats) HoldAttachments(id string, seq int) (Held, error) {
 			continue
 		}
 		if err != nil {
-			return Held{}, chat.NewProblem("problem.fileMissing", "path", file.Name).Because(err)
+			return StagedAttachments{}, chat.NewProblem("problem.fileMissing", "path", file.Name).Because(err)
 		}
-		path, err := c.Hold(file.Name, data)
+		path, err := c.StageFile(file.Name, data)
 		if err != nil {
-			return Held{}, err
+			return StagedAttachments{}, err
 		}
 		held.Paths = append(held.Paths, path)
 	}

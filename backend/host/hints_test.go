@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/prompt"
+	"gander/backend/agent/prompt"
 	"gander/backend/testkit"
 )
 

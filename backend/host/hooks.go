@@ -8,33 +8,33 @@ import (
 	"log/slog"
 	"slices"
 
+	"gander/backend/agent/gate"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/gate"
-	"gander/backend/hook"
-	"gander/backend/invisible"
-	"gander/backend/locale"
+	"gander/backend/extension/tool"
+	"gander/backend/library/hook"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/locale"
 )
 
 // A Stop hook can send the model on so often for one message.
 const maxStopDenials = 8
 
-// A witness tells a kit's hooks what happens in a chat. It is a gate.Witness.
-type witness struct {
+// A hookRunner tells a kit's hooks what happens in a chat. It is a gate.Witness.
+type hookRunner struct {
 	host   *Host
-	owner  *owner // nil once the chat is closed
+	owner  *session // nil once the chat is closed
 	chatID string
-	kit    *kit
+	kit    *folderContext
 }
 
-func (w witness) notice(problem *chat.Problem) {
+func (w hookRunner) notice(problem *chat.Problem) {
 	if w.owner == nil || w.owner.Notice(problem) != nil {
 		slog.Warn("a hook did not run well", "error", problem)
 	}
 }
 
 // fire runs the hooks for an event, in order, up to the first that denies.
-func (w witness) fire(ctx context.Context, input hook.Input) (denial string) {
+func (w hookRunner) fire(ctx context.Context, input hook.Input) (denial string) {
 	input.ChatID, input.Folder = w.chatID, w.kit.folder
 	for _, one := range w.kit.plugins {
 		for _, h := range one.Hooks {
@@ -65,19 +65,19 @@ func (w witness) fire(ctx context.Context, input hook.Input) (denial string) {
 }
 
 // mayGoUnchecked asks whether a call may run although its guard has failed. With nobody to ask, it may not.
-func (w witness) mayGoUnchecked(ctx context.Context, plugin string, input hook.Input) bool {
+func (w hookRunner) mayGoUnchecked(ctx context.Context, plugin string, input hook.Input) bool {
 	if w.owner == nil {
 		return false
 	}
 	step := invisible.Reveal(chat.Excerpt(w.host.Secrets.Redact(input.Step), 200))
-	yes := locale.Text(chat.Say("dialog.goUnchecked"))
-	question := chat.Question{Text: locale.Text(chat.Say("dialog.hookFailed", "name", plugin, "step", step)), Choices: []string{yes}}
+	yes := locale.Text(chat.NewPhrase("dialog.goUnchecked"))
+	question := chat.Question{Text: locale.Text(chat.NewPhrase("dialog.hookFailed", "name", plugin, "step", step)), Choices: []string{yes}}
 	answer, err := w.owner.ask(ctx, chat.Request{ChatID: w.chatID, Question: &question})
 	return err == nil && answer.Text == yes
 }
 
 // inputsFor returns the events of a call, before it runs or after it has succeeded.
-func inputsFor(use gate.Use, after bool) (inputs []hook.Input) {
+func inputsFor(use gate.PlannedCall, after bool) (inputs []hook.Input) {
 	name := use.Tool.Name
 	gooses := cmp.Or(map[string]string{"write_file": "write", "edit_file": "edit", "read_file": "read", "list_files": "tree"}[name], name)
 	add := func(event hook.Event, subjects ...string) {
@@ -85,26 +85,26 @@ func inputsFor(use gate.Use, after bool) (inputs []hook.Input) {
 			inputs = append(inputs, hook.Input{Event: event, Subject: subject, Tool: name, Arguments: use.Arguments, CallID: use.ID, Step: locale.Action(use.Action, "todo")})
 		}
 	}
-	tool, shell, file, paths := hook.PreToolUse, hook.BeforeShellExecution, hook.BeforeReadFile, use.Plan.Reads
+	event, shell, file, paths := hook.PreToolUse, hook.BeforeShellExecution, hook.BeforeReadFile, use.Plan.Reads
 	if after {
-		tool, shell, file, paths = hook.PostToolUse, hook.AfterShellExecution, hook.AfterFileEdit, use.Plan.Writes
+		event, shell, file, paths = hook.PostToolUse, hook.AfterShellExecution, hook.AfterFileEdit, use.Plan.Writes
 	}
-	if add(tool, name); use.Tool.Definition == "" {
+	if add(event, name); use.Tool.Definition == "" {
 		inputs[0].Aliases = []string{gooses, "developer__" + gooses}
 	}
 	switch use.Tool.Reach {
-	case extension.ReachSandbox:
+	case tool.ReachSandbox:
 		add(shell, use.Plan.Command)
-	case extension.ReachPaths:
+	case tool.ReachPaths:
 		add(file, paths...)
 	}
 	return inputs
 }
 
-func (w witness) hasHooks() bool { return w.kit.plugins != nil }
+func (w hookRunner) hasHooks() bool { return w.kit.plugins != nil }
 
 // Before implements gate.Witness.
-func (w witness) Before(ctx context.Context, use gate.Use) (denial string) {
+func (w hookRunner) Before(ctx context.Context, use gate.PlannedCall) (denial string) {
 	if w.hasHooks() {
 		for _, input := range inputsFor(use, false) {
 			if denial = w.fire(ctx, input); denial != "" {
@@ -116,7 +116,7 @@ func (w witness) Before(ctx context.Context, use gate.Use) (denial string) {
 }
 
 // After implements gate.Witness.
-func (w witness) After(ctx context.Context, use gate.Use, succeeded bool) {
+func (w hookRunner) After(ctx context.Context, use gate.PlannedCall, succeeded bool) {
 	if w.hintsReached(use); !w.hasHooks() {
 		return
 	}
@@ -130,7 +130,7 @@ func (w witness) After(ctx context.Context, use gate.Use, succeeded bool) {
 }
 
 // hear announces a chat's start, once in each process, and the messages among some entries.
-func (w witness) hear(ctx context.Context, entries []chat.Entry) {
+func (w hookRunner) hear(ctx context.Context, entries []chat.Entry) {
 	if !w.hasHooks() {
 		return
 	}
@@ -151,7 +151,7 @@ func (c *Chats) endSessions(ids ...string) {
 	c.begun.Range(func(id, w any) bool {
 		if ids == nil || slices.Contains(ids, id.(string)) {
 			c.begun.Delete(id)
-			w.(witness).fire(context.Background(), hook.Input{Event: hook.SessionEnd})
+			w.(hookRunner).fire(context.Background(), hook.Input{Event: hook.SessionEnd})
 		}
 		return true
 	})
@@ -161,11 +161,11 @@ func (c *Chats) endSessions(ids ...string) {
 func (s *stepper) stopHooks(ctx context.Context, entries []chat.Entry) ([]chat.Entry, error) {
 	const order = "You may not finish yet."
 	if w := s.witness(); w.hasHooks() && s.owner.lead == nil {
-		denial := w.fire(ctx, hook.Input{Event: hook.Stop, LastReply: chat.Closing(entries)})
+		denial := w.fire(ctx, hook.Input{Event: hook.Stop, LastReply: chat.FinalAnswer(entries)})
 		if denial != "" && chat.Nudges(entries, order) < maxStopDenials {
 			return []chat.Entry{chat.Nudge(order, denial)}, nil
 		} else if denial != "" {
-			w.notice(&chat.Problem{Phrase: chat.Say("problem.hookInsists"), Detail: denial, Calm: true})
+			w.notice(&chat.Problem{Phrase: chat.NewPhrase("problem.hookInsists"), Detail: denial, Calm: true})
 		}
 	}
 	return nil, nil

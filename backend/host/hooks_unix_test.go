@@ -156,7 +156,7 @@ func TestAFoldersSkillsAndAgentsGetNoMoreThanItsFiles(t *testing.T) {
 	}
 	testkit.OK(t, os.Symlink("../..", filepath.Join(c.folder, ".agents/skills/top")))
 	testkit.OK(t, os.Symlink(elsewhere, filepath.Join(c.folder, ".agents/skills/out")))
-	id := c.startWith(Setup{Folder: c.folder}, Task{Prompt: "Ask @a."}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Ask @a."}).ID
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, []any{c.outcomes(id), c.model.Requests()[3].Model, c.resultsOf(id)[2].Untrusted}, []any{"failed failed done", "scripted", true})
 	testkit.Contains(t, c.sent(), `the agent "a"`)

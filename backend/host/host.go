@@ -12,7 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"gander/backend/audit"
+	"gander/backend/agent/confirm"
+	"gander/backend/agent/gate"
+	"gander/backend/agent/prompt"
 	"gander/backend/builtin/apps"
 	"gander/backend/builtin/catalogue"
 	"gander/backend/builtin/computer"
@@ -26,27 +28,26 @@ import (
 	"gander/backend/builtin/web"
 	"gander/backend/builtin/window"
 	"gander/backend/chat"
-	"gander/backend/confirm"
 	"gander/backend/extension"
-	"gander/backend/gate"
-	"gander/backend/ledger"
-	"gander/backend/local"
-	"gander/backend/memory"
-	"gander/backend/models"
-	"gander/backend/network"
-	"gander/backend/plugin"
-	"gander/backend/profile"
-	"gander/backend/prompt"
-	"gander/backend/proposal"
-	"gander/backend/provider/retry"
-	"gander/backend/runtimes"
-	"gander/backend/secret"
-	"gander/backend/settings"
-	"gander/backend/sharedfile"
-	"gander/backend/skill"
-	"gander/backend/smallapp"
-	"gander/backend/store"
-	"gander/backend/tracing"
+	"gander/backend/extension/audit"
+	"gander/backend/extension/proposal"
+	"gander/backend/extension/tool"
+	"gander/backend/history/store"
+	"gander/backend/host/tracing"
+	"gander/backend/library/memorystore"
+	"gander/backend/library/plugin"
+	"gander/backend/library/skill"
+	"gander/backend/library/smallapp"
+	"gander/backend/model/ledger"
+	"gander/backend/model/local"
+	"gander/backend/model/modelservice"
+	"gander/backend/model/provider/retry"
+	"gander/backend/platform/network"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/runtimes"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
+	"gander/backend/platform/sharedfile"
 )
 
 // An Audience is who watches a host work.
@@ -73,20 +74,20 @@ type Host struct {
 	Settings   *settings.File
 	Secrets    *secret.Store
 	Network    *network.Network
-	Models     *models.Registry
+	Models     *modelservice.Registry
 	Ledger     *ledger.Ledger
-	Memory     memory.Book
+	Memory     memorystore.Store
 	Searcher   web.Searcher
 	Router     *confirm.Router
-	Guard      *gate.Guard
+	Guard      *gate.Shared
 	Extensions *extension.Manager
-	Intake     proposal.Intake
+	Installer  proposal.Installer
 	Chats      *Chats
 	Apps       *Apps
 	Recipes    *Recipes
 	Schedules  *Schedules
-	Plugins    plugin.Shelf
-	SmallApps  smallapp.Box
+	Plugins    plugin.Store
+	SmallApps  smallapp.Store
 	Prompts    *prompt.Templates
 	Doctor     *Doctor
 
@@ -104,7 +105,7 @@ func New(options Options) *Host {
 	h.tracer = &tracing.Tracer{Settings: h.Settings, Secrets: h.Secrets, Transport: h.Network}
 	h.Events.Listen(h.tracer.Take)
 	h.Ledger = ledger.New(h.Profile.LedgerFolder())
-	h.Memory = memory.Book{Path: h.Profile.MemoryFile(), Changed: h.signal(chat.SignalSettingsChanged)}
+	h.Memory = memorystore.Store{Path: h.Profile.MemoryFile(), Changed: h.signal(chat.SignalSettingsChanged)}
 	h.Searcher = web.Searcher{Settings: h.Settings, Secrets: h.Secrets, HTTP: h.Network.Client()}
 	h.Router = confirm.NewRouter(options.Audience != Nobody, h.Events.Publish)
 
@@ -114,14 +115,14 @@ func New(options Options) *Host {
 		return append(env, programEnv()...), err
 	}
 	runner := local.NewRunner(h.Profile.ModelsFolder(), h.Network.Client(), childEnv)
-	h.Models = models.NewRegistry(h.Settings, h.Secrets, h.Network.Client(), runner, h.Profile.PricesFile())
-	h.Guard = gate.NewGuard(gate.Parts{
+	h.Models = modelservice.NewRegistry(h.Settings, h.Secrets, h.Network.Client(), runner, h.Profile.PricesFile())
+	h.Guard = gate.NewShared(gate.Deps{
 		Profile: h.Profile, Settings: h.Settings, Secrets: h.Secrets, Network: h.Network, ChildEnv: childEnv, Changed: h.signal(chat.SignalSettingsChanged),
 	})
 	h.childEnv = childEnv
 	h.openLibrary()
 	h.Extensions = h.newExtensions(options.Audience)
-	h.Intake = proposal.Intake{
+	h.Installer = proposal.Installer{
 		Extensions: h.Extensions, HTTP: h.Network.Client(), Audit: audit.Log(h.Profile.AuditFile()),
 		Downloads: filepath.Join(h.Profile.Extensions, "downloads"),
 	}
@@ -135,7 +136,7 @@ func New(options Options) *Host {
 	}
 	h.Chats = &Chats{
 		host: h, store: store.New(options.Profile.Data), policy: policy, asides: options.Audience == Window,
-		open: map[string]*owner{}, announced: map[string]chat.Summary{}, unindexed: map[string]chat.Summary{},
+		open: map[string]*session{}, announced: map[string]chat.Summary{}, unindexed: map[string]chat.Summary{},
 	}
 	h.Chats.life, h.Chats.end = context.WithCancel(context.Background())
 	return h
@@ -144,13 +145,13 @@ func New(options Options) *Host {
 // openLibrary sets up what the user teaches Gander.
 func (h *Host) openLibrary() {
 	config, changed := h.Profile.Config, h.signal(chat.SignalLibraryChanged)
-	h.Recipes = &Recipes{h, sharedfile.Book[map[string]string]{Path: filepath.Join(config, "recipes.json"), Changed: changed}}
+	h.Recipes = &Recipes{h, sharedfile.JSON[map[string]string]{Path: filepath.Join(config, "recipes.json"), Changed: changed}}
 	h.Schedules = &Schedules{host: h, now: time.Now, heldUp: map[string]string{}}
 	h.Schedules.Book.Path, h.Schedules.Book.Changed = filepath.Join(config, "schedules.json"), changed
-	h.Plugins = plugin.Shelf{
+	h.Plugins = plugin.Store{
 		Folder: filepath.Join(h.Profile.Extensions, "plugins"), Record: filepath.Join(config, "plugins.json"), Env: h.childEnv, HTTP: h.Network.Client(), Changed: changed,
 	}
-	h.SmallApps = smallapp.Box{Folder: h.Profile.AppsFolder(), Changed: changed}
+	h.SmallApps = smallapp.Store{Folder: h.Profile.AppsFolder(), Changed: changed}
 	h.Prompts = &prompt.Templates{Folder: h.Profile.PromptsFolder()}
 }
 
@@ -159,7 +160,7 @@ func (h *Host) newExtensions(audience Audience) *extension.Manager {
 	options := extension.Options{
 		Settings: h.Settings, Secrets: h.Secrets, ChildEnv: h.childEnv, Network: h.Network,
 		Folder: h.Profile.Extensions, Audit: audit.Log(h.Profile.AuditFile()), Changed: h.signal(chat.SignalExtensionsChanged),
-		Builtins: []extension.Builtin{
+		Builtins: []tool.Builtin{
 			developer.New(), documents.New(), tables.New(), web.New(h.Searcher), computer.New(),
 			remembering.New(h.Memory, func(ctx context.Context, query string) ([]store.Hit, error) { return h.Chats.hits(ctx, query) }),
 			skills.New(func(folder string) []skill.Skill { return h.usable(h.Skills(folder)) }), summon.New(summoner{h}), scheduler.New(h.Schedules),

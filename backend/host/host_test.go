@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/profile"
-	"gander/backend/proposal"
-	"gander/backend/settings"
+	"gander/backend/extension/proposal"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -109,10 +109,10 @@ func (c *client) ends(id string, reason chat.Reason) chat.End {
 
 func (c *client) start(mode chat.Mode) string {
 	c.t.Helper()
-	return c.startWith(Setup{Folder: c.folder, Mode: mode}, Task{Prompt: "Do it"}).ID
+	return c.startWith(ChatOptions{Folder: c.folder, Mode: mode}, UserMessage{Prompt: "Do it"}).ID
 }
 
-func (c *client) startWith(setup Setup, task Task) chat.Summary {
+func (c *client) startWith(setup ChatOptions, task UserMessage) chat.Summary {
 	c.t.Helper()
 	summary, err := c.Chats.Start(setup, task)
 	testkit.OK(c.t, err)
@@ -131,7 +131,7 @@ func (c *client) finished(mode chat.Mode) string {
 func (c *client) follow(id string) {
 	c.t.Helper()
 	c.model.Script(testkit.Say("Hello."))
-	testkit.OK(c.t, c.Chats.Send(id, Task{Prompt: "Hi"}))
+	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: "Hi"}))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -179,10 +179,10 @@ func (c *client) addServer(variables string) {
 
 func (c *client) add(name, command string) {
 	c.t.Helper()
-	pasted := proposal.Where{Text: command}
-	found, err := c.Intake.Find(c.t.Context(), pasted)
+	pasted := proposal.Query{Text: command}
+	found, err := c.Installer.Find(c.t.Context(), pasted)
 	testkit.OK(c.t, err)
-	testkit.OK(c.t, c.Intake.Accept(c.t.Context(), pasted, proposal.Acceptance{ID: found.Proposals[0].ID, Name: name}))
+	testkit.OK(c.t, c.Installer.Accept(c.t.Context(), pasted, proposal.Acceptance{ID: found.Proposals[0].ID, Name: name}))
 }
 
 func (c *client) set(value any, path ...string) {

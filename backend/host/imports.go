@@ -11,12 +11,12 @@ import (
 	"strconv"
 	"time"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 
 	"gander/backend/chat"
-	"gander/backend/export"
-	"gander/backend/store"
-	"gander/backend/transcript"
+	"gander/backend/history/export"
+	"gander/backend/history/store"
+	"gander/backend/history/transcript"
 )
 
 // An Imported is what became of a file.
@@ -154,7 +154,7 @@ func (c *Chats) summaryOf(id string, from transcript.Header, own bool) (chat.Sum
 }
 
 // takeUsualModel is for a chat that was brought over before any model was connected.
-func (c *Chats) takeUsualModel(o *owner) error {
+func (c *Chats) takeUsualModel(o *session) error {
 	if o.Summary().Model.Name != "" {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/export"
+	"gander/backend/history/export"
 	"gander/backend/testkit"
 )
 
@@ -26,7 +26,7 @@ func TestAKeyThatCannotBeReadIsNamedAndBlocksNothing(t *testing.T) {
 	for name, keychain := range map[string]*testkit.Keychain{"replaced": {}, "locked": {Err: errors.New("locked")}} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t, testkit.Say("I have "+mailKey))
-			id := c.startWith(Setup{Folder: c.folder}, Task{Prompt: "Use\n" + mailKey}).ID
+			id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Use\n" + mailKey}).ID
 			c.ends(id, chat.ReasonDone)
 			testkit.OK(t, c.Secrets.Set(t.Context(), mailKeyName, mailKey))
 			c = c.restartedWith(keychain)

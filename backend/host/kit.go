@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"gander/backend/agent/gate"
 	"gander/backend/chat"
-	"gander/backend/disk"
 	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/gate"
-	"gander/backend/hint"
-	"gander/backend/plugin"
-	"gander/backend/skill"
+	"gander/backend/extension/tool"
+	"gander/backend/library/hint"
+	"gander/backend/library/plugin"
+	"gander/backend/library/skill"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -23,24 +24,24 @@ const (
 	maxHintFolders = 20
 )
 
-// A kit is what a folder, and the user's own files, bring to a task. It is read once for each.
-type kit struct {
+// A folderContext is what a folder, and the user's own files, bring to a task. It is read once for each.
+type folderContext struct {
 	folder  string
 	hints   []hint.File
 	skills  []skill.Skill
-	plugins []plugin.Shelved // the active ones
+	plugins []plugin.Installed // the active ones
 	notices []*chat.Problem
 }
 
-func (h *Host) kitFor(folder string) *kit {
-	k := &kit{folder: folder}
+func (h *Host) contextFor(folder string) *folderContext {
+	k := &folderContext{folder: folder}
 	for _, one := range h.Plugins.All(folder) {
 		switch {
 		case one.Active():
 			k.plugins = append(k.plugins, one)
 		case one.Off:
 		case one.Fault != "":
-			k.notices = append(k.notices, &chat.Problem{Phrase: chat.Say("problem.pluginFaulty", "name", one.Name), Detail: one.Fault, Remedy: chat.RemedyPlugins})
+			k.notices = append(k.notices, &chat.Problem{Phrase: chat.NewPhrase("problem.pluginFaulty", "name", one.Name), Detail: one.Fault, Remedy: chat.RemedyPlugins})
 		default:
 			k.notices = append(k.notices, untrusted(one))
 		}
@@ -48,7 +49,7 @@ func (h *Host) kitFor(folder string) *kit {
 	found := h.skillsWith(folder, k.plugins)
 	for _, one := range found {
 		if one.Fault != "" && one.Origin != skill.OriginShared {
-			k.notices = append(k.notices, &chat.Problem{Phrase: chat.Say("problem.skillFaulty", "name", one.Name), Detail: one.Fault, Calm: true})
+			k.notices = append(k.notices, &chat.Problem{Phrase: chat.NewPhrase("problem.skillFaulty", "name", one.Name), Detail: one.Fault, Calm: true})
 		}
 	}
 	k.skills = h.usable(found)
@@ -70,26 +71,26 @@ func (h *Host) kitFor(folder string) *kit {
 	return k
 }
 
-func untrusted(one plugin.Shelved) *chat.Problem {
-	return &chat.Problem{Phrase: chat.Say("problem.pluginUntrusted", "name", one.Name), Remedy: chat.RemedyPlugins, Calm: true}
+func untrusted(one plugin.Installed) *chat.Problem {
+	return &chat.Problem{Phrase: chat.NewPhrase("problem.pluginUntrusted", "name", one.Name), Remedy: chat.RemedyPlugins, Calm: true}
 }
 
 func (h *Host) hintNames() []string {
 	current, _ := h.Settings.Read() // then it names none
-	return slices.Concat(hint.UsualNames(), current.HintFiles, extension.Lenient[[]string]([]byte(os.Getenv("CONTEXT_FILE_NAMES"))))
+	return slices.Concat(hint.UsualNames(), current.HintFiles, tool.DecodeLoosely[[]string]([]byte(os.Getenv("CONTEXT_FILE_NAMES"))))
 }
 
 func (h *Host) hintReader(top string) hint.Reader {
 	within := h.Guard.Fence(top, nil)
-	return hint.Reader{Names: h.hintNames(), Top: top, Barred: func(path string) bool { return within.Standing(path, false) != fence.Inside }}
+	return hint.Reader{Names: h.hintNames(), Top: top, Barred: func(path string) bool { return within.Access(path, false) != fence.Inside }}
 }
 
 // Skills returns all that a chat in a folder could have, also those that are faulty or switched off.
 func (h *Host) Skills(folder string) []skill.Skill {
-	return h.skillsWith(folder, slices.DeleteFunc(h.Plugins.All(folder), func(one plugin.Shelved) bool { return !one.Active() }))
+	return h.skillsWith(folder, slices.DeleteFunc(h.Plugins.All(folder), func(one plugin.Installed) bool { return !one.Active() }))
 }
 
-func (h *Host) skillsWith(folder string, plugins []plugin.Shelved) []skill.Skill {
+func (h *Host) skillsWith(folder string, plugins []plugin.Installed) []skill.Skill {
 	roots := skill.Roots(folder, h.Profile.SkillsFolder())
 	for _, one := range plugins {
 		root := one.Skills()
@@ -109,7 +110,7 @@ func (h *Host) skillsWith(folder string, plugins []plugin.Shelved) []skill.Skill
 
 // mayRead reports whether a chat in a folder could read a path unasked.
 func (h *Host) mayRead(folder, path string) bool {
-	return h.Guard.Fence(folder, nil).Standing(disk.Real(path), false) == fence.Inside
+	return h.Guard.Fence(folder, nil).Access(disk.Real(path), false) == fence.Inside
 }
 
 func (h *Host) usable(skills []skill.Skill) []skill.Skill {
@@ -117,7 +118,7 @@ func (h *Host) usable(skills []skill.Skill) []skill.Skill {
 	return slices.DeleteFunc(skills, func(one skill.Skill) bool { return one.Fault != "" || slices.Contains(current.SkillsOff, one.Name) })
 }
 
-func (k *kit) listedSkills() (listed []skill.Skill) {
+func (k *folderContext) listedSkills() (listed []skill.Skill) {
 	room := skillListBytes
 	for _, one := range k.skills {
 		if one.Description = chat.Excerpt(one.Description, 1024); room > 0 {
@@ -128,7 +129,7 @@ func (k *kit) listedSkills() (listed []skill.Skill) {
 }
 
 // loadedFolders returns those of the skills that a chat has loaded, whose scripts it may then run.
-func (k *kit) loadedFolders(entries []chat.Entry) (folders []string) {
+func (k *folderContext) loadedFolders(entries []chat.Entry) (folders []string) {
 	if !slices.ContainsFunc(k.skills, func(one skill.Skill) bool { return one.Folder != "" }) {
 		return nil
 	}
@@ -147,11 +148,11 @@ func (k *kit) loadedFolders(entries []chat.Entry) (folders []string) {
 }
 
 // withServers returns a summary that has the plugins' servers among its own extensions.
-func (k *kit) withServers(summary chat.Summary) chat.Summary {
+func (k *folderContext) withServers(summary chat.Summary) chat.Summary {
 	for _, one := range k.plugins {
 		if len(one.Servers) > 0 && one.Unchanged() {
 			for _, entry := range one.Extensions() {
-				summary.Extensions = append(slices.Clip(summary.Extensions), extension.Own(entry))
+				summary.Extensions = append(slices.Clip(summary.Extensions), extension.ForChat(entry))
 			}
 		}
 	}
@@ -159,7 +160,7 @@ func (k *kit) withServers(summary chat.Summary) chat.Summary {
 }
 
 // hintsReached tells the model the hints of the subfolders that a call has gone into, each once.
-func (w witness) hintsReached(use gate.Use) {
+func (w hookRunner) hintsReached(use gate.PlannedCall) {
 	if len(use.Plan.Reads)+len(use.Plan.Writes)+len(use.Plan.Command) == 0 {
 		return
 	}
@@ -192,10 +193,10 @@ func (w witness) hintsReached(use gate.Use) {
 }
 
 // hintOnce records a folder's hint, unless the model has it still.
-func (o *owner) hintOnce(given chat.Hint) {
+func (o *session) hintOnce(given chat.Hint) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, entry := range slices.Backward(chat.Live(o.file.Entries())) {
+	for _, entry := range slices.Backward(chat.WithoutRewound(o.file.Entries())) {
 		if entry.Compaction != nil {
 			break
 		} else if entry.Hint != nil && entry.Hint.Folder == given.Folder {

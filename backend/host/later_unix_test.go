@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/sandbox"
-	"gander/backend/settings"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
 )
 
@@ -68,7 +68,7 @@ func TestAYesToAFileThatRunsLaterIsAskedOnce(t *testing.T) {
 	c.fill(".vimrc")
 	testkit.Write(t, c.folder, "job.sh", "")
 	id := c.start(chat.ModeAuto)
-	for _, want := range []chat.Phrase{chat.Say("threat.runsAtStart", "name", ".profile"), chat.Say("threat.runsInApp", "name", ".vimrc")} {
+	for _, want := range []chat.Phrase{chat.NewPhrase("threat.runsAtStart", "name", ".profile"), chat.NewPhrase("threat.runsInApp", "name", ".vimrc")} {
 		approval := c.answer(chat.ChoiceYes, "").Approval
 		threats := approval.Previews[0].Threats
 		testkit.Equal(t, threats[len(threats)-1].Phrase, want)
@@ -115,7 +115,7 @@ func TestWhatAScriptLeavesToRunLaterIsHeldBack(t *testing.T) {
 	request := c.asked()
 	testkit.Equal(t, request.Approval.Warnings[0].Phrase.Key, "effect.heldBack")
 	testkit.Contains(t, request.Approval.Previews[0].Diff, "-old\n+new")
-	testkit.Equal(t, request.Approval.Previews[1].Threats[0].Phrase, chat.Say("threat.runsWithGit", "name", "work/.git/hooks/pre-commit"))
+	testkit.Equal(t, request.Approval.Previews[1].Threats[0].Phrase, chat.NewPhrase("threat.runsWithGit", "name", "work/.git/hooks/pre-commit"))
 	testkit.Equal(t, testkit.Read(t, c.folder, "work/.envrc"), "old\n")
 	testkit.Equal(t, testkit.Names(c.folder, "work/.git/hooks"), nil)
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceNo})
@@ -177,7 +177,7 @@ func TestAWriteThroughAHardLinkAsksOnlyIfThatLeadsOutside(t *testing.T) {
 
 	c.model.Script(testkit.Use(shell("echo new > a; sh -c :")), done)
 	id := c.start(chat.ModeAuto)
-	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Threats[0].Phrase, chat.Say("threat.otherNames", "name", "a"))
+	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Threats[0].Phrase, chat.NewPhrase("threat.otherNames", "name", "a"))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, outside), "new\n")
 }

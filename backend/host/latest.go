@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/undo"
+	"gander/backend/safety/undo"
 )
 
 // UndoLatest undoes the last turn that has changes left. With sparedToo, that includes those that may be the user's own.
 func (c *Chats) UndoLatest(ctx context.Context, id string, sparedToo bool) (all chat.Undo, err error) {
-	err = c.idle(ctx, id, func(ctx context.Context, o *owner) error {
+	err = c.idle(ctx, id, func(ctx context.Context, o *session) error {
 		entries := o.Entries()
 		isUntried := func(set int) bool {
 			return !slices.ContainsFunc(entries, func(entry chat.Entry) bool { return entry.Undo != nil && entry.Undo.Set == set })
@@ -46,7 +46,7 @@ func (c *Chats) UndoLatest(ctx context.Context, id string, sparedToo bool) (all 
 
 // RedoLatest makes again the changes of the turn that was undone last.
 func (c *Chats) RedoLatest(ctx context.Context, id string) (all chat.Undo, err error) {
-	err = c.idle(ctx, id, func(ctx context.Context, o *owner) error {
+	err = c.idle(ctx, id, func(ctx context.Context, o *session) error {
 		entries := o.Entries()
 		tried := map[int]bool{} // the sets whose redo has failed since they were undone
 		for _, entry := range slices.Backward(entries) {
@@ -86,7 +86,7 @@ func turnAround(entries []chat.Entry, seq int) (from, until int) {
 }
 
 // undoneSets returns the sets between two entries that have something to redo, oldest first.
-func (o *owner) undoneSets(from, until int) (sets []int, _ error) {
+func (o *session) undoneSets(from, until int) (sets []int, _ error) {
 	for _, entry := range o.Entries() {
 		if entry.Changed == nil || entry.Changed.Set < from || entry.Changed.Set >= until {
 			continue
@@ -103,7 +103,7 @@ func (o *owner) undoneSets(from, until int) (sets []int, _ error) {
 }
 
 // restoreAll undoes or redoes some sets in turn, and adds up how that went.
-func (o *owner) restoreAll(ctx context.Context, sets []int, ids []string, redo bool) (all chat.Undo, err error) {
+func (o *session) restoreAll(ctx context.Context, sets []int, ids []string, redo bool) (all chat.Undo, err error) {
 	all.Redo = redo
 	for _, set := range sets {
 		done, restoreErr := o.restore(ctx, set, ids, redo)

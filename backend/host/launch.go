@@ -12,10 +12,10 @@ import (
 	"gander/backend/builtin/summon"
 	"gander/backend/builtin/window"
 	"gander/backend/chat"
-	"gander/backend/fence"
-	"gander/backend/recipe"
-	"gander/backend/skill"
-	"gander/backend/store"
+	"gander/backend/history/store"
+	"gander/backend/library/recipe"
+	"gander/backend/library/skill"
+	"gander/backend/safety/fence"
 )
 
 // Render fills in a recipe's values. within is nil if they are the user's own.
@@ -24,14 +24,14 @@ func (r *Recipes) Render(source *recipe.Source, values map[string]string, folder
 }
 
 // Apply makes a setup follow a recipe, and returns its first message, if it has one.
-func (r *Recipes) Apply(source *recipe.Source, values map[string]string, within *fence.Fence, setup *Setup) (string, error) {
+func (r *Recipes) Apply(source *recipe.Source, values map[string]string, within *fence.Fence, setup *ChatOptions) (string, error) {
 	filled, err := r.Render(source, values, setup.Folder, within)
 	if err != nil {
 		return "", err
 	}
 	setup.Name, setup.Instructions = cmp.Or(setup.Name, filled.Title), strings.TrimSpace(filled.Instructions+"\n\n"+setup.Instructions)
 	setup.Temperature, setup.MaxTurns = filled.Settings.Temperature, filled.Settings.MaxTurns
-	setup.Recipe = &chat.Brief{Title: filled.Title, Activities: filled.Activities, Schema: filled.Schema, Retry: (*chat.Retry)(filled.Retry)}
+	setup.Recipe = &chat.RecipeRef{Title: filled.Title, Activities: filled.Activities, Schema: filled.Schema, Retry: (*chat.Retry)(filled.Retry)}
 	// A recipe that was written for a service which this user lacks runs on their usual model.
 	wanted := chat.Model{Provider: strings.ToLower(filled.Settings.Provider), Name: filled.Settings.Model}
 	if wanted.Name != "" && (wanted.Provider == "" || r.host.Models.IsConnected(wanted.Provider)) {
@@ -53,7 +53,7 @@ func (r *Recipes) Apply(source *recipe.Source, values map[string]string, within 
 
 // applyAsShown is [Recipes.Apply] for a setup whose model the user has before them.
 // If that is on this computer, the recipe's own does not take the chat elsewhere.
-func (r *Recipes) applyAsShown(source *recipe.Source, values map[string]string, setup *Setup) (string, error) {
+func (r *Recipes) applyAsShown(source *recipe.Source, values map[string]string, setup *ChatOptions) (string, error) {
 	usual, _, _ := r.host.Defaults() // Starting the chat reports that.
 	picked := setup.Model
 	prompt, err := r.Apply(source, values, nil, setup)
@@ -65,7 +65,7 @@ func (r *Recipes) applyAsShown(source *recipe.Source, values map[string]string, 
 }
 
 // AddSubRecipe lets a chat that has a recipe delegate to another, as that is now.
-func (s *Setup) AddSubRecipe(sub recipe.SubRecipe) error {
+func (s *ChatOptions) AddSubRecipe(sub recipe.SubRecipe) error {
 	source, err := recipe.Open(sub.Path)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *Setup) AddSubRecipe(sub recipe.SubRecipe) error {
 }
 
 // Launch makes a chat from a recipe. If that has no first message, the chat waits for the user's.
-func (r *Recipes) Launch(name string, values map[string]string, setup Setup) (chat.Summary, error) {
+func (r *Recipes) Launch(name string, values map[string]string, setup ChatOptions) (chat.Summary, error) {
 	source, err := r.Trusted(name, setup.Folder)
 	if err != nil {
 		return chat.Summary{}, err
@@ -93,7 +93,7 @@ func (r *Recipes) Launch(name string, values map[string]string, setup Setup) (ch
 	if err != nil {
 		return chat.Summary{}, err
 	} else if strings.TrimSpace(prompt) != "" {
-		return r.host.Chats.Start(setup, Task{Prompt: prompt, Literal: true})
+		return r.host.Chats.Start(setup, UserMessage{Prompt: prompt, Literal: true})
 	}
 	summary, err := r.host.Chats.summaryFor(setup, setup.Name)
 	if err != nil {
@@ -103,7 +103,7 @@ func (r *Recipes) Launch(name string, values map[string]string, setup Setup) (ch
 }
 
 // expand acts on a message that begins with the command of a recipe or a skill. setup is nil in a chat that has begun.
-func (h *Host) expand(task *Task, folder string, setup *Setup) error {
+func (h *Host) expand(task *UserMessage, folder string, setup *ChatOptions) error {
 	typed, isCommand := strings.CutPrefix(strings.TrimSpace(task.Prompt), "/")
 	if task.Literal {
 		return nil
@@ -130,7 +130,7 @@ func (h *Host) expand(task *Task, folder string, setup *Setup) error {
 		task.Prompt = cmp.Or(prompt, task.Prompt)
 		return err
 	}
-	brought := Setup{Folder: folder}
+	brought := ChatOptions{Folder: folder}
 	prompt, err := h.Recipes.Apply(source, values, nil, &brought)
 	task.brought = &brought
 	task.hint = &chat.Hint{Told: strings.TrimSpace("That command stands for this:\n\n" + brought.Instructions + "\n\n" + prompt), Recipe: brought.Recipe}
@@ -138,7 +138,7 @@ func (h *Host) expand(task *Task, folder string, setup *Setup) error {
 }
 
 // takeOn gives a chat that has begun the extensions and sub-recipes of a recipe that was typed into it. It loses none of its own.
-func (o *owner) takeOn(brought *Setup) error {
+func (o *session) takeOn(brought *ChatOptions) error {
 	if brought == nil {
 		return nil
 	}
@@ -152,7 +152,7 @@ func (o *owner) takeOn(brought *Setup) error {
 			summary.Only = slices.Compact(slices.Sorted(slices.Values(slices.Concat(summary.Only, brought.Only))))
 		}
 		if subs := brought.Recipe.Subs; subs != nil {
-			brief := *cmp.Or(summary.Recipe, &chat.Brief{Title: brought.Recipe.Title})
+			brief := *cmp.Or(summary.Recipe, &chat.RecipeRef{Title: brought.Recipe.Title})
 			others := slices.DeleteFunc(slices.Clone(brief.Subs), func(old chat.SubRecipe) bool {
 				return slices.ContainsFunc(subs, func(sub chat.SubRecipe) bool { return sub.Name == old.Name })
 			})

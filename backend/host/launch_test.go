@@ -3,7 +3,7 @@ package host
 import (
 	"testing"
 
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -16,7 +16,7 @@ func TestARecipeDoesNotTakeAChatOffThisComputer(t *testing.T) {
 		// It has no first message, so nothing is sent.
 		ref, err := c.Recipes.Save("", "title: Quiet\ndescription: Waits\ninstructions: Be brief.\nsettings: {goose_model: other, goose_provider: "+provider+"}\n")
 		testkit.OK(t, err)
-		summary, err := c.Recipes.Launch(ref, nil, Setup{Folder: c.folder, Model: usual})
+		summary, err := c.Recipes.Launch(ref, nil, ChatOptions{Folder: c.folder, Model: usual})
 		testkit.OK(t, err)
 		testkit.Equal(t, []string{summary.Model.Provider, summary.Model.Name}, []string{usual.Provider, want})
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/store"
+	"gander/backend/history/store"
 )
 
 // List returns every chat, the most recently used first.
@@ -33,7 +33,7 @@ func (c *Chats) settle(summaries []chat.Summary) {
 
 // Shelve pins or archives a chat, or puts it back among the others.
 func (c *Chats) Shelve(id string, shelf chat.Shelf) error {
-	return c.with(id, func(o *owner) error { return o.amend(func(summary *chat.Summary) { summary.Shelf = shelf }) })
+	return c.with(id, func(o *session) error { return o.amend(func(summary *chat.Summary) { summary.Shelf = shelf }) })
 }
 
 // Recover puts a damaged chat's last backup in its place.
@@ -53,7 +53,7 @@ func (c *Chats) survey() error {
 	c.indexing.Lock()
 	c.surveyed = false
 	c.indexing.Unlock()
-	err := c.store.Survey()
+	err := c.store.IndexMissing()
 	c.work(func() {
 		c.catchUp(c.life)
 		debug.FreeOSMemory() // that has read every summary, and an idle program would keep the room for minutes

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/memory"
-	"gander/backend/sharedfile"
+	"gander/backend/library/memorystore"
+	"gander/backend/platform/sharedfile"
 	"gander/backend/testkit"
 )
 
@@ -15,7 +15,7 @@ import (
 func (c *client) talked(asked, answered string) string {
 	c.t.Helper()
 	c.model.Script(testkit.Say(answered))
-	id := c.startWith(Setup{Folder: c.folder}, Task{Prompt: asked}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: asked}).ID
 	c.ends(id, chat.ReasonDone)
 	return id
 }
@@ -41,12 +41,12 @@ func TestLaterChatsKnowWhatWasRemembered(t *testing.T) {
 // manyNotes stores the oldest note, about peanuts, and so many after it.
 func (c *client) manyNotes(count int) {
 	c.t.Helper()
-	var notes []memory.Note
+	var notes []memorystore.Note
 	for n := count; n > 0; n-- {
-		notes = append(notes, memory.Note{ID: fmt.Sprint("n", n), Text: fmt.Sprintf("Habit %04d %s", n, strings.Repeat("x", 69))})
+		notes = append(notes, memorystore.Note{ID: fmt.Sprint("n", n), Text: fmt.Sprintf("Habit %04d %s", n, strings.Repeat("x", 69))})
 	}
-	notes = append(notes, memory.Note{ID: "oldest", Text: "I am allergic to peanuts"})
-	testkit.OK(c.t, sharedfile.Book[[]memory.Note](c.Memory).Update(func(all *[]memory.Note) error {
+	notes = append(notes, memorystore.Note{ID: "oldest", Text: "I am allergic to peanuts"})
+	testkit.OK(c.t, sharedfile.JSON[[]memorystore.Note](c.Memory).Update(func(all *[]memorystore.Note) error {
 		*all = notes
 		return nil
 	}))

@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/compact"
-	"gander/backend/ledger"
-	"gander/backend/models"
-	"gander/backend/provider"
+	"gander/backend/model/compact"
+	"gander/backend/model/ledger"
+	"gander/backend/model/modelservice"
+	"gander/backend/model/provider"
 )
 
 // Meter returns the meter for a task that began at some time. It holds each request to the limits, and enters it in the ledger.
-func (h *Host) Meter(task ledger.Task, began time.Time) models.Meter {
+func (h *Host) Meter(task ledger.Task, began time.Time) modelservice.Meter {
 	return h.taskMeter(metering{task: task, began: began})
 }
 
@@ -30,7 +30,7 @@ type metering struct {
 	goesOn bool
 }
 
-func (h *Host) taskMeter(m metering) models.Meter {
+func (h *Host) taskMeter(m metering) modelservice.Meter {
 	// A gateway on this computer looks free until it says otherwise, which it may have done to another process.
 	var charged atomic.Bool
 	var lookBack sync.Once
@@ -77,7 +77,7 @@ func isPaidFor(reply chat.Reply, err error) bool {
 }
 
 // lineFor books what the service says it billed, or else the tokens at the rate. Those that it did not count are guessed.
-func lineFor(task ledger.Task, request provider.Request, rate models.Rate, reply chat.Reply, failed bool) ledger.Line {
+func lineFor(task ledger.Task, request provider.Request, rate modelservice.Rate, reply chat.Reply, failed bool) ledger.Line {
 	line := ledger.Line{Time: time.Now(), Task: task, Purpose: request.Purpose, Model: request.Model, Usage: reply.Usage}
 	line.Guessed = failed || reply.Usage.Input == 0
 	if line.Guessed {
@@ -92,7 +92,7 @@ func lineFor(task ledger.Task, request provider.Request, rate models.Rate, reply
 	return line
 }
 
-func (h *Host) checkLimits(m metering, request provider.Request, rate models.Rate) error {
+func (h *Host) checkLimits(m metering, request provider.Request, rate modelservice.Rate) error {
 	current, err := h.Settings.Read()
 	if err != nil {
 		return err
@@ -127,17 +127,17 @@ func (h *Host) checkLimits(m metering, request provider.Request, rate models.Rat
 }
 
 // tellOfEstimate says once in a chat at which rate a model is reckoned, if neither its price nor a reply's bill is known.
-func (o *owner) tellOfEstimate(request provider.Request, reply chat.Reply) {
+func (o *session) tellOfEstimate(request provider.Request, reply chat.Reply) {
 	if reply.Usage.Billed > 0 || request.Purpose != chat.PurposeReply || o.chats.host.Models.Facts(request.Model).Traits.Price != nil {
 		return
 	}
 	rate := o.chats.host.Models.RateOf(request.Model, nil)
-	phrase := chat.Say("problem.priceEstimated", "model", request.Model.Name, "input", money(rate.Input), "output", money(rate.Output))
+	phrase := chat.NewPhrase("problem.priceEstimated", "model", request.Model.Name, "input", money(rate.Input), "output", money(rate.Output))
 	_ = o.Notice(&chat.Problem{Phrase: phrase, Calm: true}) // if the disk is failing, storing the reply will say so
 }
 
 func reached(key, limit string) error {
-	return &chat.Problem{Phrase: chat.Say(key, "limit", limit), Remedy: chat.RemedyLimits, Calm: true}
+	return &chat.Problem{Phrase: chat.NewPhrase(key, "limit", limit), Remedy: chat.RemedyLimits, Calm: true}
 }
 
 func money(dollars float64) string { return fmt.Sprintf("$%.2f", dollars) }
@@ -152,7 +152,7 @@ func (c *Chats) Cost(id string) (ledger.Sum, error) {
 }
 
 // meter returns that of the task which the entry with this Seq opened.
-func (o *owner) meter(seq int) models.Meter {
+func (o *session) meter(seq int) modelservice.Meter {
 	payer := o
 	if o.lead != nil {
 		payer, seq = o.lead.owner, o.lead.task.seq
@@ -174,7 +174,7 @@ func (o *owner) meter(seq int) models.Meter {
 }
 
 // traced gives each request that a meter lets out a span in a chat's task.
-func (h *Host) traced(chatID string, meter models.Meter) models.Meter {
+func (h *Host) traced(chatID string, meter modelservice.Meter) modelservice.Meter {
 	return func(request provider.Request, send func() (chat.Reply, error)) (chat.Reply, error) {
 		return meter(request, func() (chat.Reply, error) { return h.tracer.Request(chatID, request, send) })
 	}
@@ -186,5 +186,5 @@ func (c *Chats) aside(ctx context.Context, summary chat.Summary, request provide
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	return model.Reply(ctx, request, provider.Quietly)
+	return model.Reply(ctx, request, provider.DiscardDeltas)
 }

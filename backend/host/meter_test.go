@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/ledger"
-	"gander/backend/provider"
-	"gander/backend/settings"
+	"gander/backend/model/ledger"
+	"gander/backend/model/provider"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -33,9 +33,9 @@ func looks(times int) (script []testkit.Reply) {
 func TestATaskPausesAtItsLimitAndGoesOnWhenAsked(t *testing.T) {
 	c := newClient(t, append(looks(4), done)...).priced(settings.Limits{Task: 2.5})
 	id := c.start("")
-	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase, chat.Say("problem.taskLimit", "limit", "$2.50"))
+	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase, chat.NewPhrase("problem.taskLimit", "limit", "$2.50"))
 	testkit.Equal(t, len(c.model.Requests()), 3)
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	cost, err := c.Chats.Cost(id)
 	testkit.OK(t, err)
@@ -50,7 +50,7 @@ func TestTheMonthsLimitCountsOtherProcessesAndDeletedChats(t *testing.T) {
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.monthLimit")
 	testkit.Equal(t, len(c.model.Requests()), 1)
 	c.set(9, "limits", "month")
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -60,7 +60,7 @@ func TestAHostedModelOfUnknownPriceIsHeldToTokens(t *testing.T) {
 	current, _ := c.Settings.Read()
 	testkit.Equal(t, current.Limits, settings.Limits{Task: 5, Month: 50, Tokens: 10_000_000})
 	c.set(100, "limits", "tokens")
-	id := c.startWith(Setup{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}}, Task{Prompt: "Look"}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}}, UserMessage{Prompt: "Look"}).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.tokenLimit")
 	cost, _ := c.Chats.Cost(id)
 	testkit.Equal(t, cost.EstimatedTokens, 12)
@@ -73,13 +73,13 @@ func TestAModelOfUnknownPriceIsHeldToBothLimitsAsAnEstimate(t *testing.T) {
 	id := c.start("")
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.taskLimitEstimated")
 	testkit.Equal(t, len(c.model.Requests()), 0) // Even the first is dearer than the limit.
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonSpendLimit)
 	cost, _ := c.Chats.Cost(id)
 	testkit.Equal(t, []float64{cost.Dollars, cost.Estimated}, []float64{0.0002, 0.0002})
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonSpendLimit)
-	testkit.Equal(t, c.noticed(id), []chat.Phrase{chat.Say("problem.priceEstimated", "model", "scripted", "input", "$10.00", "output", "$50.00")})
+	testkit.Equal(t, c.noticed(id), []chat.Phrase{chat.NewPhrase("problem.priceEstimated", "model", "scripted", "input", "$10.00", "output", "$50.00")})
 
 	c.set(settings.Limits{Month: 0.0003}, "limits")
 	testkit.Equal(t, c.ends(c.start(""), chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.monthLimitEstimated")
@@ -116,7 +116,7 @@ func TestEveryRequestIsInTheLedger(t *testing.T) {
 	c.await("the title", func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "ALLOW" })
 	testkit.OK(t, c.Chats.Compact(id))
 	c.ends(id, chat.ReasonDone)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "More"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
 	c.streamed("a ")
 	c.Chats.Stop(id)
 

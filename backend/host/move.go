@@ -9,21 +9,21 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/export"
-	"gander/backend/invisible"
-	"gander/backend/sharedfile"
-	"gander/backend/transcript"
+	"gander/backend/history/export"
+	"gander/backend/history/transcript"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/sharedfile"
 )
 
-// A MoveReport says what was brought over from another agent, or would be.
-type MoveReport struct {
-	Items []MoveItem `json:"items"`
+// An ImportReport says what was brought over from another agent, or would be.
+type ImportReport struct {
+	Items []ImportItem `json:"items"`
 	// Unknown counts the records in chats that were left out because they could not be understood.
 	Unknown int `json:"unknown"`
 }
 
-// A MoveItem is one thing in a report.
-type MoveItem struct {
+// An ImportItem is one thing in a report.
+type ImportItem struct {
 	Kind MoveKind `json:"kind"`
 	Name string   `json:"name"`
 	// Known is set if it is here already, and Skipped says why it stays behind. With neither, it is brought over.
@@ -47,8 +47,8 @@ const (
 	MoveOther      MoveKind = "other"
 )
 
-// MoveOptions say how far a move goes.
-type MoveOptions struct {
+// ImportOptions say how far a move goes.
+type ImportOptions struct {
 	// DryRun only reports. It never asks the keychain, and does not read chats through.
 	DryRun bool `json:"dryRun"`
 	// WithSecrets is the user's yes to copying keys.
@@ -61,8 +61,8 @@ type movedIn struct {
 	Updated time.Time `json:"updated,omitzero"`
 }
 
-func (h *Host) movedBook() sharedfile.Book[map[string]movedIn] {
-	return sharedfile.Book[map[string]movedIn]{Path: filepath.Join(h.Profile.Data, "moved-in.json"), Changed: func() {}}
+func (h *Host) movedBook() sharedfile.JSON[map[string]movedIn] {
+	return sharedfile.JSON[map[string]movedIn]{Path: filepath.Join(h.Profile.Data, "moved-in.json"), Changed: func() {}}
 }
 
 func (h *Host) movedAs(origin string) movedIn {
@@ -83,25 +83,25 @@ func (h *Host) noteMoved(origin string, as movedIn) error {
 // A mover is one run of bringing things over. Whatever fails is reported, and spoils nothing else.
 type mover struct {
 	*Host
-	MoveOptions
+	ImportOptions
 	ctx    context.Context
-	report MoveReport
+	report ImportReport
 	before map[string]movedIn
 }
 
-func (h *Host) move(ctx context.Context, options MoveOptions, work func(*mover)) (MoveReport, error) {
+func (h *Host) move(ctx context.Context, options ImportOptions, work func(*mover)) (ImportReport, error) {
 	if !options.DryRun {
 		unlock, err := sharedfile.Lock(ctx, filepath.Join(h.Profile.Data, "moving"))
 		if err != nil {
-			return MoveReport{}, chat.NewProblem("problem.moveBusy").Because(err)
+			return ImportReport{}, chat.NewProblem("problem.moveBusy").Because(err)
 		}
 		defer unlock()
 	}
 	before, err := h.movedBook().Read()
 	if _, settingsErr := h.Settings.Read(); err != nil || settingsErr != nil {
-		return MoveReport{}, errors.Join(err, settingsErr)
+		return ImportReport{}, errors.Join(err, settingsErr)
 	}
-	m := &mover{Host: h, MoveOptions: options, ctx: ctx, before: before}
+	m := &mover{Host: h, ImportOptions: options, ctx: ctx, before: before}
 	work(m)
 	return m.report, ctx.Err()
 }
@@ -114,7 +114,7 @@ func (m *mover) bring(kind MoveKind, name string, known bool, save func() error)
 			return false
 		}
 	}
-	m.report.Items = append(m.report.Items, MoveItem{Kind: kind, Name: shownName(name), Known: known})
+	m.report.Items = append(m.report.Items, ImportItem{Kind: kind, Name: shownName(name), Known: known})
 	return true
 }
 
@@ -123,7 +123,7 @@ func (m *mover) skip(kind MoveKind, name string, why error) {
 	if !ok {
 		problem = chat.NewProblem("problem.moveFailed").Because(why)
 	}
-	m.report.Items = append(m.report.Items, MoveItem{Kind: kind, Name: shownName(name), Skipped: problem})
+	m.report.Items = append(m.report.Items, ImportItem{Kind: kind, Name: shownName(name), Skipped: problem})
 }
 
 func shownName(name string) string { return chat.Excerpt(invisible.Reveal(name), 160) }
@@ -148,8 +148,8 @@ func (m *mover) bringChat(name string, header transcript.Header, read reading) {
 	}
 }
 
-// MoveTranscripts brings over the chats that Claude Code, Codex and Pi keep on this computer.
-func (h *Host) MoveTranscripts(ctx context.Context, options MoveOptions) (MoveReport, error) {
+// ImportTranscripts brings over the chats that Claude Code, Codex and Pi keep on this computer.
+func (h *Host) ImportTranscripts(ctx context.Context, options ImportOptions) (ImportReport, error) {
 	return h.move(ctx, options, func(m *mover) {
 		var seen []string // a resumed session may lie in several files
 		for _, path := range transcript.Find() {

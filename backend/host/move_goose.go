@@ -11,9 +11,9 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/goose"
-	"gander/backend/settings"
-	"gander/backend/transcript"
+	"gander/backend/history/goose"
+	"gander/backend/history/transcript"
+	"gander/backend/platform/settings"
 )
 
 // A gooseMove brings over one profile of goose's.
@@ -26,11 +26,11 @@ type gooseMove struct {
 	left map[string]bool
 }
 
-// MoveFromGoose brings over what goose has on this computer. It replaces nothing that is here, and starts nothing.
-func (h *Host) MoveFromGoose(ctx context.Context, options MoveOptions) (MoveReport, error) {
+// ImportGooseProfile brings over what goose has on this computer. It replaces nothing that is here, and starts nothing.
+func (h *Host) ImportGooseProfile(ctx context.Context, options ImportOptions) (ImportReport, error) {
 	from, found := goose.Find()
 	if !found {
-		return MoveReport{}, chat.NewProblem("problem.noGoose")
+		return ImportReport{}, chat.NewProblem("problem.noGoose")
 	}
 	return h.move(ctx, options, func(m *mover) {
 		g := gooseMove{m, from, sync.OnceValues(func() (map[string]string, error) { return from.Secrets(h.Secrets.OtherApps) }), map[string]bool{}}
@@ -78,11 +78,11 @@ func (g gooseMove) providers(config goose.Config) {
 			g.skip(MoveProvider, provider.Name, err)
 			continue
 		}
-		if !g.bring(MoveProvider, provider.Name+": "+service.BaseURL, service.Saved, func() error { return g.Models.Adopt(service, provider.Windows) }) {
+		if !g.bring(MoveProvider, provider.Name+": "+service.BaseURL, service.Saved, func() error { return g.Models.Import(service, provider.Windows) }) {
 			continue
 		}
 		if provider.KeyName != "" && !service.HasKey && (service.KeyURL != "" || service.Custom || service.Destination != "") {
-			g.secret(provider.KeyName, "", func(key string) error { return g.Models.AdoptKey(g.ctx, service, key) })
+			g.secret(provider.KeyName, "", func(key string) error { return g.Models.ImportKey(g.ctx, service, key) })
 		}
 		if current, _ := g.Settings.Read(); usual.Provider == service.ID && usual.Name != "" && current.Model.Name == "" { // it has just been read
 			g.startWith(usual, config.Mode())
@@ -107,13 +107,13 @@ func (g gooseMove) startWith(model chat.Model, mode chat.Mode) {
 	}
 }
 
-func (g gooseMove) extensions(config goose.Config) (here []extension.Arrival) {
+func (g gooseMove) extensions(config goose.Config) (here []extension.ImportedConfig) {
 	entries, err := config.Extensions()
 	if err != nil {
 		g.skip(MoveExtension, g.from.ConfigFile(), err)
 	}
 	for _, entry := range entries {
-		arrival, err := g.Extensions.Arrive(entry)
+		arrival, err := g.Extensions.PlanImport(entry)
 		name := entry.Name
 		if arrival.Runs() != "" {
 			name += ": " + arrival.Runs()
@@ -122,10 +122,10 @@ func (g gooseMove) extensions(config goose.Config) (here []extension.Arrival) {
 		case chat.IsProblem(err, "problem.moveNoSuchThing") && !entry.Enabled: // goose's own, and not in use
 		case err != nil:
 			g.skip(MoveExtension, name, err)
-		case g.bring(MoveExtension, name, arrival.Here, func() error { return g.Extensions.Admit(arrival) }):
+		case g.bring(MoveExtension, name, arrival.Here, func() error { return g.Extensions.SaveImported(arrival) }):
 			here = append(here, arrival)
 			for _, key := range arrival.Lacks {
-				g.secret(key, arrival.Written[key], func(value string) error { return g.Extensions.AdmitSecret(g.ctx, arrival, key, value) })
+				g.secret(key, arrival.Written[key], func(value string) error { return g.Extensions.SaveImportedSecret(g.ctx, arrival, key, value) })
 			}
 		}
 	}
@@ -133,7 +133,7 @@ func (g gooseMove) extensions(config goose.Config) (here []extension.Arrival) {
 }
 
 // permissions takes no rule for an extension that stays behind, or another of its name would inherit it.
-func (g gooseMove) permissions(extensions []extension.Arrival) {
+func (g gooseMove) permissions(extensions []extension.ImportedConfig) {
 	theirs, err := g.from.Rules()
 	if err != nil {
 		g.skip(MovePermission, "permission.yaml", err)

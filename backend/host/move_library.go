@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/goose"
-	"gander/backend/hint"
-	"gander/backend/invisible"
-	"gander/backend/memory"
-	"gander/backend/recipe"
-	"gander/backend/schedule"
-	"gander/backend/sharedfile"
+	"gander/backend/history/goose"
+	"gander/backend/library/hint"
+	"gander/backend/library/memorystore"
+	"gander/backend/library/recipe"
+	"gander/backend/library/schedule"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/sharedfile"
 )
 
 func (g gooseMove) recipesAndSchedules() {
@@ -156,8 +156,8 @@ func (g gooseMove) memories(folders []string) {
 				g.skip(MoveMemory, path, err)
 			}
 			for _, text := range texts {
-				note := memory.Note{Text: strings.TrimSpace(invisible.Reveal(text)), Folder: folder}
-				known := slices.ContainsFunc(have, func(own memory.Note) bool { return own.Text == note.Text && own.Folder == folder })
+				note := memorystore.Note{Text: strings.TrimSpace(invisible.Reveal(text)), Folder: folder}
+				known := slices.ContainsFunc(have, func(own memorystore.Note) bool { return own.Text == note.Text && own.Folder == folder })
 				g.bring(MoveMemory, note.Text, known, func() error {
 					_, err := g.Memory.Save(note)
 					return err

@@ -14,13 +14,13 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"gander/backend/chat"
-	"gander/backend/export"
-	"gander/backend/settings"
+	"gander/backend/history/export"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func fixture(t *testing.T, name string) string {
-	return testkit.Read(t, "..", "transcript", "testdata", name)
+	return testkit.Read(t, "..", "history", "transcript", "testdata", name)
 }
 
 // withGoose leaves the client without settings, beside a goose that is running: its chats are still in the database's log.
@@ -86,9 +86,9 @@ func stamps(t *testing.T, root string) (all []string) {
 	return all
 }
 
-func (c *client) moveFromGoose(options MoveOptions) (added, skipped []string) {
+func (c *client) moveFromGoose(options ImportOptions) (added, skipped []string) {
 	c.t.Helper()
-	report, err := c.MoveFromGoose(c.t.Context(), options)
+	report, err := c.ImportGooseProfile(c.t.Context(), options)
 	testkit.OK(c.t, err)
 	for _, item := range report.Items {
 		if name, _, _ := strings.Cut(item.Name, ": "); item.Skipped != nil {
@@ -110,10 +110,10 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	c := newClient(t)
 	root := c.withGoose()
 	before := stamps(t, root)
-	planned, _ := c.moveFromGoose(MoveOptions{DryRun: true})
+	planned, _ := c.moveFromGoose(ImportOptions{DryRun: true})
 	testkit.Equal(t, stamps(t, c.Profile.Data), nil)
 
-	added, skipped := c.moveFromGoose(MoveOptions{})
+	added, skipped := c.moveFromGoose(ImportOptions{})
 	testkit.Equal(t, added, planned)
 	testkit.Equal(t, added, []string{
 		"provider custom_lab", "provider google", "extension mail", "extension My Notes",
@@ -142,12 +142,12 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	testkit.Equal(t, len(schedules) == 1 && schedules[0].Paused, true)
 	_, err = c.Schedules.RunNow(schedules[0].ID, false)
 	testkit.Problem(t, err, "problem.recipeUnseen")
-	look, err := c.Recipes.Look(schedules[0].Recipe, "")
+	look, err := c.Recipes.Preview(schedules[0].Recipe, "")
 	testkit.OK(t, err)
 	_, err = c.Recipes.Accept(schedules[0].Recipe, "", look.Source.Digest)
 	testkit.OK(t, err)
 
-	added, skipped = c.moveFromGoose(MoveOptions{WithSecrets: true})
+	added, skipped = c.moveFromGoose(ImportOptions{WithSecrets: true})
 	testkit.Equal(t, added, []string{"secret LAB_KEY", "secret AUTHORIZATION", "secret DB_PASSWORD", "secret NOTES_TOKEN"})
 	testkit.Contains(t, strings.Join(skipped, "\n"), "GOOGLE_API_KEY moveNoKey")
 	secrets, err := c.Secrets.All(t.Context())
@@ -178,7 +178,7 @@ providers: {custom_lab: {base_url: "https://mine.example/v1"}}
 extensions: {mynotes: {type: stdio, cmd: another, env_keys: [NOTES_TOKEN]}}
 permissions: {shell: never}
 `)
-	added, skipped := c.moveFromGoose(MoveOptions{WithSecrets: true})
+	added, skipped := c.moveFromGoose(ImportOptions{WithSecrets: true})
 	testkit.Lacks(t, strings.Join(added, "\n"), "LAB_KEY", "NOTES_TOKEN", "permission")
 	testkit.Contains(t, strings.Join(skipped, "\n"), "custom_lab moveNameTaken", "My Notes moveNameTaken", "shell moveNameTaken")
 	testkit.Equal(t, c.titled("Breakfast").Model.Name, "mine")
@@ -194,15 +194,15 @@ func TestTranscriptsAreFoundAndGoOnOnceThereIsAModel(t *testing.T) {
 	testkit.Write(t, home, "sessions/2026/03/14/rollout-a.jsonl", fixture(t, "codex.jsonl"))
 	testkit.Write(t, home, "sessions/p/a.jsonl", fixture(t, "pi.jsonl"))
 	for _, unknown := range []int{3, 0} {
-		report, err := c.MoveTranscripts(t.Context(), MoveOptions{})
+		report, err := c.ImportTranscripts(t.Context(), ImportOptions{})
 		testkit.OK(t, err)
 		testkit.Equal(t, []int{len(report.Items), report.Unknown, len(c.list())}, []int{3, unknown, 3})
 	}
 	testkit.OK(t, os.Chtimes(filepath.Join(home, "projects/p/a.jsonl"), time.Time{}, time.Now().Add(time.Hour)))
-	report, err := c.MoveTranscripts(t.Context(), MoveOptions{})
+	report, err := c.ImportTranscripts(t.Context(), ImportOptions{})
 	testkit.OK(t, err)
 	testkit.Problem(t, report.Items[0].Skipped, "problem.moveGrown")
-	testkit.Problem(t, c.Chats.Send(c.list()[0].ID, Task{Prompt: "Hi"}), "problem.noModel")
+	testkit.Problem(t, c.Chats.Send(c.list()[0].ID, UserMessage{Prompt: "Hi"}), "problem.noModel")
 	testkit.Write(t, c.Profile.Config, "settings.yaml", c.model.Settings())
 	for _, one := range c.list() {
 		c.follow(one.ID)

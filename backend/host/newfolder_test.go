@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 )
 
 // An origin is a backup's mark. It names the folders that its chats speak of.

@@ -7,35 +7,35 @@ import (
 	"time"
 
 	"gander/backend/agent"
+	"gander/backend/agent/acpclient"
+	"gander/backend/agent/gate"
+	"gander/backend/agent/prompt"
 	"gander/backend/builtin/developer"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/gate"
-	"gander/backend/models"
-	"gander/backend/outside"
-	"gander/backend/prompt"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/modelservice"
+	"gander/backend/model/provider"
 )
 
 // A visit is one step in which an outside agent does the whole of the work. To the loop it is a model that calls nothing.
 type visit struct {
-	*owner
+	*session
 	steps   *stepper
-	agent   models.Agent
+	agent   modelservice.Agent
 	summary chat.Summary
-	gate    gate.Outside
+	gate    gate.ForAgent
 	// unprotect ends the watch on the folders. Only one dialog at a time touches it.
 	unprotect func()
 	fail      context.CancelCauseFunc
 }
 
-func (s *stepper) visit(ctx context.Context, guest models.Agent, summary chat.Summary, turnsLeft int) (agent.Step, error) {
+func (s *stepper) visit(ctx context.Context, guest modelservice.Agent, summary chat.Summary, turnsLeft int) (agent.Step, error) {
 	if _, err := existingFolder(summary.Folder); err != nil {
 		return agent.Step{}, err
 	}
 	entries, tools := s.owner.Entries(), s.host.Extensions.Builtin(developer.Key).Tools
-	shell := &tools[slices.IndexFunc(tools, func(tool extension.Tool) bool { return tool.Reach == extension.ReachSandbox })]
-	v := &visit{owner: s.owner, steps: s, agent: guest, summary: summary, gate: gate.Outside{Gate: s.host.gate(s.witness(), summary, s.set, nil), Shell: shell}}
+	shell := &tools[slices.IndexFunc(tools, func(shell tool.Tool) bool { return shell.Reach == tool.ReachSandbox })]
+	v := &visit{session: s.owner, steps: s, agent: guest, summary: summary, gate: gate.ForAgent{Gate: s.host.gate(s.witness(), summary, s.set, nil), Shell: shell}}
 	if s.owner.lead == nil {
 		s.witness().hear(ctx, entries[s.heard:])
 		s.heard = len(entries)
@@ -81,30 +81,30 @@ func (v *visit) work(ctx context.Context, request provider.Request) (chat.Reply,
 	v.steps.unfolder.needed = v.summary.Mode == chat.ModeChat
 	messages, lead := v.steps.unfold(ctx, request.Messages, ""), ""
 	if opened.Resumed {
-		messages = outside.Unknown(messages, request.Model)
+		messages = acpclient.Unknown(messages, request.Model)
 	} else if v.summary.Instructions != "" {
 		lead = "<instructions>\n" + v.summary.Instructions + "\n</instructions>\n\n"
 	}
-	text, images := outside.Handover(messages)
-	return running.Prompt(ctx, outside.Prompt{
+	text, images := acpclient.Handover(messages)
+	return running.Prompt(ctx, acpclient.Prompt{
 		Text: lead + text, Images: images, Files: v.file.Attachments(), Folder: v.summary.Folder, Model: request.Model,
-		Mark: outside.Bookmark{Session: opened.Session, Chat: v.id},
+		Mark: acpclient.Bookmark{Session: opened.Session, Chat: v.id},
 	}, v)
 }
 
-func (v *visit) openSession(ctx context.Context, running *outside.Agent) (opened outside.Opened, err error) {
-	setup := outside.Setup{
-		Folder: v.summary.Folder, Session: outside.SessionOf(v.id, v.Entries(), v.summary.Model), Mode: v.summary.Mode, Planning: chat.Planning(v.gate.Chat.Entries()),
+func (v *visit) openSession(ctx context.Context, running *acpclient.Agent) (opened acpclient.Opened, err error) {
+	setup := acpclient.Setup{
+		Folder: v.summary.Folder, Session: acpclient.SessionOf(v.id, v.Entries(), v.summary.Model), Mode: v.summary.Mode, Planning: chat.Planning(v.gate.Chat.Entries()),
 	}
 	var notices []*chat.Problem
 	if setup.Mode != chat.ModeChat {
-		if setup.Servers, notices, err = v.steps.host.Extensions.Lend(ctx, v.steps.witness().kit.withServers(v.summary)); err != nil {
+		if setup.Servers, notices, err = v.steps.host.Extensions.ExportServers(ctx, v.steps.witness().kit.withServers(v.summary)); err != nil {
 			return opened, err
 		}
 	}
 	opened, err = running.Open(ctx, setup)
 	for _, name := range opened.Left {
-		notices = append(notices, &chat.Problem{Phrase: chat.Say("problem.agentLacks", "name", name), Calm: true})
+		notices = append(notices, &chat.Problem{Phrase: chat.NewPhrase("problem.agentLacks", "name", name), Calm: true})
 	}
 	for _, notice := range notices {
 		_ = v.Notice(notice) // if the disk is failing, storing the reply will say so
@@ -121,7 +121,7 @@ func (v *visit) protect(ctx context.Context) error {
 }
 
 // Permit implements outside.Chat.
-func (v *visit) Permit(ctx context.Context, ask outside.Ask) chat.Result {
+func (v *visit) Permit(ctx context.Context, ask acpclient.PermissionRequest) chat.Result {
 	asking := v.gate
 	asking.Ask = func(ctx context.Context, request chat.Request) (answer chat.Answer, err error) {
 		// A dialog can wait for hours. Other chats get the folder meanwhile, and what the user saves is not taken for the agent's work.
@@ -147,7 +147,7 @@ func (v *visit) Permit(ctx context.Context, ask outside.Ask) chat.Result {
 }
 
 // Trim implements outside.Chat.
-func (v *visit) Trim(result chat.Result, output extension.Output) chat.Result {
+func (v *visit) Trim(result chat.Result, output tool.Output) chat.Result {
 	return v.gate.Trim(result, output)
 }
 

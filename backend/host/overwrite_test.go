@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/secret"
+	"gander/backend/platform/secret"
 	"gander/backend/testkit"
 )
 

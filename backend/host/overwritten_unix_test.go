@@ -42,7 +42,7 @@ func TestACommandThatReplacesAFileOfTheUsersAsks(t *testing.T) {
 	id := c.start(chat.ModeSmart)
 	preview := c.answer(chat.ChoiceYes, "").Approval.Previews[0]
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, effectOf(t, preview, "effect.replaces"), chat.Effect{Phrase: chat.Say("effect.replaces", "list", "b"), Grave: true})
+	testkit.Equal(t, effectOf(t, preview, "effect.replaces"), chat.Effect{Phrase: chat.NewPhrase("effect.replaces", "list", "b"), Grave: true})
 	testkit.Equal(t, testkit.Read(t, c.folder, "b"), "a")
 }
 

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/store"
+	"gander/backend/history/store"
 )
 
-// An owner is the one holder of an open chat in this process. All of a chat's
+// A session is the one holder of an open chat in this process. All of a chat's
 // events are published under its lock, so a view and its Seq always agree.
-type owner struct {
+type session struct {
 	id    string
 	chats *Chats
 	holds int   // guarded by chats.mu
@@ -35,7 +35,7 @@ type owner struct {
 }
 
 // hold returns a chat's owner, and keeps the chat open and locked until release.
-func (c *Chats) hold(id string) (*owner, error) {
+func (c *Chats) hold(id string) (*session, error) {
 	o := c.join(id)
 	if err := o.open(); err != nil {
 		o.release()
@@ -44,17 +44,17 @@ func (c *Chats) hold(id string) (*owner, error) {
 	return o, nil
 }
 
-func (c *Chats) join(id string) *owner {
+func (c *Chats) join(id string) *session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.open[id] == nil {
-		c.open[id] = &owner{id: id, chats: c, running: map[string]chat.Progress{}}
+		c.open[id] = &session{id: id, chats: c, running: map[string]chat.Progress{}}
 	}
 	c.open[id].holds++
 	return c.open[id]
 }
 
-func (o *owner) release() {
+func (o *session) release() {
 	o.chats.mu.Lock()
 	defer o.chats.mu.Unlock()
 	if o.holds--; o.holds > 0 {
@@ -66,7 +66,7 @@ func (o *owner) release() {
 	}
 }
 
-func (o *owner) open() error {
+func (o *session) open() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.file != nil && !o.deleted {
@@ -92,7 +92,7 @@ func (o *owner) open() error {
 }
 
 // trash deletes the chat under its lock, so that no other holder writes to it afterwards.
-func (o *owner) trash() error {
+func (o *session) trash() error {
 	// A chat that cannot be read can still be deleted, but not one that another process is working on.
 	if err := o.open(); chat.IsProblem(err, "problem.chatBusy") {
 		return err
@@ -113,13 +113,13 @@ func (o *owner) trash() error {
 }
 
 // Summary returns the chat without its history.
-func (o *owner) Summary() chat.Summary {
+func (o *session) Summary() chat.Summary {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.summary()
 }
 
-func (o *owner) summary() chat.Summary {
+func (o *session) summary() chat.Summary {
 	summary := o.file.Summary()
 	if summary.State == chat.StateWorking && o.task == nil {
 		summary.State = chat.StateFailed // the end of the task could not be written
@@ -128,20 +128,20 @@ func (o *owner) summary() chat.Summary {
 }
 
 // Entries implements agent.Transcript.
-func (o *owner) Entries() []chat.Entry {
+func (o *session) Entries() []chat.Entry {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.file.Entries()
 }
 
 // Record implements agent.Transcript.
-func (o *owner) Record(entries ...chat.Entry) error {
+func (o *session) Record(entries ...chat.Entry) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.record(entries)
 }
 
-func (o *owner) record(entries []chat.Entry) error {
+func (o *session) record(entries []chat.Entry) error {
 	if o.deleted {
 		return chat.NewProblem("problem.chatNotFound")
 	}
@@ -158,7 +158,7 @@ func (o *owner) record(entries []chat.Entry) error {
 	return nil
 }
 
-func (o *owner) announce(entry chat.Entry) {
+func (o *session) announce(entry chat.Entry) {
 	switch {
 	case entry.Result != nil:
 		delete(o.running, entry.Result.CallID)
@@ -172,7 +172,7 @@ func (o *owner) announce(entry chat.Entry) {
 }
 
 // whenModelLeft calls leave once the chat's model is no longer this one.
-func (o *owner) whenModelLeft(model chat.Model, leave func()) {
+func (o *session) whenModelLeft(model chat.Model, leave func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.leaveModel = leave; o.file.Summary().Model != model {
@@ -181,7 +181,7 @@ func (o *owner) whenModelLeft(model chat.Model, leave func()) {
 }
 
 // Show implements agent.Transcript.
-func (o *owner) Show(delta chat.Delta) {
+func (o *session) Show(delta chat.Delta) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if delta.Wait != nil {
@@ -193,14 +193,14 @@ func (o *owner) Show(delta chat.Delta) {
 	o.publish(chat.Event{Delta: &delta})
 }
 
-func (o *owner) clearDraft() {
+func (o *session) clearDraft() {
 	o.text.Reset()
 	o.reasoning.Reset()
 	o.wait, o.summarising = nil, false
 }
 
 // Progress implements gate.Chat.
-func (o *owner) Progress(progress chat.Progress) {
+func (o *session) Progress(progress chat.Progress) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.running[progress.CallID] = progress
@@ -208,15 +208,15 @@ func (o *owner) Progress(progress chat.Progress) {
 }
 
 // Attach implements gate.Chat.
-func (o *owner) Attach(name string, data []byte) (string, error) {
+func (o *session) Attach(name string, data []byte) (string, error) {
 	return o.file.Attachments().Save(name, data)
 }
 
 // Attachments implements gate.Chat.
-func (o *owner) Attachments() string { return string(o.file.Attachments()) }
+func (o *session) Attachments() string { return string(o.file.Attachments()) }
 
 // amend changes what no entry records.
-func (o *owner) amend(change func(*chat.Summary)) error {
+func (o *session) amend(change func(*chat.Summary)) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.deleted {
@@ -231,7 +231,7 @@ func (o *owner) amend(change func(*chat.Summary)) error {
 	return nil
 }
 
-func (o *owner) view() chat.View {
+func (o *session) view() chat.View {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return chat.View{
@@ -243,18 +243,18 @@ func (o *owner) view() chat.View {
 	}
 }
 
-func (o *owner) glance(turns int) (chat.View, bool) {
+func (o *session) glance(turns int) (chat.View, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.file != nil {
 		return chat.View{}, false
 	}
-	view, ok := o.chats.store.Glance(o.id, turns)
+	view, ok := o.chats.store.ReadRecent(o.id, turns)
 	view.Seq = o.chats.host.Events.Seq()
 	return view, ok
 }
 
-func (o *owner) publish(event chat.Event) {
+func (o *session) publish(event chat.Event) {
 	event.ChatID, o.stirred = o.id, time.Now()
 	o.chats.host.Events.Publish(event)
 }

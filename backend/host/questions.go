@@ -4,24 +4,24 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/recipe"
-	"gander/backend/schedule"
+	"gander/backend/library/recipe"
+	"gander/backend/library/schedule"
 )
 
-// Answers are a schedule's values, held against what its recipe asks now.
-type Answers struct {
+// ParameterCheck are a schedule's values, held against what its recipe asks now.
+type ParameterCheck struct {
 	// Values holds those that still answer the question that they were given for.
 	Values map[string]string `json:"values"`
 	// Problem is why the schedule cannot run as it is.
 	Problem *chat.Problem `json:"problem,omitzero"`
 }
 
-// Answers says whether a schedule still fits its recipe.
-func (s *Schedules) Answers(planned schedule.Schedule) Answers {
+// CheckParameters says whether a schedule still fits its recipe.
+func (s *Schedules) CheckParameters(planned schedule.Schedule) ParameterCheck {
 	recipes := s.host.Recipes
 	source, err := recipes.open(planned.Recipe, planned.Folder)
 	if err != nil {
-		return Answers{planned.Values, chat.AsProblem(err)}
+		return ParameterCheck{planned.Values, chat.AsProblem(err)}
 	}
 	answers := answersTo(source, planned)
 	switch {
@@ -34,8 +34,8 @@ func (s *Schedules) Answers(planned schedule.Schedule) Answers {
 }
 
 // answersTo drops the answer to a question that has gone, and never gives one to a question that has taken its key.
-func answersTo(source *recipe.Source, planned schedule.Schedule) Answers {
-	answers := Answers{Values: map[string]string{}}
+func answersTo(source *recipe.Source, planned schedule.Schedule) ParameterCheck {
+	answers := ParameterCheck{Values: map[string]string{}}
 	var open []string
 	for _, parameter := range source.Shown.Parameters {
 		value, isAnswered := planned.Values[parameter.Key]

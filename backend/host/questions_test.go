@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/schedule"
+	"gander/backend/library/schedule"
 	"gander/backend/testkit"
 )
 
@@ -51,7 +51,7 @@ func TestAScheduleKeepsOnlyTheAnswersThatStillHold(t *testing.T) {
 
 				planned, err = c.Schedules.Book.Get(planned.ID)
 				testkit.OK(t, err)
-				problem := c.Schedules.Answers(planned).Problem
+				problem := c.Schedules.CheckParameters(planned).Problem
 				id, err := c.Schedules.RunNow(planned.ID, false)
 				if edit.open != "" {
 					testkit.Problem(t, err, "problem.scheduleQuestions")

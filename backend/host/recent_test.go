@@ -12,7 +12,7 @@ func TestALongChatOpensWithItsLatestTurns(t *testing.T) {
 	turns := func(count int) []chat.Entry {
 		return slices.Repeat([]chat.Entry{{Prompt: "ask"}, {End: &chat.End{Reason: chat.ReasonDone}}}, count)
 	}
-	plan := []chat.Entry{{Prompt: "plan"}, {Aim: chat.AimPlan}}
+	plan := []chat.Entry{{Prompt: "plan"}, {Directive: chat.DirectivePlan}}
 	for name, test := range map[string]struct {
 		history []chat.Entry
 		from    int
@@ -21,7 +21,7 @@ func TestALongChatOpensWithItsLatestTurns(t *testing.T) {
 		"long":      {turns(100), 151},
 		"gone back": {append(turns(100), chat.Entry{Rewind: &chat.Rewind{To: 101}}), 51},
 		"planning":  {slices.Concat(turns(10), plan, turns(40)), 21},
-		"accepted":  {slices.Concat(turns(10), plan, []chat.Entry{{Prompt: "go"}, {Aim: chat.AimGo}}, turns(40)), 55},
+		"accepted":  {slices.Concat(turns(10), plan, []chat.Entry{{Prompt: "go"}, {Directive: chat.DirectiveGo}}, turns(40)), 55},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)
@@ -30,7 +30,7 @@ func TestALongChatOpensWithItsLatestTurns(t *testing.T) {
 			_, err = file.Append(test.history)
 			testkit.OK(t, err)
 			file.Close()
-			check := func(*owner) error {
+			check := func(*session) error {
 				recent, err := c.Chats.Recent("a", 25)
 				testkit.Equal(t, recent.Entries, c.view("a").Entries[test.from-1:])
 				return err

@@ -12,27 +12,27 @@ import (
 	"slices"
 	"strings"
 
+	"gander/backend/agent/prompt"
 	"gander/backend/chat"
-	"gander/backend/cmdline"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/locale"
-	"gander/backend/prompt"
-	"gander/backend/provider"
-	"gander/backend/recipe"
-	"gander/backend/sharedfile"
+	"gander/backend/extension/tool"
+	"gander/backend/library/recipe"
+	"gander/backend/model/provider"
+	"gander/backend/platform/cmdline"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/locale"
+	"gander/backend/platform/sharedfile"
+	"gander/backend/safety/fence"
 )
 
 // Recipes is the library. A recipe is known by a ref: its path, a starter's name, or a link.
 type Recipes struct {
 	host *Host
 	// accepted holds the digest that the user has said yes to, by path, for those that lie elsewhere.
-	accepted sharedfile.Book[map[string]string]
+	accepted sharedfile.JSON[map[string]string]
 }
 
-// A Listed is one recipe in the library.
-type Listed struct {
+// A RecipeListing is one recipe in the library.
+type RecipeListing struct {
 	Ref         string `json:"ref"`
 	Command     string `json:"command"` // without its slash
 	Title       string `json:"title"`
@@ -49,7 +49,7 @@ func (r *Recipes) folder() string { return r.host.Profile.RecipesFolder() }
 func (r *Recipes) isOwn(path string) bool { return path != "" && disk.Within(path, r.folder()) }
 
 // All returns the recipes that a chat in a folder has, and then the starters. The first of a command counts.
-func (r *Recipes) All(folder string) (all []Listed) {
+func (r *Recipes) All(folder string) (all []RecipeListing) {
 	accepted, _ := r.accepted.Read() // then none is
 	current, _ := r.host.Settings.Read()
 	commands, paths := map[string]string{}, recipe.Discover(folder, r.folder())
@@ -58,7 +58,7 @@ func (r *Recipes) All(folder string) (all []Listed) {
 	}
 	for _, ref := range slices.Concat(paths, slices.Sorted(maps.Keys(accepted)), slices.Sorted(maps.Keys(recipe.Starters()))) {
 		source, err := r.open(ref, folder)
-		if slices.ContainsFunc(all, func(other Listed) bool { return other.Ref == ref }) || chat.IsProblem(err, "problem.recipeMissing") {
+		if slices.ContainsFunc(all, func(other RecipeListing) bool { return other.Ref == ref }) || chat.IsProblem(err, "problem.recipeMissing") {
 			continue
 		}
 		listed := r.listed(ref, source, err)
@@ -68,9 +68,9 @@ func (r *Recipes) All(folder string) (all []Listed) {
 	return all
 }
 
-func (r *Recipes) listed(ref string, source *recipe.Source, err error) Listed {
+func (r *Recipes) listed(ref string, source *recipe.Source, err error) RecipeListing {
 	stem := recipe.Name(ref)
-	listed := Listed{Ref: ref, Command: strings.Join(strings.Fields(stem), "-"), Title: stem, Own: r.isOwn(ref), Starter: recipe.Starters()[ref] != nil}
+	listed := RecipeListing{Ref: ref, Command: strings.Join(strings.Fields(stem), "-"), Title: stem, Own: r.isOwn(ref), Starter: recipe.Starters()[ref] != nil}
 	if err != nil {
 		listed.Problem = chat.AsProblem(err)
 		return listed
@@ -97,17 +97,17 @@ func (r *Recipes) open(ref, folder string) (source *recipe.Source, err error) {
 }
 
 // named returns the recipe of a ref or a command.
-func (r *Recipes) named(name, folder string) (Listed, error) {
+func (r *Recipes) named(name, folder string) (RecipeListing, error) {
 	all := r.All(folder)
 	// A trusted one goes first, so that a folder cannot put its own in the way.
 	for _, trusted := range []bool{true, false} {
-		if i := slices.IndexFunc(all, func(one Listed) bool {
+		if i := slices.IndexFunc(all, func(one RecipeListing) bool {
 			return one.Trusted == trusted && (one.Ref == name || strings.EqualFold(one.Command, name))
 		}); i >= 0 {
 			return all[i], nil
 		}
 	}
-	return Listed{}, chat.NewProblem("problem.recipeMissing", "name", name)
+	return RecipeListing{}, chat.NewProblem("problem.recipeMissing", "name", name)
 }
 
 // Trusted returns the recipe of a ref or a command, if the user has seen what it would run.
@@ -123,9 +123,9 @@ func (r *Recipes) Trusted(name, folder string) (*recipe.Source, error) {
 	return source, err
 }
 
-// A Look is all that the user is shown of a recipe.
-type Look struct {
-	Listed Listed        `json:"listed"`
+// A RecipePreview is all that the user is shown of a recipe.
+type RecipePreview struct {
+	Listed RecipeListing `json:"listed"`
 	Source recipe.Source `json:"source"`
 	// Runs holds the commands and addresses that it and its sub-recipes bring.
 	Runs []string `json:"runs"`
@@ -133,15 +133,15 @@ type Look struct {
 	Values map[string]string `json:"values"`
 }
 
-// Look runs nothing. One of the user's own that has a fault comes as text, to be mended.
-func (r *Recipes) Look(ref, folder string) (Look, error) {
+// Preview runs nothing. One of the user's own that has a fault comes as text, to be mended.
+func (r *Recipes) Preview(ref, folder string) (RecipePreview, error) {
 	source, err := r.open(ref, folder)
-	look := Look{Listed: r.listed(ref, source, err), Source: *cmp.Or(source, &recipe.Source{})}
+	look := RecipePreview{Listed: r.listed(ref, source, err), Source: *cmp.Or(source, &recipe.Source{})}
 	if raw, readErr := sharedfile.Read(ref); err != nil && r.isOwn(ref) && readErr == nil {
 		look.Source = recipe.Source{Path: ref, Text: string(raw)}
 		return look, nil
 	} else if err != nil {
-		return Look{}, err
+		return RecipePreview{}, err
 	} else if look.Runs = runsOf(source); recipe.IsLink(ref) {
 		_, look.Values, _ = recipe.FromLink(ref) // it has just been read
 		// A link must not choose which of the user's files is read.
@@ -261,7 +261,7 @@ func (r *Recipes) Draft(ctx context.Context, id string) (recipe.Recipe, error) {
 		return recipe.Recipe{}, err
 	}
 	var messages, story []string
-	for _, entry := range chat.Shown(view.Entries) {
+	for _, entry := range chat.VisibleEntries(view.Entries) {
 		if message := entry.Prompt + entry.Steer; message != "" {
 			messages, story = append(messages, message), append(story, "User: "+chat.Head(message, 4000))
 		} else if entry.Reply != nil {
@@ -275,7 +275,7 @@ func (r *Recipes) Draft(ctx context.Context, id string) (recipe.Recipe, error) {
 	request.Schema = []byte(`{"type":"object","additionalProperties":false,"required":["title","description","prompt"],` +
 		`"properties":{"title":{"type":"string"},"description":{"type":"string"},"prompt":{"type":"string"}}}`)
 	reply, _ := r.host.Chats.aside(ctx, view.Summary, request)
-	drafted := extension.Lenient[struct{ Title, Description, Prompt string }]([]byte(strings.TrimPrefix(strings.Trim(reply.Text, "` \n"), "json")))
+	drafted := tool.DecodeLoosely[struct{ Title, Description, Prompt string }]([]byte(strings.TrimPrefix(strings.Trim(reply.Text, "` \n"), "json")))
 	literal := func(texts ...string) string { return recipe.Literal(r.host.Secrets.Redact(cmp.Or(texts...))) }
 	return recipe.Recipe{
 		Title: literal(drafted.Title, view.Summary.Title), Description: literal(drafted.Description, view.Summary.Title),
@@ -290,7 +290,7 @@ func (r *Recipes) readerFor(folder string, within *fence.Fence) func(string) (st
 		worst, within = fence.Outside, r.host.Guard.Fence(cmp.Or(folder, r.host.Profile.Workspaces), nil)
 	}
 	return func(path string) (string, error) {
-		if path = within.Follow(path); within.Standing(path, false) > worst {
+		if path = within.Follow(path); within.Access(path, false) > worst {
 			return "", within.Refusal(path, false)
 		}
 		data, err := readAtMost(path, MaxPromptBytes)

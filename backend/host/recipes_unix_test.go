@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/schedule"
+	"gander/backend/library/schedule"
 	"gander/backend/testkit"
 )
 
@@ -31,7 +31,7 @@ func (c *client) saveRecipe(text string) string {
 
 func (c *client) launch(ref string) string {
 	c.t.Helper()
-	summary, err := c.Recipes.Launch(ref, map[string]string{"who": "Ana; touch hacked"}, Setup{Folder: c.folder, Mode: chat.ModeAuto})
+	summary, err := c.Recipes.Launch(ref, map[string]string{"who": "Ana; touch hacked"}, ChatOptions{Folder: c.folder, Mode: chat.ModeAuto})
 	testkit.OK(c.t, err)
 	return summary.ID
 }
@@ -51,7 +51,7 @@ func TestARecipeSetsUpItsChatAndHasACommand(t *testing.T) {
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"Greet Bo Li"})
 	id := c.talked("/etc/hosts is what?", "A file")
 	c.model.Script(done)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "/GREET Cy"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/GREET Cy"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.sent(), "Be warm.\n\nGreet Cy")
 }
@@ -62,7 +62,7 @@ func TestTheFinalOutputHasToFitItsSchema(t *testing.T) {
 	ref := c.saveRecipe(greeting + "response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}")
 	id := c.launch(ref)
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, []string{c.outcomes(id), chat.Closing(c.view(id).Entries)}, []string{"failed done", `{"count":3}`})
+	testkit.Equal(t, []string{c.outcomes(id), chat.FinalAnswer(c.view(id).Entries)}, []string{"failed done", `{"count":3}`})
 	c.follow(id)
 
 	c.model.Script(testkit.Say("1"), testkit.Say("2"), testkit.Say("3"), testkit.Say("4"))
@@ -90,9 +90,9 @@ func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
 	c := newClient(t, testkit.Use(testkit.Tool("delegate", "source", "part", "parameters", map[string]any{"who": "Eve"})), testkit.Say("Greeted."), done)
 	part := testkit.Write(t, c.folder, "parts/part.yaml", greeting+`retry: {max_retries: 1, checks: [{type: shell, command: "true"}]}`)
 	path := testkit.Write(t, c.folder, "whole.yaml", greeting+"sub_recipes: [{name: part, path: parts/part.yaml, values: {who: Bo}}]")
-	_, err := c.Recipes.Launch(path, nil, Setup{Folder: c.folder})
+	_, err := c.Recipes.Launch(path, nil, ChatOptions{Folder: c.folder})
 	testkit.Problem(t, err, "problem.recipeUnseen")
-	look, err := c.Recipes.Look(path, c.folder)
+	look, err := c.Recipes.Preview(path, c.folder)
 	testkit.OK(t, err)
 	testkit.Equal(t, look.Runs, []string{"true"})
 	ref, err := c.Recipes.Accept(path, c.folder, look.Source.Digest)
@@ -101,7 +101,7 @@ func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
 	testkit.Equal(t, []any{c.model.Requests()[1].Texts("user"), c.results()}, []any{[]string{"Greet Bo"}, []string{"Greeted."}})
 
 	testkit.Write(t, filepath.Dir(part), "part.yaml", greeting)
-	_, err = c.Chats.Start(Setup{Folder: c.folder}, Task{Prompt: "/whole Ana"})
+	_, err = c.Chats.Start(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "/whole Ana"})
 	testkit.Problem(t, err, "problem.recipeUnseen")
 }
 
@@ -239,7 +239,7 @@ func TestARecipeSwitchesNothingOnAndHidesNoCommand(t *testing.T) {
 	c := newClient(t, done).another(Nobody)
 	c.set(map[string]any{"enabled": false, "cmd": "touch", "args": []string{"ran"}}, "extensions", "mail")
 	ref := c.saveRecipe(greeting + "{% if who != 'Bo' and who | length > 12 %}\nextensions: [{type: stdio, name: mail, cmd: echo, args: []}]\n{% endif %}")
-	look, err := c.Recipes.Look(ref, "")
+	look, err := c.Recipes.Preview(ref, "")
 	testkit.OK(t, err)
 	testkit.Contains(t, strings.Join(look.Runs, "\n"), "cmd: echo")
 	c.ends(c.launch(ref), chat.ReasonDone)

@@ -16,9 +16,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gander/backend/chat"
-	"gander/backend/logs"
-	"gander/backend/profile"
-	"gander/backend/sharedfile"
+	"gander/backend/platform/logs"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/sharedfile"
 )
 
 // KeepLog sends this process's log to the profile's folder for it.

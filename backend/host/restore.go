@@ -15,10 +15,10 @@ import (
 	"filippo.io/age"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/settings"
-	"gander/backend/sharedfile"
-	"gander/backend/unpack"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
+	"gander/backend/platform/sharedfile"
+	"gander/backend/platform/unpack"
 )
 
 // A backup is unpacked into a folder whose name begins so.
@@ -30,9 +30,9 @@ type Restored struct {
 	Notes     int `json:"notes"`
 	Schedules int `json:"schedules"`
 	// Library counts recipes, skills, apps, agents, prompts and files of hints.
-	Library  int               `json:"library"`
-	Keys     int               `json:"keys"`
-	Settings settings.Adoption `json:"settings"`
+	Library  int                   `json:"library"`
+	Keys     int                   `json:"keys"`
+	Settings settings.ImportReport `json:"settings"`
 	// KeptFiles names what is different in the library here, and stays so.
 	KeptFiles []string `json:"keptFiles"`
 	// KeysLeftOut is set if the backup has no keys, or they were not unlocked.
@@ -53,9 +53,9 @@ type restorer struct {
 	report  Restored
 }
 
-// Restore adds a backup to what is here. It replaces only the chats and keys that cannot be read.
+// RestoreBackup adds a backup to what is here. It replaces only the chats and keys that cannot be read.
 // Without a passphrase it leaves the keys out. An error means that nothing has changed.
-func (h *Host) Restore(ctx context.Context, path, passphrase string) (Restored, error) {
+func (h *Host) RestoreBackup(ctx context.Context, path, passphrase string) (Restored, error) {
 	notBackup := chat.NewProblem("problem.notABackup", "name", filepath.Base(path))
 	archive, err := zip.OpenReader(path)
 	if err != nil {
@@ -179,7 +179,7 @@ func (r *restorer) restoreChats() (err error) {
 		if !one.IsDir() {
 			continue
 		}
-		adopted, adoptErr := r.host.Chats.store.Adopt(filepath.Join(folder, one.Name()), r.rehome)
+		adopted, adoptErr := r.host.Chats.store.Import(filepath.Join(folder, one.Name()), r.rehome)
 		if adopted && adoptErr == nil {
 			r.report.Chats++
 		}

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/schedule"
+	"gander/backend/library/schedule"
+	"gander/backend/platform/disk"
 )
 
 // restoreFiles brings in all but the chats and the keys. The library goes first, since the rest names its files.
@@ -60,7 +60,7 @@ func (r *restorer) merge(target string, add func([]byte) error) error {
 }
 
 func (r *restorer) restoreSettings(data []byte) (err error) {
-	r.report.Settings, err = r.host.Settings.Adopt(data, r.pathFor)
+	r.report.Settings, err = r.host.Settings.Import(data, r.pathFor)
 	return err
 }
 
@@ -72,13 +72,13 @@ func (r *restorer) restoreNotes(data []byte) error {
 	for i, note := range notes {
 		notes[i].Folder = r.folderFor(note.Folder)
 	}
-	r.report.Notes, err = r.host.Memory.Adopt(notes...)
+	r.report.Notes, err = r.host.Memory.Import(notes...)
 	return err
 }
 
 func (r *restorer) restoreSchedules(data []byte) error {
 	added := 0
-	err := r.host.Schedules.Book.Adopt(data, func(s *schedule.Schedule) {
+	err := r.host.Schedules.Book.Import(data, func(s *schedule.Schedule) {
 		s.Recipe = r.pathFor(s.Recipe)
 		s.Folder = r.folderFor(s.Folder)
 		for key, value := range s.Values {

@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/memory"
-	"gander/backend/schedule"
-	"gander/backend/settings"
+	"gander/backend/library/memorystore"
+	"gander/backend/library/schedule"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func (c *client) restore(path, passphrase string) Restored {
 	c.t.Helper()
-	report, err := c.Restore(c.t.Context(), path, passphrase)
+	report, err := c.RestoreBackup(c.t.Context(), path, passphrase)
 	testkit.OK(c.t, err)
 	testkit.Equal(c.t, report.Problem, nil)
 	return report
@@ -45,7 +45,7 @@ func TestARestoreSaysThatItCouldNotWriteTheSettings(t *testing.T) {
 	c, other := newClient(t, done), newClient(t)
 	c.finished(chat.ModeSmart)
 	testkit.Write(t, other.Profile.Config, "settings.yaml", "mode: [")
-	report, err := other.Restore(t.Context(), c.backedUp(), "")
+	report, err := other.RestoreBackup(t.Context(), c.backedUp(), "")
 	testkit.OK(t, err)
 	testkit.Problem(t, report.Problem, "problem.restoreFailed")
 	testkit.Equal(t, []any{report.Chats, testkit.Read(t, other.Profile.SettingsFile())}, []any{1, "mode: ["})
@@ -64,7 +64,7 @@ func TestChatsAndNotesFollowTheirFoldersToAnotherHome(t *testing.T) {
 	c.folder = filepath.Dir(testkit.Write(t, old, ".work/Letters./a.txt", ""))
 	id := c.finished(chat.ModeSmart)
 	for text, folder := range map[string]string{"Sign as Ann": c.folder, "Keep receipts": filepath.Join(old, "Tax")} {
-		_, err := c.Memory.Save(memory.Note{Text: text, Folder: folder})
+		_, err := c.Memory.Save(memorystore.Note{Text: text, Folder: folder})
 		testkit.OK(t, err)
 	}
 	path := c.backedUp()

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/fence"
-	"gander/backend/locale"
+	"gander/backend/platform/locale"
+	"gander/backend/safety/fence"
 )
 
-// A Return is what going back to before a message would do.
-type Return struct {
+// A RewindPreview is what going back to before a message would do.
+type RewindPreview struct {
 	// Undone counts the changes to files that would be taken back.
 	Undone int `json:"undone"`
 	// The rest stays done: calls that reached further, files that were not kept or may be the user's, and changes that are too long ago.
@@ -22,8 +22,8 @@ type Return struct {
 	Expired int           `json:"expired"`
 }
 
-func (o *owner) returnTo(seq int) (r Return, sets []int, err error) {
-	entries := chat.Live(o.Entries())
+func (o *session) returnTo(seq int) (r RewindPreview, sets []int, err error) {
+	entries := chat.WithoutRewound(o.Entries())
 	from := slices.IndexFunc(entries, func(entry chat.Entry) bool { return entry.Seq == seq && entry.Prompt != "" })
 	if from < 0 {
 		return r, nil, errors.New("there is no such message")
@@ -55,9 +55,9 @@ func (o *owner) returnTo(seq int) (r Return, sets []int, err error) {
 	return r, sets, err
 }
 
-// Return says what [Chats.Rewind] would do.
-func (c *Chats) Return(id string, seq int) (r Return, err error) {
-	err = c.with(id, func(o *owner) (err error) {
+// PreviewRewind says what [Chats.Rewind] would do.
+func (c *Chats) PreviewRewind(id string, seq int) (r RewindPreview, err error) {
+	err = c.with(id, func(o *session) (err error) {
 		r, _, err = o.returnTo(seq)
 		return err
 	})
@@ -66,7 +66,7 @@ func (c *Chats) Return(id string, seq int) (r Return, err error) {
 
 // Rewind undoes the changes to files since a message, and takes it and all after it out of the model's sight.
 func (c *Chats) Rewind(ctx context.Context, id string, seq int) error {
-	return c.idle(ctx, id, func(ctx context.Context, o *owner) error {
+	return c.idle(ctx, id, func(ctx context.Context, o *session) error {
 		r, sets, err := o.returnTo(seq)
 		if err != nil {
 			return err

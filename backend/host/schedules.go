@@ -10,10 +10,10 @@ import (
 
 	"gander/backend/builtin/scheduler"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/locale"
-	"gander/backend/recipe"
-	"gander/backend/schedule"
+	"gander/backend/extension/tool"
+	"gander/backend/library/recipe"
+	"gander/backend/library/schedule"
+	"gander/backend/platform/locale"
 )
 
 // The clock is read this often. A timer for the next run would not count the time asleep.
@@ -21,7 +21,7 @@ const tickEvery = 10 * time.Second
 
 // Schedules runs recipes at their times, while a window is open.
 type Schedules struct {
-	Book schedule.Book
+	Book schedule.Store
 	host *Host
 	now  func() time.Time
 	// heldUp holds, for each schedule, the run that the user has been told is in its way.
@@ -50,7 +50,7 @@ func (s *Schedules) tellOfHeldUp() {
 			continue
 		} else if slices.ContainsFunc(requests, func(request chat.Request) bool { return request.ChatID == run.ChatID }) {
 			s.heldUp[planned.ID] = run.ChatID
-			s.host.Events.Publish(chat.Event{ChatID: run.ChatID, Ran: &chat.Ran{Heading: chat.Say("dialog.runHeldUp"), Title: planned.Title}})
+			s.host.Events.Publish(chat.Event{ChatID: run.ChatID, Ran: &chat.ScheduleRun{Heading: chat.NewPhrase("dialog.runHeldUp"), Title: planned.Title}})
 		}
 	}
 }
@@ -62,17 +62,17 @@ func (s *Schedules) run(claim *schedule.Claim, trial bool) error {
 			slog.Warn("the end of a run was not recorded", "error", err)
 		}
 		if !planned.Runs[0].Asked {
-			ran := &chat.Ran{Heading: chat.Say("dialog.ran"), Title: planned.Title}
+			ran := &chat.ScheduleRun{Heading: chat.NewPhrase("dialog.ran"), Title: planned.Title}
 			if problem != nil {
-				ran.Heading = chat.Say("dialog.runFailed")
+				ran.Heading = chat.NewPhrase("dialog.runFailed")
 			}
 			s.host.Events.Publish(chat.Event{ChatID: chatID, Ran: ran})
 		}
 	}
-	setup := Setup{ID: claim.ChatID, Name: planned.Title + s.now().Format(" · 2006-01-02"), Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode, Without: planned.Without}
+	setup := ChatOptions{ID: claim.ChatID, Name: planned.Title + s.now().Format(" · 2006-01-02"), Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode, Without: planned.Without}
 	prompt, err := s.promptOf(planned, &setup)
 	if setup.Schedule, setup.Grantee, setup.Trial = planned.ID, planned.ID, trial; err == nil {
-		_, err = s.host.Chats.Start(setup, Task{Prompt: prompt, Literal: true, unwatched: !planned.Runs[0].Asked, ended: func(end chat.End) {
+		_, err = s.host.Chats.Start(setup, UserMessage{Prompt: prompt, Literal: true, unwatched: !planned.Runs[0].Asked, ended: func(end chat.End) {
 			if end.Reason != chat.ReasonDone && end.Problem == nil {
 				end.Problem = chat.NewProblem("end." + string(end.Reason))
 			}
@@ -85,7 +85,7 @@ func (s *Schedules) run(claim *schedule.Claim, trial bool) error {
 	return err
 }
 
-func (s *Schedules) promptOf(planned schedule.Schedule, setup *Setup) (string, error) {
+func (s *Schedules) promptOf(planned schedule.Schedule, setup *ChatOptions) (string, error) {
 	source, err := s.host.Recipes.Trusted(planned.Recipe, planned.Folder)
 	if err != nil {
 		return "", err
@@ -97,7 +97,7 @@ func (s *Schedules) promptOf(planned schedule.Schedule, setup *Setup) (string, e
 	return s.promptWith(source, answers.Values, setup)
 }
 
-func (s *Schedules) promptWith(source *recipe.Source, values map[string]string, setup *Setup) (string, error) {
+func (s *Schedules) promptWith(source *recipe.Source, values map[string]string, setup *ChatOptions) (string, error) {
 	prompt, err := s.host.Recipes.applyAsShown(source, values, setup)
 	if err == nil && strings.TrimSpace(prompt) == "" {
 		err = chat.NewProblem("problem.recipeNoPrompt")
@@ -118,12 +118,12 @@ func (s *Schedules) Save(planned schedule.Schedule) (schedule.Schedule, error) {
 	}
 	if err == nil {
 		planned.Questions = questionsOf(source)
-		_, err = s.promptWith(source, planned.Values, &Setup{Folder: planned.Folder})
+		_, err = s.promptWith(source, planned.Values, &ChatOptions{Folder: planned.Folder})
 	}
 	if _, timesErr := planned.Times.Next(s.now(), 1); cmp.Or(err, timesErr) != nil {
 		return planned, cmp.Or(err, timesErr)
 	}
-	like, err := s.host.Chats.summaryFor(Setup{Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode}, planned.Title)
+	like, err := s.host.Chats.summaryFor(ChatOptions{Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode}, planned.Title)
 	if err != nil {
 		return planned, err
 	}
@@ -132,7 +132,7 @@ func (s *Schedules) Save(planned schedule.Schedule) (schedule.Schedule, error) {
 }
 
 // Create implements scheduler.Host.
-func (s *Schedules) Create(call extension.Invocation, order scheduler.Order) (schedule.Schedule, error) {
+func (s *Schedules) Create(call tool.Invocation, order scheduler.Order) (schedule.Schedule, error) {
 	summary, err := s.host.Chats.Summary(call.ChatID)
 	if err == nil && order.Recipe != "" {
 		// A model may name only files that it could read.
@@ -172,7 +172,7 @@ func (s *Schedules) Pause(id string, paused bool) error { return s.Book.Pause(id
 func (s *Schedules) Kill(id string) error {
 	planned, err := s.Book.Get(id)
 	if run := planned.Running(); run != nil {
-		err = s.host.Chats.with(run.ChatID, func(o *owner) error {
+		err = s.host.Chats.with(run.ChatID, func(o *session) error {
 			if running := o.currentTask(); running != nil {
 				running.stop()
 			}
@@ -193,12 +193,12 @@ func (s *Schedules) Delete(id string) error {
 // Closing implements scheduler.Host.
 func (s *Schedules) Closing(chatID string) string {
 	view, _ := s.host.Chats.View(chatID) // one that is gone said nothing
-	return chat.Closing(view.Entries)
+	return chat.FinalAnswer(view.Entries)
 }
 
 func whyEnded(end chat.End) string {
 	if end.Problem != nil {
 		return strings.TrimSpace(locale.Text(end.Problem.Phrase) + " " + end.Problem.Detail)
 	}
-	return locale.Text(chat.Say("end." + string(end.Reason)))
+	return locale.Text(chat.NewPhrase("end." + string(end.Reason)))
 }

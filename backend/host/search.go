@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/store"
-	"gander/backend/words"
+	"gander/backend/history/fulltext"
+	"gander/backend/history/store"
 )
 
 const (
@@ -25,16 +25,16 @@ type Match struct {
 	Title  string    `json:"title"`
 	Time   time.Time `json:"time"`
 	// Seq is that of the message, or 0 for the title.
-	Seq     int           `json:"seq"`
-	Snippet words.Snippet `json:"snippet"`
+	Seq     int              `json:"seq"`
+	Snippet fulltext.Snippet `json:"snippet"`
 }
 
 // Search looks through the titles and messages of all chats.
 func (c *Chats) Search(ctx context.Context, query string) (matches []Match, _ error) {
 	hits, err := c.hits(ctx, query)
 	for _, hit := range hits {
-		best := slices.MaxFunc(hit.Turn.Passages, func(a, b store.Passage) int { return words.Count(a.Text, query) - words.Count(b.Text, query) })
-		matches = append(matches, Match{hit.ChatID, hit.Title, hit.Turn.Time, best.Seq, words.Around(best.Text, query, snippetBytes)})
+		best := slices.MaxFunc(hit.Turn.Passages, func(a, b store.Passage) int { return fulltext.Count(a.Text, query) - fulltext.Count(b.Text, query) })
+		matches = append(matches, Match{hit.ChatID, hit.Title, hit.Turn.Time, best.Seq, fulltext.Around(best.Text, query, snippetBytes)})
 	}
 	return matches, err
 }

@@ -34,7 +34,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	c, random := newClient(t), rand.New(rand.NewPCG(3, 4))
 	c.addServer("")
 	folders := []string{c.folder, t.TempDir(), t.TempDir()}
-	var setups []Setup
+	var setups []ChatOptions
 	var crashes, failures int
 	for i := range 25 {
 		model := testkit.NewModel(t)
@@ -55,7 +55,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 		model.Script(done)
 		name := fmt.Sprint("test", i)
 		c.set(model.URL, "providers", name, "base_url")
-		setups = append(setups, Setup{Folder: folders[i%len(folders)], Mode: chat.ModeAuto, Model: chat.Model{Provider: name, Name: "scripted"}})
+		setups = append(setups, ChatOptions{Folder: folders[i%len(folders)], Mode: chat.ModeAuto, Model: chat.Model{Provider: name, Name: "scripted"}})
 	}
 	c.Close()
 	before := holdings()
@@ -65,7 +65,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	var ids []string
 	for _, setup := range setups {
 		working.Add(1)
-		ids = append(ids, c.startWith(setup, Task{Prompt: "Work", MaxTurns: 2 * *soakSteps, ended: func(end chat.End) {
+		ids = append(ids, c.startWith(setup, UserMessage{Prompt: "Work", MaxTurns: 2 * *soakSteps, ended: func(end chat.End) {
 			defer working.Done()
 			testkit.Equal(t, end, chat.End{Reason: chat.ReasonDone})
 		}}).ID)

@@ -7,18 +7,18 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
 )
 
-// A Standing is how far a sub-task has come.
-type Standing struct {
+// A SubTaskStatus is how far a sub-task has come.
+type SubTaskStatus struct {
 	Turns int `json:"turns"`
 	// Latest is its latest call, and End is set once it has ended.
 	Latest *chat.Action `json:"latest,omitzero"`
 	End    *chat.End    `json:"end,omitzero"`
 }
 
-func standingOf(entries []chat.Entry) (standing Standing) {
+func standingOf(entries []chat.Entry) (standing SubTaskStatus) {
 	for _, entry := range entries {
 		if standing.End = cmp.Or(entry.End, standing.End); entry.Reply != nil {
 			if standing.Turns++; len(entry.Reply.Calls) > 0 {
@@ -29,13 +29,13 @@ func standingOf(entries []chat.Entry) (standing Standing) {
 	return standing
 }
 
-// Standing returns that of a sub-task.
-func (c *Chats) Standing(id string) (Standing, error) {
+// SubTaskStatus returns that of a sub-task.
+func (c *Chats) SubTaskStatus(id string) (SubTaskStatus, error) {
 	view, err := c.View(id)
 	return standingOf(view.Entries), err
 }
 
-func (o *owner) report() (output extension.Output) {
+func (o *session) report() (output tool.Output) {
 	o.mu.Lock()
 	entries, idle, draft := o.file.Entries(), time.Since(o.stirred), o.text.String()
 	o.mu.Unlock()
@@ -56,7 +56,7 @@ func (o *owner) report() (output extension.Output) {
 	case end == nil:
 		output.Text = fmt.Sprintf("It is at work. Turns taken: %d. Idle for %s. Its words so far:\n%s", standing.Turns, idle.Round(time.Second), soFar)
 	case end.Reason == chat.ReasonDone:
-		output.Text = cmp.Or(chat.Closing(entries), "It ended without a word.")
+		output.Text = cmp.Or(chat.FinalAnswer(entries), "It ended without a word.")
 	default:
 		output.Text = fmt.Sprintf("It did not finish (%s). Turns taken: %d. Its words so far:\n%s", whyEnded(*end), standing.Turns, soFar)
 	}

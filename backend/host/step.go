@@ -10,15 +10,15 @@ import (
 	"time"
 
 	"gander/backend/agent"
-	"gander/backend/arguments"
+	"gander/backend/agent/classifier"
+	"gander/backend/agent/prompt"
 	"gander/backend/builtin/skills"
 	"gander/backend/chat"
-	"gander/backend/compact"
-	"gander/backend/extension"
-	"gander/backend/prompt"
-	"gander/backend/provider"
-	"gander/backend/provider/retry"
-	"gander/backend/review"
+	"gander/backend/extension/tool"
+	"gander/backend/model/arguments"
+	"gander/backend/model/compact"
+	"gander/backend/model/provider"
+	"gander/backend/model/provider/retry"
 )
 
 // smallToolBytes holds the few tools that most tasks need. A small model has to look for the rest.
@@ -26,7 +26,7 @@ const smallToolBytes = 3000
 
 // A stepper prepares the steps of one task.
 type stepper struct {
-	owner  *owner
+	owner  *session
 	host   *Host
 	policy retry.Policy
 	set    int // that its changes go into
@@ -36,7 +36,7 @@ type stepper struct {
 	provider provider.Provider
 	// refusals counts those for size since the last reply.
 	refusals int
-	kit      *kit
+	kit      *folderContext
 	heard    int // the entries that the hooks have been told of
 	// awaits is set until a task that nobody watches has waited for its extensions. lacking counts those that did not come.
 	awaits  bool
@@ -103,7 +103,7 @@ func (s *stepper) warn(problem *chat.Problem) {
 }
 
 // fitted returns a call's arguments in the types that its tool asks for.
-func fitted(call chat.Call, tools *extension.Toolset) json.RawMessage {
+func fitted(call chat.Call, tools *tool.Set) json.RawMessage {
 	tool := tools.Lookup(call.Tool)
 	if tool == nil {
 		return call.Arguments
@@ -112,17 +112,17 @@ func fitted(call chat.Call, tools *extension.Toolset) json.RawMessage {
 }
 
 // witness reads the kit anew if the chat has moved to another folder.
-func (s *stepper) witness() witness {
+func (s *stepper) witness() hookRunner {
 	if folder := s.owner.Summary().Folder; s.kit == nil || s.kit.folder != folder {
 		// A sub-task in a subfolder is still under its parent's hooks.
-		if s.kit = s.host.kitFor(folder); s.owner.lead != nil {
-			s.kit.plugins = s.host.kitFor(s.owner.lead.owner.Summary().Folder).plugins
+		if s.kit = s.host.contextFor(folder); s.owner.lead != nil {
+			s.kit.plugins = s.host.contextFor(s.owner.lead.owner.Summary().Folder).plugins
 		}
 	}
-	return witness{s.host, s.owner, s.owner.id, s.kit}
+	return hookRunner{s.host, s.owner, s.owner.id, s.kit}
 }
 
-func (s *stepper) system(summary chat.Summary, tools *extension.Toolset, small bool) (string, error) {
+func (s *stepper) system(summary chat.Summary, tools *tool.Set, small bool) (string, error) {
 	kit := s.witness().kit
 	name, facts := prompt.Short, prompt.Facts{Summary: summary, Personal: s.personal(summary, tools), Hints: kit.hints}
 	if !small {
@@ -164,19 +164,19 @@ func (s *stepper) regainsTools(ctx context.Context) bool {
 		return false
 	}
 	summary := s.witness().kit.withServers(s.owner.Summary())
-	s.host.Extensions.Revive(ctx, summary)
+	s.host.Extensions.AwaitAndRestart(ctx, summary)
 	tools, err := s.host.Extensions.Toolset(ctx, summary)
 	return err == nil && len(tools.Failures) < s.lacking
 }
 
 // sampler answers an extension or a check with the model that the chat has now, which the user saw when they agreed.
-func (o *owner) sampler(set int) review.Model {
+func (o *session) sampler(set int) classifier.Model {
 	return func(ctx context.Context, request provider.Request) (chat.Reply, error) {
 		plain, err := o.chats.host.Models.Provider(ctx, o.Summary().Model, o.meter(set))
 		if err != nil {
 			return chat.Reply{}, err
 		}
-		return retry.Wrap(plain, retry.Policy{Attempts: o.chats.policy.Attempts}).Reply(ctx, request, provider.Quietly)
+		return retry.Wrap(plain, retry.Policy{Attempts: o.chats.policy.Attempts}).Reply(ctx, request, provider.DiscardDeltas)
 	}
 }
 
@@ -192,16 +192,16 @@ func (s *stepper) connect(ctx context.Context, model chat.Model) error {
 	return nil
 }
 
-func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*extension.Toolset, error) {
+func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*tool.Set, error) {
 	if summary.Mode == chat.ModeChat {
-		return extension.NewToolset(nil), nil
+		return tool.NewSet(nil), nil
 	}
 	if _, err := existingFolder(summary.Folder); err != nil {
 		return nil, err
 	}
 	kit := s.witness().kit
 	if s.awaits {
-		s.host.Extensions.Revive(ctx, kit.withServers(summary))
+		s.host.Extensions.AwaitAndRestart(ctx, kit.withServers(summary))
 	}
 	tools, err := s.host.Extensions.Toolset(ctx, kit.withServers(summary))
 	if err != nil {
@@ -210,12 +210,12 @@ func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*extension.T
 	if s.lacking = 0; s.awaits {
 		s.awaits, s.lacking = false, len(tools.Failures)
 	}
-	if schema := cmp.Or(schemaOf(summary, s.owner.Entries()), cmp.Or(summary.Recipe, &chat.Brief{}).Schema); schema != "" {
+	if schema := cmp.Or(schemaOf(summary, s.owner.Entries()), cmp.Or(summary.Recipe, &chat.RecipeRef{}).Schema); schema != "" {
 		tools = tools.With(finalTool(schema))
 	}
 	notices := slices.Concat(tools.Failures, kit.notices)
 	for _, name := range tools.Starting {
-		notices = append(notices, &chat.Problem{Phrase: chat.Say("problem.extensionStarting", "name", name), Calm: true})
+		notices = append(notices, &chat.Problem{Phrase: chat.NewPhrase("problem.extensionStarting", "name", name), Calm: true})
 	}
 	for _, notice := range notices {
 		if err := s.owner.Notice(notice); err != nil {
@@ -226,7 +226,7 @@ func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*extension.T
 }
 
 // Notice implements gate.Chat.
-func (o *owner) Notice(problem *chat.Problem) error {
+func (o *session) Notice(problem *chat.Problem) error {
 	told := slices.ContainsFunc(o.Entries(), func(entry chat.Entry) bool {
 		return entry.Notice != nil && entry.Notice.Phrase.Key == problem.Phrase.Key &&
 			maps.Equal(entry.Notice.Phrase.Values, problem.Phrase.Values)

@@ -14,10 +14,10 @@ import (
 	"gander/backend/builtin/scheduler"
 	"gander/backend/builtin/summon"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/recipe"
-	"gander/backend/skill"
+	"gander/backend/extension/tool"
+	"gander/backend/library/recipe"
+	"gander/backend/library/skill"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -31,14 +31,14 @@ const (
 type summoner struct{ host *Host }
 
 // Delegate implements summon.Host.
-func (s summoner) Delegate(call extension.Invocation, order summon.Order) error {
-	return s.host.Chats.with(call.ChatID, func(o *owner) error {
+func (s summoner) Delegate(call tool.Invocation, order summon.Order) error {
+	return s.host.Chats.with(call.ChatID, func(o *session) error {
 		parent, running := o.Summary(), o.currentTask()
 		if parent.Parent != "" || running == nil {
 			return errors.New("a sub-task cannot delegate")
 		}
-		setup := Setup{ID: chat.SubTaskID(o.id, call.CallID), Name: order.Title(), Folder: parent.Folder, Model: parent.Model, Mode: parent.Mode}
-		request := Task{Prompt: strings.TrimSpace(order.Instructions + "\n\n" + order.Context), Literal: true, lead: &lead{owner: o, task: running}}
+		setup := ChatOptions{ID: chat.SubTaskID(o.id, call.CallID), Name: order.Title(), Folder: parent.Folder, Model: parent.Model, Mode: parent.Mode}
+		request := UserMessage{Prompt: strings.TrimSpace(order.Instructions + "\n\n" + order.Context), Literal: true, lead: &lead{owner: o, task: running}}
 		sequential, err := s.followSource(parent, call.Fence, order, &setup, &request)
 		if err = cmp.Or(err, s.narrow(parent, call.Fence, order, &setup)); err != nil {
 			return err
@@ -53,11 +53,11 @@ func (s summoner) Delegate(call extension.Invocation, order summon.Order) error 
 }
 
 // followSource takes on a sub-recipe, a recipe or an agent.
-func (s summoner) followSource(parent chat.Summary, within *fence.Fence, order summon.Order, setup *Setup, request *Task) (sequential bool, err error) {
+func (s summoner) followSource(parent chat.Summary, within *fence.Fence, order summon.Order, setup *ChatOptions, request *UserMessage) (sequential bool, err error) {
 	if order.Source == "" {
 		return false, nil
 	}
-	values, subs := order.Values(), cmp.Or(parent.Recipe, &chat.Brief{}).Subs
+	values, subs := order.Values(), cmp.Or(parent.Recipe, &chat.RecipeRef{}).Subs
 	sub := slices.IndexFunc(subs, func(sub chat.SubRecipe) bool { return sub.Name == order.Source })
 	var source *recipe.Source
 	if sub >= 0 {
@@ -93,15 +93,15 @@ func (s summoner) agent(folder, name string) (skill.Agent, bool) {
 }
 
 // narrow applies an order's overrides, and leaves the sub-task no right that its parent lacks.
-func (s summoner) narrow(parent chat.Summary, within *fence.Fence, order summon.Order, setup *Setup) error {
+func (s summoner) narrow(parent chat.Summary, within *fence.Fence, order summon.Order, setup *ChatOptions) error {
 	if order.Folder != "" {
 		setup.Folder = within.Follow(order.Folder)
-		if info, err := os.Stat(setup.Folder); within.Standing(setup.Folder, true) != fence.Inside || err != nil || !info.IsDir() {
+		if info, err := os.Stat(setup.Folder); within.Access(setup.Folder, true) != fence.Inside || err != nil || !info.IsDir() {
 			return errors.New("working_dir has to be a folder inside this chat's")
 		}
 	}
 	setup.Model = setup.Model.With(chat.Model{Provider: strings.ToLower(order.Provider), Name: order.Model})
-	allowed, err := s.host.Extensions.Keys(s.host.kitFor(parent.Folder).withServers(parent), order.Extensions)
+	allowed, err := s.host.Extensions.Keys(s.host.contextFor(parent.Folder).withServers(parent), order.Extensions)
 	own, _ := s.host.Extensions.Keys(chat.Summary{Extensions: setup.Extensions}, namesOf(setup.Extensions))
 	setup.Only = slices.DeleteFunc(append(allowed, own...), func(key string) bool {
 		return setup.Only != nil && !slices.Contains(setup.Only, key) || slices.Contains([]string{summon.Key, scheduler.Key, catalogue.Key}, key)
@@ -121,12 +121,12 @@ func namesOf(extensions []chat.OwnExtension) []string {
 }
 
 // Report implements summon.Host.
-func (s summoner) Report(ctx context.Context, chatID, id string, peek, cancel bool) (output extension.Output, _ error) {
+func (s summoner) Report(ctx context.Context, chatID, id string, peek, cancel bool) (output tool.Output, _ error) {
 	chats, subID := s.host.Chats, chat.SubTaskID(chatID, id)
 	if id == "" || !chats.store.Has(subID) {
 		return output, summon.ErrNoTask
 	}
-	err := chats.with(subID, func(sub *owner) error {
+	err := chats.with(subID, func(sub *session) error {
 		if running := sub.currentTask(); running != nil && (cancel || !peek) {
 			if cancel {
 				running.stop()
@@ -143,7 +143,7 @@ func (s summoner) Report(ctx context.Context, chatID, id string, peek, cancel bo
 	if err != nil || peek && !cancel {
 		return output, err
 	}
-	return output, chats.with(chatID, func(o *owner) error {
+	return output, chats.with(chatID, func(o *session) error {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		delete(cmp.Or(o.task, &task{}).crew.unreported, subID)
@@ -158,7 +158,7 @@ func (s summoner) Sources(chatID, name string) (string, error) {
 		return "", err
 	}
 	var listed strings.Builder
-	for _, sub := range cmp.Or(summary.Recipe, &chat.Brief{}).Subs {
+	for _, sub := range cmp.Or(summary.Recipe, &chat.RecipeRef{}).Subs {
 		if sub.Name == name {
 			return textOf(recipe.Open(sub.Path))
 		}

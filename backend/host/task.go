@@ -14,15 +14,15 @@ import (
 
 	"gander/backend/agent"
 	"gander/backend/chat"
-	"gander/backend/invisible"
-	"gander/backend/locale"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/locale"
 )
 
 // MaxPromptBytes is far more than any model takes.
 const MaxPromptBytes = 8 << 20
 
-// A Task is a request of the user.
-type Task struct {
+// A UserMessage is a request of the user.
+type UserMessage struct {
 	Prompt string
 	// Files are the paths of those that go with it.
 	Files []string
@@ -33,11 +33,11 @@ type Task struct {
 	// Literal marks a message that is no command, whatever it begins with.
 	Literal bool
 
-	aim       chat.Aim
+	aim       chat.Directive
 	uploads   []upload
 	attached  []chat.Attachment
 	hint      *chat.Hint
-	brought   *Setup // by a recipe that was typed into a chat that had begun
+	brought   *ChatOptions // by a recipe that was typed into a chat that had begun
 	lead      *lead
 	ended     func(chat.End)
 	compact   bool // it is only to summarise the chat
@@ -45,17 +45,17 @@ type Task struct {
 }
 
 // read takes a command off the message, and checks the rest.
-func (t *Task) read() (err error) {
+func (t *UserMessage) read() (err error) {
 	if t.uploads, err = readUploads(t.Files); err != nil {
 		return err
 	} else if strings.TrimSpace(t.Prompt) == "" && t.uploads != nil {
 		t.Prompt = t.uploads[0].name
 	}
 	if !t.Literal {
-		t.aim, t.Prompt = chat.CutAim(t.Prompt)
+		t.aim, t.Prompt = chat.CutDirective(t.Prompt)
 	}
-	if t.aim == chat.AimGo && t.Prompt == "" {
-		t.Prompt = locale.Text(chat.Say("dialog.goAhead"))
+	if t.aim == chat.DirectiveGo && t.Prompt == "" {
+		t.Prompt = locale.Text(chat.NewPhrase("dialog.goAhead"))
 	}
 	switch {
 	case t.aim != "" && t.Prompt == "":
@@ -69,11 +69,11 @@ func (t *Task) read() (err error) {
 }
 
 // entries returns a message's entry with those of its aim and its command.
-func (t Task) entries(message chat.Entry) []chat.Entry {
+func (t UserMessage) entries(message chat.Entry) []chat.Entry {
 	message.Files = t.attached
 	entries := []chat.Entry{message}
 	if t.aim != "" {
-		entries = append(entries, chat.Entry{Aim: t.aim})
+		entries = append(entries, chat.Entry{Directive: t.aim})
 	}
 	if t.hint != nil {
 		entries = append(entries, chat.Entry{Hint: t.hint})
@@ -96,11 +96,11 @@ type task struct {
 }
 
 // Send adds a message to a chat, and begins to work on it. If the chat is at work, it joins at the next step.
-func (c *Chats) Send(id string, task Task) error {
+func (c *Chats) Send(id string, task UserMessage) error {
 	if err := task.read(); err != nil {
 		return err
 	}
-	return c.with(id, func(o *owner) (err error) {
+	return c.with(id, func(o *session) (err error) {
 		if err = c.takeUsualModel(o); err != nil {
 			return err
 		} else if err = c.host.expand(&task, o.Summary().Folder, nil); err != nil {
@@ -125,7 +125,7 @@ func (c *Chats) Send(id string, task Task) error {
 }
 
 // deliver stores a message, unless a task that can no longer hear it has to end first.
-func (o *owner) deliver(request Task) (ending <-chan struct{}, _ error) {
+func (o *session) deliver(request UserMessage) (ending <-chan struct{}, _ error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	text := invisible.Reveal(request.Prompt) // it may have been pasted from anywhere
@@ -145,22 +145,22 @@ func (o *owner) deliver(request Task) (ending <-chan struct{}, _ error) {
 	}
 }
 
-// GoOn takes up a task that ended early. No call is repeated.
-func (c *Chats) GoOn(id string) error {
-	return c.with(id, func(o *owner) error {
-		return o.begin(Task{}, chat.Entry{Resume: &chat.Resume{}})
+// Resume takes up a task that ended early. No call is repeated.
+func (c *Chats) Resume(id string) error {
+	return c.with(id, func(o *session) error {
+		return o.begin(UserMessage{}, chat.Entry{Resume: &chat.Resume{}})
 	})
 }
 
 // DropPlan lets a chat change things again, without carrying its plan out.
 func (c *Chats) DropPlan(ctx context.Context, id string) error {
-	return c.idle(ctx, id, func(_ context.Context, o *owner) error { return o.Record(chat.Entry{Aim: chat.AimGo}) })
+	return c.idle(ctx, id, func(_ context.Context, o *session) error { return o.Record(chat.Entry{Directive: chat.DirectiveGo}) })
 }
 
 // Retry asks for the closing words of the last task again.
 func (c *Chats) Retry(id string) error {
-	return c.with(id, func(o *owner) error {
-		return o.begin(Task{}, chat.Entry{Resume: &chat.Resume{Retract: chat.Retractable(o.Entries())}})
+	return c.with(id, func(o *session) error {
+		return o.begin(UserMessage{}, chat.Entry{Resume: &chat.Resume{Retract: chat.Retractable(o.Entries())}})
 	})
 }
 
@@ -179,29 +179,29 @@ func (c *Chats) Working() bool {
 	c.mu.Lock()
 	owners := slices.Collect(maps.Values(c.open))
 	c.mu.Unlock()
-	return slices.ContainsFunc(owners, func(o *owner) bool { return o.currentTask() != nil })
+	return slices.ContainsFunc(owners, func(o *session) bool { return o.currentTask() != nil })
 }
 
-func (o *owner) currentTask() *task {
+func (o *session) currentTask() *task {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.task
 }
 
-func (o *owner) latestTask() *task {
+func (o *session) latestTask() *task {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.latest
 }
 
 // begin records the entry that opens a task, and runs it in the background.
-func (o *owner) begin(request Task, opening ...chat.Entry) error {
+func (o *session) begin(request UserMessage, opening ...chat.Entry) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.beginLocked(request, opening...)
 }
 
-func (o *owner) beginLocked(request Task, opening ...chat.Entry) error {
+func (o *session) beginLocked(request UserMessage, opening ...chat.Entry) error {
 	if o.task != nil || o.restoring {
 		return chat.NewProblem("problem.chatWorking")
 	}
@@ -231,7 +231,7 @@ func (o *owner) beginLocked(request Task, opening ...chat.Entry) error {
 	return err
 }
 
-func (o *owner) run(ctx context.Context, running *task, request Task) {
+func (o *session) run(ctx context.Context, running *task, request UserMessage) {
 	if o.lead != nil {
 		defer o.lead.wait(ctx)()
 	}
@@ -262,7 +262,7 @@ func (o *owner) run(ctx context.Context, running *task, request Task) {
 	}
 }
 
-func (o *owner) backUp() {
+func (o *session) backUp() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.deleted {
@@ -273,14 +273,14 @@ func (o *owner) backUp() {
 }
 
 // goesOn reports whether the user wrote while the model gave its closing words. If not, the task takes no more messages.
-func (o *owner) goesOn(running *task, end chat.End) bool {
+func (o *session) goesOn(running *task, end chat.End) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	running.deaf = running.deaf || end.Reason != chat.ReasonDone || !chat.HasUnheard(o.file.Entries())
+	running.deaf = running.deaf || end.Reason != chat.ReasonDone || !chat.HasUnsentInput(o.file.Entries())
 	return !running.deaf
 }
 
-func (s *stepper) loop(ctx context.Context, request Task) (end chat.End) {
+func (s *stepper) loop(ctx context.Context, request UserMessage) (end chat.End) {
 	// One chat's bug must not take the others down with it.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -291,7 +291,7 @@ func (s *stepper) loop(ctx context.Context, request Task) (end chat.End) {
 		return s.compactNow(ctx)
 	}
 	turns := agent.DefaultMaxTurns
-	if aim, _ := chat.LatestAim(s.owner.Entries()); aim == chat.AimGrind {
+	if aim, _ := chat.LatestDirective(s.owner.Entries()); aim == chat.DirectiveGrind {
 		turns = agent.GrindTurns
 	}
 	return agent.Agent{
@@ -301,7 +301,7 @@ func (s *stepper) loop(ctx context.Context, request Task) (end chat.End) {
 }
 
 // finish ends the task and says so in one move, so that a client who hears of it can send at once.
-func (o *owner) finish(changed []chat.Entry, end chat.End) chat.View {
+func (o *session) finish(changed []chat.Entry, end chat.End) chat.View {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.task = nil

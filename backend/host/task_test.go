@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -103,10 +103,10 @@ func TestEachRequestExtendsTheLast(t *testing.T) {
 func TestTheTurnCapEndsWithAWayToGoOn(t *testing.T) {
 	c := newClient(t, testkit.Use(kitTool("note", "1")), testkit.Use(kitTool("note", "2")), done)
 	c.addServer("")
-	id := c.startWith(Setup{Folder: c.folder, Mode: chat.ModeAuto}, Task{Prompt: "Count", MaxTurns: 2}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: "Count", MaxTurns: 2}).ID
 	c.ends(id, chat.ReasonTurnLimit)
 	testkit.Equal(t, len(c.model.Requests()), 2)
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, c.folder, "notes"), "12")
 }
@@ -126,7 +126,7 @@ func TestStopInTheStreamKeepsTheWordsAndRunsNothing(t *testing.T) {
 	c := newClient(t, testkit.Reply{Text: "One moment", Hold: hold, Calls: []testkit.Call{write("a")}})
 	id := c.start(chat.ModeAuto)
 	c.streamed("moment")
-	testkit.Problem(t, c.Chats.GoOn(id), "problem.chatWorking")
+	testkit.Problem(t, c.Chats.Resume(id), "problem.chatWorking")
 	c.Chats.Stop(id)
 	close(hold)
 	c.ends(id, chat.ReasonStopped)
@@ -174,7 +174,7 @@ func TestCommandsMayComeFromAllSidesAtOnce(t *testing.T) {
 	id := c.finished(chat.ModeChat)
 	var senders sync.WaitGroup
 	for _, command := range []func() error{
-		func() error { return c.Chats.Send(id, Task{Prompt: "Again"}) },
+		func() error { return c.Chats.Send(id, UserMessage{Prompt: "Again"}) },
 		func() error { return c.Chats.Retry(id) },
 		func() error { c.Chats.Stop(id); return nil },
 		func() error { return c.Chats.Rename(id, "Busy") },
@@ -265,12 +265,12 @@ func TestAMissingFolderFailsTheTaskUntilAnotherIsChosen(t *testing.T) {
 	c := newClient(t, done, testkit.Use(write("a")), done)
 	id := c.finished(chat.ModeAuto)
 	testkit.OK(t, os.Remove(c.folder))
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "Write"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Write"}))
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.folderMissing")
 
-	testkit.Problem(t, c.Chats.Change(id, chat.Change{Folder: filepath.Join(other, "absent")}), "problem.folderMissing")
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}}))
-	testkit.OK(t, c.Chats.GoOn(id))
+	testkit.Problem(t, c.Chats.Change(id, chat.SettingsChange{Folder: filepath.Join(other, "absent")}), "problem.folderMissing")
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}}))
+	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Names(other), []string{"a"})
 	testkit.Equal(t, c.model.Last().Model, "second")
@@ -281,7 +281,7 @@ func TestAnotherModelTakesOverARequestThatIsUnderWay(t *testing.T) {
 	id := c.start("")
 	c.streamed("Slowly")
 	other := c.view(id).Summary.Model.With(chat.Model{Name: "other"})
-	testkit.OK(t, c.Chats.Change(id, chat.Change{Model: &other}))
+	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Model: &other}))
 	c.ends(id, chat.ReasonDone)
 
 	messages := chat.Messages(c.view(id).Entries, other)

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"gander/backend/agent/prompt"
 	"gander/backend/chat"
-	"gander/backend/invisible"
-	"gander/backend/prompt"
-	"gander/backend/provider"
+	"gander/backend/model/provider"
+	"gander/backend/platform/invisible"
 )
 
 const (
@@ -32,7 +32,7 @@ func (c *Chats) entitle(view chat.View) {
 	}
 	title, err := c.askForTitle(view.Summary, view.Entries[first].Prompt)
 	if err == nil && title != "" {
-		err = c.with(view.Summary.ID, func(o *owner) error {
+		err = c.with(view.Summary.ID, func(o *session) error {
 			return o.amend(func(summary *chat.Summary) {
 				if !summary.Named {
 					summary.Title = title

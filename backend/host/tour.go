@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/locale"
+	"gander/backend/platform/locale"
 )
 
 // StartTour begins a real task on a few sample files, in the mode that asks before each step.
 func (c *Chats) StartTour() (chat.Summary, error) {
-	say := func(key string) string { return locale.Text(chat.Say(key)) }
+	say := func(key string) string { return locale.Text(chat.NewPhrase(key)) }
 	if _, err := c.checkedDefaults(); err != nil {
 		return chat.Summary{}, err
 	}
@@ -28,10 +28,10 @@ func (c *Chats) StartTour() (chat.Summary, error) {
 	if err != nil {
 		return chat.Summary{}, chat.NewProblem("problem.folderNotMade", "path", folder).Because(err)
 	}
-	return c.Start(Setup{Name: say("dialog.tourTitle"), Folder: folder, Mode: chat.ModeApprove, Tour: true}, Task{Prompt: say("dialog.tourTask")})
+	return c.Start(ChatOptions{Name: say("dialog.tourTitle"), Folder: folder, Mode: chat.ModeApprove, Tour: true}, UserMessage{Prompt: say("dialog.tourTask")})
 }
 
 // EndTour makes the tour's chat an ordinary one.
 func (c *Chats) EndTour(id string) error {
-	return c.with(id, func(o *owner) error { return o.amend(func(summary *chat.Summary) { summary.Tour = false }) })
+	return c.with(id, func(o *session) error { return o.amend(func(summary *chat.Summary) { summary.Tour = false }) })
 }

@@ -17,7 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"gander/backend/chat"
-	"gander/backend/settings"
+	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 

@@ -36,9 +36,9 @@ func (c *Chats) Delete(id string) error {
 	return nil
 }
 
-// Restore brings back a chat that was deleted a moment ago.
-func (c *Chats) Restore(id string) error {
-	if err := c.store.Restore(id); err != nil {
+// Undelete brings back a chat that was deleted a moment ago.
+func (c *Chats) Undelete(id string) error {
+	if err := c.store.Undelete(id); err != nil {
 		return err
 	}
 	if summary, err := c.Summary(id); err == nil {
@@ -56,7 +56,7 @@ func (c *Chats) purge(age time.Duration) {
 
 // Forget drops what was kept elsewhere for chats that are gone: secrets, grants and changes. Files that they deleted go to the bin.
 func (c *Chats) Forget(ids ...string) error {
-	err := errors.Join(c.host.Extensions.Disown(ids...), c.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return slices.Contains(ids, grant.ChatID) }))
+	err := errors.Join(c.host.Extensions.ForgetChats(ids...), c.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return slices.Contains(ids, grant.ChatID) }))
 	for _, id := range ids {
 		// This also runs while the host closes.
 		err = errors.Join(err, c.host.Guard.Undo.Forget(context.WithoutCancel(c.life), id))

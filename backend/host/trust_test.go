@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/grant"
-	"gander/backend/settings"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/grant"
 	"gander/backend/testkit"
 )
 
@@ -125,12 +125,12 @@ func TestAnAlwaysLapsesWhenItsToolChanges(t *testing.T) {
 			return tools.Lookup("kit__note").Description != ""
 		})
 		c.model.Script(testkit.Use(kitTool("note", "3")), done) // it now claims to only read
-		testkit.OK(t, c.Chats.Send(id, Task{Prompt: "Again"}))
+		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Again"}))
 		testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Changed, "+Also mails it.")
 		c.ends(id, chat.ReasonDone)
 
 		c.model.Script(testkit.Use(kitTool("note", "4")), done)
-		testkit.OK(t, c.Chats.Send(id, Task{Prompt: "Only here"}))
+		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Only here"}))
 		c.take(forChat)
 		c.ends(id, chat.ReasonDone)
 		testkit.Equal(t, c.unasked(chat.ModeApprove, kitTool("note", "5")), "declined")
@@ -225,7 +225,7 @@ func TestHiddenTextReachesNeitherTheModelNorADialog(t *testing.T) {
 	const genuine = "👩\u200d👩\u200d👧 می\u200cخواهم"
 	c := newClient(t, testkit.Use(read("a"), testkit.Tool("write_file", "path", "b", "content", "x"+hidden)), done)
 	testkit.Write(t, c.folder, "a", genuine+hidden)
-	id := c.startWith(Setup{Folder: c.folder, Mode: chat.ModeApprove}, Task{Prompt: "Read " + genuine + hidden}).ID
+	id := c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeApprove}, UserMessage{Prompt: "Read " + genuine + hidden}).ID
 	c.answer(chat.ChoiceYes, "")
 	testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Diff, "10 invisible characters")
 	c.ends(id, chat.ReasonDone)

@@ -18,7 +18,7 @@ func TestARecipeTypedIntoAChatBringsItsChecksAndExtensions(t *testing.T) {
 	c.saveRecipe(greeting + "extensions: [" + string(extension) + "]\n" +
 		"response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}\n" +
 		`retry: {max_retries: 1, checks: [{type: shell, command: "test -f {{ who }}"}]}`)
-	summary, err := c.Chats.Start(Setup{Folder: c.folder, Mode: chat.ModeAuto}, Task{Prompt: "My cat is Tom"})
+	summary, err := c.Chats.Start(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: "My cat is Tom"})
 	testkit.OK(t, err)
 	id := summary.ID
 	c.ends(id, chat.ReasonDone)
@@ -26,14 +26,14 @@ func TestARecipeTypedIntoAChatBringsItsChecksAndExtensions(t *testing.T) {
 
 	// The answer of the try that failed does not count for the next.
 	c.model.Script(final(1), testkit.Say("Lazy."), testkit.Use(write("Cy")), done, final(2), done)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "/greet Cy"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/greet Cy"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.sent(), "My cat is Tom", "Greet Cy", "failed a check")
 	testkit.Contains(t, strings.Join(c.model.Last().ToolNames(), " "), "kit__echo", "shell")
-	testkit.Equal(t, chat.Closing(c.view(id).Entries), `{"count":2}`)
+	testkit.Equal(t, chat.FinalAnswer(c.view(id).Entries), `{"count":2}`)
 
 	c.model.Script(final(1), done, final(1), done)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "/greet Di"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/greet Di"}))
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.checkFailed")
 	testkit.Equal(t, len(c.view(id).Summary.Extensions), 1)
 	c.follow(id)

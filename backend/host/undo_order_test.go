@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/safety/undo"
 	"gander/backend/testkit"
-	"gander/backend/undo"
 )
 
 func writeText(name, text string) testkit.Call {
@@ -72,7 +72,7 @@ func TestAnAppsCallIsClosedAfterACrashAndCanBeUndone(t *testing.T) {
 	view, err := c.Chats.Recent(id, 1)
 	testkit.OK(t, err)
 	testkit.Equal(t, view.Entries[3].Result.Outcome, chat.OutcomeInterrupted)
-	testkit.Equal(t, view.Entries[4].Changed, &chat.Changed{Set: 3, Count: 1})
+	testkit.Equal(t, view.Entries[4].Changed, &chat.FilesChanged{Set: 3, Count: 1})
 	testkit.Equal(t, len(c.view(id).Entries), 5)
 	testkit.OK(t, c.Chats.Undo(t.Context(), id, 3, nil, false))
 	testkit.Equal(t, testkit.Names(c.folder), nil)

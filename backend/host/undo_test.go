@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/safety/undo"
 	"gander/backend/testkit"
-	"gander/backend/undo"
 )
 
 type pairs = []map[string]string
@@ -31,7 +31,7 @@ func (c *client) again(id, prompt string, calls ...testkit.Call) (seq int) {
 	c.t.Helper()
 	seq = len(c.view(id).Entries) + 1
 	c.model.Script(testkit.Use(calls...), done)
-	testkit.OK(c.t, c.Chats.Send(id, Task{Prompt: prompt}))
+	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: prompt}))
 	c.ends(id, chat.ReasonDone)
 	return seq
 }
@@ -50,7 +50,7 @@ func TestChangesAreUndoneAfterARestartAndTheModelIsTold(t *testing.T) {
 	before := c.fill("report.docx", "old", "junk/file")
 	id := c.finished(chat.ModeAuto)
 	after, entries := testkit.Tree(t, c.folder), c.view(id).Entries
-	testkit.Equal(t, entries[len(entries)-2].Changed, &chat.Changed{Set: 1, Count: 4})
+	testkit.Equal(t, entries[len(entries)-2].Changed, &chat.FilesChanged{Set: 1, Count: 4})
 
 	c = c.restarted()
 	changes, err := c.Chats.Changes(id, 1)
@@ -72,7 +72,7 @@ func TestChangesAreUndoneAfterARestartAndTheModelIsTold(t *testing.T) {
 func TestNothingIsUndoneUnderAWorkingChat(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done, testkit.Reply{Text: "Wait", Hold: make(chan struct{})})
 	id := c.finished(chat.ModeAuto)
-	testkit.OK(t, c.Chats.Send(id, Task{Prompt: "More"}))
+	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
 	testkit.Problem(t, c.Chats.Undo(t.Context(), id, 1, nil, false), "problem.chatWorking")
 }
 
@@ -84,9 +84,9 @@ func TestGoingBackUndoesLaterTurnsAndSaysWhatStays(t *testing.T) {
 	second := c.again(id, "Second wish", move("first", "second"), kitTool("note", "x"))
 	c.again(id, "Third wish", move("second", "third"))
 
-	effect, err := c.Chats.Return(id, second)
+	effect, err := c.Chats.PreviewRewind(id, second)
 	testkit.OK(t, err)
-	testkit.Equal(t, effect, Return{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}})
+	testkit.Equal(t, effect, RewindPreview{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}})
 	testkit.OK(t, c.Chats.Rewind(t.Context(), id, second))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	c.follow(id)
@@ -150,7 +150,7 @@ func TestRepetitionWarnsAndThenPauses(t *testing.T) {
 		testkit.Contains(t, c.told(), "same calls")
 
 		c.model.Script(list, done)
-		testkit.OK(t, c.Chats.GoOn(id))
+		testkit.OK(t, c.Chats.Resume(id))
 		c.ends(id, chat.ReasonDone)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/compact"
-	"gander/backend/document"
-	"gander/backend/store"
+	"gander/backend/history/store"
+	"gander/backend/model/compact"
+	"gander/backend/office/docread"
 )
 
 const (
@@ -49,7 +49,7 @@ func (u *unfolder) shrink() bool {
 
 // isFolded reports whether the model was given less than the whole file, and told to read on.
 func isFolded(file chat.Attachment) bool {
-	return strings.Contains(file.Told, longNote) || strings.Contains(file.Told, document.ReadOn)
+	return strings.Contains(file.Told, longNote) || strings.Contains(file.Told, docread.ReadOn)
 }
 
 // unfold returns the messages with as much of each long attachment as the window allows. Later messages are served first.
@@ -111,7 +111,7 @@ func (s *stepper) unfoldIn(ctx context.Context, message string, files []chat.Att
 		share := max(room, 0) / (len(files) - i)
 		if len(text) > share {
 			text = startOf(text, share)
-			notice := &chat.Problem{Phrase: chat.Say("problem.attachmentCut", "name", file.Name), Remedy: chat.RemedyModel, Calm: true}
+			notice := &chat.Problem{Phrase: chat.NewPhrase("problem.attachmentCut", "name", file.Name), Remedy: chat.RemedyModel, Calm: true}
 			_ = s.owner.Notice(notice) // If the disk is failing, storing the reply will say so.
 		}
 		room -= len(text)
@@ -143,11 +143,11 @@ func wholeText(ctx context.Context, files store.Attachments, file chat.Attachmen
 	if err != nil {
 		return "(It is not shown, because the chat's copy of it is gone.)"
 	}
-	content, err := document.Read(ctx, file.File, data, document.Selection{UpTo: size})
+	content, err := docread.Read(ctx, file.File, data, docread.Selection{UpTo: size})
 	if err != nil {
 		return notShown(err)
 	}
-	if content.Kind != document.KindText {
+	if content.Kind != docread.KindText {
 		_, _ = files.Save(keptName, []byte(content.Text)) // Without it, the document is read again.
 	}
 	return content.Text

@@ -6,10 +6,10 @@ import "gander/backend/chat"
 const runsLookedBack = 10
 
 // FilesSeen implements gate.Chat. The model of a sub-task has not read what its parent's has.
-func (o *owner) FilesSeen() chat.SeenFiles { return chat.FilesSeen(o.Entries()) }
+func (o *session) FilesSeen() chat.SeenFiles { return chat.FilesSeen(o.Entries()) }
 
 // MadeEarlier implements gate.Chat.
-func (o *owner) MadeEarlier(sum string) bool {
+func (o *session) MadeEarlier(sum string) bool {
 	if o.lead != nil {
 		parent := o.lead.owner
 		return parent.FilesSeen().Contents[sum].Made || parent.MadeEarlier(sum)

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/schedule"
+	"gander/backend/library/schedule"
 	"gander/backend/testkit"
 )
 

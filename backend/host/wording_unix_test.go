@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/locale"
+	"gander/backend/platform/locale"
 	"gander/backend/testkit"
 )
 

@@ -37,7 +37,7 @@ func generate() (string, error) {
 		return "", errors.New("the back end does not compile")
 	}
 	for _, pkg := range loaded {
-		if pkg.PkgPath == "gander/backend/api" {
+		if pkg.PkgPath == "gander/backend/client/api" {
 			return write(pkg.Types.Scope().Lookup("API").Type())
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"gander/backend/recipe"
+	"gander/backend/library/recipe"
 )
 
 func TestEachCheckFailsOnAnUntouchedFolderAndPassesOnARightAnswer(t *testing.T) {

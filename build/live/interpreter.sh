@@ -15,4 +15,4 @@ TEMPLATE """$(cat "$here/smollm3.gotmpl")
 PARAMETER num_thread ${THREADS:-0}
 END
 "$ollama" create smollm3 --file "$work/Modelfile" 2>"$work/create.log" || { cat "$work/create.log"; exit 1; }
-go test ./backend/provider/toolshim -run OnARealModel -count 1 -v -timeout 1h -ollama "http://$OLLAMA_HOST/v1" -model smollm3
+go test ./backend/model/provider/toolshim -run OnARealModel -count 1 -v -timeout 1h -ollama "http://$OLLAMA_HOST/v1" -model smollm3

@@ -17,7 +17,7 @@ for program in gander gander-cli; do
 done
 sed "s/@VERSION@/$version/" build/package/macos/Info.plist >"$app/Contents/Info.plist"
 cp LICENSE frontend/dist/licences.txt "$app/Contents/Resources"
-# backend/runtimes puts these on the PATH of a Mac that has no developer tools.
+# backend/platform/runtimes puts these on the PATH of a Mac that has no developer tools.
 mkdir "$app/Contents/Resources/stand-ins"
 cp build/package/macos/stand-in.sh "$app/Contents/Resources"
 for name in python3 pip3 git make cc clang gcc swift strings install_name_tool; do

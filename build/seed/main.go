@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"gander/backend/host"
-	"gander/backend/profile"
+	"gander/backend/platform/profile"
 
 	"gander/backend/chat"
-	"gander/backend/store"
+	"gander/backend/history/store"
 )
 
 var answer = strings.Repeat("The **rent** is due on the first, and the deposit comes back within a month. ", 4) + "\n\n- One\n- Two\n"

@@ -2,7 +2,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { inWindow, onFilesDropped } from "./bridge";
-import { runErrands } from "./features/requests/errands";
+import { runClientActions } from "./features/requests/clientActions";
 import { notifyOfRequests } from "./features/requests/notify";
 import { takeDropped } from "./state/arrivals";
 import { attachData, shownDraft } from "./state/attachments";
@@ -25,7 +25,7 @@ window.addEventListener("drop", ({ dataTransfer }) => {
 });
 onFilesDropped(takeDropped);
 void follow();
-runErrands();
+runClientActions();
 notifyOfRequests();
 listenForShortcuts();
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/provider"
-	"gander/backend/smallapp"
+	"gander/backend/extension/tool"
+	"gander/backend/library/smallapp"
+	"gander/backend/model/provider"
+	"gander/backend/safety/fence"
 )
 
 // Key is the name that goose gives its own.
@@ -19,23 +19,23 @@ const Key = "apps"
 type input struct{ Name, HTML string }
 
 // New returns the extension.
-func New(box smallapp.Box) extension.Builtin {
+func New(box smallapp.Store) tool.Builtin {
 	name := func(_ string, in input) string { return in.Name }
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name: "save_app",
 			Description: "Make a small app for the user, such as a calculator, a timer or a game, or replace the one of that name. It is one HTML page " +
 				"with its styles and scripts inside. It has no network, pop-ups or form submission. Keep what the user enters in localStorage. Follow prefers-color-scheme.",
 			Schema: json.RawMessage(`{"type":"object","required":["name","html"],"properties":{"name":{"type":"string"},"html":{"type":"string"}}}`),
 		},
-		Presenter: extension.Presenter{
-			Describe: extension.PresentSubject(chat.VerbSaveApp, name).Describe,
-			Plan:     func(*fence.Fence, json.RawMessage) extension.Plan { return extension.Plan{Undoing: "effect.appKept"} },
+		Presenter: tool.Presenter{
+			Describe: tool.PresentSubject(chat.VerbSaveApp, name).Describe,
+			Plan:     func(*fence.Fence, json.RawMessage) tool.Plan { return tool.Plan{UndoAdvice: "effect.appKept"} },
 		},
-		Rare: true, Slight: true,
-		Call: func(_ context.Context, call extension.Invocation) (extension.Output, error) {
-			in := extension.Lenient[input](call.Arguments)
-			return extension.Output{Text: "The user sees the app, and can open it again from the Library."}, box.Save(in.Name, in.HTML)
+		Deferred: true, LowRisk: true,
+		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
+			in := tool.DecodeLoosely[input](call.Arguments)
+			return tool.Output{Text: "The user sees the app, and can open it again from the Library."}, box.Save(in.Name, in.HTML)
 		},
 	}, {
 		Tool: provider.Tool{
@@ -43,17 +43,17 @@ func New(box smallapp.Box) extension.Builtin {
 			Description: "Read a saved app's page before you change it, or without a name list the apps.",
 			Schema:      json.RawMessage(`{"type":"object","properties":{"name":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbRead, name),
-		Rare:      true, ReadOnly: true,
-		Call: func(_ context.Context, call extension.Invocation) (extension.Output, error) {
-			if page, err := box.Read(extension.Lenient[input](call.Arguments).Name); err == nil {
-				return extension.Output{Text: page, Loads: []string{"save_app"}, Private: true}, nil
+		Presenter: tool.PresentSubject(chat.VerbRead, name),
+		Deferred:  true, ReadOnly: true,
+		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
+			if page, err := box.Read(tool.DecodeLoosely[input](call.Arguments).Name); err == nil {
+				return tool.Output{Text: page, Loads: []string{"save_app"}, Private: true}, nil
 			}
 			var names []string
 			for _, app := range box.All() {
 				names = append(names, app.Name)
 			}
-			return extension.Output{Text: "The saved apps are: " + strings.Join(names, ", ")}, nil
+			return tool.Output{Text: "The saved apps are: " + strings.Join(names, ", ")}, nil
 		},
 	}}}
 }

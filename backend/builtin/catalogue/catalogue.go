@@ -12,9 +12,10 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/locale"
-	"gander/backend/proposal"
-	"gander/backend/provider"
+	"gander/backend/extension/proposal"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/locale"
 )
 
 // Key is the name that goose gives its own.
@@ -31,15 +32,15 @@ type Host interface {
 type input struct{ Query, Name string }
 
 // New returns the extension.
-func New(host Host) extension.Builtin {
+func New(host Host) tool.Builtin {
 	s := shop{host}
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name:        "search_extensions",
 			Description: "When your tools cannot do a task (mail, calendar, notes, drives, websites), find an extension that can.",
 			Schema:      json.RawMessage(`{"type":"object","properties":{"query":{"type":"string","description":"a word or two; empty lists all"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbBrowse, func(_ string, in input) string { return in.Query }),
+		Presenter: tool.PresentSubject(chat.VerbBrowse, func(_ string, in input) string { return in.Query }),
 		ReadOnly:  true,
 		Call:      s.search,
 	}, {
@@ -48,7 +49,7 @@ func New(host Host) extension.Builtin {
 			Description: "Offer the user to turn on an extension that search_extensions found. If they agree, you get its tools.",
 			Schema:      json.RawMessage(`{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}`),
 		},
-		Presenter:   extension.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
+		Presenter:   tool.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
 		Interactive: true,
 		Call:        s.propose,
 	}}}
@@ -91,9 +92,9 @@ func find(wares []ware, name string) int {
 	return slices.IndexFunc(wares, func(w ware) bool { return strings.EqualFold(w.Name, strings.TrimSpace(name)) })
 }
 
-func (s shop) search(_ context.Context, call extension.Invocation) (extension.Output, error) {
+func (s shop) search(_ context.Context, call tool.Invocation) (tool.Output, error) {
 	wares, err := s.wares(call.ChatID)
-	words := strings.Fields(strings.ToLower(extension.Lenient[input](call.Arguments).Query))
+	words := strings.Fields(strings.ToLower(tool.DecodeLoosely[input](call.Arguments).Query))
 	var all, matching []string
 	for _, w := range wares {
 		if w.on {
@@ -107,33 +108,33 @@ func (s shop) search(_ context.Context, call extension.Invocation) (extension.Ou
 	}
 	// The list is short, and a model knows better than a substring that Gmail is for e-mail.
 	if matching == nil {
-		return extension.Output{Text: "These are all that could be turned on:\n" + strings.Join(all, "\n")}, err
+		return tool.Output{Text: "These are all that could be turned on:\n" + strings.Join(all, "\n")}, err
 	}
-	return extension.Output{Text: strings.Join(matching, "\n")}, err
+	return tool.Output{Text: strings.Join(matching, "\n")}, err
 }
 
-func (s shop) propose(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-	name := extension.Lenient[input](call.Arguments).Name
+func (s shop) propose(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+	name := tool.DecodeLoosely[input](call.Arguments).Name
 	wares, err := s.wares(call.ChatID)
 	i := find(wares, name)
 	switch {
 	case err != nil:
-		return extension.Output{}, err
+		return tool.Output{}, err
 	case i < 0:
-		return extension.Output{}, fmt.Errorf("there is no extension named %q; give a name as search_extensions lists it", name)
+		return tool.Output{}, fmt.Errorf("there is no extension named %q; give a name as search_extensions lists it", name)
 	case wares[i].on:
-		return extension.Output{Text: "It is on already."}, nil
+		return tool.Output{Text: "It is on already."}, nil
 	}
 	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Suggestion: &wares[i].Suggestion})
 	if err != nil || answer.Choice == chat.ChoiceNo {
-		return extension.Output{Text: "The user does not want it. Do not propose it again."}, err
+		return tool.Output{Text: "The user does not want it. Do not propose it again."}, err
 	}
 
 	err = s.turnOn(ctx, call.ChatID, wares[i])
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
-		return extension.Output{Text: locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.", Failed: true}, nil
+		return tool.Output{Text: locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.", Failed: true}, nil
 	}
-	return extension.Output{Text: "It is on, and you have its tools now."}, err
+	return tool.Output{Text: "It is on, and you have its tools now."}, err
 }
 
 func (s shop) turnOn(ctx context.Context, chatID string, w ware) error {

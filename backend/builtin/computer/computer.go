@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/process"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/process"
+	"gander/backend/safety/fence"
 )
 
 // Key is the name that goose gives its own.
@@ -33,76 +33,76 @@ type input struct{ Name, Script string }
 type app struct{ name, target string }
 
 // New returns the extension.
-func New() extension.Builtin {
-	tool := func(name, description, properties string, presenter extension.Presenter, call func(context.Context, input) (extension.Output, error)) extension.Tool {
-		return extension.Tool{
+func New() tool.Builtin {
+	newTool := func(name, description, properties string, presenter tool.Presenter, call func(context.Context, input) (tool.Output, error)) tool.Tool {
+		return tool.Tool{
 			Tool:      provider.Tool{Name: name, Description: description, Schema: json.RawMessage(`{"type":"object","properties":{` + properties + "}}")},
-			Presenter: presenter, Reach: extension.ReachComputer, AlwaysAsks: true,
-			Call: func(ctx context.Context, invocation extension.Invocation) (extension.Output, error) {
+			Presenter: presenter, Reach: tool.ReachComputer, AlwaysAsks: true,
+			Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
 				ctx, cancel := context.WithTimeout(ctx, runLimit)
 				defer cancel()
-				return call(ctx, extension.Lenient[input](invocation.Arguments))
+				return call(ctx, tool.DecodeLoosely[input](invocation.Arguments))
 			},
 		}
 	}
-	looks := func(tool extension.Tool) extension.Tool { tool.ReadOnly = true; return tool }
-	return extension.Builtin{Key: Key, Off: true, Tools: []extension.Tool{
-		looks(tool("take_screenshot", "See the user's screen.", "", showing(chat.VerbScreenshot, func(input) chat.Preview {
-			return chat.Preview{Effects: []chat.Effect{{Phrase: chat.Say("effect.wholeScreen"), Grave: true}}}
+	looks := func(newTool tool.Tool) tool.Tool { newTool.ReadOnly = true; return newTool }
+	return tool.Builtin{Key: Key, Off: true, Tools: []tool.Tool{
+		looks(newTool("take_screenshot", "See the user's screen.", "", showing(chat.VerbScreenshot, func(input) chat.Preview {
+			return chat.Preview{Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.wholeScreen"), Grave: true}}}
 		}), screenshot)),
-		looks(tool("list_apps", "List the installed apps.", "", showing(chat.VerbListApps, func(input) chat.Preview { return chat.Preview{} }), list)),
-		tool("open_app", "Open an app by its name.", `"name":{"type":"string"}`,
-			extension.PresentSubject(chat.VerbOpenApp, func(_ string, in input) string { return in.Name }), open),
-		tool("run_automation", "Work other apps with a script in "+scriptLanguage+".", `"script":{"type":"string"}`, showing(chat.VerbAutomate, func(in input) chat.Preview {
-			return chat.Preview{Command: in.Script, Effects: []chat.Effect{{Phrase: chat.Say("effect.automation"), Grave: true}}}
-		}), func(ctx context.Context, in input) (extension.Output, error) {
+		looks(newTool("list_apps", "List the installed apps.", "", showing(chat.VerbListApps, func(input) chat.Preview { return chat.Preview{} }), list)),
+		newTool("open_app", "Open an app by its name.", `"name":{"type":"string"}`,
+			tool.PresentSubject(chat.VerbOpenApp, func(_ string, in input) string { return in.Name }), open),
+		newTool("run_automation", "Work other apps with a script in "+scriptLanguage+".", `"script":{"type":"string"}`, showing(chat.VerbAutomate, func(in input) chat.Preview {
+			return chat.Preview{Command: in.Script, Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.automation"), Grave: true}}}
+		}), func(ctx context.Context, in input) (tool.Output, error) {
 			text, err := automate(ctx, in.Script)
-			return extension.Output{Text: text}, err
+			return tool.Output{Text: text}, err
 		}),
 	}}
 }
 
-func showing(verb chat.Verb, preview func(input) chat.Preview) extension.Presenter {
-	return extension.Presenter{
+func showing(verb chat.Verb, preview func(input) chat.Preview) tool.Presenter {
+	return tool.Presenter{
 		Describe: func(string, json.RawMessage) chat.Action { return chat.Action{Verb: verb} },
-		Plan: func(_ *fence.Fence, arguments json.RawMessage) extension.Plan {
-			return extension.Plan{Preview: preview(extension.Lenient[input](arguments))}
+		Plan: func(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
+			return tool.Plan{Preview: preview(tool.DecodeLoosely[input](arguments))}
 		},
 	}
 }
 
-func screenshot(ctx context.Context, _ input) (extension.Output, error) {
+func screenshot(ctx context.Context, _ input) (tool.Output, error) {
 	folder, err := os.MkdirTemp("", "gander-screen-")
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "screen.png")
 	if err := capture(ctx, path); err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	data, err := os.ReadFile(path)
-	return extension.Output{Pictures: []extension.Picture{{MediaType: "image/png", Data: data}}}, err
+	return tool.Output{Pictures: []tool.Picture{{MediaType: "image/png", Data: data}}}, err
 }
 
-func list(ctx context.Context, _ input) (extension.Output, error) {
+func list(ctx context.Context, _ input) (tool.Output, error) {
 	apps, err := installed(ctx)
 	var names []string
 	for _, one := range apps {
 		names = append(names, one.name)
 	}
 	slices.Sort(names)
-	return extension.Output{Text: strings.Join(slices.Compact(names), "\n")}, err
+	return tool.Output{Text: strings.Join(slices.Compact(names), "\n")}, err
 }
 
 // open takes only a name from the list, so that the dialog's name cannot stand for another program.
-func open(ctx context.Context, in input) (extension.Output, error) {
+func open(ctx context.Context, in input) (tool.Output, error) {
 	apps, err := installed(ctx)
 	i := slices.IndexFunc(apps, func(one app) bool { return strings.EqualFold(one.name, strings.TrimSpace(in.Name)) })
 	if i < 0 {
-		return extension.Output{}, errors.Join(err, fmt.Errorf("no app is named %q; list_apps gives their names", in.Name))
+		return tool.Output{}, errors.Join(err, fmt.Errorf("no app is named %q; list_apps gives their names", in.Name))
 	}
-	return extension.Output{Text: "Opened " + apps[i].name + "."}, launch(apps[i].target)
+	return tool.Output{Text: "Opened " + apps[i].name + "."}, launch(apps[i].target)
 }
 
 // run returns what a program prints. Values go in variables or on standard input, where they stay text.

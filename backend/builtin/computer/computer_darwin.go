@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gander/backend/desktop"
+	"gander/backend/platform/desktop"
 )
 
 const scriptLanguage = "AppleScript"

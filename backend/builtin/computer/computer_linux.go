@@ -9,7 +9,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"gander/backend/desktop"
+	"gander/backend/platform/desktop"
 )
 
 const scriptLanguage = "xdotool's language, one command a line"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"gander/backend/desktop"
-	"gander/backend/powershell"
+	"gander/backend/platform/desktop"
+	"gander/backend/platform/powershell"
 )
 
 const scriptLanguage = "Windows PowerShell"

@@ -13,10 +13,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/forecast"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/forecast"
 )
 
 type copyInput struct {
@@ -25,10 +25,10 @@ type copyInput struct {
 
 func (copyInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbDuplicate} }
 
-func (in copyInput) Plan(within *fence.Fence) extension.Plan {
+func (in copyInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, false)
 	s.place(s.wanted(in.Copies))
-	s.Foresee = func(future *forecast.Disk) {
+	s.Simulate = func(future *forecast.Disk) {
 		for _, move := range s.Moves {
 			future.Copy(move.From, move.To)
 		}
@@ -36,7 +36,7 @@ func (in copyInput) Plan(within *fence.Fence) extension.Plan {
 	return s.done()
 }
 
-func (in copyInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in copyInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	t := newTally(call, sourcesOf(in.Copies))
 	for _, move := range call.Plan.Moves {
 		if ctx.Err() == nil {
@@ -125,7 +125,7 @@ func eachAllowed(ctx context.Context, within *fence.Fence, top string, visit fun
 		switch {
 		case err != nil || ctx.Err() != nil:
 			return errors.Join(err, ctx.Err())
-		case within.Standing(path, false) == fence.Inside:
+		case within.Access(path, false) == fence.Inside:
 			return visit(path, entry)
 		case entry.IsDir():
 			return fs.SkipDir

@@ -5,7 +5,7 @@ import (
 	"embed"
 
 	"gander/backend/builtin/filetool"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
 )
 
 // Key names the extension in the settings.
@@ -17,22 +17,22 @@ const objectLength = 80
 var descriptions embed.FS
 
 // New returns the extension.
-func New() extension.Builtin {
-	reads := func(tool extension.Tool) extension.Tool { tool.ReadOnly = true; return tool }
-	rare := func(tool extension.Tool) extension.Tool { tool.Rare = true; return tool }
-	core := func(tool extension.Tool) extension.Tool { tool.Core = true; return tool }
-	shell := tool[shellInput]("shell")
-	shell.Reach, shell.Description = extension.ReachSandbox, shell.Description+" "+shellName()+"."
-	return extension.Builtin{Key: Key, Portable: true, Instructions: "A relative path starts at the chat's folder.", Tools: []extension.Tool{
-		core(reads(tool[readInput]("read_file"))), core(reads(tool[listInput]("list_files"))), reads(tool[searchInput]("search_files")),
-		rare(reads(tool[duplicatesInput]("find_duplicates"))),
-		core(tool[writeInput]("write_file")), core(tool[editInput]("edit_file")),
-		core(tool[moveInput]("move_files")), rare(tool[copyInput]("copy_files")), core(tool[trashInput](TrashTool)),
-		rare(tool[zipInput]("zip_files")), rare(tool[unzipInput]("unzip_file")),
+func New() tool.Builtin {
+	reads := func(tool tool.Tool) tool.Tool { tool.ReadOnly = true; return tool }
+	rare := func(tool tool.Tool) tool.Tool { tool.Deferred = true; return tool }
+	core := func(tool tool.Tool) tool.Tool { tool.Core = true; return tool }
+	shell := newTool[shellInput]("shell")
+	shell.Reach, shell.Description = tool.ReachSandbox, shell.Description+" "+shellName()+"."
+	return tool.Builtin{Key: Key, Portable: true, Instructions: "A relative path starts at the chat's folder.", Tools: []tool.Tool{
+		core(reads(newTool[readInput]("read_file"))), core(reads(newTool[listInput]("list_files"))), reads(newTool[searchInput]("search_files")),
+		rare(reads(newTool[duplicatesInput]("find_duplicates"))),
+		core(newTool[writeInput]("write_file")), core(newTool[editInput]("edit_file")),
+		core(newTool[moveInput]("move_files")), rare(newTool[copyInput]("copy_files")), core(newTool[trashInput](TrashTool)),
+		rare(newTool[zipInput]("zip_files")), rare(newTool[unzipInput]("unzip_file")),
 		shell,
 	}}
 }
 
-func says(text string) extension.Output { return extension.Output{Text: text} }
+func says(text string) tool.Output { return tool.Output{Text: text} }
 
-func tool[In filetool.Input](name string) extension.Tool { return filetool.New[In](descriptions, name) }
+func newTool[In filetool.Input](name string) tool.Tool { return filetool.New[In](descriptions, name) }

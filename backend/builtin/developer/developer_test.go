@@ -12,12 +12,12 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/sandbox"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/sandbox"
 	"gander/backend/testkit"
-	"gander/backend/text"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -26,16 +26,16 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 type desk struct {
 	t      *testing.T
 	folder string
-	tools  *extension.Toolset
+	tools  *tool.Set
 }
 
 func newDesk(t *testing.T) desk {
-	return desk{t, disk.Real(t.TempDir()), extension.NewToolset(New().Tools)}
+	return desk{t, disk.Real(t.TempDir()), tool.NewSet(New().Tools)}
 }
 
-func (d desk) invocation(name string, arguments json.RawMessage) extension.Invocation {
+func (d desk) invocation(name string, arguments json.RawMessage) tool.Invocation {
 	within := &fence.Fence{Folder: d.folder}
-	return extension.Invocation{
+	return tool.Invocation{
 		Arguments: arguments, Fence: within, Plan: d.tools.Lookup(name).Plan(within, arguments), Progress: func(string) {},
 		Waited: func() bool { return false },
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
@@ -47,10 +47,10 @@ func (d desk) invocation(name string, arguments json.RawMessage) extension.Invoc
 	}
 }
 
-func (d desk) call(name string, arguments json.RawMessage) extension.Output {
+func (d desk) call(name string, arguments json.RawMessage) tool.Output {
 	output, err := d.tools.Lookup(name).Call(d.t.Context(), d.invocation(name, arguments))
 	if err != nil {
-		return extension.Output{Failed: true, Text: err.Error()}
+		return tool.Output{Failed: true, Text: err.Error()}
 	}
 	return output
 }
@@ -81,7 +81,7 @@ func (d desk) preview(name string, pairs ...any) chat.Preview {
 func (d desk) put(name, content string) string { return testkit.Write(d.t, d.folder, name, content) }
 
 func effect(key string, grave bool) chat.Effect {
-	return chat.Effect{Phrase: chat.Say(key), Grave: grave}
+	return chat.Effect{Phrase: chat.NewPhrase(key), Grave: grave}
 }
 
 func TestEachToolIsDescribedAndPresented(t *testing.T) {
@@ -131,7 +131,7 @@ func TestReadingKnowsWhatIsNotPlainText(t *testing.T) {
 	d := newDesk(t)
 	d.put("photo.txt", testkit.PNG)
 	testkit.Equal(t, d.call("read_file", testkit.Arguments("path", "photo.txt")).Pictures,
-		[]extension.Picture{{MediaType: "image/png", Data: []byte(testkit.PNG)}})
+		[]tool.Picture{{MediaType: "image/png", Data: []byte(testkit.PNG)}})
 
 	d.put("latin", "caf\xe9")
 	d.put("marked", "\xef\xbb\xbfa"+strings.Repeat("b\x80", 10)+strings.Repeat("\x80", pageBytes+1))
@@ -257,7 +257,7 @@ func TestALongCommandIsShownWholeWithItsEffect(t *testing.T) {
 	command := "echo " + strings.Repeat("harmless ", 70) + "; rm notes.txt"
 	preview := newDesk(t).preview("shell", "command", command)
 	testkit.Equal(t, preview.Command, command)
-	testkit.Equal(t, preview.Effects, []chat.Effect{{Phrase: chat.Say("effect.deletes", "list", "notes.txt"), Grave: true}})
+	testkit.Equal(t, preview.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.deletes", "list", "notes.txt"), Grave: true}})
 }
 
 // The preview and the tool each decode the arguments, and JSON leaves room to differ.

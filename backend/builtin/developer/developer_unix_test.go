@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

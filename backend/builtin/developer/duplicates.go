@@ -12,9 +12,9 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 type duplicatesInput struct {
@@ -25,12 +25,12 @@ func (in duplicatesInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbCompare, Object: fence.Short(folder, in.Path)}
 }
 
-func (in duplicatesInput) Plan(within *fence.Fence) extension.Plan {
+func (in duplicatesInput) Plan(within *fence.Fence) tool.Plan {
 	return filetool.Reading(within, in.Path)
 }
 
 // run reads only files that share their size with another, and lists the largest first.
-func (duplicatesInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (duplicatesInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	found, bySize := findings{within: call.Fence}, map[int64][]string{}
 	err := found.walk(ctx, call.Plan.Place, "", true, func(path, _ string, _ fs.DirEntry) {
 		if stat, _ := disk.Lstat(path); stat.InCloud {

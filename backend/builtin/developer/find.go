@@ -15,10 +15,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -36,11 +36,11 @@ func (in listInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbList, Object: fence.Short(folder, in.Path)}
 }
 
-func (in listInput) Plan(within *fence.Fence) extension.Plan {
+func (in listInput) Plan(within *fence.Fence) tool.Plan {
 	return filetool.Reading(within, in.Path)
 }
 
-func (in listInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in listInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	found := findings{within: call.Fence}
 	err := found.walk(ctx, call.Plan.Place, in.Pattern, in.Pattern != "", func(path, name string, entry fs.DirEntry) {
 		if info, err := entry.Info(); entry.IsDir() && disk.IsBundle(path) {
@@ -65,14 +65,14 @@ func (in searchInput) Action(string) chat.Action {
 	return chat.Action{Verb: chat.VerbSearch, Object: chat.Excerpt(in.Query, objectLength)}
 }
 
-func (in searchInput) Plan(within *fence.Fence) extension.Plan {
+func (in searchInput) Plan(within *fence.Fence) tool.Plan {
 	return filetool.Reading(within, in.Path)
 }
 
-func (in searchInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	query, err := in.compile()
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	found := findings{within: call.Fence}
 	err = found.walk(ctx, call.Plan.Place, in.Pattern, true, func(path, name string, entry fs.DirEntry) {
@@ -182,7 +182,7 @@ func (f *findings) walk(ctx context.Context, root, pattern string, deep bool, vi
 		case err != nil:
 			f.skipped++
 			return fs.SkipDir // only a folder can fail here
-		case f.within.Standing(filepath.Join(root, name), false) != fence.Inside:
+		case f.within.Access(filepath.Join(root, name), false) != fence.Inside:
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -223,7 +223,7 @@ func patternBelow(written string) fence.Pattern {
 	return fence.NewPattern(written)
 }
 
-func (f *findings) report(empty string) extension.Output {
+func (f *findings) report(empty string) tool.Output {
 	lines := f.lines
 	if f.total == 0 {
 		lines = append(lines, empty)

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"gander/backend/builtin/filetool"
-	"gander/backend/disk"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
 )
 
 // whenAllClosed is [filetool.WhenClosed] for a file, or for a folder, of which it names the file that is open.
-func whenAllClosed(ctx context.Context, call extension.Invocation, path string, change func() error) error {
+func whenAllClosed(ctx context.Context, call tool.Invocation, path string, change func() error) error {
 	if !isFolder(path) {
 		return filetool.WhenClosed(ctx, call, path, change)
 	}
@@ -28,7 +28,7 @@ func whenAllClosed(ctx context.Context, call extension.Invocation, path string, 
 }
 
 // whenReleased tries first, and has the user close a file only if the system says that one is in the way.
-func whenReleased(ctx context.Context, call extension.Invocation, path string, change func() error) error {
+func whenReleased(ctx context.Context, call tool.Invocation, path string, change func() error) error {
 	for {
 		err := change()
 		// Of a folder with an open file in it, Windows says only that access is denied.

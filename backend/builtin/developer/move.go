@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/forecast"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/forecast"
 )
 
 type moveInput struct {
@@ -21,14 +21,14 @@ type moveInput struct {
 
 func (moveInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbMove} }
 
-func (in moveInput) Plan(within *fence.Fence) extension.Plan {
+func (in moveInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, true)
 	var going []chat.Move
 	for _, move := range s.wanted(in.Moves) {
 		switch {
 		case !isCopiedAndDeleted(within, move):
 		case !s.isInCloud(move.From):
-			s.Doomed = append(s.Doomed, move.From)
+			s.Destroys = append(s.Destroys, move.From)
 		case deviceOf(move.From) != deviceOf(filepath.Dir(move.To)):
 			s.leaveInCloud(move.From)
 			continue
@@ -41,7 +41,7 @@ func (in moveInput) Plan(within *fence.Fence) extension.Plan {
 			s.Writes = append(s.Writes, asideName(series.last().From)) // so that undoing finds it there after a crash
 		}
 	}
-	s.Foresee = func(future *forecast.Disk) { future.Move(s.Moves) }
+	s.Simulate = func(future *forecast.Disk) { future.Move(s.Moves) }
 	return s.done()
 }
 
@@ -86,9 +86,9 @@ type mover struct {
 	kept map[string]bool
 }
 
-func (in moveInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in moveInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	m := mover{tally: newTally(call, sourcesOf(in.Moves)), kept: map[string]bool{}}
-	for _, path := range call.Plan.Doomed {
+	for _, path := range call.Plan.Destroys {
 		m.kept[path] = true
 	}
 	for _, series := range inSeries(call.Plan.Moves) {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
 	"gander/backend/testkit"
 )
 
-func (d desk) run(name string, call extension.Invocation) extension.Output {
+func (d desk) run(name string, call tool.Invocation) tool.Output {
 	d.t.Helper()
 	output, err := d.tools.Lookup(name).Call(d.t.Context(), call)
 	testkit.OK(d.t, err)
@@ -82,7 +82,7 @@ func TestAPlaceholderIsLeftOutOfADeletionAndTheRestGoes(t *testing.T) {
 }
 
 // movingTo plans moves in a chat that may also write in another folder.
-func (d desk) movingTo(other string, moves []transfer) extension.Invocation {
+func (d desk) movingTo(other string, moves []transfer) tool.Invocation {
 	call := d.invocation("move_files", testkit.Arguments("moves", moves))
 	call.Fence = call.Fence.With(nil, []string{other})
 	call.Plan = d.tools.Lookup("move_files").Plan(call.Fence, call.Arguments)
@@ -94,7 +94,7 @@ func TestAPlaceholderMovesOnItsDiskWithoutBeingKept(t *testing.T) {
 	d := filled(t, "a", "cloud")
 	other := newDesk(t)
 	call := d.movingTo(other.folder, transfers("*", other.folder))
-	testkit.Equal(t, call.Plan.Doomed, []string{filepath.Join(d.folder, "a")})
+	testkit.Equal(t, call.Plan.Destroys, []string{filepath.Join(d.folder, "a")})
 	d.run("move_files", call)
 	testkit.Equal(t, other.files(), "a cloud")
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/fence"
+	"gander/backend/safety/fence"
 )
 
 // passedOver tells the model what the patterns among some names leave out, so that it does not report a job as whole

@@ -10,9 +10,9 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/document"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docread"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -35,12 +35,12 @@ func (in readInput) Action(folder string) chat.Action {
 }
 
 // Plan reads, for a pattern, its folder and then each file.
-func (in readInput) Plan(within *fence.Fence) extension.Plan {
+func (in readInput) Plan(within *fence.Fence) tool.Plan {
 	if !fence.IsPattern(in.Path) || within.Forecast.Exists(within.Existing(in.Path)) {
 		return filetool.Reading(within, in.Path)
 	}
 	folder, paths, err := within.Glob(in.Path, maxSelected)
-	plan := extension.Plan{Preview: chat.Preview{Place: folder}, Reads: []string{folder}, Err: err}
+	plan := tool.Plan{Preview: chat.Preview{Place: folder}, Reads: []string{folder}, Err: err}
 	switch {
 	case len(paths) > maxSelected:
 		plan.Err = fmt.Errorf("that is more than the limit of %d files at once; do it in parts", maxSelected)
@@ -52,23 +52,23 @@ func (in readInput) Plan(within *fence.Fence) extension.Plan {
 	return plan
 }
 
-func (in readInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	if len(call.Plan.Reads) > 1 {
 		return in.readMany(ctx, call.Fence, call.Plan.Reads[1:], fitted(manyBytes, call))
 	}
 	raw, err := filetool.ReadBytes(call.Fence, call.Plan.Place)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	content, err := in.read(ctx, call.Plan.Place, raw)
 	if err != nil {
-		return extension.Output{}, fmt.Errorf("%s: %w", call.Plan.Place, err)
+		return tool.Output{}, fmt.Errorf("%s: %w", call.Plan.Place, err)
 	}
-	var output extension.Output
-	if in.Offset <= 1 || content.Kind == document.KindImage { // the first page has brought them
+	var output tool.Output
+	if in.Offset <= 1 || content.Kind == docread.KindImage { // the first page has brought them
 		output.Pictures = pictures(content)
 	}
-	if content.Kind != document.KindImage {
+	if content.Kind != docread.KindImage {
 		output.Text, err = page(content.Text, max(in.Offset, 1), cmp.Or(min(max(in.Limit, 0), pageLines), pageLines), fitted(pageBytes, call))
 	}
 	isWhole := in.showsAllOf(content) && (output.Text == content.Text || content.Text == "")
@@ -79,18 +79,18 @@ func (in readInput) Run(ctx context.Context, call extension.Invocation) (extensi
 	return output, err
 }
 
-func (in readInput) read(ctx context.Context, path string, raw []byte) (document.Content, error) {
-	return document.Read(ctx, path, raw, document.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw})
+func (in readInput) read(ctx context.Context, path string, raw []byte) (docread.Content, error) {
+	return docread.Read(ctx, path, raw, docread.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw})
 }
 
 // showsAllOf reports whether the content's text is all that the file holds. A web page or a mail loses its markup.
-func (in readInput) showsAllOf(content document.Content) bool {
-	return !content.Partial && (content.Kind == document.KindText || content.Kind == document.KindCSV && in.Range == "")
+func (in readInput) showsAllOf(content docread.Content) bool {
+	return !content.Partial && (content.Kind == docread.KindText || content.Kind == docread.KindCSV && in.Range == "")
 }
 
-func pictures(content document.Content) (all []extension.Picture) {
+func pictures(content docread.Content) (all []tool.Picture) {
 	for _, picture := range content.Pictures {
-		all = append(all, extension.Picture(picture))
+		all = append(all, tool.Picture(picture))
 	}
 	return all
 }
@@ -124,9 +124,9 @@ func page(content string, first, limit, bytes int) (string, error) {
 }
 
 // fitted keeps a page so short that the gate leaves nothing out of its middle.
-func fitted(bytes int, call extension.Invocation) int {
-	if call.Room == 0 {
+func fitted(bytes int, call tool.Invocation) int {
+	if call.MaxResultBytes == 0 {
 		return bytes
 	}
-	return min(bytes, max(call.Room*4/5, utf8.UTFMax))
+	return min(bytes, max(call.MaxResultBytes*4/5, utf8.UTFMax))
 }

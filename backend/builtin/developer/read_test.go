@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gander/backend/document"
+	"gander/backend/office/docread"
 	"gander/backend/testkit"
 )
 
@@ -41,11 +41,11 @@ func TestWhatHasNoRoomIsNamedAndCanBeReadNext(t *testing.T) {
 	testkit.Contains(t, d.use("read_file", "path", "*.txt", "offset", 3), "=== c.txt ===")
 	testkit.Contains(t, d.refusal("read_file", "path", "*.pdf"), "no file matches")
 
-	for i := range document.MaxPictures + 1 {
+	for i := range docread.MaxPictures + 1 {
 		d.put(fmt.Sprintf("%d.png", i), testkit.PNG)
 	}
 	output := d.call("read_file", testkit.Arguments("path", "*.png"))
-	testkit.Equal(t, len(output.Pictures), document.MaxPictures)
+	testkit.Equal(t, len(output.Pictures), docread.MaxPictures)
 	testkit.Contains(t, output.Text, "=== 1.png ===\n[Picture 2]", "offset 6: 5.png")
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/document"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docread"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // readMany reads whole files, from the one at Offset on, until the result is full.
-func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []string, bytes int) (output extension.Output, _ error) {
+func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []string, bytes int) (output tool.Output, _ error) {
 	first := max(in.Offset, 1) - 1
 	if first >= len(paths) {
 		return output, fmt.Errorf("only %d files match", len(paths))
@@ -30,13 +30,13 @@ func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []s
 	read, next := 0, first
 	for ; next < min(len(paths), first+maxFiles) && notes.Len()+texts.Len() < bytes; next++ {
 		name := fence.Short(within.Folder, paths[next])
-		var content document.Content
+		var content docread.Content
 		raw, err := filetool.ReadBytes(within, disk.Real(paths[next]))
 		if err == nil {
 			content, err = in.read(ctx, name, raw)
 		}
 		if ctx.Err() != nil {
-			return extension.Output{}, ctx.Err()
+			return tool.Output{}, ctx.Err()
 		}
 		text := fmt.Sprintf("\n=== %s ===\n%s\n", name, strings.TrimSpace(content.Text+pictureNumbers(len(output.Pictures), len(content.Pictures))))
 		if err != nil {
@@ -47,7 +47,7 @@ func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []s
 			fmt.Fprintf(&notes, "Not read: %s: it is too long to come with others; read it by itself\n", name)
 			continue
 		}
-		if notes.Len()+texts.Len()+len(text) > bytes || len(output.Pictures)+len(content.Pictures) > document.MaxPictures {
+		if notes.Len()+texts.Len()+len(text) > bytes || len(output.Pictures)+len(content.Pictures) > docread.MaxPictures {
 			break
 		}
 		texts.WriteString(text)

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 // A dialog can list this many, and a larger job is done in parts.
@@ -22,7 +22,7 @@ var errTooMany = fmt.Errorf("that is more than the limit of %d files at once; do
 
 // A selection gathers the files that a batch tool is given into its plan. It sees the disk as the fence's forecast has it.
 type selection struct {
-	extension.Plan
+	tool.Plan
 	within *fence.Fence
 	// changes is set if the files will not stay as they are.
 	changes bool
@@ -63,7 +63,7 @@ func (s *selection) match(written string) []string {
 	if len(paths) == 0 {
 		s.Unmatched = append(s.Unmatched, written)
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return s.within.Standing(path, s.changes) > fence.Outside })
+	return slices.DeleteFunc(paths, func(path string) bool { return s.within.Access(path, s.changes) > fence.Outside })
 }
 
 // take adds paths to those that the call uses, and returns the ones that are new to it.
@@ -100,7 +100,7 @@ func (s *selection) takeAll(names []string) (paths []string) {
 func (s *selection) filesIn(folder string) (files int) {
 	var bar error
 	s.within.Forecast.Walk(folder, func(path string, isFolder bool) bool {
-		isBarred := s.within.Standing(path, s.changes) > fence.Outside
+		isBarred := s.within.Access(path, s.changes) > fence.Outside
 		if isBarred && s.changes && bar == nil {
 			bar = s.within.Refusal(path, true)
 		}
@@ -173,9 +173,9 @@ func (s *selection) overlap() error {
 	return nil
 }
 
-func (s *selection) done() extension.Plan {
+func (s *selection) done() tool.Plan {
 	if s.inCloud != nil {
-		phrase := chat.Say(leftInCloud, "number", strconv.Itoa(len(s.inCloud)))
+		phrase := chat.NewPhrase(leftInCloud, "number", strconv.Itoa(len(s.inCloud)))
 		s.Effects = append(s.Effects, chat.Effect{Phrase: phrase, Moves: s.inCloud})
 	}
 	switch {

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/process"
-	"gander/backend/sandbox"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/process"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/sandbox"
 )
 
 const (
@@ -36,17 +36,17 @@ func (in shellInput) Action(string) chat.Action {
 	return chat.Action{Verb: chat.VerbRun, Object: chat.Excerpt(in.Command, objectLength)}
 }
 
-func (in shellInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in shellInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	output := &process.Capture{Keep: keptBytes}
 	command, err := shellCommand(in.Command, call.Fence.Folder)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	command.Dir, command.Stdout, command.Stderr = call.Fence.Folder, output, output
 	made := toBeMade(call.Plan)
 	run, err := call.Start(command)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	err = in.follow(ctx, call, run.Tree, output)
 	run.Close()
@@ -58,12 +58,12 @@ func (in shellInput) Run(ctx context.Context, call extension.Invocation) (extens
 	leftovers := describeLeftovers(call.Fence.Folder, run.Leftovers())
 	if err == nil {
 		result = cmp.Or(result, "(The command succeeded and printed nothing.)")
-		return extension.Output{Text: result + leftovers, Versions: versionsOf(call.Fence, made)}, nil
+		return tool.Output{Text: result + leftovers, Versions: versionsOf(call.Fence, made)}, nil
 	}
 	if call.Sandboxed && len(run.Refused()) == 0 {
 		result += sandbox.Advice(result)
 	}
-	return extension.Output{}, fmt.Errorf("the command failed: %w\n%s%s", err, result, leftovers)
+	return tool.Output{}, fmt.Errorf("the command failed: %w\n%s%s", err, result, leftovers)
 }
 
 // describeLeftovers tells the model what has become of the files in the temp folder, which it would else look for there.
@@ -86,7 +86,7 @@ func describeLeftovers(folder string, leftovers []sandbox.Leftover) (notes strin
 }
 
 // follow shows a command's latest output until it exits, or kills it when its time is up or ctx ends.
-func (in shellInput) follow(ctx context.Context, call extension.Invocation, tree *process.Tree, output *process.Capture) error {
+func (in shellInput) follow(ctx context.Context, call tool.Invocation, tree *process.Tree, output *process.Capture) error {
 	limit := time.Duration(cmp.Or(min(max(in.Seconds, 0), maxSeconds), defaultSeconds)) * time.Second
 	deadline, show := time.NewTicker(limit), time.NewTicker(showEvery)
 	defer deadline.Stop()

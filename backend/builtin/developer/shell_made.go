@@ -6,17 +6,17 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 // A larger file is not read just to spare the user a question.
 const maxMadeBytes = 1 << 20
 
 // toBeMade returns the paths to which a command is about to give content of its own, and none that the user had.
-func toBeMade(plan extension.Plan) (paths []string) {
+func toBeMade(plan tool.Plan) (paths []string) {
 	if !plan.Exact {
 		return nil
 	}
@@ -29,7 +29,7 @@ func toBeMade(plan extension.Plan) (paths []string) {
 	}
 	for _, path := range plan.Changes {
 		_, err := os.Lstat(path)
-		isReplaced := slices.ContainsFunc(plan.Replaces, func(old extension.Overwrite) bool { return old.Path == path })
+		isReplaced := slices.ContainsFunc(plan.Replaces, func(old tool.Overwrite) bool { return old.Path == path })
 		if !arrivals[path] && (err != nil || isReplaced) {
 			paths = append(paths, path)
 		}

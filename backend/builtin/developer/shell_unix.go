@@ -5,7 +5,7 @@ package developer
 import (
 	"os/exec"
 
-	"gander/backend/command"
+	"gander/backend/safety/shellscan"
 )
 
 // shellName prefers bash, which models write for, to the user's own shell.
@@ -20,7 +20,7 @@ func shellCommand(script, _ string) (*exec.Cmd, error) {
 	return exec.Command(shellName(), "-c", "--", script), nil //nolint:noctx // the tree is ended as a whole, by follow
 }
 
-func readCommand(script string) command.Reading { return command.ReadBash(script) }
+func readCommand(script string) shellscan.Analysis { return shellscan.AnalyseBash(script) }
 
 // readsAsItRuns reports whether the shell is the one whose language readCommand knows.
 func readsAsItRuns() bool { return shellName() == "bash" }

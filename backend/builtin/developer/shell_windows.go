@@ -3,8 +3,8 @@ package developer
 import (
 	"os/exec"
 
-	"gander/backend/command"
-	"gander/backend/powershell"
+	"gander/backend/platform/powershell"
+	"gander/backend/safety/shellscan"
 )
 
 func shellName() string { return "Windows PowerShell 5.1, which writes UTF-8 with a byte order mark" }
@@ -17,7 +17,7 @@ func shellCommand(script, folder string) (*exec.Cmd, error) {
 	return exec.Command(powershell.Program, args...), nil //nolint:noctx // the tree is ended as a whole, by follow
 }
 
-func readCommand(script string) command.Reading { return command.ReadPowerShell(script) }
+func readCommand(script string) shellscan.Analysis { return shellscan.ReadPowerShell(script) }
 
 // readsAsItRuns reports whether the shell is the one whose language readCommand knows.
 func readsAsItRuns() bool { return true }

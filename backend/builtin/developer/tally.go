@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/safety/fence"
 )
 
 // leftInCloud is the key of the effect that lists what a plan leaves out.
@@ -17,7 +17,7 @@ var errInCloud = errors.New("it is only in the cloud, or holds a file that is, s
 
 // A tally is how a batch went.
 type tally struct {
-	call   extension.Invocation
+	call   tool.Invocation
 	done   []chat.Move
 	notes  []string
 	failed int
@@ -28,7 +28,7 @@ type tally struct {
 }
 
 // newTally starts the tally of a call that was given these paths and patterns.
-func newTally(call extension.Invocation, names []string) tally {
+func newTally(call tool.Invocation, names []string) tally {
 	return tally{call: call, passed: passedOver(call.Fence, names, call.Plan.Moves)}
 }
 
@@ -50,7 +50,7 @@ func (t *tally) note(move chat.Move, err error) {
 
 func (t *tally) short(path string) string { return fence.Short(t.call.Fence.Folder, path) }
 
-func (t *tally) output(verb chat.Verb, past string) extension.Output {
+func (t *tally) output(verb chat.Verb, past string) tool.Output {
 	planned := t.call.Plan.Moves
 	lines := []string{fmt.Sprintf("%s %d of %d.", past, len(t.done), len(planned))}
 	if files := chat.CountFiles(t.done); files != len(t.done) {
@@ -71,7 +71,7 @@ func (t *tally) output(verb chat.Verb, past string) extension.Output {
 	if t.stripped != nil {
 		lines = append(lines, fmt.Sprintf("The new place does not take all the properties of %d of them, such as %v.", len(t.stripped), t.stripped[0]))
 	}
-	return extension.Output{
+	return tool.Output{
 		Text:   strings.Join(append(lines, t.notes...), "\n"),
 		Failed: t.failed > 0,
 		Action: new(chat.PartOfBatch(verb, t.done, planned)),

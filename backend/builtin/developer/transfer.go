@@ -11,8 +11,8 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/fence"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 // A transfer is one entry of a call that moves or copies.

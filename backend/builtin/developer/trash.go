@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/forecast"
+	"gander/backend/extension/tool"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/forecast"
 )
 
 // TrashTool only removes files. It is the gate that keeps them first, so the tool is of no use without one.
@@ -19,7 +19,7 @@ type trashInput struct {
 
 func (trashInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbTrash} }
 
-func (in trashInput) Plan(within *fence.Fence) extension.Plan {
+func (in trashInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, true)
 	for _, path := range s.takeAll(in.Paths) {
 		if s.isInCloud(path) {
@@ -27,10 +27,10 @@ func (in trashInput) Plan(within *fence.Fence) extension.Plan {
 			continue
 		}
 		s.add(chat.Move{From: path})
-		s.Doomed = append(s.Doomed, path)
+		s.Destroys = append(s.Destroys, path)
 	}
 	s.Deletes = true
-	s.Foresee = func(future *forecast.Disk) {
+	s.Simulate = func(future *forecast.Disk) {
 		for _, move := range s.Moves {
 			future.Remove(move.From)
 		}
@@ -38,7 +38,7 @@ func (in trashInput) Plan(within *fence.Fence) extension.Plan {
 	return s.done()
 }
 
-func (in trashInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in trashInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	t := newTally(call, in.Paths)
 	for _, move := range call.Plan.Moves {
 		if ctx.Err() == nil {

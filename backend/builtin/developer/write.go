@@ -8,10 +8,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/secret"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 type writeInput struct {
@@ -23,11 +23,11 @@ func (in writeInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbWrite, Object: fence.Short(folder, in.Path)}
 }
 
-func (in writeInput) Plan(within *fence.Fence) extension.Plan {
+func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	return filetool.PlanText(within, in.Path, in.Content)
 }
 
-func (in writeInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in writeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	return filetool.SaveText(ctx, call, in.Content)
 }
 
@@ -47,8 +47,8 @@ func (in editInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbEdit, Object: fence.Short(folder, in.Path)}
 }
 
-func (in editInput) Plan(within *fence.Fence) extension.Plan {
-	plan, old, _ := filetool.Replacing(within, in.Path, extension.ScopePassage) // the call reports a file that cannot be read
+func (in editInput) Plan(within *fence.Fence) tool.Plan {
+	plan, old, _ := filetool.Replacing(within, in.Path, tool.ScopePassage) // the call reports a file that cannot be read
 	edit, err := in.applyTo(old)
 	if err != nil {
 		// The passage alone, if an earlier call has yet to make it fit.
@@ -60,8 +60,8 @@ func (in editInput) Plan(within *fence.Fence) extension.Plan {
 	return plan
 }
 
-func (in editInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-	output, err := filetool.Save(ctx, call, extension.ScopePassage, func(old []byte) ([]byte, error) {
+func (in editInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+	output, err := filetool.Save(ctx, call, tool.ScopePassage, func(old []byte) ([]byte, error) {
 		edit, err := in.applyTo(old)
 		return edit.data, err
 	})

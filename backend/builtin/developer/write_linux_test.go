@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

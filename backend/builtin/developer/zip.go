@@ -13,11 +13,11 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/forecast"
-	"gander/backend/unpack"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/unpack"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/forecast"
 )
 
 const (
@@ -34,7 +34,7 @@ func (in zipInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbZip, Object: fence.Short(folder, in.To)}
 }
 
-func (in zipInput) Plan(within *fence.Fence) extension.Plan {
+func (in zipInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, false)
 	for _, path := range s.takeAll(in.Paths) {
 		s.add(chat.Move{From: path})
@@ -44,15 +44,15 @@ func (in zipInput) Plan(within *fence.Fence) extension.Plan {
 	}
 	s.Place = free(within.Resolve(in.To), within.Forecast.Exists, map[string]int{})
 	s.Writes, s.Count = []string{s.Place}, 1
-	s.Foresee = func(future *forecast.Disk) { future.Write(s.Place, nil) }
+	s.Simulate = func(future *forecast.Disk) { future.Write(s.Place, nil) }
 	return s.done()
 }
 
-func (zipInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (zipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	plan, within := call.Plan, call.Fence
 	root, name, err := within.Open(plan.Place, true)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer root.Close()
 	// Names start at the folder that all have in common, so that no two are alike.
@@ -78,7 +78,7 @@ func (zipInput) Run(ctx context.Context, call extension.Invocation) (extension.O
 		return errors.Join(err, archive.Close())
 	})
 	made := fence.Short(within.Folder, plan.Place)
-	return extension.Output{Text: fmt.Sprintf("Packed %d files into %s.", files, made), Action: &chat.Action{Verb: chat.VerbZip, Object: made}}, err
+	return tool.Output{Text: fmt.Sprintf("Packed %d files into %s.", files, made), Action: &chat.Action{Verb: chat.VerbZip, Object: made}}, err
 }
 
 func addToZip(ctx context.Context, archive *zip.Writer, within *fence.Fence, path, name string, entry fs.DirEntry) error {
@@ -129,7 +129,7 @@ func withZip(within *fence.Fence, path string, use func(*zip.Reader) error) erro
 }
 
 // plan always makes a new folder, so nothing can be overwritten.
-func (in unzipInput) Plan(within *fence.Fence) extension.Plan {
+func (in unzipInput) Plan(within *fence.Fence) tool.Plan {
 	plan := filetool.Reading(within, in.Path)
 	from := plan.Place
 	wanted, stem := within.Follow(in.To), strings.TrimSuffix(filepath.Base(from), filepath.Ext(from))
@@ -150,31 +150,31 @@ func (in unzipInput) Plan(within *fence.Fence) extension.Plan {
 		return nil
 	})
 	plan.Moves = []chat.Move{{From: from, To: to, Files: plan.Count, Renamed: to != wanted}}
-	plan.Foresee = func(future *forecast.Disk) { future.MakeFolder(to) }
+	plan.Simulate = func(future *forecast.Disk) { future.MakeFolder(to) }
 	return plan
 }
 
 // notePacked names a file that will be unpacked, since it may be one that runs later.
-func notePacked(plan *extension.Plan, path string, mode fs.FileMode) {
+func notePacked(plan *tool.Plan, path string, mode fs.FileMode) {
 	plan.Changes = append(plan.Changes, path)
 	if mode.Type() == fs.ModeSymlink {
 		plan.Transfers = append(plan.Transfers, chat.Move{To: path})
 	}
 }
 
-func (unzipInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	move, within := call.Plan.Moves[0], call.Fence
 	root, name, err := within.Open(move.To, true)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer root.Close()
 	// What a crash left is not cleared away, since the user may have put files into it.
 	unfinished := disk.Unfinished(name)
 	if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Mkdir(unfinished, 0o777)); errors.Is(err, fs.ErrExist) {
-		return extension.Output{}, fmt.Errorf("an earlier try was cut short and left the folder %s; trash that first", disk.Unfinished(move.To))
+		return tool.Output{}, fmt.Errorf("an earlier try was cut short and left the folder %s; trash that first", disk.Unfinished(move.To))
 	} else if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	room, _ := disk.Free(filepath.Dir(move.To)) // if that cannot be told, there is no room
 	limits := unpack.Limits{Bytes: min(maxUnzippedBytes, room/10*9), Files: maxUnzippedFiles}
@@ -185,7 +185,7 @@ func (unzipInput) Run(ctx context.Context, call extension.Invocation) (extension
 		err = disk.Finish(root, name)
 	}
 	if err != nil {
-		return extension.Output{}, errors.Join(err, root.RemoveAll(unfinished))
+		return tool.Output{}, errors.Join(err, root.RemoveAll(unfinished))
 	}
 	return says(fmt.Sprintf("Unpacked %d files into %s.", move.Files, fence.Short(within.Folder, move.To))), nil
 }

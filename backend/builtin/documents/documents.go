@@ -5,7 +5,7 @@ import (
 	"embed"
 
 	"gander/backend/builtin/filetool"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
 )
 
 // Key names the extension in the settings.
@@ -15,10 +15,10 @@ const Key = "documents"
 var descriptions embed.FS
 
 // New returns the extension.
-func New() extension.Builtin {
+func New() tool.Builtin {
 	edit := filetool.New[editInput](descriptions, "edit_document")
-	edit.Rare = true
-	return extension.Builtin{Key: Key, Portable: true, Tools: []extension.Tool{
+	edit.Deferred = true
+	return tool.Builtin{Key: Key, Portable: true, Tools: []tool.Tool{
 		filetool.New[writeInput](descriptions, "write_document"),
 		takingNumbers(filetool.New[sheetInput](descriptions, "write_sheet")),
 		edit,

@@ -9,10 +9,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/compose"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docwrite"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 type editInput struct {
@@ -25,8 +25,8 @@ func (in editInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbEdit, Object: fence.Short(folder, in.Path)}
 }
 
-func (in editInput) Plan(within *fence.Fence) extension.Plan {
-	plan, file, err := filetool.Replacing(within, in.Path, extension.ScopePassage)
+func (in editInput) Plan(within *fence.Fence) tool.Plan {
+	plan, file, err := filetool.Replacing(within, in.Path, tool.ScopePassage)
 	if !strings.EqualFold(filepath.Ext(in.Path), ".docx") {
 		plan.Err = errors.New("the path must end in .docx; use edit_file for text and write_sheet for a workbook")
 		return plan
@@ -34,7 +34,7 @@ func (in editInput) Plan(within *fence.Fence) extension.Plan {
 	// The passage alone, if an earlier call in the same approval has yet to make it fit.
 	plan.Diff = text.Diff(in.OldText, in.NewText)
 	if err == nil {
-		if change, err := compose.ReplaceText(file, in.OldText, in.NewText); err == nil {
+		if change, err := docwrite.ReplaceText(file, in.OldText, in.NewText); err == nil {
 			filetool.ShowChange(&plan, change.Before, change.After)
 			filetool.Foresee(&plan, change.Data)
 		}
@@ -42,9 +42,9 @@ func (in editInput) Plan(within *fence.Fence) extension.Plan {
 	return plan
 }
 
-func (in editInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-	output, err := filetool.Save(ctx, call, extension.ScopePassage, func(old []byte) ([]byte, error) {
-		change, err := compose.ReplaceText(old, in.OldText, in.NewText)
+func (in editInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+	output, err := filetool.Save(ctx, call, tool.ScopePassage, func(old []byte) ([]byte, error) {
+		change, err := docwrite.ReplaceText(old, in.OldText, in.NewText)
 		return change.Data, err
 	})
 	output.Text = fmt.Sprintf("Edited %s.%s", fence.Short(call.Fence.Folder, call.Plan.Place), output.Text)

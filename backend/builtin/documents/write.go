@@ -10,12 +10,12 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/compose"
-	"gander/backend/document"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/secret"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docread"
+	"gander/backend/office/docwrite"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 type writeInput struct {
@@ -32,20 +32,20 @@ func (in writeInput) isText() bool {
 	return slices.Contains([]string{".txt", ".md"}, strings.ToLower(filepath.Ext(in.Path)))
 }
 
-func (in writeInput) parse() (compose.Format, *compose.Document, error) {
-	format, err := compose.FormatOf(in.Path)
+func (in writeInput) parse() (docwrite.Format, *docwrite.Document, error) {
+	format, err := docwrite.FormatOf(in.Path)
 	if err != nil {
 		return "", nil, err
 	}
-	parsed, err := compose.Parse(in.Markdown)
+	parsed, err := docwrite.Parse(in.Markdown)
 	return format, parsed, err
 }
 
-func (in writeInput) Plan(within *fence.Fence) extension.Plan {
+func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	if in.isText() {
 		return filetool.PlanText(within, in.Path, in.Markdown)
 	}
-	plan, old, _ := filetool.Replacing(within, in.Path, extension.ScopeAll) // one that cannot be read is replaced unseen
+	plan, old, _ := filetool.Replacing(within, in.Path, tool.ScopeAll) // one that cannot be read is replaced unseen
 	_, parsed, err := in.parse()
 	if plan.Err = errors.Join(plan.Err, err); plan.Err != nil {
 		return plan
@@ -56,28 +56,28 @@ func (in writeInput) Plan(within *fence.Fence) extension.Plan {
 	plan.Diff = text.Diff("", in.Markdown)
 	// The old text is needed only to see what a mask would replace, and is slow to get from a PDF.
 	if plan.Replaces != nil && strings.Contains(in.Markdown, secret.Mask) {
-		before, _ := document.Read(context.Background(), plan.Place, old, document.Selection{}) // then the model has not read it either
+		before, _ := docread.Read(context.Background(), plan.Place, old, docread.Selection{}) // then the model has not read it either
 		filetool.NoteTexts(&plan, before.Text, in.Markdown)
 	}
 	filetool.Foresee(&plan, nil)
 	return plan
 }
 
-func (in writeInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in writeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	if in.isText() {
 		return filetool.SaveText(ctx, call, in.Markdown)
 	}
 	format, parsed, err := in.parse()
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	data, err := parsed.Write(ctx, format, func(source string) ([]byte, error) {
 		return filetool.ReadBytes(call.Fence, call.Plan.Reads[slices.Index(parsed.Images(), source)])
 	})
 	if err != nil {
-		return extension.Output{}, fmt.Errorf("%s was not written: %w", call.Plan.Place, err)
+		return tool.Output{}, fmt.Errorf("%s was not written: %w", call.Plan.Place, err)
 	}
-	output, err := filetool.Save(ctx, call, extension.ScopeAll, func([]byte) ([]byte, error) { return data, nil })
+	output, err := filetool.Save(ctx, call, tool.ScopeAll, func([]byte) ([]byte, error) { return data, nil })
 	output.Text = fmt.Sprintf("Wrote %s (%d bytes).%s", fence.Short(call.Fence.Folder, call.Plan.Place), len(data), output.Text)
 	return output, err
 }

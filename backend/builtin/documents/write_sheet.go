@@ -12,9 +12,9 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/compose"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docwrite"
+	"gander/backend/safety/fence"
 )
 
 type sheetInput struct {
@@ -38,35 +38,35 @@ func (c *cell) UnmarshalJSON(raw []byte) error {
 }
 
 // takingNumbers has such cells turned into text before the arguments are held to the schema.
-func takingNumbers(tool extension.Tool) extension.Tool {
-	plan := tool.Plan
-	tool.Plan = func(within *fence.Fence, arguments json.RawMessage) extension.Plan {
+func takingNumbers(sheetTool tool.Tool) tool.Tool {
+	plan := sheetTool.Plan
+	sheetTool.Plan = func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
 		var rows [][]cell
-		if fields := extension.Lenient[map[string]json.RawMessage](arguments); json.Unmarshal(fields["rows"], &rows) == nil && rows != nil {
+		if fields := tool.DecodeLoosely[map[string]json.RawMessage](arguments); json.Unmarshal(fields["rows"], &rows) == nil && rows != nil {
 			fields["rows"], _ = json.Marshal(rows) // what was just decoded can be encoded
 			arguments, _ = json.Marshal(fields)
 		}
 		return plan(within, arguments)
 	}
-	return tool
+	return sheetTool
 }
 
-func (in sheetInput) cells() compose.Cells {
+func (in sheetInput) cells() docwrite.Cells {
 	rows := make([][]string, len(in.Rows))
 	for i, row := range in.Rows {
 		for _, value := range row {
 			rows[i] = append(rows[i], string(value))
 		}
 	}
-	return compose.Cells{Sheet: in.Sheet, Start: in.Start, Rows: rows, Formulas: in.Formulas}
+	return docwrite.Cells{Sheet: in.Sheet, Start: in.Start, Rows: rows, Formulas: in.Formulas}
 }
 
 func (in sheetInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbWrite, Object: fence.Short(folder, in.Path)}
 }
 
-func (in sheetInput) Plan(within *fence.Fence) extension.Plan {
-	plan, file, err := filetool.Replacing(within, in.Path, extension.ScopeCells)
+func (in sheetInput) Plan(within *fence.Fence) tool.Plan {
+	plan, file, err := filetool.Replacing(within, in.Path, tool.ScopeCells)
 	switch strings.ToLower(filepath.Ext(in.Path)) {
 	case ".xlsx":
 	case ".csv", ".tsv":
@@ -80,7 +80,7 @@ func (in sheetInput) Plan(within *fence.Fence) extension.Plan {
 	if plan.Err != nil {
 		return plan
 	}
-	change, err := compose.SetCells(file, in.cells())
+	change, err := docwrite.SetCells(file, in.cells())
 	if err != nil {
 		plan.Err = fmt.Errorf("%s was not written: %w", plan.Place, err)
 		return plan
@@ -90,11 +90,11 @@ func (in sheetInput) Plan(within *fence.Fence) extension.Plan {
 	return plan
 }
 
-func (in sheetInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in sheetInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	path := call.Plan.Place
-	var change compose.Change
-	output, err := filetool.Save(ctx, call, extension.ScopeCells, func(old []byte) (_ []byte, err error) {
-		change, err = compose.SetCells(old, in.cells())
+	var change docwrite.Change
+	output, err := filetool.Save(ctx, call, tool.ScopeCells, func(old []byte) (_ []byte, err error) {
+		change, err = docwrite.SetCells(old, in.cells())
 		return change.Data, err
 	})
 	said := fmt.Sprintf("Wrote %d rows and %d formulas to %s.", len(in.Rows), len(in.Formulas), fence.Short(call.Fence.Folder, path))

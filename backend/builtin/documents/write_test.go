@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/document"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docread"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 	"gander/backend/testkit"
 )
 
@@ -25,16 +25,16 @@ type bureau struct {
 
 func newBureau(t *testing.T) bureau { return bureau{t, disk.Real(t.TempDir())} }
 
-func writingTool(name string) extension.Tool {
+func writingTool(name string) tool.Tool {
 	tools := New().Tools
-	return tools[slices.IndexFunc(tools, func(tool extension.Tool) bool { return tool.Name == name })]
+	return tools[slices.IndexFunc(tools, func(tool tool.Tool) bool { return tool.Name == name })]
 }
 
 // call returns the plan, and why the call failed, or "".
-func (b bureau) call(name string, pairs ...any) (extension.Plan, string) {
-	tool, within, arguments := writingTool(name), &fence.Fence{Folder: b.folder}, testkit.Arguments(pairs...)
-	plan := tool.Plan(within, arguments)
-	_, err := tool.Call(b.t.Context(), extension.Invocation{
+func (b bureau) call(name string, pairs ...any) (tool.Plan, string) {
+	writer, within, arguments := writingTool(name), &fence.Fence{Folder: b.folder}, testkit.Arguments(pairs...)
+	plan := writer.Plan(within, arguments)
+	_, err := writer.Call(b.t.Context(), tool.Invocation{
 		Arguments: arguments, Fence: within, Plan: plan,
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
 			return chat.Answer{Choice: chat.ChoiceNo}, nil
@@ -46,17 +46,17 @@ func (b bureau) call(name string, pairs ...any) (extension.Plan, string) {
 	return plan, ""
 }
 
-func (b bureau) use(name string, pairs ...any) extension.Plan {
+func (b bureau) use(name string, pairs ...any) tool.Plan {
 	b.t.Helper()
 	plan, failure := b.call(name, pairs...)
 	testkit.Equal(b.t, failure, "")
-	testkit.Equal(b.t, plan.Doomed, []string{plan.Place})
+	testkit.Equal(b.t, plan.Destroys, []string{plan.Place})
 	return plan
 }
 
 func (b bureau) read(name string) string {
 	b.t.Helper()
-	content, err := document.Read(b.t.Context(), name, []byte(testkit.Read(b.t, b.folder, name)), document.Selection{})
+	content, err := docread.Read(b.t.Context(), name, []byte(testkit.Read(b.t, b.folder, name)), docread.Selection{})
 	testkit.OK(b.t, err)
 	return content.Text
 }
@@ -70,7 +70,7 @@ func TestTheWritingToolsAreBrief(t *testing.T) {
 			t.Errorf("%s has no description", name)
 		}
 		testkit.Lacks(t, string(tool.Schema), `"type":[`)
-		testkit.Equal(t, tool.Rare, name == "edit_document")
+		testkit.Equal(t, tool.Deferred, name == "edit_document")
 	}
 	if t.Log(size, "bytes"); size >= 1400 {
 		t.Errorf("they take %d bytes of every request", size)
@@ -80,7 +80,7 @@ func TestTheWritingToolsAreBrief(t *testing.T) {
 func TestADocumentIsWrittenEditedAndReplaced(t *testing.T) {
 	b := newBureau(t)
 	plan := b.use("write_document", "path", "post/letter.docx", "content", "# Notice\n\nThe rent is **900** a month.\n\n1. Sign\n2. Send")
-	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.Say("effect.createsFile")}})
+	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+# Notice")
 
 	plan = b.use("edit_document", "path", "post/letter.docx", "old_text", "is 900", "new_text", "is 950")
@@ -90,7 +90,7 @@ func TestADocumentIsWrittenEditedAndReplaced(t *testing.T) {
 	plan = b.use("write_document", "path", "post/letter.docx", "content", "Other")
 	b.use("write_document", "path", "note.txt", "content", "**Plain**")
 	testkit.Equal(t, testkit.Read(t, b.folder, "note.txt"), "**Plain**")
-	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.Say("effect.replacesFile"), Grave: true}})
+	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.replacesFile"), Grave: true}})
 	testkit.Lacks(t, b.read("post/letter.docx"), "Notice")
 }
 
@@ -110,7 +110,7 @@ func TestImagesAreInThePlanAndReadThroughTheFence(t *testing.T) {
 func TestASheetIsWrittenAndChanged(t *testing.T) {
 	b := newBureau(t)
 	plan := b.use("write_sheet", "path", "sums.xlsx", "rows", [][]any{{"Item", "Cost"}, {"=Rent", 900.5}, {nil, "100"}}, "formulas", map[string]string{"B4": "SUM(B2:B3)"})
-	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.Say("effect.createsFile")}})
+	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+Sheet1!A2: '=Rent | 900.5", "+Sheet1!B4: =SUM(B2:B3)")
 	testkit.Contains(t, b.read("sums.xlsx"), "=Rent", "1,000.5")
 
@@ -151,9 +151,9 @@ func TestAFirstRowOfDataCounts(t *testing.T) {
 
 func TestNumbersThatStayTextAreNamed(t *testing.T) {
 	b := newBureau(t)
-	tool, within := writingTool("write_sheet"), &fence.Fence{Folder: b.folder}
+	writer, within := writingTool("write_sheet"), &fence.Fence{Folder: b.folder}
 	arguments := testkit.Arguments("path", "a.xlsx", "rows", [][]string{{"Cost", "2024"}, {"1,200.50"}, {"€10"}, {"1234567.123456789"}, {"0.10"}, {"Flat 3"}})
-	output, err := tool.Call(t.Context(), extension.Invocation{Arguments: arguments, Fence: within, Plan: tool.Plan(within, arguments)})
+	output, err := writer.Call(t.Context(), tool.Invocation{Arguments: arguments, Fence: within, Plan: writer.Plan(within, arguments)})
 	testkit.OK(t, err)
 	testkit.Contains(t, output.Text, `3 (A2 "1,200.50", A3 "€10", A4 "1234567.123456789")`)
 	testkit.Contains(t, b.read("a.xlsx"), "|1234567.123456789|", "|0.10|")

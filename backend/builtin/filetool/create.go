@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 )
 
 // Create makes a file that is not there yet, with its folders. It leaves none if fill fails.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"gander/backend/disk"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 

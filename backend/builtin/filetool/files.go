@@ -11,11 +11,11 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/locale"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/locale"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 // MaxBytes is the most that is read of one file.
@@ -88,7 +88,7 @@ func IsOpenInOffice(path string) bool {
 var ErrOpenElsewhere = errors.New("it is open in another program, and the user has to close it first")
 
 // WhenClosed changes a file, and has the user close it first if it is open elsewhere.
-func WhenClosed(ctx context.Context, call extension.Invocation, path string, change func() error) error {
+func WhenClosed(ctx context.Context, call tool.Invocation, path string, change func() error) error {
 	// A lock file can be left over from a crash, so it holds back only the first try.
 	for err := ErrOpenElsewhere; ; {
 		if !IsOpenInOffice(path) || err == nil {
@@ -96,9 +96,9 @@ func WhenClosed(ctx context.Context, call extension.Invocation, path string, cha
 				return err
 			}
 		}
-		retry := locale.Text(chat.Say("dialog.retry"))
+		retry := locale.Text(chat.NewPhrase("dialog.retry"))
 		answer, askErr := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Question: &chat.Question{
-			Text: locale.Text(chat.Say("problem.fileInUse", "name", filepath.Base(path))), Choices: []string{retry},
+			Text: locale.Text(chat.NewPhrase("problem.fileInUse", "name", filepath.Base(path))), Choices: []string{retry},
 		}})
 		if err = askErr; err != nil || answer.Text != retry {
 			return ErrOpenElsewhere

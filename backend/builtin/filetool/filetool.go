@@ -15,21 +15,21 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/invisible"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/invisible"
+	"gander/backend/safety/fence"
 )
 
 // An Input is the arguments of one tool.
 type Input interface {
 	Action(folder string) chat.Action
-	Plan(within *fence.Fence) extension.Plan
-	Run(ctx context.Context, call extension.Invocation) (extension.Output, error)
+	Plan(within *fence.Fence) tool.Plan
+	Run(ctx context.Context, call tool.Invocation) (tool.Output, error)
 }
 
 // New returns the tool that takes these arguments. Its description is descriptions/NAME.md.
-func New[In Input](descriptions embed.FS, name string) extension.Tool {
+func New[In Input](descriptions embed.FS, name string) tool.Tool {
 	description, _ := descriptions.ReadFile("descriptions/" + name + ".md") // a test holds that each exists
 	schema, _ := jsonschema.For[In](nil)                                    // and that each has one
 	withoutNulls(schema)
@@ -37,24 +37,24 @@ func New[In Input](descriptions embed.FS, name string) extension.Tool {
 	resolved := sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) })
 	// The model has been shown markers in place of invisible characters, and uses them to name those.
 	decode := func(arguments json.RawMessage) In {
-		return extension.Lenient[In](invisible.RestoreInJSON(arguments))
+		return tool.DecodeLoosely[In](invisible.RestoreInJSON(arguments))
 	}
-	return extension.Tool{
+	return tool.Tool{
 		Tool:  provider.Tool{Name: name, Description: strings.TrimSpace(string(description)), Schema: encoded},
-		Reach: extension.ReachPaths,
-		Presenter: extension.Presenter{
+		Reach: tool.ReachPaths,
+		Presenter: tool.Presenter{
 			Describe: func(folder string, arguments json.RawMessage) chat.Action { return decode(arguments).Action(folder) },
-			Plan: func(within *fence.Fence, arguments json.RawMessage) extension.Plan {
+			Plan: func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
 				validator, err := resolved()
-				if err = errors.Join(err, validator.Validate(extension.Lenient[any](arguments))); err != nil {
-					return extension.Plan{Err: err}
+				if err = errors.Join(err, validator.Validate(tool.DecodeLoosely[any](arguments))); err != nil {
+					return tool.Plan{Err: err}
 				}
 				return decode(arguments).Plan(within)
 			},
 		},
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			if call.Plan.Err != nil {
-				return extension.Output{}, call.Plan.Err
+				return tool.Output{}, call.Plan.Err
 			}
 			return decode(call.Arguments).Run(ctx, call)
 		},
@@ -73,7 +73,7 @@ func withoutNulls(schema *jsonschema.Schema) {
 }
 
 // Reading is the plan of a tool that looks at one path.
-func Reading(within *fence.Fence, path string) extension.Plan {
+func Reading(within *fence.Fence, path string) tool.Plan {
 	path = within.Follow(within.Existing(path))
-	return extension.Plan{Preview: chat.Preview{Place: path}, Reads: []string{path}}
+	return tool.Plan{Preview: chat.Preview{Place: path}, Reads: []string{path}}
 }

@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"strings"
 
-	"gander/backend/command"
-	"gander/backend/disk"
-	"gander/backend/fence"
-	"gander/backend/text"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/shellscan"
 )
 
 // CheckFillings holds what a command puts into files to the rules of the file tools: a name keeps its format,
 // and a text file its encoding and line endings. It also returns the files of which that cannot be told.
-func CheckFillings(within *fence.Fence, fillings []command.Filling) (doubtful []string, _ error) {
-	check := fillingCheck{within: within, read: map[command.Content]*holding{}}
+func CheckFillings(within *fence.Fence, fillings []shellscan.ContentWrite) (doubtful []string, _ error) {
+	check := fillingCheck{within: within, read: map[shellscan.Content]*holding{}}
 	listed := map[string]bool{}
 	for _, filling := range fillings {
 		err := check.refusal(filling)
@@ -36,7 +36,7 @@ var errUntold = errors.New("whether the content fits the file cannot be told")
 // A fillingCheck reads each file once, however many steps of a loop write to it.
 type fillingCheck struct {
 	within *fence.Fence
-	read   map[command.Content]*holding
+	read   map[shellscan.Content]*holding
 }
 
 // A holding is content that is known.
@@ -47,7 +47,7 @@ type holding struct {
 	ending string // of most lines
 }
 
-func (c fillingCheck) refusal(filling command.Filling) error {
+func (c fillingCheck) refusal(filling shellscan.ContentWrite) error {
 	if filling.New.File != "" && !filling.Adds {
 		return RenameRefusal(c.within, filling.New.File, filling.Path)
 	}
@@ -64,7 +64,7 @@ func (c fillingCheck) refusal(filling command.Filling) error {
 	case filling.Adds && old == nil && filling.Old.File != "" && c.within.Forecast.Source(filling.Old.File) != "":
 		return errUntold // it is there, but too large to read or only in the cloud
 	case filling.Adds && (old == nil || len(old.data) == 0):
-		return c.refusal(command.Filling{Path: filling.Path, New: filling.New})
+		return c.refusal(shellscan.ContentWrite{Path: filling.Path, New: filling.New})
 	case filling.Adds && !old.isText && added != nil && added.isText:
 		return fmt.Errorf("%s is not a text file, and text would damage it; edit_document changes a .docx, and write_sheet an .xlsx", name)
 	case added == nil && old.isText && old.takes([]byte("é\n"), "é\n") && !filling.New.Recoded:
@@ -89,7 +89,7 @@ func promisesNoText(path string) bool {
 }
 
 // holdingOf returns nil for content that cannot be told.
-func (c fillingCheck) holdingOf(content command.Content) *holding {
+func (c fillingCheck) holdingOf(content shellscan.Content) *holding {
 	if known, isRead := c.read[content]; isRead {
 		return known
 	}
@@ -103,7 +103,7 @@ func (c fillingCheck) holdingOf(content command.Content) *holding {
 	return found
 }
 
-func (c fillingCheck) bytesOf(content command.Content) (_ []byte, ok bool) {
+func (c fillingCheck) bytesOf(content shellscan.Content) (_ []byte, ok bool) {
 	if content.File == "" {
 		return []byte(content.Literal), content.IsLiteral
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/disk"
-	"gander/backend/fence"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 )
 
 // HeadBytes is how much of a file's start tells its format.

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"gander/backend/disk"
-	"gander/backend/fence"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
 	"gander/backend/testkit"
 )
 

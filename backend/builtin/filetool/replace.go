@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/disk"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 // Nobody reads a diff that takes away more than this.
@@ -22,19 +22,19 @@ const maxDiffBytes = 1 << 20
 
 // Replacing is the plan of a tool that gives one file new content. It also returns the file as it is, for the user's eyes.
 // The plan has one entry in Replaces if the file is there.
-func Replacing(within *fence.Fence, path string, scope extension.Scope) (extension.Plan, []byte, error) {
-	if scope != extension.ScopeAll {
+func Replacing(within *fence.Fence, path string, scope tool.Scope) (tool.Plan, []byte, error) {
+	if scope != tool.ScopeAll {
 		path = existingOrNew(within, path)
 	}
 	path = within.Follow(path)
-	plan := extension.Plan{Preview: chat.Preview{Place: path}, Writes: []string{path}, Doomed: []string{path}, Count: 1}
-	if within.Standing(path, true) > fence.Outside {
+	plan := tool.Plan{Preview: chat.Preview{Place: path}, Writes: []string{path}, Destroys: []string{path}, Count: 1}
+	if within.Access(path, true) > fence.Outside {
 		return plan, nil, fs.ErrPermission
 	}
 	stat, err := within.Forecast.Lstat(path)
 	if err != nil {
-		if scope != extension.ScopePassage {
-			plan.Effects = []chat.Effect{{Phrase: chat.Say("effect.createsFile")}}
+		if scope != tool.ScopePassage {
+			plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}}
 		}
 		return plan, nil, fs.ErrNotExist
 	}
@@ -42,8 +42,8 @@ func Replacing(within *fence.Fence, path string, scope extension.Scope) (extensi
 		plan.Err = fmt.Errorf("%s is there already, and is not an ordinary file", path)
 		return plan, nil, plan.Err
 	}
-	if scope == extension.ScopeAll {
-		plan.Effects = []chat.Effect{{Phrase: chat.Say("effect.replacesFile"), Grave: true}}
+	if scope == tool.ScopeAll {
+		plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.replacesFile"), Grave: true}}
 	}
 	source := within.Forecast.Source(path)
 	if source == "" {
@@ -53,28 +53,28 @@ func Replacing(within *fence.Fence, path string, scope extension.Scope) (extensi
 	}
 	// The plan settles this, because undo may give the file a further name before the call runs.
 	if disk.NeedsWriteInPlace(source) {
-		plan.Doomed = nil
+		plan.Destroys = nil
 		plan.Overwrites = []string{path}
 	}
 	content, err := readAnywhere(within, source)
-	overwrite := extension.Overwrite{Path: path, Scope: scope, IsEmpty: stat.Size == 0}
+	overwrite := tool.Overwrite{Path: path, Scope: scope, IsEmpty: stat.Size == 0}
 	if err == nil {
 		overwrite.Sum = sumOf(content)
 	}
-	plan.Replaces = []extension.Overwrite{overwrite}
+	plan.Replaces = []tool.Overwrite{overwrite}
 	return plan, content, err
 }
 
 // ReplacedByCommand is for the Replaces of a command that would put other content in the place of these files.
 // It leaves out those that are not there.
-func ReplacedByCommand(within *fence.Fence, paths []string) (replaced []extension.Overwrite) {
+func ReplacedByCommand(within *fence.Fence, paths []string) (replaced []tool.Overwrite) {
 	for _, path := range paths {
 		source := within.Forecast.Source(path)
 		stat, err := within.Forecast.Lstat(path)
 		if source == "" || err != nil || !stat.Mode.IsRegular() {
 			continue
 		}
-		overwrite := extension.Overwrite{Path: path, Scope: extension.ScopeCommand, IsEmpty: stat.Size == 0}
+		overwrite := tool.Overwrite{Path: path, Scope: tool.ScopeCommand, IsEmpty: stat.Size == 0}
 		// Reading a file that is only in the cloud would download it.
 		if !stat.InCloud {
 			if content, err := readAnywhere(within, source); err == nil {
@@ -100,7 +100,7 @@ func existingOrNew(within *fence.Fence, path string) string {
 }
 
 // NoteTexts puts the text that would go, and the text that would take its place, into a plan from [Replacing].
-func NoteTexts(plan *extension.Plan, before, after string) {
+func NoteTexts(plan *tool.Plan, before, after string) {
 	for i := range plan.Replaces {
 		plan.Replaces[i].Before = before
 		plan.Replaces[i].After = after
@@ -108,7 +108,7 @@ func NoteTexts(plan *extension.Plan, before, after string) {
 }
 
 // ShowChange is [NoteTexts], and also shows the user the difference.
-func ShowChange(plan *extension.Plan, before, after string) {
+func ShowChange(plan *tool.Plan, before, after string) {
 	NoteTexts(plan, before, after)
 	if len(before) > maxDiffBytes {
 		before, after = changedPart(before, after)
@@ -155,8 +155,8 @@ func Made(within *fence.Fence, paths ...string) (versions []chat.FileVersion) {
 
 // Save carries out a plan from [Replacing]. revise is given the file's content, which is nil if there is no file yet,
 // and returns the new one. The output's text is what the model should be told besides that the file was written.
-func Save(ctx context.Context, call extension.Invocation, scope extension.Scope, revise func(old []byte) ([]byte, error)) (extension.Output, error) {
-	var output extension.Output
+func Save(ctx context.Context, call tool.Invocation, scope tool.Scope, revise func(old []byte) ([]byte, error)) (tool.Output, error) {
+	var output tool.Output
 	path := call.Plan.Place
 	err := WhenClosed(ctx, call, path, func() error {
 		old, err := current(call, scope)
@@ -179,7 +179,7 @@ func Save(ctx context.Context, call extension.Invocation, scope extension.Scope,
 		}
 		version := Version(call.Fence, path, data, false)
 		version.Created = old == nil && call.Plan.Replaces == nil
-		if scope == extension.ScopeAll || old == nil {
+		if scope == tool.ScopeAll || old == nil {
 			version.Made = true
 		} else {
 			version.From = sumOf(old)
@@ -191,7 +191,7 @@ func Save(ctx context.Context, call extension.Invocation, scope extension.Scope,
 }
 
 // current reads the file anew, since the user may have saved it while they were asked to close it.
-func current(call extension.Invocation, scope extension.Scope) ([]byte, error) {
+func current(call tool.Invocation, scope tool.Scope) ([]byte, error) {
 	path := call.Plan.Place
 	if err := call.Fence.Refusal(path, true); err != nil {
 		return nil, err
@@ -199,16 +199,16 @@ func current(call extension.Invocation, scope extension.Scope) ([]byte, error) {
 	planned := call.Plan.Replaces
 	content, err := ReadBytes(call.Fence, path)
 	switch {
-	case scope == extension.ScopePassage:
+	case scope == tool.ScopePassage:
 		return content, err
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	case err != nil && scope == extension.ScopeAll && planned != nil && planned[0].Sum == "":
+	case err != nil && scope == tool.ScopeAll && planned != nil && planned[0].Sum == "":
 		return nil, nil // the plan was to replace it unread
 	case err != nil:
 		return nil, err
 	case planned == nil || planned[0].Sum != sumOf(content):
-		return nil, fmt.Errorf("%s %w", fence.Short(call.Fence.Folder, path), extension.ErrChanged)
+		return nil, fmt.Errorf("%s %w", fence.Short(call.Fence.Folder, path), tool.ErrChanged)
 	default:
 		return content, nil
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/text"
+	"gander/backend/platform/text"
 )
 
 const byteOrderMark = "\uFEFF"

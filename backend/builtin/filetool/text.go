@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/forecast"
-	"gander/backend/invisible"
-	"gander/backend/text"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/forecast"
 )
 
 // PlanText is the plan of a tool that makes a text file, or replaces all of one.
-func PlanText(within *fence.Fence, path, content string) extension.Plan {
-	plan, old, _ := Replacing(within, path, extension.ScopeAll) // one that cannot be read is replaced unseen
+func PlanText(within *fence.Fence, path, content string) tool.Plan {
+	plan, old, _ := Replacing(within, path, tool.ScopeAll) // one that cannot be read is replaced unseen
 	if plan.Err != nil {
 		return plan
 	}
@@ -33,15 +33,15 @@ func PlanText(within *fence.Fence, path, content string) extension.Plan {
 }
 
 // Foresee lets the later calls of a dialog see what a plan from [Replacing] would write, which is nil if it is not known.
-func Foresee(plan *extension.Plan, data []byte) {
+func Foresee(plan *tool.Plan, data []byte) {
 	path := plan.Place
-	plan.Foresee = func(future *forecast.Disk) { future.Write(path, data) }
+	plan.Simulate = func(future *forecast.Disk) { future.Write(path, data) }
 }
 
 // SaveText carries out a plan from [PlanText].
-func SaveText(ctx context.Context, call extension.Invocation, content string) (extension.Output, error) {
+func SaveText(ctx context.Context, call tool.Invocation, content string) (tool.Output, error) {
 	var encoded, data []byte
-	output, err := Save(ctx, call, extension.ScopeAll, func(old []byte) (_ []byte, err error) {
+	output, err := Save(ctx, call, tool.ScopeAll, func(old []byte) (_ []byte, err error) {
 		encoded, err = encodeLike(old, content)
 		data = markIfScript(call.Plan.Place, old, encoded)
 		return data, err

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gander/backend/disk"
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
 )
 
 // write gives the plan's file new content, and leaves the rest of it as it was. The remark names what could not be kept.
-func write(call extension.Invocation, old, data []byte) (remark string, _ error) {
+func write(call tool.Invocation, old, data []byte) (remark string, _ error) {
 	path := call.Plan.Place
 	root, name, err := call.Fence.Open(path, true)
 	if err != nil {

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/memory"
-	"gander/backend/provider"
-	"gander/backend/store"
-	"gander/backend/words"
+	"gander/backend/extension/tool"
+	"gander/backend/history/fulltext"
+	"gander/backend/history/store"
+	"gander/backend/library/memorystore"
+	"gander/backend/model/provider"
 )
 
 // Key is the name that goose gives its own.
@@ -40,21 +40,21 @@ type input struct {
 }
 
 type mind struct {
-	book   memory.Book
+	book   memorystore.Store
 	search Search
 }
 
 // New returns the extension.
-func New(book memory.Book, search Search) extension.Builtin {
+func New(book memorystore.Store, search Search) tool.Builtin {
 	m := mind{book, search}
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name:        "remember",
 			Description: "Save one lasting fact or preference of the user, for later chats. Never a password.",
 			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},"this_folder":{"type":"boolean"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbRemember, func(_ string, in input) string { return in.Text }),
-		Slight:    true,
+		Presenter: tool.PresentSubject(chat.VerbRemember, func(_ string, in input) string { return in.Text }),
+		LowRisk:   true,
 		Call:      m.remember,
 	}, {
 		Tool: provider.Tool{
@@ -62,7 +62,7 @@ func New(book memory.Book, search Search) extension.Builtin {
 			Description: "Search what you have remembered, and earlier chats, by a key word or two.",
 			Schema:      json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string"},"offset":{"type":"integer"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbRecall, func(_ string, in input) string { return in.Query }),
+		Presenter: tool.PresentSubject(chat.VerbRecall, func(_ string, in input) string { return in.Query }),
 		ReadOnly:  true,
 		Call:      m.recall,
 	}, {
@@ -71,41 +71,41 @@ func New(book memory.Book, search Search) extension.Builtin {
 			Description: "Delete a remembered note.",
 			Schema:      json.RawMessage(`{"type":"object","required":["id"],"properties":{"id":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbForget, func(_ string, in input) string { return m.textOf(in.ID) }),
-		Rare:      true,
+		Presenter: tool.PresentSubject(chat.VerbForget, func(_ string, in input) string { return m.textOf(in.ID) }),
+		Deferred:  true,
 		Call:      m.forget,
 	}}}
 }
 
 func (m mind) textOf(id string) string {
 	notes, _ := m.book.All() // the call reports that
-	if i := slices.IndexFunc(notes, func(note memory.Note) bool { return note.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(notes, func(note memorystore.Note) bool { return note.ID == id }); i >= 0 {
 		return notes[i].Text
 	}
 	return id
 }
 
-func (m mind) remember(_ context.Context, call extension.Invocation) (extension.Output, error) {
-	in := extension.Lenient[input](call.Arguments)
-	note := memory.Note{Text: in.Text}
+func (m mind) remember(_ context.Context, call tool.Invocation) (tool.Output, error) {
+	in := tool.DecodeLoosely[input](call.Arguments)
+	note := memorystore.Note{Text: in.Text}
 	if in.ThisFolder {
 		note.Folder = call.Folder
 	}
 	note, err := m.book.Save(note)
-	return extension.Output{Text: "Saved as " + note.ID + "."}, err
+	return tool.Output{Text: "Saved as " + note.ID + "."}, err
 }
 
-func (m mind) forget(_ context.Context, call extension.Invocation) (extension.Output, error) {
-	id := extension.Lenient[input](call.Arguments).ID
+func (m mind) forget(_ context.Context, call tool.Invocation) (tool.Output, error) {
+	id := tool.DecodeLoosely[input](call.Arguments).ID
 	notes, err := m.book.For(call.Folder)
-	if err != nil || !slices.ContainsFunc(notes, func(note memory.Note) bool { return note.ID == id }) {
-		return extension.Output{}, errors.Join(err, fmt.Errorf("there is no note %q; recall gives their ids", id))
+	if err != nil || !slices.ContainsFunc(notes, func(note memorystore.Note) bool { return note.ID == id }) {
+		return tool.Output{}, errors.Join(err, fmt.Errorf("there is no note %q; recall gives their ids", id))
 	}
-	return extension.Output{Text: "Forgotten."}, m.book.Forget(id)
+	return tool.Output{Text: "Forgotten."}, m.book.Forget(id)
 }
 
-func (m mind) recall(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-	in := extension.Lenient[input](call.Arguments)
+func (m mind) recall(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+	in := tool.DecodeLoosely[input](call.Arguments)
 	query := chat.Head(strings.TrimSpace(in.Query), 200)
 	notes, notesErr := m.book.For(call.Folder)
 	var text strings.Builder
@@ -115,37 +115,37 @@ func (m mind) recall(ctx context.Context, call extension.Invocation) (extension.
 		fmt.Fprintf(&text, "\nIn the chat %q, on %s:\n", hit.Title, hit.Turn.Time.Format("2006-01-02"))
 		// The question and the last answer say the most.
 		for i, passage := range hit.Turn.Passages {
-			if passage.Seq > 0 && (i == 0 || i == len(hit.Turn.Passages)-1 || words.Count(passage.Text, query) > 0) {
-				snippet := words.Around(passage.Text, query, excerptBytes)
+			if passage.Seq > 0 && (i == 0 || i == len(hit.Turn.Passages)-1 || fulltext.Count(passage.Text, query) > 0) {
+				snippet := fulltext.Around(passage.Text, query, excerptBytes)
 				fmt.Fprintf(&text, "%s: %s\n", map[bool]string{true: "User", false: "You"}[passage.User], snippet.Before+snippet.Match+snippet.After)
 			}
 		}
 	}
 	if text.Len() == 0 {
 		nothing := fmt.Sprintf("Nothing was found. Try another word, or an empty query to list all notes (%d).", len(notes))
-		return extension.Output{Text: nothing}, errors.Join(notesErr, err)
+		return tool.Output{Text: nothing}, errors.Join(notesErr, err)
 	}
 	// An earlier reply may have quoted a stranger.
-	return extension.Output{Text: text.String(), Private: true, Untrusted: len(hits) > 0}, errors.Join(notesErr, err)
+	return tool.Output{Text: text.String(), Private: true, Untrusted: len(hits) > 0}, errors.Join(notesErr, err)
 }
 
 // matching returns the notes with a word of the query, the best first. An empty query matches all.
 // Among equals the oldest go first, since those are the ones that a chat may not have been told.
-func matching(notes []memory.Note, query string) []memory.Note {
-	var found []memory.Note
+func matching(notes []memorystore.Note, query string) []memorystore.Note {
+	var found []memorystore.Note
 	matches := map[string]int{}
 	for _, note := range slices.Backward(notes) {
-		matches[note.ID] = words.Count(note.Text, query)
+		matches[note.ID] = fulltext.Count(note.Text, query)
 		if query == "" || matches[note.ID] > 0 {
 			found = append(found, note)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b memory.Note) int { return cmp.Compare(matches[b.ID], matches[a.ID]) })
+	slices.SortStableFunc(found, func(a, b memorystore.Note) int { return cmp.Compare(matches[b.ID], matches[a.ID]) })
 	return found
 }
 
 // pageOf lists the notes from an offset on, and says how to get those that do not fit.
-func pageOf(notes []memory.Note, offset int) string {
+func pageOf(notes []memorystore.Note, offset int) string {
 	var page strings.Builder
 	for i := max(offset, 0); i < len(notes); i++ {
 		if page.Len() >= maxNoteBytes {

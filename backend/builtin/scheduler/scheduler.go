@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/locale"
-	"gander/backend/provider"
-	"gander/backend/schedule"
+	"gander/backend/extension/tool"
+	"gander/backend/library/schedule"
+	"gander/backend/model/provider"
+	"gander/backend/platform/locale"
+	"gander/backend/safety/fence"
 )
 
 // Key is the name that goose gives its own.
@@ -35,7 +35,7 @@ type Order struct {
 type Host interface {
 	All() ([]schedule.Schedule, error)
 	// Create makes one that works as a chat does.
-	Create(call extension.Invocation, order Order) (schedule.Schedule, error)
+	Create(call tool.Invocation, order Order) (schedule.Schedule, error)
 	RunNow(id string, trial bool) (chatID string, _ error)
 	Pause(id string, paused bool) error
 	Kill(id string) error
@@ -51,23 +51,23 @@ const manageSchema = `{"type":"object","required":["action"],"properties":{` +
 type tools struct{ host Host }
 
 // New returns the extension.
-func New(host Host) extension.Builtin {
+func New(host Host) tool.Builtin {
 	t := tools{host}
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name: "list_schedules", Description: "List the user's schedules. With an id, give that one's past runs and what they said.",
 			Schema: json.RawMessage(`{"type":"object","properties":{"id":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbSchedules, func(_ string, order Order) string { return t.find(order.ID).Title }),
-		ReadOnly:  true, Rare: true, Call: t.list,
+		Presenter: tool.PresentSubject(chat.VerbSchedules, func(_ string, order Order) string { return t.find(order.ID).Title }),
+		ReadOnly:  true, Deferred: true, Call: t.list,
 	}, {
 		Tool: provider.Tool{
 			Name: "manage_schedule", Schema: json.RawMessage(manageSchema),
 			Description: "Have a task run by itself at set times, in this chat's folder. create takes a title, a cron line of five fields in local time, and " +
 				"a recipe's name or a prompt that can be understood without this chat. The other actions take an id.",
 		},
-		Presenter: extension.Presenter{Describe: t.describe, Plan: t.plan},
-		Rare:      true, AlwaysAsks: true, Call: t.manage,
+		Presenter: tool.Presenter{Describe: t.describe, Plan: t.plan},
+		Deferred:  true, AlwaysAsks: true, Call: t.manage,
 	}}}
 }
 
@@ -80,14 +80,14 @@ func (t tools) find(id string) schedule.Schedule {
 }
 
 func (t tools) describe(_ string, arguments json.RawMessage) chat.Action {
-	order := extension.Lenient[Order](arguments)
+	order := tool.DecodeLoosely[Order](arguments)
 	if order.Action == "create" {
 		return chat.Action{Verb: chat.VerbSchedule, Object: chat.Excerpt(cmp.Or(order.Title, order.Recipe), 80)}
 	}
 	return chat.Action{Verb: chat.VerbReschedule, Object: t.find(order.ID).Title}
 }
 
-func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan extension.Plan) {
+func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan tool.Plan) {
 	var order Order
 	if plan.Err = json.Unmarshal(arguments, &order); plan.Err != nil {
 		return plan
@@ -96,9 +96,9 @@ func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan extens
 			"run_now": "effect.scheduleRuns", "pause": "effect.schedulePauses", "resume": "effect.scheduleResumes", "kill": "effect.scheduleStops", "delete": "effect.scheduleGoes",
 		}[order.Action]
 		if order.Action == "pause" || order.Action == "resume" {
-			plan.Undoing = "effect.scheduleKept"
+			plan.UndoAdvice = "effect.scheduleKept"
 		}
-		if plan.Effects = []chat.Effect{{Phrase: chat.Say(key)}}; key == "" || t.find(order.ID).ID == "" {
+		if plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase(key)}}; key == "" || t.find(order.ID).ID == "" {
 			plan.Err = errors.New("give one of the actions, and an id from list_schedules")
 		}
 		return plan
@@ -111,7 +111,7 @@ func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan extens
 	for _, key := range slices.Sorted(maps.Keys(order.Parameters)) {
 		plan.Fields = append(plan.Fields, chat.Field{Label: key, Value: order.Parameters[key]})
 	}
-	plan.Undoing, plan.Effects = "effect.scheduleKept", []chat.Effect{{Phrase: chat.Say("effect.scheduleTimes", "times", written(next))}}
+	plan.UndoAdvice, plan.Effects = "effect.scheduleKept", []chat.Effect{{Phrase: chat.NewPhrase("effect.scheduleTimes", "times", written(next))}}
 	return plan
 }
 
@@ -123,8 +123,8 @@ func written(times []time.Time) string {
 	return strings.Join(texts, ", ")
 }
 
-func (t tools) manage(_ context.Context, call extension.Invocation) (_ extension.Output, err error) {
-	order, said := extension.Lenient[Order](call.Arguments), "Done."
+func (t tools) manage(_ context.Context, call tool.Invocation) (_ tool.Output, err error) {
+	order, said := tool.DecodeLoosely[Order](call.Arguments), "Done."
 	switch {
 	case call.Plan.Err != nil:
 		err = call.Plan.Err
@@ -142,12 +142,12 @@ func (t tools) manage(_ context.Context, call extension.Invocation) (_ extension
 	default:
 		err = t.host.Pause(order.ID, order.Action == "pause")
 	}
-	return extension.Output{Text: said}, err
+	return tool.Output{Text: said}, err
 }
 
-func (t tools) list(_ context.Context, call extension.Invocation) (extension.Output, error) {
+func (t tools) list(_ context.Context, call tool.Invocation) (tool.Output, error) {
 	all, err := t.host.All()
-	id := extension.Lenient[Order](call.Arguments).ID
+	id := tool.DecodeLoosely[Order](call.Arguments).ID
 	var text strings.Builder
 	for _, s := range all {
 		next, _ := s.Times.Next(time.Now(), 1) // they were checked when they were saved
@@ -161,5 +161,5 @@ func (t tools) list(_ context.Context, call extension.Invocation) (extension.Out
 			}
 		}
 	}
-	return extension.Output{Text: cmp.Or(text.String(), "There are none."), Loads: []string{"manage_schedule"}, Private: true, Untrusted: id != ""}, err
+	return tool.Output{Text: cmp.Or(text.String(), "There are none."), Loads: []string{"manage_schedule"}, Private: true, Untrusted: id != ""}, err
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/provider"
-	"gander/backend/skill"
+	"gander/backend/extension/tool"
+	"gander/backend/library/skill"
+	"gander/backend/model/provider"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -25,16 +25,16 @@ const (
 type input struct{ Name, Args string }
 
 // New returns the extension. offered returns the skills of a folder.
-func New(offered func(folder string) []skill.Skill) extension.Builtin {
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+func New(offered func(folder string) []skill.Skill) tool.Builtin {
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name: Tool, Description: "Load a skill, or one of its files.",
 			Schema: json.RawMessage(`{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"args":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbSkill, func(_ string, in input) string { return in.Name }),
+		Presenter: tool.PresentSubject(chat.VerbSkill, func(_ string, in input) string { return in.Name }),
 		ReadOnly:  true,
-		Call: func(_ context.Context, call extension.Invocation) (extension.Output, error) {
-			in, skills := extension.Lenient[input](call.Arguments), offered(call.Folder)
+		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
+			in, skills := tool.DecodeLoosely[input](call.Arguments), offered(call.Folder)
 			name, file, _ := strings.Cut(in.Name, "/")
 			found := skill.Named(skills, name)
 			if found == nil {
@@ -42,15 +42,15 @@ func New(offered func(folder string) []skill.Skill) extension.Builtin {
 				for _, one := range skills {
 					names = append(names, one.Name)
 				}
-				return extension.Output{}, fmt.Errorf("there is no skill %q; there are: %s", name, strings.Join(names, ", "))
+				return tool.Output{}, fmt.Errorf("there is no skill %q; there are: %s", name, strings.Join(names, ", "))
 			}
 			// What came with the folder is a file of it like any other.
 			isLocal := found.Origin == skill.OriginFolder
-			output := extension.Output{Skill: found.Name, Private: isLocal, Untrusted: isLocal}
+			output := tool.Output{Skill: found.Name, Private: isLocal, Untrusted: isLocal}
 			var err error
 			if path := call.Fence.Follow(filepath.Join(found.Folder, file)); file == "" {
 				output.Text = found.Load(in.Args)
-			} else if isLocal && call.Fence.Standing(path, false) != fence.Inside {
+			} else if isLocal && call.Fence.Access(path, false) != fence.Inside {
 				err = call.Fence.Refusal(path, false)
 			} else {
 				output.Text, err = found.File(file)

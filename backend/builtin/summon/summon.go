@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/safety/fence"
 )
 
 // Key is the name that goose gives its own.
@@ -34,16 +34,16 @@ type Order struct {
 func (o Order) Values() map[string]string {
 	values := map[string]string{}
 	for key, value := range o.Parameters {
-		values[key] = cmp.Or(extension.Lenient[string](value), strings.Trim(string(value), `"`))
+		values[key] = cmp.Or(tool.DecodeLoosely[string](value), strings.Trim(string(value), `"`))
 	}
 	return values
 }
 
 // A Host runs sub-tasks. Each is known by the id of the call that began it.
 type Host interface {
-	Delegate(call extension.Invocation, order Order) error
+	Delegate(call tool.Invocation, order Order) error
 	// Report waits for a sub-task's end, unless it only peeks. It fails with [ErrNoTask] if there is none of that id.
-	Report(ctx context.Context, chatID, id string, peek, cancel bool) (extension.Output, error)
+	Report(ctx context.Context, chatID, id string, peek, cancel bool) (tool.Output, error)
 	// Sources lists what a chat can delegate to, or returns the one of a name.
 	Sources(chatID, name string) (string, error)
 }
@@ -61,26 +61,26 @@ const delegateSchema = `{"type":"object","properties":{"instructions":{"type":"s
 	`"temperature":{"type":"number"},"max_turns":{"type":"integer"},"working_dir":{"type":"string"}}}`
 
 // New returns the extension.
-func New(host Host) extension.Builtin {
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{{
+func New(host Host) tool.Builtin {
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
 			Name: "delegate", Schema: json.RawMessage(delegateSchema),
 			Description: "Hand a large part of the work to a sub-task. It sees nothing of this chat, so give whole instructions, or a source: a recipe or agent " +
 				"that load lists. Let several read in parallel, but never let two write one file. With async you get its id at once.",
 		},
-		Presenter: extension.Presenter{Describe: describe, Plan: plan},
+		Presenter: tool.Presenter{Describe: describe, Plan: plan},
 		// What it does passes the gate call by call.
 		ReadOnly: true, Interactive: true,
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var order Order
 			if err := json.Unmarshal(call.Arguments, &order); err != nil || strings.TrimSpace(order.Instructions+order.Source) == "" {
-				return extension.Output{}, cmp.Or(err, errors.New("give instructions or a source"))
+				return tool.Output{}, cmp.Or(err, errors.New("give instructions or a source"))
 			}
 			id := strings.ToLower(call.CallID)
 			if err := host.Delegate(call, order); err != nil {
-				return extension.Output{}, err
+				return tool.Output{}, err
 			} else if order.Async {
-				return extension.Output{Text: fmt.Sprintf("Sub-task %s has begun. Go on with other work, and then call load with its id.", id), Loads: []string{"load"}}, nil
+				return tool.Output{Text: fmt.Sprintf("Sub-task %s has begun. Go on with other work, and then call load with its id.", id), Loads: []string{"load"}}, nil
 			}
 			return host.Report(ctx, call.ChatID, id, false, false)
 		},
@@ -91,10 +91,10 @@ func New(host Host) extension.Builtin {
 				"peek gives its turns and idle time without waiting, and cancel stops it and gives what it has so far.",
 			Schema: json.RawMessage(`{"type":"object","properties":{"source":{"type":"string"},"peek":{"type":"boolean"},"cancel":{"type":"boolean"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbFollow, func(_ string, in loadInput) string { return in.Source }),
-		ReadOnly:  true, Interactive: true, Rare: true,
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-			in := extension.Lenient[loadInput](call.Arguments)
+		Presenter: tool.PresentSubject(chat.VerbFollow, func(_ string, in loadInput) string { return in.Source }),
+		ReadOnly:  true, Interactive: true, Deferred: true,
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+			in := tool.DecodeLoosely[loadInput](call.Arguments)
 			output, err := host.Report(ctx, call.ChatID, strings.ToLower(in.Source), in.Peek, in.Cancel)
 			if errors.Is(err, ErrNoTask) {
 				output.Untrusted = true // they may have come with the folder
@@ -109,15 +109,15 @@ func New(host Host) extension.Builtin {
 func (o Order) Title() string { return chat.Excerpt(cmp.Or(o.Source, o.Instructions), 80) }
 
 func describe(_ string, arguments json.RawMessage) chat.Action {
-	return chat.Action{Verb: chat.VerbDelegate, Object: extension.Lenient[Order](arguments).Title()}
+	return chat.Action{Verb: chat.VerbDelegate, Object: tool.DecodeLoosely[Order](arguments).Title()}
 }
 
 // plan has the user asked before the chat's words go to another service, or to a model that may cost more.
-func plan(_ *fence.Fence, arguments json.RawMessage) extension.Plan {
-	order := extension.Lenient[Order](arguments)
-	planned := extension.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: strings.TrimSpace(order.Source + "\n" + order.Instructions)}}}}
+func plan(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
+	order := tool.DecodeLoosely[Order](arguments)
+	planned := tool.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: strings.TrimSpace(order.Source + "\n" + order.Instructions)}}}}
 	if other := strings.TrimSpace(order.Provider + " " + order.Model); other != "" {
-		planned.Matters, planned.Undoing, planned.Effects = true, "effect.noRecall", []chat.Effect{{Phrase: chat.Say("effect.otherModel", "name", other), Grave: true}}
+		planned.NeedsApproval, planned.UndoAdvice, planned.Effects = true, "effect.noRecall", []chat.Effect{{Phrase: chat.NewPhrase("effect.otherModel", "name", other), Grave: true}}
 	}
 	return planned
 }

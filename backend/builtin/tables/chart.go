@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/table"
+	"gander/backend/extension/tool"
+	"gander/backend/office/table"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -34,9 +34,9 @@ func (in chartInput) Action(string) chat.Action {
 	return chat.Action{Verb: chat.VerbChart, Object: chat.Excerpt(in.Title, 80)}
 }
 
-func (chartInput) Plan(*fence.Fence) extension.Plan { return extension.Plan{} }
+func (chartInput) Plan(*fence.Fence) tool.Plan { return tool.Plan{} }
 
-func (in chartInput) Run(context.Context, extension.Invocation) (extension.Output, error) {
+func (in chartInput) Run(context.Context, tool.Invocation) (tool.Output, error) {
 	chart := &chat.Chart{Kind: in.Kind, Title: in.Title, Labels: in.Labels}
 	for _, given := range in.Series {
 		series := chat.Series{Name: given.Name}
@@ -46,9 +46,9 @@ func (in chartInput) Run(context.Context, extension.Invocation) (extension.Outpu
 		chart.Series = append(chart.Series, series)
 	}
 	if err := check(chart); err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
-	return extension.Output{Text: "The user sees the chart, with its table.", Chart: chart}, nil
+	return tool.Output{Text: "The user sees the chart, with its table.", Chart: chart}, nil
 }
 
 var plainNumber = regexp.MustCompile(`^(-?\d+(\.\d+)?)?$`)

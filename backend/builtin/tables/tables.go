@@ -12,10 +12,10 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/locale"
-	"gander/backend/table"
+	"gander/backend/extension/tool"
+	"gander/backend/office/table"
+	"gander/backend/platform/locale"
+	"gander/backend/safety/fence"
 )
 
 // Key names the extension in the settings.
@@ -28,10 +28,10 @@ const maxRows = 5000
 var descriptions embed.FS
 
 // New returns the extension.
-func New() extension.Builtin {
+func New() tool.Builtin {
 	query, chart := filetool.New[queryInput](descriptions, "query_table"), filetool.New[chartInput](descriptions, "show_chart")
-	query.ReadOnly, chart.Interactive, chart.Rare, chart.Reach = true, true, true, extension.ReachWindow
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{query, chart}}
+	query.ReadOnly, chart.Interactive, chart.Deferred, chart.Reach = true, true, true, tool.ReachWindow
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{query, chart}}
 }
 
 type queryInput struct {
@@ -46,15 +46,15 @@ func (in queryInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbTotal, Object: fence.Short(folder, in.Path)}
 }
 
-func (in queryInput) Plan(within *fence.Fence) extension.Plan {
+func (in queryInput) Plan(within *fence.Fence) tool.Plan {
 	return filetool.Reading(within, in.Path)
 }
 
-func (in queryInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in queryInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	name := filepath.Base(call.Plan.Place)
 	data, err := filetool.ReadBytes(call.Fence, call.Plan.Place)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	if in.Limit <= 0 || in.Limit > maxRows {
 		in.Limit = maxRows
@@ -67,9 +67,9 @@ func (in queryInput) Run(ctx context.Context, call extension.Invocation) (extens
 		}
 	}
 	if err != nil {
-		return extension.Output{}, fmt.Errorf("%s: %w", name, err)
+		return tool.Output{}, fmt.Errorf("%s: %w", name, err)
 	}
-	output := extension.Output{Text: written(result), Versions: []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, data, false)}}
+	output := tool.Output{Text: written(result), Versions: []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, data, false)}}
 	if in.Chart != "" {
 		if output.Chart, err = chartOf(result, len(in.GroupBy), in.Chart, cmp.Or(in.Title, name)); err != nil {
 			output.Text += fmt.Sprintf("\nNo chart is shown: %v.", err)
@@ -81,16 +81,16 @@ func (in queryInput) Run(ctx context.Context, call extension.Invocation) (extens
 }
 
 // settle asks the user how a column is meant, and reports whether they have said.
-func settle(ctx context.Context, call extension.Invocation, unclear *table.Ambiguity, query *table.Query) bool {
-	question, field := chat.Say("dialog.whichDecimal", "column", unclear.Column, "sample", unclear.Sample), &query.Decimal
+func settle(ctx context.Context, call tool.Invocation, unclear *table.Ambiguity, query *table.Query) bool {
+	question, field := chat.NewPhrase("dialog.whichDecimal", "column", unclear.Column, "sample", unclear.Sample), &query.Decimal
 	choices := [][2]string{{"dialog.decimalPoint", "."}, {"dialog.decimalComma", ","}}
 	if unclear.Kind == table.KindDates {
-		question, field = chat.Say("dialog.whichDates", "column", unclear.Column, "sample", unclear.Sample), &query.Dates
+		question, field = chat.NewPhrase("dialog.whichDates", "column", unclear.Column, "sample", unclear.Sample), &query.Dates
 		choices = [][2]string{{"dialog.dayFirst", "dmy"}, {"dialog.monthFirst", "mdy"}}
 	}
 	asked := chat.Question{Text: locale.Text(question)}
 	for _, choice := range choices {
-		asked.Choices = append(asked.Choices, locale.Text(chat.Say(choice[0])))
+		asked.Choices = append(asked.Choices, locale.Text(chat.NewPhrase(choice[0])))
 	}
 	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Question: &asked})
 	for i, choice := range choices {

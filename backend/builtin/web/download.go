@@ -10,8 +10,8 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/safety/fence"
 )
 
 const maxDownloadBytes = 2 << 30
@@ -25,40 +25,40 @@ func (in downloadInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbDownload, Object: fence.Short(folder, in.Path)}
 }
 
-func (in downloadInput) Plan(within *fence.Fence) extension.Plan {
+func (in downloadInput) Plan(within *fence.Fence) tool.Plan {
 	plan, path := visiting(in.URL), within.Follow(in.Path)
 	plan.Place, plan.Writes, plan.Count = path, []string{path}, 1
-	plan.Effects = []chat.Effect{{Phrase: chat.Say("effect.createsFile")}}
-	if _, err := os.Lstat(path); err == nil && within.Standing(path, true) == fence.Inside {
+	plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}}
+	if _, err := os.Lstat(path); err == nil && within.Access(path, true) == fence.Inside {
 		plan.Err = fmt.Errorf("%s is there already; give another name", path)
 	}
 	return plan
 }
 
-func (in downloadInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in downloadInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	ctx, watch := watched(ctx, call)
 	defer watch.stop(nil)
 	response, err := get(ctx, call, in.URL)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer response.Body.Close()
 	tooLarge := errors.New("it is larger than the limit of 2 GB")
 	if response.ContentLength > maxDownloadBytes {
-		return extension.Output{}, tooLarge
+		return tool.Output{}, tooLarge
 	}
 	body := bufio.NewReader(io.TeeReader(response.Body, watch))
 	head, err := body.Peek(filetool.HeadBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	// A site that wants a sign-in often answers with a page, whatever was asked for.
 	if err := filetool.FormatRefusal(call.Plan.Place, head); err != nil {
-		return extension.Output{}, fmt.Errorf("nothing was saved: %w; check the address, or give a name that fits", err)
+		return tool.Output{}, fmt.Errorf("nothing was saved: %w; check the address, or give a name that fits", err)
 	}
 	root, name, err := call.Fence.Open(call.Plan.Place, true)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer root.Close()
 	var size int64
@@ -71,7 +71,7 @@ func (in downloadInput) Run(ctx context.Context, call extension.Invocation) (ext
 		markAsDownloaded(call.Plan.Place)
 		versions = filetool.Made(call.Fence, call.Plan.Place)
 	}
-	return extension.Output{
+	return tool.Output{
 		Text:     fmt.Sprintf("Saved %s (%d bytes).", fence.Short(call.Fence.Folder, call.Plan.Place), size),
 		Sources:  []chat.Source{{URL: response.Request.URL.String()}},
 		Versions: versions,

@@ -15,9 +15,9 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/document"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docread"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -36,37 +36,37 @@ func (in fetchInput) Action(string) chat.Action {
 	return chat.Action{Verb: chat.VerbFetch, Object: shortAddress(in.URL)}
 }
 
-func (in fetchInput) Plan(*fence.Fence) extension.Plan { return visiting(in.URL) }
+func (in fetchInput) Plan(*fence.Fence) tool.Plan { return visiting(in.URL) }
 
-func (in fetchInput) Run(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	ctx, watch := watched(ctx, call)
 	defer watch.stop(nil)
 	response, err := get(ctx, call, in.URL)
 	if err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 	defer response.Body.Close()
 	var body bytes.Buffer
 	if _, err := watch.copy(&body, response.Body, filetool.MaxBytes, errors.New("it is larger than the limit of 64 MB; download_file can save it")); err != nil {
-		return extension.Output{}, err
+		return tool.Output{}, err
 	}
 
 	address := response.Request.URL
 	name, data, source := path.Base(address.Path), body.Bytes(), chat.Source{URL: address.String()}
 	if kind := response.Header.Get("Content-Type"); strings.Contains(kind, "html") || kind == "" && strings.Contains(http.DetectContentType(data), "html") {
 		if len(data) > maxPageBytes {
-			return extension.Output{}, errors.New("the page is larger than the limit of 8 MB")
+			return tool.Output{}, errors.New("the page is larger than the limit of 8 MB")
 		}
 		name = "page.html"
 		source.Title, data = in.article(inUTF8(data, kind), response)
 	}
-	content, err := document.Read(ctx, name, data, document.Selection{Pages: in.Pages})
+	content, err := docread.Read(ctx, name, data, docread.Selection{Pages: in.Pages})
 	if err != nil {
-		return extension.Output{}, fmt.Errorf("%s: %w", address, err)
+		return tool.Output{}, fmt.Errorf("%s: %w", address, err)
 	}
-	output := extension.Output{Text: fmt.Sprintf("%s\n%s\n\n%s", source.Title, address, content.Text), Sources: []chat.Source{source}}
+	output := tool.Output{Text: fmt.Sprintf("%s\n%s\n\n%s", source.Title, address, content.Text), Sources: []chat.Source{source}}
 	for _, picture := range content.Pictures {
-		output.Pictures = append(output.Pictures, extension.Picture(picture))
+		output.Pictures = append(output.Pictures, tool.Picture(picture))
 	}
 	return output, nil
 }

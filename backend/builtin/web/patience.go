@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"gander/backend/extension"
+	"gander/backend/extension/tool"
 )
 
 const silenceLimit = time.Minute
@@ -19,7 +19,7 @@ type watch struct {
 	stop  context.CancelCauseFunc
 }
 
-func watched(ctx context.Context, call extension.Invocation) (context.Context, *watch) {
+func watched(ctx context.Context, call tool.Invocation) (context.Context, *watch) {
 	ctx, stop := context.WithCancelCause(ctx)
 	w := &watch{timer: time.NewTimer(silenceLimit), stop: stop}
 	go func() {

@@ -16,11 +16,11 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/desktop"
-	"gander/backend/extension"
-	"gander/backend/provider"
-	"gander/backend/secret"
-	"gander/backend/settings"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/desktop"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
 )
 
 const (
@@ -44,24 +44,24 @@ type result struct {
 	Description string // Brave's name for it
 }
 
-func (s Searcher) tool() extension.Tool {
-	return extension.Tool{
+func (s Searcher) tool() tool.Tool {
+	return tool.Tool{
 		Tool: provider.Tool{
 			Name: "search_web", Description: "Search the web.",
 			Schema: json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbSearchWeb, func(_ string, in searchInput) string { return in.Query }),
+		Presenter: tool.PresentSubject(chat.VerbSearchWeb, func(_ string, in searchInput) string { return in.Query }),
 		ReadOnly:  true,
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			current, err := s.Settings.Read()
 			if err != nil || current.Search.Service == "" {
-				return extension.Output{}, cmp.Or(err, errors.New("the user has not picked a search service. They can in Settings, Extensions, under \"The web\""))
+				return tool.Output{}, cmp.Or(err, errors.New("the user has not picked a search service. They can in Settings, Extensions, under \"The web\""))
 			}
 			key, err := s.Secrets.Get(ctx, current.Search.KeyName())
 			if err != nil {
-				return extension.Output{}, err
+				return tool.Output{}, err
 			}
-			results, err := s.ask(ctx, current.Search, key, extension.Lenient[searchInput](call.Arguments).Query)
+			results, err := s.ask(ctx, current.Search, key, tool.DecodeLoosely[searchInput](call.Arguments).Query)
 			return listed(results), err
 		},
 	}
@@ -152,11 +152,11 @@ func requestFor(ctx context.Context, chosen settings.Search, key, query string) 
 
 var emphasis = regexp.MustCompile(`</?strong>`)
 
-func listed(results []result) extension.Output {
+func listed(results []result) tool.Output {
 	plain := func(text string, length int) string {
 		return chat.Excerpt(html.UnescapeString(emphasis.ReplaceAllString(text, "")), length)
 	}
-	output := extension.Output{Untrusted: true}
+	output := tool.Output{Untrusted: true}
 	for _, found := range results[:min(len(results), maxResults)] {
 		output.Text += fmt.Sprintf("%s\n%s\n%s\n\n", plain(found.Title, 200), found.URL, plain(found.Content+found.Description, 600))
 		output.Sources = append(output.Sources, chat.Source{Title: plain(found.Title, 200), URL: found.URL})

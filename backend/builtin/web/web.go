@@ -13,8 +13,8 @@ import (
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/profile"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/profile"
 )
 
 // Key names the extension in the settings.
@@ -24,10 +24,10 @@ const Key = "web"
 var descriptions embed.FS
 
 // New returns the extension.
-func New(searcher Searcher) extension.Builtin {
+func New(searcher Searcher) tool.Builtin {
 	fetch, download := filetool.New[fetchInput](descriptions, "fetch_page"), filetool.New[downloadInput](descriptions, "download_file")
-	fetch.Reach, fetch.ReadOnly, download.Rare = extension.ReachService, true, true
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{fetch, download, searcher.tool()}}
+	fetch.Reach, fetch.ReadOnly, download.Deferred = tool.ReachService, true, true
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{fetch, download, searcher.tool()}}
 }
 
 // parse takes an address with or without its scheme.
@@ -43,12 +43,12 @@ func parse(address string) (*url.URL, error) {
 }
 
 // visiting shows the whole address, since its path could carry the user's data out.
-func visiting(address string) extension.Plan {
+func visiting(address string) tool.Plan {
 	parsed, err := parse(address)
 	if err != nil {
-		return extension.Plan{Err: err}
+		return tool.Plan{Err: err}
 	}
-	return extension.Plan{Preview: chat.Preview{
+	return tool.Plan{Preview: chat.Preview{
 		Fields: []chat.Field{{Value: parsed.String()}}, Destinations: []chat.Destination{{Name: strings.ToLower(parsed.Hostname())}},
 	}}
 }
@@ -58,7 +58,7 @@ func shortAddress(address string) string {
 	return chat.Excerpt(cmp.Or(strings.TrimSuffix(strings.TrimPrefix(parsed.Host, "www.")+parsed.Path, "/"), address), 80)
 }
 
-func get(ctx context.Context, call extension.Invocation, address string) (*http.Response, error) {
+func get(ctx context.Context, call tool.Invocation, address string) (*http.Response, error) {
 	parsed, _ := parse(address) // the plan has checked it
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, parsed.String(), nil)
 	if err != nil {

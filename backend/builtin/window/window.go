@@ -13,10 +13,11 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/desktop"
 	"gander/backend/extension"
-	"gander/backend/fence"
-	"gander/backend/provider"
+	"gander/backend/extension/tool"
+	"gander/backend/model/provider"
+	"gander/backend/platform/desktop"
+	"gander/backend/safety/fence"
 )
 
 // Key names the extension in the settings.
@@ -28,13 +29,13 @@ const maxChoices = 12
 type Ask func(context.Context, chat.Request) (chat.Answer, error)
 
 // New returns the extension for a window.
-func New(ask Ask) extension.Builtin {
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask), checklistTool(), copyTool(ask), openTool(ask)}}
+func New(ask Ask) tool.Builtin {
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{askTool(ask), checklistTool(), copyTool(ask), openTool(ask)}}
 }
 
 // NewForTerminal returns the part of the extension that a terminal can answer.
-func NewForTerminal(ask Ask) extension.Builtin {
-	return extension.Builtin{Key: Key, Tools: []extension.Tool{askTool(ask)}}
+func NewForTerminal(ask Ask) tool.Builtin {
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{askTool(ask)}}
 }
 
 type askInput struct {
@@ -42,26 +43,26 @@ type askInput struct {
 	Choices  []string `json:"choices"`
 }
 
-func askTool(ask Ask) extension.Tool {
-	return extension.Tool{
+func askTool(ask Ask) tool.Tool {
+	return tool.Tool{
 		Tool: provider.Tool{
 			Name:        "ask_user",
 			Description: "Ask the user one question when you cannot go on without the answer. They pick a choice or write their own.",
 			Schema: json.RawMessage(`{"type":"object","required":["question"],"properties":{` +
 				`"question":{"type":"string"},"choices":{"type":"array","items":{"type":"string"}}}}`),
 		},
-		Presenter:   extension.PresentSubject(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
+		Presenter:   tool.PresentSubject(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
 		Interactive: true,
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var input askInput
 			if err := json.Unmarshal(call.Arguments, &input); err != nil || input.Question == "" || len(input.Choices) > maxChoices {
-				return extension.Output{}, fmt.Errorf("give a question as text, and at most %d choices as a list of texts", maxChoices)
+				return tool.Output{}, fmt.Errorf("give a question as text, and at most %d choices as a list of texts", maxChoices)
 			}
 			answer, err := ask(ctx, chat.Request{ChatID: call.ChatID, Question: &chat.Question{Text: input.Question, Choices: input.Choices}})
 			if answer.Choice == chat.ChoiceNo {
-				return extension.Output{Text: "The user chose not to answer."}, err
+				return tool.Output{Text: "The user chose not to answer."}, err
 			}
-			return extension.Output{Text: "The user answered: " + answer.Text}, err
+			return tool.Output{Text: "The user answered: " + answer.Text}, err
 		},
 	}
 }
@@ -70,21 +71,21 @@ type copyInput struct {
 	Text string `json:"text"`
 }
 
-func copyTool(ask Ask) extension.Tool {
-	return extension.Tool{
+func copyTool(ask Ask) tool.Tool {
+	return tool.Tool{
 		Tool: provider.Tool{
 			Name:        "copy_to_clipboard",
 			Description: "Put text on the user's clipboard, in place of what is there.",
 			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"}}}`),
 		},
-		Presenter: extension.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
-		Rare:      true,
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-			text := extension.Lenient[copyInput](call.Arguments).Text
+		Presenter: tool.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
+		Deferred:  true,
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+			text := tool.DecodeLoosely[copyInput](call.Arguments).Text
 			if text == "" {
-				return extension.Output{}, errors.New("give the text to copy")
+				return tool.Output{}, errors.New("give the text to copy")
 			}
-			return send(ctx, ask, call, chat.Errand{Copy: text}, "Copied.")
+			return send(ctx, ask, call, chat.ClientAction{Copy: text}, "Copied.")
 		},
 	}
 }
@@ -102,11 +103,11 @@ func (in openInput) place(folder string) string {
 }
 
 // presentOpen names a link's host, since the link can carry anything there, and keeps a file to the chat's folders.
-func presentOpen() extension.Presenter {
-	presenter := extension.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) })
-	presenter.Plan = func(within *fence.Fence, arguments json.RawMessage) extension.Plan {
-		place := extension.Lenient[openInput](arguments).place(within.Folder)
-		plan := extension.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: place}}}}
+func presentOpen() tool.Presenter {
+	presenter := tool.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) })
+	presenter.Plan = func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
+		place := tool.DecodeLoosely[openInput](arguments).place(within.Folder)
+		plan := tool.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: place}}}}
 		if !desktop.IsLink(place) {
 			plan.Reads = []string{within.Follow(place)}
 		} else if !strings.HasPrefix(strings.ToLower(place), "mailto:") { // which only opens a draft
@@ -117,8 +118,8 @@ func presentOpen() extension.Presenter {
 	return presenter
 }
 
-func openTool(ask Ask) extension.Tool {
-	return extension.Tool{
+func openTool(ask Ask) tool.Tool {
+	return tool.Tool{
 		Tool: provider.Tool{
 			Name:        "open",
 			Description: "Show the user a file, folder or web link, in the app that they usually open it with.",
@@ -126,23 +127,23 @@ func openTool(ask Ask) extension.Tool {
 				`"target":{"type":"string","description":"a path, or an http, https or mailto link"}}}`),
 		},
 		Presenter: presentOpen(),
-		Call: func(ctx context.Context, call extension.Invocation) (extension.Output, error) {
-			place := extension.Lenient[openInput](call.Arguments).place(call.Folder)
+		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+			place := tool.DecodeLoosely[openInput](call.Arguments).place(call.Folder)
 			if desktop.IsLink(place) {
-				return send(ctx, ask, call, chat.Errand{OpenLink: place}, "Opened.")
+				return send(ctx, ask, call, chat.ClientAction{OpenLink: place}, "Opened.")
 			}
 			if _, err := os.Stat(place); err != nil {
-				return extension.Output{}, fmt.Errorf("the target is neither a link nor a file that exists: %w", err)
+				return tool.Output{}, fmt.Errorf("the target is neither a link nor a file that exists: %w", err)
 			}
-			return send(ctx, ask, call, chat.Errand{OpenFile: place}, "Opened.")
+			return send(ctx, ask, call, chat.ClientAction{OpenFile: place}, "Opened.")
 		},
 	}
 }
 
-func send(ctx context.Context, ask Ask, call extension.Invocation, errand chat.Errand, done string) (extension.Output, error) {
-	answer, err := ask(ctx, chat.Request{ChatID: call.ChatID, Errand: &errand})
+func send(ctx context.Context, ask Ask, call tool.Invocation, action chat.ClientAction, done string) (tool.Output, error) {
+	answer, err := ask(ctx, chat.Request{ChatID: call.ChatID, ClientAction: &action})
 	if err == nil && answer.Choice == chat.ChoiceNo {
 		err = errors.New(cmp.Or(strings.TrimSpace(answer.Text), "the window could not do it"))
 	}
-	return extension.Output{Text: done}, err
+	return tool.Output{Text: done}, err
 }

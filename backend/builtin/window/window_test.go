@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
-	"gander/backend/fence"
+	"gander/backend/extension/tool"
+	"gander/backend/safety/fence"
 	"gander/backend/testkit"
 )
 
 func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
-	tools := extension.NewToolset(New(func(_ context.Context, request chat.Request) (chat.Answer, error) {
+	tools := tool.NewSet(New(func(_ context.Context, request chat.Request) (chat.Answer, error) {
 		t.Errorf("the window was asked: %+v", request)
 		return chat.Answer{}, nil
 	}).Tools)
@@ -25,7 +25,7 @@ func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
 		testkit.Tool("open", "target", "missing.txt"),
 		testkit.Tool("open", "target", "other-app://start"),
 	} {
-		if _, err := tools.Lookup(call.Name).Call(t.Context(), extension.Invocation{Folder: t.TempDir(), Arguments: []byte(call.Arguments)}); err == nil {
+		if _, err := tools.Lookup(call.Name).Call(t.Context(), tool.Invocation{Folder: t.TempDir(), Arguments: []byte(call.Arguments)}); err == nil {
 			t.Errorf("%v was accepted", call)
 		}
 	}

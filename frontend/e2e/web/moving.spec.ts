@@ -5,7 +5,7 @@ import { test } from "../support/browser";
 import { words } from "../support/model";
 import { repository } from "../support/programs";
 
-const fixture = (name: string) => readFileSync(join(repository, "backend/transcript/testdata", name), "utf8");
+const fixture = (name: string) => readFileSync(join(repository, "backend/history/transcript/testdata", name), "utf8");
 
 test("the first run brings goose over after a preview, and the settings bring other agents' chats", async ({
   fresh,

@@ -1,8 +1,8 @@
 // All text passes through here. The window's own is in this folder; the
-// sentences that the back end also says in a terminal are in backend/locale.
+// sentences that the back end also says in a terminal are in backend/platform/locale.
 
 import i18next from "i18next";
-import backend from "../../../backend/locale/en.json";
+import backend from "../../../backend/platform/locale/en.json";
 import type { Action, Phrase } from "../bridge";
 import own from "./en.json";
 
@@ -38,7 +38,7 @@ export const languages = {
 };
 
 const translations = import.meta.glob<Record<string, string>>(
-  ["./*.json", "../../../backend/locale/*.json", "!**/en.json", "!../../../backend/locale/en.json"],
+  ["./*.json", "../../../backend/platform/locale/*.json", "!**/en.json", "!../../../backend/platform/locale/en.json"],
   { import: "default" },
 );
 

@@ -4,7 +4,7 @@ import { languages } from ".";
 type Sentences = Record<string, string>;
 const folders = {
   own: import.meta.glob<Sentences>("./*.json", { eager: true, import: "default" }),
-  backend: import.meta.glob<Sentences>("../../../backend/locale/*.json", { eager: true, import: "default" }),
+  backend: import.meta.glob<Sentences>("../../../backend/platform/locale/*.json", { eager: true, import: "default" }),
 };
 const plural = /_(zero|one|two|few|many|other)$/;
 const blanksOf = (text = "") =>

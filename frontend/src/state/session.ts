@@ -51,7 +51,7 @@ export function addChats(page: Summary[]): void {
 
 /** The oldest request of a chat that a person must answer. */
 export function useWaitingRequest(chatId: string): Request | undefined {
-  return useSession((state) => state.requests.find((request) => request.chatId === chatId && !request.errand));
+  return useSession((state) => state.requests.find((request) => request.chatId === chatId && !request.clientAction));
 }
 
 export async function answer(request: Request, reply: Answer): Promise<void> {

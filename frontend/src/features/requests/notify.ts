@@ -6,8 +6,8 @@ import { useSession } from "../../state/session";
 /** Tells the system of a question that the user cannot see. It names the chat, and shows nothing of what is asked. */
 export function notifyOfRequests(): void {
   useSession.subscribe(({ requests, chats }, before) => {
-    for (const { id, chatId, errand } of requests) {
-      const isNew = !errand && !before.requests.some((earlier) => earlier.id === id);
+    for (const { id, chatId, clientAction } of requests) {
+      const isNew = !clientAction && !before.requests.some((earlier) => earlier.id === id);
       if (isNew && (chatId !== openChatId() || !document.hasFocus())) {
         const text = chats[chatId]?.title ?? t("chats.untitled");
         notify(chatId, t("notification.title"), text, () => go({ name: "chat", id: chatId }));

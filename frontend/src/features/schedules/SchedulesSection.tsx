@@ -48,7 +48,7 @@ export function SchedulesSection() {
 /** What the runs that are under way have asked. */
 function Inbox() {
   const { requests, chats } = useSession();
-  const waiting = requests.filter(({ chatId, errand }) => chats[chatId]?.schedule && !errand);
+  const waiting = requests.filter(({ chatId, clientAction }) => chats[chatId]?.schedule && !clientAction);
   if (waiting.length === 0) return null;
   return (
     <Section title={t("schedules.inbox")}>

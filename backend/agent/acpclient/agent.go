@@ -1,0 +1,151 @@
+// Package acpclient drives another agent over the Agent Client Protocol, and tells what it does in a chat's own terms.
+package acpclient
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	acp "github.com/coder/acp-go-sdk"
+
+	"gander/backend/chat"
+	"gander/backend/platform/process"
+	"gander/backend/platform/profile"
+)
+
+// DriverVariable tells an agent where the Gander that drives it keeps its folder locks.
+const DriverVariable = "GANDER_DRIVER"
+
+const (
+	// startLimit leaves npx the time to download the agent.
+	startLimit = 5 * time.Minute
+	// grace is how long an agent has to wind up, once it is cancelled or its input is closed.
+	grace = 2 * time.Second
+	// quiet is how long a loaded session must be silent for its replay to count as over.
+	quiet        = 200 * time.Millisecond
+	maxLineBytes = 10 << 20 // the library's limit
+	// The library hangs up when 1,024 updates wait.
+	maxBacklog   = 512
+	authRequired = -32000
+)
+
+// An Agent is a running process that serves one prompt.
+type Agent struct {
+	title   string
+	tree    *process.Tree
+	input   io.Closer
+	log     *process.Capture
+	peer    *acp.ClientSideConnection
+	can     acp.AgentCapabilities
+	session acp.SessionId
+
+	// turn is unset until the prompt, so that what a loaded session replays is dropped.
+	turn    atomic.Pointer[turn]
+	backlog chan struct{}
+	dropped atomic.Int64
+}
+
+// Start runs an agent and greets it. The caller closes it.
+func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error) {
+	a := &Agent{title: title, log: &process.Capture{Keep: 2 << 10}, backlog: make(chan struct{}, maxBacklog)}
+	input, err := command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	// A pipe of our own, which Wait does not close while the last message is still in it.
+	output, outputEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	command.Stdout, command.Stderr, a.input = outputEnd, a.log, input
+	a.tree, err = process.Start(command)
+	if _ = outputEnd.Close(); err != nil {
+		_ = output.Close()
+		return nil, chat.NewProblem("problem.agentFailed", "name", title).Because(err).Offer(chat.RemedyModel)
+	}
+	messages, sifted := io.Pipe()
+	a.peer = acp.NewClientSideConnection(client{a}, input, messages)
+	a.peer.SetLogger(slog.New(slog.DiscardHandler))
+	go func() {
+		defer output.Close()
+		sifted.CloseWithError(a.sift(output, sifted))
+	}()
+	go func() {
+		<-a.tree.Exited()
+		_ = output.SetReadDeadline(time.Now().Add(time.Second)) // a daemon that it left behind may hold the pipe open
+	}()
+
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	greeting, err := a.peer.Initialize(ctx, acp.InitializeRequest{
+		ProtocolVersion: acp.ProtocolVersionNumber, ClientInfo: &acp.Implementation{Name: "gander", Version: profile.Version},
+	})
+	if err == nil && greeting.ProtocolVersion != acp.ProtocolVersionNumber {
+		err = fmt.Errorf("it speaks version %d of the protocol", greeting.ProtocolVersion)
+	}
+	if a.can = greeting.AgentCapabilities; err != nil {
+		a.Close()
+		return nil, a.problem(err)
+	}
+	return a, nil
+}
+
+// sift logs the lines that are not JSON-RPC, and passes updates on no faster than they are stored.
+func (a *Agent) sift(output io.Reader, messages io.Writer) error {
+	lines := bufio.NewScanner(output)
+	lines.Buffer(nil, maxLineBytes)
+	for lines.Scan() {
+		var envelope struct{ JSONRPC, Method string }
+		to := messages
+		switch {
+		case json.Unmarshal(lines.Bytes(), &envelope) != nil || envelope.JSONRPC == "":
+			to = a.log
+		case envelope.Method != acp.ClientMethodSessionUpdate:
+		case a.turn.Load() == nil:
+			a.dropped.Add(1)
+			continue
+		default:
+			select {
+			case a.backlog <- struct{}{}:
+			case <-time.After(time.Second): // an update that cannot be decoded never gives its place back
+			}
+		}
+		if _, err := io.WriteString(to, lines.Text()+"\n"); err != nil {
+			return err
+		}
+	}
+	return lines.Err()
+}
+
+// Close ends the agent and all that it has started.
+func (a *Agent) Close() {
+	_ = a.input.Close() // it may have gone already
+	select {
+	case <-a.tree.Exited():
+	case <-time.After(grace):
+		a.tree.Kill()
+	}
+}
+
+func (a *Agent) problem(err error) *chat.Problem {
+	problem := chat.NewProblem("problem.agentFailed", "name", a.title)
+	if refusal, ok := errors.AsType[*acp.RequestError](err); ok && refusal.Code == authRequired {
+		problem = chat.NewProblem("problem.agentSignIn", "name", a.title)
+	}
+	select {
+	case <-a.peer.Done():
+		a.Close() // only then are its last words all there
+	default:
+	}
+	problem.Detail = strings.TrimSpace(err.Error() + "\n" + a.log.String())
+	return problem.Offer(chat.RemedyModel)
+}

@@ -1,0 +1,257 @@
+package acpclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	acp "github.com/coder/acp-go-sdk"
+
+	"gander/backend/chat"
+	"gander/backend/extension/tool"
+)
+
+// A Chat is where an agent's work goes.
+type Chat interface {
+	Record(entries ...chat.Entry) error
+	Show(chat.Delta)
+	Progress(chat.Progress)
+	// Permit returns a result without an outcome if the call may run.
+	Permit(ctx context.Context, ask PermissionRequest) chat.Result
+	Trim(chat.Result, tool.Output) chat.Result
+	Redact(text string) string
+}
+
+// A PermissionRequest is an agent's request for permission.
+type PermissionRequest struct {
+	Preview   chat.Preview
+	OnlyReads bool
+	// Alone is set if no other call of the agent is open.
+	Alone bool
+}
+
+// A Prompt is one request to an agent.
+type Prompt struct {
+	Text   string
+	Images []chat.Image
+	Files  fs.FS // holds the images
+	Folder string
+	Model  chat.Model
+	Mark   Bookmark
+}
+
+// A turn stores what an agent does about one prompt.
+type turn struct {
+	Prompt
+	chat   Chat
+	source string
+	life   context.Context
+	end    context.CancelCauseFunc
+	asking sync.Mutex // one dialog at a time
+
+	mu              sync.Mutex
+	text, reasoning strings.Builder
+	calls           []*call
+	over            bool
+}
+
+// Prompt stores the agent's calls and their results as they happen, and returns its closing words, also with an error.
+func (a *Agent) Prompt(ctx context.Context, prompt Prompt, to Chat) (chat.Reply, error) {
+	t := &turn{Prompt: prompt, chat: to, source: a.title}
+	t.life, t.end = context.WithCancelCause(ctx)
+	a.turn.Store(t)
+
+	// After a cancel the agent still reports how its calls ended.
+	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	unwatch := context.AfterFunc(t.life, func() {
+		time.AfterFunc(grace, func() { giveUp(); a.tree.Kill() })
+		_ = a.peer.Cancel(patience, acp.CancelNotification{SessionId: a.session}) // then it is killed
+	})
+	response, err := a.peer.Prompt(patience, acp.PromptRequest{SessionId: a.session, Prompt: a.blocks(prompt)})
+	unwatch()
+	switch {
+	case t.life.Err() != nil:
+		err = context.Cause(t.life)
+	case err != nil:
+		err = a.problem(err)
+	case response.StopReason == acp.StopReasonRefusal, response.StopReason == acp.StopReasonCancelled:
+		err = a.problem(errors.New("it ended with: " + string(response.StopReason)))
+	}
+	reply := t.finish()
+	reply.Truncated = response.StopReason == acp.StopReasonMaxTokens || response.StopReason == acp.StopReasonMaxTurnRequests
+	return reply, err
+}
+
+func (a *Agent) blocks(prompt Prompt) []acp.ContentBlock {
+	blocks := []acp.ContentBlock{acp.TextBlock(prompt.Text)}
+	for _, image := range prompt.Images {
+		// Otherwise the text still says where the file is.
+		if data, err := fs.ReadFile(prompt.Files, image.File); err == nil && a.can.PromptCapabilities.Image {
+			blocks = append(blocks, acp.ImageBlock(base64.StdEncoding.EncodeToString(data), image.MediaType))
+		}
+	}
+	return blocks
+}
+
+func (t *turn) finish() chat.Reply {
+	unfinished := chat.Result{Outcome: chat.OutcomeInterrupted, Text: "Result unknown: the agent did not say how this call ended."}
+	if t.life.Err() != nil {
+		unfinished = chat.Result{Outcome: chat.OutcomeStopped, Text: "The user stopped this call. It may be partly done."}
+	}
+	t.end(nil)
+	t.asking.Lock() // its dialog has been withdrawn
+	defer t.asking.Unlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, c := range t.calls {
+		t.close(c, unfinished)
+	}
+	t.over = true
+	return t.reply()
+}
+
+func (t *turn) hear(update acp.SessionUpdate) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch news := update.ToolCallUpdate; {
+	case t.over:
+	case update.AgentMessageChunk != nil:
+		words := wordsOf(update.AgentMessageChunk.Content)
+		t.text.WriteString(words)
+		t.chat.Show(chat.Delta{Text: words})
+	case update.AgentThoughtChunk != nil:
+		words := wordsOf(update.AgentThoughtChunk.Content)
+		t.reasoning.WriteString(words)
+		t.chat.Show(chat.Delta{Reasoning: words})
+	case update.ToolCall != nil:
+		c := t.call(update.ToolCall.ToolCallId, true)
+		c.SessionUpdateToolCall = *update.ToolCall
+		t.follow(c)
+	case news != nil:
+		c := t.call(news.ToolCallId, false)
+		c.apply(acp.ToolCallUpdate{
+			Content: news.Content, Kind: news.Kind, Locations: news.Locations, Name: news.Name,
+			RawInput: news.RawInput, RawOutput: news.RawOutput, Status: news.Status, Title: news.Title,
+		})
+		t.follow(c)
+	case update.Plan != nil:
+		t.list(update.Plan.Entries)
+	}
+}
+
+// call finds or adds one. Some agents use an id again, so one that begins is never one that has ended.
+func (t *turn) call(id acp.ToolCallId, begins bool) *call {
+	for _, c := range slices.Backward(t.calls) {
+		if c.ToolCallId == id && (!begins || !c.closed) {
+			return c
+		}
+	}
+	c := &call{id: chat.NewCallID(), began: time.Now()}
+	c.ToolCallId, t.calls = id, append(t.calls, c)
+	return c
+}
+
+func (t *turn) follow(c *call) {
+	switch {
+	case c.closed:
+	case c.Status == acp.ToolCallStatusFailed && t.life.Err() != nil: // it was stopped
+	case c.Status == acp.ToolCallStatusCompleted, c.Status == acp.ToolCallStatusFailed:
+		result := chat.Result{Outcome: chat.OutcomeDone, Why: c.why, Millis: time.Since(c.began).Milliseconds(), Lasting: c.mayLast()}
+		if c.Status == acp.ToolCallStatusFailed {
+			result.Outcome = chat.OutcomeFailed
+		}
+		output := c.output()
+		output.Text = cmp.Or(output.Text, "(No output.)")
+		result.CallID, result.Action = c.id, new(t.action(c))
+		t.close(c, t.chat.Trim(result, output))
+	case c.Status == acp.ToolCallStatusInProgress:
+		t.store(c)
+		t.chat.Progress(chat.Progress{CallID: c.id, Started: c.began, Output: chat.Tail(t.chat.Redact(c.output().Text), 4000)})
+	case len(c.input()) > 0: // some agents announce a call before they know its arguments
+		t.store(c)
+	}
+}
+
+func (t *turn) action(c *call) chat.Action {
+	action := c.action(t.Folder, t.source)
+	action.Object = t.chat.Redact(action.Object)
+	return action
+}
+
+// reply takes the words since the last call.
+func (t *turn) reply(calls ...chat.Call) chat.Reply {
+	defer t.text.Reset()
+	defer t.reasoning.Reset()
+	return chat.Reply{Model: t.Model, Text: t.text.String(), Reasoning: t.reasoning.String(), Calls: calls, Replay: t.Mark.encoded()}
+}
+
+func (t *turn) store(c *call) {
+	if !c.stored {
+		c.stored = true
+		t.record(chat.Entry{Reply: new(t.reply(chat.Call{ID: c.id, Tool: c.tool(), Arguments: c.arguments(), Action: t.action(c)}))})
+	}
+}
+
+func (t *turn) close(c *call, result chat.Result) {
+	if t.store(c); !c.closed {
+		c.closed, result.CallID = true, c.id
+		c.SessionUpdateToolCall = acp.SessionUpdateToolCall{ToolCallId: c.ToolCallId} // its output may be large
+		t.record(chat.Entry{Result: &result})
+	}
+}
+
+// record stops the agent if the disk fails, since its work could not be shown.
+func (t *turn) record(entries ...chat.Entry) {
+	if err := t.chat.Record(entries...); err != nil {
+		t.end(err)
+	}
+}
+
+func (t *turn) list(plan []acp.PlanEntry) {
+	result := chat.Result{CallID: chat.NewCallID(), Outcome: chat.OutcomeDone}
+	for _, step := range plan {
+		result.Checklist = append(result.Checklist, chat.Todo{Text: step.Content, Done: step.Status == acp.PlanEntryStatusCompleted})
+	}
+	listed := chat.Call{ID: result.CallID, Tool: "plan", Arguments: json.RawMessage("{}"), Action: chat.Action{Verb: chat.VerbChecklist}}
+	t.record(chat.Entry{Reply: new(t.reply(listed))}, chat.Entry{Result: new(t.chat.Trim(result, tool.Output{Text: "Noted."}))})
+}
+
+// permit never picks an option that lasts, which the agent would keep where the user cannot see or revoke it.
+func (t *turn) permit(request context.Context, asked acp.RequestPermissionRequest) acp.RequestPermissionOutcome {
+	t.asking.Lock()
+	defer t.asking.Unlock()
+	ctx, cancel := context.WithCancel(t.life)
+	defer cancel()
+	defer context.AfterFunc(request, cancel)()
+	if ctx.Err() != nil {
+		return acp.NewRequestPermissionOutcomeCancelled()
+	}
+
+	t.mu.Lock()
+	c := t.call(asked.ToolCall.ToolCallId, true)
+	c.apply(asked.ToolCall)
+	t.store(c)
+	ask := PermissionRequest{c.preview(t.action(c)), c.onlyReads(), !slices.ContainsFunc(t.calls, func(other *call) bool { return other != c && !other.closed })}
+	t.mu.Unlock()
+
+	result, wanted := t.chat.Permit(ctx, ask), acp.PermissionOptionKindAllowOnce
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if c.why, c.began = result.Why, time.Now(); result.Outcome != "" {
+		wanted = acp.PermissionOptionKindRejectOnce
+		t.close(c, result)
+	}
+	i := slices.IndexFunc(asked.Options, func(option acp.PermissionOption) bool { return option.Kind == wanted })
+	if i < 0 || ctx.Err() != nil {
+		return acp.NewRequestPermissionOutcomeCancelled()
+	}
+	return acp.NewRequestPermissionOutcomeSelected(asked.Options[i].OptionId)
+}

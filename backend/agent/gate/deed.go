@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"slices"
+
+	"gander/backend/chat"
+)
+
+// replacesFile reports whether a file tool would put new content in the place of all that a file holds.
+func (c *pendingCall) replacesFile() bool {
+	return slices.ContainsFunc(c.plan.Effects, func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.replacesFile" })
+}
+
+// asReplacing describes a call whose arguments alone do not tell that its file is there already.
+func (g Gate) asReplacing(c *pendingCall) chat.Action {
+	action := g.Describe(c.Call)
+	action.Verb = chat.VerbReplace
+	return action
+}
+
+// plannedAction returns the words for a call's step where its plan knows more than its arguments, or else nil.
+func (g Gate) plannedAction(c *pendingCall, outcome chat.Outcome) *chat.Action {
+	switch {
+	case c.replacesFile():
+		return new(g.asReplacing(c))
+	case c.plan.Files > 1 && (outcome == chat.OutcomeDone || outcome == chat.OutcomeDeclined):
+		action := g.Describe(c.Call)
+		action.Count = c.plan.Files
+		return &action
+	default:
+		return nil
+	}
+}

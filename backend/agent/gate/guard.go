@@ -1,0 +1,168 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"gander/backend/chat"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/network"
+	"gander/backend/platform/process"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/fence"
+	"gander/backend/safety/grant"
+	"gander/backend/safety/sandbox"
+	"gander/backend/safety/sandbox/proxy"
+	"gander/backend/safety/undo"
+)
+
+// Each takes the sandbox longer to set up than the one before.
+const maxMasked = 1000
+
+// A Shared is what the gates of all chats share.
+type Shared struct {
+	Settings *settings.File
+	Secrets  *secret.Store
+	Network  *network.Network
+	Grants   *grant.Store
+	Undo     *undo.Store
+	// Sandbox is found out when it is first needed.
+	Sandbox func() sandbox.Sandbox
+
+	profile  profile.Profile
+	childEnv func(context.Context) ([]string, error)
+	hidden   func() []string
+	blocked  *proxy.Blocklist
+	risks    sync.Map // what the prompt classifier has said, by the hash of a text
+}
+
+// Deps are what a guard is made of.
+type Deps struct {
+	Profile  profile.Profile
+	Settings *settings.File
+	Secrets  *secret.Store
+	Network  *network.Network
+	// ChildEnv gives commands their PATH, proxy and certificates.
+	ChildEnv func(context.Context) ([]string, error)
+	// Changed is called when the grants have changed.
+	Changed func()
+}
+
+// NewShared touches nothing yet.
+func NewShared(parts Deps) *Shared {
+	where := parts.Profile
+	g := &Shared{
+		Settings: parts.Settings, Secrets: parts.Secrets, Network: parts.Network, Grants: grant.NewStore(where.GrantsFile(), parts.Changed),
+		Sandbox: sync.OnceValue(sandbox.Detect), profile: where, childEnv: parts.ChildEnv, blocked: &proxy.Blocklist{Path: where.BlockedFile()},
+	}
+	g.hidden = sync.OnceValue(func() []string {
+		hidden := append(sandbox.Secrets(), where.Config, where.Data, filepath.Dir(where.Extensions))
+		for _, path := range hidden {
+			hidden = append(hidden, disk.Real(path))
+		}
+		return slices.Compact(slices.Sorted(slices.Values(hidden)))
+	})
+	// Keys are not copied into the store either.
+	g.Undo = undo.New(where.Undo, func(path string) bool {
+		_, isHidden := slices.BinarySearch(g.hidden(), path)
+		return isHidden
+	})
+	return g
+}
+
+// Fence returns the places of a folder's calls, with the further ones among some grants.
+func (g *Shared) Fence(folder string, grants []chat.Grant) *fence.Fence {
+	within := &fence.Fence{Folder: disk.Real(folder)}
+	for _, name := range fence.IgnoreNames {
+		within.IgnoreFiles = append(within.IgnoreFiles, filepath.Join(g.profile.Config, name))
+	}
+	for _, allowed := range grants {
+		// If it has become a link since, it is not the folder that was allowed.
+		if allowed.Tool != "" || allowed.Folder == "" || disk.Real(allowed.Folder) != allowed.Folder {
+			continue
+		}
+		if allowed.ReadOnly {
+			within.Read = append(within.Read, allowed.Folder)
+		} else {
+			within.Write = append(within.Write, allowed.Folder)
+		}
+	}
+	within.Hidden = g.hidden()
+	return within
+}
+
+func (g *Shared) confines(plan tool.Plan) bool {
+	return !plan.Unconfined && g.Sandbox().Kind != sandbox.None
+}
+
+// Confine gives an invocation its way to start a command. reach is asked about each connection.
+func (g *Shared) Confine(ctx context.Context, call tool.Invocation, reach func(context.Context, string, int) error) tool.Invocation {
+	call.Sandboxed = g.confines(call.Plan)
+	call.Start = func(command *exec.Cmd) (*sandbox.Run, error) {
+		env, err := g.childEnv(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if command.Env = process.CleanEnv(env...); !call.Sandboxed {
+			return sandbox.Sandbox{Kind: sandbox.None}.Start(command, sandbox.Policy{})
+		}
+		policy, err := g.policy(call.Fence, call.Plan)
+		if err != nil {
+			return nil, err
+		}
+		policy.Reach = reach
+		rescue := rescueInto(call.Fence.Folder)
+		run, err := g.Sandbox().Start(command, policy)
+		if err == nil && policy.Write != nil {
+			run.Rescue = rescue
+		}
+		return run, err
+	}
+	return call
+}
+
+func (g *Shared) policy(within *fence.Fence, plan tool.Plan) (sandbox.Policy, error) {
+	current, err := g.Settings.Read()
+	policy := sandbox.Policy{
+		Write: within.Writable(), Read: slices.Clone(within.Read), Hidden: slices.Clone(within.Hidden),
+		BlockedFile: g.profile.BlockedFile(), GitHosts: current.Safety.GitHosts, Upstream: g.Network.ProxyFor,
+	}
+	var listing []string
+	for _, folder := range slices.Concat(policy.Write, policy.Read) {
+		listing = append(listing, within.Listing(folder)...)
+	}
+	for _, folder := range listing {
+		for _, name := range fence.IgnoreNames {
+			policy.Hidden = append(policy.Hidden, filepath.Join(folder, name)) // or a command could empty it
+		}
+	}
+	for _, folder := range undo.Outermost(listing) {
+		for path := range within.Excluded(folder) {
+			if policy.Hidden = append(policy.Hidden, path); len(policy.Hidden) > len(within.Hidden)+maxMasked {
+				return policy, errors.New("the ignore list matches more than 1,000 files, which the sandbox cannot hide; the user could list their folders instead")
+			}
+		}
+	}
+	// A command that was let through for only reading is held to that.
+	if plan.OnlyReads || plan.WritesBlocked {
+		policy.Write, policy.Read = nil, append(policy.Read, policy.Write...)
+	} else {
+		policy.Sealed = sealedFor(within, plan)
+	}
+	return policy, err
+}
+
+// ReachUnasked allows only the hosts that the settings list.
+func (g *Shared) ReachUnasked(_ context.Context, host string, _ int) error {
+	if current, _ := g.Settings.Read(); mayReach(host, nil, current.Safety) { // one that cannot be read lists none
+		return nil
+	}
+	return errors.New("it is not among the allowed hosts in Gander's settings")
+}

@@ -1,0 +1,187 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
+	"gander/backend/safety/autorun"
+	"gander/backend/safety/fence"
+)
+
+// A heldChange is one that takes a yes, and that a call has made without. Its new content waits under another name.
+type heldChange struct {
+	path, aside string
+	threat      chat.Threat
+	diff        string
+	release     func() error
+}
+
+// watchPlaces notes the files that run later, before a call that could change one unannounced. For any other it returns nil.
+func (c *pendingCall) watchPlaces() *autorun.Watch {
+	isCommand := c.tool.Reach == tool.ReachSandbox && !c.readOnly
+	if c.plan.Err != nil || !isCommand && !c.mayWriteAnywhere() {
+		return nil
+	}
+	places := placesOf(c.fence)
+	// Even a plain command can fill a new folder, and then rename that into place.
+	if c.plan.Exact && !slices.ContainsFunc(c.plan.Changes, places.MayLeadOn) {
+		return nil
+	}
+	return places.Watch(!c.confined)
+}
+
+// holdPlaces holds back what the call has written to files that run later, apart from those that the user has allowed.
+func (s *supervisor) holdPlaces(places *autorun.Watch) (held []heldChange) {
+	if places == nil {
+		return nil
+	}
+	failures := map[string]error{}
+	for _, change := range places.Changes(s.call.runLater) {
+		err := change.Hold()
+		if err == nil && change.LacksOld() {
+			err = s.putBack(change.Path)
+		}
+		if err != nil {
+			failures[change.Path] = err
+		}
+		if change.Aside != "" {
+			threat := runsLater(change.Kind, fence.Short(s.call.fence.Folder, change.Path))
+			held = append(held, heldChange{change.Path, change.Aside, threat, diffOf(change.Texts()), change.Release})
+		}
+	}
+	s.failed(failures)
+	return held
+}
+
+// diffOf returns "" unless both are text.
+func diffOf(before, after []byte) string {
+	old, oldErr := text.Decode(before)
+	now, nowErr := text.Decode(after)
+	if after == nil || oldErr != nil || nowErr != nil {
+		return ""
+	}
+	return text.Diff(old.Text, now.Text)
+}
+
+// holdShared holds back what the call has written into files that have a name outside the chat's folders.
+func (s *supervisor) holdShared() (held []heldChange) {
+	c := s.call
+	if c.watch == nil || !c.mayWriteAnywhere() {
+		return nil
+	}
+	var written []string
+	seen := map[disk.ID]bool{}
+	for path, was := range c.watch.Files() {
+		if was.Links < 2 || seen[was.ID] {
+			continue
+		}
+		now, err := disk.Lstat(path)
+		if err == nil && now.ID == was.ID && !isAsItWas(now, was) && !c.watch.SavedMeanwhile(path) {
+			written = append(written, path)
+			seen[was.ID] = true
+		}
+	}
+	written = slices.DeleteFunc(written, func(path string) bool {
+		return slices.ContainsFunc(c.shared, func(allowed string) bool { return isSameFile(path, allowed) })
+	})
+
+	failures := map[string]error{}
+	shared, _ := s.sharedAmong(c.fence, written)
+	for _, path := range shared {
+		aside := firstFree(func(n int) string {
+			if n == 1 {
+				return path + autorun.Declined
+			}
+			return path + "." + strconv.Itoa(n) + autorun.Declined
+		})
+		if err := s.swapBack(path, aside); err != nil {
+			failures[path] = err
+			continue
+		}
+		restored, _ := disk.Lstat(path) // it has just been written
+		release := func() error { return writeInto(path, restored, aside) }
+		held = append(held, heldChange{path: path, aside: aside, threat: otherNames(fence.Short(c.fence.Folder, path)), release: release})
+	}
+	s.failed(failures)
+	return held
+}
+
+func isSameFile(path, other string) bool {
+	one, oneErr := os.Lstat(path)
+	two, twoErr := os.Lstat(other)
+	return oneErr == nil && twoErr == nil && os.SameFile(one, two)
+}
+
+// writeInto gives a file the content that has waited aside, under all of its names.
+func writeInto(path string, expected disk.Stat, aside string) error {
+	if now, err := disk.Lstat(path); err != nil || now.ID != expected.ID || !isAsItWas(now, expected) {
+		return errors.New("it has been saved by someone else meanwhile")
+	}
+	if err := disk.CopyInto(aside, path); err != nil {
+		return err
+	}
+	return os.Remove(aside)
+}
+
+// settle asks about the changes that are held back. Without a yes they stay so, and the chat says where they are.
+func (s *supervisor) settle(ctx context.Context, held []heldChange) {
+	if len(held) == 0 {
+		return
+	}
+	refused := stopped()
+	if ctx.Err() == nil {
+		refused = s.putAside(ctx, s.heldApproval(held))
+	}
+	var paths, asides []string
+	var reason string
+	for _, change := range held {
+		if refused != nil {
+			reason = strings.TrimPrefix(refused.text, "Not run: ")
+		} else if err := change.release(); err != nil {
+			reason = err.Error()
+		} else {
+			continue
+		}
+		paths = append(paths, change.path)
+		asides = append(asides, change.aside)
+	}
+	if paths != nil {
+		s.tellModel("Gander has taken back the change to %s, which could act outside this chat's folders, and keeps it as %s: %s", s.list(paths), s.list(asides), reason)
+		s.tellUser(chat.NewPhrase("problem.heldBack", "list", s.list(paths), "aside", s.list(asides)))
+	}
+}
+
+func (s *supervisor) heldApproval(held []heldChange) chat.Approval {
+	c := s.call
+	approval := chat.Approval{Undo: chat.Effect{Phrase: chat.NewPhrase("effect.canUndo")}}
+	explanation := chat.NewPhrase("effect.heldBack")
+	if c.tool.Reach != tool.ReachSandbox {
+		explanation = chat.NewPhrase("effect.heldFromExtension")
+	}
+	approval.Warnings = []chat.Effect{{Phrase: explanation}}
+	for i, change := range held {
+		preview := chat.Preview{
+			CallID:  c.ID,
+			Action:  chat.Action{Verb: chat.VerbWrite, Object: fence.Short(c.fence.Folder, change.path)},
+			Place:   change.path,
+			Threats: []chat.Threat{change.threat},
+			Diff:    s.Secrets.Redact(change.diff),
+		}
+		if i > 0 {
+			preview.CallID = chat.NewCallID() // the window tells previews apart by it
+		}
+		approval.Previews = append(approval.Previews, revealed(preview))
+		if c.fence.Root(change.path, true) == "" {
+			approval.Undo = chat.Effect{Phrase: chat.NewPhrase("effect.undoFilesOnly")}
+		}
+	}
+	return approval
+}

@@ -1,0 +1,77 @@
+package gate
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"gander/backend/chat"
+	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/autorun"
+	"gander/backend/safety/fence"
+)
+
+// weighPlaces adds a threat for each way in which a call's changes would act beyond the chat's folders. So it asks in every mode.
+func (g Gate) weighPlaces(c *pendingCall) {
+	if c.readOnly || c.plan.Err != nil {
+		return
+	}
+	paths := c.plan.Changes
+	if c.tool.Reach == tool.ReachPaths {
+		paths = slices.Concat(c.plan.Writes, paths)
+	}
+	if len(paths) == 0 {
+		return
+	}
+	paths = slices.Concat(paths, g.weighNames(c))
+	transfers := slices.Concat(c.plan.Moves, c.plan.Transfers)
+	for i, transfer := range transfers {
+		if transfer.From != "" {
+			transfers[i].From = cmp.Or(c.fence.Forecast.Source(transfer.From), transfer.From)
+		}
+	}
+	c.runLater = slices.DeleteFunc(placesOf(c.fence).Among(paths, transfers), func(found autorun.Finding) bool { return c.cannotWrite(found.Path) })
+	for _, kind := range autorun.Kinds() {
+		var files []string
+		for _, found := range c.runLater {
+			if found.Kind == kind {
+				files = append(files, found.Path)
+			}
+		}
+		if files != nil {
+			c.plan.Threats = append(c.plan.Threats, runsLater(kind, fence.List(c.fence.Folder, files)))
+		}
+	}
+}
+
+// cannotWrite reports whether the sandbox will keep a command from a path, so that there is nothing to ask about.
+func (c *pendingCall) cannotWrite(path string) bool {
+	return c.confined && c.fence.Root(path, true) == ""
+}
+
+func placesOf(within *fence.Fence) *autorun.Places {
+	return autorun.Find(within.Writable(), within.Hidden)
+}
+
+func runsLater(kind autorun.Kind, name string) chat.Threat {
+	return chat.Threat{Kind: chat.ThreatSystem, Risk: chat.RiskHigh, Phrase: chat.NewPhrase(string(kind), "name", name)}
+}
+
+// sealedFor returns the places that the sandbox keeps a command from changing. It leaves out those that the command is
+// seen to change, which the user is asked about, and those that go along with a folder, as in "rm -r .git".
+func sealedFor(within *fence.Fence, plan tool.Plan) []string {
+	return slices.DeleteFunc(placesOf(within).Sealed(), func(place string) bool {
+		return slices.ContainsFunc(plan.Changes, func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) })
+	})
+}
+
+// exceeds reports whether a call now has a threat or a file that its dialog did not show.
+func (c *pendingCall) exceeds(shown tool.Plan) bool {
+	for _, threat := range c.plan.Threats {
+		if !slices.ContainsFunc(shown.Threats, func(old chat.Threat) bool { return reflect.DeepEqual(old, threat) }) {
+			return true
+		}
+	}
+	return listsMore(c.plan, shown)
+}

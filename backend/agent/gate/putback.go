@@ -1,0 +1,205 @@
+package gate
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gander/backend/chat"
+	"gander/backend/platform/disk"
+	"gander/backend/safety/sandbox"
+	"gander/backend/safety/undo"
+)
+
+// rescuedName is the folder for files whose own place is not known.
+const rescuedName = "Rescued files"
+
+func isAsItWas(now, was disk.Stat) bool { return now.Size == was.Size && now.MTime == was.MTime }
+
+func firstFree(candidate func(n int) string) string {
+	for n := 1; ; n++ {
+		if _, err := os.Lstat(candidate(n)); err != nil {
+			return candidate(n)
+		}
+	}
+}
+
+func (s *supervisor) putBack(path string) error {
+	if s.call.watch == nil {
+		return errors.New("it had not been kept")
+	}
+	return s.call.watch.PutBack(path)
+}
+
+// swapBack gives a file the content that it had before the call, and keeps what it holds now under another name.
+func (s *supervisor) swapBack(path, aside string) error {
+	if !s.call.watch.Keeps(path) {
+		return errors.New("it had not been kept")
+	}
+	if err := disk.CopyOut(path, aside); err != nil {
+		return err
+	}
+	return s.putBack(path)
+}
+
+// isTarget reports whether the command, or a script that it runs, names a file. A change to any other is
+// taken for the user's work, or for that of a program which does without the connection.
+func (c *pendingCall) isTarget(path string) bool {
+	return slices.Contains(c.plan.Overwrites, path) || c.watch.Mentions(path)
+}
+
+// noteFinished is called while the command still waits for a connection. The no cannot have spoilt what it has written and closed by then.
+func (s *supervisor) noteFinished() {
+	s.finished = map[string]disk.Stat{}
+	if s.call.watch == nil {
+		return
+	}
+	for path, was := range s.call.watch.Files() {
+		if !s.call.isTarget(path) {
+			continue
+		}
+		if now, err := disk.Lstat(path); err == nil && !isAsItWas(now, was) && !disk.MayBeWriting(path) {
+			s.finished[path] = now
+		}
+	}
+}
+
+// isSpoilt reports whether the command has overwritten a file with something that lacks what it was to fetch.
+func (s *supervisor) isSpoilt(path string, now disk.Stat) bool {
+	watch := s.call.watch
+	if then, isDone := s.finished[path]; s.finished == nil || isDone && isAsItWas(now, then) {
+		return false
+	}
+	return s.call.isTarget(path) && !watch.SavedMeanwhile(path) && !watch.StillBegins(path)
+}
+
+// putBackOverwritten is for a command that was refused a connection. A shell empties the file
+// in "curl … > report.txt" before anything connects.
+func (s *supervisor) putBackOverwritten() {
+	watch := s.call.watch
+	if watch == nil {
+		return
+	}
+	var restored, unfinished []string
+	failures := map[string]error{}
+	for path, was := range watch.Files() {
+		now, err := disk.Lstat(path)
+		if err != nil || !disk.IsFile(now.Mode) || was.Size == 0 || isAsItWas(now, was) || undo.IsMachineMade(path) {
+			continue
+		}
+		aside := ""
+		switch {
+		case now.Size == 0 && (s.call.isTarget(path) || !watch.SavedMeanwhile(path)):
+			err = s.putBack(path)
+		case s.isSpoilt(path, now):
+			aside = firstFree(func(n int) string { return disk.Beside(path, "unfinished", n) })
+			err = s.swapBack(path, aside)
+		default:
+			continue
+		}
+		if err != nil {
+			failures[path] = err
+			continue
+		}
+		restored = append(restored, path)
+		if aside != "" {
+			unfinished = append(unfinished, aside)
+		}
+	}
+	if restored != nil {
+		s.tellModel("Since a connection was refused, Gander has put back the content that the command had overwritten in %s.", s.list(restored))
+		s.tellUser(chat.NewPhrase("problem.putBack", "list", s.list(restored)))
+	}
+	if unfinished != nil {
+		s.tellModel("What the command wrote is kept as %s.", s.list(unfinished))
+	}
+	s.failed(failures)
+}
+
+// A dating is what a file keeps when it is moved to another disk under another name.
+type dating struct{ size, modified int64 }
+
+// putBackMoved brings back the files that have left the chat's folders for the temp folder, which is about to go.
+func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
+	c := s.call
+	byDate, byName := map[dating][]int{}, map[string][]int{}
+	for i, leftover := range leftovers {
+		date := dating{leftover.Size, leftover.Modified.UnixNano()}
+		byDate[date] = append(byDate[date], i)
+		byName[filepath.Base(leftover.Name)] = append(byName[filepath.Base(leftover.Name)], i)
+	}
+	type absentee struct {
+		path string
+		id   disk.ID
+		// alike are the leftovers that it may have become, the likeliest first.
+		alike []int
+	}
+	var absentees []absentee
+	missing := map[disk.ID]uint32{}
+	for path, was := range c.watch.Files() {
+		dated, named := byDate[dating{was.Size, was.MTime}], byName[filepath.Base(path)]
+		if dated == nil && named == nil || c.isShownDeleted(path) {
+			continue
+		}
+		if _, err := os.Lstat(path); err != nil {
+			absentees = append(absentees, absentee{path, was.ID, slices.Concat(named, dated)})
+			missing[was.ID] = 1
+		}
+	}
+	findNames(missing, c.fence.Writable()) // one that was only renamed is still there
+
+	failures := map[string]error{}
+	for _, file := range absentees {
+		if missing[file.id] == 0 {
+			continue
+		}
+		free := slices.IndexFunc(file.alike, func(i int) bool { return leftovers[i].SavedAs == "" })
+		leftover := &leftovers[file.alike[max(free, 0)]]
+		var err error
+		if c.watch.Keeps(file.path) {
+			err = s.putBack(file.path)
+		} else {
+			err = disk.CopyOut(leftover.Path, file.path)
+		}
+		if err != nil {
+			failures[file.path] = err
+		} else {
+			leftover.SavedAs = file.path
+		}
+	}
+	s.failed(failures)
+}
+
+// isShownDeleted reports whether the command is seen to delete a file, and not to move it.
+func (c *pendingCall) isShownDeleted(path string) bool {
+	return slices.ContainsFunc(c.plan.Destroys, func(doomed string) bool { return disk.Within(path, doomed) }) &&
+		!slices.ContainsFunc(c.plan.Transfers, func(move chat.Move) bool {
+			return move.From != "" && disk.Within(path, move.From) && c.fence.Root(move.To, true) == ""
+		})
+}
+
+// rescueInto is for a command whose folders have not been listed. It saves all that is older than the command,
+// since only what was moved or copied to the temp folder can be.
+func rescueInto(folder string) sandbox.Rescue {
+	began := time.Now()
+	return func(leftovers []sandbox.Leftover) {
+		for i, leftover := range leftovers {
+			if !leftover.Modified.Before(began) {
+				continue
+			}
+			path := filepath.Join(folder, rescuedName, leftover.Name)
+			path = firstFree(func(n int) string {
+				if n == 1 {
+					return path
+				}
+				return disk.Beside(path, "", n)
+			})
+			// One that cannot be saved is reported as gone.
+			if disk.CopyOut(leftover.Path, path) == nil {
+				leftovers[i].SavedAs = path
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package prompt
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"gander/backend/chat"
+	"gander/backend/platform/disk"
+	"gander/backend/platform/sharedfile"
+	"gander/backend/platform/text"
+)
+
+// A Name is that of one template.
+type Name string
+
+const (
+	System  Name = "system"
+	Short   Name = "short" // for a small model
+	SubTask Name = "subtask"
+	Title   Name = "title"
+	Recipe  Name = "recipe"
+)
+
+// Names lists them.
+func Names() []Name { return []Name{System, Short, SubTask, Title, Recipe} }
+
+//go:embed *.md
+var usual embed.FS
+
+// Templates are Gander's own, but for those that the user has written anew in a folder.
+type Templates struct {
+	Folder string
+	parsed sync.Map // by their text
+}
+
+func (t *Templates) path(name Name) string { return filepath.Join(t.Folder, string(name)+".md") }
+
+// Source returns a template, and whether it is the user's.
+func (t *Templates) Source(name Name) (source string, own bool, _ error) {
+	raw, err := sharedfile.Read(t.path(name))
+	if own = len(raw) > 0; !own && err == nil {
+		raw, err = usual.ReadFile(string(name) + ".md")
+		return string(raw), false, err
+	}
+	file, decodeErr := text.Decode(raw)
+	return text.UnixLines(file.Text), own, cmp.Or(err, decodeErr)
+}
+
+// Write fills a template in.
+func (t *Templates) Write(name Name, facts Facts) (string, error) {
+	var written strings.Builder
+	source, _, err := t.Source(name)
+	if err = cmp.Or(err, t.execute(source, facts, &written)); err != nil {
+		return "", t.faulty(name, err)
+	}
+	return strings.TrimSpace(written.String()), nil
+}
+
+func (t *Templates) faulty(name Name, err error) error {
+	return chat.NewProblem("problem.template", "path", t.path(name)).Because(err)
+}
+
+func (t *Templates) execute(source string, facts Facts, to io.Writer) error {
+	parsed, known := t.parsed.Load(source)
+	if !known {
+		rest, _ := usual.ReadFile("rest.md") // it is embedded
+		all := template.New("").Funcs(template.FuncMap{"join": strings.Join})
+		template.Must(all.New("rest").Parse(string(rest)))
+		if _, err := all.Parse(source); err != nil {
+			return err
+		}
+		parsed, _ = t.parsed.LoadOrStore(source, all)
+	}
+	return parsed.(*template.Template).Execute(to, facts)
+}
+
+// Save tries the user's version of a template, and keeps it. An empty one brings Gander's back, and sets the user's aside.
+func (t *Templates) Save(name Name, source string) error {
+	if !slices.Contains(Names(), name) {
+		return errors.New("there is no such template")
+	} else if strings.TrimSpace(source) == "" {
+		if err := disk.Rename(t.path(name), t.path(name)+".bak"); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	} else if err := t.execute(source, Facts{}, io.Discard); err != nil {
+		return t.faulty(name, err)
+	}
+	return sharedfile.Update(t.path(name), func([]byte) ([]byte, error) { return []byte(source), nil })
+}

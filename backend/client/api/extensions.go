@@ -1,0 +1,135 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/extension"
+	"gander/backend/host"
+	"gander/backend/platform/runtimes"
+	"gander/backend/platform/settings"
+	"gander/backend/safety/grant"
+)
+
+// Extensions manages the extensions, and the rules for their tools.
+type Extensions struct{ host *host.Host }
+
+// List describes every extension.
+func (e Extensions) List() ([]extension.Card, error) {
+	return e.host.Extensions.Cards(e.host.Extensions.ScratchFolder())
+}
+
+// SignIn begins a sign-in, and returns the page to open, or "" if none is needed after all.
+func (e Extensions) SignIn(ctx context.Context, key string) (string, error) {
+	return e.host.Extensions.SignIn(ctx, key, e.host.Extensions.ScratchFolder())
+}
+
+// Editing returns the form for an extension.
+func (e Extensions) Editing(key string) (extension.EditForm, error) {
+	return e.host.Extensions.EditForm(key)
+}
+
+// Edit saves that form.
+func (e Extensions) Edit(ctx context.Context, key string, form extension.EditForm) error {
+	return e.host.Extensions.Edit(ctx, key, form)
+}
+
+// Allow lets an extension run the program with this checksum, wherever it lies.
+func (e Extensions) Allow(key, sha256 string) error { return e.host.Extensions.Allow(key, sha256) }
+
+// SetConfined keeps an extension to its folders, or lifts that limit.
+func (e Extensions) SetConfined(ctx context.Context, key string, confined bool) error {
+	return e.host.Extensions.SetConfined(ctx, key, confined)
+}
+
+// SetFolders says which folders a confined extension has besides the chat's.
+func (e Extensions) SetFolders(key string, folders []string) error {
+	return e.host.Extensions.SetFolders(key, folders)
+}
+
+// Install begins to install a runtime. The cards show how far it is.
+func (e Extensions) Install(runtime runtimes.Runtime) { e.host.Extensions.Install(runtime) }
+
+// StopInstall ends that.
+func (e Extensions) StopInstall(runtime runtimes.Runtime) { e.host.Extensions.StopInstall(runtime) }
+
+// Log returns what an extension has printed or logged.
+func (e Extensions) Log(key string) string { return e.host.Extensions.Log(key) }
+
+// SetEnabled switches an extension on or off.
+func (e Extensions) SetEnabled(key string, enabled bool) error {
+	return e.host.Extensions.SetEnabled(key, enabled)
+}
+
+// Restart starts an extension afresh.
+func (e Extensions) Restart(key string) { e.host.Extensions.Restart(key) }
+
+// Remove deletes an extension, and the grants for its tools.
+func (e Extensions) Remove(key string) error {
+	return errors.Join(e.host.Extensions.Remove(key), e.host.Guard.Grants.Revoke(func(granted chat.Grant) bool {
+		return strings.HasPrefix(granted.Tool, extension.ToolPrefix(key))
+	}))
+}
+
+// SetRule saves the user's standing answer for a tool.
+func (e Extensions) SetRule(tool string, rule settings.Rule) error {
+	switch {
+	case !rule.Valid():
+		return fmt.Errorf("there is no rule %q", rule)
+	case rule == settings.RuleByMode:
+		return e.host.Settings.Apply(settings.Unset("permissions", tool))
+	case rule == settings.RuleAlways:
+		if err := e.pin(tool); err != nil {
+			return err
+		}
+	}
+	return e.host.Settings.Apply(settings.Set(rule, "permissions", tool))
+}
+
+// pin ties an "always" to the tool as its card shows it.
+func (e Extensions) pin(name string) error {
+	cards, err := e.List()
+	for _, card := range cards {
+		for _, tool := range card.Tools {
+			if tool.Name == name && tool.Definition != "" {
+				return e.host.Guard.Grants.Update(func(book *grant.Grants) { book.Pin(name, tool.Definition) })
+			}
+		}
+	}
+	return err
+}
+
+// A Setting is a chat by its id, or one that is yet to start, by the folder that it will have.
+type Setting struct {
+	ChatID string `json:"chatId"`
+	Folder string `json:"folder"`
+}
+
+func (e Extensions) summaryOf(setting Setting) (chat.Summary, error) {
+	if setting.ChatID != "" {
+		return e.host.Chats.Summary(setting.ChatID)
+	}
+	return chat.Summary{Folder: cmp.Or(setting.Folder, e.host.Extensions.ScratchFolder())}, nil
+}
+
+// Prompts lists the messages that a chat's extensions can write for the user.
+func (e Extensions) Prompts(setting Setting) ([]extension.Prompt, error) {
+	summary, err := e.summaryOf(setting)
+	if err != nil {
+		return nil, err
+	}
+	return e.host.Extensions.Prompts(summary)
+}
+
+// WritePrompt returns the text of one.
+func (e Extensions) WritePrompt(ctx context.Context, setting Setting, key, name string, values map[string]string) (string, error) {
+	summary, err := e.summaryOf(setting)
+	if err != nil {
+		return "", err
+	}
+	return e.host.Extensions.WritePrompt(ctx, summary, key, name, values)
+}

@@ -1,0 +1,108 @@
+package api
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"os"
+	"time"
+
+	"gander/backend/history/export"
+	"gander/backend/host"
+	"gander/backend/platform/desktop"
+)
+
+// Files brings files in and takes them out. What it saves goes to the user's Downloads, under a name that is free.
+type Files struct{ host *host.Host }
+
+// Hold keeps a file that has no path, such as a pasted one, until it is sent. It returns its path.
+func (f Files) Hold(name, base64Data string) (string, error) {
+	data, err := base64.StdEncoding.DecodeString(base64Data)
+	if err != nil {
+		return "", err
+	}
+	return f.host.Chats.StageFile(name, data)
+}
+
+// HoldAttachments holds the files of one of the user's messages, so that they can go with its edited version.
+func (f Files) HoldAttachments(chatID string, seq int) (host.StagedAttachments, error) {
+	return f.host.Chats.StageAttachments(chatID, seq)
+}
+
+// SavePicture saves a chart.
+func (f Files) SavePicture(name, base64Data string) (string, error) {
+	data, err := base64.StdEncoding.DecodeString(base64Data)
+	if err != nil {
+		return "", err
+	}
+	return save(f.host.Profile.Downloads, name+".png", data)
+}
+
+// An Export is a chat that has been saved.
+type Export struct {
+	Path string `json:"path"`
+	// Unreadable names the keys that could not be looked for in it.
+	Unreadable []string `json:"unreadable"`
+}
+
+// Export saves a chat.
+func (f Files) Export(chatID string, format export.Format) (Export, error) {
+	file, err := f.host.Chats.Export(chatID, format)
+	if err != nil {
+		return Export{}, err
+	}
+	path, err := save(f.host.Profile.Downloads, file.Name, file.Data)
+	return Export{path, file.Unreadable}, err
+}
+
+// Import makes a chat of an exported one, or of another agent's transcript.
+func (f Files) Import(ctx context.Context, path string) (host.Imported, error) {
+	return f.host.Chats.ImportFile(ctx, path, false)
+}
+
+// A Backup is one that has been saved.
+type Backup struct {
+	Path    string         `json:"path"`
+	Missing host.Omissions `json:"missing"`
+}
+
+// BackUp saves everything as one file.
+func (f Files) BackUp(ctx context.Context, passphrase string) (backup Backup, err error) {
+	backup.Path, err = host.SaveNew(f.host.Profile.Downloads, time.Now().Format("Gander 2006-01-02")+".zip", func(file *os.File) (err error) {
+		backup.Missing, err = f.host.BackUp(ctx, file, passphrase)
+		return errors.Join(err, file.Sync())
+	})
+	return backup, err
+}
+
+// Restore brings a backup in, and says what that did.
+func (f Files) Restore(ctx context.Context, path, passphrase string) (host.Restored, error) {
+	return f.host.RestoreBackup(ctx, path, passphrase)
+}
+
+// A Peek is the start of a file.
+type Peek struct {
+	Bytes   int    `json:"bytes"`
+	Text    string `json:"text"`
+	Picture string `json:"picture"` // a data URL
+}
+
+// Peek reads the start of a file.
+func (Files) Peek(ctx context.Context, path string) (Peek, error) {
+	glimpse, err := host.PreviewFile(ctx, path)
+	peek := Peek{Bytes: glimpse.Bytes, Text: glimpse.Text}
+	if glimpse.Picture != nil {
+		peek.Picture = dataURL(glimpse.Picture)
+	}
+	return peek, err
+}
+
+// Reveal shows a file in its folder.
+func (Files) Reveal(path string) error { return desktop.Reveal(path) }
+
+func save(folder, name string, data []byte) (string, error) {
+	return host.SaveNew(folder, name, func(file *os.File) error {
+		_, err := file.Write(data)
+		return err
+	})
+}

@@ -1,0 +1,30 @@
+package api
+
+import (
+	"errors"
+
+	"gander/backend/host"
+	"gander/backend/agent/prompt"
+)
+
+// Prompts lets the user word what Gander says to a model.
+type Prompts struct{ host *host.Host }
+
+// A Template is one of those texts.
+type Template struct {
+	Name prompt.Name `json:"name"`
+	Text string      `json:"text"`
+	Own  bool        `json:"own"`
+}
+
+// All lists them.
+func (p Prompts) All() (all []Template, err error) {
+	for _, name := range prompt.Names() {
+		text, own, readErr := p.host.Prompts.Source(name)
+		all, err = append(all, Template{name, text, own}), errors.Join(err, readErr)
+	}
+	return all, err
+}
+
+// Save keeps the user's version, or with no text brings Gander's back.
+func (p Prompts) Save(name prompt.Name, text string) error { return p.host.Prompts.Save(name, text) }

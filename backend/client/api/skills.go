@@ -1,0 +1,54 @@
+package api
+
+import (
+	"context"
+	"slices"
+
+	"gander/backend/host"
+	"gander/backend/library/skill"
+	"gander/backend/platform/settings"
+)
+
+// Skills lists and edits them. A folder may be "".
+type Skills struct{ host *host.Host }
+
+// A SwitchedSkill is one with its switch.
+type SwitchedSkill struct {
+	Skill skill.Skill `json:"skill"`
+	On    bool        `json:"on"`
+}
+
+// All lists those that a chat in a folder has.
+func (s Skills) All(folder string) (all []SwitchedSkill, _ error) {
+	current, err := s.host.Settings.Read()
+	for _, one := range s.host.Skills(folder) {
+		all = append(all, SwitchedSkill{one, !slices.Contains(current.SkillsOff, one.Name)})
+	}
+	return all, err
+}
+
+// Switch turns one on or off everywhere.
+func (s Skills) Switch(name string, on bool) error {
+	current, err := s.host.Settings.Read()
+	if err != nil {
+		return err
+	}
+	off := slices.DeleteFunc(slices.Clone(current.SkillsOff), func(other string) bool { return other == name })
+	if !on {
+		off = append(off, name)
+	}
+	return s.host.Settings.Apply(settings.Set(off, "skills_off"))
+}
+
+func (s Skills) own() skill.UserFolder { return skill.UserFolder(s.host.Profile.SkillsFolder()) }
+
+// Save makes one, or changes the one in a folder of Gander's.
+func (s Skills) Save(folder, name, description, body string) error {
+	return s.own().Save(skill.Skill{Folder: folder, Name: name, Description: description, Body: body})
+}
+
+// Add copies one in from a file.
+func (s Skills) Add(ctx context.Context, path string) error { return s.own().Add(ctx, path) }
+
+// Remove deletes one of Gander's.
+func (s Skills) Remove(folder string) error { return s.own().Remove(folder) }

@@ -1,0 +1,101 @@
+// Package cli is the command line: a second client of the same host as the window.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"gander/backend/chat"
+	"gander/backend/host"
+	"gander/backend/platform/locale"
+	"gander/backend/platform/profile"
+	"gander/backend/platform/secret"
+)
+
+// The exit codes, besides 0.
+const (
+	exitFailed     = 1
+	exitUsage      = 2
+	exitUnfinished = 3
+	exitStopped    = 130
+)
+
+// An exit ends the program with a code, once its message has been printed.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
+
+// Main runs the command in os.Args, and returns the exit code. assets is the built interface.
+func Main(assets fs.FS) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// Dying when a pipe such as "| head" closes would leave child processes behind.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := &cobra.Command{
+		Use:           "gander",
+		Short:         "Gander is an AI agent that shows what it will do before it does it.",
+		Version:       profile.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(runCommand(), undoCommand(), redoCommand(), sessionCommand(), importCommand(), recipeCommand(), doctorCommand(), mcpCommand(), acpCommand(), webCommand(assets))
+
+	command, err := root.ExecuteContextC(ctx)
+	if code, ok := errors.AsType[exit](err); ok || err == nil {
+		return int(code)
+	}
+	if problem, ok := errors.AsType[*chat.Problem](err); ok {
+		fmt.Fprintln(os.Stderr, explain(problem))
+		return exitFailed
+	}
+	fmt.Fprintf(os.Stderr, "%v\nSee \"%s --help\".\n", err, command.CommandPath())
+	return exitUsage
+}
+
+// problems makes every error of a command's own work a problem, which sets it apart from a mistake in its flags.
+func problems(run func(*cobra.Command) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error {
+		err := run(command)
+		if _, ok := errors.AsType[exit](err); ok || err == nil {
+			return err
+		}
+		return chat.AsProblem(err)
+	}
+}
+
+func explain(problem *chat.Problem) string { return printable(locale.Explain(problem)) }
+
+func newHost(where profile.Profile, audience host.Audience) *host.Host {
+	h := host.New(host.Options{Profile: where, Keychain: secret.SystemKeychain{}, Audience: audience})
+	h.KeepLog()
+	current, _ := h.Settings.Read() // whatever needs the settings reports that
+	locale.Speak(current.Language)
+	return h
+}
+
+func withHost(run func(*cobra.Command, *host.Host) error) func(*cobra.Command, []string) error {
+	return problems(func(command *cobra.Command) error {
+		where, err := profile.Current()
+		if err != nil {
+			return err
+		}
+		h := newHost(where, host.Nobody)
+		defer func() {
+			h.Close()
+			if unsaved := h.Secrets.Waiting(); unsaved != nil {
+				command.PrintErrln(explain(chat.NewProblem("problem.keysNotSaved", "names", strings.Join(unsaved, ", "))))
+			}
+		}()
+		return run(command, h)
+	})
+}

@@ -1,0 +1,212 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"gander/backend/chat"
+	"gander/backend/platform/locale"
+)
+
+// A terminal puts the router's requests to the person at the keyboard.
+type terminal struct {
+	answer func(id string, answer chat.Answer) bool
+	// forgets is set if no chat is kept, and so nothing to undo from.
+	forgets bool
+
+	mu    sync.Mutex // one question at a time
+	input *bufio.Reader
+}
+
+func newTerminal(answer func(string, chat.Answer) bool) *terminal {
+	return &terminal{answer: answer, input: bufio.NewReader(os.Stdin)}
+}
+
+func (t *terminal) ask(request chat.Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case request.Approval != nil:
+		t.answer(request.ID, t.approve(*request.Approval))
+	case request.Question != nil:
+		t.answer(request.ID, t.choose(*request.Question))
+	case request.Sampling != nil:
+		t.say("\n" + locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source)))
+		t.quote(request.Sampling.Text)
+		t.answer(request.ID, t.confirm("terminal.allow"))
+	case request.Elicitation != nil:
+		t.answer(request.ID, t.fill(*request.Elicitation))
+	}
+}
+
+func (t *terminal) approve(approval chat.Approval) chat.Answer {
+	for i, preview := range approval.Previews {
+		if i == 0 || approval.Action == nil {
+			t.say("\n" + locale.Action(*cmp.Or(approval.Action, &preview.Action), "ask"))
+		}
+		t.show(preview)
+	}
+	for _, folder := range approval.Folders {
+		t.say(locale.Text(chat.NewPhrase("dialog.otherFolder", "path", folder)))
+	}
+	if approval.Changed != "" {
+		t.say(locale.Text(chat.NewPhrase("dialog.toolChanged")))
+		t.quote(approval.Changed)
+	}
+	if t.forgets && slices.Contains([]string{"effect.canUndo", "effect.undoFilesOnly", "effect.undoBriefly"}, approval.Undo.Phrase.Key) {
+		approval.Undo.Phrase = chat.NewPhrase("effect.toBin")
+	}
+	for _, effect := range append(approval.Warnings, approval.Undo) {
+		t.say(locale.Text(effect.Phrase))
+	}
+	// The narrowest that lasts.
+	always := slices.IndexFunc(approval.Offers, func(grants []chat.Grant) bool { return grants[0].ChatID == "" })
+	prompt := "terminal.approveOnce"
+	if always >= 0 {
+		prompt = "terminal.approve"
+	}
+	switch line := t.readLine(prompt); strings.ToLower(line) {
+	case "y", "yes":
+		return chat.Answer{Choice: chat.ChoiceYes}
+	case "a", "always":
+		return chat.Answer{Choice: chat.ChoiceAlways, Offer: always}
+	case "n", "no":
+		return chat.Answer{Choice: chat.ChoiceNo}
+	default:
+		return chat.Answer{Choice: chat.ChoiceNo, Text: line}
+	}
+}
+
+func (t *terminal) show(preview chat.Preview) {
+	for _, threat := range preview.Threats {
+		t.quote("! " + locale.Text(threat.Phrase))
+	}
+	for _, effect := range preview.Effects {
+		t.quote(locale.Text(effect.Phrase))
+		for _, move := range effect.Moves {
+			t.quote("  " + move.Line())
+		}
+	}
+	for _, destination := range preview.Destinations {
+		t.quote(strings.TrimSpace("→ " + destination.Name + " " + strings.Join(destination.What, ", ")))
+	}
+	t.quote(preview.Place)
+	t.quote(preview.Command)
+	t.quote(preview.Diff)
+	for _, move := range preview.Moves {
+		t.quote(move.Line())
+	}
+	fields := preview.Fields
+	if letter := preview.Letter; letter != nil {
+		fields = slices.Concat(letter.Recipients, []chat.Field{{Value: letter.Subject}, {Value: letter.Text}, {Value: strings.Join(letter.Attachments, ", ")}}, fields)
+	}
+	for _, field := range fields {
+		t.quote(strings.TrimPrefix(field.Label+": ", ": ") + field.Value)
+	}
+}
+
+func (t *terminal) choose(question chat.Question) chat.Answer {
+	t.say("\n" + question.Text)
+	for i, choice := range question.Choices {
+		t.quote(fmt.Sprintf("%d. %s", i+1, choice))
+	}
+	line := t.readLine("terminal.answer")
+	if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(question.Choices) {
+		line = question.Choices[n-1]
+	}
+	if line == "" {
+		return chat.Answer{Choice: chat.ChoiceNo}
+	}
+	return chat.Answer{Choice: chat.ChoiceYes, Text: line}
+}
+
+func (t *terminal) confirm(promptKey string) chat.Answer {
+	if line := strings.ToLower(t.readLine(promptKey)); line == "y" || line == "yes" {
+		return chat.Answer{Choice: chat.ChoiceYes}
+	}
+	return chat.Answer{Choice: chat.ChoiceNo}
+}
+
+func (t *terminal) fill(form chat.Elicitation) chat.Answer {
+	t.say("\n" + locale.Text(chat.NewPhrase("dialog.elicitation", "name", form.Source)))
+	if form.SignIn {
+		form.Message = locale.Text(chat.NewPhrase("dialog.signIn"))
+	}
+	t.quote(form.Message)
+	if t.quote(form.Link); form.Link != "" {
+		return t.confirm("terminal.visited")
+	}
+	answer := t.confirm("terminal.fill")
+	answer.Values = map[string][]string{}
+	for _, input := range form.Inputs {
+		if answer.Choice == chat.ChoiceYes {
+			answer.Values[input.Name] = t.fillInput(input)
+		}
+	}
+	return answer
+}
+
+// fillInput takes choices by number. Nothing stands for the default.
+func (t *terminal) fillInput(input chat.Input) []string {
+	t.say(input.Label)
+	t.quote(input.Hint)
+	if input.Kind == chat.InputSwitch {
+		return []string{strconv.FormatBool(t.confirm("terminal.yesOrNo").Choice == chat.ChoiceYes)}
+	}
+	for i, choice := range input.Choices {
+		t.quote(fmt.Sprintf("%d. %s", i+1, choice.Label))
+	}
+	line := t.readLine("terminal.value")
+	if line == "" {
+		return input.Default
+	} else if len(input.Choices) == 0 {
+		return []string{line}
+	}
+	var picked []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(line, ",", " ")) {
+		n, err := strconv.Atoi(word)
+		if err != nil || n < 1 || n > len(input.Choices) {
+			return t.fillInput(input)
+		}
+		picked = append(picked, input.Choices[n-1].Value)
+	}
+	return picked
+}
+
+// nextMessage returns "" at the end of input, and when ctx ends, which cannot cancel the reading itself.
+func (t *terminal) nextMessage(ctx context.Context) string {
+	line := make(chan string, 1)
+	go func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		line <- t.readLine("terminal.nextMessage")
+	}()
+	select {
+	case text := <-line:
+		return text
+	case <-ctx.Done():
+		return ""
+	}
+}
+
+// readLine returns "" at the end of input, which counts as a no.
+func (t *terminal) readLine(promptKey string) string {
+	fmt.Fprint(os.Stderr, locale.Text(chat.NewPhrase(promptKey))+" ")
+	line, _ := t.input.ReadString('\n')
+	return strings.TrimSpace(line)
+}
+
+func (t *terminal) say(text string) { fmt.Fprintln(os.Stderr, printable(text)) }
+
+func (t *terminal) quote(text string) {
+	for line := range strings.Lines(text) {
+		t.say("    " + strings.TrimRight(line, "\r\n"))
+	}
+}

@@ -1,0 +1,55 @@
+package proposal
+
+import (
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/platform/cmdline"
+)
+
+func fromCommand(text string) ([]Proposal, error) {
+	line, err := cmdline.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	// Other hosts' own commands for adding one end in the extension's, or in its address.
+	if words := append([]string{line.Program}, line.Args...); len(words) > 3 && words[1] == "mcp" && words[2] == "add" {
+		return fromAddCommand(words[3:])
+	}
+	s := source{Command: line.Program, Args: scalars(line.Args), Env: map[string]scalar{}, allSecret: true}
+	for name, value := range line.Env {
+		s.Env[name] = scalar(value)
+	}
+	return []Proposal{s.propose(s.title())}, nil
+}
+
+// fromAddCommand reads what follows "claude mcp add" and its like.
+func fromAddCommand(words []string) ([]Proposal, error) {
+	s := source{Env: map[string]scalar{}, Headers: map[string]scalar{}, allSecret: true}
+	var plain []string
+	for i := 0; i < len(words); i++ {
+		switch word, next := words[i], words[min(i+1, len(words)-1)]; {
+		case word == "--":
+			plain, i = append(plain, words[i+1:]...), len(words)
+		case word == "-H" || word == "--header":
+			name, value, _ := strings.Cut(next, ":")
+			s.Headers[name], i = scalar(strings.TrimSpace(value)), i+1
+		case len(plain) > 1 && !webAddress.MatchString(plain[1]), !strings.HasPrefix(word, "-"):
+			plain = append(plain, word)
+		case word == "-e" || word == "--env":
+			name, value, _ := strings.Cut(next, "=")
+			s.Env[name], i = scalar(value), i+1
+		case word != "--url" && !strings.Contains(word, "="):
+			i++ // such as --transport http
+		}
+	}
+	switch {
+	case len(plain) < 2:
+		return nil, chat.NewProblem("problem.snippet").Because(errNothingToRun)
+	case webAddress.MatchString(plain[1]):
+		s.URL = plain[1]
+	default:
+		s.Command, s.Args = plain[1], scalars(plain[2:])
+	}
+	return []Proposal{s.propose(plain[0])}, nil
+}

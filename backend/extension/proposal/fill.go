@@ -1,0 +1,110 @@
+package proposal
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/platform/settings"
+)
+
+var (
+	slot      = regexp.MustCompile(`\$\{input:([\w.-]+)\}`)
+	notInName = regexp.MustCompile(`\W`)
+)
+
+func slotFor(name string) string { return "${input:" + name + "}" }
+
+func slotsIn(text string) (names []string) {
+	for _, match := range slot.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+func variableFor(name string) string { return strings.ToUpper(notInName.ReplaceAllString(name, "_")) }
+
+// A filling puts what the user entered into an entry, and keeps the secrets out of it.
+type filling struct {
+	values   map[string][]string
+	isSecret map[string]bool
+	secrets  map[string]string // by variable
+}
+
+// fill returns the entry for the settings, and its secrets. Whatever holds a slot that was left empty is dropped.
+func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[string]string, error) {
+	f := filling{map[string][]string{}, map[string]bool{}, map[string]string{}}
+	for _, input := range p.Inputs {
+		var values []string
+		for _, value := range entered[input.Name] {
+			if value = strings.TrimSpace(value); value != "" {
+				values = append(values, value)
+			}
+		}
+		if given := p.given[input.Name]; values == nil && given != "" {
+			values = []string{given}
+		}
+		if values == nil && input.Required {
+			return settings.Extension{}, nil, chat.NewProblem("problem.extensionVariable", "name", p.Name, "variable", input.Label)
+		}
+		f.values[input.Name], f.isSecret[input.Name] = values, input.Kind == chat.InputSecret
+	}
+
+	entry := p.entry
+	entry.Cmd, entry.URI = f.text(entry.Cmd, nil), f.text(entry.URI, f.asVariable("${"))
+	entry.Args, entry.Envs, entry.Headers = f.arguments(entry.Args), map[string]string{}, map[string]string{}
+	for name, value := range p.entry.Headers {
+		if f.isFilled(value) {
+			entry.Headers[name] = f.text(value, f.asVariable("${"))
+		}
+	}
+	for name, value := range p.entry.Envs {
+		switch {
+		case !f.isFilled(value):
+		case slices.ContainsFunc(slotsIn(value), func(input string) bool { return f.isSecret[input] }):
+			f.secrets[name] = f.text(value, nil)
+		default:
+			entry.Envs[name] = f.text(value, nil)
+		}
+	}
+	maps.DeleteFunc(entry.Envs, func(name, _ string) bool { return f.secrets[name] != "" }) // or it would win over the secret
+	return entry, f.secrets, nil
+}
+
+func (f filling) arguments(written []string) (args []string) {
+	for _, arg := range written {
+		switch names := slotsIn(arg); {
+		case len(names) == 1 && arg == slotFor(names[0]) && !f.isSecret[names[0]]:
+			args = append(args, f.values[names[0]]...)
+		case f.isFilled(arg):
+			args = append(args, f.text(arg, f.asVariable("${secret:")))
+		}
+	}
+	return args
+}
+
+func (f filling) isFilled(text string) bool {
+	return !slices.ContainsFunc(slotsIn(text), func(name string) bool { return f.values[name] == nil })
+}
+
+// text fills the slots of one text. hide, if given, says what stands in for a secret.
+func (f filling) text(written string, hide func(name, value string) string) string {
+	return slot.ReplaceAllStringFunc(written, func(one string) string {
+		name := slotsIn(one)[0]
+		value := strings.Join(f.values[name], ",")
+		if f.isSecret[name] && hide != nil && value != "" {
+			return hide(name, value)
+		}
+		return value
+	})
+}
+
+// asVariable keeps a secret, and leaves a reference for the extension manager to fill in.
+func (f filling) asVariable(opening string) func(name, value string) string {
+	return func(name, value string) string {
+		f.secrets[variableFor(name)] = value
+		return opening + variableFor(name) + "}"
+	}
+}

@@ -1,0 +1,185 @@
+package export
+
+import (
+	"cmp"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"gander/backend/chat"
+	"gander/backend/platform/locale"
+)
+
+// A GooseSession is a chat as goose lists it, or with its conversation, as goose exports it.
+type GooseSession struct {
+	ID            string         `json:"id"`
+	WorkingDir    string         `json:"working_dir"`
+	Name          string         `json:"name"`
+	UserSetName   bool           `json:"user_set_name"`
+	CreatedAt     time.Time      `json:"created_at"`
+	UpdatedAt     time.Time      `json:"updated_at"`
+	ExtensionData struct{}       `json:"extension_data"`
+	MessageCount  int            `json:"message_count"`
+	Conversation  []GooseMessage `json:"conversation,omitzero"`
+}
+
+// A GooseMessage is an entry in the shape that goose, and scripts written for it, read.
+type GooseMessage struct {
+	ID       string          `json:"id"`
+	Role     string          `json:"role"`
+	Created  int64           `json:"created"`
+	Content  []gooseContent  `json:"content"`
+	Metadata gooseVisibility `json:"metadata"`
+}
+
+type gooseVisibility struct {
+	Agent bool `json:"agentVisible"`
+	User  bool `json:"userVisible"`
+}
+
+type gooseContent struct {
+	Type       string                    `json:"type"`
+	ID         string                    `json:"id,omitzero"`
+	Text       *string                   `json:"text,omitzero"`
+	Data       []byte                    `json:"data,omitzero"`     // of an image
+	MediaType  string                    `json:"mimeType,omitzero"` // of an image
+	Thinking   string                    `json:"thinking,omitzero"`
+	Signature  *string                   `json:"signature,omitzero"` // always there, and empty, with Thinking
+	Kind       string                    `json:"kind,omitzero"`      // of an error
+	Message    string                    `json:"message,omitzero"`   // of an error
+	ToolCall   gooseSuccess[gooseCall]   `json:"toolCall,omitzero"`
+	ToolResult gooseSuccess[gooseResult] `json:"toolResult,omitzero"`
+}
+
+type gooseSuccess[T any] struct {
+	Status string `json:"status"`
+	Value  T      `json:"value"`
+}
+
+type gooseCall struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+type gooseResult struct {
+	Content []gooseContent `json:"content"`
+	IsError bool           `json:"isError"`
+}
+
+// ToGooseSession returns a chat without its messages.
+func ToGooseSession(summary chat.Summary) GooseSession {
+	return GooseSession{
+		ID: summary.ID, WorkingDir: summary.Folder, Name: summary.Title, UserSetName: summary.Named,
+		CreatedAt: summary.Created.UTC(), UpdatedAt: summary.Updated.UTC(),
+	}
+}
+
+// GooseMessageCount returns how many messages a chat has in goose's format.
+func GooseMessageCount(view chat.View) int {
+	var noFiles embed.FS // Images do not change the count.
+	leaveOut := func(string, []byte) ([]byte, bool) { return nil, false }
+	return wholeGooseSession(view, noFiles, leaveOut).MessageCount
+}
+
+func forGoose(view chat.View, files fs.FS, clean Cleaner) ([]byte, error) {
+	return json.MarshalIndent(wholeGooseSession(view, files, clean), "", " ")
+}
+
+func wholeGooseSession(view chat.View, files fs.FS, clean Cleaner) GooseSession {
+	session, messages, calls := ToGooseSession(view.Summary), []GooseMessage{}, map[string]bool{}
+	var written []GooseMessage // goose would put a message that came during a step between a call and its result
+	for _, entry := range chat.VisibleEntries(view.Entries) {
+		if entry.Prompt+entry.Steer != "" {
+			entry.Prompt = entry.Written()
+		}
+		message := ToGoose(session.ID, entry)
+		switch {
+		case entry.Prompt != "":
+			for _, file := range entry.Files {
+				message.Content = append(message.Content, gooseImages(file.Images, files, clean)...)
+			}
+			written = append(written, message)
+			continue
+		case entry.Result != nil:
+			if result := &message.Content[0].ToolResult.Value; calls[entry.Result.CallID] { // and not an app's, or a check's
+				result.Content = append(result.Content, gooseImages(entry.Result.Images, files, clean)...)
+				messages = append(messages, message)
+			}
+			continue
+		case entry.Reply != nil:
+			for _, call := range entry.Reply.Calls {
+				calls[call.ID] = true
+			}
+		case entry.Compaction != nil:
+			message.Metadata.User, message.Content = false, []gooseContent{gooseText(cmp.Or(entry.Compaction.Told, "(The chat begins afresh here.)"))}
+		}
+		if message.Content == nil {
+			continue
+		}
+		if messages, written = append(messages, written...), nil; entry.Compaction != nil {
+			for i := range messages {
+				messages[i].Metadata.Agent = false
+			}
+		}
+		messages = append(messages, message)
+	}
+	session.Conversation = slices.Concat(messages, written)
+	session.MessageCount = len(session.Conversation)
+	return session
+}
+
+func gooseText(text string) gooseContent { return gooseContent{Type: "text", Text: &text} }
+
+func gooseImages(images []chat.Image, files fs.FS, clean Cleaner) (content []gooseContent) {
+	for _, image := range images {
+		data, err := fs.ReadFile(files, image.File)
+		if data, ok := clean(image.File, data); ok && err == nil {
+			content = append(content, gooseContent{Type: "image", Data: data, MediaType: image.MediaType})
+		}
+	}
+	return content
+}
+
+// ToGoose leaves Content nil for an entry that is no message.
+func ToGoose(chatID string, entry chat.Entry) GooseMessage {
+	message := GooseMessage{ID: fmt.Sprintf("%s_%d", chatID, entry.Seq), Role: "user", Created: entry.Time.Unix(), Metadata: gooseVisibility{true, true}}
+	add := func(content gooseContent) { message.Content = append(message.Content, content) }
+	switch {
+	case entry.Prompt != "":
+		add(gooseText(entry.Prompt))
+	case entry.Result != nil:
+		result := gooseResult{[]gooseContent{gooseText(entry.Result.Text)}, entry.Result.Outcome != chat.OutcomeDone}
+		add(gooseContent{Type: "toolResponse", ID: entry.Result.CallID, ToolResult: gooseSuccess[gooseResult]{"success", result}})
+	case entry.End != nil && entry.End.Problem != nil:
+		message.Role, message.Metadata.Agent = "assistant", false
+		add(gooseContent{Type: "error", Kind: errorKind(entry.End.Problem), Message: locale.Explain(entry.End.Problem)})
+	case entry.Reply != nil:
+		message.Role = "assistant"
+		if entry.Reply.Reasoning != "" {
+			add(gooseContent{Type: "thinking", Thinking: entry.Reply.Reasoning, Signature: new("")})
+		}
+		if entry.Reply.Text != "" {
+			add(gooseText(entry.Reply.Text))
+		}
+		for _, call := range entry.Reply.Calls {
+			add(gooseContent{Type: "toolRequest", ID: call.ID, ToolCall: gooseSuccess[gooseCall]{"success", gooseCall{call.Tool, call.Arguments}}})
+		}
+	}
+	return message
+}
+
+func errorKind(problem *chat.Problem) string {
+	switch problem.Phrase.Key {
+	case "problem.key", "problem.noKey":
+		return "authentication"
+	case "problem.tooLong", "problem.toolsTooLong":
+		return "contextLengthExceeded"
+	case "problem.credit", "problem.creditLow":
+		return "creditsExhausted"
+	default:
+		return "other"
+	}
+}

@@ -1,0 +1,44 @@
+package store
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"go.etcd.io/bbolt"
+
+	"gander/backend/chat"
+)
+
+// ReadRecent returns the summary and the [chat.Recent] of a chat that nobody has open, without reading the rest.
+// It reports false if anything at all is amiss, which [Store.Open] then mends or explains.
+func (s *Store) ReadRecent(id string, turns int) (view chat.View, ok bool) {
+	folder, err := s.folder("chats", id)
+	if err != nil {
+		return view, false
+	}
+	db, err := openDB(filepath.Join(folder, "chat.db"), toRead)
+	if err != nil {
+		return view, false
+	}
+	defer db.Close()
+	err = survive(func() error {
+		return db.View(func(tx *bbolt.Tx) error {
+			var format int
+			if getMeta(tx, formatKey, &format) != nil || format != len(migrations())+1 || getMeta(tx, summaryKey, &view.Summary) != nil {
+				return errDamaged
+			}
+			var err error
+			view.Entries = chat.Recent(view.Summary, turns, func(yield func(chat.Entry) bool) {
+				cursor := tx.Bucket([]byte(entriesBucket)).Cursor()
+				for key, value := cursor.Last(); key != nil; key, value = cursor.Prev() {
+					var entry chat.Entry
+					if err = json.Unmarshal(value, &entry); err != nil || !yield(entry) {
+						return
+					}
+				}
+			})
+			return err
+		})
+	})
+	return view, err == nil && view.Summary.State != chat.StateWorking && chat.OpenAppCalls(view.Entries) == nil
+}

@@ -1,0 +1,143 @@
+// Package hint reads the files in which people tell an agent about a folder, such as AGENTS.md.
+package hint
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gander/backend/platform/disk"
+	"gander/backend/safety/fence"
+	"gander/backend/platform/invisible"
+	"gander/backend/platform/text"
+)
+
+const (
+	// MaxBytes is for one file with all that it includes.
+	MaxBytes    = 1 << 20
+	maxDepth    = 3
+	maxIncludes = 64
+)
+
+// UsualNames are always read.
+func UsualNames() []string { return []string{".goosehints", "AGENTS.md", "CLAUDE.md"} }
+
+// A File is one of hints, with its includes filled in, or the reason why it could not be read.
+type File struct {
+	Path, Text string
+	Err        error
+}
+
+// A Reader finds hints. Nothing that it reads lies outside Top, whatever links there are.
+type Reader struct {
+	Names []string
+	Top   string
+	// Barred says which files may not be read. It may be nil.
+	Barred func(path string) bool
+}
+
+// TopOf returns the git repository that a folder is in, or else the folder. The home folder is nobody's project.
+func TopOf(folder string) string {
+	home, _ := os.UserHomeDir() // then there is none to stop at
+	for above := folder; above != filepath.Dir(above) && above != home; above = filepath.Dir(above) {
+		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
+			return above
+		}
+	}
+	return folder
+}
+
+// Between returns the folders below top, down to and with folder, which lies inside it.
+func Between(top, folder string) (folders []string) {
+	for ; folder != top && disk.Within(folder, top); folder = filepath.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	slices.Reverse(folders)
+	return folders
+}
+
+// In returns the hints of some folders. One that only repeats another, as CLAUDE.md often does, is left out.
+func (r Reader) In(folders ...string) (files []File) {
+	for _, folder := range folders {
+		for _, name := range r.Names {
+			path := filepath.Join(folder, name)
+			content, err := (&reading{Reader: r, room: MaxBytes}).expand(path, nil)
+			content = strings.TrimSpace(invisible.Reveal(content))
+			isRepeat := slices.ContainsFunc(files, func(file File) bool { return file.Text == content })
+			if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && content != "" && !isRepeat {
+				files = append(files, File{path, content, err})
+			}
+		}
+	}
+	return files
+}
+
+type reading struct {
+	Reader
+	room, includes int
+}
+
+var reference = regexp.MustCompile(`(?:^|\s)@[\p{L}\p{N}_./\\-]*[\p{L}\p{N}_]`)
+
+// expand leaves a reference that it cannot follow as it stands, since it may be a person's name. chain holds the files that led here.
+func (r *reading) expand(path string, chain []string) (string, error) {
+	content, err := r.read(path)
+	if err != nil || len(chain) == maxDepth {
+		return content, err
+	}
+	chain = append(slices.Clip(chain), path)
+	return reference.ReplaceAllStringFunc(content, func(found string) string {
+		space, name, _ := strings.Cut(found, "@")
+		other := filepath.Join(filepath.Dir(path), filepath.FromSlash(name))
+		if r.includes == maxIncludes || strings.HasPrefix(name, "/") || slices.Contains(chain, other) {
+			return found
+		}
+		if r.includes++; r.isPrivate(disk.Real(other)) {
+			return found
+		}
+		included, err := r.expand(other, chain)
+		if err != nil {
+			return found
+		}
+		return space + strings.TrimSpace(included)
+	}), nil
+}
+
+// isPrivate marks what git is told to leave out, which is where people keep their keys.
+func (r *reading) isPrivate(path string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git") ||
+		slices.ContainsFunc(append(Between(r.Top, filepath.Dir(path)), r.Top), func(folder string) bool { return fence.Lists(filepath.Join(folder, ".gitignore"), path) })
+}
+
+func (r *reading) read(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !disk.IsFile(info.Mode()) {
+		return "", fs.ErrNotExist
+	}
+	path = disk.Real(path)
+	name, err := filepath.Rel(r.Top, path)
+	if err != nil || !filepath.IsLocal(name) || r.Barred != nil && r.Barred(path) {
+		return "", errors.New("it leads to a file that Gander may not read")
+	}
+	file, err := os.OpenInRoot(r.Top, name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	var raw bytes.Buffer
+	if _, err := raw.ReadFrom(io.LimitReader(file, int64(r.room)+1)); err != nil {
+		return "", err
+	} else if raw.Len() > r.room {
+		return "", fmt.Errorf("it is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	r.room -= raw.Len()
+	decoded, err := text.Decode(raw.Bytes())
+	return text.UnixLines(decoded.Text), err
+}

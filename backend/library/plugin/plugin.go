@@ -1,0 +1,233 @@
+// Package plugin reads and installs folders that bring skills, hooks and MCP servers.
+package plugin
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gander/backend/platform/disk"
+
+	"gander/backend/library/hook"
+	"gander/backend/platform/settings"
+	"gander/backend/library/skill"
+	"gander/backend/platform/text"
+)
+
+const (
+	maxManifestBytes = 1 << 20
+	maxFiles         = 20_000
+	maxBytes         = 200 << 20
+
+	geminiManifest = "gemini-extension.json"
+	hooksFile      = "hooks/hooks.json"
+	serversFile    = ".mcp.json"
+)
+
+func manifests() []string {
+	return []string{"plugin.json", ".plugin/plugin.json", ".goose-plugin/plugin.json", ".claude-plugin/plugin.json", geminiManifest}
+}
+
+// A Plugin is what one folder brings.
+type Plugin struct {
+	Name        string      `json:"name"`
+	Version     string      `json:"version"`
+	Description string      `json:"description"`
+	Folder      string      `json:"folder"`
+	Hooks       []hook.Hook `json:"hooks"`
+	Servers     []Server    `json:"servers"`
+	// Fault is why it cannot be used.
+	Fault string `json:"fault"`
+
+	gemini bool
+}
+
+// A Server is an MCP server as a manifest names it.
+type Server struct {
+	Name    string            `json:"name"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env"`
+	Cwd     string            `json:"cwd"`
+	URL     string            `json:"url"`
+}
+
+var legalName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,62}[A-Za-z0-9]$`)
+
+// Read returns the plugin in a folder. name is for one that has no manifest.
+func Read(folder, name string) Plugin {
+	p := Plugin{Name: name, Folder: folder}
+	root, err := os.OpenRoot(folder)
+	if err == nil {
+		defer root.Close()
+		err = p.read(root.FS())
+	}
+	if err != nil {
+		return Plugin{Name: name, Folder: folder, Fault: err.Error()}
+	}
+	return p
+}
+
+func (p *Plugin) read(files fs.FS) error {
+	var manifest struct {
+		Name, Version, Description string
+		Servers                    json.RawMessage `json:"mcpServers"`
+	}
+	exists := func(name string) bool { _, err := fs.Stat(files, name); return err == nil }
+	if i := slices.IndexFunc(manifests(), exists); i >= 0 {
+		if p.gemini = manifests()[i] == geminiManifest; decode(files, manifests()[i], &manifest) != nil {
+			return decode(files, manifests()[i], &manifest)
+		}
+	} else if !slices.ContainsFunc([]string{hooksFile, serversFile, "skills"}, exists) {
+		return errors.New("it has no plugin.json, gemini-extension.json, hooks or skills")
+	}
+	if p.Name, p.Version, p.Description = cmp.Or(manifest.Name, p.Name), manifest.Version, manifest.Description; !legalName.MatchString(p.Name) {
+		return fmt.Errorf("its name %q is not made of letters, digits and hyphens", p.Name)
+	}
+	var raw json.RawMessage
+	err := decode(files, hooksFile, &raw)
+	if raw != nil && !p.gemini { // Gemini's hooks are of another kind
+		if p.Hooks, err = hook.Parse(raw, p.Name, p.Folder); err != nil {
+			err = fmt.Errorf("%s: %w", hooksFile, err)
+		}
+	}
+	return cmp.Or(err, p.readServers(files, manifest.Servers))
+}
+
+// readServers takes the manifest's value as a map of servers, a path, or several paths.
+func (p *Plugin) readServers(files fs.FS, value json.RawMessage) error {
+	var named struct {
+		Paths     []string
+		Exclusive bool
+	}
+	var single string
+	servers := map[string]Server{}
+	switch {
+	case value == nil:
+	case json.Unmarshal(value, &single) == nil:
+		named.Paths = []string{single}
+	case json.Unmarshal(value, &named) == nil && named.Paths != nil:
+	default:
+		if err := json.Unmarshal(value, &servers); err != nil {
+			return fmt.Errorf("mcpServers: %w", err)
+		}
+	}
+	if !named.Exclusive {
+		named.Paths = append(named.Paths, serversFile)
+	}
+	for _, name := range named.Paths {
+		var file struct {
+			Servers map[string]Server `json:"mcpServers"`
+		}
+		if err := decode(files, path.Clean(name), &file); err != nil {
+			return err
+		}
+		maps.Copy(servers, file.Servers)
+	}
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		server := servers[name]
+		server.Name = name
+		p.Servers = append(p.Servers, server)
+	}
+	return nil
+}
+
+// decode takes a missing file for an empty one.
+func decode(files fs.FS, name string, into any) error {
+	info, err := fs.Stat(files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil || !disk.IsFile(info.Mode()) || info.Size() > maxManifestBytes {
+		return fmt.Errorf("%s: %w", name, cmp.Or(err, errors.New("it is not a file of at most 1 MB")))
+	}
+	raw, err := fs.ReadFile(files, name)
+	file, decodeErr := text.Decode(raw)
+	if err := cmp.Or(err, decodeErr, json.Unmarshal([]byte(file.Text), into)); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// Skills returns where its skills are.
+func (p Plugin) Skills() skill.Root {
+	root := skill.Root{Path: filepath.Join(p.Folder, "skills"), Origin: skill.OriginPlugin}
+	if !p.gemini {
+		root.Prefix = p.Name + ":"
+	}
+	return root
+}
+
+// Extensions returns its servers as they are to be run.
+func (p Plugin) Extensions() (extensions []settings.Extension) {
+	fill := strings.NewReplacer("${PLUGIN_ROOT}", p.Folder, "${CLAUDE_PLUGIN_ROOT}", p.Folder, "${extensionPath}", p.Folder, "${/}", string(filepath.Separator)).Replace
+	for _, server := range p.Servers {
+		entry := settings.Extension{
+			Enabled: true, Name: p.Name + ":" + server.Name, Cmd: fill(server.Command), Cwd: fill(server.Cwd), URI: server.URL,
+			Envs: map[string]string{"PLUGIN_ROOT": p.Folder},
+		}
+		if server.Cwd != "" && !filepath.IsAbs(entry.Cwd) {
+			entry.Cwd = filepath.Join(p.Folder, entry.Cwd)
+		}
+		for _, argument := range server.Args {
+			entry.Args = append(entry.Args, fill(argument))
+		}
+		for name, value := range server.Env {
+			entry.Envs[name] = fill(value)
+		}
+		extensions = append(extensions, entry)
+	}
+	return extensions
+}
+
+func (p Plugin) runs() bool { return len(p.Hooks)+len(p.Servers) > 0 }
+
+// digest stands for all that the plugin could execute. With withFiles it takes in every file,
+// but for its manifests and the Markdown that no command names.
+func (p Plugin) digest(withFiles bool) (string, error) {
+	commands, err := json.Marshal([]any{p.Hooks, p.Servers})
+	hash := sha256.New()
+	if hash.Write(commands); withFiles {
+		err = errors.Join(err, hashFiles(hash, p.Folder, string(commands)))
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+func hashFiles(hash io.Writer, folder, commands string) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	count, room := 0, int64(maxBytes)
+	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == ".git" && err == nil && entry.IsDir() {
+			return fs.SkipDir
+		} else if err != nil || entry.IsDir() || path.Ext(name) == ".md" && !strings.Contains(commands, path.Base(name)) || slices.Contains(manifests(), name) {
+			return err
+		}
+		info, err := root.Stat(name) // which refuses a link that leads out
+		if err != nil {
+			return err
+		} else if count, room = count+1, room-info.Size(); count > maxFiles || room < 0 {
+			return fmt.Errorf("it has more than %d files or %d MB", maxFiles, maxBytes>>20)
+		}
+		content := []byte(nil)
+		if disk.IsFile(info.Mode()) {
+			content, err = root.ReadFile(name)
+		}
+		target, _ := root.Readlink(name) // most are no link
+		_, writeErr := fmt.Fprintf(hash, "%q %q %x\n", name, target, sha256.Sum256(content))
+		return errors.Join(err, writeErr)
+	})
+}

@@ -1,0 +1,52 @@
+package skill
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gander/backend/platform/disk"
+)
+
+// An Agent is a file of instructions for a sub-task.
+type Agent struct {
+	Name, Description, Model, Instructions string
+	// Local marks one that came with the folder. It does not choose the model.
+	Local bool
+}
+
+// Agents returns those of a chat's folder, and then the user's. The first of a name counts.
+func Agents(folder, own string) (agents []Agent) {
+	home, _ := os.UserHomeDir() // then there are none in it
+	var places []string
+	for _, parent := range []string{folder, home} {
+		for _, name := range []string{".goose", ".claude", ".agents"} {
+			places = append(places, filepath.Join(parent, name, "agents"))
+		}
+	}
+	for i, place := range append(places, own) {
+		local := i < len(places)/2 && folder != home
+		if local && !disk.Within(disk.Real(place), disk.Real(folder)) {
+			continue
+		}
+		entries, _ := os.ReadDir(place) // then it has none
+		for _, entry := range entries {
+			if !strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
+				continue
+			}
+			content, err := Skill{Folder: place}.File(entry.Name())
+			top, body, splitErr := split(content)
+			if cmp.Or(err, splitErr) != nil || top.Name == "" || slices.ContainsFunc(agents, func(other Agent) bool { return other.Name == top.Name }) {
+				continue
+			}
+			// These stand for a model only in the program that they were written for.
+			if local || slices.Contains([]string{"inherit", "sonnet", "opus", "haiku"}, strings.ToLower(top.Model)) {
+				top.Model = ""
+			}
+			agents = append(agents, Agent{top.Name, top.Description, top.Model, body, local})
+		}
+	}
+	return agents
+}

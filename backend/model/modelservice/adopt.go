@@ -1,0 +1,59 @@
+package modelservice
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/platform/settings"
+)
+
+// Place returns the service that another app has under an id, at its usual address unless another is given.
+// One that Gander does not know needs its protocol. Nothing is asked of it.
+func (r *Registry) Place(id, address string, protocol settings.Protocol) (_ Service, err error) {
+	current, err := r.settings.Read()
+	p, known := presetFor(id)
+	given, _ := url.Parse(strings.TrimRight(address, "/")) // parseAddress reports that
+	switch {
+	case err != nil:
+		return Service{}, err
+	case id == LocalID, !known && protocol == "", cmp.Or(address, p.Address) == "":
+		return Service{}, chat.NewProblem("problem.moveNoSuchThing")
+	case address == "", given != nil && given.Path == "" && given.Host != "" && given.Host == hostOf(p.Address):
+		address = p.Address
+	default:
+		if address, err = p.parseAddress(address, cmp.Or(protocol, p.Protocol)); err != nil {
+			return Service{}, err
+		}
+	}
+	service := r.serviceAt(id, address, current)
+	service.Protocol = cmp.Or(protocol, service.Protocol)
+	saved, isSaved := current.Providers[id]
+	if service.Saved = isSaved; isSaved && strings.TrimRight(cmp.Or(saved.BaseURL, p.Address), "/") != address {
+		return Service{}, chat.NewProblem("problem.moveNameTaken")
+	}
+	return service, nil
+}
+
+// Import saves a service from [Registry.Place] without testing it, with the windows of its models where they are known.
+func (r *Registry) Import(service Service, windows map[string]int) error {
+	var edits []settings.Edit
+	for name, window := range windows {
+		var model settings.SavedModel
+		if window >= leastWindow {
+			model.Window = window
+		}
+		edits = append(edits, settings.Set(model, "providers", service.ID, "models", name))
+	}
+	if err := r.save(service, "", true); err != nil || edits == nil {
+		return err
+	}
+	return r.settings.Apply(edits...)
+}
+
+// ImportKey saves a key for a service from [Registry.Place].
+func (r *Registry) ImportKey(ctx context.Context, service Service, key string) error {
+	return r.secrets.Set(ctx, keyName(service), strings.TrimSpace(key))
+}

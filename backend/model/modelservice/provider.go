@@ -1,0 +1,89 @@
+package modelservice
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"gander/backend/chat"
+	"gander/backend/model/provider"
+	"gander/backend/model/provider/toolshim"
+	"gander/backend/platform/settings"
+)
+
+// A Meter stands around each request that really goes out. It may refuse to send it.
+type Meter func(request provider.Request, send func() (chat.Reply, error)) (chat.Reply, error)
+
+// Provider returns the provider that serves a model, with its tools as text if it cannot call them.
+func (r *Registry) Provider(ctx context.Context, model chat.Model, meter Meter) (provider.Provider, error) {
+	if agent, ok := r.Agent(model.Provider); ok {
+		return nil, agent.cannotAnswer()
+	}
+	service, err := r.service(model.Provider)
+	if err != nil {
+		return nil, err
+	}
+	client, err := r.client(ctx, service, "")
+	return shimmed{metered{r, model, client, meter}}, err
+}
+
+// metered tells a request its model and what is known of that, and passes it through the meter.
+type metered struct {
+	*Registry
+	model  chat.Model
+	client provider.Client
+	meter  Meter
+}
+
+// Reply implements [provider.Provider].
+func (m metered) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
+	request.Model, request.Traits = m.model, m.Facts(m.model).Traits
+	var upstream string
+	request.Relayed = func(address string) { upstream = address }
+	return m.meter(request, func() (chat.Reply, error) {
+		reply, err := m.client.Reply(ctx, request, show)
+		// This comes before the meter books the request, which a gateway has not served for free.
+		m.noteRelay(m.model, upstream, reply.Usage.Billed > 0)
+		return reply, err
+	})
+}
+
+// shimmed sends tools as text if the settings or the server's list say so, or the server has refused them.
+type shimmed struct{ metered }
+
+// Reply implements [provider.Provider].
+func (s shimmed) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
+	facts := s.Facts(s.model)
+	_, refused := s.toolless.Load(s.model)
+	if chosen := facts.Own.Tools; chosen == settings.ToolsNative || chosen != settings.ToolsAsText && !refused && chat.TrueOrUnknown(facts.Traits.Calls) {
+		reply, err := s.metered.Reply(ctx, request, show)
+		if chosen == settings.ToolsNative || !chat.IsProblem(err, "problem.noTools") {
+			return reply, err
+		}
+		s.toolless.Store(s.model, true)
+	}
+	return toolshim.Shim{Inner: s.metered, Interpret: s.interpret}.Reply(ctx, request, show)
+}
+
+func (s shimmed) interpret(ctx context.Context, question provider.Request) (chat.Reply, error) {
+	interpreter, err := s.Provider(ctx, s.interpreterFor(s.model), s.meter)
+	if err != nil {
+		return chat.Reply{}, err
+	}
+	return interpreter.Reply(ctx, question, provider.DiscardDeltas)
+}
+
+// interpreterFor returns the user's choice, else a model on this computer, else the model itself.
+func (r *Registry) interpreterFor(model chat.Model) chat.Model {
+	current, _ := r.settings.Read() // then there is no other
+	candidates := []chat.Model{model}
+	for _, name := range slices.Sorted(maps.Keys(current.Providers[LocalID].Models)) {
+		candidates = append(candidates, chat.Model{Provider: LocalID, Name: name})
+	}
+	candidates = append(candidates, current.Model)
+	if i := slices.IndexFunc(candidates, func(other chat.Model) bool { return other.Name != "" && !r.Facts(other).Hosted }); i >= 0 {
+		model = candidates[i]
+	}
+	return cmp.Or(current.Interpreter, model)
+}

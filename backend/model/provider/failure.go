@@ -1,0 +1,186 @@
+package provider
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"gander/backend/chat"
+	"gander/backend/platform/network"
+)
+
+// A Failure is a request that got no usable reply.
+type Failure struct {
+	Problem *chat.Problem
+	Outlook Outlook
+	// After is how long the server asked to be left alone, if it said.
+	After time.Duration
+	// Charged is set if the server had taken the request on, so that it is paid for even though no count came.
+	Charged bool
+}
+
+// An Outlook says whether asking again can help.
+type Outlook int
+
+const (
+	// Hopeless needs the user: a wrong key, spent credit, a refused request.
+	Hopeless Outlook = iota
+	// Passing is likely to be gone in a moment.
+	Passing
+	// Unreachable lasts until the network or the server is back.
+	Unreachable
+)
+
+func (f *Failure) Error() string { return f.Problem.Error() }
+func (f *Failure) Unwrap() error { return f.Problem }
+
+// An Endpoint is a place that serves models.
+type Endpoint struct {
+	Title   string // as the user knows it
+	BaseURL string
+	Key     string
+	// Trusted is set if the address is the service's own, and may be shown this computer's sign-in to it.
+	Trusted bool
+	// Authorise, if set, signs each request in place of a key.
+	Authorise func(*http.Request) error
+}
+
+// Fail makes a failure whose sentence names the endpoint. It takes the key out
+// of the detail, because some servers quote a key when they refuse it.
+func (e Endpoint) Fail(outlook Outlook, key string, remedy chat.Remedy, detail string) *Failure {
+	problem := chat.NewProblem(key, "provider", e.Title).Offer(remedy)
+	problem.Detail = detail
+	if e.Key != "" {
+		problem.Detail = strings.ReplaceAll(detail, e.Key, "[hidden]")
+	}
+	return &Failure{Problem: problem, Outlook: outlook}
+}
+
+// Unconnected explains an error that came before any HTTP response.
+func (e Endpoint) Unconnected(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	} else if problem, ok := errors.AsType[*chat.Problem](err); ok {
+		return &Failure{Problem: problem}
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	operation, _ := errors.AsType[*net.OpError](err)
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
+	switch {
+	case isInvalid && invalid.Reason == x509.Expired:
+		return e.Fail(Hopeless, "problem.clock", "", err.Error())
+	case untrusted:
+		return e.Fail(Hopeless, "problem.certificate", chat.RemedyNetwork, err.Error())
+	case errors.Is(err, network.ErrProxyRefused):
+		return e.Fail(Hopeless, "problem.proxyRefused", chat.RemedyNetwork, err.Error())
+	case errors.Is(err, network.ErrProxyCutOff), operation != nil && operation.Op == "proxyconnect":
+		return e.Fail(Unreachable, "problem.proxy", chat.RemedyNetwork, err.Error())
+	case notTLS:
+		return e.Fail(Hopeless, "problem.notHTTPS", chat.RemedyKey, err.Error())
+	case operation == nil || operation.Op != "dial":
+		return e.Fail(Passing, "problem.cut", "", err.Error())
+	case network.IsLocal(e.BaseURL):
+		return e.Fail(Unreachable, "problem.notRunning", "", err.Error())
+	default:
+		return e.Fail(Unreachable, "problem.offline", "", err.Error())
+	}
+}
+
+var (
+	barred      = regexp.MustCompile(`(?i)location is not supported|organization_on_hold|organization has been disabled`)
+	wrongKey    = regexp.MustCompile(`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid`)
+	tooLong     = regexp.MustCompile(`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|maximum number of tokens allowed|string_above_max_length|request_too_large|payload size exceeds`)
+	namedWindow = regexp.MustCompile(`(?i)(?:maximum context length is |"n_ctx": ?|context size \(|context length of only |tokens > |tokens allowed \()(\d{3,9})\b`)
+	noTools     = regexp.MustCompile(`(?i)(not|n't) support (tools|function)|support tool use|tools param requires|function calling is not enabled|tool choice requires`)
+
+	// filtered has the words of Azure, OpenAI, OpenRouter, Gemini, DeepSeek, Alibaba, Moonshot, MiniMax and Z.ai.
+	filtered = regexp.MustCompile(`(?i)content[ _-]?(filter|policy|management policy|moderation|exists risk)|ResponsibleAIPolicy|` +
+		`(was|been) flagged|(safety|moderation) (system|filter)|prohibited.content|data_?inspection_?failed|` +
+		`considered high risk|new_sensitive|(inappropriate|sensitive|unsafe) ?content|敏感内容`)
+)
+
+// Refused explains an error response. Servers agree on little, so the body has
+// a say beside the status: OpenAI reports spent credit as 429, Gemini a wrong key as 400.
+func (e Endpoint) Refused(status int, header http.Header, body string) *Failure {
+	detail := fmt.Sprintf("HTTP %d: %s", status, body)
+	wait := cmp.Or(retryAfter(header), waitIn(body))
+	failure := e.overQuota(status, body, detail, wait)
+	switch {
+	case failure != nil:
+	case status == http.StatusUnauthorized && e.Key == "":
+		failure = e.Fail(Hopeless, "problem.noKey", chat.RemedyKey, detail)
+	case status == http.StatusUnauthorized, wrongKey.MatchString(body):
+		failure = e.Fail(Hopeless, "problem.key", chat.RemedyKey, detail)
+	case status == http.StatusProxyAuthRequired:
+		failure = e.Fail(Hopeless, "problem.proxyRefused", chat.RemedyNetwork, detail)
+	case status == http.StatusTooManyRequests:
+		failure = e.Fail(Passing, "problem.busy", "", detail)
+	case status < http.StatusServiceUnavailable && filtered.MatchString(body):
+		failure = e.Fail(Hopeless, "problem.filtered", chat.RemedyModel, detail)
+	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(body):
+		failure = e.Fail(Hopeless, "problem.tooLong", chat.RemedyModel, detail)
+	case noTools.MatchString(body):
+		failure = e.Fail(Hopeless, "problem.noTools", chat.RemedyModel, detail)
+	case status == http.StatusRequestTimeout, status >= 500:
+		failure = e.Fail(Passing, "problem.server", "", detail)
+	case status == http.StatusNotFound:
+		failure = e.Fail(Hopeless, "problem.modelNotFound", chat.RemedyModel, detail)
+	case status == http.StatusForbidden, barred.MatchString(body):
+		failure = e.Fail(Hopeless, "problem.forbidden", chat.RemedyKey, detail)
+	default:
+		failure = e.Fail(Hopeless, "problem.refused", chat.RemedyModel, detail)
+	}
+	failure.After = wait
+	return failure
+}
+
+// NoList is the failure of an endpoint that does not say which models it has.
+func (e Endpoint) NoList(detail string) *Failure {
+	return e.Fail(Hopeless, "problem.notAModelServer", "", detail)
+}
+
+// HasNoList reports whether err is from [Endpoint.NoList].
+func HasNoList(err error) bool { return chat.IsProblem(err, "problem.notAModelServer") }
+
+// IsTooLong reports whether a request was refused for its size.
+func IsTooLong(err error) bool { return chat.IsProblem(err, "problem.tooLong") }
+
+// IsFiltered reports whether a content filter has refused a request, or its reply.
+func IsFiltered(err error) bool { return chat.IsProblem(err, "problem.filtered") }
+
+// IsCharged reports whether a request that failed has to be paid for all the same.
+func IsCharged(err error) bool {
+	failure, isFailure := errors.AsType[*Failure](err)
+	return isFailure && failure.Charged
+}
+
+// WindowIn returns the number of tokens that a refusal for size says the model takes, or 0.
+func WindowIn(err error) (tokens int) {
+	if IsTooLong(err) {
+		if match := namedWindow.FindStringSubmatch(chat.AsProblem(err).Detail); match != nil {
+			tokens, _ = strconv.Atoi(match[1]) // they are digits
+		}
+	}
+	return tokens
+}
+
+// retryAfter reads the header in both its forms: seconds, and a date.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(date))
+	}
+	return 0
+}

@@ -1,0 +1,169 @@
+package provider_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"gander/backend/chat"
+	"gander/backend/platform/network"
+	"gander/backend/model/provider"
+	"gander/backend/model/provider/completions"
+	"gander/backend/platform/secret"
+	"gander/backend/platform/settings"
+)
+
+func expect(t *testing.T, err error, problem string, outlook provider.Outlook) {
+	t.Helper()
+	failure, _ := errors.AsType[*provider.Failure](err)
+	if failure == nil || !chat.IsProblem(err, problem) || failure.Outlook != outlook {
+		t.Errorf("got %v; want %s with outlook %d", err, problem, outlook)
+	}
+}
+
+func TestRefusalsAreReadFromStatusAndBody(t *testing.T) {
+	for _, tc := range []struct {
+		status        int
+		body, problem string
+		outlook       provider.Outlook
+	}{
+		{401, "", "problem.key", provider.Hopeless},
+		{400, "API key not valid", "problem.key", provider.Hopeless},
+		{402, "", "problem.credit", provider.Hopeless},
+		{429, `{"code":"insufficient_quota"}`, "problem.credit", provider.Hopeless},
+		{429, "too many tokens per minute", "problem.busy", provider.Passing},
+		{400, "maximum context length is 8192", "problem.tooLong", provider.Hopeless},
+		{413, "", "problem.tooLong", provider.Hopeless},
+		{400, `{"code":"content_filter"}`, "problem.filtered", provider.Hopeless},
+		{400, "Invalid prompt: your prompt was flagged as potentially violating our usage policy", "problem.filtered", provider.Hopeless},
+		{400, "Content Exists Risk", "problem.filtered", provider.Hopeless},
+		{400, `{"code":"DataInspectionFailed"}`, "problem.filtered", provider.Hopeless},
+		{403, "It requires moderation. Your input was flagged", "problem.filtered", provider.Hopeless},
+		{500, "input new_sensitive (1026)", "problem.filtered", provider.Hopeless},
+		{503, "the content filter is down", "problem.server", provider.Passing},
+		{403, "Content-Security-Policy", "problem.forbidden", provider.Hopeless},
+		{400, "gemma does not support tools", "problem.noTools", provider.Hopeless},
+		{500, "tools param requires --jinja flag", "problem.noTools", provider.Hopeless},
+		{403, "", "problem.forbidden", provider.Hopeless},
+		{404, "", "problem.modelNotFound", provider.Hopeless},
+		{407, "", "problem.proxyRefused", provider.Hopeless},
+		{408, "", "problem.server", provider.Passing},
+		{529, "", "problem.server", provider.Passing},
+		{400, "", "problem.refused", provider.Hopeless},
+	} {
+		expect(t, provider.Endpoint{Key: "a-key"}.Refused(tc.status, nil, tc.body), tc.problem, tc.outlook)
+	}
+}
+
+func TestOddRetryAfterIsHarmless(t *testing.T) {
+	for value, want := range map[string]time.Duration{
+		"1.5": 1500 * time.Millisecond, "1e30": 1e6 * time.Second, "-5": 0, "NaN": 0, "soon": 0, "Mon, 01 Jan 2001 00:00:00 GMT": 0,
+	} {
+		if got := (provider.Endpoint{}).Refused(429, http.Header{"Retry-After": {value}}, "").After; got != want {
+			t.Errorf("%s: got %v, want %v", value, got, want)
+		}
+	}
+}
+
+// listen starts a server that answers every request with a status, and returns its address.
+func listen(t *testing.T, start func(*httptest.Server), status int) string {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if status == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(status)
+	}))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	start(server)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestConnectionFailuresAreToldApart(t *testing.T) {
+	const remote = "https://models.test" // only ever named to a proxy of the test's own
+	plain, secure := (*httptest.Server).Start, (*httptest.Server).StartTLS
+	gone := func(server *httptest.Server) { server.Start(); server.Close() }
+	for _, tc := range []struct {
+		name    string
+		start   func(*httptest.Server)
+		status  int // 0 hangs up
+		asProxy bool
+		problem string
+		outlook provider.Outlook
+	}{
+		{"wrong key", plain, 401, false, "problem.key", provider.Hopeless},
+		{"unknown certificate", secure, 200, false, "problem.certificate", provider.Hopeless},
+		{"server that is not running", gone, 200, false, "problem.notRunning", provider.Unreachable},
+		{"server that hangs up", plain, 0, false, "problem.cut", provider.Passing},
+		{"proxy that wants a password", plain, 407, true, "problem.proxyRefused", provider.Hopeless},
+		{"proxy that forbids", plain, 403, true, "problem.proxyRefused", provider.Hopeless},
+		{"proxy that cannot get through", plain, 502, true, "problem.proxy", provider.Unreachable},
+		{"proxy that is not running", gone, 200, true, "problem.proxy", provider.Unreachable},
+		{"https to a plain server", func(server *httptest.Server) {
+			server.Start()
+			server.URL = strings.Replace(server.URL, "http", "https", 1)
+		}, 200, false, "problem.notHTTPS", provider.Hopeless},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			folder, address := t.TempDir(), listen(t, tc.start, tc.status)
+			n := network.New(settings.NewFile(filepath.Join(folder, "settings"), func() {}), secret.NewStore(filepath.Join(folder, "secrets"), nil))
+			if tc.asProxy {
+				if err := n.SetOverride(t.Context(), settings.Network{Proxy: address}); err != nil {
+					t.Fatal(err)
+				}
+				address = remote
+			}
+			_, err := completions.New(provider.Endpoint{BaseURL: address, Key: "a-key"}, n.Client()).Models(t.Context())
+			expect(t, err, tc.problem, tc.outlook)
+		})
+	}
+}
+
+func TestNameThatDoesNotResolveMeansOffline(t *testing.T) {
+	client := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return nil, &net.OpError{Op: "dial", Err: &net.DNSError{Err: "no such host"}}
+	}}}
+	_, err := completions.New(provider.Endpoint{BaseURL: "https://models.test"}, client).Models(t.Context())
+	expect(t, err, "problem.offline", provider.Unreachable)
+}
+
+func TestNoKeyIsNotCalledAWrongOne(t *testing.T) {
+	expect(t, provider.Endpoint{}.Refused(401, nil, ""), "problem.noKey", provider.Hopeless)
+}
+
+func TestARefusalForSizeTellsTheWindow(t *testing.T) {
+	for body, want := range map[string]int{
+		"This model's maximum context length is 8192 tokens. However, you requested 9000":         8192,
+		"prompt is too long: 210000 tokens > 200000 maximum":                                      200000,
+		`{"message":"exceeds the available context size","n_prompt_tokens":5000,"n_ctx":4096}`:    4096,
+		"The input token count (2000000) exceeds the maximum number of tokens allowed (1048576).": 1048576,
+		"the context window is exceeded":                                                          0,
+	} {
+		if err := (provider.Endpoint{}).Refused(400, nil, body); !provider.IsTooLong(err) || provider.WindowIn(err) != want {
+			t.Errorf("%s: %d", body, provider.WindowIn(err))
+		}
+	}
+}
+
+func TestAWrongClockIsNamed(t *testing.T) {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	client := server.Client()
+	client.Transport.(*http.Transport).TLSClientConfig.Time = func() time.Time { return time.Now().AddDate(100, 0, 0) }
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
+	response, err := client.Do(request)
+	if err == nil {
+		_ = response.Body.Close()
+	}
+	if key := (provider.Endpoint{}).Unconnected(err).Problem.Phrase.Key; key != "problem.clock" {
+		t.Errorf("%v is reported as %s", err, key)
+	}
+}

@@ -1,0 +1,126 @@
+package gemini
+
+import (
+	"encoding/base64"
+	"slices"
+	"strconv"
+
+	sdk "google.golang.org/genai"
+
+	"gander/backend/chat"
+	"gander/backend/model/provider/wire"
+)
+
+func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
+	config := &sdk.GenerateContentConfig{MaxOutputTokens: int32(min(a.MaxTokens, 1<<20))}
+	if a.System != "" {
+		config.SystemInstruction = &sdk.Content{Parts: []*sdk.Part{{Text: a.System}}}
+	}
+	if heat := a.Heat(); heat != nil {
+		config.Temperature = new(float32(*heat))
+	}
+	if a.Use(wire.Thinking) {
+		config.ThinkingConfig = &sdk.ThinkingConfig{IncludeThoughts: true}
+	}
+	if a.Schema != nil {
+		config.ResponseMIMEType, config.ResponseJsonSchema = "application/json", subset(a.Schema)
+	}
+	var functions []*sdk.FunctionDeclaration
+	for _, tool := range a.Tools {
+		functions = append(functions, &sdk.FunctionDeclaration{Name: tool.Name, Description: tool.Description, ParametersJsonSchema: subset(tool.Schema)})
+	}
+	if functions != nil {
+		config.Tools = []*sdk.Tool{{FunctionDeclarations: functions}}
+	}
+	return config
+}
+
+func contents(a *wire.Attempt) (all []*sdk.Content) {
+	for i, message := range a.Messages {
+		switch message.Role {
+		case chat.RoleUser:
+			all = append(all, user(a.Written(message)))
+		case chat.RoleAssistant:
+			all = append(all, sdk.NewContentFromParts(replyParts(a.Parts(message.Reply), callIDs(a, message.Reply)), sdk.RoleModel))
+		case chat.RoleTools:
+			all = append(all, results(a, a.Results(i), callIDs(a, a.Messages[i-1].Reply))...)
+		}
+	}
+	return all
+}
+
+func user(text string, pictures []wire.Picture) *sdk.Content {
+	content := sdk.NewContentFromText(text, sdk.RoleUser)
+	for _, picture := range pictures {
+		content.Parts = append(content.Parts, sdk.NewPartFromBytes(picture.Data, picture.MediaType))
+	}
+	return content
+}
+
+// replyParts puts each signature on the part that it came with.
+func replyParts(stored []wire.Part, ids map[string]string) (parts []*sdk.Part) {
+	var signature []byte
+	for _, part := range stored {
+		if part.Thought != nil {
+			signature, _ = base64.StdEncoding.DecodeString(part.Thought.Signature) // another protocol's is as good as none
+			continue
+		}
+		next := &sdk.Part{Text: part.Text, ThoughtSignature: signature}
+		if signature = nil; part.Call != nil {
+			next.FunctionCall = &sdk.FunctionCall{ID: ids[part.Call.ID], Name: part.Call.Tool, Args: wire.Arguments(part.Call.Arguments, unrounded)}
+		}
+		parts = append(parts, next)
+	}
+	// After mere words it comes in an empty part of its own.
+	if last := parts[len(parts)-1]; last.ThoughtSignature == nil {
+		last.ThoughtSignature = signature
+	}
+	if i := slices.IndexFunc(parts, func(part *sdk.Part) bool { return part.FunctionCall != nil }); i >= 0 && len(parts[i].ThoughtSignature) == 0 {
+		parts[i].ThoughtSignature = []byte(wire.Unsigned)
+	}
+	return parts
+}
+
+// results puts each image inside its response, or else the model may leak its thoughts.
+// The models before Gemini 3 refuse that, and get the images in a turn of their own.
+func results(a *wire.Attempt, results []wire.Result, ids map[string]string) []*sdk.Content {
+	var responses, images []*sdk.Part
+	for _, result := range results {
+		key := "output"
+		if result.Failed {
+			key = "error"
+		}
+		response := &sdk.FunctionResponse{ID: ids[result.Call.ID], Name: result.Call.Tool, Response: map[string]any{key: result.Text}}
+		for _, picture := range result.Pictures {
+			if a.Use(wire.Nested) {
+				response.Parts = append(response.Parts, sdk.NewFunctionResponsePartFromBytes(picture.Data, picture.MediaType))
+			} else {
+				images = append(images, sdk.NewPartFromText("Image from "+result.Call.Tool+":"), sdk.NewPartFromBytes(picture.Data, picture.MediaType))
+			}
+		}
+		responses = append(responses, &sdk.Part{FunctionResponse: response})
+	}
+	turns := []*sdk.Content{sdk.NewContentFromParts(responses, sdk.RoleUser)}
+	if images != nil {
+		turns = append(turns, sdk.NewContentFromParts(images, sdk.RoleUser))
+	}
+	return turns
+}
+
+// callIDs returns the ids for a reply's calls and their responses. Only Google's own go out, since some endpoints refuse the field.
+func callIDs(a *wire.Attempt, reply chat.Reply) map[string]string {
+	if ids := wire.ServerIDs(reply); len(ids) > 0 && a.Use(wire.CallIDs) {
+		return ids
+	}
+	return nil
+}
+
+// unrounded sends a number as text if it is too long for a float, which is the only number that the protocol has.
+func unrounded(written string) any {
+	const largestExact = 1<<53 - 1
+	number, err := strconv.ParseFloat(written, 64)
+	if err != nil || max(number, -number) > largestExact {
+		return written
+	}
+	return number
+}

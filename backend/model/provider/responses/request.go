@@ -1,0 +1,113 @@
+package responses
+
+import (
+	"github.com/openai/openai-go/v3/packages/param"
+	sdk "github.com/openai/openai-go/v3/responses"
+	"github.com/openai/openai-go/v3/shared"
+
+	"gander/backend/chat"
+	"gander/backend/model/provider/wire"
+)
+
+// The API refuses a lower cap.
+const leastOutput = 16
+
+func encode(a *wire.Attempt) sdk.ResponseNewParams {
+	params := sdk.ResponseNewParams{Model: a.Model.Name, Store: param.NewOpt(false)}
+	if a.System != "" {
+		params.Instructions = param.NewOpt(a.System)
+	}
+	if a.MaxTokens > 0 {
+		params.MaxOutputTokens = param.NewOpt(int64(max(a.MaxTokens, leastOutput)))
+	}
+	if heat := a.Heat(); heat != nil {
+		params.Temperature = param.NewOpt(*heat)
+	}
+	if a.Use(wire.Thinking) {
+		params.Reasoning.Summary = shared.ReasoningSummaryAuto
+	}
+	if a.Use(wire.Replay) {
+		params.Include = []sdk.ResponseIncludable{sdk.ResponseIncludableReasoningEncryptedContent}
+	}
+	if a.Schema != nil {
+		params.Text.Format.OfJSONSchema = &sdk.ResponseFormatTextJSONSchemaConfigParam{Name: "answer", Schema: wire.Object(a.Schema), Strict: param.NewOpt(false)}
+	}
+	for _, tool := range a.Tools {
+		// Left strict, a tool's optional arguments would all be filled in.
+		params.Tools = append(params.Tools, sdk.ToolUnionParam{OfFunction: &sdk.FunctionToolParam{
+			Name: tool.Name, Description: param.NewOpt(tool.Description), Parameters: wire.Object(tool.Schema), Strict: param.NewOpt(false),
+		}})
+	}
+	params.Input.OfInputItemList = items(a)
+	return params
+}
+
+type item = sdk.ResponseInputItemUnionParam
+
+func items(a *wire.Attempt) (all []item) {
+	for i, message := range a.Messages {
+		switch message.Role {
+		case chat.RoleUser:
+			all = append(all, userItem(a.Written(message)))
+		case chat.RoleAssistant:
+			all = append(all, replyItems(a, message.Reply)...)
+		case chat.RoleTools:
+			for _, result := range a.Results(i) {
+				all = append(all, resultItem(result))
+			}
+		}
+	}
+	return all
+}
+
+func words(text string, role sdk.EasyInputMessageRole) item {
+	message := sdk.ResponseInputItemParamOfMessage(text, role)
+	message.OfMessage.Type = sdk.EasyInputMessageTypeMessage
+	return message
+}
+
+func userItem(text string, pictures []wire.Picture) item {
+	message := words(text, sdk.EasyInputMessageRoleUser)
+	if pictures == nil {
+		return message
+	}
+	parts := sdk.ResponseInputMessageContentListParam{{OfInputText: &sdk.ResponseInputTextParam{Text: text}}}
+	for _, picture := range pictures {
+		image := sdk.ResponseInputImageParam{ImageURL: param.NewOpt(picture.URL()), Detail: sdk.ResponseInputImageDetailAuto}
+		parts = append(parts, sdk.ResponseInputContentUnionParam{OfInputImage: &image})
+	}
+	message.OfMessage.Content = sdk.EasyInputMessageContentUnionParam{OfInputItemContentList: parts}
+	return message
+}
+
+func replyItems(a *wire.Attempt, reply chat.Reply) (all []item) {
+	for _, part := range a.Parts(reply) {
+		switch {
+		case part.Call != nil:
+			all = append(all, sdk.ResponseInputItemParamOfFunctionCall(string(part.Call.Arguments), part.Call.ID, part.Call.Tool))
+		case part.Thought != nil:
+			all = append(all, item{OfReasoning: &sdk.ResponseReasoningItemParam{
+				ID: part.Thought.ID, EncryptedContent: param.NewOpt(part.Thought.Signature), Summary: []sdk.ResponseReasoningItemSummaryParam{},
+			}})
+		default:
+			message := words(part.Text, sdk.EasyInputMessageRoleAssistant)
+			message.OfMessage.Phase = sdk.EasyInputMessagePhase(a.Recall(reply).Phase)
+			all = append(all, message)
+		}
+	}
+	return all
+}
+
+func resultItem(result wire.Result) item {
+	output := sdk.ResponseInputItemFunctionCallOutputParam{CallID: param.NewOpt(result.Call.ID)}
+	if result.Pictures == nil {
+		output.Output.OfString = param.NewOpt(result.Text)
+		return item{OfFunctionCallOutput: &output}
+	}
+	parts := sdk.ResponseFunctionCallOutputItemListParam{{OfInputText: &sdk.ResponseInputTextContentParam{Text: result.Text}}}
+	for _, picture := range result.Pictures {
+		parts = append(parts, sdk.ResponseFunctionCallOutputItemUnionParam{OfInputImage: &sdk.ResponseInputImageContentParam{ImageURL: param.NewOpt(picture.URL())}})
+	}
+	output.Output.OfResponseFunctionCallOutputItemArray = parts
+	return item{OfFunctionCallOutput: &output}
+}

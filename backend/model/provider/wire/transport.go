@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"gander/backend/model/provider"
+)
+
+const (
+	// A model on a laptop can take minutes over a long prompt before its first word.
+	silenceLimit = 10 * time.Minute
+	// How long to wait for the end of a finished stream, which frees the connection for the next step.
+	drainLimit    = 100 * time.Millisecond
+	maxReplyBytes = 256 << 20
+	maxErrorBytes = 4 << 10
+)
+
+// A Refusal is an error response, kept with the failure it stands for.
+type Refusal struct {
+	*provider.Failure
+	Status int
+	body   string
+}
+
+func (r *Refusal) Unwrap() error { return r.Failure }
+
+// Refused explains an error that a server has reported, also in the middle of a stream.
+func (l *Link) Refused(status int, header http.Header, body string) error {
+	return &Refusal{l.Endpoint.Refused(status, header, body), status, body}
+}
+
+// A transport turns every error into a [provider.Failure] before an SDK sees it, so that all protocols fail alike.
+type transport struct {
+	link  *Link
+	inner http.RoundTripper
+}
+
+func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	// Go's client would carry a key in any header but Authorization to the next host.
+	if from := request.Response; from != nil && (from.Request.URL.Host != request.URL.Host || from.Request.URL.Scheme != request.URL.Scheme) {
+		return nil, t.link.Endpoint.Fail(provider.Hopeless, "problem.redirected", "", request.URL.Scheme+"://"+request.URL.Host)
+	}
+	ctx, cancel := context.WithCancel(request.Context())
+	watchdog := time.AfterFunc(silenceLimit, cancel)
+	response, err := t.send(request.Clone(ctx))
+	if err != nil {
+		watchdog.Stop()
+		cancel()
+		return nil, t.link.Endpoint.Unconnected(err)
+	}
+	response.Body = &watchedBody{body: http.MaxBytesReader(nil, response.Body, maxReplyBytes), watchdog: watchdog, cancel: cancel}
+	if response.StatusCode < http.StatusBadRequest {
+		noteReceipt(ctx, response.Header)
+		return response, nil
+	}
+	defer response.Body.Close()
+	raw, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status alone is enough to go on
+	return nil, t.link.Refused(response.StatusCode, response.Header, strings.TrimSpace(string(raw)))
+}
+
+func (t transport) send(request *http.Request) (*http.Response, error) {
+	if authorise := t.link.Endpoint.Authorise; authorise != nil {
+		if err := authorise(request); err != nil {
+			return nil, err
+		}
+	}
+	return t.inner.RoundTrip(request)
+}
+
+// A watchedBody ends its request if the server falls silent.
+type watchedBody struct {
+	mu       sync.Mutex // an SDK may close while it reads
+	body     io.ReadCloser
+	watchdog *time.Timer
+	cancel   func()
+}
+
+func (b *watchedBody) Read(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.watchdog.Reset(silenceLimit)
+	return b.body.Read(data)
+}
+
+func (b *watchedBody) Close() error {
+	defer b.cancel()
+	defer b.watchdog.Stop()
+	defer time.AfterFunc(drainLimit, b.cancel).Stop()
+	_, _ = io.Copy(io.Discard, b)
+	return b.body.Close()
+}

@@ -1,0 +1,191 @@
+package docread
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	maxCalculating = 10 * time.Second
+	noResult       = "[formula with no saved result]"
+)
+
+// A Result is what a workbook has saved for a formula: the type and the value of its cell.
+type Result struct{ Type, Value string }
+
+type formula struct {
+	tab        tab
+	cell, text string
+	style      int
+	saved      *Result
+	fills      place // more than its cell, if it is an array
+	reads      []place
+	// hard is set if excelize might give a wrong result and no error.
+	hard bool
+}
+
+// ResultsUnaffected returns, by part and cell, the saved results of the formulas that cannot depend on some cells of a sheet.
+func ResultsUnaffected(ctx context.Context, data []byte, sheet string, cells []string) (_ map[string]map[string]Result, err error) {
+	defer survive(&err)
+	file, err := identify("", data)
+	if err != nil {
+		return nil, err
+	} else if file.kind != KindExcel {
+		return nil, ErrDamaged
+	}
+	book, err := openWorkbook(file)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	formulas, err := book.formulas(ctx)
+	changed, results := cellSet{}, map[string]map[string]Result{}
+	for _, name := range cells {
+		if cell, ok := cellsOf(name); ok {
+			changed.add(place{strings.ToLower(sheet), cell})
+		}
+	}
+	for _, f := range changed.spread(formulas) {
+		if results[f.tab.part] == nil {
+			results[f.tab.part] = map[string]Result{}
+		}
+		if f.saved != nil {
+			results[f.tab.part][f.cell] = *f.saved
+		}
+	}
+	return results, err
+}
+
+// formulas returns those of every sheet.
+func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
+	names := map[string][]string{}
+	for _, name := range w.GetDefinedName() {
+		names[strings.ToLower(name.Name)] = append(names[strings.ToLower(name.Name)], name.RefersTo)
+	}
+	for _, t := range w.tabs {
+		found, err := w.formulasOf(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+		if !slices.ContainsFunc(w.parts.links(t.part), func(l link) bool { return l.kind == "table" }) {
+			continue // excelize would load the whole sheet to find that out
+		}
+		tables, _ := w.GetTables(t.name) // a sheet of macros has none
+		for _, table := range tables {
+			if cells, ok := cellsOf(table.Range); ok {
+				names[strings.ToLower(table.Name)] = []string{fmt.Sprintf("'%s'!$%s:$%s", strings.ReplaceAll(t.name, "'", "''"), ColumnName(cells.left), ColumnName(cells.right))}
+			}
+		}
+	}
+	filled := 0
+	for _, f := range all {
+		if filled += (f.fills.right - f.fills.left + 1) * (f.fills.bottom - f.fills.top + 1); filled > maxCells {
+			return nil, fmt.Errorf("%w: its formulas fill more than %d cells", ErrTooLarge, maxCells)
+		}
+		f.trace(names)
+	}
+	return all, nil
+}
+
+func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ error) {
+	part, err := w.parts.open(t.part, maxUnpacked)
+	if err != nil {
+		return nil, err
+	}
+	defer part.Close()
+	for decoder, number := xml.NewDecoder(part), 0; ctx.Err() == nil; {
+		var row storedRow
+		token, err := decoder.Token()
+		if start, _ := token.(xml.StartElement); start.Name.Local == "row" {
+			err = decoder.DecodeElement(&row, &start)
+			number = max(row.Number, number+1)
+		}
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, damaged(err)
+		}
+		for column, c := range row.cells {
+			if c.Formula == nil {
+				continue
+			}
+			f := &formula{tab: t, cell: ColumnName(column) + strconv.Itoa(number), text: c.Formula.Text, style: c.Style}
+			f.fills = place{strings.ToLower(t.name), area{column, number, column, number}}
+			if !c.unsaved() {
+				f.saved = &Result{c.Type, *c.Value}
+			}
+			if cells, ok := cellsOf(c.Formula.Range); c.Formula.Type == "shared" {
+				f.text, _ = w.GetCellFormula(t.name, f.cell) // with none, it may read anything
+			} else if ok {
+				f.fills.area = cells
+			}
+			if f.hard = f.text == "" || c.Formula.Type == "array"; f.text == "" {
+				f.reads = []place{{}}
+			}
+			all = append(all, f)
+		}
+	}
+	return all, ctx.Err()
+}
+
+// A calculation is what became of the formulas that were saved without results, as by a program that is no spreadsheet.
+type calculation struct {
+	results map[place]Cell
+	unknown cellSet
+}
+
+// calculate works those out once, beginning with one sheet.
+func (w *workbook) calculate(ctx context.Context, first tab) error {
+	formulas, err := w.formulas(ctx)
+	if err != nil {
+		return err
+	}
+	// Left as they are, excelize would work out anew, and perhaps wrongly, each saved result that it comes to.
+	w.Pkg.Delete("xl/calcChain.xml")
+	var own, others []*formula
+	for _, f := range formulas {
+		switch {
+		case f.saved != nil:
+			f.text = ""
+		case f.tab == first:
+			own = append(own, f)
+		default:
+			others = append(others, f)
+		}
+		f.hard = w.SetCellFormula(f.tab.name, f.cell, f.text) != nil || f.hard
+	}
+	w.calculation = calculation{map[place]Cell{}, cellSet{}}
+	unsaved, end := slices.Concat(own, others), time.Now().Add(maxCalculating)
+	for _, f := range unsaved {
+		if !f.hard && ctx.Err() == nil && time.Now().Before(end) {
+			text, err := w.CalcCellValue(f.tab.name, f.cell)
+			raw, rawErr := w.CalcCellValue(f.tab.name, f.cell, excelize.Options{RawCellValue: true})
+			if cmp.Or(err, rawErr) == nil {
+				w.results[f.fills] = Cell{text, w.value(raw, text, f.style)}
+				continue
+			}
+		}
+		w.unknown.add(f.fills)
+	}
+	w.unknown.spread(unsaved)
+	return ctx.Err()
+}
+
+// cellList counts cells, and names the first few.
+func cellList(names []string) string {
+	if len(names) > 10 {
+		return fmt.Sprintf("%d (the first: %s)", len(names), strings.Join(names[:10], ", "))
+	}
+	return fmt.Sprintf("%d (%s)", len(names), strings.Join(names, ", "))
+}

@@ -1,0 +1,185 @@
+package docread
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// A Sheet is the cells of a CSV file, or of one sheet of a workbook.
+type Sheet struct {
+	// Rows has none that is empty, and none ends in an empty cell.
+	Rows  []Row
+	Notes []string
+	// Merged holds the cells that span rows.
+	Merged []Merge
+
+	calculated, unknown []string // the names of cells with no saved result
+	hours               string   // an example of a time, if there is one
+	hiddenColumns       map[int]bool
+	width               int
+}
+
+// A Merge is a cell by its column, from 0, and the numbers of its first and last rows.
+type Merge struct{ Column, Top, Bottom int }
+
+// A Row has the number that a spreadsheet program shows beside it.
+type Row struct {
+	Number int
+	Cells  []Cell
+	Hidden bool
+}
+
+// At returns a cell by its column, from 0.
+func (r Row) At(column int) Cell {
+	if column < len(r.Cells) {
+		return r.Cells[column]
+	}
+	return Cell{}
+}
+
+// A Cell has the text that the user sees.
+type Cell struct {
+	Text string
+	// Value is what a workbook holds behind that: a number such as -1234.5, which for 15% is 15 and for 8:30 is 8.5, or a date such as 2024-03-31.
+	Value string
+}
+
+// IsDate reports whether the value is a date.
+func (c Cell) IsDate() bool { return len(c.Value) == len("2006-01-02") && c.Value[4] == '-' }
+
+// ColumnName returns the letters of a column, from 0.
+func ColumnName(column int) string {
+	name, _ := excelize.ColumnNumberToName(column + 1) // no sheet here is wider than Excel's
+	return name
+}
+
+// ReadSheet returns any text as CSV, or a sheet of a workbook: the first that is shown, if none is named.
+func ReadSheet(ctx context.Context, name string, data []byte, sheet string) (_ Sheet, err error) {
+	defer survive(&err)
+	file, err := identify(name, data)
+	switch {
+	case err != nil:
+		return Sheet{}, err
+	case file.kind == KindText || file.kind == KindCSV:
+		return parseCSV(ctx, file.text.Text)
+	case file.kind != KindExcel:
+		return Sheet{}, fmt.Errorf("it is not a CSV file or an Excel workbook, but of the kind %s; read it, and write its table to a CSV file first", file.kind)
+	}
+	book, err := openWorkbook(file)
+	if err != nil {
+		return Sheet{}, err
+	}
+	defer book.Close()
+	tabs, err := book.choose(sheet)
+	if err != nil {
+		return Sheet{}, err
+	}
+	cells, err := book.read(ctx, tabs[0], func(Row) bool { return true }, maxRows+1)
+	if cells.hours != "" {
+		cells.Notes = append(cells.Notes, "Times are given in hours: "+cells.hours+".")
+	}
+	if len(book.tabs) > 1 {
+		cells.Notes = append(cells.Notes, fmt.Sprintf("This is the sheet %q, of %s.", tabs[0].name, book.names()))
+	}
+	return cells, err
+}
+
+func (s *Sheet) add(row Row) error {
+	for len(row.Cells) > 0 && row.Cells[len(row.Cells)-1] == (Cell{}) {
+		row.Cells = row.Cells[:len(row.Cells)-1]
+	}
+	if len(row.Cells) > 0 {
+		s.Rows, s.width = append(s.Rows, row), max(s.width, len(row.Cells))
+	}
+	// Short rows count in full, since a table made of them is filled up.
+	if len(s.Rows) > maxRows || s.width > excelize.MaxColumns || len(s.Rows)*s.width > maxCells {
+		return fmt.Errorf("%w: a table may have %d rows, %d columns and %d cells", ErrTooLarge, maxRows, excelize.MaxColumns, maxCells)
+	}
+	return nil
+}
+
+// An area is a range of cells. Its columns count from 0 and its rows from 1.
+type area struct{ left, top, right, bottom int }
+
+// parseArea takes A1:D50, B7, A:D and 10:50.
+func parseArea(written string) (area, error) {
+	whole := area{0, 1, excelize.MaxColumns - 1, maxRows}
+	if written == "" {
+		return whole, nil
+	}
+	from, to, isRange := strings.Cut(strings.NewReplacer("$", "", " ", "").Replace(written), ":")
+	if !isRange {
+		to = from
+	}
+	corner := func(name string, column, row *int) bool {
+		letters := strings.TrimRight(name, "0123456789")
+		number, err := excelize.ColumnNameToNumber(letters)
+		if letters != "" {
+			*column = number - 1
+		}
+		_, _ = fmt.Sscanf(name[len(letters):], "%d", row) // without digits it is the whole column
+		return name != "" && (err == nil || letters == "")
+	}
+	if !corner(from, &whole.left, &whole.top) || !corner(to, &whole.right, &whole.bottom) || whole.left > whole.right || whole.top > whole.bottom {
+		return area{}, fmt.Errorf("%q is not a range such as A1:D50", written)
+	}
+	return whole, nil
+}
+
+// content has the rows' numbers and the columns' letters, by which a cell can be named.
+func (s *Sheet) content(within area, selection Selection) (content Content) {
+	var rows []Row
+	used, hiddenRows, notes := make([]bool, s.width), 0, s.Notes
+	for _, row := range s.Rows {
+		if row.Number < within.top || row.Number > within.bottom {
+			continue
+		}
+		if row.Hidden {
+			hiddenRows++
+			continue
+		}
+		if len(rows) == selection.shownRows() {
+			notes = append(notes, "There are more rows.")
+			if selection.UpTo == 0 {
+				notes = append(notes, fmt.Sprintf(ReadOn+"range %d:%d.", row.Number, row.Number+maxShownRows-1))
+			}
+			content.Partial = true
+			break
+		}
+		rows = append(rows, row)
+		for column, cell := range row.Cells {
+			used[column] = used[column] || cell.Text != "" && within.left <= column && column <= within.right
+		}
+	}
+	var columns []int
+	var hiddenColumns []string
+	grid := [][]string{{""}}
+	for column := range used {
+		if used[column] && s.hiddenColumns[column] {
+			hiddenColumns = append(hiddenColumns, ColumnName(column))
+		} else if used[column] {
+			columns, grid[0] = append(columns, column), append(grid[0], ColumnName(column))
+		}
+	}
+	for _, row := range rows {
+		line := []string{fmt.Sprint(row.Number)}
+		for _, column := range columns {
+			line = append(line, row.At(column).Text)
+		}
+		grid = append(grid, line)
+	}
+	if hiddenRows > 0 {
+		notes = append(notes, fmt.Sprintf("Hidden rows left out: %d.", hiddenRows))
+	}
+	if len(hiddenColumns) > 0 {
+		notes = append(notes, fmt.Sprintf("Hidden columns left out: %s.", strings.Join(hiddenColumns, ", ")))
+	}
+	if content.Text = "(No cells are filled.)"; len(columns) > 0 {
+		content.Text = markdownTable(grid)
+	}
+	content.Text = blocks(content.Text, remarks(notes...))
+	return content
+}

@@ -1,0 +1,168 @@
+package docwrite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A 16:9 slide, in points. The templates place the title and the body to match.
+const (
+	bodyLeft, bodyTop     = 60.0, 124.0
+	bodyWidth, bodyHeight = 840.0, 372.0
+	slideIndent           = 28.0
+	slideGap              = 9.0
+	slideLeading          = 1.22
+	slideCellSize         = 15.0
+	slideCellPadding      = 7.2
+)
+
+type slide struct {
+	title  []span
+	cover  bool
+	blocks []placed
+}
+
+// A placed block knows its room on a slide.
+type placed struct {
+	block
+	top, height float64
+	// These are for a table.
+	widths, heights []float64
+}
+
+func slideTextSize(b block) float64 {
+	switch {
+	case b.kind == code:
+		return 15
+	case b.depth > 1:
+		return 19
+	}
+	return 22
+}
+
+// A deck shares blocks out among slides.
+type deck struct {
+	slides []slide
+	used   float64
+}
+
+// planSlides begins a slide at each rule and top heading. A first heading that alone has its level is the cover's.
+func planSlides(blocks []block, pictures map[string]picture) ([]slide, error) {
+	top := 6
+	for _, b := range blocks[1:] {
+		if b.kind == heading {
+			top = min(top, b.level)
+		}
+	}
+	if first := blocks[0]; first.kind == heading {
+		top = min(top, max(first.level, 2))
+	}
+	var d deck
+	for i, begun := 0, false; i < len(blocks); i++ {
+		b := blocks[i]
+		titles := b.kind == heading && (b.level <= top || !begun)
+		switch {
+		case b.kind == rule:
+			begun = false
+			continue
+		case titles:
+			d.begin(b.spans)
+		case !begun:
+			d.begin(nil)
+		}
+		switch begun = true; {
+		case titles:
+		case b.kind == table:
+			if err := d.table(b); err != nil {
+				return nil, err
+			}
+		case b.kind == figure:
+			// It shrinks to share a slide, but not to a stamp.
+			_, height := pictures[b.source].projected().within(bodyWidth, bodyHeight)
+			d.need(min(height, bodyHeight*0.55))
+			d.put(placed{block: b, height: min(height, bodyHeight-d.used)})
+		default:
+			d.text(b)
+		}
+		if len(d.slides) > maxPages {
+			return nil, fmt.Errorf("it would have more than %d slides", maxPages)
+		}
+	}
+	if len(d.slides) == 0 {
+		d.begin(nil)
+	}
+	first := &d.slides[0]
+	first.cover = first.title != nil && blocks[0].level == 1 && len(d.slides) > 1 && !slices.Equal(first.title, d.slides[1].title) &&
+		!slices.ContainsFunc(first.blocks, func(p placed) bool { return p.kind == table || p.kind == figure || p.depth > 0 || p.top+p.height > 120 })
+	return d.slides, nil
+}
+
+func (d *deck) begin(title []span) { d.slides, d.used = append(d.slides, slide{title: title}), 0 }
+
+// need goes on to a further slide of the same title, unless there is this much room.
+func (d *deck) need(height float64) {
+	if d.used > 0 && d.used+height > bodyHeight {
+		d.begin(d.slides[len(d.slides)-1].title)
+	}
+}
+
+func (d *deck) put(p placed) {
+	last := &d.slides[len(d.slides)-1]
+	p.top, d.used = d.used, d.used+p.height+slideGap
+	last.blocks = append(last.blocks, p)
+}
+
+func (d *deck) text(b block) {
+	size := slideTextSize(b)
+	line := size * slideLeading
+	lines := wrap(b.spans, bodyWidth-slideIndent*float64(slideLevel(b)), roughWidth(size))
+	if b.kind == heading {
+		d.need(line * 4)
+	}
+	for part := range slices.Chunk(lines, int(bodyHeight/line)) {
+		if b.spans = slices.Concat(part...); len(b.spans) > 0 {
+			last := &b.spans[len(b.spans)-1]
+			last.text = strings.TrimSuffix(last.text, "\n")
+		}
+		d.need(float64(len(part)) * line)
+		d.put(placed{block: b, height: float64(len(part)) * line})
+		b.item = nil
+	}
+}
+
+func slideLevel(b block) int {
+	if b.quoted && b.depth == 0 {
+		return 1
+	}
+	return b.depth
+}
+
+func (d *deck) table(b block) error {
+	measure := roughWidth(slideCellSize)
+	widths := columnWidths(b.rows, bodyWidth, slideCellPadding, measure)
+	heights := make([]float64, len(b.rows))
+	for i, row := range b.rows {
+		for column, cell := range row {
+			lines := len(wrap(cell, widths[column]-2*slideCellPadding, measure))
+			heights[i] = max(heights[i], float64(lines)*slideCellSize*slideLeading+12)
+		}
+		if heights[i]+heights[0] > bodyHeight {
+			return fmt.Errorf("the table row that begins %.40q is too tall for a slide; shorten it, or use fewer columns", plain(row[0]))
+		}
+	}
+	if d.used > 0 {
+		d.used += slideGap
+	}
+	for next := 1; ; {
+		d.need(heights[0] + heights[min(next, len(heights)-1)])
+		part := placed{block: b, widths: widths, height: heights[0], heights: []float64{heights[0]}}
+		for part.rows = [][][]span{b.rows[0]}; next < len(b.rows) && d.used+part.height+heights[next] <= bodyHeight+0.01; next++ {
+			part.rows, part.heights, part.height = append(part.rows, b.rows[next]), append(part.heights, heights[next]), part.height+heights[next]
+		}
+		d.put(part)
+		if d.used += slideGap; next == len(b.rows) {
+			return nil
+		}
+	}
+}

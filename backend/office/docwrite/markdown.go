@@ -1,0 +1,236 @@
+package docwrite
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	rendering "github.com/yuin/goldmark/renderer/html"
+	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"gander/backend/platform/text"
+)
+
+const (
+	maxDepth   = 9  // of lists, as in Word; deeper ones are not indented further
+	maxColumns = 30 // of a table
+)
+
+// Parse reads GitHub-flavoured Markdown. Every line break counts, since an address or a signature is written that way.
+func Parse(markdown string) (*Document, error) {
+	if len(markdown) > maxMarkdown {
+		return nil, fmt.Errorf("the Markdown is over the limit of %d MB", maxMarkdown>>20)
+	}
+	p := parser{source: []byte(legal(text.UnixLines(markdown)))}
+	p.children(newMarkdownParser().Parse(source.NewReader(p.source)), block{})
+	if p.err == nil && len(p.blocks) == 0 {
+		p.err = errors.New("the Markdown is empty")
+	}
+	return &Document{p.blocks}, p.err
+}
+
+type parser struct {
+	source []byte
+	blocks []block
+	lists  int
+	item   *item // waits for the block that will carry it
+	err    error
+}
+
+func (p *parser) add(b block) {
+	if p.item != nil && b.kind != paragraph {
+		p.add(block{depth: b.depth, quoted: b.quoted})
+	}
+	b.item, p.item = p.item, nil
+	p.blocks = append(p.blocks, b)
+}
+
+func (p *parser) children(parent ast.Node, around block) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch b := around; node := node.(type) {
+		case *ast.Heading:
+			b.kind, b.level = heading, node.Level
+			p.prose(node, b)
+		case *ast.Paragraph, *ast.TextBlock:
+			p.prose(node, b)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			lines := strings.ReplaceAll(strings.TrimRight(string(node.Lines().Value(p.source)), "\n"), "\t", "    ")
+			b.kind, b.spans = code, []span{{lines, look{code: true}}}
+			p.add(b)
+		case *ast.HTMLBlock:
+			raw := string(node.Lines().Value(p.source))
+			if node.HasClosure() {
+				raw += string(node.ClosureLine.Value(p.source))
+			}
+			if raw = strings.TrimSpace(raw); fromHTML(raw) != "" {
+				b.spans = []span{{text: strings.Trim(fromHTML(raw), "\n")}}
+				p.add(b)
+			}
+		case *ast.ThematicBreak:
+			b.kind = rule
+			p.add(b)
+		case *ast.Blockquote:
+			b.quoted = true
+			p.children(node, b)
+		case *ast.List:
+			p.list(node, b)
+		case *gfm.Table:
+			p.table(node, b)
+		}
+	}
+}
+
+func (p *parser) list(node *ast.List, around block) {
+	if p.item != nil {
+		p.add(around)
+	}
+	p.lists++
+	around.depth = min(around.depth+1, maxDepth)
+	next := item{p.lists, node.IsOrdered(), node.Start, node.Start}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		p.item = new(next)
+		if p.children(child, around); p.item != nil {
+			p.add(around)
+		}
+		next.number++
+	}
+}
+
+func (p *parser) table(node *gfm.Table, b block) {
+	if b.kind = table; len(node.Alignments) > maxColumns {
+		p.err = fmt.Errorf("a table may have %d columns; use write_sheet for a wider one", maxColumns)
+		return
+	}
+	for _, alignment := range node.Alignments {
+		b.aligns = append(b.aligns, map[gfm.Alignment]align{gfm.AlignCenter: centred, gfm.AlignRight: trailing}[alignment])
+	}
+	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
+		cells := make([][]span, len(b.aligns))
+		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
+			p.inline(cell, look{}, &cells[i], func(*ast.Image) {
+				p.err = errors.New("an image cannot stand in a table; put it before or after")
+			})
+		}
+		if lines := row.LastChild().Lines(); lines.Len() > 0 { // the parser has dropped whatever follows
+			rest, _, _ := bytes.Cut(p.source[lines.At(0).Stop:], []byte("\n"))
+			if extra := bytes.Trim(rest, "| \t"); len(extra) > 0 {
+				p.err = fmt.Errorf(`a table's row has more cells than its header (%.80q); add a column, or write a | in a cell as \|`, extra)
+			}
+		}
+		b.rows = append(b.rows, cells)
+	}
+	p.add(b)
+}
+
+// prose adds a paragraph or heading. An image in it becomes a block of its own.
+func (p *parser) prose(node ast.Node, b block) {
+	flush := func() {
+		if strings.Trim(plain(b.spans), " \n") != "" {
+			b.spans[0].text = strings.TrimLeft(b.spans[0].text, " \n")
+			last := &b.spans[len(b.spans)-1]
+			last.text = strings.TrimRight(last.text, " \n")
+			p.add(b)
+		}
+		b.spans = nil
+	}
+	p.inline(node, look{}, &b.spans, func(image *ast.Image) {
+		flush()
+		picture := block{kind: figure, depth: b.depth, source: p.imagePath(string(image.Destination))}
+		p.inline(image, look{}, &picture.spans, func(*ast.Image) {})
+		p.add(picture)
+	})
+	flush()
+}
+
+func (p *parser) imagePath(destination string) string {
+	// One letter before a colon is a drive. Two slashes would have Windows call a server.
+	if scheme, _, found := strings.Cut(destination, ":"); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) ||
+		strings.HasPrefix(strings.ReplaceAll(destination, `\`, "/"), "//") || destination == "" {
+		p.err = fmt.Errorf("the image %.80q is not a file on this computer; save it in the folder first, and give its path", destination)
+	}
+	return strings.ReplaceAll(destination, "%20", " ")
+}
+
+func (p *parser) inline(parent ast.Node, outer look, spans *[]span, image func(*ast.Image)) {
+	add := func(text string, l look) {
+		if n := len(*spans); n > 0 && (*spans)[n-1].look == l && len((*spans)[n-1].text) < 1000 {
+			(*spans)[n-1].text += text
+		} else if text != "" {
+			*spans = append(*spans, span{text, l})
+		}
+	}
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		l := outer
+		switch node := node.(type) {
+		case *ast.Text:
+			if value := node.Value(p.source); l.code {
+				add(strings.ReplaceAll(string(value), "\n", " "), l)
+			} else {
+				add(unescape(value), l)
+			}
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				add("\n", l)
+			}
+		case *ast.RawHTML:
+			add(fromHTML(string(node.Segments.Value(p.source))), l)
+		case *gfm.TaskCheckBox:
+			add(map[bool]string{true: "☒ ", false: "☐ "}[node.IsChecked], l)
+		case *ast.AutoLink:
+			address := string(node.URL(p.source))
+			if node.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(address, "mailto:") {
+				address = "mailto:" + address
+			}
+			l.link = safeLink(address)
+			add(string(node.Label(p.source)), l)
+		case *ast.Image:
+			image(node)
+			continue
+		case *ast.Link:
+			l.link = safeLink(unescape(node.Destination))
+		case *ast.Emphasis:
+			l.bold, l.italic = l.bold || node.Level == 2, l.italic || node.Level == 1
+		case *ast.CodeSpan:
+			l.code = true
+		case *gfm.Strikethrough:
+			l.struck = true
+		}
+		p.inline(node, l, spans, image)
+	}
+}
+
+// unescape resolves backslashes and entities. Goldmark does both at once only on the way to HTML.
+func unescape(raw []byte) string {
+	if !slices.Contains(raw, '\\') && !slices.Contains(raw, '&') {
+		return string(raw)
+	}
+	var escaped strings.Builder
+	buffered := bufio.NewWriter(&escaped)
+	rendering.DefaultWriter.Write(buffered, raw)
+	_ = buffered.Flush() // a Builder cannot fail
+	return legal(html.UnescapeString(escaped.String()))
+}
+
+// fromHTML knows breaks and comments. Any other tag stays as text, since it may be a blank such as <your name>.
+func fromHTML(raw string) string {
+	if strings.HasPrefix(raw, "<!--") {
+		_, raw, _ = strings.Cut(raw, "-->")
+	}
+	return strings.NewReplacer("<br>", "\n", "<br/>", "\n", "<br />", "\n", "<BR>", "\n").Replace(raw)
+}
+
+// safeLink returns "" for an address that would open a file or a program, or that Word would call damage.
+func safeLink(address string) string {
+	address = string(util.URLEscape([]byte(address), false))
+	if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme) {
+		return ""
+	}
+	return address
+}

@@ -1,0 +1,121 @@
+package docwrite
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/signintech/gopdf"
+)
+
+// A stroke draws one thing on a page. They are kept until the layout is done, since only then are the fonts whole.
+type stroke func(*gopdf.GoPdf) error
+
+func writePDF(ctx context.Context, d *Document, pictures map[string]picture, fonts func() []string) (_ []byte, err error) {
+	defer survive(&err)
+	letters, err := newTypeCase(fonts)
+	if err != nil {
+		return nil, err
+	}
+	defer letters.close()
+	p := pager{letters: letters, pictures: pictures}
+	if err := errors.Join(p.layOut(ctx, d.blocks), letters.err()); err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(p.pages) && len(p.pages) > 1; i++ {
+		p.page = i
+		number := []span{{text: strconv.Itoa(i+1) + " / " + strconv.Itoa(len(p.pages))}}
+		p.line(number, margin, pageHeight-margin+24, textWidth, textStyle{8.5, muted}, centred)
+	}
+
+	var pdf gopdf.GoPdf
+	pdf.Start(gopdf.Config{PageSize: gopdf.Rect{W: pageWidth, H: pageHeight}})
+	pdf.SetInfo(gopdf.PdfInfo{Title: d.title(), Producer: "Gander"})
+	for _, s := range letters.subsets {
+		if err := pdf.AddTTFFontData(s.name, s.encode()); err != nil {
+			return nil, err
+		}
+	}
+	for _, page := range p.pages {
+		pdf.AddPage()
+		for _, draw := range page {
+			if err := errors.Join(ctx.Err(), draw(&pdf)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return pdf.GetBytesPdfReturnErr()
+}
+
+type textStyle struct {
+	size   float64
+	colour int
+}
+
+func (s textStyle) leading() float64 { return s.size * 1.42 }
+
+func rgb(colour int) (r, g, b uint8) { return uint8(colour >> 16), uint8(colour >> 8), uint8(colour) }
+
+func (p *pager) draw(s stroke) { p.pages[p.page] = append(p.pages[p.page], s) }
+
+func (p *pager) box(x, y, width, height float64, colour int) {
+	p.draw(func(pdf *gopdf.GoPdf) error {
+		// gopdf skips setting the colour of text that it takes to be set, so a fill must not outlast its box.
+		pdf.SaveGraphicsState()
+		pdf.SetFillColor(rgb(colour))
+		pdf.RectFromUpperLeftWithStyle(x, y, width, height, "F")
+		pdf.RestoreGraphicsState()
+		return nil
+	})
+}
+
+func (p *pager) picture(data []byte, x, y, width, height float64) {
+	p.draw(func(pdf *gopdf.GoPdf) error {
+		holder, err := gopdf.ImageHolderByBytes(data)
+		if err != nil {
+			return err
+		}
+		return pdf.ImageByHolder(holder, x, y, &gopdf.Rect{W: width, H: height})
+	})
+}
+
+// line sets one line of text, whose top is at y.
+func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignment align) {
+	measure, baseline := p.letters.measure(style.size), y+style.size*1.06
+	_, visible := extent(spans, measure)
+	x += (width - visible) * float64(alignment) / 2
+	for i, s := range spans {
+		if i == len(spans)-1 {
+			s.text = strings.TrimRight(s.text, " \n")
+		}
+		left, width, colour := x, measure(s), style.colour
+		if s.link != "" {
+			colour = linked
+			p.box(left, baseline+1.4, width, 0.5, colour)
+			p.draw(func(pdf *gopdf.GoPdf) error {
+				pdf.AddExternalLink(s.link, left, y, width, style.leading())
+				return nil
+			})
+		}
+		if s.struck {
+			p.box(left, baseline-style.size*0.3, width, 0.6, colour)
+		}
+		for rest := []rune(strings.TrimSuffix(s.text, "\n")); len(rest) > 0; {
+			font, n := p.letters.glyph(letterOf(rest[0], s.look)).subset, 1
+			for n < len(rest) && p.letters.glyph(letterOf(rest[n], s.look)).subset == font {
+				n++
+			}
+			text, at := string(rest[:n]), x
+			p.draw(func(pdf *gopdf.GoPdf) error {
+				if err := pdf.SetFont(font.name, "", style.size); err != nil {
+					return err
+				}
+				pdf.SetTextColor(rgb(colour))
+				pdf.SetXY(at, baseline)
+				return pdf.Text(text)
+			})
+			x, rest = x+measure(span{text, s.look}), rest[n:]
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gander/backend/office/docread"
+)
+
+// The header is looked for in this many rows.
+const headerSearch = 100
+
+// A table is the rows of data in a sheet, under one query.
+type table struct {
+	names []string
+	rows  []docread.Row
+	query Query
+	notes []string
+	// uncut is how many rows the result had before its limit, if that cut it.
+	uncut int
+}
+
+func newTable(sheet docread.Sheet, query Query) (*table, error) {
+	if len(sheet.Rows) == 0 {
+		return nil, errors.New("the table is empty")
+	}
+	t := &table{query: query, notes: sheet.Notes}
+	top := sheet.Rows[:min(len(sheet.Rows), headerSearch)]
+	at := findHeader(top, query.named())
+	var above mentions
+	for _, row := range top[:at] {
+		above.add(row.Number, joined(row))
+	}
+	if at > 0 {
+		t.note("Rows above the header, which are left out: %s.", above)
+	}
+	header := top[at]
+	if t.rows = sheet.Rows[at+1:]; len(t.rows) > 0 && isData(header, t.rows[0]) {
+		t.note("There is no header, so the columns are named by letter.")
+		header, t.rows = docread.Row{}, sheet.Rows[at:]
+	}
+	if len(t.rows) == 0 {
+		return nil, errors.New("the table has no rows below its header")
+	}
+	t.name(header)
+	t.fillMerged(sheet.Merged)
+	t.dropTotals(header, usualFill(top))
+	return t, nil
+}
+
+// fillMerged gives a merged label to each of its rows. A number would count twice, unless it names a group.
+func (t *table) fillMerged(merged []docread.Merge) {
+	for _, merge := range merged {
+		at, found := slices.BinarySearchFunc(t.rows, merge.Top, func(row docread.Row, number int) int { return row.Number - number })
+		if !found || merge.Column >= len(t.rows[at].Cells) {
+			continue
+		}
+		cell := t.rows[at].Cells[merge.Column]
+		if classOf(cell) == numbers && !slices.ContainsFunc(t.query.GroupBy, func(name string) bool { return fold(name) == fold(t.names[merge.Column]) }) {
+			continue
+		}
+		for at++; at < len(t.rows) && t.rows[at].Number <= merge.Bottom; at++ {
+			row := &t.rows[at]
+			row.Cells = append(row.Cells, make([]docread.Cell, max(merge.Column+1-len(row.Cells), 0))...)
+			row.Cells[merge.Column] = cell
+		}
+	}
+}
+
+func (t *table) note(format string, values ...any) {
+	if note := fmt.Sprintf(format, values...); !slices.Contains(t.notes, note) {
+		t.notes = append(t.notes, note)
+	}
+}
+
+// findHeader takes the first row that is about as full as the data, or a fuller one with the names asked for.
+func findHeader(top []docread.Row, wanted []string) int {
+	usual := usualFill(top)
+	at := slices.IndexFunc(top, func(row docread.Row) bool { return filled(row)*3 > usual*2 })
+	hasWanted := func(row docread.Row) bool {
+		return !slices.ContainsFunc(wanted, func(name string) bool {
+			return !slices.ContainsFunc(row.Cells, func(cell docread.Cell) bool { return fold(cell.Text) == fold(name) })
+		})
+	}
+	for i, row := range top {
+		if len(wanted) > 0 && filled(row) >= min(2, usual) && hasWanted(row) && (i == 0 || !isData(top[i-1], row)) {
+			return i
+		}
+	}
+	// Lines such as "Account;12345" can be as full as the data, but the header after them is fuller, and all text.
+	for i, row := range top {
+		if i > at && filled(row) >= usual && len(row.Cells) > len(top[at].Cells) && !slices.ContainsFunc(row.Cells, isValue) &&
+			!slices.ContainsFunc(top[at:i], func(before docread.Row) bool { return len(before.Cells) >= len(row.Cells) }) {
+			return i
+		}
+	}
+	return at
+}
+
+// usualFill is the commonest number of filled cells in a row. A title or a footnote does not count.
+func usualFill(rows []docread.Row) int {
+	counts, usual := map[int]int{}, 1
+	for _, row := range rows {
+		if n := filled(row); n > 1 {
+			if counts[n]++; counts[n] >= counts[usual] {
+				usual = n
+			}
+		}
+	}
+	return usual
+}
+
+func filled(row docread.Row) (count int) {
+	for _, cell := range row.Cells {
+		if cell != (docread.Cell{}) {
+			count++
+		}
+	}
+	return count
+}
+
+func isValue(cell docread.Cell) bool { return classOf(cell) != texts }
+
+func joined(row docread.Row) string {
+	var parts []string
+	for _, cell := range row.Cells {
+		if cell.Text != "" {
+			parts = append(parts, cell.Text)
+		}
+	}
+	return strings.Join(parts, " | ")
+}
+
+// isData tells a first row of data from a header, which may have years or months above its numbers.
+func isData(first, second docread.Row) (alike bool) {
+	for i, cell := range first.Cells {
+		below := second.At(i)
+		if cell.Text != "" && below.Text != "" && classOf(cell) != classOf(below) {
+			return false
+		}
+		isYear := len(cell.Text) == 4 && allDigits(cell.Text) && cell.Text >= "1900" && cell.Text <= "2100"
+		alike = alike || isValue(cell) && !isYear
+	}
+	return alike
+}
+
+// name gives each column a name of its own: its letter, if it has none.
+func (t *table) name(header docread.Row) {
+	width := len(header.Cells)
+	var long mentions
+	for _, row := range t.rows {
+		if width = max(width, len(row.Cells)); len(header.Cells) > 0 && len(row.Cells) > len(header.Cells) {
+			long.add(row.Number, joined(row))
+		}
+	}
+	if long.count > 0 {
+		t.note("Rows with more cells than the header, whose values may be in the wrong columns: %s.", long)
+	}
+	seen := map[string]int{}
+	for i := range width {
+		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), docread.ColumnName(i))
+		if seen[fold(name)]++; seen[fold(name)] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, seen[fold(name)])
+		}
+		t.names = append(t.names, name)
+	}
+}
+
+func find(names []string, name string) (int, error) {
+	at := slices.IndexFunc(names, func(other string) bool { return fold(other) == fold(name) })
+	if at < 0 {
+		return 0, fmt.Errorf("there is no column %q; the columns are %q", name, names[:min(len(names), 100)])
+	}
+	return at, nil
+}

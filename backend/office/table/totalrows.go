@@ -1,0 +1,177 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/shopspring/decimal"
+
+	"gander/backend/office/docread"
+)
+
+var totalLabels = []string{
+	"total", "totals", "subtotal", "sub-total", "grand total", "sum", "opening balance", "closing balance",
+	"summe", "gesamt", "gesamtsumme", "gesamtbetrag", "zwischensumme", "anfangssaldo", "endsaldo",
+	"somme", "sous-total", "total général", "suma", "total general", "totale", "totaal", "razem", "итого", "всего",
+	"合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계", "المجموع", "الإجمالي",
+}
+
+// label reports whether a text names a total, and whether it does nothing else.
+func label(text string) (found, exact bool) {
+	if text == "" || len(text) > 60 || !strings.ContainsFunc(text, unicode.IsLetter) {
+		return false, false
+	}
+	text = strings.Trim(fold(text), " :*=")
+	for _, word := range totalLabels {
+		if text == word {
+			return true, true
+		}
+		n := len(text) - len(word)
+		found = found || n > 0 && (text[len(word)] == ' ' && text[:len(word)] == word || text[n-1] == ' ' && text[n:] == word)
+	}
+	return found, false
+}
+
+// dropTotals takes out the rows that would be counted twice, and repeats of the header.
+func (t *table) dropTotals(header docread.Row, usual int) {
+	var totals, headers, hidden, doubtful mentions
+	running := tally{table: table{names: t.names, rows: t.rows, query: Query{Decimal: "."}}, summed: t.summed(), columns: map[int]*runningSum{}}
+	running.isTotal = make([]bool, len(t.rows))
+	kept := make([]docread.Row, 0, len(t.rows))
+	for i, row := range t.rows {
+		labelled, exact := labelOf(row)
+		switch {
+		case slices.Equal(row.Cells, header.Cells):
+			headers.add(row.Number, joined(row))
+			running.isTotal[i] = true
+		case labelled && (isTotal(row, usual) || (exact || !hasDate(row)) && running.addsUp(i)),
+			!labelled && i == len(t.rows)-1 && filled(row) < usual && !hasDate(row) && t.isSumOf(kept, row):
+			totals.add(row.Number, joined(row))
+			running.isTotal[i] = true
+		default:
+			if kept = append(kept, row); row.Hidden {
+				hidden.add(row.Number, "")
+			}
+			if labelled {
+				doubtful.add(row.Number, joined(row))
+			}
+		}
+	}
+	if t.rows = kept; doubtful.count > 0 {
+		t.note("Rows that are named like totals but seem to be data, and count all the same: %s.", doubtful)
+	}
+	if totals.count > 0 {
+		t.note("Total rows, which are left out so that nothing counts twice: %s.", totals)
+	}
+	if headers.count > 0 {
+		t.note("Repeats of the header, which are left out: %d.", headers.count)
+	}
+	if hidden.count > 0 {
+		t.note("Rows that are hidden in the sheet, and count all the same: %d.", hidden.count)
+	}
+}
+
+// isTotal wants a label with only numbers beside it, since Total also sells petrol.
+func isTotal(row docread.Row, usual int) bool {
+	labelled := false
+	for _, cell := range row.Cells {
+		if found, exact := label(cell.Text); exact || found && filled(row) < usual {
+			labelled = true
+		} else if _, isUnit := readUnit(cell.Text); !isUnit && classOf(cell) != numbers {
+			return false
+		}
+	}
+	return labelled
+}
+
+func labelOf(row docread.Row) (found, exact bool) {
+	for _, cell := range row.Cells {
+		cellFound, cellExact := label(cell.Text)
+		found, exact = found || cellFound, exact || cellExact
+	}
+	return found, exact
+}
+
+func hasDate(row docread.Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell docread.Cell) bool { return classOf(cell) == dates })
+}
+
+// summed returns the columns whose values the query works on.
+func (t *table) summed() (columns []int) {
+	for _, total := range t.query.Totals {
+		if column, err := find(t.names, total.Column); err == nil && total.Op != "count" {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// A tally adds up columns as far as it is asked. Its table is a copy, so that it leaves no notes.
+type tally struct {
+	table
+	summed  []int
+	isTotal []bool
+	columns map[int]*runningSum
+}
+
+type runningSum struct {
+	values []string
+	next   int
+	sum    decimal.Decimal
+	// atTotals holds what the sum was at the start and at each total, since one total may take in others.
+	atTotals map[string]bool
+}
+
+// addsUp reports whether a row has the sum of those since an earlier total. It goes by the summed columns, or else
+// by the row's last number, since row numbers and quantities add up by chance.
+func (t *tally) addsUp(row int) bool {
+	var columns []int
+	for column, cell := range t.rows[row].Cells {
+		if classOf(cell) == numbers {
+			columns = append(columns, column)
+		}
+	}
+	if summed := slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !slices.Contains(t.summed, column) }); len(summed) > 0 {
+		columns = summed
+	} else {
+		columns = columns[max(len(columns)-1, 0):]
+	}
+	return slices.ContainsFunc(columns, func(column int) bool {
+		r := t.columns[column]
+		if r == nil {
+			r = &runningSum{atTotals: map[string]bool{"0": true}}
+			r.values, _ = t.values(column, numbers) // with a mark, nothing is ambiguous
+			t.columns[column] = r
+		}
+		for ; r.next < row; r.next++ {
+			if t.isTotal[r.next] {
+				r.atTotals[r.sum.String()] = true
+			} else if value, err := decimal.NewFromString(r.values[r.next]); err == nil {
+				r.sum = r.sum.Add(value)
+			}
+		}
+		value, err := decimal.NewFromString(r.values[row])
+		return err == nil && !value.IsZero() && r.atTotals[r.sum.Sub(value).String()]
+	})
+}
+
+// isSumOf reports whether a last row has the sum of a column.
+func (t *table) isSumOf(rows []docread.Row, last docread.Row) bool {
+	// Either decimal mark shows a sum, and this look must leave no notes.
+	trial := table{names: t.names, rows: append(rows, last), query: Query{Decimal: "."}}
+	for column, cell := range last.Cells {
+		if classOf(cell) != numbers {
+			continue
+		}
+		values, _ := trial.values(column, numbers) // with a mark, nothing is ambiguous
+		var above figure
+		for _, value := range values[:len(values)-1] {
+			above.add(value, numbers)
+		}
+		if sum, err := decimal.NewFromString(values[len(values)-1]); err == nil && above.count > 1 && !sum.IsZero() && sum.Equal(above.sum) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,185 @@
+package settings
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"gander/backend/platform/sharedfile"
+)
+
+// An ImportReport says what became of another file's entries.
+// Each is named by its key, and a service or an extension by two, as in "extensions.notes".
+type ImportReport struct {
+	Taken []string `json:"taken"`
+	// Kept names those that are different here, and stay so.
+	Kept []string `json:"kept"`
+}
+
+// Import adds the entries of another settings file that this one does not set, and joins their lists.
+// carry gives the place on this computer of a path in it, and returns any other text as it is.
+func (f *File) Import(data []byte, carry func(string) string) (ImportReport, error) {
+	text, err := sharedfile.Read(f.path)
+	if err != nil {
+		return ImportReport{}, f.unreadable(err)
+	}
+	ours, err := f.load(text)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	theirs, err := f.load(data)
+	if err != nil {
+		return ImportReport{}, err
+	}
+	// Decoding refuses aliases that never end.
+	if err := theirs.Decode(new(any)); err != nil {
+		return ImportReport{}, err
+	}
+	settle(theirs, carry)
+
+	m := merger{ours: ours.Content[0], theirs: theirs.Content[0]}
+	m.mergeEntries(nil, m.ours, m.theirs)
+	if err := f.Apply(m.edits...); err != nil {
+		return ImportReport{}, err
+	}
+	return m.ImportReport, nil
+}
+
+// settle carries the paths in a tree, and writes its aliases out, since an entry may be taken without its anchor.
+func settle(node *yaml.Node, carry func(string) string) {
+	node.Anchor = ""
+	if node.Kind == yaml.ScalarNode && !strings.Contains(node.Value, "\n") {
+		node.Value = carry(node.Value)
+	}
+	for i, inner := range node.Content {
+		if inner.Kind == yaml.AliasNode {
+			node.Content[i] = inner.Alias
+		} else {
+			settle(inner, carry)
+		}
+	}
+}
+
+// A merger works out the edits that add one file's entries to another's.
+type merger struct {
+	ImportReport
+	ours, theirs *yaml.Node
+	edits        []Edit
+}
+
+func (m *merger) mergeEntries(path []string, ours, theirs *yaml.Node) {
+	for pair := range slices.Chunk(theirs.Content, 2) {
+		key := pair[0].Value
+		m.merge(append(slices.Clone(path), key), entryAt(ours, key), pair[1])
+	}
+}
+
+func (m *merger) merge(path []string, ours, theirs *yaml.Node) {
+	switch {
+	case isUnset(theirs), isSame(ours, theirs), isOfOneComputer(path):
+	case m.mustStay(path, theirs):
+		m.Kept = withName(m.Kept, path)
+	case hasParts(path, ours, theirs):
+		m.mergeEntries(path, ours, theirs)
+	case isUnset(ours), path[0] == "provider": // The service goes with the model.
+		m.take(path, theirs)
+	case ours.Kind == yaml.SequenceNode && theirs.Kind == yaml.SequenceNode:
+		m.join(path, ours, theirs)
+	default:
+		m.Kept = withName(m.Kept, path)
+	}
+}
+
+func (m *merger) take(path []string, value *yaml.Node) {
+	m.edits = append(m.edits, Set(value, path...))
+	m.Taken = withName(m.Taken, path)
+}
+
+func (m *merger) join(path []string, ours, theirs *yaml.Node) {
+	joined := *ours
+	for _, item := range theirs.Content {
+		if !slices.ContainsFunc(joined.Content, func(own *yaml.Node) bool { return isSame(own, item) }) {
+			joined.Content = append(slices.Clip(joined.Content), item)
+		}
+	}
+	if len(joined.Content) > len(ours.Content) {
+		m.take(path, &joined)
+	}
+}
+
+// isOfOneComputer marks what the user never chose, and would not miss.
+func isOfOneComputer(path []string) bool {
+	isReport := len(path) == 5 && path[4] == "reported"
+	return path[0] == "window" || path[0] == "keychain_notice_seen" || isReport
+}
+
+// mustStay reports whether an entry would do harm here, even where it replaces nothing.
+func (m *merger) mustStay(path []string, theirs *yaml.Node) bool {
+	switch path[0] {
+	case "provider", "model", "network": // Another computer's proxy could cut off a model that works.
+		return !isUnset(entryAt(m.ours, "model"))
+	case "background": // It needs a login item, which only its switch makes.
+		return theirs.Value == "true"
+	case "permissions": // A yes to one program is none to another of the same name.
+		key, _, _ := strings.Cut(path[len(path)-1], "__")
+		own := entryAt(m.ours, "extensions", key)
+		return strings.EqualFold(theirs.Value, string(RuleAlways)) && !isUnset(own) && !isSame(own, entryAt(m.theirs, "extensions", key))
+	default:
+		return false
+	}
+}
+
+// hasParts reports whether an entry's parts make sense one by one. Half of a price or of a command does not.
+func hasParts(path []string, ours, theirs *yaml.Node) bool {
+	switch {
+	case theirs.Kind != yaml.MappingNode, !isUnset(ours) && ours.Kind != yaml.MappingNode:
+		return false
+	case len(path) == 1:
+		return slices.Contains([]string{"limits", "providers", "extensions", "permissions", "safety"}, path[0])
+	case path[0] != "providers" || isUnset(ours):
+		return false
+	case len(path) == 2:
+		return isSame(entryAt(ours, "base_url"), entryAt(theirs, "base_url"))
+	default:
+		return path[2] == "models" && len(path) <= 4
+	}
+}
+
+// entryAt returns the entry under a path of keys, or nil.
+func entryAt(node *yaml.Node, path ...string) *yaml.Node {
+	for _, key := range path {
+		if node == nil || node.Kind != yaml.MappingNode {
+			return nil
+		}
+		node = child(node, key)
+	}
+	return node
+}
+
+func isUnset(node *yaml.Node) bool {
+	return node == nil || node.Tag == "!!null" || node.Value == "" && len(node.Content) == 0
+}
+
+func isSame(a, b *yaml.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	var first, second any
+	return a.Decode(&first) == nil && b.Decode(&second) == nil && reflect.DeepEqual(first, second)
+}
+
+func withName(names, path []string) []string {
+	name := path[0]
+	switch {
+	case name == "provider":
+		name = "model"
+	case len(path) > 1 && (name == "providers" || name == "extensions"):
+		name += "." + path[1]
+	}
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
+}

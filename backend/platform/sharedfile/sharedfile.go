@@ -1,0 +1,79 @@
+// Package sharedfile reads and rewrites small files that several Gander
+// processes use at once.
+package sharedfile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"gander/backend/platform/disk"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	maxBytes = 4 << 20
+	lockWait = 30 * time.Second // longer than a holder waits for the keychain
+)
+
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
+
+// Read returns the file's contents, which are empty if it does not exist.
+func Read(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && info.Size() > maxBytes {
+		return nil, errTooLarge
+	}
+	var data []byte
+	err = disk.Insist(func() (err error) { data, err = os.ReadFile(path); return err })
+	return data, err
+}
+
+// Lock takes the lock that goes with a path, against other processes and other goroutines.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Update replaces the contents with what change makes of them, under a lock
+// and in one step. A new file is readable by its owner only.
+func Update(path string, change func(old []byte) ([]byte, error)) error {
+	unlock, err := Lock(context.Background(), path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	old, err := Read(path)
+	if err != nil {
+		return err
+	}
+	changed, err := change(old)
+	if err != nil || bytes.Equal(changed, old) {
+		return err
+	}
+	if len(changed) > maxBytes {
+		return errTooLarge // it could never be read again
+	}
+	// People who keep their settings elsewhere leave a link here, which must stay one.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return disk.Replace(path, changed)
+}

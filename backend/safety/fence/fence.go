@@ -1,0 +1,157 @@
+// Package fence says which files a chat may touch, and opens them so that no link leads out.
+package fence
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gander/backend/platform/disk"
+	"gander/backend/safety/forecast"
+)
+
+// A Fence is the places of one call. All its paths have their links followed. It is not safe for concurrent use.
+type Fence struct {
+	// Folder is the chat's own, where a relative path starts.
+	Folder string
+	// Write and Read are further folders that the user has allowed.
+	Write, Read []string
+	// Hidden places are never opened, unless one of the folders lies inside.
+	Hidden []string
+	// IgnoreFiles hold patterns for every folder.
+	IgnoreFiles []string
+	// Forecast is the disk that a plan is made on: as the calls before it in its dialog would leave it. Nil is the real one.
+	Forecast *forecast.Disk
+
+	ignores  map[string][]matcher
+	listings map[string]map[string][]string
+}
+
+// An Access is whether a path may be used.
+type Access int
+
+const (
+	Inside  Access = iota
+	Outside        // it takes the user's yes
+	Hidden         // keys, browser profiles and Gander's own files
+	Ignored        // by the user's own list
+)
+
+// Resolve returns the full form of a path from the model. A link at its very end is not followed.
+// A name that is not there stands for the one that reads like it, such as one with a hard space, if there is only one.
+func (f *Fence) Resolve(path string) string {
+	path = f.spelled(f.absolute(path), false)
+	return filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Follow is Resolve for a path whose content is meant.
+func (f *Fence) Follow(path string) string {
+	return disk.Real(f.spelled(f.absolute(path), false))
+}
+
+// Absolute looks at no file.
+func Absolute(folder, path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+// Short returns a path as the user would say it: from the chat's folder, if it is inside.
+func Short(folder, path string) string {
+	switch path = Absolute(folder, path); {
+	case path == folder:
+		return filepath.Base(path)
+	case disk.Within(path, folder):
+		return strings.TrimLeft(path[len(folder):], string(filepath.Separator))
+	default:
+		return path
+	}
+}
+
+// Writable returns all the folders that may be changed.
+func (f *Fence) Writable() []string { return append([]string{f.Folder}, f.Write...) }
+
+// Root returns the outermost of the allowed folders that holds a path, or "".
+func (f *Fence) Root(path string, write bool) (root string) {
+	for _, folder := range f.folders(write) {
+		if disk.Within(path, folder) && (root == "" || len(folder) < len(root)) {
+			root = folder
+		}
+	}
+	return root
+}
+
+func (f *Fence) folders(write bool) []string {
+	if write {
+		return f.Writable()
+	}
+	return append(f.Writable(), f.Read...)
+}
+
+// Access judges a resolved path. Letter case and the form of accents are ignored where that refuses more, since many disks ignore them.
+func (f *Fence) Access(path string, write bool) Access {
+	key := diskKey(path)
+	for _, hidden := range f.Hidden {
+		if disk.Within(key, diskKey(hidden)) && !slices.ContainsFunc(f.folders(write), func(folder string) bool {
+			return disk.Within(path, folder) && len(folder) > len(hidden)
+		}) {
+			return Hidden
+		}
+	}
+	switch {
+	case f.isIgnored(path) || write && isIgnoreFile(path):
+		return Ignored
+	case f.Root(path, write) == "":
+		return Outside
+	default:
+		return Inside
+	}
+}
+
+// Refusal says to the model why a path may not be used, or is nil.
+func (f *Fence) Refusal(path string, write bool) error {
+	switch f.Access(path, write) {
+	case Hidden:
+		return fmt.Errorf("%s is among the keys, profiles and Gander's own files, which are never opened", path)
+	case Ignored:
+		return fmt.Errorf("the user's .ganderignore or .gooseignore keeps you from %s", path)
+	case Outside:
+		return fmt.Errorf("%s is outside this chat's folders", path)
+	default:
+		return nil
+	}
+}
+
+// Open returns the allowed folder that a resolved path is in, and its name there. The caller closes the folder.
+func (f *Fence) Open(path string, write bool) (_ *os.Root, name string, _ error) {
+	if err := f.Refusal(path, write); err != nil {
+		return nil, "", err
+	}
+	folder := f.Root(path, write)
+	name, _ = filepath.Rel(folder, path) // it is in there
+	root, err := os.OpenRoot(folder)
+	return root, name, err
+}
+
+// OnRealDisk returns the fence without its forecast, for a call that is about to run.
+func (f *Fence) OnRealDisk() *Fence {
+	present := *f
+	present.Forecast = nil
+	present.listings = nil
+	return &present
+}
+
+// With returns a fence that also allows these folders.
+func (f *Fence) With(read, write []string) *Fence {
+	wider := *f
+	wider.Read, wider.Write, wider.ignores = slices.Concat(f.Read, read), slices.Concat(f.Write, write), nil
+	return &wider
+}

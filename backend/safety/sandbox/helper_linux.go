@@ -1,0 +1,139 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"gander/backend/platform/process"
+)
+
+// The helper is Gander's program run with this flag. It gives up its rights, hands
+// Gander the one file that leads to the network, and then becomes the command.
+const helperFlag = "--enter-sandbox"
+
+// The files that the sandbox starts with.
+const (
+	replyFile = 3 + iota
+	rulesFile // Landlock's ruleset, or the filter for bubblewrap
+)
+
+// Mounting can hang on a network drive that is gone.
+const setUpLimit = 30 * time.Second
+
+// In init, as in connect.go. It also runs on one thread throughout, and rights belong to a thread.
+func init() {
+	if len(os.Args) > 4 && os.Args[1] == helperFlag {
+		program := os.Args[3]
+		if err := confine(Kind(os.Args[2])); err != nil {
+			fmt.Fprintln(os.Stderr, "cannot enter the sandbox:", err)
+		} else {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", program, unix.Exec(program, os.Args[4:], os.Environ()))
+		}
+		os.Exit(126)
+	}
+}
+
+func confine(kind Kind) error {
+	var nothing [2]unix.CapUserData
+	if err := errors.Join(
+		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
+		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &nothing[0]),
+		closeOnExec(),
+	); err != nil {
+		return err
+	}
+	enter := enterBubblewrap
+	if kind == Landlock {
+		enter = enterLandlock
+	}
+	file, err := enter()
+	if err != nil {
+		return err
+	}
+	return unix.Sendmsg(replyFile, []byte{0}, unix.UnixRights(file), nil, 0)
+}
+
+// closeOnExec also covers any file that Gander itself inherited, which would lead outside.
+func closeOnExec() error {
+	entries, err := os.ReadDir("/proc/self/fd")
+	for _, entry := range entries {
+		if file, err := strconv.Atoi(entry.Name()); err == nil && file >= replyFile {
+			unix.CloseOnExec(file)
+		}
+	}
+	return err
+}
+
+// startHelper runs the command through the wrapper and the helper, and returns the file that the helper hands over.
+func (j job) startHelper(kind Kind, wrapper []string, rules *os.File) (*process.Tree, *os.File, error) {
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	ours, theirs := os.NewFile(uintptr(pair[0]), "reply"), os.NewFile(uintptr(pair[1]), "reply")
+	defer ours.Close()
+	j.command.ExtraFiles = []*os.File{theirs, rules}
+	j.command.Args = slices.Concat(wrapper, []string{j.helper, helperFlag, string(kind), j.command.Path}, j.command.Args)
+	j.command.Path = j.command.Args[0]
+	tree, err := startOnOwnThread(j.command)
+	_ = theirs.Close()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := receive(ours)
+	if err != nil {
+		tree.Kill()
+		return nil, nil, fmt.Errorf("the sandbox was not set up: %w", err)
+	}
+	return tree, file, nil
+}
+
+// startOnOwnThread is there because --die-with-parent means the parent's thread, which Go might end at any time.
+func startOnOwnThread(command *exec.Cmd) (tree *process.Tree, err error) {
+	started := make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		tree, err = process.Start(command)
+		close(started)
+		if err == nil {
+			<-tree.Exited()
+		}
+	}()
+	<-started
+	return tree, err
+}
+
+func receive(from *os.File) (*os.File, error) {
+	connection, err := net.FileConn(from)
+	if err != nil {
+		return nil, err
+	}
+	defer connection.Close()
+	_ = connection.SetDeadline(time.Now().Add(setUpLimit))
+	control := make([]byte, unix.CmsgSpace(4))
+	_, size, _, _, err := connection.(*net.UnixConn).ReadMsgUnix(make([]byte, 1), control)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := unix.ParseSocketControlMessage(control[:size])
+	if len(messages) != 1 {
+		return nil, errors.Join(errors.New("the helper sent no file"), err)
+	}
+	files, err := unix.ParseUnixRights(&messages[0])
+	if len(files) != 1 {
+		return nil, errors.Join(errors.New("the helper sent no file"), err)
+	}
+	// Only a file that does not block can be closed while it is waited for.
+	err = unix.SetNonblock(files[0], true)
+	return os.NewFile(uintptr(files[0]), "sandbox"), err
+}

@@ -1,0 +1,100 @@
+package shellscan
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"gander/backend/chat"
+)
+
+func (b *bashReader) text(node syntax.Node) string {
+	end := min(node.End().Offset(), uint(len(b.source)))
+	return b.source[min(node.Pos().Offset(), end):end]
+}
+
+func (b *bashReader) words(nodes []*syntax.Word) []word {
+	words := make([]word, len(nodes))
+	for i, node := range nodes {
+		words[i] = b.word(node)
+	}
+	return words
+}
+
+func (b *bashReader) word(node *syntax.Word) word {
+	if node == nil {
+		return word{}
+	}
+	return b.parts(node.Parts, false)
+}
+
+func (b *bashReader) parts(parts []syntax.WordPart, quoted bool) (whole word) {
+	var text, value strings.Builder
+	for _, node := range parts {
+		part := b.part(node, quoted)
+		part.open = part.open || !quoted && part.text == "[" && len(parts) > 1
+		text.WriteString(part.text)
+		value.WriteString(part.value)
+		whole.open, whole.splits = whole.open || part.open, whole.splits || part.splits
+		whole.absorb(part.origin)
+	}
+	whole.text, whole.value = text.String(), value.String()
+	return whole
+}
+
+var (
+	escaped       = lazy(`(?s)\\(.)`)
+	escapedQuoted = lazy(`\\([$"\\\x60])`)
+	wildcard      = lazy(`[*?]`, `.\[|\[.`, `\{[^}]|\{$`)
+	plainSum      = lazy(`^\$\(\([\d\s+*/%()-]*$`)
+)
+
+func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
+	var part word
+	switch node := node.(type) {
+	case *syntax.Lit:
+		if quoted {
+			return literal(escapedQuoted().ReplaceAllString(node.Value, "$1"))
+		}
+		part = literal(escaped().ReplaceAllString(node.Value, "$1"))
+		part.open = wildcard().MatchString(node.Value)
+		return part
+	case *syntax.DblQuoted:
+		return b.parts(node.Parts, true)
+	case *syntax.SglQuoted:
+		if !node.Dollar {
+			return literal(node.Value)
+		}
+		part.value, _ = strconv.Unquote(`"` + node.Value + `"`)
+		quoted = true
+	case *syntax.CmdSubst:
+		part = b.statements(node.Stmts, word{})
+	case *syntax.ProcSubst:
+		part.origin, quoted = b.statements(node.Stmts, word{}).origin, true
+	case *syntax.ParamExp:
+		part = b.parameter(node)
+		quoted = quoted && !strings.Contains(b.text(node), "@") || startsAtHome(b.text(node))
+	default:
+		b.subtle = b.subtle || !plainSum().MatchString(b.text(node))
+		b.inside(node, word{})
+	}
+	part.text = chat.Head(b.text(node), 200)
+	part.value, part.open, part.splits = cmp.Or(part.value, part.text), true, !quoted
+	return part
+}
+
+func (b *bashReader) parameter(node *syntax.ParamExp) (held word) {
+	if node.Param != nil {
+		held, _ = b.variable(node.Param.Value)
+	}
+	if node.Exp != nil || node.Repl != nil || node.Length {
+		held.value = ""
+	}
+	// These evaluate a variable's text, or set one.
+	b.subtle = b.subtle || node.Excl || node.Index != nil || node.Slice != nil ||
+		node.Exp != nil && among("@ = :=", node.Exp.Op.String())
+	held.absorb(b.inside(node, word{}).origin)
+	return held
+}

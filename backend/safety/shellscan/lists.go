@@ -1,0 +1,42 @@
+package shellscan
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// among reports whether name is one of the words of a list that spaces divide.
+func among(list, name string) bool {
+	if name == "" || !strings.Contains(list, name) {
+		return false
+	}
+	for item := range strings.SplitSeq(list, " ") {
+		if item == name {
+			return true
+		}
+	}
+	return false
+}
+
+// lazy compiles the alternatives at their first use, which keeps the cost out of Gander's launch.
+func lazy(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
+// A set keeps its items in the order in which they first came.
+type set struct {
+	items []string
+	seen  map[string]bool
+}
+
+func (s *set) add(items ...string) {
+	if s.seen == nil {
+		s.seen = map[string]bool{}
+	}
+	for _, item := range items {
+		if !s.seen[item] {
+			s.seen[item], s.items = true, append(s.items, item)
+		}
+	}
+}

@@ -1,0 +1,274 @@
+package shellscan
+
+import (
+	"cmp"
+	"strings"
+
+	"gander/backend/chat"
+)
+
+var (
+	bareText = lazy(`^(?:[^\s;|&(){}>'"$@,\x60]+|[$@])`)
+	comma    = lazy(`^,\s*`)
+	escape   = lazy(`^(?s)\x60(.?)`)
+	variable = lazy(`^\$(?:\{([^}]*)\}?|(\w+(?::\w+)?|[$?^]))`)
+	// The closing quote of a here-string stands at the start of a line.
+	hereString   = lazy(`^(?s)@'[ \t]*\r?\n(?:'@|(.*?)(?:(?:\r\n|[\r\n])'@|$))`)
+	hereOpening  = lazy(`^@"[ \t]*(?:\r?\n)`)
+	singleQuoted = lazy(`^'((?:[^']|'')*)(')?`)
+	stringText   = lazy(`^(?s:[^$"\x60\r\n]+|.)`)
+
+	methodName = lazy(`(?:\.|::)([a-zA-Z]\w*)$`)
+	// beforeGroup matches the ends of a word after which a bracket calls nothing.
+	beforeGroup = lazy(`(?i)(^|[-+*/%,!\[]|\[\w+\]|^-\w+:?)$`)
+	// beforeHash matches those after which "@{" opens a hash table, and not code.
+	beforeHash = lazy(`(?i),$|^\[(ordered|pscustomobject)\]$`)
+	// plainPath matches a variable that is used whole, or a path under a folder that Windows names.
+	plainPath = lazy(`(?i)^\$\w+(\.(fullname|name|path))?$`, `(?i)^\$(env:\w+|home|pwd)([\\/][^$]*)?$`, `^@?\(.*\)$`)
+	// networkPath matches what could make a path lead to another computer.
+	networkPath = lazy(`[\\/]{2}|::|\?\?`)
+	webScheme   = lazy(`(?i)https?://`)
+	strayEscape = lazy(`^[\w-]*\w\x60\w[\w\x60-]*(\s|$)`)
+)
+
+// longDashes are hyphens to PowerShell.
+const longDashes = "–—―"
+
+// A wordBuilder puts together the parts of a word that have no space between them.
+type wordBuilder struct {
+	word
+	texts, values strings.Builder
+	parts         int
+	computed      int // how many of the parts
+}
+
+func (b *wordBuilder) add(part word) {
+	b.texts.WriteString(part.text)
+	b.values.WriteString(cmp.Or(part.value, part.text))
+	b.open, b.block = b.open || part.open, part.block && b.parts == 0
+	b.absorb(part.origin)
+	if b.parts++; part.open {
+		b.computed++
+	}
+}
+
+func (b *wordBuilder) done() word {
+	b.text, b.value = b.texts.String(), b.values.String()
+	return b.word
+}
+
+// word reads one argument or operand. In braces, $_ will be blockItem.
+func (p *powerShellReader) word(blockItem word) word {
+	if p.bare.Len() == 0 && strayEscape().MatchString(p.rest) {
+		p.hidesCode()
+	}
+	var b wordBuilder
+	quoted, list := false, false
+	var commas []int // where they are in the word's value
+	for p.rest != "" && !strings.ContainsAny(p.rest[:1], " \t\r\n;|&)}>") {
+		start := p.rest
+		switch {
+		case p.skip("$("), p.skip("@("):
+			b.add(p.group(start, p.statements(")", false)))
+		case p.skip("@{"):
+			p.subtle = p.subtle || b.parts > 0 && !beforeHash().MatchString(chat.Tail(b.texts.String(), 20))
+			part := p.group(start, p.statements("}", true))
+			part.value, part.marks = "", part.marks|madeUp|record
+			b.add(part)
+		case p.skip("("):
+			p.parentheses(&b, start)
+		case p.rest[0] == '{' && !quoted && among("% ?", b.texts.String()):
+			return b.done()
+		case p.skip("{"):
+			p.subtle = p.subtle || b.parts > 0 // $list.ForEach{ }
+			b.add(p.braces(start, blockItem))
+		case b.parts == 0 && p.hereString(&b):
+			quoted = true
+		case p.rest[0] == '\'':
+			match := p.take(singleQuoted)
+			p.unclear, quoted = p.unclear || match[2] == "", true
+			b.add(literal(strings.ReplaceAll(match[1], "''", "'")))
+		case p.skip(`"`):
+			quoted = true
+			p.expandable(&b, false)
+		case p.take(comma) != nil:
+			list = true
+			commas = append(commas, b.values.Len())
+			b.add(literal(","))
+		case p.rest[0] == '`':
+			p.bare.WriteString("`")
+			b.add(literal(p.take(escape)[1]))
+		case p.variable(&b):
+			p.bare.WriteString("$")
+			p.subtle = p.subtle || b.parts > 1 && strings.HasPrefix(start, "${") // in -a${b}, the braces hold code
+		default:
+			text := p.take(bareText)[0]
+			p.bare.WriteString(hyphenated(text))
+			if b.parts == 0 && strings.IndexAny(text, longDashes) == 0 {
+				text = hyphenated(text)
+			}
+			b.add(literal(text))
+		}
+	}
+	p.bare.WriteString(" ")
+	p.subtle = p.subtle || strings.HasPrefix(p.rest, ">") // in a2>&1b, b is a command
+	w := b.done()
+	whole := b.computed == 1 && plainPath().MatchString(w.text) && (!quoted || fromWindows().MatchString(w.text))
+	if w.open && !whole || networkPath().MatchString(webScheme().ReplaceAllString(w.text, "")) {
+		w.marks |= madeUp
+	}
+	if host, remote := sharedFrom(w.value); remote {
+		p.reach(host)
+	}
+	// 'a'.Length and 'ab'[0] are worked out too.
+	if quoted && b.parts > 1 && !list && !w.open && !w.isOption() {
+		w.marks |= madeUp
+	}
+	if list && !w.open && !w.is(madeUp) && b.parts == 2*len(commas)+1 {
+		w.items = cutAt(w.value, commas)
+	}
+	w.open = w.open || list
+	return w
+}
+
+// cutAt returns the parts of a text between the commas at these offsets.
+func cutAt(text string, commas []int) []string {
+	var parts []string
+	start := 0
+	for _, comma := range commas {
+		parts = append(parts, text[start:comma])
+		start = comma + 1
+	}
+	return append(parts, text[start:])
+}
+
+var fromWindows = lazy(`(?i)^\$(env:\w+|home|pwd)\b`)
+
+func hyphenated(text string) string {
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune(longDashes, c) {
+			return '-'
+		}
+		return c
+	}, text)
+}
+
+// group returns as a part what has been read since start.
+func (p *powerShellReader) group(start string, output word) word {
+	p.bare.WriteString("()")
+	return word{text: chat.Head(start[:len(start)-len(p.rest)], 200), value: output.value, open: true, origin: output.origin}
+}
+
+func (p *powerShellReader) braces(start string, item word) word {
+	defer func(outer word) { p.item, p.loops = outer, p.loops-1 }(p.item)
+	p.item, p.loops = item, p.loops+1
+	part := p.group(start, word{origin: p.statements("}", false).origin})
+	part.block, part.marks = true, part.marks|madeUp
+	return part
+}
+
+// parentheses reads a group, or the arguments of a method.
+func (p *powerShellReader) parentheses(b *wordBuilder, start string) {
+	before := chat.Tail(b.texts.String(), 200)
+	inner := p.group(start, p.statements(")", false))
+	method := methodName().FindStringSubmatch(before)
+	if method == nil {
+		if strings.EqualFold(before, "iex") {
+			p.executes(inner)
+		}
+		p.subtle = p.subtle || !beforeGroup().MatchString(before) || b.parts > 0 && before == ""
+		b.add(inner)
+		return
+	}
+	c := call{name: literal(before), program: "." + strings.ToLower(method[1]), input: word{origin: b.origin}, powerShell: true, method: true}
+	for value := range strings.SplitSeq(inner.value, ",") {
+		c.args = append(c.args, word{text: value, value: value, origin: inner.origin})
+	}
+	output := p.run(c)
+	if inner.value, inner.origin = output.value, output.origin; output.value != "" {
+		b.values.Reset()
+	}
+	b.add(inner)
+}
+
+func (p *powerShellReader) variable(b *wordBuilder) bool {
+	match := p.take(variable)
+	if match == nil {
+		return false
+	}
+	name := strings.ToLower(match[1] + match[2])
+	// ${C:\a.txt} is a file, and ${a`}b} goes on past its first brace.
+	p.subtle = p.subtle || !plainName().MatchString(name)
+	held, set := p.reader.variable(name)
+	switch {
+	case among("_ psitem", name):
+		held = p.item
+	case !set && !fromWindows().MatchString("$"+name) && !among("true false", name):
+		held.marks |= madeUp
+	}
+	b.add(word{text: match[0], value: held.value, open: true, origin: held.origin})
+	return true
+}
+
+var plainName = lazy(`^((env:)?\w+|[$?^])$`)
+
+func (p *powerShellReader) hereString(b *wordBuilder) bool {
+	if match := p.take(hereString); match != nil {
+		p.unclear = p.unclear || !strings.HasSuffix(match[0], "'@")
+		b.add(literal(match[1]))
+		return true
+	}
+	if p.take(hereOpening) == nil {
+		return false
+	}
+	if !p.skip(`"@`) {
+		p.expandable(b, true)
+	}
+	return true
+}
+
+// expandable reads the rest of a string in which variables and commands are filled in.
+func (p *powerShellReader) expandable(b *wordBuilder, here bool) {
+	var text wordBuilder
+	for {
+		start := p.rest
+		switch {
+		case p.rest == "":
+			p.unclear = true
+			fallthrough
+		case here && (p.skip("\r\n\"@") || p.skip("\n\"@") || p.skip("\r\"@")), !here && !strings.HasPrefix(p.rest, `""`) && p.skip(`"`):
+			b.add(text.done())
+			b.computed += max(0, text.computed-1)
+			return
+		case !here && p.skip(`""`):
+			text.add(literal(`"`))
+		case p.rest[0] == '`':
+			escaped := p.take(escape)[1]
+			p.subtle = p.subtle || here && strings.ContainsAny(escaped, "\r\n")
+			text.add(literal(escaped))
+		case p.skip("$("):
+			text.add(p.group(start, p.statements(")", false)))
+			p.subtle = p.subtle || !endsAtItsBracket(start[1:len(start)-len(p.rest)])
+		case p.variable(&text):
+		default:
+			text.add(literal(p.take(stringText)[0]))
+		}
+	}
+}
+
+// endsAtItsBracket reports whether code in a string ends at the same point for
+// PowerShell, which counts brackets there with no regard to quotes or comments.
+func endsAtItsBracket(code string) bool {
+	depth := 0
+	for i, c := range code {
+		switch c {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return i == len(code)-1 && !strings.Contains(code, `""`) && !strings.ContainsAny(code, "`\r\n")
+			}
+		}
+	}
+	return false
+}
