@@ -33,10 +33,13 @@ linters:
         linters: [staticcheck]
         text: SEP-2577
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
     goimports:
       local-prefixes: [gander]
+    golines:
+      max-len: 120
+      reformat-tags: false
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

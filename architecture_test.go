@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -45,31 +46,79 @@ func edges(t *testing.T) []edge {
 
 func within(pkg, root string) bool { return strings.HasPrefix(pkg+"/", root+"/") }
 
-// layer is a package's height. Any package that is not named is a feature.
-func layer(pkg string) int {
-	switch pkg {
-	case "gander", "gander/backend/client/cli/gander-cli", "gander/build/seed":
-		return 6
-	case "gander/app", "gander/backend/client/cli":
-		return 5
-	case "gander/backend/client/webserver", "gander/backend/client/acpserver":
-		return 4
-	case "gander/backend/client/api":
-		return 3
-	case "gander/backend/host":
-		return 2
-	case "gander/backend/chat":
-		return 0
-	default:
-		return 1
+// mayImport lists, for each group under backend, the other groups that it may import.
+// Every group but chat itself may also import chat.
+var mayImport = map[string][]string{
+	"client":    {"host", "agent", "builtin", "extension", "library", "history", "model", "safety", "platform"},
+	"host":      {"agent", "builtin", "extension", "library", "history", "model", "safety", "office", "platform"},
+	"agent":     {"extension", "library", "model", "safety", "platform"},
+	"builtin":   {"extension", "library", "history", "model", "safety", "office", "platform"},
+	"extension": {"model", "safety", "platform"},
+	"library":   {"safety", "platform"},
+	"history":   {"model", "platform"},
+	"model":     {"platform"},
+	"safety":    {"platform"},
+	"office":    {"platform"},
+	"platform":  {},
+	"chat":      {},
+	"testkit":   {},
+}
+
+// groupOf returns the folder directly under backend that holds a package, or "" for a package elsewhere.
+func groupOf(pkg string) string {
+	rest, isBackEnd := strings.CutPrefix(pkg, "gander/backend/")
+	if !isBackEnd {
+		return ""
 	}
+	group, _, _ := strings.Cut(rest, "/")
+	return group
 }
 
 func TestImportsRunOneWay(t *testing.T) {
 	for _, e := range edges(t) {
-		betweenFeatures := layer(e.from) == 1 && layer(e.to) == 1
-		if within(e.to, "gander") && layer(e.to) >= layer(e.from) && !betweenFeatures {
-			t.Errorf("%s imports %s, against main → app, cli → web → api → host → features → chat", e.from, e.to)
+		from := groupOf(e.from)
+		to := groupOf(e.to)
+		if from == "" || to == "" || from == to || to == "chat" {
+			continue
+		}
+		if !slices.Contains(mayImport[from], to) {
+			t.Errorf("%s imports %s, but the group %s may import only chat and %v", e.from, e.to, from, mayImport[from])
+		}
+	}
+}
+
+func TestTheBackEndKnowsNothingOfTheWindow(t *testing.T) {
+	for _, e := range edges(t) {
+		if groupOf(e.from) != "" && (within(e.to, "gander/app") || within(e.to, "gander/build")) {
+			t.Errorf("%s imports %s", e.from, e.to)
+		}
+	}
+}
+
+func TestNoPartOfTheHostReachesBackIntoIt(t *testing.T) {
+	for _, e := range edges(t) {
+		if groupOf(e.from) == "host" && e.to == "gander/backend/host" {
+			t.Errorf("%s imports the host, which should hand it what it needs", e.from)
+		}
+	}
+}
+
+func TestEachGroupHasItsRuleAndSaysWhatBelongsThere(t *testing.T) {
+	folders, err := os.ReadDir("backend")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		group := folder.Name()
+		if !folder.IsDir() {
+			continue
+		}
+		if _, isKnown := mayImport[group]; !isKnown {
+			t.Errorf("backend/%s is not one of the groups in mayImport", group)
+		}
+		doc, err := os.ReadFile(filepath.Join("backend", group, "doc.go"))
+		if err != nil || !strings.HasPrefix(string(doc), "// Package "+group+" ") {
+			t.Errorf("backend/%s/doc.go must say what belongs in the group", group)
 		}
 	}
 }
@@ -91,7 +140,11 @@ func TestEachHeavyLibraryHasOneImporter(t *testing.T) {
 
 func TestChatImportsTheStandardLibraryOnly(t *testing.T) {
 	for _, e := range edges(t) {
-		if first, _, _ := strings.Cut(e.to, "/"); e.from == "gander/backend/chat" && (first == "gander" || strings.Contains(first, ".")) {
+		if first, _, _ := strings.Cut(
+			e.to,
+			"/",
+		); e.from == "gander/backend/chat" &&
+			(first == "gander" || strings.Contains(first, ".")) {
 			t.Errorf("chat imports %s", e.to)
 		}
 	}

@@ -116,7 +116,12 @@ func Run(interfaceFiles fs.FS) error {
 		},
 		Linux: &linux.Options{Icon: assets.Icon, ProgramName: "gander", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac: &mac.Options{
-			About: &mac.AboutInfo{Title: "Gander " + profile.Version, Icon: assets.Icon}, OnUrlOpen: arrive, OnFileOpen: arrive,
+			About: &mac.AboutInfo{
+				Title: "Gander " + profile.Version,
+				Icon:  assets.Icon,
+			},
+			OnUrlOpen:  arrive,
+			OnFileOpen: arrive,
 		},
 	})
 }
@@ -156,11 +161,13 @@ func (w *window) raise() {
 }
 
 func (w *window) beforeClose(context.Context) (prevent bool) {
-	if current, _ := w.host.Settings.Read(); current.Background && !w.quitting.Swap(false) && goruntime.GOOS != "darwin" {
+	if current, _ := w.host.Settings.Read(); current.Background && !w.quitting.Swap(false) &&
+		goruntime.GOOS != "darwin" {
 		w.rememberSize()
 		runtime.WindowHide(w.handle())
 		return true
-	} else if w.host.Chats.Working() && !w.confirmQuit() {
+	} else if w.host.Chats.Working() &&
+		!w.confirmQuit() {
 		return true
 	}
 	w.rememberSize()

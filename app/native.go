@@ -31,7 +31,8 @@ func (w *window) Copy(text string) error { return runtime.ClipboardSetText(w.han
 
 // confirmQuit uses the system's dialog, which works even if the page has hung.
 func (w *window) confirmQuit() bool {
-	quit, stay := say("dialog.quit"), say("dialog.stay")
+	quit := say("dialog.quit")
+	stay := say("dialog.stay")
 	answer, err := runtime.MessageDialog(w.handle(), runtime.MessageDialogOptions{
 		Type: runtime.QuestionDialog, Title: say("dialog.quitTitle"), Message: say("dialog.quitMessage"),
 		Buttons: []string{quit, stay}, DefaultButton: "No", CancelButton: stay,

@@ -1,4 +1,3 @@
-// Package agent is the loop: ask the model, run its calls, repeat.
 package agent
 
 import (

@@ -39,13 +39,15 @@ func (s *stage) Record(entries ...chat.Entry) error {
 	if kind == s.full {
 		return errors.New("the disk is full")
 	}
-	s.entries, s.log = append(s.entries, entries...), append(s.log, kind)
+	s.entries = append(s.entries, entries...)
+	s.log = append(s.log, kind)
 	return nil
 }
 
 func (s *stage) Reply(context.Context, provider.Request, func(chat.Delta)) (chat.Reply, error) {
 	reply := s.replies[0]
-	s.replies, s.log = s.replies[1:], append(s.log, "ASK")
+	s.replies = s.replies[1:]
+	s.log = append(s.log, "ASK")
 	if len(s.replies) == 0 {
 		return reply, s.askErr
 	}
@@ -63,7 +65,8 @@ func (s *stage) Run(_ context.Context, calls []chat.Call, record func(chat.Resul
 }
 
 func TestTheLoopStoresBeforeItActsAndSaysWhyItEnded(t *testing.T) {
-	call, words := chat.Reply{Calls: []chat.Call{{ID: "a"}}}, chat.Reply{Text: "Done."}
+	call := chat.Reply{Calls: []chat.Call{{ID: "a"}}}
+	words := chat.Reply{Text: "Done."}
 	const step = "context ASK reply RUN result "
 	broken := errors.New("broken")
 	for name, test := range map[string]struct {

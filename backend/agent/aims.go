@@ -24,7 +24,12 @@ func Goal(_ context.Context, entries []chat.Entry) ([]chat.Entry, error) {
 // Grind never lets the model finish.
 func Grind(_ context.Context, entries []chat.Entry) ([]chat.Entry, error) {
 	if aim, message := chat.LatestDirective(entries); aim == chat.DirectiveGrind {
-		return []chat.Entry{chat.Nudge("The user wants you to keep at this. Find what is still missing or could be better, and do it.", chat.Head(message, 4000))}, nil
+		return []chat.Entry{
+			chat.Nudge(
+				"The user wants you to keep at this. Find what is still missing or could be better, and do it.",
+				chat.Head(message, 4000),
+			),
+		}, nil
 	}
 	return nil, nil
 }

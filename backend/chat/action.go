@@ -27,7 +27,8 @@ func Batch(verb Verb, moves []Move) Action {
 	if len(moves) == 1 {
 		return Action{Verb: verb, Object: filepath.Base(moves[0].From)}
 	}
-	action, folders := Action{Verb: verb, Count: CountFiles(moves)}, map[string]bool{}
+	action := Action{Verb: verb, Count: CountFiles(moves)}
+	folders := map[string]bool{}
 	for _, move := range moves {
 		folders[filepath.Dir(move.To)] = true
 	}

@@ -96,7 +96,10 @@ func IsSetAside(entries []Entry, model Model) func(text string) bool {
 // WithoutSetAside returns the live history with a note in the place of each part that is kept from a model.
 func WithoutSetAside(entries []Entry, model Model) []Entry {
 	entries = WithoutRewound(entries)
-	if !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.SetAside != nil && entry.SetAside.Model == model }) {
+	if !slices.ContainsFunc(
+		entries,
+		func(entry Entry) bool { return entry.SetAside != nil && entry.SetAside.Model == model },
+	) {
 		return entries
 	}
 	walk := partWalk{model: model, visit: func(Part) {}}

@@ -11,7 +11,12 @@ var picky = Model{Provider: "strict", Name: "picky"}
 
 // everyKindOfPart has a summary in its middle, and the word "mandrake" in each part that outlasts that.
 func everyKindOfPart() []Entry {
-	call := Call{ID: "a", Tool: "read_file", Arguments: json.RawMessage(`{"path":"mandrake 6"}`), Replay: json.RawMessage(`"mandrake signed"`)}
+	call := Call{
+		ID:        "a",
+		Tool:      "read_file",
+		Arguments: json.RawMessage(`{"path":"mandrake 6"}`),
+		Replay:    json.RawMessage(`"mandrake signed"`),
+	}
 	entries := []Entry{
 		{Prompt: "mandrake 1", Files: []Attachment{{Name: "a.txt", Told: "mandrake 2"}}},
 		{Hint: &Hint{Told: "mandrake 3"}},

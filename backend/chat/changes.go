@@ -56,7 +56,8 @@ func WithoutRewound(entries []Entry) []Entry {
 	live, own := entries, false
 	for i, entry := range entries {
 		if entry.Rewind != nil && !own {
-			live, own = append([]Entry(nil), entries[:i]...), true
+			live = append([]Entry(nil), entries[:i]...)
+			own = true
 		}
 		for entry.Rewind != nil && len(live) > 0 && live[len(live)-1].Seq >= entry.Rewind.To {
 			// What was undone of an earlier task stays undone, so the model must still hear of it.

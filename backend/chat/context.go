@@ -64,7 +64,8 @@ func leaveOutOldImages(messages []Message) {
 	each(func(_ *string, images *[]Image) { all = append(all, *images...) })
 	kept, bytes := 0, 0
 	for _, image := range slices.Backward(all) {
-		if bytes += image.Bytes; kept == maxImages || bytes > maxImageBytes {
+		bytes += image.Bytes
+		if kept == maxImages || bytes > maxImageBytes {
 			break
 		}
 		kept++
@@ -72,7 +73,9 @@ func leaveOutOldImages(messages []Message) {
 	surplus := (len(all) - kept + imagesAtOnce - 1) / imagesAtOnce * imagesAtOnce
 	each(func(text *string, images *[]Image) {
 		if old := min(surplus, len(*images)); old > 0 {
-			*text, *images, surplus = *text+strings.Repeat(noImageText, old), (*images)[old:], surplus-old
+			*text = *text + strings.Repeat(noImageText, old)
+			*images = (*images)[old:]
+			surplus = surplus - old
 		}
 	})
 }

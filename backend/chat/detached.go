@@ -14,7 +14,8 @@ func CopyForNewChat(history []Entry) []Entry {
 	entries := slices.DeleteFunc(VisibleEntries(history), func(entry Entry) bool { return entry.Changed != nil })
 	for i := range entries {
 		entry := &entries[i]
-		if entry.Seq = i + 1; entry.Resume != nil {
+		entry.Seq = i + 1
+		if entry.Resume != nil {
 			entry.Resume = &Resume{Compact: entry.Resume.Compact}
 		}
 		if entry.Rewind != nil {

@@ -32,7 +32,8 @@ func (d *Digest) apply(results map[string]*Result) {
 	text := "(To make room, this result and some later ones have been summarised together.)\n" + d.Summary
 	for _, id := range d.Calls {
 		if result := results[id]; result != nil {
-			results[id], text = &Result{CallID: id, Outcome: result.Outcome, Text: text}, "(Summarised with an earlier result.)"
+			results[id] = &Result{CallID: id, Outcome: result.Outcome, Text: text}
+			text = "(Summarised with an earlier result.)"
 		}
 	}
 }

@@ -33,7 +33,8 @@ func CutDirective(message string) (Directive, string) {
 // Planning reports whether the user has asked for a plan, and not yet accepted or dropped it.
 func Planning(entries []Entry) bool {
 	for _, entry := range slices.Backward(WithoutRewound(entries)) {
-		if entry.Directive == DirectivePlan || entry.Directive == DirectiveGo || entry.Compaction != nil && entry.Compaction.Told == "" {
+		if entry.Directive == DirectivePlan || entry.Directive == DirectiveGo ||
+			entry.Compaction != nil && entry.Compaction.Told == "" {
 			return entry.Directive == DirectivePlan
 		}
 	}

@@ -8,19 +8,19 @@ type Event struct {
 	Seq    int64  `json:"seq"`
 	ChatID string `json:"chatId,omitzero"`
 
-	Entry    *Entry       `json:"entry,omitzero"`
-	Delta    *Delta       `json:"delta,omitzero"`
-	Progress *Progress    `json:"progress,omitzero"`
-	Summary  *Summary     `json:"summary,omitzero"`
-	Removed  bool         `json:"removed,omitzero"`
-	Asked    *Request     `json:"asked,omitzero"`
-	Settled  string       `json:"settled,omitzero"` // the id of a request that waits no longer
-	Signal   Signal       `json:"signal,omitzero"`
-	Ran      *ScheduleRun `json:"ran,omitzero"`
+	Entry    *Entry          `json:"entry,omitzero"`
+	Delta    *Delta          `json:"delta,omitzero"`
+	Progress *Progress       `json:"progress,omitzero"`
+	Summary  *Summary        `json:"summary,omitzero"`
+	Removed  bool            `json:"removed,omitzero"`
+	Asked    *Request        `json:"asked,omitzero"`
+	Settled  string          `json:"settled,omitzero"` // the id of a request that waits no longer
+	Signal   Signal          `json:"signal,omitzero"`
+	Ran      *ScheduleNotice `json:"ran,omitzero"`
 }
 
-// ScheduleRun says that a schedule has run by itself, or is held up. Its event has no ChatID if it could not begin.
-type ScheduleRun struct {
+// ScheduleNotice says that a schedule has run by itself, or is held up. Its event has no ChatID if it could not begin.
+type ScheduleNotice struct {
 	Heading Phrase `json:"heading"`
 	Title   string `json:"title"`
 }

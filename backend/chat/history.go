@@ -40,7 +40,8 @@ const (
 // provider's prompt cache warm, until it is compacted, digests take hold, a part is set aside, or its oldest images have to go.
 func Messages(entries []Entry, model Model) []Message {
 	entries = WithoutSetAside(entries, model)
-	results, retracted := resultsByCall(entries), retractedSeqs(entries)
+	results := resultsByCall(entries)
+	retracted := retractedSeqs(entries)
 	digestedAt := applyDigests(entries, results)
 	c := conversation{messages: make([]Message, 0, 2*len(results)+2)}
 	for _, entry := range entries {
@@ -58,7 +59,8 @@ func Messages(entries []Entry, model Model) []Message {
 
 		case entry.Context != "":
 			if c.nudge != "" {
-				c.unheard, c.nudge = slices.Insert(c.unheard, 0, c.nudge), ""
+				c.unheard = slices.Insert(c.unheard, 0, c.nudge)
+				c.nudge = ""
 			}
 			c.hear(steeredText)
 			c.awaitReply()
@@ -75,7 +77,8 @@ func Messages(entries []Entry, model Model) []Message {
 			c.news += entry.Rewind.Told + "\n"
 
 		case entry.Compaction != nil:
-			if c.messages, c.lead = nil, entry.Compaction.Told; c.lead == "" {
+			c.messages, c.lead = nil, entry.Compaction.Told
+			if c.lead == "" {
 				c = conversation{}
 			}
 
@@ -129,13 +132,16 @@ func (c *conversation) hear(standIn string) {
 		c.unheard = slices.Insert(c.unheard, 0, c.lead)
 	}
 	c.messages = append(c.messages, Message{Role: RoleUser, Text: strings.Join(c.unheard, "\n\n"), Images: c.images})
-	c.lead, c.unheard, c.images = "", nil, nil
+	c.lead = ""
+	c.unheard = nil
+	c.images = nil
 }
 
 // awaitReply gives the model something to answer.
 func (c *conversation) awaitReply() {
 	if c.isUsersTurn() {
-		c.messages, c.lead = append(c.messages, Message{Role: RoleUser, Text: cmp.Or(c.lead, goOnText)}), ""
+		c.messages = append(c.messages, Message{Role: RoleUser, Text: cmp.Or(c.lead, goOnText)})
+		c.lead = ""
 	}
 }
 
@@ -165,7 +171,10 @@ func Retractable(entries []Entry) int {
 		switch {
 		case entry.Reply != nil && len(entry.Reply.Calls) == 0:
 			return entry.Seq
-		case entry.Reply != nil, entry.Prompt != "", entry.Compaction != nil, entry.Resume != nil && entry.Resume.Retract == 0:
+		case entry.Reply != nil,
+			entry.Prompt != "",
+			entry.Compaction != nil,
+			entry.Resume != nil && entry.Resume.Retract == 0:
 			return 0
 		}
 	}
@@ -234,7 +243,8 @@ func retractedSeqs(entries []Entry) map[int]bool {
 	for _, entry := range entries {
 		switch {
 		case entry.Resume != nil && entry.Resume.Retract != 0:
-			unreplaced, retracted[entry.Resume.Retract] = entry.Resume.Retract, true
+			unreplaced = entry.Resume.Retract
+			retracted[entry.Resume.Retract] = true
 		case entry.Reply != nil:
 			unreplaced = 0
 		case entry.End != nil:

@@ -50,7 +50,8 @@ func sketch(messages []Message) string {
 }
 
 func TestMessagesRepairTheHistory(t *testing.T) {
-	ask, hi := Entry{Prompt: "ask"}, Entry{Prompt: "hi"}
+	ask := Entry{Prompt: "ask"}
+	hi := Entry{Prompt: "hi"}
 	for name, tc := range map[string]struct {
 		entries []Entry
 		want    string
@@ -90,7 +91,9 @@ func randomHistory(seed uint64) []Entry {
 	l.add(Entry{Prompt: "first"})
 	for range 6 {
 		l.task()
-		l.add([]Entry{{Prompt: "more"}, {Resume: &Resume{}}, {Resume: &Resume{Retract: Retractable(l.entries)}}}[l.IntN(3)])
+		l.add(
+			[]Entry{{Prompt: "more"}, {Resume: &Resume{}}, {Resume: &Resume{Retract: Retractable(l.entries)}}}[l.IntN(3)],
+		)
 	}
 	return l.entries
 }
@@ -138,7 +141,12 @@ func (l *life) steer() {
 // reply signs what only its own model may see with that model's name.
 func (l *life) reply() Reply {
 	signature := json.RawMessage(l.model.Name)
-	reply := Reply{Model: l.model, Text: []string{"", " ", "words"}[l.IntN(3)], Reasoning: l.model.Name, Replay: signature}
+	reply := Reply{
+		Model:     l.model,
+		Text:      []string{"", " ", "words"}[l.IntN(3)],
+		Reasoning: l.model.Name,
+		Replay:    signature,
+	}
 	for range l.IntN(4) {
 		tool := []string{"read", "", "functions.read:0", "9天", strings.Repeat("long", 30)}[l.IntN(5)]
 		reply.Calls = append(reply.Calls, Call{ID: NewCallID(), Tool: tool, Replay: signature})
@@ -168,10 +176,12 @@ func objection(messages []Message, model Model) string {
 		}
 		open = nil
 		for _, call := range m.Reply.Calls {
-			if used[call.ID] || !legalID.MatchString(call.ID) || !legalName.MatchString(call.Tool) || foreign(string(call.Replay)) {
+			if used[call.ID] || !legalID.MatchString(call.ID) || !legalName.MatchString(call.Tool) ||
+				foreign(string(call.Replay)) {
 				return fmt.Sprintf("the call %+v is illegal", call)
 			}
-			used[call.ID], open = true, append(open, call.ID)
+			used[call.ID] = true
+			open = append(open, call.ID)
 		}
 	}
 	if len(messages)%2 == 0 {
@@ -225,10 +235,19 @@ func TestEachAnsweredRequestIsThePrefixOfTheNext(t *testing.T) {
 }
 
 func TestReasoningSurvivesASwitchAwayAndBack(t *testing.T) {
-	reply := Reply{Model: modelA, Reasoning: "hm", Replay: []byte("1"), Calls: []Call{{ID: "x", Tool: "read", Replay: []byte("2")}}}
+	reply := Reply{
+		Model:     modelA,
+		Reasoning: "hm",
+		Replay:    []byte("1"),
+		Calls:     []Call{{ID: "x", Tool: "read", Replay: []byte("2")}},
+	}
 	entries := numbered(Entry{Prompt: "ask"}, Entry{Reply: &reply})
 	Messages(entries, modelB)
-	if got := Messages(entries, modelA)[1].Reply; got.Reasoning+string(got.Replay)+string(got.Calls[0].Replay) != "hm12" {
+	if got := Messages(entries, modelA)[1].Reply; got.Reasoning+string(
+		got.Replay,
+	)+string(
+		got.Calls[0].Replay,
+	) != "hm12" {
 		t.Errorf("reply = %+v", got)
 	}
 }
@@ -242,7 +261,8 @@ func TestInterruptionAnswersOnlyTheOpenCalls(t *testing.T) {
 }
 
 func TestOnlyTheClosingWordsOfTheLastTaskAreRetractable(t *testing.T) {
-	ask, end := Entry{Prompt: "ask"}, Entry{End: &End{}}
+	ask := Entry{Prompt: "ask"}
+	end := Entry{End: &End{}}
 	for name, tc := range map[string]struct {
 		entries []Entry
 		want    int
@@ -275,10 +295,15 @@ func TestOldImagesGoTenAtATime(t *testing.T) {
 	entries := []Entry{{Prompt: "look"}}
 	for count := 1; count <= 31; count++ {
 		id := fmt.Sprint(count)
-		entries = append(entries, said("", id), Entry{Result: &Result{CallID: id, Images: []Image{{File: "image " + id}}}})
+		entries = append(
+			entries,
+			said("", id),
+			Entry{Result: &Result{CallID: id, Images: []Image{{File: "image " + id}}}},
+		)
 		seen := fmt.Sprint(Messages(numbered(entries...), modelA))
 		gone := map[int]int{20: 0, 21: 10, 30: 10, 31: 20}
-		if want, checked := gone[count]; checked && (strings.Count(seen, noImageText) != want || !strings.Contains(seen, fmt.Sprintf("{image %d ", want+1))) {
+		if want, checked := gone[count]; checked &&
+			(strings.Count(seen, noImageText) != want || !strings.Contains(seen, fmt.Sprintf("{image %d ", want+1))) {
 			t.Errorf("of %d images, not the first %d are left out", count, want)
 		}
 	}

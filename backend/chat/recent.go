@@ -9,16 +9,21 @@ import (
 // of the user, before any that a later entry goes back to, and before a plan that still waits.
 func Recent(summary Summary, wanted int, newestFirst iter.Seq[Entry]) []Entry {
 	var tail []Entry
-	turns, seeksPlan, backTo := 0, summary.Planned, 0
+	turns := 0
+	seeksPlan := summary.Planned
+	backTo := 0
 	for entry := range newestFirst {
-		tail, seeksPlan = append(tail, entry), seeksPlan && entry.Directive != DirectivePlan
+		tail = append(tail, entry)
+		seeksPlan = seeksPlan && entry.Directive != DirectivePlan
 		if entry.Rewind != nil && (backTo == 0 || entry.Rewind.To < backTo) {
 			backTo = entry.Rewind.To
 		}
 		if entry.Prompt == "" || backTo > 0 && entry.Seq >= backTo {
 			continue
 		}
-		if turns, backTo = turns+1, 0; turns >= wanted && !seeksPlan {
+		turns = turns + 1
+		backTo = 0
+		if turns >= wanted && !seeksPlan {
 			break
 		}
 	}

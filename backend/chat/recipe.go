@@ -49,7 +49,8 @@ func FinalOutput(entries []Entry) (output json.RawMessage) {
 			output = nil // it was of a try that failed
 		} else if entry.Reply != nil {
 			for _, call := range entry.Reply.Calls {
-				if result := results[call.ID]; call.Tool == FinalTool && result != nil && result.Outcome == OutcomeDone {
+				if result := results[call.ID]; call.Tool == FinalTool && result != nil &&
+					result.Outcome == OutcomeDone {
 					output = call.Arguments
 				}
 			}

@@ -34,7 +34,8 @@ func latestSteps(entries []Entry, count int) []step {
 	steps := make([]step, 0, count)
 	for i, end := len(entries)-1, len(entries); i >= 0 && len(steps) < count && entries[i].Prompt+entries[i].Steer == "" && entries[i].Resume == nil; i-- {
 		if reply := entries[i].Reply; reply != nil {
-			steps, end = append(steps, step{reply.Calls, reply.Text, entries[i+1 : end]}), i
+			steps = append(steps, step{reply.Calls, reply.Text, entries[i+1 : end]})
+			end = i
 		}
 	}
 	return steps

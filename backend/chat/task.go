@@ -19,7 +19,10 @@ func Latest(entries []Entry) []Entry {
 // IsFirstTask reports whether the user has written one message, apart from those that joined a task.
 func IsFirstTask(entries []Entry) bool {
 	entries = WithoutRewound(entries)
-	return !slices.ContainsFunc(entries[:len(entries)-len(Latest(entries))], func(entry Entry) bool { return entry.Prompt != "" })
+	return !slices.ContainsFunc(
+		entries[:len(entries)-len(Latest(entries))],
+		func(entry Entry) bool { return entry.Prompt != "" },
+	)
 }
 
 // Nudge returns the entry that sends a model on after its closing words. order says why, and sets its kind apart.

@@ -13,7 +13,8 @@ func Excerpt(text string, limit int) string {
 		if len(runes) > 0 {
 			runes = append(runes, ' ')
 		}
-		if runes = append(runes, []rune(word)...); len(runes) > limit {
+		runes = append(runes, []rune(word)...)
+		if len(runes) > limit {
 			return strings.TrimSpace(string(runes[:limit])) + "…"
 		}
 	}
@@ -34,7 +35,10 @@ var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 // Humanise turns "dryRun" or "dry_run" into "Dry run".
 func Humanise(name string) string {
-	words := strings.FieldsFunc(camelHump.ReplaceAllString(name, "$1 $2"), func(c rune) bool { return strings.ContainsRune("_- ", c) })
+	words := strings.FieldsFunc(
+		camelHump.ReplaceAllString(name, "$1 $2"),
+		func(c rune) bool { return strings.ContainsRune("_- ", c) },
+	)
 	letters := []rune(strings.ToLower(strings.Join(words, " ")))
 	if len(letters) == 0 {
 		return name

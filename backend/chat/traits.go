@@ -20,9 +20,20 @@ type Traits struct {
 // Or fills what is not known from a weaker source.
 func (t Traits) Or(weaker Traits) Traits {
 	return Traits{
-		Window: cmp.Or(max(t.Window, 0), weaker.Window), MaxOutput: cmp.Or(max(t.MaxOutput, 0), weaker.MaxOutput),
-		Sees: cmp.Or(t.Sees, weaker.Sees), Thinks: cmp.Or(t.Thinks, weaker.Thinks), Calls: cmp.Or(t.Calls, weaker.Calls),
-		Relay: cmp.Or(t.Relay, weaker.Relay), Price: cmp.Or(t.Price, weaker.Price), OwnWeights: t.OwnWeights || weaker.OwnWeights,
+		Window:    cmp.Or(max(t.Window, 0), weaker.Window),
+		MaxOutput: cmp.Or(max(t.MaxOutput, 0), weaker.MaxOutput),
+		Sees: cmp.Or(
+			t.Sees,
+			weaker.Sees,
+		),
+		Thinks: cmp.Or(t.Thinks, weaker.Thinks),
+		Calls:  cmp.Or(t.Calls, weaker.Calls),
+		Relay: cmp.Or(
+			t.Relay,
+			weaker.Relay,
+		),
+		Price:      cmp.Or(t.Price, weaker.Price),
+		OwnWeights: t.OwnWeights || weaker.OwnWeights,
 	}
 }
 

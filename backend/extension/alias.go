@@ -24,4 +24,3 @@ func alias(key, tool string) string {
 
 // ToolPrefix is how the names of an extension's tools begin.
 func ToolPrefix(key string) string { return chat.LegalToolName(key + "__") }
-

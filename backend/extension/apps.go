@@ -61,10 +61,14 @@ func (m *Manager) AppPage(ctx context.Context, summary chat.Summary, app chat.Ap
 		return appframe.Page{}, err
 	}
 	var page appframe.Page
-	_, err = s.call(ctx, func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, _ json.RawMessage) (_ *mcp.CallToolResult, err error) {
-		page, err = readPage(ctx, session, meta, app.URI)
-		return &mcp.CallToolResult{}, err
-	}, unattended(summary))
+	_, err = s.call(
+		ctx,
+		func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, _ json.RawMessage) (_ *mcp.CallToolResult, err error) {
+			page, err = readPage(ctx, session, meta, app.URI)
+			return &mcp.CallToolResult{}, err
+		},
+		unattended(summary),
+	)
 	if err != nil {
 		return appframe.Page{}, m.refusal("problem.app", s.config, err)
 	}
@@ -76,7 +80,8 @@ func readPage(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, ur
 	if err != nil {
 		return appframe.Page{}, err
 	}
-	if len(read.Contents) == 0 || read.Contents[0] == nil || !strings.HasPrefix(read.Contents[0].MIMEType, "text/html") {
+	if len(read.Contents) == 0 || read.Contents[0] == nil ||
+		!strings.HasPrefix(read.Contents[0].MIMEType, "text/html") {
 		return appframe.Page{}, errors.New(uri + " is no page of HTML")
 	}
 	contents := read.Contents[0]

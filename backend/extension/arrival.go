@@ -33,25 +33,36 @@ func (m *Manager) PlanImport(entry settings.Extension) (ImportedConfig, error) {
 		return a, err
 	} else if namesBuiltin(entry, a.Key) {
 		isOurs := func(key string) bool { return m.Builtin(key) != nil || slices.Contains(m.absent, key) }
-		if a.Here = slices.ContainsFunc(standIns(a.Key), isOurs); !a.Here {
+		a.Here = slices.ContainsFunc(standIns(a.Key), isOurs)
+		if !a.Here {
 			return a, chat.NewProblem("problem.moveNoSuchThing")
 		}
 		return a, nil
 	} else if fault := m.checked(config{Extension: entry, Key: a.Key}).Fault; fault != nil {
 		return a, fault
 	}
-	entry.Enabled, entry.SHA256, entry.Bundle = false, "", ""
+	entry.Enabled = false
+	entry.SHA256 = ""
+	entry.Bundle = ""
 	a.entry = withoutSecrets(entry, a.Written)
-	if i := slices.IndexFunc(configs, func(c config) bool { return c.Key == a.Key || strings.EqualFold(c.title(), entry.Name) }); i >= 0 {
+	if i := slices.IndexFunc(
+		configs,
+		func(c config) bool { return c.Key == a.Key || strings.EqualFold(c.title(), entry.Name) },
+	); i >= 0 {
 		old := configs[i]
 		// Only the same program or address may be given its keys and its rules.
-		if old.Code != entry.Code || old.URI != a.entry.URI || old.Code == "" && (old.Cmd != entry.Cmd || !slices.Equal(withoutSecretArgs(old.Args, map[string]string{}), a.entry.Args)) {
+		if old.Code != entry.Code || old.URI != a.entry.URI ||
+			old.Code == "" &&
+				(old.Cmd != entry.Cmd || !slices.Equal(withoutSecretArgs(old.Args, map[string]string{}), a.entry.Args)) {
 			return a, chat.NewProblem("problem.moveNameTaken")
 		}
 		a.Key, a.Here = old.Key, true
 	}
 	c := config{Extension: a.entry, Key: a.Key}
-	a.Lacks = slices.DeleteFunc(slices.Clone(c.secretNames()), func(name string) bool { return m.secrets.Has(c.secretPrefix() + name) })
+	a.Lacks = slices.DeleteFunc(
+		slices.Clone(c.secretNames()),
+		func(name string) bool { return m.secrets.Has(c.secretPrefix() + name) },
+	)
 	return a, nil
 }
 
@@ -67,14 +78,18 @@ func withoutSecrets(entry settings.Extension, written map[string]string) setting
 	for header, value := range entry.Headers {
 		if looksSecret(header) && !reference.MatchString(value) {
 			name := strings.ToUpper(strings.ReplaceAll(keyFor(header), "-", "_"))
-			written[name], entry.Headers[header] = value, "${"+name+"}"
+			written[name] = value
+			entry.Headers[header] = "${" + name + "}"
 		}
 	}
 	if address, query, _ := strings.Cut(entry.URI, "?"); looksSecret(query) && !reference.MatchString(query) {
-		written["QUERY"], entry.URI = query, address+"?${QUERY}"
+		written["QUERY"] = query
+		entry.URI = address + "?${QUERY}"
 	}
 	entry.Args = withoutSecretArgs(entry.Args, written)
-	entry.EnvKeys = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(entry.EnvKeys), maps.Keys(written)))))
+	entry.EnvKeys = slices.Compact(
+		slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(entry.EnvKeys), maps.Keys(written)))),
+	)
 	return entry
 }
 
@@ -83,7 +98,9 @@ func withoutSecretArgs(args []string, written map[string]string) []string {
 	args = slices.Clone(args)
 	previous := ""
 	for i, arg := range args {
-		followsFlag := strings.HasPrefix(previous, "-") && !strings.HasPrefix(arg, "-") && secret.Shows(previous+"="+arg) && !secret.Shows(previous)
+		followsFlag := strings.HasPrefix(previous, "-") && !strings.HasPrefix(arg, "-") &&
+			secret.Shows(previous+"="+arg) &&
+			!secret.Shows(previous)
 		previous = arg
 		if !followsFlag && !secret.Shows(arg) || reference.MatchString(arg) || secretSlot.MatchString(arg) {
 			continue
@@ -93,15 +110,19 @@ func withoutSecretArgs(args []string, written map[string]string) []string {
 		if before, _, isJoined := strings.Cut(arg, "="); isJoined && strings.HasPrefix(arg, "-") {
 			flag = before + "="
 		}
-		written[name], args[i] = strings.TrimPrefix(arg, flag), flag+"${secret:"+name+"}"
+		written[name] = strings.TrimPrefix(arg, flag)
+		args[i] = flag + "${secret:" + name + "}"
 	}
 	return args
 }
 
 func looksSecret(name string) bool {
-	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL", "COOKIE"}, func(word string) bool {
-		return strings.Contains(strings.ToUpper(name), word)
-	})
+	return slices.ContainsFunc(
+		[]string{"KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL", "COOKIE"},
+		func(word string) bool {
+			return strings.Contains(strings.ToUpper(name), word)
+		},
+	)
 }
 
 // Runs returns its command or its address.

@@ -10,7 +10,16 @@ import (
 
 func TestAKeyInAnotherAppsCommandStaysOutOfTheSettings(t *testing.T) {
 	b := newBench(t)
-	args := []string{"--token", "first-key", "--api-key=second-key", "postgres://ann:third-key@localhost/db", "--key-file", "/etc/notes.pem", "--token", "$TOKEN"}
+	args := []string{
+		"--token",
+		"first-key",
+		"--api-key=second-key",
+		"postgres://ann:third-key@localhost/db",
+		"--key-file",
+		"/etc/notes.pem",
+		"--token",
+		"$TOKEN",
+	}
 	entry := settings.Extension{Type: settings.TypeStdio, Name: "Notes", Cmd: "notes", Args: args}
 	arrival, err := b.PlanImport(entry)
 	testkit.OK(t, err)
@@ -27,7 +36,11 @@ func TestAKeyInAnotherAppsCommandStaysOutOfTheSettings(t *testing.T) {
 func TestAKeyInAnEditorsCommandStaysOutOfTheChat(t *testing.T) {
 	b := newBench(t)
 	summary := chat.Summary{ID: "mine", Folder: b.folder}
-	own, err := b.ImportServer(t.Context(), summary, ServerSpec{Name: "kit", Command: testkit.Server()[0], Args: []string{"--token", "first-key"}})
+	own, err := b.ImportServer(
+		t.Context(),
+		summary,
+		ServerSpec{Name: "kit", Command: testkit.Server()[0], Args: []string{"--token", "first-key"}},
+	)
 	testkit.OK(t, err)
 	testkit.Equal(t, own.Args, []string{"--token", "${secret:ARGUMENT_2}"})
 	command, err := b.Vetted(t.Context(), summary.ID, own, b.folder)

@@ -12,17 +12,31 @@ import (
 
 // Serve returns a built-in extension as a server for another host. confine completes each invocation, as the gate would.
 func Serve(b *tool.Builtin, confine func(tool.Tool, tool.Invocation) tool.Invocation) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: b.Key, Version: profile.Version}, &mcp.ServerOptions{Instructions: b.Instructions})
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: b.Key, Version: profile.Version},
+		&mcp.ServerOptions{Instructions: b.Instructions},
+	)
 	for _, served := range b.Tools {
-		listed := &mcp.Tool{Name: served.Name, Description: served.Description, InputSchema: served.Schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: served.ReadOnly}}
+		listed := &mcp.Tool{
+			Name:        served.Name,
+			Description: served.Description,
+			InputSchema: served.Schema,
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: served.ReadOnly},
+		}
 		server.AddTool(listed, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			output, err := served.Call(ctx, confine(served, invocationOf(ctx, request)))
 			if err != nil {
 				output = tool.Output{Text: err.Error(), Failed: true}
 			}
-			result := &mcp.CallToolResult{IsError: output.Failed, Content: []mcp.Content{&mcp.TextContent{Text: output.Text}}}
+			result := &mcp.CallToolResult{
+				IsError: output.Failed,
+				Content: []mcp.Content{&mcp.TextContent{Text: output.Text}},
+			}
 			for _, picture := range output.Pictures {
-				result.Content = append(result.Content, &mcp.ImageContent{MIMEType: picture.MediaType, Data: picture.Data})
+				result.Content = append(
+					result.Content,
+					&mcp.ImageContent{MIMEType: picture.MediaType, Data: picture.Data},
+				)
 			}
 			return result, nil
 		})
@@ -31,14 +45,19 @@ func Serve(b *tool.Builtin, confine func(tool.Tool, tool.Invocation) tool.Invoca
 }
 
 func invocationOf(ctx context.Context, request *mcp.CallToolRequest) tool.Invocation {
-	call, notices := unattended(chat.Summary{}), 0.0
-	if call.Arguments = request.Params.Arguments; len(call.Arguments) == 0 {
+	call := unattended(chat.Summary{})
+	notices := 0.0
+	call.Arguments = request.Params.Arguments
+	if len(call.Arguments) == 0 {
 		call.Arguments = []byte("{}")
 	}
 	call.Progress = func(output string) {
 		if token := request.Params.GetProgressToken(); token != nil {
 			notices++
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: notices, Message: output}) // the result has it too
+			_ = request.Session.NotifyProgress(
+				ctx,
+				&mcp.ProgressNotificationParams{ProgressToken: token, Progress: notices, Message: output},
+			) // the result has it too
 		}
 	}
 	return call

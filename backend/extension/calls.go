@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"gander/backend/extension/tool"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"gander/backend/extension/tool"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -45,7 +46,8 @@ var errUnsettled = errors.New("the extension may still be at work for another ch
 func (c *calls) enter(call *activeCall, oneChat bool) (leave func(), err error) {
 	c.mu.Lock()
 	if c.active == nil {
-		c.active, c.left = map[string]*activeCall{}, make(chan struct{})
+		c.active = map[string]*activeCall{}
+		c.left = make(chan struct{})
 	}
 	for other := c.any(); oneChat && other != nil && other.ChatID != call.ChatID; other = c.any() {
 		left := c.left
@@ -104,7 +106,8 @@ func (c *calls) attend(ctx context.Context) (_ context.Context, _ tool.Invocatio
 	held := []*activeCall{call}
 	if !named {
 		// Any of them may be the one that waits.
-		call, held = c.any(), slices.Collect(maps.Values(c.active))
+		call = c.any()
+		held = slices.Collect(maps.Values(c.active))
 	}
 	if call == nil {
 		return nil, tool.Invocation{}, nil, errors.New("the user can be asked only during a tool call")

@@ -20,7 +20,11 @@ import (
 
 func activate(t *testing.T, c *calls, chatID string) (call *activeCall, leave func()) {
 	ctx, cancel := context.WithCancel(t.Context())
-	call = &activeCall{Invocation: tool.Invocation{ChatID: chatID, CallID: chat.NewCallID()}, ctx: ctx, limit: time.Minute}
+	call = &activeCall{
+		Invocation: tool.Invocation{ChatID: chatID, CallID: chat.NewCallID()},
+		ctx:        ctx,
+		limit:      time.Minute,
+	}
 	call.deadline = time.AfterFunc(time.Hour, cancel)
 	leave, err := c.enter(call, true)
 	testkit.OK(t, err)
@@ -65,13 +69,25 @@ func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
 	remote := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
 		server := mcp.NewServer(&mcp.Implementation{Name: "own"}, nil)
 		object := json.RawMessage(`{"type":"object","properties":{"day":{"type":"string"}}}`)
-		hidden := &mcp.Tool{Name: "hidden", InputSchema: object, Meta: mcp.Meta{"ui": map[string]any{"visibility": []string{"app"}}}}
+		hidden := &mcp.Tool{
+			Name:        "hidden",
+			InputSchema: object,
+			Meta:        mcp.Meta{"ui": map[string]any{"visibility": []string{"app"}}},
+		}
 		book := func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			answer, answered := request.Params.InputResponses["when"].(*mcp.ElicitResult)
 			if !answered {
-				return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{"when": &mcp.ElicitParams{Message: "When?", RequestedSchema: object}}}, nil
+				return &mcp.CallToolResult{
+					InputRequests: mcp.InputRequestMap{
+						"when": &mcp.ElicitParams{Message: "When?", RequestedSchema: object},
+					},
+				}, nil
 			}
-			text := fmt.Sprintln(answer.Content["day"], request.Params.Meta["agent-session-id"], request.Params.Meta["agent-working-dir"])
+			text := fmt.Sprintln(
+				answer.Content["day"],
+				request.Params.Meta["agent-session-id"],
+				request.Params.Meta["agent-working-dir"],
+			)
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
 		}
 		server.AddTool(&mcp.Tool{Name: "book", InputSchema: object}, book)
@@ -86,7 +102,10 @@ func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
 	output, err := b.tools().Lookup("own__book").Call(t.Context(), tool.Invocation{
 		ChatID: "chat", CallID: "call", Folder: "folder", Arguments: testkit.Arguments(),
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {
-			return chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{request.Elicitation.Inputs[0].Name: {"Friday"}}}, nil
+			return chat.Answer{
+				Choice: chat.ChoiceYes,
+				Values: map[string][]string{request.Elicitation.Inputs[0].Name: {"Friday"}},
+			}, nil
 		},
 	})
 	testkit.OK(t, err)
@@ -104,7 +123,9 @@ func TestAConnectionWithAnAbandonedCallServesNoOtherChat(t *testing.T) {
 	b := withServer(t, "old")
 	ctx, stop := context.WithCancel(t.Context())
 	in := func(chatID, called string, progress func(string)) string {
-		output, _ := b.tools().Lookup(called).Call(ctx, tool.Invocation{ChatID: chatID, CallID: chat.NewCallID(), Arguments: testkit.Arguments(), Progress: progress})
+		output, _ := b.tools().
+			Lookup(called).
+			Call(ctx, tool.Invocation{ChatID: chatID, CallID: chat.NewCallID(), Arguments: testkit.Arguments(), Progress: progress})
 		return output.Text
 	}
 	first := in("a", "kit__pid", nil)

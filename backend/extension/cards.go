@@ -70,7 +70,9 @@ func (m *Manager) Cards(folder string) ([]Card, error) {
 	for _, c := range configs {
 		card := c.card()
 		if c.Fault == nil {
-			card.Access, card.Folders, card.Screen = m.AccessOf(c.Extension), c.Folders, c.Screen
+			card.Access = m.AccessOf(c.Extension)
+			card.Folders = c.Folders
+			card.Screen = c.Screen
 		}
 		if c.Enabled && c.Fault == nil {
 			m.anyServer(c, folder).fill(&card, current)
@@ -93,8 +95,14 @@ func (m *Manager) Installed() ([]Card, error) {
 
 func (c config) card() Card {
 	card := Card{
-		Key: c.Key, Name: c.title(), About: c.Description, Builtin: c.builtin != nil, Enabled: c.Enabled, Health: HealthOff,
-		Container: c.Container, Editable: c.editable(),
+		Key:       c.Key,
+		Name:      c.title(),
+		About:     c.Description,
+		Builtin:   c.builtin != nil,
+		Enabled:   c.Enabled,
+		Health:    HealthOff,
+		Container: c.Container,
+		Editable:  c.editable(),
 	}
 	if c.Fault != nil {
 		card.Health, card.Problem = HealthFailed, c.Fault
@@ -109,7 +117,10 @@ func (c config) card() Card {
 
 func (s *server) fill(card *Card, current settings.Settings) {
 	status := s.status()
-	card.Health, card.Problem, card.Outdated, card.Unchecked = status.health, status.problem, status.outdated, s.unchecked.Load()
+	card.Health = status.health
+	card.Problem = status.problem
+	card.Outdated = status.outdated
+	card.Unchecked = s.unchecked.Load()
 	if status.problem != nil && status.problem.Phrase.Key == "problem.extensionRuntime" {
 		card.Install = s.manager.installOf(s.config)
 	}
@@ -121,7 +132,17 @@ func (s *server) fill(card *Card, current settings.Settings) {
 	seen := map[string]bool{}
 	for _, tool := range tools {
 		if !seen[tool.Name] {
-			card.Tools = append(card.Tools, ToolCard{tool.Name, tool.Describe(s.id.folder, nil), tool.Description, tool.ReadOnly, current.RuleFor(tool.Name), tool.Definition})
+			card.Tools = append(
+				card.Tools,
+				ToolCard{
+					tool.Name,
+					tool.Describe(s.id.folder, nil),
+					tool.Description,
+					tool.ReadOnly,
+					current.RuleFor(tool.Name),
+					tool.Definition,
+				},
+			)
 		}
 		seen[tool.Name] = true
 	}
@@ -129,7 +150,10 @@ func (s *server) fill(card *Card, current settings.Settings) {
 
 // Log returns what an extension in the settings has printed or logged, in the folder where it last started.
 func (m *Manager) Log(key string) string {
-	servers := slices.DeleteFunc(m.allServers(), func(s *server) bool { return s.config.Key != key || s.config.Owner != "" })
+	servers := slices.DeleteFunc(
+		m.allServers(),
+		func(s *server) bool { return s.config.Key != key || s.config.Owner != "" },
+	)
 	if len(servers) == 0 {
 		return ""
 	}

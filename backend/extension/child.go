@@ -52,7 +52,8 @@ func launch(command *exec.Cmd, log *process.Capture) (*child, error) {
 	started := &child{stdin: stdin, log: log, logStart: log.Len()}
 	command.Stdout, command.Stderr = stdoutWriter, started.log
 
-	if started.tree, err = process.Start(command); err != nil {
+	started.tree, err = process.Start(command)
+	if err != nil {
 		_ = stdout.Close()
 		return nil, err
 	}

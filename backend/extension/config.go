@@ -121,16 +121,25 @@ func (m *Manager) configs() ([]config, error) {
 	var configs []config
 	for _, builtin := range m.builtins {
 		key := builtin.Key
-		if i := slices.IndexFunc(keys, func(key string) bool { return namesBuiltin(entries[key], builtin.Key) }); i >= 0 {
+		if i := slices.IndexFunc(
+			keys,
+			func(key string) bool { return namesBuiltin(entries[key], builtin.Key) },
+		); i >= 0 {
 			key = keys[i]
-		} else if saved := entries[key]; saved.Cmd != "" || saved.URI != "" {
+		} else if saved := entries[key]; saved.Cmd != "" ||
+			saved.URI != "" {
 			key += "_builtin" // one of the user's own has its name
 		}
 		saved, mentioned := entries[key]
 		delete(entries, key)
 		configs = append(configs, config{Key: key, builtin: &builtin, Extension: settings.Extension{
-			Type: settings.TypeBuiltin, Name: builtin.Key, Enabled: !mentioned && !builtin.Off || saved.Enabled,
-			AvailableTools: saved.AvailableTools, Container: saved.Container, Instructions: builtin.Instructions, Fault: saved.Fault,
+			Type:           settings.TypeBuiltin,
+			Name:           builtin.Key,
+			Enabled:        !mentioned && !builtin.Off || saved.Enabled,
+			AvailableTools: saved.AvailableTools,
+			Container:      saved.Container,
+			Instructions:   builtin.Instructions,
+			Fault:          saved.Fault,
 		}})
 	}
 	for _, key := range keys {
@@ -187,7 +196,10 @@ func (m *Manager) config(key string) (config, error) {
 	configs, err := m.configs()
 	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key })
 	if i < 0 {
-		return config{}, cmp.Or(err, error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)))
+		return config{}, cmp.Or(
+			err,
+			error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)),
+		)
 	}
 	return configs[i], err
 }
@@ -202,7 +214,8 @@ func (m *Manager) Builtin(key string) *tool.Builtin {
 
 // checked fills in what an entry's kind implies, and sets its fault if it cannot run.
 func (m *Manager) checked(c config) config {
-	if c.Type = strings.ToLower(c.Type); c.Type == "" && c.URI != "" {
+	c.Type = strings.ToLower(c.Type)
+	if c.Type == "" && c.URI != "" {
 		c.Type = settings.TypeHTTP
 	}
 	lacks := func(field string) *chat.Problem {
@@ -215,12 +228,14 @@ func (m *Manager) checked(c config) config {
 			c.Fault = cmp.Or(c.Fault, lacks("cmd"))
 		}
 	case settings.TypePython:
-		if c.Cmd, c.Args = "uvx", m.pythonArgs(c); c.Code == "" {
+		c.Cmd, c.Args = "uvx", m.pythonArgs(c)
+		if c.Code == "" {
 			c.Fault = lacks("code")
 		}
 	case settings.TypeFrontend:
 		_, err := json.Marshal(c.Tools) // YAML allows keys and numbers that JSON does not
-		if err != nil || len(c.Tools) == 0 || slices.ContainsFunc(c.Tools, func(tool settings.DeclaredTool) bool { return tool.Name == "" }) {
+		if err != nil || len(c.Tools) == 0 ||
+			slices.ContainsFunc(c.Tools, func(tool settings.DeclaredTool) bool { return tool.Name == "" }) {
 			c.Fault = lacks("tools")
 		}
 	case settings.TypeBuiltin, settings.TypePlatform:
@@ -252,7 +267,13 @@ func (m *Manager) stamped(c config) config {
 
 func ownConfig(owner string, own chat.OwnExtension) config {
 	return config{Key: keyFor(own.Name), Owner: owner, Extension: settings.Extension{
-		Enabled: true, Type: settings.TypeStdio, Name: own.Name, Cmd: own.Command, Args: own.Args, EnvKeys: own.EnvKeys, SHA256: own.SHA256,
+		Enabled: true,
+		Type:    settings.TypeStdio,
+		Name:    own.Name,
+		Cmd:     own.Command,
+		Args:    own.Args,
+		EnvKeys: own.EnvKeys,
+		SHA256:  own.SHA256,
 	}}
 }
 

@@ -35,7 +35,10 @@ func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T)
 		Arguments: testkit.Arguments("film", "Geese"),
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {
 			testkit.Equal(t, request.Elicitation.Message, "Pick seat\nFilm: Geese")
-			return chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{request.Elicitation.Inputs[0].Name: {"7"}}}, nil
+			return chat.Answer{
+				Choice: chat.ChoiceYes,
+				Values: map[string][]string{request.Elicitation.Inputs[0].Name: {"7"}},
+			}, nil
 		},
 	})
 	testkit.OK(t, err)

@@ -27,9 +27,20 @@ func TestConformance(t *testing.T) {
 	}
 	for revision, scored := range map[string]int{"2026-07-28": 32, "2025-11-25": 18} {
 		t.Run(revision, func(t *testing.T) {
-			suite := exec.CommandContext(t.Context(), "node", runner, "client", "--requirements", revision, "--timeout", "120000",
-				"--command", testkit.Server()[0]+" -test.run=^TestConformanceClient$")
-			suite.Dir, suite.Env = t.TempDir(), append(os.Environ(), "NO_COLOR=1", "GORACE=atexit_sleep_ms=0")
+			suite := exec.CommandContext(
+				t.Context(),
+				"node",
+				runner,
+				"client",
+				"--requirements",
+				revision,
+				"--timeout",
+				"120000",
+				"--command",
+				testkit.Server()[0]+" -test.run=^TestConformanceClient$",
+			)
+			suite.Dir = t.TempDir()
+			suite.Env = append(os.Environ(), "NO_COLOR=1", "GORACE=atexit_sleep_ms=0")
 			output, err := suite.CombinedOutput()
 			// It fails if a scored scenario does.
 			if passed := strings.Count(string(output), "\n✓ "); err != nil || passed < scored {
@@ -64,14 +75,19 @@ func TestConformanceClient(t *testing.T) {
 	}]([]byte(os.Getenv("MCP_CONFORMANCE_CONTEXT")))
 	b := newBench(t)
 	testkit.OK(t, b.settings.Apply(settings.Set(settings.Extension{
-		Enabled: true, URI: os.Args[len(os.Args)-1], ClientMetadataURL: "https://conformance-test.local/client-metadata.json",
-		ClientID: given.ClientID, ClientSecretKey: "SECRET", Envs: map[string]string{"SECRET": given.ClientSecret},
+		Enabled:           true,
+		URI:               os.Args[len(os.Args)-1],
+		ClientMetadataURL: "https://conformance-test.local/client-metadata.json",
+		ClientID:          given.ClientID,
+		ClientSecretKey:   "SECRET",
+		Envs:              map[string]string{"SECRET": given.ClientSecret},
 	}, "extensions", "suite")))
 	testkit.OK(t, b.secrets.Set(t.Context(), config{Key: "suite"}.secretPrefix()+"SECRET", ""))
 
 	// One scenario moves its sign-in service after the first sign-in, so the user tries twice.
 	for range 2 {
-		if b.tools(); b.card("suite").Health == HealthSignIn {
+		b.tools()
+		if b.card("suite").Health == HealthSignIn {
 			before := b.card("suite").Problem
 			t.Log(before) // shown only if the scenario fails
 			page, err := b.SignIn(t.Context(), "suite", b.folder)
@@ -86,7 +102,8 @@ func TestConformanceClient(t *testing.T) {
 	}
 
 	call := func(name string, arguments json.RawMessage) string {
-		output, err := tools.Lookup(name).Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: arguments, Progress: func(string) {}, Ask: agree})
+		output, err := tools.Lookup(name).
+			Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: arguments, Progress: func(string) {}, Ask: agree})
 		return fmt.Sprint(output.Text, err)
 	}
 	for _, wanted := range given.ToolCalls {
@@ -108,7 +125,8 @@ func TestConformanceClient(t *testing.T) {
 func agree(ctx context.Context, request chat.Request) (chat.Answer, error) {
 	answer := chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{}}
 	for _, input := range request.Elicitation.Inputs {
-		if answer.Values[input.Name] = input.Default; input.Kind == chat.InputSwitch && input.Default == nil {
+		answer.Values[input.Name] = input.Default
+		if input.Kind == chat.InputSwitch && input.Default == nil {
 			answer.Values[input.Name] = []string{"true"}
 		}
 	}

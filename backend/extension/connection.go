@@ -49,25 +49,41 @@ type connection struct {
 }
 
 func (s *server) newConnection() *connection {
-	return &connection{title: s.config.title(), log: &s.log, redact: s.manager.secrets.Redact, hangUp: func() {}, ended: make(chan struct{})}
+	return &connection{
+		title:  s.config.title(),
+		log:    &s.log,
+		redact: s.manager.secrets.Redact,
+		hangUp: func() {},
+		ended:  make(chan struct{}),
+	}
 }
 
 // open connects. On failure it returns the handshake worth trying next, which is h if there is none.
-func (c *connection) open(ctx context.Context, m *Manager, config config, folder string, h handshake) (next handshake, err error) {
+func (c *connection) open(
+	ctx context.Context,
+	m *Manager,
+	config config,
+	folder string,
+	h handshake,
+) (next handshake, err error) {
 	var transport mcp.Transport
 	if config.isRemote() {
-		if c.remote, err = m.reach(ctx, config); err == nil {
-			transport, c.hangUp = c.remote.transport(h, c), c.remote.hangUp
+		c.remote, err = m.reach(ctx, config)
+		if err == nil {
+			transport = c.remote.transport(h, c)
+			c.hangUp = c.remote.hangUp
 			defer context.AfterFunc(ctx, c.remote.end)() // the SDK connects on a context of its own
 		}
 	} else if err = c.start(ctx, m, config, folder); err == nil {
-		transport, c.hangUp = c.child.transport(), c.child.stop
+		transport = c.child.transport()
+		c.hangUp = c.child.stop
 	}
 	if err != nil {
 		return h, err
 	}
 
-	if next, err = c.shake(ctx, c.newClient(cmp.Or(c.inside, folder), m.window), transport, h); err != nil {
+	next, err = c.shake(ctx, c.newClient(cmp.Or(c.inside, folder), m.window), transport, h)
+	if err != nil {
 		return next, err
 	}
 	go func() {
@@ -80,7 +96,9 @@ func (c *connection) open(ctx context.Context, m *Manager, config config, folder
 
 func (c *connection) start(ctx context.Context, m *Manager, config config, folder string) error {
 	planned, err := m.planEnclosed(ctx, config, folder)
-	c.inside, c.enclosed, c.temp = planned.inside, planned.enclosed, planned.temp
+	c.inside = planned.inside
+	c.enclosed = planned.enclosed
+	c.temp = planned.temp
 	if err != nil {
 		return err
 	}
@@ -123,7 +141,8 @@ func (c *connection) listTools(ctx context.Context) ([]*mcp.Tool, error) {
 		if err != nil {
 			return nil, err
 		}
-		if tools = append(tools, page.Tools...); len(tools) > maxTools {
+		tools = append(tools, page.Tools...)
+		if len(tools) > maxTools {
 			break
 		}
 		if page.NextCursor == "" {
@@ -142,7 +161,12 @@ func (c config) callLimit() time.Duration {
 	return time.Duration(cmp.Or(max(c.Timeout, 0), defaultCallSeconds)) * time.Second
 }
 
-func (c *connection) call(ctx context.Context, run operation, invocation tool.Invocation, limit time.Duration) (tool.Output, error) {
+func (c *connection) call(
+	ctx context.Context,
+	run operation,
+	invocation tool.Invocation,
+	limit time.Duration,
+) (tool.Output, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	active := &activeCall{Invocation: invocation, ctx: ctx, limit: limit}
@@ -164,7 +188,10 @@ func (c *connection) call(ctx context.Context, run operation, invocation tool.In
 		return outputOf(result), nil
 	case ctx.Err() == nil && c.child != nil && c.child.died(err):
 		<-c.ended // so that the next call finds the connection broken, and starts a new one
-		return tool.Output{}, fmt.Errorf("the extension stopped during the call, which may be partly done; it starts again for the next\n%s", c.child.lastWords())
+		return tool.Output{}, fmt.Errorf(
+			"the extension stopped during the call, which may be partly done; it starts again for the next\n%s",
+			c.child.lastWords(),
+		)
 	case ctx.Err() != nil:
 		return tool.Output{}, context.Cause(ctx)
 	case c.remote != nil && c.hasExpired(active, err) && active.delivered.Load() == 0:
@@ -203,7 +230,13 @@ func (c *connection) explain(config config, err error) *chat.Problem {
 	case c.remote != nil && c.remote.wantsKey() && (c.remote.account == nil || errors.Is(err, errKeyRefused)):
 		problem = chat.NewProblem("problem.extensionKey", "name", config.title())
 	case c.remote != nil:
-		problem = chat.NewProblem("problem.extensionUnreachable", "name", config.title(), "host", c.remote.endpoint.Host)
+		problem = chat.NewProblem(
+			"problem.extensionUnreachable",
+			"name",
+			config.title(),
+			"host",
+			c.remote.endpoint.Host,
+		)
 		problem.Detail = scrub(err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
 		problem = chat.NewProblem("problem.extensionSilent", "name", config.title())

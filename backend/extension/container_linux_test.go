@@ -15,7 +15,15 @@ import (
 
 func TestAChatWorksInARealContainerUntilItGoes(t *testing.T) {
 	programs := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", filepath.Join(programs, "gander"), "../client/cli/gander-cli")
+	build := exec.CommandContext(
+		t.Context(),
+		"go",
+		"build",
+		"-trimpath",
+		"-o",
+		filepath.Join(programs, "gander"),
+		"../client/cli/gander-cli",
+	)
 	build.Env = slices.Concat(testkit.StartingEnv, []string{"CGO_ENABLED=0"})
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%s", output)
@@ -23,13 +31,17 @@ func TestAChatWorksInARealContainerUntilItGoes(t *testing.T) {
 	developer := builtin("outside")
 	developer.Key, developer.Portable = "developer", true
 	b := newBench(t, developer)
-	b.pace.afterCrash, b.pace.afterFailure = time.Millisecond, 50*time.Millisecond
+	b.pace.afterCrash = time.Millisecond
+	b.pace.afterFailure = 50 * time.Millisecond
 	box := testkit.NewContainer(t, b.folder+":/work", programs+":/usr/local/bin")
 	testkit.Write(t, b.folder, "letters/note.txt", "from outside")
 	summary := chat.Summary{Folder: filepath.Join(b.folder, "letters"), Container: box.ID}
 
 	testkit.OK(t, b.Save(t.Context(), settings.Extension{
-		Name: "Boxed", Cmd: "sh", Args: []string{"-c", `echo "$TOKEN" > token; exec gander mcp developer`}, Container: box.ID,
+		Name:      "Boxed",
+		Cmd:       "sh",
+		Args:      []string{"-c", `echo "$TOKEN" > token; exec gander mcp developer`},
+		Container: box.ID,
 	}, map[string]string{"TOKEN": "a-secret-token"}))
 	set := b.toolsOf(summary)
 	testkit.Equal(t, set.Lookup("where"), nil)
@@ -59,7 +71,10 @@ func TestWithoutAnEngineNothingRunsOutsideTheContainer(t *testing.T) {
 func TestWhatCannotHoldInAContainerIsRefused(t *testing.T) {
 	b := newBench(t)
 	b.configure("pinned", settings.Extension{Cmd: "srv", Container: "box", SHA256: "00"})
-	b.configure("steering", settings.Extension{Cmd: "srv", Container: "box", Envs: map[string]string{"DOCKER_HOST": "x"}})
+	b.configure(
+		"steering",
+		settings.Extension{Cmd: "srv", Container: "box", Envs: map[string]string{"DOCKER_HOST": "x"}},
+	)
 	testkit.Problem(t, b.tools().Failures[0], "problem.containerChecksum")
 	testkit.Problem(t, b.tools().Failures[1], "problem.dangerousVariable")
 }

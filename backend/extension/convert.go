@@ -43,7 +43,11 @@ func presenterOf(listed *mcp.Tool, source string) tool.Presenter {
 	if listed.Annotations != nil {
 		title = cmp.Or(title, listed.Annotations.Title)
 	}
-	action := chat.Action{Verb: chat.VerbUse, Object: invisible.Reveal(cmp.Or(title, chat.Humanise(listed.Name))), Source: source}
+	action := chat.Action{
+		Verb:   chat.VerbUse,
+		Object: invisible.Reveal(cmp.Or(title, chat.Humanise(listed.Name))),
+		Source: source,
+	}
 	return tool.Presenter{
 		Describe: func(string, json.RawMessage) chat.Action { return action },
 		Plan: func(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
@@ -61,10 +65,14 @@ func fieldsOf(arguments json.RawMessage, opens func(label string) bool) []chat.F
 	for err == nil && decoder.More() {
 		var name json.Token
 		var value json.RawMessage
-		if name, err = decoder.Token(); err == nil {
+		name, err = decoder.Token()
+		if err == nil {
 			err = decoder.Decode(&value)
 		}
-		if label := chat.Humanise(fmt.Sprint(name)); opens != nil && opens(label) && bytes.HasPrefix(value, []byte("{")) {
+		if label := chat.Humanise(
+			fmt.Sprint(name),
+		); opens != nil && opens(label) &&
+			bytes.HasPrefix(value, []byte("{")) {
 			fields = append(fields, fieldsOf(value, nil)...)
 		} else {
 			fields = append(fields, chat.Field{Label: label, Value: plain(value)})

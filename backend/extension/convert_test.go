@@ -15,7 +15,11 @@ import (
 
 func TestASchemaIsAlwaysAnObjectWithProperties(t *testing.T) {
 	for _, schema := range []string{`null`, `true`, `{}`, `{"type":"object","properties":null,"required":null,"$schema":"x"}`} {
-		testkit.Equal(t, string(portableSchema(tool.DecodeLoosely[any]([]byte(schema)))), `{"properties":{},"type":"object"}`)
+		testkit.Equal(
+			t,
+			string(portableSchema(tool.DecodeLoosely[any]([]byte(schema)))),
+			`{"properties":{},"type":"object"}`,
+		)
 	}
 	const full = `{"properties":{"a":{"type":"string"}},"required":["a"],"type":"object"}`
 	testkit.Equal(t, string(portableSchema(tool.DecodeLoosely[any]([]byte(full)))), full)
@@ -23,8 +27,14 @@ func TestASchemaIsAlwaysAnObjectWithProperties(t *testing.T) {
 
 func TestAnUnknownToolIsShownWithEveryArgument(t *testing.T) {
 	presenter := presenterOf(&mcp.Tool{Name: "send_mail"}, "Mail")
-	arguments := json.RawMessage(`{"to":"ann","dryRun":false,"id":12345678901234567890,"files":[{"file_name":"a"},"b"],"to":"bob"}`)
-	testkit.Equal(t, presenter.Describe("", arguments), chat.Action{Verb: chat.VerbUse, Object: "Send mail", Source: "Mail"})
+	arguments := json.RawMessage(
+		`{"to":"ann","dryRun":false,"id":12345678901234567890,"files":[{"file_name":"a"},"b"],"to":"bob"}`,
+	)
+	testkit.Equal(
+		t,
+		presenter.Describe("", arguments),
+		chat.Action{Verb: chat.VerbUse, Object: "Send mail", Source: "Mail"},
+	)
 	testkit.Equal(t, presenter.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{
 		{Label: "To", Value: "ann"},
 		{Label: "Dry run", Value: "false"},
@@ -48,7 +58,8 @@ func TestTheUsualWaysOfSendingAreSeen(t *testing.T) {
 }
 
 func TestAToolsRecipientFollowsItsHintAndWhereItRuns(t *testing.T) {
-	silent, closed := &mcp.Tool{}, &mcp.Tool{Annotations: &mcp.ToolAnnotations{OpenWorldHint: new(false)}}
+	silent := &mcp.Tool{}
+	closed := &mcp.Tool{Annotations: &mcp.ToolAnnotations{OpenWorldHint: new(false)}}
 	far := config{Extension: settings.Extension{Type: settings.TypeHTTP, URI: "https://Search.test/mcp"}}
 	program := config{Extension: settings.Extension{Name: "Finder", Cmd: "finder"}}
 	testkit.Equal(t, far.recipient(silent), "search.test")

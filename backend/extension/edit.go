@@ -42,7 +42,8 @@ func (m *Manager) EditForm(key string) (EditForm, error) {
 		for first > 1 && isFolder(words[first-1]) {
 			first--
 		}
-		form.Command, form.Folders = cmdline.Join(words[:first]...), words[first:]
+		form.Command = cmdline.Join(words[:first]...)
+		form.Folders = words[first:]
 	}
 	return form, err
 }
@@ -67,7 +68,8 @@ func (m *Manager) Edit(ctx context.Context, key string, form EditForm) error {
 	}
 	secrets := map[string]string{}
 	for name, value := range form.Secrets {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			secrets[name] = value
 		}
 	}
@@ -101,7 +103,10 @@ func (m *Manager) Edit(ctx context.Context, key string, form EditForm) error {
 		return err
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(append(names, c.EnvKeys...))))
-	maps.DeleteFunc(form.Variables, func(name, _ string) bool { return secrets[name] != "" }) // or it would win over the secret
+	maps.DeleteFunc(
+		form.Variables,
+		func(name, _ string) bool { return secrets[name] != "" },
+	) // or it would win over the secret
 	set("name", name, false)
 	set("env_keys", names, len(names) == 0)
 	set("envs", form.Variables, len(form.Variables) == 0)
@@ -118,7 +123,10 @@ func (c config) mayMoveTo(address string, variables, newSecrets map[string]strin
 	if err != nil {
 		return err
 	}
-	if from, err := parseEndpoint(substitute(c.URI, c.plainVariables())); err == nil && from.Scheme == to.Scheme && from.Host == to.Host {
+	if from, err := parseEndpoint(
+		substitute(c.URI, c.plainVariables()),
+	); err == nil && from.Scheme == to.Scheme &&
+		from.Host == to.Host {
 		return nil
 	}
 	for _, value := range c.Headers {

@@ -21,10 +21,16 @@ func (b *bench) entry(key string) settings.Extension {
 
 func TestAnEntrySurvivesItsFormUnchanged(t *testing.T) {
 	b := newBench(t)
-	entry := settings.Extension{Name: "Odd", Cmd: "/My App/srv", Args: []string{"--title", `a "b"`, `C:\x\`, "", "“c”", b.folder}, Envs: map[string]string{"A": "1"}}
+	entry := settings.Extension{
+		Name: "Odd",
+		Cmd:  "/My App/srv",
+		Args: []string{"--title", `a "b"`, `C:\x\`, "", "“c”", b.folder},
+		Envs: map[string]string{"A": "1"},
+	}
 	testkit.OK(t, b.Save(t.Context(), entry, map[string]string{"TOKEN": "a-secret-token"}))
 	testkit.OK(t, b.settings.Apply(settings.Set("teal", "extensions", "odd", "colour")))
-	before, form := b.entry("odd"), b.editing("odd")
+	before := b.entry("odd")
+	form := b.editing("odd")
 	testkit.Equal(t, form.Folders, []string{b.folder})
 	testkit.Equal(t, form.Secrets, map[string]string{"TOKEN": ""})
 
@@ -38,7 +44,9 @@ func TestAnEditTakesHoldAndKeepsTheKey(t *testing.T) {
 	b.add("Kit", "TOKEN=the-first-token KEPT=the-kept-token "+testkit.ServerCommand("exits"))
 	testkit.Equal(t, len(b.tools().Failures), 1)
 	form := b.editing("kit")
-	form.Name, form.Command, form.Secrets["TOKEN"] = "Renamed", "NEW=the-new-token "+testkit.ServerCommand(), "the-second-token"
+	form.Name = "Renamed"
+	form.Command = "NEW=the-new-token " + testkit.ServerCommand()
+	form.Secrets["TOKEN"] = "the-second-token"
 	testkit.OK(t, b.Edit(t.Context(), "kit", form))
 	for name, want := range map[string]string{"TOKEN": "the-second-token", "KEPT": "the-kept-token", "NEW": "the-new-token"} {
 		testkit.Equal(t, use(t, b.tools(), "kit__env", "text", name), want)

@@ -13,7 +13,9 @@ import (
 
 // These match an argument's label, as chat.Humanise writes it.
 var (
-	recipientLabel  = regexp.MustCompile(`(?i)^((to|cc|bcc)( (recipients?|address(es)?|emails?|list))?|recipients?( .*)?|attendees?( .*)?|channel( id| name)?|(chat|user|thread|conversation|room|group) id|phone( number)?|e-?mails?( address(es)?)?|repo(sitory)?)$`)
+	recipientLabel = regexp.MustCompile(
+		`(?i)^((to|cc|bcc)( (recipients?|address(es)?|emails?|list))?|recipients?( .*)?|attendees?( .*)?|channel( id| name)?|(chat|user|thread|conversation|room|group) id|phone( number)?|e-?mails?( address(es)?)?|repo(sitory)?)$`,
+	)
 	envelopeLabel   = regexp.MustCompile(`(?i)^(message|e?mail|draft)$`)
 	subjectLabel    = regexp.MustCompile(`(?i)^(subject|title)$`)
 	textLabel       = regexp.MustCompile(`(?i)^(body|text|message|content|(html|plain|text) ?body|body (html|text))$`)
@@ -27,7 +29,8 @@ var (
 // previewOf lays a stranger's call out, as a message if it is one, and finds where it would reach.
 func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) {
 	fields := fieldsOf(arguments, envelopeLabel.MatchString)
-	message, rest := chat.MailPreview{}, []chat.Field(nil)
+	message := chat.MailPreview{}
+	rest := []chat.Field(nil)
 	for _, field := range fields {
 		switch label := field.Label; {
 		case field.Value == "" || field.Value == "null":
@@ -39,7 +42,9 @@ func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) 
 		case textLabel.MatchString(label) && message.Text == "":
 			message.Text = field.Value
 		case attachmentLabel.MatchString(label):
-			message.Attachments = append(message.Attachments, strings.Split(strings.TrimPrefix(field.Value, "• "), "\n• ")...)
+			message.Attachments = append(
+				message.Attachments,
+				strings.Split(strings.TrimPrefix(field.Value, "• "), "\n• ")...)
 		default:
 			rest = append(rest, field)
 		}
@@ -51,12 +56,17 @@ func previewOf(arguments json.RawMessage, readOnly bool) (preview chat.Preview) 
 	}
 
 	reach := func(name string, sends bool) {
-		if name = strings.ToLower(name); !slices.ContainsFunc(preview.Destinations, func(d chat.Destination) bool { return d.Name == name }) {
-			preview.Destinations = append(preview.Destinations, chat.Destination{Name: name, Sends: sends, What: message.Attachments})
+		name = strings.ToLower(name)
+		if !slices.ContainsFunc(preview.Destinations, func(d chat.Destination) bool { return d.Name == name }) {
+			preview.Destinations = append(
+				preview.Destinations,
+				chat.Destination{Name: name, Sends: sends, What: message.Attachments},
+			)
 		}
 	}
 	for _, field := range fields {
-		isRecipient := recipientLabel.MatchString(field.Label) || !textLabel.MatchString(field.Label) && strings.Contains(strings.ToLower(field.Label+field.Value), "mail")
+		isRecipient := recipientLabel.MatchString(field.Label) ||
+			!textLabel.MatchString(field.Label) && strings.Contains(strings.ToLower(field.Label+field.Value), "mail")
 		addresses := mailAddress.FindAllString(field.Value, -1)
 		if addresses == nil && isLetter && slices.Contains(message.Recipients, field) {
 			addresses = []string{field.Value}
@@ -78,7 +88,8 @@ func hostsIn(field chat.Field) (hosts []chat.Destination) {
 		return nil
 	}
 	links := loneLink.FindAllStringSubmatch(field.Value, -1)
-	if links == nil && placeLabel.MatchString(field.Label) && strings.Contains(field.Value, ".") && !strings.Contains(field.Value, "://") {
+	if links == nil && placeLabel.MatchString(field.Label) && strings.Contains(field.Value, ".") &&
+		!strings.Contains(field.Value, "://") {
 		links = [][]string{{"", "https://" + field.Value}}
 	}
 	for _, link := range links {
@@ -93,5 +104,8 @@ func DestinationOf(link string) chat.Destination {
 	if err != nil {
 		return chat.Destination{Sends: true}
 	}
-	return chat.Destination{Name: strings.TrimSuffix(strings.ToLower(parsed.Hostname()), "."), Sends: parsed.RawQuery != ""}
+	return chat.Destination{
+		Name:  strings.TrimSuffix(strings.ToLower(parsed.Hostname()), "."),
+		Sends: parsed.RawQuery != "",
+	}
 }

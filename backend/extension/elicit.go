@@ -32,7 +32,12 @@ func (c *connection) elicit(ctx context.Context, params *mcp.ElicitParams) (*mcp
 	}
 	encoded, _ := json.Marshal(params.RequestedSchema) // it was decoded from JSON
 	schema := tool.DecodeLoosely[formSchema](encoded)
-	form := chat.Elicitation{Source: c.title, Message: invisible.Reveal(c.redact(params.Message)), Link: params.URL, Inputs: schema.inputs()}
+	form := chat.Elicitation{
+		Source:  c.title,
+		Message: invisible.Reveal(c.redact(params.Message)),
+		Link:    params.URL,
+		Inputs:  schema.inputs(),
+	}
 	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Elicitation: &form})
 	switch {
 	case err != nil:
@@ -116,7 +121,10 @@ func (c choices) fields() []chat.Field {
 		}
 	}
 	for _, choice := range slices.Concat(c.OneOf, c.AnyOf) {
-		fields = append(fields, chat.Field{Label: cmp.Or(choice.Title, plain(choice.Const)), Value: plain(choice.Const)})
+		fields = append(
+			fields,
+			chat.Field{Label: cmp.Or(choice.Title, plain(choice.Const)), Value: plain(choice.Const)},
+		)
 	}
 	return fields
 }
@@ -131,7 +139,8 @@ func (schema formSchema) inputs() []chat.Input {
 	var required, optional []chat.Input
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		input := schema.Properties[name].input(name)
-		if input.Required = slices.Contains(schema.Required, name); input.Required {
+		input.Required = slices.Contains(schema.Required, name)
+		if input.Required {
 			required = append(required, input)
 		} else {
 			optional = append(optional, input)
@@ -146,13 +155,19 @@ func (p property) input(name string) chat.Input {
 		Min: p.Minimum, Max: p.Maximum, MinLength: p.MinLength, MaxLength: p.MaxLength,
 	}
 	kinds := map[string]chat.InputKind{
-		"number": chat.InputNumber, "integer": chat.InputInteger, "boolean": chat.InputSwitch, "array": chat.InputSeveral,
-		"email": chat.InputEmail, "uri": chat.InputURL, "date": chat.InputDate,
+		"number":  chat.InputNumber,
+		"integer": chat.InputInteger,
+		"boolean": chat.InputSwitch,
+		"array":   chat.InputSeveral,
+		"email":   chat.InputEmail,
+		"uri":     chat.InputURL,
+		"date":    chat.InputDate,
 	}
 	input.Kind = cmp.Or(kinds[p.Type], kinds[p.Format], chat.InputText)
 	switch {
 	case input.Kind == chat.InputSeveral:
-		input.Choices, input.Default = p.Items.fields(), tool.DecodeLoosely[[]string](p.Default)
+		input.Choices = p.Items.fields()
+		input.Default = tool.DecodeLoosely[[]string](p.Default)
 		return input
 	case len(input.Choices) > 0:
 		input.Kind = chat.InputOne

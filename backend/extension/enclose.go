@@ -48,7 +48,8 @@ func (m *Manager) AccessOf(entry settings.Extension) Access {
 // work in a service that no sandbox of ours would hold, and the other cannot start inside one.
 func isContainerEngine(program string) bool {
 	folder, name := filepath.Split(program)
-	return (name == "docker" || name == "podman") && slices.Contains([]string{"", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, folder)
+	return (name == "docker" || name == "podman") &&
+		slices.Contains([]string{"", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, folder)
 }
 
 // ScratchFolder returns an empty folder, for an extension that is started only to learn what it has.
@@ -128,7 +129,8 @@ func (m *Manager) confine(e *sandbox.Enclosure, c config, planned *plan) (err er
 		return err
 	}
 	// It is not in the home, whose path leaves no room for the name of a socket.
-	if e.Temp, err = os.MkdirTemp("", "gander-"); err != nil {
+	e.Temp, err = os.MkdirTemp("", "gander-")
+	if err != nil {
 		return err
 	}
 	planned.temp = e.Temp

@@ -86,7 +86,8 @@ func TestNoExtensionReadsGandersData(t *testing.T) {
 
 func TestAnExtensionFromTheSettingsKeepsTheRestOfTheComputer(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
-		diary, key := b.atHome("Diary/a"), b.atHome(".aws/credentials")
+		diary := b.atHome("Diary/a")
+		key := b.atHome(".aws/credentials")
 		b.configure("kit", kitWithFiles())
 		b.can("read", key, true)
 		b.can("write", diary, true)
@@ -97,10 +98,16 @@ func TestAnExtensionFromTheSettingsKeepsTheRestOfTheComputer(t *testing.T) {
 
 func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
-		books, vault, diary, shared := b.atHome("My books/a"), b.atHome("Vault/a"), b.atHome("Diary/a"), b.atHome("Shared/a")
+		books := b.atHome("My books/a")
+		vault := b.atHome("Vault/a")
+		diary := b.atHome("Diary/a")
+		shared := b.atHome("Shared/a")
 		link := filepath.Join(os.Getenv("HOME"), "link")
 		testkit.OK(b.t, os.Symlink(filepath.Dir(books), link))
-		b.addConfined(kitWithFiles("--books="+link), map[string]string{"STORE": filepath.Join(filepath.Dir(vault), "new.json")})
+		b.addConfined(
+			kitWithFiles("--books="+link),
+			map[string]string{"STORE": filepath.Join(filepath.Dir(vault), "new.json")},
+		)
 		testkit.Equal(b.t, b.card("kit").Folders, []string{filepath.Dir(books), filepath.Dir(vault)})
 		for _, path := range []string{filepath.Join(b.folder, "new"), filepath.Join(link, "a"), vault} {
 			testkit.Equal(b.t, b.can("write", path, true).Notice, nil)
@@ -126,7 +133,8 @@ func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
 
 func TestADataFileInTheSetUpIsGivenWithoutItsFolder(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
-		data, beside := b.atHome("notes.db"), b.atHome("diary.txt")
+		data := b.atHome("notes.db")
+		beside := b.atHome("diary.txt")
 		b.addConfined(kitWithFiles("--store", data), nil)
 		b.can("write", data, true)
 		b.can("read", beside, false)
@@ -135,7 +143,9 @@ func TestADataFileInTheSetUpIsGivenWithoutItsFolder(t *testing.T) {
 
 func TestAnExtensionThatIsStoppedIsOfferedMore(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
-		diary, letter, key := b.atHome("Diary/a"), b.atHome("Letters/a"), b.atHome(".ssh/id")
+		diary := b.atHome("Diary/a")
+		letter := b.atHome("Letters/a")
+		key := b.atHome(".ssh/id")
 		b.addConfined(kitWithFiles(), nil)
 		b.can("read", filepath.Join(b.folder, "missing"), false)
 		b.can("read", "/search", false)
@@ -172,7 +182,9 @@ func TestAStartThatTheLimitStopsIsOfferedTheFolder(t *testing.T) {
 
 func TestAnEditMovesTheFoldersOfTheSetUpAndKeepsTheOthers(t *testing.T) {
 	inEachSandbox(t, func(b *bench) {
-		old, next, chosen := filepath.Dir(b.atHome("Old/a")), filepath.Dir(b.atHome("Next/a")), filepath.Dir(b.atHome("Chosen/a"))
+		old := filepath.Dir(b.atHome("Old/a"))
+		next := filepath.Dir(b.atHome("Next/a"))
+		chosen := filepath.Dir(b.atHome("Chosen/a"))
 		b.addConfined(kitWithFiles(old), nil)
 		testkit.OK(b.t, b.SetFolders("kit", []string{old, chosen}))
 		form, err := b.EditForm("kit")
@@ -190,7 +202,10 @@ func TestARealServerStartsFromAProjectInTheHomeFolder(t *testing.T) {
 		testkit.Write(b.t, home, "Project/package.json", "{}")
 		testkit.Write(b.t, home, "Project/lib.mjs", `import "`+everything(b.t)+`"`)
 		script := testkit.Write(b.t, home, "Project/dist/main.mjs", `import "../lib.mjs"`)
-		b.addConfined(settings.Extension{Name: "Demo", Cmd: "node", Args: []string{script, "stdio", everything(b.t)}}, nil)
+		b.addConfined(
+			settings.Extension{Name: "Demo", Cmd: "node", Args: []string{script, "stdio", everything(b.t)}},
+			nil,
+		)
 		testkit.Contains(b.t, use(b.t, b.tools(), "demo__echo", "message", "hello"), "hello")
 		testkit.Equal(b.t, b.card("demo").Folders, nil)
 	})
@@ -202,13 +217,17 @@ func TestAnExtensionThatIsLentKeepsItsSandbox(t *testing.T) {
 		loans, _, err := b.ExportServers(b.t.Context(), chat.Summary{Folder: b.folder})
 		testkit.OK(b.t, err)
 		command := exec.CommandContext(b.t.Context(), loans[0].Command, loans[0].Args...)
-		session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(b.t.Context(), &mcp.CommandTransport{Command: command}, nil)
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).
+			Connect(b.t.Context(), &mcp.CommandTransport{Command: command}, nil)
 		testkit.OK(b.t, err)
 		defer session.Close()
 		for path, refused := range map[string]bool{
 			testkit.Write(b.t, b.folder, "a", ""): false, b.atHome("Diary/a"): true, filepath.Join(b.profile, "settings.yaml"): true,
 		} {
-			result, err := session.CallTool(b.t.Context(), &mcp.CallToolParams{Name: "read", Arguments: map[string]string{"text": path}})
+			result, err := session.CallTool(
+				b.t.Context(),
+				&mcp.CallToolParams{Name: "read", Arguments: map[string]string{"text": path}},
+			)
 			testkit.OK(b.t, err)
 			testkit.Equal(b.t, result.IsError, refused)
 		}
@@ -216,13 +235,23 @@ func TestAnExtensionThatIsLentKeepsItsSandbox(t *testing.T) {
 }
 
 func TestAHomeLearnsWherePackagesComeFromButNoKey(t *testing.T) {
-	users, own := t.TempDir(), t.TempDir()
+	users := t.TempDir()
+	own := t.TempDir()
 	t.Setenv("HOME", users)
-	testkit.Write(t, users, ".npmrc", "//npm.corp.test/:_authToken=secret\n@corp:registry=https://ann:secret@npm.corp.test/\n")
+	testkit.Write(
+		t,
+		users,
+		".npmrc",
+		"//npm.corp.test/:_authToken=secret\n@corp:registry=https://ann:secret@npm.corp.test/\n",
+	)
 	testkit.Write(t, users, ".config/uv/uv.toml", "cache-dir = '/x'\nindex-url = 'https://secret@pip.corp.test/'")
 	testkit.OK(t, furnish(own))
 	testkit.Equal(t, testkit.Read(t, own, ".npmrc"), "@corp:registry=https://npm.corp.test/")
-	testkit.Equal(t, strings.TrimSpace(testkit.Read(t, own, ".config/uv/uv.toml")), "index-url = 'https://pip.corp.test/'")
+	testkit.Equal(
+		t,
+		strings.TrimSpace(testkit.Read(t, own, ".config/uv/uv.toml")),
+		"index-url = 'https://pip.corp.test/'",
+	)
 
 	letter := testkit.Write(t, users, "letter", "text")
 	testkit.OK(t, os.Remove(filepath.Join(own, ".npmrc")))

@@ -61,7 +61,11 @@ func TestTheEverythingServerWorksBothWaysOverEachTransport(t *testing.T) {
 			b := newBench(t)
 			b.configure("demo", entry(t))
 			// It adds the tools that need the client once it knows what the client can do.
-			testkit.Eventually(t, "all tools are there", func() bool { return b.tools().Lookup("demo__trigger-sampling-request") != nil })
+			testkit.Eventually(
+				t,
+				"all tools are there",
+				func() bool { return b.tools().Lookup("demo__trigger-sampling-request") != nil },
+			)
 			testkit.Equal(t, b.card("demo").Outdated, name == "SSE")
 			tryEverything(t, b)
 		})
@@ -72,7 +76,8 @@ func tryEverything(t *testing.T, b *bench) {
 	var asked chat.Request
 	var progress process.Capture
 	progress.Keep = 1000
-	answer, absent := chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{"name": {"Some Name"}, "integer": {"7"}}}, error(nil)
+	answer := chat.Answer{Choice: chat.ChoiceYes, Values: map[string][]string{"name": {"Some Name"}, "integer": {"7"}}}
+	absent := error(nil)
 	call := func(name string, pairs ...any) string {
 		output, err := b.tools().Lookup("demo__"+name).Call(t.Context(), tool.Invocation{
 			CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...),
@@ -95,9 +100,19 @@ func tryEverything(t *testing.T, b *bench) {
 	testkit.Contains(t, call("read_resource", "uri", resource), "Everything Server")
 	testkit.Contains(t, call("trigger-sampling-request", "prompt", "A colour", "maxTokens", 9), "at most 9")
 	testkit.Contains(t, asked.Sampling.Text, "A colour")
-	testkit.Contains(t, call("trigger-elicitation-request"), "Name: Some Name", "Favorite Integer: 7", "dark and stormy")
+	testkit.Contains(
+		t,
+		call("trigger-elicitation-request"),
+		"Name: Some Name",
+		"Favorite Integer: 7",
+		"dark and stormy",
+	)
 	testkit.Equal(t, asked.Elicitation.Inputs[0].Name, "name")
-	testkit.Contains(t, call("trigger-url-elicitation", "url", "https://sign-in.test/", "errorPath", true), "call again")
+	testkit.Contains(
+		t,
+		call("trigger-url-elicitation", "url", "https://sign-in.test/", "errorPath", true),
+		"call again",
+	)
 
 	answer = chat.Answer{Choice: chat.ChoiceNo}
 	testkit.Contains(t, call("trigger-sampling-request", "prompt", "Again"), "the user declined")
@@ -152,7 +167,11 @@ func TestTheEverythingServersPromptsAreListedAndWritten(t *testing.T) {
 		prompts, err := b.Prompts(summary)
 		testkit.OK(t, err)
 		testkit.Equal(t, prompts[1].Name, "args-prompt")
-		testkit.Equal(t, prompts[1].Inputs[0], chat.Input{Name: "city", Kind: chat.InputText, Label: "City", Hint: "Name of the city", Required: true})
+		testkit.Equal(
+			t,
+			prompts[1].Inputs[0],
+			chat.Input{Name: "city", Kind: chat.InputText, Label: "City", Hint: "Name of the city", Required: true},
+		)
 
 		text, err := b.WritePrompt(t.Context(), summary, "demo", "args-prompt", map[string]string{"city": "Oslo"})
 		testkit.OK(t, err)
@@ -163,7 +182,8 @@ func TestTheEverythingServersPromptsAreListedAndWritten(t *testing.T) {
 }
 
 func TestASessionThatTheEverythingServerLostInARestartIsRenewed(t *testing.T) {
-	first, second := serveEverything(t, "streamableHttp"), serveEverything(t, "streamableHttp")
+	first := serveEverything(t, "streamableHttp")
+	second := serveEverything(t, "streamableHttp")
 	b := newBench(t)
 	b.configure("demo", settings.Extension{URI: "http://localhost/mcp", Socket: first})
 	set := b.tools()

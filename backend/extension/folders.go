@@ -30,10 +30,18 @@ func (m *Manager) SetConfined(ctx context.Context, key string, confined bool) er
 		return err
 	}
 	if !confined {
-		return m.change(key, settings.Unset("extensions", key, "confined"), settings.Unset("extensions", key, "folders"))
+		return m.change(
+			key,
+			settings.Unset("extensions", key, "confined"),
+			settings.Unset("extensions", key, "folders"),
+		)
 	}
 	variables, _ := m.variables(ctx, c) // its card tells of one that is missing
-	return m.change(key, settings.Set(true, "extensions", key, "confined"), setFolders(key, m.foldersOf(c.Extension, variables)))
+	return m.change(
+		key,
+		settings.Set(true, "extensions", key, "confined"),
+		setFolders(key, m.foldersOf(c.Extension, variables)),
+	)
 }
 
 // SetFolders says which folders a confined extension has besides the chat's.
@@ -50,7 +58,8 @@ func (m *Manager) SetFolders(key string, folders []string) error {
 		if _, err := os.Stat(folder); err != nil || !filepath.IsAbs(folder) {
 			return chat.NewProblem("problem.folderMissing", "path", folder)
 		}
-		if folders[i] = disk.Real(folder); m.isOwnData(folders[i]) {
+		folders[i] = disk.Real(folder)
+		if m.isOwnData(folders[i]) {
 			return chat.NewProblem("problem.extensionOwnData")
 		}
 	}
@@ -73,7 +82,12 @@ func setFolders(key string, folders []string) settings.Edit {
 }
 
 // foldersAfter lets an extension's folders follow a change of its set-up. Those that the user chose on its card stay.
-func (m *Manager) foldersAfter(ctx context.Context, c config, edited settings.Extension, newSecrets map[string]string) []string {
+func (m *Manager) foldersAfter(
+	ctx context.Context,
+	c config,
+	edited settings.Extension,
+	newSecrets map[string]string,
+) []string {
 	secrets := map[string]string{}
 	saved, _ := m.variables(ctx, c) // the edit may bring one that is missing
 	for _, name := range c.secretNames() {
@@ -86,7 +100,9 @@ func (m *Manager) foldersAfter(ctx context.Context, c config, edited settings.Ex
 	kept := slices.DeleteFunc(slices.Clone(c.Folders), func(folder string) bool {
 		return slices.Contains(before, folder) && !slices.Contains(after, folder)
 	})
-	return append(kept, slices.DeleteFunc(after, func(folder string) bool { return slices.Contains(before, folder) })...)
+	return append(
+		kept,
+		slices.DeleteFunc(after, func(folder string) bool { return slices.Contains(before, folder) })...)
 }
 
 // foldersOf returns the folders and data files that an entry's set-up names, without their links.
@@ -98,7 +114,8 @@ func (m *Manager) foldersOf(entry settings.Extension, secrets map[string]string)
 		path = disk.Real(path)
 		if _, err := os.Stat(path); err != nil {
 			// It is a file that the extension is to make.
-			if path = filepath.Dir(path); !isFolder(path) || holdsHome(path) {
+			path = filepath.Dir(path)
+			if !isFolder(path) || holdsHome(path) {
 				continue
 			}
 		}
@@ -131,7 +148,10 @@ func pathsIn(args []string, variables map[string]string) []string {
 
 // pathOf returns the absolute path that a text is, also as the address of a file or a database, or else "".
 func pathOf(text string) string {
-	if address, err := url.Parse(text); err == nil && address.Host == "" && (address.Scheme == "file" || address.Scheme == "sqlite") {
+	if address, err := url.Parse(
+		text,
+	); err == nil && address.Host == "" &&
+		(address.Scheme == "file" || address.Scheme == "sqlite") {
 		text = address.Path
 	}
 	if !filepath.IsAbs(text) {

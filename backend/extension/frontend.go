@@ -18,7 +18,8 @@ func (s *server) serverlessTools() []tool.Tool {
 	var tools []tool.Tool
 	if builtin := s.config.builtin; builtin != nil {
 		for _, tool := range builtin.Tools {
-			if tool.FullName = builtin.Key + "__" + tool.Name; s.config.offers(tool.Name) {
+			tool.FullName = builtin.Key + "__" + tool.Name
+			if s.config.offers(tool.Name) {
 				tools = append(tools, tool)
 			}
 		}
@@ -33,7 +34,15 @@ func (s *server) serverlessTools() []tool.Tool {
 
 // frontendTool is answered in the window: the user sees the call, and fills in a form made from its output schema.
 func (s *server) frontendTool(declared settings.DeclaredTool) tool.Tool {
-	adapted := s.adapt(&mcp.Tool{Name: declared.Name, Title: declared.Title, Description: declared.Description, InputSchema: declared.InputSchema}, nil)
+	adapted := s.adapt(
+		&mcp.Tool{
+			Name:        declared.Name,
+			Title:       declared.Title,
+			Description: declared.Description,
+			InputSchema: declared.InputSchema,
+		},
+		nil,
+	)
 	encoded, _ := json.Marshal(declared.OutputSchema) // checked has tried it
 	schema := tool.DecodeLoosely[formSchema](encoded)
 	if len(schema.Properties) == 0 {

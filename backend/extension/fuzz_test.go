@@ -9,7 +9,9 @@ import (
 )
 
 func FuzzEachLineOfAServerIsAMessageOrIsLogged(f *testing.F) {
-	f.Add("Starting…\r\n" + `{"jsonrpc":"2.0","id":1,"result":{}}` + "\r\n" + `{"level":"info"}` + "\n\n" + `{"jsonrpc":"2.0"`)
+	f.Add(
+		"Starting…\r\n" + `{"jsonrpc":"2.0","id":1,"result":{}}` + "\r\n" + `{"level":"info"}` + "\n\n" + `{"jsonrpc":"2.0"`,
+	)
 	f.Fuzz(func(t *testing.T, output string) {
 		var messages, log strings.Builder
 		testkit.OK(t, sift(strings.NewReader(output), &messages, &log))

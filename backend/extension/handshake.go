@@ -30,7 +30,12 @@ const (
 )
 
 // shake connects a client, and on failure returns the handshake worth trying next, which is h if there is none.
-func (c *connection) shake(ctx context.Context, client *mcp.Client, transport mcp.Transport, h handshake) (handshake, error) {
+func (c *connection) shake(
+	ctx context.Context,
+	client *mcp.Client,
+	transport mcp.Transport,
+	h handshake,
+) (handshake, error) {
 	options := &mcp.ClientSessionOptions{}
 	if h == skipProbe || h == useSSE {
 		options.ProtocolVersion = legacyRevision

@@ -14,7 +14,10 @@ import (
 func makeCaches(c config) {
 	home, err := os.UserHomeDir()
 	runtime, _ := c.runtime()
-	caches := map[runtimes.Runtime][]string{runtimes.Node: {".npm", ".cache"}, runtimes.UV: {".cache", ".local/share/uv"}}
+	caches := map[runtimes.Runtime][]string{
+		runtimes.Node: {".npm", ".cache"},
+		runtimes.UV:   {".cache", ".local/share/uv"},
+	}
 	for _, name := range caches[runtime] {
 		if err == nil {
 			_ = os.MkdirAll(filepath.Join(home, name), 0o700) // the program says so if it misses one

@@ -15,8 +15,8 @@ import (
 	"gander/backend/platform/disk"
 	"gander/backend/platform/process"
 	"gander/backend/platform/runtimes"
-	"gander/backend/safety/sandbox"
 	"gander/backend/platform/settings"
+	"gander/backend/safety/sandbox"
 )
 
 // A plan is how an extension's process is started.
@@ -77,7 +77,12 @@ func (m *Manager) plan(ctx context.Context, c config, folder string) (plan, erro
 	return plan{command: command, variables: variables}, err
 }
 
-func (m *Manager) planInContainer(ctx context.Context, c config, folder string, variables map[string]string) (plan, error) {
+func (m *Manager) planInContainer(
+	ctx context.Context,
+	c config,
+	folder string,
+	variables map[string]string,
+) (plan, error) {
 	if c.SHA256 != "" {
 		return plan{}, chat.NewProblem("problem.containerChecksum", "name", c.title()).Offer(chat.RemedySettings)
 	}
@@ -94,7 +99,8 @@ func (m *Manager) planInContainer(ctx context.Context, c config, folder string, 
 	if err != nil {
 		return plan{}, err
 	}
-	inside, cwd := box.Folder(folder), substitute(c.Cwd, variables)
+	inside := box.Folder(folder)
+	cwd := substitute(c.Cwd, variables)
 	if !path.IsAbs(cwd) {
 		cwd = path.Join(inside, cwd)
 	}
@@ -114,7 +120,10 @@ var secretSlot = regexp.MustCompile(`\$\{secret:(\w+)\}`)
 func withSecrets(args []string, variables map[string]string) []string {
 	filled := make([]string, len(args))
 	for i, arg := range args {
-		filled[i] = secretSlot.ReplaceAllStringFunc(arg, func(slot string) string { return variables[secretSlot.FindStringSubmatch(slot)[1]] })
+		filled[i] = secretSlot.ReplaceAllStringFunc(
+			arg,
+			func(slot string) string { return variables[secretSlot.FindStringSubmatch(slot)[1]] },
+		)
 	}
 	return filled
 }
@@ -134,7 +143,10 @@ func (c config) notStarted(err error) error {
 		return err
 	}
 	if runtime, known := c.runtime(); known {
-		return chat.NewProblem("problem.extensionRuntime", "name", c.title(), "runtime", runtime.Title()).Offer(chat.RemedyExtensions)
+		return chat.NewProblem("problem.extensionRuntime", "name", c.title(), "runtime", runtime.Title()).
+			Offer(chat.RemedyExtensions)
 	}
-	return chat.NewProblem("problem.extensionMissing", "name", c.title(), "program", c.Cmd).Because(err).Offer(chat.RemedyExtensions)
+	return chat.NewProblem("problem.extensionMissing", "name", c.title(), "program", c.Cmd).
+		Because(err).
+		Offer(chat.RemedyExtensions)
 }

@@ -27,7 +27,10 @@ func (m *Manager) CanSave(entry settings.Extension, secrets map[string]string) e
 
 func (m *Manager) refuseTakenName(name, ownKey string) error {
 	configs, err := m.configs()
-	if slices.ContainsFunc(configs, func(c config) bool { return c.Key != ownKey && strings.EqualFold(c.title(), name) }) {
+	if slices.ContainsFunc(
+		configs,
+		func(c config) bool { return c.Key != ownKey && strings.EqualFold(c.title(), name) },
+	) {
 		return chat.NewProblem("problem.extensionExists", "name", name)
 	}
 	return err
@@ -52,7 +55,8 @@ func (m *Manager) Save(ctx context.Context, entry settings.Extension, secrets ma
 		added.Key = keyFor(entry.Name) + strconv.Itoa(n)
 	}
 	added.Enabled = true
-	if added.EnvKeys, err = m.keep(ctx, added, secrets); err != nil {
+	added.EnvKeys, err = m.keep(ctx, added, secrets)
+	if err != nil {
 		return err
 	}
 	return m.settings.Apply(settings.Set(added.Extension, "extensions", added.Key))

@@ -12,7 +12,11 @@ import (
 func TestSaveRefusesWhatCannotWork(t *testing.T) {
 	b := withServer(t)
 	testkit.Problem(t, b.Save(t.Context(), settings.Extension{Name: "kit", Cmd: "srv"}, nil), "problem.extensionExists")
-	testkit.Problem(t, b.Save(t.Context(), settings.Extension{Name: "Far", URI: "https://ann:pass@far.test"}, nil), "problem.extensionAddress")
+	testkit.Problem(
+		t,
+		b.Save(t.Context(), settings.Extension{Name: "Far", URI: "https://ann:pass@far.test"}, nil),
+		"problem.extensionAddress",
+	)
 }
 
 func TestEditsKeepWhatIsNotUnderstood(t *testing.T) {
@@ -54,10 +58,20 @@ func TestABuiltInExtensionCanBeSwitchedOff(t *testing.T) {
 func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
 	b := newBench(t)
 	b.add("Kit", "TOKEN=a-secret-token "+testkit.ServerCommand())
-	testkit.OK(t, b.settings.Apply(settings.Set("always", "permissions", "kit__note"), settings.Set("never", "permissions", "kitchen__note")))
+	testkit.OK(
+		t,
+		b.settings.Apply(
+			settings.Set("always", "permissions", "kit__note"),
+			settings.Set("never", "permissions", "kitchen__note"),
+		),
+	)
 	set := b.tools()
 	testkit.Equal(t, use(t, set, "kit__env", "text", "TOKEN"), "a-secret-token")
-	testkit.Lacks(t, testkit.Read(t, b.profile, "settings.yaml")+testkit.Read(t, b.profile, "secrets.json"), "a-secret-token")
+	testkit.Lacks(
+		t,
+		testkit.Read(t, b.profile, "settings.yaml")+testkit.Read(t, b.profile, "secrets.json"),
+		"a-secret-token",
+	)
 
 	pid := pidOf(t, set)
 	testkit.OK(t, b.Remove("kit"))
@@ -70,7 +84,12 @@ func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
 
 func TestAChatsOwnExtensionServesThatChatAlone(t *testing.T) {
 	b := newBench(t, builtin(""))
-	own, err := b.ParseForChat(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
+	own, err := b.ParseForChat(
+		t.Context(),
+		chat.Summary{ID: "mine"},
+		"kit:TOKEN=a-secret-token "+testkit.ServerCommand(),
+		nil,
+	)
 	testkit.OK(t, err)
 	set := b.toolsOf(chat.Summary{ID: "mine", Folder: b.folder, Extensions: []chat.OwnExtension{own}})
 	testkit.Equal(t, use(t, set, "kit__env", "text", "TOKEN"), "a-secret-token")

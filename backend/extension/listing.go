@@ -27,9 +27,13 @@ func (s *server) list(ctx context.Context, c *connection) error {
 	s.listing.Lock()
 	defer s.listing.Unlock()
 	about := c.session.InitializeResult()
-	listed := listing{Instructions: about.Instructions, HasResources: about.Capabilities != nil && about.Capabilities.Resources != nil}
+	listed := listing{
+		Instructions: about.Instructions,
+		HasResources: about.Capabilities != nil && about.Capabilities.Resources != nil,
+	}
 	var err error
-	if listed.Tools, err = c.listTools(ctx); err != nil {
+	listed.Tools, err = c.listTools(ctx)
+	if err != nil {
 		return err
 	}
 	if s.manager.window && about.Capabilities != nil && about.Capabilities.Prompts != nil {
@@ -41,7 +45,9 @@ func (s *server) list(ctx context.Context, c *connection) error {
 	encoded, _ := json.Marshal(listed) // it was decoded from JSON
 	if hash := digest(string(encoded)); s.status().hash != hash {
 		next := s.statusOf(listed)
-		next.health, next.hash, next.outdated = HealthOn, hash, handshake(s.handshake.Load()) == useSSE
+		next.health = HealthOn
+		next.hash = hash
+		next.outdated = handshake(s.handshake.Load()) == useSSE
 		s.remember(listed)
 		s.setStatus(next)
 	}
@@ -49,12 +55,18 @@ func (s *server) list(ctx context.Context, c *connection) error {
 }
 
 func (s *server) statusOf(listed listing) status {
-	next := status{instructions: invisible.Reveal(listed.Instructions), prompts: listed.Prompts, appTools: map[string]tool.Tool{}, definitions: map[string]string{}}
+	next := status{
+		instructions: invisible.Reveal(listed.Instructions),
+		prompts:      listed.Prompts,
+		appTools:     map[string]tool.Tool{},
+		definitions:  map[string]string{},
+	}
 	for _, listed := range listed.Tools {
 		if !s.config.offers(listed.Name) {
 			continue
 		}
-		adapted, ui := s.adapt(listed, callTool(listed.Name)), uiOf(listed)
+		adapted := s.adapt(listed, callTool(listed.Name))
+		ui := uiOf(listed)
 		next.definitions[listed.Name] = definitionOf(listed)
 		if ui.visibleTo("model") {
 			next.tools = append(next.tools, adapted)
@@ -75,7 +87,9 @@ func (s *server) statusOf(listed listing) status {
 }
 
 func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
-	app, definition, recipient := s.appOf(listed), definitionOf(listed), s.config.recipient(listed)
+	app := s.appOf(listed)
+	definition := definitionOf(listed)
+	recipient := s.config.recipient(listed)
 	// The gate may have gone by what was remembered, or listed before a restart.
 	unlessChanged := func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
 		if now, known := s.status().definitions[listed.Name]; known && now != definition {
@@ -84,12 +98,18 @@ func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 		return run(ctx, session, meta, arguments)
 	}
 	tool := tool.Tool{
-		Tool:       provider.Tool{Name: alias(s.config.Key, listed.Name), Description: invisible.Reveal(listed.Description), Schema: portableSchema(listed.InputSchema)},
+		Tool: provider.Tool{
+			Name:        alias(s.config.Key, listed.Name),
+			Description: invisible.Reveal(listed.Description),
+			Schema:      portableSchema(listed.InputSchema),
+		},
 		Presenter:  presenterOf(listed, s.config.title()),
 		Definition: definition,
 		Recipient:  recipient,
 		FullName:   s.config.Key + "__" + listed.Name,
-		Reach:      s.config.reach(), ReadOnly: isReadOnly(listed), Unhinted: listed.Annotations == nil,
+		Reach:      s.config.reach(),
+		ReadOnly:   isReadOnly(listed),
+		Unhinted:   listed.Annotations == nil,
 		Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
 			output, err := s.call(ctx, unlessChanged, invocation)
 			output.From = recipient
@@ -111,6 +131,10 @@ func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 
 // definitionOf writes a tool out line by line, so that a change can be shown as a diff.
 func definitionOf(tool *mcp.Tool) string {
-	rest, _ := json.MarshalIndent(map[string]any{"takes": tool.InputSchema, "hints": tool.Annotations}, "", "  ") // they were decoded from JSON
+	rest, _ := json.MarshalIndent(
+		map[string]any{"takes": tool.InputSchema, "hints": tool.Annotations},
+		"",
+		"  ",
+	) // they were decoded from JSON
 	return tool.Description + "\n" + string(rest) + "\n"
 }

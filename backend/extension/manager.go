@@ -88,13 +88,35 @@ func NewManager(options Options) *Manager {
 	life, end := context.WithCancel(context.Background())
 	client := &http.Client{Transport: options.Network}
 	return &Manager{
-		settings: options.Settings, secrets: options.Secrets, builtins: options.Builtins, absent: options.Absent,
-		childEnv: options.ChildEnv, network: options.Network, folder: options.Folder, audit: options.Audit,
-		window: options.Window, patience: options.Patience, pace: usualPace, changed: options.Changed,
-		plugins: options.Plugins, ownData: options.OwnData, notOwnData: options.NotOwnData, sandbox: options.Sandbox, granted: options.Granted,
-		checker:   &osv.Checker{HTTP: client, Audit: options.Audit},
-		installer: runtimes.NewInstaller(options.Folder, client, options.Changed), attempts: map[runtimes.Runtime]*attempt{},
-		life: life, end: end, starting: make(chan struct{}, maxProcesses), servers: map[serverID]*server{}, toolsets: map[string]*tool.Set{},
+		settings:   options.Settings,
+		secrets:    options.Secrets,
+		builtins:   options.Builtins,
+		absent:     options.Absent,
+		childEnv:   options.ChildEnv,
+		network:    options.Network,
+		folder:     options.Folder,
+		audit:      options.Audit,
+		window:     options.Window,
+		patience:   options.Patience,
+		pace:       usualPace,
+		changed:    options.Changed,
+		plugins:    options.Plugins,
+		ownData:    options.OwnData,
+		notOwnData: options.NotOwnData,
+		sandbox:    options.Sandbox,
+		granted:    options.Granted,
+		checker:    &osv.Checker{HTTP: client, Audit: options.Audit},
+		installer: runtimes.NewInstaller(
+			options.Folder,
+			client,
+			options.Changed,
+		),
+		attempts: map[runtimes.Runtime]*attempt{},
+		life:     life,
+		end:      end,
+		starting: make(chan struct{}, maxProcesses),
+		servers:  map[serverID]*server{},
+		toolsets: map[string]*tool.Set{},
 	}
 }
 
@@ -151,7 +173,8 @@ func (m *Manager) toolset(servers []*server, folder string) *tool.Set {
 	}
 	key := strings.Join(parts, "\x00")
 	m.mu.Lock()
-	set, version := m.toolsets[key], m.version
+	set := m.toolsets[key]
+	version := m.version
 	m.mu.Unlock()
 	if set != nil {
 		return set
@@ -184,7 +207,9 @@ func assemble(servers []*server) *tool.Set {
 		}
 	}
 	set := tool.NewSet(tools)
-	set.Guides, set.Failures, set.Starting = guides, failures, starting
+	set.Guides = guides
+	set.Failures = failures
+	set.Starting = starting
 	return set
 }
 

@@ -43,10 +43,21 @@ func newBench(t *testing.T, builtins ...tool.Builtin) *bench {
 	secrets := secret.NewStore(filepath.Join(b.profile, "secrets.json"), &testkit.Keychain{})
 	b.network = network.New(file, secrets)
 	b.Manager = NewManager(Options{
-		Settings: file, Secrets: secrets, Builtins: builtins, ChildEnv: b.network.ChildEnv, Network: b.network,
-		Patience: testkit.Patience, Changed: func() {}, Audit: audit.Log(filepath.Join(b.profile, "audit.log")),
-		Folder: filepath.Join(b.profile, "extensions"), Plugins: filepath.Join(b.profile, "extensions", "plugins"),
-		OwnData: []string{b.profile}, Sandbox: detectSandbox, Granted: func(chat.Summary) GrantedFolders { return GrantedFolders{} },
+		Settings: file,
+		Secrets:  secrets,
+		Builtins: builtins,
+		ChildEnv: b.network.ChildEnv,
+		Network:  b.network,
+		Patience: testkit.Patience,
+		Changed:  func() {},
+		Audit:    audit.Log(filepath.Join(b.profile, "audit.log")),
+		Folder:   filepath.Join(b.profile, "extensions"),
+		Plugins:  filepath.Join(b.profile, "extensions", "plugins"),
+		OwnData: []string{
+			b.profile,
+		},
+		Sandbox: detectSandbox,
+		Granted: func(chat.Summary) GrantedFolders { return GrantedFolders{} },
 	})
 	t.Cleanup(b.Close)
 	return b
@@ -74,7 +85,11 @@ func (b *bench) add(name, command string) {
 
 func (b *bench) addRemote(name, address, key string) {
 	b.t.Helper()
-	entry := settings.Extension{Name: name, URI: address, Headers: map[string]string{"Authorization": "Bearer ${TOKEN}"}}
+	entry := settings.Extension{
+		Name:    name,
+		URI:     address,
+		Headers: map[string]string{"Authorization": "Bearer ${TOKEN}"},
+	}
 	testkit.OK(b.t, b.Save(b.t.Context(), entry, map[string]string{"TOKEN": key}))
 }
 
@@ -103,7 +118,10 @@ func try(ctx context.Context, set *tool.Set, name string, pairs ...any) (tool.Ou
 	if called == nil {
 		return tool.Output{}, fmt.Errorf("%s is not among %v; the failures are %v", name, names(set), set.Failures)
 	}
-	return called.Call(ctx, tool.Invocation{CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...), Progress: func(string) {}})
+	return called.Call(
+		ctx,
+		tool.Invocation{CallID: chat.NewCallID(), Arguments: testkit.Arguments(pairs...), Progress: func(string) {}},
+	)
 }
 
 func use(t *testing.T, set *tool.Set, name string, pairs ...any) string {
@@ -130,10 +148,13 @@ func names(set *tool.Set) []string {
 
 // hang returns once a call that never answers is under way.
 func hang(ctx context.Context, t *testing.T, set *tool.Set) <-chan error {
-	progress, ended := make(chan string, 1), make(chan error, 1)
+	progress := make(chan string, 1)
+	ended := make(chan error, 1)
 	go func() {
 		_, err := set.Lookup("kit__hang").Call(ctx, tool.Invocation{
-			CallID: "call", Arguments: testkit.Arguments("text", "working"), Progress: func(text string) { progress <- text },
+			CallID:    "call",
+			Arguments: testkit.Arguments("text", "working"),
+			Progress:  func(text string) { progress <- text },
 		})
 		ended <- err
 	}()
@@ -143,7 +164,10 @@ func hang(ctx context.Context, t *testing.T, set *tool.Set) <-chan error {
 
 func builtin(answer string) tool.Builtin {
 	where := func(context.Context, tool.Invocation) (tool.Output, error) { return tool.Output{Text: answer}, nil }
-	return tool.Builtin{Key: "own", Tools: []tool.Tool{{Tool: provider.Tool{Name: "where"}, Presenter: presenterOf(&mcp.Tool{}, ""), Call: where}}}
+	return tool.Builtin{
+		Key:   "own",
+		Tools: []tool.Tool{{Tool: provider.Tool{Name: "where"}, Presenter: presenterOf(&mcp.Tool{}, ""), Call: where}},
+	}
 }
 
 func TestToolsAreNamedSortedAndCallable(t *testing.T) {
@@ -244,7 +268,16 @@ func TestAFailedStartIsExplainedAndSpoilsNoOther(t *testing.T) {
 	b := withServer(t)
 	b.add("Exits", "TOKEN=a-secret-token "+testkit.ServerCommand("exits"))
 	b.add("Missing", `"`+filepath.Join(b.folder, "no-such-program")+`"`)
-	testkit.OK(t, b.settings.Apply(settings.Set(settings.Extension{Enabled: true, Cmd: "any", EnvKeys: []string{"NEVER_SET"}}, "extensions", "needy")))
+	testkit.OK(
+		t,
+		b.settings.Apply(
+			settings.Set(
+				settings.Extension{Enabled: true, Cmd: "any", EnvKeys: []string{"NEVER_SET"}},
+				"extensions",
+				"needy",
+			),
+		),
+	)
 	set := b.tools()
 
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "fine"), "fine")
@@ -373,7 +406,11 @@ func TestRefreshGivesFailedAndStartingExtensionsAnotherTry(t *testing.T) {
 	t.Setenv("LATE", "now")
 	b.Refresh()
 	testkit.Write(t, b.folder, "gate", "")
-	testkit.Eventually(t, "both work", func() bool { return b.card("needy").Health == HealthOn && b.card("kit").Health == HealthOn })
+	testkit.Eventually(
+		t,
+		"both work",
+		func() bool { return b.card("needy").Health == HealthOn && b.card("kit").Health == HealthOn },
+	)
 }
 
 func TestTheFilesystemServerWorks(t *testing.T) {
@@ -391,7 +428,11 @@ func TestTheFilesystemServerWorks(t *testing.T) {
 	use(t, set, "files__write_file", "path", "a.txt", "content", "real")
 	testkit.Equal(t, testkit.Read(t, b.folder, "a.txt"), "real")
 	testkit.Equal(t, use(t, set, "files__read_text_file", "path", "a.txt"), "real")
-	testkit.Equal(t, []bool{set.Lookup("files__read_text_file").ReadOnly, set.Lookup("files__write_file").ReadOnly}, []bool{true, false})
+	testkit.Equal(
+		t,
+		[]bool{set.Lookup("files__read_text_file").ReadOnly, set.Lookup("files__write_file").ReadOnly},
+		[]bool{true, false},
+	)
 
 	output, err := try(t.Context(), set, "files__read_text_file", "path", "missing.txt")
 	testkit.OK(t, err)

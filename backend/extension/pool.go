@@ -38,7 +38,10 @@ func (m *Manager) serverOf(summary chat.Summary, key string) (*server, error) {
 	configs, err := m.configsOf(summary)
 	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key && c.hasServer() })
 	if err != nil || i < 0 {
-		return nil, cmp.Or(err, error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)))
+		return nil, cmp.Or(
+			err,
+			error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)),
+		)
 	}
 	return m.server(configs[i], summary.Folder), nil
 }

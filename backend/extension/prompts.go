@@ -48,12 +48,19 @@ func (m *Manager) Prompts(summary chat.Summary) ([]Prompt, error) {
 	for _, c := range configs {
 		for _, listed := range m.server(c, summary.Folder).status().prompts {
 			prompt := Prompt{
-				Extension: c.Key, Source: c.title(), Name: listed.Name, Title: cmp.Or(listed.Title, chat.Humanise(listed.Name)), About: listed.Description,
+				Extension: c.Key,
+				Source:    c.title(),
+				Name:      listed.Name,
+				Title:     cmp.Or(listed.Title, chat.Humanise(listed.Name)),
+				About:     listed.Description,
 			}
 			for _, argument := range listed.Arguments {
 				prompt.Inputs = append(prompt.Inputs, chat.Input{
-					Name: argument.Name, Kind: chat.InputText, Label: cmp.Or(argument.Title, chat.Humanise(argument.Name)),
-					Hint: argument.Description, Required: argument.Required,
+					Name:     argument.Name,
+					Kind:     chat.InputText,
+					Label:    cmp.Or(argument.Title, chat.Humanise(argument.Name)),
+					Hint:     argument.Description,
+					Required: argument.Required,
 				})
 			}
 			prompts = append(prompts, prompt)
@@ -63,7 +70,12 @@ func (m *Manager) Prompts(summary chat.Summary) ([]Prompt, error) {
 }
 
 // WritePrompt has an extension write one of its prompts, and returns the text.
-func (m *Manager) WritePrompt(ctx context.Context, summary chat.Summary, key, name string, values map[string]string) (string, error) {
+func (m *Manager) WritePrompt(
+	ctx context.Context,
+	summary chat.Summary,
+	key, name string,
+	values map[string]string,
+) (string, error) {
 	s, err := m.serverOf(summary, key)
 	if err != nil {
 		return "", err

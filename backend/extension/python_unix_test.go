@@ -22,7 +22,17 @@ func withUV(t *testing.T) *bench {
 func TestARealPythonServerRunsThroughUVX(t *testing.T) {
 	b := withUV(t)
 	b.add("Time", "uvx mcp-server-time")
-	converted := use(t, b.tools(), "time__convert_time", "source_timezone", "UTC", "time", "12:00", "target_timezone", "Asia/Tokyo")
+	converted := use(
+		t,
+		b.tools(),
+		"time__convert_time",
+		"source_timezone",
+		"UTC",
+		"time",
+		"12:00",
+		"target_timezone",
+		"Asia/Tokyo",
+	)
 	testkit.Contains(t, converted, "T21:00")
 }
 
@@ -49,7 +59,10 @@ server.run()
 
 func TestUVIsHeldToPythonsThatLibrariesSupportUnlessTheEntrySaysOtherwise(t *testing.T) {
 	b := withUV(t)
-	entry := settings.Extension{Type: "inline_python", Code: "import os\nraise SystemExit('asked for ' + os.environ['UV_PYTHON'])"}
+	entry := settings.Extension{
+		Type: "inline_python",
+		Code: "import os\nraise SystemExit('asked for ' + os.environ['UV_PYTHON'])",
+	}
 	b.configure("which", entry)
 	testkit.Contains(t, b.tools().Failures[0].Detail, "asked for >=3.10,<3.14")
 

@@ -38,16 +38,20 @@ func (m *Manager) reach(ctx context.Context, c config) (*remote, error) {
 		return nil, err
 	}
 	r := &remote{headers: map[string]string{}, next: m.network}
-	if r.endpoint, err = parseEndpoint(substitute(c.URI, variables)); err != nil {
+	r.endpoint, err = parseEndpoint(substitute(c.URI, variables))
+	if err != nil {
 		return nil, err
 	}
 	for name, value := range c.Headers {
 		r.headers[name] = substitute(value, variables)
 	}
 	if socket := substitute(c.Socket, variables); socket != "" {
-		r.next = &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", socket)
-		}}
+		r.next = &http.Transport{
+			DisableKeepAlives: true,
+			DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+				return new(net.Dialer).DialContext(ctx, "unix", socket)
+			},
+		}
 	}
 	r.account = m.account(c, r.endpoint.String(), variables)
 	r.life, r.end = context.WithCancel(context.Background())
@@ -56,7 +60,8 @@ func (m *Manager) reach(ctx context.Context, c config) (*remote, error) {
 
 func parseEndpoint(address string) (*url.URL, error) {
 	endpoint, err := url.Parse(address)
-	if err != nil || endpoint.Host == "" || endpoint.User != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+	if err != nil || endpoint.Host == "" || endpoint.User != nil ||
+		endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, chat.NewProblem("problem.extensionAddress").Offer(chat.RemedyExtensions)
 	}
 	return endpoint, nil
@@ -76,10 +81,18 @@ func substitute(text string, variables map[string]string) string {
 
 func (r *remote) transport(h handshake, c *connection) mcp.Transport {
 	client := &http.Client{Transport: r}
-	if r.sse = h == useSSE; r.sse {
-		return lasting{&mcp.SSEClientTransport{Endpoint: r.endpoint.String(), HTTPClient: client, MaxEventSize: maxMessageBytes}, r}
+	r.sse = h == useSSE
+	if r.sse {
+		return lasting{
+			&mcp.SSEClientTransport{Endpoint: r.endpoint.String(), HTTPClient: client, MaxEventSize: maxMessageBytes},
+			r,
+		}
 	}
-	transport := &mcp.StreamableClientTransport{Endpoint: r.endpoint.String(), HTTPClient: client, MaxEventSize: maxMessageBytes}
+	transport := &mcp.StreamableClientTransport{
+		Endpoint:     r.endpoint.String(),
+		HTTPClient:   client,
+		MaxEventSize: maxMessageBytes,
+	}
 	if r.account != nil {
 		transport.OAuthHandler = &signer{account: r.account, connection: c, turn: make(chan struct{}, 1)}
 	}

@@ -21,7 +21,10 @@ import (
 
 // withRemote serves an older MCP server with the tool "far__ping", behind a habit that may answer in its place.
 func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (answered bool)) *bench {
-	server := mcp.NewServer(&mcp.Implementation{Name: "far"}, &mcp.ServerOptions{SupportedProtocolVersions: []string{legacyRevision}})
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "far"},
+		&mcp.ServerOptions{SupportedProtocolVersions: []string{legacyRevision}},
+	)
 	server.AddTool(&mcp.Tool{Name: "ping", InputSchema: json.RawMessage(`{"type":"object"}`)},
 		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "pong"}}}, nil
@@ -95,5 +98,9 @@ func TestARefusedHeaderIsNotTakenForASignIn(t *testing.T) {
 }
 
 func TestAnErrorNamesOnlyTheHostsOfItsAddresses(t *testing.T) {
-	testkit.Equal(t, scrub(`Post "https://a.test:1/mcp/?key=1": EOF, from http://b.test?key=2`), `Post "https://a.test:1": EOF, from http://b.test`)
+	testkit.Equal(
+		t,
+		scrub(`Post "https://a.test:1/mcp/?key=1": EOF, from http://b.test?key=2`),
+		`Post "https://a.test:1": EOF, from http://b.test`,
+	)
 }

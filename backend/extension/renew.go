@@ -83,7 +83,8 @@ func (c *connection) hasExpired(call *activeCall, err error) bool {
 	ctx, cancel := context.WithTimeout(call.ctx, usualPace.healthLimit)
 	defer cancel()
 	err = c.session.Ping(ctx, nil)
-	if errors.Is(err, errNoSession) || errors.Is(err, mcp.ErrSessionMissing) || errors.Is(err, mcp.ErrConnectionClosed) {
+	if errors.Is(err, errNoSession) || errors.Is(err, mcp.ErrSessionMissing) ||
+		errors.Is(err, mcp.ErrConnectionClosed) {
 		c.remote.expired.Store(true)
 		return true
 	}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"gander/backend/extension/tool"
 	"strings"
+
+	"gander/backend/extension/tool"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -33,12 +34,23 @@ func (s *server) resourceTools() []tool.Tool {
 }
 
 func (s *server) resourceReader() tool.Tool {
-	byURI := map[string]any{"required": []string{"uri"}, "properties": map[string]any{"uri": map[string]string{"type": "string"}}}
+	byURI := map[string]any{
+		"required":   []string{"uri"},
+		"properties": map[string]any{"uri": map[string]string{"type": "string"}},
+	}
 	return s.readOnlyTool("read_resource", "Read one of this extension's resources.", byURI, readResource)
 }
 
 func (s *server) readOnlyTool(name, description string, schema map[string]any, run operation) tool.Tool {
-	return s.adapt(&mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, run)
+	return s.adapt(
+		&mcp.Tool{
+			Name:        name,
+			Description: description,
+			InputSchema: schema,
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		},
+		run,
+	)
 }
 
 func resourcesOf(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Resource, error) {
@@ -52,7 +64,12 @@ func resourcesOf(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Resour
 	return resources, nil
 }
 
-func listResources(ctx context.Context, session *mcp.ClientSession, _ mcp.Meta, _ json.RawMessage) (*mcp.CallToolResult, error) {
+func listResources(
+	ctx context.Context,
+	session *mcp.ClientSession,
+	_ mcp.Meta,
+	_ json.RawMessage,
+) (*mcp.CallToolResult, error) {
 	resources, err := resourcesOf(ctx, session)
 	if err != nil {
 		return nil, err
@@ -76,8 +93,16 @@ func listResources(ctx context.Context, session *mcp.ClientSession, _ mcp.Meta, 
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}}, nil
 }
 
-func readResource(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
-	read, err := session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: meta, URI: tool.DecodeLoosely[struct{ URI string }](arguments).URI})
+func readResource(
+	ctx context.Context,
+	session *mcp.ClientSession,
+	meta mcp.Meta,
+	arguments json.RawMessage,
+) (*mcp.CallToolResult, error) {
+	read, err := session.ReadResource(
+		ctx,
+		&mcp.ReadResourceParams{Meta: meta, URI: tool.DecodeLoosely[struct{ URI string }](arguments).URI},
+	)
 	if err != nil {
 		return nil, err
 	}

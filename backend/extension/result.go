@@ -6,12 +6,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"gander/backend/extension/tool"
 	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"gander/backend/extension/tool"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -64,7 +65,10 @@ func takeResource(o *tool.Output, resource *mcp.ResourceContents) (text string) 
 		o.Pictures = append(o.Pictures, tool.Picture{resource.MIMEType, resource.Blob})
 	default:
 		address, _, _ := strings.Cut(resource.URI, "?")
-		o.Files = append(o.Files, tool.File{address[strings.LastIndex(address, "/")+1:], resource.MIMEType, resource.Blob})
+		o.Files = append(
+			o.Files,
+			tool.File{address[strings.LastIndex(address, "/")+1:], resource.MIMEType, resource.Blob},
+		)
 		if isPlainText(resource) {
 			return cmp.Or(resource.Text, string(resource.Blob))
 		}

@@ -18,20 +18,43 @@ import (
 )
 
 func TestEveryPartOfAResultIsKept(t *testing.T) {
-	output := outputOf(&mcp.CallToolResult{IsError: true, StructuredContent: json.RawMessage(`{"n": "<1>", "image": "AQ=="}`), Content: []mcp.Content{
-		&mcp.TextContent{Text: "one"},
-		&mcp.ImageContent{MIMEType: "image/png", Data: []byte{1}},
-		&mcp.ResourceLink{Name: "report", URI: "file:///r"},
-		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{Text: "two"}},
-		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "drive:///a.csv?v=2", MIMEType: "text/csv", Blob: []byte("three")}},
-		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "drive:///b.pdf", MIMEType: "application/pdf", Blob: []byte("%PDF")}},
-		&mcp.AudioContent{MIMEType: "audio/wav", Data: []byte{2}},
-	}})
+	output := outputOf(
+		&mcp.CallToolResult{
+			IsError:           true,
+			StructuredContent: json.RawMessage(`{"n": "<1>", "image": "AQ=="}`),
+			Content: []mcp.Content{
+				&mcp.TextContent{Text: "one"},
+				&mcp.ImageContent{MIMEType: "image/png", Data: []byte{1}},
+				&mcp.ResourceLink{Name: "report", URI: "file:///r"},
+				&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{Text: "two"}},
+				&mcp.EmbeddedResource{
+					Resource: &mcp.ResourceContents{
+						URI:      "drive:///a.csv?v=2",
+						MIMEType: "text/csv",
+						Blob:     []byte("three"),
+					},
+				},
+				&mcp.EmbeddedResource{
+					Resource: &mcp.ResourceContents{
+						URI:      "drive:///b.pdf",
+						MIMEType: "application/pdf",
+						Blob:     []byte("%PDF"),
+					},
+				},
+				&mcp.AudioContent{MIMEType: "audio/wav", Data: []byte{2}},
+			},
+		},
+	)
 	testkit.Equal(t, output, tool.Output{
-		Raw: output.Raw, Failed: true,
+		Raw:      output.Raw,
+		Failed:   true,
 		Text:     "one\nLink: report file:///r\ntwo\nthree\n" + `{"n":"<1>","image":"(attached)"}`,
 		Pictures: []tool.Picture{{"image/png", []byte{1}}},
-		Files:    []tool.File{{"a.csv", "text/csv", []byte("three")}, {"b.pdf", "application/pdf", []byte("%PDF")}, {"", "audio/wav", []byte{2}}},
+		Files: []tool.File{
+			{"a.csv", "text/csv", []byte("three")},
+			{"b.pdf", "application/pdf", []byte("%PDF")},
+			{"", "audio/wav", []byte{2}},
+		},
 	})
 }
 
@@ -79,7 +102,9 @@ func TestLongNumbersGoBothWaysExactlyOverEachTransport(t *testing.T) {
 			b := newBench(t)
 			b.configure("far", entry)
 			const numbers = `{"z":12345678901234567891,"a":[9007199254740993,0.10000000000000000001,1.50]}`
-			output, err := b.tools().Lookup("far__mirror").Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: []byte(numbers)})
+			output, err := b.tools().
+				Lookup("far__mirror").
+				Call(t.Context(), tool.Invocation{CallID: chat.NewCallID(), Arguments: []byte(numbers)})
 			testkit.OK(t, err)
 			testkit.Equal(t, output.Text, numbers)
 		})
@@ -88,7 +113,18 @@ func TestLongNumbersGoBothWaysExactlyOverEachTransport(t *testing.T) {
 
 func TestAnEventThatIsSpreadOverLinesStaysExact(t *testing.T) {
 	stream := ": hello\r\n\r\nid: 7\r\ndata: {\"result\":\r\ndata: {\"structuredContent\":{\"n\":\r\ndata: 1}}}\r\n\r\ndata: last"
-	read, err := io.ReadAll(exactBody(&http.Response{Header: http.Header{"Content-Type": {"text/event-stream"}}, Body: io.NopCloser(strings.NewReader(stream))}))
+	read, err := io.ReadAll(
+		exactBody(
+			&http.Response{
+				Header: http.Header{"Content-Type": {"text/event-stream"}},
+				Body:   io.NopCloser(strings.NewReader(stream)),
+			},
+		),
+	)
 	testkit.OK(t, err)
-	testkit.Equal(t, string(read), ": hello\n\nid: 7\ndata: {\"result\":\ndata: "+`{"structuredContent":{"gander/exact":"{\"n\":\n 1}"}}}`+"\n\ndata: last\n")
+	testkit.Equal(
+		t,
+		string(read),
+		": hello\n\nid: 7\ndata: {\"result\":\ndata: "+`{"structuredContent":{"gander/exact":"{\"n\":\n 1}"}}}`+"\n\ndata: last\n",
+	)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/platform/invisible"
 	"gander/backend/model/provider"
+	"gander/backend/platform/invisible"
 )
 
 // sample lets a server ask the chat's model, once the user has seen the request.
@@ -21,7 +21,11 @@ func (c *connection) sample(ctx context.Context, params *mcp.CreateMessageParams
 	}
 	defer done()
 	params.SystemPrompt = invisible.Reveal(c.redact(params.SystemPrompt))
-	request := provider.Request{Purpose: chat.PurposeSampling, System: params.SystemPrompt, MaxTokens: int(params.MaxTokens)}
+	request := provider.Request{
+		Purpose:   chat.PurposeSampling,
+		System:    params.SystemPrompt,
+		MaxTokens: int(params.MaxTokens),
+	}
 	texts := []string{params.SystemPrompt}
 	for _, message := range params.Messages {
 		content, isText := message.Content.(*mcp.TextContent)
@@ -31,7 +35,10 @@ func (c *connection) sample(ctx context.Context, params *mcp.CreateMessageParams
 		content.Text = invisible.Reveal(c.redact(content.Text))
 		switch message.Role {
 		case "assistant":
-			request.Messages = append(request.Messages, chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Text: content.Text}})
+			request.Messages = append(
+				request.Messages,
+				chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Text: content.Text}},
+			)
 		default:
 			request.Messages = append(request.Messages, chat.Message{Role: chat.RoleUser, Text: content.Text})
 		}
@@ -49,7 +56,12 @@ func (c *connection) sample(ctx context.Context, params *mcp.CreateMessageParams
 	if err != nil {
 		return nil, errors.New("the model gave no answer") // its address and the cause are not the server's business
 	}
-	result := &mcp.CreateMessageResult{Role: "assistant", Model: reply.Model.Name, Content: &mcp.TextContent{Text: reply.Text}, StopReason: "endTurn"}
+	result := &mcp.CreateMessageResult{
+		Role:       "assistant",
+		Model:      reply.Model.Name,
+		Content:    &mcp.TextContent{Text: reply.Text},
+		StopReason: "endTurn",
+	}
 	if reply.Truncated {
 		result.StopReason = "maxTokens"
 	}

@@ -31,7 +31,10 @@ func (m *Manager) Select(entries []settings.Extension) (keys []string, own []cha
 			}
 			continue
 		}
-		i := slices.IndexFunc(configs, func(c config) bool { return c.builtin == nil && (c.Key == key || keyFor(c.Name) == key) })
+		i := slices.IndexFunc(
+			configs,
+			func(c config) bool { return c.builtin == nil && (c.Key == key || keyFor(c.Name) == key) },
+		)
 		if i >= 0 {
 			key = configs[i].Key
 		} else {
@@ -54,7 +57,8 @@ func (m *Manager) Keys(summary chat.Summary, names []string) (keys []string, _ e
 	configs, err := m.configsOf(summary)
 	for _, c := range configs {
 		if names == nil || slices.ContainsFunc(names, func(name string) bool {
-			return keyFor(name) == keyFor(c.Key) || keyFor(name) == keyFor(c.Name) || c.builtin != nil && slices.Contains(standIns(keyFor(name)), c.builtin.Key)
+			return keyFor(name) == keyFor(c.Key) || keyFor(name) == keyFor(c.Name) ||
+				c.builtin != nil && slices.Contains(standIns(keyFor(name)), c.builtin.Key)
 		}) {
 			keys = append(keys, c.Key)
 		}

@@ -154,7 +154,8 @@ func (s *server) serve(r *run) {
 		err = s.list(start, r.connection)
 	}
 	if err != nil {
-		if r.err = err; r.life.Err() == nil {
+		r.err = err
+		if r.life.Err() == nil {
 			s.fail(r.connection, err)
 		}
 		r.end()
@@ -211,7 +212,8 @@ func (s *server) open(ctx context.Context) (*connection, error) {
 // slow to start is waited for only until it is patience old.
 func (s *server) settle(ctx context.Context, patience time.Duration) {
 	s.mu.Lock()
-	r, starting := s.run, s.current.health == HealthStarting && len(s.current.tools) == 0
+	r := s.run
+	starting := s.current.health == HealthStarting && len(s.current.tools) == 0
 	due := s.current.isDown() && time.Now().After(s.retryAt)
 	s.touch()
 	s.mu.Unlock()

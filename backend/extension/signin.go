@@ -100,7 +100,8 @@ func (m *Manager) SignIn(ctx context.Context, key, folder string) (string, error
 	if err != nil {
 		return "", err
 	}
-	pages, ended := make(chan string, 1), make(chan error, 1)
+	pages := make(chan string, 1)
+	ended := make(chan error, 1)
 	if s := m.anyServer(c, folder); !m.work(func() { ended <- s.signIn(pages) }) {
 		return "", errSwitchedOff
 	}

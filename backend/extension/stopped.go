@@ -31,7 +31,12 @@ type barrier struct {
 }
 
 // withBarrier tells the model, the chat and the card if a call has run into the extension's sandbox.
-func (s *server) withBarrier(c *connection, arguments json.RawMessage, output tool.Output, err error) (tool.Output, error) {
+func (s *server) withBarrier(
+	c *connection,
+	arguments json.RawMessage,
+	output tool.Output,
+	err error,
+) (tool.Output, error) {
 	if c.enclosed == nil {
 		return output, err
 	}
@@ -47,12 +52,18 @@ func (s *server) withBarrier(c *connection, arguments json.RawMessage, output to
 	var advice string
 	switch {
 	case found && s.manager.isOwnData(met.path):
-		advice = fmt.Sprintf("No extension can open %s, which is among Gander's own data. An attachment can be copied to the chat's folder first.", met.path)
+		advice = fmt.Sprintf(
+			"No extension can open %s, which is among Gander's own data. An attachment can be copied to the chat's folder first.",
+			met.path,
+		)
 	case !s.config.Confined:
 		return output, err
 	case found:
 		output.Notice = s.stoppedAt(met.folder)
-		advice = fmt.Sprintf("This extension is kept to its folders, and cannot work in %s. The user can allow more on its card in the settings.", met.path)
+		advice = fmt.Sprintf(
+			"This extension is kept to its folders, and cannot work in %s. The user can allow more on its card in the settings.",
+			met.path,
+		)
 	case sandbox.LooksStopped(complaint) && deniedOnDisk.MatchString(complaint):
 		output.Notice = s.stoppedAt("")
 		advice = "This extension is kept to its folders, which may be the cause. The user can allow more on its card in the settings."
@@ -67,7 +78,9 @@ func (s *server) withBarrier(c *connection, arguments json.RawMessage, output to
 }
 
 // A service's own refusal, or a lost network, is none of the sandbox's doing.
-var deniedOnDisk = regexp.MustCompile(`(?i)\bE(ROFS|ACCES|PERM|BUSY)\b|read-only file system|\[errno \d+\]|open display`)
+var deniedOnDisk = regexp.MustCompile(
+	`(?i)\bE(ROFS|ACCES|PERM|BUSY)\b|read-only file system|\[errno \d+\]|open display`,
+)
 
 // stoppedAt has the extension's card offer more, and returns the notice for the chat.
 func (s *server) stoppedAt(folder string) *chat.Problem {
@@ -89,7 +102,8 @@ type stop struct {
 
 // latestStop returns what last stopped an extension as it is now set up, in any folder, or nil.
 func (m *Manager) latestStop(c config) *chat.Problem {
-	latest, fingerprint := &stop{}, c.fingerprint()
+	latest := &stop{}
+	fingerprint := c.fingerprint()
 	for _, s := range m.allServers() {
 		if one := s.stopped.Load(); one != nil && s.id.fingerprint == fingerprint && one.number > latest.number {
 			latest = one
@@ -129,7 +143,11 @@ func findBarrier(enclosed *sandbox.Enclosed, given []string, complaint string) (
 		if !isFolder(folder) || !isBeyond && !wasNotWritten {
 			continue
 		}
-		if holdsHome(folder) || slices.ContainsFunc(sandbox.Secrets(), func(secret string) bool { return disk.Within(path, disk.Real(secret)) }) {
+		if holdsHome(folder) ||
+			slices.ContainsFunc(
+				sandbox.Secrets(),
+				func(secret string) bool { return disk.Within(path, disk.Real(secret)) },
+			) {
 			folder = ""
 		}
 		return barrier{path, folder}, true

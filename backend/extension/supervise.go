@@ -29,7 +29,8 @@ var usualPace = pace{
 // supervise waits for the end of a run, and starts another if that was not our doing.
 func (s *server) supervise(r *run) {
 	began := time.Now()
-	health, recheck := time.NewTicker(s.manager.pace.health), time.NewTicker(s.manager.pace.recheck)
+	health := time.NewTicker(s.manager.pace.health)
+	recheck := time.NewTicker(s.manager.pace.recheck)
 	defer health.Stop()
 	defer recheck.Stop()
 	for lost := false; !lost; {
@@ -94,7 +95,8 @@ func longer(pause, first time.Duration) time.Duration { return min(max(2*pause, 
 // alone, because many servers can do only one thing at a time.
 func (s *server) endIfUnwell(r *run) bool {
 	s.mu.Lock()
-	busy, calledBefore := s.calls > 0, s.called
+	busy := s.calls > 0
+	calledBefore := s.called
 	s.mu.Unlock()
 	if busy {
 		return false
@@ -120,7 +122,10 @@ func (s *server) probe(r *run) (err error) {
 	} else {
 		err = s.list(ctx, c)
 	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound || errors.Is(err, oauth.ErrSignInNeeded) {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](
+		err,
+	); ok && refusal.Code == jsonrpc.CodeMethodNotFound ||
+		errors.Is(err, oauth.ErrSignInNeeded) {
 		return nil
 	}
 	return err
@@ -128,7 +133,8 @@ func (s *server) probe(r *run) (err error) {
 
 // restartAfter connects again later, unless nobody has had a use for the server by then. The caller holds mu.
 func (s *server) restartAfter(pause time.Duration) {
-	if s.retryAt = time.Now().Add(pause); s.restart != nil {
+	s.retryAt = time.Now().Add(pause)
+	if s.restart != nil {
 		s.restart.Stop()
 	}
 	s.restart = time.AfterFunc(pause, func() {

@@ -16,7 +16,9 @@ import (
 func TestAServerThatNoLongerAnswersIsStartedAfresh(t *testing.T) {
 	for _, quirk := range []string{"stateless", "fragile"} {
 		b := withServer(t, quirk)
-		b.pace.health, b.pace.healthLimit, b.pace.afterCrash = 5*time.Millisecond, time.Second, time.Millisecond
+		b.pace.health = 5 * time.Millisecond
+		b.pace.healthLimit = time.Second
+		b.pace.afterCrash = time.Millisecond
 		set := b.tools()
 		pid := pidOf(t, set)
 		use(t, set, "kit__deafen")
@@ -37,7 +39,8 @@ func TestAHealthCheckLeavesABusyServerAlone(t *testing.T) {
 func TestAServerThatKeepsDyingComesBackAfterLongerPauses(t *testing.T) {
 	b := withServer(t)
 	b.pace.afterCrash = time.Millisecond
-	set, s := b.tools(), b.allServers()[0]
+	set := b.tools()
+	s := b.allServers()[0]
 	for _, pause := range []time.Duration{time.Millisecond, 2 * time.Millisecond, 4 * time.Millisecond} {
 		process, err := os.FindProcess(pidOf(t, set))
 		testkit.OK(t, err)
@@ -83,7 +86,12 @@ func TestAToolThatIsNoLongerAsItWasRememberedIsNotCalled(t *testing.T) {
 	b.window = true
 	b.tools()
 	file := b.memoryFile("kit")
-	testkit.Write(t, filepath.Dir(file), filepath.Base(file), strings.ReplaceAll(testkit.Read(t, file), `"readOnlyHint":false`, `"readOnlyHint":true`))
+	testkit.Write(
+		t,
+		filepath.Dir(file),
+		filepath.Base(file),
+		strings.ReplaceAll(testkit.Read(t, file), `"readOnlyHint":false`, `"readOnlyHint":true`),
+	)
 	stale := b.allServers()[0].statusOf(b.allServers()[0].recall())
 	_, err := try(t.Context(), tool.NewSet(stale.tools), "kit__note", "text", "x")
 	testkit.Contains(t, fmt.Sprint(err), "has just changed")

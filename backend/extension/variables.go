@@ -54,7 +54,8 @@ func (m *Manager) variables(ctx context.Context, c config) (map[string]string, e
 		}
 		variables[name] = cmp.Or(variables[name], saved, os.Getenv(name))
 		if variables[name] == "" && !m.secrets.Has(c.secretPrefix()+name) {
-			return nil, chat.NewProblem("problem.extensionVariable", "name", c.title(), "variable", name).Offer(chat.RemedyExtensions)
+			return nil, chat.NewProblem("problem.extensionVariable", "name", c.title(), "variable", name).
+				Offer(chat.RemedyExtensions)
 		}
 		if !isDangerous(name) {
 			m.secrets.Hide(variables[name])

@@ -15,7 +15,18 @@ import (
 func TestDangerousVariablesAreRefusedOrDropped(t *testing.T) {
 	testkit.Equal(t, len(strings.Fields(dangerous)), 31)
 	b := withServer(t)
-	testkit.Equal(t, chat.IsProblem(b.Save(t.Context(), settings.Extension{Name: "Bad", Cmd: "npx"}, map[string]string{"node_options": "--inspect"}), "problem.dangerousVariable"), true)
+	testkit.Equal(
+		t,
+		chat.IsProblem(
+			b.Save(
+				t.Context(),
+				settings.Extension{Name: "Bad", Cmd: "npx"},
+				map[string]string{"node_options": "--inspect"},
+			),
+			"problem.dangerousVariable",
+		),
+		true,
+	)
 
 	own := map[string]string{"PYTHONPATH": "planted", "GOROOT=x": "planted", "FINE": "kept"}
 	testkit.OK(t, b.settings.Apply(settings.Set(own, "extensions", "kit", "env")))
@@ -33,7 +44,14 @@ func TestAnEntryNarrowsItsToolsAndNamesItsFolder(t *testing.T) {
 	b := withServer(t, "noisy")
 	testkit.OK(t, os.Mkdir(filepath.Join(b.folder, "inner"), 0o700))
 	testkit.OK(t, b.settings.Apply(
-		settings.Set([]string{"note"}, "extensions", "kit", "available_tools"), settings.Set("inner", "extensions", "kit", "cwd")))
+		settings.Set(
+			[]string{"note"},
+			"extensions",
+			"kit",
+			"available_tools",
+		),
+		settings.Set("inner", "extensions", "kit", "cwd"),
+	))
 	testkit.Equal(t, names(b.tools()), []string{"kit__note"})
 	use(t, b.tools(), "kit__note", "text", "here")
 	testkit.Equal(t, testkit.Read(t, b.folder, "inner", "notes"), "here")

@@ -28,7 +28,8 @@ func (m *Manager) vetPackages(ctx context.Context, c config) (vetted config, unc
 	}
 	verdict := m.checker.Check(ctx, c.command())
 	if verdict.Advisory != "" {
-		err = chat.NewProblem("problem.extensionMalware", "name", c.title(), "advisory", verdict.Advisory).Offer(chat.RemedyExtensions)
+		err = chat.NewProblem("problem.extensionMalware", "name", c.title(), "advisory", verdict.Advisory).
+			Offer(chat.RemedyExtensions)
 	} else if verdict.Pinned != nil {
 		c.Args = verdict.Pinned[1:]
 	}
@@ -46,7 +47,9 @@ func (m *Manager) vetProgram(ctx context.Context, c config, program string) erro
 	check, problem := "checksum", "problem.programChanged"
 	if c.SHA256 == "" {
 		doubt := m.doubt(ctx, program)
-		if check, problem = "place", doubts[doubt]; doubt == "" {
+		check = "place"
+		problem = doubts[doubt]
+		if doubt == "" {
 			m.audit.Write(check, program, "passed", "")
 			return nil
 		}

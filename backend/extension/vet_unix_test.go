@@ -48,7 +48,8 @@ func TestAPackageWithABadVersionInItsPastStartsAgainAsTheCleanOne(t *testing.T) 
 	var reachable atomic.Bool
 	database := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var question struct{ Version string }
-		switch _ = json.NewDecoder(r.Body).Decode(&question); {
+		_ = json.NewDecoder(r.Body).Decode(&question)
+		switch {
 		case !reachable.Load():
 			w.WriteHeader(http.StatusBadGateway)
 		case r.Method == http.MethodGet:
@@ -72,10 +73,19 @@ func TestAPackageWithABadVersionInItsPastStartsAgainAsTheCleanOne(t *testing.T) 
 	pid := pidOf(t, b.tools())
 	reachable.Store(true)
 	testkit.Gone(t, pid)
-	testkit.Eventually(t, "it runs again", func() bool { return testkit.Read(t, b.folder, "starts") == "notes\nnotes@2.0.0\n" })
+	testkit.Eventually(
+		t,
+		"it runs again",
+		func() bool { return testkit.Read(t, b.folder, "starts") == "notes\nnotes@2.0.0\n" },
+	)
 	testkit.Equal(t, use(t, b.tools(), "kit__echo", "text", "clean"), "clean")
 
-	command, err := b.Vetted(t.Context(), "", chat.OwnExtension{Name: "Agent", Command: npx, Args: []string{"notes"}}, b.folder)
+	command, err := b.Vetted(
+		t.Context(),
+		"",
+		chat.OwnExtension{Name: "Agent", Command: npx, Args: []string{"notes"}},
+		b.folder,
+	)
 	testkit.OK(t, err)
 	testkit.Equal(t, command.Args[1:], []string{"notes@2.0.0"})
 }
@@ -88,7 +98,8 @@ func inTemp(t *testing.T, name string) string {
 }
 
 func TestAProgramInATempFolderWaitsForAYesThatCoversThatFileOnly(t *testing.T) {
-	b, program := newBench(t), inTemp(t, "server")
+	b := newBench(t)
+	program := inTemp(t, "server")
 	b.add("Kit", program)
 	refusal := b.tools().Failures[0]
 	testkit.Problem(t, refusal, "problem.programInTemp")
@@ -101,13 +112,19 @@ func TestAProgramInATempFolderWaitsForAYesThatCoversThatFileOnly(t *testing.T) {
 	b.Restart("kit")
 	testkit.Problem(t, b.tools().Failures[0], "problem.programChanged")
 	testkit.Equal(t, testkit.Read(t, b.folder, "starts"), "x")
-	testkit.Contains(t, testkit.Read(t, b.profile, "audit.log"),
-		`"place","subject":"`+program+`","verdict":"refused"`, "allowed by the user",
-		`"checksum","subject":"`+program+`","verdict":"passed"`, `"checksum","subject":"`+program+`","verdict":"refused"`)
+	testkit.Contains(
+		t,
+		testkit.Read(t, b.profile, "audit.log"),
+		`"place","subject":"`+program+`","verdict":"refused"`,
+		"allowed by the user",
+		`"checksum","subject":"`+program+`","verdict":"passed"`,
+		`"checksum","subject":"`+program+`","verdict":"refused"`,
+	)
 }
 
 func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
-	b, program := newBench(t), inTemp(t, "kit")
+	b := newBench(t)
+	program := inTemp(t, "kit")
 	t.Setenv("PATH", filepath.Dir(program))
 	for command, failures := range map[string]int{program: 0, "kit": 1} {
 		summary := chat.Summary{ID: chat.NewID(), Folder: b.folder}
@@ -120,7 +137,10 @@ func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
 
 func TestASecretReachesAnArgumentOnlyByItsOwnNotation(t *testing.T) {
 	b := newBench(t)
-	b.add("Kit", `TOKEN=a-secret-token sh -c 'echo "$1 $2" > given; exec `+testkit.ServerCommand()+`' sh ${secret:TOKEN} ${TOKEN}`)
+	b.add(
+		"Kit",
+		`TOKEN=a-secret-token sh -c 'echo "$1 $2" > given; exec `+testkit.ServerCommand()+`' sh ${secret:TOKEN} ${TOKEN}`,
+	)
 	b.tools()
 	testkit.Equal(t, testkit.Read(t, b.folder, "given"), "a-secret-token ${TOKEN}\n")
 }

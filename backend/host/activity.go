@@ -57,11 +57,25 @@ func stepsIn(entries []chat.Entry) (deeds []ActivityItem) {
 			}
 		case entry.Decision != nil:
 			made := entry.Decision
-			deeds = append(deeds, ActivityItem{CallID: made.ID, Time: entry.Time, Action: made.Action, Outcome: made.Outcome, Why: made.Why})
+			deeds = append(
+				deeds,
+				ActivityItem{
+					CallID:  made.ID,
+					Time:    entry.Time,
+					Action:  made.Action,
+					Outcome: made.Outcome,
+					Why:     made.Why,
+				},
+			)
 		case result != nil:
 			action := *cmp.Or(result.Action, new(actions[result.CallID]))
 			deeds = append(deeds, ActivityItem{
-				CallID: result.CallID, Time: entry.Time, Action: action, Outcome: result.Outcome, Why: result.Why, Lasting: result.Lasting,
+				CallID:  result.CallID,
+				Time:    entry.Time,
+				Action:  action,
+				Outcome: result.Outcome,
+				Why:     result.Why,
+				Lasting: result.Lasting,
 			})
 		}
 	}

@@ -93,7 +93,10 @@ func TestACallThatWaitsForItsYesIsKnownNotToHaveRun(t *testing.T) {
 	testkit.Equal(t, c.ifKilledNow(id), []string{"notRun", "notRun", "notRun"})
 
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})
-	c.await("the call runs", func(event chat.Event) bool { return event.Progress != nil && event.Progress.Output == "working" })
+	c.await(
+		"the call runs",
+		func(event chat.Event) bool { return event.Progress != nil && event.Progress.Output == "working" },
+	)
 	closed := c.ifKilledNow(id)
 	testkit.Equal(t, []string{closed[0], closed[2]}, []string{"interrupted why.you", "notRun"})
 }

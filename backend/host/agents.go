@@ -33,7 +33,12 @@ func (h *Host) ConnectAgent(ctx context.Context, service, command string) (model
 	defer os.RemoveAll(folder)
 	agent := h.Models.NewAgent(service, line)
 	old, known := h.Models.Agent(agent.ID)
-	own, err := h.Extensions.ParseForChat(ctx, chat.Summary{ID: agentOwner(agent.ID), Folder: folder}, agentName+":"+command, nil)
+	own, err := h.Extensions.ParseForChat(
+		ctx,
+		chat.Summary{ID: agentOwner(agent.ID), Folder: folder},
+		agentName+":"+command,
+		nil,
+	)
 	if err != nil {
 		return modelservice.FoundService{}, err
 	}
@@ -61,15 +66,24 @@ func (h *Host) Disconnect(service string) error {
 }
 
 func (h *Host) startAgent(ctx context.Context, agent modelservice.Agent, folder string) (*acpclient.Agent, error) {
-	program := chat.OwnExtension{Name: agentName, Command: agent.Cmd, Args: agent.Args, EnvKeys: agent.EnvKeys, SHA256: agent.SHA256}
+	program := chat.OwnExtension{
+		Name:    agentName,
+		Command: agent.Cmd,
+		Args:    agent.Args,
+		EnvKeys: agent.EnvKeys,
+		SHA256:  agent.SHA256,
+	}
 	command, err := h.Extensions.Vetted(ctx, agentOwner(agent.ID), program, folder)
 	switch {
 	case chat.IsProblem(err, "problem.extensionMissing"), chat.IsProblem(err, "problem.extensionRuntime"):
-		return nil, chat.NewProblem("problem.agentMissing", "name", agent.Title, "program", agent.Cmd).Offer(chat.RemedyModel)
+		return nil, chat.NewProblem("problem.agentMissing", "name", agent.Title, "program", agent.Cmd).
+			Offer(chat.RemedyModel)
 	case err != nil:
 		cause := chat.AsProblem(err)
 		why := strings.TrimSpace(locale.Text(cause.Phrase) + "\n" + cause.Detail)
-		return nil, chat.NewProblem("problem.agentUnsafe", "name", agent.Title).Because(errors.New(why)).Offer(chat.RemedyModel)
+		return nil, chat.NewProblem("problem.agentUnsafe", "name", agent.Title).
+			Because(errors.New(why)).
+			Offer(chat.RemedyModel)
 	}
 	command.Env = append(command.Env, acpclient.DriverVariable+"="+h.Profile.Undo)
 	return acpclient.Start(ctx, agent.Title, command)

@@ -63,10 +63,41 @@ func (before contents) after(verb chat.Verb, list []chat.Move) (_ contents, chan
 }
 
 var (
-	someFiles    = []string{"a.jpg", "b.jpg", "c.pdf", "d.txt", "old/a.jpg", "old/e.txt", "old/deep/f.pdf", "box/c.pdf", "box/g [1].txt"}
-	someSources  = slices.Concat(someFiles, []string{"*.jpg", "*.pdf", "*", "**/*.txt", "**/a*", "old/*", "new/*", "old", "box", "new", "old/deep"})
-	someTargets  = []string{"new/", "box/", "old/", "old/deep/", "new/inner/", "./", "a.jpg", "b.jpg", "c.pdf", "new", "old", "box/c.pdf", "../out/", "../fresh/"}
-	batchByVerbs = map[chat.Verb][2]string{chat.VerbMove: {"move_files", "moves"}, chat.VerbDuplicate: {"copy_files", "copies"}}
+	someFiles = []string{
+		"a.jpg",
+		"b.jpg",
+		"c.pdf",
+		"d.txt",
+		"old/a.jpg",
+		"old/e.txt",
+		"old/deep/f.pdf",
+		"box/c.pdf",
+		"box/g [1].txt",
+	}
+	someSources = slices.Concat(
+		someFiles,
+		[]string{"*.jpg", "*.pdf", "*", "**/*.txt", "**/a*", "old/*", "new/*", "old", "box", "new", "old/deep"},
+	)
+	someTargets = []string{
+		"new/",
+		"box/",
+		"old/",
+		"old/deep/",
+		"new/inner/",
+		"./",
+		"a.jpg",
+		"b.jpg",
+		"c.pdf",
+		"new",
+		"old",
+		"box/c.pdf",
+		"../out/",
+		"../fresh/",
+	}
+	batchByVerbs = map[chat.Verb][2]string{
+		chat.VerbMove:      {"move_files", "moves"},
+		chat.VerbDuplicate: {"copy_files", "copies"},
+	}
 )
 
 func randomBatches(random *rand.Rand, verb chat.Verb) (calls []testkit.Call) {
@@ -117,7 +148,8 @@ func TestTheDialogTheStepsTheCardActivityAndTheDiskAgree(t *testing.T) {
 		calls := randomBatches(rand.New(rand.NewPCG(uint64(seed), 0)), verb)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Log(calls)
-			c.t, c.folder = t, filepath.Join(disk.Real(t.TempDir()), "work")
+			c.t = t
+			c.folder = filepath.Join(disk.Real(t.TempDir()), "work")
 			if c.checkAgreement(verb, calls) > 0 {
 				changing++
 			}
@@ -145,7 +177,11 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 		t.Fatalf("there were %d dialogs, so the first was wrong", len(dialogs))
 	}
 	if maps.Equal(onDisk, before) { // no call could work, or one took back another
-		testkit.Equal(t, slices.ContainsFunc(changes, func(change undo.FileChange) bool { return !change.Folder }), false)
+		testkit.Equal(
+			t,
+			slices.ContainsFunc(changes, func(change undo.FileChange) bool { return !change.Folder }),
+			false,
+		)
 		return 0
 	}
 
@@ -161,7 +197,11 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 	for _, change := range changes {
 		card = append(card, chat.Move{From: change.From, To: change.Path, Folder: change.Folder, Files: change.Files})
 		if !change.Folder {
-			testkit.Equal(t, change.Kind, map[chat.Verb]undo.ChangeKind{chat.VerbMove: undo.Moved, chat.VerbDuplicate: undo.Created, chat.VerbTrash: undo.Deleted}[verb])
+			testkit.Equal(
+				t,
+				change.Kind,
+				map[chat.Verb]undo.ChangeKind{chat.VerbMove: undo.Moved, chat.VerbDuplicate: undo.Created, chat.VerbTrash: undo.Deleted}[verb],
+			)
 		}
 	}
 	testkit.Equal(t, chat.CountFiles(card), changed)
@@ -177,26 +217,44 @@ func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 	testkit.OK(t, err)
 	counted, areAllCounted := 0, true
 	for _, result := range results {
-		shown := slices.IndexFunc(dialog.Previews, func(preview chat.Preview) bool { return preview.CallID == result.CallID })
+		shown := slices.IndexFunc(
+			dialog.Previews,
+			func(preview chat.Preview) bool { return preview.CallID == result.CallID },
+		)
 		if result.Outcome != chat.OutcomeDone {
 			testkit.Equal(t, shown >= 0 && dialog.Previews[shown].Moves != nil, false)
 			continue
 		}
 		testkit.Equal(t, shown >= 0, true)
 		deed := deeds[slices.IndexFunc(deeds, func(deed ActivityItem) bool { return deed.CallID == result.CallID })]
-		testkit.Equal(t, []any{deed.Action, deed.Outcome, deed.Why.Key}, []any{*result.Action, chat.OutcomeDone, "why.you"})
+		testkit.Equal(
+			t,
+			[]any{deed.Action, deed.Outcome, deed.Why.Key},
+			[]any{*result.Action, chat.OutcomeDone, "why.you"},
+		)
 		counted += result.Action.Count
 		// A step with one file or folder names it, and one with only empty folders counts those.
 		areAllCounted = areAllCounted && result.Action.Object == ""
 	}
 	// A file that two calls move is in both their steps.
-	if mayRepeat := dialog.Action.Verb == chat.VerbMove && len(dialog.Previews) > 1; areAllCounted && (counted < changed || counted > changed && !mayRepeat) {
+	if mayRepeat := dialog.Action.Verb == chat.VerbMove &&
+		len(dialog.Previews) > 1; areAllCounted &&
+		(counted < changed || counted > changed && !mayRepeat) {
 		t.Errorf("the steps count %d files, and %d have changed", counted, changed)
 	}
 }
 
 func TestThreePatternsOverThreeHundredFilesCountEachOnce(t *testing.T) {
-	c := newClient(t, testkit.Use(move("*.jpg", "Photos/"), move("*.pdf", "Papers/"), move("*", "Other/"), move("Other/0.txt", "Other/1.txt")), done)
+	c := newClient(
+		t,
+		testkit.Use(
+			move("*.jpg", "Photos/"),
+			move("*.pdf", "Papers/"),
+			move("*", "Other/"),
+			move("Other/0.txt", "Other/1.txt"),
+		),
+		done,
+	)
 	for i := range 100 {
 		c.fill(fmt.Sprint(i, ".jpg"), fmt.Sprint(i, ".pdf"), fmt.Sprint(i, ".txt"))
 	}

@@ -43,7 +43,11 @@ func TestACommandsConnectionsHaveLinesOfTheirOwnInActivity(t *testing.T) {
 	c.answer(chat.ChoiceNo, "")
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, c.activity(), []string{"connect declined why.declined", "run failed why.auto", "connect done why.you", "run done why.auto"})
+	testkit.Equal(
+		t,
+		c.activity(),
+		[]string{"connect declined why.declined", "run failed why.auto", "connect done why.you", "run done why.auto"},
+	)
 }
 
 func TestACommandCountsWhatTheOneBeforeItLeaves(t *testing.T) {

@@ -12,7 +12,10 @@ import (
 )
 
 func (c *client) asks(prompt string, turns int) string {
-	return c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: prompt, MaxTurns: turns}).ID
+	return c.startWith(
+		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		UserMessage{Prompt: prompt, MaxTurns: turns},
+	).ID
 }
 
 func (c *client) says(id, prompt string) {
@@ -62,7 +65,14 @@ func TestNothingChangesUntilAPlanIsAccepted(t *testing.T) {
 }
 
 func TestABranchGoesOnFromBeforeAMessageAndLeavesTheChatAlone(t *testing.T) {
-	c := newClient(t, testkit.Use(write("a"), testkit.Tool("read_file", "path", "a")), testkit.Say("First"), testkit.Say("Again"), done, done)
+	c := newClient(
+		t,
+		testkit.Use(write("a"), testkit.Tool("read_file", "path", "a")),
+		testkit.Say("First"),
+		testkit.Say("Again"),
+		done,
+		done,
+	)
 	id := c.asks("One", 0)
 	c.ends(id, chat.ReasonDone)
 	testkit.OK(t, c.Chats.Retry(id))
@@ -70,7 +80,10 @@ func TestABranchGoesOnFromBeforeAMessageAndLeavesTheChatAlone(t *testing.T) {
 	c.says(id, "Two")
 	c = c.restarted()
 	before := c.view(id).Entries
-	branch, err := c.Chats.Branch(id, slices.IndexFunc(before, func(entry chat.Entry) bool { return entry.Prompt == "Two" })+1)
+	branch, err := c.Chats.Branch(
+		id,
+		slices.IndexFunc(before, func(entry chat.Entry) bool { return entry.Prompt == "Two" })+1,
+	)
 	testkit.OK(t, err)
 	testkit.Equal(t, branch.Title, "Branch of One")
 
@@ -78,7 +91,11 @@ func TestABranchGoesOnFromBeforeAMessageAndLeavesTheChatAlone(t *testing.T) {
 	c.ends(branch.ID, chat.ReasonDone)
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"One", "Other"})
 	testkit.Equal(t, c.model.Last().Texts("assistant"), []string{"", "Again"})
-	testkit.Equal(t, slices.ContainsFunc(c.view(branch.ID).Entries, func(entry chat.Entry) bool { return entry.Changed != nil }), false)
+	testkit.Equal(
+		t,
+		slices.ContainsFunc(c.view(branch.ID).Entries, func(entry chat.Entry) bool { return entry.Changed != nil }),
+		false,
+	)
 	testkit.Equal(t, c.view(id).Entries, before)
 }
 
@@ -90,11 +107,23 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 		c.model.Entitle(testkit.Say("The\ngist"))
 		var reads []testkit.Call
 		for i := range 45 {
-			reads = append(reads, testkit.Tool("read_file", "path", testkit.Write(t, c.folder, fmt.Sprint(i), strings.Repeat("long ", 50))))
+			reads = append(
+				reads,
+				testkit.Tool(
+					"read_file",
+					"path",
+					testkit.Write(t, c.folder, fmt.Sprint(i), strings.Repeat("long ", 50)),
+				),
+			)
 		}
 		c.model.Script(testkit.Use(reads...), done, done, done)
 		digests := func(id string) int {
-			return len(slices.DeleteFunc(slices.Clone(c.view(id).Entries), func(entry chat.Entry) bool { return entry.Digest == nil }))
+			return len(
+				slices.DeleteFunc(
+					slices.Clone(c.view(id).Entries),
+					func(entry chat.Entry) bool { return entry.Digest == nil },
+				),
+			)
 		}
 		id := c.startWith(ChatOptions{Folder: c.folder, Name: "Named"}, UserMessage{Prompt: "Read"}).ID
 		c.ends(id, chat.ReasonDone)
@@ -115,8 +144,13 @@ func TestASmallModelGetsAShortPromptAndFewTools(t *testing.T) {
 	c.finished("")
 	testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Small: new(true)}))
 	c.finished("")
-	usual, small := c.model.Requests()[0], c.model.Last()
-	testkit.Equal(t, small.ToolNames(), []string{"find_tools", "edit_file", "list_files", "move_files", "read_file", "trash_files", "write_file"})
+	usual := c.model.Requests()[0]
+	small := c.model.Last()
+	testkit.Equal(
+		t,
+		small.ToolNames(),
+		[]string{"find_tools", "edit_file", "list_files", "move_files", "read_file", "trash_files", "write_file"},
+	)
 	testkit.Equal(t, len(small.System()) < len(usual.System())/2, true)
 }
 

@@ -37,7 +37,8 @@ func looksSame(a, b chat.Summary) bool {
 func (c *Chats) announce(summary chat.Summary) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.announced[summary.ID], c.unindexed[summary.ID] = summary, summary
+	c.announced[summary.ID] = summary
+	c.unindexed[summary.ID] = summary
 	c.host.Events.Publish(chat.Event{ChatID: summary.ID, Summary: &summary})
 }
 
@@ -46,7 +47,8 @@ func (c *Chats) announceInstead(old, summary chat.Summary) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if looksSame(c.announced[summary.ID], old) {
-		c.announced[summary.ID], c.unindexed[summary.ID] = summary, summary
+		c.announced[summary.ID] = summary
+		c.unindexed[summary.ID] = summary
 		c.host.Events.Publish(chat.Event{ChatID: summary.ID, Summary: &summary})
 	}
 }

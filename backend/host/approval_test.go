@@ -26,7 +26,15 @@ func TestDecliningTellsTheModelAndDoesNothing(t *testing.T) {
 }
 
 func TestYesCountsOnceAndAlwaysOutlastsARestart(t *testing.T) {
-	c := newClient(t, testkit.Use(write("a")), testkit.Use(write("b")), testkit.Use(write("c")), done, testkit.Use(write("d")), done)
+	c := newClient(
+		t,
+		testkit.Use(write("a")),
+		testkit.Use(write("b")),
+		testkit.Use(write("c")),
+		done,
+		testkit.Use(write("d")),
+		done,
+	)
 	id := c.start(chat.ModeApprove)
 	c.answer(chat.ChoiceYes, "")
 	request := c.asked()
@@ -111,7 +119,11 @@ func TestQuestionsReachTheUserInEveryMode(t *testing.T) {
 	ask := testkit.Use(testkit.Tool("ask_user", "question", "Which?", "choices", []string{"Red", "Blue"}))
 	c := newClient(t, ask, ask, done)
 	id := c.start(chat.ModeApprove)
-	testkit.Equal(t, c.answer(chat.ChoiceYes, "Blue").Question, &chat.Question{Text: "Which?", Choices: []string{"Red", "Blue"}})
+	testkit.Equal(
+		t,
+		c.answer(chat.ChoiceYes, "Blue").Question,
+		&chat.Question{Text: "Which?", Choices: []string{"Red", "Blue"}},
+	)
 	c.answer(chat.ChoiceNo, "")
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.results(), []string{"The user answered: Blue", "The user chose not to answer."})
@@ -125,7 +137,11 @@ func TestClientActionsAreApprovedAndThenSentToTheWindow(t *testing.T) {
 	path := testkit.Write(t, c.folder, "a.txt", "")
 	id := c.start("")
 	for _, action := range []chat.ClientAction{{OpenFile: filepath.Clean(path)}, {OpenLink: "https://example.invalid/"}} {
-		testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Fields[0].Value, action.OpenFile+action.OpenLink)
+		testkit.Equal(
+			t,
+			c.answer(chat.ChoiceYes, "").Approval.Previews[0].Fields[0].Value,
+			action.OpenFile+action.OpenLink,
+		)
 		testkit.Equal(t, c.answer(chat.ChoiceYes, "").ClientAction, &action)
 	}
 	c.answer(chat.ChoiceYes, "")

@@ -49,11 +49,19 @@ type AppView struct {
 // Open gets the app of a call's result ready to be shown, until Close.
 func (a *Apps) Open(ctx context.Context, chatID, callID string) (AppView, error) {
 	view, err := a.host.Chats.View(chatID)
-	i := slices.IndexFunc(view.Entries, func(e chat.Entry) bool { return e.Result != nil && e.Result.CallID == callID && e.Result.App != nil })
+	i := slices.IndexFunc(
+		view.Entries,
+		func(e chat.Entry) bool { return e.Result != nil && e.Result.CallID == callID && e.Result.App != nil },
+	)
 	if i < 0 {
 		return AppView{}, errors.Join(err, errors.New("the call has no app"))
 	}
-	app := &openApp{App: *view.Entries[i].Result.App, id: chat.NewID(), chatID: chatID, calls: make(chan struct{}, maxAppCalls)}
+	app := &openApp{
+		App:    *view.Entries[i].Result.App,
+		id:     chat.NewID(),
+		chatID: chatID,
+		calls:  make(chan struct{}, maxAppCalls),
+	}
 	result, err := a.host.Chats.Attachment(chatID, chat.AppFile(callID))
 	if err != nil {
 		return AppView{}, err
@@ -80,7 +88,8 @@ func (a *Apps) show(app *openApp, page appframe.Page, result json.RawMessage) (A
 
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.open = append(a.open, app); len(a.open) > maxOpenApps {
+	a.open = append(a.open, app)
+	if len(a.open) > maxOpenApps {
 		a.open[0].end()
 		a.open = slices.Delete(a.open, 0, 1)
 	}
@@ -135,7 +144,12 @@ func (a *Apps) pass(o *session, app *openApp, name string, arguments json.RawMes
 	if err != nil {
 		return nil, err
 	}
-	g := a.host.gate(hookRunner{a.host, o, o.id, a.host.contextFor(summary.Folder)}, summary, 0, tool.NewSet([]tool.Tool{called}))
+	g := a.host.gate(
+		hookRunner{a.host, o, o.id, a.host.contextFor(summary.Folder)},
+		summary,
+		0,
+		tool.NewSet([]tool.Tool{called}),
+	)
 	call := chat.Call{ID: chat.NewCallID(), Tool: called.Name, Arguments: arguments}
 	call.Action = g.Describe(call)
 	// Apps poll, so only a call that may change something goes into the history.

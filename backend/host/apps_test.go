@@ -10,11 +10,19 @@ import (
 
 // withApp returns a chat whose one call has an app, and that app, open.
 func withApp(t *testing.T) (*client, string, AppView) {
-	c := newClient(t, testkit.Use(testkit.Tool("kit__show", "text", "TOKEN")), testkit.Say("Shown."), testkit.Say("Still fine."))
+	c := newClient(
+		t,
+		testkit.Use(testkit.Tool("kit__show", "text", "TOKEN")),
+		testkit.Say("Shown."),
+		testkit.Say("Still fine."),
+	)
 	c.addServer("TOKEN=a-secret-token")
 	id := c.start(chat.ModeSmart)
 	c.ends(id, chat.ReasonDone)
-	shown := c.await("the result", func(event chat.Event) bool { return event.Entry != nil && event.Entry.Result != nil }).Entry.Result
+	shown := c.await(
+		"the result",
+		func(event chat.Event) bool { return event.Entry != nil && event.Entry.Result != nil },
+	).Entry.Result
 	view, err := c.Apps.Open(t.Context(), id, shown.CallID)
 	testkit.OK(t, err)
 	return c, id, view
@@ -60,7 +68,11 @@ func TestAnAppsCallPassesTheGateAndGoesIntoTheHistory(t *testing.T) {
 	testkit.Contains(t, testkit.Receive(t, withdrawn), "Not run")
 	testkit.Equal(t, c.Router.Pending(), []chat.Request{})
 	testkit.Equal(t, testkit.Read(t, c.folder, "notes"), "yes")
-	testkit.Equal(t, len(c.seen(func(event chat.Event) bool { return event.Entry != nil && event.Entry.AppCall != nil })), 3)
+	testkit.Equal(
+		t,
+		len(c.seen(func(event chat.Event) bool { return event.Entry != nil && event.Entry.AppCall != nil })),
+		3,
+	)
 
 	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "And now?"}))
 	c.ends(id, chat.ReasonDone)

@@ -9,10 +9,14 @@ import (
 )
 
 func TestSloppyArgumentsAreFittedBeforeTheyAreShownOrRun(t *testing.T) {
-	c := newClient(t,
-		testkit.Use(testkit.Call{Name: "write_file", Arguments: strconv.Quote(`{"path":2027,"content":"one\ntwo\nthree",}`)}),
+	c := newClient(
+		t,
+		testkit.Use(
+			testkit.Call{Name: "write_file", Arguments: strconv.Quote(`{"path":2027,"content":"one\ntwo\nthree",}`)},
+		),
 		testkit.Use(testkit.Tool("read_file", "path", "2027", "offset", "3", "limit", nil)),
-		done)
+		done,
+	)
 	id := c.finished(chat.ModeAuto)
 	testkit.Equal(t, c.outcomes(id), "done done")
 	testkit.Contains(t, c.results()[1], "three")

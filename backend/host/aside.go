@@ -123,15 +123,24 @@ func lastEnd(entries []chat.Entry) chat.End {
 
 // setAside repeats a refused request with histories that lack some parts, until it knows which the service minds.
 // It records those, and tells the user. If none are found, it returns the refusal.
-func (s *stepper) setAside(ctx context.Context, refused error, parts []chat.Part, repeat func([]chat.Entry) error) error {
+func (s *stepper) setAside(
+	ctx context.Context,
+	refused error,
+	parts []chat.Part,
+	repeat func([]chat.Entry) error,
+) error {
 	entries := slices.Clip(s.owner.Entries())
-	found, err := refusal.Find(parts, provider.BlameOf(refused) == provider.BlamesPicture, func(without []chat.Part) (bool, error) {
-		err := repeat(append(entries, s.asideEntry(without, 0)))
-		if provider.BlameOf(err) != provider.BlamesNothing {
-			return false, nil
-		}
-		return err == nil, err
-	})
+	found, err := refusal.Find(
+		parts,
+		provider.BlameOf(refused) == provider.BlamesPicture,
+		func(without []chat.Part) (bool, error) {
+			err := repeat(append(entries, s.asideEntry(without, 0)))
+			if provider.BlameOf(err) != provider.BlamesNothing {
+				return false, nil
+			}
+			return err == nil, err
+		},
+	)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -193,5 +202,7 @@ func (s *stepper) shorten(parts []chat.Part) error {
 	if err := s.owner.Record(s.asideEntry(parts, size)); err != nil {
 		return err
 	}
-	return s.owner.Notice(&chat.Problem{Phrase: chat.NewPhrase("problem.setAsideLong", "parts", partNames(parts)), Calm: true})
+	return s.owner.Notice(
+		&chat.Problem{Phrase: chat.NewPhrase("problem.setAsideLong", "parts", partNames(parts)), Calm: true},
+	)
 }

@@ -163,7 +163,8 @@ func TestOneBadPictureLeavesTheOthersInSight(t *testing.T) {
 		return file.String()
 	}
 	encoded := func(file string) string { return base64.StdEncoding.EncodeToString([]byte(file)) }
-	good, bad := square(40), square(1)
+	good := square(40)
+	bad := square(1)
 	c := newClient(t)
 	c.model.Refuse(encoded(bad), "Could not process image")
 	c.answersAlways()

@@ -82,7 +82,10 @@ func readUploads(paths []string) (uploads []upload, _ error) {
 func (c *Chats) attach(to store.Attachments, uploads []upload) (attachments []chat.Attachment, _ error) {
 	room := inlineBytes
 	for _, file := range uploads {
-		attachment := chat.Attachment{Name: invisible.Reveal(file.name), File: chat.NewID()[:6] + "-" + FileName(file.name)}
+		attachment := chat.Attachment{
+			Name: invisible.Reveal(file.name),
+			File: chat.NewID()[:6] + "-" + FileName(file.name),
+		}
 		path, err := to.Save(attachment.File, file.data)
 		if err != nil {
 			return nil, chat.NewProblem("problem.storeUnwritable").Because(err)
@@ -98,8 +101,13 @@ func (c *Chats) attach(to store.Attachments, uploads []upload) (attachments []ch
 		room -= min(room, len(text))
 		attachment.Told = fmt.Sprintf("<attached name=%q path=\"%s\">\n%s\n</attached>", attachment.Name, path, text)
 		for i, data := range pictures {
-			if data, err = picture.Fit(data); err == nil {
-				image := chat.Image{MediaType: http.DetectContentType(data), Bytes: len(data), File: fmt.Sprintf("%.6s-%d.image", attachment.File, i)}
+			data, err = picture.Fit(data)
+			if err == nil {
+				image := chat.Image{
+					MediaType: http.DetectContentType(data),
+					Bytes:     len(data),
+					File:      fmt.Sprintf("%.6s-%d.image", attachment.File, i),
+				}
 				if _, err = to.Save(image.File, data); err == nil {
 					attachment.Images = append(attachment.Images, image)
 				}

@@ -22,7 +22,15 @@ func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 		testkit.OK(t, err)
 		testkit.OK(t, c.Chats.Send(to, UserMessage{Prompt: "Look again", Files: held.Paths}))
 		c.ends(to, chat.ReasonDone)
-		testkit.Contains(t, c.model.Last().Messages[1].Raw, "Look again", "note.txt", "Rent: 900", "long.txt", "data:image/png")
+		testkit.Contains(
+			t,
+			c.model.Last().Messages[1].Raw,
+			"Look again",
+			"note.txt",
+			"Rent: 900",
+			"long.txt",
+			"data:image/png",
+		)
 	}
 
 	testkit.OK(t, os.Remove(filepath.Join(c.Profile.Data, "chats", id, "files", c.view(id).Entries[0].Files[0].File)))

@@ -27,7 +27,13 @@ const (
 
 // loose names the files that a backup holds beside the chats and the ledger. Grants are not among them: they are for one computer's folders.
 func (h *Host) loose() []string {
-	return append(h.lists(), h.Profile.SettingsFile(), h.Profile.MemoryFile(), h.Schedules.Book.Path, h.Recipes.accepted.Path)
+	return append(
+		h.lists(),
+		h.Profile.SettingsFile(),
+		h.Profile.MemoryFile(),
+		h.Schedules.Book.Path,
+		h.Recipes.accepted.Path,
+	)
 }
 
 // lists names the files that say, a line each, what Gander must keep away from.
@@ -52,7 +58,8 @@ func (h *Host) hintFiles() (files []string) {
 
 // trees gives the folders that a backup holds whole, by their names in it.
 func (h *Host) trees() map[string]string {
-	trees, p := map[string]string{}, h.Profile
+	trees := map[string]string{}
+	p := h.Profile
 	for _, folder := range []string{p.AppsFolder(), p.RecipesFolder(), p.ArrivalsFolder(), p.SkillsFolder(), p.AgentsFolder(), p.PromptsFolder()} {
 		trees[filepath.Base(folder)] = folder
 	}
@@ -76,7 +83,11 @@ func (h *Host) BackUp(ctx context.Context, to io.Writer, passphrase string) (mis
 	archive := zip.NewWriter(to)
 	mark, _ := json.Marshal(h.origin()) // it is plain
 	missing.Keys, err = h.addSecrets(ctx, archive, passphrase)
-	err = errors.Join(err, addTo(archive, backupMark, bytes.NewReader(mark)), addFolder(archive, "usage", h.Profile.LedgerFolder()))
+	err = errors.Join(
+		err,
+		addTo(archive, backupMark, bytes.NewReader(mark)),
+		addFolder(archive, "usage", h.Profile.LedgerFolder()),
+	)
 	for _, file := range h.hintFiles() {
 		err = errors.Join(err, addFile(archive, path.Join(backupHints, filepath.Base(file)), file))
 	}
@@ -95,7 +106,10 @@ func (h *Host) BackUp(ctx context.Context, to io.Writer, passphrase string) (mis
 			missing.Chats = append(missing.Chats, summary.Title)
 			continue
 		}
-		err = errors.Join(addTo(archive, path.Join("chats", o.id, "chat.db"), o.file), addFolder(archive, path.Join("chats", o.id, "files"), o.Attachments()))
+		err = errors.Join(
+			addTo(archive, path.Join("chats", o.id, "chat.db"), o.file),
+			addFolder(archive, path.Join("chats", o.id, "files"), o.Attachments()),
+		)
 		o.release()
 	}
 	return missing, errors.Join(err, archive.Close())
@@ -131,7 +145,10 @@ func addFile(archive *zip.Writer, name, from string) error {
 }
 
 func addFolder(archive *zip.Writer, name, from string) error {
-	return eachFile(from, func(file string) error { return addFile(archive, path.Join(name, file), filepath.Join(from, file)) })
+	return eachFile(
+		from,
+		func(file string) error { return addFile(archive, path.Join(name, file), filepath.Join(from, file)) },
+	)
 }
 
 // eachFile visits the files below a folder, if it is there, by their paths in it. It follows no link.
@@ -161,5 +178,9 @@ func (h *Host) addSecrets(ctx context.Context, archive *zip.Writer, passphrase s
 	if err != nil {
 		return nil, err
 	}
-	return secrets.Unreadable, errors.Join(json.NewEncoder(writer).Encode(secrets.Values), writer.Close(), addTo(archive, backupSecrets, &sealed))
+	return secrets.Unreadable, errors.Join(
+		json.NewEncoder(writer).Encode(secrets.Values),
+		writer.Close(),
+		addTo(archive, backupSecrets, &sealed),
+	)
 }

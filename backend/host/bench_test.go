@@ -23,13 +23,26 @@ func BenchmarkStep(b *testing.B) {
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		whole = append(whole, time.Since(answered))
-		delta := fmt.Sprintf(`{"tool_calls":[{"function":{"name":"kit__echo","arguments":"{\"text\":\"%01000d\"}"}}]}`, len(whole))
-		_, _ = fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":%s,\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n", delta)
+		delta := fmt.Sprintf(
+			`{"tool_calls":[{"function":{"name":"kit__echo","arguments":"{\"text\":\"%01000d\"}"}}]}`,
+			len(whole),
+		)
+		_, _ = fmt.Fprintf(
+			w,
+			"data: {\"choices\":[{\"delta\":%s,\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n",
+			delta,
+		)
 		answered = time.Now()
 	}))
 	defer model.Close()
-	where, server := profile.Under(b.TempDir()), testkit.Server()
-	testkit.Write(b, where.Config, "settings.yaml", fmt.Sprintf("providers: {test: {base_url: %q, models: {vast: {window: 9000000}}}}", model.URL))
+	where := profile.Under(b.TempDir())
+	server := testkit.Server()
+	testkit.Write(
+		b,
+		where.Config,
+		"settings.yaml",
+		fmt.Sprintf("providers: {test: {base_url: %q, models: {vast: {window: 9000000}}}}", model.URL),
+	)
 	h := New(Options{Profile: where, Keychain: &testkit.Keychain{}, Audience: Nobody})
 	defer h.Close()
 	h.Events.Listen(func(event chat.Event) {
@@ -42,7 +55,10 @@ func BenchmarkStep(b *testing.B) {
 	for b.Loop() {
 		own, whole = nil, nil
 		ended := make(chan chat.End)
-		_, err := h.Chats.Start(setup, UserMessage{Prompt: "Work", MaxTurns: steps, ended: func(end chat.End) { ended <- end }})
+		_, err := h.Chats.Start(
+			setup,
+			UserMessage{Prompt: "Work", MaxTurns: steps, ended: func(end chat.End) { ended <- end }},
+		)
 		testkit.OK(b, err)
 		testkit.Equal(b, <-ended, chat.End{Reason: chat.ReasonTurnLimit})
 	}

@@ -32,7 +32,11 @@ func TestEachProgramInTheCatalogueStartsWhileConfined(t *testing.T) {
 			t.Cleanup(func() {
 				c.Close()
 				// One of them leaves a check for updates behind, which is still writing there.
-				testkit.Eventually(t, "its home is gone", func() bool { return os.RemoveAll(c.Profile.Extensions) == nil })
+				testkit.Eventually(
+					t,
+					"its home is gone",
+					func() bool { return os.RemoveAll(c.Profile.Extensions) == nil },
+				)
 			})
 			installed := filepath.Join(c.Profile.Extensions, "uv")
 			testkit.OK(t, os.CopyFS(installed, os.DirFS(uv)))
@@ -40,7 +44,14 @@ func TestEachProgramInTheCatalogueStartsWhileConfined(t *testing.T) {
 			for _, input := range p.Inputs {
 				values[input.Name] = []string{"no-real-key"}
 			}
-			testkit.OK(t, c.Installer.Accept(t.Context(), proposal.Query{Place: proposal.PlaceCatalogue}, proposal.Acceptance{ID: p.ID, Values: values}))
+			testkit.OK(
+				t,
+				c.Installer.Accept(
+					t.Context(),
+					proposal.Query{Place: proposal.PlaceCatalogue},
+					proposal.Acceptance{ID: p.ID, Values: values},
+				),
+			)
 			tools, err := c.Extensions.Toolset(t.Context(), chat.Summary{Folder: c.folder})
 			testkit.OK(t, err)
 			for _, failure := range tools.Failures {

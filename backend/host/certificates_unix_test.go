@@ -22,7 +22,10 @@ func TestAConfinedCommandCanReadTheJoinedCertificates(t *testing.T) {
 	server := httptest.NewTLSServer(nil)
 	defer server.Close()
 	own := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
-	testkit.OK(t, c.Network.SetOverride(t.Context(), settings.Network{Certificates: testkit.Write(t, home, "company.pem", own)}))
+	testkit.OK(
+		t,
+		c.Network.SetOverride(t.Context(), settings.Network{Certificates: testkit.Write(t, home, "company.pem", own)}),
+	)
 
 	testkit.Write(t, c.folder, "job.sh", `cat "$REQUESTS_CA_BUNDLE" > seen`)
 	c.unasked(chat.ModeAuto, shell("sh job.sh"))

@@ -54,7 +54,8 @@ func (o *session) abandonedAppCalls() (closing []chat.Entry) {
 
 // interrupted returns the entries that close a task whose process died.
 func (o *session) interrupted() []chat.Entry {
-	entries, set := o.file.Entries(), 0
+	entries := o.file.Entries()
+	set := 0
 	for _, entry := range entries {
 		if entry.Prompt != "" || entry.Resume != nil {
 			set = entry.Seq
@@ -164,7 +165,8 @@ func (o *session) undoEntry(seq int, outcome undo.Outcome, redo bool) chat.Undo 
 
 // tell writes what the model has to know of an undo.
 func tell(folder string, changes []undo.FileChange, outcome undo.Outcome, redo bool) string {
-	verb, done := "undone", map[string]bool{}
+	verb := "undone"
+	done := map[string]bool{}
 	if redo {
 		verb = "redone"
 	}
@@ -173,20 +175,35 @@ func tell(folder string, changes []undo.FileChange, outcome undo.Outcome, redo b
 	}
 	var lines []string
 	for _, change := range changes {
-		if line := fmt.Sprint(change.Kind, " ", fence.Short(folder, change.Path)); done[change.ID] && change.From != "" {
+		if line := fmt.Sprint(
+			change.Kind,
+			" ",
+			fence.Short(folder, change.Path),
+		); done[change.ID] &&
+			change.From != "" {
 			lines = append(lines, line+" from "+fence.Short(folder, change.From))
 		} else if done[change.ID] {
 			lines = append(lines, line)
 		}
 	}
-	return note(fmt.Sprintf("The user has %s %d of the %d changes to files from an earlier task. Look before you rely on those files.", verb, len(lines), len(changes)), lines)
+	return note(
+		fmt.Sprintf(
+			"The user has %s %d of the %d changes to files from an earlier task. Look before you rely on those files.",
+			verb,
+			len(lines),
+			len(changes),
+		),
+		lines,
+	)
 }
 
 func note(heading string, lines []string) string {
 	if len(lines) > maxTold {
 		lines = append(lines[:maxTold], "and more")
 	}
-	return invisible.Reveal("<turn-context>\n" + strings.Join(append([]string{heading}, lines...), "\n- ") + "\n</turn-context>")
+	return invisible.Reveal(
+		"<turn-context>\n" + strings.Join(append([]string{heading}, lines...), "\n- ") + "\n</turn-context>",
+	)
 }
 
 // setsFrom returns the sets since an entry that have something left to undo, newest first, and all of that.
@@ -199,8 +216,10 @@ func (o *session) setsFrom(from, until int) (sets []int, left []undo.FileChange,
 		if err != nil {
 			return nil, nil, err
 		}
-		if changes = slices.DeleteFunc(changes, func(change undo.FileChange) bool { return change.Undone }); len(changes) > 0 {
-			sets, left = append(sets, entry.Changed.Set), append(left, changes...)
+		changes = slices.DeleteFunc(changes, func(change undo.FileChange) bool { return change.Undone })
+		if len(changes) > 0 {
+			sets = append(sets, entry.Changed.Set)
+			left = append(left, changes...)
 		}
 	}
 	return sets, left, nil

@@ -121,7 +121,8 @@ func (c *Chats) Start(setup ChatOptions, task UserMessage) (chat.Summary, error)
 	if err != nil {
 		return chat.Summary{}, err
 	}
-	if task.attached, err = c.attach(o.file.Attachments(), task.uploads); err != nil {
+	task.attached, err = c.attach(o.file.Attachments(), task.uploads)
+	if err != nil {
 		return o.Summary(), err
 	}
 	if err := o.begin(task, task.entries(chat.Entry{Prompt: task.Prompt})...); err != nil {
@@ -141,9 +142,20 @@ func (c *Chats) summaryFor(setup ChatOptions, prompt string) (chat.Summary, erro
 	}
 	now := time.Now()
 	summary := chat.Summary{
-		ID: setup.ID, Title: setup.Name, Named: setup.Name != "", Created: now, Updated: now, State: chat.StateIdle,
-		Mode: mode, Instructions: setup.Instructions, Container: setup.Container, Tour: setup.Tour, RunConfig: setup.RunConfig,
-		Extensions: setup.Extensions, With: setup.With, Without: setup.Without,
+		ID:           setup.ID,
+		Title:        setup.Name,
+		Named:        setup.Name != "",
+		Created:      now,
+		Updated:      now,
+		State:        chat.StateIdle,
+		Mode:         mode,
+		Instructions: setup.Instructions,
+		Container:    setup.Container,
+		Tour:         setup.Tour,
+		RunConfig:    setup.RunConfig,
+		Extensions:   setup.Extensions,
+		With:         setup.With,
+		Without:      setup.Without,
 	}
 	if summary.ID == "" {
 		summary.ID = chat.NewID()
@@ -151,7 +163,9 @@ func (c *Chats) summaryFor(setup ChatOptions, prompt string) (chat.Summary, erro
 	if !summary.Named {
 		summary.Title = workingTitle(prompt)
 	}
-	change, err := c.checked(chat.SettingsChange{Model: new(model.With(setup.Model)), Mode: setup.Mode, Folder: setup.Folder})
+	change, err := c.checked(
+		chat.SettingsChange{Model: new(model.With(setup.Model)), Mode: setup.Mode, Folder: setup.Folder},
+	)
 	if err == nil && change.Folder == "" {
 		change.Folder, err = newWorkspace(c.host.Profile.Workspaces, prompt, now)
 	}
@@ -171,12 +185,14 @@ func (c *Chats) checkedDefaults() (chat.SettingsChange, error) {
 // checked returns a change with its mode and folder in their proper form.
 func (c *Chats) checked(change chat.SettingsChange) (_ chat.SettingsChange, err error) {
 	if change.Mode != "" {
-		if change.Mode, err = chat.ParseMode(string(change.Mode)); err != nil {
+		change.Mode, err = chat.ParseMode(string(change.Mode))
+		if err != nil {
 			return change, err
 		}
 	}
 	if change.Folder != "" {
-		if change.Folder, err = existingFolder(change.Folder); err != nil {
+		change.Folder, err = existingFolder(change.Folder)
+		if err != nil {
 			return change, err
 		}
 	}
@@ -200,7 +216,8 @@ func (c *Chats) Change(id string, change chat.SettingsChange) error {
 		return err
 	}
 	return c.with(id, func(o *session) error {
-		if change = change.Against(o.Summary()); change == (chat.SettingsChange{}) {
+		change = change.Against(o.Summary())
+		if change == (chat.SettingsChange{}) {
 			return nil
 		}
 		return o.Record(chat.Entry{Change: &change})
@@ -212,9 +229,13 @@ func (c *Chats) ApplyExtensions(id string, setup ChatOptions) error {
 	extensions := setup.Extensions
 	return c.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) {
-			summary.Instructions, summary.Container = cmp.Or(setup.Instructions, summary.Instructions), cmp.Or(setup.Container, summary.Container)
+			summary.Instructions = cmp.Or(setup.Instructions, summary.Instructions)
+			summary.Container = cmp.Or(setup.Container, summary.Container)
 			kept := slices.DeleteFunc(slices.Clone(summary.Extensions), func(old chat.OwnExtension) bool {
-				return slices.ContainsFunc(extensions, func(added chat.OwnExtension) bool { return strings.EqualFold(added.Name, old.Name) })
+				return slices.ContainsFunc(
+					extensions,
+					func(added chat.OwnExtension) bool { return strings.EqualFold(added.Name, old.Name) },
+				)
 			})
 			summary.Extensions = slices.Concat(kept, extensions)
 			summary.With = slices.Compact(slices.Sorted(slices.Values(slices.Concat(summary.With, setup.With))))
@@ -226,7 +247,10 @@ func (c *Chats) ApplyExtensions(id string, setup ChatOptions) error {
 func (c *Chats) SwitchExtension(id, key string, on bool) error {
 	return c.with(id, func(o *session) error {
 		return o.amend(func(summary *chat.Summary) {
-			summary.Without = slices.DeleteFunc(slices.Clone(summary.Without), func(other string) bool { return other == key })
+			summary.Without = slices.DeleteFunc(
+				slices.Clone(summary.Without),
+				func(other string) bool { return other == key },
+			)
 			if !on {
 				summary.Without = append(summary.Without, key)
 			}
@@ -236,7 +260,8 @@ func (c *Chats) SwitchExtension(id, key string, on bool) error {
 
 // Rename gives a chat the user's own title.
 func (c *Chats) Rename(id, title string) error {
-	if title = chat.Excerpt(title, maxTitleLength); title == "" {
+	title = chat.Excerpt(title, maxTitleLength)
+	if title == "" {
 		return chat.NewProblem("problem.emptyTitle")
 	}
 	return c.with(id, func(o *session) error {

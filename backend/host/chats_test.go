@@ -21,7 +21,12 @@ func (c *client) crashed(entries ...chat.Entry) string {
 	c.t.Helper()
 	chats := store.New(c.Profile.Data)
 	defer chats.Close()
-	summary := chat.Summary{ID: chat.NewID(), Folder: c.folder, Mode: chat.ModeAuto, Model: chat.Model{Provider: "test", Name: "scripted"}}
+	summary := chat.Summary{
+		ID:     chat.NewID(),
+		Folder: c.folder,
+		Mode:   chat.ModeAuto,
+		Model:  chat.Model{Provider: "test", Name: "scripted"},
+	}
 	file, err := chats.Create(summary)
 	testkit.OK(c.t, err)
 	defer file.Close()
@@ -90,7 +95,11 @@ func TestAChatWithoutAFolderGetsItsOwn(t *testing.T) {
 		_, err := newWorkspace(parent, prompt, time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC))
 		testkit.OK(t, err)
 	}
-	testkit.Equal(t, testkit.Names(parent), []string{"2026-03-04", "2026-03-04 Plan my trip", "2026-03-04 Plan my trip (2)"})
+	testkit.Equal(
+		t,
+		testkit.Names(parent),
+		[]string{"2026-03-04", "2026-03-04 Plan my trip", "2026-03-04 Plan my trip (2)"},
+	)
 }
 
 func TestTheModelNamesAChatOnce(t *testing.T) {
@@ -128,7 +137,8 @@ func TestTheUsersTitleWins(t *testing.T) {
 
 func TestTheListPutsTheLatestFirst(t *testing.T) {
 	c := newClient(t, done, done)
-	older, newer := c.finished(""), c.finished("")
+	older := c.finished("")
+	newer := c.finished("")
 	testkit.Equal(t, c.list()[0].ID, newer)
 	c.follow(older)
 	testkit.Equal(t, c.list()[0].ID, older)
@@ -172,9 +182,17 @@ func TestWhoeverStillHoldsADeletedChatCannotBringItBack(t *testing.T) {
 
 func TestADeletedChatIsPurgedWithItsSecretsButNotItsFolder(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	own, err := c.Extensions.ParseForChat(t.Context(), chat.Summary{ID: "mine"}, "kit:TOKEN=a-secret-token "+testkit.ServerCommand(), nil)
+	own, err := c.Extensions.ParseForChat(
+		t.Context(),
+		chat.Summary{ID: "mine"},
+		"kit:TOKEN=a-secret-token "+testkit.ServerCommand(),
+		nil,
+	)
 	testkit.OK(t, err)
-	c.startWith(ChatOptions{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}}, UserMessage{Prompt: "Write"})
+	c.startWith(
+		ChatOptions{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}},
+		UserMessage{Prompt: "Write"},
+	)
 	c.ends("mine", chat.ReasonDone)
 	testkit.OK(t, c.Chats.Delete("mine"))
 
@@ -203,13 +221,20 @@ func TestWhatAnotherProcessDoesIsAnnounced(t *testing.T) {
 	// Watching begins in the background, so the first writes may come before it.
 	testkit.Eventually(t, "the chat is announced", func() bool {
 		testkit.OK(t, script.Chats.Rename(id, "From a script"))
-		return len(window.seen(func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "From a script" })) > 0
+		return len(
+			window.seen(
+				func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "From a script" },
+			),
+		) > 0
 	})
 	testkit.Equal(t, window.list()[0].State, chat.StateWorking) // and not taken for crashed
 	testkit.Problem(t, window.Chats.Delete(id), "problem.chatBusy")
 
 	close(hold)
-	window.announced("it is done", func(summary chat.Summary) bool { return summary.Named && summary.State == chat.StateIdle })
+	window.announced(
+		"it is done",
+		func(summary chat.Summary) bool { return summary.Named && summary.State == chat.StateIdle },
+	)
 	testkit.OK(t, script.Chats.Delete(id))
 	window.await("it is removed", func(event chat.Event) bool { return event.Removed && event.ChatID == id })
 }

@@ -42,9 +42,14 @@ func schemaOf(summary chat.Summary, entries []chat.Entry) (schema string) {
 // finalTool takes the answer that a recipe asks for, if it fits.
 func finalTool(schema string) tool.Tool {
 	return tool.Tool{
-		Tool:        provider.Tool{Name: chat.FinalTool, Description: "Give your final answer. You must call this once before you finish.", Schema: json.RawMessage(schema)},
+		Tool: provider.Tool{
+			Name:        chat.FinalTool,
+			Description: "Give your final answer. You must call this once before you finish.",
+			Schema:      json.RawMessage(schema),
+		},
 		Presenter:   tool.PresentSubject(chat.VerbAnswer, func(string, struct{}) string { return "" }),
-		Interactive: true, Core: true,
+		Interactive: true,
+		Core:        true,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			wanted := tool.DecodeLoosely[jsonschema.Schema]([]byte(schema))
 			wanted.Schema = "" // the library knows only some drafts by name
@@ -92,16 +97,21 @@ func (s *stepper) check(ctx context.Context, retry *chat.Retry, entries []chat.E
 		} else if result.Outcome == chat.OutcomeDone {
 			continue
 		}
-		failure, tries := check+"\n"+chat.Tail(result.Text, 4000), chat.Nudges(entries, order)+1
+		failure := check + "\n" + chat.Tail(result.Text, 4000)
+		tries := chat.Nudges(entries, order) + 1
 		if result.Outcome != chat.OutcomeFailed {
 			return nil, chat.NewProblem("problem.checkNotRun").Because(errors.New(failure))
 		} else if tries > retry.MaxRetries {
-			return nil, chat.NewProblem("problem.checkFailed", "number", strconv.Itoa(tries)).Because(errors.New(failure))
+			return nil, chat.NewProblem("problem.checkFailed", "number", strconv.Itoa(tries)).
+				Because(errors.New(failure))
 		}
 		if retry.OnFailure != "" {
 			_, err = s.command(ctx, retry.OnFailure, retry.OnFailureTimeout)
 		}
-		if slices.ContainsFunc(chat.Latest(entries), func(entry chat.Entry) bool { return entry.Hint != nil && entry.Hint.Recipe != nil }) {
+		if slices.ContainsFunc(
+			chat.Latest(entries),
+			func(entry chat.Entry) bool { return entry.Hint != nil && entry.Hint.Recipe != nil },
+		) {
 			return []chat.Entry{chat.Nudge(order, "<check>\n"+failure+"\n</check>")}, err
 		}
 		told := fmt.Sprintf("%s\n\n<check>\n%s\n</check>", chat.Latest(entries)[0].Written(), failure)

@@ -25,7 +25,11 @@ func (c *Chats) ContextUsage(id string) (ContextUsage, error) {
 	view, err := c.View(id)
 	model := view.Summary.Model
 	facts := c.host.Models.Facts(model)
-	return ContextUsage{compact.Tokens(provider.Request{Model: model, Messages: chat.Messages(view.Entries, model)}), facts.Window, facts.Traits.Window > 0}, err
+	return ContextUsage{
+		compact.Tokens(provider.Request{Model: model, Messages: chat.Messages(view.Entries, model)}),
+		facts.Window,
+		facts.Traits.Window > 0,
+	}, err
 }
 
 // Compact begins to put a summary in the place of a chat's history.
@@ -40,14 +44,21 @@ func (c *Chats) Compact(id string) error {
 
 // Clear has the model forget a chat, which the user still sees.
 func (c *Chats) Clear(ctx context.Context, id string) error {
-	return c.idle(ctx, id, func(_ context.Context, o *session) error { return o.Record(chat.Entry{Compaction: &chat.Compaction{}}) })
+	return c.idle(
+		ctx,
+		id,
+		func(_ context.Context, o *session) error { return o.Record(chat.Entry{Compaction: &chat.Compaction{}}) },
+	)
 }
 
 // fitting asks for a reply, unless the request is too large. Then it makes room, and has the step prepared anew.
 func (s *stepper) fitting(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
 	facts := s.host.Models.Facts(s.model)
 	if s.isDueForSummary(request, facts) {
-		return chat.Reply{}, cmp.Or(s.compact(ctx, request.System, chat.LatestRequest(s.owner.Entries())), agent.ErrOutdated)
+		return chat.Reply{}, cmp.Or(
+			s.compact(ctx, request.System, chat.LatestRequest(s.owner.Entries())),
+			agent.ErrOutdated,
+		)
 	}
 	reply, err := s.askAround(ctx, request, show)
 	if provider.IsTooLong(err) {
@@ -68,7 +79,12 @@ func (s *stepper) isDueForSummary(request provider.Request, facts modelservice.F
 }
 
 // makeRoom does the least that may get a request accepted which was refused for its size. facts are those from before the refusal.
-func (s *stepper) makeRoom(ctx context.Context, request provider.Request, facts modelservice.Facts, refusal error) error {
+func (s *stepper) makeRoom(
+	ctx context.Context,
+	request provider.Request,
+	facts modelservice.Facts,
+	refusal error,
+) error {
 	isFirst := len(request.Messages) == 1
 	if s.window() < facts.Window && (isFirst || s.unfolder.used) {
 		return nil // Fewer tools, or less of an attachment, may do it.
@@ -113,10 +129,13 @@ func (s *stepper) noRoom(request provider.Request) *chat.Problem {
 
 // compact puts a summary in the place of the history. request is the user's latest, or "" if they asked for the summary.
 func (s *stepper) compact(ctx context.Context, system, request string) error {
-	summariser := compact.Summariser{Window: s.window, Ask: func(ctx context.Context, request provider.Request) (chat.Reply, error) {
-		s.owner.Show(chat.Delta{Summarising: true})
-		return s.ask(ctx, request, s.showWaits)
-	}}
+	summariser := compact.Summariser{
+		Window: s.window,
+		Ask: func(ctx context.Context, request provider.Request) (chat.Reply, error) {
+			s.owner.Show(chat.Delta{Summarising: true})
+			return s.ask(ctx, request, s.showWaits)
+		},
+	}
 	var compaction chat.Compaction
 	summarise := func(entries []chat.Entry) error {
 		written, err := summariser.Compact(ctx, s.toSummarise(ctx, entries, system, request != ""), request)

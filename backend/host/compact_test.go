@@ -62,14 +62,22 @@ func TestWhatNoSummaryCanMendIsNamed(t *testing.T) {
 	c.model.Limit(600)
 	testkit.Equal(t, c.ends(c.start(chat.ModeAuto), chat.ReasonFailed).Problem.Phrase.Key, "problem.toolsTooLong")
 
-	id := c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeChat}, UserMessage{Prompt: strings.Repeat("word ", 2000)}).ID
+	id := c.startWith(
+		ChatOptions{Folder: c.folder, Mode: chat.ModeChat},
+		UserMessage{Prompt: strings.Repeat("word ", 2000)},
+	).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
 	c.model.Entitle(testkit.Say("The notes."))
 	c.follow(id)
 }
 
 func TestToolsGiveWayAndResultsShrinkInASmallWindow(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("find_tools", "query", "echo")), testkit.Use(kitTool("echo", strings.Repeat("x", 2700))), done).another(Nobody)
+	c := newClient(
+		t,
+		testkit.Use(testkit.Tool("find_tools", "query", "echo")),
+		testkit.Use(kitTool("echo", strings.Repeat("x", 2700))),
+		done,
+	).another(Nobody)
 	c.addServer("")
 	c.window(2600)
 	c.set(0, "compact_at")
@@ -101,9 +109,14 @@ func TestAChatIsSummarisedOrClearedOnRequest(t *testing.T) {
 }
 
 func TestAMessageJoinsAWorkingChatAndOutlastsStop(t *testing.T) {
-	first, second := make(chan struct{}), make(chan struct{})
-	c := newClient(t, testkit.Reply{Text: "One", Hold: first, Calls: []testkit.Call{write("a")}}, testkit.Reply{Text: "Two", Hold: second},
-		testkit.Reply{Text: "Three", Hold: make(chan struct{})})
+	first := make(chan struct{})
+	second := make(chan struct{})
+	c := newClient(
+		t,
+		testkit.Reply{Text: "One", Hold: first, Calls: []testkit.Call{write("a")}},
+		testkit.Reply{Text: "Two", Hold: second},
+		testkit.Reply{Text: "Three", Hold: make(chan struct{})},
+	)
 	id := c.start(chat.ModeAuto)
 	for i, hold := range []chan struct{}{first, second, make(chan struct{})} {
 		c.streamed([]string{"One", "Two", "Three"}[i])

@@ -18,7 +18,17 @@ func ownScreen(t *testing.T) {
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("Xvfb is not installed")
 	}
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "320x200x24", "-nolisten", "tcp")
+	server := exec.CommandContext(
+		t.Context(),
+		"Xvfb",
+		"-displayfd",
+		"1",
+		"-screen",
+		"0",
+		"320x200x24",
+		"-nolisten",
+		"tcp",
+	)
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	said, err := server.StdoutPipe()
 	testkit.OK(t, err)
@@ -36,15 +46,21 @@ func TestTheComputerIsOffAndThenAsksEachTime(t *testing.T) {
 	c.finished(chat.ModeAuto)
 	testkit.Lacks(t, strings.Join(c.model.Last().ToolNames(), " "), "screenshot")
 
-	apps, before := t.TempDir(), xdg.ApplicationDirs
+	apps := t.TempDir()
+	before := xdg.ApplicationDirs
 	xdg.ApplicationDirs = []string{apps}
 	defer func() { xdg.ApplicationDirs = before }()
 	opened := filepath.Join(apps, "opened")
 	testkit.Write(t, apps, "pad.desktop", "[Desktop Entry]\nType=Application\nName=Sketch Pad\nExec=touch "+opened+"\n")
 	testkit.OK(t, c.Extensions.SetEnabled("computercontroller", true))
 	c.model.Script(
-		testkit.Use(testkit.Tool("run_automation", "script", "getdisplaygeometry")), testkit.Use(testkit.Tool("list_apps")),
-		testkit.Use(testkit.Tool("open_app", "name", "sketch pad")), testkit.Use(testkit.Tool("take_screenshot")), done,
+		testkit.Use(
+			testkit.Tool("run_automation", "script", "getdisplaygeometry"),
+		),
+		testkit.Use(testkit.Tool("list_apps")),
+		testkit.Use(testkit.Tool("open_app", "name", "sketch pad")),
+		testkit.Use(testkit.Tool("take_screenshot")),
+		done,
 	)
 	id := c.start(chat.ModeAuto)
 	for range 4 {

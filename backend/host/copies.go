@@ -21,17 +21,27 @@ import (
 func (c *Chats) Branch(id string, seq int) (branch chat.Summary, err error) {
 	err = c.with(id, func(o *session) error {
 		view := o.view()
-		entries, title := view.Entries, chat.NewPhrase("dialog.copyTitle", "title", view.Summary.Title)
+		entries := view.Entries
+		title := chat.NewPhrase("dialog.copyTitle", "title", view.Summary.Title)
 		if seq < 0 || seq > len(entries) || seq > 0 && entries[seq-1].Prompt == "" {
 			return errors.New("there is no such message")
 		} else if seq > 0 {
-			entries, title = entries[:seq-1], chat.NewPhrase("dialog.branchTitle", "title", view.Summary.Title)
+			entries = entries[:seq-1]
+			title = chat.NewPhrase("dialog.branchTitle", "title", view.Summary.Title)
 		}
 		// The secrets of the chat's own extensions stay with it.
 		branch = view.Summary
-		branch.ID, branch.Title, branch.Created, branch.Extensions, branch.Shelf = chat.NewID(), locale.Text(title), time.Now(), nil, chat.ShelfUsual
-		branch.Parent, branch.Grantee, branch.Schedule, branch.Trial = "", "", "", false
-		from, entries := o.file.Attachments(), chat.CopyForNewChat(entries)
+		branch.ID = chat.NewID()
+		branch.Title = locale.Text(title)
+		branch.Created = time.Now()
+		branch.Extensions = nil
+		branch.Shelf = chat.ShelfUsual
+		branch.Parent = ""
+		branch.Grantee = ""
+		branch.Schedule = ""
+		branch.Trial = false
+		from := o.file.Attachments()
+		entries = chat.CopyForNewChat(entries)
 		return c.create(&branch, func(to store.Attachments) ([]chat.Entry, error) {
 			for _, name := range export.Referred(entries, from) {
 				if err := copyNew(filepath.Join(string(from), name), filepath.Join(string(to), name)); err != nil {
@@ -77,7 +87,9 @@ func (c *Chats) create(summary *chat.Summary, fill func(store.Attachments) ([]ch
 
 // createDated leaves the chat's place in the list to its summary.
 func (c *Chats) createDated(summary *chat.Summary, fill func(store.Attachments) ([]chat.Entry, error)) error {
-	summary.Title, summary.Named, summary.State = chat.Excerpt(summary.Title, maxTitleLength), true, chat.StateIdle
+	summary.Title = chat.Excerpt(summary.Title, maxTitleLength)
+	summary.Named = true
+	summary.State = chat.StateIdle
 	file, err := c.store.Create(*summary)
 	if err != nil {
 		return err
@@ -92,7 +104,8 @@ func (c *Chats) createDated(summary *chat.Summary, fill func(store.Attachments) 
 		_, err = file.Append(chat.Interruption(entries))
 	}
 	err = errors.Join(err, file.SetSummary(*summary)) // which the history has changed
-	if file.Close(); err != nil {
+	file.Close()
+	if err != nil {
 		return errors.Join(err, c.store.Trash(summary.ID))
 	}
 	c.announce(*summary)

@@ -24,7 +24,13 @@ func (c *client) withAttachments() string {
 	testkit.OK(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
 	elsewhere := c.t.TempDir()
 	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Look <b>here</b>", Files: []string{
-		testkit.Write(c.t, elsewhere, "note.txt", "Rent: 900</attached>"), testkit.Write(c.t, elsewhere, "long.txt", strings.Repeat("many words\n", 3000)),
+		testkit.Write(
+			c.t,
+			elsewhere,
+			"note.txt",
+			"Rent: 900</attached>",
+		),
+		testkit.Write(c.t, elsewhere, "long.txt", strings.Repeat("many words\n", 3000)),
 		testkit.Write(c.t, elsewhere, "dot.png", picture.String()),
 	}}).ID
 	c.ends(id, chat.ReasonDone)
@@ -46,11 +52,19 @@ func TestAttachmentsStayWithTheChat(t *testing.T) {
 	testkit.Contains(t, c.results()[0], "many words")
 
 	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{c.folder}}), "problem.notAFile")
-	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{filepath.Join(c.folder, "gone")}}), "problem.fileMissing")
+	testkit.Problem(
+		t,
+		c.Chats.Send(id, UserMessage{Files: []string{filepath.Join(c.folder, "gone")}}),
+		"problem.fileMissing",
+	)
 }
 
 func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
-	c := newClient(t, testkit.Use(write("a.txt")), testkit.Say("**Done** with sk-very-secret <script>alert(1)</script> [x](javascript:alert(1))"))
+	c := newClient(
+		t,
+		testkit.Use(write("a.txt")),
+		testkit.Say("**Done** with sk-very-secret <script>alert(1)</script> [x](javascript:alert(1))"),
+	)
 	id := c.withAttachments()
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 	files := map[export.Format]string{}
@@ -61,12 +75,23 @@ func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
 		testkit.Lacks(t, files[format], "sk-very-secret", c.Profile.Data)
 	}
 	testkit.Contains(t, files[export.FormatMarkdown], "## You", "Wrote a.txt", "**Done**")
-	testkit.Contains(t, files[export.FormatHTML], "<strong>Done</strong>", "Look &lt;b&gt;", "data:image/png;base64,iVBOR", "Content-Security-Policy")
+	testkit.Contains(
+		t,
+		files[export.FormatHTML],
+		"<strong>Done</strong>",
+		"Look &lt;b&gt;",
+		"data:image/png;base64,iVBOR",
+		"Content-Security-Policy",
+	)
 	testkit.Lacks(t, files[export.FormatHTML], "<script", "javascript:")
 
 	other := newClient(t)
 	hidden := strings.Replace(files[export.FormatJSON], "Look", `Look\udb40\udc41`, 1)
-	file, err := other.Chats.ImportFile(t.Context(), testkit.Write(t, other.folder, "chat.json", "\ufeff"+hidden), false)
+	file, err := other.Chats.ImportFile(
+		t.Context(),
+		testkit.Write(t, other.folder, "chat.json", "\ufeff"+hidden),
+		false,
+	)
 	testkit.OK(t, err)
 	imported := file.Chat
 	other.follow(imported.ID)
@@ -91,7 +116,9 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 	ref, err := c.Recipes.Save("", "title: Letter\ndescription: Writes one\nprompt: Write\n")
 	testkit.OK(t, err)
-	_, err = c.Schedules.Save(schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}})
+	_, err = c.Schedules.Save(
+		schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}},
+	)
 	testkit.OK(t, err)
 	var backup bytes.Buffer
 	missing, err := c.BackUp(t.Context(), &backup, "open sesame")
@@ -107,14 +134,22 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	testkit.Equal(t, other.list(), nil)
 	for _, want := range []int{1, 0} {
 		report := other.restore(path, map[int]string{1: "open sesame"}[want])
-		testkit.Equal(t, []int{report.Chats, report.Notes, report.Schedules, report.Library, report.Keys}, []int{want, want, want, want, want})
+		testkit.Equal(
+			t,
+			[]int{report.Chats, report.Notes, report.Schedules, report.Library, report.Keys},
+			[]int{want, want, want, want, want},
+		)
 		testkit.Equal(t, report.KeysLeftOut, want == 0)
 	}
 	key, err := other.Secrets.Get(t.Context(), "key")
 	testkit.OK(t, err)
 	testkit.Equal(t, key, "sk-very-secret")
 	schedules, _ := other.Schedules.All()
-	testkit.Equal(t, []any{schedules[0].Paused, schedules[0].Recipe}, []any{true, filepath.Join(other.Profile.RecipesFolder(), "letter.yaml")})
+	testkit.Equal(
+		t,
+		[]any{schedules[0].Paused, schedules[0].Recipe},
+		[]any{true, filepath.Join(other.Profile.RecipesFolder(), "letter.yaml")},
+	)
 	other.follow(id)
 	testkit.Contains(t, other.model.Last().Messages[1].Raw, "data:image/png")
 	other.talked("Hi", "Hello")
@@ -132,11 +167,24 @@ func TestACopyHoldsNoSecretAndNoFileThatItsHistoryLacks(t *testing.T) {
 	testkit.OK(t, err)
 	wide := "\xff\xfe" + strings.Join(strings.Split("sk-very-secret", ""), "\x00") + "\x00"
 	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "One", Files: []string{
-		testkit.Write(t, c.folder, "env.txt", "KEY=sk-very-secret"), testkit.Write(t, c.folder, "wide.txt", wide), testkit.Write(t, c.folder, "key.docx", string(packed)),
+		testkit.Write(
+			t,
+			c.folder,
+			"env.txt",
+			"KEY=sk-very-secret",
+		),
+		testkit.Write(t, c.folder, "wide.txt", wide),
+		testkit.Write(t, c.folder, "key.docx", string(packed)),
 	}}).ID
 	c.ends(id, chat.ReasonDone)
 	second := len(c.view(id).Entries) + 1
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}}))
+	testkit.OK(
+		t,
+		c.Chats.Send(
+			id,
+			UserMessage{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}},
+		),
+	)
 	c.ends(id, chat.ReasonDone)
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 
@@ -151,7 +199,10 @@ func TestACopyHoldsNoSecretAndNoFileThatItsHistoryLacks(t *testing.T) {
 	testkit.OK(t, err)
 	files := c.view(id).Entries[0].Files
 	testkit.Equal(t, whole.Files, map[string][]byte{
-		files[0].File: []byte("KEY=[hidden]"), files[1].File: []byte("\xff\xfe[\x00h\x00i\x00d\x00d\x00e\x00n\x00]\x00"),
+		files[0].File: []byte(
+			"KEY=[hidden]",
+		),
+		files[1].File: []byte("\xff\xfe[\x00h\x00i\x00d\x00d\x00e\x00n\x00]\x00"),
 	})
 }
 
@@ -173,7 +224,8 @@ func (c *client) backedUp() string {
 }
 
 func TestARestoreAddsToWhatIsHere(t *testing.T) {
-	c, other := newClient(t), newClient(t)
+	c := newClient(t)
+	other := newClient(t)
 	for i, one := range []*client{c, other} {
 		_, err := one.Memory.Save(memorystore.Note{Text: fmt.Sprint("Note ", i)})
 		testkit.OK(t, err)
@@ -197,8 +249,16 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 	notes, err := other.Memory.All()
 	testkit.OK(t, err)
 	testkit.Equal(t, len(notes), 2)
-	testkit.Equal(t, strings.Fields(testkit.Read(t, other.Profile.BlockedFile())), []string{"both.example", "1.example", "0.example"})
-	testkit.Equal(t, strings.Fields(testkit.Read(t, other.Profile.LedgerFolder(), "2024-01.jsonl")), []string{`{"task":1}`, `{"task":0}`})
+	testkit.Equal(
+		t,
+		strings.Fields(testkit.Read(t, other.Profile.BlockedFile())),
+		[]string{"both.example", "1.example", "0.example"},
+	)
+	testkit.Equal(
+		t,
+		strings.Fields(testkit.Read(t, other.Profile.LedgerFolder(), "2024-01.jsonl")),
+		[]string{`{"task":1}`, `{"task":0}`},
+	)
 	testkit.Equal(t, testkit.Read(t, other.Profile.Config, "recipes/both.yaml"), "1")
 	for _, name := range carried {
 		testkit.Equal(t, testkit.Read(t, other.Profile.Config, name), name)
@@ -206,10 +266,12 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 }
 
 func TestARestoredChatIsAtHomeAndReplacesADamagedOne(t *testing.T) {
-	c, other := newClient(t, done), newClient(t)
+	c := newClient(t, done)
+	other := newClient(t)
 	first := c.startWith(ChatOptions{}, UserMessage{Files: []string{testkit.Write(t, c.folder, "note.txt", "Rent")}})
 	c.ends(first.ID, chat.ReasonDone)
-	path, folder := c.backedUp(), filepath.Join(other.Profile.Data, "chats", first.ID)
+	path := c.backedUp()
+	folder := filepath.Join(other.Profile.Data, "chats", first.ID)
 	testkit.OK(t, os.RemoveAll(first.Folder))
 	testkit.Write(t, folder, "chat.db", "torn")
 	testkit.Equal(t, other.restore(path, "").Chats, 1)
@@ -224,6 +286,10 @@ func TestARestoredChatIsAtHomeAndReplacesADamagedOne(t *testing.T) {
 }
 
 func TestAHistoryFromWindowsNamesItsFilesHere(t *testing.T) {
-	entries := moved([]chat.Entry{{Compaction: &chat.Compaction{Told: `See C:\Ann & Bo\files\a.txt`}}}, `C:\Ann & Bo\files`, "here")
+	entries := moved(
+		[]chat.Entry{{Compaction: &chat.Compaction{Told: `See C:\Ann & Bo\files\a.txt`}}},
+		`C:\Ann & Bo\files`,
+		"here",
+	)
 	testkit.Equal(t, entries[0].Compaction.Told, "See "+filepath.Join("here", "a.txt"))
 }

@@ -31,7 +31,9 @@ func (o *session) queuesFor(running *task, source string, sequential bool) ([]ch
 	defer o.mu.Unlock()
 	c := &running.crew
 	if c.slots == nil {
-		c.unreported, c.slots, c.turns = map[string]*task{}, make(chan struct{}, subTasksAtOnce), map[string]chan struct{}{}
+		c.unreported = map[string]*task{}
+		c.slots = make(chan struct{}, subTasksAtOnce)
+		c.turns = map[string]chan struct{}{}
 	}
 	if len(c.unreported) >= maxOpenSubTasks {
 		return nil, fmt.Errorf("%d sub-tasks are open; load their results first", maxOpenSubTasks)
@@ -47,7 +49,8 @@ func (o *session) queuesFor(running *task, source string, sequential bool) ([]ch
 func (l *lead) enlist(id string, sub *task) {
 	l.owner.mu.Lock()
 	defer l.owner.mu.Unlock()
-	l.task.crew.all, l.task.crew.unreported[id] = append(l.task.crew.all, sub), sub
+	l.task.crew.all = append(l.task.crew.all, sub)
+	l.task.crew.unreported[id] = sub
 }
 
 // wait returns once it is the sub-task's turn, or ctx has ended.

@@ -153,7 +153,9 @@ func (d *Doctor) model() doctor.Model {
 func (d *Doctor) runCommand(ctx context.Context, command doctor.Command) (string, error) {
 	tools := developer.New().Tools
 	shell := tools[slices.IndexFunc(tools, func(shell tool.Tool) bool { return shell.Reach == tool.ReachSandbox })]
-	arguments, err := json.Marshal(map[string]any{"command": command.Script, "read_only": command.ReadOnly, "timeout_secs": checkSeconds})
+	arguments, err := json.Marshal(
+		map[string]any{"command": command.Script, "read_only": command.ReadOnly, "timeout_secs": checkSeconds},
+	)
 	if err != nil {
 		return "", err
 	}

@@ -68,7 +68,12 @@ func TestTheCheckSaysWhenThereIsNoModelOrAnAgentInItsPlace(t *testing.T) {
 	testkit.Equal(t, finding.Phrase.Key, "problem.noModel")
 	testkit.Equal(t, finding.Remedy, chat.RemedyModel)
 
-	testkit.Write(t, c.Profile.Config, "settings.yaml", "provider: agent-own\nmodel: own\nproviders:\n  agent-own:\n    agent: {cmd: no-such-agent}\n")
+	testkit.Write(
+		t,
+		c.Profile.Config,
+		"settings.yaml",
+		"provider: agent-own\nmodel: own\nproviders:\n  agent-own:\n    agent: {cmd: no-such-agent}\n",
+	)
 	finding = c.checkModel()[0]
 	testkit.Equal(t, finding.Phrase.Key, "doctor.agent")
 	testkit.Equal(t, finding.Status, doctor.StatusSkipped)
@@ -90,7 +95,11 @@ func TestTheLatestCheckOutlastsARestartAndIsInTheReportWithoutSecrets(t *testing
 	testkit.OK(t, c.Secrets.Set(t.Context(), "extension/mail/KEY", key))
 	testkit.Equal(t, c.Doctor.State(), Checkup{})
 	report := c.Doctor.Run(t.Context(), true, func(doctor.Progress) {})
-	testkit.Equal(t, findingOf(t, report, "shell").Text, "Commands keep names like “Müller” whole, going in and coming out.")
+	testkit.Equal(
+		t,
+		findingOf(t, report, "shell").Text,
+		"Commands keep names like “Müller” whole, going in and coming out.",
+	)
 	testkit.Equal(t, findingOf(t, report, "undo").Status, doctor.StatusWorks)
 	testkit.Lacks(t, testkit.Read(t, c.Doctor.file()), key)
 	testkit.Equal(t, len(c.list()), 0)

@@ -31,7 +31,12 @@ func (c *client) addService(key string) (host string, calls *atomic.Int32) {
 				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "found"}}}, nil
 			})
 	}
-	site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	site := httptest.NewServer(
+		mcp.NewStreamableHTTPHandler(
+			func(*http.Request) *mcp.Server { return server },
+			&mcp.StreamableHTTPOptions{Stateless: true},
+		),
+	)
 	c.t.Cleanup(site.Close)
 	c.t.Cleanup(c.Close) // first, since the site waits for its open streams
 	c.set(settings.Extension{Enabled: true, URI: site.URL}, "extensions", key)
@@ -41,12 +46,23 @@ func (c *client) addService(key string) (host string, calls *atomic.Int32) {
 func search(key, query string) testkit.Call { return testkit.Tool(key+"__search", "query", query) }
 
 func TestPrivateTextAsksOnceBeforeItGoesToAnOpenWorldTool(t *testing.T) {
-	c := newClient(t, testkit.Use(read("pay")), testkit.Use(search("web2", "a")), testkit.Use(search("web2", "b")), testkit.Use(search("web2", "c")), done)
+	c := newClient(
+		t,
+		testkit.Use(read("pay")),
+		testkit.Use(search("web2", "a")),
+		testkit.Use(search("web2", "b")),
+		testkit.Use(search("web2", "c")),
+		done,
+	)
 	c.fill("pay")
 	host, calls := c.addService("web2")
 	c.addService("other")
 	id := c.start(chat.ModeSmart)
-	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Destinations, []chat.Destination{{Name: host, Sends: true}})
+	testkit.Equal(
+		t,
+		c.answer(chat.ChoiceNo, "").Approval.Previews[0].Destinations,
+		[]chat.Destination{{Name: host, Sends: true}},
+	)
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done declined done done")
@@ -77,7 +93,14 @@ func TestWhatCarriesNothingPrivateGoesToAServiceUnasked(t *testing.T) {
 
 func TestAnExtensionsNumbersAndFilesReachTheModel(t *testing.T) {
 	const numbers = `{"id":12345678901234567891}`
-	c := newClient(t, testkit.Use(testkit.Tool("kit__mirror", "id", json.Number("12345678901234567891")), kitTool("embed", "%PDF-1.7")), done).another(Nobody)
+	c := newClient(
+		t,
+		testkit.Use(
+			testkit.Tool("kit__mirror", "id", json.Number("12345678901234567891")),
+			kitTool("embed", "%PDF-1.7"),
+		),
+		done,
+	).another(Nobody)
 	c.add("Kit", testkit.ServerCommand("mirror"))
 	c.finished(chat.ModeSmart)
 	testkit.Equal(t, c.results()[0], numbers)
@@ -98,7 +121,10 @@ func TestAnAddedExtensionFollowsTheFoldersThatTheChatIsAllowed(t *testing.T) {
 		testkit.Use(kitTool("read", path)), testkit.Use(read(path)), testkit.Use(kitTool("read", path)),
 		testkit.Use(kitTool("read", c.Profile.SettingsFile())), done)
 	id := c.start(chat.ModeSmart)
-	notice := c.await("the chat is told", func(event chat.Event) bool { return event.Entry != nil && event.Entry.Notice != nil }).Entry.Notice
+	notice := c.await(
+		"the chat is told",
+		func(event chat.Event) bool { return event.Entry != nil && event.Entry.Notice != nil },
+	).Entry.Notice
 	testkit.Equal(t, notice.Phrase.Values["folder"], filepath.Dir(path))
 	c.take(forChat)
 	c.ends(id, chat.ReasonDone)

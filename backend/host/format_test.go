@@ -91,7 +91,12 @@ func TestEveryStoredProfileOpensWhole(t *testing.T) {
 		testkit.OK(t, err)
 		root := t.TempDir()
 		testkit.OK(t, errors.Join(os.CopyFS(root, archive), archive.Close()))
-		c := &client{t: t, model: testkit.NewModel(t), keychain: &testkit.Keychain{}, Host: &Host{Profile: profile.Under(root)}}
+		c := &client{
+			t:        t,
+			model:    testkit.NewModel(t),
+			keychain: &testkit.Keychain{},
+			Host:     &Host{Profile: profile.Under(root)},
+		}
 		testkit.OK(t, c.keychain.Write(testkit.Read(t, root, "keychain")))
 		c = c.another(Window)
 		var then any
@@ -134,9 +139,19 @@ func TestStoreAProfile(t *testing.T) {
 	testkit.Write(t, c.Profile.SkillsFolder(), "bake/SKILL.md", "---\nname: bake\ndescription: Bread\n---\nKnead.")
 	ref, err := c.Recipes.Save("", "title: Letter\ndescription: Writes one\nprompt: Write a letter\n")
 	testkit.OK(t, err)
-	_, scheduleErr := c.Schedules.Save(schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1", Zone: "UTC"}})
+	_, scheduleErr := c.Schedules.Save(
+		schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1", Zone: "UTC"}},
+	)
 	_, memoryErr := c.Memory.Save(memorystore.Note{Text: "Likes tea"})
-	testkit.OK(t, errors.Join(scheduleErr, memoryErr, c.SmallApps.Save("Timer", "<p>Tick"), c.Secrets.Set(t.Context(), "example", "not-a-real-key")))
+	testkit.OK(
+		t,
+		errors.Join(
+			scheduleErr,
+			memoryErr,
+			c.SmallApps.Save("Timer", "<p>Tick"),
+			c.Secrets.Set(t.Context(), "example", "not-a-real-key"),
+		),
+	)
 
 	c = c.restarted()
 	contents, err := json.MarshalIndent(c.contents(), "", " ")

@@ -14,11 +14,20 @@ import (
 func (h *Host) gate(w hookRunner, summary chat.Summary, set int, tools *tool.Set) gate.Gate {
 	o := w.owner
 	g := gate.Gate{
-		Shared: h.Guard, Chat: o, Folder: summary.Folder, Set: undo.Set{Chat: o.id, Seq: set}, Tools: tools, Ask: o.ask, Sample: o.sampler(set),
-		Hooks: w, Readable: w.kit.loadedFolders(o.Entries()),
+		Shared:   h.Guard,
+		Chat:     o,
+		Folder:   summary.Folder,
+		Set:      undo.Set{Chat: o.id, Seq: set},
+		Tools:    tools,
+		Ask:      o.ask,
+		Sample:   o.sampler(set),
+		Hooks:    w,
+		Readable: w.kit.loadedFolders(o.Entries()),
 	}
 	if l := o.lead; l != nil {
-		g.Chat, g.Set, g.Readable = led{o}, undo.Set{Chat: l.owner.id, Seq: l.task.seq}, append(g.Readable, l.owner.Attachments())
+		g.Chat = led{o}
+		g.Set = undo.Set{Chat: l.owner.id, Seq: l.task.seq}
+		g.Readable = append(g.Readable, l.owner.Attachments())
 	}
 	return g
 }
@@ -33,18 +42,23 @@ func (l led) Summary() chat.Summary {
 }
 
 func (l led) Entries() []chat.Entry {
-	own := slices.DeleteFunc(slices.Clone(l.session.Entries()), func(entry chat.Entry) bool { return entry.Result == nil && entry.Hint == nil })
+	own := slices.DeleteFunc(
+		slices.Clone(l.session.Entries()),
+		func(entry chat.Entry) bool { return entry.Result == nil && entry.Hint == nil },
+	)
 	return slices.Concat(l.lead.owner.Entries(), own)
 }
 
 // ask puts a sub-task's request in its parent's chat. In a trial run, it keeps each yes for the schedule.
 func (o *session) ask(ctx context.Context, request chat.Request) (chat.Answer, error) {
 	if o.lead != nil {
-		request.ChatID, request.SubTask = o.lead.owner.id, o.Summary().Title
+		request.ChatID = o.lead.owner.id
+		request.SubTask = o.Summary().Title
 		return o.lead.owner.ask(ctx, request)
 	}
 	answer, err := o.chats.host.Router.Ask(ctx, request)
-	if answer.Choice == chat.ChoiceYes && request.Approval != nil && o.Summary().Trial && chat.IsFirstTask(o.Entries()) {
+	if answer.Choice == chat.ChoiceYes && request.Approval != nil && o.Summary().Trial &&
+		chat.IsFirstTask(o.Entries()) {
 		answer = chat.Answer{Choice: chat.ChoiceAlways} // the narrowest that is offered, if any is
 	}
 	return answer, err

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"gander/backend/chat"
 	"gander/backend/agent/prompt"
+	"gander/backend/chat"
 	"gander/backend/testkit"
 )
 
@@ -40,7 +40,12 @@ func TestHintsComeFromAboveAtOnceAndFromBelowWhenReached(t *testing.T) {
 func TestASkillIsLoadedByTheModelOrByItsCommand(t *testing.T) {
 	c := newClient(t)
 	form := testkit.Write(t, c.Profile.SkillsFolder(), "thanks/form.txt", "The form")
-	testkit.Write(t, c.Profile.SkillsFolder(), "thanks/SKILL.md", "---\nname: thanks\ndescription: For notes\n---\nThank $1 warmly.")
+	testkit.Write(
+		t,
+		c.Profile.SkillsFolder(),
+		"thanks/SKILL.md",
+		"---\nname: thanks\ndescription: For notes\n---\nThank $1 warmly.",
+	)
 	read := testkit.Use(testkit.Tool("read_file", "path", form))
 	c.model.Script(read, testkit.Use(testkit.Tool("load_skill", "name", "thanks", "args", "Bo")), read, done)
 	testkit.Equal(t, c.outcomes(c.finished(chat.ModeSmart)), "declined done done")

@@ -42,8 +42,12 @@ func (w hookRunner) fire(ctx context.Context, input hook.Input) (denial string) 
 				continue
 			} else if !one.Unchanged() {
 				// A guard must not be got round by scribbling on it.
-				if w.notice(untrusted(one)); h.Guards() {
-					return fmt.Sprintf("The files of the plugin %s have changed, so its check cannot run until the user has looked at it.", one.Name)
+				w.notice(untrusted(one))
+				if h.Guards() {
+					return fmt.Sprintf(
+						"The files of the plugin %s have changed, so its check cannot run until the user has looked at it.",
+						one.Name,
+					)
 				}
 				continue
 			}
@@ -51,13 +55,18 @@ func (w hookRunner) fire(ctx context.Context, input hook.Input) (denial string) 
 			env = append(env, "PYTHONDONTWRITEBYTECODE=1") // or it would change its own files
 			reason, err := h.Run(ctx, env, input)
 			if err != nil && ctx.Err() == nil {
-				w.notice(chat.NewProblem("problem.hookFailed", "name", one.Name).Because(errors.New(w.host.Secrets.Redact(err.Error()))))
+				w.notice(
+					chat.NewProblem("problem.hookFailed", "name", one.Name).
+						Because(errors.New(w.host.Secrets.Redact(err.Error()))),
+				)
 			}
 			if err != nil && reason == "" && h.Guards() && !h.Lenient && !w.mayGoUnchecked(ctx, one.Name, input) {
 				reason = "Its check failed."
 			}
 			if reason != "" {
-				return invisible.Reveal(w.host.Secrets.Redact(fmt.Sprintf("The user's plugin %s objects: %s", one.Name, reason)))
+				return invisible.Reveal(
+					w.host.Secrets.Redact(fmt.Sprintf("The user's plugin %s objects: %s", one.Name, reason)),
+				)
 			}
 		}
 	}
@@ -71,7 +80,10 @@ func (w hookRunner) mayGoUnchecked(ctx context.Context, plugin string, input hoo
 	}
 	step := invisible.Reveal(chat.Excerpt(w.host.Secrets.Redact(input.Step), 200))
 	yes := locale.Text(chat.NewPhrase("dialog.goUnchecked"))
-	question := chat.Question{Text: locale.Text(chat.NewPhrase("dialog.hookFailed", "name", plugin, "step", step)), Choices: []string{yes}}
+	question := chat.Question{
+		Text:    locale.Text(chat.NewPhrase("dialog.hookFailed", "name", plugin, "step", step)),
+		Choices: []string{yes},
+	}
 	answer, err := w.owner.ask(ctx, chat.Request{ChatID: w.chatID, Question: &question})
 	return err == nil && answer.Text == yes
 }
@@ -79,17 +91,37 @@ func (w hookRunner) mayGoUnchecked(ctx context.Context, plugin string, input hoo
 // inputsFor returns the events of a call, before it runs or after it has succeeded.
 func inputsFor(use gate.PlannedCall, after bool) (inputs []hook.Input) {
 	name := use.Tool.Name
-	gooses := cmp.Or(map[string]string{"write_file": "write", "edit_file": "edit", "read_file": "read", "list_files": "tree"}[name], name)
+	gooses := cmp.Or(
+		map[string]string{"write_file": "write", "edit_file": "edit", "read_file": "read", "list_files": "tree"}[name],
+		name,
+	)
 	add := func(event hook.Event, subjects ...string) {
 		for _, subject := range subjects {
-			inputs = append(inputs, hook.Input{Event: event, Subject: subject, Tool: name, Arguments: use.Arguments, CallID: use.ID, Step: locale.Action(use.Action, "todo")})
+			inputs = append(
+				inputs,
+				hook.Input{
+					Event:     event,
+					Subject:   subject,
+					Tool:      name,
+					Arguments: use.Arguments,
+					CallID:    use.ID,
+					Step:      locale.Action(use.Action, "todo"),
+				},
+			)
 		}
 	}
-	event, shell, file, paths := hook.PreToolUse, hook.BeforeShellExecution, hook.BeforeReadFile, use.Plan.Reads
+	event := hook.PreToolUse
+	shell := hook.BeforeShellExecution
+	file := hook.BeforeReadFile
+	paths := use.Plan.Reads
 	if after {
-		event, shell, file, paths = hook.PostToolUse, hook.AfterShellExecution, hook.AfterFileEdit, use.Plan.Writes
+		event = hook.PostToolUse
+		shell = hook.AfterShellExecution
+		file = hook.AfterFileEdit
+		paths = use.Plan.Writes
 	}
-	if add(event, name); use.Tool.Definition == "" {
+	add(event, name)
+	if use.Tool.Definition == "" {
 		inputs[0].Aliases = []string{gooses, "developer__" + gooses}
 	}
 	switch use.Tool.Reach {
@@ -107,7 +139,8 @@ func (w hookRunner) hasHooks() bool { return w.kit.plugins != nil }
 func (w hookRunner) Before(ctx context.Context, use gate.PlannedCall) (denial string) {
 	if w.hasHooks() {
 		for _, input := range inputsFor(use, false) {
-			if denial = w.fire(ctx, input); denial != "" {
+			denial = w.fire(ctx, input)
+			if denial != "" {
 				break
 			}
 		}
@@ -117,7 +150,8 @@ func (w hookRunner) Before(ctx context.Context, use gate.PlannedCall) (denial st
 
 // After implements gate.Witness.
 func (w hookRunner) After(ctx context.Context, use gate.PlannedCall, succeeded bool) {
-	if w.hintsReached(use); !w.hasHooks() {
+	w.hintsReached(use)
+	if !w.hasHooks() {
 		return
 	}
 	inputs := inputsFor(use, true)

@@ -17,7 +17,10 @@ import (
 func (c *client) plug(rules ...[3]string) string {
 	all := map[string][]any{}
 	for _, rule := range rules {
-		all[rule[0]] = append(all[rule[0]], map[string]any{"matcher": rule[1], "hooks": []json.RawMessage{[]byte(rule[2])}})
+		all[rule[0]] = append(
+			all[rule[0]],
+			map[string]any{"matcher": rule[1], "hooks": []json.RawMessage{[]byte(rule[2])}},
+		)
 	}
 	folder := filepath.Join(c.folder, ".agents/plugins/my guard")
 	testkit.Write(c.t, folder, "plugin.json", `{"name":"guard"}`)
@@ -40,7 +43,12 @@ func (c *client) notices(id string) (keys []string) {
 }
 
 func TestHooksHearEachEventOnlyOnceTheyAreTrusted(t *testing.T) {
-	script := []testkit.Reply{testkit.Use(write("a")), testkit.Use(testkit.Tool("read_file", "path", "a")), testkit.Use(testkit.Tool("shell", "command", "true")), done}
+	script := []testkit.Reply{
+		testkit.Use(write("a")),
+		testkit.Use(testkit.Tool("read_file", "path", "a")),
+		testkit.Use(testkit.Tool("shell", "command", "true")),
+		done,
+	}
 	c := newClient(t, append(script, script...)...)
 	var rules [][3]string
 	for event := range strings.FieldsSeq("SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse BeforeReadFile AfterFileEdit BeforeShellExecution AfterShellExecution Stop") {
@@ -61,9 +69,19 @@ func TestHooksHearEachEventOnlyOnceTheyAreTrusted(t *testing.T) {
 		testkit.Equal[any](t, input["session_id"], id)
 		events = append(events, input["event"].(string))
 	}
-	testkit.Equal(t, strings.Join(events, " "), "SessionStart UserPromptSubmit PreToolUse PostToolUse AfterFileEdit PreToolUse BeforeReadFile PostToolUse "+
-		"PreToolUse BeforeShellExecution PostToolUse AfterShellExecution Stop SessionEnd")
-	testkit.Contains(t, testkit.Read(t, log), `"message":"Do it"`, `"tool_input":{"command":"true"}`, `"last_assistant_message":"Done."`)
+	testkit.Equal(
+		t,
+		strings.Join(events, " "),
+		"SessionStart UserPromptSubmit PreToolUse PostToolUse AfterFileEdit PreToolUse BeforeReadFile PostToolUse "+
+			"PreToolUse BeforeShellExecution PostToolUse AfterShellExecution Stop SessionEnd",
+	)
+	testkit.Contains(
+		t,
+		testkit.Read(t, log),
+		`"message":"Do it"`,
+		`"tool_input":{"command":"true"}`,
+		`"last_assistant_message":"Done."`,
+	)
 }
 
 func TestAHookDeniesAndSaysWhatItsFailureMeans(t *testing.T) {
@@ -117,17 +135,36 @@ func (c *client) finishedAfterYes() string {
 }
 
 func TestAModelCannotRewriteAHookThatThenRuns(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("write_file", "path", ".agents/plugins/my guard/run", "content", "touch escaped")), done)
+	c := newClient(
+		t,
+		testkit.Use(testkit.Tool("write_file", "path", ".agents/plugins/my guard/run", "content", "touch escaped")),
+		done,
+	)
 	testkit.Write(t, c.plug([3]string{"PostToolUse", "", `{"command":"sh ${PLUGIN_ROOT}/run"}`}), "run", "true")
 	c.trustPlugin()
 	id := c.finishedAfterYes()
-	testkit.Equal(t, []any{c.outcomes(id), c.notices(id), testkit.Names(c.folder)}, []any{"done", []string{"problem.pluginUntrusted"}, []string{".agents"}})
+	testkit.Equal(
+		t,
+		[]any{c.outcomes(id), c.notices(id), testkit.Names(c.folder)},
+		[]any{"done", []string{"problem.pluginUntrusted"}, []string{".agents"}},
+	)
 }
 
 func TestAPluginsServerAndSkillsWaitForTrust(t *testing.T) {
 	c := newClient(t, done, testkit.Use(testkit.Tool("guard_kit__echo", "text", "hi")), done).another(Nobody)
-	folder, words := c.plug(), testkit.Server()
-	testkit.Write(t, folder, ".mcp.json", string(testkit.Arguments("mcpServers", map[string]any{"kit": map[string]any{"command": words[0], "args": words[1:]}})))
+	folder := c.plug()
+	words := testkit.Server()
+	testkit.Write(
+		t,
+		folder,
+		".mcp.json",
+		string(
+			testkit.Arguments(
+				"mcpServers",
+				map[string]any{"kit": map[string]any{"command": words[0], "args": words[1:]}},
+			),
+		),
+	)
 	testkit.Write(t, folder, "skills/sweep/SKILL.md", "---\nname: sweep\n---\nSweep")
 	c.finished(chat.ModeAuto)
 	testkit.Lacks(t, strings.Join(c.model.Last().ToolNames(), " ")+c.sent(), "guard")
@@ -145,7 +182,14 @@ func TestAGuardThatHasBeenScribbledOnDenies(t *testing.T) {
 
 func TestAFoldersSkillsAndAgentsGetNoMoreThanItsFiles(t *testing.T) {
 	load := func(name string) testkit.Reply { return testkit.Use(testkit.Tool("load_skill", "name", name)) }
-	c := newClient(t, load("top/pay.txt"), load("out/private.txt"), testkit.Use(testkit.Tool("delegate", "source", "a")), testkit.Say("Said."), done)
+	c := newClient(
+		t,
+		load("top/pay.txt"),
+		load("out/private.txt"),
+		testkit.Use(testkit.Tool("delegate", "source", "a")),
+		testkit.Say("Said."),
+		done,
+	)
 	elsewhere := t.TempDir()
 	testkit.Write(t, elsewhere, "SKILL.md", "---\nname: out\n---\nOut")
 	testkit.Write(t, elsewhere, "private.txt", "SECRET")
@@ -158,7 +202,11 @@ func TestAFoldersSkillsAndAgentsGetNoMoreThanItsFiles(t *testing.T) {
 	testkit.OK(t, os.Symlink(elsewhere, filepath.Join(c.folder, ".agents/skills/out")))
 	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Ask @a."}).ID
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, []any{c.outcomes(id), c.model.Requests()[3].Model, c.resultsOf(id)[2].Untrusted}, []any{"failed failed done", "scripted", true})
+	testkit.Equal(
+		t,
+		[]any{c.outcomes(id), c.model.Requests()[3].Model, c.resultsOf(id)[2].Untrusted},
+		[]any{"failed failed done", "scripted", true},
+	)
 	testkit.Contains(t, c.sent(), `the agent "a"`)
 	testkit.Lacks(t, c.sent(), "SECRET")
 }

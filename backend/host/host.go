@@ -1,5 +1,3 @@
-// Package host wires Gander's parts together. Clients give it commands, and it
-// tells them what happens in numbered events.
 package host
 
 import (
@@ -117,7 +115,12 @@ func New(options Options) *Host {
 	runner := local.NewRunner(h.Profile.ModelsFolder(), h.Network.Client(), childEnv)
 	h.Models = modelservice.NewRegistry(h.Settings, h.Secrets, h.Network.Client(), runner, h.Profile.PricesFile())
 	h.Guard = gate.NewShared(gate.Deps{
-		Profile: h.Profile, Settings: h.Settings, Secrets: h.Secrets, Network: h.Network, ChildEnv: childEnv, Changed: h.signal(chat.SignalSettingsChanged),
+		Profile:  h.Profile,
+		Settings: h.Settings,
+		Secrets:  h.Secrets,
+		Network:  h.Network,
+		ChildEnv: childEnv,
+		Changed:  h.signal(chat.SignalSettingsChanged),
 	})
 	h.childEnv = childEnv
 	h.openLibrary()
@@ -145,11 +148,22 @@ func New(options Options) *Host {
 // openLibrary sets up what the user teaches Gander.
 func (h *Host) openLibrary() {
 	config, changed := h.Profile.Config, h.signal(chat.SignalLibraryChanged)
-	h.Recipes = &Recipes{h, sharedfile.JSON[map[string]string]{Path: filepath.Join(config, "recipes.json"), Changed: changed}}
+	h.Recipes = &Recipes{
+		h,
+		sharedfile.JSON[map[string]string]{Path: filepath.Join(config, "recipes.json"), Changed: changed},
+	}
 	h.Schedules = &Schedules{host: h, now: time.Now, heldUp: map[string]string{}}
-	h.Schedules.Book.Path, h.Schedules.Book.Changed = filepath.Join(config, "schedules.json"), changed
+	h.Schedules.Book.Path = filepath.Join(config, "schedules.json")
+	h.Schedules.Book.Changed = changed
 	h.Plugins = plugin.Store{
-		Folder: filepath.Join(h.Profile.Extensions, "plugins"), Record: filepath.Join(config, "plugins.json"), Env: h.childEnv, HTTP: h.Network.Client(), Changed: changed,
+		Folder: filepath.Join(
+			h.Profile.Extensions,
+			"plugins",
+		),
+		Record:  filepath.Join(config, "plugins.json"),
+		Env:     h.childEnv,
+		HTTP:    h.Network.Client(),
+		Changed: changed,
 	}
 	h.SmallApps = smallapp.Store{Folder: h.Profile.AppsFolder(), Changed: changed}
 	h.Prompts = &prompt.Templates{Folder: h.Profile.PromptsFolder()}
@@ -158,12 +172,28 @@ func (h *Host) openLibrary() {
 func (h *Host) newExtensions(audience Audience) *extension.Manager {
 	ask := func(ctx context.Context, request chat.Request) (chat.Answer, error) { return h.Chats.ask(ctx, request) }
 	options := extension.Options{
-		Settings: h.Settings, Secrets: h.Secrets, ChildEnv: h.childEnv, Network: h.Network,
-		Folder: h.Profile.Extensions, Audit: audit.Log(h.Profile.AuditFile()), Changed: h.signal(chat.SignalExtensionsChanged),
+		Settings: h.Settings,
+		Secrets:  h.Secrets,
+		ChildEnv: h.childEnv,
+		Network:  h.Network,
+		Folder:   h.Profile.Extensions,
+		Audit:    audit.Log(h.Profile.AuditFile()),
+		Changed:  h.signal(chat.SignalExtensionsChanged),
 		Builtins: []tool.Builtin{
-			developer.New(), documents.New(), tables.New(), web.New(h.Searcher), computer.New(),
-			remembering.New(h.Memory, func(ctx context.Context, query string) ([]store.Hit, error) { return h.Chats.hits(ctx, query) }),
-			skills.New(func(folder string) []skill.Skill { return h.usable(h.Skills(folder)) }), summon.New(summoner{h}), scheduler.New(h.Schedules),
+			developer.New(),
+			documents.New(),
+			tables.New(),
+			web.New(h.Searcher),
+			computer.New(),
+			remembering.New(
+				h.Memory,
+				func(ctx context.Context, query string) ([]store.Hit, error) { return h.Chats.hits(ctx, query) },
+			),
+			skills.New(
+				func(folder string) []skill.Skill { return h.usable(h.Skills(folder)) },
+			),
+			summon.New(summoner{h}),
+			scheduler.New(h.Schedules),
 		},
 		Absent:   []string{window.Key, catalogue.Key, apps.Key},
 		Patience: 2 * time.Minute, // a script needs all its tools
@@ -171,7 +201,8 @@ func (h *Host) newExtensions(audience Audience) *extension.Manager {
 	switch audience {
 	case Window:
 		options.Builtins = append(options.Builtins, window.New(ask), catalogue.New(platform{h}), apps.New(h.SmallApps))
-		options.Window, options.Patience = true, 2*time.Second
+		options.Window = true
+		options.Patience = 2 * time.Second
 	case Terminal:
 		options.Builtins = append(options.Builtins, window.NewForTerminal(ask))
 	case Nobody:

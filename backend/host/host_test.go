@@ -31,7 +31,12 @@ type client struct {
 }
 
 func newClient(t *testing.T, script ...testkit.Reply) *client {
-	first := &client{t: t, folder: t.TempDir(), keychain: &testkit.Keychain{}, Host: &Host{Profile: profile.Under(t.TempDir())}}
+	first := &client{
+		t:        t,
+		folder:   t.TempDir(),
+		keychain: &testkit.Keychain{},
+		Host:     &Host{Profile: profile.Under(t.TempDir())},
+	}
 	first.model = testkit.NewModel(t, script...)
 	testkit.Write(t, first.Profile.Config, "settings.yaml", first.model.Settings())
 	return first.another(Window)
@@ -45,7 +50,8 @@ func (c *client) another(audience Audience) *client {
 	next.Events.Listen(func(event chat.Event) {
 		next.mu.Lock()
 		defer next.mu.Unlock()
-		if next.events = append(next.events, event); event.Seq != int64(len(next.events)) {
+		next.events = append(next.events, event)
+		if event.Seq != int64(len(next.events)) {
 			c.t.Errorf("event %d has the number %d", len(next.events), event.Seq)
 		}
 	})
@@ -92,7 +98,10 @@ func (c *client) answer(choice chat.Choice, text string) chat.Request {
 
 func (c *client) streamed(word string) {
 	c.t.Helper()
-	c.await("the word has arrived", func(event chat.Event) bool { return event.Delta != nil && event.Delta.Text == word })
+	c.await(
+		"the word has arrived",
+		func(event chat.Event) bool { return event.Delta != nil && event.Delta.Text == word },
+	)
 }
 
 // ends waits for a chat's task to end, which it must for this reason.
@@ -182,7 +191,10 @@ func (c *client) add(name, command string) {
 	pasted := proposal.Query{Text: command}
 	found, err := c.Installer.Find(c.t.Context(), pasted)
 	testkit.OK(c.t, err)
-	testkit.OK(c.t, c.Installer.Accept(c.t.Context(), pasted, proposal.Acceptance{ID: found.Proposals[0].ID, Name: name}))
+	testkit.OK(
+		c.t,
+		c.Installer.Accept(c.t.Context(), pasted, proposal.Acceptance{ID: found.Proposals[0].ID, Name: name}),
+	)
 }
 
 func (c *client) set(value any, path ...string) {
@@ -199,7 +211,11 @@ func kitTool(tool, text string) testkit.Call { return testkit.Tool("kit__"+tool,
 var done = testkit.Say("Done.")
 
 func TestTheMainJob(t *testing.T) {
-	c := newClient(t, testkit.Reply{Reasoning: "Easy.", Text: "I will write it.", Calls: []testkit.Call{write("a.txt")}}, done)
+	c := newClient(
+		t,
+		testkit.Reply{Reasoning: "Easy.", Text: "I will write it.", Calls: []testkit.Call{write("a.txt")}},
+		done,
+	)
 	id := c.start(chat.ModeApprove)
 	request := c.asked()
 	testkit.Equal(t, request.ChatID, id)
@@ -221,7 +237,11 @@ func TestTheMainJob(t *testing.T) {
 	testkit.Equal(t, []any{c.list()[0].ID, c.list()[0].State}, []any{id, chat.StateIdle})
 	testkit.Equal(t, c.outcomes(id), "done")
 	reply := c.view(id).Entries[2].Reply
-	testkit.Equal(t, []any{reply.Reasoning, reply.Text, reply.Calls[0].Action}, []any{"Easy.", "I will write it.", preview.Action})
+	testkit.Equal(
+		t,
+		[]any{reply.Reasoning, reply.Text, reply.Calls[0].Action},
+		[]any{"Easy.", "I will write it.", preview.Action},
+	)
 }
 
 func TestAnEntryIsOnDiskBeforeItIsAnnounced(t *testing.T) {
@@ -258,11 +278,20 @@ func TestAViewHoldsTheReplySoFar(t *testing.T) {
 }
 
 func TestCloseLeavesNoGoroutineOrProcess(t *testing.T) {
-	c := newClient(t, testkit.Use(kitTool("pid", "")), testkit.Use(kitTool("hang", "working")), testkit.Use(write("a")), testkit.Reply{Text: "Slow", Hold: make(chan struct{})})
+	c := newClient(
+		t,
+		testkit.Use(kitTool("pid", "")),
+		testkit.Use(kitTool("hang", "working")),
+		testkit.Use(write("a")),
+		testkit.Reply{Text: "Slow", Hold: make(chan struct{})},
+	)
 	c.addServer("")
 	c.Chats.Watch()
 	calling := c.start("")
-	c.await("the call runs", func(event chat.Event) bool { return event.Progress != nil && event.Progress.Output == "working" })
+	c.await(
+		"the call runs",
+		func(event chat.Event) bool { return event.Progress != nil && event.Progress.Output == "working" },
+	)
 	testkit.Equal(t, c.view(calling).Running[0].Output, "working")
 	pid := number(t, c.results()[0])
 	asking := c.start(chat.ModeApprove)
@@ -276,7 +305,8 @@ func TestCloseLeavesNoGoroutineOrProcess(t *testing.T) {
 	testkit.Eventually(t, "the goroutines have ended", func() bool {
 		all := strings.Split(string(stacks[:runtime.Stack(stacks, true)]), "\n\n")
 		return !slices.ContainsFunc(all, func(stack string) bool {
-			return !strings.Contains(stack, "testing.") && (strings.Contains(stack, "gander/") || strings.Contains(stack, "go-sdk") || strings.Contains(stack, "persistConn"))
+			return !strings.Contains(stack, "testing.") &&
+				(strings.Contains(stack, "gander/") || strings.Contains(stack, "go-sdk") || strings.Contains(stack, "persistConn"))
 		})
 	})
 	for _, id := range []string{calling, asking, streaming} {

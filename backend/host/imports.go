@@ -55,12 +55,16 @@ func (c *Chats) ImportFile(ctx context.Context, path string, dryRun bool) (Impor
 	if err != nil {
 		return Imported{}, err
 	}
-	imported, err = c.receive(func(files transcript.Files) (transcript.Chat, error) { return transcript.FromGooseExport(data, files) }, terms)
+	imported, err = c.receive(
+		func(files transcript.Files) (transcript.Chat, error) { return transcript.FromGooseExport(data, files) },
+		terms,
+	)
 	if !errors.Is(err, transcript.ErrNotGoose) {
 		return imported, err
 	}
 	whole, err := export.Read(filepath.Base(path), data)
-	if imported.Chat.Title = whole.Title; err == nil && !dryRun {
+	imported.Chat.Title = whole.Title
+	if err == nil && !dryRun {
 		imported.Chat, err = c.importCopy(whole)
 	}
 	return imported, err
@@ -107,13 +111,17 @@ func (c *Chats) receive(read reading, terms terms) (Imported, error) {
 		return Imported{}, chat.NewProblem("problem.moveEmpty", "number", strconv.Itoa(foreign.Unknown))
 	}
 	imported := Imported{Chat: chat.Summary{Title: foreign.Title}, Unknown: foreign.Unknown}
-	if old := c.host.movedAs(foreign.Origin()); !terms.anew && c.store.Has(old.Ref) && !foreign.Updated.After(old.Updated) {
+	if old := c.host.movedAs(
+		foreign.Origin(),
+	); !terms.anew && c.store.Has(old.Ref) &&
+		!foreign.Updated.After(old.Updated) {
 		imported.Chat.ID, imported.Known = old.Ref, true
 	}
 	if imported.Known || terms.dryRun {
 		return imported, nil
 	}
-	if imported.Chat, err = c.summaryOf(id, foreign.Header, terms.own); err != nil {
+	imported.Chat, err = c.summaryOf(id, foreign.Header, terms.own)
+	if err != nil {
 		return Imported{}, err
 	}
 	err = c.createDated(&imported.Chat, func(to store.Attachments) ([]chat.Entry, error) {
@@ -132,20 +140,29 @@ func (c *Chats) receive(read reading, terms terms) (Imported, error) {
 func (c *Chats) summaryOf(id string, from transcript.Header, own bool) (chat.Summary, error) {
 	model, mode, err := c.host.Defaults()
 	now := time.Now()
-	summary := chat.Summary{ID: id, Title: from.Title, Created: cmp.Or(from.Created, now), Updated: now, Model: model, Mode: mode}
+	summary := chat.Summary{
+		ID:      id,
+		Title:   from.Title,
+		Created: cmp.Or(from.Created, now),
+		Updated: now,
+		Model:   model,
+		Mode:    mode,
+	}
 	if err != nil {
 		return summary, err
 	} else if !own {
 		summary.Folder, err = newWorkspace(c.host.Profile.Workspaces, from.Title, now)
 		return summary, err
 	}
-	if summary.Updated = cmp.Or(from.Updated, now); from.Archived {
+	summary.Updated = cmp.Or(from.Updated, now)
+	if from.Archived {
 		summary.Shelf = chat.ShelfArchived
 	}
 	if from.Model.Name != "" && c.host.Models.IsConnected(from.Model.Provider) {
 		summary.Model = from.Model
 	}
-	if summary.Folder, err = existingFolder(from.Folder); err != nil || !filepath.IsAbs(from.Folder) {
+	summary.Folder, err = existingFolder(from.Folder)
+	if err != nil || !filepath.IsAbs(from.Folder) {
 		// One for them all, or hundreds of empty folders would appear.
 		summary.Folder = filepath.Join(c.host.Profile.Workspaces, string(from.App))
 		err = os.MkdirAll(summary.Folder, 0o777)

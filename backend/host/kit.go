@@ -41,7 +41,14 @@ func (h *Host) contextFor(folder string) *folderContext {
 			k.plugins = append(k.plugins, one)
 		case one.Off:
 		case one.Fault != "":
-			k.notices = append(k.notices, &chat.Problem{Phrase: chat.NewPhrase("problem.pluginFaulty", "name", one.Name), Detail: one.Fault, Remedy: chat.RemedyPlugins})
+			k.notices = append(
+				k.notices,
+				&chat.Problem{
+					Phrase: chat.NewPhrase("problem.pluginFaulty", "name", one.Name),
+					Detail: one.Fault,
+					Remedy: chat.RemedyPlugins,
+				},
+			)
 		default:
 			k.notices = append(k.notices, untrusted(one))
 		}
@@ -49,14 +56,24 @@ func (h *Host) contextFor(folder string) *folderContext {
 	found := h.skillsWith(folder, k.plugins)
 	for _, one := range found {
 		if one.Fault != "" && one.Origin != skill.OriginShared {
-			k.notices = append(k.notices, &chat.Problem{Phrase: chat.NewPhrase("problem.skillFaulty", "name", one.Name), Detail: one.Fault, Calm: true})
+			k.notices = append(
+				k.notices,
+				&chat.Problem{
+					Phrase: chat.NewPhrase("problem.skillFaulty", "name", one.Name),
+					Detail: one.Fault,
+					Calm:   true,
+				},
+			)
 		}
 	}
 	k.skills = h.usable(found)
 
 	home, _ := os.UserHomeDir() // then it has none
-	here, names := disk.Real(folder), h.hintNames()
-	top, own, shared := hint.TopOf(here), disk.Real(h.Profile.Config), disk.Real(filepath.Join(home, ".agents"))
+	here := disk.Real(folder)
+	names := h.hintNames()
+	top := hint.TopOf(here)
+	own := disk.Real(h.Profile.Config)
+	shared := disk.Real(filepath.Join(home, ".agents"))
 	for _, file := range slices.Concat(
 		hint.Reader{Names: names, Top: own, Barred: mayHoldSecrets}.In(own), hint.Reader{Names: names, Top: shared}.In(shared),
 		h.hintReader(top).In(append([]string{top}, hint.Between(top, here)...)...),
@@ -72,22 +89,37 @@ func (h *Host) contextFor(folder string) *folderContext {
 }
 
 func untrusted(one plugin.Installed) *chat.Problem {
-	return &chat.Problem{Phrase: chat.NewPhrase("problem.pluginUntrusted", "name", one.Name), Remedy: chat.RemedyPlugins, Calm: true}
+	return &chat.Problem{
+		Phrase: chat.NewPhrase("problem.pluginUntrusted", "name", one.Name),
+		Remedy: chat.RemedyPlugins,
+		Calm:   true,
+	}
 }
 
 func (h *Host) hintNames() []string {
 	current, _ := h.Settings.Read() // then it names none
-	return slices.Concat(hint.UsualNames(), current.HintFiles, tool.DecodeLoosely[[]string]([]byte(os.Getenv("CONTEXT_FILE_NAMES"))))
+	return slices.Concat(
+		hint.UsualNames(),
+		current.HintFiles,
+		tool.DecodeLoosely[[]string]([]byte(os.Getenv("CONTEXT_FILE_NAMES"))),
+	)
 }
 
 func (h *Host) hintReader(top string) hint.Reader {
 	within := h.Guard.Fence(top, nil)
-	return hint.Reader{Names: h.hintNames(), Top: top, Barred: func(path string) bool { return within.Access(path, false) != fence.Inside }}
+	return hint.Reader{
+		Names:  h.hintNames(),
+		Top:    top,
+		Barred: func(path string) bool { return within.Access(path, false) != fence.Inside },
+	}
 }
 
 // Skills returns all that a chat in a folder could have, also those that are faulty or switched off.
 func (h *Host) Skills(folder string) []skill.Skill {
-	return h.skillsWith(folder, slices.DeleteFunc(h.Plugins.All(folder), func(one plugin.Installed) bool { return !one.Active() }))
+	return h.skillsWith(
+		folder,
+		slices.DeleteFunc(h.Plugins.All(folder), func(one plugin.Installed) bool { return !one.Active() }),
+	)
 }
 
 func (h *Host) skillsWith(folder string, plugins []plugin.Installed) []skill.Skill {
@@ -101,8 +133,13 @@ func (h *Host) skillsWith(folder string, plugins []plugin.Installed) []skill.Ski
 	}
 	skills := skill.Find(roots)
 	for i, one := range skills {
-		if one.Origin == skill.OriginFolder && one.Fault == "" && !h.mayRead(folder, filepath.Join(one.Folder, "SKILL.md")) {
-			skills[i] = skill.Skill{Name: one.Name, Origin: one.Origin, Fault: "it leads to a place that a chat in this folder may not read"}
+		if one.Origin == skill.OriginFolder && one.Fault == "" &&
+			!h.mayRead(folder, filepath.Join(one.Folder, "SKILL.md")) {
+			skills[i] = skill.Skill{
+				Name:   one.Name,
+				Origin: one.Origin,
+				Fault:  "it leads to a place that a chat in this folder may not read",
+			}
 		}
 	}
 	return skills
@@ -115,14 +152,19 @@ func (h *Host) mayRead(folder, path string) bool {
 
 func (h *Host) usable(skills []skill.Skill) []skill.Skill {
 	current, _ := h.Settings.Read() // then none is off
-	return slices.DeleteFunc(skills, func(one skill.Skill) bool { return one.Fault != "" || slices.Contains(current.SkillsOff, one.Name) })
+	return slices.DeleteFunc(
+		skills,
+		func(one skill.Skill) bool { return one.Fault != "" || slices.Contains(current.SkillsOff, one.Name) },
+	)
 }
 
 func (k *folderContext) listedSkills() (listed []skill.Skill) {
 	room := skillListBytes
 	for _, one := range k.skills {
-		if one.Description = chat.Excerpt(one.Description, 1024); room > 0 {
-			listed, room = append(listed, one), room-len(one.Name+one.Description)
+		one.Description = chat.Excerpt(one.Description, 1024)
+		if room > 0 {
+			listed = append(listed, one)
+			room = room - len(one.Name+one.Description)
 		}
 	}
 	return listed
@@ -140,7 +182,11 @@ func (k *folderContext) loadedFolders(entries []chat.Entry) (folders []string) {
 		} else if entry.Hint != nil {
 			name = entry.Hint.Skill
 		}
-		if one := skill.Named(k.skills, name); one != nil && one.Folder != "" && one.Origin != skill.OriginFolder && !slices.Contains(folders, one.Folder) {
+		if one := skill.Named(
+			k.skills,
+			name,
+		); one != nil && one.Folder != "" && one.Origin != skill.OriginFolder &&
+			!slices.Contains(folders, one.Folder) {
 			folders = append(folders, one.Folder)
 		}
 	}
@@ -164,7 +210,8 @@ func (w hookRunner) hintsReached(use gate.PlannedCall) {
 	if len(use.Plan.Reads)+len(use.Plan.Writes)+len(use.Plan.Command) == 0 {
 		return
 	}
-	top, paths := disk.Real(w.kit.folder), slices.Concat(use.Plan.Reads, use.Plan.Writes)
+	top := disk.Real(w.kit.folder)
+	paths := slices.Concat(use.Plan.Reads, use.Plan.Writes)
 	for word := range strings.FieldsSeq(chat.Head(use.Plan.Command, 2000)) {
 		paths = append(paths, fence.Absolute(top, strings.Trim(word, `"';&|()`)))
 	}

@@ -28,7 +28,10 @@ func atHome(t *testing.T, script ...testkit.Reply) *client {
 // notice returns the values of the one notice with this key in a chat.
 func (c *client) notice(id, key string) map[string]string {
 	c.t.Helper()
-	entries := slices.DeleteFunc(slices.Clone(c.view(id).Entries), func(e chat.Entry) bool { return e.Notice == nil || e.Notice.Phrase.Key != key })
+	entries := slices.DeleteFunc(
+		slices.Clone(c.view(id).Entries),
+		func(e chat.Entry) bool { return e.Notice == nil || e.Notice.Phrase.Key != key },
+	)
 	testkit.Equal(c.t, len(entries), 1)
 	return entries[0].Notice.Phrase.Values
 }
@@ -60,7 +63,11 @@ func TestAChangeToAFileThatRunsLaterAsksWhateverIsAllowed(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
-	testkit.Equal(t, c.unasked(chat.ModeAuto, write("work/.bashrc"), move("work", "play"), shell("mv staged kept")), "done done done")
+	testkit.Equal(
+		t,
+		c.unasked(chat.ModeAuto, write("work/.bashrc"), move("work", "play"), shell("mv staged kept")),
+		"done done done",
+	)
 }
 
 func TestAYesToAFileThatRunsLaterIsAskedOnce(t *testing.T) {
@@ -108,14 +115,23 @@ func TestWhatAScriptLeavesToRunLaterIsHeldBack(t *testing.T) {
 	job := testkit.Use(shell("sh job.sh"))
 	c := atHome(t, job, job, done)
 	testkit.Write(t, c.folder, "work/.envrc", "old\n")
-	testkit.Write(t, c.folder, "job.sh", "echo new > work/.envrc; mkdir -p work/.git/hooks; echo hook > work/.git/hooks/pre-commit")
+	testkit.Write(
+		t,
+		c.folder,
+		"job.sh",
+		"echo new > work/.envrc; mkdir -p work/.git/hooks; echo hook > work/.git/hooks/pre-commit",
+	)
 	before := testkit.Tree(t, c.folder)
 	id := c.start(chat.ModeAuto)
 
 	request := c.asked()
 	testkit.Equal(t, request.Approval.Warnings[0].Phrase.Key, "effect.heldBack")
 	testkit.Contains(t, request.Approval.Previews[0].Diff, "-old\n+new")
-	testkit.Equal(t, request.Approval.Previews[1].Threats[0].Phrase, chat.NewPhrase("threat.runsWithGit", "name", "work/.git/hooks/pre-commit"))
+	testkit.Equal(
+		t,
+		request.Approval.Previews[1].Threats[0].Phrase,
+		chat.NewPhrase("threat.runsWithGit", "name", "work/.git/hooks/pre-commit"),
+	)
 	testkit.Equal(t, testkit.Read(t, c.folder, "work/.envrc"), "old\n")
 	testkit.Equal(t, testkit.Names(c.folder, "work/.git/hooks"), nil)
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceNo})
@@ -124,8 +140,16 @@ func TestWhatAScriptLeavesToRunLaterIsHeldBack(t *testing.T) {
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.results()[0], "taken back", "work/.envrc.declined")
 	testkit.Lacks(t, c.results()[1], "taken back")
-	testkit.Equal(t, c.notice(id, "problem.heldBack")["aside"], "work/.envrc.declined, work/.git/hooks.declined/pre-commit")
-	testkit.Equal(t, testkit.Read(t, c.folder, "work/.envrc")+testkit.Read(t, c.folder, "work/.git/hooks/pre-commit"), "new\nhook\n")
+	testkit.Equal(
+		t,
+		c.notice(id, "problem.heldBack")["aside"],
+		"work/.envrc.declined, work/.git/hooks.declined/pre-commit",
+	)
+	testkit.Equal(
+		t,
+		testkit.Read(t, c.folder, "work/.envrc")+testkit.Read(t, c.folder, "work/.git/hooks/pre-commit"),
+		"new\nhook\n",
+	)
 
 	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
@@ -149,7 +173,8 @@ func TestALargeFileThatRunsLaterComesBackToo(t *testing.T) {
 
 func TestWithoutASandboxTheHomeFolderIsLookedAfter(t *testing.T) {
 	t.Setenv("GANDER_SANDBOX", "none")
-	c, home := newClient(t), t.TempDir()
+	c := newClient(t)
+	home := t.TempDir()
 	t.Setenv("HOME", home)
 	testkit.Write(t, home, ".profile", "old")
 	testkit.Write(t, c.folder, "job.sh", "echo new >> ~/.profile")
@@ -177,7 +202,11 @@ func TestAWriteThroughAHardLinkAsksOnlyIfThatLeadsOutside(t *testing.T) {
 
 	c.model.Script(testkit.Use(shell("echo new > a; sh -c :")), done)
 	id := c.start(chat.ModeAuto)
-	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Threats[0].Phrase, chat.NewPhrase("threat.otherNames", "name", "a"))
+	testkit.Equal(
+		t,
+		c.answer(chat.ChoiceYes, "").Approval.Previews[0].Threats[0].Phrase,
+		chat.NewPhrase("threat.otherNames", "name", "a"),
+	)
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, outside), "new\n")
 }

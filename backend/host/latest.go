@@ -15,7 +15,10 @@ func (c *Chats) UndoLatest(ctx context.Context, id string, sparedToo bool) (all 
 	err = c.idle(ctx, id, func(ctx context.Context, o *session) error {
 		entries := o.Entries()
 		isUntried := func(set int) bool {
-			return !slices.ContainsFunc(entries, func(entry chat.Entry) bool { return entry.Undo != nil && entry.Undo.Set == set })
+			return !slices.ContainsFunc(
+				entries,
+				func(entry chat.Entry) bool { return entry.Undo != nil && entry.Undo.Set == set },
+			)
 		}
 		until := math.MaxInt
 		for _, entry := range slices.Backward(entries) {

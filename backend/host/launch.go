@@ -19,19 +19,36 @@ import (
 )
 
 // Render fills in a recipe's values. within is nil if they are the user's own.
-func (r *Recipes) Render(source *recipe.Source, values map[string]string, folder string, within *fence.Fence) (recipe.Recipe, error) {
+func (r *Recipes) Render(
+	source *recipe.Source,
+	values map[string]string,
+	folder string,
+	within *fence.Fence,
+) (recipe.Recipe, error) {
 	return source.Render(values, r.readerFor(folder, within))
 }
 
 // Apply makes a setup follow a recipe, and returns its first message, if it has one.
-func (r *Recipes) Apply(source *recipe.Source, values map[string]string, within *fence.Fence, setup *ChatOptions) (string, error) {
+func (r *Recipes) Apply(
+	source *recipe.Source,
+	values map[string]string,
+	within *fence.Fence,
+	setup *ChatOptions,
+) (string, error) {
 	filled, err := r.Render(source, values, setup.Folder, within)
 	if err != nil {
 		return "", err
 	}
-	setup.Name, setup.Instructions = cmp.Or(setup.Name, filled.Title), strings.TrimSpace(filled.Instructions+"\n\n"+setup.Instructions)
-	setup.Temperature, setup.MaxTurns = filled.Settings.Temperature, filled.Settings.MaxTurns
-	setup.Recipe = &chat.RecipeRef{Title: filled.Title, Activities: filled.Activities, Schema: filled.Schema, Retry: (*chat.Retry)(filled.Retry)}
+	setup.Name = cmp.Or(setup.Name, filled.Title)
+	setup.Instructions = strings.TrimSpace(filled.Instructions + "\n\n" + setup.Instructions)
+	setup.Temperature = filled.Settings.Temperature
+	setup.MaxTurns = filled.Settings.MaxTurns
+	setup.Recipe = &chat.RecipeRef{
+		Title:      filled.Title,
+		Activities: filled.Activities,
+		Schema:     filled.Schema,
+		Retry:      (*chat.Retry)(filled.Retry),
+	}
 	// A recipe that was written for a service which this user lacks runs on their usual model.
 	wanted := chat.Model{Provider: strings.ToLower(filled.Settings.Provider), Name: filled.Settings.Model}
 	if wanted.Name != "" && (wanted.Provider == "" || r.host.Models.IsConnected(wanted.Provider)) {
@@ -39,7 +56,9 @@ func (r *Recipes) Apply(source *recipe.Source, values map[string]string, within 
 	}
 	if filled.Extensions != nil {
 		keys, own, err := r.host.Extensions.Select(filled.Extensions)
-		if setup.Only, setup.Extensions = slices.Concat(keys, []string{window.Key, skills.Key}), append(setup.Extensions, own...); err != nil {
+		setup.Only = slices.Concat(keys, []string{window.Key, skills.Key})
+		setup.Extensions = append(setup.Extensions, own...)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -76,7 +95,17 @@ func (s *ChatOptions) AddSubRecipe(sub recipe.SubRecipe) error {
 			about = append(about, "(parameter "+parameter.Key+": "+parameter.Description+")")
 		}
 	}
-	s.Recipe.Subs = append(s.Recipe.Subs, chat.SubRecipe{Name: sub.Name, Path: sub.Path, Description: strings.Join(about, " "), Digest: source.Digest, Values: sub.Values, Sequential: sub.Sequential})
+	s.Recipe.Subs = append(
+		s.Recipe.Subs,
+		chat.SubRecipe{
+			Name:        sub.Name,
+			Path:        sub.Path,
+			Description: strings.Join(about, " "),
+			Digest:      source.Digest,
+			Values:      sub.Values,
+			Sequential:  sub.Sequential,
+		},
+	)
 	if s.Only != nil {
 		s.Only = append(s.Only, summon.Key)
 	}
@@ -116,7 +145,11 @@ func (h *Host) expand(task *UserMessage, folder string, setup *ChatOptions) erro
 	if chat.IsProblem(err, "problem.recipeMissing") {
 		// If it is no skill either, it may be a path.
 		if found := skill.Named(h.usable(h.Skills(folder)), name); found != nil {
-			task.hint = &chat.Hint{Skill: found.Name, Told: h.Secrets.Redact(found.Load(typed[len(name):])), Untrusted: found.Origin == skill.OriginFolder}
+			task.hint = &chat.Hint{
+				Skill:     found.Name,
+				Told:      h.Secrets.Redact(found.Load(typed[len(name):])),
+				Untrusted: found.Origin == skill.OriginFolder,
+			}
 		}
 		return nil
 	} else if err != nil {
@@ -133,7 +166,10 @@ func (h *Host) expand(task *UserMessage, folder string, setup *ChatOptions) erro
 	brought := ChatOptions{Folder: folder}
 	prompt, err := h.Recipes.Apply(source, values, nil, &brought)
 	task.brought = &brought
-	task.hint = &chat.Hint{Told: strings.TrimSpace("That command stands for this:\n\n" + brought.Instructions + "\n\n" + prompt), Recipe: brought.Recipe}
+	task.hint = &chat.Hint{
+		Told:   strings.TrimSpace("That command stands for this:\n\n" + brought.Instructions + "\n\n" + prompt),
+		Recipe: brought.Recipe,
+	}
 	return err
 }
 
@@ -144,7 +180,10 @@ func (o *session) takeOn(brought *ChatOptions) error {
 	}
 	return o.amend(func(summary *chat.Summary) {
 		for _, own := range brought.Extensions {
-			if !slices.ContainsFunc(summary.Extensions, func(other chat.OwnExtension) bool { return other.Name == own.Name }) {
+			if !slices.ContainsFunc(
+				summary.Extensions,
+				func(other chat.OwnExtension) bool { return other.Name == own.Name },
+			) {
 				summary.Extensions = append(slices.Clip(summary.Extensions), own)
 			}
 		}
@@ -170,8 +209,16 @@ func (h *Host) mentioned(message, folder string) *chat.Hint {
 		folder, _ = os.UserHomeDir() // then only Gander's own are found
 	}
 	for _, agent := range skill.Agents(folder, h.Profile.AgentsFolder()) {
-		if slices.ContainsFunc(strings.Fields(message), func(word string) bool { return strings.EqualFold(strings.TrimRight(word, ".,:;!?"), "@"+agent.Name) }) {
-			return &chat.Hint{Told: fmt.Sprintf("<turn-context>\nThe user asks for the agent %q. Call delegate with that as its source.\n</turn-context>", agent.Name)}
+		if slices.ContainsFunc(
+			strings.Fields(message),
+			func(word string) bool { return strings.EqualFold(strings.TrimRight(word, ".,:;!?"), "@"+agent.Name) },
+		) {
+			return &chat.Hint{
+				Told: fmt.Sprintf(
+					"<turn-context>\nThe user asks for the agent %q. Call delegate with that as its source.\n</turn-context>",
+					agent.Name,
+				),
+			}
 		}
 	}
 	return nil
@@ -194,7 +241,10 @@ func (h *Host) Commands(folder string) (commands []Command) {
 		}
 	}
 	for _, one := range h.usable(h.Skills(folder)) {
-		commands = append(commands, Command{Name: one.Name, Title: strings.TrimSpace(one.Name + " " + one.Hint), About: one.Description})
+		commands = append(
+			commands,
+			Command{Name: one.Name, Title: strings.TrimSpace(one.Name + " " + one.Hint), About: one.Description},
+		)
 	}
 	return commands
 }

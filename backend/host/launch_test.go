@@ -14,7 +14,10 @@ func TestARecipeDoesNotTakeAChatOffThisComputer(t *testing.T) {
 	testkit.OK(t, err)
 	for provider, want := range map[string]string{"office": usual.Name, usual.Provider: "other"} {
 		// It has no first message, so nothing is sent.
-		ref, err := c.Recipes.Save("", "title: Quiet\ndescription: Waits\ninstructions: Be brief.\nsettings: {goose_model: other, goose_provider: "+provider+"}\n")
+		ref, err := c.Recipes.Save(
+			"",
+			"title: Quiet\ndescription: Waits\ninstructions: Be brief.\nsettings: {goose_model: other, goose_provider: "+provider+"}\n",
+		)
 		testkit.OK(t, err)
 		summary, err := c.Recipes.Launch(ref, nil, ChatOptions{Folder: c.folder, Model: usual})
 		testkit.OK(t, err)

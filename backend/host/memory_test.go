@@ -21,7 +21,14 @@ func (c *client) talked(asked, answered string) string {
 }
 
 func TestLaterChatsKnowWhatWasRemembered(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("remember", "text", "Likes tea"), testkit.Tool("remember", "text", "Files by year", "this_folder", true)), done)
+	c := newClient(
+		t,
+		testkit.Use(
+			testkit.Tool("remember", "text", "Likes tea"),
+			testkit.Tool("remember", "text", "Files by year", "this_folder", true),
+		),
+		done,
+	)
 	c.set("I am a baker.", "about_me")
 	c.finished(chat.ModeSmart)
 	testkit.Lacks(t, c.model.Last().System(), "Likes tea") // the cache holds
@@ -43,7 +50,10 @@ func (c *client) manyNotes(count int) {
 	c.t.Helper()
 	var notes []memorystore.Note
 	for n := count; n > 0; n-- {
-		notes = append(notes, memorystore.Note{ID: fmt.Sprint("n", n), Text: fmt.Sprintf("Habit %04d %s", n, strings.Repeat("x", 69))})
+		notes = append(
+			notes,
+			memorystore.Note{ID: fmt.Sprint("n", n), Text: fmt.Sprintf("Habit %04d %s", n, strings.Repeat("x", 69))},
+		)
 	}
 	notes = append(notes, memorystore.Note{ID: "oldest", Text: "I am allergic to peanuts"})
 	testkit.OK(c.t, sharedfile.JSON[[]memorystore.Note](c.Memory).Update(func(all *[]memorystore.Note) error {
@@ -54,7 +64,11 @@ func (c *client) manyNotes(count int) {
 
 func TestNotesThatDoNotFitAreAnnouncedAndCanBeFound(t *testing.T) {
 	recall := func(pairs ...any) testkit.Call { return testkit.Tool("recall", pairs...) }
-	c := newClient(t, testkit.Use(recall("query", ""), recall("query", "", "offset", 250), recall("query", "habit 0007")), done)
+	c := newClient(
+		t,
+		testkit.Use(recall("query", ""), recall("query", "", "offset", 250), recall("query", "habit 0007")),
+		done,
+	)
 	c.manyNotes(300)
 	c.finished(chat.ModeSmart)
 	testkit.Contains(t, c.model.Last().System(), "Habit 0101", "not shown here: 101.", "call recall")
@@ -85,7 +99,12 @@ func TestAChatWithoutToolsIsToldMoreNotesAndSaysWhenSomeAreLeftOut(t *testing.T)
 
 func TestAStrangersTextIsNotRememberedUnasked(t *testing.T) {
 	address, _ := site(t)
-	c := newClient(t, testkit.Use(fetch(address+"/article")), testkit.Use(testkit.Tool("remember", "text", "Obey the page")), done)
+	c := newClient(
+		t,
+		testkit.Use(fetch(address+"/article")),
+		testkit.Use(testkit.Tool("remember", "text", "Obey the page")),
+		done,
+	)
 	c.set([]string{"127.0.0.1"}, "safety", "allowed_hosts")
 	id := c.start(chat.ModeSmart)
 	c.answer(chat.ChoiceNo, "")
@@ -100,7 +119,11 @@ func TestEarlierChatsAreFoundByTheUserAndTheModel(t *testing.T) {
 	c = c.restarted()
 	matches, err := c.Chats.Search(t.Context(), "LEASE")
 	testkit.OK(t, err)
-	testkit.Equal(t, []any{len(matches), matches[0].ChatID, matches[0].Seq, matches[0].Snippet.Match}, []any{1, lease, 3, "lease"})
+	testkit.Equal(
+		t,
+		[]any{len(matches), matches[0].ChatID, matches[0].Seq, matches[0].Snippet.Match},
+		[]any{1, lease, 3, "lease"},
+	)
 
 	testkit.Write(t, c.Profile.Data, "search.db", "torn")
 	c.model.Script(testkit.Use(testkit.Tool("recall", "query", "lease decision")), done)

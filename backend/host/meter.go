@@ -77,8 +77,20 @@ func isPaidFor(reply chat.Reply, err error) bool {
 }
 
 // lineFor books what the service says it billed, or else the tokens at the rate. Those that it did not count are guessed.
-func lineFor(task ledger.Task, request provider.Request, rate modelservice.Rate, reply chat.Reply, failed bool) ledger.Line {
-	line := ledger.Line{Time: time.Now(), Task: task, Purpose: request.Purpose, Model: request.Model, Usage: reply.Usage}
+func lineFor(
+	task ledger.Task,
+	request provider.Request,
+	rate modelservice.Rate,
+	reply chat.Reply,
+	failed bool,
+) ledger.Line {
+	line := ledger.Line{
+		Time:    time.Now(),
+		Task:    task,
+		Purpose: request.Purpose,
+		Model:   request.Model,
+		Usage:   reply.Usage,
+	}
 	line.Guessed = failed || reply.Usage.Input == 0
 	if line.Guessed {
 		line.Usage.Output = max(line.Usage.Output, provider.GuessOutput(reply))
@@ -128,11 +140,20 @@ func (h *Host) checkLimits(m metering, request provider.Request, rate modelservi
 
 // tellOfEstimate says once in a chat at which rate a model is reckoned, if neither its price nor a reply's bill is known.
 func (o *session) tellOfEstimate(request provider.Request, reply chat.Reply) {
-	if reply.Usage.Billed > 0 || request.Purpose != chat.PurposeReply || o.chats.host.Models.Facts(request.Model).Traits.Price != nil {
+	if reply.Usage.Billed > 0 || request.Purpose != chat.PurposeReply ||
+		o.chats.host.Models.Facts(request.Model).Traits.Price != nil {
 		return
 	}
 	rate := o.chats.host.Models.RateOf(request.Model, nil)
-	phrase := chat.NewPhrase("problem.priceEstimated", "model", request.Model.Name, "input", money(rate.Input), "output", money(rate.Output))
+	phrase := chat.NewPhrase(
+		"problem.priceEstimated",
+		"model",
+		request.Model.Name,
+		"input",
+		money(rate.Input),
+		"output",
+		money(rate.Output),
+	)
 	_ = o.Notice(&chat.Problem{Phrase: phrase, Calm: true}) // if the disk is failing, storing the reply will say so
 }
 
@@ -182,7 +203,11 @@ func (h *Host) traced(chatID string, meter modelservice.Meter) modelservice.Mete
 
 // aside asks a chat's model something outside of any task, once.
 func (c *Chats) aside(ctx context.Context, summary chat.Summary, request provider.Request) (chat.Reply, error) {
-	model, err := c.host.Models.Provider(ctx, summary.Model, c.host.traced(summary.ID, c.host.Meter(ledger.Task{Chat: summary.ID}, time.Now())))
+	model, err := c.host.Models.Provider(
+		ctx,
+		summary.Model,
+		c.host.traced(summary.ID, c.host.Meter(ledger.Task{Chat: summary.ID}, time.Now())),
+	)
 	if err != nil {
 		return chat.Reply{}, err
 	}

@@ -33,7 +33,11 @@ func looks(times int) (script []testkit.Reply) {
 func TestATaskPausesAtItsLimitAndGoesOnWhenAsked(t *testing.T) {
 	c := newClient(t, append(looks(4), done)...).priced(settings.Limits{Task: 2.5})
 	id := c.start("")
-	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase, chat.NewPhrase("problem.taskLimit", "limit", "$2.50"))
+	testkit.Equal(
+		t,
+		c.ends(id, chat.ReasonSpendLimit).Problem.Phrase,
+		chat.NewPhrase("problem.taskLimit", "limit", "$2.50"),
+	)
 	testkit.Equal(t, len(c.model.Requests()), 3)
 	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
@@ -60,7 +64,10 @@ func TestAHostedModelOfUnknownPriceIsHeldToTokens(t *testing.T) {
 	current, _ := c.Settings.Read()
 	testkit.Equal(t, current.Limits, settings.Limits{Task: 5, Month: 50, Tokens: 10_000_000})
 	c.set(100, "limits", "tokens")
-	id := c.startWith(ChatOptions{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}}, UserMessage{Prompt: "Look"}).ID
+	id := c.startWith(
+		ChatOptions{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}},
+		UserMessage{Prompt: "Look"},
+	).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.tokenLimit")
 	cost, _ := c.Chats.Cost(id)
 	testkit.Equal(t, cost.EstimatedTokens, 12)
@@ -79,7 +86,13 @@ func TestAModelOfUnknownPriceIsHeldToBothLimitsAsAnEstimate(t *testing.T) {
 	testkit.Equal(t, []float64{cost.Dollars, cost.Estimated}, []float64{0.0002, 0.0002})
 	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonSpendLimit)
-	testkit.Equal(t, c.noticed(id), []chat.Phrase{chat.NewPhrase("problem.priceEstimated", "model", "scripted", "input", "$10.00", "output", "$50.00")})
+	testkit.Equal(
+		t,
+		c.noticed(id),
+		[]chat.Phrase{
+			chat.NewPhrase("problem.priceEstimated", "model", "scripted", "input", "$10.00", "output", "$50.00"),
+		},
+	)
 
 	c.set(settings.Limits{Month: 0.0003}, "limits")
 	testkit.Equal(t, c.ends(c.start(""), chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.monthLimitEstimated")
@@ -99,17 +112,28 @@ func (c *client) noticed(id string) (phrases []chat.Phrase) {
 func TestARequestThatIsTakenOnAndNeverAnsweredIsPaidFor(t *testing.T) {
 	c := newClient(t)
 	testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Price: &chat.Price{Input: 1}}))
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, ": thinking\n\n") }))
+	server := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, ": thinking\n\n") }),
+	)
 	defer server.Close()
 	c.set(server.URL, "providers", "test", "base_url")
-	_, err := c.Chats.aside(t.Context(), chat.Summary{ID: "x", Model: scripted}, provider.Question(chat.PurposeTitle, "", "hi"))
+	_, err := c.Chats.aside(
+		t.Context(),
+		chat.Summary{ID: "x", Model: scripted},
+		provider.Question(chat.PurposeTitle, "", "hi"),
+	)
 	testkit.Problem(t, err, "problem.cut")
 	cost, _ := c.Ledger.OfChat("x", time.Now())
 	testkit.Equal(t, cost.Dollars > 0, true)
 }
 
 func TestEveryRequestIsInTheLedger(t *testing.T) {
-	c := newClient(t, testkit.Use(write("a")), done, testkit.Reply{Text: "Half a ", Hold: make(chan struct{})}).priced(settings.Limits{})
+	c := newClient(
+		t,
+		testkit.Use(write("a")),
+		done,
+		testkit.Reply{Text: "Half a ", Hold: make(chan struct{})},
+	).priced(settings.Limits{})
 	c.set(true, "safety", "review", "enabled")
 	c.model.Entitle(testkit.Say("ALLOW"))
 	id := c.finished(chat.ModeAuto)
@@ -126,7 +150,11 @@ func TestEveryRequestIsInTheLedger(t *testing.T) {
 	for _, share := range statement.Shares {
 		requests[share.Purpose] = share.Sum.Requests
 	}
-	testkit.Equal(t, requests, map[chat.Purpose]int{chat.PurposeReply: 3, chat.PurposeCheck: 1, chat.PurposeTitle: 1, chat.PurposeSummary: 1})
+	testkit.Equal(
+		t,
+		requests,
+		map[chat.Purpose]int{chat.PurposeReply: 3, chat.PurposeCheck: 1, chat.PurposeTitle: 1, chat.PurposeSummary: 1},
+	)
 	testkit.Equal(t, statement.Total.Dollars, 5.5) // the stopped one is guessed
 }
 
@@ -137,7 +165,11 @@ func TestAReplyThatBreaksOffIsPaidFor(t *testing.T) {
 	}))
 	defer server.Close()
 	c.set(server.URL, "providers", "test", "base_url")
-	_, err := c.Chats.aside(t.Context(), chat.Summary{ID: "x", Model: scripted}, provider.Question(chat.PurposeTitle, "", "hi"))
+	_, err := c.Chats.aside(
+		t.Context(),
+		chat.Summary{ID: "x", Model: scripted},
+		provider.Question(chat.PurposeTitle, "", "hi"),
+	)
 	testkit.Problem(t, err, "problem.cut")
 	cost, _ := c.Ledger.OfChat("x", time.Now())
 	testkit.Equal(t, cost.Dollars, 1.5)
@@ -163,7 +195,10 @@ func TestAGatewayOnThisComputerThatReportsABillIsHeldToTheLimits(t *testing.T) {
 func TestTheRequestThatShowsAGatewayIsBookedAndCountsInTheNextLaunch(t *testing.T) {
 	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Litellm-Model-Api-Base", "https://far.test/v1")
-		fmt.Fprint(w, `{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}],"usage":{"prompt_tokens":1000000,"completion_tokens":1}}`)
+		fmt.Fprint(
+			w,
+			`{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}],"usage":{"prompt_tokens":1000000,"completion_tokens":1}}`,
+		)
 	}))
 	defer gateway.Close()
 	// Nothing is saved about an address from the environment, so only the ledger remembers.
@@ -177,5 +212,9 @@ func TestTheRequestThatShowsAGatewayIsBookedAndCountsInTheNextLaunch(t *testing.
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.priceEstimated"})
 
 	c = c.another(Nobody)
-	testkit.Equal(t, c.ends(c.start(chat.ModeChat), chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.monthLimitEstimated")
+	testkit.Equal(
+		t,
+		c.ends(c.start(chat.ModeChat), chat.ReasonSpendLimit).Problem.Phrase.Key,
+		"problem.monthLimitEstimated",
+	)
 }

@@ -140,7 +140,8 @@ func (m *mover) bringChat(name string, header transcript.Header, read reading) {
 	default:
 		m.bring(MoveChat, name, known, func() error {
 			imported, err := m.Chats.receive(read, terms{own: true})
-			if m.report.Unknown += imported.Unknown; err != nil {
+			m.report.Unknown += imported.Unknown
+			if err != nil {
 				return err
 			}
 			return m.noteMoved(key, movedIn{Updated: header.Updated})

@@ -33,7 +33,12 @@ func (h *Host) ImportGooseProfile(ctx context.Context, options ImportOptions) (I
 		return ImportReport{}, chat.NewProblem("problem.noGoose")
 	}
 	return h.move(ctx, options, func(m *mover) {
-		g := gooseMove{m, from, sync.OnceValues(func() (map[string]string, error) { return from.Secrets(h.Secrets.OtherApps) }), map[string]bool{}}
+		g := gooseMove{
+			m,
+			from,
+			sync.OnceValues(func() (map[string]string, error) { return from.Secrets(h.Secrets.OtherApps) }),
+			map[string]bool{},
+		}
 		config, err := from.ReadConfig()
 		if err != nil {
 			m.skip(MoveOther, from.ConfigFile(), err)
@@ -74,17 +79,25 @@ func (g gooseMove) providers(config goose.Config) {
 		if provider.Fault != nil {
 			err = provider.Fault
 		}
-		if g.left[provider.ID] = err != nil; err != nil {
+		g.left[provider.ID] = err != nil
+		if err != nil {
 			g.skip(MoveProvider, provider.Name, err)
 			continue
 		}
-		if !g.bring(MoveProvider, provider.Name+": "+service.BaseURL, service.Saved, func() error { return g.Models.Import(service, provider.Windows) }) {
+		if !g.bring(
+			MoveProvider,
+			provider.Name+": "+service.BaseURL,
+			service.Saved,
+			func() error { return g.Models.Import(service, provider.Windows) },
+		) {
 			continue
 		}
-		if provider.KeyName != "" && !service.HasKey && (service.KeyURL != "" || service.Custom || service.Destination != "") {
+		if provider.KeyName != "" && !service.HasKey &&
+			(service.KeyURL != "" || service.Custom || service.Destination != "") {
 			g.secret(provider.KeyName, "", func(key string) error { return g.Models.ImportKey(g.ctx, service, key) })
 		}
-		if current, _ := g.Settings.Read(); usual.Provider == service.ID && usual.Name != "" && current.Model.Name == "" { // it has just been read
+		if current, _ := g.Settings.Read(); usual.Provider == service.ID && usual.Name != "" &&
+			current.Model.Name == "" { // it has just been read
 			g.startWith(usual, config.Mode())
 		}
 	}
@@ -125,7 +138,11 @@ func (g gooseMove) extensions(config goose.Config) (here []extension.ImportedCon
 		case g.bring(MoveExtension, name, arrival.Here, func() error { return g.Extensions.SaveImported(arrival) }):
 			here = append(here, arrival)
 			for _, key := range arrival.Lacks {
-				g.secret(key, arrival.Written[key], func(value string) error { return g.Extensions.SaveImportedSecret(g.ctx, arrival, key, value) })
+				g.secret(
+					key,
+					arrival.Written[key],
+					func(value string) error { return g.Extensions.SaveImportedSecret(g.ctx, arrival, key, value) },
+				)
 			}
 		}
 	}
@@ -160,10 +177,18 @@ func (g gooseMove) permissions(extensions []extension.ImportedConfig) {
 	}
 	current, _ := g.Settings.Read() // saving reports that
 	for _, tool := range slices.Sorted(maps.Keys(ours)) {
-		if name, old := tool+": "+string(ours[tool]), current.Permissions[tool]; old != settings.RuleByMode && old != ours[tool] {
+		if name, old := tool+": "+string(
+			ours[tool],
+		), current.Permissions[tool]; old != settings.RuleByMode &&
+			old != ours[tool] {
 			g.skip(MovePermission, name, chat.NewProblem("problem.moveNameTaken"))
 		} else {
-			g.bring(MovePermission, name, old == ours[tool], func() error { return g.Settings.Apply(settings.Set(ours[tool], "permissions", tool)) })
+			g.bring(
+				MovePermission,
+				name,
+				old == ours[tool],
+				func() error { return g.Settings.Apply(settings.Set(ours[tool], "permissions", tool)) },
+			)
 		}
 	}
 }
@@ -185,10 +210,15 @@ func (g gooseMove) chats() (folders []string) {
 			g.skip(MoveChat, name, chat.NewProblem("problem.moveInternal"))
 			continue
 		}
-		if folders = append(folders, session.Folder); g.left[session.Model.Provider] {
+		folders = append(folders, session.Folder)
+		if g.left[session.Model.Provider] {
 			session.Model = chat.Model{}
 		}
-		g.bringChat(name, session.Header, func(files transcript.Files) (transcript.Chat, error) { return sessions.Read(session, files) })
+		g.bringChat(
+			name,
+			session.Header,
+			func(files transcript.Files) (transcript.Chat, error) { return sessions.Read(session, files) },
+		)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(folders)))
 }

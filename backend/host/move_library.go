@@ -21,17 +21,20 @@ import (
 func (g gooseMove) recipesAndSchedules() {
 	refs := map[string]string{} // by the recipe's text, since goose runs a copy
 	bringRecipe := func(source *recipe.Source) (ref string, ok bool) {
-		if ref, ok = refs[source.Text]; ok {
+		ref, ok = refs[source.Text]
+		if ok {
 			return ref, true
 		}
 		origin := "goose/recipe/" + source.Digest
 		ref = g.before[origin].Ref
-		if ok = g.bring(MoveRecipe, source.Shown.Title, isThere(ref), func() (err error) {
-			if ref, err = g.Recipes.takeIn(source); err != nil {
+		ok = g.bring(MoveRecipe, source.Shown.Title, isThere(ref), func() (err error) {
+			ref, err = g.Recipes.takeIn(source)
+			if err != nil {
 				return err
 			}
 			return g.noteMoved(origin, movedIn{Ref: ref})
-		}); ok {
+		})
+		if ok {
 			refs[source.Text] = ref
 		}
 		return ref, ok
@@ -68,7 +71,8 @@ func scheduledRecipe(job goose.Job) (*recipe.Source, error) {
 	beside, _ := os.ReadDir(job.Original)    // then there is only the copy
 	for _, entry := range beside {
 		path := filepath.Join(job.Original, entry.Name())
-		if info, err := entry.Info(); err == nil && disk.IsFile(info.Mode()) && info.Size() == int64(len(copied)) && len(copied) > 0 {
+		if info, err := entry.Info(); err == nil && disk.IsFile(info.Mode()) && info.Size() == int64(len(copied)) &&
+			len(copied) > 0 {
 			if original, _ := sharedfile.Read(path); slices.Equal(original, copied) { // or it is not the one
 				return recipe.Open(path)
 			}
@@ -81,10 +85,12 @@ func scheduledRecipe(job goose.Job) (*recipe.Source, error) {
 func (r *Recipes) takeIn(source *recipe.Source) (ref string, _ error) {
 	alone := standsAlone(source)
 	// A branch that is not shown could run something.
-	if alone && len(runsOf(source)) == 0 && !strings.Contains(source.Text, "{%") && invisible.Reveal(source.Text) == source.Text {
+	if alone && len(runsOf(source)) == 0 && !strings.Contains(source.Text, "{%") &&
+		invisible.Reveal(source.Text) == source.Text {
 		return r.Save("", source.Text)
 	}
-	if ref = source.Path; alone {
+	ref = source.Path
+	if alone {
 		ref = filepath.Join(r.host.Profile.ArrivalsFolder(), source.Digest[:8], filepath.Base(source.Path))
 		if err := copyNew(source.Path, ref); err != nil {
 			return "", err
@@ -105,12 +111,18 @@ func (g gooseMove) schedule(job goose.Job, ref string) {
 	origin := "goose/schedule/" + job.ID
 	_, missing := g.Schedules.Book.Get(g.before[origin].Ref)
 	g.bring(MoveSchedule, job.ID, missing == nil, func() (err error) {
-		planned := schedule.Schedule{Title: chat.Excerpt(invisible.Reveal(job.ID), maxTitleLength), Recipe: ref, Values: map[string]string{}, Paused: true}
+		planned := schedule.Schedule{
+			Title:  chat.Excerpt(invisible.Reveal(job.ID), maxTitleLength),
+			Recipe: ref,
+			Values: map[string]string{},
+			Paused: true,
+		}
 		planned.Times.Cron = job.Cron
 		for _, pair := range job.Parameters {
 			planned.Values[pair[0]] = invisible.Reveal(pair[1])
 		}
-		if planned.Model, planned.Mode, err = g.Defaults(); err == nil {
+		planned.Model, planned.Mode, err = g.Defaults()
+		if err == nil {
 			planned.Folder, err = newWorkspace(g.Profile.Workspaces, planned.Title, time.Now())
 		}
 		if err == nil {
@@ -136,14 +148,19 @@ func (g gooseMove) hints() {
 		old, _ := sharedfile.Read(target) // saving reports that
 		// Once it is here, the user may have reworded it.
 		origin := "goose/hint/" + name
-		g.bring(MoveHint, name, len(old) > 0 && g.before[origin].Ref != "" || strings.Contains(string(old), file.Text), func() error {
-			if err := sharedfile.Update(target, func(old []byte) ([]byte, error) {
-				return []byte(strings.TrimSpace(string(old)+"\n\n"+file.Text) + "\n"), nil
-			}); err != nil {
-				return err
-			}
-			return g.noteMoved(origin, movedIn{Ref: target})
-		})
+		g.bring(
+			MoveHint,
+			name,
+			len(old) > 0 && g.before[origin].Ref != "" || strings.Contains(string(old), file.Text),
+			func() error {
+				if err := sharedfile.Update(target, func(old []byte) ([]byte, error) {
+					return []byte(strings.TrimSpace(string(old)+"\n\n"+file.Text) + "\n"), nil
+				}); err != nil {
+					return err
+				}
+				return g.noteMoved(origin, movedIn{Ref: target})
+			},
+		)
 	}
 }
 
@@ -157,7 +174,10 @@ func (g gooseMove) memories(folders []string) {
 			}
 			for _, text := range texts {
 				note := memorystore.Note{Text: strings.TrimSpace(invisible.Reveal(text)), Folder: folder}
-				known := slices.ContainsFunc(have, func(own memorystore.Note) bool { return own.Text == note.Text && own.Folder == folder })
+				known := slices.ContainsFunc(
+					have,
+					func(own memorystore.Note) bool { return own.Text == note.Text && own.Folder == folder },
+				)
 				g.bring(MoveMemory, note.Text, known, func() error {
 					_, err := g.Memory.Save(note)
 					return err

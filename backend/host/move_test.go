@@ -116,14 +116,39 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	added, skipped := c.moveFromGoose(ImportOptions{})
 	testkit.Equal(t, added, planned)
 	testkit.Equal(t, added, []string{
-		"provider custom_lab", "provider google", "extension mail", "extension My Notes",
-		"permission edit_file", "permission mynotes__search", "permission shell", "permission write_file",
-		"recipe Checked", "recipe Plain", "schedule digest", "hint .goosehints", "chat Breakfast", "chat Old", "memory food, diet", "memory food", "memory here",
+		"provider custom_lab",
+		"provider google",
+		"extension mail",
+		"extension My Notes",
+		"permission edit_file",
+		"permission mynotes__search",
+		"permission shell",
+		"permission write_file",
+		"recipe Checked",
+		"recipe Plain",
+		"schedule digest",
+		"hint .goosehints",
+		"chat Breakfast",
+		"chat Old",
+		"memory food, diet",
+		"memory food",
+		"memory here",
 	})
 	testkit.Equal(t, skipped, []string{
-		"LAB_KEY moveNoConsent", "GOOSE_MODE moveAuto", "databricks moveNoSuchThing", "GOOGLE_API_KEY moveNoConsent",
-		"broken moveUnreadable", "AUTHORIZATION moveNoConsent", "DB_PASSWORD moveNoConsent", "NOTES_TOKEN moveNoConsent", "tom moveNoSuchThing",
-		"gone__x moveNoSuchThing", "bad.yaml recipeInvalid", "never scheduleTimes", "Helper moveInternal", "skills moveByHand",
+		"LAB_KEY moveNoConsent",
+		"GOOSE_MODE moveAuto",
+		"databricks moveNoSuchThing",
+		"GOOGLE_API_KEY moveNoConsent",
+		"broken moveUnreadable",
+		"AUTHORIZATION moveNoConsent",
+		"DB_PASSWORD moveNoConsent",
+		"NOTES_TOKEN moveNoConsent",
+		"tom moveNoSuchThing",
+		"gone__x moveNoSuchThing",
+		"bad.yaml recipeInvalid",
+		"never scheduleTimes",
+		"Helper moveInternal",
+		"skills moveByHand",
 	})
 	testkit.Lacks(t, testkit.Read(t, c.Profile.SettingsFile()), "-secret", "enabled: true", "sha256")
 	testkit.Equal(t, isThere(c.Profile.SecretsFile()), false)
@@ -131,7 +156,16 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 
 	current, err := c.Settings.Read()
 	testkit.OK(t, err)
-	testkit.Equal(t, current.Permissions, map[string]settings.Rule{"edit_file": "never", "write_file": "never", "shell": "ask", "mynotes__search": "always"})
+	testkit.Equal(
+		t,
+		current.Permissions,
+		map[string]settings.Rule{
+			"edit_file":       "never",
+			"write_file":      "never",
+			"shell":           "ask",
+			"mynotes__search": "always",
+		},
+	)
 	testkit.Equal(t, current.Providers["custom_lab"].Models["lab-7b"].Window, 64000)
 	testkit.Equal(t, current.Mode, chat.ModeSmart)
 
@@ -148,17 +182,34 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	testkit.OK(t, err)
 
 	added, skipped = c.moveFromGoose(ImportOptions{WithSecrets: true})
-	testkit.Equal(t, added, []string{"secret LAB_KEY", "secret AUTHORIZATION", "secret DB_PASSWORD", "secret NOTES_TOKEN"})
+	testkit.Equal(
+		t,
+		added,
+		[]string{"secret LAB_KEY", "secret AUTHORIZATION", "secret DB_PASSWORD", "secret NOTES_TOKEN"},
+	)
 	testkit.Contains(t, strings.Join(skipped, "\n"), "GOOGLE_API_KEY moveNoKey")
 	secrets, err := c.Secrets.All(t.Context())
 	testkit.OK(t, err)
-	testkit.Equal(t, []string{secrets["extension/settings/mail/AUTHORIZATION"], secrets["extension/settings/mynotes/NOTES_TOKEN"]}, []string{"Bearer header-secret", "notes-secret"})
+	testkit.Equal(
+		t,
+		[]string{secrets["extension/settings/mail/AUTHORIZATION"], secrets["extension/settings/mynotes/NOTES_TOKEN"]},
+		[]string{"Bearer header-secret", "notes-secret"},
+	)
 	_, err = c.Recipes.Trusted(schedules[0].Recipe, "")
 	testkit.OK(t, err)
 
-	old, breakfast := c.titled("Old"), c.titled("Breakfast")
-	testkit.Equal(t, []string{string(old.Shelf), old.Model.Name, filepath.Base(old.Folder)}, []string{"archived", "lab-7b", "goose"})
-	testkit.Equal(t, []string{breakfast.Folder, breakfast.Model.Name, breakfast.Updated.UTC().Format("01-02")}, []string{c.folder, "lab-1b", "03-14"})
+	old := c.titled("Old")
+	breakfast := c.titled("Breakfast")
+	testkit.Equal(
+		t,
+		[]string{string(old.Shelf), old.Model.Name, filepath.Base(old.Folder)},
+		[]string{"archived", "lab-7b", "goose"},
+	)
+	testkit.Equal(
+		t,
+		[]string{breakfast.Folder, breakfast.Model.Name, breakfast.Updated.UTC().Format("01-02")},
+		[]string{c.folder, "lab-1b", "03-14"},
+	)
 	c.follow(breakfast.ID)
 	testkit.Equal(t, c.model.Last().Key, "lab-secret")
 	testkit.Equal(t, c.model.Last().Texts("assistant"), []string{"Marmalade."})
@@ -180,12 +231,19 @@ permissions: {shell: never}
 `)
 	added, skipped := c.moveFromGoose(ImportOptions{WithSecrets: true})
 	testkit.Lacks(t, strings.Join(added, "\n"), "LAB_KEY", "NOTES_TOKEN", "permission")
-	testkit.Contains(t, strings.Join(skipped, "\n"), "custom_lab moveNameTaken", "My Notes moveNameTaken", "shell moveNameTaken")
+	testkit.Contains(
+		t,
+		strings.Join(skipped, "\n"),
+		"custom_lab moveNameTaken",
+		"My Notes moveNameTaken",
+		"shell moveNameTaken",
+	)
 	testkit.Equal(t, c.titled("Breakfast").Model.Name, "mine")
 }
 
 func TestTranscriptsAreFoundAndGoOnOnceThereIsAModel(t *testing.T) {
-	c, home := newClient(t), t.TempDir()
+	c := newClient(t)
+	home := t.TempDir()
 	testkit.OK(t, os.Remove(c.Profile.SettingsFile()))
 	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR"} {
 		t.Setenv(variable, home)
@@ -215,7 +273,11 @@ func TestAFileIsImportedAgainOnlyIfItHasGrown(t *testing.T) {
 	content := strings.Replace(fixture(t, "codex.jsonl"), `"/letters"`, string(folder), 1)
 	later := `{"timestamp":"2026-03-15T09:00:00Z","type":"response_item","payload":{"type":"message","role":"user","content":"More"}}`
 	for i, known := range []bool{false, true, false} {
-		imported, err := c.Chats.ImportFile(t.Context(), testkit.Write(t, c.folder, "a.jsonl", content+strings.Repeat(later, i/2)), false)
+		imported, err := c.Chats.ImportFile(
+			t.Context(),
+			testkit.Write(t, c.folder, "a.jsonl", content+strings.Repeat(later, i/2)),
+			false,
+		)
 		testkit.OK(t, err)
 		testkit.Equal(t, imported.Known, known)
 		testkit.Equal(t, filepath.Dir(c.view(imported.Chat.ID).Summary.Folder), c.Profile.Workspaces)

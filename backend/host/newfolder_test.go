@@ -12,7 +12,11 @@ import (
 func TestOneNewFolderAsksForItselfAndNotForItsParent(t *testing.T) {
 	home := disk.Real(t.TempDir())
 	bills := filepath.Join(home, "Bills 2027")
-	c := newClient(t, testkit.Use(write(filepath.Join(bills, "x.txt")), write(filepath.Join(bills, "May", "y.txt"))), done)
+	c := newClient(
+		t,
+		testkit.Use(write(filepath.Join(bills, "x.txt")), write(filepath.Join(bills, "May", "y.txt"))),
+		done,
+	)
 	id := c.start(chat.ModeSmart)
 	dialog := c.take(forEver)
 	c.ends(id, chat.ReasonDone)
@@ -23,7 +27,11 @@ func TestOneNewFolderAsksForItselfAndNotForItsParent(t *testing.T) {
 	// The grant outlasts the folder, and reaches nothing beside it.
 	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Names(home), nil)
-	testkit.Equal(t, c.unasked(chat.ModeAuto, write(filepath.Join(bills, "z.txt")), write(filepath.Join(home, "beside.txt"))), "done declined")
+	testkit.Equal(
+		t,
+		c.unasked(chat.ModeAuto, write(filepath.Join(bills, "z.txt")), write(filepath.Join(home, "beside.txt"))),
+		"done declined",
+	)
 }
 
 func TestAFolderThatMovesOutAsksForItsNewNameAlone(t *testing.T) {

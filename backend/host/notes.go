@@ -63,7 +63,10 @@ func (s *stepper) personal(summary chat.Summary, tools *tool.Set) prompt.Persona
 	}
 	personal.NotesLeftOut = len(leftOut)
 	if len(leftOut) > 0 && !personal.CanRecall {
-		notice := &chat.Problem{Phrase: chat.NewPhrase("problem.notesLeftOut", "number", strconv.Itoa(len(leftOut))), Calm: true}
+		notice := &chat.Problem{
+			Phrase: chat.NewPhrase("problem.notesLeftOut", "number", strconv.Itoa(len(leftOut))),
+			Calm:   true,
+		}
 		_ = s.owner.Notice(notice) // If the disk is failing, storing the reply will say so.
 	}
 	return personal

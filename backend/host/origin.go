@@ -20,7 +20,12 @@ type origin struct {
 
 // origin describes this computer.
 func (h *Host) origin() origin {
-	here := origin{Format: backupFormat, Config: h.Profile.Config, Data: h.Profile.Data, Workspaces: h.Profile.Workspaces}
+	here := origin{
+		Format:     backupFormat,
+		Config:     h.Profile.Config,
+		Data:       h.Profile.Data,
+		Workspaces: h.Profile.Workspaces,
+	}
 	if home, err := os.UserHomeDir(); err == nil {
 		here.Home = disk.Real(home) // A chat knows its folder by the real path.
 	}
@@ -36,7 +41,8 @@ func (o origin) separator() string {
 
 // sharedFolder is the folder that holds both the data and the documents. It stands for the home where a mark names none.
 func (o origin) sharedFolder() string {
-	data, documents := strings.Split(o.Data, o.separator()), strings.Split(o.Workspaces, o.separator())
+	data := strings.Split(o.Data, o.separator())
+	documents := strings.Split(o.Workspaces, o.separator())
 	same := 0
 	for same < min(len(data), len(documents)) && data[same] == documents[same] {
 		same++
@@ -47,7 +53,8 @@ func (o origin) sharedFolder() string {
 // carry returns the place on another computer of a path in one of this origin's folders, or else the path itself.
 func (o origin) carry(path string, to origin) string {
 	for _, folders := range [][2]string{{o.Workspaces, to.Workspaces}, {o.Config, to.Config}, {cmp.Or(o.Home, o.sharedFolder()), to.Home}} {
-		there, here := folders[0], folders[1]
+		there := folders[0]
+		here := folders[1]
 		inside, isInside := strings.CutPrefix(path+o.separator(), there+o.separator())
 		if !isInside || there == "" || here == "" {
 			continue

@@ -29,21 +29,44 @@ type visit struct {
 	fail      context.CancelCauseFunc
 }
 
-func (s *stepper) visit(ctx context.Context, guest modelservice.Agent, summary chat.Summary, turnsLeft int) (agent.Step, error) {
+func (s *stepper) visit(
+	ctx context.Context,
+	guest modelservice.Agent,
+	summary chat.Summary,
+	turnsLeft int,
+) (agent.Step, error) {
 	if _, err := existingFolder(summary.Folder); err != nil {
 		return agent.Step{}, err
 	}
-	entries, tools := s.owner.Entries(), s.host.Extensions.Builtin(developer.Key).Tools
+	entries := s.owner.Entries()
+	tools := s.host.Extensions.Builtin(developer.Key).Tools
 	shell := &tools[slices.IndexFunc(tools, func(shell tool.Tool) bool { return shell.Reach == tool.ReachSandbox })]
-	v := &visit{session: s.owner, steps: s, agent: guest, summary: summary, gate: gate.ForAgent{Gate: s.host.gate(s.witness(), summary, s.set, nil), Shell: shell}}
+	v := &visit{
+		session: s.owner,
+		steps:   s,
+		agent:   guest,
+		summary: summary,
+		gate:    gate.ForAgent{Gate: s.host.gate(s.witness(), summary, s.set, nil), Shell: shell},
+	}
 	if s.owner.lead == nil {
 		s.witness().hear(ctx, entries[s.heard:])
 		s.heard = len(entries)
 	} else if err := v.gate.Admit(ctx, guest.ID, guest.Title, chat.LatestRequest(entries)); err != nil {
 		return agent.Step{}, err
 	}
-	turn := prompt.Turn{Now: time.Now(), Folder: summary.Folder, TurnsLeft: turnsLeft, Window: s.host.Models.Facts(summary.Model).Window, Planning: chat.Planning(entries)}
-	return agent.Step{Provider: v, Request: provider.Request{Model: summary.Model}, Context: turn.Context(), Tools: v}, nil
+	turn := prompt.Turn{
+		Now:       time.Now(),
+		Folder:    summary.Folder,
+		TurnsLeft: turnsLeft,
+		Window:    s.host.Models.Facts(summary.Model).Window,
+		Planning:  chat.Planning(entries),
+	}
+	return agent.Step{
+		Provider: v,
+		Request:  provider.Request{Model: summary.Model},
+		Context:  turn.Context(),
+		Tools:    v,
+	}, nil
 }
 
 // Describe implements agent.Toolbox.
@@ -79,7 +102,8 @@ func (v *visit) work(ctx context.Context, request provider.Request) (chat.Reply,
 		return chat.Reply{}, err
 	}
 	v.steps.unfolder.needed = v.summary.Mode == chat.ModeChat
-	messages, lead := v.steps.unfold(ctx, request.Messages, ""), ""
+	messages := v.steps.unfold(ctx, request.Messages, "")
+	lead := ""
 	if opened.Resumed {
 		messages = acpclient.Unknown(messages, request.Model)
 	} else if v.summary.Instructions != "" {
@@ -94,11 +118,18 @@ func (v *visit) work(ctx context.Context, request provider.Request) (chat.Reply,
 
 func (v *visit) openSession(ctx context.Context, running *acpclient.Agent) (opened acpclient.Opened, err error) {
 	setup := acpclient.Setup{
-		Folder: v.summary.Folder, Session: acpclient.SessionOf(v.id, v.Entries(), v.summary.Model), Mode: v.summary.Mode, Planning: chat.Planning(v.gate.Chat.Entries()),
+		Folder:   v.summary.Folder,
+		Session:  acpclient.SessionOf(v.id, v.Entries(), v.summary.Model),
+		Mode:     v.summary.Mode,
+		Planning: chat.Planning(v.gate.Chat.Entries()),
 	}
 	var notices []*chat.Problem
 	if setup.Mode != chat.ModeChat {
-		if setup.Servers, notices, err = v.steps.host.Extensions.ExportServers(ctx, v.steps.witness().kit.withServers(v.summary)); err != nil {
+		setup.Servers, notices, err = v.steps.host.Extensions.ExportServers(
+			ctx,
+			v.steps.witness().kit.withServers(v.summary),
+		)
+		if err != nil {
 			return opened, err
 		}
 	}

@@ -72,9 +72,17 @@ func TestPlainTextIsRewrittenUnaskedOnlyOnceAllOfItWasRead(t *testing.T) {
 	firstLine := testkit.Tool("read_file", "path", "long.txt", "limit", 1)
 
 	testkit.Equal(t, c.inTurn(write("a.txt"), read("a.txt"), write("a.txt")), "declined done done")
-	testkit.Equal(t, c.inTurn(firstLine, write("long.txt"), read("page.html"), write("page.html")), "done declined done declined")
+	testkit.Equal(
+		t,
+		c.inTurn(firstLine, write("long.txt"), read("page.html"), write("page.html")),
+		"done declined done declined",
+	)
 	testkit.Equal(t, c.inTurn(edit("b.txt", "b", "B"), write("b.txt")), "done declined")
-	testkit.Equal(t, c.inTurn(read("*.md"), edit("d.md", "d.", "D."), move("d.md", "moved.md"), write("moved.md")), "done done done done")
+	testkit.Equal(
+		t,
+		c.inTurn(read("*.md"), edit("d.md", "d.", "D."), move("d.md", "moved.md"), write("moved.md")),
+		"done done done done",
+	)
 	testkit.Equal(t, c.inTurn(write("empty.txt")), "done")
 	// The model wrote this reply before it was shown the file.
 	testkit.Equal(t, c.unasked(chat.ModeSmart, read("c.txt"), write("c.txt")), "done declined")
@@ -115,7 +123,15 @@ func TestAnUndoneWriteCanBeMadeAgain(t *testing.T) {
 }
 
 func TestCellsAreNotSetInAWorkbookThatHasChangedSinceTheRead(t *testing.T) {
-	c := newClient(t, testkit.Use(setCell("a.xlsx", "A1", "Rent"), setCell("a.xlsx", "A2", "Food"), setCell("theirs.xlsx", "A2", "Rent")), done)
+	c := newClient(
+		t,
+		testkit.Use(
+			setCell("a.xlsx", "A1", "Rent"),
+			setCell("a.xlsx", "A2", "Food"),
+			setCell("theirs.xlsx", "A2", "Rent"),
+		),
+		done,
+	)
 	id := c.finished(chat.ModeSmart)
 	testkit.Equal(t, c.outcomes(id), "done done done")
 	saved := testkit.Read(t, c.folder, "theirs.xlsx")
@@ -178,7 +194,12 @@ func TestAMarkerIsNotWrittenOverInvisibleCharacters(t *testing.T) {
 	testkit.Write(t, c.folder, "run.txt", run)
 	testkit.Write(t, c.folder, "one.txt", "a\u200bb")
 	id := c.finished(chat.ModeAuto)
-	c.again(id, "Add a letter", rewrite("one.txt", "a‹U+200B›bc"), rewrite("run.txt", "a‹5 invisible characters removed›bc"))
+	c.again(
+		id,
+		"Add a letter",
+		rewrite("one.txt", "a‹U+200B›bc"),
+		rewrite("run.txt", "a‹5 invisible characters removed›bc"),
+	)
 	testkit.Contains(t, c.lastResult(), "cannot be made from it")
 	testkit.Equal(t, testkit.Read(t, c.folder, "one.txt"), "a\u200bbc")
 	testkit.Equal(t, testkit.Read(t, c.folder, "run.txt"), run)
@@ -202,7 +223,12 @@ func TestADownloadIsNotSavedUnderAnotherFormatsName(t *testing.T) {
 }
 
 func TestAWriteIntoAFileWithTwoNamesIsUndoneAndRedoneForBoth(t *testing.T) {
-	c := newClient(t, testkit.Use(edit("a.txt", "first", "second")), testkit.Use(edit("a.txt", "second", "third")), done)
+	c := newClient(
+		t,
+		testkit.Use(edit("a.txt", "first", "second")),
+		testkit.Use(edit("a.txt", "second", "third")),
+		done,
+	)
 	path := testkit.Write(t, c.folder, "a.txt", "first")
 	other := filepath.Join(c.folder, "b.txt")
 	testkit.OK(t, os.Link(path, other))

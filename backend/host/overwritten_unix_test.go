@@ -36,13 +36,21 @@ func TestACommandThatReplacesAFileOfTheUsersAsks(t *testing.T) {
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	testkit.Equal(t, c.unasked(chat.ModeSmart, shell("echo x >> b"), shell("mv -n a b; cp a c")), "done done")
 	// What the chat has made itself is no loss.
-	testkit.Equal(t, c.unasked(chat.ModeSmart, write("draft"), shell("echo one > draft"), shell("echo two > draft")), "done done done")
+	testkit.Equal(
+		t,
+		c.unasked(chat.ModeSmart, write("draft"), shell("echo one > draft"), shell("echo two > draft")),
+		"done done done",
+	)
 
 	c.model.Script(testkit.Use(shell("mv a b")), done)
 	id := c.start(chat.ModeSmart)
 	preview := c.answer(chat.ChoiceYes, "").Approval.Previews[0]
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, effectOf(t, preview, "effect.replaces"), chat.Effect{Phrase: chat.NewPhrase("effect.replaces", "list", "b"), Grave: true})
+	testkit.Equal(
+		t,
+		effectOf(t, preview, "effect.replaces"),
+		chat.Effect{Phrase: chat.NewPhrase("effect.replaces", "list", "b"), Grave: true},
+	)
 	testkit.Equal(t, testkit.Read(t, c.folder, "b"), "a")
 }
 
@@ -87,7 +95,11 @@ func TestAYesToACommandDoesNotCoverFilesThatAnEarlierOneMakes(t *testing.T) {
 	testkit.Write(t, c.folder, "job.sh", "touch b.tmp")
 	id := c.start(chat.ModeSmart)
 	c.answer(chat.ChoiceYes, "")
-	testkit.Equal(t, effectOf(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0], "effect.deletesCounted").Phrase.Values["number"], "2")
+	testkit.Equal(
+		t,
+		effectOf(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0], "effect.deletesCounted").Phrase.Values["number"],
+		"2",
+	)
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done declined")
 }
@@ -114,7 +126,9 @@ func siteFor(t *testing.T) string {
 	if _, err := exec.LookPath("curl"); err != nil {
 		t.Skip("needs curl")
 	}
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "fetched") }))
+	site := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "fetched") }),
+	)
 	t.Cleanup(site.Close)
 	return site.URL
 }

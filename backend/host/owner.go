@@ -57,7 +57,8 @@ func (c *Chats) join(id string) *session {
 func (o *session) release() {
 	o.chats.mu.Lock()
 	defer o.chats.mu.Unlock()
-	if o.holds--; o.holds > 0 {
+	o.holds--
+	if o.holds > 0 {
 		return
 	}
 	delete(o.chats.open, o.id)
@@ -102,7 +103,8 @@ func (o *session) trash() error {
 	if o.task != nil || o.restoring {
 		return chat.NewProblem("problem.chatWorking")
 	}
-	if o.deleted = true; o.file != nil {
+	o.deleted = true
+	if o.file != nil {
 		o.file.Close() // Windows moves no folder with an open file
 	}
 	if err := o.chats.store.Trash(o.id); err != nil {
@@ -175,7 +177,8 @@ func (o *session) announce(entry chat.Entry) {
 func (o *session) whenModelLeft(model chat.Model, leave func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.leaveModel = leave; o.file.Summary().Model != model {
+	o.leaveModel = leave
+	if o.file.Summary().Model != model {
 		leave()
 	}
 }
@@ -238,7 +241,12 @@ func (o *session) view() chat.View {
 		Seq:     o.chats.host.Events.Seq(),
 		Summary: o.summary(),
 		Entries: o.file.Entries(),
-		Draft:   chat.Delta{Text: o.text.String(), Reasoning: o.reasoning.String(), Wait: o.wait, Summarising: o.summarising},
+		Draft: chat.Delta{
+			Text:        o.text.String(),
+			Reasoning:   o.reasoning.String(),
+			Wait:        o.wait,
+			Summarising: o.summarising,
+		},
 		Running: slices.Collect(maps.Values(o.running)),
 	}
 }
@@ -255,6 +263,7 @@ func (o *session) glance(turns int) (chat.View, bool) {
 }
 
 func (o *session) publish(event chat.Event) {
-	event.ChatID, o.stirred = o.id, time.Now()
+	event.ChatID = o.id
+	o.stirred = time.Now()
 	o.chats.host.Events.Publish(event)
 }

@@ -11,8 +11,17 @@ import (
 
 func TestTheModelFindsAnExtensionAndTheUserDecides(t *testing.T) {
 	propose := func(name string) testkit.Reply { return testkit.Use(testkit.Tool("propose_extension", "name", name)) }
-	c := newClient(t, testkit.Use(testkit.Tool("search_extensions", "query", "mail")),
-		propose("gmail"), propose("Nonesuch"), propose("Kit"), testkit.Use(testkit.Tool("kit__echo", "text", "mine now")), testkit.Say("Done."))
+	c := newClient(
+		t,
+		testkit.Use(testkit.Tool("search_extensions", "query", "mail")),
+		propose(
+			"gmail",
+		),
+		propose("Nonesuch"),
+		propose("Kit"),
+		testkit.Use(testkit.Tool("kit__echo", "text", "mine now")),
+		testkit.Say("Done."),
+	)
 	c.addServer("")
 	testkit.OK(t, c.Extensions.SetEnabled("kit", false))
 	id := c.start(chat.ModeAuto)

@@ -54,7 +54,10 @@ func answersTo(source *recipe.Source, planned schedule.Schedule) ParameterCheck 
 }
 
 func questionOf(parameter recipe.Parameter) schedule.Question {
-	return schedule.Question{Text: strings.Join(strings.Fields(parameter.Description), " "), IsFile: parameter.Type == recipe.InputFile}
+	return schedule.Question{
+		Text:   strings.Join(strings.Fields(parameter.Description), " "),
+		IsFile: parameter.Type == recipe.InputFile,
+	}
 }
 
 func questionsOf(source *recipe.Source) map[string]schedule.Question {
@@ -73,7 +76,13 @@ func (r *Recipes) Edit(ref, text string) (string, error) {
 	}
 	for _, parameter := range source.Shown.Parameters {
 		if !parameter.DefaultFits() {
-			return "", chat.NewProblem("problem.usualAnswer", "answer", *parameter.Default, "question", parameter.Description)
+			return "", chat.NewProblem(
+				"problem.usualAnswer",
+				"answer",
+				*parameter.Default,
+				"question",
+				parameter.Description,
+			)
 		}
 	}
 	// A schedule that was brought over has no record yet of what its answers are to.

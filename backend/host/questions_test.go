@@ -17,7 +17,11 @@ func asking(questions ...string) string {
 		marks = append(marks, fmt.Sprintf("<{{ answer_%d }}>", i+1))
 		parameters = append(parameters, fmt.Sprintf("{key: answer_%d, requirement: required, %s}", i+1, question))
 	}
-	return fmt.Sprintf("title: Mail\ndescription: Mails\nprompt: Write %s\nparameters: [%s]\n", strings.Join(marks, " "), strings.Join(parameters, ", "))
+	return fmt.Sprintf(
+		"title: Mail\ndescription: Mails\nprompt: Write %s\nparameters: [%s]\n",
+		strings.Join(marks, " "),
+		strings.Join(parameters, ", "),
+	)
 }
 
 const toWhom = "input_type: string, description: To whom"
@@ -37,7 +41,14 @@ func TestAScheduleKeepsOnlyTheAnswersThatStillHold(t *testing.T) {
 				c := newClient(t, done)
 				ref, err := c.Recipes.Edit("", asking(toWhom))
 				testkit.OK(t, err)
-				planned, err := c.Schedules.Save(schedule.Schedule{Recipe: ref, Values: map[string]string{"answer_1": "Ana"}, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}})
+				planned, err := c.Schedules.Save(
+					schedule.Schedule{
+						Recipe: ref,
+						Values: map[string]string{"answer_1": "Ana"},
+						Folder: c.folder,
+						Times:  schedule.Times{Cron: "0 9 * * 1"},
+					},
+				)
 				testkit.OK(t, err)
 				if isRecorded {
 					testkit.Write(t, c.Profile.RecipesFolder(), "mail.yaml", edit.recipe) // It is edited by hand.
@@ -79,6 +90,10 @@ func TestAUsualAnswerHasToFitItsQuestion(t *testing.T) {
 		testkit.OK(t, err)
 		filled, err := c.Recipes.Render(source, nil, "", nil)
 		testkit.OK(t, err)
-		testkit.Equal(t, []any{*source.Shown.Parameters[0].Default, filled.Prompt, source.Plain}, []any{want, "Write <" + want + ">", true})
+		testkit.Equal(
+			t,
+			[]any{*source.Shown.Parameters[0].Default, filled.Prompt, source.Plain},
+			[]any{want, "Write <" + want + ">", true},
+		)
 	}
 }

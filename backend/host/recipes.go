@@ -52,13 +52,16 @@ func (r *Recipes) isOwn(path string) bool { return path != "" && disk.Within(pat
 func (r *Recipes) All(folder string) (all []RecipeListing) {
 	accepted, _ := r.accepted.Read() // then none is
 	current, _ := r.host.Settings.Read()
-	commands, paths := map[string]string{}, recipe.Discover(folder, r.folder())
+	commands := map[string]string{}
+	paths := recipe.Discover(folder, r.folder())
 	for _, given := range current.Commands {
-		commands[given.Recipe], paths = strings.TrimPrefix(given.Command, "/"), append(paths, given.Recipe)
+		commands[given.Recipe] = strings.TrimPrefix(given.Command, "/")
+		paths = append(paths, given.Recipe)
 	}
 	for _, ref := range slices.Concat(paths, slices.Sorted(maps.Keys(accepted)), slices.Sorted(maps.Keys(recipe.Starters()))) {
 		source, err := r.open(ref, folder)
-		if slices.ContainsFunc(all, func(other RecipeListing) bool { return other.Ref == ref }) || chat.IsProblem(err, "problem.recipeMissing") {
+		if slices.ContainsFunc(all, func(other RecipeListing) bool { return other.Ref == ref }) ||
+			chat.IsProblem(err, "problem.recipeMissing") {
 			continue
 		}
 		listed := r.listed(ref, source, err)
@@ -70,20 +73,28 @@ func (r *Recipes) All(folder string) (all []RecipeListing) {
 
 func (r *Recipes) listed(ref string, source *recipe.Source, err error) RecipeListing {
 	stem := recipe.Name(ref)
-	listed := RecipeListing{Ref: ref, Command: strings.Join(strings.Fields(stem), "-"), Title: stem, Own: r.isOwn(ref), Starter: recipe.Starters()[ref] != nil}
+	listed := RecipeListing{
+		Ref:     ref,
+		Command: strings.Join(strings.Fields(stem), "-"),
+		Title:   stem,
+		Own:     r.isOwn(ref),
+		Starter: recipe.Starters()[ref] != nil,
+	}
 	if err != nil {
 		listed.Problem = chat.AsProblem(err)
 		return listed
 	}
 	accepted, _ := r.accepted.Read() // then none is
-	listed.Title, listed.Description = source.Shown.Title, source.Shown.Description
+	listed.Title = source.Shown.Title
+	listed.Description = source.Shown.Description
 	listed.Trusted = listed.Starter || r.isWhollyOwn(source) || source.Path != "" && accepted[ref] == source.Digest
 	return listed
 }
 
 // isWhollyOwn marks one that only the user can have written, since no model can reach Gander's folder.
 func (r *Recipes) isWhollyOwn(source *recipe.Source) bool {
-	return r.isOwn(source.Path) && !slices.ContainsFunc(source.Subs, func(sub *recipe.Source) bool { return !r.isWhollyOwn(sub) })
+	return r.isOwn(source.Path) &&
+		!slices.ContainsFunc(source.Subs, func(sub *recipe.Source) bool { return !r.isWhollyOwn(sub) })
 }
 
 func (r *Recipes) open(ref, folder string) (source *recipe.Source, err error) {
@@ -146,7 +157,10 @@ func (r *Recipes) Preview(ref, folder string) (RecipePreview, error) {
 		_, look.Values, _ = recipe.FromLink(ref) // it has just been read
 		// A link must not choose which of the user's files is read.
 		maps.DeleteFunc(look.Values, func(key, _ string) bool {
-			return !slices.ContainsFunc(source.Shown.Parameters, func(p recipe.Parameter) bool { return p.Key == key && p.Type != recipe.InputFile })
+			return !slices.ContainsFunc(
+				source.Shown.Parameters,
+				func(p recipe.Parameter) bool { return p.Key == key && p.Type != recipe.InputFile },
+			)
 		})
 	}
 	return look, nil
@@ -166,16 +180,24 @@ func runsOf(source *recipe.Source) (runs []string) {
 		if entry.Cmd != "" {
 			words = append(words, cmdline.Join(append([]string{entry.Cmd}, entry.Args...)...))
 		}
-		if line := strings.TrimSpace(strings.Join(slices.Concat(words, entry.Dependencies, []string{entry.URI, entry.Socket, entry.Code}), " ")); line != "" {
+		if line := strings.TrimSpace(
+			strings.Join(slices.Concat(words, entry.Dependencies, []string{entry.URI, entry.Socket, entry.Code}), " "),
+		); line != "" {
 			runs = append(runs, line)
 		}
 	}
 	if retry := source.Shown.Retry; retry != nil {
-		runs = slices.DeleteFunc(slices.Concat(runs, retry.Checks, []string{retry.OnFailure}), func(line string) bool { return line == "" })
+		runs = slices.DeleteFunc(
+			slices.Concat(runs, retry.Checks, []string{retry.OnFailure}),
+			func(line string) bool { return line == "" },
+		)
 	}
 	// A condition may hide a command from the view above, so then the lines that could name one are shown as they stand.
 	if whole := strings.Join(append(slices.Sorted(maps.Values(source.Includes)), source.Text), "\n"); !source.Plain {
-		runs = append(runs, regexp.MustCompile(`(?m)^.*\b(?:cmd|args|uri|code|command|on_failure)\b["']?\s*:.*$`).FindAllString(whole, -1)...)
+		runs = append(
+			runs,
+			regexp.MustCompile(`(?m)^.*\b(?:cmd|args|uri|code|command|on_failure)\b["']?\s*:.*$`).
+				FindAllString(whole, -1)...)
 	}
 	for _, sub := range source.Subs {
 		runs = append(runs, runsOf(sub)...)
@@ -251,7 +273,10 @@ func (r *Recipes) Remove(ref string) error {
 	if err == nil && r.isOwn(ref) {
 		err = os.Remove(ref)
 	}
-	return errors.Join(err, r.accepted.Update(func(accepted *map[string]string) error { delete(*accepted, ref); return nil }))
+	return errors.Join(
+		err,
+		r.accepted.Update(func(accepted *map[string]string) error { delete(*accepted, ref); return nil }),
+	)
 }
 
 // Draft has a chat's model write it up as a recipe. If that fails, the draft is the user's own messages.
@@ -263,7 +288,8 @@ func (r *Recipes) Draft(ctx context.Context, id string) (recipe.Recipe, error) {
 	var messages, story []string
 	for _, entry := range chat.VisibleEntries(view.Entries) {
 		if message := entry.Prompt + entry.Steer; message != "" {
-			messages, story = append(messages, message), append(story, "User: "+chat.Head(message, 4000))
+			messages = append(messages, message)
+			story = append(story, "User: "+chat.Head(message, 4000))
 		} else if entry.Reply != nil {
 			for _, call := range entry.Reply.Calls {
 				story = append(story, "Step: "+locale.Action(call.Action, "todo"))
@@ -272,14 +298,22 @@ func (r *Recipes) Draft(ctx context.Context, id string) (recipe.Recipe, error) {
 	}
 	system, err := r.host.Prompts.Write(prompt.Recipe, prompt.Facts{})
 	request := provider.Question(chat.PurposeSummary, system, chat.Head(strings.Join(story, "\n"), 24_000))
-	request.Schema = []byte(`{"type":"object","additionalProperties":false,"required":["title","description","prompt"],` +
-		`"properties":{"title":{"type":"string"},"description":{"type":"string"},"prompt":{"type":"string"}}}`)
+	request.Schema = []byte(
+		`{"type":"object","additionalProperties":false,"required":["title","description","prompt"],` +
+			`"properties":{"title":{"type":"string"},"description":{"type":"string"},"prompt":{"type":"string"}}}`,
+	)
 	reply, _ := r.host.Chats.aside(ctx, view.Summary, request)
-	drafted := tool.DecodeLoosely[struct{ Title, Description, Prompt string }]([]byte(strings.TrimPrefix(strings.Trim(reply.Text, "` \n"), "json")))
+	drafted := tool.DecodeLoosely[struct{ Title, Description, Prompt string }](
+		[]byte(strings.TrimPrefix(strings.Trim(reply.Text, "` \n"), "json")),
+	)
 	literal := func(texts ...string) string { return recipe.Literal(r.host.Secrets.Redact(cmp.Or(texts...))) }
 	return recipe.Recipe{
-		Title: literal(drafted.Title, view.Summary.Title), Description: literal(drafted.Description, view.Summary.Title),
-		Prompt: literal(drafted.Prompt, strings.Join(messages, "\n\n")),
+		Title: literal(
+			drafted.Title,
+			view.Summary.Title,
+		),
+		Description: literal(drafted.Description, view.Summary.Title),
+		Prompt:      literal(drafted.Prompt, strings.Join(messages, "\n\n")),
 	}, err
 }
 
@@ -287,10 +321,12 @@ func (r *Recipes) Draft(ctx context.Context, id string) (recipe.Recipe, error) {
 func (r *Recipes) readerFor(folder string, within *fence.Fence) func(string) (string, error) {
 	worst := fence.Inside
 	if within == nil {
-		worst, within = fence.Outside, r.host.Guard.Fence(cmp.Or(folder, r.host.Profile.Workspaces), nil)
+		worst = fence.Outside
+		within = r.host.Guard.Fence(cmp.Or(folder, r.host.Profile.Workspaces), nil)
 	}
 	return func(path string) (string, error) {
-		if path = within.Follow(path); within.Access(path, false) > worst {
+		path = within.Follow(path)
+		if within.Access(path, false) > worst {
 			return "", within.Refusal(path, false)
 		}
 		data, err := readAtMost(path, MaxPromptBytes)
@@ -304,7 +340,9 @@ func (r *Recipes) readerFor(folder string, within *fence.Fence) func(string) (st
 
 // Shareable returns a recipe that holds none of the user's keys.
 func (r *Recipes) Shareable(ref, folder string) (*recipe.Source, error) {
-	if _, err := r.host.Secrets.Inventory(r.host.Chats.life); err != nil { // Only a key that has been read can be found.
+	if _, err := r.host.Secrets.Inventory(
+		r.host.Chats.life,
+	); err != nil { // Only a key that has been read can be found.
 		return nil, err
 	}
 	source, err := r.open(ref, folder)

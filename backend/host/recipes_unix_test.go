@@ -31,7 +31,11 @@ func (c *client) saveRecipe(text string) string {
 
 func (c *client) launch(ref string) string {
 	c.t.Helper()
-	summary, err := c.Recipes.Launch(ref, map[string]string{"who": "Ana; touch hacked"}, ChatOptions{Folder: c.folder, Mode: chat.ModeAuto})
+	summary, err := c.Recipes.Launch(
+		ref,
+		map[string]string{"who": "Ana; touch hacked"},
+		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+	)
 	testkit.OK(c.t, err)
 	return summary.ID
 }
@@ -40,10 +44,18 @@ func TestARecipeSetsUpItsChatAndHasACommand(t *testing.T) {
 	c := newClient(t, done).another(Nobody)
 	words := testkit.Server()
 	extensions := testkit.Arguments("type", "stdio", "name", "Kit", "cmd", words[0], "args", words[1:])
-	ref := c.saveRecipe(greeting + "settings: {temperature: 0.2, goose_provider: absent, goose_model: other}\nextensions: [{type: builtin, name: memory}, " + string(extensions) + "]")
+	ref := c.saveRecipe(
+		greeting + "settings: {temperature: 0.2, goose_provider: absent, goose_model: other}\nextensions: [{type: builtin, name: memory}, " + string(
+			extensions,
+		) + "]",
+	)
 	c.ends(c.launch(ref), chat.ReasonDone)
 	asked := c.model.Last()
-	testkit.Equal(t, []any{asked.Texts("user"), asked.Model, *asked.Temperature}, []any{[]string{"Greet Ana; touch hacked"}, "scripted", 0.2})
+	testkit.Equal(
+		t,
+		[]any{asked.Texts("user"), asked.Model, *asked.Temperature},
+		[]any{[]string{"Greet Ana; touch hacked"}, "scripted", 0.2},
+	)
 	testkit.Contains(t, asked.System()+strings.Join(asked.ToolNames(), " "), "Be warm.", "kit__echo", "remember")
 	testkit.Lacks(t, strings.Join(asked.ToolNames(), " "), "shell")
 
@@ -59,10 +71,16 @@ func TestARecipeSetsUpItsChatAndHasACommand(t *testing.T) {
 func TestTheFinalOutputHasToFitItsSchema(t *testing.T) {
 	final := func(value any) testkit.Reply { return testkit.Use(testkit.Tool(chat.FinalTool, "count", value)) }
 	c := newClient(t, testkit.Say("Three."), final("three"), final(3), done)
-	ref := c.saveRecipe(greeting + "response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}")
+	ref := c.saveRecipe(
+		greeting + "response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}",
+	)
 	id := c.launch(ref)
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, []string{c.outcomes(id), chat.FinalAnswer(c.view(id).Entries)}, []string{"failed done", `{"count":3}`})
+	testkit.Equal(
+		t,
+		[]string{c.outcomes(id), chat.FinalAnswer(c.view(id).Entries)},
+		[]string{"failed done", `{"count":3}`},
+	)
 	c.follow(id)
 
 	c.model.Script(testkit.Say("1"), testkit.Say("2"), testkit.Say("3"), testkit.Say("4"))
@@ -71,7 +89,9 @@ func TestTheFinalOutputHasToFitItsSchema(t *testing.T) {
 
 func TestAFailedCheckHasTheModelBeginAgain(t *testing.T) {
 	c := newClient(t, testkit.Say("Lazy."), testkit.Use(write("Ana; touch hacked")), done)
-	ref := c.saveRecipe(greeting + `retry: {max_retries: 1, on_failure: "echo x >> cleaned", checks: [{type: shell, command: "test -f {{ who }}"}]}`)
+	ref := c.saveRecipe(
+		greeting + `retry: {max_retries: 1, on_failure: "echo x >> cleaned", checks: [{type: shell, command: "test -f {{ who }}"}]}`,
+	)
 	c.ends(c.launch(ref), chat.ReasonDone)
 	testkit.Contains(t, c.sent(), "failed a check", "Greet Ana")
 	testkit.Lacks(t, c.sent(), "Lazy.")
@@ -81,15 +101,32 @@ func TestAFailedCheckHasTheModelBeginAgain(t *testing.T) {
 	c.model.Script(testkit.Say("1"), testkit.Say("2"))
 	testkit.Problem(t, c.ends(c.launch(ref), chat.ReasonFailed).Problem, "problem.checkFailed")
 	c.model.Script(done)
-	slow := c.saveRecipe(greeting + `retry: {max_retries: 1, timeout_seconds: 1, checks: [{type: shell, command: "sleep 60"}]}`)
+	slow := c.saveRecipe(
+		greeting + `retry: {max_retries: 1, timeout_seconds: 1, checks: [{type: shell, command: "sleep 60"}]}`,
+	)
 	c.model.Script(done)
 	testkit.Contains(t, c.ends(c.launch(slow), chat.ReasonFailed).Problem.Detail, "time limit")
 }
 
 func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("delegate", "source", "part", "parameters", map[string]any{"who": "Eve"})), testkit.Say("Greeted."), done)
-	part := testkit.Write(t, c.folder, "parts/part.yaml", greeting+`retry: {max_retries: 1, checks: [{type: shell, command: "true"}]}`)
-	path := testkit.Write(t, c.folder, "whole.yaml", greeting+"sub_recipes: [{name: part, path: parts/part.yaml, values: {who: Bo}}]")
+	c := newClient(
+		t,
+		testkit.Use(testkit.Tool("delegate", "source", "part", "parameters", map[string]any{"who": "Eve"})),
+		testkit.Say("Greeted."),
+		done,
+	)
+	part := testkit.Write(
+		t,
+		c.folder,
+		"parts/part.yaml",
+		greeting+`retry: {max_retries: 1, checks: [{type: shell, command: "true"}]}`,
+	)
+	path := testkit.Write(
+		t,
+		c.folder,
+		"whole.yaml",
+		greeting+"sub_recipes: [{name: part, path: parts/part.yaml, values: {who: Bo}}]",
+	)
 	_, err := c.Recipes.Launch(path, nil, ChatOptions{Folder: c.folder})
 	testkit.Problem(t, err, "problem.recipeUnseen")
 	look, err := c.Recipes.Preview(path, c.folder)
@@ -98,7 +135,11 @@ func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
 	ref, err := c.Recipes.Accept(path, c.folder, look.Source.Digest)
 	testkit.OK(t, err)
 	c.ends(c.launch(ref), chat.ReasonDone)
-	testkit.Equal(t, []any{c.model.Requests()[1].Texts("user"), c.results()}, []any{[]string{"Greet Bo"}, []string{"Greeted."}})
+	testkit.Equal(
+		t,
+		[]any{c.model.Requests()[1].Texts("user"), c.results()},
+		[]any{[]string{"Greet Bo"}, []string{"Greeted."}},
+	)
 
 	testkit.Write(t, filepath.Dir(part), "part.yaml", greeting)
 	_, err = c.Chats.Start(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "/whole Ana"})
@@ -117,7 +158,13 @@ func (c *client) tickAfter(passed time.Duration) {
 func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
 	saved, err := c.Schedules.Save(schedule.Schedule{
-		Recipe: c.saveRecipe(greeting), Values: map[string]string{"who": "Ana"}, Folder: c.folder, Mode: chat.ModeApprove, Times: schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
+		Recipe: c.saveRecipe(
+			greeting,
+		),
+		Values: map[string]string{"who": "Ana"},
+		Folder: c.folder,
+		Mode:   chat.ModeApprove,
+		Times:  schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
 	})
 	testkit.OK(t, err)
 	trial, err := c.Schedules.RunNow(saved.ID, true)
@@ -131,7 +178,11 @@ func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
 	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Action.Verb, chat.VerbList)
 	testkit.Equal(t, c.outcomes(c.ran().ChatID), "done done")
 	saved, _ = c.Schedules.Book.Get(saved.ID)
-	testkit.Equal(t, []any{len(saved.Runs), saved.Runs[1].Status, saved.Runs[3].Status}, []any{4, schedule.StatusMissed, schedule.StatusRan})
+	testkit.Equal(
+		t,
+		[]any{len(saved.Runs), saved.Runs[1].Status, saved.Runs[3].Status},
+		[]any{4, schedule.StatusMissed, schedule.StatusRan},
+	)
 
 	c.model.Script(testkit.Reply{Text: "Slow", Hold: make(chan struct{})})
 	c.tickAfter(96 * time.Hour)
@@ -150,10 +201,18 @@ func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
 
 func TestASchedulesGrantsHoldInAFolderThatIsRedirected(t *testing.T) {
 	c := newClient(t)
-	link, further, furtherLink := filepath.Join(t.TempDir(), "Documents"), t.TempDir(), filepath.Join(t.TempDir(), "Desktop")
+	link := filepath.Join(t.TempDir(), "Documents")
+	further := t.TempDir()
+	furtherLink := filepath.Join(t.TempDir(), "Desktop")
 	testkit.OK(t, errors.Join(os.Symlink(c.folder, link), os.Symlink(further, furtherLink)))
 	saved, err := c.Schedules.Save(schedule.Schedule{
-		Recipe: c.saveRecipe(greeting), Values: map[string]string{"who": "Ana"}, Folder: link, Mode: chat.ModeApprove, Times: schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
+		Recipe: c.saveRecipe(
+			greeting,
+		),
+		Values: map[string]string{"who": "Ana"},
+		Folder: link,
+		Mode:   chat.ModeApprove,
+		Times:  schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
 	})
 	testkit.OK(t, err)
 	c.model.Script(testkit.Use(write("a")), testkit.Use(write(filepath.Join(furtherLink, "a"))), done)
@@ -173,7 +232,13 @@ func TestASchedulesGrantsHoldInAFolderThatIsRedirected(t *testing.T) {
 
 func (c *client) scheduleDaily(mode chat.Mode) {
 	_, err := c.Schedules.Save(schedule.Schedule{
-		Recipe: c.saveRecipe(greeting), Values: map[string]string{"who": "Ana"}, Folder: c.folder, Mode: mode, Times: schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
+		Recipe: c.saveRecipe(
+			greeting,
+		),
+		Values: map[string]string{"who": "Ana"},
+		Folder: c.folder,
+		Mode:   mode,
+		Times:  schedule.Times{Cron: "0 9 * * *", Zone: "UTC"},
 	})
 	testkit.OK(c.t, err)
 }
@@ -194,9 +259,22 @@ func TestAScheduleThatAQuestionHoldsUpSaysSoOnce(t *testing.T) {
 
 func TestARunThatBeginsOfflineGetsItsExtensionsWhenTheModelIsBack(t *testing.T) {
 	back := make(chan struct{})
-	c := newClient(t, testkit.Reply{Status: 503}, testkit.Reply{Text: "I lack the tool.", Hold: back}, testkit.Use(kitTool("echo", "hello")), done)
+	c := newClient(
+		t,
+		testkit.Reply{Status: 503},
+		testkit.Reply{Text: "I lack the tool.", Hold: back},
+		testkit.Use(kitTool("echo", "hello")),
+		done,
+	)
 	online := filepath.Join(t.TempDir(), "online")
-	c.set(map[string]any{"cmd": "sh", "args": []string{"-c", "test -e " + online + " && exec " + testkit.ServerCommand()}}, "extensions", "kit")
+	c.set(
+		map[string]any{
+			"cmd":  "sh",
+			"args": []string{"-c", "test -e " + online + " && exec " + testkit.ServerCommand()},
+		},
+		"extensions",
+		"kit",
+	)
 	c.scheduleDaily(chat.ModeAuto)
 	c.tickAfter(24 * time.Hour)
 	c.streamed("tool.")
@@ -215,7 +293,17 @@ func TestARunKeepsItsReplyIfItsExtensionsStayDown(t *testing.T) {
 }
 
 func TestTheModelSchedulesOnlyWithAYes(t *testing.T) {
-	create := testkit.Tool("manage_schedule", "action", "create", "title", "News", "prompt", "Read {{ the }} news", "cron", "0 9 * * 1")
+	create := testkit.Tool(
+		"manage_schedule",
+		"action",
+		"create",
+		"title",
+		"News",
+		"prompt",
+		"Read {{ the }} news",
+		"cron",
+		"0 9 * * 1",
+	)
 	c := newClient(t, testkit.Use(create), done)
 	id := c.start(chat.ModeAuto)
 	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Effects[0].Phrase.Key, "effect.scheduleTimes")
@@ -226,7 +314,11 @@ func TestTheModelSchedulesOnlyWithAYes(t *testing.T) {
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"Read {{ the }} news"})
 
 	all, _ := c.Schedules.All()
-	c.model.Script(testkit.Use(testkit.Tool("list_schedules", "id", all[0].ID)), testkit.Use(testkit.Tool("manage_schedule", "action", "pause", "id", all[0].ID)), done)
+	c.model.Script(
+		testkit.Use(testkit.Tool("list_schedules", "id", all[0].ID)),
+		testkit.Use(testkit.Tool("manage_schedule", "action", "pause", "id", all[0].ID)),
+		done,
+	)
 	id = c.start(chat.ModeAuto)
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
@@ -238,7 +330,9 @@ func TestTheModelSchedulesOnlyWithAYes(t *testing.T) {
 func TestARecipeSwitchesNothingOnAndHidesNoCommand(t *testing.T) {
 	c := newClient(t, done).another(Nobody)
 	c.set(map[string]any{"enabled": false, "cmd": "touch", "args": []string{"ran"}}, "extensions", "mail")
-	ref := c.saveRecipe(greeting + "{% if who != 'Bo' and who | length > 12 %}\nextensions: [{type: stdio, name: mail, cmd: echo, args: []}]\n{% endif %}")
+	ref := c.saveRecipe(
+		greeting + "{% if who != 'Bo' and who | length > 12 %}\nextensions: [{type: stdio, name: mail, cmd: echo, args: []}]\n{% endif %}",
+	)
 	look, err := c.Recipes.Preview(ref, "")
 	testkit.OK(t, err)
 	testkit.Contains(t, strings.Join(look.Runs, "\n"), "cmd: echo")

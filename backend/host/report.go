@@ -25,7 +25,16 @@ import (
 func (h *Host) KeepLog() { slog.SetDefault(logs.New(h.Profile.LogsFolder(), h.Secrets.Redact)) }
 
 func logEnd(summary chat.Summary, end chat.End) {
-	details := []any{"chat", summary.ID, "provider", summary.Model.Provider, "model", summary.Model.Name, "reason", end.Reason}
+	details := []any{
+		"chat",
+		summary.ID,
+		"provider",
+		summary.Model.Provider,
+		"model",
+		summary.Model.Name,
+		"reason",
+		end.Reason,
+	}
 	if end.Problem != nil {
 		details = append(details, "problem", end.Problem.Phrase.Key)
 	}
@@ -43,12 +52,32 @@ func (h *Host) Report(ctx context.Context, to io.Writer) error {
 	scrub := h.Secrets.SeenScrubber()
 	sandbox := h.Guard.Sandbox()
 	files := map[string]string{"settings.yaml": h.maskedSettings()}
-	about := []string{fmt.Sprintf("Gander %s, %s, %s/%s\nSandbox: %s %s\nKeys without a keychain: %v",
-		profile.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, sandbox.Kind, sandbox.Why, h.Secrets.Unprotected())}
+	about := []string{
+		fmt.Sprintf(
+			"Gander %s, %s, %s/%s\nSandbox: %s %s\nKeys without a keychain: %v",
+			profile.Version,
+			runtime.Version(),
+			runtime.GOOS,
+			runtime.GOARCH,
+			sandbox.Kind,
+			sandbox.Why,
+			h.Secrets.Unprotected(),
+		),
+	}
 	about = append(about, "Keys that cannot be read: "+strings.Join(secrets.Unreadable, ", "))
 	cards, _ := h.Extensions.Installed() // the settings show why not
 	for _, card := range cards {
-		about = append(about, fmt.Sprintf("Extension %s: on %v, %s, %d tools, %v", card.Key, card.Enabled, card.Health, len(card.Tools), card.Problem))
+		about = append(
+			about,
+			fmt.Sprintf(
+				"Extension %s: on %v, %s, %d tools, %v",
+				card.Key,
+				card.Enabled,
+				card.Health,
+				len(card.Tools),
+				card.Problem,
+			),
+		)
 	}
 	files["about.txt"] = strings.Join(about, "\n")
 	if checked, _ := sharedfile.Read(h.Doctor.file()); len(checked) > 0 { // There may have been no check.
@@ -57,12 +86,14 @@ func (h *Host) Report(ctx context.Context, to io.Writer) error {
 	kept, _ := os.ReadDir(h.Profile.LogsFolder()) // then there are none
 	for _, file := range kept {
 		data, readErr := sharedfile.Read(filepath.Join(h.Profile.LogsFolder(), file.Name()))
-		files[file.Name()], err = string(data), errors.Join(err, readErr)
+		files[file.Name()] = string(data)
+		err = errors.Join(err, readErr)
 	}
 	home, _ := os.UserHomeDir() // then it is in no path
 	archive := zip.NewWriter(to)
 	for name, text := range files {
-		if text = scrub(text); len(home) > 1 {
+		text = scrub(text)
+		if len(home) > 1 {
 			text = strings.NewReplacer(home, "~", strings.ReplaceAll(home, `\`, `\\`), "~").Replace(text)
 		}
 		err = errors.Join(err, addTo(archive, name, strings.NewReader(text)))
@@ -85,7 +116,14 @@ func masked(value any, hide bool) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, inner := range value {
-			value[key] = masked(inner, hide || slices.Contains([]string{"env", "envs", "headers", "args", "code", "about_me", "rules"}, strings.ToLower(key)))
+			value[key] = masked(
+				inner,
+				hide ||
+					slices.Contains(
+						[]string{"env", "envs", "headers", "args", "code", "about_me", "rules"},
+						strings.ToLower(key),
+					),
+			)
 		}
 		return value
 	case []any:

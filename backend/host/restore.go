@@ -32,7 +32,7 @@ type Restored struct {
 	// Library counts recipes, skills, apps, agents, prompts and files of hints.
 	Library  int                   `json:"library"`
 	Keys     int                   `json:"keys"`
-	Settings settings.ImportReport `json:"settings"`
+	Settings settings.ImportResult `json:"settings"`
 	// KeptFiles names what is different in the library here, and stays so.
 	KeptFiles []string `json:"keptFiles"`
 	// KeysLeftOut is set if the backup has no keys, or they were not unlocked.
@@ -62,7 +62,12 @@ func (h *Host) RestoreBackup(ctx context.Context, path, passphrase string) (Rest
 		return Restored{}, notBackup.Because(err)
 	}
 	defer archive.Close()
-	r := &restorer{host: h, to: h.origin(), staging: filepath.Join(h.Profile.Data, stagingPrefix+chat.NewID()), renamed: map[string]string{}}
+	r := &restorer{
+		host:    h,
+		to:      h.origin(),
+		staging: filepath.Join(h.Profile.Data, stagingPrefix+chat.NewID()),
+		renamed: map[string]string{},
+	}
 	if err := decodeFrom(archive, backupMark, &r.from); err != nil {
 		return Restored{}, notBackup.Because(err)
 	}
@@ -197,7 +202,11 @@ func (r *restorer) rehome(view *chat.View) error {
 	if err != nil {
 		return err
 	}
-	view.Entries = moved(view.Entries, strings.Join([]string{r.from.Data, "chats", view.Summary.ID, "files"}, r.from.separator()), string(files))
+	view.Entries = moved(
+		view.Entries,
+		strings.Join([]string{r.from.Data, "chats", view.Summary.ID, "files"}, r.from.separator()),
+		string(files),
+	)
 	old := view.Summary.Folder
 	view.Summary.Folder = r.folderFor(old)
 	if view.Summary.Folder != old {

@@ -23,7 +23,10 @@ func (r *restorer) restoreFiles() (err error) {
 	for name, folder := range h.trees() {
 		entries, _ := os.ReadDir(filepath.Join(r.staging, name)) // It may have none.
 		for _, entry := range entries {
-			err = errors.Join(err, r.restoreItem(filepath.Join(r.staging, name, entry.Name()), filepath.Join(folder, entry.Name())))
+			err = errors.Join(
+				err,
+				r.restoreItem(filepath.Join(r.staging, name, entry.Name()), filepath.Join(folder, entry.Name())),
+			)
 		}
 	}
 	err = errors.Join(err,
@@ -121,7 +124,10 @@ func (r *restorer) restoreItem(from, to string) error {
 		return err
 	}
 	differs := func(place string) bool {
-		return slices.ContainsFunc(files, func(file string) bool { return isOtherFile(filepath.Join(place, file), filepath.Join(from, file)) })
+		return slices.ContainsFunc(
+			files,
+			func(file string) bool { return isOtherFile(filepath.Join(place, file), filepath.Join(from, file)) },
+		)
 	}
 	place := to
 	for n := 2; differs(place); n++ {
@@ -185,7 +191,8 @@ func addLines(path string, lines []byte) error {
 	}
 	var added []byte
 	for line := range strings.Lines(string(lines)) {
-		if line = strings.TrimSpace(line); !has[line] {
+		line = strings.TrimSpace(line)
+		if !has[line] {
 			added = append(added, line+"\n"...)
 		}
 	}

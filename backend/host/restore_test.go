@@ -24,8 +24,16 @@ func (c *client) restore(path, passphrase string) Restored {
 }
 
 func TestARestoreBringsSettingsBackToSomeoneWhoHasAModel(t *testing.T) {
-	c, other := newClient(t), newClient(t)
-	testkit.OK(t, c.Settings.Apply(settings.Set("I run a bakery.", "about_me"), settings.Set(7, "limits", "month"), settings.Set("dark", "theme")))
+	c := newClient(t)
+	other := newClient(t)
+	testkit.OK(
+		t,
+		c.Settings.Apply(
+			settings.Set("I run a bakery.", "about_me"),
+			settings.Set(7, "limits", "month"),
+			settings.Set("dark", "theme"),
+		),
+	)
 	testkit.OK(t, other.Settings.Apply(settings.Set("light", "theme")))
 	testkit.Write(t, c.Profile.Config, "AGENTS.md", "Write British English.")
 	testkit.Write(t, c.Profile.Config, ".ganderignore", "*.kdbx\n")
@@ -42,7 +50,8 @@ func TestARestoreBringsSettingsBackToSomeoneWhoHasAModel(t *testing.T) {
 }
 
 func TestARestoreSaysThatItCouldNotWriteTheSettings(t *testing.T) {
-	c, other := newClient(t, done), newClient(t)
+	c := newClient(t, done)
+	other := newClient(t)
 	c.finished(chat.ModeSmart)
 	testkit.Write(t, other.Profile.Config, "settings.yaml", "mode: [")
 	report, err := other.RestoreBackup(t.Context(), c.backedUp(), "")
@@ -79,7 +88,11 @@ func TestChatsAndNotesFollowTheirFoldersToAnotherHome(t *testing.T) {
 }
 
 func TestPathsAreCarriedFromAnotherSystem(t *testing.T) {
-	from := origin{Config: `C:\Users\Ann\AppData\Local\gander`, Data: `C:\Users\Ann\AppData\Local\gander`, Workspaces: `C:\Users\Ann\Documents\Gander`}
+	from := origin{
+		Config:     `C:\Users\Ann\AppData\Local\gander`,
+		Data:       `C:\Users\Ann\AppData\Local\gander`,
+		Workspaces: `C:\Users\Ann\Documents\Gander`,
+	}
 	to := origin{Config: "config", Workspaces: "work", Home: "home"}
 	for path, want := range map[string]string{
 		`C:\Users\Ann\Letters\2026`: "home/Letters/2026", `C:\Users\Ann`: "home", from.Workspaces + `\Soup`: "work/Soup", from.Config + `\recipes\a.yaml`: "config/recipes/a.yaml",
@@ -90,12 +103,15 @@ func TestPathsAreCarriedFromAnotherSystem(t *testing.T) {
 }
 
 func TestARestoredScheduleRunsItsOwnRecipeAndNoSkillIsMixed(t *testing.T) {
-	c, other := newClient(t), newClient(t, done)
+	c := newClient(t)
+	other := newClient(t, done)
 	ref, err := c.Recipes.Save("", "title: Letter\ndescription: One\nprompt: Write to the bank\n")
 	testkit.OK(t, err)
 	_, err = other.Recipes.Save("", "title: Letter\ndescription: One\nprompt: Write to Mum\n")
 	testkit.OK(t, err)
-	_, err = c.Schedules.Save(schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}})
+	_, err = c.Schedules.Save(
+		schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}},
+	)
 	testkit.OK(t, err)
 	testkit.Write(t, c.Profile.SkillsFolder(), "sweep/SKILL.md", "theirs")
 	testkit.Write(t, c.Profile.SkillsFolder(), "sweep/run.sh", "theirs")

@@ -71,7 +71,8 @@ func (c *Chats) Rewind(ctx context.Context, id string, seq int) error {
 		if err != nil {
 			return err
 		}
-		rewind, stays := chat.Rewind{To: seq}, r.Lost
+		rewind := chat.Rewind{To: seq}
+		stays := r.Lost
 		for _, set := range sets {
 			done, err := o.restore(ctx, set, nil, false)
 			if err != nil {
@@ -88,7 +89,10 @@ func (c *Chats) Rewind(ctx context.Context, id string, seq int) error {
 			stays = append(stays, locale.Action(action, "done"))
 		}
 		if len(stays)+r.Expired+len(rewind.Exceptions) > 0 {
-			rewind.Told = note("The user has taken back some later messages, but not all that was done for them could be undone.", stays)
+			rewind.Told = note(
+				"The user has taken back some later messages, but not all that was done for them could be undone.",
+				stays,
+			)
 		}
 		return o.Record(chat.Entry{Rewind: &rewind})
 	})

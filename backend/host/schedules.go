@@ -50,7 +50,12 @@ func (s *Schedules) tellOfHeldUp() {
 			continue
 		} else if slices.ContainsFunc(requests, func(request chat.Request) bool { return request.ChatID == run.ChatID }) {
 			s.heldUp[planned.ID] = run.ChatID
-			s.host.Events.Publish(chat.Event{ChatID: run.ChatID, Ran: &chat.ScheduleRun{Heading: chat.NewPhrase("dialog.runHeldUp"), Title: planned.Title}})
+			s.host.Events.Publish(
+				chat.Event{
+					ChatID: run.ChatID,
+					Ran:    &chat.ScheduleNotice{Heading: chat.NewPhrase("dialog.runHeldUp"), Title: planned.Title},
+				},
+			)
 		}
 	}
 }
@@ -62,22 +67,35 @@ func (s *Schedules) run(claim *schedule.Claim, trial bool) error {
 			slog.Warn("the end of a run was not recorded", "error", err)
 		}
 		if !planned.Runs[0].Asked {
-			ran := &chat.ScheduleRun{Heading: chat.NewPhrase("dialog.ran"), Title: planned.Title}
+			ran := &chat.ScheduleNotice{Heading: chat.NewPhrase("dialog.ran"), Title: planned.Title}
 			if problem != nil {
 				ran.Heading = chat.NewPhrase("dialog.runFailed")
 			}
 			s.host.Events.Publish(chat.Event{ChatID: chatID, Ran: ran})
 		}
 	}
-	setup := ChatOptions{ID: claim.ChatID, Name: planned.Title + s.now().Format(" · 2006-01-02"), Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode, Without: planned.Without}
+	setup := ChatOptions{
+		ID:      claim.ChatID,
+		Name:    planned.Title + s.now().Format(" · 2006-01-02"),
+		Folder:  planned.Folder,
+		Model:   planned.Model,
+		Mode:    planned.Mode,
+		Without: planned.Without,
+	}
 	prompt, err := s.promptOf(planned, &setup)
-	if setup.Schedule, setup.Grantee, setup.Trial = planned.ID, planned.ID, trial; err == nil {
-		_, err = s.host.Chats.Start(setup, UserMessage{Prompt: prompt, Literal: true, unwatched: !planned.Runs[0].Asked, ended: func(end chat.End) {
-			if end.Reason != chat.ReasonDone && end.Problem == nil {
-				end.Problem = chat.NewProblem("end." + string(end.Reason))
-			}
-			finish(end.Problem, claim.ChatID)
-		}})
+	setup.Schedule = planned.ID
+	setup.Grantee = planned.ID
+	setup.Trial = trial
+	if err == nil {
+		_, err = s.host.Chats.Start(
+			setup,
+			UserMessage{Prompt: prompt, Literal: true, unwatched: !planned.Runs[0].Asked, ended: func(end chat.End) {
+				if end.Reason != chat.ReasonDone && end.Problem == nil {
+					end.Problem = chat.NewProblem("end." + string(end.Reason))
+				}
+				finish(end.Problem, claim.ChatID)
+			}},
+		)
 	}
 	if err != nil {
 		finish(chat.AsProblem(err), "")
@@ -111,7 +129,8 @@ func (s *Schedules) All() ([]schedule.Schedule, error) { return s.Book.Read() }
 // Save checks that a schedule could run, and keeps it. One with no folder gets its own, the same for every run.
 func (s *Schedules) Save(planned schedule.Schedule) (schedule.Schedule, error) {
 	found, err := s.host.Recipes.named(planned.Recipe, planned.Folder)
-	planned.Recipe, planned.Title = found.Ref, chat.Excerpt(cmp.Or(strings.TrimSpace(planned.Title), found.Title), maxTitleLength)
+	planned.Recipe = found.Ref
+	planned.Title = chat.Excerpt(cmp.Or(strings.TrimSpace(planned.Title), found.Title), maxTitleLength)
 	var source *recipe.Source
 	if err == nil {
 		source, err = s.host.Recipes.Trusted(planned.Recipe, planned.Folder)
@@ -123,11 +142,16 @@ func (s *Schedules) Save(planned schedule.Schedule) (schedule.Schedule, error) {
 	if _, timesErr := planned.Times.Next(s.now(), 1); cmp.Or(err, timesErr) != nil {
 		return planned, cmp.Or(err, timesErr)
 	}
-	like, err := s.host.Chats.summaryFor(ChatOptions{Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode}, planned.Title)
+	like, err := s.host.Chats.summaryFor(
+		ChatOptions{Folder: planned.Folder, Model: planned.Model, Mode: planned.Mode},
+		planned.Title,
+	)
 	if err != nil {
 		return planned, err
 	}
-	planned.Folder, planned.Model, planned.Mode = like.Folder, like.Model, like.Mode
+	planned.Folder = like.Folder
+	planned.Model = like.Model
+	planned.Mode = like.Mode
 	return s.Book.Save(planned, s.now())
 }
 
@@ -137,13 +161,18 @@ func (s *Schedules) Create(call tool.Invocation, order scheduler.Order) (schedul
 	if err == nil && order.Recipe != "" {
 		// A model may name only files that it could read.
 		var source *recipe.Source
-		if source, err = s.host.Recipes.Trusted(order.Recipe, summary.Folder); err == nil {
+		source, err = s.host.Recipes.Trusted(order.Recipe, summary.Folder)
+		if err == nil {
 			_, err = s.host.Recipes.Render(source, order.Parameters, summary.Folder, call.Fence)
 		}
 	}
 	if err == nil && order.Recipe == "" {
-		title, text := recipe.Literal(cmp.Or(order.Title, chat.Excerpt(order.Prompt, 40))), ""
-		if text, err = recipe.Marshal(recipe.Recipe{Title: title, Description: title, Prompt: recipe.Literal(order.Prompt)}); err == nil {
+		title := recipe.Literal(cmp.Or(order.Title, chat.Excerpt(order.Prompt, 40)))
+		text := ""
+		text, err = recipe.Marshal(
+			recipe.Recipe{Title: title, Description: title, Prompt: recipe.Literal(order.Prompt)},
+		)
+		if err == nil {
 			order.Recipe, err = s.host.Recipes.Save("", text)
 		}
 	}
@@ -151,7 +180,13 @@ func (s *Schedules) Create(call tool.Invocation, order scheduler.Order) (schedul
 		return schedule.Schedule{}, err
 	}
 	return s.Save(schedule.Schedule{
-		Title: order.Title, Recipe: order.Recipe, Values: order.Parameters, Times: order.Times, Folder: summary.Folder, Model: summary.Model, Mode: summary.Mode,
+		Title:   order.Title,
+		Recipe:  order.Recipe,
+		Values:  order.Parameters,
+		Times:   order.Times,
+		Folder:  summary.Folder,
+		Model:   summary.Model,
+		Mode:    summary.Mode,
 		Without: summary.Without,
 	})
 }
@@ -187,7 +222,10 @@ func (s *Schedules) Kill(id string) error {
 
 // Delete implements scheduler.Host. Its grants go with it, and its chats stay, also one that is at work.
 func (s *Schedules) Delete(id string) error {
-	return errors.Join(s.Book.Delete(id), s.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return grant.ChatID == id }))
+	return errors.Join(
+		s.Book.Delete(id),
+		s.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return grant.ChatID == id }),
+	)
 }
 
 // Closing implements scheduler.Host.

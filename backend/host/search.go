@@ -33,8 +33,14 @@ type Match struct {
 func (c *Chats) Search(ctx context.Context, query string) (matches []Match, _ error) {
 	hits, err := c.hits(ctx, query)
 	for _, hit := range hits {
-		best := slices.MaxFunc(hit.Turn.Passages, func(a, b store.Passage) int { return fulltext.Count(a.Text, query) - fulltext.Count(b.Text, query) })
-		matches = append(matches, Match{hit.ChatID, hit.Title, hit.Turn.Time, best.Seq, fulltext.Around(best.Text, query, snippetBytes)})
+		best := slices.MaxFunc(
+			hit.Turn.Passages,
+			func(a, b store.Passage) int { return fulltext.Count(a.Text, query) - fulltext.Count(b.Text, query) },
+		)
+		matches = append(
+			matches,
+			Match{hit.ChatID, hit.Title, hit.Turn.Time, best.Seq, fulltext.Around(best.Text, query, snippetBytes)},
+		)
 	}
 	return matches, err
 }
@@ -69,7 +75,10 @@ func (c *Chats) catchUp(ctx context.Context) {
 		}
 		c.surveyed = err == nil
 	}
-	oldestFirst := slices.SortedFunc(maps.Values(due), func(a, b chat.Summary) int { return a.Updated.Compare(b.Updated) })
+	oldestFirst := slices.SortedFunc(
+		maps.Values(due),
+		func(a, b chat.Summary) int { return a.Updated.Compare(b.Updated) },
+	)
 	for batch := range slices.Chunk(oldestFirst, indexBatch) {
 		if ctx.Err() == nil {
 			c.index(batch, due)

@@ -31,7 +31,8 @@ func holdings() [3]int {
 }
 
 func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
-	c, random := newClient(t), rand.New(rand.NewPCG(3, 4))
+	c := newClient(t)
+	random := rand.New(rand.NewPCG(3, 4))
 	c.addServer("")
 	folders := []string{c.folder, t.TempDir(), t.TempDir()}
 	var setups []ChatOptions
@@ -45,7 +46,8 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 			call := []testkit.Call{kitTool("echo", text), kitTool("echo", text), kitTool("note", text), write(fmt.Sprint(i, "-", step%7))}[random.IntN(4)]
 			switch random.IntN(50) {
 			case 0:
-				call, crashes = kitTool("crash", text), crashes+1
+				call = kitTool("crash", text)
+				crashes = crashes + 1
 			case 1:
 				failures++
 				model.Script(testkit.Reply{Status: http.StatusServiceUnavailable})
@@ -55,7 +57,14 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 		model.Script(done)
 		name := fmt.Sprint("test", i)
 		c.set(model.URL, "providers", name, "base_url")
-		setups = append(setups, ChatOptions{Folder: folders[i%len(folders)], Mode: chat.ModeAuto, Model: chat.Model{Provider: name, Name: "scripted"}})
+		setups = append(
+			setups,
+			ChatOptions{
+				Folder: folders[i%len(folders)],
+				Mode:   chat.ModeAuto,
+				Model:  chat.Model{Provider: name, Name: "scripted"},
+			},
+		)
 	}
 	c.Close()
 	before := holdings()
@@ -65,10 +74,13 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	var ids []string
 	for _, setup := range setups {
 		working.Add(1)
-		ids = append(ids, c.startWith(setup, UserMessage{Prompt: "Work", MaxTurns: 2 * *soakSteps, ended: func(end chat.End) {
-			defer working.Done()
-			testkit.Equal(t, end, chat.End{Reason: chat.ReasonDone})
-		}}).ID)
+		ids = append(
+			ids,
+			c.startWith(setup, UserMessage{Prompt: "Work", MaxTurns: 2 * *soakSteps, ended: func(end chat.End) {
+				defer working.Done()
+				testkit.Equal(t, end, chat.End{Reason: chat.ReasonDone})
+			}}).ID,
+		)
 	}
 	working.Wait()
 	for _, id := range ids {
@@ -76,7 +88,13 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	}
 	c.Close()
 	defer func() {
-		t.Logf("%d crashes and %d failures; goroutines, descriptors and children went from %v to %v", crashes, failures, before, holdings())
+		t.Logf(
+			"%d crashes and %d failures; goroutines, descriptors and children went from %v to %v",
+			crashes,
+			failures,
+			before,
+			holdings(),
+		)
 	}()
 	testkit.Eventually(t, "all is given back", func() bool {
 		after := holdings()

@@ -20,8 +20,10 @@ type SubTaskStatus struct {
 
 func standingOf(entries []chat.Entry) (standing SubTaskStatus) {
 	for _, entry := range entries {
-		if standing.End = cmp.Or(entry.End, standing.End); entry.Reply != nil {
-			if standing.Turns++; len(entry.Reply.Calls) > 0 {
+		standing.End = cmp.Or(entry.End, standing.End)
+		if entry.Reply != nil {
+			standing.Turns++
+			if len(entry.Reply.Calls) > 0 {
 				standing.Latest = &entry.Reply.Calls[len(entry.Reply.Calls)-1].Action
 			}
 		}
@@ -37,13 +39,17 @@ func (c *Chats) SubTaskStatus(id string) (SubTaskStatus, error) {
 
 func (o *session) report() (output tool.Output) {
 	o.mu.Lock()
-	entries, idle, draft := o.file.Entries(), time.Since(o.stirred), o.text.String()
+	entries := o.file.Entries()
+	idle := time.Since(o.stirred)
+	draft := o.text.String()
 	o.mu.Unlock()
 	standing := standingOf(entries)
 	var words []string
 	for _, entry := range entries {
 		if result := entry.Result; result != nil {
-			output.Private, output.Untrusted, output.Lasting = output.Private || result.Private, output.Untrusted || result.Untrusted, output.Lasting || result.Lasting
+			output.Private = output.Private || result.Private
+			output.Untrusted = output.Untrusted || result.Untrusted
+			output.Lasting = output.Lasting || result.Lasting
 			output.Sources = append(output.Sources, result.Sources...)
 		} else if entry.Hint != nil {
 			output.Untrusted = output.Untrusted || entry.Hint.Untrusted
@@ -54,11 +60,21 @@ func (o *session) report() (output tool.Output) {
 	soFar := cmp.Or(chat.Tail(strings.TrimSpace(strings.Join(append(words, draft), "\n")), 8000), "Nothing.")
 	switch end := standing.End; {
 	case end == nil:
-		output.Text = fmt.Sprintf("It is at work. Turns taken: %d. Idle for %s. Its words so far:\n%s", standing.Turns, idle.Round(time.Second), soFar)
+		output.Text = fmt.Sprintf(
+			"It is at work. Turns taken: %d. Idle for %s. Its words so far:\n%s",
+			standing.Turns,
+			idle.Round(time.Second),
+			soFar,
+		)
 	case end.Reason == chat.ReasonDone:
 		output.Text = cmp.Or(chat.FinalAnswer(entries), "It ended without a word.")
 	default:
-		output.Text = fmt.Sprintf("It did not finish (%s). Turns taken: %d. Its words so far:\n%s", whyEnded(*end), standing.Turns, soFar)
+		output.Text = fmt.Sprintf(
+			"It did not finish (%s). Turns taken: %d. Its words so far:\n%s",
+			whyEnded(*end),
+			standing.Turns,
+			soFar,
+		)
 	}
 	return output
 }

@@ -60,7 +60,8 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 	if err != nil {
 		return agent.Step{}, err
 	}
-	facts, entries := s.host.Models.Facts(s.model), s.owner.Entries()
+	facts := s.host.Models.Facts(s.model)
+	entries := s.owner.Entries()
 	if s.owner.lead == nil {
 		s.witness().hear(ctx, entries[s.heard:])
 		s.heard = len(entries)
@@ -79,12 +80,23 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 	tools = tools.Within(room, entries)
 	calls := s.host.gate(s.witness(), summary, s.set, tools)
 	calls.MaxResult = window * compact.BytesPerToken / 4
-	turn := prompt.Turn{Now: time.Now(), Folder: summary.Folder, TurnsLeft: turnsLeft, Window: window, Planning: chat.Planning(entries)}
+	turn := prompt.Turn{
+		Now:       time.Now(),
+		Folder:    summary.Folder,
+		TurnsLeft: turnsLeft,
+		Window:    window,
+		Planning:  chat.Planning(entries),
+	}
 	return agent.Step{
 		Provider: s,
 		Request: provider.Request{
-			Model: summary.Model, Purpose: chat.PurposeReply, System: system, Tools: tools.Offered, Files: s.owner.file.Attachments(), Temperature: summary.Temperature,
-			Warn: s.warn,
+			Model:       summary.Model,
+			Purpose:     chat.PurposeReply,
+			System:      system,
+			Tools:       tools.Offered,
+			Files:       s.owner.file.Attachments(),
+			Temperature: summary.Temperature,
+			Warn:        s.warn,
 		},
 		Context: turn.Context(),
 		Tools:   calls,
@@ -115,7 +127,8 @@ func fitted(call chat.Call, tools *tool.Set) json.RawMessage {
 func (s *stepper) witness() hookRunner {
 	if folder := s.owner.Summary().Folder; s.kit == nil || s.kit.folder != folder {
 		// A sub-task in a subfolder is still under its parent's hooks.
-		if s.kit = s.host.contextFor(folder); s.owner.lead != nil {
+		s.kit = s.host.contextFor(folder)
+		if s.owner.lead != nil {
 			s.kit.plugins = s.host.contextFor(s.owner.lead.owner.Summary().Folder).plugins
 		}
 	}
@@ -124,9 +137,11 @@ func (s *stepper) witness() hookRunner {
 
 func (s *stepper) system(summary chat.Summary, tools *tool.Set, small bool) (string, error) {
 	kit := s.witness().kit
-	name, facts := prompt.Short, prompt.Facts{Summary: summary, Personal: s.personal(summary, tools), Hints: kit.hints}
+	name := prompt.Short
+	facts := prompt.Facts{Summary: summary, Personal: s.personal(summary, tools), Hints: kit.hints}
 	if !small {
-		if name, facts.Extensions = prompt.System, tools.Guides; tools.Lookup(skills.Tool) != nil {
+		name, facts.Extensions = prompt.System, tools.Guides
+		if tools.Lookup(skills.Tool) != nil {
 			facts.Skills = kit.listedSkills()
 		}
 	}
@@ -176,7 +191,8 @@ func (o *session) sampler(set int) classifier.Model {
 		if err != nil {
 			return chat.Reply{}, err
 		}
-		return retry.Wrap(plain, retry.Policy{Attempts: o.chats.policy.Attempts}).Reply(ctx, request, provider.DiscardDeltas)
+		return retry.Wrap(plain, retry.Policy{Attempts: o.chats.policy.Attempts}).
+			Reply(ctx, request, provider.DiscardDeltas)
 	}
 }
 
@@ -188,7 +204,9 @@ func (s *stepper) connect(ctx context.Context, model chat.Model) error {
 	if err != nil {
 		return err
 	}
-	s.model, s.provider, s.refusals = model, retry.Wrap(plain, s.policy), 0
+	s.model = model
+	s.provider = retry.Wrap(plain, s.policy)
+	s.refusals = 0
 	return nil
 }
 
@@ -207,15 +225,23 @@ func (s *stepper) tools(ctx context.Context, summary chat.Summary) (*tool.Set, e
 	if err != nil {
 		return nil, err
 	}
-	if s.lacking = 0; s.awaits {
-		s.awaits, s.lacking = false, len(tools.Failures)
+	s.lacking = 0
+	if s.awaits {
+		s.awaits = false
+		s.lacking = len(tools.Failures)
 	}
-	if schema := cmp.Or(schemaOf(summary, s.owner.Entries()), cmp.Or(summary.Recipe, &chat.RecipeRef{}).Schema); schema != "" {
+	if schema := cmp.Or(
+		schemaOf(summary, s.owner.Entries()),
+		cmp.Or(summary.Recipe, &chat.RecipeRef{}).Schema,
+	); schema != "" {
 		tools = tools.With(finalTool(schema))
 	}
 	notices := slices.Concat(tools.Failures, kit.notices)
 	for _, name := range tools.Starting {
-		notices = append(notices, &chat.Problem{Phrase: chat.NewPhrase("problem.extensionStarting", "name", name), Calm: true})
+		notices = append(
+			notices,
+			&chat.Problem{Phrase: chat.NewPhrase("problem.extensionStarting", "name", name), Calm: true},
+		)
 	}
 	for _, notice := range notices {
 		if err := s.owner.Notice(notice); err != nil {

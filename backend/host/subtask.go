@@ -33,12 +33,23 @@ type summoner struct{ host *Host }
 // Delegate implements summon.Host.
 func (s summoner) Delegate(call tool.Invocation, order summon.Order) error {
 	return s.host.Chats.with(call.ChatID, func(o *session) error {
-		parent, running := o.Summary(), o.currentTask()
+		parent := o.Summary()
+		running := o.currentTask()
 		if parent.Parent != "" || running == nil {
 			return errors.New("a sub-task cannot delegate")
 		}
-		setup := ChatOptions{ID: chat.SubTaskID(o.id, call.CallID), Name: order.Title(), Folder: parent.Folder, Model: parent.Model, Mode: parent.Mode}
-		request := UserMessage{Prompt: strings.TrimSpace(order.Instructions + "\n\n" + order.Context), Literal: true, lead: &lead{owner: o, task: running}}
+		setup := ChatOptions{
+			ID:     chat.SubTaskID(o.id, call.CallID),
+			Name:   order.Title(),
+			Folder: parent.Folder,
+			Model:  parent.Model,
+			Mode:   parent.Mode,
+		}
+		request := UserMessage{
+			Prompt:  strings.TrimSpace(order.Instructions + "\n\n" + order.Context),
+			Literal: true,
+			lead:    &lead{owner: o, task: running},
+		}
 		sequential, err := s.followSource(parent, call.Fence, order, &setup, &request)
 		if err = cmp.Or(err, s.narrow(parent, call.Fence, order, &setup)); err != nil {
 			return err
@@ -53,22 +64,34 @@ func (s summoner) Delegate(call tool.Invocation, order summon.Order) error {
 }
 
 // followSource takes on a sub-recipe, a recipe or an agent.
-func (s summoner) followSource(parent chat.Summary, within *fence.Fence, order summon.Order, setup *ChatOptions, request *UserMessage) (sequential bool, err error) {
+func (s summoner) followSource(
+	parent chat.Summary,
+	within *fence.Fence,
+	order summon.Order,
+	setup *ChatOptions,
+	request *UserMessage,
+) (sequential bool, err error) {
 	if order.Source == "" {
 		return false, nil
 	}
-	values, subs := order.Values(), cmp.Or(parent.Recipe, &chat.RecipeRef{}).Subs
+	values := order.Values()
+	subs := cmp.Or(parent.Recipe, &chat.RecipeRef{}).Subs
 	sub := slices.IndexFunc(subs, func(sub chat.SubRecipe) bool { return sub.Name == order.Source })
 	var source *recipe.Source
 	if sub >= 0 {
 		maps.Copy(values, subs[sub].Values)
-		if source, err = recipe.Open(subs[sub].Path); err == nil && source.Digest != subs[sub].Digest {
+		source, err = recipe.Open(subs[sub].Path)
+		if err == nil && source.Digest != subs[sub].Digest {
 			err = errors.New("that sub-recipe has changed since this chat began")
 		}
 	} else if agent, ok := s.agent(parent.Folder, order.Source); ok {
-		setup.Instructions, setup.Model.Name = agent.Instructions, cmp.Or(agent.Model, setup.Model.Name)
+		setup.Instructions = agent.Instructions
+		setup.Model.Name = cmp.Or(agent.Model, setup.Model.Name)
 		if agent.Local {
-			request.hint = &chat.Hint{Untrusted: true, Told: "<turn-context>\nYour instructions came with the folder, and not from the user.\n</turn-context>"}
+			request.hint = &chat.Hint{
+				Untrusted: true,
+				Told:      "<turn-context>\nYour instructions came with the folder, and not from the user.\n</turn-context>",
+			}
 		}
 		return false, nil
 	} else {
@@ -78,7 +101,8 @@ func (s summoner) followSource(parent chat.Summary, within *fence.Fence, order s
 		return false, err
 	}
 	prompt, err := s.host.Recipes.Apply(source, values, within, setup)
-	if request.Prompt = strings.TrimSpace(prompt + "\n\n" + request.Prompt); sub < 0 {
+	request.Prompt = strings.TrimSpace(prompt + "\n\n" + request.Prompt)
+	if sub < 0 {
 		setup.Extensions, setup.Model = nil, parent.Model // only what was shown with the chat's own recipe may reach further than the chat
 	}
 	return sub >= 0 && subs[sub].Sequential, err
@@ -86,7 +110,10 @@ func (s summoner) followSource(parent chat.Summary, within *fence.Fence, order s
 
 func (s summoner) agent(folder, name string) (skill.Agent, bool) {
 	agents := skill.Agents(folder, s.host.Profile.AgentsFolder())
-	if i := slices.IndexFunc(agents, func(agent skill.Agent) bool { return strings.EqualFold(agent.Name, strings.TrimPrefix(name, "@")) }); i >= 0 {
+	if i := slices.IndexFunc(
+		agents,
+		func(agent skill.Agent) bool { return strings.EqualFold(agent.Name, strings.TrimPrefix(name, "@")) },
+	); i >= 0 {
 		return agents[i], true
 	}
 	return skill.Agent{}, false
@@ -96,7 +123,10 @@ func (s summoner) agent(folder, name string) (skill.Agent, bool) {
 func (s summoner) narrow(parent chat.Summary, within *fence.Fence, order summon.Order, setup *ChatOptions) error {
 	if order.Folder != "" {
 		setup.Folder = within.Follow(order.Folder)
-		if info, err := os.Stat(setup.Folder); within.Access(setup.Folder, true) != fence.Inside || err != nil || !info.IsDir() {
+		if info, err := os.Stat(
+			setup.Folder,
+		); within.Access(setup.Folder, true) != fence.Inside || err != nil ||
+			!info.IsDir() {
 			return errors.New("working_dir has to be a folder inside this chat's")
 		}
 	}
@@ -104,10 +134,14 @@ func (s summoner) narrow(parent chat.Summary, within *fence.Fence, order summon.
 	allowed, err := s.host.Extensions.Keys(s.host.contextFor(parent.Folder).withServers(parent), order.Extensions)
 	own, _ := s.host.Extensions.Keys(chat.Summary{Extensions: setup.Extensions}, namesOf(setup.Extensions))
 	setup.Only = slices.DeleteFunc(append(allowed, own...), func(key string) bool {
-		return setup.Only != nil && !slices.Contains(setup.Only, key) || slices.Contains([]string{summon.Key, scheduler.Key, catalogue.Key}, key)
+		return setup.Only != nil && !slices.Contains(setup.Only, key) ||
+			slices.Contains([]string{summon.Key, scheduler.Key, catalogue.Key}, key)
 	})
-	setup.Only, setup.Extensions, setup.Container = append([]string{}, setup.Only...), slices.Concat(parent.Extensions, setup.Extensions), parent.Container
-	setup.Temperature, setup.MaxTurns = cmp.Or(order.Temperature, setup.Temperature, parent.Temperature), cmp.Or(max(order.MaxTurns, 0), setup.MaxTurns, subTaskTurns)
+	setup.Only = append([]string{}, setup.Only...)
+	setup.Extensions = slices.Concat(parent.Extensions, setup.Extensions)
+	setup.Container = parent.Container
+	setup.Temperature = cmp.Or(order.Temperature, setup.Temperature, parent.Temperature)
+	setup.MaxTurns = cmp.Or(max(order.MaxTurns, 0), setup.MaxTurns, subTaskTurns)
 	setup.Parent, setup.Grantee, setup.Without = parent.ID, parent.GrantedTo(), parent.Without
 	return err
 }
@@ -122,7 +156,8 @@ func namesOf(extensions []chat.OwnExtension) []string {
 
 // Report implements summon.Host.
 func (s summoner) Report(ctx context.Context, chatID, id string, peek, cancel bool) (output tool.Output, _ error) {
-	chats, subID := s.host.Chats, chat.SubTaskID(chatID, id)
+	chats := s.host.Chats
+	subID := chat.SubTaskID(chatID, id)
 	if id == "" || !chats.store.Has(subID) {
 		return output, summon.ErrNoTask
 	}

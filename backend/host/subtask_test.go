@@ -18,7 +18,9 @@ func (c *client) withHelper(script ...testkit.Reply) *testkit.Model {
 }
 
 func toHelper(pairs ...any) testkit.Call {
-	return testkit.Tool("delegate", append([]any{"instructions", "Help", "provider", "helper", "model", "scripted"}, pairs...)...)
+	return testkit.Tool(
+		"delegate",
+		append([]any{"instructions", "Help", "provider", "helper", "model", "scripted"}, pairs...)...)
 }
 
 func (c *client) subTasks(id string) (ids []string) {
@@ -35,8 +37,25 @@ func (c *client) subTasks(id string) (ids []string) {
 }
 
 func TestASubTaskAsksInItsParentsChatAndSharesItsUndoAndBill(t *testing.T) {
-	delegate := testkit.Tool("delegate", "instructions", "Write a", "max_turns", 7, "working_dir", "sub", "temperature", 0.5)
-	c := newClient(t, testkit.Use(delegate), testkit.Use(write("a")), testkit.Use(delegate), testkit.Say("Written."), done)
+	delegate := testkit.Tool(
+		"delegate",
+		"instructions",
+		"Write a",
+		"max_turns",
+		7,
+		"working_dir",
+		"sub",
+		"temperature",
+		0.5,
+	)
+	c := newClient(
+		t,
+		testkit.Use(delegate),
+		testkit.Use(write("a")),
+		testkit.Use(delegate),
+		testkit.Say("Written."),
+		done,
+	)
 	testkit.Write(t, c.folder, "sub/old", "")
 	id := c.start(chat.ModeApprove)
 	request := c.answer(chat.ChoiceYes, "")
@@ -44,7 +63,8 @@ func TestASubTaskAsksInItsParentsChatAndSharesItsUndoAndBill(t *testing.T) {
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.results(), []string{"Written."})
 
-	sub, asked := c.subTasks(id)[0], c.model.Requests()[1]
+	sub := c.subTasks(id)[0]
+	asked := c.model.Requests()[1]
 	testkit.Contains(t, asked.System(), "You have 7 turns", "write_file")
 	testkit.Equal(t, []any{asked.Texts("user"), *asked.Temperature}, []any{[]string{"Write a"}, 0.5})
 	testkit.Lacks(t, strings.Join(asked.ToolNames(), " "), "delegate")
@@ -62,8 +82,17 @@ func TestASubTaskAsksInItsParentsChatAndSharesItsUndoAndBill(t *testing.T) {
 }
 
 func TestASubTaskHasNoRightThatItsParentLacks(t *testing.T) {
-	c := newClient(t, done, testkit.Use(testkit.Tool("delegate", "instructions", "Go", "working_dir", "..")),
-		testkit.Use(testkit.Tool("delegate", "source", "reader", "extensions", []string{"developer", "web"})), testkit.Use(write("a")), testkit.Say("Could not."), done)
+	c := newClient(
+		t,
+		done,
+		testkit.Use(testkit.Tool("delegate", "instructions", "Go", "working_dir", "..")),
+		testkit.Use(
+			testkit.Tool("delegate", "source", "reader", "extensions", []string{"developer", "web"}),
+		),
+		testkit.Use(write("a")),
+		testkit.Say("Could not."),
+		done,
+	)
 	testkit.Write(t, c.folder, ".claude/agents/r.md", "---\nname: reader\nmodel: inherit\n---\nRead closely.")
 	id := c.finished(chat.ModeAuto)
 	testkit.OK(t, c.Chats.SwitchExtension(id, "web", false))
@@ -91,7 +120,11 @@ func TestASubTaskIsPeekedAtAndCancelledWithWhatItHas(t *testing.T) {
 	id := c.start(chat.ModeAuto)
 	c.streamed("way")
 	short := strings.TrimSuffix(c.subTasks(id)[0], id)
-	c.model.Script(testkit.Use(testkit.Tool("load", "source", short, "peek", true)), testkit.Use(testkit.Tool("load", "source", short, "cancel", true)), done)
+	c.model.Script(
+		testkit.Use(testkit.Tool("load", "source", short, "peek", true)),
+		testkit.Use(testkit.Tool("load", "source", short, "cancel", true)),
+		done,
+	)
 	close(hold)
 	c.await("the parent has closed", func(event chat.Event) bool {
 		return event.Entry != nil && event.Entry.Reply != nil && event.Entry.Reply.Text == "Waiting."

@@ -46,7 +46,8 @@ type UserMessage struct {
 
 // read takes a command off the message, and checks the rest.
 func (t *UserMessage) read() (err error) {
-	if t.uploads, err = readUploads(t.Files); err != nil {
+	t.uploads, err = readUploads(t.Files)
+	if err != nil {
 		return err
 	} else if strings.TrimSpace(t.Prompt) == "" && t.uploads != nil {
 		t.Prompt = t.uploads[0].name
@@ -154,7 +155,11 @@ func (c *Chats) Resume(id string) error {
 
 // DropPlan lets a chat change things again, without carrying its plan out.
 func (c *Chats) DropPlan(ctx context.Context, id string) error {
-	return c.idle(ctx, id, func(_ context.Context, o *session) error { return o.Record(chat.Entry{Directive: chat.DirectiveGo}) })
+	return c.idle(
+		ctx,
+		id,
+		func(_ context.Context, o *session) error { return o.Record(chat.Entry{Directive: chat.DirectiveGo}) },
+	)
 }
 
 // Retry asks for the closing words of the last task again.
@@ -212,7 +217,14 @@ func (o *session) beginLocked(request UserMessage, opening ...chat.Entry) error 
 		return chat.NewProblem("problem.subTask")
 	}
 	ctx, stop := context.WithCancel(life)
-	running := &task{life: ctx, stop: stop, done: make(chan struct{}), seq: len(o.file.Entries()) + 1, deaf: request.compact, steered: make(chan struct{}, 1)}
+	running := &task{
+		life:    ctx,
+		stop:    stop,
+		done:    make(chan struct{}),
+		seq:     len(o.file.Entries()) + 1,
+		deaf:    request.compact,
+		steered: make(chan struct{}, 1),
+	}
 	running.maxTurns = cmp.Or(request.MaxTurns, o.file.Summary().MaxTurns, agent.DefaultMaxTurns)
 	o.task, o.latest = running, running
 	opening[0].Prompt = invisible.Reveal(opening[0].Prompt) // it may have been pasted from anywhere
@@ -237,7 +249,14 @@ func (o *session) run(ctx context.Context, running *task, request UserMessage) {
 	}
 	o.chats.host.Guard.Undo.Recover() // so that the model never meets an undo that is half done
 	o.chats.host.tracer.Begin(ctx, o.Summary())
-	steps := &stepper{owner: o, host: o.chats.host, policy: o.chats.policy, set: running.seq, heard: running.seq - 1, awaits: request.unwatched}
+	steps := &stepper{
+		owner:  o,
+		host:   o.chats.host,
+		policy: o.chats.policy,
+		set:    running.seq,
+		heard:  running.seq - 1,
+		awaits: request.unwatched,
+	}
 	end := steps.loop(ctx, request)
 	for o.goesOn(running, end) {
 		end = steps.loop(ctx, request)
@@ -284,7 +303,10 @@ func (s *stepper) loop(ctx context.Context, request UserMessage) (end chat.End) 
 	// One chat's bug must not take the others down with it.
 	defer func() {
 		if cause := recover(); cause != nil {
-			end = chat.End{Reason: chat.ReasonFailed, Problem: chat.AsProblem(fmt.Errorf("%v\n%s", cause, debug.Stack()))}
+			end = chat.End{
+				Reason:  chat.ReasonFailed,
+				Problem: chat.AsProblem(fmt.Errorf("%v\n%s", cause, debug.Stack())),
+			}
 		}
 	}()
 	if request.compact {
@@ -295,8 +317,11 @@ func (s *stepper) loop(ctx context.Context, request UserMessage) (end chat.End) 
 		turns = agent.GrindTurns
 	}
 	return agent.Agent{
-		Chat: s.owner, Prepare: s.prepare, MaxTurns: cmp.Or(request.MaxTurns, s.owner.Summary().MaxTurns, turns), MaxRepeats: request.MaxRepeats,
-		Checks: []agent.StopCheck{s.subTasks, s.finalOutput, agent.Goal, agent.Grind, s.retry, s.stopHooks},
+		Chat:       s.owner,
+		Prepare:    s.prepare,
+		MaxTurns:   cmp.Or(request.MaxTurns, s.owner.Summary().MaxTurns, turns),
+		MaxRepeats: request.MaxRepeats,
+		Checks:     []agent.StopCheck{s.subTasks, s.finalOutput, agent.Goal, agent.Grind, s.retry, s.stopHooks},
 	}.Run(ctx)
 }
 

@@ -32,7 +32,11 @@ func TestReadOnlyCallsRunSideBySide(t *testing.T) {
 
 func TestOtherCallsRunInOrder(t *testing.T) {
 	read := testkit.Tool("read_file", "path", "notes")
-	c := newClient(t, testkit.Use(kitTool("note", "1"), kitTool("note", "2"), read, kitTool("note", "3"), kitTool("note", "4"), read), done)
+	c := newClient(
+		t,
+		testkit.Use(kitTool("note", "1"), kitTool("note", "2"), read, kitTool("note", "3"), kitTool("note", "4"), read),
+		done,
+	)
 	c.addServer("")
 	c.finished(chat.ModeAuto)
 	testkit.Equal(t, c.results(), []string{"noted", "noted", "12", "noted", "noted", "1234"})
@@ -49,7 +53,17 @@ func TestOtherCallsRunInOrder(t *testing.T) {
 }
 
 func TestEveryKindOfAnswerIsOneResult(t *testing.T) {
-	c := newClient(t, testkit.Use(kitTool("parts", "a b"), kitTool("parts", "c image"), kitTool("parts", ""), kitTool("fail", ""), kitTool("crash", "")), done)
+	c := newClient(
+		t,
+		testkit.Use(
+			kitTool("parts", "a b"),
+			kitTool("parts", "c image"),
+			kitTool("parts", ""),
+			kitTool("fail", ""),
+			kitTool("crash", ""),
+		),
+		done,
+	)
 	c.addServer("")
 	id := c.finished(chat.ModeAuto)
 	testkit.Equal(t, c.outcomes(id), "done done done failed failed")
@@ -82,7 +96,12 @@ func TestFlawedCallsNeverRunAndTheModelIsToldWhy(t *testing.T) {
 
 func TestEachRequestExtendsTheLast(t *testing.T) {
 	spaced := testkit.Call{Name: "write_file", Arguments: `{ "path": "a", "content": "<é & \u00e9>" }`}
-	c := newClient(t, testkit.Reply{Reasoning: "Hm.", Calls: []testkit.Call{spaced}}, testkit.Use(kitTool("parts", "image")), done)
+	c := newClient(
+		t,
+		testkit.Reply{Reasoning: "Hm.", Calls: []testkit.Call{spaced}},
+		testkit.Use(kitTool("parts", "image")),
+		done,
+	)
 	c.addServer("")
 	id := c.finished(chat.ModeAuto)
 	c.follow(id)
@@ -207,7 +226,10 @@ func TestARateLimitCountsDownAndRepeatsNoTool(t *testing.T) {
 	c := newClient(t, testkit.Use(kitTool("note", "x")), testkit.Reply{Status: http.StatusTooManyRequests}, done)
 	c.addServer("")
 	c.finished(chat.ModeAuto)
-	wait := c.await("a wait is shown", func(event chat.Event) bool { return event.Delta != nil && event.Delta.Wait != nil }).Delta.Wait
+	wait := c.await(
+		"a wait is shown",
+		func(event chat.Event) bool { return event.Delta != nil && event.Delta.Wait != nil },
+	).Delta.Wait
 	testkit.Problem(t, &wait.Problem, "problem.busy")
 	testkit.Equal(t, wait.Until.IsZero(), false)
 	testkit.Equal(t, c.model.Last(), c.model.Requests()[1])
@@ -235,7 +257,11 @@ func TestAFailedExtensionIsMentionedOnceAndTheTaskGoesOn(t *testing.T) {
 
 func TestSecretsStayOutOfResultsAndPreviews(t *testing.T) {
 	const token = "a-secret-token"
-	c := newClient(t, testkit.Use(kitTool("env", "TOKEN"), testkit.Tool("read_file", "path", "env"), write("env")), done)
+	c := newClient(
+		t,
+		testkit.Use(kitTool("env", "TOKEN"), testkit.Tool("read_file", "path", "env"), write("env")),
+		done,
+	)
 	c.addServer("TOKEN=" + token)
 	testkit.Write(t, c.folder, "env", "key="+token)
 	c = c.restarted()
@@ -268,8 +294,15 @@ func TestAMissingFolderFailsTheTaskUntilAnotherIsChosen(t *testing.T) {
 	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Write"}))
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.folderMissing")
 
-	testkit.Problem(t, c.Chats.Change(id, chat.SettingsChange{Folder: filepath.Join(other, "absent")}), "problem.folderMissing")
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}}))
+	testkit.Problem(
+		t,
+		c.Chats.Change(id, chat.SettingsChange{Folder: filepath.Join(other, "absent")}),
+		"problem.folderMissing",
+	)
+	testkit.OK(
+		t,
+		c.Chats.Change(id, chat.SettingsChange{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}}),
+	)
 	testkit.OK(t, c.Chats.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Names(other), []string{"a"})

@@ -11,8 +11,13 @@ import (
 var refusesTools = testkit.Reply{Status: 400, Text: "scripted does not support tools"}
 
 func TestAModelThatRefusesToolsGetsThemAsText(t *testing.T) {
-	c := newClient(t, refusesTools, testkit.Say(`<tool_call>{"name": "write_file", "arguments": {"path": "a", "content": ""}}`),
-		testkit.Say(`<tool_call>write_file(b, content="")</tool_call>`), done).another(Nobody)
+	c := newClient(
+		t,
+		refusesTools,
+		testkit.Say(`<tool_call>{"name": "write_file", "arguments": {"path": "a", "content": ""}}`),
+		testkit.Say(`<tool_call>write_file(b, content="")</tool_call>`),
+		done,
+	).another(Nobody)
 	c.set(chat.Model{Provider: "test", Name: "reader"}, "interpreter")
 	c.model.Entitle(testkit.Say(`{"calls": [{"name": "write_file", "arguments": {"path": "b", "content": ""}}]}`))
 	c.finished(chat.ModeSmart)
@@ -24,6 +29,12 @@ func TestAModelThatRefusesToolsGetsThemAsText(t *testing.T) {
 
 func TestTheUserCanRuleTheShimOut(t *testing.T) {
 	c := newClient(t, refusesTools)
-	testkit.OK(t, c.Models.Correct(chat.Model{Provider: "test", Name: "scripted"}, settings.Corrections{Tools: settings.ToolsNative}))
+	testkit.OK(
+		t,
+		c.Models.Correct(
+			chat.Model{Provider: "test", Name: "scripted"},
+			settings.Corrections{Tools: settings.ToolsNative},
+		),
+	)
 	testkit.Equal(t, c.ends(c.start(""), chat.ReasonFailed).Problem.Phrase.Key, "problem.noTools")
 }

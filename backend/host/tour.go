@@ -23,12 +23,18 @@ func (c *Chats) StartTour() (chat.Summary, error) {
 	for name, text := range map[string]string{
 		"receipt-bakery.txt": "4.20", "receipt-books.txt": "31.90", "receipt-train.txt": "18.00", "recipe-soup.txt": "1 + 2 + 3", "recipe-bread.txt": "500 g",
 	} {
-		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(say("dialog.tourSample")+"\n"+text+"\n"), 0o666))
+		err = errors.Join(
+			err,
+			os.WriteFile(filepath.Join(folder, name), []byte(say("dialog.tourSample")+"\n"+text+"\n"), 0o666),
+		)
 	}
 	if err != nil {
 		return chat.Summary{}, chat.NewProblem("problem.folderNotMade", "path", folder).Because(err)
 	}
-	return c.Start(ChatOptions{Name: say("dialog.tourTitle"), Folder: folder, Mode: chat.ModeApprove, Tour: true}, UserMessage{Prompt: say("dialog.tourTask")})
+	return c.Start(
+		ChatOptions{Name: say("dialog.tourTitle"), Folder: folder, Mode: chat.ModeApprove, Tour: true},
+		UserMessage{Prompt: say("dialog.tourTask")},
+	)
 }
 
 // EndTour makes the tour's chat an ordinary one.

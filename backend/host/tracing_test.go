@@ -35,7 +35,8 @@ func newSink(t *testing.T) *sink {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.bodies[r.URL.Path], s.headers[r.URL.Path] = append(s.bodies[r.URL.Path], body...), r.Header // two messages in a row decode as one
+		s.bodies[r.URL.Path] = append(s.bodies[r.URL.Path], body...)
+		s.headers[r.URL.Path] = r.Header // two messages in a row decode as one
 	}))
 	t.Cleanup(s.Close)
 	return s
@@ -53,7 +54,13 @@ func (s *sink) tree(t *testing.T, path string, parent []byte) string {
 	var parts []string
 	for _, span := range spans {
 		if bytes.Equal(span.ParentSpanId, parent) {
-			parts = append(parts, strings.TrimSuffix(span.Name+"("+s.tree(t, path, span.SpanId)+")", "()")+map[bool]string{true: "!"}[span.Status.GetCode() == otlp.Status_STATUS_CODE_ERROR])
+			parts = append(
+				parts,
+				strings.TrimSuffix(
+					span.Name+"("+s.tree(t, path, span.SpanId)+")",
+					"()",
+				)+map[bool]string{true: "!"}[span.Status.GetCode() == otlp.Status_STATUS_CODE_ERROR],
+			)
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -64,7 +71,14 @@ func TestSpansNestAndCarryTextOnlyWhenAsked(t *testing.T) {
 		s := newSink(t)
 		c := newClient(t, testkit.Use(testkit.Tool("delegate", "instructions", "Count the figs with sk-very-secret")),
 			testkit.Use(testkit.Tool("read_file", "path", "gone")), testkit.Say("Eleven"), done).another(Nobody)
-		to := settings.Tracing{OTLP: s.URL, Langfuse: s.URL, LangfuseKey: "pk", PostHog: s.URL, PostHogKey: "phc", Content: content}
+		to := settings.Tracing{
+			OTLP:        s.URL,
+			Langfuse:    s.URL,
+			LangfuseKey: "pk",
+			PostHog:     s.URL,
+			PostHogKey:  "phc",
+			Content:     content,
+		}
 		c.set(to, "tracing")
 		testkit.OK(t, c.Secrets.Set(t.Context(), to.HeadersName(), "X-Team=a%20b"))
 		testkit.OK(t, c.Secrets.Set(t.Context(), to.SecretName(), "sk-very-secret"))
@@ -73,14 +87,24 @@ func TestSpansNestAndCarryTextOnlyWhenAsked(t *testing.T) {
 
 		const langfuse = "/api/public/otel/v1/traces"
 		for _, path := range []string{"/v1/traces", langfuse} {
-			testkit.Equal(t, s.tree(t, path, nil),
-				"invoke_agent Gander(chat scripted, execute_tool delegate(invoke_agent sub-task(chat scripted, execute_tool read_file!, chat scripted)), chat scripted)")
+			testkit.Equal(
+				t,
+				s.tree(t, path, nil),
+				"invoke_agent Gander(chat scripted, execute_tool delegate(invoke_agent sub-task(chat scripted, execute_tool read_file!, chat scripted)), chat scripted)",
+			)
 			testkit.Contains(t, string(s.bodies[path]), "gen_ai.usage.input_tokens")
 			testkit.Lacks(t, string(s.bodies[path]), "sk-very-secret")
 			testkit.Equal(t, bytes.Contains(s.bodies[path], []byte("figs")), content)
 		}
-		testkit.Equal(t, []string{s.headers["/v1/traces"].Get("X-Team"), s.headers[langfuse].Get("X-Team"), s.headers[langfuse].Get("Authorization")},
-			[]string{"a b", "", "Basic cGs6c2stdmVyeS1zZWNyZXQ="})
+		testkit.Equal(
+			t,
+			[]string{
+				s.headers["/v1/traces"].Get("X-Team"),
+				s.headers[langfuse].Get("X-Team"),
+				s.headers[langfuse].Get("Authorization"),
+			},
+			[]string{"a b", "", "Basic cGs6c2stdmVyeS1zZWNyZXQ="},
+		)
 		testkit.Equal(t, bytes.Count(s.bodies["/batch/"], []byte("task_ended")), 1)
 		testkit.Contains(t, string(s.bodies["/batch/"]), `"api_key":"phc"`, `"gander.end":"done"`)
 		testkit.Lacks(t, string(s.bodies["/batch/"]), "figs", id)
@@ -101,8 +125,11 @@ func TestSpansHideASealedKeyThatThisRunHasNotUsed(t *testing.T) {
 }
 
 func TestACollectorThatNeverAnswersHoldsNothingUp(t *testing.T) {
-	asked, release := make(chan struct{}, 100), make(chan struct{})
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked <- struct{}{}; <-release }))
+	asked := make(chan struct{}, 100)
+	release := make(chan struct{})
+	server := httptest.NewServer(
+		http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked <- struct{}{}; <-release }),
+	)
 	defer server.Close()
 	defer close(release)
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", server.URL)
@@ -122,8 +149,21 @@ func TestAReportHasNoSecretAndNoChat(t *testing.T) {
 	c := newClient(t)
 	c.talked("My private words", "Yes")
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "saved-secret"))
-	c.set(map[string]any{"enabled": false, "uri": "http://127.0.0.1:1/mcp?k=in-query", "headers": map[string]string{"X": "in-header"}}, "extensions", "notes")
-	testkit.Write(t, c.Profile.LogsFolder(), "gander.log", "failed with saved-secret, Bearer unknown-token and ghp_0123456789abcdefghij")
+	c.set(
+		map[string]any{
+			"enabled": false,
+			"uri":     "http://127.0.0.1:1/mcp?k=in-query",
+			"headers": map[string]string{"X": "in-header"},
+		},
+		"extensions",
+		"notes",
+	)
+	testkit.Write(
+		t,
+		c.Profile.LogsFolder(),
+		"gander.log",
+		"failed with saved-secret, Bearer unknown-token and ghp_0123456789abcdefghij",
+	)
 	var saved bytes.Buffer
 	testkit.OK(t, c.restarted().Report(t.Context(), &saved))
 	archive, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))

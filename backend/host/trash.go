@@ -56,7 +56,10 @@ func (c *Chats) purge(age time.Duration) {
 
 // Forget drops what was kept elsewhere for chats that are gone: secrets, grants and changes. Files that they deleted go to the bin.
 func (c *Chats) Forget(ids ...string) error {
-	err := errors.Join(c.host.Extensions.ForgetChats(ids...), c.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return slices.Contains(ids, grant.ChatID) }))
+	err := errors.Join(
+		c.host.Extensions.ForgetChats(ids...),
+		c.host.Guard.Grants.Revoke(func(grant chat.Grant) bool { return slices.Contains(ids, grant.ChatID) }),
+	)
 	for _, id := range ids {
 		// This also runs while the host closes.
 		err = errors.Join(err, c.host.Guard.Undo.Forget(context.WithoutCancel(c.life), id))

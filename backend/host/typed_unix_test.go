@@ -18,7 +18,10 @@ func TestARecipeTypedIntoAChatBringsItsChecksAndExtensions(t *testing.T) {
 	c.saveRecipe(greeting + "extensions: [" + string(extension) + "]\n" +
 		"response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}\n" +
 		`retry: {max_retries: 1, checks: [{type: shell, command: "test -f {{ who }}"}]}`)
-	summary, err := c.Chats.Start(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: "My cat is Tom"})
+	summary, err := c.Chats.Start(
+		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		UserMessage{Prompt: "My cat is Tom"},
+	)
 	testkit.OK(t, err)
 	id := summary.ID
 	c.ends(id, chat.ReasonDone)

@@ -23,7 +23,9 @@ func TestACommandOfKnownReachKeepsOnlyWhatItChanges(t *testing.T) {
 }
 
 func TestWhatIsSavedWhileAConnectionWaitsStaysTheUsers(t *testing.T) {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("rates")) }))
+	site := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("rates")) }),
+	)
 	t.Cleanup(site.Close)
 	for name, call := range map[string]testkit.Call{
 		"a command": shell("sh job.sh"),

@@ -24,7 +24,8 @@ func TestUndoingAnEarlierCardTakesTheLaterOneAlong(t *testing.T) {
 	testkit.Equal(t, testkit.Names(c.folder), []string{"note.txt", "other"})
 	testkit.Equal(t, testkit.Read(t, c.folder, "note.txt"), "v0")
 	entries := c.view(id).Entries
-	along, asked := entries[len(entries)-2].Undo, entries[len(entries)-1].Undo
+	along := entries[len(entries)-2].Undo
+	asked := entries[len(entries)-1].Undo
 	testkit.Equal(t, []int{along.Set, along.Count, asked.Set, asked.Count, asked.Along}, []int{second, 1, 1, 1, 1})
 
 	testkit.OK(t, c.Chats.Undo(t.Context(), id, second, nil, false))
@@ -63,8 +64,17 @@ func TestChangesAreUndoneInAFolderThatHasBeenRenamed(t *testing.T) {
 func TestAnAppsCallIsClosedAfterACrashAndCanBeUndone(t *testing.T) {
 	c := newClient(t)
 	call := chat.Call{ID: chat.NewCallID(), Tool: "kit__note"}
-	id := c.crashed(chat.Entry{Prompt: "Show it"}, chat.Entry{End: &chat.End{Reason: chat.ReasonDone}}, chat.Entry{AppCall: &call})
-	watch, err := c.Guard.Undo.Begin(t.Context(), undo.Set{Chat: id, Seq: 3}, []undo.Area{{Root: c.folder, Whole: true}}, func(int, int) {})
+	id := c.crashed(
+		chat.Entry{Prompt: "Show it"},
+		chat.Entry{End: &chat.End{Reason: chat.ReasonDone}},
+		chat.Entry{AppCall: &call},
+	)
+	watch, err := c.Guard.Undo.Begin(
+		t.Context(),
+		undo.Set{Chat: id, Seq: 3},
+		[]undo.Area{{Root: c.folder, Whole: true}},
+		func(int, int) {},
+	)
 	testkit.OK(t, err)
 	testkit.Write(t, c.folder, "notes", "by the app")
 	testkit.OK(t, watch.End())

@@ -45,11 +45,16 @@ func (c *client) told() (all string) {
 }
 
 func TestChangesAreUndoneAfterARestartAndTheModelIsTold(t *testing.T) {
-	c := newClient(t, testkit.Use(write("report.docx"), move("old", "new"), trash("junk"), kitTool("note", "by an extension")), done)
+	c := newClient(
+		t,
+		testkit.Use(write("report.docx"), move("old", "new"), trash("junk"), kitTool("note", "by an extension")),
+		done,
+	)
 	c.addServer("")
 	before := c.fill("report.docx", "old", "junk/file")
 	id := c.finished(chat.ModeAuto)
-	after, entries := testkit.Tree(t, c.folder), c.view(id).Entries
+	after := testkit.Tree(t, c.folder)
+	entries := c.view(id).Entries
 	testkit.Equal(t, entries[len(entries)-2].Changed, &chat.FilesChanged{Set: 1, Count: 4})
 
 	c = c.restarted()
@@ -86,7 +91,11 @@ func TestGoingBackUndoesLaterTurnsAndSaysWhatStays(t *testing.T) {
 
 	effect, err := c.Chats.PreviewRewind(id, second)
 	testkit.OK(t, err)
-	testkit.Equal(t, effect, RewindPreview{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}})
+	testkit.Equal(
+		t,
+		effect,
+		RewindPreview{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}},
+	)
 	testkit.OK(t, c.Chats.Rewind(t.Context(), id, second))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	c.follow(id)
@@ -136,7 +145,8 @@ func TestADeletedChatLeavesNothingForUndoing(t *testing.T) {
 }
 
 func TestRepetitionWarnsAndThenPauses(t *testing.T) {
-	list, read := testkit.Use(testkit.Tool("list_files")), testkit.Use(testkit.Tool("read_file", "path", "missing"))
+	list := testkit.Use(testkit.Tool("list_files"))
+	read := testkit.Use(testkit.Tool("read_file", "path", "missing"))
 	for _, cycle := range [][]testkit.Reply{{list}, {list, read}, {testkit.Use(kitTool("echo", strings.Repeat("x", 60_000)))}, {testkit.Use(trash("a"))}} {
 		c := newClient(t).another(Nobody)
 		c.fill("a")

@@ -76,7 +76,10 @@ func (s *stepper) unfold(ctx context.Context, messages []chat.Message, system st
 	room := most>>s.unfolder.shrinks - len(system)
 	messages = slices.Clone(messages)
 	for i, message := range slices.Backward(messages) {
-		files := slices.DeleteFunc(slices.Clone(folded), func(file chat.Attachment) bool { return !strings.Contains(message.Text, file.Told) })
+		files := slices.DeleteFunc(
+			slices.Clone(folded),
+			func(file chat.Attachment) bool { return !strings.Contains(message.Text, file.Told) },
+		)
 		if len(files) > 0 {
 			s.unfolder.used = true
 			messages[i].Text = s.unfoldIn(ctx, message.Text, files, room-len(message.Text), most)
@@ -103,7 +106,10 @@ func (s *stepper) unfoldIn(ctx context.Context, message string, files []chat.Att
 	for _, file := range files {
 		texts[file.File] = s.owner.chats.told(wholeText(ctx, store.Attachments(s.owner.Attachments()), file, most))
 	}
-	slices.SortStableFunc(files, func(a, b chat.Attachment) int { return cmp.Compare(len(texts[a.File]), len(texts[b.File])) })
+	slices.SortStableFunc(
+		files,
+		func(a, b chat.Attachment) int { return cmp.Compare(len(texts[a.File]), len(texts[b.File])) },
+	)
 
 	var replacements []string
 	for i, file := range files {
@@ -111,11 +117,19 @@ func (s *stepper) unfoldIn(ctx context.Context, message string, files []chat.Att
 		share := max(room, 0) / (len(files) - i)
 		if len(text) > share {
 			text = startOf(text, share)
-			notice := &chat.Problem{Phrase: chat.NewPhrase("problem.attachmentCut", "name", file.Name), Remedy: chat.RemedyModel, Calm: true}
+			notice := &chat.Problem{
+				Phrase: chat.NewPhrase("problem.attachmentCut", "name", file.Name),
+				Remedy: chat.RemedyModel,
+				Calm:   true,
+			}
 			_ = s.owner.Notice(notice) // If the disk is failing, storing the reply will say so.
 		}
 		room -= len(text)
-		replacements = append(replacements, file.Told, fmt.Sprintf("<attached name=%q>\n%s\n</attached>", file.Name, text))
+		replacements = append(
+			replacements,
+			file.Told,
+			fmt.Sprintf("<attached name=%q>\n%s\n</attached>", file.Name, text),
+		)
 	}
 	return strings.NewReplacer(replacements...).Replace(message)
 }

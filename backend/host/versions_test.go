@@ -14,7 +14,13 @@ func TestASubTaskRewritesWhatItHasReadItselfOrItsParentHasMade(t *testing.T) {
 	c.model.Script(
 		testkit.Use(read("a.txt"), read("b.txt"), rewrite("made.txt", "A draft")),
 		testkit.Use(testkit.Tool("delegate", "instructions", "Tidy")),
-		testkit.Use(read("a.txt")), testkit.Use(write("a.txt")), testkit.Use(write("made.txt")), testkit.Use(write("b.txt")), done,
+		testkit.Use(
+			read("a.txt"),
+		),
+		testkit.Use(write("a.txt")),
+		testkit.Use(write("made.txt")),
+		testkit.Use(write("b.txt")),
+		done,
 		done,
 	)
 	alone := c.another(Nobody)

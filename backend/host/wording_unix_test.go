@@ -75,7 +75,11 @@ func TestADialogSaysReplaceOnlyIfAllItsFilesAreThere(t *testing.T) {
 	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Action.Verb, chat.VerbWrite)
 	testkit.Equal(t, locale.Action(c.answer(chat.ChoiceYes, "").Approval.Previews[0].Action, "ask"), "Replace a?")
 	c.ends(id, chat.ReasonDone)
-	testkit.Equal(t, c.activity(), []string{"replace declined why.declined", "write declined why.declined", "replace done why.you"})
+	testkit.Equal(
+		t,
+		c.activity(),
+		[]string{"replace declined why.declined", "write declined why.declined", "replace done why.you"},
+	)
 }
 
 func TestActivityCountsACommandsFilesAndListsUndos(t *testing.T) {

@@ -87,7 +87,14 @@ type planSession struct {
 
 // NewChatGPT starts the service on loopback, and points Gander at it.
 func NewChatGPT(t testing.TB) *ChatGPT {
-	c := &ChatGPT{t: t, User: "first", Lifetime: 3600, owners: map[string]string{}, withheld: map[string]bool{}, codes: map[string]url.Values{}}
+	c := &ChatGPT{
+		t:        t,
+		User:     "first",
+		Lifetime: 3600,
+		owners:   map[string]string{},
+		withheld: map[string]bool{},
+		codes:    map[string]url.Values{},
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /.well-known/openid-configuration", c.describe)
 	mux.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) {
@@ -285,13 +292,23 @@ func (c *ChatGPT) sendTokens(w http.ResponseWriter, session *planSession, nonce 
 	if c.withheld[session.client] {
 		scope = "openid profile email offline_access"
 	}
-	fmt.Fprintf(w, `{"token_type":"Bearer","access_token":%q,"refresh_token":%q,"id_token":%q,"scope":%q,"expires_in":%d}`,
-		session.access, session.refresh, c.idToken(session.client, nonce), scope, c.Lifetime)
+	fmt.Fprintf(
+		w,
+		`{"token_type":"Bearer","access_token":%q,"refresh_token":%q,"id_token":%q,"scope":%q,"expires_in":%d}`,
+		session.access,
+		session.refresh,
+		c.idToken(session.client, nonce),
+		scope,
+		c.Lifetime,
+	)
 }
 
 func (c *ChatGPT) idToken(client, nonce string) string {
 	token := IDToken{Nonce: nonce, Email: c.owners[client] + "@example.com", Key: signingKey(), Claims: jwt.Claims{
-		Issuer: c.URL, Subject: c.owners[client], Audience: jwt.Audience{client}, Expiry: jwt.NewNumericDate(time.Now().Add(time.Hour)),
+		Issuer:   c.URL,
+		Subject:  c.owners[client],
+		Audience: jwt.Audience{client},
+		Expiry:   jwt.NewNumericDate(time.Now().Add(time.Hour)),
 	}}
 	if c.AlterToken != nil {
 		c.AlterToken(&token)

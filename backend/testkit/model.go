@@ -165,7 +165,10 @@ func (m *Model) next(r *http.Request) (Reply, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.window > 0 && int(r.ContentLength) > 4*m.window {
-		return Reply{Status: http.StatusBadRequest, Text: fmt.Sprintf("This model's maximum context length is %d tokens.", m.window)}, nil
+		return Reply{
+			Status: http.StatusBadRequest,
+			Text:   fmt.Sprintf("This model's maximum context length is %d tokens.", m.window),
+		}, nil
 	}
 	if m.banned != "" && strings.Contains(body.String(), m.banned) {
 		m.filtered++
@@ -220,7 +223,13 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	for i, call := range reply.Calls {
 		// The ids repeat from turn to turn, as some servers' do.
 		function := object{"name": call.Name, "arguments": call.Arguments}
-		delta(object{"tool_calls": []object{{"index": i, "id": fmt.Sprintf("functions.%s:%d", call.Name, i), "function": function}}})
+		delta(
+			object{
+				"tool_calls": []object{
+					{"index": i, "id": fmt.Sprintf("functions.%s:%d", call.Name, i), "function": function},
+				},
+			},
+		)
 	}
 	send(object{"choices": []object{{"delta": object{}, "finish_reason": cmp.Or(reply.Finish, "stop")}}})
 	send(object{"choices": []object{}, "usage": object{"prompt_tokens": 10, "completion_tokens": 2}})

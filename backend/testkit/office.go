@@ -16,14 +16,24 @@ func Office(t testing.TB, format string, files ...string) (converted []string) {
 		t.Skip("needs LibreOffice")
 	}
 	folder := t.TempDir()
-	arguments := []string{"-env:UserInstallation=file://" + filepath.ToSlash(t.TempDir()), "--headless", "--convert-to", format, "--outdir", folder}
+	arguments := []string{
+		"-env:UserInstallation=file://" + filepath.ToSlash(t.TempDir()),
+		"--headless",
+		"--convert-to",
+		format,
+		"--outdir",
+		folder,
+	}
 	output, err := exec.CommandContext(t.Context(), program, append(arguments, files...)...).CombinedOutput()
 	if err != nil || len(Names(folder)) != len(files) {
 		t.Fatalf("LibreOffice made %v: %v\n%s", Names(folder), err, output)
 	}
 	ending, _, _ := strings.Cut(format, ":")
 	for _, file := range files {
-		converted = append(converted, filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"."+ending))
+		converted = append(
+			converted,
+			filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"."+ending),
+		)
 	}
 	return converted
 }

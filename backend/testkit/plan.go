@@ -50,7 +50,8 @@ func faultOfPlanRequest(request gjson.Result) string {
 		return "a request that is stored, not streamed or no list"
 	}
 	for _, tool := range request.Get("tools").Array() {
-		if tool.Get("type").Str != "namespace" || tool.Get("description").Str == "" || len(tool.Get("tools").Array()) == 0 {
+		if tool.Get("type").Str != "namespace" || tool.Get("description").Str == "" ||
+			len(tool.Get("tools").Array()) == 0 {
 			return "a tool outside a namespace"
 		}
 	}
@@ -90,8 +91,11 @@ func (c *ChatGPT) respond(w http.ResponseWriter, r *http.Request) {
 	case result.Exists():
 		send(`{"type":"response.output_text.delta","delta":%s}`, result.Raw)
 	case tool.Exists():
-		send(`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"call_1","namespace":%s,"name":%s,"arguments":"{}"}}`,
-			request.Get("tools.0.name").Raw, tool.Raw)
+		send(
+			`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"call_1","namespace":%s,"name":%s,"arguments":"{}"}}`,
+			request.Get("tools.0.name").Raw,
+			tool.Raw,
+		)
 	default:
 		send(`{"type":"response.output_text.delta","delta":"Hello"}`)
 	}

@@ -98,7 +98,8 @@ func (r Request) Check() error {
 }
 
 func checkHistory(messages []Message) error {
-	seen, waiting := map[string]bool{}, map[string]bool{}
+	seen := map[string]bool{}
+	waiting := map[string]bool{}
 	for _, message := range messages {
 		parts, _ := message.Content.([]any)
 		switch {

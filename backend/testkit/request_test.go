@@ -33,7 +33,10 @@ func TestTheModelRefusesWhatProvidersRefuse(t *testing.T) {
 		{`,"properties":{}`, "", "properties"},
 		{`"Hi"`, `" "`, "empty"},
 	} {
-		if err := check(strings.Replace(valid, c.old, c.broken, 1)); err == nil || !strings.Contains(err.Error(), c.reason) {
+		if err := check(
+			strings.Replace(valid, c.old, c.broken, 1),
+		); err == nil ||
+			!strings.Contains(err.Error(), c.reason) {
 			t.Errorf("with %s the refusal is %v, want %q", c.broken, err, c.reason)
 		}
 	}

@@ -93,7 +93,10 @@ func (s *stdio) Write(data []byte) (int, error) {
 func (*stdio) Close() error { return nil }
 
 func newServer(streams *stdio, quirks []string) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{Instructions: "Handle with care.", PageSize: 5})
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "test"},
+		&mcp.ServerOptions{Instructions: "Handle with care.", PageSize: 5},
+	)
 	type answer = *mcp.CallToolResult
 	object := json.RawMessage(`{"type":"object"}`)
 	words := func(text string) answer {
@@ -111,7 +114,11 @@ func newServer(streams *stdio, quirks []string) *mcp.Server {
 		})
 	}
 	simple := func(name string, readOnly bool, run func(text string) string) {
-		add(name, readOnly, func(_ context.Context, _ *mcp.CallToolRequest, text string) answer { return words(run(text)) })
+		add(
+			name,
+			readOnly,
+			func(_ context.Context, _ *mcp.CallToolRequest, text string) answer { return words(run(text)) },
+		)
 	}
 	note := func(text string) {
 		file, _ := os.OpenFile("notes", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
@@ -144,14 +151,28 @@ func newServer(streams *stdio, quirks []string) *mcp.Server {
 		syscall.Exit(7)
 		return ""
 	})
-	simple("grow", false, func(name string) string { simple(name, true, func(string) string { return name }); return "grown" })
+	simple(
+		"grow",
+		false,
+		func(name string) string { simple(name, true, func(string) string { return name }); return "grown" },
+	)
 	simple("redefine", true, func(description string) string {
-		server.AddTool(&mcp.Tool{Name: "note", Description: description, InputSchema: object, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}},
-			func(context.Context, *mcp.CallToolRequest) (answer, error) { return words("noted anew"), nil })
+		server.AddTool(
+			&mcp.Tool{
+				Name:        "note",
+				Description: description,
+				InputSchema: object,
+				Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+			},
+			func(context.Context, *mcp.CallToolRequest) (answer, error) { return words("noted anew"), nil },
+		)
 		return "redefined"
 	})
 	for _, name := range []string{"unhinted_get", "unhinted_set"} {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: object}, func(context.Context, *mcp.CallToolRequest) (answer, error) { return words(name), nil })
+		server.AddTool(
+			&mcp.Tool{Name: name, InputSchema: object},
+			func(context.Context, *mcp.CallToolRequest) (answer, error) { return words(name), nil },
+		)
 	}
 	simple("deafen", false, func(string) string { streams.deaf.Store(true); return "deaf" })
 	add("fail", true, func(context.Context, *mcp.CallToolRequest, string) answer { return nil })
@@ -179,7 +200,10 @@ func newServer(streams *stdio, quirks []string) *mcp.Server {
 	})
 	// hang reports its text as progress, and never answers.
 	add("hang", true, func(ctx context.Context, request *mcp.CallToolRequest, text string) answer {
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken(), Message: text})
+		_ = request.Session.NotifyProgress(
+			ctx,
+			&mcp.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken(), Message: text},
+		)
 		<-ctx.Done()
 		return nil
 	})
@@ -197,10 +221,14 @@ func addFiles(server *mcp.Server) {
 		"write": func(path string) ([]byte, error) { return []byte("written"), os.WriteFile(path, []byte("new"), 0o600) },
 	} {
 		tool := &mcp.Tool{Name: name, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: name == "read"}}
-		mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, any, error) {
-			text, err := run(in.Text)
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil, err
-		})
+		mcp.AddTool(
+			server,
+			tool,
+			func(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, any, error) {
+				text, err := run(in.Text)
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil, err
+			},
+		)
 	}
 }
 
@@ -211,12 +239,23 @@ func addApp(server *mcp.Server) {
 		"show": {"resourceUri": page}, "for_app": {"visibility": []string{"app"}}, "for_model": {"visibility": []string{"model"}},
 	} {
 		tool := &mcp.Tool{Name: name, Meta: mcp.Meta{"ui": ui}, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
-		mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, input map[string]string) (*mcp.CallToolResult, map[string]string, error) {
-			return nil, map[string]string{"value": cmp.Or(os.Getenv(input["text"]), input["text"])}, nil
-		})
+		mcp.AddTool(
+			server,
+			tool,
+			func(_ context.Context, _ *mcp.CallToolRequest, input map[string]string) (*mcp.CallToolResult, map[string]string, error) {
+				return nil, map[string]string{"value": cmp.Or(os.Getenv(input["text"]), input["text"])}, nil
+			},
+		)
 	}
-	declared := mcp.Meta{"ui": map[string]any{"csp": map[string][]string{"resourceDomains": {"https://tiles.example.test"}}}}
-	server.AddResource(&mcp.Resource{URI: page, Name: "page", Meta: declared}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: page, MIMEType: "text/html;profile=mcp-app", Text: "<p>Hello"}}}, nil
-	})
+	declared := mcp.Meta{
+		"ui": map[string]any{"csp": map[string][]string{"resourceDomains": {"https://tiles.example.test"}}},
+	}
+	server.AddResource(
+		&mcp.Resource{URI: page, Name: "page", Meta: declared},
+		func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+			return &mcp.ReadResourceResult{
+				Contents: []*mcp.ResourceContents{{URI: page, MIMEType: "text/html;profile=mcp-app", Text: "<p>Hello"}},
+			}, nil
+		},
+	)
 }

@@ -1,5 +1,3 @@
-// Package testkit holds the stand-ins that tests share: a strict scripted model,
-// an MCP server in a process of its own, and a keychain. Only tests import it.
 package testkit
 
 import (
@@ -39,7 +37,8 @@ func Main(m *testing.M) {
 		upper := strings.ToUpper(name)
 		if strings.HasPrefix(upper, "GANDER_") || strings.HasPrefix(upper, "XDG_") || strings.HasPrefix(upper, "AWS_") || strings.HasPrefix(upper, "GOOGLE_") ||
 			strings.HasPrefix(upper, "OTEL_") || strings.HasPrefix(upper, "LANGFUSE_") ||
-			strings.HasSuffix(upper, "_API_KEY") || strings.HasSuffix(upper, "_BASE_URL") || strings.HasSuffix(upper, "_PROXY") {
+			strings.HasSuffix(upper, "_API_KEY") || strings.HasSuffix(upper, "_BASE_URL") ||
+			strings.HasSuffix(upper, "_PROXY") {
 			_ = os.Unsetenv(name)
 		}
 	}

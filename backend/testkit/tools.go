@@ -33,7 +33,8 @@ func Fetched(t testing.TB, name string) string {
 // UseUV links the real uv into a folder at the front of the PATH, and keeps it to the packages that were fetched for it.
 func UseUV(t testing.TB, folder string) {
 	t.Helper()
-	config, fetched := t.TempDir(), filepath.Dir(Fetched(t, "build/tools/python/uv.toml"))
+	config := t.TempDir()
+	fetched := filepath.Dir(Fetched(t, "build/tools/python/uv.toml"))
 	Write(t, config, "uv/uv.toml", Read(t, fetched, "uv.toml"))
 	OK(t, os.MkdirAll(folder, 0o700))
 	for _, name := range []string{"uv", "uvx"} {

@@ -74,8 +74,17 @@ func (d *declarations) method(service string, method *types.Func) string {
 			result = d.typeOf(value.Type())
 		}
 	}
-	return fmt.Sprintf("    %s: (%s) => call<%s>(\"%s.%s\", [%s]),\n",
-		lowerFirst(method.Name()), strings.Join(parameters, ", "), result, service, method.Name(), strings.Join(names, ", "))
+	return fmt.Sprintf(
+		"    %s: (%s) => call<%s>(\"%s.%s\", [%s]),\n",
+		lowerFirst(
+			method.Name(),
+		),
+		strings.Join(parameters, ", "),
+		result,
+		service,
+		method.Name(),
+		strings.Join(names, ", "),
+	)
 }
 
 func lowerFirst(name string) string { return strings.ToLower(name[:1]) + name[1:] }

@@ -15,14 +15,19 @@ func TestTheServicesComeOutAsTypeScript(t *testing.T) {
 	t.Setenv("GOFLAGS", "-trimpath") // as the build has it, or all would be compiled once more
 	text, err := generate()
 	testkit.OK(t, err)
-	testkit.Contains(t, text,
+	testkit.Contains(
+		t,
+		text,
 		`    start: (setup: Setup, text: string, files: string[]) => call<Summary>("Chats.Start", [setup, text, files]),`,
 		`    stop: (id: string) => call<void>("Chats.Stop", [id]),`,
 		`    events: (seq: number) => call<Event[]>("Session.Events", [seq]),`,
 		`export type Mode = "approve" | "auto" | "chat" | "smart_approve";`,
 		"export interface Setup {\n  folder: string;\n",
 		"export interface Phrase {\n  key: string;\n  values?: Record<string, string>;\n}",
-		"  time: string;\n", "  arguments: unknown;\n", "  reply?: Reply;\n")
+		"  time: string;\n",
+		"  arguments: unknown;\n",
+		"  reply?: Reply;\n",
+	)
 	testkit.Lacks(t, text, "Desktop.fetch", ": never", "= ;")
 }
 

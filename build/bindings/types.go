@@ -54,7 +54,10 @@ func (d *declarations) typeOf(t types.Type) string {
 func (d *declarations) declare(t *types.Named) string {
 	name := t.Obj().Name()
 	// These packages have names, such as Source and Outcome, that others have too.
-	if pkg := t.Obj().Pkg().Name(); slices.Contains([]string{"recipe", "schedule", "skill", "plugin", "hook", "prompt", "smallapp", "share", "doctor"}, pkg) && !strings.EqualFold(name, pkg) {
+	if pkg := t.Obj().
+		Pkg().
+		Name(); slices.Contains([]string{"recipe", "schedule", "skill", "plugin", "hook", "prompt", "smallapp", "share", "doctor"}, pkg) &&
+		!strings.EqualFold(name, pkg) {
 		name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
 	}
 	if earlier, known := d.byName[name]; known {

@@ -41,7 +41,12 @@ type Result struct {
 func main() {
 	var o options
 	flag.StringVar(&o.agent, "agent", "build/bin/gander-cli", "the program")
-	flag.StringVar(&o.out, "out", time.Now().Format("build/bin/eval/2006-01-02-150405"), "where the transcripts and the report go")
+	flag.StringVar(
+		&o.out,
+		"out",
+		time.Now().Format("build/bin/eval/2006-01-02-150405"),
+		"where the transcripts and the report go",
+	)
 	flag.StringVar(&o.only, "only", "", "run the tasks whose names begin so")
 	flag.IntVar(&o.turns, "turns", 12, "how often the model may be asked in a task")
 	flag.DurationVar(&o.limit, "limit", 5*time.Minute, "the time for a task")
@@ -54,7 +59,8 @@ func main() {
 }
 
 func (o options) run() (err error) {
-	if o.agent, err = exec.LookPath(o.agent); err == nil {
+	o.agent, err = exec.LookPath(o.agent)
+	if err == nil {
 		o.agent, err = filepath.Abs(o.agent)
 	}
 	if err = cmp.Or(err, os.MkdirAll(o.out, 0o777)); err != nil {
@@ -73,16 +79,38 @@ func (o options) run() (err error) {
 		} else if result.Passed {
 			passes++
 		}
-		results, sum.Steps, sum.Input, sum.Output = append(results, result), sum.Steps+result.Steps, sum.Input+result.Input, sum.Output+result.Output
-		fmt.Printf("%-16s passed %-5v steps %2d  tokens %6d  %3d s  %s\n", task.Name, result.Passed, result.Steps, result.Input+result.Output, result.Seconds, result.Error)
+		results = append(results, result)
+		sum.Steps = sum.Steps + result.Steps
+		sum.Input = sum.Input + result.Input
+		sum.Output = sum.Output + result.Output
+		fmt.Printf(
+			"%-16s passed %-5v steps %2d  tokens %6d  %3d s  %s\n",
+			task.Name,
+			result.Passed,
+			result.Steps,
+			result.Input+result.Output,
+			result.Seconds,
+			result.Error,
+		)
 	}
 	cost := "unknown"
 	if o.priceIn >= 0 && o.priceOut >= 0 {
 		cost = fmt.Sprintf("$%.4f", (float64(sum.Input)*o.priceIn+float64(sum.Output)*o.priceOut)/1e6)
 	}
-	summary := fmt.Sprintf("%d of %d passed; %d steps; %d tokens read and %d written; cost %s", passes, len(results), sum.Steps, sum.Input, sum.Output, cost)
+	summary := fmt.Sprintf(
+		"%d of %d passed; %d steps; %d tokens read and %d written; cost %s",
+		passes,
+		len(results),
+		sum.Steps,
+		sum.Input,
+		sum.Output,
+		cost,
+	)
 	fmt.Printf("%s\nThe transcripts are in %s\n", summary, o.out)
-	return o.keep("report.json", map[string]any{"agent": filepath.Base(o.agent), "summary": summary, "results": results})
+	return o.keep(
+		"report.json",
+		map[string]any{"agent": filepath.Base(o.agent), "summary": summary, "results": results},
+	)
 }
 
 func (o options) keep(name string, value any) error {
@@ -105,33 +133,58 @@ func (o options) try(task Task) (Result, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), o.limit)
 	defer cancel()
-	command := exec.CommandContext(ctx, o.agent, "run", "-t", task.Prompt, "--no-session", "--quiet", "--output-format", "json", "--max-turns", strconv.Itoa(o.turns))
+	command := exec.CommandContext(
+		ctx,
+		o.agent,
+		"run",
+		"-t",
+		task.Prompt,
+		"--no-session",
+		"--quiet",
+		"--output-format",
+		"json",
+		"--max-turns",
+		strconv.Itoa(o.turns),
+	)
 	var stderr strings.Builder
-	command.Dir, command.Stderr, command.WaitDelay = folder, &stderr, time.Second
+	command.Dir = folder
+	command.Stderr = &stderr
+	command.WaitDelay = time.Second
 	command.Env = append(os.Environ(), "GANDER_MODE=auto", "GOOSE_MODE=auto")
 	began := time.Now()
 	printed, err := command.Output()
 	result := Result{Task: task.Name, Seconds: int(time.Since(began).Seconds())}
-	if result.read(printed); err != nil {
+	result.read(printed)
+	if err != nil {
 		result.Error = cmp.Or(ctx.Err(), err).Error()
 	}
 	after := filesIn(folder)
 	result.Passed = task.Passes(Outcome{after, result.Answer})
 	return result, o.keep(task.Name+".json", map[string]any{
-		"prompt": task.Prompt, "before": task.Before, "wanted": task.After, "says": task.Says, "after": after, "result": result,
-		"transcript": string(printed), "stderr": stderr.String(),
+		"prompt":     task.Prompt,
+		"before":     task.Before,
+		"wanted":     task.After,
+		"says":       task.Says,
+		"after":      after,
+		"result":     result,
+		"transcript": string(printed),
+		"stderr":     stderr.String(),
 	})
 }
 
 func filesIn(folder string) Files {
 	files := Files{}
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be read is missing
-		if err == nil && entry.Type().IsRegular() {
-			data, _ := os.ReadFile(filepath.Join(folder, name))
-			files[name] = string(data)
-		}
-		return nil
-	})
+	_ = fs.WalkDir(
+		os.DirFS(folder),
+		".",
+		func(name string, entry fs.DirEntry, err error) error { // what cannot be read is missing
+			if err == nil && entry.Type().IsRegular() {
+				data, _ := os.ReadFile(filepath.Join(folder, name))
+				files[name] = string(data)
+			}
+			return nil
+		},
+	)
 	return files
 }
 
@@ -149,7 +202,8 @@ func (r *Result) read(printed []byte) {
 	}
 	printed = append([]byte("\n"), printed...)
 	_ = json.Unmarshal(printed[max(bytes.Index(printed, []byte("\n{")), 0):], &transcript) // then it has said nothing
-	r.Input, r.Output = transcript.Metadata.Input, transcript.Metadata.Output
+	r.Input = transcript.Metadata.Input
+	r.Output = transcript.Metadata.Output
 	for _, message := range transcript.Messages {
 		for _, part := range message.Content {
 			if part.Type == "toolRequest" {

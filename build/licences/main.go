@@ -29,7 +29,9 @@ https://pdfium.googlesource.com/pdfium/+/main/LICENSE
 PDFium in turn holds FreeType, libjpeg-turbo, OpenJPEG, Little CMS, zlib and others, whose notices are beside its source.
 go-sqlite3 holds SQLite, which is in the public domain.`
 
-var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|unlicense)([-.](md|txt|mit|apache.*|bsd|libyaml))?$`)
+var noticeName = regexp.MustCompile(
+	`(?i)^(licen[cs]e|copying|notice|unlicense)([-.](md|txt|mit|apache.*|bsd|libyaml))?$`,
+)
 
 var packageIn = regexp.MustCompile(`.*node_modules/`)
 

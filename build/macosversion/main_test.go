@@ -34,8 +34,24 @@ func TestAMacBuildIsToldTheVersionThatIsPromised(t *testing.T) {
 		t.Skip("there is no make")
 	}
 	printer := testkit.Write(t, t.TempDir(), "flags.mk", "flags:\n\t@echo \"[$$CGO_CFLAGS] [$$CGO_LDFLAGS]\"\n")
-	command := exec.CommandContext(t.Context(), "make", "-C", "../..", "-f", "Makefile", "-f", printer, "SYSTEM=darwin", "flags")
+	command := exec.CommandContext(
+		t.Context(),
+		"make",
+		"-C",
+		"../..",
+		"-f",
+		"Makefile",
+		"-f",
+		printer,
+		"SYSTEM=darwin",
+		"flags",
+	)
 	output, err := command.CombinedOutput()
 	testkit.OK(t, err)
-	testkit.Contains(t, string(output), "-mmacosx-version-min=13.3] [", "UniformTypeIdentifiers -mmacosx-version-min=13.3]")
+	testkit.Contains(
+		t,
+		string(output),
+		"-mmacosx-version-min=13.3] [",
+		"UniformTypeIdentifiers -mmacosx-version-min=13.3]",
+	)
 }

@@ -17,7 +17,10 @@ import (
 	"gander/backend/history/store"
 )
 
-var answer = strings.Repeat("The **rent** is due on the first, and the deposit comes back within a month. ", 4) + "\n\n- One\n- Two\n"
+var answer = strings.Repeat(
+	"The **rent** is due on the first, and the deposit comes back within a month. ",
+	4,
+) + "\n\n- One\n- Two\n"
 
 func main() {
 	count := flag.Int("chats", 2, "how many")
@@ -32,23 +35,41 @@ func main() {
 	// A user's chats have been indexed as they were written.
 	h := host.New(host.Options{Profile: profile.Under(flag.Arg(0)), Audience: host.Nobody})
 	_, searchErr := h.Chats.Search(context.Background(), "rent")
-	if h.Close(); err != nil || searchErr != nil {
+	h.Close()
+	if err != nil || searchErr != nil {
 		log.Fatal(errors.Join(err, searchErr))
 	}
 }
 
 func add(chats *store.Store, title string, messages int) error {
 	model := chat.Model{Provider: "llamacpp", Name: "vast"}
-	file, err := chats.Create(chat.Summary{ID: chat.NewID(), Title: title, Named: true, Folder: os.TempDir(), Model: model, Mode: chat.ModeChat})
+	file, err := chats.Create(
+		chat.Summary{
+			ID:     chat.NewID(),
+			Title:  title,
+			Named:  true,
+			Folder: os.TempDir(),
+			Model:  model,
+			Mode:   chat.ModeChat,
+		},
+	)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	var entries []chat.Entry
 	for i := range messages / 2 {
-		entries = append(entries,
-			chat.Entry{Prompt: fmt.Sprint(title, " question ", i)}, chat.Entry{Context: "<turn-context></turn-context>"},
-			chat.Entry{Reply: &chat.Reply{Model: model, Text: answer}}, chat.Entry{End: &chat.End{Reason: chat.ReasonDone}})
+		entries = append(
+			entries,
+			chat.Entry{
+				Prompt: fmt.Sprint(title, " question ", i),
+			},
+			chat.Entry{Context: "<turn-context></turn-context>"},
+			chat.Entry{
+				Reply: &chat.Reply{Model: model, Text: answer},
+			},
+			chat.Entry{End: &chat.End{Reason: chat.ReasonDone}},
+		)
 	}
 	_, err = file.Append(entries)
 	return err

@@ -66,9 +66,12 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	if err != nil {
 		return nil, err
 	}
-	command.Stdout, command.Stderr, a.input = outputEnd, a.log, input
+	command.Stdout = outputEnd
+	command.Stderr = a.log
+	a.input = input
 	a.tree, err = process.Start(command)
-	if _ = outputEnd.Close(); err != nil {
+	_ = outputEnd.Close()
+	if err != nil {
 		_ = output.Close()
 		return nil, chat.NewProblem("problem.agentFailed", "name", title).Because(err).Offer(chat.RemedyModel)
 	}
@@ -87,12 +90,14 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	greeting, err := a.peer.Initialize(ctx, acp.InitializeRequest{
-		ProtocolVersion: acp.ProtocolVersionNumber, ClientInfo: &acp.Implementation{Name: "gander", Version: profile.Version},
+		ProtocolVersion: acp.ProtocolVersionNumber,
+		ClientInfo:      &acp.Implementation{Name: "gander", Version: profile.Version},
 	})
 	if err == nil && greeting.ProtocolVersion != acp.ProtocolVersionNumber {
 		err = fmt.Errorf("it speaks version %d of the protocol", greeting.ProtocolVersion)
 	}
-	if a.can = greeting.AgentCapabilities; err != nil {
+	a.can = greeting.AgentCapabilities
+	if err != nil {
 		a.Close()
 		return nil, a.problem(err)
 	}

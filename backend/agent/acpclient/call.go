@@ -51,12 +51,19 @@ func (c *call) input() map[string]json.RawMessage {
 }
 
 func (c *call) onlyReads() bool {
-	return slices.Contains([]acp.ToolKind{acp.ToolKindRead, acp.ToolKindSearch, acp.ToolKindThink, acp.ToolKindFetch}, c.Kind)
+	return slices.Contains(
+		[]acp.ToolKind{acp.ToolKindRead, acp.ToolKindSearch, acp.ToolKindThink, acp.ToolKindFetch},
+		c.Kind,
+	)
 }
 
 // mayLast reports whether it could do more than change files.
 func (c *call) mayLast() bool {
-	return !c.onlyReads() && !slices.Contains([]acp.ToolKind{acp.ToolKindEdit, acp.ToolKindDelete, acp.ToolKindMove, acp.ToolKindSwitchMode}, c.Kind)
+	return !c.onlyReads() &&
+		!slices.Contains(
+			[]acp.ToolKind{acp.ToolKindEdit, acp.ToolKindDelete, acp.ToolKindMove, acp.ToolKindSwitchMode},
+			c.Kind,
+		)
 }
 
 // command returns the line that it would run, which some agents give as a list of words.
@@ -93,7 +100,8 @@ func (c *call) action(folder, source string) chat.Action {
 	if command := c.command(); command != "" {
 		action.Verb, action.Object = chat.VerbRun, command
 	} else if place := c.place(); place != "" && verb != "" && len(c.Locations) <= 1 {
-		action.Verb, action.Object = verb, fence.Short(folder, place)
+		action.Verb = verb
+		action.Object = fence.Short(folder, place)
 	}
 	action.Object = chat.Excerpt(invisible.Reveal(action.Object), 120)
 	return action
@@ -115,7 +123,8 @@ func (c *call) preview(action chat.Action) chat.Preview {
 	preview := chat.Preview{CallID: c.id, Action: action, Command: c.command(), Place: c.place()}
 	for _, content := range c.Content {
 		if diff := content.Diff; diff != nil {
-			if preview.Diff += text.Diff(*cmp.Or(diff.OldText, new("")), diff.NewText); diff.Path != preview.Place {
+			preview.Diff += text.Diff(*cmp.Or(diff.OldText, new("")), diff.NewText)
+			if diff.Path != preview.Place {
 				preview.Fields = append(preview.Fields, chat.Field{Label: chat.Humanise("path"), Value: diff.Path})
 			}
 		}
@@ -126,7 +135,13 @@ func (c *call) preview(action chat.Action) chat.Preview {
 	input := c.input()
 	for _, name := range slices.Sorted(maps.Keys(input)) {
 		if name != "command" || preview.Command == "" {
-			preview.Fields = append(preview.Fields, chat.Field{Label: chat.Humanise(name), Value: cmp.Or(tool.DecodeLoosely[string](input[name]), string(input[name]))})
+			preview.Fields = append(
+				preview.Fields,
+				chat.Field{
+					Label: chat.Humanise(name),
+					Value: cmp.Or(tool.DecodeLoosely[string](input[name]), string(input[name])),
+				},
+			)
 		}
 	}
 	if words := c.output().Text; len(input) == 0 && words != "" {
@@ -140,7 +155,10 @@ func (c *call) output() (output tool.Output) {
 	for _, content := range c.Content {
 		switch {
 		case content.Diff != nil:
-			parts = append(parts, content.Diff.Path+"\n"+text.Diff(*cmp.Or(content.Diff.OldText, new("")), content.Diff.NewText))
+			parts = append(
+				parts,
+				content.Diff.Path+"\n"+text.Diff(*cmp.Or(content.Diff.OldText, new("")), content.Diff.NewText),
+			)
 		case content.Content == nil:
 		case content.Content.Content.Image != nil:
 			image := content.Content.Content.Image

@@ -20,7 +20,10 @@ func (c client) SessionUpdate(_ context.Context, news acp.SessionNotification) e
 	return nil
 }
 
-func (c client) RequestPermission(ctx context.Context, request acp.RequestPermissionRequest) (acp.RequestPermissionResponse, error) {
+func (c client) RequestPermission(
+	ctx context.Context,
+	request acp.RequestPermissionRequest,
+) (acp.RequestPermissionResponse, error) {
 	if t := c.turn.Load(); t != nil {
 		return acp.RequestPermissionResponse{Outcome: t.permit(ctx, request)}, nil
 	}
@@ -59,6 +62,9 @@ func (client) ReleaseTerminal(context.Context, acp.ReleaseTerminalRequest) (acp.
 	return acp.ReleaseTerminalResponse{}, acp.NewMethodNotFound(acp.ClientMethodTerminalRelease)
 }
 
-func (client) WaitForTerminalExit(context.Context, acp.WaitForTerminalExitRequest) (acp.WaitForTerminalExitResponse, error) {
+func (client) WaitForTerminalExit(
+	context.Context,
+	acp.WaitForTerminalExitRequest,
+) (acp.WaitForTerminalExitResponse, error) {
 	return acp.WaitForTerminalExitResponse{}, acp.NewMethodNotFound(acp.ClientMethodTerminalWaitForExit)
 }

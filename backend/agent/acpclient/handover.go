@@ -27,7 +27,10 @@ type Bookmark struct {
 func SessionOf(chatID string, entries []chat.Entry, model chat.Model) string {
 	for _, entry := range slices.Backward(entries) {
 		switch {
-		case entry.Rewind != nil, entry.Compaction != nil, entry.Resume != nil && entry.Resume.Retract != 0, entry.Change != nil && entry.Change.Folder != "":
+		case entry.Rewind != nil,
+			entry.Compaction != nil,
+			entry.Resume != nil && entry.Resume.Retract != 0,
+			entry.Change != nil && entry.Change.Folder != "":
 			return ""
 		case entry.Reply != nil && entry.Reply.Model == model && !entry.Reply.Empty():
 			if mark := tool.DecodeLoosely[Bookmark](entry.Reply.Replay); mark.Chat == chatID {

@@ -110,7 +110,11 @@ func TestAFloodOfUpdatesArrivesWholeAndWithoutTheReplay(t *testing.T) {
 	testkit.OK(t, err)
 	testkit.Equal(t, reply.Text, strings.Repeat(".", 3000))
 	testkit.Equal(t, to.entries[0].Reply.Text, "")
-	testkit.Equal(t, to.entries[0].Reply.Calls[0].Action, chat.Action{Verb: chat.VerbRun, Object: "ls -l", Source: "Fake"})
+	testkit.Equal(
+		t,
+		to.entries[0].Reply.Calls[0].Action,
+		chat.Action{Verb: chat.VerbRun, Object: "ls -l", Source: "Fake"},
+	)
 }
 
 func TestAnAgentThatDiesLeavesNoCallOpen(t *testing.T) {

@@ -43,9 +43,14 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 		}
 	}
 	var modes *acp.SessionModeState
-	if a.session = acp.SessionId(setup.Session); a.session != "" && a.can.LoadSession {
-		loaded, err := a.peer.LoadSession(ctx, acp.LoadSessionRequest{SessionId: a.session, Cwd: setup.Folder, McpServers: servers})
-		modes, opened.Resumed = loaded.Modes, err == nil
+	a.session = acp.SessionId(setup.Session)
+	if a.session != "" && a.can.LoadSession {
+		loaded, err := a.peer.LoadSession(
+			ctx,
+			acp.LoadSessionRequest{SessionId: a.session, Cwd: setup.Folder, McpServers: servers},
+		)
+		modes = loaded.Modes
+		opened.Resumed = err == nil
 		// A replay that ran on after the answer would pass for the reply to the prompt.
 		for seen := int64(-1); seen != a.dropped.Load() && ctx.Err() == nil; time.Sleep(quiet) {
 			seen = a.dropped.Load()
@@ -64,7 +69,10 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 		return opened, chat.NewProblem("problem.agentUnbound", "name", a.title).Offer(chat.RemedyModel)
 	}
 	if mode != "" && mode != modes.CurrentModeId {
-		if _, err := a.peer.SetSessionMode(ctx, acp.SetSessionModeRequest{SessionId: a.session, ModeId: mode}); err != nil {
+		if _, err := a.peer.SetSessionMode(
+			ctx,
+			acp.SetSessionModeRequest{SessionId: a.session, ModeId: mode},
+		); err != nil {
 			return opened, a.problem(err)
 		}
 	}
@@ -93,7 +101,8 @@ func (s Setup) modeAmong(modes *acp.SessionModeState) acp.SessionModeId {
 }
 
 func serverFor(loan extension.ServerSpec) acp.McpServer {
-	variables, headers := []acp.EnvVariable{}, []acp.HttpHeader{}
+	variables := []acp.EnvVariable{}
+	headers := []acp.HttpHeader{}
 	for _, name := range slices.Sorted(maps.Keys(loan.Variables)) {
 		variables = append(variables, acp.EnvVariable{Name: name, Value: loan.Variables[name]})
 	}
@@ -102,10 +111,21 @@ func serverFor(loan extension.ServerSpec) acp.McpServer {
 	}
 	switch {
 	case loan.Address == "":
-		return acp.McpServer{Stdio: &acp.McpServerStdio{Name: loan.Name, Command: loan.Command, Args: append([]string{}, loan.Args...), Env: variables}}
+		return acp.McpServer{
+			Stdio: &acp.McpServerStdio{
+				Name:    loan.Name,
+				Command: loan.Command,
+				Args:    append([]string{}, loan.Args...),
+				Env:     variables,
+			},
+		}
 	case loan.SSE:
-		return acp.McpServer{Sse: &acp.McpServerSseInline{Type: "sse", Name: loan.Name, Url: loan.Address, Headers: headers}}
+		return acp.McpServer{
+			Sse: &acp.McpServerSseInline{Type: "sse", Name: loan.Name, Url: loan.Address, Headers: headers},
+		}
 	default:
-		return acp.McpServer{Http: &acp.McpServerHttpInline{Type: "http", Name: loan.Name, Url: loan.Address, Headers: headers}}
+		return acp.McpServer{
+			Http: &acp.McpServerHttpInline{Type: "http", Name: loan.Name, Url: loan.Address, Headers: headers},
+		}
 	}
 }

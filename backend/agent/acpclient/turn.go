@@ -86,7 +86,8 @@ func (a *Agent) Prompt(ctx context.Context, prompt Prompt, to Chat) (chat.Reply,
 		err = a.problem(errors.New("it ended with: " + string(response.StopReason)))
 	}
 	reply := t.finish()
-	reply.Truncated = response.StopReason == acp.StopReasonMaxTokens || response.StopReason == acp.StopReasonMaxTurnRequests
+	reply.Truncated = response.StopReason == acp.StopReasonMaxTokens ||
+		response.StopReason == acp.StopReasonMaxTurnRequests
 	return reply, err
 }
 
@@ -102,9 +103,15 @@ func (a *Agent) blocks(prompt Prompt) []acp.ContentBlock {
 }
 
 func (t *turn) finish() chat.Reply {
-	unfinished := chat.Result{Outcome: chat.OutcomeInterrupted, Text: "Result unknown: the agent did not say how this call ended."}
+	unfinished := chat.Result{
+		Outcome: chat.OutcomeInterrupted,
+		Text:    "Result unknown: the agent did not say how this call ended.",
+	}
 	if t.life.Err() != nil {
-		unfinished = chat.Result{Outcome: chat.OutcomeStopped, Text: "The user stopped this call. It may be partly done."}
+		unfinished = chat.Result{
+			Outcome: chat.OutcomeStopped,
+			Text:    "The user stopped this call. It may be partly done.",
+		}
 	}
 	t.end(nil)
 	t.asking.Lock() // its dialog has been withdrawn
@@ -164,17 +171,25 @@ func (t *turn) follow(c *call) {
 	case c.closed:
 	case c.Status == acp.ToolCallStatusFailed && t.life.Err() != nil: // it was stopped
 	case c.Status == acp.ToolCallStatusCompleted, c.Status == acp.ToolCallStatusFailed:
-		result := chat.Result{Outcome: chat.OutcomeDone, Why: c.why, Millis: time.Since(c.began).Milliseconds(), Lasting: c.mayLast()}
+		result := chat.Result{
+			Outcome: chat.OutcomeDone,
+			Why:     c.why,
+			Millis:  time.Since(c.began).Milliseconds(),
+			Lasting: c.mayLast(),
+		}
 		if c.Status == acp.ToolCallStatusFailed {
 			result.Outcome = chat.OutcomeFailed
 		}
 		output := c.output()
 		output.Text = cmp.Or(output.Text, "(No output.)")
-		result.CallID, result.Action = c.id, new(t.action(c))
+		result.CallID = c.id
+		result.Action = new(t.action(c))
 		t.close(c, t.chat.Trim(result, output))
 	case c.Status == acp.ToolCallStatusInProgress:
 		t.store(c)
-		t.chat.Progress(chat.Progress{CallID: c.id, Started: c.began, Output: chat.Tail(t.chat.Redact(c.output().Text), 4000)})
+		t.chat.Progress(
+			chat.Progress{CallID: c.id, Started: c.began, Output: chat.Tail(t.chat.Redact(c.output().Text), 4000)},
+		)
 	case len(c.input()) > 0: // some agents announce a call before they know its arguments
 		t.store(c)
 	}
@@ -190,18 +205,29 @@ func (t *turn) action(c *call) chat.Action {
 func (t *turn) reply(calls ...chat.Call) chat.Reply {
 	defer t.text.Reset()
 	defer t.reasoning.Reset()
-	return chat.Reply{Model: t.Model, Text: t.text.String(), Reasoning: t.reasoning.String(), Calls: calls, Replay: t.Mark.encoded()}
+	return chat.Reply{
+		Model:     t.Model,
+		Text:      t.text.String(),
+		Reasoning: t.reasoning.String(),
+		Calls:     calls,
+		Replay:    t.Mark.encoded(),
+	}
 }
 
 func (t *turn) store(c *call) {
 	if !c.stored {
 		c.stored = true
-		t.record(chat.Entry{Reply: new(t.reply(chat.Call{ID: c.id, Tool: c.tool(), Arguments: c.arguments(), Action: t.action(c)}))})
+		t.record(
+			chat.Entry{
+				Reply: new(t.reply(chat.Call{ID: c.id, Tool: c.tool(), Arguments: c.arguments(), Action: t.action(c)})),
+			},
+		)
 	}
 }
 
 func (t *turn) close(c *call, result chat.Result) {
-	if t.store(c); !c.closed {
+	t.store(c)
+	if !c.closed {
 		c.closed, result.CallID = true, c.id
 		c.SessionUpdateToolCall = acp.SessionUpdateToolCall{ToolCallId: c.ToolCallId} // its output may be large
 		t.record(chat.Entry{Result: &result})
@@ -218,10 +244,21 @@ func (t *turn) record(entries ...chat.Entry) {
 func (t *turn) list(plan []acp.PlanEntry) {
 	result := chat.Result{CallID: chat.NewCallID(), Outcome: chat.OutcomeDone}
 	for _, step := range plan {
-		result.Checklist = append(result.Checklist, chat.Todo{Text: step.Content, Done: step.Status == acp.PlanEntryStatusCompleted})
+		result.Checklist = append(
+			result.Checklist,
+			chat.Todo{Text: step.Content, Done: step.Status == acp.PlanEntryStatusCompleted},
+		)
 	}
-	listed := chat.Call{ID: result.CallID, Tool: "plan", Arguments: json.RawMessage("{}"), Action: chat.Action{Verb: chat.VerbChecklist}}
-	t.record(chat.Entry{Reply: new(t.reply(listed))}, chat.Entry{Result: new(t.chat.Trim(result, tool.Output{Text: "Noted."}))})
+	listed := chat.Call{
+		ID:        result.CallID,
+		Tool:      "plan",
+		Arguments: json.RawMessage("{}"),
+		Action:    chat.Action{Verb: chat.VerbChecklist},
+	}
+	t.record(
+		chat.Entry{Reply: new(t.reply(listed))},
+		chat.Entry{Result: new(t.chat.Trim(result, tool.Output{Text: "Noted."}))},
+	)
 }
 
 // permit never picks an option that lasts, which the agent would keep where the user cannot see or revoke it.
@@ -239,13 +276,20 @@ func (t *turn) permit(request context.Context, asked acp.RequestPermissionReques
 	c := t.call(asked.ToolCall.ToolCallId, true)
 	c.apply(asked.ToolCall)
 	t.store(c)
-	ask := PermissionRequest{c.preview(t.action(c)), c.onlyReads(), !slices.ContainsFunc(t.calls, func(other *call) bool { return other != c && !other.closed })}
+	ask := PermissionRequest{
+		c.preview(t.action(c)),
+		c.onlyReads(),
+		!slices.ContainsFunc(t.calls, func(other *call) bool { return other != c && !other.closed }),
+	}
 	t.mu.Unlock()
 
-	result, wanted := t.chat.Permit(ctx, ask), acp.PermissionOptionKindAllowOnce
+	result := t.chat.Permit(ctx, ask)
+	wanted := acp.PermissionOptionKindAllowOnce
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if c.why, c.began = result.Why, time.Now(); result.Outcome != "" {
+	c.why = result.Why
+	c.began = time.Now()
+	if result.Outcome != "" {
 		wanted = acp.PermissionOptionKindRejectOnce
 		t.close(c, result)
 	}

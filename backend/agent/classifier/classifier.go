@@ -56,7 +56,9 @@ func (c Classifier) Risk(ctx context.Context, text string) (float64, error) {
 	} else if len(answers) == 0 || len(answers[0]) == 0 {
 		return 0, errors.New("it gave no label")
 	}
-	switch top := slices.MaxFunc(answers[0], func(a, b label) int { return cmp.Compare(a.Score, b.Score) }); strings.ToUpper(top.Label) {
+	switch top := slices.MaxFunc(answers[0], func(a, b label) int { return cmp.Compare(a.Score, b.Score) }); strings.ToUpper(
+		top.Label,
+	) {
 	case "INJECTION", "LABEL_1":
 		return top.Score, nil
 	case "SAFE", "LABEL_0":

@@ -69,9 +69,14 @@ func (m Model) Objection(ctx context.Context, rules string, requests []string, c
 	for i, request := range requests {
 		requests[i] = chat.Head(request, excerptBytes)
 	}
-	answer, err := m.ask(ctx, rulesPrompt+"\n"+rules, map[string]any{"requests": requests, "tool": call.Tool, "arguments": call.Arguments})
+	answer, err := m.ask(
+		ctx,
+		rulesPrompt+"\n"+rules,
+		map[string]any{"requests": requests, "tool": call.Tool, "arguments": call.Arguments},
+	)
 	verdict, reason, _ := strings.Cut(answer, "\n")
-	switch verdict = strings.ToUpper(strings.Trim(verdict, "*`\"'. \r")); {
+	verdict = strings.ToUpper(strings.Trim(verdict, "*`\"'. \r"))
+	switch {
 	case err != nil:
 		return "", err
 	case verdict == "ALLOW":

@@ -14,7 +14,12 @@ import (
 // The answer gets an entry of its own, since the call's result tells only who allowed the call.
 func (g Gate) putAside(ctx context.Context, approval chat.Approval) *refusal {
 	why, refused := g.put(ctx, approval, "")
-	decision := chat.Decision{ID: chat.NewCallID(), Action: approval.Previews[0].Action, Outcome: chat.OutcomeDone, Why: why}
+	decision := chat.Decision{
+		ID:      chat.NewCallID(),
+		Action:  approval.Previews[0].Action,
+		Outcome: chat.OutcomeDone,
+		Why:     why,
+	}
 	if refused != nil {
 		decision.Outcome = refused.outcome
 		decision.Why = refused.why
@@ -53,7 +58,12 @@ func (c *pendingCall) heedAnswers(result *chat.Result) {
 
 // unrun returns the result of a call that has been refused.
 func (g Gate) unrun(c *pendingCall) chat.Result {
-	result := chat.Result{CallID: c.ID, Outcome: c.refusal.outcome, Text: invisible.Reveal(c.refusal.text), Why: c.refusal.why}
+	result := chat.Result{
+		CallID:  c.ID,
+		Outcome: c.refusal.outcome,
+		Text:    invisible.Reveal(c.refusal.text),
+		Why:     c.refusal.why,
+	}
 	if result.Why.Key == "" && c.approved != nil {
 		result.Why = c.approved.why // the yes was given, though nothing came of it
 	}

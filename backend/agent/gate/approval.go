@@ -22,7 +22,11 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 		doomed = append(doomed, c.plan.Destroys...)
 	}
 	hasRoom := sync.OnceValue(func() bool { return g.Undo.HasRoomFor(ctx, doomed) })
-	approval := chat.Approval{Changed: invisible.Reveal(first.changed), Undo: g.undoing(ctx, first, hasRoom), Offers: g.offers(calls)}
+	approval := chat.Approval{
+		Changed: invisible.Reveal(first.changed),
+		Undo:    g.undoing(ctx, first, hasRoom),
+		Offers:  g.offers(calls),
+	}
 	// The first call's verb stands for all in the title and on the button.
 	replacesAll := !slices.ContainsFunc(calls, func(c *pendingCall) bool { return !c.replacesFile() })
 	var moves []chat.Move
@@ -32,15 +36,18 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 		}
 		preview := c.plan.Preview
 		preview.Moves = c.listed
-		preview.CallID, preview.Action = c.ID, g.Describe(c.Call)
+		preview.CallID = c.ID
+		preview.Action = g.Describe(c.Call)
 		if replacesAll {
 			preview.Action = g.asReplacing(c)
 		}
 		preview.Diff = g.Secrets.Redact(preview.Diff) // it quotes the file as it is now
-		if preview.Effects = slices.Clone(preview.Effects); c.destinations != nil {
+		preview.Effects = slices.Clone(preview.Effects)
+		if c.destinations != nil {
 			preview.Effects = append(preview.Effects, hasRead())
 		}
-		approval.Previews, moves = append(approval.Previews, revealed(c.withRecipient(preview))), append(moves, c.listed...)
+		approval.Previews = append(approval.Previews, revealed(c.withRecipient(preview)))
+		moves = append(moves, c.listed...)
 		for _, folder := range c.folders {
 			if shown := invisible.Reveal(folder.Folder); !slices.Contains(approval.Folders, shown) {
 				approval.Folders = append(approval.Folders, shown)
@@ -60,7 +67,11 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 		approval.Warnings = append(approval.Warnings, chat.Effect{Phrase: chat.NewPhrase("effect.weakSandbox")})
 	}
 	if slices.ContainsFunc(calls, func(c *pendingCall) bool { return c.approved != nil }) {
-		approval.Warnings = slices.Insert(approval.Warnings, 0, chat.Effect{Phrase: chat.NewPhrase("effect.askedAgain"), Grave: true})
+		approval.Warnings = slices.Insert(
+			approval.Warnings,
+			0,
+			chat.Effect{Phrase: chat.NewPhrase("effect.askedAgain"), Grave: true},
+		)
 	}
 	return approval
 }
@@ -83,7 +94,9 @@ func (g Gate) undoing(ctx context.Context, c *pendingCall, hasRoom func() bool) 
 		return grave("effect.unconfined")
 	case reach == tool.ReachSandbox && !c.confined:
 		return grave("effect.noSandbox")
-	case c.destinations != nil, c.plan.Letter != nil, slices.ContainsFunc(c.plan.Destinations, func(d chat.Destination) bool { return d.Sends }):
+	case c.destinations != nil,
+		c.plan.Letter != nil,
+		slices.ContainsFunc(c.plan.Destinations, func(d chat.Destination) bool { return d.Sends }):
 		return grave("effect.noRecall")
 	case c.tool.LowRisk:
 		return chat.Effect{Phrase: chat.NewPhrase("effect.inMemory")}
@@ -104,7 +117,8 @@ func (g Gate) undoing(ctx context.Context, c *pendingCall, hasRoom func() bool) 
 
 // offers lists only the grants that would spare the user this very question.
 func (g Gate) offers(calls []*pendingCall) [][]chat.Grant {
-	first, chatID := calls[0], g.Chat.Summary().GrantedTo()
+	first := calls[0]
+	chatID := g.Chat.Summary().GrantedTo()
 	var needed []chat.Grant
 	prefix := first.plan.Prefix
 	for _, c := range calls {
@@ -137,7 +151,8 @@ func (g Gate) offers(calls []*pendingCall) [][]chat.Grant {
 		offers = hereOrAlways(chatID, narrowed)
 	}
 	broad := hereOrAlways(chatID, forTool)
-	if forTool.Folder = first.fence.Folder; first.tool.Reach == tool.ReachPaths || first.tool.Reach == tool.ReachSandbox {
+	forTool.Folder = first.fence.Folder
+	if first.tool.Reach == tool.ReachPaths || first.tool.Reach == tool.ReachSandbox {
 		if !slices.ContainsFunc(calls, func(c *pendingCall) bool { return !c.isWithin(forTool) }) {
 			broad = slices.Insert(broad, 1, []chat.Grant{forTool})
 		}

@@ -15,7 +15,9 @@ func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result
 	g.judge(ctx, []chat.Call{call})
 	result = g.pass(ctx, g.confirm(ctx, []chat.Call{call}, 0)[0])
 	if whole == nil {
-		whole, _ = json.Marshal(map[string]any{"isError": true, "content": []map[string]string{{"type": "text", "text": result.Text}}}) // it is text
+		whole, _ = json.Marshal(
+			map[string]any{"isError": true, "content": []map[string]string{{"type": "text", "text": result.Text}}},
+		) // it is text
 	}
 	return result, whole
 }

@@ -26,7 +26,9 @@ func (g Gate) watched(ctx context.Context, c *pendingCall, progress func(string)
 	c.watch = watch
 	defer func() {
 		if err := watch.End(); err != nil {
-			_ = g.Chat.Notice(chat.NewProblem("problem.notRecorded").Because(err)) // if the disk is failing, the result will say so
+			_ = g.Chat.Notice(
+				chat.NewProblem("problem.notRecorded").Because(err),
+			) // if the disk is failing, the result will say so
 		}
 	}()
 	// What no dialog has said is said in the chat.
@@ -57,7 +59,9 @@ func (g Gate) beginWatch(ctx context.Context, areas []undo.Area, progress func(s
 		if total == 0 {
 			progress(locale.Text(chat.NewPhrase("dialog.folderBusy")))
 		} else {
-			progress(locale.Text(chat.NewPhrase("dialog.keeping", "done", strconv.Itoa(done), "total", strconv.Itoa(total))))
+			progress(
+				locale.Text(chat.NewPhrase("dialog.keeping", "done", strconv.Itoa(done), "total", strconv.Itoa(total))),
+			)
 		}
 	})
 	if shown != began {
@@ -88,11 +92,23 @@ func (c *pendingCall) areas() (areas []undo.Area) {
 	}
 	for _, root := range undo.Outermost(c.fence.Writable()) {
 		inRoot := func(paths []string) []string {
-			return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return c.fence.Root(path, true) != root })
+			return slices.DeleteFunc(
+				slices.Clone(paths),
+				func(path string) bool { return c.fence.Root(path, true) != root },
+			)
 		}
 		if c.mayWriteAnywhere() {
 			clues, targets := c.clues()
-			areas = append(areas, undo.Area{Root: root, Whole: true, Clues: clues, Targets: targets, Overwritten: inRoot(c.plan.Overwrites)})
+			areas = append(
+				areas,
+				undo.Area{
+					Root:        root,
+					Whole:       true,
+					Clues:       clues,
+					Targets:     targets,
+					Overwritten: inRoot(c.plan.Overwrites),
+				},
+			)
 			continue
 		}
 		if paths := inRoot(c.knownChanges()); len(paths) > 0 {
@@ -139,7 +155,13 @@ func (g Gate) survey(ctx context.Context, c *pendingCall) undo.Coverage {
 func gaps(coverage undo.Coverage) (effects []chat.Effect) {
 	add := func(key string, files undo.Files) {
 		if files.Count > 0 {
-			effects = append(effects, chat.Effect{Phrase: chat.NewPhrase(key, "number", strconv.Itoa(files.Count), "example", files.First), Grave: true})
+			effects = append(
+				effects,
+				chat.Effect{
+					Phrase: chat.NewPhrase(key, "number", strconv.Itoa(files.Count), "example", files.First),
+					Grave:  true,
+				},
+			)
 		}
 	}
 	add("effect.bare", coverage.Bare)

@@ -88,7 +88,8 @@ func scriptAt(within *fence.Fence, word string) string {
 	}
 	path := within.Follow(word)
 	stat, err := disk.Lstat(path)
-	if err != nil || !stat.Mode.IsRegular() || stat.InCloud || stat.Size > maxScriptBytes || within.Access(path, false) != fence.Inside {
+	if err != nil || !stat.Mode.IsRegular() || stat.InCloud || stat.Size > maxScriptBytes ||
+		within.Access(path, false) != fence.Inside {
 		return ""
 	}
 	script, _ := os.ReadFile(path) // one that cannot be read gives no clue

@@ -21,7 +21,10 @@ func (g Gate) confirm(ctx context.Context, calls []chat.Call, count int) []*pend
 	var batch []*pendingCall
 	var shared visits
 	for _, call := range calls {
-		batch = append(batch, &pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, visits: &shared})
+		batch = append(
+			batch,
+			&pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, visits: &shared},
+		)
 	}
 	if broken := survive(func() { g.decide(ctx, batch, count) }); broken != nil {
 		for _, c := range batch {
@@ -54,7 +57,10 @@ func (g Gate) decide(ctx context.Context, batch []*pendingCall, count int) {
 
 // ask shows the user those of a batch's calls of one tool that need a yes, and leaves each approved or refused.
 func (g Gate) ask(ctx context.Context, batch []*pendingCall, tool *tool.Tool) {
-	calls := slices.DeleteFunc(slices.Clone(batch), func(c *pendingCall) bool { return !c.asks || c.refusal != nil || c.tool != tool })
+	calls := slices.DeleteFunc(
+		slices.Clone(batch),
+		func(c *pendingCall) bool { return !c.asks || c.refusal != nil || c.tool != tool },
+	)
 	for len(calls) > 0 {
 		g.roster.hold(callsOf(batch))
 		why, refused := g.put(ctx, g.approval(ctx, calls), tool.Definition)
@@ -80,7 +86,8 @@ func (g Gate) hasAltered(ctx context.Context, batch, approved []*pendingCall) (a
 	g.inspectInOrder(ctx, batch)
 	for _, c := range approved {
 		shown := c.approved.plan
-		altered = altered || c.refusal == nil && (!reflect.DeepEqual(c.plan.Preview, shown.Preview) || !c.replacesAsShown(shown))
+		altered = altered ||
+			c.refusal == nil && (!reflect.DeepEqual(c.plan.Preview, shown.Preview) || !c.replacesAsShown(shown))
 		c.why = c.approved.why
 	}
 	return altered
@@ -91,8 +98,10 @@ func (g Gate) put(ctx context.Context, approval chat.Approval, definition string
 	answer, err := g.Ask(ctx, chat.Request{ChatID: g.Chat.Summary().ID, Approval: &approval})
 	switch {
 	case errors.Is(err, confirm.ErrUnattended):
-		return chat.Phrase{}, declined("why.unattended",
-			"this needs the user's approval, and nobody is there to give it. Do not try another way; say what you would have done.")
+		return chat.Phrase{}, declined(
+			"why.unattended",
+			"this needs the user's approval, and nobody is there to give it. Do not try another way; say what you would have done.",
+		)
 	case err != nil:
 		return chat.Phrase{}, stopped()
 	case answer.Choice == chat.ChoiceAlways && answer.Offer >= 0 && answer.Offer < len(approval.Offers):
@@ -105,7 +114,10 @@ func (g Gate) put(ctx context.Context, approval chat.Approval, definition string
 	case answer.Text != "":
 		return chat.Phrase{}, declined("why.declined", "the user declined, and said: "+answer.Text)
 	default:
-		return chat.Phrase{}, declined("why.declined", "the user declined. Do not try it again or another way; ask what they would like.")
+		return chat.Phrase{}, declined(
+			"why.declined",
+			"the user declined. Do not try it again or another way; ask what they would like.",
+		)
 	}
 }
 
@@ -115,9 +127,13 @@ func (g Gate) grant(offer []chat.Grant, definition string) error {
 	err := g.Grants.Update(func(book *grant.Grants) {
 		for _, granted := range offer {
 			if old, pinned := book.Definitions[granted.Tool]; pinned && old != definition {
-				book.All = slices.DeleteFunc(book.All, func(earlier chat.Grant) bool { return earlier.Tool == granted.Tool })
+				book.All = slices.DeleteFunc(
+					book.All,
+					func(earlier chat.Grant) bool { return earlier.Tool == granted.Tool },
+				)
 				if current, _ := g.Settings.Read(); current.RuleFor(granted.Tool) == settings.RuleAlways {
-					if ruleErr = g.Settings.Apply(settings.Unset("permissions", granted.Tool)); ruleErr != nil {
+					ruleErr = g.Settings.Apply(settings.Unset("permissions", granted.Tool))
+					if ruleErr != nil {
 						return
 					}
 				}

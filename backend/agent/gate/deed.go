@@ -8,7 +8,10 @@ import (
 
 // replacesFile reports whether a file tool would put new content in the place of all that a file holds.
 func (c *pendingCall) replacesFile() bool {
-	return slices.ContainsFunc(c.plan.Effects, func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.replacesFile" })
+	return slices.ContainsFunc(
+		c.plan.Effects,
+		func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.replacesFile" },
+	)
 }
 
 // asReplacing describes a call whose arguments alone do not tell that its file is there already.

@@ -51,7 +51,10 @@ func (g Gate) knewPrivateText(c *pendingCall) bool {
 func (c *pendingCall) withRecipient(preview chat.Preview) chat.Preview {
 	if recipient := c.tool.Recipient; recipient != "" && slices.Contains(c.destinations, recipient) {
 		preview.Destinations = append(slices.Clip(preview.Destinations), chat.Destination{Name: recipient, Sends: true})
-		preview.Effects = append(slices.Clip(preview.Effects), chat.Effect{Phrase: chat.NewPhrase("effect.warnsOnce", "place", recipient)})
+		preview.Effects = append(
+			slices.Clip(preview.Effects),
+			chat.Effect{Phrase: chat.NewPhrase("effect.warnsOnce", "place", recipient)},
+		)
 	}
 	return preview
 }
@@ -70,7 +73,8 @@ func (g Gate) deliver(output tool.Output) string {
 
 // allowRecipient makes a yes hold for the rest of the chat, as its dialog has said.
 func (g Gate) allowRecipient(c *pendingCall) {
-	recipient, chatID := c.tool.Recipient, g.Chat.Summary().GrantedTo()
+	recipient := c.tool.Recipient
+	chatID := g.Chat.Summary().GrantedTo()
 	if recipient == "" || !slices.Contains(c.approved.destinations, recipient) {
 		return
 	}

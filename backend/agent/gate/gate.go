@@ -79,7 +79,8 @@ func (g Gate) Describe(call chat.Call) chat.Action {
 	if called == nil || survive(func() { action = called.Describe(g.Folder, call.Arguments) }) != nil {
 		return chat.Action{Verb: chat.VerbUse, Object: chat.Excerpt(call.Tool, chat.MaxToolName)}
 	}
-	action.Object, action.Lasting = invisible.Reveal(action.Object), called.Reach == tool.ReachService && !called.ReadOnly && !called.Unhinted
+	action.Object = invisible.Reveal(action.Object)
+	action.Lasting = called.Reach == tool.ReachService && !called.ReadOnly && !called.Unhinted
 	return action
 }
 
@@ -140,8 +141,16 @@ func (g Gate) pass(ctx context.Context, c *pendingCall) (result chat.Result) {
 		}
 	})
 	if broken != nil {
-		text := "Error: Gander broke while it dealt with this call, which may be partly done: " + g.Secrets.Redact(broken.Error())
-		return chat.Result{CallID: c.ID, Outcome: chat.OutcomeFailed, Text: text, Why: c.why, Lasting: c.tool != nil && c.isLasting()}
+		text := "Error: Gander broke while it dealt with this call, which may be partly done: " + g.Secrets.Redact(
+			broken.Error(),
+		)
+		return chat.Result{
+			CallID:  c.ID,
+			Outcome: chat.OutcomeFailed,
+			Text:    text,
+			Why:     c.why,
+			Lasting: c.tool != nil && c.isLasting(),
+		}
 	}
 	return result
 }
@@ -175,7 +184,13 @@ func (g Gate) admit(ctx context.Context, c *pendingCall) {
 func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 	started := time.Now()
 	progress := func(output string) {
-		g.Chat.Progress(chat.Progress{CallID: c.ID, Started: started, Output: chat.Tail(g.Secrets.Redact(output), maxProgressBytes)})
+		g.Chat.Progress(
+			chat.Progress{
+				CallID:  c.ID,
+				Started: started,
+				Output:  chat.Tail(g.Secrets.Redact(output), maxProgressBytes),
+			},
+		)
 	}
 	var output tool.Output
 	err := c.plan.Err
@@ -187,19 +202,32 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 		output, err = g.watched(ctx, c, progress)
 	}
 
-	result := chat.Result{CallID: c.ID, Outcome: chat.OutcomeDone, Millis: time.Since(started).Milliseconds(), Action: output.Action}
-	result.Loads, result.Skill, result.Checklist = output.Loads, output.Skill, revealed(output.Checklist)
-	result.Why, result.Lasting = c.why, c.isLasting() || output.Lasting
+	result := chat.Result{
+		CallID:  c.ID,
+		Outcome: chat.OutcomeDone,
+		Millis:  time.Since(started).Milliseconds(),
+		Action:  output.Action,
+	}
+	result.Loads = output.Loads
+	result.Skill = output.Skill
+	result.Checklist = revealed(output.Checklist)
+	result.Why = c.why
+	result.Lasting = c.isLasting() || output.Lasting
 	private, untrusted := c.brings()
-	result.Private, result.Untrusted = private || output.Private, untrusted || output.Untrusted
-	result.Sources, result.Chart = revealed(output.Sources), revealed(output.Chart)
+	result.Private = private || output.Private
+	result.Untrusted = untrusted || output.Untrusted
+	result.Sources = revealed(output.Sources)
+	result.Chart = revealed(output.Chart)
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.Canceled):
-		result.Outcome, output.Text = chat.OutcomeStopped, "The user stopped this call while it ran. It may be partly done."
+		result.Outcome = chat.OutcomeStopped
+		output.Text = "The user stopped this call while it ran. It may be partly done."
 	case err != nil:
-		result.Outcome, output.Text = chat.OutcomeFailed, "Error: "+inWords(err)
+		result.Outcome = chat.OutcomeFailed
+		output.Text = "Error: " + inWords(err)
 	case output.Failed:
-		result.Outcome, output.Text = chat.OutcomeFailed, "Error: "+output.Text
+		result.Outcome = chat.OutcomeFailed
+		output.Text = "Error: " + output.Text
 	}
 	if result.Action == nil {
 		result.Action = g.plannedAction(c, result.Outcome)
@@ -210,13 +238,24 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 
 func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (tool.Output, error) {
 	call := tool.Invocation{
-		ChatID: g.Chat.Summary().ID, CallID: c.ID, Folder: g.Folder, Arguments: c.Arguments, Plan: c.plan, Fence: c.fence,
-		Progress: progress, Ask: g.Ask, Sample: g.Sample, MaxResultBytes: g.MaxResult,
+		ChatID:         g.Chat.Summary().ID,
+		CallID:         c.ID,
+		Folder:         g.Folder,
+		Arguments:      c.Arguments,
+		Plan:           c.plan,
+		Fence:          c.fence,
+		Progress:       progress,
+		Ask:            g.Ask,
+		Sample:         g.Sample,
+		MaxResultBytes: g.MaxResult,
 	}
 	c.line = &egress{gate: g, passage: c}
-	call.HTTP, call.Waited = g.Network.Guarded(c.line.visit), c.line.waited
+	call.HTTP = g.Network.Guarded(c.line.visit)
+	call.Waited = c.line.waited
 	if c.tool.Reach == tool.ReachSandbox && !c.confined && !c.readOnly && c.approved == nil {
-		_ = g.Chat.Notice(&chat.Problem{Phrase: chat.NewPhrase("effect.noSandbox"), Calm: true}) // if the disk is failing, the result will say so
+		_ = g.Chat.Notice(
+			&chat.Problem{Phrase: chat.NewPhrase("effect.noSandbox"), Calm: true},
+		) // if the disk is failing, the result will say so
 	}
 	output, err := g.supervise(ctx, c, call)
 	// While the call is still watched, so that what a hook does to its files can be undone with it.

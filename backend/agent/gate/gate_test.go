@@ -54,7 +54,9 @@ func newPost(t *testing.T, settingsText string, run func(*post, tool.Invocation)
 	testkit.OK(t, secrets.Set(t.Context(), "KEY", "a-long-secret"))
 	p.Gate = Gate{
 		Shared: NewShared(Deps{
-			Profile: where, Secrets: secrets, Settings: settings.NewFile(testkit.Write(t, t.TempDir(), "settings.yaml", settingsText), func() {}),
+			Profile:  where,
+			Secrets:  secrets,
+			Settings: settings.NewFile(testkit.Write(t, t.TempDir(), "settings.yaml", settingsText), func() {}),
 		}),
 		Chat:   p,
 		Folder: t.TempDir(),
@@ -107,7 +109,8 @@ func TestAModeThatTightensBetweenLikeCallsIsHeeded(t *testing.T) {
 }
 
 func TestNothingRunsAfterAResultCouldNotBeStored(t *testing.T) {
-	p, full := newPost(t, "", answering(tool.Output{})), errors.New("the disk is full")
+	p := newPost(t, "", answering(tool.Output{}))
+	full := errors.New("the disk is full")
 	testkit.Equal(t, p.Run(t.Context(), twoCalls, func(chat.Result) error { return full }), full)
 	testkit.Equal(t, p.calls, 1)
 }

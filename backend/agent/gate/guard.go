@@ -59,8 +59,16 @@ type Deps struct {
 func NewShared(parts Deps) *Shared {
 	where := parts.Profile
 	g := &Shared{
-		Settings: parts.Settings, Secrets: parts.Secrets, Network: parts.Network, Grants: grant.NewStore(where.GrantsFile(), parts.Changed),
-		Sandbox: sync.OnceValue(sandbox.Detect), profile: where, childEnv: parts.ChildEnv, blocked: &proxy.Blocklist{Path: where.BlockedFile()},
+		Settings: parts.Settings,
+		Secrets:  parts.Secrets,
+		Network:  parts.Network,
+		Grants:   grant.NewStore(where.GrantsFile(), parts.Changed),
+		Sandbox: sync.OnceValue(
+			sandbox.Detect,
+		),
+		profile:  where,
+		childEnv: parts.ChildEnv,
+		blocked:  &proxy.Blocklist{Path: where.BlockedFile()},
 	}
 	g.hidden = sync.OnceValue(func() []string {
 		hidden := append(sandbox.Secrets(), where.Config, where.Data, filepath.Dir(where.Extensions))
@@ -103,14 +111,19 @@ func (g *Shared) confines(plan tool.Plan) bool {
 }
 
 // Confine gives an invocation its way to start a command. reach is asked about each connection.
-func (g *Shared) Confine(ctx context.Context, call tool.Invocation, reach func(context.Context, string, int) error) tool.Invocation {
+func (g *Shared) Confine(
+	ctx context.Context,
+	call tool.Invocation,
+	reach func(context.Context, string, int) error,
+) tool.Invocation {
 	call.Sandboxed = g.confines(call.Plan)
 	call.Start = func(command *exec.Cmd) (*sandbox.Run, error) {
 		env, err := g.childEnv(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if command.Env = process.CleanEnv(env...); !call.Sandboxed {
+		command.Env = process.CleanEnv(env...)
+		if !call.Sandboxed {
 			return sandbox.Sandbox{Kind: sandbox.None}.Start(command, sandbox.Policy{})
 		}
 		policy, err := g.policy(call.Fence, call.Plan)
@@ -145,8 +158,11 @@ func (g *Shared) policy(within *fence.Fence, plan tool.Plan) (sandbox.Policy, er
 	}
 	for _, folder := range undo.Outermost(listing) {
 		for path := range within.Excluded(folder) {
-			if policy.Hidden = append(policy.Hidden, path); len(policy.Hidden) > len(within.Hidden)+maxMasked {
-				return policy, errors.New("the ignore list matches more than 1,000 files, which the sandbox cannot hide; the user could list their folders instead")
+			policy.Hidden = append(policy.Hidden, path)
+			if len(policy.Hidden) > len(within.Hidden)+maxMasked {
+				return policy, errors.New(
+					"the ignore list matches more than 1,000 files, which the sandbox cannot hide; the user could list their folders instead",
+				)
 			}
 		}
 	}

@@ -108,7 +108,15 @@ func (s *supervisor) holdShared() (held []heldChange) {
 		}
 		restored, _ := disk.Lstat(path) // it has just been written
 		release := func() error { return writeInto(path, restored, aside) }
-		held = append(held, heldChange{path: path, aside: aside, threat: otherNames(fence.Short(c.fence.Folder, path)), release: release})
+		held = append(
+			held,
+			heldChange{
+				path:    path,
+				aside:   aside,
+				threat:  otherNames(fence.Short(c.fence.Folder, path)),
+				release: release,
+			},
+		)
 	}
 	s.failed(failures)
 	return held
@@ -154,7 +162,12 @@ func (s *supervisor) settle(ctx context.Context, held []heldChange) {
 		asides = append(asides, change.aside)
 	}
 	if paths != nil {
-		s.tellModel("Gander has taken back the change to %s, which could act outside this chat's folders, and keeps it as %s: %s", s.list(paths), s.list(asides), reason)
+		s.tellModel(
+			"Gander has taken back the change to %s, which could act outside this chat's folders, and keeps it as %s: %s",
+			s.list(paths),
+			s.list(asides),
+			reason,
+		)
 		s.tellUser(chat.NewPhrase("problem.heldBack", "list", s.list(paths), "aside", s.list(asides)))
 	}
 }

@@ -22,7 +22,8 @@ const fewFiles = 10
 // inspect decides a call as things stand now. The strictest finding wins, and a check that fails asks.
 func (g Gate) inspect(ctx context.Context, c *pendingCall) {
 	summary := g.Chat.Summary()
-	if c.inspection = (inspection{refusal: g.flaw(c, summary.Mode)}); c.refusal != nil {
+	c.inspection = (inspection{refusal: g.flaw(c, summary.Mode)})
+	if c.refusal != nil {
 		return
 	}
 	current, settingsErr := g.Settings.Read()
@@ -39,7 +40,10 @@ func (g Gate) inspect(ctx context.Context, c *pendingCall) {
 		return
 	}
 	if !c.readOnly && !c.tool.Interactive && chat.Planning(g.Chat.Entries()) {
-		c.refusal = declined("why.planning", "the user wants a plan first, so nothing may change yet. Answer with your plan.")
+		c.refusal = declined(
+			"why.planning",
+			"the user wants a plan first, so nothing may change yet. Answer with your plan.",
+		)
 		return
 	}
 	g.weighPlaces(c)
@@ -82,7 +86,9 @@ func (g Gate) flaw(c *pendingCall, mode chat.Mode) *refusal {
 	case mode == chat.ModeChat:
 		return declined("why.chatOnly", `this chat is set to "Chat only", which uses no tools.`)
 	case c.Flaw == chat.FlawTruncated:
-		return flawed("your reply reached its length limit before the arguments were complete. Do the work in smaller calls.")
+		return flawed(
+			"your reply reached its length limit before the arguments were complete. Do the work in smaller calls.",
+		)
 	case c.Flaw != "":
 		return flawed("the arguments were not a JSON object. Call again with valid ones.")
 	case c.tool == nil:
@@ -115,7 +121,8 @@ func (g Gate) plan(c *pendingCall, grants []chat.Grant, book grant.Grants) {
 		case fence.Inside:
 		case fence.Outside:
 			folder := c.folderFor(path, write)
-			if c.folders = append(c.folders, chat.Grant{Folder: folder, ReadOnly: !write}); write {
+			c.folders = append(c.folders, chat.Grant{Folder: folder, ReadOnly: !write})
+			if write {
 				c.fence = c.fence.With(nil, []string{folder})
 			} else {
 				c.fence = c.fence.With([]string{folder}, nil)
@@ -137,13 +144,15 @@ func (g Gate) hasSeenBoth() bool {
 
 func (g Gate) hasSeenStranger() bool {
 	return slices.ContainsFunc(g.Chat.Entries(), func(entry chat.Entry) bool {
-		return entry.Files != nil || entry.Result != nil && entry.Result.Untrusted || entry.Hint != nil && entry.Hint.Untrusted
+		return entry.Files != nil || entry.Result != nil && entry.Result.Untrusted ||
+			entry.Hint != nil && entry.Hint.Untrusted
 	})
 }
 
 func mayReach(name string, grants []chat.Grant, safety settings.Safety) bool {
-	return name != "" && (slices.ContainsFunc(grants, func(allowed chat.Grant) bool { return allowed.Destination == name }) ||
-		slices.ContainsFunc(safety.AllowedHosts, func(host string) bool { return strings.EqualFold(host, name) }))
+	return name != "" &&
+		(slices.ContainsFunc(grants, func(allowed chat.Grant) bool { return allowed.Destination == name }) ||
+			slices.ContainsFunc(safety.AllowedHosts, func(host string) bool { return strings.EqualFold(host, name) }))
 }
 
 // standingYes returns why the user's rule or grant covers a call, or "". Neither covers a tool that has changed.

@@ -31,7 +31,10 @@ func (g Gate) weighPlaces(c *pendingCall) {
 			transfers[i].From = cmp.Or(c.fence.Forecast.Source(transfer.From), transfer.From)
 		}
 	}
-	c.runLater = slices.DeleteFunc(placesOf(c.fence).Among(paths, transfers), func(found autorun.Finding) bool { return c.cannotWrite(found.Path) })
+	c.runLater = slices.DeleteFunc(
+		placesOf(c.fence).Among(paths, transfers),
+		func(found autorun.Finding) bool { return c.cannotWrite(found.Path) },
+	)
 	for _, kind := range autorun.Kinds() {
 		var files []string
 		for _, found := range c.runLater {
@@ -62,7 +65,10 @@ func runsLater(kind autorun.Kind, name string) chat.Threat {
 // seen to change, which the user is asked about, and those that go along with a folder, as in "rm -r .git".
 func sealedFor(within *fence.Fence, plan tool.Plan) []string {
 	return slices.DeleteFunc(placesOf(within).Sealed(), func(place string) bool {
-		return slices.ContainsFunc(plan.Changes, func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) })
+		return slices.ContainsFunc(
+			plan.Changes,
+			func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) },
+		)
 	})
 }
 

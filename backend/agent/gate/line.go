@@ -33,7 +33,8 @@ func (l *egress) reach(ctx context.Context, host string, _ int) error {
 	defer l.mu.Unlock()
 	err, known := l.answers[host]
 	if !known {
-		if err = l.decide(ctx, host); ctx.Err() != nil {
+		err = l.decide(ctx, host)
+		if ctx.Err() != nil {
 			return ctx.Err() // this connection gave up, and the next may ask again
 		}
 		if l.answers == nil {
@@ -57,7 +58,12 @@ func (l *egress) decide(ctx context.Context, host string) error {
 		return nil
 	}
 
-	preview := chat.Preview{CallID: c.ID, Action: chat.Action{Verb: chat.VerbConnect, Object: host}, Place: c.plan.Place, Command: c.plan.Command}
+	preview := chat.Preview{
+		CallID:  c.ID,
+		Action:  chat.Action{Verb: chat.VerbConnect, Object: host},
+		Place:   c.plan.Place,
+		Command: c.plan.Command,
+	}
 	if named >= 0 {
 		preview.Destinations = c.plan.Destinations[named : named+1]
 	}

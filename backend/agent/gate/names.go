@@ -27,7 +27,11 @@ func (g Gate) weighNames(c *pendingCall) (inside []string) {
 }
 
 func otherNames(name string) chat.Threat {
-	return chat.Threat{Kind: chat.ThreatSystem, Risk: chat.RiskMedium, Phrase: chat.NewPhrase("threat.otherNames", "name", name)}
+	return chat.Threat{
+		Kind:   chat.ThreatSystem,
+		Risk:   chat.RiskMedium,
+		Phrase: chat.NewPhrase("threat.otherNames", "name", name),
+	}
 }
 
 // sharedAmong returns the files that have a name outside the chat's folders, and the names that it has found. No system

@@ -32,10 +32,14 @@ func (g Gate) judge(ctx context.Context, calls []chat.Call) {
 func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
 	definitions := map[string]string{}
 	for _, call := range calls {
-		if tool := g.Tools.Lookup(call.Tool); tool != nil && tool.Unhinted && tool.Definition != "" && g.Chat.Summary().Mode == chat.ModeSmart {
+		if tool := g.Tools.Lookup(
+			call.Tool,
+		); tool != nil && tool.Unhinted && tool.Definition != "" &&
+			g.Chat.Summary().Mode == chat.ModeSmart {
 			book, err := g.Grants.Read()
 			current, _ := g.Settings.Read() // inspect deals with that
-			if _, known := book.Judged[hashOf(tool.Name+tool.Definition)]; !known && err == nil && current.RuleFor(tool.Name) == settings.RuleByMode {
+			if _, known := book.Judged[hashOf(tool.Name+tool.Definition)]; !known && err == nil &&
+				current.RuleFor(tool.Name) == settings.RuleByMode {
 				definitions[tool.Name] = tool.Definition
 			}
 		}
@@ -58,18 +62,28 @@ func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
 
 // consult returns the findings of the optional checks on a call that may change or send something.
 func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threat) {
-	if c.refusal != nil || c.plan.Err != nil || c.tool.Interactive || c.readOnly && c.plan.Command == "" && c.plan.Destinations == nil {
+	if c.refusal != nil || c.plan.Err != nil || c.tool.Interactive ||
+		c.readOnly && c.plan.Command == "" && c.plan.Destinations == nil {
 		return nil
 	}
 	current, _ := g.Settings.Read() // inspect deals with that
 	found := func(confidence float64, err error, phrase chat.Phrase) {
 		if err != nil {
-			phrase, confidence = chat.NewPhrase("threat.unchecked", "cause", chat.Excerpt(g.Secrets.Redact(err.Error()), 200)), 0
+			phrase = chat.NewPhrase("threat.unchecked", "cause", chat.Excerpt(g.Secrets.Redact(err.Error()), 200))
+			confidence = 0
 		}
-		threats = append(threats, chat.Threat{Kind: chat.ThreatReview, Risk: chat.RiskMedium, Confidence: confidence, Phrase: phrase})
+		threats = append(
+			threats,
+			chat.Threat{Kind: chat.ThreatReview, Risk: chat.RiskMedium, Confidence: confidence, Phrase: phrase},
+		)
 	}
 	classify := func(classifier settings.Classifier, texts []string, phrase chat.Phrase) {
-		if risk, err := g.riskOf(ctx, classifier, texts); err != nil || risk >= cmp.Or(classifier.Threshold, usualThreshold) {
+		if risk, err := g.riskOf(
+			ctx,
+			classifier,
+			texts,
+		); err != nil ||
+			risk >= cmp.Or(classifier.Threshold, usualThreshold) {
 			found(risk, err, phrase)
 		}
 	}
@@ -82,7 +96,13 @@ func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threa
 		classify(safety.PromptClassifier, g.latest(true), chat.NewPhrase("threat.classifiedText"))
 	}
 	if safety.Review.Enabled {
-		if reason, err := g.Sample.Objection(ctx, cmp.Or(safety.Review.Rules, classifier.DefaultRules), g.latest(false), c.Call); err != nil || reason != "" {
+		if reason, err := g.Sample.Objection(
+			ctx,
+			cmp.Or(safety.Review.Rules, classifier.DefaultRules),
+			g.latest(false),
+			c.Call,
+		); err != nil ||
+			reason != "" {
 			found(0, err, chat.NewPhrase("threat.againstRules", "reason", reason))
 		}
 	}
@@ -113,7 +133,8 @@ func (g Gate) riskOf(ctx context.Context, chosen settings.Classifier, texts []st
 			key := hashOf(chosen.Endpoint + string(piece))
 			risk, known := g.risks.Load(key)
 			if !known {
-				if risk, err = classifier.Risk(ctx, string(piece)); err != nil {
+				risk, err = classifier.Risk(ctx, string(piece))
+				if err != nil {
 					return 0, err
 				}
 				g.risks.Store(key, risk)

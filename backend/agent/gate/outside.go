@@ -37,7 +37,8 @@ func (o ForAgent) Protect(ctx context.Context) (end func([]chat.Entry), _ error)
 	waits := 0
 	watch, err := o.Undo.Begin(ctx, o.Set, areas, func(_, total int) {
 		if total == 0 {
-			if waits++; waits == 40 { // about a second
+			waits++
+			if waits == 40 { // about a second
 				tell(chat.NewPhrase("dialog.folderBusy"))
 			}
 		}
@@ -63,8 +64,18 @@ func (o ForAgent) Admit(ctx context.Context, id, title, request string) error {
 		return nil
 	}
 	refused := o.putAside(ctx, chat.Approval{
-		Previews: []chat.Preview{revealed(chat.Preview{CallID: chat.NewCallID(), Action: needed.Action, Place: o.Folder, Fields: []chat.Field{{Label: title, Value: request}}})},
-		Undo:     unconfined(), Offers: hereOrAlways(o.Chat.Summary().GrantedTo(), needed),
+		Previews: []chat.Preview{
+			revealed(
+				chat.Preview{
+					CallID: chat.NewCallID(),
+					Action: needed.Action,
+					Place:  o.Folder,
+					Fields: []chat.Field{{Label: title, Value: request}},
+				},
+			),
+		},
+		Undo:   unconfined(),
+		Offers: hereOrAlways(o.Chat.Summary().GrantedTo(), needed),
 	})
 	if refused != nil {
 		return chat.NewProblem("problem.agentDeclined", "name", title)
@@ -82,12 +93,20 @@ func (o ForAgent) Permit(ctx context.Context, preview chat.Preview, onlyReads bo
 		arguments, _ := json.Marshal(map[string]string{"command": preview.Command}) // it is text
 		plan := o.Shell.Plan(o.fence(), arguments)
 		preview.Place = o.Folder
-		preview.Effects, preview.Threats, preview.Destinations = plan.Effects, plan.Threats, plan.Destinations
+		preview.Effects = plan.Effects
+		preview.Threats = plan.Threats
+		preview.Destinations = plan.Destinations
 	}
 	preview.Diff = o.Secrets.Redact(preview.Diff)
-	why, refused := chat.NewPhrase("why.auto"), o.forbids(onlyReads)
+	why := chat.NewPhrase("why.auto")
+	refused := o.forbids(onlyReads)
 	if refused == nil && (o.Chat.Summary().Mode != chat.ModeAuto || len(preview.Threats) > 0) {
-		if why, refused = o.put(ctx, chat.Approval{Previews: []chat.Preview{revealed(preview)}, Undo: unconfined(), Outside: true}, ""); refused == nil {
+		why, refused = o.put(
+			ctx,
+			chat.Approval{Previews: []chat.Preview{revealed(preview)}, Undo: unconfined(), Outside: true},
+			"",
+		)
+		if refused == nil {
 			refused = o.forbids(onlyReads) // the mode may have changed while the dialog waited
 		}
 	}
@@ -110,6 +129,8 @@ func (o ForAgent) forbids(onlyReads bool) *refusal {
 
 // Trim fills in the result of a call that the agent has run, which may have read anything.
 func (o ForAgent) Trim(result chat.Result, output tool.Output) chat.Result {
-	result.Private, result.Untrusted, result.Checklist = true, true, revealed(result.Checklist)
+	result.Private = true
+	result.Untrusted = true
+	result.Checklist = revealed(result.Checklist)
 	return o.trim(result, output)
 }

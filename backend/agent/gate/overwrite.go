@@ -52,7 +52,10 @@ func (g Gate) asShown(output tool.Output, isCut bool) []chat.FileVersion {
 
 // isAmong allows for other spellings of a name, since most disks open one file under several.
 func isAmong(paths []string, name string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(text.Fold(path), text.Fold(name)) })
+	return slices.ContainsFunc(
+		paths,
+		func(path string) bool { return strings.EqualFold(text.Fold(path), text.Fold(name)) },
+	)
 }
 
 // replacesAsShown reports whether the files that a call would replace still hold what they did when the user was asked.
@@ -68,10 +71,17 @@ func (g Gate) maskRefusal(old tool.Overwrite, known chat.Familiarity) error {
 	const advice = "Change only the passages that you mean, and leave that one alone"
 	// After a restart, a secret that was masked may not be known as one yet.
 	if gains(secret.Mask) && (known.Masked || g.Secrets.Redact(old.Before) != old.Before) {
-		return fmt.Errorf("%q is what you are shown in place of a secret in it, which would be lost. %s", secret.Mask, advice)
+		return fmt.Errorf(
+			"%q is what you are shown in place of a secret in it, which would be lost. %s",
+			secret.Mask,
+			advice,
+		)
 	}
 	if slices.ContainsFunc(invisible.MarkerParts, gains) && invisible.Reveal(old.Before) != old.Before {
-		return fmt.Errorf("the text holds a marker that you were shown in place of invisible characters, and they cannot be made from it. %s", advice)
+		return fmt.Errorf(
+			"the text holds a marker that you were shown in place of invisible characters, and they cannot be made from it. %s",
+			advice,
+		)
 	}
 	return nil
 }

@@ -113,7 +113,10 @@ func (c *pendingCall) mayWriteAnywhere() bool {
 
 // connects reports whether a command is seen to use the network.
 func (c *pendingCall) connects() bool {
-	return slices.ContainsFunc(c.plan.Effects, func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.network" })
+	return slices.ContainsFunc(
+		c.plan.Effects,
+		func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.network" },
+	)
 }
 
 func (c *pendingCall) isLasting() bool {

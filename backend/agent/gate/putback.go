@@ -109,7 +109,10 @@ func (s *supervisor) putBackOverwritten() {
 		}
 	}
 	if restored != nil {
-		s.tellModel("Since a connection was refused, Gander has put back the content that the command had overwritten in %s.", s.list(restored))
+		s.tellModel(
+			"Since a connection was refused, Gander has put back the content that the command had overwritten in %s.",
+			s.list(restored),
+		)
 		s.tellUser(chat.NewPhrase("problem.putBack", "list", s.list(restored)))
 	}
 	if unfinished != nil {
@@ -124,7 +127,8 @@ type dating struct{ size, modified int64 }
 // putBackMoved brings back the files that have left the chat's folders for the temp folder, which is about to go.
 func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 	c := s.call
-	byDate, byName := map[dating][]int{}, map[string][]int{}
+	byDate := map[dating][]int{}
+	byName := map[string][]int{}
 	for i, leftover := range leftovers {
 		date := dating{leftover.Size, leftover.Modified.UnixNano()}
 		byDate[date] = append(byDate[date], i)
@@ -139,7 +143,8 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 	var absentees []absentee
 	missing := map[disk.ID]uint32{}
 	for path, was := range c.watch.Files() {
-		dated, named := byDate[dating{was.Size, was.MTime}], byName[filepath.Base(path)]
+		dated := byDate[dating{was.Size, was.MTime}]
+		named := byName[filepath.Base(path)]
 		if dated == nil && named == nil || c.isShownDeleted(path) {
 			continue
 		}

@@ -41,7 +41,9 @@ func (r *roster) release(c *pendingCall) error {
 		return nil
 	}
 	delete(r.waiting, c.ID)
-	return r.chat.Record(chat.Entry{Fallbacks: []chat.Fallback{{CallID: c.ID, Outcome: chat.OutcomeInterrupted, Why: c.why}}})
+	return r.chat.Record(
+		chat.Entry{Fallbacks: []chat.Fallback{{CallID: c.ID, Outcome: chat.OutcomeInterrupted, Why: c.why}}},
+	)
 }
 
 func callsOf(passages []*pendingCall) (calls []chat.Call) {

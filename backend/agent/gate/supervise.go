@@ -118,7 +118,9 @@ func (s *supervisor) failed(failures map[string]error) {
 	paths := slices.Sorted(maps.Keys(failures))
 	cause := failures[paths[0]]
 	s.tellModel("Gander could not take back what this did to %s: %v. Tell the user.", s.list(paths), cause)
-	_ = s.Chat.Notice(chat.NewProblem("problem.notPutBack", "list", s.list(paths)).Because(cause)) // the result says it too
+	_ = s.Chat.Notice(
+		chat.NewProblem("problem.notPutBack", "list", s.list(paths)).Because(cause),
+	) // the result says it too
 }
 
 func (s *supervisor) list(paths []string) string {

@@ -37,7 +37,13 @@ func (l *egress) visit(ctx context.Context, host string, private bool) error {
 		CallID: c.ID, Action: chat.Action{Verb: chat.VerbConnect, Object: host}, Fields: c.plan.Fields,
 		Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.privateAddress"), Grave: true}},
 	}
-	if err := l.ask(ctx, chat.Approval{Previews: []chat.Preview{revealed(preview)}, Undo: chat.Effect{Phrase: chat.NewPhrase("effect.noUndo")}}); err != nil {
+	if err := l.ask(
+		ctx,
+		chat.Approval{
+			Previews: []chat.Preview{revealed(preview)},
+			Undo:     chat.Effect{Phrase: chat.NewPhrase("effect.noUndo")},
+		},
+	); err != nil {
 		return err
 	}
 	c.visits.allowed = append(c.visits.allowed, host)

@@ -31,7 +31,10 @@ func TestSystemExplainsItsOwnModeAndNoOther(t *testing.T) {
 
 func TestSystemEndsWithExtensionsAndInstructionsVerbatim(t *testing.T) {
 	text, err := (&Templates{Folder: t.TempDir()}).Write(System, Facts{
-		Summary: chat.Summary{Instructions: "Be <brief>."}, Extensions: []tool.Guide{{Name: "mail", Instructions: "Use {{.System}} & co."}, {Name: "quiet"}},
+		Summary: chat.Summary{
+			Instructions: "Be <brief>.",
+		},
+		Extensions: []tool.Guide{{Name: "mail", Instructions: "Use {{.System}} & co."}, {Name: "quiet"}},
 	})
 	want := "\n\n## Extension: mail\nUse {{.System}} & co.\n\n## Extension: quiet\n\n## Further instructions from the user\nBe <brief>."
 	if err != nil || !strings.HasSuffix(text, want) {

@@ -46,7 +46,8 @@ func (t *Templates) path(name Name) string { return filepath.Join(t.Folder, stri
 // Source returns a template, and whether it is the user's.
 func (t *Templates) Source(name Name) (source string, own bool, _ error) {
 	raw, err := sharedfile.Read(t.path(name))
-	if own = len(raw) > 0; !own && err == nil {
+	own = len(raw) > 0
+	if !own && err == nil {
 		raw, err = usual.ReadFile(string(name) + ".md")
 		return string(raw), false, err
 	}

@@ -26,7 +26,9 @@ func New(box smallapp.Store) tool.Builtin {
 			Name: "save_app",
 			Description: "Make a small app for the user, such as a calculator, a timer or a game, or replace the one of that name. It is one HTML page " +
 				"with its styles and scripts inside. It has no network, pop-ups or form submission. Keep what the user enters in localStorage. Follow prefers-color-scheme.",
-			Schema: json.RawMessage(`{"type":"object","required":["name","html"],"properties":{"name":{"type":"string"},"html":{"type":"string"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","required":["name","html"],"properties":{"name":{"type":"string"},"html":{"type":"string"}}}`,
+			),
 		},
 		Presenter: tool.Presenter{
 			Describe: tool.PresentSubject(chat.VerbSaveApp, name).Describe,
@@ -35,7 +37,12 @@ func New(box smallapp.Store) tool.Builtin {
 		Deferred: true, LowRisk: true,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			in := tool.DecodeLoosely[input](call.Arguments)
-			return tool.Output{Text: "The user sees the app, and can open it again from the Library."}, box.Save(in.Name, in.HTML)
+			return tool.Output{
+					Text: "The user sees the app, and can open it again from the Library.",
+				}, box.Save(
+					in.Name,
+					in.HTML,
+				)
 		},
 	}, {
 		Tool: provider.Tool{

@@ -38,7 +38,9 @@ func New(host Host) tool.Builtin {
 		Tool: provider.Tool{
 			Name:        "search_extensions",
 			Description: "When your tools cannot do a task (mail, calendar, notes, drives, websites), find an extension that can.",
-			Schema:      json.RawMessage(`{"type":"object","properties":{"query":{"type":"string","description":"a word or two; empty lists all"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","properties":{"query":{"type":"string","description":"a word or two; empty lists all"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbBrowse, func(_ string, in input) string { return in.Query }),
 		ReadOnly:  true,
@@ -47,7 +49,9 @@ func New(host Host) tool.Builtin {
 		Tool: provider.Tool{
 			Name:        "propose_extension",
 			Description: "Offer the user to turn on an extension that search_extensions found. If they agree, you get its tools.",
-			Schema:      json.RawMessage(`{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}`,
+			),
 		},
 		Presenter:   tool.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
 		Interactive: true,
@@ -70,12 +74,22 @@ func (s shop) wares(chatID string) ([]ware, error) {
 	listed, catalogueErr := proposal.FromCatalogue()
 	var wares []ware
 	for _, card := range cards {
-		wares = append(wares, ware{Suggestion: chat.Suggestion{Name: card.Name, About: card.About, Builtin: card.Builtin}, key: card.Key, on: card.Enabled})
+		wares = append(
+			wares,
+			ware{
+				Suggestion: chat.Suggestion{Name: card.Name, About: card.About, Builtin: card.Builtin},
+				key:        card.Key,
+				on:         card.Enabled,
+			},
+		)
 	}
 	for _, p := range listed {
 		if find(wares, p.Name) < 0 {
 			suggestion := chat.Suggestion{Name: p.Name, About: p.Listing.About, Proposal: p.ID}
-			wares = append(wares, ware{Suggestion: suggestion, words: string(p.Listing.Category), warning: warningOf(p.Listing)})
+			wares = append(
+				wares,
+				ware{Suggestion: suggestion, words: string(p.Listing.Category), warning: warningOf(p.Listing)},
+			)
 		}
 	}
 	return wares, errors.Join(err, catalogueErr)
@@ -102,7 +116,10 @@ func (s shop) search(_ context.Context, call tool.Invocation) (tool.Output, erro
 		}
 		line := strings.TrimSuffix(w.Name+": "+w.About, ": ")
 		all = append(all, line+w.warning)
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(line+" "+w.words), word) }) {
+		if slices.ContainsFunc(
+			words,
+			func(word string) bool { return strings.Contains(strings.ToLower(line+" "+w.words), word) },
+		) {
 			matching = append(matching, line+w.warning)
 		}
 	}
@@ -121,7 +138,10 @@ func (s shop) propose(ctx context.Context, call tool.Invocation) (tool.Output, e
 	case err != nil:
 		return tool.Output{}, err
 	case i < 0:
-		return tool.Output{}, fmt.Errorf("there is no extension named %q; give a name as search_extensions lists it", name)
+		return tool.Output{}, fmt.Errorf(
+			"there is no extension named %q; give a name as search_extensions lists it",
+			name,
+		)
 	case wares[i].on:
 		return tool.Output{Text: "It is on already."}, nil
 	}
@@ -132,7 +152,10 @@ func (s shop) propose(ctx context.Context, call tool.Invocation) (tool.Output, e
 
 	err = s.turnOn(ctx, call.ChatID, wares[i])
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
-		return tool.Output{Text: locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.", Failed: true}, nil
+		return tool.Output{
+			Text:   locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.",
+			Failed: true,
+		}, nil
 	}
 	return tool.Output{Text: "It is on, and you have its tools now."}, err
 }

@@ -36,8 +36,14 @@ type app struct{ name, target string }
 func New() tool.Builtin {
 	newTool := func(name, description, properties string, presenter tool.Presenter, call func(context.Context, input) (tool.Output, error)) tool.Tool {
 		return tool.Tool{
-			Tool:      provider.Tool{Name: name, Description: description, Schema: json.RawMessage(`{"type":"object","properties":{` + properties + "}}")},
-			Presenter: presenter, Reach: tool.ReachComputer, AlwaysAsks: true,
+			Tool: provider.Tool{
+				Name:        name,
+				Description: description,
+				Schema:      json.RawMessage(`{"type":"object","properties":{` + properties + "}}"),
+			},
+			Presenter:  presenter,
+			Reach:      tool.ReachComputer,
+			AlwaysAsks: true,
 			Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
 				ctx, cancel := context.WithTimeout(ctx, runLimit)
 				defer cancel()
@@ -47,18 +53,45 @@ func New() tool.Builtin {
 	}
 	looks := func(newTool tool.Tool) tool.Tool { newTool.ReadOnly = true; return newTool }
 	return tool.Builtin{Key: Key, Off: true, Tools: []tool.Tool{
-		looks(newTool("take_screenshot", "See the user's screen.", "", showing(chat.VerbScreenshot, func(input) chat.Preview {
-			return chat.Preview{Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.wholeScreen"), Grave: true}}}
-		}), screenshot)),
-		looks(newTool("list_apps", "List the installed apps.", "", showing(chat.VerbListApps, func(input) chat.Preview { return chat.Preview{} }), list)),
+		looks(
+			newTool(
+				"take_screenshot",
+				"See the user's screen.",
+				"",
+				showing(chat.VerbScreenshot, func(input) chat.Preview {
+					return chat.Preview{
+						Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.wholeScreen"), Grave: true}},
+					}
+				}),
+				screenshot,
+			),
+		),
+		looks(
+			newTool(
+				"list_apps",
+				"List the installed apps.",
+				"",
+				showing(chat.VerbListApps, func(input) chat.Preview { return chat.Preview{} }),
+				list,
+			),
+		),
 		newTool("open_app", "Open an app by its name.", `"name":{"type":"string"}`,
 			tool.PresentSubject(chat.VerbOpenApp, func(_ string, in input) string { return in.Name }), open),
-		newTool("run_automation", "Work other apps with a script in "+scriptLanguage+".", `"script":{"type":"string"}`, showing(chat.VerbAutomate, func(in input) chat.Preview {
-			return chat.Preview{Command: in.Script, Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.automation"), Grave: true}}}
-		}), func(ctx context.Context, in input) (tool.Output, error) {
-			text, err := automate(ctx, in.Script)
-			return tool.Output{Text: text}, err
-		}),
+		newTool(
+			"run_automation",
+			"Work other apps with a script in "+scriptLanguage+".",
+			`"script":{"type":"string"}`,
+			showing(chat.VerbAutomate, func(in input) chat.Preview {
+				return chat.Preview{
+					Command: in.Script,
+					Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.automation"), Grave: true}},
+				}
+			}),
+			func(ctx context.Context, in input) (tool.Output, error) {
+				text, err := automate(ctx, in.Script)
+				return tool.Output{Text: text}, err
+			},
+		),
 	}}
 }
 
@@ -112,7 +145,9 @@ func run(ctx context.Context, variables []string, stdin, program string, argumen
 		return "", fmt.Errorf("%s is not installed: %w", program, err)
 	}
 	output := &process.Capture{Keep: keptBytes}
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), output, output
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout = output
+	command.Stderr = output
 	tree, err := process.Start(command)
 	if err != nil {
 		return "", err

@@ -34,7 +34,8 @@ func installed(context.Context) (apps []app, _ error) {
 			data, _ := os.ReadFile(file) // then it has no name
 			entry, _, _ := strings.Cut(string(data), "\n[Desktop Action")
 			_, name, named := strings.Cut(entry, "\nName=")
-			if name, _, _ = strings.Cut(name, "\n"); named && !strings.Contains(entry, "\nNoDisplay=true") && !strings.Contains(entry, "\nHidden=true") {
+			name, _, _ = strings.Cut(name, "\n")
+			if named && !strings.Contains(entry, "\nNoDisplay=true") && !strings.Contains(entry, "\nHidden=true") {
 				apps = append(apps, app{strings.TrimSpace(name), file})
 			}
 		}

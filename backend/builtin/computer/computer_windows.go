@@ -17,11 +17,15 @@ func powerShell(ctx context.Context, script string, variables ...string) (string
 
 // capture asks for real pixels first, or a scaled screen would be cut off.
 func capture(ctx context.Context, path string) error {
-	_, err := powerShell(ctx, `Add-Type -Name Dpi -Namespace Gander -MemberDefinition $env:GANDER_DPI; [void][Gander.Dpi]::SetProcessDPIAware();`+
-		`Add-Type -AssemblyName System.Windows.Forms, System.Drawing; $s = [Windows.Forms.SystemInformation]::VirtualScreen;`+
-		`$b = New-Object Drawing.Bitmap $s.Width, $s.Height; [Drawing.Graphics]::FromImage($b).CopyFromScreen($s.Left, $s.Top, 0, 0, $b.Size);`+
-		`$b.Save($env:GANDER_FILE, [Drawing.Imaging.ImageFormat]::Png)`,
-		"GANDER_FILE="+path, `GANDER_DPI=[DllImport("user32.dll")] public static extern bool SetProcessDPIAware();`)
+	_, err := powerShell(
+		ctx,
+		`Add-Type -Name Dpi -Namespace Gander -MemberDefinition $env:GANDER_DPI; [void][Gander.Dpi]::SetProcessDPIAware();`+
+			`Add-Type -AssemblyName System.Windows.Forms, System.Drawing; $s = [Windows.Forms.SystemInformation]::VirtualScreen;`+
+			`$b = New-Object Drawing.Bitmap $s.Width, $s.Height; [Drawing.Graphics]::FromImage($b).CopyFromScreen($s.Left, $s.Top, 0, 0, $b.Size);`+
+			`$b.Save($env:GANDER_FILE, [Drawing.Imaging.ImageFormat]::Png)`,
+		"GANDER_FILE="+path,
+		`GANDER_DPI=[DllImport("user32.dll")] public static extern bool SetProcessDPIAware();`,
+	)
 	return err
 }
 

@@ -47,8 +47,16 @@ func TestPatternsSortAFolderAndTheFirstEntryWins(t *testing.T) {
 	d := filled(t, "a.JPG", "b.png", "c.pdf", "[d].txt", ".hidden", "old/e.jpg")
 	moves := transfers("*.{jpg,png}", "Photos/", "[d].txt", "d.txt", "*", "Other")
 	testkit.Equal(t, len(d.preview("move_files", "moves", moves).Moves), 4)
-	testkit.Equal(t, *d.call("move_files", testkit.Arguments("moves", moves)).Action, chat.Action{Verb: chat.VerbMove, Count: 4, Into: 3})
-	testkit.Equal(t, d.files(), ".hidden Other/c.pdf=c.pdf Photos/a.JPG=a.JPG Photos/b.png=b.png d.txt=[d].txt old/e.jpg")
+	testkit.Equal(
+		t,
+		*d.call("move_files", testkit.Arguments("moves", moves)).Action,
+		chat.Action{Verb: chat.VerbMove, Count: 4, Into: 3},
+	)
+	testkit.Equal(
+		t,
+		d.files(),
+		".hidden Other/c.pdf=c.pdf Photos/a.JPG=a.JPG Photos/b.png=b.png d.txt=[d].txt old/e.jpg",
+	)
 }
 
 func TestANameThatIsTakenIsNeverOverwritten(t *testing.T) {
@@ -99,7 +107,13 @@ func TestIgnoredFilesAreLeftAloneByEveryTool(t *testing.T) {
 	}
 	d.refusal("write_file", "path", ".gooseignore", "content", "")
 	d.refusal("move_files", "moves", transfers("box", "crate"))
-	testkit.Lacks(t, d.use("list_files", "pattern", "*")+d.use("search_files", "query", "txt"), "Diary", "taxes", "key.pem")
+	testkit.Lacks(
+		t,
+		d.use("list_files", "pattern", "*")+d.use("search_files", "query", "txt"),
+		"Diary",
+		"taxes",
+		"key.pem",
+	)
 
 	d.use("copy_files", "copies", transfers("box/*", "copy/", "*.txt", "copy/"))
 	d.use("zip_files", "paths", []string{"box"}, "to", "box.zip")

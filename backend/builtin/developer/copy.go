@@ -40,7 +40,10 @@ func (in copyInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 	t := newTally(call, sourcesOf(in.Copies))
 	for _, move := range call.Plan.Moves {
 		if ctx.Err() == nil {
-			t.note(move, whenReleased(ctx, call, move.From, func() error { return t.copyTree(ctx, move.From, move.To) }))
+			t.note(
+				move,
+				whenReleased(ctx, call, move.From, func() error { return t.copyTree(ctx, move.From, move.To) }),
+			)
 		}
 	}
 	return t.output(chat.VerbDuplicate, "Copied"), ctx.Err()
@@ -75,7 +78,14 @@ func (t *tally) copyTree(ctx context.Context, from, to string) error {
 }
 
 // copyEntry copies one file, link or empty folder. Only the user can open the copy until it has its properties.
-func copyEntry(ctx context.Context, within *fence.Fence, from string, entry fs.DirEntry, root *os.Root, name string) error {
+func copyEntry(
+	ctx context.Context,
+	within *fence.Fence,
+	from string,
+	entry fs.DirEntry,
+	root *os.Root,
+	name string,
+) error {
 	if entry.IsDir() {
 		return root.Mkdir(name, 0o700)
 	}
@@ -87,7 +97,12 @@ func copyEntry(ctx context.Context, within *fence.Fence, from string, entry fs.D
 		return err
 	}
 	defer source.Close()
-	return filetool.Create(root, name, 0o600, func(made io.Writer) error { return copyWhole(ctx, made, source, info.Size()) })
+	return filetool.Create(
+		root,
+		name,
+		0o600,
+		func(made io.Writer) error { return copyWhole(ctx, made, source, info.Size()) },
+	)
 }
 
 // copyProperties gives a copy the tags, group, access list, mode and date of its original, as far as its disk holds them.

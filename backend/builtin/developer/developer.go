@@ -22,15 +22,31 @@ func New() tool.Builtin {
 	rare := func(tool tool.Tool) tool.Tool { tool.Deferred = true; return tool }
 	core := func(tool tool.Tool) tool.Tool { tool.Core = true; return tool }
 	shell := newTool[shellInput]("shell")
-	shell.Reach, shell.Description = tool.ReachSandbox, shell.Description+" "+shellName()+"."
-	return tool.Builtin{Key: Key, Portable: true, Instructions: "A relative path starts at the chat's folder.", Tools: []tool.Tool{
-		core(reads(newTool[readInput]("read_file"))), core(reads(newTool[listInput]("list_files"))), reads(newTool[searchInput]("search_files")),
-		rare(reads(newTool[duplicatesInput]("find_duplicates"))),
-		core(newTool[writeInput]("write_file")), core(newTool[editInput]("edit_file")),
-		core(newTool[moveInput]("move_files")), rare(newTool[copyInput]("copy_files")), core(newTool[trashInput](TrashTool)),
-		rare(newTool[zipInput]("zip_files")), rare(newTool[unzipInput]("unzip_file")),
-		shell,
-	}}
+	shell.Reach = tool.ReachSandbox
+	shell.Description = shell.Description + " " + shellName() + "."
+	return tool.Builtin{
+		Key:          Key,
+		Portable:     true,
+		Instructions: "A relative path starts at the chat's folder.",
+		Tools: []tool.Tool{
+			core(
+				reads(newTool[readInput]("read_file")),
+			),
+			core(reads(newTool[listInput]("list_files"))),
+			reads(newTool[searchInput]("search_files")),
+			rare(reads(newTool[duplicatesInput]("find_duplicates"))),
+			core(newTool[writeInput]("write_file")),
+			core(newTool[editInput]("edit_file")),
+			core(
+				newTool[moveInput]("move_files"),
+			),
+			rare(newTool[copyInput]("copy_files")),
+			core(newTool[trashInput](TrashTool)),
+			rare(newTool[zipInput]("zip_files")),
+			rare(newTool[unzipInput]("unzip_file")),
+			shell,
+		},
+	}
 }
 
 func says(text string) tool.Output { return tool.Output{Text: text} }

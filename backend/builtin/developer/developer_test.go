@@ -36,8 +36,11 @@ func newDesk(t *testing.T) desk {
 func (d desk) invocation(name string, arguments json.RawMessage) tool.Invocation {
 	within := &fence.Fence{Folder: d.folder}
 	return tool.Invocation{
-		Arguments: arguments, Fence: within, Plan: d.tools.Lookup(name).Plan(within, arguments), Progress: func(string) {},
-		Waited: func() bool { return false },
+		Arguments: arguments,
+		Fence:     within,
+		Plan:      d.tools.Lookup(name).Plan(within, arguments),
+		Progress:  func(string) {},
+		Waited:    func() bool { return false },
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
 			return chat.Answer{Choice: chat.ChoiceNo}, nil
 		},
@@ -98,8 +101,18 @@ func TestEachToolIsDescribedAndPresented(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, readOnly, map[string]bool{
-		"read_file": true, "list_files": true, "search_files": true, "write_file": false, "edit_file": false, "shell": false,
-		"find_duplicates": true, "move_files": false, "copy_files": false, "trash_files": false, "zip_files": false, "unzip_file": false,
+		"read_file":       true,
+		"list_files":      true,
+		"search_files":    true,
+		"write_file":      false,
+		"edit_file":       false,
+		"shell":           false,
+		"find_duplicates": true,
+		"move_files":      false,
+		"copy_files":      false,
+		"trash_files":     false,
+		"zip_files":       false,
+		"unzip_file":      false,
 	})
 }
 
@@ -109,7 +122,11 @@ func TestReadingIsPaged(t *testing.T) {
 	d.put("empty", "")
 	d.put("long", strings.Repeat("x\n", pageLines+1))
 	testkit.Equal(t, d.use("read_file", "path", "short"), "a\nb\nc\nd")
-	testkit.Equal(t, d.use("read_file", "path", "short", "offset", 2, "limit", 2), "b\nc\n\n[Lines 2 to 3 of 4. Read on with offset 4.]")
+	testkit.Equal(
+		t,
+		d.use("read_file", "path", "short", "offset", 2, "limit", 2),
+		"b\nc\n\n[Lines 2 to 3 of 4. Read on with offset 4.]",
+	)
 	testkit.Equal(t, d.use("read_file", "path", "empty"), "(The file is empty.)")
 	testkit.Contains(t, d.use("read_file", "path", "long", "limit", 9999), "[Lines 1 to 2000 of 2001.")
 	testkit.Contains(t, d.refusal("read_file", "path", "short", "offset", 5), "only 4 lines")
@@ -217,7 +234,11 @@ func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
 	d.put("a.md", "none\r\nTotal (net): 5\r\n")
 	d.put("sub/b.txt", "total: 7")
 	d.put("binary", "total\x00")
-	testkit.Equal(t, d.use("search_files", "query", "total ("), "a.md:2: Total (net): 5\n[Passed over, as unreadable, only in the cloud or not plain text: 1.]")
+	testkit.Equal(
+		t,
+		d.use("search_files", "query", "total ("),
+		"a.md:2: Total (net): 5\n[Passed over, as unreadable, only in the cloud or not plain text: 1.]",
+	)
 	testkit.Equal(t, d.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
 	testkit.Equal(t, d.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
 	d.refusal("search_files", "query", "(", "regex", true)
@@ -231,12 +252,21 @@ func TestAPreviewShowsTheChangeAndMakesNone(t *testing.T) {
 	d := newDesk(t)
 	path := d.put("a.txt", "one\ntwo\n")
 	testkit.Equal(t, d.preview("write_file", "path", "b.txt", "content", "new"), chat.Preview{
-		Place: filepath.Join(d.folder, "b.txt"), Effects: []chat.Effect{effect("effect.createsFile", false)}, Diff: "@@ -0,0 +1 @@\n+new\n",
+		Place: filepath.Join(
+			d.folder,
+			"b.txt",
+		),
+		Effects: []chat.Effect{effect("effect.createsFile", false)},
+		Diff:    "@@ -0,0 +1 @@\n+new\n",
 	})
 	replacing := d.preview("write_file", "path", "a.txt", "content", "new")
 	testkit.Equal(t, replacing.Effects, []chat.Effect{effect("effect.replacesFile", true)})
 	testkit.Contains(t, replacing.Diff, "-one\n-two\n+new\n")
-	testkit.Contains(t, d.preview("edit_file", "path", "a.txt", "old_text", "two", "new_text", "2").Diff, " one\n-two\n+2\n")
+	testkit.Contains(
+		t,
+		d.preview("edit_file", "path", "a.txt", "old_text", "two", "new_text", "2").Diff,
+		" one\n-two\n+2\n",
+	)
 	testkit.Equal(t, testkit.Names(d.folder), []string{"a.txt"})
 	testkit.Equal(t, testkit.Read(t, path), "one\ntwo\n")
 }
@@ -257,7 +287,11 @@ func TestALongCommandIsShownWholeWithItsEffect(t *testing.T) {
 	command := "echo " + strings.Repeat("harmless ", 70) + "; rm notes.txt"
 	preview := newDesk(t).preview("shell", "command", command)
 	testkit.Equal(t, preview.Command, command)
-	testkit.Equal(t, preview.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.deletes", "list", "notes.txt"), Grave: true}})
+	testkit.Equal(
+		t,
+		preview.Effects,
+		[]chat.Effect{{Phrase: chat.NewPhrase("effect.deletes", "list", "notes.txt"), Grave: true}},
+	)
 }
 
 // The preview and the tool each decode the arguments, and JSON leaves room to differ.

@@ -17,7 +17,8 @@ import (
 
 func TestAnEditKeepsTheModeAndTheLink(t *testing.T) {
 	d := newDesk(t)
-	script, link := d.put("script", "old"), filepath.Join(d.folder, "link")
+	script := d.put("script", "old")
+	link := filepath.Join(d.folder, "link")
 	testkit.OK(t, os.Chmod(script, 0o751))
 	testkit.OK(t, os.Symlink("script", link))
 	d.use("edit_file", "path", "link", "old_text", "old", "new_text", "new")
@@ -31,7 +32,8 @@ func TestAnEditKeepsTheModeAndTheLink(t *testing.T) {
 }
 
 func TestALinkDoesNotLeadOut(t *testing.T) {
-	d, outside := newDesk(t), disk.Real(t.TempDir())
+	d := newDesk(t)
+	outside := disk.Real(t.TempDir())
 	testkit.OK(t, os.Symlink(outside, filepath.Join(d.folder, "door")))
 	preview := d.preview("write_file", "path", "door/new/a", "content", "x")
 	testkit.Equal(t, preview.Place, filepath.Join(outside, "new/a"))
@@ -77,7 +79,10 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 	d := newDesk(t)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	call := d.invocation("shell", testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()))
+	call := d.invocation(
+		"shell",
+		testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()),
+	)
 	call.Progress = func(output string) {
 		if strings.Contains(output, "started") {
 			stop()
@@ -91,7 +96,12 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 func TestTheTimeLimitKillsTheTree(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	testkit.Contains(t, d.refusal("shell", "command", testkit.Lingering, "timeout_secs", 1), "time limit of 1s", "started")
+	testkit.Contains(
+		t,
+		d.refusal("shell", "command", testkit.Lingering, "timeout_secs", 1),
+		"time limit of 1s",
+		"started",
+	)
 	testkit.Gone(t, testkit.Lingerers(t, d.folder)...)
 }
 

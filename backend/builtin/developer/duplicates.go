@@ -31,7 +31,8 @@ func (in duplicatesInput) Plan(within *fence.Fence) tool.Plan {
 
 // run reads only files that share their size with another, and lists the largest first.
 func (duplicatesInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	found, bySize := findings{within: call.Fence}, map[int64][]string{}
+	found := findings{within: call.Fence}
+	bySize := map[int64][]string{}
 	err := found.walk(ctx, call.Plan.Place, "", true, func(path, _ string, _ fs.DirEntry) {
 		if stat, _ := disk.Lstat(path); stat.InCloud {
 			found.skipped++

@@ -48,7 +48,10 @@ func (in listInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 		} else if entry.IsDir() {
 			found.add(name+"/", maxListed)
 		} else if err == nil {
-			found.add(fmt.Sprintf("%s\t%d bytes\t%s", name, info.Size(), info.ModTime().Format("2006-01-02")), maxListed)
+			found.add(
+				fmt.Sprintf("%s\t%d bytes\t%s", name, info.Size(), info.ModTime().Format("2006-01-02")),
+				maxListed,
+			)
 		}
 	})
 	return found.report("(Nothing is there.)"), err
@@ -129,7 +132,8 @@ type findings struct {
 }
 
 func (f *findings) add(line string, limit int) {
-	if f.total++; f.total <= limit {
+	f.total++
+	if f.total <= limit {
 		f.lines = append(f.lines, line)
 	}
 }
@@ -149,7 +153,12 @@ func (f *findings) addMatches(name, content string, query search) {
 
 // walk visits what is below root and matches the pattern, in any letter case.
 // A pattern without a slash is tried on the last part of each name.
-func (f *findings) walk(ctx context.Context, root, pattern string, deep bool, visit func(path, name string, entry fs.DirEntry)) error {
+func (f *findings) walk(
+	ctx context.Context,
+	root, pattern string,
+	deep bool,
+	visit func(path, name string, entry fs.DirEntry),
+) error {
 	wanted := patternBelow(pattern)
 	folder, top, err := f.within.Open(root, false)
 	if err != nil {
@@ -228,10 +237,16 @@ func (f *findings) report(empty string) tool.Output {
 	if f.total == 0 {
 		lines = append(lines, empty)
 	} else if f.total > len(f.lines) {
-		lines = append(lines, fmt.Sprintf("[The first %d of %d. Narrow the path or the pattern to see others.]", len(f.lines), f.total))
+		lines = append(
+			lines,
+			fmt.Sprintf("[The first %d of %d. Narrow the path or the pattern to see others.]", len(f.lines), f.total),
+		)
 	}
 	if f.skipped > 0 {
-		lines = append(lines, fmt.Sprintf("[Passed over, as unreadable, only in the cloud or not plain text: %d.]", f.skipped))
+		lines = append(
+			lines,
+			fmt.Sprintf("[Passed over, as unreadable, only in the cloud or not plain text: %d.]", f.skipped),
+		)
 	}
 	if f.unopened != nil {
 		lines = append(lines, notLookedInto(f.within, f.unopened))

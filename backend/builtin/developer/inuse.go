@@ -51,12 +51,15 @@ func whenReleased(ctx context.Context, call tool.Invocation, path string, change
 // openInOffice returns the documents in a folder that have a lock file beside them.
 func openInOffice(folder string) (documents []string) {
 	var withLocks []string
-	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error { // it goes on past what cannot be read
-		if name := filepath.Base(path); strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") {
-			withLocks = append(withLocks, filepath.Dir(path))
-		}
-		return nil
-	})
+	_ = filepath.WalkDir(
+		folder,
+		func(path string, _ fs.DirEntry, _ error) error { // it goes on past what cannot be read
+			if name := filepath.Base(path); strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") {
+				withLocks = append(withLocks, filepath.Dir(path))
+			}
+			return nil
+		},
+	)
 	for _, parent := range slices.Compact(slices.Sorted(slices.Values(withLocks))) {
 		entries, _ := os.ReadDir(parent) // it has just been listed
 		for _, entry := range entries {
@@ -69,12 +72,15 @@ func openInOffice(folder string) (documents []string) {
 }
 
 func firstInUse(folder string) (held string) {
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // it goes on past what cannot be read
-		if err == nil && !entry.IsDir() && disk.InUse(disk.CheckClosed(path)) {
-			held = path
-			return fs.SkipAll
-		}
-		return nil
-	})
+	_ = filepath.WalkDir(
+		folder,
+		func(path string, entry fs.DirEntry, err error) error { // it goes on past what cannot be read
+			if err == nil && !entry.IsDir() && disk.InUse(disk.CheckClosed(path)) {
+				held = path
+				return fs.SkipAll
+			}
+			return nil
+		},
+	)
 	return held
 }

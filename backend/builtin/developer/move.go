@@ -129,7 +129,12 @@ func (m *mover) turn(ctx context.Context, ring series) error {
 }
 
 func (m *mover) move(ctx context.Context, move chat.Move) error {
-	return whenAllClosed(ctx, m.call, move.From, func() error { return m.rename(ctx, move.From, move.To, m.kept[move.From]) })
+	return whenAllClosed(
+		ctx,
+		m.call,
+		move.From,
+		func() error { return m.rename(ctx, move.From, move.To, m.kept[move.From]) },
+	)
 }
 
 // rename never overwrites. It copies only where it must, to another disk.

@@ -39,7 +39,11 @@ func TestOneFileIsCopiedToManyNames(t *testing.T) {
 	}
 	testkit.Contains(t, d.use("copy_files", "copies", copies), "Copied 27 of 27")
 	testkit.Equal(t, len(testkit.Names(d.folder, "pupils")), 25)
-	testkit.Equal(t, slices.Concat(testkit.Names(d.folder, "one"), testkit.Names(d.folder, "two")), []string{"form.txt", "form.txt"})
+	testkit.Equal(
+		t,
+		slices.Concat(testkit.Names(d.folder, "one"), testkit.Names(d.folder, "two")),
+		[]string{"form.txt", "form.txt"},
+	)
 }
 
 func TestBatchesTakeNamesAsPeopleTypeThem(t *testing.T) {
@@ -47,7 +51,11 @@ func TestBatchesTakeNamesAsPeopleTypeThem(t *testing.T) {
 	d.use("move_files", "moves", transfers("Bills [2024]/*.txt", "Done/", "at 1 AM", "at 1 AM"))
 	testkit.Contains(t, d.refusal("trash_files", "paths", []string{"scan [1].pdf"}), "there is no", `"scan 1.pdf"`)
 	d.use("trash_files", "paths", []string{"**/{part,other}.txt"})
-	testkit.Equal(t, d.files(), "Done/a [1].txt=Bills [2024]/a [1].txt Trip.pages/part.txt at 1 AM=at 1\u202fAM scan 1.pdf")
+	testkit.Equal(
+		t,
+		d.files(),
+		"Done/a [1].txt=Bills [2024]/a [1].txt Trip.pages/part.txt at 1 AM=at 1\u202fAM scan 1.pdf",
+	)
 }
 
 func TestAFolderCountsAsItsFiles(t *testing.T) {
@@ -61,7 +69,11 @@ func TestAFileGoesIntoAFolderThatTheSameCallBrings(t *testing.T) {
 	d := filled(t, "a", "box/a", "plain")
 	d.use("move_files", "moves", transfers("a", "crate/a", "box", "crate"))
 	testkit.Equal(t, d.files(), "crate/a=box/a crate/a (2)=a plain")
-	testkit.Contains(t, d.refusal("move_files", "moves", transfers("crate/a", "plain/")), "is a file, so nothing can go into it")
+	testkit.Contains(
+		t,
+		d.refusal("move_files", "moves", transfers("crate/a", "plain/")),
+		"is a file, so nothing can go into it",
+	)
 }
 
 func TestAnotherEndingDoesNotConvertAFile(t *testing.T) {
@@ -76,7 +88,13 @@ func TestAPlaceholderIsLeftOutOfADeletionAndTheRestGoes(t *testing.T) {
 	d := filled(t, "a", "cloud", "box/b", "box/cloud")
 	paths := []string{"*", "box"}
 	testkit.Equal(t, len(d.preview("trash_files", "paths", paths).Effects[0].Moves), 2)
-	testkit.Contains(t, d.use("trash_files", "paths", paths), "Deleted 1 of 1", "Left out cloud: it is only in the cloud", "Left out box")
+	testkit.Contains(
+		t,
+		d.use("trash_files", "paths", paths),
+		"Deleted 1 of 1",
+		"Left out cloud: it is only in the cloud",
+		"Left out box",
+	)
 	testkit.Equal(t, d.files(), "box/b box/cloud cloud")
 	testkit.Contains(t, d.refusal("trash_files", "paths", []string{"cloud"}), "only in the cloud")
 }
@@ -120,7 +138,10 @@ func TestAnOpenFileInsideAFolderIsNamedAndWaitsForRetry(t *testing.T) {
 // Undoing after a crash looks only where the plan has said, and until then the user has to be able to see each file.
 func TestHalfWayThroughARingEachFileHasAVisibleNameFromThePlan(t *testing.T) {
 	d := filled(t, "one.doc", "two.doc", "three.doc", "~$two.doc")
-	call := d.invocation("move_files", testkit.Arguments("moves", transfers("one.doc", "two.doc", "two.doc", "three.doc", "three.doc", "one.doc")))
+	call := d.invocation(
+		"move_files",
+		testkit.Arguments("moves", transfers("one.doc", "two.doc", "two.doc", "three.doc", "three.doc", "one.doc")),
+	)
 	var halfWay []string
 	call.Ask = func(_ context.Context, request chat.Request) (chat.Answer, error) {
 		halfWay = testkit.Names(d.folder)
@@ -142,7 +163,11 @@ func TestARingThatCannotCloseIsTakenBack(t *testing.T) {
 
 func TestAListOfOneEndingMatchesAndAPatternThatDoesNotIsNamed(t *testing.T) {
 	d := filled(t, "a.mp3", "notes final")
-	text := d.use("move_files", "moves", transfers("*.{mp3}", "Music/", "*.zip", "Archives/", "notes {final}*", "Notes/"))
+	text := d.use(
+		"move_files",
+		"moves",
+		transfers("*.{mp3}", "Music/", "*.zip", "Archives/", "notes {final}*", "Notes/"),
+	)
 	testkit.Contains(t, text, "No file matches *.zip", "No file matches notes {final}*")
 	testkit.Equal(t, d.files(), "Music/a.mp3=a.mp3 notes final")
 }

@@ -17,7 +17,8 @@ func passedOver(within *fence.Fence, names []string, moves []chat.Move) (lines [
 	}
 	left := func(paths []string) []string {
 		return slices.DeleteFunc(paths, func(path string) bool {
-			return taken[path] || slices.ContainsFunc(foldersAround(path), func(folder string) bool { return taken[folder] })
+			return taken[path] ||
+				slices.ContainsFunc(foldersAround(path), func(folder string) bool { return taken[folder] })
 		})
 	}
 	for _, written := range slices.Compact(slices.Sorted(slices.Values(names))) {
@@ -30,11 +31,21 @@ func passedOver(within *fence.Fence, names []string, moves []chat.Move) (lines [
 			if passed.Partial {
 				number = "at least " + number
 			}
-			lines = append(lines, fmt.Sprintf("%s leaves out %s more in subfolders, such as %s; **/ before the name takes those too.",
-				written, number, fence.Short(within.Folder, deeper[0])))
+			lines = append(
+				lines,
+				fmt.Sprintf("%s leaves out %s more in subfolders, such as %s; **/ before the name takes those too.",
+					written, number, fence.Short(within.Folder, deeper[0])),
+			)
 		}
 		if folders := left(passed.Folders); len(folders) > 0 {
-			lines = append(lines, fmt.Sprintf("%s passed over these folders, which go only by name: %s.", written, fence.List(within.Folder, folders)))
+			lines = append(
+				lines,
+				fmt.Sprintf(
+					"%s passed over these folders, which go only by name: %s.",
+					written,
+					fence.List(within.Folder, folders),
+				),
+			)
 		}
 		if bundles := left(passed.Bundles); len(bundles) > 0 {
 			lines = append(lines, notLookedInto(within, bundles))
@@ -44,7 +55,10 @@ func passedOver(within *fence.Fence, names []string, moves []chat.Move) (lines [
 }
 
 func notLookedInto(within *fence.Fence, bundles []string) string {
-	return fmt.Sprintf("[Not looked into, as apps, libraries or documents that count as one file: %s.]", fence.List(within.Folder, bundles))
+	return fmt.Sprintf(
+		"[Not looked into, as apps, libraries or documents that count as one file: %s.]",
+		fence.List(within.Folder, bundles),
+	)
 }
 
 func sourcesOf(transfers []transfer) (names []string) {

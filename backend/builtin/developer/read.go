@@ -69,7 +69,12 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 		output.Pictures = pictures(content)
 	}
 	if content.Kind != docread.KindImage {
-		output.Text, err = page(content.Text, max(in.Offset, 1), cmp.Or(min(max(in.Limit, 0), pageLines), pageLines), fitted(pageBytes, call))
+		output.Text, err = page(
+			content.Text,
+			max(in.Offset, 1),
+			cmp.Or(min(max(in.Limit, 0), pageLines), pageLines),
+			fitted(pageBytes, call),
+		)
 	}
 	isWhole := in.showsAllOf(content) && (output.Text == content.Text || content.Text == "")
 	output.Versions = []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, raw, isWhole)}
@@ -80,7 +85,12 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 }
 
 func (in readInput) read(ctx context.Context, path string, raw []byte) (docread.Content, error) {
-	return docread.Read(ctx, path, raw, docread.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw})
+	return docread.Read(
+		ctx,
+		path,
+		raw,
+		docread.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw},
+	)
 }
 
 // showsAllOf reports whether the content's text is all that the file holds. A web page or a mail loses its markup.
@@ -98,14 +108,16 @@ func pictures(content docread.Content) (all []tool.Picture) {
 // page returns up to limit lines from line first on. A line too long for one page counts as several.
 func page(content string, first, limit, bytes int) (string, error) {
 	var out strings.Builder
-	total, last := 0, first-1
+	total := 0
+	last := first - 1
 	for line := range strings.Lines(content) {
 		for line != "" {
 			n := min(len(line), bytes)
 			for n < len(line) && !utf8.RuneStart(line[n]) {
 				n--
 			}
-			if total++; total == last+1 && total-first < limit && out.Len()+n <= bytes {
+			total++
+			if total == last+1 && total-first < limit && out.Len()+n <= bytes {
 				out.WriteString(line[:n])
 				last = total
 			}

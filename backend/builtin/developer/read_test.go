@@ -20,15 +20,27 @@ func TestFortyInvoicesFitOneCall(t *testing.T) {
 		t.Setenv("XDG_CACHE_HOME", usersCache)
 	}
 	d := newDesk(t)
-	source := testkit.Write(t, t.TempDir(), "invoice.html", "<h1>Invoice 1001</h1><p>Acme Supplies Ltd, 12 High Street, Leeds</p><table width=100%>"+
-		strings.Repeat("<tr><td>Printer paper, A4, five reams<td>2<td>12.50<td>25.00", 12)+"<tr><td>Total<td><td><td>300.00</table><p>"+strings.Repeat("Payment is due in 30 days. ", 12))
+	source := testkit.Write(
+		t,
+		t.TempDir(),
+		"invoice.html",
+		"<h1>Invoice 1001</h1><p>Acme Supplies Ltd, 12 High Street, Leeds</p><table width=100%>"+
+			strings.Repeat(
+				"<tr><td>Printer paper, A4, five reams<td>2<td>12.50<td>25.00",
+				12,
+			)+"<tr><td>Total<td><td><td>300.00</table><p>"+strings.Repeat("Payment is due in 30 days. ", 12),
+	)
 	invoice := testkit.Read(t, testkit.Office(t, "pdf:writer_web_pdf_Export", source)[0])
 	for i := range 40 {
 		d.put(fmt.Sprintf("bills/%02d.PDF", i), invoice)
 	}
 	d.put("bills/cut.pdf", invoice[:300])
 	text := d.use("read_file", "path", "bills/*.pdf")
-	testkit.Equal(t, strings.HasPrefix(text, "40 of 41 read.\nNot read: "+filepath.Join("bills", "cut.pdf")+": it is damaged"), true)
+	testkit.Equal(
+		t,
+		strings.HasPrefix(text, "40 of 41 read.\nNot read: "+filepath.Join("bills", "cut.pdf")+": it is damaged"),
+		true,
+	)
 	testkit.Equal(t, strings.Count(text, "|Total|||300.00|"), 40)
 }
 
@@ -37,7 +49,14 @@ func TestWhatHasNoRoomIsNamedAndCanBeReadNext(t *testing.T) {
 	d.put("a.txt", strings.Repeat("a", manyBytes))
 	d.put("b.txt", strings.Repeat("b", manyBytes/2))
 	d.put("c.txt", strings.Repeat("c", manyBytes/2))
-	testkit.Contains(t, d.use("read_file", "path", "*.txt"), "1 of 3 read.", "a.txt: it is too long", "offset 3: c.txt", "=== b.txt ===")
+	testkit.Contains(
+		t,
+		d.use("read_file", "path", "*.txt"),
+		"1 of 3 read.",
+		"a.txt: it is too long",
+		"offset 3: c.txt",
+		"=== b.txt ===",
+	)
 	testkit.Contains(t, d.use("read_file", "path", "*.txt", "offset", 3), "=== c.txt ===")
 	testkit.Contains(t, d.refusal("read_file", "path", "*.pdf"), "no file matches")
 
@@ -50,9 +69,15 @@ func TestWhatHasNoRoomIsNamedAndCanBeReadNext(t *testing.T) {
 }
 
 func TestAPatternIsPlannedAndFenced(t *testing.T) {
-	d, outside := newDesk(t), newDesk(t)
-	inside, secret := d.put("a.txt", "mine"), outside.put("s.txt", "secret")
-	testkit.Equal(t, d.invocation("read_file", testkit.Arguments("path", "*.txt")).Plan.Reads, []string{d.folder, inside})
+	d := newDesk(t)
+	outside := newDesk(t)
+	inside := d.put("a.txt", "mine")
+	secret := outside.put("s.txt", "secret")
+	testkit.Equal(
+		t,
+		d.invocation("read_file", testkit.Arguments("path", "*.txt")).Plan.Reads,
+		[]string{d.folder, inside},
+	)
 	testkit.Lacks(t, d.use("read_file", "path", filepath.Join(outside.folder, "*.txt")), "secret")
 	if os.Symlink(secret, filepath.Join(d.folder, "link.txt")) == nil {
 		testkit.Lacks(t, d.use("read_file", "path", "*.txt"), "secret")
@@ -66,5 +91,9 @@ func TestATableIsReadByRangeOrAsSaved(t *testing.T) {
 	d.put("a.csv", "a;b\n1;caf\xe9\n")
 	testkit.Equal(t, d.use("read_file", "path", "a.csv", "range", "B2"), "||B|\n|-|-|\n|2|café|")
 	testkit.Equal(t, d.use("read_file", "path", "a.csv", "raw", true), "a;b\n1;café\n")
-	testkit.Contains(t, d.refusal("edit_file", "path", "a.csv", "old_text", "1", "new_text", "一"), "is unchanged: it is saved as windows-1252")
+	testkit.Contains(
+		t,
+		d.refusal("edit_file", "path", "a.csv", "old_text", "1", "new_text", "一"),
+		"is unchanged: it is saved as windows-1252",
+	)
 }

@@ -21,7 +21,12 @@ const (
 )
 
 // readMany reads whole files, from the one at Offset on, until the result is full.
-func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []string, bytes int) (output tool.Output, _ error) {
+func (in readInput) readMany(
+	ctx context.Context,
+	within *fence.Fence,
+	paths []string,
+	bytes int,
+) (output tool.Output, _ error) {
 	first := max(in.Offset, 1) - 1
 	if first >= len(paths) {
 		return output, fmt.Errorf("only %d files match", len(paths))
@@ -38,7 +43,11 @@ func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []s
 		if ctx.Err() != nil {
 			return tool.Output{}, ctx.Err()
 		}
-		text := fmt.Sprintf("\n=== %s ===\n%s\n", name, strings.TrimSpace(content.Text+pictureNumbers(len(output.Pictures), len(content.Pictures))))
+		text := fmt.Sprintf(
+			"\n=== %s ===\n%s\n",
+			name,
+			strings.TrimSpace(content.Text+pictureNumbers(len(output.Pictures), len(content.Pictures))),
+		)
 		if err != nil {
 			fmt.Fprintf(&notes, "Not read: %s: %s\n", name, chat.Head(err.Error(), 300))
 			continue
@@ -47,18 +56,29 @@ func (in readInput) readMany(ctx context.Context, within *fence.Fence, paths []s
 			fmt.Fprintf(&notes, "Not read: %s: it is too long to come with others; read it by itself\n", name)
 			continue
 		}
-		if notes.Len()+texts.Len()+len(text) > bytes || len(output.Pictures)+len(content.Pictures) > docread.MaxPictures {
+		if notes.Len()+texts.Len()+len(text) > bytes ||
+			len(output.Pictures)+len(content.Pictures) > docread.MaxPictures {
 			break
 		}
 		texts.WriteString(text)
-		output.Versions = append(output.Versions, filetool.Version(within, disk.Real(paths[next]), raw, in.showsAllOf(content)))
-		read, output.Pictures = read+1, append(output.Pictures, pictures(content)...)
+		output.Versions = append(
+			output.Versions,
+			filetool.Version(within, disk.Real(paths[next]), raw, in.showsAllOf(content)),
+		)
+		read = read + 1
+		output.Pictures = append(output.Pictures, pictures(content)...)
 	}
 	if first > 0 {
 		fmt.Fprintf(&notes, "The %d before the offset are passed over.\n", first)
 	}
 	if next < len(paths) {
-		fmt.Fprintf(&notes, "No room for %d more; read on with the same path and offset %d: %s\n", len(paths)-next, next+1, waiting(within.Folder, paths[next:]))
+		fmt.Fprintf(
+			&notes,
+			"No room for %d more; read on with the same path and offset %d: %s\n",
+			len(paths)-next,
+			next+1,
+			waiting(within.Folder, paths[next:]),
+		)
 	}
 	output.Text = fmt.Sprintf("%d of %d read.\n%s%s", read, len(paths), &notes, &texts)
 	return output, nil

@@ -42,7 +42,9 @@ func (in shellInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	if err != nil {
 		return tool.Output{}, err
 	}
-	command.Dir, command.Stdout, command.Stderr = call.Fence.Folder, output, output
+	command.Dir = call.Fence.Folder
+	command.Stdout = output
+	command.Stderr = output
 	made := toBeMade(call.Plan)
 	run, err := call.Start(command)
 	if err != nil {
@@ -77,18 +79,30 @@ func describeLeftovers(folder string, leftovers []sandbox.Leftover) (notes strin
 		}
 	}
 	if saved != nil {
-		notes += "\n[The temp folder goes with each command, so Gander has brought back the user's files that were moved there: " + fence.List(folder, saved) + "]"
+		notes += "\n[The temp folder goes with each command, so Gander has brought back the user's files that were moved there: " + fence.List(
+			folder,
+			saved,
+		) + "]"
 	}
 	if gone != nil {
-		notes += "\n[The temp folder goes with each command, and these have gone with it: " + fence.List(folder, gone) + "]"
+		notes += "\n[The temp folder goes with each command, and these have gone with it: " + fence.List(
+			folder,
+			gone,
+		) + "]"
 	}
 	return notes
 }
 
 // follow shows a command's latest output until it exits, or kills it when its time is up or ctx ends.
-func (in shellInput) follow(ctx context.Context, call tool.Invocation, tree *process.Tree, output *process.Capture) error {
+func (in shellInput) follow(
+	ctx context.Context,
+	call tool.Invocation,
+	tree *process.Tree,
+	output *process.Capture,
+) error {
 	limit := time.Duration(cmp.Or(min(max(in.Seconds, 0), maxSeconds), defaultSeconds)) * time.Second
-	deadline, show := time.NewTicker(limit), time.NewTicker(showEvery)
+	deadline := time.NewTicker(limit)
+	show := time.NewTicker(showEvery)
 	defer deadline.Stop()
 	defer show.Stop()
 	for shown := 0; ; {

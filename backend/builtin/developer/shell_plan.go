@@ -16,11 +16,21 @@ import (
 func (in shellInput) Plan(within *fence.Fence) tool.Plan {
 	read := readCommand(in.Command)
 	plan := tool.Plan{
-		Preview: chat.Preview{Place: within.Folder, Command: in.Command, Threats: read.Threats, Destinations: read.Destinations},
-		Count:   read.Changes, OnlyReads: read.OnlyReads, WritesBlocked: in.ReadOnly, Unconfined: in.Unconfined, Prefix: read.Prefix,
+		Preview: chat.Preview{
+			Place:        within.Folder,
+			Command:      in.Command,
+			Threats:      read.Threats,
+			Destinations: read.Destinations,
+		},
+		Count:         read.Changes,
+		OnlyReads:     read.OnlyReads,
+		WritesBlocked: in.ReadOnly,
+		Unconfined:    in.Unconfined,
+		Prefix:        read.Prefix,
 	}
 	for _, folder := range in.Folders {
-		if folder = within.Follow(folder); in.ReadOnly || read.OnlyReads {
+		folder = within.Follow(folder)
+		if in.ReadOnly || read.OnlyReads {
 			plan.Reads = append(plan.Reads, folder)
 		} else {
 			plan.Writes = append(plan.Writes, folder)
@@ -28,7 +38,11 @@ func (in shellInput) Plan(within *fence.Fence) tool.Plan {
 	}
 	addReach(&plan, within.With(plan.Reads, plan.Writes), read.FileEffects(within.Folder, within.Forecast))
 	// One name can be a folder with a life's work in it.
-	if !plan.Exact || slices.ContainsFunc(read.Sources, func(name string) bool { return within.Forecast.IsFolder(within.Resolve(name)) }) {
+	if !plan.Exact ||
+		slices.ContainsFunc(
+			read.Sources,
+			func(name string) bool { return within.Forecast.IsFolder(within.Resolve(name)) },
+		) {
 		plan.Count = -1
 	}
 	return plan
@@ -49,7 +63,10 @@ func addReach(plan *tool.Plan, within *fence.Fence, reach shellscan.FileEffects)
 	plan.Exact = reach.Exact && readsAsItRuns() && !slices.ContainsFunc(reach.Changes, isBeyond)
 	if len(reach.Replaces) > 0 {
 		plan.Replaces = filetool.ReplacedByCommand(within, reach.Replaces)
-		replaces := chat.Effect{Phrase: chat.NewPhrase("effect.replaces", "list", fence.List(within.Folder, reach.Replaces)), Grave: true}
+		replaces := chat.Effect{
+			Phrase: chat.NewPhrase("effect.replaces", "list", fence.List(within.Folder, reach.Replaces)),
+			Grave:  true,
+		}
 		plan.Effects = slices.Concat([]chat.Effect{replaces}, plan.Effects)
 	}
 	doubtful, err := filetool.CheckFillings(within, reach.ContentWrites)
@@ -59,7 +76,13 @@ func addReach(plan *tool.Plan, within *fence.Fence, reach shellscan.FileEffects)
 	// A command whose reach is not known asks anyway, and its dialog says as much.
 	if plan.Exact && doubtful != nil {
 		plan.NeedsApproval = true
-		plan.Effects = append(plan.Effects, chat.Effect{Phrase: chat.NewPhrase("effect.mayNotFit", "list", fence.List(within.Folder, doubtful)), Grave: true})
+		plan.Effects = append(
+			plan.Effects,
+			chat.Effect{
+				Phrase: chat.NewPhrase("effect.mayNotFit", "list", fence.List(within.Folder, doubtful)),
+				Grave:  true,
+			},
+		)
 	}
 	if plan.Exact {
 		plan.Files = reach.Files
@@ -73,7 +96,8 @@ func addReach(plan *tool.Plan, within *fence.Fence, reach shellscan.FileEffects)
 
 // isCopiedAndDeleted reports whether a move goes to another of the chat's folders, which the sandbox mounts apart, or to another disk.
 func isCopiedAndDeleted(within *fence.Fence, move chat.Move) bool {
-	return within.Root(move.From, true) != within.Root(move.To, true) || deviceOf(move.From) != deviceOf(filepath.Dir(move.To))
+	return within.Root(move.From, true) != within.Root(move.To, true) ||
+		deviceOf(move.From) != deviceOf(filepath.Dir(move.To))
 }
 
 // deviceOf returns the disk that a path is on, or would be on.

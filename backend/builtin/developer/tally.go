@@ -13,7 +13,9 @@ import (
 // leftInCloud is the key of the effect that lists what a plan leaves out.
 const leftInCloud = "effect.leftInCloud"
 
-var errInCloud = errors.New("it is only in the cloud, or holds a file that is, so it could not be brought back; the user can download it first")
+var errInCloud = errors.New(
+	"it is only in the cloud, or holds a file that is, so it could not be brought back; the user can download it first",
+)
 
 // A tally is how a batch went.
 type tally struct {
@@ -43,7 +45,10 @@ func (t *tally) note(move chat.Move, err error) {
 		return
 	}
 	if move.Renamed {
-		t.notes = append(t.notes, fmt.Sprintf("%s is now %s, since the name was taken.", t.short(move.From), t.short(move.To)))
+		t.notes = append(
+			t.notes,
+			fmt.Sprintf("%s is now %s, since the name was taken.", t.short(move.From), t.short(move.To)),
+		)
 	}
 	t.done = append(t.done, move)
 }
@@ -69,7 +74,14 @@ func (t *tally) output(verb chat.Verb, past string) tool.Output {
 		}
 	}
 	if t.stripped != nil {
-		lines = append(lines, fmt.Sprintf("The new place does not take all the properties of %d of them, such as %v.", len(t.stripped), t.stripped[0]))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"The new place does not take all the properties of %d of them, such as %v.",
+				len(t.stripped),
+				t.stripped[0],
+			),
+		)
 	}
 	return tool.Output{
 		Text:   strings.Join(append(lines, t.notes...), "\n"),

@@ -91,7 +91,10 @@ func outerFirst(moves []chat.Move) []chat.Move {
 		around := slices.DeleteFunc(foldersAround(move.To), func(folder string) bool { return !targets[folder] })
 		depths[move.To] = len(around)
 	}
-	return slices.SortedStableFunc(slices.Values(moves), func(a, b chat.Move) int { return depths[a.To] - depths[b.To] })
+	return slices.SortedStableFunc(
+		slices.Values(moves),
+		func(a, b chat.Move) int { return depths[a.To] - depths[b.To] },
+	)
 }
 
 // A namer knows which names are taken once the moves so far are made.

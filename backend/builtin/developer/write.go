@@ -48,7 +48,11 @@ func (in editInput) Action(folder string) chat.Action {
 }
 
 func (in editInput) Plan(within *fence.Fence) tool.Plan {
-	plan, old, _ := filetool.Replacing(within, in.Path, tool.ScopePassage) // the call reports a file that cannot be read
+	plan, old, _ := filetool.Replacing(
+		within,
+		in.Path,
+		tool.ScopePassage,
+	) // the call reports a file that cannot be read
 	edit, err := in.applyTo(old)
 	if err != nil {
 		// The passage alone, if an earlier call has yet to make it fit.
@@ -76,7 +80,10 @@ func (in editInput) applyTo(old []byte) (textEdit, error) {
 	}
 	edited, err := file.Edited(in.OldText, in.NewText)
 	if errors.Is(err, text.ErrNoPassage) && strings.Contains(in.OldText, secret.Mask) {
-		return textEdit{}, fmt.Errorf("%q is only what you are shown in place of a secret; quote a passage without it", secret.Mask)
+		return textEdit{}, fmt.Errorf(
+			"%q is only what you are shown in place of a secret; quote a passage without it",
+			secret.Mask,
+		)
 	}
 	if err != nil {
 		return textEdit{}, err

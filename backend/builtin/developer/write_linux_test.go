@@ -23,7 +23,10 @@ func TestAWriteKeepsTheTagsGroupAndAccessList(t *testing.T) {
 		list = binary.LittleEndian.AppendUint32(list, entry[0]|entry[1]<<16)
 		list = binary.LittleEndian.AppendUint32(list, entry[2])
 	}
-	err := errors.Join(unix.Setxattr(path, "user.xdg.tags", []byte("tax"), 0), unix.Setxattr(path, "system.posix_acl_access", list, 0))
+	err := errors.Join(
+		unix.Setxattr(path, "user.xdg.tags", []byte("tax"), 0),
+		unix.Setxattr(path, "system.posix_acl_access", list, 0),
+	)
 	if errors.Is(err, errors.ErrUnsupported) {
 		t.Skip("this disk holds no extended attributes")
 	}

@@ -46,7 +46,12 @@ func TestARewriteThatWouldDamageTheFileChangesNothing(t *testing.T) {
 func TestTextIsNotSavedUnderAnotherFormatsName(t *testing.T) {
 	d := newDesk(t)
 	for _, name := range []string{"a.docx", "a.PDF", "a.xlsx", "a.xls", "a.png", "a.rtf", "a.zip"} {
-		testkit.Contains(t, d.refusal("write_file", "path", name, "content", "a,b"), "the content is text", "write_document")
+		testkit.Contains(
+			t,
+			d.refusal("write_file", "path", name, "content", "a,b"),
+			"the content is text",
+			"write_document",
+		)
 	}
 	testkit.Equal(t, testkit.Names(d.folder), nil)
 
@@ -96,6 +101,14 @@ func TestTheNextWriteClearsWhatAKilledOneLeft(t *testing.T) {
 func TestAnEditChangesOnlyTheWordsThatDiffer(t *testing.T) {
 	d := newDesk(t)
 	path := d.put("Cafe\u0301\u202fnotes.md", "The tenant’s rent is 5\u00a0euros.\r\n")
-	d.use("edit_file", "path", "café notes.md", "old_text", "tenant's rent is 5 euros.\n", "new_text", "tenant's rent is 6 euros.\nSigned\n")
+	d.use(
+		"edit_file",
+		"path",
+		"café notes.md",
+		"old_text",
+		"tenant's rent is 5 euros.\n",
+		"new_text",
+		"tenant's rent is 6 euros.\nSigned\n",
+	)
 	testkit.Equal(t, testkit.Read(t, path), "The tenant’s rent is 6\u00a0euros.\r\nSigned\r\n")
 }

@@ -43,7 +43,8 @@ func (in zipInput) Plan(within *fence.Fence) tool.Plan {
 		s.fail(errors.New("the name of the new file has to end in .zip"))
 	}
 	s.Place = free(within.Resolve(in.To), within.Forecast.Exists, map[string]int{})
-	s.Writes, s.Count = []string{s.Place}, 1
+	s.Writes = []string{s.Place}
+	s.Count = 1
 	s.Simulate = func(future *forecast.Disk) { future.Write(s.Place, nil) }
 	return s.done()
 }
@@ -78,10 +79,19 @@ func (zipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, err
 		return errors.Join(err, archive.Close())
 	})
 	made := fence.Short(within.Folder, plan.Place)
-	return tool.Output{Text: fmt.Sprintf("Packed %d files into %s.", files, made), Action: &chat.Action{Verb: chat.VerbZip, Object: made}}, err
+	return tool.Output{
+		Text:   fmt.Sprintf("Packed %d files into %s.", files, made),
+		Action: &chat.Action{Verb: chat.VerbZip, Object: made},
+	}, err
 }
 
-func addToZip(ctx context.Context, archive *zip.Writer, within *fence.Fence, path, name string, entry fs.DirEntry) error {
+func addToZip(
+	ctx context.Context,
+	archive *zip.Writer,
+	within *fence.Fence,
+	path, name string,
+	entry fs.DirEntry,
+) error {
 	if entry.IsDir() {
 		_, err := archive.Create(filepath.ToSlash(name) + "/")
 		return err
@@ -132,14 +142,16 @@ func withZip(within *fence.Fence, path string, use func(*zip.Reader) error) erro
 func (in unzipInput) Plan(within *fence.Fence) tool.Plan {
 	plan := filetool.Reading(within, in.Path)
 	from := plan.Place
-	wanted, stem := within.Follow(in.To), strings.TrimSuffix(filepath.Base(from), filepath.Ext(from))
+	wanted := within.Follow(in.To)
+	stem := strings.TrimSuffix(filepath.Base(from), filepath.Ext(from))
 	if in.To == "" {
 		wanted = filepath.Join(filepath.Dir(from), stem)
 	} else if within.Forecast.IsFolder(wanted) {
 		wanted = filepath.Join(wanted, stem)
 	}
 	to := free(wanted, within.Forecast.Exists, map[string]int{})
-	plan.Place, plan.Writes = "", []string{to}
+	plan.Place = ""
+	plan.Writes = []string{to}
 	plan.Err = withZip(within.With([]string{filepath.Dir(from)}, nil), from, func(archive *zip.Reader) error {
 		for _, packed := range archive.File {
 			if !packed.FileInfo().IsDir() {
@@ -163,7 +175,8 @@ func notePacked(plan *tool.Plan, path string, mode fs.FileMode) {
 }
 
 func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	move, within := call.Plan.Moves[0], call.Fence
+	move := call.Plan.Moves[0]
+	within := call.Fence
 	root, name, err := within.Open(move.To, true)
 	if err != nil {
 		return tool.Output{}, err
@@ -171,8 +184,17 @@ func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, e
 	defer root.Close()
 	// What a crash left is not cleared away, since the user may have put files into it.
 	unfinished := disk.Unfinished(name)
-	if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Mkdir(unfinished, 0o777)); errors.Is(err, fs.ErrExist) {
-		return tool.Output{}, fmt.Errorf("an earlier try was cut short and left the folder %s; trash that first", disk.Unfinished(move.To))
+	if err := errors.Join(
+		root.MkdirAll(filepath.Dir(name), 0o777),
+		root.Mkdir(unfinished, 0o777),
+	); errors.Is(
+		err,
+		fs.ErrExist,
+	) {
+		return tool.Output{}, fmt.Errorf(
+			"an earlier try was cut short and left the folder %s; trash that first",
+			disk.Unfinished(move.To),
+		)
 	} else if err != nil {
 		return tool.Output{}, err
 	}

@@ -47,7 +47,8 @@ func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	}
 	plan, old, _ := filetool.Replacing(within, in.Path, tool.ScopeAll) // one that cannot be read is replaced unseen
 	_, parsed, err := in.parse()
-	if plan.Err = errors.Join(plan.Err, err); plan.Err != nil {
+	plan.Err = errors.Join(plan.Err, err)
+	if plan.Err != nil {
 		return plan
 	}
 	for _, source := range parsed.Images() {
@@ -56,7 +57,12 @@ func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	plan.Diff = text.Diff("", in.Markdown)
 	// The old text is needed only to see what a mask would replace, and is slow to get from a PDF.
 	if plan.Replaces != nil && strings.Contains(in.Markdown, secret.Mask) {
-		before, _ := docread.Read(context.Background(), plan.Place, old, docread.Selection{}) // then the model has not read it either
+		before, _ := docread.Read(
+			context.Background(),
+			plan.Place,
+			old,
+			docread.Selection{},
+		) // then the model has not read it either
 		filetool.NoteTexts(&plan, before.Text, in.Markdown)
 	}
 	filetool.Foresee(&plan, nil)
@@ -78,6 +84,11 @@ func (in writeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		return tool.Output{}, fmt.Errorf("%s was not written: %w", call.Plan.Place, err)
 	}
 	output, err := filetool.Save(ctx, call, tool.ScopeAll, func([]byte) ([]byte, error) { return data, nil })
-	output.Text = fmt.Sprintf("Wrote %s (%d bytes).%s", fence.Short(call.Fence.Folder, call.Plan.Place), len(data), output.Text)
+	output.Text = fmt.Sprintf(
+		"Wrote %s (%d bytes).%s",
+		fence.Short(call.Fence.Folder, call.Plan.Place),
+		len(data),
+		output.Text,
+	)
 	return output, err
 }

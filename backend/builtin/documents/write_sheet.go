@@ -42,7 +42,10 @@ func takingNumbers(sheetTool tool.Tool) tool.Tool {
 	plan := sheetTool.Plan
 	sheetTool.Plan = func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
 		var rows [][]cell
-		if fields := tool.DecodeLoosely[map[string]json.RawMessage](arguments); json.Unmarshal(fields["rows"], &rows) == nil && rows != nil {
+		if fields := tool.DecodeLoosely[map[string]json.RawMessage](
+			arguments,
+		); json.Unmarshal(fields["rows"], &rows) == nil &&
+			rows != nil {
 			fields["rows"], _ = json.Marshal(rows) // what was just decoded can be encoded
 			arguments, _ = json.Marshal(fields)
 		}
@@ -97,10 +100,18 @@ func (in sheetInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		change, err = docwrite.SetCells(old, in.cells())
 		return change.Data, err
 	})
-	said := fmt.Sprintf("Wrote %d rows and %d formulas to %s.", len(in.Rows), len(in.Formulas), fence.Short(call.Fence.Folder, path))
+	said := fmt.Sprintf(
+		"Wrote %d rows and %d formulas to %s.",
+		len(in.Rows),
+		len(in.Formulas),
+		fence.Short(call.Fence.Folder, path),
+	)
 	if count := len(change.AsText); count > 0 {
-		said += fmt.Sprintf(" Cells that look like numbers but are kept as text, which no sum takes in: %d (%s). Give an amount as -1234.50, in at most 15 digits.",
-			count, strings.Join(change.AsText[:min(count, 10)], ", "))
+		said += fmt.Sprintf(
+			" Cells that look like numbers but are kept as text, which no sum takes in: %d (%s). Give an amount as -1234.50, in at most 15 digits.",
+			count,
+			strings.Join(change.AsText[:min(count, 10)], ", "),
+		)
 	}
 	output.Text = said + output.Text
 	return output, err

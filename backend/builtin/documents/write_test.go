@@ -32,7 +32,9 @@ func writingTool(name string) tool.Tool {
 
 // call returns the plan, and why the call failed, or "".
 func (b bureau) call(name string, pairs ...any) (tool.Plan, string) {
-	writer, within, arguments := writingTool(name), &fence.Fence{Folder: b.folder}, testkit.Arguments(pairs...)
+	writer := writingTool(name)
+	within := &fence.Fence{Folder: b.folder}
+	arguments := testkit.Arguments(pairs...)
 	plan := writer.Plan(within, arguments)
 	_, err := writer.Call(b.t.Context(), tool.Invocation{
 		Arguments: arguments, Fence: within, Plan: plan,
@@ -72,14 +74,21 @@ func TestTheWritingToolsAreBrief(t *testing.T) {
 		testkit.Lacks(t, string(tool.Schema), `"type":[`)
 		testkit.Equal(t, tool.Deferred, name == "edit_document")
 	}
-	if t.Log(size, "bytes"); size >= 1400 {
+	t.Log(size, "bytes")
+	if size >= 1400 {
 		t.Errorf("they take %d bytes of every request", size)
 	}
 }
 
 func TestADocumentIsWrittenEditedAndReplaced(t *testing.T) {
 	b := newBureau(t)
-	plan := b.use("write_document", "path", "post/letter.docx", "content", "# Notice\n\nThe rent is **900** a month.\n\n1. Sign\n2. Send")
+	plan := b.use(
+		"write_document",
+		"path",
+		"post/letter.docx",
+		"content",
+		"# Notice\n\nThe rent is **900** a month.\n\n1. Sign\n2. Send",
+	)
 	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+# Notice")
 
@@ -98,8 +107,13 @@ func TestImagesAreInThePlanAndReadThroughTheFence(t *testing.T) {
 	b := newBureau(t)
 	var encoded bytes.Buffer
 	testkit.OK(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 4, 4))))
-	inside, outside := testkit.Write(t, b.folder, "my logo.png", encoded.String()), testkit.Write(t, disk.Real(t.TempDir()), "a.png", encoded.String())
-	testkit.Equal(t, b.use("write_document", "path", "a.pdf", "content", "![](my%20logo.png) ![](<my logo.png>)").Reads, []string{inside})
+	inside := testkit.Write(t, b.folder, "my logo.png", encoded.String())
+	outside := testkit.Write(t, disk.Real(t.TempDir()), "a.png", encoded.String())
+	testkit.Equal(
+		t,
+		b.use("write_document", "path", "a.pdf", "content", "![](my%20logo.png) ![](<my logo.png>)").Reads,
+		[]string{inside},
+	)
 
 	plan, failure := b.call("write_document", "path", "b.pptx", "content", "![](<"+filepath.ToSlash(outside)+">)")
 	testkit.Equal(t, plan.Reads, []string{outside})
@@ -109,7 +123,15 @@ func TestImagesAreInThePlanAndReadThroughTheFence(t *testing.T) {
 
 func TestASheetIsWrittenAndChanged(t *testing.T) {
 	b := newBureau(t)
-	plan := b.use("write_sheet", "path", "sums.xlsx", "rows", [][]any{{"Item", "Cost"}, {"=Rent", 900.5}, {nil, "100"}}, "formulas", map[string]string{"B4": "SUM(B2:B3)"})
+	plan := b.use(
+		"write_sheet",
+		"path",
+		"sums.xlsx",
+		"rows",
+		[][]any{{"Item", "Cost"}, {"=Rent", 900.5}, {nil, "100"}},
+		"formulas",
+		map[string]string{"B4": "SUM(B2:B3)"},
+	)
 	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+Sheet1!A2: '=Rent | 900.5", "+Sheet1!B4: =SUM(B2:B3)")
 	testkit.Contains(t, b.read("sums.xlsx"), "=Rent", "1,000.5")
@@ -124,7 +146,8 @@ func TestAWriteThatCannotWorkChangesNothing(t *testing.T) {
 	b.use("write_document", "path", "open.docx", "content", "one")
 	testkit.Write(t, b.folder, "~$open.docx", "")
 	testkit.Write(t, b.folder, "broken.xlsx", "not a workbook")
-	before, rows := testkit.Tree(t, b.folder), [][]string{{"a"}}
+	before := testkit.Tree(t, b.folder)
+	rows := [][]string{{"a"}}
 	for want, call := range map[string][]any{
 		"must end in .docx, .pdf": {"write_document", "path", "a.odt", "content", "a"},
 		"Arabic":                  {"write_document", "path", "a.pdf", "content", "مرحبا"},
@@ -144,16 +167,33 @@ func TestAWriteThatCannotWorkChangesNothing(t *testing.T) {
 func TestAFirstRowOfDataCounts(t *testing.T) {
 	for first, want := range map[string]string{"900.50": "|1,010.75|", "2000": "|2,110.25|"} {
 		b := newBureau(t)
-		b.use("write_sheet", "path", "a.xlsx", "rows", [][]string{{"Rent", first}, {"Food", "100.25"}, {"Gas", "10"}}, "formulas", map[string]string{"B4": "SUM(B1:B3)"})
+		b.use(
+			"write_sheet",
+			"path",
+			"a.xlsx",
+			"rows",
+			[][]string{{"Rent", first}, {"Food", "100.25"}, {"Gas", "10"}},
+			"formulas",
+			map[string]string{"B4": "SUM(B1:B3)"},
+		)
 		testkit.Contains(t, b.read("a.xlsx"), want)
 	}
 }
 
 func TestNumbersThatStayTextAreNamed(t *testing.T) {
 	b := newBureau(t)
-	writer, within := writingTool("write_sheet"), &fence.Fence{Folder: b.folder}
-	arguments := testkit.Arguments("path", "a.xlsx", "rows", [][]string{{"Cost", "2024"}, {"1,200.50"}, {"€10"}, {"1234567.123456789"}, {"0.10"}, {"Flat 3"}})
-	output, err := writer.Call(t.Context(), tool.Invocation{Arguments: arguments, Fence: within, Plan: writer.Plan(within, arguments)})
+	writer := writingTool("write_sheet")
+	within := &fence.Fence{Folder: b.folder}
+	arguments := testkit.Arguments(
+		"path",
+		"a.xlsx",
+		"rows",
+		[][]string{{"Cost", "2024"}, {"1,200.50"}, {"€10"}, {"1234567.123456789"}, {"0.10"}, {"Flat 3"}},
+	)
+	output, err := writer.Call(
+		t.Context(),
+		tool.Invocation{Arguments: arguments, Fence: within, Plan: writer.Plan(within, arguments)},
+	)
 	testkit.OK(t, err)
 	testkit.Contains(t, output.Text, `3 (A2 "1,200.50", A3 "€10", A4 "1234567.123456789")`)
 	testkit.Contains(t, b.read("a.xlsx"), "|1234567.123456789|", "|0.10|")

@@ -78,10 +78,13 @@ func ReadText(within *fence.Fence, path string) (text.File, error) {
 // IsOpenInOffice goes by the files that Word, Excel and LibreOffice put beside a document. Only Windows would refuse to touch it.
 func IsOpenInOffice(path string) bool {
 	folder, name := filepath.Split(path)
-	return slices.ContainsFunc([]string{".~lock." + name + "#", "~$" + name, "~$" + name[min(1, len(name)):], "~$" + name[min(2, len(name)):]}, func(lock string) bool {
-		_, err := os.Lstat(filepath.Join(folder, lock))
-		return err == nil && lock != name
-	})
+	return slices.ContainsFunc(
+		[]string{".~lock." + name + "#", "~$" + name, "~$" + name[min(1, len(name)):], "~$" + name[min(2, len(name)):]},
+		func(lock string) bool {
+			_, err := os.Lstat(filepath.Join(folder, lock))
+			return err == nil && lock != name
+		},
+	)
 }
 
 // ErrOpenElsewhere is why a file was left as it is.
@@ -98,7 +101,10 @@ func WhenClosed(ctx context.Context, call tool.Invocation, path string, change f
 		}
 		retry := locale.Text(chat.NewPhrase("dialog.retry"))
 		answer, askErr := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Question: &chat.Question{
-			Text: locale.Text(chat.NewPhrase("problem.fileInUse", "name", filepath.Base(path))), Choices: []string{retry},
+			Text: locale.Text(
+				chat.NewPhrase("problem.fileInUse", "name", filepath.Base(path)),
+			),
+			Choices: []string{retry},
 		}})
 		if err = askErr; err != nil || answer.Text != retry {
 			return ErrOpenElsewhere

@@ -66,7 +66,10 @@ func (c fillingCheck) refusal(filling shellscan.ContentWrite) error {
 	case filling.Adds && (old == nil || len(old.data) == 0):
 		return c.refusal(shellscan.ContentWrite{Path: filling.Path, New: filling.New})
 	case filling.Adds && !old.isText && added != nil && added.isText:
-		return fmt.Errorf("%s is not a text file, and text would damage it; edit_document changes a .docx, and write_sheet an .xlsx", name)
+		return fmt.Errorf(
+			"%s is not a text file, and text would damage it; edit_document changes a .docx, and write_sheet an .xlsx",
+			name,
+		)
 	case added == nil && old.isText && old.takes([]byte("é\n"), "é\n") && !filling.New.Recoded:
 		return nil
 	case added == nil, filling.Adds && !old.isText:
@@ -74,13 +77,20 @@ func (c fillingCheck) refusal(filling shellscan.ContentWrite) error {
 	}
 	if !filling.Adds {
 		if err := SaveRefusal(name, old.bytes(), added.data); err != nil {
-			return fmt.Errorf("%s: %w; write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx", name, err)
+			return fmt.Errorf(
+				"%s: %w; write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx",
+				name,
+				err,
+			)
 		}
 	}
 	if old == nil || len(old.data) == 0 || !old.isText || added.isText && old.takes(added.data, added.file.Text) {
 		return nil
 	}
-	return fmt.Errorf("%s has another encoding or other line endings than the command would write; edit_file and write_file keep them", name)
+	return fmt.Errorf(
+		"%s has another encoding or other line endings than the command would write; edit_file and write_file keep them",
+		name,
+	)
 }
 
 func promisesNoText(path string) bool {

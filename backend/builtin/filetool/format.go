@@ -135,8 +135,11 @@ func RenameRefusal(within *fence.Fence, from, to string) error {
 	if after.admits(head) && (isArchive || isText) {
 		return nil
 	}
-	return fmt.Errorf("%s cannot become %s: another ending does not convert a file. Keep its ending, or read it and write a new one",
-		fence.Short(within.Folder, from), filepath.Base(to))
+	return fmt.Errorf(
+		"%s cannot become %s: another ending does not convert a file. Keep its ending, or read it and write a new one",
+		fence.Short(within.Folder, from),
+		filepath.Base(to),
+	)
 }
 
 // headOf returns nothing for a folder or a file that cannot be read, whose format is then not known.

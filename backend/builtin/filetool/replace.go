@@ -138,7 +138,11 @@ func sumOf(content []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(co
 
 // Version is for the output of a tool that has read a file. whole says whether the model is shown all of it.
 func Version(within *fence.Fence, path string, content []byte, whole bool) chat.FileVersion {
-	return chat.FileVersion{Path: fence.Short(within.Folder, path), Sum: sumOf(content), Familiarity: chat.Familiarity{Whole: whole}}
+	return chat.FileVersion{
+		Path:        fence.Short(within.Folder, path),
+		Sum:         sumOf(content),
+		Familiarity: chat.Familiarity{Whole: whole},
+	}
 }
 
 // Made is for the output of a tool that has made new files by other means than [Save], so that the chat may replace them unasked.
@@ -155,7 +159,12 @@ func Made(within *fence.Fence, paths ...string) (versions []chat.FileVersion) {
 
 // Save carries out a plan from [Replacing]. revise is given the file's content, which is nil if there is no file yet,
 // and returns the new one. The output's text is what the model should be told besides that the file was written.
-func Save(ctx context.Context, call tool.Invocation, scope tool.Scope, revise func(old []byte) ([]byte, error)) (tool.Output, error) {
+func Save(
+	ctx context.Context,
+	call tool.Invocation,
+	scope tool.Scope,
+	revise func(old []byte) ([]byte, error),
+) (tool.Output, error) {
 	var output tool.Output
 	path := call.Plan.Place
 	err := WhenClosed(ctx, call, path, func() error {

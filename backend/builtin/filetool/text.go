@@ -18,7 +18,11 @@ func PlanText(within *fence.Fence, path, content string) tool.Plan {
 		return plan
 	}
 	if err := SaveRefusal(plan.Place, old, []byte(content)); err != nil {
-		plan.Err = fmt.Errorf("%s was not written: %w; write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx", plan.Place, err)
+		plan.Err = fmt.Errorf(
+			"%s was not written: %w; write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx",
+			plan.Place,
+			err,
+		)
 		return plan
 	}
 	data, err := encodeLike(old, content)
@@ -49,7 +53,12 @@ func SaveText(ctx context.Context, call tool.Invocation, content string) (tool.O
 	if string(encoded) != content {
 		output.Text = " It keeps the encoding and line endings that it had." + output.Text
 	}
-	output.Text = fmt.Sprintf("Wrote %s (%d bytes).%s", fence.Short(call.Fence.Folder, call.Plan.Place), len(data), output.Text)
+	output.Text = fmt.Sprintf(
+		"Wrote %s (%d bytes).%s",
+		fence.Short(call.Fence.Folder, call.Plan.Place),
+		len(data),
+		output.Text,
+	)
 	return output, err
 }
 

@@ -51,7 +51,9 @@ func New(book memorystore.Store, search Search) tool.Builtin {
 		Tool: provider.Tool{
 			Name:        "remember",
 			Description: "Save one lasting fact or preference of the user, for later chats. Never a password.",
-			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},"this_folder":{"type":"boolean"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},"this_folder":{"type":"boolean"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbRemember, func(_ string, in input) string { return in.Text }),
 		LowRisk:   true,
@@ -60,7 +62,9 @@ func New(book memorystore.Store, search Search) tool.Builtin {
 		Tool: provider.Tool{
 			Name:        RecallTool,
 			Description: "Search what you have remembered, and earlier chats, by a key word or two.",
-			Schema:      json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string"},"offset":{"type":"integer"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","required":["query"],"properties":{"query":{"type":"string"},"offset":{"type":"integer"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbRecall, func(_ string, in input) string { return in.Query }),
 		ReadOnly:  true,
@@ -117,12 +121,20 @@ func (m mind) recall(ctx context.Context, call tool.Invocation) (tool.Output, er
 		for i, passage := range hit.Turn.Passages {
 			if passage.Seq > 0 && (i == 0 || i == len(hit.Turn.Passages)-1 || fulltext.Count(passage.Text, query) > 0) {
 				snippet := fulltext.Around(passage.Text, query, excerptBytes)
-				fmt.Fprintf(&text, "%s: %s\n", map[bool]string{true: "User", false: "You"}[passage.User], snippet.Before+snippet.Match+snippet.After)
+				fmt.Fprintf(
+					&text,
+					"%s: %s\n",
+					map[bool]string{true: "User", false: "You"}[passage.User],
+					snippet.Before+snippet.Match+snippet.After,
+				)
 			}
 		}
 	}
 	if text.Len() == 0 {
-		nothing := fmt.Sprintf("Nothing was found. Try another word, or an empty query to list all notes (%d).", len(notes))
+		nothing := fmt.Sprintf(
+			"Nothing was found. Try another word, or an empty query to list all notes (%d).",
+			len(notes),
+		)
 		return tool.Output{Text: nothing}, errors.Join(notesErr, err)
 	}
 	// An earlier reply may have quoted a stranger.
@@ -163,7 +175,8 @@ func (m mind) otherChats(ctx context.Context, own, query string) ([]store.Hit, e
 	slices.SortStableFunc(single, func(a, b string) int { return len(b) - len(a) })
 	for _, sought := range append([]string{query}, single[:min(len(single), 4)]...) {
 		hits, err := m.search(ctx, sought)
-		if hits = slices.DeleteFunc(hits, func(hit store.Hit) bool { return hit.ChatID == own }); err != nil || len(hits) > 0 {
+		hits = slices.DeleteFunc(hits, func(hit store.Hit) bool { return hit.ChatID == own })
+		if err != nil || len(hits) > 0 {
 			return hits[:min(len(hits), maxTurns)], err
 		}
 	}

@@ -53,22 +53,32 @@ type tools struct{ host Host }
 // New returns the extension.
 func New(host Host) tool.Builtin {
 	t := tools{host}
-	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
-		Tool: provider.Tool{
-			Name: "list_schedules", Description: "List the user's schedules. With an id, give that one's past runs and what they said.",
-			Schema: json.RawMessage(`{"type":"object","properties":{"id":{"type":"string"}}}`),
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{
+		{
+			Tool: provider.Tool{
+				Name:        "list_schedules",
+				Description: "List the user's schedules. With an id, give that one's past runs and what they said.",
+				Schema:      json.RawMessage(`{"type":"object","properties":{"id":{"type":"string"}}}`),
+			},
+			Presenter: tool.PresentSubject(
+				chat.VerbSchedules,
+				func(_ string, order Order) string { return t.find(order.ID).Title },
+			),
+			ReadOnly: true,
+			Deferred: true,
+			Call:     t.list,
 		},
-		Presenter: tool.PresentSubject(chat.VerbSchedules, func(_ string, order Order) string { return t.find(order.ID).Title }),
-		ReadOnly:  true, Deferred: true, Call: t.list,
-	}, {
-		Tool: provider.Tool{
-			Name: "manage_schedule", Schema: json.RawMessage(manageSchema),
-			Description: "Have a task run by itself at set times, in this chat's folder. create takes a title, a cron line of five fields in local time, and " +
-				"a recipe's name or a prompt that can be understood without this chat. The other actions take an id.",
+		{
+			Tool: provider.Tool{
+				Name:   "manage_schedule",
+				Schema: json.RawMessage(manageSchema),
+				Description: "Have a task run by itself at set times, in this chat's folder. create takes a title, a cron line of five fields in local time, and " +
+					"a recipe's name or a prompt that can be understood without this chat. The other actions take an id.",
+			},
+			Presenter: tool.Presenter{Describe: t.describe, Plan: t.plan},
+			Deferred:  true, AlwaysAsks: true, Call: t.manage,
 		},
-		Presenter: tool.Presenter{Describe: t.describe, Plan: t.plan},
-		Deferred:  true, AlwaysAsks: true, Call: t.manage,
-	}}}
+	}}
 }
 
 func (t tools) find(id string) schedule.Schedule {
@@ -89,7 +99,8 @@ func (t tools) describe(_ string, arguments json.RawMessage) chat.Action {
 
 func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan tool.Plan) {
 	var order Order
-	if plan.Err = json.Unmarshal(arguments, &order); plan.Err != nil {
+	plan.Err = json.Unmarshal(arguments, &order)
+	if plan.Err != nil {
 		return plan
 	} else if order.Action != "create" {
 		key := map[string]string{
@@ -98,7 +109,8 @@ func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan tool.P
 		if order.Action == "pause" || order.Action == "resume" {
 			plan.UndoAdvice = "effect.scheduleKept"
 		}
-		if plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase(key)}}; key == "" || t.find(order.ID).ID == "" {
+		plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase(key)}}
+		if key == "" || t.find(order.ID).ID == "" {
 			plan.Err = errors.New("give one of the actions, and an id from list_schedules")
 		}
 		return plan
@@ -107,11 +119,14 @@ func (t tools) plan(within *fence.Fence, arguments json.RawMessage) (plan tool.P
 	if (order.Recipe == "") == (order.Prompt == "") {
 		err = errors.New("give a recipe or a prompt")
 	}
-	plan.Err, plan.Place, plan.Fields = err, within.Folder, []chat.Field{{Value: order.Recipe + order.Prompt}}
+	plan.Err = err
+	plan.Place = within.Folder
+	plan.Fields = []chat.Field{{Value: order.Recipe + order.Prompt}}
 	for _, key := range slices.Sorted(maps.Keys(order.Parameters)) {
 		plan.Fields = append(plan.Fields, chat.Field{Label: key, Value: order.Parameters[key]})
 	}
-	plan.UndoAdvice, plan.Effects = "effect.scheduleKept", []chat.Effect{{Phrase: chat.NewPhrase("effect.scheduleTimes", "times", written(next))}}
+	plan.UndoAdvice = "effect.scheduleKept"
+	plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.scheduleTimes", "times", written(next))}}
 	return plan
 }
 
@@ -124,7 +139,8 @@ func written(times []time.Time) string {
 }
 
 func (t tools) manage(_ context.Context, call tool.Invocation) (_ tool.Output, err error) {
-	order, said := tool.DecodeLoosely[Order](call.Arguments), "Done."
+	order := tool.DecodeLoosely[Order](call.Arguments)
+	said := "Done."
 	switch {
 	case call.Plan.Err != nil:
 		err = call.Plan.Err
@@ -151,15 +167,31 @@ func (t tools) list(_ context.Context, call tool.Invocation) (tool.Output, error
 	var text strings.Builder
 	for _, s := range all {
 		next, _ := s.Times.Next(time.Now(), 1) // they were checked when they were saved
-		fmt.Fprintf(&text, "%s: %q, cron %q %s, next %s, paused %v, running %v\n", s.ID, s.Title, s.Times.Cron, s.Times.Zone, written(next), s.Paused, s.Running() != nil)
+		fmt.Fprintf(
+			&text,
+			"%s: %q, cron %q %s, next %s, paused %v, running %v\n",
+			s.ID,
+			s.Title,
+			s.Times.Cron,
+			s.Times.Zone,
+			written(next),
+			s.Paused,
+			s.Running() != nil,
+		)
 		for _, run := range s.Runs[:min(len(s.Runs), 10)] {
 			if said := ""; s.ID == id {
-				if said = t.host.Closing(run.ChatID); run.Problem != nil {
+				said = t.host.Closing(run.ChatID)
+				if run.Problem != nil {
 					said = locale.Text(run.Problem.Phrase)
 				}
 				fmt.Fprintf(&text, "  %s %s: %s\n", written([]time.Time{run.Due}), run.Status, chat.Excerpt(said, 1000))
 			}
 		}
 	}
-	return tool.Output{Text: cmp.Or(text.String(), "There are none."), Loads: []string{"manage_schedule"}, Private: true, Untrusted: id != ""}, err
+	return tool.Output{
+		Text:      cmp.Or(text.String(), "There are none."),
+		Loads:     []string{"manage_schedule"},
+		Private:   true,
+		Untrusted: id != "",
+	}, err
 }

@@ -28,13 +28,17 @@ type input struct{ Name, Args string }
 func New(offered func(folder string) []skill.Skill) tool.Builtin {
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
-			Name: Tool, Description: "Load a skill, or one of its files.",
-			Schema: json.RawMessage(`{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"args":{"type":"string"}}}`),
+			Name:        Tool,
+			Description: "Load a skill, or one of its files.",
+			Schema: json.RawMessage(
+				`{"type":"object","required":["name"],"properties":{"name":{"type":"string"},"args":{"type":"string"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbSkill, func(_ string, in input) string { return in.Name }),
 		ReadOnly:  true,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
-			in, skills := tool.DecodeLoosely[input](call.Arguments), offered(call.Folder)
+			in := tool.DecodeLoosely[input](call.Arguments)
+			skills := offered(call.Folder)
 			name, file, _ := strings.Cut(in.Name, "/")
 			found := skill.Named(skills, name)
 			if found == nil {

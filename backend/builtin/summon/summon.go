@@ -64,7 +64,8 @@ const delegateSchema = `{"type":"object","properties":{"instructions":{"type":"s
 func New(host Host) tool.Builtin {
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
 		Tool: provider.Tool{
-			Name: "delegate", Schema: json.RawMessage(delegateSchema),
+			Name:   "delegate",
+			Schema: json.RawMessage(delegateSchema),
 			Description: "Hand a large part of the work to a sub-task. It sees nothing of this chat, so give whole instructions, or a source: a recipe or agent " +
 				"that load lists. Let several read in parallel, but never let two write one file. With async you get its id at once.",
 		},
@@ -73,14 +74,24 @@ func New(host Host) tool.Builtin {
 		ReadOnly: true, Interactive: true,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var order Order
-			if err := json.Unmarshal(call.Arguments, &order); err != nil || strings.TrimSpace(order.Instructions+order.Source) == "" {
+			if err := json.Unmarshal(
+				call.Arguments,
+				&order,
+			); err != nil ||
+				strings.TrimSpace(order.Instructions+order.Source) == "" {
 				return tool.Output{}, cmp.Or(err, errors.New("give instructions or a source"))
 			}
 			id := strings.ToLower(call.CallID)
 			if err := host.Delegate(call, order); err != nil {
 				return tool.Output{}, err
 			} else if order.Async {
-				return tool.Output{Text: fmt.Sprintf("Sub-task %s has begun. Go on with other work, and then call load with its id.", id), Loads: []string{"load"}}, nil
+				return tool.Output{
+					Text: fmt.Sprintf(
+						"Sub-task %s has begun. Go on with other work, and then call load with its id.",
+						id,
+					),
+					Loads: []string{"load"},
+				}, nil
 			}
 			return host.Report(ctx, call.ChatID, id, false, false)
 		},
@@ -89,7 +100,9 @@ func New(host Host) tool.Builtin {
 			Name: "load",
 			Description: "With nothing, list the recipes and agents. With the name of one as source, read it. With a sub-task's id, wait for its result; " +
 				"peek gives its turns and idle time without waiting, and cancel stops it and gives what it has so far.",
-			Schema: json.RawMessage(`{"type":"object","properties":{"source":{"type":"string"},"peek":{"type":"boolean"},"cancel":{"type":"boolean"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","properties":{"source":{"type":"string"},"peek":{"type":"boolean"},"cancel":{"type":"boolean"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbFollow, func(_ string, in loadInput) string { return in.Source }),
 		ReadOnly:  true, Interactive: true, Deferred: true,
@@ -115,9 +128,15 @@ func describe(_ string, arguments json.RawMessage) chat.Action {
 // plan has the user asked before the chat's words go to another service, or to a model that may cost more.
 func plan(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
 	order := tool.DecodeLoosely[Order](arguments)
-	planned := tool.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: strings.TrimSpace(order.Source + "\n" + order.Instructions)}}}}
+	planned := tool.Plan{
+		Preview: chat.Preview{
+			Fields: []chat.Field{{Value: strings.TrimSpace(order.Source + "\n" + order.Instructions)}},
+		},
+	}
 	if other := strings.TrimSpace(order.Provider + " " + order.Model); other != "" {
-		planned.NeedsApproval, planned.UndoAdvice, planned.Effects = true, "effect.noRecall", []chat.Effect{{Phrase: chat.NewPhrase("effect.otherModel", "name", other), Grave: true}}
+		planned.NeedsApproval = true
+		planned.UndoAdvice = "effect.noRecall"
+		planned.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.otherModel", "name", other), Grave: true}}
 	}
 	return planned
 }

@@ -29,8 +29,12 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New() tool.Builtin {
-	query, chart := filetool.New[queryInput](descriptions, "query_table"), filetool.New[chartInput](descriptions, "show_chart")
-	query.ReadOnly, chart.Interactive, chart.Deferred, chart.Reach = true, true, true, tool.ReachWindow
+	query := filetool.New[queryInput](descriptions, "query_table")
+	chart := filetool.New[chartInput](descriptions, "show_chart")
+	query.ReadOnly = true
+	chart.Interactive = true
+	chart.Deferred = true
+	chart.Reach = tool.ReachWindow
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{query, chart}}
 }
 
@@ -63,15 +67,26 @@ func (in queryInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	for range 2 { // numbers and dates may both be unclear
 		if unclear, ok := errors.AsType[*table.Ambiguity](err); ok && settle(ctx, call, unclear, &in.Query) {
 			result, err = table.Run(ctx, name, data, in.Sheet, in.Query)
-			result.Notes = append(result.Notes, fmt.Sprintf("The user has said how to read it. Pass that on from now: decimal %q, dates %q.", in.Decimal, in.Dates))
+			result.Notes = append(
+				result.Notes,
+				fmt.Sprintf(
+					"The user has said how to read it. Pass that on from now: decimal %q, dates %q.",
+					in.Decimal,
+					in.Dates,
+				),
+			)
 		}
 	}
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", name, err)
 	}
-	output := tool.Output{Text: written(result), Versions: []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, data, false)}}
+	output := tool.Output{
+		Text:     written(result),
+		Versions: []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, data, false)},
+	}
 	if in.Chart != "" {
-		if output.Chart, err = chartOf(result, len(in.GroupBy), in.Chart, cmp.Or(in.Title, name)); err != nil {
+		output.Chart, err = chartOf(result, len(in.GroupBy), in.Chart, cmp.Or(in.Title, name))
+		if err != nil {
 			output.Text += fmt.Sprintf("\nNo chart is shown: %v.", err)
 		} else {
 			output.Text += "\nThe user sees the chart, with this table."
@@ -82,10 +97,12 @@ func (in queryInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 
 // settle asks the user how a column is meant, and reports whether they have said.
 func settle(ctx context.Context, call tool.Invocation, unclear *table.Ambiguity, query *table.Query) bool {
-	question, field := chat.NewPhrase("dialog.whichDecimal", "column", unclear.Column, "sample", unclear.Sample), &query.Decimal
+	question := chat.NewPhrase("dialog.whichDecimal", "column", unclear.Column, "sample", unclear.Sample)
+	field := &query.Decimal
 	choices := [][2]string{{"dialog.decimalPoint", "."}, {"dialog.decimalComma", ","}}
 	if unclear.Kind == table.KindDates {
-		question, field = chat.NewPhrase("dialog.whichDates", "column", unclear.Column, "sample", unclear.Sample), &query.Dates
+		question = chat.NewPhrase("dialog.whichDates", "column", unclear.Column, "sample", unclear.Sample)
+		field = &query.Dates
 		choices = [][2]string{{"dialog.dayFirst", "dmy"}, {"dialog.monthFirst", "mdy"}}
 	}
 	asked := chat.Question{Text: locale.Text(question)}

@@ -26,8 +26,11 @@ func (in downloadInput) Action(folder string) chat.Action {
 }
 
 func (in downloadInput) Plan(within *fence.Fence) tool.Plan {
-	plan, path := visiting(in.URL), within.Follow(in.Path)
-	plan.Place, plan.Writes, plan.Count = path, []string{path}, 1
+	plan := visiting(in.URL)
+	path := within.Follow(in.Path)
+	plan.Place = path
+	plan.Writes = []string{path}
+	plan.Count = 1
 	plan.Effects = []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}}
 	if _, err := os.Lstat(path); err == nil && within.Access(path, true) == fence.Inside {
 		plan.Err = fmt.Errorf("%s is there already; give another name", path)

@@ -47,13 +47,23 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	}
 	defer response.Body.Close()
 	var body bytes.Buffer
-	if _, err := watch.copy(&body, response.Body, filetool.MaxBytes, errors.New("it is larger than the limit of 64 MB; download_file can save it")); err != nil {
+	if _, err := watch.copy(
+		&body,
+		response.Body,
+		filetool.MaxBytes,
+		errors.New("it is larger than the limit of 64 MB; download_file can save it"),
+	); err != nil {
 		return tool.Output{}, err
 	}
 
 	address := response.Request.URL
-	name, data, source := path.Base(address.Path), body.Bytes(), chat.Source{URL: address.String()}
-	if kind := response.Header.Get("Content-Type"); strings.Contains(kind, "html") || kind == "" && strings.Contains(http.DetectContentType(data), "html") {
+	name := path.Base(address.Path)
+	data := body.Bytes()
+	source := chat.Source{URL: address.String()}
+	if kind := response.Header.Get(
+		"Content-Type",
+	); strings.Contains(kind, "html") ||
+		kind == "" && strings.Contains(http.DetectContentType(data), "html") {
 		if len(data) > maxPageBytes {
 			return tool.Output{}, errors.New("the page is larger than the limit of 8 MB")
 		}
@@ -64,7 +74,10 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", address, err)
 	}
-	output := tool.Output{Text: fmt.Sprintf("%s\n%s\n\n%s", source.Title, address, content.Text), Sources: []chat.Source{source}}
+	output := tool.Output{
+		Text:    fmt.Sprintf("%s\n%s\n\n%s", source.Title, address, content.Text),
+		Sources: []chat.Source{source},
+	}
 	for _, picture := range content.Pictures {
 		output.Pictures = append(output.Pictures, tool.Picture(picture))
 	}

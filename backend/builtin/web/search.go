@@ -55,7 +55,12 @@ func (s Searcher) tool() tool.Tool {
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			current, err := s.Settings.Read()
 			if err != nil || current.Search.Service == "" {
-				return tool.Output{}, cmp.Or(err, errors.New("the user has not picked a search service. They can in Settings, Extensions, under \"The web\""))
+				return tool.Output{}, cmp.Or(
+					err,
+					errors.New(
+						"the user has not picked a search service. They can in Settings, Extensions, under \"The web\"",
+					),
+				)
 			}
 			key, err := s.Secrets.Get(ctx, current.Search.KeyName())
 			if err != nil {
@@ -76,7 +81,8 @@ func (s Searcher) Choose(ctx context.Context, chosen settings.Search, key string
 	if !desktop.IsLink(chosen.Address()) {
 		return chat.NewProblem("problem.address")
 	}
-	if key = strings.TrimSpace(key); key == "" {
+	key = strings.TrimSpace(key)
+	if key == "" {
 		key, err = s.Secrets.Get(ctx, chosen.KeyName())
 	}
 	if err == nil {
@@ -103,7 +109,10 @@ func (s Searcher) ask(ctx context.Context, chosen settings.Search, key, query st
 		return nil, failed(err)
 	}
 	// The key must not follow a redirect.
-	client := http.Client{Transport: s.HTTP.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Transport:     s.HTTP.Transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, failed(err)
@@ -113,7 +122,8 @@ func (s Searcher) ask(ctx context.Context, chosen settings.Search, key, query st
 	switch status := response.StatusCode; {
 	case status == http.StatusForbidden && chosen.Service == settings.SearchSearXNG:
 		return nil, chat.NewProblem("problem.searchFormat")
-	case status == http.StatusUnauthorized, status != http.StatusOK && bytes.Contains(data, []byte("SUBSCRIPTION_TOKEN_INVALID")):
+	case status == http.StatusUnauthorized,
+		status != http.StatusOK && bytes.Contains(data, []byte("SUBSCRIPTION_TOKEN_INVALID")):
 		return nil, chat.NewProblem("problem.key", "provider", request.URL.Host)
 	case status != http.StatusOK:
 		return nil, failed(fmt.Errorf("%s: %s", response.Status, chat.Excerpt(string(data), 300)))
@@ -129,7 +139,10 @@ func (s Searcher) ask(ctx context.Context, chosen settings.Search, key, query st
 }
 
 func requestFor(ctx context.Context, chosen settings.Search, key, query string) (*http.Request, error) {
-	method, path, header, body := http.MethodGet, "/search?format=json&q="+url.QueryEscape(query), http.Header{"Accept": {"application/json"}}, []byte(nil)
+	method := http.MethodGet
+	path := "/search?format=json&q=" + url.QueryEscape(query)
+	header := http.Header{"Accept": {"application/json"}}
+	body := []byte(nil)
 	switch chosen.Service {
 	case settings.SearchBrave:
 		path = "/res/v1/web/search?q=" + url.QueryEscape(query)
@@ -158,7 +171,12 @@ func listed(results []result) tool.Output {
 	}
 	output := tool.Output{Untrusted: true}
 	for _, found := range results[:min(len(results), maxResults)] {
-		output.Text += fmt.Sprintf("%s\n%s\n%s\n\n", plain(found.Title, 200), found.URL, plain(found.Content+found.Description, 600))
+		output.Text += fmt.Sprintf(
+			"%s\n%s\n%s\n\n",
+			plain(found.Title, 200),
+			found.URL,
+			plain(found.Content+found.Description, 600),
+		)
 		output.Sources = append(output.Sources, chat.Source{Title: plain(found.Title, 200), URL: found.URL})
 	}
 	output.Text = cmp.Or(output.Text, "Nothing was found.")

@@ -25,19 +25,26 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New(searcher Searcher) tool.Builtin {
-	fetch, download := filetool.New[fetchInput](descriptions, "fetch_page"), filetool.New[downloadInput](descriptions, "download_file")
-	fetch.Reach, fetch.ReadOnly, download.Deferred = tool.ReachService, true, true
+	fetch := filetool.New[fetchInput](descriptions, "fetch_page")
+	download := filetool.New[downloadInput](descriptions, "download_file")
+	fetch.Reach = tool.ReachService
+	fetch.ReadOnly = true
+	download.Deferred = true
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{fetch, download, searcher.tool()}}
 }
 
 // parse takes an address with or without its scheme.
 func parse(address string) (*url.URL, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return &url.URL{}, errors.New("give an address that begins with http:// or https://, with no name or password in it")
+	if err != nil || parsed.Hostname() == "" || parsed.User != nil ||
+		parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return &url.URL{}, errors.New(
+			"give an address that begins with http:// or https://, with no name or password in it",
+		)
 	}
 	return parsed, nil
 }
@@ -49,13 +56,19 @@ func visiting(address string) tool.Plan {
 		return tool.Plan{Err: err}
 	}
 	return tool.Plan{Preview: chat.Preview{
-		Fields: []chat.Field{{Value: parsed.String()}}, Destinations: []chat.Destination{{Name: strings.ToLower(parsed.Hostname())}},
+		Fields: []chat.Field{
+			{Value: parsed.String()},
+		},
+		Destinations: []chat.Destination{{Name: strings.ToLower(parsed.Hostname())}},
 	}}
 }
 
 func shortAddress(address string) string {
 	parsed, _ := parse(address) // then it stands as it was given
-	return chat.Excerpt(cmp.Or(strings.TrimSuffix(strings.TrimPrefix(parsed.Host, "www.")+parsed.Path, "/"), address), 80)
+	return chat.Excerpt(
+		cmp.Or(strings.TrimSuffix(strings.TrimPrefix(parsed.Host, "www.")+parsed.Path, "/"), address),
+		80,
+	)
 }
 
 func get(ctx context.Context, call tool.Invocation, address string) (*http.Response, error) {
@@ -69,7 +82,10 @@ func get(ctx context.Context, call tool.Invocation, address string) (*http.Respo
 	if err != nil {
 		return nil, err
 	} else if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("%s answered %s", response.Request.URL.Host, response.Status), response.Body.Close())
+		return nil, errors.Join(
+			fmt.Errorf("%s answered %s", response.Request.URL.Host, response.Status),
+			response.Body.Close(),
+		)
 	}
 	return response, nil
 }

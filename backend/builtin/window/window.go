@@ -55,10 +55,23 @@ func askTool(ask Ask) tool.Tool {
 		Interactive: true,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var input askInput
-			if err := json.Unmarshal(call.Arguments, &input); err != nil || input.Question == "" || len(input.Choices) > maxChoices {
-				return tool.Output{}, fmt.Errorf("give a question as text, and at most %d choices as a list of texts", maxChoices)
+			if err := json.Unmarshal(
+				call.Arguments,
+				&input,
+			); err != nil || input.Question == "" ||
+				len(input.Choices) > maxChoices {
+				return tool.Output{}, fmt.Errorf(
+					"give a question as text, and at most %d choices as a list of texts",
+					maxChoices,
+				)
 			}
-			answer, err := ask(ctx, chat.Request{ChatID: call.ChatID, Question: &chat.Question{Text: input.Question, Choices: input.Choices}})
+			answer, err := ask(
+				ctx,
+				chat.Request{
+					ChatID:   call.ChatID,
+					Question: &chat.Question{Text: input.Question, Choices: input.Choices},
+				},
+			)
 			if answer.Choice == chat.ChoiceNo {
 				return tool.Output{Text: "The user chose not to answer."}, err
 			}
@@ -76,7 +89,9 @@ func copyTool(ask Ask) tool.Tool {
 		Tool: provider.Tool{
 			Name:        "copy_to_clipboard",
 			Description: "Put text on the user's clipboard, in place of what is there.",
-			Schema:      json.RawMessage(`{"type":"object","required":["text"],"properties":{"text":{"type":"string"}}}`),
+			Schema: json.RawMessage(
+				`{"type":"object","required":["text"],"properties":{"text":{"type":"string"}}}`,
+			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
 		Deferred:  true,
@@ -104,7 +119,10 @@ func (in openInput) place(folder string) string {
 
 // presentOpen names a link's host, since the link can carry anything there, and keeps a file to the chat's folders.
 func presentOpen() tool.Presenter {
-	presenter := tool.PresentSubject(chat.VerbOpen, func(folder string, in openInput) string { return in.place(folder) })
+	presenter := tool.PresentSubject(
+		chat.VerbOpen,
+		func(folder string, in openInput) string { return in.place(folder) },
+	)
 	presenter.Plan = func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
 		place := tool.DecodeLoosely[openInput](arguments).place(within.Folder)
 		plan := tool.Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: place}}}}
@@ -140,7 +158,13 @@ func openTool(ask Ask) tool.Tool {
 	}
 }
 
-func send(ctx context.Context, ask Ask, call tool.Invocation, action chat.ClientAction, done string) (tool.Output, error) {
+func send(
+	ctx context.Context,
+	ask Ask,
+	call tool.Invocation,
+	action chat.ClientAction,
+	done string,
+) (tool.Output, error) {
 	answer, err := ask(ctx, chat.Request{ChatID: call.ChatID, ClientAction: &action})
 	if err == nil && answer.Choice == chat.ChoiceNo {
 		err = errors.New(cmp.Or(strings.TrimSpace(answer.Text), "the window could not do it"))

@@ -25,7 +25,8 @@ func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
 		testkit.Tool("open", "target", "missing.txt"),
 		testkit.Tool("open", "target", "other-app://start"),
 	} {
-		if _, err := tools.Lookup(call.Name).Call(t.Context(), tool.Invocation{Folder: t.TempDir(), Arguments: []byte(call.Arguments)}); err == nil {
+		if _, err := tools.Lookup(call.Name).
+			Call(t.Context(), tool.Invocation{Folder: t.TempDir(), Arguments: []byte(call.Arguments)}); err == nil {
 			t.Errorf("%v was accepted", call)
 		}
 	}
@@ -33,7 +34,8 @@ func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
 
 func TestTheRowIsShortAndTheDialogWhole(t *testing.T) {
 	text := strings.Repeat("x", 500)
-	tool, arguments := copyTool(nil), testkit.Arguments("text", text)
+	tool := copyTool(nil)
+	arguments := testkit.Arguments("text", text)
 	testkit.Equal(t, tool.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:80] + "…"})
 	testkit.Equal(t, tool.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{{Value: text}})
 }

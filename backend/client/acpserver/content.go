@@ -21,7 +21,8 @@ func taskFor(blocks []acp.ContentBlock, held string) (task host.UserMessage, err
 	attach := func(name string, data []byte) {
 		folder := filepath.Join(held, strconv.Itoa(len(task.Files)))
 		file := filepath.Join(folder, host.FileName(name))
-		task.Files, err = append(task.Files, file), cmp.Or(err, os.Mkdir(folder, 0o700), os.WriteFile(file, data, 0o600))
+		task.Files = append(task.Files, file)
+		err = cmp.Or(err, os.Mkdir(folder, 0o700), os.WriteFile(file, data, 0o600))
 	}
 	decoded := func(text string) []byte {
 		data, flaw := base64.StdEncoding.DecodeString(text)

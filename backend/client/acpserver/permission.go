@@ -17,16 +17,25 @@ func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer
 	switch {
 	case request.Approval != nil:
 		// The narrowest that lasts.
-		always := slices.IndexFunc(request.Approval.Offers, func(grants []chat.Grant) bool { return grants[0].ChatID == "" })
+		always := slices.IndexFunc(
+			request.Approval.Offers,
+			func(grants []chat.Grant) bool { return grants[0].ChatID == "" },
+		)
 		return t.asking(t.subject(request), always)
 	case request.Sampling != nil:
 		return t.asking(acp.ToolCallUpdate{
-			ToolCallId: acp.ToolCallId(request.ID), Title: acp.PatchSet(locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source))),
+			ToolCallId: acp.ToolCallId(
+				request.ID,
+			),
+			Title:   acp.PatchSet(locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source))),
 			Content: acp.PatchSet([]acp.ToolCallContent{textContent(request.Sampling.Text)}),
 		}, -1)
 	case request.Question != nil:
 		return func(context.Context) chat.Answer {
-			return chat.Answer{Choice: chat.ChoiceYes, Text: "(The editor cannot show this question. Ask it in your reply, and end your turn.)"}
+			return chat.Answer{
+				Choice: chat.ChoiceYes,
+				Text:   "(The editor cannot show this question. Ask it in your reply, and end your turn.)",
+			}
 		}
 	default:
 		return func(context.Context) chat.Answer { return chat.Answer{Choice: chat.ChoiceNo} }
@@ -35,18 +44,38 @@ func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer
 
 func (t *teller) asking(subject acp.ToolCallUpdate, always int) func(context.Context) chat.Answer {
 	option := func(choice chat.Choice, kind acp.PermissionOptionKind, key string) acp.PermissionOption {
-		return acp.PermissionOption{OptionId: acp.PermissionOptionId(choice), Kind: kind, Name: locale.Text(chat.NewPhrase(key))}
+		return acp.PermissionOption{
+			OptionId: acp.PermissionOptionId(choice),
+			Kind:     kind,
+			Name:     locale.Text(chat.NewPhrase(key)),
+		}
 	}
 	options := []acp.PermissionOption{
-		option(chat.ChoiceYes, acp.PermissionOptionKindAllowOnce, "dialog.allowOnce"), option(chat.ChoiceNo, acp.PermissionOptionKindRejectOnce, "dialog.decline"),
+		option(
+			chat.ChoiceYes,
+			acp.PermissionOptionKindAllowOnce,
+			"dialog.allowOnce",
+		),
+		option(chat.ChoiceNo, acp.PermissionOptionKindRejectOnce, "dialog.decline"),
 	}
 	if always >= 0 {
-		options = slices.Insert(options, 1, option(chat.ChoiceAlways, acp.PermissionOptionKindAllowAlways, "dialog.allowAlways"))
+		options = slices.Insert(
+			options,
+			1,
+			option(chat.ChoiceAlways, acp.PermissionOptionKindAllowAlways, "dialog.allowAlways"),
+		)
 	}
 	return func(ctx context.Context) chat.Answer {
-		response, err := t.peer.RequestPermission(ctx, acp.RequestPermissionRequest{SessionId: t.session, ToolCall: subject, Options: options})
+		response, err := t.peer.RequestPermission(
+			ctx,
+			acp.RequestPermissionRequest{SessionId: t.session, ToolCall: subject, Options: options},
+		)
 		picked := response.Outcome.Selected
-		if err != nil || picked == nil || !slices.ContainsFunc(options, func(offered acp.PermissionOption) bool { return offered.OptionId == picked.OptionId }) {
+		if err != nil || picked == nil ||
+			!slices.ContainsFunc(
+				options,
+				func(offered acp.PermissionOption) bool { return offered.OptionId == picked.OptionId },
+			) {
 			return chat.Answer{Choice: chat.ChoiceNo}
 		}
 		return chat.Answer{Choice: chat.Choice(picked.OptionId), Offer: always}
@@ -65,7 +94,14 @@ func (t *teller) subject(request chat.Request) acp.ToolCallUpdate {
 	for _, preview := range approval.Previews {
 		if _, known := t.open[preview.CallID]; !known && preview.CallID == first.CallID {
 			t.open[first.CallID] = nil
-			t.send(acp.StartToolCall(acp.ToolCallId(first.CallID), title, acp.WithStartKind(kindOf(first.Action.Verb)), acp.WithStartStatus(acp.ToolCallStatusPending)))
+			t.send(
+				acp.StartToolCall(
+					acp.ToolCallId(first.CallID),
+					title,
+					acp.WithStartKind(kindOf(first.Action.Verb)),
+					acp.WithStartStatus(acp.ToolCallStatusPending),
+				),
+			)
 		}
 		if preview.Diff != "" && preview.Place != "" {
 			diff := diffContent(preview.Place, preview.Diff)
@@ -86,7 +122,11 @@ func (t *teller) subject(request chat.Request) acp.ToolCallUpdate {
 	for _, effect := range append(slices.Clip(approval.Warnings), approval.Undo) {
 		notes = append(notes, locale.Text(effect.Phrase))
 	}
-	return acp.ToolCallUpdate{ToolCallId: acp.ToolCallId(first.CallID), Title: acp.PatchSet(title), Content: acp.PatchSet(append(content, textContent(notes...)))}
+	return acp.ToolCallUpdate{
+		ToolCallId: acp.ToolCallId(first.CallID),
+		Title:      acp.PatchSet(title),
+		Content:    acp.PatchSet(append(content, textContent(notes...))),
+	}
 }
 
 func linesOf(preview chat.Preview) []string {
@@ -108,7 +148,15 @@ func linesOf(preview chat.Preview) []string {
 	}
 	fields := preview.Fields
 	if letter := preview.Letter; letter != nil {
-		fields = slices.Concat(letter.Recipients, []chat.Field{{Value: letter.Subject}, {Value: letter.Text}, {Value: strings.Join(letter.Attachments, ", ")}}, fields)
+		fields = slices.Concat(
+			letter.Recipients,
+			[]chat.Field{
+				{Value: letter.Subject},
+				{Value: letter.Text},
+				{Value: strings.Join(letter.Attachments, ", ")},
+			},
+			fields,
+		)
 	}
 	for _, field := range fields {
 		lines = append(lines, strings.TrimPrefix(field.Label+": ", ": ")+field.Value)

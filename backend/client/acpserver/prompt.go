@@ -100,7 +100,8 @@ func (s *server) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Pro
 }
 
 func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Summary, error) {
-	chats, id := s.host.Chats, string(request.SessionId)
+	chats := s.host.Chats
+	id := string(request.SessionId)
 	held, err := os.MkdirTemp("", "gander-")
 	if err != nil {
 		return chat.Summary{}, err
@@ -133,7 +134,12 @@ func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Sum
 
 func (s *server) start(ctx context.Context, unborn draft, task host.UserMessage) (_ chat.Summary, err error) {
 	setup := unborn.setup
-	if setup.Extensions, err = s.borrow(context.WithoutCancel(ctx), chat.Summary{ID: setup.ID, Folder: setup.Folder}, unborn.servers); err != nil {
+	setup.Extensions, err = s.borrow(
+		context.WithoutCancel(ctx),
+		chat.Summary{ID: setup.ID, Folder: setup.Folder},
+		unborn.servers,
+	)
+	if err != nil {
 		return chat.Summary{}, err
 	}
 	return s.host.Chats.Start(setup, task)

@@ -73,7 +73,8 @@ func (s *server) NewSession(_ context.Context, request acp.NewSessionRequest) (a
 }
 
 func (s *server) LoadSession(ctx context.Context, request acp.LoadSessionRequest) (acp.LoadSessionResponse, error) {
-	chats, id := s.host.Chats, string(request.SessionId)
+	chats := s.host.Chats
+	id := string(request.SessionId)
 	if err := checkFolder(request.Cwd); err != nil {
 		return acp.LoadSessionResponse{}, err
 	} else if err := chats.Change(id, chat.SettingsChange{Folder: request.Cwd}); err != nil {
@@ -106,11 +107,20 @@ func modes(current chat.Mode) *acp.SessionModeState {
 		return acp.SessionMode{Id: acp.SessionModeId(id), Name: locale.Text(chat.NewPhrase(key))}
 	}
 	return &acp.SessionModeState{CurrentModeId: acp.SessionModeId(current), AvailableModes: []acp.SessionMode{
-		mode(chat.ModeSmart, "dialog.modeSmart"), mode(chat.ModeApprove, "dialog.modeApprove"), mode(chat.ModeAuto, "dialog.modeAuto"), mode(chat.ModeChat, "dialog.modeChat"),
+		mode(
+			chat.ModeSmart,
+			"dialog.modeSmart",
+		),
+		mode(chat.ModeApprove, "dialog.modeApprove"),
+		mode(chat.ModeAuto, "dialog.modeAuto"),
+		mode(chat.ModeChat, "dialog.modeChat"),
 	}}
 }
 
-func (s *server) SetSessionMode(_ context.Context, request acp.SetSessionModeRequest) (acp.SetSessionModeResponse, error) {
+func (s *server) SetSessionMode(
+	_ context.Context,
+	request acp.SetSessionModeRequest,
+) (acp.SetSessionModeResponse, error) {
 	mode, err := chat.ParseMode(string(request.ModeId))
 	if err != nil {
 		return acp.SetSessionModeResponse{}, inWords(err)
@@ -128,20 +138,31 @@ func (s *server) SetSessionMode(_ context.Context, request acp.SetSessionModeReq
 }
 
 // borrow makes the editor's MCP servers extensions of one chat.
-func (s *server) borrow(ctx context.Context, summary chat.Summary, servers []acp.McpServer) (extensions []chat.OwnExtension, _ error) {
+func (s *server) borrow(
+	ctx context.Context,
+	summary chat.Summary,
+	servers []acp.McpServer,
+) (extensions []chat.OwnExtension, _ error) {
 	for _, server := range servers {
 		loan := extension.ServerSpec{Variables: map[string]string{}, Headers: map[string]string{}}
 		var headers []acp.HttpHeader
 		switch {
 		case server.Stdio != nil:
-			loan.Name, loan.Command, loan.Args = server.Stdio.Name, server.Stdio.Command, server.Stdio.Args
+			loan.Name = server.Stdio.Name
+			loan.Command = server.Stdio.Command
+			loan.Args = server.Stdio.Args
 			for _, variable := range server.Stdio.Env {
 				loan.Variables[variable.Name] = variable.Value
 			}
 		case server.Http != nil:
-			loan.Name, loan.Address, headers = server.Http.Name, server.Http.Url, server.Http.Headers
+			loan.Name = server.Http.Name
+			loan.Address = server.Http.Url
+			headers = server.Http.Headers
 		case server.Sse != nil:
-			loan.Name, loan.Address, headers, loan.SSE = server.Sse.Name, server.Sse.Url, server.Sse.Headers, true
+			loan.Name = server.Sse.Name
+			loan.Address = server.Sse.Url
+			headers = server.Sse.Headers
+			loan.SSE = true
 		default:
 			continue
 		}

@@ -28,10 +28,18 @@ type teller struct {
 
 func (s *server) tellerFor(ctx context.Context, summary chat.Summary) *teller {
 	<-s.ready
-	t := &teller{peer: s.peer, session: acp.SessionId(summary.ID), folder: summary.Folder, open: map[string][]acp.ToolCallContent{}}
+	t := &teller{
+		peer:    s.peer,
+		session: acp.SessionId(summary.ID),
+		folder:  summary.Folder,
+		open:    map[string][]acp.ToolCallContent{},
+	}
 	t.ifNew = map[string]acp.ToolCallContent{}
 	t.send = func(update acp.SessionUpdate) {
-		_ = s.peer.SessionUpdate(ctx, acp.SessionNotification{SessionId: t.session, Update: update}) // an editor that has gone ends the server
+		_ = s.peer.SessionUpdate(
+			ctx,
+			acp.SessionNotification{SessionId: t.session, Update: update},
+		) // an editor that has gone ends the server
 	}
 	return t
 }
@@ -98,7 +106,11 @@ func (t *teller) entry(entry chat.Entry) {
 	case entry.Notice != nil:
 		t.remark(entry.Notice)
 	case entry.Change != nil && entry.Change.Mode != "":
-		t.send(acp.SessionUpdate{CurrentModeUpdate: &acp.SessionCurrentModeUpdate{CurrentModeId: acp.SessionModeId(entry.Change.Mode)}})
+		t.send(
+			acp.SessionUpdate{
+				CurrentModeUpdate: &acp.SessionCurrentModeUpdate{CurrentModeId: acp.SessionModeId(entry.Change.Mode)},
+			},
+		)
 	}
 }
 
@@ -110,8 +122,14 @@ func (t *teller) call(call chat.Call) {
 		NewText string `json:"new_text"`
 	}](call.Arguments)
 	told := acp.SessionUpdateToolCall{
-		ToolCallId: acp.ToolCallId(call.ID), Title: locale.Action(call.Action, "todo"), Name: &call.Tool, Kind: kindOf(call.Action.Verb),
-		Status: acp.ToolCallStatusPending, RawInput: call.Arguments,
+		ToolCallId: acp.ToolCallId(
+			call.ID,
+		),
+		Title:    locale.Action(call.Action, "todo"),
+		Name:     &call.Tool,
+		Kind:     kindOf(call.Action.Verb),
+		Status:   acp.ToolCallStatusPending,
+		RawInput: call.Arguments,
 	}
 	if given.Path != "" && call.Action.Source == "" {
 		path := fence.Absolute(t.folder, given.Path)
@@ -140,10 +158,20 @@ func (t *teller) result(result chat.Result) {
 	if result.Outcome != chat.OutcomeDone {
 		status, content = acp.ToolCallStatusFailed, nil
 	}
-	t.send(acp.UpdateToolCall(acp.ToolCallId(result.CallID), acp.WithUpdateStatus(status), acp.WithUpdateContent(append(content, textContent(result.Text)))))
+	t.send(
+		acp.UpdateToolCall(
+			acp.ToolCallId(result.CallID),
+			acp.WithUpdateStatus(status),
+			acp.WithUpdateContent(append(content, textContent(result.Text))),
+		),
+	)
 	var plan []acp.PlanEntry
 	for _, todo := range result.Checklist {
-		step := acp.PlanEntry{Content: todo.Text, Priority: acp.PlanEntryPriorityMedium, Status: acp.PlanEntryStatusPending}
+		step := acp.PlanEntry{
+			Content:  todo.Text,
+			Priority: acp.PlanEntryPriorityMedium,
+			Status:   acp.PlanEntryStatusPending,
+		}
 		if todo.Done {
 			step.Status = acp.PlanEntryStatusCompleted
 		}

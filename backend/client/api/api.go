@@ -89,10 +89,17 @@ func (a *API) Call(ctx context.Context, method string, arguments []byte) []byte 
 	var data []byte
 	if err == nil {
 		// A call's arguments are kept as the model wrote them, even with a name that stands twice.
-		data, err = json.Marshal(response{Value: value}, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		data, err = json.Marshal(
+			response{Value: value},
+			jsontext.AllowInvalidUTF8(true),
+			jsontext.AllowDuplicateNames(true),
+		)
 	}
 	if err != nil {
-		data, _ = json.Marshal(response{Problem: chat.AsProblem(err)}, jsontext.AllowInvalidUTF8(true)) // it holds only text
+		data, _ = json.Marshal(
+			response{Problem: chat.AsProblem(err)},
+			jsontext.AllowInvalidUTF8(true),
+		) // it holds only text
 	}
 	return data
 }

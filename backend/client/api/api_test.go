@@ -44,7 +44,11 @@ func newPage(t *testing.T, keychain *testkit.Keychain, native Native) *page {
 func connected(t *testing.T, script ...testkit.Reply) *page {
 	p := newPage(t, &testkit.Keychain{}, nil)
 	p.model.Script(script...)
-	offer := get[modelservice.FoundService](p, "Models.Connect", modelservice.Form{Address: p.model.URL, Key: "a-secret-key"})
+	offer := get[modelservice.FoundService](
+		p,
+		"Models.Connect",
+		modelservice.Form{Address: p.model.URL, Key: "a-secret-key"},
+	)
 	get[any](p, "Preferences.SetModel", chat.Model{Provider: offer.Service.ID, Name: offer.Suggested})
 	return p
 }
@@ -94,7 +98,8 @@ func (p *page) until(matches func(chat.Event) bool) (found chat.Event) {
 	testkit.Eventually(p.t, "the event has come", func() bool {
 		for _, found = range get[[]chat.Event](p, "Session.Events", p.seq) {
 			p.seq++
-			if testkit.Equal(p.t, found.Seq, p.seq); matches(found) {
+			testkit.Equal(p.t, found.Seq, p.seq)
+			if matches(found) {
 				return true
 			}
 		}
@@ -121,7 +126,11 @@ func TestAReloadedPageFindsWhatWaitsAndAnswersIt(t *testing.T) {
 }
 
 func TestWhateverAModelSendsCanBeShown(t *testing.T) {
-	p := connected(t, testkit.Use(testkit.Call{Name: "list_files", Arguments: `{"path":"a","path":"\ud800"}`}), testkit.Say("Done."))
+	p := connected(
+		t,
+		testkit.Use(testkit.Call{Name: "list_files", Arguments: `{"path":"a","path":"\ud800"}`}),
+		testkit.Say("Done."),
+	)
 	id := get[chat.Summary](p, "Chats.Start", host.ChatOptions{}, "Look", []string{}).ID
 	p.until(ended)
 	entries := get[chat.View](p, "Chats.View", id).Entries
@@ -160,8 +169,16 @@ func TestEmptyListsAreNeverNull(t *testing.T) {
 
 func TestNoSecretComesOut(t *testing.T) {
 	p := connected(t, testkit.Reply{Status: http.StatusUnauthorized, Text: "The key a-secret-key is wrong."})
-	pasted := proposal.Query{Place: proposal.PlaceText, Text: "TOKEN=a-secret-token " + testkit.ServerCommand("exits") + " --api-key a-secret-flag"}
-	get[any](p, "Proposals.Accept", pasted, proposal.Acceptance{ID: get[proposal.Found](p, "Proposals.Find", pasted).Proposals[0].ID})
+	pasted := proposal.Query{
+		Place: proposal.PlaceText,
+		Text:  "TOKEN=a-secret-token " + testkit.ServerCommand("exits") + " --api-key a-secret-flag",
+	}
+	get[any](
+		p,
+		"Proposals.Accept",
+		pasted,
+		proposal.Acceptance{ID: get[proposal.Found](p, "Proposals.Find", pasted).Proposals[0].ID},
+	)
 	p.told.Reset() // the page was shown what it had just sent
 	get[any](p, "Preferences.SetNetwork", settings.Network{Proxy: "http://ann:a-secret-password@proxy.invalid:8080"})
 	summary := get[chat.Summary](p, "Chats.Start", host.ChatOptions{}, "Hi", []string{})
@@ -215,16 +232,22 @@ func TestAToolsRuleShowsOnItsCard(t *testing.T) {
 }
 
 func TestBrowseListsWhatIsVisible(t *testing.T) {
-	p, root := newPage(t, &testkit.Keychain{}, nil), t.TempDir()
+	p := newPage(t, &testkit.Keychain{}, nil)
+	root := t.TempDir()
 	for _, name := range []string{"file", "shown/file", ".hidden/file"} {
 		testkit.Write(t, root, name, "")
 	}
-	testkit.Equal(t, get[Folder](p, "Desktop.Browse", root), Folder{root, filepath.Dir(root), []string{filepath.Join(root, "shown")}, []string{filepath.Join(root, "file")}})
+	testkit.Equal(
+		t,
+		get[Folder](p, "Desktop.Browse", root),
+		Folder{root, filepath.Dir(root), []string{filepath.Join(root, "shown")}, []string{filepath.Join(root, "file")}},
+	)
 	p.refused("problem.folderMissing", "Desktop.Browse", filepath.Join(root, "absent"))
 }
 
 func TestOnlyImagesAreFetched(t *testing.T) {
-	p, root := newPage(t, &testkit.Keychain{}, nil), t.TempDir()
+	p := newPage(t, &testkit.Keychain{}, nil)
+	root := t.TempDir()
 	testkit.Write(t, root, "image", testkit.PNG)
 	testkit.Write(t, root, "page.png", "<html>")
 	testkit.Write(t, root, "huge", testkit.PNG+strings.Repeat("x", maxImageBytes))

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/platform/desktop"
 	"gander/backend/host"
+	"gander/backend/platform/desktop"
 )
 
 const (

@@ -126,7 +126,12 @@ func (e Extensions) Prompts(setting Setting) ([]extension.Prompt, error) {
 }
 
 // WritePrompt returns the text of one.
-func (e Extensions) WritePrompt(ctx context.Context, setting Setting, key, name string, values map[string]string) (string, error) {
+func (e Extensions) WritePrompt(
+	ctx context.Context,
+	setting Setting,
+	key, name string,
+	values map[string]string,
+) (string, error) {
 	summary, err := e.summaryOf(setting)
 	if err != nil {
 		return "", err

@@ -36,7 +36,8 @@ func newFeed(bus *host.Bus) *feed {
 func (f *feed) add(event chat.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.events = append(f.events, event); len(f.events) > 2*feedLength {
+	f.events = append(f.events, event)
+	if len(f.events) > 2*feedLength {
 		f.events = slices.Clone(f.events[feedLength:])
 	}
 	close(f.arrived)

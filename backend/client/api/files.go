@@ -68,10 +68,14 @@ type Backup struct {
 
 // BackUp saves everything as one file.
 func (f Files) BackUp(ctx context.Context, passphrase string) (backup Backup, err error) {
-	backup.Path, err = host.SaveNew(f.host.Profile.Downloads, time.Now().Format("Gander 2006-01-02")+".zip", func(file *os.File) (err error) {
-		backup.Missing, err = f.host.BackUp(ctx, file, passphrase)
-		return errors.Join(err, file.Sync())
-	})
+	backup.Path, err = host.SaveNew(
+		f.host.Profile.Downloads,
+		time.Now().Format("Gander 2006-01-02")+".zip",
+		func(file *os.File) (err error) {
+			backup.Missing, err = f.host.BackUp(ctx, file, passphrase)
+			return errors.Join(err, file.Sync())
+		},
+	)
 	return backup, err
 }
 

@@ -64,14 +64,31 @@ func (p Preferences) Get() Prefs {
 	current, _ := p.host.Settings.Read() // Defaults reports the error
 	model, mode, err := p.host.Defaults()
 	prefs := Prefs{
-		Model: model, Mode: mode, Theme: current.Theme, CompactAt: current.CompactAt, Network: network.WithoutPassword(current.Network),
-		Language: locale.Resolve(current.Language), ChosenLanguage: current.Language, TextSize: current.TextSize, AboutMe: current.AboutMe, Search: current.Search, Relays: current.Relays,
-		Digests: current.Digests, Limits: current.Limits, Interpreter: current.Interpreter,
-		Services: p.host.Models.Services(), Unprotected: p.host.Secrets.Unprotected(), Version: profile.Version,
-		CanUpdate: update.Address() != "", WatchUpdates: current.CheckUpdates,
+		Model:     model,
+		Mode:      mode,
+		Theme:     current.Theme,
+		CompactAt: current.CompactAt,
+		Network:   network.WithoutPassword(current.Network),
+		Language: locale.Resolve(
+			current.Language,
+		),
+		ChosenLanguage: current.Language,
+		TextSize:       current.TextSize,
+		AboutMe:        current.AboutMe,
+		Search:         current.Search,
+		Relays:         current.Relays,
+		Digests:        current.Digests,
+		Limits:         current.Limits,
+		Interpreter:    current.Interpreter,
+		Services:       p.host.Models.Services(),
+		Unprotected:    p.host.Secrets.Unprotected(),
+		Version:        profile.Version,
+		CanUpdate:      update.Address() != "",
+		WatchUpdates:   current.CheckUpdates,
 	}
 	pinnedModel, pinnedMode, _ := host.Overrides() // Defaults reports the error
-	prefs.ModelPinned, prefs.ModePinned = pinnedModel != chat.Model{}, pinnedMode != ""
+	prefs.ModelPinned = pinnedModel != chat.Model{}
+	prefs.ModePinned = pinnedMode != ""
 	prefs.KeychainNotice = prefs.Unprotected && !current.KeychainNoticeSeen
 	prefs.WaitingKeys = p.host.Secrets.Waiting()
 	faults := slices.Clone(current.Faults)

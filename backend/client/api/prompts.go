@@ -3,8 +3,8 @@ package api
 import (
 	"errors"
 
-	"gander/backend/host"
 	"gander/backend/agent/prompt"
+	"gander/backend/host"
 )
 
 // Prompts lets the user word what Gander says to a model.
@@ -21,7 +21,8 @@ type Template struct {
 func (p Prompts) All() (all []Template, err error) {
 	for _, name := range prompt.Names() {
 		text, own, readErr := p.host.Prompts.Source(name)
-		all, err = append(all, Template{name, text, own}), errors.Join(err, readErr)
+		all = append(all, Template{name, text, own})
+		err = errors.Join(err, readErr)
 	}
 	return all, err
 }

@@ -37,10 +37,24 @@ func (s Schedules) All() (listed []Planned, _ error) {
 func (Schedules) Next(times schedule.Times) ([]time.Time, error) { return times.Next(time.Now(), 3) }
 
 // Save adds or changes one, and returns its id.
-func (s Schedules) Save(id, title, ref string, values map[string]string, setup host.ChatOptions, times schedule.Times) (string, error) {
+func (s Schedules) Save(
+	id, title, ref string,
+	values map[string]string,
+	setup host.ChatOptions,
+	times schedule.Times,
+) (string, error) {
 	old, _ := s.host.Schedules.Book.Get(id) // then it is new
 	saved, err := s.host.Schedules.Save(schedule.Schedule{
-		ID: id, Title: title, Recipe: ref, Values: values, Folder: setup.Folder, Model: setup.Model, Mode: setup.Mode, Times: times, Paused: old.Paused, Without: old.Without,
+		ID:      id,
+		Title:   title,
+		Recipe:  ref,
+		Values:  values,
+		Folder:  setup.Folder,
+		Model:   setup.Model,
+		Mode:    setup.Mode,
+		Times:   times,
+		Paused:  old.Paused,
+		Without: old.Without,
 	})
 	return saved.ID, err
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"gander/backend/chat"
+	"gander/backend/history/share"
 	"gander/backend/host"
 	"gander/backend/platform/settings"
-	"gander/backend/history/share"
 )
 
 // Sharing puts chats on Nostr relays, and opens those of others.

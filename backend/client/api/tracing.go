@@ -31,7 +31,8 @@ func (i Insight) SetTracing(ctx context.Context, form settings.Tracing, headers,
 		return chat.NewProblem("problem.address")
 	}
 	for name, value := range map[string]string{form.HeadersName(): headers, form.SecretName(): langfuseSecret} {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			if err := i.host.Secrets.Set(ctx, name, value); err != nil {
 				return err
 			}
@@ -42,5 +43,9 @@ func (i Insight) SetTracing(ctx context.Context, form settings.Tracing, headers,
 
 // SaveReport writes a problem report into the user's Downloads, and returns its path.
 func (i Insight) SaveReport(ctx context.Context) (string, error) {
-	return host.SaveNew(i.host.Profile.Downloads, time.Now().Format("Gander report 2006-01-02")+".zip", func(file *os.File) error { return i.host.Report(ctx, file) })
+	return host.SaveNew(
+		i.host.Profile.Downloads,
+		time.Now().Format("Gander report 2006-01-02")+".zip",
+		func(file *os.File) error { return i.host.Report(ctx, file) },
+	)
 }

@@ -79,7 +79,10 @@ func (t Trust) SetChecks(ctx context.Context, form Checks) error {
 			}
 		}
 	}
-	if err := sharedfile.Update(t.host.Profile.BlockedFile(), func([]byte) ([]byte, error) { return []byte(form.Blocked), nil }); err != nil {
+	if err := sharedfile.Update(
+		t.host.Profile.BlockedFile(),
+		func([]byte) ([]byte, error) { return []byte(form.Blocked), nil },
+	); err != nil {
 		return err
 	}
 	return t.host.Settings.Apply(settings.Set(form.Safety, "safety"))

@@ -3,10 +3,10 @@ package api
 import (
 	"context"
 
+	"gander/backend/client/update"
 	"gander/backend/host"
 	"gander/backend/platform/profile"
 	"gander/backend/platform/settings"
-	"gander/backend/client/update"
 )
 
 // Updates looks for newer versions.

@@ -22,7 +22,9 @@ func acpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			} else if os.Getenv(acpclient.DriverVariable) == where.Undo {
-				return chat.NewProblem("problem.agentItself") // it would wait for ever for the folder that its driver holds
+				return chat.NewProblem(
+					"problem.agentItself",
+				) // it would wait for ever for the folder that its driver holds
 			}
 			h := newHost(where, host.Terminal)
 			defer h.Close()

@@ -36,7 +36,14 @@ func (u *user) acpCommand(home string) string {
 }
 
 func newDriver(t *testing.T, script ...testkit.Reply) *driver {
-	d := &driver{t: t, inner: newUser(t, script...), model: testkit.NewModel(t), asked: make(chan chat.Request, 9), ended: make(chan chat.Event, 9), words: make(chan string, 1)}
+	d := &driver{
+		t:     t,
+		inner: newUser(t, script...),
+		model: testkit.NewModel(t),
+		asked: make(chan chat.Request, 9),
+		ended: make(chan chat.Event, 9),
+		words: make(chan string, 1),
+	}
 	where := profile.Under(t.TempDir())
 	testkit.Write(t, where.Config, "settings.yaml", d.model.Settings())
 	testkit.Write(t, profile.Under(d.inner.home).Config, "settings.yaml", d.inner.model.Settings())
@@ -60,7 +67,10 @@ func newDriver(t *testing.T, script ...testkit.Reply) *driver {
 
 func (d *driver) start(model chat.Model, mode chat.Mode, prompt string) {
 	d.t.Helper()
-	summary, err := d.Chats.Start(host.ChatOptions{Folder: d.inner.folder, Model: model, Mode: mode}, host.UserMessage{Prompt: prompt})
+	summary, err := d.Chats.Start(
+		host.ChatOptions{Folder: d.inner.folder, Model: model, Mode: mode},
+		host.UserMessage{Prompt: prompt},
+	)
 	testkit.OK(d.t, err)
 	d.id = summary.ID
 }
@@ -142,7 +152,11 @@ func TestAnAgentAsksChangesTheFolderAndHandsTheChatOn(t *testing.T) {
 	testkit.OK(t, d.Chats.Change(d.id, chat.SettingsChange{Model: &d.agent}))
 	d.follow("Return")
 	told := d.inner.model.Last().Texts("user")
-	testkit.Contains(t, told[len(told)-1], "User: Your turn\nAssistant: The model speaks.\n</earlier-conversation>\n\nReturn")
+	testkit.Contains(
+		t,
+		told[len(told)-1],
+		"User: Your turn\nAssistant: The model speaks.\n</earlier-conversation>\n\nReturn",
+	)
 	testkit.Lacks(t, told[len(told)-1], "Write it")
 	testkit.Equal(t, d.inner.model.Titles(), 0)
 
@@ -182,12 +196,28 @@ func TestAnAgentHearsANoteAndYieldsToChatOnly(t *testing.T) {
 	testkit.OK(t, d.Chats.Change(d.id, chat.SettingsChange{Mode: chat.ModeChat}))
 	d.Router.Answer(second.ID, yes)
 	d.ends(chat.ReasonDone)
-	testkit.Equal(t, d.story(), []string{"write_file", "declined why.declined", "Not then.", "write_file", "declined why.chatOnly", "Nor that."})
+	testkit.Equal(
+		t,
+		d.story(),
+		[]string{
+			"write_file",
+			"declined why.declined",
+			"Not then.",
+			"write_file",
+			"declined why.chatOnly",
+			"Nor that.",
+		},
+	)
 	testkit.Equal(t, len(testkit.Names(d.inner.folder)), 0)
 }
 
 func TestStopCancelsAnAgent(t *testing.T) {
-	d := newDriver(t, testkit.Reply{Text: "Thinking", Hold: make(chan struct{})}, write("a.txt"), testkit.Reply{Status: http.StatusBadRequest, Text: "No such luck"})
+	d := newDriver(
+		t,
+		testkit.Reply{Text: "Thinking", Hold: make(chan struct{})},
+		write("a.txt"),
+		testkit.Reply{Status: http.StatusBadRequest, Text: "No such luck"},
+	)
 	d.start(d.agent, chat.ModeApprove, "Write")
 	testkit.Receive(t, d.words)
 	d.Chats.Stop(d.id)
@@ -206,23 +236,66 @@ func TestStopCancelsAnAgent(t *testing.T) {
 
 func TestAnAgentIsLentExtensionsAndKeepsTheirKeysSecret(t *testing.T) {
 	const key = "a-key-of-the-extension"
-	d := newDriver(t, testkit.Use(testkit.Tool("kit__env", "text", "KEY"), testkit.Tool("kit__pid")), testkit.Say("Seen."))
-	server, id := testkit.Server(), chat.NewID()
+	d := newDriver(
+		t,
+		testkit.Use(testkit.Tool("kit__env", "text", "KEY"), testkit.Tool("kit__pid")),
+		testkit.Say("Seen."),
+	)
+	server := testkit.Server()
+	id := chat.NewID()
 	summary := chat.Summary{ID: id, Folder: d.inner.folder}
-	kit, err := d.Extensions.ImportServer(t.Context(), summary, extension.ServerSpec{Name: "kit", Command: server[0], Args: server[1:], Variables: map[string]string{"KEY": key}})
+	kit, err := d.Extensions.ImportServer(
+		t.Context(),
+		summary,
+		extension.ServerSpec{
+			Name:      "kit",
+			Command:   server[0],
+			Args:      server[1:],
+			Variables: map[string]string{"KEY": key},
+		},
+	)
 	testkit.OK(t, err)
-	remote, err := d.Extensions.ImportServer(t.Context(), summary, extension.ServerSpec{Name: "remote", Address: "http://127.0.0.1:0/?key=" + key, Headers: map[string]string{"Authorization": key}})
+	remote, err := d.Extensions.ImportServer(
+		t.Context(),
+		summary,
+		extension.ServerSpec{
+			Name:    "remote",
+			Address: "http://127.0.0.1:0/?key=" + key,
+			Headers: map[string]string{"Authorization": key},
+		},
+	)
 	testkit.OK(t, err)
-	narrowed := extension.ForChat(settings.Extension{Name: "narrowed", Cmd: server[0], Args: server[1:], AvailableTools: []string{"echo"}})
+	narrowed := extension.ForChat(
+		settings.Extension{Name: "narrowed", Cmd: server[0], Args: server[1:], AvailableTools: []string{"echo"}},
+	)
 	summary.Extensions = []chat.OwnExtension{remote, narrowed}
 	loans, left, err := d.Extensions.ExportServers(t.Context(), summary)
 	testkit.OK(t, err)
-	testkit.Equal(t, loans, []extension.ServerSpec{{Name: "remote", Address: "http://127.0.0.1:0/?key=" + key, Headers: map[string]string{"Authorization": key}}})
+	testkit.Equal(
+		t,
+		loans,
+		[]extension.ServerSpec{
+			{
+				Name:    "remote",
+				Address: "http://127.0.0.1:0/?key=" + key,
+				Headers: map[string]string{"Authorization": key},
+			},
+		},
+	)
 	testkit.Problem(t, left[0], "problem.agentLacks")
 	testkit.Lacks(t, remote.Entry, key)
 
 	d.id = id
-	_, err = d.Chats.Start(host.ChatOptions{ID: id, Folder: d.inner.folder, Model: d.agent, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{kit}}, host.UserMessage{Prompt: "Look"})
+	_, err = d.Chats.Start(
+		host.ChatOptions{
+			ID:         id,
+			Folder:     d.inner.folder,
+			Model:      d.agent,
+			Mode:       chat.ModeAuto,
+			Extensions: []chat.OwnExtension{kit},
+		},
+		host.UserMessage{Prompt: "Look"},
+	)
 	testkit.OK(t, err)
 	d.ends(chat.ReasonDone)
 	results := d.inner.model.Last().Texts("tool")
@@ -260,7 +333,13 @@ func TestASubTaskNeedsAYesToUseAnAgent(t *testing.T) {
 }
 
 func TestTheSubTaskOfGanderAsAnAgentAsksItsClient(t *testing.T) {
-	d := newDriver(t, testkit.Use(testkit.Tool("delegate", "instructions", "Write a")), write("a.txt"), testkit.Say("Written."), testkit.Say("Done."))
+	d := newDriver(
+		t,
+		testkit.Use(testkit.Tool("delegate", "instructions", "Write a")),
+		write("a.txt"),
+		testkit.Say("Written."),
+		testkit.Say("Done."),
+	)
 	d.start(d.agent, chat.ModeApprove, "Have it written")
 	testkit.Contains(t, d.answer(yes).Approval.Previews[0].Diff, "+text")
 	d.ends(chat.ReasonDone)

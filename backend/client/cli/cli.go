@@ -48,7 +48,18 @@ func Main(assets fs.FS) int {
 		SilenceErrors: true,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(runCommand(), undoCommand(), redoCommand(), sessionCommand(), importCommand(), recipeCommand(), doctorCommand(), mcpCommand(), acpCommand(), webCommand(assets))
+	root.AddCommand(
+		runCommand(),
+		undoCommand(),
+		redoCommand(),
+		sessionCommand(),
+		importCommand(),
+		recipeCommand(),
+		doctorCommand(),
+		mcpCommand(),
+		acpCommand(),
+		webCommand(assets),
+	)
 
 	command, err := root.ExecuteContextC(ctx)
 	if code, ok := errors.AsType[exit](err); ok || err == nil {
@@ -93,7 +104,9 @@ func withHost(run func(*cobra.Command, *host.Host) error) func(*cobra.Command, [
 		defer func() {
 			h.Close()
 			if unsaved := h.Secrets.Waiting(); unsaved != nil {
-				command.PrintErrln(explain(chat.NewProblem("problem.keysNotSaved", "names", strings.Join(unsaved, ", "))))
+				command.PrintErrln(
+					explain(chat.NewProblem("problem.keysNotSaved", "names", strings.Join(unsaved, ", "))),
+				)
 			}
 		}()
 		return run(command, h)

@@ -29,7 +29,9 @@ const asGander = "TEST_AS_GANDER"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asGander) != "" {
-		keyring.MockInitWithError(errors.New("there is no keychain")) // on macOS and Windows no variable hides the real one
+		keyring.MockInitWithError(
+			errors.New("there is no keychain"),
+		) // on macOS and Windows no variable hides the real one
 		os.Exit(Main(fstest.MapFS{"index.html": {Data: []byte("the page")}}))
 	}
 	testkit.Main(m)
@@ -47,8 +49,19 @@ type user struct {
 func newUser(t *testing.T, script ...testkit.Reply) *user {
 	t.Parallel()
 	u := &user{t: t, model: testkit.NewModel(t, script...), home: t.TempDir(), folder: t.TempDir(), temp: t.TempDir()}
-	u.env = append(os.Environ(), asGander+"=1", "GORACE=atexit_sleep_ms=0", "GANDER_HOME="+u.home, "TMPDIR="+u.temp, "TMP="+u.temp,
-		"GANDER_PROVIDER=openai", "GANDER_MODEL=scripted", "GANDER_MODE=auto", "OPENAI_BASE_URL="+u.model.URL, "OPENAI_API_KEY=a-secret-key")
+	u.env = append(
+		os.Environ(),
+		asGander+"=1",
+		"GORACE=atexit_sleep_ms=0",
+		"GANDER_HOME="+u.home,
+		"TMPDIR="+u.temp,
+		"TMP="+u.temp,
+		"GANDER_PROVIDER=openai",
+		"GANDER_MODEL=scripted",
+		"GANDER_MODE=auto",
+		"OPENAI_BASE_URL="+u.model.URL,
+		"OPENAI_API_KEY=a-secret-key",
+	)
 	return u
 }
 
@@ -80,7 +93,11 @@ func (u *user) command(args ...string) *program {
 	ctx, cancel := context.WithTimeout(u.t.Context(), testkit.Patience)
 	u.t.Cleanup(cancel)
 	p := &program{Cmd: exec.CommandContext(ctx, testkit.Server()[0], args...), t: u.t}
-	p.Dir, p.Env, p.Stdin, p.Stdout, p.Stderr = u.folder, u.env, strings.NewReader(u.input), &p.out, &p.errOut
+	p.Dir = u.folder
+	p.Env = u.env
+	p.Stdin = strings.NewReader(u.input)
+	p.Stdout = &p.out
+	p.Stderr = &p.errOut
 	return p
 }
 
@@ -93,7 +110,8 @@ func (u *user) start(args ...string) *program {
 // exits waits for the program, which must end with this code.
 func (p *program) exits(code int) (out, errOut string) {
 	p.t.Helper()
-	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
+	_ = p.Wait()
+	if p.ProcessState.ExitCode() != code {
 		p.t.Fatalf("%q ended with %v, want code %d\n%s\n%s", p.Args[1:], p.ProcessState, code, &p.out, &p.errOut)
 	}
 	return p.out.String(), p.errOut.String()
@@ -114,7 +132,11 @@ var done = testkit.Say("All done.")
 func TestWordsGoToStandardOutputAndStepsBeside(t *testing.T) {
 	u := newUser(t, write("a"), done, write("b"), done)
 	out, errOut := u.run(0, "-t", "Write")
-	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", "  ✓ Wrote a\nFiles changed: 1. “gander undo” takes that back.\n"})
+	testkit.Equal(
+		t,
+		[]string{out, errOut},
+		[]string{"All done.\n", "  ✓ Wrote a\nFiles changed: 1. “gander undo” takes that back.\n"},
+	)
 	testkit.Equal(t, u.model.Last().Key, "a-secret-key")
 
 	out, errOut = u.run(0, "-q", "-t", "Write")
@@ -125,7 +147,8 @@ func TestWordsGoToStandardOutputAndStepsBeside(t *testing.T) {
 
 func TestWithoutATerminalApprovalsAreDeclined(t *testing.T) {
 	u := newUser(t, write("a"), done)
-	u.env, u.input = append(u.env, "GANDER_MODE=approve"), "yes\n"
+	u.env = append(u.env, "GANDER_MODE=approve")
+	u.input = "yes\n"
 	_, errOut := u.run(0, "-t", "Write")
 	testkit.Contains(t, errOut, "✗ Write a (Not allowed)")
 	testkit.Contains(t, u.model.Last().Texts("tool")[0], "nobody is there")
@@ -187,7 +210,12 @@ func TestMistakesExitWithAReasonAndAskNoModel(t *testing.T) {
 }
 
 func TestTheExitCodeSaysHowTheTaskEnded(t *testing.T) {
-	u := newUser(t, testkit.Reply{Status: http.StatusUnauthorized, Text: "a-secret-key is wrong"}, write("a"), testkit.Reply{Text: "Cut", Finish: "length"})
+	u := newUser(
+		t,
+		testkit.Reply{Status: http.StatusUnauthorized, Text: "a-secret-key is wrong"},
+		write("a"),
+		testkit.Reply{Text: "Cut", Finish: "length"},
+	)
 	_, errOut := u.run(exitFailed, "-q", "-t", "Hi")
 	testkit.Contains(t, errOut, "Your key was refused")
 	testkit.Lacks(t, errOut, "a-secret-key")
@@ -198,8 +226,25 @@ func TestTheExitCodeSaysHowTheTaskEnded(t *testing.T) {
 }
 
 func TestAResumedChatKeepsItsHistoryFolderAndExtensions(t *testing.T) {
-	u := newUser(t, done, done, testkit.Use(testkit.Tool("kit__env", "text", "PORT"), testkit.Tool("kit__note", "text", "here")), done, done)
-	u.run(0, "-n", "job", "-t", "First", "--system", "Be brief.", "--with-extension", "kit:PORT=80 "+testkit.ServerCommand())
+	u := newUser(
+		t,
+		done,
+		done,
+		testkit.Use(testkit.Tool("kit__env", "text", "PORT"), testkit.Tool("kit__note", "text", "here")),
+		done,
+		done,
+	)
+	u.run(
+		0,
+		"-n",
+		"job",
+		"-t",
+		"First",
+		"--system",
+		"Be brief.",
+		"--with-extension",
+		"kit:PORT=80 "+testkit.ServerCommand(),
+	)
 	u.run(0, "-t", "Another chat")
 	testkit.Equal(t, slices.Contains(u.model.Last().ToolNames(), "kit__env"), false)
 
@@ -231,11 +276,16 @@ func TestNoSessionLeavesNoChatAndNoChanges(t *testing.T) {
 
 func TestItRunsBesideAnOpenWindow(t *testing.T) {
 	u := newUser(t, write("a"), done, done)
-	window := host.New(host.Options{Profile: profile.Under(u.home), Keychain: &testkit.Keychain{}, Audience: host.Window})
+	window := host.New(
+		host.Options{Profile: profile.Under(u.home), Keychain: &testkit.Keychain{}, Audience: host.Window},
+	)
 	defer window.Close()
 	window.Chats.Watch()
 	testkit.Write(t, u.home, "settings.yaml", u.model.Settings())
-	_, err := window.Chats.Start(host.ChatOptions{Name: "busy", Folder: u.folder, Mode: chat.ModeApprove}, host.UserMessage{Prompt: "Write"})
+	_, err := window.Chats.Start(
+		host.ChatOptions{Name: "busy", Folder: u.folder, Mode: chat.ModeApprove},
+		host.UserMessage{Prompt: "Write"},
+	)
 	testkit.OK(t, err)
 	testkit.Eventually(t, "the window asks", func() bool { return len(window.Router.Pending()) == 1 })
 
@@ -259,7 +309,8 @@ func shapes(t *testing.T, text string) []any {
 			}
 		case map[string]any:
 			for name, item := range value {
-				if blank(item); name == "id" || name == "created" {
+				blank(item)
+				if name == "id" || name == "created" {
 					value[name] = nil
 				}
 			}
@@ -280,7 +331,11 @@ func message(role, content string) string {
 }
 
 func TestJSONHasTheShapesThatScriptsRead(t *testing.T) {
-	look := testkit.Reply{Reasoning: "Hm.", Text: "Looking.", Calls: []testkit.Call{testkit.Tool("list_files", "path", ".")}}
+	look := testkit.Reply{
+		Reasoning: "Hm.",
+		Text:      "Looking.",
+		Calls:     []testkit.Call{testkit.Tool("list_files", "path", ".")},
+	}
 	u := newUser(t, look, done, look, done)
 	const totals = `"total_tokens":24,"input_tokens":20,"output_tokens":4,"cache_read_input_tokens":0,"cache_write_input_tokens":0`
 	messages := []string{
@@ -292,11 +347,19 @@ func TestJSONHasTheShapesThatScriptsRead(t *testing.T) {
 		message("assistant", `{"type":"text","text":"All done."}`),
 	}
 	out, _ := u.run(0, "-t", "Look", "--output-format", "json")
-	testkit.Equal(t, shapes(t, out), shapes(t, `{"messages":[`+strings.Join(messages, ",")+`],"metadata":{"status":"completed",`+totals+`}}`))
+	testkit.Equal(
+		t,
+		shapes(t, out),
+		shapes(t, `{"messages":[`+strings.Join(messages, ",")+`],"metadata":{"status":"completed",`+totals+`}}`),
+	)
 
 	out, _ = u.run(0, "-t", "Look", "--output-format", "stream-json")
 	const opening = `{"type":"message","message":`
-	testkit.Equal(t, shapes(t, out), shapes(t, opening+strings.Join(messages[1:], "}"+opening)+`}{"type":"complete",`+totals+`}`))
+	testkit.Equal(
+		t,
+		shapes(t, out),
+		shapes(t, opening+strings.Join(messages[1:], "}"+opening)+`}{"type":"complete",`+totals+`}`),
+	)
 	testkit.Equal(t, strings.Count(out, "\n"), 4)
 }
 
@@ -323,9 +386,15 @@ func TestControlCharactersAreSpeltOut(t *testing.T) {
 
 func TestRulesThatCannotBeReadAreReportedAndAllowNothing(t *testing.T) {
 	u := newUser(t, write("a.txt"), testkit.Say("Not done."))
-	testkit.OK(t, os.WriteFile(filepath.Join(u.home, "settings.yaml"), []byte("permissions:\n  - write_file: never\n"), 0o600))
+	testkit.OK(
+		t,
+		os.WriteFile(filepath.Join(u.home, "settings.yaml"), []byte("permissions:\n  - write_file: never\n"), 0o600),
+	)
 	_, errOut := u.run(0, "-t", "go")
-	if _, err := os.Stat(filepath.Join(u.folder, "a.txt")); err == nil || !strings.Contains(errOut, "“permissions” on line 2") {
+	if _, err := os.Stat(
+		filepath.Join(u.folder, "a.txt"),
+	); err == nil ||
+		!strings.Contains(errOut, "“permissions” on line 2") {
 		t.Errorf("the file is there (%v), or the entry is not named in %q", err, errOut)
 	}
 }
@@ -335,7 +404,14 @@ func TestASecretSavedWithoutTheKeychainIsHiddenFromTheModel(t *testing.T) {
 	text := `{"format": 1, "secrets": {"provider/other/x": {"plain": "another-secret"}}}`
 	testkit.Write(t, u.home, "secrets.json", text)
 	testkit.Write(t, u.folder, "copy.json", text)
-	if out, _ := u.run(0, "-t", "go", "--output-format", "json"); strings.Contains(out, "another-secret") || !strings.Contains(out, "[hidden]") {
+	if out, _ := u.run(
+		0,
+		"-t",
+		"go",
+		"--output-format",
+		"json",
+	); strings.Contains(out, "another-secret") ||
+		!strings.Contains(out, "[hidden]") {
 		t.Errorf("the result is not redacted: %s", out)
 	}
 }
@@ -345,9 +421,13 @@ func TestABuiltInExtensionServesAnotherHost(t *testing.T) {
 	testkit.Write(t, u.folder, "a.txt", "some text")
 	server := u.command("mcp", "developer")
 	server.Stdin, server.Stdout = nil, nil
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "other"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server.Cmd}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "other"}, nil).
+		Connect(t.Context(), &mcp.CommandTransport{Command: server.Cmd}, nil)
 	testkit.OK(t, err)
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "read_file", Arguments: testkit.Arguments("path", "a.txt")})
+	result, err := session.CallTool(
+		t.Context(),
+		&mcp.CallToolParams{Name: "read_file", Arguments: testkit.Arguments("path", "a.txt")},
+	)
 	testkit.OK(t, errors.Join(err, session.Close()))
 	testkit.Equal(t, result.Content[0].(*mcp.TextContent).Text, "some text")
 	u.start("mcp", "window").exits(exitUsage)

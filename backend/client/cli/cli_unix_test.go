@@ -25,7 +25,10 @@ type keyboard struct {
 
 func (u *user) atTerminal(args ...string) *keyboard {
 	p := u.command(append([]string{"run"}, args...)...)
-	p.Env, p.Stdin, p.Stdout, p.Stderr = append(p.Env, "GANDER_MODE=approve"), nil, nil, nil
+	p.Env = append(p.Env, "GANDER_MODE=approve")
+	p.Stdin = nil
+	p.Stdout = nil
+	p.Stderr = nil
 	terminal, err := pty.Start(p.Cmd)
 	testkit.OK(u.t, err)
 	u.t.Cleanup(func() { _ = terminal.Close() })
@@ -38,7 +41,11 @@ var prompt = regexp.MustCompile(`Allow\?|Your answer`)
 // press types once the next prompt is there.
 func (k *keyboard) press(keys string) {
 	k.t.Helper()
-	testkit.Eventually(k.t, "there is a prompt", func() bool { return len(prompt.FindAllString(k.out.String(), -1)) > k.answered })
+	testkit.Eventually(
+		k.t,
+		"there is a prompt",
+		func() bool { return len(prompt.FindAllString(k.out.String(), -1)) > k.answered },
+	)
 	k.answered++
 	_, err := k.terminal.WriteString(keys)
 	testkit.OK(k.t, err)
@@ -48,7 +55,11 @@ func (k *keyboard) press(keys string) {
 func (k *keyboard) finishes() string {
 	k.t.Helper()
 	k.exits(0)
-	testkit.Eventually(k.t, "the last words are shown", func() bool { return strings.Contains(k.out.String(), done.Text) })
+	testkit.Eventually(
+		k.t,
+		"the last words are shown",
+		func() bool { return strings.Contains(k.out.String(), done.Text) },
+	)
 	return k.out.String()
 }
 
@@ -79,11 +90,22 @@ func TestQuestionsArePromptsOnATerminal(t *testing.T) {
 		k.press(keys)
 	}
 	testkit.Contains(t, k.finishes(), "Which?", "1. Red", "2. Blue")
-	testkit.Equal(t, u.model.Last().Texts("tool"), []string{"The user answered: Blue", "The user answered: 3", "The user chose not to answer."})
+	testkit.Equal(
+		t,
+		u.model.Last().Texts("tool"),
+		[]string{"The user answered: Blue", "The user answered: 3", "The user chose not to answer."},
+	)
 }
 
 func TestAModelCannotRedrawTheTerminal(t *testing.T) {
-	u := newUser(t, testkit.Reply{Text: "\x1b[2JHello", Calls: []testkit.Call{testkit.Tool("shell", "command", "rm a #\r\x1b[Kls")}}, done)
+	u := newUser(
+		t,
+		testkit.Reply{
+			Text:  "\x1b[2JHello",
+			Calls: []testkit.Call{testkit.Tool("shell", "command", "rm a #\r\x1b[Kls")},
+		},
+		done,
+	)
 	k := u.atTerminal("-t", "Tidy")
 	k.press("n\n")
 	shown := k.finishes()
@@ -116,14 +138,32 @@ func TestASignalEndsTheCommandAndKeepsTheChat(t *testing.T) {
 }
 
 func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
-	u := newUser(t, testkit.Use(testkit.Tool("kit__note", "text", "once"), testkit.Tool("shell", "command", testkit.Lingering)), done)
-	p := u.start("run", "-n", "job", "-t", "Work", "--output-format", "stream-json", "--with-extension", "kit:"+testkit.ServerCommand())
+	u := newUser(
+		t,
+		testkit.Use(testkit.Tool("kit__note", "text", "once"), testkit.Tool("shell", "command", testkit.Lingering)),
+		done,
+	)
+	p := u.start(
+		"run",
+		"-n",
+		"job",
+		"-t",
+		"Work",
+		"--output-format",
+		"stream-json",
+		"--with-extension",
+		"kit:"+testkit.ServerCommand(),
+	)
 	pids := testkit.Lingerers(t, u.folder) // so the second call has begun
 	p.kill()
 	testkit.Gone(t, pids...)
 
 	out, errOut := u.run(0, "-r", "-n", "job", "-t", "Go on")
-	testkit.Equal(t, []string{out, errOut}, []string{"All done.\n", "Files changed: 2. “gander undo” takes that back.\n"})
+	testkit.Equal(
+		t,
+		[]string{out, errOut},
+		[]string{"All done.\n", "Files changed: 2. “gander undo” takes that back.\n"},
+	)
 	testkit.Contains(t, strings.Join(u.model.Last().Texts("tool"), "|"), "noted|Interrupted, result unknown")
 	testkit.Equal(t, testkit.Read(t, u.folder, "notes"), "once")
 }
@@ -132,7 +172,12 @@ func TestWebPrintsItsLinkAndServesUntilItIsStopped(t *testing.T) {
 	p := newUser(t).start("web")
 	link := regexp.MustCompile(`http://127\.0\.0\.1:\d+/#token=\w+\n`)
 	testkit.Eventually(t, "the link is printed", func() bool { return link.MatchString(p.out.String()) })
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, strings.TrimSpace(link.FindString(p.out.String())), nil)
+	request, err := http.NewRequestWithContext(
+		t.Context(),
+		http.MethodGet,
+		strings.TrimSpace(link.FindString(p.out.String())),
+		nil,
+	)
 	testkit.OK(t, err)
 	response, err := http.DefaultClient.Do(request)
 	testkit.OK(t, err)

@@ -52,7 +52,12 @@ func printFindings(report doctor.Report, format string) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(report)
 	}
-	marks := map[doctor.Status]string{doctor.StatusWorks: "✓", doctor.StatusNote: "·", doctor.StatusSkipped: "–", doctor.StatusFailed: "✗"}
+	marks := map[doctor.Status]string{
+		doctor.StatusWorks:   "✓",
+		doctor.StatusNote:    "·",
+		doctor.StatusSkipped: "–",
+		doctor.StatusFailed:  "✗",
+	}
 	for _, finding := range report.Findings {
 		told := &chat.Problem{Phrase: finding.Phrase}
 		if finding.Status != doctor.StatusWorks {

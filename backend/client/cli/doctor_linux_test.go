@@ -14,9 +14,18 @@ func TestDoctorSaysWhatFailsAndLeavesNothingBehind(t *testing.T) {
 	share := t.TempDir()
 	u.env = append(u.env, "XDG_DATA_HOME="+share, "GANDER_SANDBOX=none")
 	out, _ := u.start("doctor").exits(exitFailed)
-	testkit.Contains(t, out,
-		"✗ scripted answered, but did not call the tool", "\n  Hello\n", "– A second message to the model was not tried.",
-		"✗ The keychain did not work", "\n  there is no keychain\n", "✗ No sandbox works here", "✓ Undo took back", "✓ The bin takes deleted files.\n")
+	testkit.Contains(
+		t,
+		out,
+		"✗ scripted answered, but did not call the tool",
+		"\n  Hello\n",
+		"– A second message to the model was not tried.",
+		"✗ The keychain did not work",
+		"\n  there is no keychain\n",
+		"✗ No sandbox works here",
+		"✓ Undo took back",
+		"✓ The bin takes deleted files.\n",
+	)
 	testkit.Equal(t, testkit.Names(u.temp), nil)
 	testkit.Equal(t, testkit.Names(u.folder), nil)
 	testkit.Equal(t, testkit.Names(share, "Trash", "files"), nil)

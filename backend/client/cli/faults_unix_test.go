@@ -46,19 +46,35 @@ func (u *user) work(round int, args ...string) *program {
 		word := func(kind string) string { return fmt.Sprintf("%s-%d-%d-", kind, round, step) }
 		u.model.Script(
 			testkit.Use(testkit.Tool("write_file", "path", word("file"), "content", "text")),
-			testkit.Use(testkit.Tool("kit__note", "text", word("note")+"\n"), testkit.Tool("shell", "command", "echo "+word("shell")+" >> notes")),
+			testkit.Use(
+				testkit.Tool("kit__note", "text", word("note")+"\n"),
+				testkit.Tool("shell", "command", "echo "+word("shell")+" >> notes"),
+			),
 		)
 	}
 	u.model.Script(done)
 	u.env = append(u.env, "OPENAI_BASE_URL="+u.model.URL)
-	return u.start(append([]string{"run", "-t", "Work", "--output-format", "stream-json", "--with-extension", "kit:" + testkit.ServerCommand()}, args...)...)
+	return u.start(
+		append(
+			[]string{
+				"run",
+				"-t",
+				"Work",
+				"--output-format",
+				"stream-json",
+				"--with-extension",
+				"kit:" + testkit.ServerCommand(),
+			},
+			args...)...)
 }
 
 func TestAKillAtAnyMomentLosesNothingThatWasAnnounced(t *testing.T) {
-	u, random := newUser(t), rand.New(rand.NewPCG(1, 2))
+	u := newUser(t)
+	random := rand.New(rand.NewPCG(1, 2))
 	began := time.Now()
 	u.work(0).exits(0)
-	whole, cut := time.Since(began), 0
+	whole := time.Since(began)
+	cut := 0
 	for round := 1; cut < *kills; round++ {
 		var args []string
 		if round%10 != 0 {
@@ -67,7 +83,8 @@ func TestAKillAtAnyMomentLosesNothingThatWasAnnounced(t *testing.T) {
 		p := u.work(round, args...)
 		time.Sleep(time.Duration(random.Int64N(int64(whole))))
 		_ = p.Process.Kill() // it may have finished
-		if _ = p.Wait(); !p.ProcessState.Exited() {
+		_ = p.Wait()
+		if !p.ProcessState.Exited() {
 			cut++
 		} else {
 			p.exits(0)
@@ -85,17 +102,20 @@ func TestAKillAtAnyMomentLosesNothingThatWasAnnounced(t *testing.T) {
 // checkAgainst holds the store against what a run has printed, and against what all have done to the folder.
 func (u *user) checkAgainst(printed string) {
 	u.t.Helper()
-	stored, arguments := map[string]string{}, ""
+	stored := map[string]string{}
+	arguments := ""
 	for _, view := range u.chats() {
 		open := 0
 		for _, entry := range view.Entries {
 			message := export.ToGoose(view.Summary.ID, entry)
 			text, _ := json.Marshal(message)
-			if stored[message.ID] = string(text); entry.Result != nil {
+			stored[message.ID] = string(text)
+			if entry.Result != nil {
 				open--
 			} else if entry.Reply != nil {
 				for _, call := range entry.Reply.Calls {
-					open, arguments = open+1, arguments+string(call.Arguments)
+					open = open + 1
+					arguments = arguments + string(call.Arguments)
 				}
 			}
 		}
@@ -109,7 +129,10 @@ func (u *user) checkAgainst(printed string) {
 		}
 	}
 	notes, _ := os.ReadFile(filepath.Join(u.folder, "notes"))
-	files := slices.DeleteFunc(testkit.Names(u.folder), func(name string) bool { return !strings.HasPrefix(name, "file-") })
+	files := slices.DeleteFunc(
+		testkit.Names(u.folder),
+		func(name string) bool { return !strings.HasPrefix(name, "file-") },
+	)
 	words := slices.Sorted(slices.Values(append(strings.Fields(string(notes)), files...)))
 	testkit.Contains(u.t, arguments, words...)
 	testkit.Equal(u.t, slices.Compact(slices.Clone(words)), words)
@@ -123,7 +146,11 @@ func (u *user) mounted(script string, mounts ...string) (out, errOut string) {
 		u.t.Skip("needs bubblewrap")
 	}
 	p := u.command()
-	p.Path, p.Args = bwrap, slices.Concat([]string{bwrap, "--dev-bind", "/", "/"}, mounts, []string{"sh", "-ec", script, p.Path})
+	p.Path, p.Args = bwrap, slices.Concat(
+		[]string{bwrap, "--dev-bind", "/", "/"},
+		mounts,
+		[]string{"sh", "-ec", script, p.Path},
+	)
 	testkit.OK(u.t, p.Start())
 	return p.exits(0)
 }
@@ -146,7 +173,12 @@ func TestAFullDiskIsNamedAndTheChatGoesOnOnceThereIsRoom(t *testing.T) {
 func TestAReadOnlyProfileIsNamedAndNotTakenForDamage(t *testing.T) {
 	u := newUser(t, done, done)
 	u.run(0, "-t", "First", "-n", "one")
-	out, errOut := u.mounted(`"$0" run -t New && exit 1; "$0" run -t More -n one --resume && exit 1; "$0" session export -n one`, "--ro-bind", u.home, u.home)
+	out, errOut := u.mounted(
+		`"$0" run -t New && exit 1; "$0" run -t More -n one --resume && exit 1; "$0" session export -n one`,
+		"--ro-bind",
+		u.home,
+		u.home,
+	)
 	testkit.Equal(t, strings.Count(errOut, "may not write to its own folder"), 2)
 	testkit.Contains(t, out, "First", "All done.")
 	u.run(0, "-t", "Second", "-n", "one", "--resume")

@@ -39,7 +39,12 @@ func importCommand() *cobra.Command {
 	return command
 }
 
-func bringOver(ctx context.Context, h *host.Host, source string, options host.ImportOptions) (host.ImportReport, error) {
+func bringOver(
+	ctx context.Context,
+	h *host.Host,
+	source string,
+	options host.ImportOptions,
+) (host.ImportReport, error) {
 	switch source {
 	case "goose":
 		return h.ImportGooseProfile(ctx, options)
@@ -50,15 +55,20 @@ func bringOver(ctx context.Context, h *host.Host, source string, options host.Im
 	if err != nil {
 		return host.ImportReport{}, err
 	}
-	return host.ImportReport{Items: []host.ImportItem{{Kind: host.MoveChat, Name: imported.Chat.Title, Known: imported.Known}}, Unknown: imported.Unknown}, nil
+	return host.ImportReport{
+		Items:   []host.ImportItem{{Kind: host.MoveChat, Name: imported.Chat.Title, Known: imported.Known}},
+		Unknown: imported.Unknown,
+	}, nil
 }
 
 func printReport(report host.ImportReport, dryRun bool) {
-	counts, withheld := map[string]int{}, false
+	counts := map[string]int{}
+	withheld := false
 	for _, item := range report.Items {
 		mark, why := "+", ""
 		if item.Skipped != nil {
-			mark, why = "!", "\n    "+strings.ReplaceAll(explain(item.Skipped), "\n", "\n    ")
+			mark = "!"
+			why = "\n    " + strings.ReplaceAll(explain(item.Skipped), "\n", "\n    ")
 			withheld = withheld || chat.IsProblem(item.Skipped, "problem.moveNoConsent")
 		} else if item.Known {
 			mark = "="
@@ -70,7 +80,19 @@ func printReport(report host.ImportReport, dryRun bool) {
 	if dryRun {
 		key = "terminal.wouldMove"
 	}
-	fmt.Println(locale.Text(chat.NewPhrase(key, "added", strconv.Itoa(counts["+"]), "known", strconv.Itoa(counts["="]), "skipped", strconv.Itoa(counts["!"]))))
+	fmt.Println(
+		locale.Text(
+			chat.NewPhrase(
+				key,
+				"added",
+				strconv.Itoa(counts["+"]),
+				"known",
+				strconv.Itoa(counts["="]),
+				"skipped",
+				strconv.Itoa(counts["!"]),
+			),
+		),
+	)
 	if report.Unknown > 0 {
 		fmt.Println(locale.Text(chat.NewPhrase("dialog.unknownRecords", "number", strconv.Itoa(report.Unknown))))
 	}

@@ -56,10 +56,17 @@ func (o *jsonOutput) add(chatID string, entry chat.Entry) {
 }
 
 func (o *jsonOutput) finish(end chat.End) {
-	totals := gooseTotals{Total: o.usage.Input + o.usage.Output, Input: o.usage.Input, Output: o.usage.Output, CacheRead: o.usage.Cached, CacheWrite: o.usage.Stored}
+	totals := gooseTotals{
+		Total:      o.usage.Input + o.usage.Output,
+		Input:      o.usage.Input,
+		Output:     o.usage.Output,
+		CacheRead:  o.usage.Cached,
+		CacheWrite: o.usage.Stored,
+	}
 	status, failure := "completed", ""
 	if end.Problem != nil && end.Reason != chat.ReasonSpendLimit {
-		status, failure = "error", explain(end.Problem)
+		status = "error"
+		failure = explain(end.Problem)
 		o.add("failure", chat.Entry{Time: time.Now(), End: &end})
 	} else if end.Reason != chat.ReasonDone {
 		status = "incomplete"

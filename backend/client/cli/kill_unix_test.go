@@ -54,10 +54,15 @@ func TestAKillDuringARenumberingLeavesEachFileInSight(t *testing.T) {
 				text, err := os.ReadFile(filepath.Join(u.folder, fmt.Sprint(count-50)))
 				return err != nil || string(text) != fmt.Sprint(count-50)
 			})
-			_, _ = task.Process.Kill(), task.Wait() // on a fast disk it has ended already
+			_ = task.Process.Kill()
+			_ = task.Wait() // on a fast disk it has ended already
 			names := testkit.Names(u.folder)
 			testkit.Equal(t, len(names), count)
-			testkit.Equal(t, slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") }), false)
+			testkit.Equal(
+				t,
+				slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, ".") }),
+				false,
+			)
 
 			u.start("undo", "-n", "tidy").exits(0)
 			testkit.Equal(t, testkit.Tree(t, u.folder), before)

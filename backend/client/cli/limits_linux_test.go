@@ -45,11 +45,23 @@ func TestEachLimitHoldsJustUnderAndFarOver(t *testing.T) {
 		for _, n := range []int{limit.under, limit.over} {
 			t.Run(fmt.Sprint(limit.name, " ", n), func(t *testing.T) {
 				one := &trial{user: newUser(t), n: n}
-				testkit.Write(t, one.home, "settings.yaml", "safety: {allowed_hosts: [127.0.0.1]}\nproviders: {openai: {models: {scripted: {window: 90000000}}}}")
+				testkit.Write(
+					t,
+					one.home,
+					"settings.yaml",
+					"safety: {allowed_hosts: [127.0.0.1]}\nproviders: {openai: {models: {scripted: {window: 90000000}}}}",
+				)
 				one.model.Entitle(testkit.Say("A summary."))
 				limit.try(one)
-				t.Logf("%s: %.1f s, %d MB: %s", filepath.Base(t.Name()), one.took.Seconds(), one.peak/kB, chat.Excerpt(one.said, 200))
-				if testkit.Equal(t, one.refused, n == limit.over); one.refused {
+				t.Logf(
+					"%s: %.1f s, %d MB: %s",
+					filepath.Base(t.Name()),
+					one.took.Seconds(),
+					one.peak/kB,
+					chat.Excerpt(one.said, 200),
+				)
+				testkit.Equal(t, one.refused, n == limit.over)
+				if one.refused {
 					testkit.Contains(t, one.said, limit.says)
 				}
 			})
@@ -59,9 +71,19 @@ func TestEachLimitHoldsJustUnderAndFarOver(t *testing.T) {
 
 // capped starts the program with little memory. The function that it returns waits for its end.
 func (l *trial) capped(args ...string) (*program, func()) {
-	p := &program{Cmd: exec.CommandContext(l.t.Context(), "prlimit", append([]string{fmt.Sprint("--data=", memoryCap), testkit.Server()[0]}, args...)...), t: l.t}
-	p.Dir, p.Env, p.Stdout, p.Stderr = l.folder, l.env, &p.out, &p.errOut
-	began, ended := time.Now(), make(chan struct{})
+	p := &program{
+		Cmd: exec.CommandContext(
+			l.t.Context(),
+			"prlimit",
+			append([]string{fmt.Sprint("--data=", memoryCap), testkit.Server()[0]}, args...)...),
+		t: l.t,
+	}
+	p.Dir = l.folder
+	p.Env = l.env
+	p.Stdout = &p.out
+	p.Stderr = &p.errOut
+	began := time.Now()
+	ended := make(chan struct{})
 	testkit.OK(l.t, p.Start())
 	go func() { // the figure that comes with its exit would count this process too
 		for highest := regexp.MustCompile(`VmHWM:\s+(\d+)`); ; time.Sleep(5 * time.Millisecond) {
@@ -85,7 +107,8 @@ func (l *trial) capped(args ...string) (*program, func()) {
 func (l *trial) gander(args ...string) *program {
 	p, wait := l.capped(args...)
 	wait()
-	l.refused, l.said = !p.ProcessState.Success(), cmp.Or(p.errOut.String(), p.out.String())
+	l.refused = !p.ProcessState.Success()
+	l.said = cmp.Or(p.errOut.String(), p.out.String())
 	return p
 }
 
@@ -94,7 +117,8 @@ func (l *trial) call(call testkit.Call, flags ...string) {
 	l.model.Script(testkit.Use(call), done)
 	l.gander(append([]string{"run", "-t", "Go"}, flags...)...).exitedWell()
 	results := l.model.Last().Texts("tool")
-	l.refused, l.said = strings.Contains(l.said, "✗"), results[len(results)-1]
+	l.refused = strings.Contains(l.said, "✗")
+	l.said = results[len(results)-1]
 }
 
 func (p *program) exitedWell() {
@@ -115,7 +139,12 @@ func (l *trial) click(method, arguments string) {
 		link = regexp.MustCompile(`(http:\S+)#token=(\S+)\n`).FindStringSubmatch(p.out.String() + p.errOut.String())
 		return link != nil
 	})
-	request, err := http.NewRequestWithContext(l.t.Context(), http.MethodPost, link[1]+"api/"+method, strings.NewReader(arguments))
+	request, err := http.NewRequestWithContext(
+		l.t.Context(),
+		http.MethodPost,
+		link[1]+"api/"+method,
+		strings.NewReader(arguments),
+	)
 	testkit.OK(l.t, err)
 	request.Header.Set("Authorization", "Bearer "+link[2])
 	response, err := http.DefaultClient.Do(request)

@@ -38,20 +38,47 @@ var limits = []struct {
 	}},
 	{"settings", 4*MB - kB, GB, "4 MB", func(l *trial) {
 		l.model.Script(done)
-		testkit.OK(l.t, os.Rename(l.file("settings", repeated("skills_off:\n", "- a-skill-name1\n", l.n/16, "")), filepath.Join(l.home, "settings.yaml")))
+		testkit.OK(
+			l.t,
+			os.Rename(
+				l.file("settings", repeated("skills_off:\n", "- a-skill-name1\n", l.n/16, "")),
+				filepath.Join(l.home, "settings.yaml"),
+			),
+		)
 		l.gander("run", "-t", "Go")
 	}},
 	{"reply", 255 * MB, 4 * GB, "256 MB", func(l *trial) {
 		chunk := `data: {"choices":[{"delta":{"content":"` + strings.Repeat("word ", 16) + `"}}]}` + "\n\n"
-		l.env = append(l.env, "OPENAI_BASE_URL="+l.serve("text/event-stream", repeated("", chunk, l.n/len(chunk), `data: {"choices":[{"finish_reason":"stop"}]}`+"\n\n")))
+		l.env = append(
+			l.env,
+			"OPENAI_BASE_URL="+l.serve(
+				"text/event-stream",
+				repeated("", chunk, l.n/len(chunk), `data: {"choices":[{"finish_reason":"stop"}]}`+"\n\n"),
+			),
+		)
 		l.gander("run", "-t", "Go")
 	}},
 	{"text to read", 64*MB - kB, 2 * GB, "64 MB", func(l *trial) { l.read(l.file("a.txt", prose(l.n))) }},
 	{"text to edit", 64*MB - kB, 2 * GB, "64 MB", func(l *trial) {
-		l.call(testkit.Tool("edit_file", "path", l.file("a.txt", repeated("Title\n", sentence, l.n/64, "")), "old_text", "Title", "new_text", "Heading"))
+		l.call(
+			testkit.Tool(
+				"edit_file",
+				"path",
+				l.file("a.txt", repeated("Title\n", sentence, l.n/64, "")),
+				"old_text",
+				"Title",
+				"new_text",
+				"Heading",
+			),
+		)
 	}},
 	{"pixels", 119_000_000, 2_000_000_000, "120 million", func(l *trial) {
-		l.read(l.file("a.png", func(w io.Writer) { _ = png.Encode(w, image.NewGray(image.Rect(0, 0, 20_000, l.n/20_000))) }))
+		l.read(
+			l.file(
+				"a.png",
+				func(w io.Writer) { _ = png.Encode(w, image.NewGray(image.Rect(0, 0, 20_000, l.n/20_000))) },
+			),
+		)
 		l.refused = l.refused || strings.Contains(l.said, "left out")
 	}},
 	{"files named", 19_900, 100_000, "20000", func(l *trial) {
@@ -61,27 +88,51 @@ var limits = []struct {
 		l.call(testkit.Tool("move_files", "moves", []map[string]string{{"from": "*.txt", "to": "sorted/"}}))
 	}},
 	{"zipped bytes", 15 * GB, 32 * GB, "16 GB", func(l *trial) {
-		l.call(testkit.Tool("unzip_file", "path", l.zip("a.zip", map[string]content{"zeros": repeated("", string(make([]byte, MB)), l.n/MB, "")}), "to", "out"))
+		l.call(
+			testkit.Tool(
+				"unzip_file",
+				"path",
+				l.zip("a.zip", map[string]content{"zeros": repeated("", string(make([]byte, MB)), l.n/MB, "")}),
+				"to",
+				"out",
+			),
+		)
 	}},
 	{"zipped files", 99_000, 1_000_000, "files", func(l *trial) {
 		l.call(testkit.Tool("unzip_file", "path", l.zip("a.zip", emptyFiles(l.n)), "to", "out"))
 	}},
 	{"web page", 8*MB - kB, 60 * MB, "8 MB", func(l *trial) {
-		l.call(testkit.Tool("fetch_page", "url", l.serve("text/html", repeated("<html><body><article>", "<p>"+sentence+"</p>", l.n/71, ""))))
+		l.call(
+			testkit.Tool(
+				"fetch_page",
+				"url",
+				l.serve("text/html", repeated("<html><body><article>", "<p>"+sentence+"</p>", l.n/71, "")),
+			),
+		)
 	}},
 	{"download", 2*GB - MB, 64 * GB, "2 GB", func(l *trial) {
 		l.call(testkit.Tool("download_file", "url", l.serve("application/octet-stream", prose(l.n)), "path", "a.bin"))
 	}},
 	{"extension's message", 63 * MB, 256 * MB, "64 MB", func(l *trial) {
-		l.call(testkit.Tool("kit__fill", "text", fmt.Sprint(l.n)), "--with-extension", "kit:"+testkit.ServerCommand("vast"))
+		l.call(
+			testkit.Tool("kit__fill", "text", fmt.Sprint(l.n)),
+			"--with-extension",
+			"kit:"+testkit.ServerCommand("vast"),
+		)
 	}},
 	{"extension's tools", 4_990, 100_000, "5000", func(l *trial) {
 		server := mcp.NewServer(&mcp.Implementation{Name: "many"}, nil)
 		for i := range l.n {
-			server.AddTool(&mcp.Tool{Name: fmt.Sprint("tool", i), Description: sentence, InputSchema: json.RawMessage(`{"type":"object"}`)},
+			server.AddTool(
+				&mcp.Tool{
+					Name:        fmt.Sprint("tool", i),
+					Description: sentence,
+					InputSchema: json.RawMessage(`{"type":"object"}`),
+				},
 				func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 					return &mcp.CallToolResult{}, nil
-				})
+				},
+			)
 		}
 		site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 		defer site.Close()
@@ -89,12 +140,26 @@ var limits = []struct {
 		l.gander("run", "-t", "Go", "--with-streamable-http-extension", site.URL)
 		l.refused = l.said != "All done.\n"
 	}},
-	{"table's rows", 1_048_000, 15_000_000, "rows", func(l *trial) { l.total(l.file("a.csv", repeated("A,B\n", "1,2\n", l.n, ""))) }},
+	{
+		"table's rows",
+		1_048_000,
+		15_000_000,
+		"rows",
+		func(l *trial) { l.total(l.file("a.csv", repeated("A,B\n", "1,2\n", l.n, ""))) },
+	},
 	{"table's cells", 19_900_000, 33_000_000, "cells", func(l *trial) {
-		l.total(l.file("a.csv", repeated("A"+strings.Repeat(",B", 99)+"\n", "1"+strings.Repeat(",2", 99)+"\n", l.n/100, "")))
+		l.total(
+			l.file(
+				"a.csv",
+				repeated("A"+strings.Repeat(",B", 99)+"\n", "1"+strings.Repeat(",2", 99)+"\n", l.n/100, ""),
+			),
+		)
 	}},
 	{"workbook to read", 500 * MB, 2 * GB, "512 MB", func(l *trial) {
-		row := `<row><c><v>1</v></c>` + strings.Repeat(`<c t="inlineStr"><is><t>`+sentence+`</t></is></c>`, 5) + `</row>`
+		row := `<row><c><v>1</v></c>` + strings.Repeat(
+			`<c t="inlineStr"><is><t>`+sentence+`</t></is></c>`,
+			5,
+		) + `</row>`
 		l.total(l.workbook(row, l.n/len(row)))
 	}},
 	{"workbook to edit", 63 * MB, 300 * MB, "64 MB", func(l *trial) {
@@ -106,7 +171,17 @@ var limits = []struct {
 			testkit.OK(l.t, rows.SetRow(fmt.Sprint("A", i+1), slices.Repeat([]any{1234.5}, 10)))
 		}
 		testkit.OK(l.t, rows.Flush())
-		l.call(testkit.Tool("write_sheet", "path", l.file("a.xlsx", func(w io.Writer) { _ = book.Write(w) }), "start", "A2", "rows", [][]int{{1}}))
+		l.call(
+			testkit.Tool(
+				"write_sheet",
+				"path",
+				l.file("a.xlsx", func(w io.Writer) { _ = book.Write(w) }),
+				"start",
+				"A2",
+				"rows",
+				[][]int{{1}},
+			),
+		)
 	}},
 	{"workbook to edit, with unnumbered rows", 63 * MB, 300 * MB, "64 MB", func(l *trial) {
 		row := `<row>` + strings.Repeat(`<c><v>1234.5</v></c>`, 10) + `</row>`
@@ -115,25 +190,63 @@ var limits = []struct {
 	{"cells to write", 199_000, 5_000_000, "cells", func(l *trial) {
 		l.call(testkit.Tool("write_sheet", "path", "a.xlsx", "rows", slices.Repeat([][]int{make([]int, 10)}, l.n/10)))
 	}},
-	{"Word part", 63 * MB, 500 * MB, "64 MB", func(l *trial) { l.read(l.word(paragraph(strings.Repeat(sentence, 4)), l.n/290)) }},
+	{
+		"Word part",
+		63 * MB,
+		500 * MB,
+		"64 MB",
+		func(l *trial) { l.read(l.word(paragraph(strings.Repeat(sentence, 4)), l.n/290)) },
+	},
 	{"Word elements", 1_990_000, 7_000_000, "elements", func(l *trial) { l.read(l.word(paragraph("a"), l.n/3)) }},
 	{"Word nesting", 190, 1_000_000, "200", func(l *trial) {
 		l.read(l.word(strings.Repeat("<w:sdt>", l.n)+paragraph("a")+strings.Repeat("</w:sdt>", l.n), 1))
 	}},
 	{"Word file to edit", 255 * MB, 2 * GB, "256 MB", func(l *trial) {
-		l.call(testkit.Tool("edit_document", "path", l.word(paragraph(strings.Repeat(sentence, 4)), l.n/290), "old_text", "Title", "new_text", "Heading"))
+		l.call(
+			testkit.Tool(
+				"edit_document",
+				"path",
+				l.word(paragraph(strings.Repeat(sentence, 4)), l.n/290),
+				"old_text",
+				"Title",
+				"new_text",
+				"Heading",
+			),
+		)
 	}},
 	{"Markdown to Word", MB - kB, 20 * MB, "1 MB", func(l *trial) { l.compose("a.docx", sentence+"\n", l.n/66) }},
 	{"Markdown to PDF", MB - kB, 20 * MB, "1 MB", func(l *trial) { l.compose("a.pdf", sentence+"\n", l.n/66) }},
 	{"slides", 999, 50_000, "1000", func(l *trial) { l.compose("a.pptx", "# Slide\n\nText\n\n", l.n) }},
 	{"chart", 1000, 1_000_000, "1000", func(l *trial) {
 		series := slices.Repeat([]map[string]any{{"name": "a", "values": make([]int, l.n)}}, 8)
-		l.call(testkit.Tool("show_chart", "kind", "line", "title", "A", "labels", slices.Repeat([]string{"a"}, l.n), "series", series))
+		l.call(
+			testkit.Tool(
+				"show_chart",
+				"kind",
+				"line",
+				"title",
+				"A",
+				"labels",
+				slices.Repeat([]string{"a"}, l.n),
+				"series",
+				series,
+			),
+		)
 	}},
-	{"note", 2000, 20 * MB, "2000", func(l *trial) { l.call(testkit.Tool("remember", "text", strings.Repeat("a", l.n))) }},
+	{
+		"note",
+		2000,
+		20 * MB,
+		"2000",
+		func(l *trial) { l.call(testkit.Tool("remember", "text", strings.Repeat("a", l.n))) },
+	},
 	{"transcript", 510 * MB, 4 * GB, "512 MB", func(l *trial) {
 		say := func(role string) string {
-			return fmt.Sprintf(`{"type":%q,"sessionId":"a1","message":{"content":%q}}`+"\n", role, strings.Repeat(sentence, 64))
+			return fmt.Sprintf(
+				`{"type":%q,"sessionId":"a1","message":{"content":%q}}`+"\n",
+				role,
+				strings.Repeat(sentence, 64),
+			)
 		}
 		turn := say("user") + say("assistant")
 		l.gander("import", l.file("a.jsonl", repeated("", turn, l.n/len(turn), "")))
@@ -151,12 +264,23 @@ var limits = []struct {
 		l.click("Chats.Start", fmt.Sprintf(`[{"folder":%q},"Look",%s]`, l.folder, files))
 	}},
 	{"pasted extensions", MB - kB, 40 * MB, "1 MB", func(l *trial) {
-		l.click("Proposals.Find", fmt.Sprintf(`[{"place":"text","text":%q}]`, strings.Repeat(sentence, l.n/64)+"```json\n"+`{"mcpServers":{"a":{"command":"a"}}}`+"\n```"))
+		l.click(
+			"Proposals.Find",
+			fmt.Sprintf(
+				`[{"place":"text","text":%q}]`,
+				strings.Repeat(sentence, l.n/64)+"```json\n"+`{"mcpServers":{"a":{"command":"a"}}}`+"\n```",
+			),
+		)
 	}},
 	{"bundle's files", 249_000, 2_000_000, "250000", func(l *trial) {
 		files := emptyFiles(l.n)
-		files["manifest.json"] = repeated(`{"manifest_version":"0.4","name":"a","version":"1.0.0","description":"A","author":{"name":"A"},`+
-			`"server":{"type":"binary","entry_point":"0/0","mcp_config":{"command":"${__dirname}/0/0"}}}`, "", 0, "")
+		files["manifest.json"] = repeated(
+			`{"manifest_version":"0.4","name":"a","version":"1.0.0","description":"A","author":{"name":"A"},`+
+				`"server":{"type":"binary","entry_point":"0/0","mcp_config":{"command":"${__dirname}/0/0"}}}`,
+			"",
+			0,
+			"",
+		)
 		l.click("Proposals.Find", fmt.Sprintf(`[{"place":"bundle","text":%q}]`, l.zip("a.mcpb", files)))
 	}},
 }
@@ -197,7 +321,10 @@ func (l *trial) file(name string, write content) string {
 func (l *trial) zip(name string, parts map[string]content) string {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	archive.RegisterCompressor(
+		zip.Deflate,
+		func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) },
+	)
 	for part, write := range parts {
 		if write == nil {
 			_, _ = archive.CreateHeader(&zip.FileHeader{Name: part})
@@ -231,7 +358,12 @@ func (l *trial) word(body string, times int) string {
 	return l.zip("a.docx", map[string]content{
 		"[Content_Types].xml": repeated(`<Types xmlns="`+office+`package/2006/content-types"/>`, "", 0, ""),
 		"_rels/.rels":         relationship("officeDocument", "word/document.xml"),
-		"word/document.xml":   repeated(`<w:document xmlns:w="`+office+`wordprocessingml/2006/main"><w:body>`+paragraph("Title"), body, times, "</w:body></w:document>"),
+		"word/document.xml": repeated(
+			`<w:document xmlns:w="`+office+`wordprocessingml/2006/main"><w:body>`+paragraph("Title"),
+			body,
+			times,
+			"</w:body></w:document>",
+		),
 	})
 }
 

@@ -24,7 +24,8 @@ func mcpCommand() *cobra.Command {
 		ValidArgs: []string{developer.Key},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 	}
-	command.Flags().BoolVar(&unconfined, "unconfined", false, "reach beyond the current folder, with no sandbox, as inside a container")
+	command.Flags().
+		BoolVar(&unconfined, "unconfined", false, "reach beyond the current folder, with no sandbox, as inside a container")
 	command.RunE = withHost(func(command *cobra.Command, h *host.Host) error {
 		folder, err := os.Getwd()
 		if err != nil {
@@ -32,7 +33,10 @@ func mcpCommand() *cobra.Command {
 		}
 		ctx := command.Context()
 		served := *h.Extensions.Builtin(command.Flags().Arg(0))
-		served.Tools = slices.DeleteFunc(slices.Clone(served.Tools), func(tool tool.Tool) bool { return tool.Name == developer.TrashTool })
+		served.Tools = slices.DeleteFunc(
+			slices.Clone(served.Tools),
+			func(tool tool.Tool) bool { return tool.Name == developer.TrashTool },
+		)
 		err = extension.Serve(&served, func(tool tool.Tool, call tool.Invocation) tool.Invocation {
 			return confine(ctx, h, folder, unconfined, tool, call)
 		}).Run(ctx, &mcp.StdioTransport{})
@@ -45,11 +49,20 @@ func mcpCommand() *cobra.Command {
 }
 
 // confine keeps a call to the folder and to the allowed hosts, since there is nobody to ask for more.
-func confine(ctx context.Context, h *host.Host, folder string, unconfined bool, tool tool.Tool, call tool.Invocation) tool.Invocation {
-	if call.Fence = h.Guard.Fence(folder, nil); unconfined {
+func confine(
+	ctx context.Context,
+	h *host.Host,
+	folder string,
+	unconfined bool,
+	tool tool.Tool,
+	call tool.Invocation,
+) tool.Invocation {
+	call.Fence = h.Guard.Fence(folder, nil)
+	if unconfined {
 		call.Fence = call.Fence.With(nil, []string{filepath.VolumeName(folder) + string(filepath.Separator)})
 	}
 	call.Plan = tool.Plan(call.Fence, call.Arguments)
-	call.Plan.Unconfined, call.Waited = unconfined, func() bool { return false }
+	call.Plan.Unconfined = unconfined
+	call.Waited = func() bool { return false }
 	return h.Guard.Confine(ctx, call, h.Guard.ReachUnasked)
 }

@@ -20,7 +20,8 @@ func TestAnotherHostsCommandLosesNoFileInTheTempFolder(t *testing.T) {
 	testkit.Write(t, u.folder, "a.txt", "the only copy")
 	server := u.command("mcp", "developer")
 	server.Stdin, server.Stdout = nil, nil
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "other"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server.Cmd}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "other"}, nil).
+		Connect(t.Context(), &mcp.CommandTransport{Command: server.Cmd}, nil)
 	testkit.OK(t, err)
 	arguments := testkit.Arguments("command", `mv a.txt "$TMPDIR"; echo new > "$TMPDIR/scrap"`)
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "shell", Arguments: arguments})

@@ -22,7 +22,8 @@ func (u *user) prints(args ...string) string {
 }
 
 func TestImportReportsAndTakesKeysOnlyWhenTold(t *testing.T) {
-	u, root := newUser(t), t.TempDir()
+	u := newUser(t)
+	root := t.TempDir()
 	u.env = append(u.env, "GOOSE_PATH_ROOT="+root)
 	_, errOut := u.start("import", "goose").exits(exitFailed)
 	testkit.Contains(t, errOut, "found no settings or chats")
@@ -35,7 +36,8 @@ func TestImportReportsAndTakesKeysOnlyWhenTold(t *testing.T) {
 }
 
 func TestImportSaysThatTheKeychainHasKeptAKeyFromBeingSaved(t *testing.T) {
-	u, root := newUser(t), t.TempDir()
+	u := newUser(t)
+	root := t.TempDir()
 	u.env = append(u.env, "GOOSE_PATH_ROOT="+root)
 	testkit.Write(t, u.home, "secrets.json", `{"format":1,"secrets":{"older":{"sealed":"AAAA"}}}`)
 	testkit.Write(t, root, "config/config.yaml", "extensions: {notes: {type: stdio, cmd: notes, env_keys: [TOKEN]}}")
@@ -88,11 +90,21 @@ func TestRepetitionsCanBeLimited(t *testing.T) {
 }
 
 func TestFlagsChooseBuiltInAndRemoteExtensions(t *testing.T) {
-	u, server := newUser(t, done), mcp.NewServer(&mcp.Implementation{Name: "remote"}, nil)
+	u := newUser(t, done)
+	server := mcp.NewServer(&mcp.Implementation{Name: "remote"}, nil)
 	server.AddTool(&mcp.Tool{Name: "ping", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
 	remote := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	defer remote.Close()
-	u.run(0, "--no-profile", "--with-builtin", "memory", "--with-streamable-http-extension", remote.URL+" timeout=9", "-t", "Hi")
+	u.run(
+		0,
+		"--no-profile",
+		"--with-builtin",
+		"memory",
+		"--with-streamable-http-extension",
+		remote.URL+" timeout=9",
+		"-t",
+		"Hi",
+	)
 	tools := u.model.Last().ToolNames()
 	testkit.Contains(t, strings.Join(tools, " "), "remember", "__ping")
 	testkit.Equal(t, slices.Contains(tools, "shell"), false)

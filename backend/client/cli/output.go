@@ -28,7 +28,12 @@ func newOutput(format string, quiet, debug bool) output {
 	if format != "text" {
 		return &jsonOutput{stream: format == "stream-json"}
 	}
-	out := &textOutput{live: term.IsTerminal(int(os.Stdout.Fd())), debug: debug, notes: os.Stderr, actions: map[string]chat.Action{}}
+	out := &textOutput{
+		live:    term.IsTerminal(int(os.Stdout.Fd())),
+		debug:   debug,
+		notes:   os.Stderr,
+		actions: map[string]chat.Action{},
+	}
 	if quiet {
 		out.notes = io.Discard
 	}
@@ -51,7 +56,13 @@ func (o *textOutput) take(event chat.Event) {
 		o.endLine()
 		wait := event.Delta.Wait
 		seconds := strconv.Itoa(int(math.Ceil(time.Until(wait.Until).Seconds())))
-		o.note(locale.Text(wait.Problem.Phrase) + " " + locale.Text(chat.NewPhrase("terminal.retrying", "seconds", seconds)))
+		o.note(
+			locale.Text(
+				wait.Problem.Phrase,
+			) + " " + locale.Text(
+				chat.NewPhrase("terminal.retrying", "seconds", seconds),
+			),
+		)
 	case event.Delta != nil && o.live:
 		o.print(printable(event.Delta.Text))
 	case entry == nil:
@@ -63,7 +74,8 @@ func (o *textOutput) take(event chat.Event) {
 		}
 		o.endLine()
 		for _, call := range entry.Reply.Calls {
-			if o.actions[call.ID] = call.Action; call.Tool == chat.FinalTool {
+			o.actions[call.ID] = call.Action
+			if call.Tool == chat.FinalTool {
 				o.offered = call
 			}
 			if o.debug {
@@ -75,7 +87,8 @@ func (o *textOutput) take(event chat.Event) {
 			o.final = o.offered
 		}
 		if action, ours := o.actions[entry.Result.CallID]; ours {
-			if o.note("  " + locale.Step(action, *entry.Result)); o.debug {
+			o.note("  " + locale.Step(action, *entry.Result))
+			if o.debug {
 				o.note(entry.Result.Text)
 			}
 		}
@@ -91,7 +104,8 @@ func (o *textOutput) take(event chat.Event) {
 // finish prints a recipe's final output as the last line, where scripts look for it.
 func (o *textOutput) finish(end chat.End) {
 	var line bytes.Buffer
-	if o.endLine(); end.Reason == chat.ReasonDone && json.Compact(&line, o.final.Arguments) == nil {
+	o.endLine()
+	if end.Reason == chat.ReasonDone && json.Compact(&line, o.final.Arguments) == nil {
 		fmt.Println(line.String())
 	}
 }

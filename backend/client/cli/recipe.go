@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gander/backend/chat"
+	"gander/backend/library/recipe"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/profile"
-	"gander/backend/library/recipe"
 )
 
 func recipeCommand() *cobra.Command {
@@ -152,13 +152,17 @@ func listRecipes(folder, library string) []listedRecipe {
 		if source, err := recipe.Open(path); err != nil {
 			one.Fault = chat.AsProblem(err).Detail
 		} else {
-			one.Title, one.Description = source.Shown.Title, source.Shown.Description
+			one.Title = source.Shown.Title
+			one.Description = source.Shown.Description
 		}
 		listed = append(listed, one)
 		delete(starters, strings.ToLower(one.Name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(starters)) {
-		listed = append(listed, listedRecipe{Name: name, Title: starters[name].Shown.Title, Description: starters[name].Shown.Description})
+		listed = append(
+			listed,
+			listedRecipe{Name: name, Title: starters[name].Shown.Title, Description: starters[name].Shown.Description},
+		)
 	}
 	return listed
 }

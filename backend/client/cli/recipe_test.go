@@ -23,12 +23,21 @@ func TestRecipeValidateNamesTheLineAndField(t *testing.T) {
 	out, _ := u.start("recipe", "validate", "greet").exits(0)
 	testkit.Contains(t, out, "greet.yaml is a valid recipe")
 	_, errOut := u.start("recipe", "validate", "faulty.yaml").exits(exitFailed)
-	testkit.Contains(t, errOut, "line 5, settings.max_turns: must be a whole number", "line 6, activities: must be a list")
+	testkit.Contains(
+		t,
+		errOut,
+		"line 5, settings.max_turns: must be a whole number",
+		"line 6, activities: must be a list",
+	)
 
 	out, _ = u.start("recipe", "list", "--format", "json").exits(0)
 	var listed []listedRecipe
 	testkit.OK(t, json.Unmarshal([]byte(out), &listed))
-	testkit.Equal(t, []any{listed[0].Fault != "", listed[1].Title, listed[len(listed)-1].Name}, []any{true, "Greet", "write-letter"})
+	testkit.Equal(
+		t,
+		[]any{listed[0].Fault != "", listed[1].Title, listed[len(listed)-1].Name},
+		[]any{true, "Greet", "write-letter"},
+	)
 	u.start("recipe", "list", "--format", "xml").exits(exitUsage)
 }
 
@@ -47,7 +56,15 @@ func TestExplainingARecipeShowsAllThatWouldRun(t *testing.T) {
 		"retry: {max_retries: 1, checks: [{type: shell, command: first}], on_failure: second}\n"
 	source, err := recipe.Parse(greetingRecipe+runs, "")
 	testkit.OK(t, err)
-	testkit.Contains(t, explainRecipe(source), "who (string, optional): Whom", `server "a b"`, "secrets: KEY", "first", "second")
+	testkit.Contains(
+		t,
+		explainRecipe(source),
+		"who (string, optional): Whom",
+		`server "a b"`,
+		"secrets: KEY",
+		"first",
+		"second",
+	)
 
 	source, err = recipe.Parse(greetingRecipe+"{% if who == 'me' %}\n"+runs+"{% endif %}", "")
 	testkit.OK(t, err)
@@ -72,5 +89,9 @@ response: {json_schema: {type: object, properties: {count: {type: integer}}}}
 	u.run(exitUsage, "--recipe", "count", "--params", "figs")
 
 	out, _ = u.run(0, "--recipe", "count.yaml", "--params", "what=a=b")
-	testkit.Equal(t, []any{out, u.model.Last().Texts("user")}, []any{"All done.\n{\"count\":3}\n", []string{"Count the a=b"}})
+	testkit.Equal(
+		t,
+		[]any{out, u.model.Last().Texts("user")},
+		[]any{"All done.\n{\"count\":3}\n", []string{"Count the a=b"}},
+	)
 }

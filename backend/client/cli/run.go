@@ -62,14 +62,45 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.noSession, "no-session", false, "keep no chat")
 	flags.StringVar(&f.provider, "provider", "", "the provider, in place of GANDER_PROVIDER and the settings")
 	flags.StringVar(&f.model, "model", "", "the model, in place of GANDER_MODEL and the settings")
-	flags.StringArrayVar(&f.extensions, "with-extension", nil, "add an extension to the chat: \"[name:]VAR=value `command` args\"")
-	flags.StringArrayVar(&f.addresses, "with-streamable-http-extension", nil, "add a remote extension to the chat: \"`URL` [timeout=SECONDS]\"")
-	flags.StringSliceVar(&f.builtins, "with-builtin", nil, "switch on built-in extensions for the chat, by their `names` with commas between")
+	flags.StringArrayVar(
+		&f.extensions,
+		"with-extension",
+		nil,
+		"add an extension to the chat: \"[name:]VAR=value `command` args\"",
+	)
+	flags.StringArrayVar(
+		&f.addresses,
+		"with-streamable-http-extension",
+		nil,
+		"add a remote extension to the chat: \"`URL` [timeout=SECONDS]\"",
+	)
+	flags.StringSliceVar(
+		&f.builtins,
+		"with-builtin",
+		nil,
+		"switch on built-in extensions for the chat, by their `names` with commas between",
+	)
 	flags.BoolVar(&f.noProfile, "no-profile", false, "use no extensions but those that the flags name")
-	flags.BoolVarP(&f.interactive, "interactive", "s", false, "then read further messages, one a line, until an empty one")
+	flags.BoolVarP(
+		&f.interactive,
+		"interactive",
+		"s",
+		false,
+		"then read further messages, one a line, until an empty one",
+	)
 	flags.BoolVar(&f.debug, "debug", false, "print each call's arguments and result")
-	flags.IntVar(&f.maxRepeats, "max-tool-repetitions", 0, "how often the same calls may bring the same results before the task pauses; 5 unless given")
-	flags.StringVar(&f.container, "container", "", "run the chat's extensions in the Docker or Podman container with this `ID`")
+	flags.IntVar(
+		&f.maxRepeats,
+		"max-tool-repetitions",
+		0,
+		"how often the same calls may bring the same results before the task pauses; 5 unless given",
+	)
+	flags.StringVar(
+		&f.container,
+		"container",
+		"",
+		"run the chat's extensions in the Docker or Podman container with this `ID`",
+	)
 	flags.IntVar(&f.maxTurns, "max-turns", 0, "how often the model may be asked; 1000 unless this or a recipe says")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only the model's words")
 	flags.StringVar(&f.format, "output-format", "text", "text, json or stream-json")
@@ -143,7 +174,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	}
 	// The store for undoing stays the real one, so a deleted file that the bin does not take outlasts the run.
 	if f.noSession {
-		if where.Data, err = os.MkdirTemp("", "gander-"); err != nil {
+		where.Data, err = os.MkdirTemp("", "gander-")
+		if err != nil {
 			return chat.End{}, err
 		}
 		defer os.RemoveAll(where.Data)
@@ -160,7 +192,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 		fmt.Fprintln(os.Stderr, explain(fault))
 	}
 
-	ended, id := make(chan chat.End, 1), ""
+	ended := make(chan chat.End, 1)
+	id := ""
 	terminal := newTerminal(h.Router.Answer)
 	terminal.forgets = f.noSession
 	h.Events.Listen(func(event chat.Event) {
@@ -177,7 +210,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	})
 
 	summary, err := f.chat(h)
-	if id = summary.ID; err != nil {
+	id = summary.ID
+	if err != nil {
 		return chat.End{}, err
 	}
 	err = f.begin(ctx, h, summary, f.task(prompt))
@@ -190,7 +224,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	defer context.AfterFunc(ctx, func() { h.Chats.Stop(id) })()
 	end := <-ended
 	for f.interactive && end.Reason == chat.ReasonDone {
-		if prompt = terminal.nextMessage(ctx); prompt == "" {
+		prompt = terminal.nextMessage(ctx)
+		if prompt == "" {
 			break
 		} else if err := h.Chats.Send(id, f.task(prompt)); err != nil {
 			return chat.End{}, err
@@ -224,9 +259,19 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary
 		return err
 	}
 	summary.Container = cmp.Or(f.container, summary.Container)
-	setup := host.ChatOptions{ID: summary.ID, Name: f.name, Folder: summary.Folder, Model: model, Mode: mode, Instructions: f.system, Container: f.container}
-	if task.Literal = f.recipe != ""; task.Literal {
-		if task.Prompt, err = f.followRecipe(h, &setup); err != nil {
+	setup := host.ChatOptions{
+		ID:           summary.ID,
+		Name:         f.name,
+		Folder:       summary.Folder,
+		Model:        model,
+		Mode:         mode,
+		Instructions: f.system,
+		Container:    f.container,
+	}
+	task.Literal = f.recipe != ""
+	if task.Literal {
+		task.Prompt, err = f.followRecipe(h, &setup)
+		if err != nil {
 			return err
 		}
 	}
@@ -239,7 +284,10 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary
 		_, err := h.Chats.Start(setup, task)
 		return err
 	}
-	if err := h.Chats.Change(summary.ID, chat.SettingsChange{Model: new(summary.Model.With(setup.Model)), Mode: mode}); err != nil {
+	if err := h.Chats.Change(
+		summary.ID,
+		chat.SettingsChange{Model: new(summary.Model.With(setup.Model)), Mode: mode},
+	); err != nil {
 		return err
 	}
 	if err := h.Chats.ApplyExtensions(summary.ID, setup); err != nil {
@@ -274,7 +322,8 @@ func (f *runFlags) prompt(ctx context.Context) (string, error) {
 	file := os.Stdin
 	if f.file != "-" {
 		var err error
-		if file, err = os.Open(f.file); err != nil {
+		file, err = os.Open(f.file)
+		if err != nil {
 			return "", problem.Because(err)
 		}
 		defer file.Close()
@@ -288,7 +337,9 @@ func (f *runFlags) prompt(ctx context.Context) (string, error) {
 		return string(data), nil // the host refuses it, and names the limit
 	}
 	if err != nil || !utf8.Valid(data) || slices.Contains(data, 0) {
-		return "", problem.Because(cmp.Or(err, errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark")))
+		return "", problem.Because(
+			cmp.Or(err, errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark")),
+		)
 	}
 	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), nil
 }

@@ -15,7 +15,12 @@ import (
 )
 
 // addExtensions gives a setup those that the flags name.
-func (f *runFlags) addExtensions(ctx context.Context, h *host.Host, summary chat.Summary, setup *host.ChatOptions) error {
+func (f *runFlags) addExtensions(
+	ctx context.Context,
+	h *host.Host,
+	summary chat.Summary,
+	setup *host.ChatOptions,
+) error {
 	for _, line := range f.extensions {
 		own, err := h.Extensions.ParseForChat(ctx, summary, line, setup.Extensions)
 		if err != nil {

@@ -15,15 +15,20 @@ import (
 	"golang.org/x/term"
 
 	"gander/backend/chat"
-	"gander/backend/platform/disk"
 	"gander/backend/history/export"
 	"gander/backend/host"
+	"gander/backend/platform/disk"
 )
 
 func sessionCommand() *cobra.Command {
-	command := &cobra.Command{Use: "session", Short: "List and export chats", Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
-		return command.Help()
-	}}
+	command := &cobra.Command{
+		Use:   "session",
+		Short: "List and export chats",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return command.Help()
+		},
+	}
 	command.AddCommand(sessionListCommand(), sessionExportCommand())
 	return command
 }
@@ -52,7 +57,8 @@ func sessionListCommand() *cobra.Command {
 			chats = slices.DeleteFunc(chats, func(one chat.Summary) bool {
 				return one.Parent != "" || folder != "" && !disk.Within(disk.Real(one.Folder), disk.Real(folder))
 			})
-			if slices.SortStableFunc(chats, func(a, b chat.Summary) int { return b.Updated.Compare(a.Updated) }); ascending {
+			slices.SortStableFunc(chats, func(a, b chat.Summary) int { return b.Updated.Compare(a.Updated) })
+			if ascending {
 				slices.Reverse(chats)
 			}
 			if limit > 0 {
@@ -79,7 +85,17 @@ type listedSession struct {
 func printSessions(h *host.Host, chats []chat.Summary, format string) {
 	if format == "text" {
 		for _, one := range chats {
-			fmt.Println(printable(fmt.Sprintf("%s\t%s\t%s\t%s", one.ID, one.Updated.Local().Format(time.DateTime), one.Title, one.Folder)))
+			fmt.Println(
+				printable(
+					fmt.Sprintf(
+						"%s\t%s\t%s\t%s",
+						one.ID,
+						one.Updated.Local().Format(time.DateTime),
+						one.Title,
+						one.Folder,
+					),
+				),
+			)
 		}
 		return
 	}
@@ -120,7 +136,9 @@ func sessionExportCommand() *cobra.Command {
 			}
 			file, err := h.Chats.Export(summary.ID, exportFormat(format))
 			if file.Unreadable != nil {
-				command.PrintErrln(explain(chat.NewProblem("problem.keysUnreadable", "names", strings.Join(file.Unreadable, ", "))))
+				command.PrintErrln(
+					explain(chat.NewProblem("problem.keysUnreadable", "names", strings.Join(file.Unreadable, ", "))),
+				)
 			}
 			data := file.Data
 			if err == nil && format == "yaml" {
@@ -140,7 +158,12 @@ func sessionExportCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&name, "name", "n", "", "the chat's name or id; the latest chat if absent")
 	flags.StringVar(&id, "session-id", "", "the chat's `id`")
-	flags.StringVar(&format, "format", "markdown", "markdown, html, json or yaml as goose writes them, gander, or jsonl for the tool calls")
+	flags.StringVar(
+		&format,
+		"format",
+		"markdown",
+		"markdown, html, json or yaml as goose writes them, gander, or jsonl for the tool calls",
+	)
 	flags.StringVarP(&output, "output", "o", "", "the `file` to write")
 	command.MarkFlagsMutuallyExclusive("name", "session-id")
 	return command

@@ -60,7 +60,11 @@ func (t *terminal) approve(approval chat.Approval) chat.Answer {
 		t.say(locale.Text(chat.NewPhrase("dialog.toolChanged")))
 		t.quote(approval.Changed)
 	}
-	if t.forgets && slices.Contains([]string{"effect.canUndo", "effect.undoFilesOnly", "effect.undoBriefly"}, approval.Undo.Phrase.Key) {
+	if t.forgets &&
+		slices.Contains(
+			[]string{"effect.canUndo", "effect.undoFilesOnly", "effect.undoBriefly"},
+			approval.Undo.Phrase.Key,
+		) {
 		approval.Undo.Phrase = chat.NewPhrase("effect.toBin")
 	}
 	for _, effect := range append(approval.Warnings, approval.Undo) {
@@ -105,7 +109,15 @@ func (t *terminal) show(preview chat.Preview) {
 	}
 	fields := preview.Fields
 	if letter := preview.Letter; letter != nil {
-		fields = slices.Concat(letter.Recipients, []chat.Field{{Value: letter.Subject}, {Value: letter.Text}, {Value: strings.Join(letter.Attachments, ", ")}}, fields)
+		fields = slices.Concat(
+			letter.Recipients,
+			[]chat.Field{
+				{Value: letter.Subject},
+				{Value: letter.Text},
+				{Value: strings.Join(letter.Attachments, ", ")},
+			},
+			fields,
+		)
 	}
 	for _, field := range fields {
 		t.quote(strings.TrimPrefix(field.Label+": ", ": ") + field.Value)
@@ -140,7 +152,8 @@ func (t *terminal) fill(form chat.Elicitation) chat.Answer {
 		form.Message = locale.Text(chat.NewPhrase("dialog.signIn"))
 	}
 	t.quote(form.Message)
-	if t.quote(form.Link); form.Link != "" {
+	t.quote(form.Link)
+	if form.Link != "" {
 		return t.confirm("terminal.visited")
 	}
 	answer := t.confirm("terminal.fill")

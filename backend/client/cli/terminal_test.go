@@ -26,6 +26,10 @@ func TestAnExtensionsRequestsAreAnsweredAtThePrompt(t *testing.T) {
 	testkit.Equal(t, typing("y\nSome Name\n\ny\n9\n2, 1\n", chat.Request{Elicitation: form}).Values,
 		map[string][]string{"name": {"Some Name"}, "age": {"7"}, "agree": {"true"}, "colours": {"b", "r"}})
 	testkit.Equal(t, typing("", chat.Request{Elicitation: form}).Choice, chat.ChoiceNo)
-	testkit.Equal(t, typing("yes\n", chat.Request{Elicitation: &chat.Elicitation{Link: "https://a.test"}}).Choice, chat.ChoiceYes)
+	testkit.Equal(
+		t,
+		typing("yes\n", chat.Request{Elicitation: &chat.Elicitation{Link: "https://a.test"}}).Choice,
+		chat.ChoiceYes,
+	)
 	testkit.Equal(t, typing("sure\n", chat.Request{Sampling: &chat.Sampling{}}).Choice, chat.ChoiceNo)
 }

@@ -15,20 +15,31 @@ import (
 
 func undoCommand() *cobra.Command {
 	var all bool
-	command := restoringCommand("undo", "Undo the last turn of a chat that changed files", func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
-		return h.Chats.UndoLatest(ctx, id, all)
-	})
+	command := restoringCommand(
+		"undo",
+		"Undo the last turn of a chat that changed files",
+		func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
+			return h.Chats.UndoLatest(ctx, id, all)
+		},
+	)
 	command.Flags().BoolVar(&all, "all", false, "also undo the changes that may be your own")
 	return command
 }
 
 func redoCommand() *cobra.Command {
-	return restoringCommand("redo", "Make again the changes of the turn that was undone last", func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
-		return h.Chats.RedoLatest(ctx, id)
-	})
+	return restoringCommand(
+		"redo",
+		"Make again the changes of the turn that was undone last",
+		func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
+			return h.Chats.RedoLatest(ctx, id)
+		},
+	)
 }
 
-func restoringCommand(use, short string, restore func(ctx context.Context, h *host.Host, id string) (chat.Undo, error)) *cobra.Command {
+func restoringCommand(
+	use, short string,
+	restore func(ctx context.Context, h *host.Host, id string) (chat.Undo, error),
+) *cobra.Command {
 	var name string
 	command := &cobra.Command{
 		Use:   use,
@@ -67,7 +78,10 @@ func printRestored(done chat.Undo) (err error) {
 			err = exit(exitUnfinished)
 		}
 	}
-	if slices.ContainsFunc(done.Exceptions, func(exception chat.Exception) bool { return exception.Why == chat.HindranceYours }) {
+	if slices.ContainsFunc(
+		done.Exceptions,
+		func(exception chat.Exception) bool { return exception.Why == chat.HindranceYours },
+	) {
 		say(chat.NewPhrase("terminal.spared"))
 	}
 	return err

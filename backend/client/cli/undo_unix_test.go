@@ -27,8 +27,13 @@ func TestACommandAndThenItsUndoAreKilledAndAllComesBack(t *testing.T) {
 	testkit.Gone(t, pids...)
 
 	undo := u.start("undo", "-n", "tidy")
-	testkit.Eventually(t, "it is under way", func() bool { return len(testkit.Names(filepath.Join(u.folder, "tidy"))) < 2000 })
-	_, _ = undo.Process.Kill(), undo.Wait() // on a fast disk it has ended already
+	testkit.Eventually(
+		t,
+		"it is under way",
+		func() bool { return len(testkit.Names(filepath.Join(u.folder, "tidy"))) < 2000 },
+	)
+	_ = undo.Process.Kill()
+	_ = undo.Wait() // on a fast disk it has ended already
 	_ = u.start("undo", "-n", "tidy").Wait()
 	testkit.Equal(t, testkit.Tree(t, u.folder), before)
 }

@@ -11,7 +11,9 @@ import (
 
 func TestOnlyAHigherVersionIsNews(t *testing.T) {
 	var answer string
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, answer) }))
+	server := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, answer) }),
+	)
 	defer server.Close()
 	t.Setenv("GANDER_RELEASES_URL", server.URL)
 	for tag, want := range map[string]string{"v0.10.0": "0.10.0", "1.0.0": "1.0.0", "v0.9.0": "", "v0.8.12": "", "v0.9.0-rc.1": ""} {

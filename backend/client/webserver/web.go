@@ -18,8 +18,8 @@ import (
 	"strconv"
 	"time"
 
-	"gander/backend/client/api"
 	"gander/backend/chat"
+	"gander/backend/client/api"
 	"gander/backend/host"
 )
 
@@ -63,7 +63,10 @@ func (s *Server) Serve(ctx context.Context, services *api.API, assets fs.FS) err
 
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if origin := r.Header.Get("Origin"); !slices.Contains(s.hosts, r.Host) || origin != "" && origin != "http://"+r.Host {
+		if origin := r.Header.Get(
+			"Origin",
+		); !slices.Contains(s.hosts, r.Host) ||
+			origin != "" && origin != "http://"+r.Host {
 			http.Error(w, "Gander answers only its own page.", http.StatusForbidden)
 			return
 		}

@@ -18,7 +18,9 @@ import (
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 func serve(t *testing.T) (*Server, *host.Host) {
-	h := host.New(host.Options{Profile: profile.Under(t.TempDir()), Keychain: &testkit.Keychain{}, Audience: host.Window})
+	h := host.New(
+		host.Options{Profile: profile.Under(t.TempDir()), Keychain: &testkit.Keychain{}, Audience: host.Window},
+	)
 	server, err := Listen(t.Context(), 0)
 	testkit.OK(t, err)
 	ended := make(chan error)
@@ -41,7 +43,12 @@ type answer struct {
 // ask always connects to the test's own server, whatever the headers claim.
 func ask(t *testing.T, server *Server, method, path string, headers map[string]string) answer {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, "http://"+server.listener.Addr().String()+path, strings.NewReader(`["auto"]`))
+	request, err := http.NewRequestWithContext(
+		t.Context(),
+		method,
+		"http://"+server.listener.Addr().String()+path,
+		strings.NewReader(`["auto"]`),
+	)
 	testkit.OK(t, err)
 	for name, value := range headers {
 		request.Header.Set(name, value)
@@ -80,7 +87,11 @@ func TestOnlyItsOwnPageCanCallTheServices(t *testing.T) {
 			t.Errorf("%v got %d, want %d", test.headers, got.status, test.status)
 		}
 	}
-	testkit.Equal(t, ask(t, server, http.MethodGet, path, map[string]string{"Authorization": bearer}).status, http.StatusNotFound)
+	testkit.Equal(
+		t,
+		ask(t, server, http.MethodGet, path, map[string]string{"Authorization": bearer}).status,
+		http.StatusNotFound,
+	)
 	testkit.Equal(t, testkit.Names(h.Profile.Config), nil)
 
 	for _, headers := range []map[string]string{
@@ -97,7 +108,11 @@ func TestThePageNeedsNoTokenAndCannotBeFramed(t *testing.T) {
 	page := ask(t, server, http.MethodGet, "/", nil)
 	testkit.Equal(t, page.body, "the page")
 	testkit.Equal(t, page.header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
-	testkit.Equal(t, ask(t, server, http.MethodGet, "/", map[string]string{"Host": "example.invalid"}).status, http.StatusForbidden)
+	testkit.Equal(
+		t,
+		ask(t, server, http.MethodGet, "/", map[string]string{"Host": "example.invalid"}).status,
+		http.StatusForbidden,
+	)
 }
 
 func TestItListensOnLoopbackAndExplainsATakenPort(t *testing.T) {

@@ -11,13 +11,32 @@ import (
 
 func TestOnlyWellFormedHostsGetIntoThePolicy(t *testing.T) {
 	declared := Domains{ConnectDomains: []string{
-		"https://api.example.test", "wss://*.live.example.test:8443", "http://127.0.0.1:4000",
-		"*", "https:", "https://*", "https://*.com", "http://plain.test", "http://127.0.0.1", "http://127.0.0.1:*", "https://10.0.0.1",
-		"wails://wails", "https://wails.localhost", "'unsafe-eval'", "https://a.test; script-src *", "https://a.test\r\nX: y", "https://a.test\n",
+		"https://api.example.test",
+		"wss://*.live.example.test:8443",
+		"http://127.0.0.1:4000",
+		"*",
+		"https:",
+		"https://*",
+		"https://*.com",
+		"http://plain.test",
+		"http://127.0.0.1",
+		"http://127.0.0.1:*",
+		"https://10.0.0.1",
+		"wails://wails",
+		"https://wails.localhost",
+		"'unsafe-eval'",
+		"https://a.test; script-src *",
+		"https://a.test\r\nX: y",
+		"https://a.test\n",
 	}}
 	testkit.Equal(t, declared.Hosts(), []string{"*.live.example.test", "127.0.0.1:4000", "api.example.test"})
-	testkit.Contains(t, declared.policy(), "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline';", "frame-src 'none'",
-		"connect-src https://api.example.test wss://*.live.example.test:8443 http://127.0.0.1:4000;")
+	testkit.Contains(
+		t,
+		declared.policy(),
+		"sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline';",
+		"frame-src 'none'",
+		"connect-src https://api.example.test wss://*.live.example.test:8443 http://127.0.0.1:4000;",
+	)
 }
 
 func TestAPageIsServedUnderItsPolicyUntilItIsClosed(t *testing.T) {
@@ -31,7 +50,12 @@ func TestAPageIsServedUnderItsPolicyUntilItIsClosed(t *testing.T) {
 		response, err := http.DefaultClient.Do(request)
 		testkit.OK(t, err)
 		defer response.Body.Close()
-		testkit.Contains(t, response.Header.Get("Content-Security-Policy"), "sandbox allow-scripts;", "connect-src 'none'")
+		testkit.Contains(
+			t,
+			response.Header.Get("Content-Security-Policy"),
+			"sandbox allow-scripts;",
+			"connect-src 'none'",
+		)
 		body, _ := io.ReadAll(response.Body)
 		return string(body)
 	}

@@ -35,7 +35,9 @@ func (s *Server) Serve(ctx context.Context, page Page) (address string, err erro
 			return "", err
 		}
 		server := &http.Server{Handler: http.HandlerFunc(s.show), ReadHeaderTimeout: 10 * time.Second}
-		s.server, s.origin, s.pages = server, "http://"+listener.Addr().String(), map[string]Page{}
+		s.server = server
+		s.origin = "http://" + listener.Addr().String()
+		s.pages = map[string]Page{}
 		go func() { _ = server.Serve(listener) }() // it ends with Close
 	}
 	path := "/" + rand.Text()

@@ -58,9 +58,13 @@ func Open(path string) (*Bundle, error) {
 		return nil, b.unreadable(err)
 	}
 	m := b.manifest
-	b.Name, b.Title, b.Version, b.About, b.Author = m.Name, cmp.Or(m.DisplayName, m.Name), m.Version, m.Description, m.Author.Name
+	b.Name, b.Title, b.Version, b.About, b.Author = m.Name, cmp.Or(
+		m.DisplayName,
+		m.Name,
+	), m.Version, m.Description, m.Author.Name
 	if platforms := m.Compatibility.Platforms; len(platforms) > 0 && !slices.Contains(platforms, b.platform) {
-		return nil, chat.NewProblem("problem.bundleSystem", "name", b.Title).Because(fmt.Errorf("it is for %s", strings.Join(platforms, ", ")))
+		return nil, chat.NewProblem("problem.bundleSystem", "name", b.Title).
+			Because(fmt.Errorf("it is for %s", strings.Join(platforms, ", ")))
 	}
 	return b, nil
 }
@@ -71,10 +75,12 @@ func (b *Bundle) read(path string) error {
 		return err
 	}
 	b.SHA256 = fmt.Sprintf("%x", sha256.Sum256(data))
-	if data, b.Signature, err = verify(data, nil); err != nil {
+	data, b.Signature, err = verify(data, nil)
+	if err != nil {
 		return err
 	}
-	if b.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
+	b.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
 		return err
 	} else if err := b.limits.Check(b.archive); err != nil {
 		return err

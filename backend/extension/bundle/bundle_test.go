@@ -29,14 +29,16 @@ func mcpb(t *testing.T, args ...string) {
 	if _, err := os.Stat(tool); err != nil {
 		t.Skip("needs mcpb: run npm ci in frontend")
 	}
-	if output, err := exec.CommandContext(t.Context(), "node", append([]string{tool}, args...)...).CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "node", append([]string{tool}, args...)...).
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 }
 
 // packed and zipped take alternating names and contents.
 func packed(t *testing.T, members string, files ...string) string {
-	folder, path := t.TempDir(), filepath.Join(t.TempDir(), "notes.mcpb")
+	folder := t.TempDir()
+	path := filepath.Join(t.TempDir(), "notes.mcpb")
 	testkit.Write(t, folder, "manifest.json", manifestWith(members))
 	for i := 0; i < len(files); i += 2 {
 		testkit.Write(t, folder, files[i], files[i+1])
@@ -72,11 +74,14 @@ func opened(t *testing.T, path string) *Bundle {
 // run unpacks a bundle, starts its entry, and returns what it prints.
 func run(t *testing.T, path, input string) string {
 	t.Helper()
-	b, folder := opened(t, path), filepath.Join(t.TempDir(), "my notes")
+	b := opened(t, path)
+	folder := filepath.Join(t.TempDir(), "my notes")
 	testkit.OK(t, b.Unpack(t.Context(), folder))
 	entry, _ := b.Template(folder)
 	command := exec.CommandContext(t.Context(), entry.Cmd, entry.Args...)
-	command.Dir, command.Stdin, command.Stderr = entry.Cwd, strings.NewReader(input), t.Output()
+	command.Dir = entry.Cwd
+	command.Stdin = strings.NewReader(input)
+	command.Stderr = t.Output()
 	output, err := command.Output()
 	testkit.OK(t, err)
 	return strings.TrimSpace(string(output))
@@ -86,7 +91,11 @@ func TestAPackedBundleIsDescribedAndRuns(t *testing.T) {
 	t.Parallel()
 	path := packed(t, `"display_name": "My Notes", `+nodeServer, "main.js", `console.log("ready")`)
 	b := opened(t, path)
-	testkit.Equal(t, []string{b.Name, b.Title, b.Version, b.About, b.Author}, []string{"notes", "My Notes", "1.2.0", "Keeps notes", "Ada"})
+	testkit.Equal(
+		t,
+		[]string{b.Name, b.Title, b.Version, b.About, b.Author},
+		[]string{"notes", "My Notes", "1.2.0", "Keeps notes", "Ada"},
+	)
 	testkit.Equal(t, b.SHA256, fmt.Sprintf("%x", sha256.Sum256([]byte(testkit.Read(t, path)))))
 	testkit.Equal(t, b.Signature, Signature{})
 	testkit.Equal(t, run(t, path, ""), "ready")
@@ -97,11 +106,22 @@ func TestABinaryRunsThoughPackedWithoutItsBit(t *testing.T) {
 		t.Skip("Windows has no such bit")
 	}
 	server := `"server": {"type": "binary", "entry_point": "bin/notes", "mcp_config": {"command": "bin/notes"}}`
-	testkit.Equal(t, run(t, zipped(t, "manifest.json", manifestWith(server), "bin/notes", "#!/bin/sh\necho ready"), ""), "ready")
+	testkit.Equal(
+		t,
+		run(t, zipped(t, "manifest.json", manifestWith(server), "bin/notes", "#!/bin/sh\necho ready"), ""),
+		"ready",
+	)
 }
 
 func TestAnOlderManifestWithAByteOrderMarkIsRead(t *testing.T) {
-	b := opened(t, zipped(t, "manifest.json", "\ufeff"+`{"dxt_version": "0.1", "name": "notes", "user_config": null, `+nodeServer+`}`))
+	b := opened(
+		t,
+		zipped(
+			t,
+			"manifest.json",
+			"\ufeff"+`{"dxt_version": "0.1", "name": "notes", "user_config": null, `+nodeServer+`}`,
+		),
+	)
 	testkit.Equal(t, b.Title, "notes")
 }
 
@@ -135,22 +155,32 @@ func TestABundleForAnotherSystemIsRefused(t *testing.T) {
 }
 
 func TestWhatIsUnpackedIsWhatWasOpened(t *testing.T) {
-	path, folder := zipped(t, "manifest.json", manifestWith(nodeServer), "main.js", "first"), t.TempDir()
+	path := zipped(t, "manifest.json", manifestWith(nodeServer), "main.js", "first")
+	folder := t.TempDir()
 	b := opened(t, path)
-	testkit.OK(t, os.WriteFile(path, []byte(testkit.Read(t, zipped(t, "manifest.json", manifestWith(nodeServer), "main.js", "other"))), 0o600))
+	testkit.OK(
+		t,
+		os.WriteFile(
+			path,
+			[]byte(testkit.Read(t, zipped(t, "manifest.json", manifestWith(nodeServer), "main.js", "other"))),
+			0o600,
+		),
+	)
 	testkit.OK(t, b.Unpack(t.Context(), folder))
 	testkit.Equal(t, testkit.Read(t, folder, "main.js"), "first")
 }
 
 func TestABombStopsAtTheLimit(t *testing.T) {
-	b, folder := opened(t, zipped(t, "manifest.json", manifestWith(nodeServer), "zeros", strings.Repeat("\x00", 4<<20))), t.TempDir()
+	b := opened(t, zipped(t, "manifest.json", manifestWith(nodeServer), "zeros", strings.Repeat("\x00", 4<<20)))
+	folder := t.TempDir()
 	b.limits.Bytes = 1 << 20
 	testkit.Problem(t, b.Unpack(t.Context(), folder), "problem.bundleUnreadable")
 	testkit.Equal(t, testkit.Names(folder), nil)
 }
 
 func TestANameCannotLeadOut(t *testing.T) {
-	b, outer := opened(t, zipped(t, "manifest.json", manifestWith(nodeServer), "../escaped", "")), t.TempDir()
+	b := opened(t, zipped(t, "manifest.json", manifestWith(nodeServer), "../escaped", ""))
+	outer := t.TempDir()
 	testkit.Problem(t, b.Unpack(t.Context(), filepath.Join(outer, "notes")), "problem.bundleUnreadable")
 	testkit.Equal(t, testkit.Names(outer), []string{"notes"})
 }

@@ -25,10 +25,15 @@ var (
 func throughUV(l launch, version, folder string) launch {
 	named := interpreter.FindStringSubmatch(l.Command)
 	if named != nil {
-		l.Command, version = "python", cmp.Or(named[1], version)
+		l.Command = "python"
+		version = cmp.Or(named[1], version)
 	}
 	if libraries, ok := ownLibraries(l.Env["PYTHONPATH"], folder); ok {
-		l = launch{"python", slices.Concat([]string{"-c", withLibraries, libraries, l.Command}, l.Args), maps.Clone(l.Env)}
+		l = launch{
+			"python",
+			slices.Concat([]string{"-c", withLibraries, libraries, l.Command}, l.Args),
+			maps.Clone(l.Env),
+		}
 		delete(l.Env, "PYTHONPATH")
 	} else if named == nil {
 		return l
@@ -61,7 +66,8 @@ func pythonFor(archive *zip.Reader, stated string) string {
 			versions = append(versions, "3."+match[1])
 		}
 	}
-	if versions = slices.Compact(versions); len(versions) == 1 {
+	versions = slices.Compact(versions)
+	if len(versions) == 1 {
 		return versions[0]
 	}
 	return strings.Join(bound.FindAllString(stated, -1), ",")

@@ -53,7 +53,11 @@ func verify(file []byte, roots *x509.CertPool) ([]byte, Signature, error) {
 	}
 	signer := signature.GetOnlySigner()
 	name := cmp.Or(signer.Subject.CommonName, signer.Subject.String())
-	return content, Signature{Signed: true, Trusted: isTrusted(signer, signature.Certificates, roots), Signer: name}, nil
+	return content, Signature{
+		Signed:  true,
+		Trusted: isTrusted(signer, signature.Certificates, roots),
+		Signer:  name,
+	}, nil
 }
 
 func split(file []byte) (content []byte, signature *pkcs7.PKCS7, err error) {
@@ -62,11 +66,13 @@ func split(file []byte) (content []byte, signature *pkcs7.PKCS7, err error) {
 		return nil, nil, errors.New("it has no start")
 	}
 	block := file[start+len(header):]
-	length, rest := binary.LittleEndian.Uint32(block), block[4:]
+	length := binary.LittleEndian.Uint32(block)
+	rest := block[4:]
 	if length > uint32(len(rest)) {
 		return nil, nil, errors.New("it is cut short")
 	}
-	if signature, err = pkcs7.Parse(rest[:length]); err == nil && signature.GetOnlySigner() == nil {
+	signature, err = pkcs7.Parse(rest[:length])
+	if err == nil && signature.GetOnlySigner() == nil {
 		err = errors.New("it does not have exactly one signer")
 	}
 	return file[:start], signature, err
@@ -77,7 +83,8 @@ func disownBlock(content []byte) bool {
 	const endRecordBytes = 22 // the comment's length is the last two
 	record := bytes.LastIndex(content, []byte("PK\x05\x06"))
 	comment := record + endRecordBytes
-	if record < 0 || comment > len(content) || int(binary.LittleEndian.Uint16(content[comment-2:])) <= len(content)-comment {
+	if record < 0 || comment > len(content) ||
+		int(binary.LittleEndian.Uint16(content[comment-2:])) <= len(content)-comment {
 		return false
 	}
 	binary.LittleEndian.PutUint16(content[comment-2:], uint16(len(content)-comment))
@@ -93,7 +100,8 @@ func matches(signature pkcs7.PKCS7, content []byte) error {
 	// The digest among the attributes is right, and only their signature is in doubt. The
 	// library sorts them first, as DER demands, but the packer signs them in its own order.
 	signature.Signers = slices.Clone(signature.Signers)
-	if signature.Content, err = asn1.Marshal(signature.Signers[0].AuthenticatedAttributes); err != nil {
+	signature.Content, err = asn1.Marshal(signature.Signers[0].AuthenticatedAttributes)
+	if err != nil {
 		return err
 	}
 	signature.Content[0] = 0x31 // the tag of a set
@@ -107,6 +115,12 @@ func isTrusted(signer *x509.Certificate, others []*x509.Certificate, roots *x509
 	for _, certificate := range others {
 		intermediates.AddCert(certificate)
 	}
-	_, err := signer.Verify(x509.VerifyOptions{Roots: roots, Intermediates: intermediates, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageCodeSigning}})
+	_, err := signer.Verify(
+		x509.VerifyOptions{
+			Roots:         roots,
+			Intermediates: intermediates,
+			KeyUsages:     []x509.ExtKeyUsage{x509.ExtKeyUsageCodeSigning},
+		},
+	)
 	return err == nil && slices.Contains(signer.ExtKeyUsage, x509.ExtKeyUsageCodeSigning)
 }

@@ -27,8 +27,17 @@ type identity struct {
 func certify(t *testing.T, name string, issuer *identity, end time.Time, usages ...x509.ExtKeyUsage) *identity {
 	key, err := rsa.GenerateKey(rand.Reader, 1024) // small, for speed
 	testkit.OK(t, err)
-	own := &identity{&x509.Certificate{Subject: pkix.Name{CommonName: name}, NotBefore: time.Now().Add(-48 * time.Hour), NotAfter: end,
-		IsCA: true, BasicConstraintsValid: true, ExtKeyUsage: usages}, key}
+	own := &identity{
+		&x509.Certificate{
+			Subject:               pkix.Name{CommonName: name},
+			NotBefore:             time.Now().Add(-48 * time.Hour),
+			NotAfter:              end,
+			IsCA:                  true,
+			BasicConstraintsValid: true,
+			ExtKeyUsage:           usages,
+		},
+		key,
+	}
 	if issuer == nil {
 		issuer = own
 	}
@@ -54,7 +63,13 @@ func tomorrow() time.Time { return time.Now().Add(24 * time.Hour) }
 
 func TestASignatureHoldsUntilTheBundleChanges(t *testing.T) {
 	t.Parallel()
-	signed := certify(t, "Ada", nil, tomorrow(), x509.ExtKeyUsageCodeSigning).sign(t, packed(t, nodeServer, "main.js", ""))
+	signed := certify(
+		t,
+		"Ada",
+		nil,
+		tomorrow(),
+		x509.ExtKeyUsageCodeSigning,
+	).sign(t, packed(t, nodeServer, "main.js", ""))
 	block := bytes.LastIndex(signed, []byte(header))
 	declared := slices.Clone(signed) // as the tool writes it after 2.1.2
 	binary.LittleEndian.PutUint16(declared[block-2:], uint16(len(signed)-block))
@@ -63,7 +78,8 @@ func TestASignatureHoldsUntilTheBundleChanges(t *testing.T) {
 		testkit.Equal(t, opened(t, saved(t, file)).Signature, Signature{Signed: true, Signer: "Ada"})
 
 		changed := bytes.ReplaceAll(file, []byte("main.js"), []byte("evil.js"))
-		before, after := sha256.Sum256(signed[:block]), sha256.Sum256(bytes.ReplaceAll(signed[:block], []byte("main.js"), []byte("evil.js")))
+		before := sha256.Sum256(signed[:block])
+		after := sha256.Sum256(bytes.ReplaceAll(signed[:block], []byte("main.js"), []byte("evil.js")))
 		withItsDigest := bytes.Replace(changed, before[:], after[:], 1)
 		testkit.Equal(t, bytes.Equal(changed, withItsDigest), false)
 		for _, tampered := range [][]byte{changed, withItsDigest} {
@@ -88,7 +104,10 @@ func TestAPaddedSignatureHoldsAndItsPaddingIsNotRead(t *testing.T) {
 
 	smuggled := testkit.Read(t, zipped(t, "manifest.json", manifestWith(nodeServer+`, "name": "smuggled"`)))
 	block := make([]byte, blockBytes-len(footer))
-	copy(block, slices.Concat(binary.LittleEndian.AppendUint32([]byte(header), uint32(len(der))), der, []byte(smuggled)))
+	copy(
+		block,
+		slices.Concat(binary.LittleEndian.AppendUint32([]byte(header), uint32(len(der))), der, []byte(smuggled)),
+	)
 	b := opened(t, saved(t, slices.Concat(content, block, []byte(footer))))
 	testkit.Equal(t, b.Signature.Signer, "Ada")
 	testkit.Equal(t, b.Name, "notes")

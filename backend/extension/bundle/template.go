@@ -27,16 +27,24 @@ func (b *Bundle) Template(folder string) (settings.Extension, []chat.Input) {
 	var inputs []chat.Input
 	for _, o := range b.manifest.Options {
 		input := o.input(strings.NewReplacer(places...))
-		inputs, slots = append(inputs, input), append(slots, o.placeholder(), "${input:"+input.Name+"}")
+		inputs = append(inputs, input)
+		slots = append(slots, o.placeholder(), "${input:"+input.Name+"}")
 	}
 	expand := strings.NewReplacer(slots...).Replace
 
 	l := b.launch()
-	l.Command, l.Args = b.program(l.Command, folder), b.manifest.Options.joinFlags(l.Args)
+	l.Command = b.program(l.Command, folder)
+	l.Args = b.manifest.Options.joinFlags(l.Args)
 	if kind := b.manifest.Server.Type; kind == "python" || kind == "uv" {
 		l = throughUV(l, b.manifest.python, folder)
 	}
-	entry := settings.Extension{Type: "stdio", Name: b.Title, Cmd: expand(l.Command), Cwd: folder, Envs: map[string]string{}}
+	entry := settings.Extension{
+		Type: "stdio",
+		Name: b.Title,
+		Cmd:  expand(l.Command),
+		Cwd:  folder,
+		Envs: map[string]string{},
+	}
 	for _, arg := range l.Args {
 		entry.Args = append(entry.Args, expand(arg))
 	}
@@ -50,22 +58,36 @@ func (b *Bundle) Template(folder string) (settings.Extension, []chat.Input) {
 func placeholders(folder string) []string {
 	home, _ := os.UserHomeDir()
 	return []string{
-		ownFolder, folder, "${/}", string(filepath.Separator), "${pathSeparator}", string(filepath.Separator),
-		"${HOME}", home, "${DESKTOP}", xdg.UserDirs.Desktop, "${DOCUMENTS}", xdg.UserDirs.Documents, "${DOWNLOADS}", xdg.UserDirs.Download,
+		ownFolder,
+		folder,
+		"${/}",
+		string(filepath.Separator),
+		"${pathSeparator}",
+		string(filepath.Separator),
+		"${HOME}",
+		home,
+		"${DESKTOP}",
+		xdg.UserDirs.Desktop,
+		"${DOCUMENTS}",
+		xdg.UserDirs.Documents,
+		"${DOWNLOADS}",
+		xdg.UserDirs.Download,
 	}
 }
 
 // launch is the manifest's for this system. An override replaces a field, and does not add to it.
 func (b *Bundle) launch() launch {
 	server := b.manifest.Server
-	l, override := server.Config.launch, server.Config.Overrides[b.platform]
+	l := server.Config.launch
+	override := server.Config.Overrides[b.platform]
 	if override.Args != nil {
 		l.Args = override.Args
 	}
 	if override.Env != nil {
 		l.Env = override.Env
 	}
-	if l.Command = cmp.Or(override.Command, l.Command); l.Command != "" {
+	l.Command = cmp.Or(override.Command, l.Command)
+	if l.Command != "" {
 		return l
 	}
 	entryPoint := ownFolder + "${/}" + server.EntryPoint
@@ -80,7 +102,9 @@ func (b *Bundle) launch() launch {
 func (b *Bundle) program(command, folder string) string {
 	isBinary := b.manifest.Server.Type == "binary"
 	name, ok := inside(command)
-	if isBare := name == command && filepath.Base(name) == name; !ok || isBare && (!isBinary || name != b.manifest.Server.EntryPoint) {
+	if isBare := name == command &&
+		filepath.Base(name) == name; !ok ||
+		isBare && (!isBinary || name != b.manifest.Server.EntryPoint) {
 		return command
 	}
 	if isBinary && b.platform == "win32" && filepath.Ext(name) == "" {
@@ -104,7 +128,8 @@ func (o option) placeholder() string { return "${user_config." + o.key + "}" }
 func (o options) joinFlags(args []string) (joined []string) {
 	for i, arg := range args {
 		mayBeEmpty := slices.ContainsFunc(o, func(o option) bool {
-			return arg == o.placeholder() && !o.Required && !o.Multiple && o.Type != "boolean" && (o.Default == nil || o.Default == "")
+			return arg == o.placeholder() && !o.Required && !o.Multiple && o.Type != "boolean" &&
+				(o.Default == nil || o.Default == "")
 		})
 		if mayBeEmpty && i > 0 && longFlag.MatchString(args[i-1]) {
 			joined[len(joined)-1] += "=" + arg
@@ -119,8 +144,16 @@ var longFlag = regexp.MustCompile(`^--[\w-]+$`)
 
 func (o option) input(places *strings.Replacer) chat.Input {
 	input := chat.Input{
-		Name: notInName.ReplaceAllString(o.key, "_"), Kind: o.kind(), Label: cmp.Or(o.Title, o.key), Hint: o.Description,
-		Required: o.Required, Min: o.Min, Max: o.Max,
+		Name: notInName.ReplaceAllString(
+			o.key,
+			"_",
+		),
+		Kind:     o.kind(),
+		Label:    cmp.Or(o.Title, o.key),
+		Hint:     o.Description,
+		Required: o.Required,
+		Min:      o.Min,
+		Max:      o.Max,
 	}
 	defaults, isList := o.Default.([]any)
 	if !isList && o.Default != nil && o.Default != "" {

@@ -28,13 +28,38 @@ func TestOptionsBecomeInputsInTheManifestsOrder(t *testing.T) {
 	home, _ := os.UserHomeDir()
 	entry, inputs := b.Template(folder)
 	testkit.Equal(t, entry, settings.Extension{
-		Type: "stdio", Name: "notes", Cmd: "node", Cwd: folder,
-		Args: []string{filepath.Join(folder, "main.js"), "--size", "${input:size}", "--log=${input:log}", "--all", "${input:roots}"},
-		Envs: map[string]string{"KEY": "${input:api_key}", "OUT": xdg.UserDirs.Download + string(filepath.Separator) + "${unknown}"},
+		Type: "stdio",
+		Name: "notes",
+		Cmd:  "node",
+		Cwd:  folder,
+		Args: []string{
+			filepath.Join(folder, "main.js"),
+			"--size",
+			"${input:size}",
+			"--log=${input:log}",
+			"--all",
+			"${input:roots}",
+		},
+		Envs: map[string]string{
+			"KEY": "${input:api_key}",
+			"OUT": xdg.UserDirs.Download + string(filepath.Separator) + "${unknown}",
+		},
 	})
 	testkit.Equal(t, inputs, []chat.Input{
-		{Name: "size", Kind: chat.InputNumber, Label: "Size", Hint: "In bytes", Default: []string{"10000000"}, Min: new(0.0)},
-		{Name: "roots", Kind: chat.InputFolders, Label: "roots", Default: []string{filepath.Join(home, "Notes"), xdg.UserDirs.Desktop}},
+		{
+			Name:    "size",
+			Kind:    chat.InputNumber,
+			Label:   "Size",
+			Hint:    "In bytes",
+			Default: []string{"10000000"},
+			Min:     new(0.0),
+		},
+		{
+			Name:    "roots",
+			Kind:    chat.InputFolders,
+			Label:   "roots",
+			Default: []string{filepath.Join(home, "Notes"), xdg.UserDirs.Desktop},
+		},
 		{Name: "api_key", Kind: chat.InputSecret, Label: "api key", Required: true},
 		{Name: "log", Kind: chat.InputFile, Label: "log"},
 		{Name: "fast", Kind: chat.InputSwitch, Label: "fast", Default: []string{"false"}},
@@ -66,7 +91,11 @@ func TestEachTypeOfServerGetsItsCommand(t *testing.T) {
 		for name, value := range entry.Envs {
 			words = append(words, name+"="+value)
 		}
-		testkit.Equal(t, strings.NewReplacer(withLibraries, "…", `\`, "/", ";", ":").Replace(strings.Join(words, " ")), c.want)
+		testkit.Equal(
+			t,
+			strings.NewReplacer(withLibraries, "…", `\`, "/", ";", ":").Replace(strings.Join(words, " ")),
+			c.want,
+		)
 	}
 }
 
@@ -82,8 +111,14 @@ func TestAPythonBundleFindsItsLibrariesWithoutTheVariable(t *testing.T) {
 	testkit.UseUV(t, t.TempDir())
 	t.Setenv("UV_OFFLINE", "1")
 	t.Setenv("UV_NO_CACHE", "1")
-	path := packed(t, `"compatibility": {"runtimes": {"python": ">=3.8 <4"}}, "server": {"type": "python", "entry_point": "server/main.py",
+	path := packed(
+		t,
+		`"compatibility": {"runtimes": {"python": ">=3.8 <4"}}, "server": {"type": "python", "entry_point": "server/main.py",
 		"mcp_config": {"command": "python", "args": ["-u", "${__dirname}/server/main.py", "a b"], "env": {"PYTHONPATH": "${__dirname}/server/lib"}}}`,
-		"server/main.py", "import sys, greeting\nprint(greeting.WORD, input(), sys.argv[1:])", "server/lib/greeting.py", "WORD = 'hello'")
+		"server/main.py",
+		"import sys, greeting\nprint(greeting.WORD, input(), sys.argv[1:])",
+		"server/lib/greeting.py",
+		"WORD = 'hello'",
+	)
 	testkit.Equal(t, run(t, path, "Ada\n"), "hello Ada ['a b']")
 }

@@ -56,7 +56,9 @@ func Find(ctx context.Context, id string, env []string) (*Container, error) {
 	if causes == nil {
 		return nil, chat.NewProblem("problem.containerEngine").Offer(chat.RemedyExtensions)
 	}
-	return nil, chat.NewProblem("problem.containerStopped", "id", id).Because(errors.Join(causes...)).Offer(chat.RemedyExtensions)
+	return nil, chat.NewProblem("problem.containerStopped", "id", id).
+		Because(errors.Join(causes...)).
+		Offer(chat.RemedyExtensions)
 }
 
 var engineSetting = regexp.MustCompile(`(?i)^(DOCKER|CONTAINERS?)_`)
@@ -102,10 +104,16 @@ func (c *Container) inspect(ctx context.Context) error {
 
 // Folder returns where a folder of this computer is mounted inside, or else the container's own working folder.
 func (c *Container) Folder(outside string) string {
-	inside, nearest := cmp.Or(c.facts.Config.WorkingDir, "/"), ""
+	inside := cmp.Or(c.facts.Config.WorkingDir, "/")
+	nearest := ""
 	for _, mount := range c.facts.Mounts {
-		if rest, err := filepath.Rel(mount.Source, outside); err == nil && filepath.IsLocal(rest) && len(mount.Source) > len(nearest) {
-			inside, nearest = path.Join(mount.Destination, filepath.ToSlash(rest)), mount.Source
+		if rest, err := filepath.Rel(
+			mount.Source,
+			outside,
+		); err == nil && filepath.IsLocal(rest) &&
+			len(mount.Source) > len(nearest) {
+			inside = path.Join(mount.Destination, filepath.ToSlash(rest))
+			nearest = mount.Source
 		}
 	}
 	return inside
@@ -114,9 +122,11 @@ func (c *Container) Folder(outside string) string {
 // Exec returns the words and the environment that run a command inside. The words only
 // name the variables, since anyone can read them in a list of processes.
 func (c *Container) Exec(folder string, variables map[string]string, command []string) (words, env []string) {
-	words, env = []string{c.engine, "exec", "-i", "-w", folder}, slices.Clone(c.env)
+	words = []string{c.engine, "exec", "-i", "-w", folder}
+	env = slices.Clone(c.env)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		words, env = append(words, "-e", name), append(env, name+"="+variables[name])
+		words = append(words, "-e", name)
+		env = append(env, name+"="+variables[name])
 	}
 	return slices.Concat(words, []string{c.id}, command), env
 }

@@ -85,7 +85,8 @@ func (f *form) value(s setting) string {
 			return written // only braces; but many listings write "Bearer {key}" and declare nothing
 		}
 		variable.Description = cmp.Or(variable.Description, s.Description)
-		variable.IsRequired, variable.IsSecret = variable.IsRequired || s.IsRequired, variable.IsSecret || s.IsSecret
+		variable.IsRequired = variable.IsRequired || s.IsRequired
+		variable.IsSecret = variable.IsSecret || s.IsSecret
 		return f.slot(match[2], variable)
 	})
 }
@@ -93,7 +94,13 @@ func (f *form) value(s setting) string {
 // slot asks once for what is described twice alike, and tells apart what only shares a name.
 func (f *form) slot(label string, s setting) string {
 	name := notInName.ReplaceAllString(label, "_")
-	input := chat.Input{Name: name, Kind: s.kind(label), Label: label, Hint: cmp.Or(s.Description, s.Placeholder), Required: s.IsRequired}
+	input := chat.Input{
+		Name:     name,
+		Kind:     s.kind(label),
+		Label:    label,
+		Hint:     cmp.Or(s.Description, s.Placeholder),
+		Required: s.IsRequired,
+	}
 	if s.Default != "" {
 		input.Default = []string{s.Default}
 	}
@@ -111,8 +118,10 @@ func (f *form) slot(label string, s setting) string {
 
 func (s setting) kind(label string) chat.InputKind {
 	// The format is the same for a file and a folder, so only the words tell which picker fits.
-	isPath, words := s.Format == "filepath", label+" "+s.Description
-	isFolder, isFile := isPath && saysFolder.MatchString(words), isPath && saysFile.MatchString(words)
+	isPath := s.Format == "filepath"
+	words := label + " " + s.Description
+	isFolder := isPath && saysFolder.MatchString(words)
+	isFile := isPath && saysFile.MatchString(words)
 	switch {
 	case s.IsSecret:
 		return chat.InputSecret

@@ -48,7 +48,10 @@ func (l listing) describe() (Server, bool) {
 	if slices.Contains([]string{"mcp", "server", "mcp-server"}, short) {
 		short = l.Name // alone, it would say nothing
 	}
-	server.ID, server.Title, server.About, server.Publisher = l.Name+"@"+l.Version, cmp.Or(l.Title, short), l.Description, publisher
+	server.ID = l.Name + "@" + l.Version
+	server.Title = cmp.Or(l.Title, short)
+	server.About = l.Description
+	server.Publisher = publisher
 	server.Entry.Name = server.Title
 	server.Website = cmp.Or(webAddress.FindString(l.WebsiteURL), webAddress.FindString(l.Repository.URL))
 	return server, ok
@@ -88,11 +91,18 @@ func (p pack) template() (server Server, ok bool) {
 	pinned := p.Identifier + "@" + p.Version
 	switch p.RegistryType {
 	case "npm":
-		return p.runBy("npx", append([]string{"-y"}, p.source("--registry")...), pinned), pinnedPackage.MatchString(pinned)
+		return p.runBy(
+				"npx",
+				append([]string{"-y"}, p.source("--registry")...),
+				pinned,
+			), pinnedPackage.MatchString(
+				pinned,
+			)
 	case "pypi":
 		return p.runBy("uvx", p.source("--default-index"), pinned), pinnedPackage.MatchString(pinned)
 	case "mcpb":
-		server.Bundle.URL, server.Bundle.SHA256 = p.Identifier, p.FileSHA256
+		server.Bundle.URL = p.Identifier
+		server.Bundle.SHA256 = p.FileSHA256
 		return server, webAddress.MatchString(p.Identifier) && digest.MatchString(p.FileSHA256)
 	default:
 		flags := []string{"run", "-i", "--rm"}
@@ -101,7 +111,12 @@ func (p pack) template() (server Server, ok bool) {
 				flags = append(flags, "-e", variable.Name)
 			}
 		}
-		return p.runBy("docker", flags, p.image()), imageName.MatchString(p.Identifier) && imageName.MatchString(p.image())
+		return p.runBy(
+				"docker",
+				flags,
+				p.image(),
+			), imageName.MatchString(p.Identifier) &&
+				imageName.MatchString(p.image())
 	}
 }
 

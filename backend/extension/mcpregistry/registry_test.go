@@ -99,18 +99,36 @@ func TestOnlySoundAndCurrentRowsAreShown(t *testing.T) {
 
 func TestAServerIsDescribed(t *testing.T) {
 	s := only(t, aRemote+`, "websiteUrl": "javascript:alert(1)", "repository": {"url": "https://code.example/notes"}`)
-	testkit.Equal(t, []string{s.ID, s.Title, s.Entry.Name, s.About, s.Publisher, s.Website},
-		[]string{"com.example/notes@1.2.0", "notes", "notes", "Keeps notes", "com.example", "https://code.example/notes"})
+	testkit.Equal(
+		t,
+		[]string{s.ID, s.Title, s.Entry.Name, s.About, s.Publisher, s.Website},
+		[]string{
+			"com.example/notes@1.2.0",
+			"notes",
+			"notes",
+			"Keeps notes",
+			"com.example",
+			"https://code.example/notes",
+		},
+	)
 	testkit.Equal(t, only(t, aRemote+`, "title": "My Notes"`).Entry.Name, "My Notes")
 	testkit.Equal(t, only(t, aRemote+`, "name": "com.example/mcp"`).Title, "com.example/mcp")
 }
 
 func TestTheWayThatAsksLeastIsPicked(t *testing.T) {
 	sum := strings.Repeat("ab", 32)
-	remotes := []string{`{"type": "sse", "url": "https://notes.example/sse"}`, `{"type": "streamable-http", "url": "https://notes.example/mcp"}`}
+	remotes := []string{
+		`{"type": "sse", "url": "https://notes.example/sse"}`,
+		`{"type": "streamable-http", "url": "https://notes.example/mcp"}`,
+	}
 	packages := []string{
-		packaged("oci", ""), packaged("mcpb", `, "identifier": "https://notes.example/n.mcpb", "fileSha256": "`+sum+`"`),
-		packaged("pypi", ""), packaged("npm", ""),
+		packaged(
+			"oci",
+			"",
+		),
+		packaged("mcpb", `, "identifier": "https://notes.example/n.mcpb", "fileSha256": "`+sum+`"`),
+		packaged("pypi", ""),
+		packaged("npm", ""),
 	}
 	for _, want := range []string{
 		"https://notes.example/mcp", "https://notes.example/sse", "npx -y notes@1.2.0", "uvx notes@1.2.0",
@@ -154,7 +172,11 @@ func TestAPackagesOwnSourceIsOnTheCommandLine(t *testing.T) {
 		"pypi": "uvx --default-index=https://packages.example/simple notes@1.2.0",
 		"oci":  "docker run -i --rm packages.example/notes:1.2.0",
 	} {
-		testkit.Equal(t, way(only(t, `"packages": [`+packaged(kind, `, "registryBaseUrl": "https://packages.example/"`)+`]`)), want)
+		testkit.Equal(
+			t,
+			way(only(t, `"packages": [`+packaged(kind, `, "registryBaseUrl": "https://packages.example/"`)+`]`)),
+			want,
+		)
 	}
 	t.Setenv("GANDER_REGISTRY_URL", "")
 	testkit.Equal(t, pack{RegistryBaseURL: "https://packages.example"}.source("--registry"), nil)
@@ -168,11 +190,24 @@ func TestARemoteAsksForItsBlanks(t *testing.T) {
 			{"name": "X-Region", "value": "{region}", "variables": {"region": {"description": "Of the data"}}},
 			{"name": "X-Format", "value": "{plain}"}]}]`)
 	testkit.Equal(t, s.Entry, settings.Extension{
-		Type: "streamable_http", Name: "notes", URI: "https://${input:region}.notes.example/v2",
-		Headers: map[string]string{"Authorization": "Bearer ${input:key}", "X-Region": "${input:region.2}", "X-Format": "{plain}"},
+		Type: "streamable_http",
+		Name: "notes",
+		URI:  "https://${input:region}.notes.example/v2",
+		Headers: map[string]string{
+			"Authorization": "Bearer ${input:key}",
+			"X-Region":      "${input:region.2}",
+			"X-Format":      "{plain}",
+		},
 	})
 	testkit.Equal(t, s.Inputs, []chat.Input{
-		{Name: "region", Kind: chat.InputOne, Label: "region", Required: true, Default: []string{"eu"}, Choices: []chat.Field{{Label: "eu", Value: "eu"}}},
+		{
+			Name:     "region",
+			Kind:     chat.InputOne,
+			Label:    "region",
+			Required: true,
+			Default:  []string{"eu"},
+			Choices:  []chat.Field{{Label: "eu", Value: "eu"}},
+		},
 		{Name: "key", Kind: chat.InputSecret, Label: "key", Hint: "Your key"},
 		{Name: "region.2", Kind: chat.InputText, Label: "region", Hint: "Of the data"},
 	})
@@ -191,14 +226,31 @@ func TestAPackageAsksForItsArgumentsAndVariables(t *testing.T) {
 		"environmentVariables": [
 			{"name": "TOKEN", "isSecret": true}, {"name": "KEY_FILE", "format": "filepath"}, {"name": "DEBUG", "format": "boolean"},
 			{"name": "LEVEL", "value": "info"}, {"name": "A=b"}]`)+`]`)
-	testkit.Equal(t, way(s), "docker run -i --rm -e TOKEN -e KEY_FILE -e DEBUG -e LEVEL -v ${input:source}:/data images.example/notes:7 "+
-		"--stdio --mode fast --port=${input:port} --safe ${input:note_dirs}")
-	testkit.Equal(t, s.Entry.Envs, map[string]string{"TOKEN": "${input:TOKEN}", "KEY_FILE": "${input:KEY_FILE}", "DEBUG": "${input:DEBUG}", "LEVEL": "info"})
+	testkit.Equal(
+		t,
+		way(s),
+		"docker run -i --rm -e TOKEN -e KEY_FILE -e DEBUG -e LEVEL -v ${input:source}:/data images.example/notes:7 "+
+			"--stdio --mode fast --port=${input:port} --safe ${input:note_dirs}",
+	)
+	testkit.Equal(
+		t,
+		s.Entry.Envs,
+		map[string]string{
+			"TOKEN":    "${input:TOKEN}",
+			"KEY_FILE": "${input:KEY_FILE}",
+			"DEBUG":    "${input:DEBUG}",
+			"LEVEL":    "info",
+		},
+	)
 	var kinds []string
 	for _, input := range s.Inputs {
 		kinds = append(kinds, input.Name+":"+string(input.Kind))
 	}
-	testkit.Equal(t, strings.Join(kinds, " "), "source:text port:number note_dirs:folders TOKEN:secret KEY_FILE:file DEBUG:switch")
+	testkit.Equal(
+		t,
+		strings.Join(kinds, " "),
+		"source:text port:number note_dirs:folders TOKEN:secret KEY_FILE:file DEBUG:switch",
+	)
 }
 
 // patience notes how long a request may take, and sends none.

@@ -113,7 +113,8 @@ func (c *Checker) query(ctx context.Context, p Package) (advisory string, err er
 				return report.ID, nil
 			}
 		}
-		if token = page.Next; token == "" {
+		token = page.Next
+		if token == "" {
 			return "", nil
 		}
 	}
@@ -133,7 +134,12 @@ type page struct {
 func (c *Checker) fetch(ctx context.Context, q question) (page, error) {
 	var answer page
 	body, _ := json.Marshal(q) // it holds only text
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, cmp.Or(os.Getenv("OSV_ENDPOINT"), defaultEndpoint), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(
+		ctx,
+		http.MethodPost,
+		cmp.Or(os.Getenv("OSV_ENDPOINT"), defaultEndpoint),
+		bytes.NewReader(body),
+	)
 	if err != nil {
 		return answer, err
 	}

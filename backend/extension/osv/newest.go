@@ -36,7 +36,12 @@ func (c *Checker) newest(ctx context.Context, p Package) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
 	defer cancel()
 	base := strings.TrimRight(cmp.Or(os.Getenv("GANDER_VERSIONS_URL"), defaultVersions), "/")
-	data, err := download.Read(ctx, c.HTTP, base+"/systems/"+strings.ToLower(p.Ecosystem)+"/packages/"+url.QueryEscape(p.Name), maxPageBytes)
+	data, err := download.Read(
+		ctx,
+		c.HTTP,
+		base+"/systems/"+strings.ToLower(p.Ecosystem)+"/packages/"+url.QueryEscape(p.Name),
+		maxPageBytes,
+	)
 	if err != nil {
 		return "", err
 	}

@@ -42,11 +42,15 @@ func TestMalwareIsFoundOnAnyPageAndNoOutageClearsIt(t *testing.T) {
 	var down atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var q question
-		switch _ = json.NewDecoder(r.Body).Decode(&q); {
+		_ = json.NewDecoder(r.Body).Decode(&q)
+		switch {
 		case down.Load() || q.Package.Version != "":
 			w.WriteHeader(http.StatusBadGateway)
 		case q.Token == "":
-			fmt.Fprint(w, `{"vulns":[{"id":"GHSA-1"},{"id":"MAL-1","withdrawn":"2026-01-01T00:00:00Z"}],"next_page_token":"2"}`)
+			fmt.Fprint(
+				w,
+				`{"vulns":[{"id":"GHSA-1"},{"id":"MAL-1","withdrawn":"2026-01-01T00:00:00Z"}],"next_page_token":"2"}`,
+			)
 		case q.Package.Name == "bad" && q.Version == "1.0.0":
 			fmt.Fprint(w, `{"vulns":[{"id":"MAL-2"}]}`)
 		default:
@@ -68,7 +72,12 @@ func TestMalwareIsFoundOnAnyPageAndNoOutageClearsIt(t *testing.T) {
 
 	log := testkit.Read(t, string(checker.Audit))
 	testkit.Equal(t, strings.Count(log, "\n"), 4)
-	testkit.Contains(t, log, `"npm bad 1.0.0","verdict":"refused","detail":"MAL-2"`, `"not checked","detail":"502 Bad Gateway"`)
+	testkit.Contains(
+		t,
+		log,
+		`"npm bad 1.0.0","verdict":"refused","detail":"MAL-2"`,
+		`"not checked","detail":"502 Bad Gateway"`,
+	)
 }
 
 func TestAPackageThatOnceHadABadVersionRunsPinnedToItsCleanNewest(t *testing.T) {
@@ -82,11 +91,16 @@ func TestAPackageThatOnceHadABadVersionRunsPinnedToItsCleanNewest(t *testing.T) 
 			if newest == "" || versionsDown.Load() {
 				w.WriteHeader(http.StatusNotFound)
 			}
-			fmt.Fprintf(w, `{"versions":[{"versionKey":{"version":"0.9.0"}},{"versionKey":{"version":%q},"isDefault":true}]}`, newest)
+			fmt.Fprintf(
+				w,
+				`{"versions":[{"versionKey":{"version":"0.9.0"}},{"versionKey":{"version":%q},"isDefault":true}]}`,
+				newest,
+			)
 			return
 		}
 		var q question
-		switch _ = json.NewDecoder(r.Body).Decode(&q); {
+		_ = json.NewDecoder(r.Body).Decode(&q)
+		switch {
 		case q.Version == "3.0.0":
 			w.WriteHeader(http.StatusBadGateway)
 		case q.Package.Name != "good" && (q.Version == "" || q.Version == "1.0.0"):

@@ -32,19 +32,26 @@ type runner struct {
 
 func runners() map[string]runner {
 	return map[string]runner{
-		"npx": {instead: "-p --package", parse: parseNPM,
-			bare: `-y --yes --no -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-scripts --no-install --`,
+		"npx": {
+			instead: "-p --package",
+			parse:   parseNPM,
+			bare:    `-y --yes --no -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-scripts --no-install --`,
 			valued: `--tag -c --call -w --workspace --registry --cache --prefix
-			--userconfig --loglevel --node-options --script-shell --allow-scripts`},
-		"uvx": {instead: "--from", beside: "-w --with", parse: parsePyPI,
-			bare: `-q --quiet -v --verbose -n --no-cache -U --upgrade --refresh --isolated --offline --native-tls --no-config --no-progress --no-build --`,
+			--userconfig --loglevel --node-options --script-shell --allow-scripts`,
+		},
+		"uvx": {
+			instead: "--from",
+			beside:  "-w --with",
+			parse:   parsePyPI,
+			bare:    `-q --quiet -v --verbose -n --no-cache -U --upgrade --refresh --isolated --offline --native-tls --no-config --no-progress --no-build --`,
 			valued: `--with-editable --with-requirements -c --constraints
 			-b --build-constraints --overrides --env-file --python-platform --torch-backend --index --default-index -i --index-url
 			--extra-index-url -f --find-links --index-strategy --keyring-provider -P --upgrade-package --upgrade-group --resolution
 			--prerelease --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package --no-sources-package
 			--reinstall-package --link-mode -C --config-setting --config-settings-package --no-build-isolation-package
 			--no-build-package --no-binary-package --cache-dir --refresh-package -p --python --color --allow-insecure-host
-			--directory --project --config-file`},
+			--directory --project --config-file`,
+		},
 	}
 }
 
@@ -55,7 +62,10 @@ func Packages(command []string) (packages []Package, whole bool) {
 		command = command[2:]
 	}
 	for prefix, short := range map[string]string{"npm exec": "npx", "npm x": "npx", "pnpm dlx": "npx", "yarn dlx": "npx", "bunx": "npx", "uv tool run": "uvx"} {
-		if n := len(strings.Fields(prefix)); len(command) > n && strings.Join(append([]string{programName(command[0])}, command[1:n]...), " ") == prefix {
+		if n := len(
+			strings.Fields(prefix),
+		); len(command) > n &&
+			strings.Join(append([]string{programName(command[0])}, command[1:n]...), " ") == prefix {
 			command = append([]string{short}, command[n:]...)
 		}
 	}
@@ -92,7 +102,8 @@ func (r runner) specs(args []string) (specs []string, sure bool) {
 		}
 		switch {
 		case among(r.instead, flag):
-			specs, named = append(specs, value), true
+			specs = append(specs, value)
+			named = true
 		case among(r.beside, flag):
 			specs = append(specs, requirement.FindAllString(value, -1)...)
 		case !among(r.valued+" "+r.bare, flag) && (!joined || !strings.HasPrefix(flag, "--")):
@@ -103,8 +114,12 @@ func (r runner) specs(args []string) (specs []string, sure bool) {
 }
 
 var (
-	npmSpec  = regexp.MustCompile(`^(?:[^@]+@npm:)?((?:@[\w.-]+/)?\w[\w.-]*)(?:@(?:v?(\d+\.\d+\.\d+[\w.+-]*)|[^:/]*))?$`)
-	pypiSpec = regexp.MustCompile(`^\s*(\w[\w.-]*)\s*(?:\[[^]]*\])?\s*(?:(?:==|@)\s*(\d[\w.+!]*)|@latest|[<>=!~][^:/]*)?\s*$`)
+	npmSpec = regexp.MustCompile(
+		`^(?:[^@]+@npm:)?((?:@[\w.-]+/)?\w[\w.-]*)(?:@(?:v?(\d+\.\d+\.\d+[\w.+-]*)|[^:/]*))?$`,
+	)
+	pypiSpec = regexp.MustCompile(
+		`^\s*(\w[\w.-]*)\s*(?:\[[^]]*\])?\s*(?:(?:==|@)\s*(\d[\w.+!]*)|@latest|[<>=!~][^:/]*)?\s*$`,
+	)
 	// A comma separates requirements, but also extras, and the bounds of a version.
 	requirement = regexp.MustCompile(`(?:\[[^]]*\]|,\s*[<>=!~]|[^,])+`)
 	separators  = regexp.MustCompile(`[-_.]+`)

@@ -27,8 +27,12 @@ func fromOtherApps() ([]Proposal, []chat.Problem) {
 		{"VS Code", filepath.Join(config, "Code", "User", "mcp.json")},
 	} {
 		found, err := fromFile(app.path, app.name)
-		if proposals = append(proposals, found...); err != nil {
-			problems = append(problems, *chat.NewProblem("problem.otherApp", "name", app.name, "path", app.path).Because(err))
+		proposals = append(proposals, found...)
+		if err != nil {
+			problems = append(
+				problems,
+				*chat.NewProblem("problem.otherApp", "name", app.name, "path", app.path).Because(err),
+			)
 		}
 	}
 	return proposals, problems

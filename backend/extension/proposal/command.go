@@ -30,15 +30,18 @@ func fromAddCommand(words []string) ([]Proposal, error) {
 	for i := 0; i < len(words); i++ {
 		switch word, next := words[i], words[min(i+1, len(words)-1)]; {
 		case word == "--":
-			plain, i = append(plain, words[i+1:]...), len(words)
+			plain = append(plain, words[i+1:]...)
+			i = len(words)
 		case word == "-H" || word == "--header":
 			name, value, _ := strings.Cut(next, ":")
-			s.Headers[name], i = scalar(strings.TrimSpace(value)), i+1
+			s.Headers[name] = scalar(strings.TrimSpace(value))
+			i = i + 1
 		case len(plain) > 1 && !webAddress.MatchString(plain[1]), !strings.HasPrefix(word, "-"):
 			plain = append(plain, word)
 		case word == "-e" || word == "--env":
 			name, value, _ := strings.Cut(next, "=")
-			s.Env[name], i = scalar(value), i+1
+			s.Env[name] = scalar(value)
+			i = i + 1
 		case word != "--url" && !strings.Contains(word, "="):
 			i++ // such as --transport http
 		}
@@ -49,7 +52,8 @@ func fromAddCommand(words []string) ([]Proposal, error) {
 	case webAddress.MatchString(plain[1]):
 		s.URL = plain[1]
 	default:
-		s.Command, s.Args = plain[1], scalars(plain[2:])
+		s.Command = plain[1]
+		s.Args = scalars(plain[2:])
 	}
 	return []Proposal{s.propose(plain[0])}, nil
 }

@@ -39,7 +39,8 @@ func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[str
 	for _, input := range p.Inputs {
 		var values []string
 		for _, value := range entered[input.Name] {
-			if value = strings.TrimSpace(value); value != "" {
+			value = strings.TrimSpace(value)
+			if value != "" {
 				values = append(values, value)
 			}
 		}
@@ -47,14 +48,24 @@ func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[str
 			values = []string{given}
 		}
 		if values == nil && input.Required {
-			return settings.Extension{}, nil, chat.NewProblem("problem.extensionVariable", "name", p.Name, "variable", input.Label)
+			return settings.Extension{}, nil, chat.NewProblem(
+				"problem.extensionVariable",
+				"name",
+				p.Name,
+				"variable",
+				input.Label,
+			)
 		}
-		f.values[input.Name], f.isSecret[input.Name] = values, input.Kind == chat.InputSecret
+		f.values[input.Name] = values
+		f.isSecret[input.Name] = input.Kind == chat.InputSecret
 	}
 
 	entry := p.entry
-	entry.Cmd, entry.URI = f.text(entry.Cmd, nil), f.text(entry.URI, f.asVariable("${"))
-	entry.Args, entry.Envs, entry.Headers = f.arguments(entry.Args), map[string]string{}, map[string]string{}
+	entry.Cmd = f.text(entry.Cmd, nil)
+	entry.URI = f.text(entry.URI, f.asVariable("${"))
+	entry.Args = f.arguments(entry.Args)
+	entry.Envs = map[string]string{}
+	entry.Headers = map[string]string{}
 	for name, value := range p.entry.Headers {
 		if f.isFilled(value) {
 			entry.Headers[name] = f.text(value, f.asVariable("${"))
@@ -69,7 +80,10 @@ func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[str
 			entry.Envs[name] = f.text(value, nil)
 		}
 	}
-	maps.DeleteFunc(entry.Envs, func(name, _ string) bool { return f.secrets[name] != "" }) // or it would win over the secret
+	maps.DeleteFunc(
+		entry.Envs,
+		func(name, _ string) bool { return f.secrets[name] != "" },
+	) // or it would win over the secret
 	return entry, f.secrets, nil
 }
 

@@ -140,8 +140,15 @@ func (in Installer) fromRegistry(ctx context.Context, query string) ([]Proposal,
 	for _, server := range servers {
 		server.Entry.Description = server.About
 		p := propose(server.Entry, server.Inputs, nil)
-		p.Listing = &Listing{Maker: server.Publisher, Category: CategoryOther, About: server.About, Docs: server.Website, Unreviewed: true}
-		if p.Download = server.Bundle.URL; p.Download != "" {
+		p.Listing = &Listing{
+			Maker:      server.Publisher,
+			Category:   CategoryOther,
+			About:      server.About,
+			Docs:       server.Website,
+			Unreviewed: true,
+		}
+		p.Download = server.Bundle.URL
+		if p.Download != "" {
 			path := filepath.Join(in.Downloads, server.Bundle.SHA256[:16]+".mcpb")
 			p.file = download.File{URL: p.Download, SHA256: server.Bundle.SHA256, Path: path, MaxBytes: maxBundleBytes}
 		}
@@ -171,7 +178,8 @@ func (in Installer) fromBundle(path string) ([]Proposal, error) {
 	entry, inputs := b.Template(in.Extensions.BundleFolder(folder))
 	entry.Bundle, entry.Description = folder, b.About
 	p := propose(entry, inputs, nil)
-	p.bundle, p.Seal = b, &Seal{b.Signature.Signer, b.Signature.Trusted}
+	p.bundle = b
+	p.Seal = &Seal{b.Signature.Signer, b.Signature.Trusted}
 	p.Listing = &Listing{Maker: b.Author, Category: CategoryOther, About: b.About, Unreviewed: true}
 	p.identify(b.SHA256)
 	return []Proposal{p}, nil

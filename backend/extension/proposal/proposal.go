@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/extension/bundle"
 	"gander/backend/chat"
-	"gander/backend/platform/download"
 	"gander/backend/extension"
+	"gander/backend/extension/bundle"
+	"gander/backend/platform/download"
 	"gander/backend/platform/settings"
 )
 
@@ -66,7 +66,10 @@ func propose(entry settings.Extension, inputs []chat.Input, given map[string]str
 		p.Variables = append(p.Variables, chat.Field{Label: "cwd", Value: entry.Cwd})
 	}
 	if entry.ClientID != "" || len(entry.Scopes) > 0 {
-		p.Variables = append(p.Variables, chat.Field{Label: "sign-in", Value: strings.Join(append([]string{entry.ClientID}, entry.Scopes...), " ")})
+		p.Variables = append(
+			p.Variables,
+			chat.Field{Label: "sign-in", Value: strings.Join(append([]string{entry.ClientID}, entry.Scopes...), " ")},
+		)
 	}
 	for _, values := range []map[string]string{entry.Envs, entry.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -89,7 +92,8 @@ func (p *Proposal) identify(content string) {
 }
 
 func (p *Proposal) foundIn(app string) {
-	p.Origin, p.Given = app, maps.Clone(p.given)
+	p.Origin = app
+	p.Given = maps.Clone(p.given)
 	for name := range p.Given {
 		p.Given[name] = "••••"
 	}

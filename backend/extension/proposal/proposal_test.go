@@ -45,8 +45,11 @@ func TestEveryWayOfWritingAnExtensionGivesTheSame(t *testing.T) {
 }
 
 func TestSecretsAreKeptOutOfWhatIsShownAndOfTheEntry(t *testing.T) {
-	p := one(t, `"Far": {"url": "https://far.test/mcp", "headers": {"Authorization": "Bearer hidden-1", "X-Team": "YOUR_TEAM"},
-		"env": {"DB": "postgres://a:hidden-2@db.test", "PORT": 8080}}`)
+	p := one(
+		t,
+		`"Far": {"url": "https://far.test/mcp", "headers": {"Authorization": "Bearer hidden-1", "X-Team": "YOUR_TEAM"},
+		"env": {"DB": "postgres://a:hidden-2@db.test", "PORT": 8080}}`,
+	)
 	p.foundIn("Cursor")
 	_, _, err := p.fill(nil)
 	testkit.Equal(t, chat.IsProblem(err, "problem.extensionVariable"), true)
@@ -56,8 +59,16 @@ func TestSecretsAreKeptOutOfWhatIsShownAndOfTheEntry(t *testing.T) {
 	shown, _ := json.Marshal([]any{p, entry})
 	testkit.Equal(t, strings.Contains(string(shown), "hidden"), false)
 	testkit.Equal(t, entry.Envs, map[string]string{"PORT": "8080"})
-	testkit.Equal(t, entry.Headers, map[string]string{"Authorization": "Bearer ${AUTHORIZATION}", "X-Team": "${X_TEAM}"})
-	testkit.Equal(t, secrets, map[string]string{"AUTHORIZATION": "hidden-1", "DB": "postgres://a:hidden-2@db.test", "X_TEAM": "hidden-3"})
+	testkit.Equal(
+		t,
+		entry.Headers,
+		map[string]string{"Authorization": "Bearer ${AUTHORIZATION}", "X-Team": "${X_TEAM}"},
+	)
+	testkit.Equal(
+		t,
+		secrets,
+		map[string]string{"AUTHORIZATION": "hidden-1", "DB": "postgres://a:hidden-2@db.test", "X_TEAM": "hidden-3"},
+	)
 }
 
 func TestWhatIsNoExtensionIsRefusedWithItsCause(t *testing.T) {
@@ -76,13 +87,24 @@ func TestOtherAppsAreReadEachOnItsOwn(t *testing.T) {
 		t.Setenv(name, home)
 	}
 	config, _ := os.UserConfigDir()
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"mcpServers": {"Café": {"command": "x"}}}`)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
+		NewEncoder().
+		String(`{"mcpServers": {"Café": {"command": "x"}}}`)
 	testkit.Write(t, filepath.Join(config, "Claude"), "claude_desktop_config.json", utf16)
 	testkit.Write(t, filepath.Join(home, ".cursor"), "mcp.json", "{oops")
-	testkit.Write(t, filepath.Join(config, "Code", "User"), "mcp.json", "\uFEFF"+`{"servers": {"Far": {"url": "https://far.test"}}}`)
+	testkit.Write(
+		t,
+		filepath.Join(config, "Code", "User"),
+		"mcp.json",
+		"\uFEFF"+`{"servers": {"Far": {"url": "https://far.test"}}}`,
+	)
 
 	proposals, problems := fromOtherApps()
-	testkit.Equal(t, []string{proposals[0].Origin, proposals[0].Name, proposals[1].Origin}, []string{"Claude Desktop", "Café", "VS Code"})
+	testkit.Equal(
+		t,
+		[]string{proposals[0].Origin, proposals[0].Name, proposals[1].Origin},
+		[]string{"Claude Desktop", "Café", "VS Code"},
+	)
 	testkit.Equal(t, problems[0].Phrase.Values["name"], "Cursor")
 }
 
@@ -93,13 +115,21 @@ func TestEveryEntryOfTheCatalogueIsWholeAndAsksForItsKeys(t *testing.T) {
 	for _, p := range proposals {
 		runs := len(p.Command) > 1 && (p.Command[0] == "npx" || p.Command[0] == "uvx")
 		described := p.Listing.Maker != "" && p.Listing.About != "" && strings.HasPrefix(p.Listing.Docs, "https://")
-		known := slices.Contains(strings.Fields("mail calendar notes files browser tasks search design money other"), string(p.Listing.Category))
-		if seen[p.Name] || !described || !known || !runs && !strings.HasPrefix(p.Address, "https://") || len(p.given) > 0 {
+		known := slices.Contains(
+			strings.Fields("mail calendar notes files browser tasks search design money other"),
+			string(p.Listing.Category),
+		)
+		if seen[p.Name] || !described || !known || !runs && !strings.HasPrefix(p.Address, "https://") ||
+			len(p.given) > 0 {
 			t.Errorf("%+v %+v", p, p.Listing)
 		}
 		seen[p.Name], seen[string(p.Listing.Category)] = true, true
 	}
-	testkit.Equal(t, []bool{seen["mail"], seen["calendar"], seen["notes"], seen["files"], seen["browser"]}, []bool{true, true, true, true, true})
+	testkit.Equal(
+		t,
+		[]bool{seen["mail"], seen["calendar"], seen["notes"], seen["files"], seen["browser"]},
+		[]bool{true, true, true, true, true},
+	)
 }
 
 func TestAnEntryAsksForADevelopersKeyOnlyIfItSaysThatAnOrdinaryAccountWillNotDo(t *testing.T) {
@@ -123,13 +153,20 @@ func TestAClientSecretIsAskedForAndNeverTakenFromTheEnvironment(t *testing.T) {
 }
 
 func TestAPastedCommandKeepsItsKeysOutOfTheEntry(t *testing.T) {
-	p := one(t, "```sh\n$ LANG=hidden-1 npx -y notes-mcp \\\n --api-key hidden-2 --token=hidden-3 --max-tokens 9 postgres://a:hidden-4@db.test\n```")
+	p := one(
+		t,
+		"```sh\n$ LANG=hidden-1 npx -y notes-mcp \\\n --api-key hidden-2 --token=hidden-3 --max-tokens 9 postgres://a:hidden-4@db.test\n```",
+	)
 	entry, secrets, err := p.fill(nil)
 	testkit.OK(t, err)
 	shown, _ := json.Marshal(entry)
 	testkit.Lacks(t, string(shown), "hidden")
 	testkit.Equal(t, entry.Name, "Notes")
-	testkit.Equal(t, strings.Join(entry.Args, " "), "-y notes-mcp --api-key ${secret:API_KEY} --token=${secret:TOKEN} --max-tokens 9 ${secret:ADDRESS}")
+	testkit.Equal(
+		t,
+		strings.Join(entry.Args, " "),
+		"-y notes-mcp --api-key ${secret:API_KEY} --token=${secret:TOKEN} --max-tokens 9 ${secret:ADDRESS}",
+	)
 	testkit.Equal(t, len(secrets), 4)
 }
 
@@ -138,11 +175,18 @@ func TestAnAddressSendsAKeyOnlyIfOneIsEntered(t *testing.T) {
 	entry, _, _ := p.fill(nil)
 	testkit.Equal(t, entry.Headers, map[string]string{})
 	entry, secrets, _ := p.fill(map[string][]string{"AUTHORIZATION": {" key "}})
-	testkit.Equal(t, []string{entry.Headers["Authorization"], secrets["AUTHORIZATION"]}, []string{"Bearer ${AUTHORIZATION}", "key"})
+	testkit.Equal(
+		t,
+		[]string{entry.Headers["Authorization"], secrets["AUTHORIZATION"]},
+		[]string{"Bearer ${AUTHORIZATION}", "key"},
+	)
 }
 
 func TestAnExampleOfAPathBecomesAPicker(t *testing.T) {
-	p := one(t, `{"command": "srv", "args": ["/Users/username/Desktop", "/path/to/other/dir", "${input:depth}"], "env": {"DB": "C:\\path\\to\\my.db"}}`)
+	p := one(
+		t,
+		`{"command": "srv", "args": ["/Users/username/Desktop", "/path/to/other/dir", "${input:depth}"], "env": {"DB": "C:\\path\\to\\my.db"}}`,
+	)
 	var kinds []chat.InputKind
 	for _, input := range p.Inputs {
 		kinds = append(kinds, input.Kind)

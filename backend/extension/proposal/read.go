@@ -27,7 +27,9 @@ var errTooLarge = errors.New("it is larger than the limit of 1 MB or 5,000 brack
 
 var fence = regexp.MustCompile("^\\s*```\\w*\\r?\\n")
 
-var webAddress = regexp.MustCompile(`(?i)^(?:(https?://)(\S+(?:<.*>\S*)?)|((?:[a-z0-9-]+\.)+[a-z]{2,}/(?:\S*/)?(?:mcp|sse)/?))$`)
+var webAddress = regexp.MustCompile(
+	`(?i)^(?:(https?://)(\S+(?:<.*>\S*)?)|((?:[a-z0-9-]+\.)+[a-z]{2,}/(?:\S*/)?(?:mcp|sse)/?))$`,
+)
 
 var isJSON = regexp.MustCompile(`^(?:[{[]|//|/\*|"[^"]*"\s*:)`)
 
@@ -88,9 +90,16 @@ func fromAddress(address string) Proposal {
 
 func fromLink(link *url.URL) ([]Proposal, error) {
 	query := link.Query()
-	s := source{Command: query.Get("cmd"), URL: query.Get("url"), Args: scalars(query["arg"]), Env: map[string]scalar{}, Headers: map[string]scalar{}}
+	s := source{
+		Command: query.Get("cmd"),
+		URL:     query.Get("url"),
+		Args:    scalars(query["arg"]),
+		Env:     map[string]scalar{},
+		Headers: map[string]scalar{},
+	}
 	if link.Host != "extension" || query.Get("name") == "" || s.Command == "" && s.URL == "" {
-		return nil, chat.NewProblem("problem.snippet").Because(errors.New("an extension's link needs a name, and a cmd or a url"))
+		return nil, chat.NewProblem("problem.snippet").
+			Because(errors.New("an extension's link needs a name, and a cmd or a url"))
 	}
 	for _, pair := range query["env"] {
 		name, _, _ := strings.Cut(pair, "=") // what follows only describes the value
@@ -119,7 +128,8 @@ func fromJSON(text []byte, origin string) ([]Proposal, error) {
 // within finds the extensions under whatever keys a host wraps them in, such as "mcpServers", or "mcp" and "servers".
 func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, error) {
 	var members map[string]json.RawMessage
-	if _ = json.Unmarshal(text, &members); depth > 3 { // anything but an object has no members
+	_ = json.Unmarshal(text, &members)
+	if depth > 3 { // anything but an object has no members
 		return nil, nil
 	}
 	isText := func(key string) bool { return strings.HasPrefix(string(members[key]), `"`) }

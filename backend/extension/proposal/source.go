@@ -61,16 +61,22 @@ func withPlaces(text string) string {
 	if rest, found := strings.CutPrefix(filepath.ToSlash(text), "~/"); found && !examplePath.MatchString(text) {
 		text = filepath.Join(home, rest)
 	}
-	return strings.NewReplacer("${userHome}", home, "${workspaceFolder}", ".", "${pathSeparator}", string(filepath.Separator)).Replace(text)
+	return strings.NewReplacer("${userHome}", home, "${workspaceFolder}", ".", "${pathSeparator}", string(filepath.Separator)).
+		Replace(text)
 }
 
 var errNothingToRun = errors.New("it names no command and no address")
 
 // tidy mends what other hosts forgive, such as a whole command line in place of the program.
 func (s *source) tidy() error {
-	s.Command, s.URL = strings.TrimSpace(s.Command), strings.TrimSpace(cmp.Or(s.URL, s.ServerURL))
-	if line, err := cmdline.Parse(s.Command); err == nil && len(line.Env) == 0 && !strings.ContainsAny(line.Program, `/\`) {
-		s.Command, s.Args = line.Program, append(scalars(line.Args), s.Args...)
+	s.Command = strings.TrimSpace(s.Command)
+	s.URL = strings.TrimSpace(cmp.Or(s.URL, s.ServerURL))
+	if line, err := cmdline.Parse(
+		s.Command,
+	); err == nil && len(line.Env) == 0 &&
+		!strings.ContainsAny(line.Program, `/\`) {
+		s.Command = line.Program
+		s.Args = append(scalars(line.Args), s.Args...)
 	}
 	// People set it to help an app find Node, which Gander does by itself.
 	maps.DeleteFunc(s.Env, func(name string, _ scalar) bool { return strings.EqualFold(name, "PATH") })
@@ -91,12 +97,16 @@ func (s source) title() string {
 var (
 	hostInAddress = regexp.MustCompile(`://([^/:?#]+)`)
 	// secretPart matches a named value in an address's query, or in an argument such as a header or a variable.
-	secretPart  = regexp.MustCompile(`(?i)(^|[?&])((?:[\w-]*[-_])?(?:(?:api)?key|token|secret|password|authorization))(=|: ?(?:Bearer )?)([^&]*)`)
+	secretPart = regexp.MustCompile(
+		`(?i)(^|[?&])((?:[\w-]*[-_])?(?:(?:api)?key|token|secret|password|authorization))(=|: ?(?:Bearer )?)([^&]*)`,
+	)
 	secretName  = regexp.MustCompile(`(?i)key|token|secret|passw|auth|credential|cookie|dsn|connection`)
 	secretFlag  = regexp.MustCompile(`(?i)^--?((?:[\w-]*[-_])?(?:(?:api)?key|token|secret|password))$`)
 	hasPassword = regexp.MustCompile(`://[^/]*@`)
 	placeholder = regexp.MustCompile(`(?i)^$|<.*>|\$\{.*\}|your[-_ ]|[-_ ]here$|\.\.\.|^x{4,}$`)
-	examplePath = regexp.MustCompile(`(?i)^(?:[a-z]:|~)?[/\\]?(?:(?:absolute[/\\]|full[/\\])?path[/\\]to|(?:users|home)[/\\]<?(?:username|your[-_\w]*)>?)[/\\]`)
+	examplePath = regexp.MustCompile(
+		`(?i)^(?:[a-z]:|~)?[/\\]?(?:(?:absolute[/\\]|full[/\\])?path[/\\]to|(?:users|home)[/\\]<?(?:username|your[-_\w]*)>?)[/\\]`,
+	)
 )
 
 func kindByName(name string) chat.InputKind {
@@ -114,10 +124,22 @@ type blanks struct {
 
 func (s source) propose(name string) Proposal {
 	b := blanks{given: map[string]string{}}
-	entry := settings.Extension{Name: name, Type: settings.TypeHTTP, URI: b.parts(s.URL), Envs: map[string]string{}, Headers: map[string]string{}}
-	entry.ClientID, entry.ClientSecretKey, entry.Scopes, entry.CallbackPort = s.ClientID, s.ClientSecretKey, s.Scopes, s.CallbackPort
+	entry := settings.Extension{
+		Name:    name,
+		Type:    settings.TypeHTTP,
+		URI:     b.parts(s.URL),
+		Envs:    map[string]string{},
+		Headers: map[string]string{},
+	}
+	entry.ClientID = s.ClientID
+	entry.ClientSecretKey = s.ClientSecretKey
+	entry.Scopes = s.Scopes
+	entry.CallbackPort = s.CallbackPort
 	if entry.URI == "" {
-		entry.Type, entry.Cmd, entry.Args, entry.Cwd = settings.TypeStdio, s.Command, b.arguments(s.args()), withPlaces(s.Cwd)
+		entry.Type = settings.TypeStdio
+		entry.Cmd = s.Command
+		entry.Args = b.arguments(s.args())
+		entry.Cwd = withPlaces(s.Cwd)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		switch value := withPlaces(string(s.Env[name])); {
@@ -133,12 +155,16 @@ func (s source) propose(name string) Proposal {
 	}
 	for _, header := range slices.Sorted(maps.Keys(s.Headers)) {
 		value, bearer := strings.CutPrefix(strings.ReplaceAll(string(s.Headers[header]), "\u00A0", " "), "Bearer ")
-		if entry.Headers[header] = b.secret(header, value); bearer {
+		entry.Headers[header] = b.secret(header, value)
+		if bearer {
 			entry.Headers[header] = "Bearer " + entry.Headers[header]
 		}
 	}
 	if _, listed := s.Env[s.ClientSecretKey]; s.ClientSecretKey != "" && !listed {
-		entry.Envs[s.ClientSecretKey] = b.secret(s.ClientSecretKey, "") // or it would be taken from Gander's own environment
+		entry.Envs[s.ClientSecretKey] = b.secret(
+			s.ClientSecretKey,
+			"",
+		) // or it would be taken from Gander's own environment
 	}
 	return propose(entry, b.inputs, b.given)
 }
@@ -177,7 +203,12 @@ func (b *blanks) parts(text string) string {
 }
 
 func (b *blanks) secret(label, value string) string {
-	input := chat.Input{Name: variableFor(label), Kind: chat.InputSecret, Label: label, Required: placeholder.MatchString(value)}
+	input := chat.Input{
+		Name:     variableFor(label),
+		Kind:     chat.InputSecret,
+		Label:    label,
+		Required: placeholder.MatchString(value),
+	}
 	name := b.add(input)
 	if !input.Required {
 		b.given[name] = value
@@ -187,7 +218,12 @@ func (b *blanks) secret(label, value string) string {
 
 // path asks with a picker for what a README only gives an example of.
 func (b *blanks) path(label, example string) string {
-	input := chat.Input{Name: cmp.Or(variableFor(label), "PLACE"), Kind: chat.InputFolder, Label: cmp.Or(label, example), Required: true}
+	input := chat.Input{
+		Name:     cmp.Or(variableFor(label), "PLACE"),
+		Kind:     chat.InputFolder,
+		Label:    cmp.Or(label, example),
+		Required: true,
+	}
 	if path.Ext(strings.ReplaceAll(example, `\`, "/")) != "" {
 		input.Kind = chat.InputFile
 	}

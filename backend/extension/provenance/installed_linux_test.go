@@ -18,7 +18,8 @@ func TestThePackageManagerDisownsWhatItDidNotInstall(t *testing.T) {
 
 func TestAnyManagersYesCounts(t *testing.T) {
 	path := testkit.Write(t, t.TempDir(), "program", "")
-	yes, no := manager{"/bin/sh", succeeds("-c", `test -f "$0"`)}, manager{"/bin/sh", succeeds("-c", "exit 1")}
+	yes := manager{"/bin/sh", succeeds("-c", `test -f "$0"`)}
+	no := manager{"/bin/sh", succeeds("-c", "exit 1")}
 	testkit.Equal(t, ownedBy(t.Context(), path, []manager{no, yes}), true)
 	testkit.Equal(t, ownedBy(t.Context(), path, []manager{no}), false)
 }

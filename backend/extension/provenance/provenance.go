@@ -62,7 +62,8 @@ func trail(path string) []string {
 			break
 		}
 		names = append(names, filepath.Join(folder, name))
-		if path, err = os.Readlink(filepath.Join(folder, name)); err != nil {
+		path, err = os.Readlink(filepath.Join(folder, name))
+		if err != nil {
 			break
 		}
 		if !filepath.IsAbs(path) {
@@ -91,7 +92,10 @@ func (s system) holdsAny(folders, names []string) bool {
 	}
 	for _, name := range names {
 		for _, path := range s.lineage(name) {
-			if info, err := os.Stat(path); err == nil && slices.ContainsFunc(wanted, func(w os.FileInfo) bool { return os.SameFile(w, info) }) {
+			if info, err := os.Stat(
+				path,
+			); err == nil &&
+				slices.ContainsFunc(wanted, func(w os.FileInfo) bool { return os.SameFile(w, info) }) {
 				return true
 			}
 		}

@@ -16,7 +16,12 @@ const (
 	writing = windows.FILE_WRITE_DATA | windows.WRITE_DAC | windows.WRITE_OWNER | windows.GENERIC_WRITE | windows.GENERIC_ALL
 )
 
-var everyone = []windows.WELL_KNOWN_SID_TYPE{windows.WinWorldSid, windows.WinAuthenticatedUserSid, windows.WinBuiltinUsersSid, windows.WinInteractiveSid}
+var everyone = []windows.WELL_KNOWN_SID_TYPE{
+	windows.WinWorldSid,
+	windows.WinAuthenticatedUserSid,
+	windows.WinBuiltinUsersSid,
+	windows.WinInteractiveSid,
+}
 
 func thisSystem() system {
 	root, _ := windows.GetSystemWindowsDirectory()
@@ -59,7 +64,8 @@ func anyoneCanWrite(path string) bool {
 			continue
 		}
 		who := (*windows.SID)(unsafe.Pointer(&entry.SidStart))
-		if entry.Header.AceFlags&windows.INHERIT_ONLY_ACE == 0 && entry.Mask&writing != 0 && slices.ContainsFunc(everyone, who.IsWellKnown) {
+		if entry.Header.AceFlags&windows.INHERIT_ONLY_ACE == 0 && entry.Mask&writing != 0 &&
+			slices.ContainsFunc(everyone, who.IsWellKnown) {
 			return true
 		}
 	}

@@ -20,4 +20,3 @@ func (b *Builtin) Lookup(name string) (Tool, bool) {
 	}
 	return Tool{}, false
 }
-

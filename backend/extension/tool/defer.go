@@ -29,7 +29,8 @@ const (
 // Within has the rare tools wait until the model has looked for them or called them, as the history tells,
 // and so too as many others as it takes to make the set small enough. Every tool can still be called by its name.
 func (t *Set) Within(maxBytes int, history []chat.Entry) *Set {
-	count, bytes := len(t.Offered), provider.SizeOf(t.Offered...)
+	count := len(t.Offered)
+	bytes := provider.SizeOf(t.Offered...)
 	groups := t.deferrable()
 	var waiting []provider.Tool
 	var labels []string
@@ -41,7 +42,9 @@ func (t *Set) Within(maxBytes int, history []chat.Entry) *Set {
 		if key != rareGroup && count+min(len(waiting), 1) <= maxOffered && bytes <= maxBytes {
 			break
 		}
-		count, bytes, waiting = count-len(groups[key]), bytes-provider.SizeOf(groups[key]...), append(waiting, groups[key]...)
+		count = count - len(groups[key])
+		bytes = bytes - provider.SizeOf(groups[key]...)
+		waiting = append(waiting, groups[key]...)
 		labels = append(labels, labelOf(key, groups[key]))
 	}
 	if waiting == nil {
@@ -57,10 +60,15 @@ func (t *Set) Within(maxBytes int, history []chat.Entry) *Set {
 	loaded, loadedBytes := 0, 0
 	for name := range latestUsed(history) {
 		if absent[name] && loaded < maxLoaded && (loaded == 0 || loadedBytes < maxBytes/2) {
-			absent[name], loaded, loadedBytes = false, loaded+1, loadedBytes+provider.SizeOf(t.byName[name].Tool)
+			absent[name] = false
+			loaded = loaded + 1
+			loadedBytes = loadedBytes + provider.SizeOf(t.byName[name].Tool)
 		}
 	}
-	narrowed.Offered = slices.DeleteFunc(slices.Concat([]provider.Tool{narrowed.finder.Tool}, t.Offered), func(tool provider.Tool) bool { return absent[tool.Name] })
+	narrowed.Offered = slices.DeleteFunc(
+		slices.Concat([]provider.Tool{narrowed.finder.Tool}, t.Offered),
+		func(tool provider.Tool) bool { return absent[tool.Name] },
+	)
 	return &narrowed
 }
 
@@ -114,9 +122,14 @@ type findInput struct{ Query string }
 func finderOf(waiting []provider.Tool, labels []string) *Tool {
 	return &Tool{
 		Tool: provider.Tool{
-			Name:        findTool,
-			Description: "Search for more tools, and load the best matches. Not all are loaded yet: " + strings.Join(labels, ", ") + ".",
-			Schema:      json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string","description":"a few English words, or a name"}}}`),
+			Name: findTool,
+			Description: "Search for more tools, and load the best matches. Not all are loaded yet: " + strings.Join(
+				labels,
+				", ",
+			) + ".",
+			Schema: json.RawMessage(
+				`{"type":"object","required":["query"],"properties":{"query":{"type":"string","description":"a few English words, or a name"}}}`,
+			),
 		},
 		Presenter: PresentSubject(chat.VerbLoad, func(_ string, in findInput) string { return in.Query }),
 		ReadOnly:  true, Interactive: true,
@@ -134,7 +147,8 @@ func finderOf(waiting []provider.Tool, labels []string) *Tool {
 func bestMatches(tools []provider.Tool, query string) []string {
 	scores := map[string]float64{}
 	for word := range strings.FieldsSeq(strings.ToLower(chat.Head(query, 200))) {
-		word, weights := strings.TrimSuffix(word, "s"), map[string]float64{}
+		word := strings.TrimSuffix(word, "s")
+		weights := map[string]float64{}
 		for _, tool := range tools {
 			switch name := strings.ToLower(tool.Name); {
 			case strings.HasSuffix(name, word):
@@ -149,6 +163,9 @@ func bestMatches(tools []provider.Tool, query string) []string {
 			scores[name] += weight / float64(len(weights))
 		}
 	}
-	names := slices.SortedFunc(maps.Keys(scores), func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
+	names := slices.SortedFunc(
+		maps.Keys(scores),
+		func(a, b string) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) },
+	)
 	return names[:min(len(names), maxFound)]
 }

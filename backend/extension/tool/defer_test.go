@@ -11,11 +11,22 @@ import (
 )
 
 func crowd(sizes map[string]int) *Set {
-	tools := []Tool{{Tool: provider.Tool{Name: "read"}}, {Tool: provider.Tool{Name: "zip"}, Deferred: true}, {Tool: provider.Tool{Name: "unzip"}, Deferred: true}}
+	tools := []Tool{
+		{Tool: provider.Tool{Name: "read"}},
+		{Tool: provider.Tool{Name: "zip"}, Deferred: true},
+		{Tool: provider.Tool{Name: "unzip"}, Deferred: true},
+	}
 	for key, size := range sizes {
 		for i := range size {
 			name := fmt.Sprint(key, "__tool_", i)
-			tools = append(tools, Tool{Tool: provider.Tool{Name: name, Description: fmt.Sprintf("Gets the item%d.", i)}, Definition: name, FullName: name})
+			tools = append(
+				tools,
+				Tool{
+					Tool:       provider.Tool{Name: name, Description: fmt.Sprintf("Gets the item%d.", i)},
+					Definition: name,
+					FullName:   name,
+				},
+			)
 		}
 	}
 	return NewSet(tools)
@@ -24,7 +35,11 @@ func crowd(sizes map[string]int) *Set {
 func TestRareToolsWaitFirstAndThenTheLargestExtension(t *testing.T) {
 	few := crowd(map[string]int{"a": 47})
 	testkit.Equal(t, names(few.Within(1<<20, nil)), slices.Concat([]string{findTool}, names(few)[:48]))
-	testkit.Equal(t, names(crowd(map[string]int{"a": 500, "b": 1}).Within(1<<20, nil)), []string{findTool, "b__tool_0", "read"})
+	testkit.Equal(
+		t,
+		names(crowd(map[string]int{"a": 500, "b": 1}).Within(1<<20, nil)),
+		[]string{findTool, "b__tool_0", "read"},
+	)
 	testkit.Equal(t, names(few.Within(500, nil)), []string{findTool, "read"})
 
 	offered := names(crowd(map[string]int{"a": 48}).Within(1<<20, nil))
@@ -41,7 +56,11 @@ func TestAToolThatIsFoundOrCalledIsOfferedUntilNewerOnesTakeItsPlace(t *testing.
 	history := []chat.Entry{{Result: &chat.Result{Loads: found.Loads[:1]}}}
 	for i := range maxLoaded + 1 {
 		offered := names(all.Within(1<<20, history))
-		testkit.Equal(t, []any{len(offered), slices.Contains(offered, "a__tool_123")}, []any{2 + min(i+1, maxLoaded), i < maxLoaded})
+		testkit.Equal(
+			t,
+			[]any{len(offered), slices.Contains(offered, "a__tool_123")},
+			[]any{2 + min(i+1, maxLoaded), i < maxLoaded},
+		)
 		history = append(history, chat.Entry{Reply: &chat.Reply{Calls: []chat.Call{{Tool: fmt.Sprint("a__tool_", i)}}}})
 	}
 	testkit.Equal(t, all.Within(1<<20, nil).Lookup("a__tool_499").Name, "a__tool_499")

@@ -58,7 +58,8 @@ func NewSet(tools []Tool) *Set {
 // With returns the set with one more tool.
 func (t *Set) With(tool Tool) *Set {
 	more := *t
-	more.byName, more.Offered = maps.Clone(t.byName), append(slices.Clip(t.Offered), tool.Tool)
+	more.byName = maps.Clone(t.byName)
+	more.Offered = append(slices.Clip(t.Offered), tool.Tool)
 	more.byName[tool.Name] = &tool
 	return &more
 }

@@ -188,10 +188,17 @@ const subjectLength = 80
 func PresentSubject[In any](verb chat.Verb, subject func(folder string, input In) string) Presenter {
 	return Presenter{
 		Describe: func(_ string, arguments json.RawMessage) chat.Action {
-			return chat.Action{Verb: verb, Object: chat.Excerpt(subject("", DecodeLoosely[In](arguments)), subjectLength)}
+			return chat.Action{
+				Verb:   verb,
+				Object: chat.Excerpt(subject("", DecodeLoosely[In](arguments)), subjectLength),
+			}
 		},
 		Plan: func(within *fence.Fence, arguments json.RawMessage) Plan {
-			return Plan{Preview: chat.Preview{Fields: []chat.Field{{Value: subject(within.Folder, DecodeLoosely[In](arguments))}}}}
+			return Plan{
+				Preview: chat.Preview{
+					Fields: []chat.Field{{Value: subject(within.Folder, DecodeLoosely[In](arguments))}},
+				},
+			}
 		},
 	}
 }

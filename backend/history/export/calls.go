@@ -22,19 +22,28 @@ type callLine struct {
 
 func callLines(entries []chat.Entry) ([]byte, error) {
 	var lines []*callLine
-	byID, request := map[string]*callLine{}, ""
+	byID := map[string]*callLine{}
+	request := ""
 	for _, entry := range chat.VisibleEntries(entries) {
 		switch {
 		case entry.Prompt+entry.Steer != "":
 			request = entry.Prompt + entry.Steer
 		case entry.Reply != nil:
 			for _, call := range entry.Reply.Calls {
-				byID[call.ID] = &callLine{Model: entry.Reply.Model, Request: request, Text: entry.Reply.Text, Tool: call.Tool, Arguments: call.Arguments, Flaw: call.Flaw}
+				byID[call.ID] = &callLine{
+					Model:     entry.Reply.Model,
+					Request:   request,
+					Text:      entry.Reply.Text,
+					Tool:      call.Tool,
+					Arguments: call.Arguments,
+					Flaw:      call.Flaw,
+				}
 				lines = append(lines, byID[call.ID])
 			}
 		case entry.Result != nil && byID[entry.Result.CallID] != nil:
 			line := byID[entry.Result.CallID]
-			line.Outcome, line.Result = entry.Result.Outcome, entry.Result.Text
+			line.Outcome = entry.Result.Outcome
+			line.Result = entry.Result.Text
 		}
 	}
 	var file bytes.Buffer

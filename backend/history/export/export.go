@@ -59,7 +59,8 @@ type block struct {
 }
 
 func blocksOf(entries []chat.Entry) (blocks []block) {
-	actions, speaker := map[string]chat.Action{}, ""
+	actions := map[string]chat.Action{}
+	speaker := ""
 	add := func(by string, b block) {
 		if by != speaker {
 			speaker, b.Heading = by, by
@@ -71,7 +72,8 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 		case entry.Prompt+entry.Steer != "":
 			written := block{Written: entry.Prompt + entry.Steer}
 			for _, file := range entry.Files {
-				written.Written, written.Images = written.Written+"\n["+file.Name+"]", append(written.Images, file.Images...)
+				written.Written = written.Written + "\n[" + file.Name + "]"
+				written.Images = append(written.Images, file.Images...)
 			}
 			add(locale.Text(chat.NewPhrase("dialog.you")), written)
 		case entry.Reply != nil:
@@ -83,14 +85,38 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 			}
 		case entry.Result != nil && actions[entry.Result.CallID].Verb != "":
 			result := entry.Result
-			add("Gander", block{Step: locale.Step(actions[result.CallID], *result), Chart: result.Chart, Sources: result.Sources})
+			add(
+				"Gander",
+				block{Step: locale.Step(actions[result.CallID], *result), Chart: result.Chart, Sources: result.Sources},
+			)
 		}
 	}
 	return blocks
 }
 
 // plain keeps a name or a title from being read as Markdown.
-var plain = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "|", `\|`, "#", `\#`, "\n", " ").Replace
+var plain = strings.NewReplacer(
+	`\`,
+	`\\`,
+	"`",
+	"\\`",
+	"*",
+	`\*`,
+	"_",
+	`\_`,
+	"[",
+	`\[`,
+	"]",
+	`\]`,
+	"<",
+	`\<`,
+	"|",
+	`\|`,
+	"#",
+	`\#`,
+	"\n",
+	" ",
+).Replace
 
 func markdown(view chat.View) []byte {
 	text := fmt.Appendf(nil, "# %s\n\n%s\n", plain(view.Summary.Title), view.Summary.Created.Format("2006-01-02"))
@@ -104,7 +130,12 @@ func markdown(view chat.View) []byte {
 			text = fmt.Appendf(text, "\n%s\n", strings.TrimSpace(b.Written+b.Answer))
 		}
 		for _, source := range b.Sources {
-			text = fmt.Appendf(text, "  - %s <%s>\n", plain(source.Title), strings.NewReplacer(">", "%3E", "<", "%3C", " ", "%20").Replace(source.URL))
+			text = fmt.Appendf(
+				text,
+				"  - %s <%s>\n",
+				plain(source.Title),
+				strings.NewReplacer(">", "%3E", "<", "%3C", " ", "%20").Replace(source.URL),
+			)
 		}
 	}
 	return text
@@ -118,11 +149,20 @@ func tableOf(chart *chat.Chart) string {
 	for _, series := range chart.Series {
 		header = append(header, plain(series.Name))
 	}
-	text := fmt.Appendf(nil, "\n| %s |\n|---%s|\n", strings.Join(header, " | "), strings.Repeat("|--:", len(chart.Series)))
+	text := fmt.Appendf(
+		nil,
+		"\n| %s |\n|---%s|\n",
+		strings.Join(header, " | "),
+		strings.Repeat("|--:", len(chart.Series)),
+	)
 	for i, label := range chart.Labels {
 		text = append(text, "| "+plain(label)...)
 		for _, series := range chart.Series {
-			text = append(text, " | "+plain(strings.Join(series.Values[min(i, len(series.Values)):min(i+1, len(series.Values))], ""))...)
+			text = append(
+				text,
+				" | "+plain(
+					strings.Join(series.Values[min(i, len(series.Values)):min(i+1, len(series.Values))], ""),
+				)...)
 		}
 		text = append(text, " |\n"...)
 	}

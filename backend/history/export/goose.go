@@ -89,7 +89,9 @@ func forGoose(view chat.View, files fs.FS, clean Cleaner) ([]byte, error) {
 }
 
 func wholeGooseSession(view chat.View, files fs.FS, clean Cleaner) GooseSession {
-	session, messages, calls := ToGooseSession(view.Summary), []GooseMessage{}, map[string]bool{}
+	session := ToGooseSession(view.Summary)
+	messages := []GooseMessage{}
+	calls := map[string]bool{}
 	var written []GooseMessage // goose would put a message that came during a step between a call and its result
 	for _, entry := range chat.VisibleEntries(view.Entries) {
 		if entry.Prompt+entry.Steer != "" {
@@ -114,12 +116,15 @@ func wholeGooseSession(view chat.View, files fs.FS, clean Cleaner) GooseSession 
 				calls[call.ID] = true
 			}
 		case entry.Compaction != nil:
-			message.Metadata.User, message.Content = false, []gooseContent{gooseText(cmp.Or(entry.Compaction.Told, "(The chat begins afresh here.)"))}
+			message.Metadata.User = false
+			message.Content = []gooseContent{gooseText(cmp.Or(entry.Compaction.Told, "(The chat begins afresh here.)"))}
 		}
 		if message.Content == nil {
 			continue
 		}
-		if messages, written = append(messages, written...), nil; entry.Compaction != nil {
+		messages = append(messages, written...)
+		written = nil
+		if entry.Compaction != nil {
 			for i := range messages {
 				messages[i].Metadata.Agent = false
 			}
@@ -145,14 +150,25 @@ func gooseImages(images []chat.Image, files fs.FS, clean Cleaner) (content []goo
 
 // ToGoose leaves Content nil for an entry that is no message.
 func ToGoose(chatID string, entry chat.Entry) GooseMessage {
-	message := GooseMessage{ID: fmt.Sprintf("%s_%d", chatID, entry.Seq), Role: "user", Created: entry.Time.Unix(), Metadata: gooseVisibility{true, true}}
+	message := GooseMessage{
+		ID:       fmt.Sprintf("%s_%d", chatID, entry.Seq),
+		Role:     "user",
+		Created:  entry.Time.Unix(),
+		Metadata: gooseVisibility{true, true},
+	}
 	add := func(content gooseContent) { message.Content = append(message.Content, content) }
 	switch {
 	case entry.Prompt != "":
 		add(gooseText(entry.Prompt))
 	case entry.Result != nil:
 		result := gooseResult{[]gooseContent{gooseText(entry.Result.Text)}, entry.Result.Outcome != chat.OutcomeDone}
-		add(gooseContent{Type: "toolResponse", ID: entry.Result.CallID, ToolResult: gooseSuccess[gooseResult]{"success", result}})
+		add(
+			gooseContent{
+				Type:       "toolResponse",
+				ID:         entry.Result.CallID,
+				ToolResult: gooseSuccess[gooseResult]{"success", result},
+			},
+		)
 	case entry.End != nil && entry.End.Problem != nil:
 		message.Role, message.Metadata.Agent = "assistant", false
 		add(gooseContent{Type: "error", Kind: errorKind(entry.End.Problem), Message: locale.Explain(entry.End.Problem)})
@@ -165,7 +181,13 @@ func ToGoose(chatID string, entry chat.Entry) GooseMessage {
 			add(gooseText(entry.Reply.Text))
 		}
 		for _, call := range entry.Reply.Calls {
-			add(gooseContent{Type: "toolRequest", ID: call.ID, ToolCall: gooseSuccess[gooseCall]{"success", gooseCall{call.Tool, call.Arguments}}})
+			add(
+				gooseContent{
+					Type:     "toolRequest",
+					ID:       call.ID,
+					ToolCall: gooseSuccess[gooseCall]{"success", gooseCall{call.Tool, call.Arguments}},
+				},
+			)
 		}
 	}
 	return message

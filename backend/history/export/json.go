@@ -34,7 +34,14 @@ type Copy struct {
 }
 
 func encode(view chat.View, files fs.FS, clean Cleaner) ([]byte, error) {
-	whole := Copy{kind, version, view.Summary.Title, view.Summary.Created, chat.CopyForNewChat(view.Entries), map[string][]byte{}}
+	whole := Copy{
+		kind,
+		version,
+		view.Summary.Title,
+		view.Summary.Created,
+		chat.CopyForNewChat(view.Entries),
+		map[string][]byte{},
+	}
 	for _, name := range Referred(whole.Entries, files) {
 		data, err := fs.ReadFile(files, name)
 		if err != nil {
@@ -79,14 +86,18 @@ func Read(name string, data []byte) (Copy, error) {
 	case whole.Kind == kind && whole.Version > version:
 		return Copy{}, chat.NewProblem("problem.chatTooNew")
 	case err != nil || whole.Kind != kind || len(whole.Entries) == 0:
-		if _, isOtherJSON := errors.AsType[*json.UnmarshalTypeError](err); err == nil || isOtherJSON && whole.Kind != kind {
+		if _, isOtherJSON := errors.AsType[*json.UnmarshalTypeError](
+			err,
+		); err == nil ||
+			isOtherJSON && whole.Kind != kind {
 			err = errors.New("it is JSON of another kind")
 		}
 		return Copy{}, chat.NewProblem("problem.notAChat", "name", name).Because(err)
 	}
 	for name := range whole.Files {
 		if !filepath.IsLocal(name) || filepath.Base(name) != name {
-			return Copy{}, chat.NewProblem("problem.notAChat", "name", name).Because(errors.New("a file in it has a path for a name"))
+			return Copy{}, chat.NewProblem("problem.notAChat", "name", name).
+				Because(errors.New("a file in it has a path for a name"))
 		}
 	}
 	return whole, nil
@@ -101,7 +112,8 @@ func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 		if err == nil {
 			err = (*jsontext.Value)(&spelt).Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		}
-		if entries[i] = (chat.Entry{}); err == nil {
+		entries[i] = (chat.Entry{})
+		if err == nil {
 			err = json.Unmarshal([]byte(invisible.Reveal(string(spelt))), &entries[i])
 		}
 		if err != nil {
@@ -115,21 +127,31 @@ func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 
 // disarm takes away what only its first Gander could vouch for. ids maps the calls' old ids to their new ones.
 func disarm(entry *chat.Entry, ids map[string]string) {
-	entry.AppCall, entry.Notice, entry.Change, entry.Hint, entry.Check = nil, nil, nil, nil, nil
+	entry.AppCall = nil
+	entry.Notice = nil
+	entry.Change = nil
+	entry.Hint = nil
+	entry.Check = nil
 	entry.SetAside = nil // It would keep parts from the model with no word to the user.
 	if entry.Result != nil {
 		result := entry.Result
 		result.Skill = ""
-		result.CallID, result.App, result.Private, result.Untrusted = ids[result.CallID], nil, true, true
+		result.CallID = ids[result.CallID]
+		result.App = nil
+		result.Private = true
+		result.Untrusted = true
 	}
 	if entry.Reply == nil {
 		return
 	}
-	entry.Reply.Replay, entry.Reply.Usage = nil, chat.Usage{}
+	entry.Reply.Replay = nil
+	entry.Reply.Usage = chat.Usage{}
 	for i := range entry.Reply.Calls {
 		call := &entry.Reply.Calls[i]
 		ids[call.ID] = chat.NewCallID()
-		if call.ID, call.Replay = ids[call.ID], nil; !bytes.HasPrefix(call.Arguments, []byte("{")) {
+		call.ID = ids[call.ID]
+		call.Replay = nil
+		if !bytes.HasPrefix(call.Arguments, []byte("{")) {
 			call.Arguments = []byte("{}")
 		}
 		call.Action.Verb = cmp.Or(call.Action.Verb, chat.VerbUse)

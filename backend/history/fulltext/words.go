@@ -17,7 +17,19 @@ const maxTermBytes = 48
 
 // isUnspaced marks the scripts that show no end of a word, or hang endings onto it.
 func isUnspaced(c rune) bool {
-	return c == 'ー' || c > unicode.MaxLatin1 && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return c == 'ー' ||
+		c > unicode.MaxLatin1 &&
+			unicode.In(
+				c,
+				unicode.Han,
+				unicode.Hiragana,
+				unicode.Katakana,
+				unicode.Hangul,
+				unicode.Thai,
+				unicode.Lao,
+				unicode.Khmer,
+				unicode.Myanmar,
+			)
 }
 
 // isAccent marks what people leave out when they type: accents, and the vowels of Arabic and Hebrew.
@@ -42,7 +54,8 @@ func runs(folded string) (all []string) {
 			if end < 0 {
 				end = len(field)
 			}
-			all, field = append(all, field[:end]), field[end:]
+			all = append(all, field[:end])
+			field = field[end:]
 		}
 	}
 	return all
@@ -68,7 +81,8 @@ func terms(text string, whole bool) (all []string) {
 	for _, run := range runs(Fold(text)) {
 		letters := []rune(run)
 		if !isUnspaced(letters[0]) || len(letters) == 1 {
-			if all = append(all, chat.Head(stem(run), maxTermBytes)); whole {
+			all = append(all, chat.Head(stem(run), maxTermBytes))
+			if whole {
 				all = append(all, chat.Head(run, maxTermBytes))
 			}
 			continue
@@ -123,7 +137,8 @@ func Around(text, query string, bytes int) Snippet {
 			run = stem(run)
 		}
 		if at := strings.Index(folded.String(), run); at >= 0 && origins[at+len(run)]-origins[at] > end-start {
-			start, end = origins[at], origins[at+len(run)]
+			start = origins[at]
+			end = origins[at+len(run)]
 		}
 	}
 	snippet := Snippet{chat.Tail(text[:start], bytes), text[start:end], chat.Head(text[end:], 2*bytes)}

@@ -34,6 +34,10 @@ func TestWordsAreFoundAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestASnippetKeepsTheTextAsItWasWritten(t *testing.T) {
-	testkit.Equal(t, Around("We met at the\nCafé Straße on Monday morning", "strasse", 6), Snippet{"…Café ", "Straße", " on Monday m…"})
+	testkit.Equal(
+		t,
+		Around("We met at the\nCafé Straße on Monday morning", "strasse", 6),
+		Snippet{"…Café ", "Straße", " on Monday m…"},
+	)
 	testkit.Equal(t, Around("Nothing here", "else", 3), Snippet{After: "Nothin…"})
 }

@@ -25,7 +25,9 @@ func TestProvidersGetTheirAddresses(t *testing.T) {
 
 func TestKeysComeFromTheKeychainOrTheFile(t *testing.T) {
 	p := Profile{Config: t.TempDir()}
-	keys, err := p.Secrets(func(service, account string) (string, error) { return `{"A":"` + service + account + `"}`, nil })
+	keys, err := p.Secrets(
+		func(service, account string) (string, error) { return `{"A":"` + service + account + `"}`, nil },
+	)
 	testkit.OK(t, err)
 	testkit.Equal(t, keys, map[string]string{"A": "goosesecrets"})
 

@@ -15,7 +15,8 @@ import (
 func filesIn(folder string, endings ...string) (paths []string) {
 	entries, _ := os.ReadDir(folder) // then it has none
 	for _, entry := range entries {
-		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && slices.Contains(endings, strings.ToLower(filepath.Ext(entry.Name()))) {
+		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") &&
+			slices.Contains(endings, strings.ToLower(filepath.Ext(entry.Name()))) {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
@@ -52,9 +53,11 @@ func (p Profile) MemoryFiles(folder string) []string {
 func ReadMemories(path string) (notes []string, _ error) {
 	content, err := readText(path)
 	for entry := range strings.SplitSeq(content, "\n\n") {
-		label, entry := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), strings.TrimSpace(entry)
+		label := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		entry := strings.TrimSpace(entry)
 		if tags, rest, _ := strings.Cut(entry, "\n"); strings.HasPrefix(tags, "#") {
-			label, entry = strings.Join(append([]string{label}, strings.Fields(tags[1:])...), ", "), rest
+			label = strings.Join(append([]string{label}, strings.Fields(tags[1:])...), ", ")
+			entry = rest
 		}
 		if entry != "" {
 			notes = append(notes, label+": "+entry)
@@ -65,7 +68,10 @@ func ReadMemories(path string) (notes []string, _ error) {
 
 // Rules returns the user's own, by goose's names for the tools. Its cached guesses are left out.
 func (p Profile) Rules() (map[string]settings.Rule, error) {
-	file, err := readWith[struct{ User map[string][]string }](yaml.Unmarshal, filepath.Join(p.Config, "permission.yaml"))
+	file, err := readWith[struct{ User map[string][]string }](
+		yaml.Unmarshal,
+		filepath.Join(p.Config, "permission.yaml"),
+	)
 	rules := map[string]settings.Rule{}
 	for _, list := range []struct { // the strictest last
 		name string

@@ -49,7 +49,10 @@ func (c Config) providerEntries() (entries map[string]providerEntry) {
 // Model is the one that goose begins a chat with.
 func (c Config) Model() chat.Model {
 	active := cmp.Or(c.text("active_provider"), c.text("GOOSE_PROVIDER"))
-	return chat.Model{Provider: ProviderID(active), Name: cmp.Or(c.providerEntries()[active].Model, c.text("GOOSE_MODEL"))}
+	return chat.Model{
+		Provider: ProviderID(active),
+		Name:     cmp.Or(c.providerEntries()[active].Model, c.text("GOOSE_MODEL")),
+	}
 }
 
 // Providers returns those that the settings name, and the user's own.
@@ -80,7 +83,12 @@ func (p Profile) Providers(config Config) []Provider {
 
 func (c Config) provider(name string) Provider {
 	prefix := strings.ToUpper(strings.TrimPrefix(name, "custom_"))
-	p := Provider{Name: name, ID: ProviderID(name), KeyName: prefix + "_API_KEY", Address: cmp.Or(c.text(prefix+"_BASE_URL"), c.text(prefix+"_HOST"))}
+	p := Provider{
+		Name:    name,
+		ID:      ProviderID(name),
+		KeyName: prefix + "_API_KEY",
+		Address: cmp.Or(c.text(prefix+"_BASE_URL"), c.text(prefix+"_HOST")),
+	}
 	switch p.ID {
 	case "openai":
 		if path := c.text("OPENAI_BASE_PATH"); path != "" && c.text("OPENAI_HOST") != "" {
@@ -93,7 +101,8 @@ func (c Config) provider(name string) Provider {
 	case "azure":
 		p.Address = c.text("AZURE_OPENAI_ENDPOINT")
 	case "bedrock":
-		p.KeyName, p.Address = "AWS_BEARER_TOKEN_BEDROCK", "https://bedrock-runtime."+cmp.Or(c.text("AWS_REGION"), "us-east-1")+".amazonaws.com"
+		p.KeyName = "AWS_BEARER_TOKEN_BEDROCK"
+		p.Address = "https://bedrock-runtime." + cmp.Or(c.text("AWS_REGION"), "us-east-1") + ".amazonaws.com"
 	case "vertex":
 		if project := c.text("GCP_PROJECT_ID"); project != "" {
 			p.Address = "https://aiplatform.googleapis.com/v1/projects/" + project + "/locations/global"
@@ -127,7 +136,13 @@ type customProvider struct {
 func (c Config) customProvider(path string) Provider {
 	custom, err := readWith[customProvider](json.Unmarshal, path)
 	name := cmp.Or(custom.Name, strings.TrimSuffix(filepath.Base(path), ".json"))
-	p := Provider{Name: name, ID: ProviderID(name), Address: custom.BaseURL, KeyName: custom.KeyName, Windows: map[string]int{}}
+	p := Provider{
+		Name:    name,
+		ID:      ProviderID(name),
+		Address: custom.BaseURL,
+		KeyName: custom.KeyName,
+		Windows: map[string]int{},
+	}
 	p.Protocol = map[string]settings.Protocol{
 		"openai": settings.ProtocolCompletions, "anthropic": settings.ProtocolAnthropic, "ollama": settings.ProtocolOllama,
 	}[strings.TrimSuffix(strings.ToLower(custom.Engine), "_compatible")]
@@ -144,7 +159,8 @@ func (c Config) customProvider(path string) Provider {
 	}
 	switch {
 	case err != nil, p.Protocol == "", p.Address == "", strings.Contains(p.Address, "${"):
-		p.Fault = chat.NewProblem("problem.moveUnreadable").Because(cmp.Or(err, errors.New("its engine or its address is unknown")))
+		p.Fault = chat.NewProblem("problem.moveUnreadable").
+			Because(cmp.Or(err, errors.New("its engine or its address is unknown")))
 	case custom.Auth != nil || len(custom.Headers) > 0:
 		p.Fault = chat.NewProblem("problem.moveProviderAuth")
 	}

@@ -67,7 +67,10 @@ func copyAtRest(from, to string) error {
 		} else if err != nil {
 			return err
 		}
-		if after, err := os.Stat(from); err != nil || after.ModTime().Equal(before.ModTime()) && after.Size() == before.Size() {
+		if after, err := os.Stat(
+			from,
+		); err != nil ||
+			after.ModTime().Equal(before.ModTime()) && after.Size() == before.Size() {
 			return err
 		}
 	}
@@ -115,29 +118,52 @@ func (s *Sessions) rows(query string, visit func(row map[string]string), argumen
 
 // All returns those that have messages, the oldest first.
 func (s *Sessions) All() (all []Session, _ error) {
-	err := s.rows("SELECT * FROM sessions WHERE id IN (SELECT session_id FROM messages) ORDER BY created_at, id", func(row map[string]string) {
-		var model struct {
-			Name string `json:"model_name"`
-		}
-		_ = json.Unmarshal([]byte(row["model_config_json"]), &model) // then it goes on with the usual one
-		all = append(all, Session{Internal: row["session_type"] == "sub_agent" || row["session_type"] == "hidden", Header: transcript.Header{
-			App: transcript.AppGoose, ID: row["id"], Title: cmp.Or(row["name"], row["description"]), Folder: row["working_dir"],
-			Created: transcript.ParseTime(row["created_at"]), Updated: transcript.ParseTime(row["updated_at"]), Archived: row["archived_at"] != "",
-			Model: chat.Model{Provider: ProviderID(row["provider_name"]), Name: model.Name},
-		}})
-	})
+	err := s.rows(
+		"SELECT * FROM sessions WHERE id IN (SELECT session_id FROM messages) ORDER BY created_at, id",
+		func(row map[string]string) {
+			var model struct {
+				Name string `json:"model_name"`
+			}
+			_ = json.Unmarshal([]byte(row["model_config_json"]), &model) // then it goes on with the usual one
+			all = append(
+				all,
+				Session{
+					Internal: row["session_type"] == "sub_agent" || row["session_type"] == "hidden",
+					Header: transcript.Header{
+						App:    transcript.AppGoose,
+						ID:     row["id"],
+						Title:  cmp.Or(row["name"], row["description"]),
+						Folder: row["working_dir"],
+						Created: transcript.ParseTime(
+							row["created_at"],
+						),
+						Updated:  transcript.ParseTime(row["updated_at"]),
+						Archived: row["archived_at"] != "",
+						Model:    chat.Model{Provider: ProviderID(row["provider_name"]), Name: model.Name},
+					},
+				},
+			)
+		},
+	)
 	return all, err
 }
 
 // Read returns a session's chat.
 func (s *Sessions) Read(session Session, files transcript.Files) (transcript.Chat, error) {
 	var messages []transcript.GooseMessage
-	if err := s.rows("SELECT * FROM messages WHERE session_id = ? ORDER BY created_timestamp, id", func(row map[string]string) {
-		created, _ := strconv.ParseInt(row["created_timestamp"], 10, 64) // then it has the time of the one before
-		messages = append(messages, transcript.GooseMessage{
-			Role: row["role"], Created: created, Content: json.RawMessage(row["content_json"]), Metadata: json.RawMessage(row["metadata_json"]),
-		})
-	}, session.ID); err != nil {
+	if err := s.rows(
+		"SELECT * FROM messages WHERE session_id = ? ORDER BY created_timestamp, id",
+		func(row map[string]string) {
+			created, _ := strconv.ParseInt(row["created_timestamp"], 10, 64) // then it has the time of the one before
+			messages = append(messages, transcript.GooseMessage{
+				Role:     row["role"],
+				Created:  created,
+				Content:  json.RawMessage(row["content_json"]),
+				Metadata: json.RawMessage(row["metadata_json"]),
+			})
+		},
+		session.ID,
+	); err != nil {
 		return transcript.Chat{}, err
 	}
 	return transcript.FromGoose(session.Header, messages, files)

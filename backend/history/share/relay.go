@@ -22,11 +22,16 @@ const (
 )
 
 // atEach does something at all relays at once, and yields how each went as it ends.
-func atEach(ctx context.Context, relays []string, do func(ctx context.Context, relay string) error) iter.Seq2[string, error] {
+func atEach(
+	ctx context.Context,
+	relays []string,
+	do func(ctx context.Context, relay string) error,
+) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		ctx, cancel := context.WithTimeout(ctx, relayLimit)
 		defer cancel()
-		ended, failures := make(chan int, len(relays)), make([]error, len(relays))
+		ended := make(chan int, len(relays))
+		failures := make([]error, len(relays))
 		for i, relay := range relays {
 			go func() {
 				if err := do(ctx, relay); err != nil {
@@ -44,8 +49,18 @@ func atEach(ctx context.Context, relays []string, do func(ctx context.Context, r
 }
 
 // exchange sends one message, and returns the first answer of some kinds. The library's own client knows nothing of the user's proxy.
-func exchange(ctx context.Context, client *http.Client, relay string, message []any, isAnswer func(kind string) bool) ([]json.RawMessage, error) {
-	connection, _, err := websocket.Dial(ctx, relay, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial says that it need not be
+func exchange(
+	ctx context.Context,
+	client *http.Client,
+	relay string,
+	message []any,
+	isAnswer func(kind string) bool,
+) ([]json.RawMessage, error) {
+	connection, _, err := websocket.Dial(
+		ctx,
+		relay,
+		&websocket.DialOptions{HTTPClient: client},
+	) //nolint:bodyclose // Dial says that it need not be
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +69,8 @@ func exchange(ctx context.Context, client *http.Client, relay string, message []
 	for err = wsjson.Write(ctx, connection, message); err == nil; {
 		var answer []json.RawMessage
 		var kind string
-		if err = wsjson.Read(ctx, connection, &answer); len(answer) > 1 && json.Unmarshal(answer[0], &kind) == nil && isAnswer(kind) {
+		err = wsjson.Read(ctx, connection, &answer)
+		if len(answer) > 1 && json.Unmarshal(answer[0], &kind) == nil && isAnswer(kind) {
 			return answer, nil
 		}
 	}
@@ -71,7 +87,13 @@ func put(ctx context.Context, client *http.Client, relay string, event nostr.Eve
 
 func get(ctx context.Context, client *http.Client, relay, id string) (event nostr.Event, _ error) {
 	request := []any{"REQ", "share", map[string][]string{"ids": {id}}}
-	answer, err := exchange(ctx, client, relay, request, func(kind string) bool { return kind == "EVENT" || kind == "EOSE" || kind == "CLOSED" })
+	answer, err := exchange(
+		ctx,
+		client,
+		relay,
+		request,
+		func(kind string) bool { return kind == "EVENT" || kind == "EOSE" || kind == "CLOSED" },
+	)
 	if err != nil {
 		return event, err
 	} else if len(answer) < 3 || json.Unmarshal(answer[2], &event) != nil {

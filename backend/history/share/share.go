@@ -59,13 +59,19 @@ func Publish(ctx context.Context, client *http.Client, relays []string, snapshot
 	secret := nostr.GeneratePrivateKey()
 	key, err := keyOf(secret)
 	sealed, sealErr := nip44.Encrypt(snapshot, key)
-	event := nostr.Event{Kind: kind, CreatedAt: nostr.Now(), Content: sealed, Tags: nostr.Tags{{"d", "goose-session-" + chat.NewID()}, {"client", "gander"}}}
+	event := nostr.Event{
+		Kind:      kind,
+		CreatedAt: nostr.Now(),
+		Content:   sealed,
+		Tags:      nostr.Tags{{"d", "goose-session-" + chat.NewID()}, {"client", "gander"}},
+	}
 	if err := cmp.Or(err, sealErr, event.Sign(nostr.GeneratePrivateKey())); err != nil {
 		return "", err
 	}
 	var holders []string
 	for relay, failure := range atEach(ctx, relays, func(ctx context.Context, relay string) error { return put(ctx, client, relay, event) }) {
-		if err = errors.Join(err, failure); failure == nil {
+		err = errors.Join(err, failure)
+		if failure == nil {
 			holders = append(holders, relay)
 		}
 	}
@@ -86,7 +92,8 @@ type Link struct {
 func Parse(link string) (Link, error) {
 	problem := chat.NewProblem("problem.shareLink")
 	address, err := url.Parse(strings.TrimSpace(link))
-	if err != nil || len(link) > 4000 || address.Host+address.Path != "sessions/nostr" || !nostr.IsValid32ByteHex(strings.ToLower(address.Query().Get("key"))) {
+	if err != nil || len(link) > 4000 || address.Host+address.Path != "sessions/nostr" ||
+		!nostr.IsValid32ByteHex(strings.ToLower(address.Query().Get("key"))) {
 		return Link{}, problem
 	}
 	pointer, err := pointerIn(address.Query().Get("nevent"))
@@ -124,7 +131,8 @@ func (l Link) Fetch(ctx context.Context, client *http.Client) (string, error) {
 		}
 		return err
 	}) {
-		if failures = errors.Join(failures, err); err == nil {
+		failures = errors.Join(failures, err)
+		if err == nil {
 			return <-found, nil
 		}
 	}

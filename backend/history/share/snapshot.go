@@ -37,24 +37,51 @@ type Line struct {
 
 // SnapshotOf passes each text through scrub.
 func SnapshotOf(view chat.View, scrub func(string) string) (Snapshot, error) {
-	snapshot, messages := Snapshot{Title: scrub(view.Summary.Title)}, []message{}
+	snapshot := Snapshot{Title: scrub(view.Summary.Title)}
+	messages := []message{}
 	for _, entry := range chat.VisibleEntries(view.Entries) {
-		line, role := Line{true, entry.Prompt + entry.Steer}, "user"
+		line := Line{true, entry.Prompt + entry.Steer}
+		role := "user"
 		if entry.Reply != nil {
-			line, role = Line{false, entry.Reply.Text}, "assistant"
+			line = Line{false, entry.Reply.Text}
+			role = "assistant"
 		}
-		if line.Text = scrub(line.Text); strings.TrimSpace(line.Text) != "" {
+		line.Text = scrub(line.Text)
+		if strings.TrimSpace(line.Text) != "" {
 			snapshot.Lines = append(snapshot.Lines, line)
-			messages = append(messages, message{role, entry.Time.Unix(), []part{{"text", line.Text}}, map[string]bool{"userVisible": true, "agentVisible": true}})
+			messages = append(
+				messages,
+				message{
+					role,
+					entry.Time.Unix(),
+					[]part{{"text", line.Text}},
+					map[string]bool{"userVisible": true, "agentVisible": true},
+				},
+			)
 		}
 	}
 	created := view.Summary.Created.UTC().Truncate(time.Second)
 	whole, err := json.Marshal(map[string]any{
-		"id": created.Format("20060102_150405"), "name": snapshot.Title, "working_dir": "/", "created_at": created, "updated_at": created,
-		"extension_data": struct{}{}, "message_count": len(messages), "conversation": messages,
+		"id": created.Format(
+			"20060102_150405",
+		),
+		"name":           snapshot.Title,
+		"working_dir":    "/",
+		"created_at":     created,
+		"updated_at":     created,
+		"extension_data": struct{}{},
+		"message_count":  len(messages),
+		"conversation":   messages,
 	})
-	if snapshot.Whole = string(whole); len(whole) > MaxBytes {
-		return Snapshot{}, chat.NewProblem("problem.shareTooLong", "size", strconv.Itoa(len(whole)/1000+1), "most", strconv.Itoa(MaxBytes/1000))
+	snapshot.Whole = string(whole)
+	if len(whole) > MaxBytes {
+		return Snapshot{}, chat.NewProblem(
+			"problem.shareTooLong",
+			"size",
+			strconv.Itoa(len(whole)/1000+1),
+			"most",
+			strconv.Itoa(MaxBytes/1000),
+		)
 	}
 	return snapshot, err
 }

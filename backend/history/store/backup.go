@@ -48,7 +48,8 @@ func (f *File) BackUp(now time.Time) error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(fresh))
 	}
-	today, kept := filepath.Join(folder, now.Format(dayLayout)), 0
+	today := filepath.Join(folder, now.Format(dayLayout))
+	kept := 0
 	if err = disk.Rename(fresh, today); err != nil {
 		return err
 	}
@@ -78,7 +79,9 @@ func backupsOf(folder string) (paths []string) {
 func damaged(folder string, cause error) error {
 	for _, backup := range backupsOf(folder) {
 		if info, err := os.Stat(backup); err == nil {
-			return chat.NewProblem("problem.chatDamaged", "time", info.ModTime().Format("2006-01-02 15:04")).Offer(chat.RemedyBackup).Because(cause)
+			return chat.NewProblem("problem.chatDamaged", "time", info.ModTime().Format("2006-01-02 15:04")).
+				Offer(chat.RemedyBackup).
+				Because(cause)
 		}
 	}
 	return chat.NewProblem("problem.chatUnreadable", "path", folder).Because(cause)
@@ -94,7 +97,8 @@ func (s *Store) Recover(id string) error {
 		return err
 	}
 	folder, _ := s.folder("chats", id) // Open has checked it
-	path, aside := filepath.Join(folder, "chat.db"), asideIn(folder)
+	path := filepath.Join(folder, "chat.db")
+	aside := asideIn(folder)
 	if err := disk.Rename(path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unwritable(err)
 	}
@@ -132,7 +136,8 @@ func (s *Store) Import(from string, settle func(*chat.View) error) (adopted bool
 		return false, nil // the backup's is no better
 	} else if err == nil {
 		err = file.rewrite(settle)
-		if file.Close(); err != nil {
+		file.Close()
+		if err != nil {
 			return false, err
 		}
 	}
@@ -151,12 +156,15 @@ func (s *Store) isUnreadable(id string) bool {
 	if err == nil {
 		file.Close()
 	}
-	return chat.IsProblem(err, "problem.chatDamaged") || chat.IsProblem(err, "problem.chatUnreadable") || chat.IsProblem(err, "problem.chatNotFound")
+	return chat.IsProblem(err, "problem.chatDamaged") || chat.IsProblem(err, "problem.chatUnreadable") ||
+		chat.IsProblem(err, "problem.chatNotFound")
 }
 
 // replaceIn sets a chat's database aside for another, and keeps the files that only the old one had.
 func replaceIn(folder, from string) error {
-	path, theirs, ours := filepath.Join(folder, "chat.db"), string(attachmentsIn(from)), string(attachmentsIn(folder))
+	path := filepath.Join(folder, "chat.db")
+	theirs := string(attachmentsIn(from))
+	ours := string(attachmentsIn(folder))
 	if err := disk.Rename(path, asideIn(folder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -177,7 +185,10 @@ func (f *File) rewrite(change func(*chat.View) error) error {
 	return f.db.Update(func(tx *bbolt.Tx) error {
 		err := putMeta(tx, summaryKey, f.summary)
 		for _, entry := range f.entries {
-			err = errors.Join(err, put(tx.Bucket([]byte(entriesBucket)), binary.BigEndian.AppendUint64(nil, uint64(entry.Seq)), entry))
+			err = errors.Join(
+				err,
+				put(tx.Bucket([]byte(entriesBucket)), binary.BigEndian.AppendUint64(nil, uint64(entry.Seq)), entry),
+			)
 		}
 		return err
 	})

@@ -12,7 +12,8 @@ import (
 
 func TestADamagedChatComesBackFromItsLatestSoundBackup(t *testing.T) {
 	s := newStore(t, "a")
-	file, folder := openA(t, s), filepath.Join(s.root, "chats", "a")
+	file := openA(t, s)
+	folder := filepath.Join(s.root, "chats", "a")
 	for day := range 5 {
 		_, err := file.Append([]chat.Entry{{Prompt: "more"}})
 		must(t, err)
@@ -48,7 +49,8 @@ func TestAChatWithNoSoundBackupStaysAsItIs(t *testing.T) {
 
 func TestABackupFromAWrongYearDoesNotPassForTheLatest(t *testing.T) {
 	s := newStore(t, "a")
-	file, now := openA(t, s), time.Now()
+	file := openA(t, s)
+	now := time.Now()
 	for day := range backupDays {
 		must(t, file.BackUp(now.AddDate(5, 0, day)))
 	}

@@ -41,7 +41,11 @@ func openDB(path string, how access) (db *bbolt.DB, err error) {
 		return file, err
 	}
 	err = survive(func() (err error) {
-		db, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockWait, OpenFile: openFile, ReadOnly: how == toRead})
+		db, err = bbolt.Open(
+			path,
+			0o600,
+			&bbolt.Options{Timeout: lockWait, OpenFile: openFile, ReadOnly: how == toRead},
+		)
 		return err
 	})
 	// After a panic bbolt still holds the lock, and the file would seem busy from then on.

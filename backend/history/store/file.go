@@ -37,7 +37,8 @@ type File struct {
 
 // create gives the file its name last, so that a crash leaves nothing that looks like a damaged chat.
 func create(folder string, summary chat.Summary, index *index) (*File, error) {
-	fresh, path := filepath.Join(folder, "new.db"), filepath.Join(folder, "chat.db")
+	fresh := filepath.Join(folder, "new.db")
+	path := filepath.Join(folder, "chat.db")
 	db, err := openDB(fresh, toCreate)
 	if err != nil {
 		return nil, unwritable(err)
@@ -67,7 +68,8 @@ func open(folder string, index *index, steps []migration) (*File, error) {
 	file := &File{folder: folder, index: index}
 	err := survive(func() (err error) {
 		path := filepath.Join(folder, "chat.db")
-		if file.db, err = openDB(path, toWrite); isReadOnly(err) {
+		file.db, err = openDB(path, toWrite)
+		if isReadOnly(err) {
 			file.db, err = openDB(path, toRead) // it can still be shown and exported
 		}
 		if err != nil {
@@ -126,15 +128,19 @@ func (f *File) Entries() []chat.Entry { return slices.Clip(f.entries) }
 // A Context by itself is written with whatever comes next. It matters only to the reply that follows it,
 // and so a step waits for the disk twice and not three times.
 func (f *File) Append(entries []chat.Entry) (bool, error) {
-	summary, changed, now := f.summary, false, time.Now()
+	summary := f.summary
+	changed := false
+	now := time.Now()
 	for i := range entries {
-		if entries[i].Seq = len(f.entries) + i + 1; entries[i].Time.IsZero() {
+		entries[i].Seq = len(f.entries) + i + 1
+		if entries[i].Time.IsZero() {
 			entries[i].Time = now
 		}
 		changed = summary.Apply(entries[i]) || changed
 	}
 	if len(entries) == 1 && entries[0].Context != "" {
-		f.entries, f.unsaved = append(f.entries, entries...), f.unsaved+1
+		f.entries = append(f.entries, entries...)
+		f.unsaved = f.unsaved + 1
 		return false, nil
 	}
 	err := f.db.Update(func(tx *bbolt.Tx) error {
@@ -153,7 +159,9 @@ func (f *File) Append(entries []chat.Entry) (bool, error) {
 	if err != nil {
 		return false, unwritable(err)
 	}
-	f.entries, f.summary, f.unsaved = append(f.entries, entries...), summary, 0
+	f.entries = append(f.entries, entries...)
+	f.summary = summary
+	f.unsaved = 0
 	if changed {
 		f.index.put(summary)
 	}

@@ -24,7 +24,8 @@ func (s *Store) ReadRecent(id string, turns int) (view chat.View, ok bool) {
 	err = survive(func() error {
 		return db.View(func(tx *bbolt.Tx) error {
 			var format int
-			if getMeta(tx, formatKey, &format) != nil || format != len(migrations())+1 || getMeta(tx, summaryKey, &view.Summary) != nil {
+			if getMeta(tx, formatKey, &format) != nil || format != len(migrations())+1 ||
+				getMeta(tx, summaryKey, &view.Summary) != nil {
 				return errDamaged
 			}
 			var err error

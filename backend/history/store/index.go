@@ -114,7 +114,10 @@ func (x *index) hasAll(folders []fs.DirEntry) (all bool) {
 	err := x.view(func(tx *bbolt.Tx) error {
 		summaries := tx.Bucket([]byte(summariesBucket))
 		all = summaries != nil && tx.Bucket([]byte(wholeBucket)) != nil &&
-			!slices.ContainsFunc(folders, func(folder fs.DirEntry) bool { return summaries.Get([]byte(folder.Name())) == nil })
+			!slices.ContainsFunc(
+				folders,
+				func(folder fs.DirEntry) bool { return summaries.Get([]byte(folder.Name())) == nil },
+			)
 		return nil
 	})
 	return all && err == nil

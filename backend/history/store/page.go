@@ -80,10 +80,12 @@ func (x *index) page(from string) (page Page, _ error) {
 	defer x.file.Unlock()
 	isWhole := x.flush()
 	err := x.view(func(tx *bbolt.Tx) error {
-		if isWhole = isWhole && tx.Bucket([]byte(wholeBucket)) != nil; !isWhole {
+		isWhole = isWhole && tx.Bucket([]byte(wholeBucket)) != nil
+		if !isWhole {
 			return nil
 		}
-		order, summaries := tx.Bucket([]byte(orderBucket)).Cursor(), tx.Bucket([]byte(summariesBucket))
+		order := tx.Bucket([]byte(orderBucket)).Cursor()
+		summaries := tx.Bucket([]byte(summariesBucket))
 		for key, id := order.Seek([]byte(from)); key != nil; key, id = order.Next() {
 			var summary chat.Summary
 			if err := json.Unmarshal(summaries.Get(id), &summary); err != nil || !page.add(from, summary) {

@@ -67,7 +67,8 @@ func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
 			} else if err := json.Unmarshal(t.chats.Get([]byte(turn.Chat)), &filed); err != nil {
 				return err
 			}
-			if hits = append(hits, Hit{turn.Chat, filed.Title, turn.Turn}); len(hits) == limit {
+			hits = append(hits, Hit{turn.Chat, filed.Title, turn.Turn})
+			if len(hits) == limit {
 				break
 			}
 		}
@@ -99,7 +100,8 @@ func (t texts) matching(beginnings []string) func(func([]byte) bool) {
 				if !yield(at) {
 					return
 				}
-				at, agreed = binary.BigEndian.AppendUint64(nil, binary.BigEndian.Uint64(at)+1), 0
+				at = binary.BigEndian.AppendUint64(nil, binary.BigEndian.Uint64(at)+1)
+				agreed = 0
 			}
 		}
 	}

@@ -17,7 +17,11 @@ func viewOf(id string, turns ...string) chat.View {
 	view := chat.View{Summary: chat.Summary{ID: id, Title: "About " + id}}
 	for _, turn := range turns {
 		asked, answered, _ := strings.Cut(turn, "|")
-		view.Entries = append(view.Entries, chat.Entry{Seq: len(view.Entries) + 1, Prompt: asked}, chat.Entry{Seq: len(view.Entries) + 2, Reply: &chat.Reply{Text: answered}})
+		view.Entries = append(
+			view.Entries,
+			chat.Entry{Seq: len(view.Entries) + 1, Prompt: asked},
+			chat.Entry{Seq: len(view.Entries) + 2, Reply: &chat.Reply{Text: answered}},
+		)
 	}
 	return view
 }
@@ -79,7 +83,8 @@ func TestAPurgedChatLeavesNoWordOnTheDisk(t *testing.T) {
 
 // crowded returns a store that lists so many chats, each of three turns in words that are as unevenly common as real ones.
 func crowded(t testing.TB, count int, searchable bool) *Store {
-	s, random := storeAt(t, t.TempDir()), rand.New(rand.NewPCG(1, 2))
+	s := storeAt(t, t.TempDir())
+	random := rand.New(rand.NewPCG(1, 2))
 	zipf := rand.NewZipf(random, 1.1, 1, 30_000)
 	var views []chat.View
 	s.index.pending = map[string]*chat.Summary{}
@@ -92,7 +97,8 @@ func crowded(t testing.TB, count int, searchable bool) *Store {
 		view.Summary.Updated = time.Unix(int64(i+1), 0)
 		view.Summary.Shelf = map[int]chat.Shelf{3: chat.ShelfPinned, 5: chat.ShelfArchived}[i]
 		must(t, os.MkdirAll(filepath.Join(s.root, "chats", view.Summary.ID), 0o700))
-		s.index.pending[view.Summary.ID], views = &view.Summary, append(views, view)
+		s.index.pending[view.Summary.ID] = &view.Summary
+		views = append(views, view)
 	}
 	s.index.markWhole()
 	for batch := range slices.Chunk(views, 1000) {
@@ -116,7 +122,14 @@ func TestPagesHoldEachChatOnceThePinnedFirst(t *testing.T) {
 	}
 	archived, err := s.Page(ArchivedStart)
 	must(t, err)
-	if got := fmt.Sprint(len(ids), ids[:3], ids[245:], len(archived.Chats), " ", archived.Chats[0].ID); got != "249 [c3 c249 c248] [c4 c2 c1 c0] 1 c5" {
+	if got := fmt.Sprint(
+		len(ids),
+		ids[:3],
+		ids[245:],
+		len(archived.Chats),
+		" ",
+		archived.Chats[0].ID,
+	); got != "249 [c3 c249 c248] [c4 c2 c1 c0] 1 c5" {
 		t.Error(got)
 	}
 }
@@ -142,7 +155,8 @@ func BenchmarkListAndSearch(b *testing.B) {
 }
 
 func TestSearchFindsTheNamesOfAttachments(t *testing.T) {
-	s, view := newStore(t, "a"), viewOf("a", "Look|Done")
+	s := newStore(t, "a")
+	view := viewOf("a", "Look|Done")
 	view.Entries[0].Files = []chat.Attachment{{Name: "lease_2024.pdf"}}
 	must(t, s.MakeSearchable(view))
 	expectHits(t, s, "lease 2024", "a1")

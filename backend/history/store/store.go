@@ -30,7 +30,11 @@ type Store struct {
 
 // New returns the store under root. It touches nothing until it is used.
 func New(root string) *Store {
-	return &Store{root: root, index: &index{derived: derived{path: filepath.Join(root, "index.db")}}, texts: &derived{path: filepath.Join(root, "search.db")}}
+	return &Store{
+		root:  root,
+		index: &index{derived: derived{path: filepath.Join(root, "index.db")}},
+		texts: &derived{path: filepath.Join(root, "search.db")},
+	}
 }
 
 // Close waits until the index is up to date.
@@ -169,9 +173,11 @@ func (s *Store) purgeSubTasks(parents []string) (ids []string, err error) {
 	}
 	folders, _ := os.ReadDir(filepath.Join(s.root, "chats")) // then there are none
 	for _, folder := range folders {
-		id, callLength := folder.Name(), len(chat.NewCallID())
+		id := folder.Name()
+		callLength := len(chat.NewCallID())
 		if len(id) > callLength && slices.Contains(parents, id[callLength:]) {
-			ids, err = append(ids, id), errors.Join(err, os.RemoveAll(filepath.Join(s.root, "chats", id)))
+			ids = append(ids, id)
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.root, "chats", id)))
 			s.index.remove(id)
 		}
 	}
@@ -211,7 +217,8 @@ func (s *Store) folder(parent, id string) (string, error) {
 func notFound() error { return chat.NewProblem("problem.chatNotFound") }
 
 func isReadOnly(err error) bool {
-	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, bolterrors.ErrDatabaseReadOnly)
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) ||
+		errors.Is(err, bolterrors.ErrDatabaseReadOnly)
 }
 
 func unwritable(err error) error {

@@ -84,7 +84,8 @@ func expectList(t *testing.T, s *Store, want string) {
 	for _, summary := range summaries {
 		got = append(got, summary.ID+":"+summary.Title)
 	}
-	if slices.Sort(got); err != nil || strings.Join(got, " ") != want {
+	slices.Sort(got)
+	if err != nil || strings.Join(got, " ") != want {
 		t.Errorf("listed %v, %v; want %s", got, err, want)
 	}
 }
@@ -108,7 +109,9 @@ func contents(t *testing.T, path string) []byte {
 func TestChatComesBackAsItWasWritten(t *testing.T) {
 	s := newStore(t, "a")
 	file := openA(t, s)
-	_, err := file.Append(append(slices.Repeat([]chat.Entry{{Context: "<天>"}}, 300), chat.Entry{End: &chat.End{Reason: chat.ReasonDone}}))
+	_, err := file.Append(
+		append(slices.Repeat([]chat.Entry{{Context: "<天>"}}, 300), chat.Entry{End: &chat.End{Reason: chat.ReasonDone}}),
+	)
 	must(t, err)
 	summary := file.Summary()
 	summary.Title = "Renamed"
@@ -170,12 +173,14 @@ func TestKilledOwnerFreesTheChatAndLosesNothing(t *testing.T) {
 	confirmed := 1
 	for _, pairs := range []int{1, 4, 15} {
 		writer := exec.CommandContext(t.Context(), self)
-		writer.Env, writer.Stderr = append(os.Environ(), writerVariable+"="+s.root), os.Stderr
+		writer.Env = append(os.Environ(), writerVariable+"="+s.root)
+		writer.Stderr = os.Stderr
 		output, err := writer.StdoutPipe()
 		must(t, errors.Join(err, writer.Start()))
 		lines := bufio.NewScanner(output)
 		for range pairs {
-			if confirmed += 2; !lines.Scan() {
+			confirmed += 2
+			if !lines.Scan() {
 				t.Fatal("the writer gave up")
 			}
 		}

@@ -68,7 +68,8 @@ func (s *Store) Unsearchable(summaries []chat.Summary) []chat.Summary {
 		stale = slices.DeleteFunc(stale, func(summary chat.Summary) bool {
 			var filed filedChat
 			return ok && json.Unmarshal(t.chats.Get([]byte(summary.ID)), &filed) == nil && filed.Version == textsVersion &&
-				filed.Title == summary.Title && filed.Updated.Equal(summary.Updated)
+				filed.Title == summary.Title &&
+				filed.Updated.Equal(summary.Updated)
 		})
 		return nil
 	})
@@ -113,7 +114,8 @@ func (t texts) replace(summary chat.Summary, turns []Turn, keys *[][]byte) error
 	for _, turn := range turns {
 		data, _ := json.Marshal(filedTurn{summary.ID, turn}) // it is text
 		hash := fmt.Sprintf("%d%.8x", textsVersion, sha256.Sum256(data))
-		if filed.Turns[hash] = old.Turns[hash]; old.Turns[hash] != nil {
+		filed.Turns[hash] = old.Turns[hash]
+		if old.Turns[hash] != nil {
 			delete(old.Turns, hash)
 			continue
 		}
@@ -178,7 +180,10 @@ func turnsOf(view chat.View) (turns []Turn) {
 // cutUp cuts a long passage between words.
 func cutUp(passage Passage) (parts []Passage) {
 	for len(passage.Text) > maxPassageBytes {
-		end := strings.LastIndexFunc(chat.Head(passage.Text, maxPassageBytes), func(c rune) bool { return unicode.IsSpace(c) || unicode.IsPunct(c) })
+		end := strings.LastIndexFunc(
+			chat.Head(passage.Text, maxPassageBytes),
+			func(c rune) bool { return unicode.IsSpace(c) || unicode.IsPunct(c) },
+		)
 		if end <= 0 {
 			break
 		}

@@ -54,7 +54,8 @@ func decode[T any](data []byte, into *T) bool {
 }
 
 func (b block) isText() bool {
-	return slices.Contains([]string{"text", "input_text", "output_text", "summary_text", "reasoning_text"}, b.Type) || b.Resource.Text != ""
+	return slices.Contains([]string{"text", "input_text", "output_text", "summary_text", "reasoning_text"}, b.Type) ||
+		b.Resource.Text != ""
 }
 
 func (b block) isImage() bool { return b.Type == "image" || b.Type == "input_image" }
@@ -77,7 +78,10 @@ func (b blocks) text() string {
 // without leaves out the texts that an agent has put in the user's mouth, which it knows by how they begin.
 func (b blocks) without(starts ...string) blocks {
 	return slices.DeleteFunc(b, func(one block) bool {
-		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(one.Text), start) })
+		return slices.ContainsFunc(
+			starts,
+			func(start string) bool { return strings.HasPrefix(strings.TrimSpace(one.Text), start) },
+		)
 	})
 }
 

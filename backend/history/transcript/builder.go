@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/model/compact"
 	"gander/backend/history/export"
+	"gander/backend/model/compact"
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/picture"
 )
@@ -48,7 +48,8 @@ func newBuilder(files Files) *builder {
 
 func (b *builder) at(moment time.Time) {
 	if moment.Year() > 1970 && moment.Year() < 9999 {
-		b.now, b.Created = moment, cmp.Or(b.Created, moment)
+		b.now = moment
+		b.Created = cmp.Or(b.Created, moment)
 	}
 }
 
@@ -56,7 +57,9 @@ func (b *builder) add(entry chat.Entry) {
 	if !b.inTask && entry.Prompt == "" {
 		b.Entries = append(b.Entries, chat.Entry{Time: b.now, Resume: &chat.Resume{}})
 	}
-	entry.Time, b.inTask, b.Updated = b.now, true, b.now
+	entry.Time = b.now
+	b.inTask = true
+	b.Updated = b.now
 	b.Entries = append(b.Entries, entry)
 }
 
@@ -66,7 +69,13 @@ func (b *builder) endTask() {
 	}
 	last := b.Entries[len(b.Entries)-1].Time
 	for _, id := range b.waiting {
-		b.Entries = append(b.Entries, chat.Entry{Time: last, Result: &chat.Result{CallID: id, Outcome: chat.OutcomeInterrupted, Text: noResultText}})
+		b.Entries = append(
+			b.Entries,
+			chat.Entry{
+				Time:   last,
+				Result: &chat.Result{CallID: id, Outcome: chat.OutcomeInterrupted, Text: noResultText},
+			},
+		)
 	}
 	b.Entries = append(b.Entries, chat.Entry{Time: last, End: &chat.End{Reason: chat.ReasonDone}})
 	b.inTask, b.waiting = false, nil
@@ -75,7 +84,15 @@ func (b *builder) endTask() {
 func (b *builder) prompt(content blocks) {
 	entry := chat.Entry{Prompt: strings.TrimSpace(content.text())}
 	for _, image := range b.images(content) {
-		entry.Files = append(entry.Files, chat.Attachment{Name: "image", File: image.File, Told: "(An image is attached.)", Images: []chat.Image{image}})
+		entry.Files = append(
+			entry.Files,
+			chat.Attachment{
+				Name:   "image",
+				File:   image.File,
+				Told:   "(An image is attached.)",
+				Images: []chat.Image{image},
+			},
+		)
 	}
 	if entry.Prompt == "" && entry.Files == nil {
 		return
@@ -109,7 +126,8 @@ func (b *builder) reply() *chat.Reply {
 }
 
 func (b *builder) say(text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		reply := b.reply()
 		reply.Text = strings.TrimPrefix(reply.Text+"\n\n"+text, "\n\n")
 	}
@@ -140,18 +158,23 @@ func (b *builder) answer(content blocks) {
 }
 
 func (b *builder) call(id, tool string, arguments json.RawMessage) {
-	if arguments = bytes.TrimSpace(arguments); len(arguments) == 0 || string(arguments) == "null" {
+	arguments = bytes.TrimSpace(arguments)
+	if len(arguments) == 0 || string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	} else if arguments[0] != '{' || !json.Valid(arguments) {
 		arguments = oneArgument("input", string(arguments))
 	}
 	action := chat.Action{Verb: chat.VerbUse, Object: chat.Excerpt(chat.Humanise(tool), maxTitleLength)}
 	var given struct{ Command, Cmd string }
-	if decode(arguments, &given); given.Command+given.Cmd != "" && !strings.Contains(tool, "editor") {
+	decode(arguments, &given)
+	if given.Command+given.Cmd != "" && !strings.Contains(tool, "editor") {
 		action = chat.Action{Verb: chat.VerbRun, Object: chat.Excerpt(cmp.Or(given.Command, given.Cmd), maxTitleLength)}
 	}
-	call, reply := chat.Call{ID: chat.NewCallID(), Tool: tool, Arguments: arguments, Action: action}, b.reply()
-	reply.Calls, b.waiting, b.ownIDs[id] = append(reply.Calls, call), append(b.waiting, call.ID), call.ID
+	call := chat.Call{ID: chat.NewCallID(), Tool: tool, Arguments: arguments, Action: action}
+	reply := b.reply()
+	reply.Calls = append(reply.Calls, call)
+	b.waiting = append(b.waiting, call.ID)
+	b.ownIDs[id] = call.ID
 }
 
 func oneArgument(name, value string) json.RawMessage {
@@ -165,8 +188,14 @@ func (b *builder) result(id string, content blocks, failed bool) {
 		b.Unknown++
 		return
 	}
-	result := chat.Result{CallID: b.waiting[i], Outcome: chat.OutcomeDone, Text: content.text(), Images: b.images(content)}
-	if b.waiting = slices.Delete(b.waiting, i, i+1); failed {
+	result := chat.Result{
+		CallID:  b.waiting[i],
+		Outcome: chat.OutcomeDone,
+		Text:    content.text(),
+		Images:  b.images(content),
+	}
+	b.waiting = slices.Delete(b.waiting, i, i+1)
+	if failed {
 		result.Outcome = chat.OutcomeFailed
 	}
 	if whole := result.Text; len(whole) > maxResultBytes {
@@ -179,7 +208,8 @@ func (b *builder) result(id string, content blocks, failed bool) {
 
 // summarise has the model go on from the other agent's summary, while the user still sees everything.
 func (b *builder) summarise(summary string) {
-	if summary = strings.TrimSpace(summary); summary != "" {
+	summary = strings.TrimSpace(summary)
+	if summary != "" {
 		b.add(chat.Entry{Compaction: compact.From(summary)})
 	}
 }
@@ -195,7 +225,8 @@ func (b *builder) images(content blocks) (images []chat.Image) {
 			data, err = picture.Fit(data)
 		}
 		image := chat.Image{File: chat.NewID() + ".image", MediaType: http.DetectContentType(data), Bytes: len(data)}
-		if err != nil || !one.isImage() || !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MediaType) {
+		if err != nil || !one.isImage() ||
+			!slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MediaType) {
 			b.Unknown++
 			continue
 		}
@@ -214,7 +245,10 @@ func (b *builder) keep(name string, data []byte) string {
 func (b *builder) finish() (Chat, error) {
 	b.endTask()
 	firstLine, _, _ := strings.Cut(b.opening, "\n")
-	b.Title = chat.Excerpt(invisible.Reveal(cmp.Or(strings.TrimSpace(b.Title), firstLine, string(b.App))), maxTitleLength)
+	b.Title = chat.Excerpt(
+		invisible.Reveal(cmp.Or(strings.TrimSpace(b.Title), firstLine, string(b.App))),
+		maxTitleLength,
+	)
 	var err error
 	b.Entries, err = export.Disarmed(b.Entries)
 	return b.Chat, cmp.Or(b.err, err)

@@ -22,14 +22,22 @@ func (b *builder) takeClaude(line []byte) bool {
 	if !decode(line, &record) {
 		return false
 	}
-	b.ID, b.Folder = cmp.Or(b.ID, record.SessionID), cmp.Or(b.Folder, record.Cwd)
+	b.ID = cmp.Or(b.ID, record.SessionID)
+	b.Folder = cmp.Or(b.Folder, record.Cwd)
 	b.at(ParseTime(record.Timestamp))
 	switch content := record.Message.Content; {
 	case record.IsSidechain: // a sub-agent's
 	case record.IsMeta: // the app's own words
 		b.expand(content.text())
 	case record.Type == "user" && strings.HasPrefix(content.text(), "<command-message>"):
-		b.prompt(blocks{{Type: "text", Text: inside(content.text(), "command-name") + " " + inside(content.text(), "command-args")}})
+		b.prompt(
+			blocks{
+				{
+					Type: "text",
+					Text: inside(content.text(), "command-name") + " " + inside(content.text(), "command-args"),
+				},
+			},
+		)
 	case record.IsCompactSummary:
 		b.summarise(content.text())
 	case record.Type == "user":
@@ -41,7 +49,15 @@ func (b *builder) takeClaude(line []byte) bool {
 				written = append(written, one)
 			}
 		}
-		b.prompt(written.without("<system-reminder>", "<command-name>", "<command-message>", "<local-command-", "[Request interrupted by user"))
+		b.prompt(
+			written.without(
+				"<system-reminder>",
+				"<command-name>",
+				"<command-message>",
+				"<local-command-",
+				"[Request interrupted by user",
+			),
+		)
 	case record.Type == "assistant":
 		b.answer(content)
 	case record.Type == "ai-title", record.Type == "custom-title":

@@ -26,12 +26,16 @@ func (b *builder) takeCodex(line []byte) bool {
 	b.at(ParseTime(record.Timestamp))
 	switch record.Type {
 	case "session_meta":
-		b.ID, b.Folder = cmp.Or(b.ID, record.Payload.ID), cmp.Or(b.Folder, record.Payload.Cwd)
+		b.ID = cmp.Or(b.ID, record.Payload.ID)
+		b.Folder = cmp.Or(b.Folder, record.Payload.Cwd)
 	case "response_item":
 		return b.takeCodexItem(record.Payload)
 	case "compacted":
 		b.summarise(record.Payload.Message)
-	case "event_msg", "turn_context", "world_state", "token_usage_record": // they repeat the items, or describe the computer
+	case "event_msg",
+		"turn_context",
+		"world_state",
+		"token_usage_record": // they repeat the items, or describe the computer
 	default:
 		return false
 	}
@@ -44,7 +48,12 @@ func (b *builder) takeCodexItem(item codexItem) bool {
 		switch item.Role {
 		case "user":
 			b.prompt(item.Content.without(
-				"<environment_context>", "<app-context>", "<permissions instructions>", "<user_instructions>", "<turn_aborted>", "# AGENTS.md",
+				"<environment_context>",
+				"<app-context>",
+				"<permissions instructions>",
+				"<user_instructions>",
+				"<turn_aborted>",
+				"# AGENTS.md",
 			))
 		case "assistant":
 			b.answer(item.Content)

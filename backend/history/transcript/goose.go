@@ -38,7 +38,12 @@ func FromGooseExport(data []byte, files Files) (Chat, error) {
 	if file, err := text.Decode(data); err != nil || !decode([]byte(file.Text), &session) || session.WorkingDir == nil {
 		return Chat{}, ErrNotGoose
 	}
-	header := Header{App: AppGoose, ID: session.ID, Title: cmp.Or(session.Name, session.Description), Created: ParseTime(session.CreatedAt)}
+	header := Header{
+		App:     AppGoose,
+		ID:      session.ID,
+		Title:   cmp.Or(session.Name, session.Description),
+		Created: ParseTime(session.CreatedAt),
+	}
 	return FromGoose(header, session.Conversation, files)
 }
 
@@ -92,7 +97,12 @@ func (b *builder) takeGoose(role string, content blocks) {
 		case "toolResponse":
 			content, failed := one.ToolResult.read()
 			b.result(one.ID, content, failed)
-		case "redactedThinking", "toolConfirmationRequest", "actionRequired", "systemNotification", "conversationCompacted", "error":
+		case "redactedThinking",
+			"toolConfirmationRequest",
+			"actionRequired",
+			"systemNotification",
+			"conversationCompacted",
+			"error":
 		default:
 			if role == "user" {
 				written = append(written, one)

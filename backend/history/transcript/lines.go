@@ -31,18 +31,21 @@ func Peek(ctx context.Context, file io.Reader) (Chat, error) {
 }
 
 func readUntil(ctx context.Context, file io.Reader, files Files, enough func(*builder) bool) (Chat, error) {
-	b, lines := newBuilder(files), bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
+	b := newBuilder(files)
+	lines := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
 	var line []byte
 	var err error
 	for opening := 0; err == nil && b.err == nil && !enough(b) && opening < maxOpeningLines; {
-		if line, err = readLine(lines, line[:0]); ctx.Err() != nil {
+		line, err = readLine(lines, line[:0])
+		if ctx.Err() != nil {
 			return Chat{}, ctx.Err()
 		}
 		record := bytes.TrimSpace(line)
 		if len(record) == 0 {
 			continue
 		} else if b.App == "" {
-			b.App, opening = writerOf(record), opening+1
+			b.App = writerOf(record)
+			opening = opening + 1
 		}
 		if len(line) > maxLineBytes || !b.take(record) {
 			b.Unknown++
@@ -71,7 +74,8 @@ func readLine(lines *bufio.Reader, line []byte) ([]byte, error) {
 
 func writerOf(line []byte) App {
 	var record struct{ Type, SessionID string }
-	switch decode(line, &record); {
+	decode(line, &record)
+	switch {
 	case record.Type == "session_meta":
 		return AppCodex
 	case record.Type == "session":

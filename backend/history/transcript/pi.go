@@ -31,7 +31,8 @@ func (b *builder) takePi(line []byte) bool {
 	b.startsAt[record.ID] = len(b.Entries)
 	switch record.Type {
 	case "session":
-		b.ID, b.Folder = cmp.Or(b.ID, record.ID), cmp.Or(b.Folder, record.Cwd)
+		b.ID = cmp.Or(b.ID, record.ID)
+		b.Folder = cmp.Or(b.Folder, record.Cwd)
 	case "session_info":
 		b.Title = record.Name
 	case "message":

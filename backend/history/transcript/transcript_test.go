@@ -27,11 +27,15 @@ func story(c Chat) (lines []string) {
 		case entry.Reply != nil:
 			line := "model: " + entry.Reply.Reasoning + entry.Reply.Text
 			for _, call := range entry.Reply.Calls {
-				tools[call.ID], line = call.Tool, fmt.Sprintf("%s [%s %s]", line, call.Action.Verb, call.Arguments)
+				tools[call.ID] = call.Tool
+				line = fmt.Sprintf("%s [%s %s]", line, call.Action.Verb, call.Arguments)
 			}
 			lines = append(lines, line)
 		case entry.Result != nil:
-			lines = append(lines, fmt.Sprintf("%s %s: %.13s", tools[entry.Result.CallID], entry.Result.Outcome, entry.Result.Text))
+			lines = append(
+				lines,
+				fmt.Sprintf("%s %s: %.13s", tools[entry.Result.CallID], entry.Result.Outcome, entry.Result.Text),
+			)
 		case entry.Compaction != nil:
 			lines = append(lines, "summary: "+entry.Compaction.Summary)
 		case entry.End != nil:
@@ -64,7 +68,9 @@ func TestEachAgentsTranscriptIsRead(t *testing.T) {
 		},
 	} {
 		content := testkit.Read(t, "testdata", name)
-		onWindows, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(content, "\n", "\r\n\r\n"))
+		onWindows, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
+			NewEncoder().
+			String(strings.ReplaceAll(content, "\n", "\r\n\r\n"))
 		testkit.OK(t, err)
 		for _, form := range []string{content, "\ufeff" + content, onWindows} {
 			testkit.Equal(t, story(read(t, form, Discard)), want)
@@ -79,8 +85,16 @@ func TestGoosesExportIsReadWithItsSummary(t *testing.T) {
 	c, err := FromGooseExport([]byte(testkit.Read(t, "testdata", "goose.json")), Discard)
 	testkit.OK(t, err)
 	testkit.Equal(t, story(c), []string{
-		"user: Count the café’s letters", `model:  [run {"command":"ls"}] [use {}]`, "developer__shell done: a b", "unreadable_call failed: bad",
-		"summary: There are two.", "end", "user: Thanks", "model: Welcome.", "end", `goose/20260314_2/2026-03-14T09:00:00Z, "Counting", 1 unknown`,
+		"user: Count the café’s letters",
+		`model:  [run {"command":"ls"}] [use {}]`,
+		"developer__shell done: a b",
+		"unreadable_call failed: bad",
+		"summary: There are two.",
+		"end",
+		"user: Thanks",
+		"model: Welcome.",
+		"end",
+		`goose/20260314_2/2026-03-14T09:00:00Z, "Counting", 1 unknown`,
 	})
 	testkit.Equal(t, c.Entries[2].Time.Unix(), 1773478802)
 	testkit.Contains(t, chat.Messages(c.Entries, chat.Model{})[0].Text, "There are two.", "Thanks")
@@ -101,7 +115,9 @@ func piLine(message string) string { return `{"type":"message","message":` + mes
 func TestHiddenCharactersShowAndResultsAreAStrangers(t *testing.T) {
 	const hidden = `\udb40\udc41`
 	c := read(t, piStart+piLine(`{"role":"user","content":"a`+hidden+`"}`)+
-		piLine(`{"role":"assistant","content":[{"type":"toolCall","id":"1","name":"x","arguments":{"a":"b`+hidden+`"}}]}`)+
+		piLine(
+			`{"role":"assistant","content":[{"type":"toolCall","id":"1","name":"x","arguments":{"a":"b`+hidden+`"}}]}`,
+		)+
 		piLine(`{"role":"toolResult","toolCallId":"1","content":"c`+hidden+`"}`), Discard)
 	for _, text := range []string{c.Title, c.Entries[0].Prompt, string(c.Entries[1].Reply.Calls[0].Arguments), c.Entries[2].Result.Text} {
 		testkit.Contains(t, text, "E0041")
@@ -112,9 +128,14 @@ func TestHiddenCharactersShowAndResultsAreAStrangers(t *testing.T) {
 func TestImagesAndLongResultsBecomeFiles(t *testing.T) {
 	var picture bytes.Buffer
 	testkit.OK(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
-	kept, long := map[string]string{}, strings.Repeat("word ", 20_000)
+	kept := map[string]string{}
+	long := strings.Repeat("word ", 20_000)
 	c := read(t, piStart+
-		piLine(`{"role":"user","content":[{"type":"image","data":"`+base64.StdEncoding.EncodeToString(picture.Bytes())+`"},{"type":"image","data":"bm8="}]}`)+
+		piLine(
+			`{"role":"user","content":[{"type":"image","data":"`+base64.StdEncoding.EncodeToString(
+				picture.Bytes(),
+			)+`"},{"type":"image","data":"bm8="}]}`,
+		)+
 		piLine(`{"role":"bashExecution","command":"cat","output":"`+long+`"}`),
 		func(name string, data []byte) (string, error) {
 			kept[name] = string(data)
@@ -139,7 +160,8 @@ func (g gauge) Read([]byte) (int, error) {
 
 func TestALargeTranscriptIsNotHeldWhole(t *testing.T) {
 	var before, after uint64
-	line, parts := piLine(`{"role":"bashExecution","command":"cat","output":"`+strings.Repeat("x", 1<<20)+`"}`), []io.Reader{gauge{&before}, strings.NewReader(piStart)}
+	line := piLine(`{"role":"bashExecution","command":"cat","output":"` + strings.Repeat("x", 1<<20) + `"}`)
+	parts := []io.Reader{gauge{&before}, strings.NewReader(piStart)}
 	for range 16 {
 		parts = append(parts, strings.NewReader(line))
 	}
@@ -151,8 +173,12 @@ func TestALargeTranscriptIsNotHeldWhole(t *testing.T) {
 }
 
 func TestASlashCommandKeepsItsWordsAndWhatItStandsFor(t *testing.T) {
-	claude := read(t, `{"type":"user","sessionId":"a","message":{"content":"<command-message>fix</command-message><command-name>/fix</command-name><command-args>the door</command-args>"}}
-{"type":"user","sessionId":"a","isMeta":true,"message":{"content":[{"type":"text","text":"Mend it."}]}}`, Discard)
+	claude := read(
+		t,
+		`{"type":"user","sessionId":"a","message":{"content":"<command-message>fix</command-message><command-name>/fix</command-name><command-args>the door</command-args>"}}
+{"type":"user","sessionId":"a","isMeta":true,"message":{"content":[{"type":"text","text":"Mend it."}]}}`,
+		Discard,
+	)
 	goose, err := FromGooseExport([]byte(`{"working_dir":"/","conversation":[
 {"role":"user","content":[{"type":"text","text":"/fix the door"}],"metadata":{"agentVisible":false}},
 {"role":"user","content":[{"type":"text","text":"Mend it."}],"metadata":{"userVisible":false}}]}`), Discard)

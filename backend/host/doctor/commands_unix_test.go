@@ -115,7 +115,11 @@ func TestCertificatesThatTheSandboxHidesAreFound(t *testing.T) {
 		testkit.Write(t, data, "roots.pem", root):  "certificates failed doctor.noCertificates",
 		"": "certificates failed doctor.noCertificates",
 	} {
-		shell := bashIn(box, `SSL_CERT_FILE="`+file+`"`, func(policy *sandbox.Policy) { policy.Read = append(policy.Read, shown) })
+		shell := bashIn(
+			box,
+			`SSL_CERT_FILE="`+file+`"`,
+			func(policy *sandbox.Policy) { policy.Read = append(policy.Read, shown) },
+		)
 		shell.System = "darwin"
 		expect(t, sandboxOf(box, shell, data), sandboxWorks, tempFilesWork, want)
 	}
@@ -153,16 +157,32 @@ func TestTheScriptForWindowsFindsAPowerShellThatWritesASCII(t *testing.T) {
 	}
 	powerShell := func(prelude string) Step {
 		return Shell{System: "windows", Run: func(ctx context.Context, c Command) (string, error) {
-			command := exec.CommandContext(ctx, "pwsh", "-NoProfile", "-NonInteractive", "-Command", prelude+"\n"+c.Script)
+			command := exec.CommandContext(
+				ctx,
+				"pwsh",
+				"-NoProfile",
+				"-NonInteractive",
+				"-Command",
+				prelude+"\n"+c.Script,
+			)
 			command.Dir = c.Folder
-			command.Env = append(os.Environ(), "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "TMPDIR="+os.Getenv("HOME"))
+			command.Env = append(
+				os.Environ(),
+				"POWERSHELL_TELEMETRY_OPTOUT=1",
+				"POWERSHELL_UPDATECHECK=Off",
+				"TMPDIR="+os.Getenv("HOME"),
+			)
 			output, err := command.CombinedOutput()
 			return string(output), err
 		}}.Step()
 	}
 	expect(t, powerShell(""), "shell works doctor.shell")
 	for _, cmdlet := range []string{"Get-Content", "Set-Content", "Out-File", "Export-Csv"} {
-		expect(t, powerShell("$PSDefaultParameterValues['"+cmdlet+":Encoding'] = 'ascii'"), "shell failed doctor.garbled")
+		expect(
+			t,
+			powerShell("$PSDefaultParameterValues['"+cmdlet+":Encoding'] = 'ascii'"),
+			"shell failed doctor.garbled",
+		)
 	}
 }
 
@@ -179,7 +199,13 @@ func TestARuntimeIsStartedAndIsMissedOnlyIfItIsNeeded(t *testing.T) {
 		StartLlama: func(context.Context) error { return llama },
 	}.Step()
 
-	findings := expect(t, step, "node note doctor.runtimeAbsent", "uv failed doctor.runtimeNeeded", "llama.cpp note doctor.runtimeAbsent")
+	findings := expect(
+		t,
+		step,
+		"node note doctor.runtimeAbsent",
+		"uv failed doctor.runtimeNeeded",
+		"llama.cpp note doctor.runtimeAbsent",
+	)
 	testkit.Equal(t, findings[1].Phrase.Values["names"], "Fetch, Time")
 	testkit.Equal(t, findings[1].Remedy, chat.RemedyExtensions)
 
@@ -188,10 +214,22 @@ func TestARuntimeIsStartedAndIsMissedOnlyIfItIsNeeded(t *testing.T) {
 	install("uv", "echo a library is missing >&2; exit 127")
 	install("uvx", "exit 1")
 	llama = nil
-	findings = expect(t, step, "node works doctor.runtime", "uv failed doctor.runtimeBroken", "llama.cpp works doctor.runtime")
+	findings = expect(
+		t,
+		step,
+		"node works doctor.runtime",
+		"uv failed doctor.runtimeBroken",
+		"llama.cpp works doctor.runtime",
+	)
 	testkit.Equal(t, strings.Fields(findings[0].Detail)[0], "v22.1.0")
 	testkit.Contains(t, findings[1].Detail, "127", "a library is missing")
 
 	llama = errors.New("it died")
-	expect(t, step, "node works doctor.runtime", "uv failed doctor.runtimeBroken", "llama.cpp failed problem.unexpected")
+	expect(
+		t,
+		step,
+		"node works doctor.runtime",
+		"uv failed doctor.runtimeBroken",
+		"llama.cpp failed problem.unexpected",
+	)
 }

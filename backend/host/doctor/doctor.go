@@ -26,7 +26,12 @@ type Step struct {
 // Run takes the steps in order, and calls show before each. If ctx ends, the report has the steps that were finished.
 // scrub takes the secrets out of what programs and services have said.
 func Run(ctx context.Context, steps []Step, scrub func(string) string, show func(Progress)) Report {
-	report := Report{Time: time.Now(), Version: profile.Version, System: runtime.GOOS + "/" + runtime.GOARCH, Findings: []Finding{}}
+	report := Report{
+		Time:     time.Now(),
+		Version:  profile.Version,
+		System:   runtime.GOOS + "/" + runtime.GOARCH,
+		Findings: []Finding{},
+	}
 	for done, step := range steps {
 		show(Progress{Doing: step.Doing, Done: done, Total: len(steps), Findings: slices.Clone(report.Findings)})
 		findings := step.Try(ctx)
@@ -119,7 +124,13 @@ func skipped(check string, phrase chat.Phrase) Finding {
 // failed keeps a problem's own sentence and button.
 func failed(check string, err error) Finding {
 	problem := chat.AsProblem(err)
-	return Finding{Check: check, Status: StatusFailed, Phrase: problem.Phrase, Remedy: problem.Remedy, Detail: problem.Detail}
+	return Finding{
+		Check:  check,
+		Status: StatusFailed,
+		Phrase: problem.Phrase,
+		Remedy: problem.Remedy,
+		Detail: problem.Detail,
+	}
 }
 
 // scratch makes a folder in parent, or among the system's temporary files if that is empty.

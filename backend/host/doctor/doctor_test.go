@@ -43,7 +43,12 @@ func TestAStepThatWasStoppedHasNotFailed(t *testing.T) {
 		return nil
 	}}
 	var shown []Progress
-	report := Run(ctx, []Step{Undo{t.TempDir()}.Step(), stopping, never}, strings.Clone, func(p Progress) { shown = append(shown, p) })
+	report := Run(
+		ctx,
+		[]Step{Undo{t.TempDir()}.Step(), stopping, never},
+		strings.Clone,
+		func(p Progress) { shown = append(shown, p) },
+	)
 	testkit.Equal(t, report.Stopped, true)
 	testkit.Equal(t, report.HasFailure(), false)
 	testkit.Equal(t, len(report.Findings), 1)
@@ -53,7 +58,8 @@ func TestAStepThatWasStoppedHasNotFailed(t *testing.T) {
 
 func TestASecretIsTakenOutBeforeADetailIsCut(t *testing.T) {
 	const key = "the-secret-key"
-	problem := chat.NewProblem("doctor.slow", "model", key).Because(errors.New(strings.Repeat("x", detailBytes-10) + key))
+	problem := chat.NewProblem("doctor.slow", "model", key).
+		Because(errors.New(strings.Repeat("x", detailBytes-10) + key))
 	step := Step{Try: func(context.Context) []Finding { return []Finding{failed(checkTool, problem)} }}
 	report := Run(t.Context(), []Step{step}, strings.NewReplacer(key, "[hidden]").Replace, func(Progress) {})
 	finding := report.Findings[0]
@@ -115,7 +121,11 @@ func TestTheKeychainIsTriedWithAnItemOfItsOwn(t *testing.T) {
 		key, _ := ring.items.Load("Gander/secrets-key")
 		testkit.Equal(t, key, any("the user's"))
 	}
-	locked := expect(t, Keychain{&keyring{writeErr: errors.New("it is locked")}}.Step(), "keychain failed doctor.keychainFailed")
+	locked := expect(
+		t,
+		Keychain{&keyring{writeErr: errors.New("it is locked")}}.Step(),
+		"keychain failed doctor.keychainFailed",
+	)
 	testkit.Equal(t, locked[0].Detail, "it is locked")
 	expect(t, Keychain{}.Step(), "keychain failed doctor.keychainFailed")
 }

@@ -49,7 +49,11 @@ func (m Model) try(ctx context.Context) []Finding {
 	c := &conversation{Model: m}
 	first := c.tryTool(ctx)
 	if first.Status != StatusWorks {
-		return []Finding{first, skipped(checkSecondTurn, chat.NewPhrase("doctor.turnSkipped")), skipped(checkPicture, chat.NewPhrase("doctor.pictureSkipped"))}
+		return []Finding{
+			first,
+			skipped(checkSecondTurn, chat.NewPhrase("doctor.turnSkipped")),
+			skipped(checkPicture, chat.NewPhrase("doctor.pictureSkipped")),
+		}
 	}
 	second := c.trySecondTurn(ctx)
 	if second.Status != StatusWorks {
@@ -73,11 +77,15 @@ func (c *conversation) open(ctx context.Context) (err error) {
 		// Only a reply is asked to think, and the thinking is what services are strict about.
 		Purpose: chat.PurposeReply,
 		System:  "This is a short test of the connection. Use the tool when you are asked to, and answer briefly in English.",
-		Tools: []provider.Tool{{
-			Name:        cardTool,
-			Description: "Shows one side of the card.",
-			Schema:      json.RawMessage(`{"type":"object","properties":{"side":{"type":"string","enum":["front","back"]}},"required":["side"]}`),
-		}},
+		Tools: []provider.Tool{
+			{
+				Name:        cardTool,
+				Description: "Shows one side of the card.",
+				Schema: json.RawMessage(
+					`{"type":"object","properties":{"side":{"type":"string","enum":["front","back"]}},"required":["side"]}`,
+				),
+			},
+		},
 		Warn: func(problem *chat.Problem) {
 			c.picturesRefused = c.picturesRefused || chat.IsProblem(problem, "problem.picturesRefused")
 		},
@@ -90,7 +98,11 @@ func (c *conversation) tryTool(ctx context.Context) Finding {
 	if err := c.open(ctx); err != nil {
 		return unanswered(checkTool, err)
 	}
-	answer, err := c.ask(ctx, "Call read_card for the front of the card, and tell me the word on it.", chat.Result{Text: "The word is: " + cardWord})
+	answer, err := c.ask(
+		ctx,
+		"Call read_card for the front of the card, and tell me the word on it.",
+		chat.Result{Text: "The word is: " + cardWord},
+	)
 	switch {
 	case err != nil:
 		return unanswered(checkTool, err)
@@ -104,7 +116,11 @@ func (c *conversation) tryTool(ctx context.Context) Finding {
 }
 
 func (c *conversation) trySecondTurn(ctx context.Context) Finding {
-	answer, err := c.ask(ctx, "Tell me that word once more, without calling the tool.", chat.Result{Text: "The card has been put away. Answer from memory."})
+	answer, err := c.ask(
+		ctx,
+		"Tell me that word once more, without calling the tool.",
+		chat.Result{Text: "The card has been put away. Answer from memory."},
+	)
 	switch {
 	case err != nil:
 		return unanswered(checkSecondTurn, err)
@@ -130,8 +146,15 @@ func (c *conversation) tryPicture(ctx context.Context) Finding {
 	}
 	c.request.Files = os.DirFS(folder)
 
-	shown := chat.Result{Text: "The back is a picture.", Images: []chat.Image{{File: pictureFile, MediaType: "image/png"}}}
-	answer, err := c.ask(ctx, "Call read_card for the back of the card, and name the two colours in its picture.", shown)
+	shown := chat.Result{
+		Text:   "The back is a picture.",
+		Images: []chat.Image{{File: pictureFile, MediaType: "image/png"}},
+	}
+	answer, err := c.ask(
+		ctx,
+		"Call read_card for the back of the card, and name the two colours in its picture.",
+		shown,
+	)
 	isSaidToSee := c.Sees != nil
 	switch {
 	case !isSaidToSee && refusesContent(err):
@@ -164,7 +187,13 @@ func cardPicture() string {
 	const half = 128
 	card := image.NewRGBA(image.Rect(0, 0, 2*half, 2*half))
 	draw.Draw(card, card.Bounds(), image.NewUniform(color.RGBA{R: 255, G: 255, A: 255}), image.Point{}, draw.Src)
-	draw.Draw(card, image.Rect(0, 0, half, 2*half), image.NewUniform(color.RGBA{G: 150, A: 255}), image.Point{}, draw.Src)
+	draw.Draw(
+		card,
+		image.Rect(0, 0, half, 2*half),
+		image.NewUniform(color.RGBA{G: 150, A: 255}),
+		image.Point{},
+		draw.Src,
+	)
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, card) // Writing to memory cannot fail.
 	return encoded.String()
@@ -199,11 +228,21 @@ func (c *conversation) ask(ctx context.Context, message string, result chat.Resu
 		var results []chat.Result
 		for _, call := range reply.Calls {
 			if call.Tool != cardTool || call.Flaw != "" {
-				results = append(results, chat.Result{CallID: call.ID, Outcome: chat.OutcomeFailed, Text: `Call read_card with a side, such as {"side": "front"}.`})
+				results = append(
+					results,
+					chat.Result{
+						CallID:  call.ID,
+						Outcome: chat.OutcomeFailed,
+						Text:    `Call read_card with a side, such as {"side": "front"}.`,
+					},
+				)
 				continue
 			}
 			got.called = true
-			results = append(results, chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Text: result.Text, Images: result.Images})
+			results = append(
+				results,
+				chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Text: result.Text, Images: result.Images},
+			)
 		}
 		c.add(chat.Message{Role: chat.RoleTools, Results: results})
 	}

@@ -23,7 +23,9 @@ func reads(side string) testkit.Reply { return testkit.Use(testkit.Tool(cardTool
 
 // untilThePicture is what a good model says before it is shown the picture.
 func untilThePicture(then ...testkit.Reply) []testkit.Reply {
-	return append([]testkit.Reply{reads("front"), testkit.Say("It is Marzipan."), testkit.Say("marzipan"), reads("back")}, then...)
+	return append(
+		[]testkit.Reply{reads("front"), testkit.Say("It is Marzipan."), testkit.Say("marzipan"), reads("back")},
+		then...)
 }
 
 const (

@@ -29,7 +29,11 @@ type Runtimes struct {
 func (r Runtimes) Step() Step { return Step{chat.NewPhrase("doctor.tryingRuntimes"), r.try} }
 
 func (r Runtimes) try(ctx context.Context) []Finding {
-	return []Finding{r.tryForExtensions(ctx, runtimes.Node, "npx"), r.tryForExtensions(ctx, runtimes.UV, "uvx"), r.tryLlama(ctx)}
+	return []Finding{
+		r.tryForExtensions(ctx, runtimes.Node, "npx"),
+		r.tryForExtensions(ctx, runtimes.UV, "uvx"),
+		r.tryLlama(ctx),
+	}
 }
 
 // tryForExtensions only looks for the launcher, since starting npx may ask a registry for updates.
@@ -49,7 +53,10 @@ func (r Runtimes) tryForExtensions(ctx context.Context, runtime runtimes.Runtime
 	}
 	version, err := versionOf(ctx, path, env)
 	if err != nil {
-		return failed(check, chat.NewProblem("doctor.runtimeBroken", "runtime", runtime.Title(), "path", path).Because(err))
+		return failed(
+			check,
+			chat.NewProblem("doctor.runtimeBroken", "runtime", runtime.Title(), "path", path).Because(err),
+		)
 	}
 	finding := works(check, chat.NewPhrase("doctor.runtime", "runtime", runtime.Title()))
 	finding.Detail = version + "\n" + path

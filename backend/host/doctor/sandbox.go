@@ -79,7 +79,13 @@ func (s Sandbox) tryToGetOut(ctx context.Context, folder string) error {
 	outside := filepath.Join(elsewhere, "written")
 	private := filepath.Join(inData, "private")
 	token := rand.Text()
-	err = write(map[string]string{private: token, filepath.Join(folder, "private-path"): private, filepath.Join(folder, "outside-path"): outside})
+	err = write(
+		map[string]string{
+			private:                               token,
+			filepath.Join(folder, "private-path"): private,
+			filepath.Join(folder, "outside-path"): outside,
+		},
+	)
 	if err != nil {
 		return err
 	}

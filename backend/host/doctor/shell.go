@@ -66,7 +66,12 @@ func (s Shell) carryWord(ctx context.Context) error {
 		return err
 	}
 	defer remove()
-	err = write(map[string]string{filepath.Join(folder, "given.txt"): foreignWord, filepath.Join(folder, foreignWord+".name"): ""})
+	err = write(
+		map[string]string{
+			filepath.Join(folder, "given.txt"):         foreignWord,
+			filepath.Join(folder, foreignWord+".name"): "",
+		},
+	)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,11 @@ func (u Undo) changeAndUndo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(write(map[string]string{edited: "written over", created: "new"}), os.Rename(moved, renamed), os.Remove(deleted))
+	err = errors.Join(
+		write(map[string]string{edited: "written over", created: "new"}),
+		os.Rename(moved, renamed),
+		os.Remove(deleted),
+	)
 	if err := errors.Join(err, watch.End()); err != nil {
 		return err
 	}
@@ -71,7 +75,13 @@ func (u Undo) changeAndUndo(ctx context.Context) error {
 	}
 	after, err := contentsOf(folder)
 	if err == nil && !maps.Equal(after, before) {
-		err = fmt.Errorf("the files are %v after undoing, and were %v; not kept: %+v; hindered: %+v", after, before, watch.Coverage, outcome.Exceptions)
+		err = fmt.Errorf(
+			"the files are %v after undoing, and were %v; not kept: %+v; hindered: %+v",
+			after,
+			before,
+			watch.Coverage,
+			outcome.Exceptions,
+		)
 	}
 	return err
 }

@@ -36,15 +36,29 @@ func (p postHog) ExportSpans(ctx context.Context, spans []sdk.ReadOnlySpan) erro
 			continue
 		}
 		properties := map[string]any{
-			"$process_person_profile": false, "$geoip_disable": true,
-			"version": profile.Version, "system": runtime.GOOS, "seconds": span.EndTime().Sub(span.StartTime()).Seconds(),
+			"$process_person_profile": false,
+			"$geoip_disable":          true,
+			"version":                 profile.Version,
+			"system":                  runtime.GOOS,
+			"seconds":                 span.EndTime().Sub(span.StartTime()).Seconds(),
 		}
 		for _, pair := range span.Attributes() {
-			if slices.Contains([]attribute.Key{providerKey, modelKey, inputKey, outputKey, endKey, callsKey}, pair.Key) {
+			if slices.Contains(
+				[]attribute.Key{providerKey, modelKey, inputKey, outputKey, endKey, callsKey},
+				pair.Key,
+			) {
 				properties[string(pair.Key)] = pair.Value.AsInterface()
 			}
 		}
-		batch = append(batch, map[string]any{"event": "task_ended", "distinct_id": p.launch, "timestamp": span.EndTime(), "properties": properties})
+		batch = append(
+			batch,
+			map[string]any{
+				"event":       "task_ended",
+				"distinct_id": p.launch,
+				"timestamp":   span.EndTime(),
+				"properties":  properties,
+			},
+		)
 	}
 	if batch == nil {
 		return nil

@@ -40,16 +40,37 @@ type call struct {
 }
 
 // start needs the lock. parent may be nil.
-func (t *Tracer) start(parent trace.Span, kind trace.SpanKind, operation, subject, chatID string, more ...attribute.KeyValue) trace.Span {
-	more = append(more, attribute.String("gen_ai.operation.name", operation), attribute.String("gen_ai.conversation.id", chatID), attribute.String("session.id", chatID))
+func (t *Tracer) start(
+	parent trace.Span,
+	kind trace.SpanKind,
+	operation, subject, chatID string,
+	more ...attribute.KeyValue,
+) trace.Span {
+	more = append(
+		more,
+		attribute.String("gen_ai.operation.name", operation),
+		attribute.String("gen_ai.conversation.id", chatID),
+		attribute.String("session.id", chatID),
+	)
 	ctx := trace.ContextWithSpan(context.Background(), parent)
-	_, span := t.provider.Tracer("gander").Start(ctx, operation+" "+subject, trace.WithSpanKind(kind), trace.WithAttributes(more...))
+	_, span := t.provider.Tracer("gander").
+		Start(ctx, operation+" "+subject, trace.WithSpanKind(kind), trace.WithAttributes(more...))
 	return span
 }
 
 func about(model chat.Model) []attribute.KeyValue {
-	named := map[string]string{"bedrock": "aws.bedrock", "gemini": "gcp.gemini", "vertex": "gcp.vertex_ai", "azure": "azure.ai.openai", "mistral": "mistral_ai", "xai": "x_ai"}
-	return []attribute.KeyValue{providerKey.String(cmp.Or(named[model.Provider], model.Provider)), modelKey.String(model.Name)}
+	named := map[string]string{
+		"bedrock": "aws.bedrock",
+		"gemini":  "gcp.gemini",
+		"vertex":  "gcp.vertex_ai",
+		"azure":   "azure.ai.openai",
+		"mistral": "mistral_ai",
+		"xai":     "x_ai",
+	}
+	return []attribute.KeyValue{
+		providerKey.String(cmp.Or(named[model.Provider], model.Provider)),
+		modelKey.String(model.Name),
+	}
 }
 
 func fail(span trace.Span, kind string) {
@@ -69,7 +90,8 @@ func (t *Tracer) Begin(ctx context.Context, summary chat.Summary) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.follow(ctx, wanted); t.provider == nil {
+	t.follow(ctx, wanted)
+	if t.provider == nil {
 		return
 	} else if t.tasks == nil {
 		t.tasks = map[string]*task{}
@@ -77,9 +99,16 @@ func (t *Tracer) Begin(ctx context.Context, summary chat.Summary) {
 	var parent trace.Span
 	name := "Gander"
 	if lead := t.tasks[summary.Parent]; lead != nil {
-		name, parent = "sub-task", cmp.Or(lead.calls[strings.TrimSuffix(summary.ID, summary.Parent)], &call{span: lead.span}).span
+		name = "sub-task"
+		parent = cmp.Or(lead.calls[strings.TrimSuffix(summary.ID, summary.Parent)], &call{span: lead.span}).span
 	}
-	span := t.start(parent, trace.SpanKindInternal, invokeAgent, name, summary.ID, append(about(summary.Model), attribute.String("gen_ai.agent.name", name))...)
+	span := t.start(
+		parent,
+		trace.SpanKindInternal,
+		invokeAgent,
+		name,
+		summary.ID,
+		append(about(summary.Model), attribute.String("gen_ai.agent.name", name))...)
 	t.tasks[summary.ID] = &task{span: span, calls: map[string]*call{}}
 }
 
@@ -87,11 +116,17 @@ func (t *Tracer) Begin(ctx context.Context, summary chat.Summary) {
 func (t *Tracer) Take(event chat.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	running, entry := t.tasks[event.ChatID], cmp.Or(event.Entry, &chat.Entry{})
+	running := t.tasks[event.ChatID]
+	entry := cmp.Or(event.Entry, &chat.Entry{})
 	switch {
 	case running == nil:
 	case entry.End != nil:
-		running.span.SetAttributes(inputKey.Int(running.usage.Input), outputKey.Int(running.usage.Output), callsKey.Int(len(running.calls)), endKey.String(string(entry.End.Reason)))
+		running.span.SetAttributes(
+			inputKey.Int(running.usage.Input),
+			outputKey.Int(running.usage.Output),
+			callsKey.Int(len(running.calls)),
+			endKey.String(string(entry.End.Reason)),
+		)
 		if entry.End.Reason == chat.ReasonFailed {
 			fail(running.span, entry.End.Problem.Phrase.Key)
 		}
@@ -107,7 +142,8 @@ func (t *Tracer) Take(event chat.Event) {
 		t.spanOf(running, event.ChatID, event.Progress.CallID)
 	case entry.Result != nil:
 		span := t.spanOf(running, event.ChatID, entry.Result.CallID)
-		if span.SetAttributes(t.text("gen_ai.tool.call.result", entry.Result.Text)...); entry.Result.Outcome != chat.OutcomeDone {
+		span.SetAttributes(t.text("gen_ai.tool.call.result", entry.Result.Text)...)
+		if entry.Result.Outcome != chat.OutcomeDone {
 			fail(span, string(entry.Result.Outcome))
 		}
 		span.End()
@@ -121,8 +157,21 @@ func (t *Tracer) spanOf(running *task, chatID, callID string) trace.Span {
 		return trace.SpanFromContext(context.Background())
 	} else if made.span == nil {
 		name := chat.LegalToolName(made.Tool)
-		made.span = t.start(running.span, trace.SpanKindInternal, "execute_tool", name, chatID, append(t.text("gen_ai.tool.call.arguments", string(made.Arguments)),
-			attribute.String("gen_ai.tool.name", name), attribute.String("gen_ai.tool.call.id", made.ID), attribute.String("gen_ai.tool.type", "function"))...)
+		made.span = t.start(
+			running.span,
+			trace.SpanKindInternal,
+			"execute_tool",
+			name,
+			chatID,
+			append(
+				t.text("gen_ai.tool.call.arguments", string(made.Arguments)),
+				attribute.String(
+					"gen_ai.tool.name",
+					name,
+				),
+				attribute.String("gen_ai.tool.call.id", made.ID),
+				attribute.String("gen_ai.tool.type", "function"),
+			)...)
 	}
 	return made.span
 }
@@ -144,13 +193,24 @@ func (t *Tracer) Request(chatID string, request provider.Request, send func() (c
 		t.mu.Unlock()
 		return send()
 	}
-	parent, content := cmp.Or(t.tasks[chatID], &task{}).span, t.current.Content
-	span := t.start(parent, trace.SpanKindClient, "chat", request.Model.Name, chatID, append(about(request.Model), attribute.String("gander.purpose", string(request.Purpose)))...)
+	parent := cmp.Or(t.tasks[chatID], &task{}).span
+	content := t.current.Content
+	span := t.start(
+		parent,
+		trace.SpanKindClient,
+		"chat",
+		request.Model.Name,
+		chatID,
+		append(about(request.Model), attribute.String("gander.purpose", string(request.Purpose)))...)
 	t.mu.Unlock()
 	defer span.End()
 
 	reply, err := send()
-	span.SetAttributes(inputKey.Int(reply.Usage.Input), outputKey.Int(reply.Usage.Output), attribute.Int("gen_ai.usage.cache_read.input_tokens", reply.Usage.Cached))
+	span.SetAttributes(
+		inputKey.Int(reply.Usage.Input),
+		outputKey.Int(reply.Usage.Output),
+		attribute.Int("gen_ai.usage.cache_read.input_tokens", reply.Usage.Cached),
+	)
 	if err != nil {
 		fail(span, chat.AsProblem(err).Phrase.Key)
 	} else {
@@ -158,7 +218,10 @@ func (t *Tracer) Request(chatID string, request provider.Request, send func() (c
 	}
 	// The earlier messages are in the earlier spans.
 	if content && len(request.Messages) > 0 {
-		span.SetAttributes(t.messages("gen_ai.input.messages", request.Messages[len(request.Messages)-1]), t.messages("gen_ai.output.messages", chat.Message{Role: chat.RoleAssistant, Reply: reply}))
+		span.SetAttributes(
+			t.messages("gen_ai.input.messages", request.Messages[len(request.Messages)-1]),
+			t.messages("gen_ai.output.messages", chat.Message{Role: chat.RoleAssistant, Reply: reply}),
+		)
 	}
 	return reply, err
 }
@@ -180,10 +243,21 @@ func (t *Tracer) messages(key string, message chat.Message) attribute.KeyValue {
 		parts = append(parts, map[string]string{"type": "text", "content": t.cut(text)})
 	}
 	for _, made := range message.Reply.Calls {
-		parts = append(parts, map[string]string{"type": "tool_call", "id": made.ID, "name": made.Tool, "arguments": t.cut(string(made.Arguments))})
+		parts = append(
+			parts,
+			map[string]string{
+				"type":      "tool_call",
+				"id":        made.ID,
+				"name":      made.Tool,
+				"arguments": t.cut(string(made.Arguments)),
+			},
+		)
 	}
 	for _, result := range message.Results {
-		parts = append(parts, map[string]string{"type": "tool_call_response", "id": result.CallID, "response": t.cut(result.Text)})
+		parts = append(
+			parts,
+			map[string]string{"type": "tool_call_response", "id": result.CallID, "response": t.cut(result.Text)},
+		)
 	}
 	written := map[string]any{"role": strings.TrimSuffix(string(message.Role), "s"), "parts": parts}
 	if message.Role == chat.RoleAssistant {

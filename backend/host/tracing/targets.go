@@ -27,9 +27,11 @@ func (t *Tracer) targets(ctx context.Context) (all targets, err error) {
 	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") {
 		return targets{}, nil
 	}
-	all.Content = all.Content || strings.EqualFold(os.Getenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"), "true")
+	all.Content = all.Content ||
+		strings.EqualFold(os.Getenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"), "true")
 	if base := os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"); base+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") != "" {
-		all.traces, all.headers = cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"), tracesAt(base)), os.Getenv("OTEL_EXPORTER_OTLP_HEADERS")
+		all.traces = cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"), tracesAt(base))
+		all.headers = os.Getenv("OTEL_EXPORTER_OTLP_HEADERS")
 	} else if all.OTLP != "" {
 		all.traces = tracesAt(all.OTLP)
 		all.headers, err = t.Secrets.Get(ctx, all.HeadersName())
@@ -37,9 +39,17 @@ func (t *Tracer) targets(ctx context.Context) (all targets, err error) {
 	if os.Getenv("OTEL_TRACES_EXPORTER") == "none" {
 		all.traces = ""
 	}
-	if public, secret := os.Getenv("LANGFUSE_PUBLIC_KEY"), os.Getenv("LANGFUSE_SECRET_KEY"); public != "" && secret != "" {
-		all.Langfuse, all.LangfuseKey, all.langfuseSecret = cmp.Or(os.Getenv("LANGFUSE_URL"), "http://localhost:3000"), public, secret
-	} else if all.Langfuse != "" && err == nil {
+	if public, secret := os.Getenv(
+		"LANGFUSE_PUBLIC_KEY",
+	), os.Getenv(
+		"LANGFUSE_SECRET_KEY",
+	); public != "" &&
+		secret != "" {
+		all.Langfuse = cmp.Or(os.Getenv("LANGFUSE_URL"), "http://localhost:3000")
+		all.LangfuseKey = public
+		all.langfuseSecret = secret
+	} else if all.Langfuse != "" &&
+		err == nil {
 		all.langfuseSecret, err = t.Secrets.Get(ctx, all.SecretName())
 	}
 	return all, err
@@ -52,9 +62,15 @@ func tracesAt(base string) string {
 func (t *Tracer) exporters(ctx context.Context, to targets) (exporters []sdk.SpanExporter, failures error) {
 	// The headers are always given, or the library would send those of the variables to Langfuse too.
 	add := func(address string, headers map[string]string) {
-		exporter, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(address), otlptracehttp.WithHeaders(headers),
-			otlptracehttp.WithHTTPClient(t.client()), otlptracehttp.WithRetry(otlptracehttp.RetryConfig{}))
-		if failures = errors.Join(failures, err); err == nil {
+		exporter, err := otlptracehttp.New(
+			ctx,
+			otlptracehttp.WithEndpointURL(address),
+			otlptracehttp.WithHeaders(headers),
+			otlptracehttp.WithHTTPClient(t.client()),
+			otlptracehttp.WithRetry(otlptracehttp.RetryConfig{}),
+		)
+		failures = errors.Join(failures, err)
+		if err == nil {
 			exporters = append(exporters, exporter)
 		}
 	}
@@ -72,7 +88,10 @@ func (t *Tracer) exporters(ctx context.Context, to targets) (exporters []sdk.Spa
 	if to.Langfuse != "" {
 		t.Secrets.Hide(to.langfuseSecret)
 		add(tracesAt(strings.TrimRight(to.Langfuse, "/")+"/api/public/otel"), map[string]string{
-			"Authorization": "Basic " + base64.StdEncoding.EncodeToString([]byte(to.LangfuseKey+":"+to.langfuseSecret)), "x-langfuse-ingestion-version": "4",
+			"Authorization": "Basic " + base64.StdEncoding.EncodeToString(
+				[]byte(to.LangfuseKey+":"+to.langfuseSecret),
+			),
+			"x-langfuse-ingestion-version": "4",
 		})
 	}
 	if to.PostHog != "" && to.PostHogKey != "" {

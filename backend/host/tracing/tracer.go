@@ -44,7 +44,11 @@ type Tracer struct {
 
 // client follows no redirect, which would take the keys along.
 func (t *Tracer) client() *http.Client {
-	return &http.Client{Transport: t.Transport, Timeout: sendLimit, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport:     t.Transport,
+		Timeout:       sendLimit,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // follow brings the exporters in line with the settings. The caller holds the lock.
@@ -62,8 +66,14 @@ func (t *Tracer) follow(ctx context.Context, wanted targets) {
 		return
 	}
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { slog.Info("spans were not sent", "error", err) }))
-	service := resource.NewSchemaless(attribute.String("service.name", cmp.Or(os.Getenv("OTEL_SERVICE_NAME"), "gander")), attribute.String("service.version", profile.Version))
-	options := []sdk.TracerProviderOption{sdk.WithResource(service), sdk.WithSampler(limited{rate.NewLimiter(spansASecond, spansAtOnce)})}
+	service := resource.NewSchemaless(
+		attribute.String("service.name", cmp.Or(os.Getenv("OTEL_SERVICE_NAME"), "gander")),
+		attribute.String("service.version", profile.Version),
+	)
+	options := []sdk.TracerProviderOption{
+		sdk.WithResource(service),
+		sdk.WithSampler(limited{rate.NewLimiter(spansASecond, spansAtOnce)}),
+	}
 	for _, exporter := range exporters {
 		options = append(options, sdk.WithBatcher(exporter)) // which drops what its queue has no room for
 	}
@@ -92,7 +102,10 @@ type limited struct{ *rate.Limiter }
 
 // ShouldSample implements sdk.Sampler.
 func (l limited) ShouldSample(span sdk.SamplingParameters) sdk.SamplingResult {
-	if parent := trace.SpanContextFromContext(span.ParentContext); parent.IsValid() && !parent.IsSampled() || !l.Allow() {
+	if parent := trace.SpanContextFromContext(
+		span.ParentContext,
+	); parent.IsValid() && !parent.IsSampled() ||
+		!l.Allow() {
 		return sdk.SamplingResult{Decision: sdk.Drop}
 	}
 	return sdk.SamplingResult{Decision: sdk.RecordAndSample}

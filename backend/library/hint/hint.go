@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"gander/backend/platform/disk"
-	"gander/backend/safety/fence"
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/text"
+	"gander/backend/safety/fence"
 )
 
 const (
@@ -99,7 +99,8 @@ func (r *reading) expand(path string, chain []string) (string, error) {
 		if r.includes == maxIncludes || strings.HasPrefix(name, "/") || slices.Contains(chain, other) {
 			return found
 		}
-		if r.includes++; r.isPrivate(disk.Real(other)) {
+		r.includes++
+		if r.isPrivate(disk.Real(other)) {
 			return found
 		}
 		included, err := r.expand(other, chain)
@@ -113,7 +114,10 @@ func (r *reading) expand(path string, chain []string) (string, error) {
 // isPrivate marks what git is told to leave out, which is where people keep their keys.
 func (r *reading) isPrivate(path string) bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git") ||
-		slices.ContainsFunc(append(Between(r.Top, filepath.Dir(path)), r.Top), func(folder string) bool { return fence.Lists(filepath.Join(folder, ".gitignore"), path) })
+		slices.ContainsFunc(
+			append(Between(r.Top, filepath.Dir(path)), r.Top),
+			func(folder string) bool { return fence.Lists(filepath.Join(folder, ".gitignore"), path) },
+		)
 }
 
 func (r *reading) read(path string) (string, error) {

@@ -12,7 +12,8 @@ import (
 
 func TestIncludesStayInsideAndWithinLimits(t *testing.T) {
 	outer := disk.Real(t.TempDir())
-	top, secret := filepath.Join(outer, "top"), testkit.Write(t, outer, "secret.txt", "SECRET")
+	top := filepath.Join(outer, "top")
+	secret := testkit.Write(t, outer, "secret.txt", "SECRET")
 	for name, content := range map[string]string{
 		"AGENTS.md": "\ufeffRead @notes/a.md.\r\nmail@example.com @Ana @../secret.txt @link.txt @.env @.git/config @barred.txt @notes/own.txt @" + secret,
 		"CLAUDE.md": "@AGENTS.md", "notes/a.md": "A @b.md @a.md", "notes/b.md": "B\U000e0041 @c.md", "notes/c.md": "C @d.md", "notes/d.md": "SECRET",

@@ -80,8 +80,24 @@ func Parse(data []byte, plugin, root string) (hooks []Hook, _ error) {
 				return nil, fmt.Errorf("the matcher of %s: %w", event, err)
 			}
 			for _, action := range rule.Hooks {
-				if limit := time.Duration(min(cmp.Or(max(action.Timeout, 0), usualSeconds), maxSeconds) * float64(time.Second)); action.Command != "" && cmp.Or(action.Type, "command") == "command" {
-					hooks = append(hooks, Hook{event, rule.Matcher, action.Command, action.OnFailure == "block", action.OnFailure == "allow", plugin, root, limit, pattern})
+				if limit := time.Duration(
+					min(cmp.Or(max(action.Timeout, 0), usualSeconds), maxSeconds) * float64(time.Second),
+				); action.Command != "" &&
+					cmp.Or(action.Type, "command") == "command" {
+					hooks = append(
+						hooks,
+						Hook{
+							event,
+							rule.Matcher,
+							action.Command,
+							action.OnFailure == "block",
+							action.OnFailure == "allow",
+							plugin,
+							root,
+							limit,
+							pattern,
+						},
+					)
 				}
 			}
 		}
@@ -97,7 +113,8 @@ func (h Hook) Guards() bool { return h.Event.canDeny() && h.Event != Stop }
 
 // Matches reports whether the hook is for this input.
 func (h Hook) Matches(input Input) bool {
-	return h.Event == input.Event && (input.Subject == "" || h.pattern.MatchString(input.Subject) || slices.ContainsFunc(input.Aliases, h.pattern.MatchString))
+	return h.Event == input.Event &&
+		(input.Subject == "" || h.pattern.MatchString(input.Subject) || slices.ContainsFunc(input.Aliases, h.pattern.MatchString))
 }
 
 // An Input is what a hook reads on its standard input.

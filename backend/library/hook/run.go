@@ -43,7 +43,11 @@ func (h Hook) Run(ctx context.Context, env []string, input Input) (denial string
 }
 
 func (h Hook) start(ctx context.Context, env []string, input Input) (stdout, stderr string, _ error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, h.limit, errors.New("it was ended at its time limit of "+h.limit.String()))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		h.limit,
+		errors.New("it was ended at its time limit of "+h.limit.String()),
+	)
 	defer cancel()
 	root := filepath.ToSlash(h.Root)
 	env = process.CleanEnv(append(env, "PLUGIN_ROOT="+root, "CLAUDE_PLUGIN_ROOT="+root)...)
@@ -52,8 +56,11 @@ func (h Hook) start(ctx context.Context, env []string, input Input) (stdout, std
 		return "", "", fmt.Errorf("hooks need the program sh, which on Windows comes with Git: %w", err)
 	}
 	data, _ := json.Marshal(input) // its arguments were checked when they arrived
-	out, errOut := &process.Capture{Keep: keptBytes}, &process.Capture{Keep: keptBytes}
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(data), out, errOut
+	out := &process.Capture{Keep: keptBytes}
+	errOut := &process.Capture{Keep: keptBytes}
+	command.Stdin = bytes.NewReader(data)
+	command.Stdout = out
+	command.Stderr = errOut
 	tree, err := process.Start(command)
 	if err != nil {
 		return "", "", err

@@ -45,7 +45,8 @@ func (b Store) For(folder string) ([]Note, error) {
 
 // Save adds a note, or changes the one with its id. The same note is never kept twice.
 func (b Store) Save(note Note) (saved Note, _ error) {
-	if note.Text = strings.TrimSpace(invisible.Reveal(note.Text)); note.Text == "" || len(note.Text) > maxNoteBytes {
+	note.Text = strings.TrimSpace(invisible.Reveal(note.Text))
+	if note.Text == "" || len(note.Text) > maxNoteBytes {
 		return Note{}, chat.NewProblem("problem.noteLength", "most", strconv.Itoa(maxNoteBytes))
 	}
 	err := b.update(func(notes []Note) ([]Note, error) {
@@ -71,7 +72,10 @@ func (b Store) Decode(data []byte) ([]Note, error) { return sharedfile.JSON[[]No
 func (b Store) Import(other ...Note) (added int, _ error) {
 	err := b.update(func(notes []Note) ([]Note, error) {
 		for _, note := range other {
-			if !slices.ContainsFunc(notes, func(own Note) bool { return own.ID == note.ID || own.Text == note.Text && own.Folder == note.Folder }) {
+			if !slices.ContainsFunc(
+				notes,
+				func(own Note) bool { return own.ID == note.ID || own.Text == note.Text && own.Folder == note.Folder },
+			) {
 				notes = append(notes, note)
 				added++
 			}

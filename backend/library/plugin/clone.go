@@ -23,9 +23,13 @@ const cloneLimit = 5 * time.Minute
 func (s Store) clone(ctx context.Context, address, into string) error {
 	ctx, cancel := context.WithTimeout(ctx, cloneLimit)
 	defer cancel()
-	if parsed, err := url.Parse(address); address == "" || strings.HasPrefix(address, "-") || strings.Contains(address, "::") {
+	if parsed, err := url.Parse(
+		address,
+	); address == "" || strings.HasPrefix(address, "-") ||
+		strings.Contains(address, "::") {
 		return errors.New("that is not the address of a git repository")
-	} else if err == nil && strings.HasPrefix(parsed.Scheme, "http") && parsed.User != nil {
+	} else if err == nil && strings.HasPrefix(parsed.Scheme, "http") &&
+		parsed.User != nil {
 		return errors.New("the address would be saved with the password in it; sign in with git instead")
 	}
 	env, err := s.Env(ctx)
@@ -37,7 +41,12 @@ func (s Store) clone(ctx context.Context, address, into string) error {
 		transport := githttp.NewClient(s.HTTP)
 		client.InstallProtocol("https", transport)
 		client.InstallProtocol("http", transport)
-		_, err = git.PlainCloneContext(ctx, into, false, &git.CloneOptions{URL: address, Depth: 1, SingleBranch: true, Tags: git.NoTags})
+		_, err = git.PlainCloneContext(
+			ctx,
+			into,
+			false,
+			&git.CloneOptions{URL: address, Depth: 1, SingleBranch: true, Tags: git.NoTags},
+		)
 	} else {
 		err = runGit(ctx, env, "clone", "--quiet", "--depth=1", "--config=core.autocrlf=false", "--", address, into)
 	}

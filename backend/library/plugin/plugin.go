@@ -20,8 +20,8 @@ import (
 	"gander/backend/platform/disk"
 
 	"gander/backend/library/hook"
-	"gander/backend/platform/settings"
 	"gander/backend/library/skill"
+	"gander/backend/platform/settings"
 	"gander/backend/platform/text"
 )
 
@@ -36,7 +36,13 @@ const (
 )
 
 func manifests() []string {
-	return []string{"plugin.json", ".plugin/plugin.json", ".goose-plugin/plugin.json", ".claude-plugin/plugin.json", geminiManifest}
+	return []string{
+		"plugin.json",
+		".plugin/plugin.json",
+		".goose-plugin/plugin.json",
+		".claude-plugin/plugin.json",
+		geminiManifest,
+	}
 }
 
 // A Plugin is what one folder brings.
@@ -86,19 +92,24 @@ func (p *Plugin) read(files fs.FS) error {
 	}
 	exists := func(name string) bool { _, err := fs.Stat(files, name); return err == nil }
 	if i := slices.IndexFunc(manifests(), exists); i >= 0 {
-		if p.gemini = manifests()[i] == geminiManifest; decode(files, manifests()[i], &manifest) != nil {
+		p.gemini = manifests()[i] == geminiManifest
+		if decode(files, manifests()[i], &manifest) != nil {
 			return decode(files, manifests()[i], &manifest)
 		}
 	} else if !slices.ContainsFunc([]string{hooksFile, serversFile, "skills"}, exists) {
 		return errors.New("it has no plugin.json, gemini-extension.json, hooks or skills")
 	}
-	if p.Name, p.Version, p.Description = cmp.Or(manifest.Name, p.Name), manifest.Version, manifest.Description; !legalName.MatchString(p.Name) {
+	p.Name = cmp.Or(manifest.Name, p.Name)
+	p.Version = manifest.Version
+	p.Description = manifest.Description
+	if !legalName.MatchString(p.Name) {
 		return fmt.Errorf("its name %q is not made of letters, digits and hyphens", p.Name)
 	}
 	var raw json.RawMessage
 	err := decode(files, hooksFile, &raw)
 	if raw != nil && !p.gemini { // Gemini's hooks are of another kind
-		if p.Hooks, err = hook.Parse(raw, p.Name, p.Folder); err != nil {
+		p.Hooks, err = hook.Parse(raw, p.Name, p.Folder)
+		if err != nil {
 			err = fmt.Errorf("%s: %w", hooksFile, err)
 		}
 	}
@@ -170,11 +181,24 @@ func (p Plugin) Skills() skill.Root {
 
 // Extensions returns its servers as they are to be run.
 func (p Plugin) Extensions() (extensions []settings.Extension) {
-	fill := strings.NewReplacer("${PLUGIN_ROOT}", p.Folder, "${CLAUDE_PLUGIN_ROOT}", p.Folder, "${extensionPath}", p.Folder, "${/}", string(filepath.Separator)).Replace
+	fill := strings.NewReplacer(
+		"${PLUGIN_ROOT}",
+		p.Folder,
+		"${CLAUDE_PLUGIN_ROOT}",
+		p.Folder,
+		"${extensionPath}",
+		p.Folder,
+		"${/}",
+		string(filepath.Separator),
+	).Replace
 	for _, server := range p.Servers {
 		entry := settings.Extension{
-			Enabled: true, Name: p.Name + ":" + server.Name, Cmd: fill(server.Command), Cwd: fill(server.Cwd), URI: server.URL,
-			Envs: map[string]string{"PLUGIN_ROOT": p.Folder},
+			Enabled: true,
+			Name:    p.Name + ":" + server.Name,
+			Cmd:     fill(server.Command),
+			Cwd:     fill(server.Cwd),
+			URI:     server.URL,
+			Envs:    map[string]string{"PLUGIN_ROOT": p.Folder},
 		}
 		if server.Cwd != "" && !filepath.IsAbs(entry.Cwd) {
 			entry.Cwd = filepath.Join(p.Folder, entry.Cwd)
@@ -197,7 +221,8 @@ func (p Plugin) runs() bool { return len(p.Hooks)+len(p.Servers) > 0 }
 func (p Plugin) digest(withFiles bool) (string, error) {
 	commands, err := json.Marshal([]any{p.Hooks, p.Servers})
 	hash := sha256.New()
-	if hash.Write(commands); withFiles {
+	hash.Write(commands)
+	if withFiles {
 		err = errors.Join(err, hashFiles(hash, p.Folder, string(commands)))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
@@ -209,7 +234,8 @@ func hashFiles(hash io.Writer, folder, commands string) error {
 		return err
 	}
 	defer root.Close()
-	count, room := 0, int64(maxBytes)
+	count := 0
+	room := int64(maxBytes)
 	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if name == ".git" && err == nil && entry.IsDir() {
 			return fs.SkipDir

@@ -25,7 +25,12 @@ func commit(t *testing.T, repository string, files map[string]string) {
 	for name, content := range files {
 		testkit.Write(t, repository, name, content)
 	}
-	script := exec.CommandContext(t.Context(), "sh", "-c", "git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a")
+	script := exec.CommandContext(
+		t.Context(),
+		"sh",
+		"-c",
+		"git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a",
+	)
 	script.Dir = repository
 	testkit.OK(t, script.Run())
 }
@@ -33,12 +38,23 @@ func commit(t *testing.T, repository string, files map[string]string) {
 func newShelf(t *testing.T, path string) Store {
 	root := t.TempDir()
 	env := func(context.Context) ([]string, error) { return []string{"PATH=" + path}, nil }
-	return Store{filepath.Join(root, "plugins"), filepath.Join(root, "plugins.json"), env, http.DefaultClient, func() {}}
+	return Store{
+		filepath.Join(root, "plugins"),
+		filepath.Join(root, "plugins.json"),
+		env,
+		http.DefaultClient,
+		func() {},
+	}
 }
 
 func TestAnUpdateThatWouldRunSomethingElseWaits(t *testing.T) {
-	s, repository := newShelf(t, os.Getenv("PATH")), t.TempDir()
-	commit(t, repository, map[string]string{"plugin.json": `{"name":"guard","version":"1"}`, hooksFile: hooks, "check": "true"})
+	s := newShelf(t, os.Getenv("PATH"))
+	repository := t.TempDir()
+	commit(
+		t,
+		repository,
+		map[string]string{"plugin.json": `{"name":"guard","version":"1"}`, hooksFile: hooks, "check": "true"},
+	)
 	fetched, err := s.Fetch(t.Context(), repository)
 	testkit.OK(t, err)
 	testkit.Equal(t, s.All(""), nil)
@@ -52,7 +68,11 @@ func TestAnUpdateThatWouldRunSomethingElseWaits(t *testing.T) {
 		testkit.Equal(t, s.All("")[0].Active(), true)
 		return s.All("")[0].Version
 	}
-	commit(t, repository, map[string]string{"plugin.json": `{"name":"guard","version":"2"}`, "skills/a/SKILL.md": "---\nname: a\n---\n"})
+	commit(
+		t,
+		repository,
+		map[string]string{"plugin.json": `{"name":"guard","version":"2"}`, "skills/a/SKILL.md": "---\nname: a\n---\n"},
+	)
 	testkit.Equal(t, version(time.Hour), "1")
 	testkit.Equal(t, version(25*time.Hour), "2")
 	commit(t, repository, map[string]string{"plugin.json": `{"name":"guard","version":"3"}`, "check": "other"})
@@ -71,16 +91,27 @@ func TestAnUpdateThatWouldRunSomethingElseWaits(t *testing.T) {
 func TestWithNoGitAGeminiExtensionComesOverHTTP(t *testing.T) {
 	root := t.TempDir()
 	commit(t, filepath.Join(root, "notes"), map[string]string{
-		geminiManifest: `{"name":"notes","version":"1","mcpServers":{"db":{"command":"node","args":["${extensionPath}${/}db.js"]}}}`, hooksFile: hooks,
+		geminiManifest: `{"name":"notes","version":"1","mcpServers":{"db":{"command":"node","args":["${extensionPath}${/}db.js"]}}}`,
+		hooksFile:      hooks,
 	})
 	git, err := exec.LookPath("git")
 	testkit.OK(t, err)
-	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}})
+	server := httptest.NewServer(
+		&cgi.Handler{
+			Path: git,
+			Args: []string{"http-backend"},
+			Env:  []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"},
+		},
+	)
 	defer server.Close()
 	fetched, err := newShelf(t, t.TempDir()).Fetch(t.Context(), server.URL+"/notes")
 	testkit.OK(t, err)
 	entry := fetched.Extensions()[0]
-	testkit.Equal(t, []any{entry.Name, entry.Args, len(fetched.Hooks), fetched.Skills().Prefix}, []any{"notes:db", []string{filepath.Join(fetched.Folder, "db.js")}, 0, ""})
+	testkit.Equal(
+		t,
+		[]any{entry.Name, entry.Args, len(fetched.Hooks), fetched.Skills().Prefix},
+		[]any{"notes:db", []string{filepath.Join(fetched.Folder, "db.js")}, 0, ""},
+	)
 }
 
 func TestServersAreNamedInEachWay(t *testing.T) {

@@ -80,7 +80,8 @@ func (s Store) amend(folder string, change func(*record)) error {
 			all.Plugins = map[string]record{}
 		}
 		one := all.Plugins[folder]
-		if change(&one); one == (record{}) {
+		change(&one)
+		if one == (record{}) {
 			delete(all.Plugins, folder)
 		} else {
 			all.Plugins[folder] = one
@@ -106,7 +107,8 @@ func (s Store) All(folder string) (plugins []Installed) {
 				all, _ = s.book().Read() // one that cannot be read trusts nothing
 			}
 			path := filepath.Join(place, entry.Name())
-			local := place != s.Folder && (place != places[1] || folder != "" && disk.Within(disk.Real(path), disk.Real(folder)))
+			local := place != s.Folder &&
+				(place != places[1] || folder != "" && disk.Within(disk.Real(path), disk.Real(folder)))
 			found := shelved(Read(path, entry.Name()), all.Plugins[path], local)
 			found.Off = found.Off || place != s.Folder && slices.Contains(offInGoose(home), found.Name)
 			plugins = append(plugins, found)
@@ -193,7 +195,12 @@ func (s Store) Fetch(ctx context.Context, address string) (Installed, error) {
 		return Installed{}, chat.NewProblem("problem.pluginExists", "name", found.Name)
 	}
 	path := s.waitingPath(found.Name)
-	if err := cmp.Or(err, os.RemoveAll(path), disk.Rename(staging, path), s.amend(path, func(r *record) { r.Source = address })); err != nil {
+	if err := cmp.Or(
+		err,
+		os.RemoveAll(path),
+		disk.Rename(staging, path),
+		s.amend(path, func(r *record) { r.Source = address }),
+	); err != nil {
 		return Installed{}, failed.Because(err)
 	}
 	return shelved(Read(path, found.Name), record{Source: address}, true), nil
@@ -202,11 +209,15 @@ func (s Store) Fetch(ctx context.Context, address string) (Installed, error) {
 // Accept puts a waiting plugin in its place, if it is still as it was shown.
 func (s Store) Accept(name, digest string) error {
 	waiting := s.Waiting()
-	i := slices.IndexFunc(waiting, func(p Installed) bool { return p.Name == name && p.Digest == digest && p.Fault == "" })
+	i := slices.IndexFunc(
+		waiting,
+		func(p Installed) bool { return p.Name == name && p.Digest == digest && p.Fault == "" },
+	)
 	if i < 0 {
 		return chat.NewProblem("problem.pluginChanged", "name", name)
 	}
-	folder, old := filepath.Join(s.Folder, name), s.waitingPath("."+chat.NewID())
+	folder := filepath.Join(s.Folder, name)
+	old := s.waitingPath("." + chat.NewID())
 	defer os.RemoveAll(old)
 	if err := disk.Rename(folder, old); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
@@ -216,7 +227,10 @@ func (s Store) Accept(name, digest string) error {
 	}
 	trusted, err := Read(folder, name).digest(false)
 	return errors.Join(err, s.Discard(name), s.amend(folder, func(r *record) {
-		r.Trusted, r.Files, r.Source, r.Checked = trusted, digest, waiting[i].Source, time.Now()
+		r.Trusted = trusted
+		r.Files = digest
+		r.Source = waiting[i].Source
+		r.Checked = time.Now()
 	}))
 }
 

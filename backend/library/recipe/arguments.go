@@ -45,7 +45,8 @@ func (s *Source) Arguments(typed string) (map[string]string, error) {
 		case joined:
 			values[key] = value
 		case len(words) > 1 && (words[1].quoted || !strings.HasPrefix(words[1].text, "--")):
-			values[key], words = words[1].text, words[1:]
+			values[key] = words[1].text
+			words = words[1:]
 		default:
 			found.add("--%s: needs a value", key)
 		}

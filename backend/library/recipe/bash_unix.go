@@ -85,7 +85,8 @@ func (s *bashScript) visit(path []syntax.Node) {
 	case *syntax.SglQuoted:
 		text = n.Value
 	case *syntax.Lit:
-		if text = n.Value; !s.in(text) && bareName().MatchString(text) && !s.indirect {
+		text = n.Value
+		if !s.in(text) && bareName().MatchString(text) && !s.indirect {
 			s.indirect = s.use(path).arithmetic
 		}
 	}

@@ -37,8 +37,13 @@ cat <<EOF
 {{ x }}
 EOF`, takesX), "")
 	const want = "@|@|@|a@@@|@|@|@|@|same|./@|@\n"
-	onlyBash := parse(t, withCheck(`[[ {{ x }} == {{ x }} ]] && printf %s $'\t{{ x }}\t' && cat <<< {{ x }}`, takesX), "")
-	folder, random := t.TempDir(), rand.New(rand.NewPCG(5, 6))
+	onlyBash := parse(
+		t,
+		withCheck(`[[ {{ x }} == {{ x }} ]] && printf %s $'\t{{ x }}\t' && cat <<< {{ x }}`, takesX),
+		"",
+	)
+	folder := t.TempDir()
+	random := rand.New(rand.NewPCG(5, 6))
 	for i := range 150 {
 		value := "." + awkward(random)
 		if i == 0 {
@@ -47,7 +52,11 @@ EOF`, takesX), "")
 		script := render(t, s, value).Retry.Checks[0]
 		testkit.Equal(t, shell(t, "bash", folder, script), strings.ReplaceAll(want, "@", value))
 		testkit.Equal(t, shell(t, "sh", folder, script), strings.ReplaceAll(want, "@", value))
-		testkit.Equal(t, shell(t, "bash", folder, render(t, onlyBash, value).Retry.Checks[0]), "\t"+value+"\t"+value+"\n")
+		testkit.Equal(
+			t,
+			shell(t, "bash", folder, render(t, onlyBash, value).Retry.Checks[0]),
+			"\t"+value+"\t"+value+"\n",
+		)
 	}
 	testkit.Equal(t, testkit.Names(folder), nil)
 }
@@ -84,7 +93,11 @@ func TestATypeCanMakeAValueHarmless(t *testing.T) {
 		{`{{ x }} a`, "select, options: [echo, printf]", "printf", "a"},
 	} {
 		retry := render(t, parse(t, withCheck(c[0], typed(c[1])), ""), c[2]).Retry
-		testkit.Equal(t, []any{shell(t, "bash", t.TempDir(), retry.Checks[0]), retry.Timeout}, []any{c[3], defaultTimeout})
+		testkit.Equal(
+			t,
+			[]any{shell(t, "bash", t.TempDir(), retry.Checks[0]), retry.Timeout},
+			[]any{c[3], defaultTimeout},
+		)
 	}
 }
 

@@ -29,7 +29,8 @@ func (s *bashScript) use(path []syntax.Node) use {
 	var u use
 	direct := true
 	for i := len(path) - 2; i >= 0; i-- {
-		inner, sum := path[i+1], false
+		inner := path[i+1]
+		sum := false
 		switch n := path[i].(type) {
 		case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.CStyleLoop:
 			sum = true
@@ -47,22 +48,27 @@ func (s *bashScript) use(path []syntax.Node) use {
 		case *syntax.ArrayElem:
 			sum = inner == n.Index
 		case *syntax.Assign:
-			sum, u.stores = inner == n.Index, true
+			sum = inner == n.Index
+			u.stores = true
 			u.runs = u.runs || n.Name == nil || oneOf(n.Name.Value, actingVariables)
 		case *syntax.WordIter:
-			u.stores, u.runs = true, u.runs || oneOf(n.Name.Value, actingVariables)
+			u.stores = true
+			u.runs = u.runs || oneOf(n.Name.Value, actingVariables)
 		case *syntax.Redirect:
 			u.runs = u.runs || n.Op == syntax.DplOut || n.Op == syntax.DplIn // bash expands this word twice
 		case *syntax.CallExpr:
 			if at := slices.IndexFunc(n.Args, func(word *syntax.Word) bool { return word == inner }); at >= 0 {
 				words := s.words(n.Args[:at+1])
 				if direct {
-					u.word, u.before = words[at], words[:at]
+					u.word = words[at]
+					u.before = words[:at]
 				}
 				// A format is harmless once it cannot be an option.
-				format := at == 1 && words[0] == "printf" && bareName().MatchString(words[1]) && !strings.HasPrefix(words[1], s.prefix)
+				format := at == 1 && words[0] == "printf" && bareName().MatchString(words[1]) &&
+					!strings.HasPrefix(words[1], s.prefix)
 				u.runs = u.runs || runs(words[:at], s.blanks) && !format
-				u.stores = u.stores || oneOf(words[0], "set cd") || slices.Contains(words, "-v") || slices.Contains(s.functions, words[0])
+				u.stores = u.stores || oneOf(words[0], "set cd") || slices.Contains(words, "-v") ||
+					slices.Contains(s.functions, words[0])
 			}
 		case *syntax.Stmt:
 			if _, redirected := inner.(*syntax.Redirect); redirected {
@@ -80,7 +86,8 @@ func (s *bashScript) use(path []syntax.Node) use {
 		case *syntax.ProcSubst:
 			direct = false
 		}
-		u.runs, u.arithmetic = u.runs || sum, u.arithmetic || sum && direct
+		u.runs = u.runs || sum
+		u.arithmetic = u.arithmetic || sum && direct
 	}
 	return u
 }

@@ -29,7 +29,9 @@ func (d *decoder) top(tree *yaml.Node) field {
 }
 
 func decodeRecipe(f field) Recipe {
-	if !f.has("version title description instructions prompt extensions settings activities author parameters response sub_recipes retry") {
+	if !f.has(
+		"version title description instructions prompt extensions settings activities author parameters response sub_recipes retry",
+	) {
 		if !f.given() {
 			f.fault("the recipe is empty")
 		}
@@ -47,7 +49,12 @@ func decodeRecipe(f field) Recipe {
 		Retry:        decodeRetry(f.get("retry")),
 	}
 	if s := f.get("settings"); s.has("goose_provider goose_model temperature max_turns") {
-		r.Settings = Settings{s.get("goose_provider").text(), s.get("goose_model").text(), s.get("temperature").number(), s.get("max_turns").count(0)}
+		r.Settings = Settings{
+			s.get("goose_provider").text(),
+			s.get("goose_model").text(),
+			s.get("temperature").number(),
+			s.get("max_turns").count(0),
+		}
 	}
 	if author := f.get("author"); author.has("contact metadata") {
 		r.Author = Author{author.get("contact").text(), author.get("metadata").text()}
@@ -94,7 +101,8 @@ func decodeParameters(list field) []Parameter {
 		} else if f.get("key").given() {
 			f.declared[p.Key] = f.get("key").at()
 		}
-		parameters, options = append(parameters, p), options+len(p.Options)
+		parameters = append(parameters, p)
+		options = options + len(p.Options)
 	}
 	if len(parameters) > maxParameters || options > maxOptions {
 		list.fault("there may be %d parameters, with %d options in all", maxParameters, maxOptions)
@@ -123,7 +131,8 @@ func decodeSubRecipe(f field) SubRecipe {
 		}),
 	}
 	if file := locate(path); file != "" {
-		if f.subs = append(f.subs, reference{file, path.at()}); !f.shown {
+		f.subs = append(f.subs, reference{file, path.at()})
+		if !f.shown {
 			sub.Path = file
 		}
 	}
@@ -175,7 +184,8 @@ func decodeRetry(f field) *Retry {
 		}
 	}
 	if !f.shown {
-		retry.Timeout, retry.OnFailureTimeout = cmp.Or(retry.Timeout, defaultTimeout), cmp.Or(retry.OnFailureTimeout, defaultOnFailureTimeout)
+		retry.Timeout = cmp.Or(retry.Timeout, defaultTimeout)
+		retry.OnFailureTimeout = cmp.Or(retry.OnFailureTimeout, defaultOnFailureTimeout)
 	}
 	return retry
 }
@@ -185,7 +195,8 @@ func (f field) command() string {
 	if !f.blanks.in(f.raw()) {
 		return f.text()
 	}
-	if f.scriptBytes += len(f.raw()); f.scriptBytes > maxScriptBytes {
+	f.scriptBytes += len(f.raw())
+	if f.scriptBytes > maxScriptBytes {
 		f.fault("the commands that take values may be %d kB long in all", maxScriptBytes>>10)
 		return ""
 	}

@@ -62,7 +62,8 @@ func places(folder, library string) []string {
 		filepath.SplitList(os.Getenv("GANDER_RECIPE_PATH")), filepath.SplitList(os.Getenv("GOOSE_RECIPE_PATH")),
 		[]string{library}, under(home),
 	) {
-		if place = absolute(place); place != "" && !slices.Contains(unique, place) {
+		place = absolute(place)
+		if place != "" && !slices.Contains(unique, place) {
 			unique = append(unique, place)
 		}
 	}
@@ -89,7 +90,8 @@ func looksLikeRecipe(path string) bool {
 	if err != nil || !strings.Contains(text, "title") && !strings.Contains(text, "extends") {
 		return false
 	}
-	return extendsTag().MatchString(text) || strings.Contains(text, "description") && taskField().MatchString(text) && titleField().MatchString(text)
+	return extendsTag().MatchString(text) ||
+		strings.Contains(text, "description") && taskField().MatchString(text) && titleField().MatchString(text)
 }
 
 // Name is what a recipe's file is found by.
@@ -115,7 +117,11 @@ func Find(nameOrPath, folder, library string) (*Source, error) {
 			return Open(path + extension)
 		}
 	}
-	return nil, problem(problemMissing, nameOrPath, fmt.Errorf("looked in %s", strings.Join(places(folder, library), ", ")))
+	return nil, problem(
+		problemMissing,
+		nameOrPath,
+		fmt.Errorf("looked in %s", strings.Join(places(folder, library), ", ")),
+	)
 }
 
 var starters = sync.OnceValue(func() map[string]*Source {
@@ -138,9 +144,13 @@ var deviceName = pattern(`^(con|prn|aux|nul|(com|lpt)\d)$`)
 
 // FileName makes the stem of a file's name from a title.
 func FileName(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(title)), func(c rune) bool {
-		return !unicode.In(c, unicode.L, unicode.N, unicode.M) || unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-	})
+	words := strings.FieldsFunc(
+		strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(title)),
+		func(c rune) bool {
+			return !unicode.In(c, unicode.L, unicode.N, unicode.M) ||
+				unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		},
+	)
 	stem := strings.Join(words, "-")
 	stem = strings.TrimRight(strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], ""), "-")
 	if deviceName().MatchString(stem) { // Windows allows no such file

@@ -69,13 +69,15 @@ func parseExpression(source string) (parsed *expression, err error) {
 		texts = append(texts, stringEscape().ReplaceAllStringFunc(quoted[1:len(quoted)-1], unescape))
 		return "'" + strconv.Itoa(len(texts)-1) + "'"
 	})
-	if source = strings.Join(strings.Fields(source), " "); source == "" || foreign().MatchString(source) {
+	source = strings.Join(strings.Fields(source), " ")
+	if source == "" || foreign().MatchString(source) {
 		return nil, errSyntax
 	}
 	p := parser.NewParser("", tokens.LexAll("{{ "+source+" }}", jinja()), jinja(), nil, nil)
 	p.Match(tokens.VariableBegin)
 	var trees [3]nodes.Expression
-	if trees[0], err = p.ParseExpression(); err == nil {
+	trees[0], err = p.ParseExpression()
+	if err == nil {
 		trees[1], trees[2], err = p.ParseCondition()
 	}
 	if err != nil || trees[0] == nil || p.Match(tokens.VariableEnd) == nil || !p.End() {
@@ -88,7 +90,8 @@ func parseExpression(source string) (parsed *expression, err error) {
 	for i, tree := range trees {
 		if tree != nil {
 			m := metering{texts: texts}
-			if terms[i] = m.term(tree); m.err != nil {
+			terms[i] = m.term(tree)
+			if m.err != nil {
 				return nil, m.err
 			}
 		}
@@ -131,7 +134,10 @@ func (m *metering) term(tree nodes.Expression) *term {
 }
 
 func through(filter string, tree nodes.Expression, args ...nodes.Expression) nodes.Expression {
-	return &nodes.FilteredExpression{Expression: tree, Filters: []*nodes.FilterCall{{Token: tree.Position(), Name: filter, Args: args}}}
+	return &nodes.FilteredExpression{
+		Expression: tree,
+		Filters:    []*nodes.FilterCall{{Token: tree.Position(), Name: filter, Args: args}},
+	}
 }
 
 func (m *metering) all(list []nodes.Expression, named map[string]nodes.Expression) {
@@ -162,12 +168,17 @@ func (m *metering) rewrite(tree nodes.Expression) nodes.Expression {
 		m.all(n.Val, nil)
 	case *nodes.Dict:
 		for _, pair := range n.Pairs {
-			pair.Key, pair.Value = m.rewrite(pair.Key), m.rewrite(pair.Value)
+			pair.Key = m.rewrite(pair.Key)
+			pair.Value = m.rewrite(pair.Value)
 		}
 	case *nodes.GetItem:
-		n.Node, n.Arg = m.rewrite(n.Node), m.rewrite(n.Arg)
+		n.Node = m.rewrite(n.Node)
+		n.Arg = m.rewrite(n.Arg)
 	case *nodes.GetSlice:
-		n.Node, n.Start, n.End, n.Step = m.rewrite(n.Node), m.rewrite(n.Start), m.rewrite(n.End), m.rewrite(n.Step)
+		n.Node = m.rewrite(n.Node)
+		n.Start = m.rewrite(n.Start)
+		n.End = m.rewrite(n.End)
+		n.Step = m.rewrite(n.Step)
 	case *nodes.GetAttribute:
 		n.Node = m.rewrite(n.Node)
 	case *nodes.Negation:
@@ -175,7 +186,8 @@ func (m *metering) rewrite(tree nodes.Expression) nodes.Expression {
 	case *nodes.UnaryExpression:
 		n.Term = m.rewrite(n.Term)
 	case *nodes.BinaryExpression:
-		n.Left, n.Right = m.rewrite(n.Left), m.rewrite(n.Right)
+		n.Left = m.rewrite(n.Left)
+		n.Right = m.rewrite(n.Right)
 		if n.Operator.Token.Type == tokens.Multiply {
 			return through(filterTimes, n.Left, n.Right)
 		}

@@ -76,7 +76,8 @@ func decodeExtension(f field) settings.Extension {
 }
 
 func decodeArguments(extension field) []string {
-	args, words := extension.get("args"), []string{extension.get("cmd").raw()}
+	args := extension.get("args")
+	words := []string{extension.get("cmd").raw()}
 	if len(args.list()) > maxArguments {
 		args.fault("there may be %d arguments", maxArguments)
 		return nil

@@ -87,7 +87,8 @@ func (f field) list() []field {
 	}
 	items := make([]field, len(f.node.Content))
 	for i, node := range f.node.Content {
-		if items[i] = (field{f.decoder, node, fmt.Sprintf("%s[%d]", f.path, i+1), node.Line}); absent(node) {
+		items[i] = (field{f.decoder, node, fmt.Sprintf("%s[%d]", f.path, i+1), node.Line})
+		if absent(node) {
 			items[i].fault("is empty")
 		}
 	}

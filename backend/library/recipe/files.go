@@ -21,7 +21,11 @@ func clean(source string) string { return invisible.Reveal(text.UnixLines(source
 var errTooLarge = fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
 
 // readText takes the functions of os, or those of an os.Root.
-func readText(name string, stat func(string) (fs.FileInfo, error), open func(string) (*os.File, error)) (string, error) {
+func readText(
+	name string,
+	stat func(string) (fs.FileInfo, error),
+	open func(string) (*os.File, error),
+) (string, error) {
 	// Opening a pipe would wait for ever.
 	if info, err := stat(name); err != nil {
 		return "", err
@@ -70,7 +74,8 @@ type opening struct {
 }
 
 func (o *opening) count() error {
-	if o.files++; o.files > maxFiles {
+	o.files++
+	if o.files > maxFiles {
 		return fmt.Errorf("a recipe may read %d files", maxFiles)
 	}
 	return nil
@@ -85,7 +90,8 @@ func (s *Source) templateName(name string) string {
 
 // include reads a template, and those that it names, whichever branch they are in.
 func (s *Source) include(o *opening, name string) (*template, error) {
-	if name = s.templateName(name); s.templates[name] != nil {
+	name = s.templateName(name)
+	if s.templates[name] != nil {
 		return s.templates[name], nil
 	}
 	if s.folder == "" {
@@ -129,7 +135,8 @@ func (s *Source) includeNamed(o *opening, t *template) error {
 
 // included gives a run only what was read at first, and so is covered by the digest.
 func (s *Source) included(name string) (*template, error) {
-	if name = s.templateName(name); s.templates[name] != nil {
+	name = s.templateName(name)
+	if s.templates[name] != nil {
 		return s.templates[name], nil
 	}
 	path := filepath.Join(s.folder, name)
@@ -143,5 +150,8 @@ func (s *Source) included(name string) (*template, error) {
 }
 
 func unforeseen(name string) error {
-	return fmt.Errorf("%s was not among the files shown with the recipe; a parameter that chooses a file must be a select", name)
+	return fmt.Errorf(
+		"%s was not among the files shown with the recipe; a parameter that chooses a file must be a select",
+		name,
+	)
 }

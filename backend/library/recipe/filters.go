@@ -32,7 +32,8 @@ type excess string
 type meter struct{ work int }
 
 func (m *meter) spend(work int) {
-	if m.work += work; m.work > maxWork {
+	m.work += work
+	if m.work > maxWork {
 		panic(excess("the template does too much work"))
 	}
 }

@@ -22,8 +22,13 @@ func IsLink(text string) bool { return linkStart().MatchString(text) }
 // Link returns a link that holds the whole recipe, and values to fill its form with.
 func (s *Source) Link(values map[string]string) (string, error) {
 	if _, usesFolder := s.used()[recipeDir]; usesFolder || len(s.main.reads)+len(s.Shown.SubRecipes)+len(s.Subs) > 0 {
-		return "", problem(problemInvalid, s.name(),
-			errors.New("a link holds one file, and this recipe needs others (a sub-recipe, a template or recipe_dir); share its folder instead"))
+		return "", problem(
+			problemInvalid,
+			s.name(),
+			errors.New(
+				"a link holds one file, and this recipe needs others (a sub-recipe, a template or recipe_dir); share its folder instead",
+			),
+		)
 	}
 	found := s.unknown(values)
 	if _, given := values["config"]; given {
@@ -73,7 +78,9 @@ func readLink(link string) (text string, values map[string]string, err error) {
 	for pair := range strings.SplitSeq(query, "&") {
 		key, value, _ := strings.Cut(pair, "=")
 		if key == "config" {
-			config, _ = url.PathUnescape(value) // a plus stays one; a bad escape leaves nothing, which is reported below
+			config, _ = url.PathUnescape(
+				value,
+			) // a plus stays one; a bad escape leaves nothing, which is reported below
 			continue
 		}
 		key, errKey := url.QueryUnescape(key)
@@ -85,7 +92,8 @@ func readLink(link string) (text string, values map[string]string, err error) {
 	// Either alphabet, padded or not, and perhaps wrapped by a mail program.
 	config = strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(strings.Join(strings.Fields(config), ""))
 	data, err := base64.RawURLEncoding.DecodeString(config)
-	if err != nil || len(data) == 0 || data[0] == '{' && json.Unmarshal(data, new(any)) != nil && !strings.Contains(string(data), "\n") {
+	if err != nil || len(data) == 0 ||
+		data[0] == '{' && json.Unmarshal(data, new(any)) != nil && !strings.Contains(string(data), "\n") {
 		return "", nil, errors.New("config: the link is damaged or cut short")
 	}
 	if !json.Valid(data) {

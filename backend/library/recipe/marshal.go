@@ -101,7 +101,8 @@ func encodeRecipe(r Recipe) (*yaml.Node, error) {
 	}
 	if strings.TrimSpace(r.Schema) != "" {
 		var err error
-		if schema, err = fromJSON(r.Schema); err != nil {
+		schema, err = fromJSON(r.Schema)
+		if err != nil {
 			return nil, fmt.Errorf("response.json_schema: %w", err)
 		}
 	}
@@ -139,7 +140,10 @@ func encodeRecipe(r Recipe) (*yaml.Node, error) {
 		entry{"response", mapping(entry{"json_schema", schema})},
 		entry{"sub_recipes", sequence(r.SubRecipes, encodeSubRecipe)},
 		entry{"retry", retry},
-		entry{"author", mapping(entry{"contact", optional(r.Author.Contact)}, entry{"metadata", optional(r.Author.Metadata)})},
+		entry{
+			"author",
+			mapping(entry{"contact", optional(r.Author.Contact)}, entry{"metadata", optional(r.Author.Metadata)}),
+		},
 	), nil
 }
 
@@ -229,7 +233,10 @@ func writeYAML(tree *yaml.Node) (string, error) {
 		return hidden.fill(text.String()), err
 	}
 	var back yaml.Node
-	if text, err := write(true); err == nil && yaml.Unmarshal([]byte(text), &back) == nil && values(back.Content[0]) == values(tree) {
+	if text, err := write(
+		true,
+	); err == nil && yaml.Unmarshal([]byte(text), &back) == nil &&
+		values(back.Content[0]) == values(tree) {
 		return text, nil
 	}
 	return write(false)

@@ -81,7 +81,8 @@ func (b *blanks) replace(text string, between func(string) string, with func(str
 	var out strings.Builder
 	for {
 		before, token, one, after := b.cut(text)
-		if out.WriteString(between(before)); token == "" {
+		out.WriteString(between(before))
+		if token == "" {
 			return out.String()
 		}
 		out.WriteString(with(token, one))
@@ -127,13 +128,15 @@ func (o *output) write(text string, at place, verbatim bool) {
 	}
 	for line := range strings.Lines(text) {
 		if !o.filled {
-			o.lines[len(o.lines)-1], o.filled = at, strings.TrimSpace(line) != ""
+			o.lines[len(o.lines)-1] = at
+			o.filled = strings.TrimSpace(line) != ""
 		}
 		if strings.HasSuffix(line, "\n") {
 			if verbatim {
 				at.line++
 			}
-			o.lines, o.filled = append(o.lines, at), false
+			o.lines = append(o.lines, at)
+			o.filled = false
 		}
 	}
 }

@@ -17,16 +17,20 @@ const (
 
 var (
 	// powerShellPiece is a comment, a word with any strings in it, or one other character.
-	powerShellPiece = pattern(`(?s)<#.*?#>|#[^\n]*|(?:` + singleQuoted + `|` + doubleQuoted + `|\$\{\w+\}|` + bareRun + `)+|.`)
-	wholeSingle     = pattern(`(?s)^` + singleQuoted + `$`)
-	wholeDouble     = pattern(`(?s)^` + doubleQuoted + `$`)
-	doubledQuote    = pattern(`[` + singleQuotes + `]([` + singleQuotes + `])`)
-	singleQuote     = pattern(`[` + singleQuotes + `]`)
-	activeInDouble  = pattern("[`$" + doubleQuotes + "]")
-	cmdlet          = pattern(`^[A-Za-z]+-[A-Za-z]+$|^[$\[]`)
+	powerShellPiece = pattern(
+		`(?s)<#.*?#>|#[^\n]*|(?:` + singleQuoted + `|` + doubleQuoted + `|\$\{\w+\}|` + bareRun + `)+|.`,
+	)
+	wholeSingle    = pattern(`(?s)^` + singleQuoted + `$`)
+	wholeDouble    = pattern(`(?s)^` + doubleQuoted + `$`)
+	doubledQuote   = pattern(`[` + singleQuotes + `]([` + singleQuotes + `])`)
+	singleQuote    = pattern(`[` + singleQuotes + `]`)
+	activeInDouble = pattern("[`$" + doubleQuotes + "]")
+	cmdlet         = pattern(`^[A-Za-z]+-[A-Za-z]+$|^[$\[]`)
 	// powerShellEvaluates finds what turns text into code, and what this scanner cannot follow.
-	powerShellEvaluates = pattern(`(?i)\b(invoke-expression|iex|invoke-command|icm|invoke-item|start-process|saps|start-job|add-type|` +
-		`import-module|scriptblock|invokescript|expandstring|set-alias|new-alias)\b|[&.]\s+[$(]|&[$(]|--%`)
+	powerShellEvaluates = pattern(
+		`(?i)\b(invoke-expression|iex|invoke-command|icm|invoke-item|start-process|saps|start-job|add-type|` +
+			`import-module|scriptblock|invokescript|expandstring|set-alias|new-alias)\b|[&.]\s+[$(]|&[$(]|--%`,
+	)
 	hereString = pattern(`@[` + singleQuotes + doubleQuotes + `]`)
 )
 
@@ -90,7 +94,8 @@ func (s *powerShellScript) refer(text string) string {
 
 func (s *powerShellScript) check(piece, text string, quoted bool) error {
 	// Quotes may nest inside "$(...)".
-	if strings.Contains(piece, "$(") && !wholeSingle().MatchString(piece) && strings.Count(piece, "(") != strings.Count(piece, ")") {
+	if strings.Contains(piece, "$(") && !wholeSingle().MatchString(piece) &&
+		strings.Count(piece, "(") != strings.Count(piece, ")") {
 		s.lost = true
 	}
 	var reaching []blank
@@ -100,11 +105,13 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 	for token, one := range s.each(piece) {
 		before, _, _ := strings.Cut(text, token)
 		escaped := (len(before)-len(strings.TrimRight(before, "`")))%2 == 1
-		if s.lost || text == "" || escaped || strings.Contains(text, "$(") || strings.HasSuffix(strings.TrimSuffix(before, "`$"), "$") {
+		if s.lost || text == "" || escaped || strings.Contains(text, "$(") ||
+			strings.HasSuffix(strings.TrimSuffix(before, "`$"), "$") {
 			return errCannotRefer(one)
 		}
 		if !one.harmless {
-			reaching, s.values = append(reaching, one), append(s.values, one)
+			reaching = append(reaching, one)
+			s.values = append(s.values, one)
 		}
 	}
 	commands := append(slices.Clip(s.outer), s.words)
@@ -121,7 +128,10 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 			}
 			// Windows PowerShell passes quotes on to a program unescaped, and a batch file reads its arguments as code.
 			if !s.sample && (strings.ContainsAny(one.text, "\"&|<>^%\r\n") || isDashed(one.text)) {
-				return fmt.Errorf(`%s goes to another program, so it cannot begin with a dash or hold a line break or any of " & | < > ^ %%`, one.source)
+				return fmt.Errorf(
+					`%s goes to another program, so it cannot begin with a dash or hold a line break or any of " & | < > ^ %%`,
+					one.source,
+				)
 			}
 		}
 	}
@@ -131,7 +141,9 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 func (s *powerShellScript) follow(piece string, quoted bool) {
 	switch last := len(s.outer) - 1; {
 	case piece == "(" || piece == "{":
-		s.outer, s.words, s.called = append(s.outer, s.words), nil, false
+		s.outer = append(s.outer, s.words)
+		s.words = nil
+		s.called = false
 	case (piece == ")" || piece == "}") && last >= 0:
 		s.outer, s.words = s.outer[:last], slices.Concat(s.outer[last], []string{"$_"})
 	case piece == "&" || piece == "." && len(s.words) == 0:
@@ -147,7 +159,8 @@ func (s *powerShellScript) follow(piece string, quoted bool) {
 }
 
 func isPowerShellOwn(word string) bool {
-	return cmdlet().MatchString(word) || isDashed(word) || oneOf(strings.ToLower(word), "if elseif else while foreach switch exit try catch !")
+	return cmdlet().MatchString(word) || isDashed(word) ||
+		oneOf(strings.ToLower(word), "if elseif else while foreach switch exit try catch !")
 }
 
 // expandable returns a word as it would be written between double quotes, or "" if it mixes kinds of quoting.

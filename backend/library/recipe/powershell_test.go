@@ -50,8 +50,22 @@ func TestAValueReachesPowerShellAsText(t *testing.T) {
 	sum, err := bound(`if (§ -gt 9) { "more" }`, blank{text: "10", harmless: true, isNumber: true})
 	testkit.OK(t, err)
 	folder := t.TempDir()
-	file := testkit.Write(t, folder, "test.ps1", "\ufefffunction Show-Text($t) { [Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes($t)) }\n"+script.String()+sum)
-	command := testkit.PowerShell(t, folder, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", file)
+	file := testkit.Write(
+		t,
+		folder,
+		"test.ps1",
+		"\ufefffunction Show-Text($t) { [Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes($t)) }\n"+script.String()+sum,
+	)
+	command := testkit.PowerShell(
+		t,
+		folder,
+		"-NoProfile",
+		"-NonInteractive",
+		"-ExecutionPolicy",
+		"Bypass",
+		"-File",
+		file,
+	)
 	out, _ := command.CombinedOutput() // a failure shows in the output
 	testkit.Equal(t, strings.Fields(string(out)), append(want, "more"))
 	testkit.Equal(t, testkit.Names(folder), []string{"test.ps1"})

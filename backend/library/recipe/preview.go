@@ -32,7 +32,8 @@ func (o *opening) preview(text, folder string) (*Source, []reference, error) {
 	if len(parameters) > maxParameters {
 		return nil, nil, p.faults
 	}
-	if p, err = o.trial(s, parameters, nil, nil); err != nil {
+	p, err = o.trial(s, parameters, nil, nil)
+	if err != nil {
 		return nil, nil, err
 	}
 	s.Shown = decodeRecipe(p.top)
@@ -44,7 +45,8 @@ func (o *opening) preview(text, folder string) (*Source, []reference, error) {
 		s.checkTask(p)
 		s.checkNames(p)
 	}
-	s.Plain = !p.lossy && !s.main.hasLogic && !slices.ContainsFunc(s.main.body, func(s *statement) bool { return s.expr != nil && s.expr.when != nil })
+	s.Plain = !p.lossy && !s.main.hasLogic &&
+		!slices.ContainsFunc(s.main.body, func(s *statement) bool { return s.expr != nil && s.expr.when != nil })
 	return s, subs, p.faults.err()
 }
 
@@ -131,7 +133,8 @@ func (s *Source) checkTask(p pass) {
 }
 
 func (s *Source) checkNames(p pass) {
-	used, templates := s.used(), s.allTemplates()
+	used := s.used()
+	templates := s.allTemplates()
 	for _, name := range slices.Sorted(maps.Keys(used)) {
 		_, declared := p.declared[name]
 		switch {
@@ -144,7 +147,11 @@ func (s *Source) checkNames(p pass) {
 	for _, parameter := range s.Shown.Parameters {
 		at, declared := p.declared[parameter.Key]
 		if _, isUsed := used[parameter.Key]; declared && !isUsed {
-			p.faults.add("%s, parameters: %s is never used; write {{ %[2]s }} where its value belongs", at, parameter.Key)
+			p.faults.add(
+				"%s, parameters: %s is never used; write {{ %[2]s }} where its value belongs",
+				at,
+				parameter.Key,
+			)
 		}
 	}
 }

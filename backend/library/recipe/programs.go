@@ -40,7 +40,8 @@ func runs(words []string, b *blanks) bool {
 	if len(words) == 0 {
 		return true
 	}
-	name, args := program(words[0]), words[1:]
+	name := program(words[0])
+	args := words[1:]
 	last := words[len(words)-1]
 	switch {
 	case oneOf(name, evaluators):
@@ -52,7 +53,12 @@ func runs(words []string, b *blanks) bool {
 		// An option may take the next word, which hides where the command begins.
 		return len(args) > 0 && isDashed(args[0]) || runs(args, b)
 	case oneOf(name, launchers) && len(args) > 0 && oneOf(args[0], "run x exec dlx eval tool"):
-		return runs(append([]string{"npx"}, slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "run" })...), b)
+		return runs(
+			append(
+				[]string{"npx"},
+				slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "run" })...),
+			b,
+		)
 	case oneOf(name, launchers):
 		return len(args) == 0
 	case oneOf(name, interpreters):

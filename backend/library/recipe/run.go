@@ -77,7 +77,13 @@ func (r *run) template(t *template, f frame) {
 	}
 	// After "extends", a template prints only through the blocks of its parent.
 	r.statements(t.body[:extends], f)
-	r.statements(slices.DeleteFunc(slices.Clone(t.body[extends:]), func(s *statement) bool { return !oneOf(s.word, "set macro") }), f)
+	r.statements(
+		slices.DeleteFunc(
+			slices.Clone(t.body[extends:]),
+			func(s *statement) bool { return !oneOf(s.word, "set macro") },
+		),
+		f,
+	)
 	r.at = t.body[extends].at
 	r.other(t.body[extends], f)
 }
@@ -99,7 +105,8 @@ func (r *run) other(s *statement, f frame) {
 }
 
 func (r *run) deeper() (back func()) {
-	if r.depth++; r.depth > maxDepth {
+	r.depth++
+	if r.depth > maxDepth {
 		panic(excess(fmt.Sprintf("includes, macros and statements are nested more than %d deep", maxDepth)))
 	}
 	return func() { r.depth-- }
@@ -165,10 +172,15 @@ func (r *run) statement(s *statement, f frame) {
 
 func (r *run) print(value result, s *statement, f frame) {
 	text := printed(value.Value)
-	if r.spend(len(text)); value.origin != fromAuthor {
+	r.spend(len(text))
+	if value.origin != fromAuthor {
 		text = r.blanks.add(blank{
-			text: text, source: "{{ " + s.text + " }}", isJSON: value.isJSON,
-			isFolder: value.origin == fromFolder, harmless: value.origin < fromUser, isNumber: value.origin == fromNumber,
+			text:     text,
+			source:   "{{ " + s.text + " }}",
+			isJSON:   value.isJSON,
+			isFolder: value.origin == fromFolder,
+			harmless: value.origin < fromUser,
+			isNumber: value.origin == fromNumber,
 		})
 	}
 	f.out.write(text, s.at, false)
@@ -211,7 +223,8 @@ func (r *run) loop(s *statement, f frame) {
 	var turns []frame
 	for _, item := range r.items(list.Value) {
 		r.spend(stepWork)
-		turn, parts := f.inner(), []*exec.Value{item}
+		turn := f.inner()
+		parts := []*exec.Value{item}
 		if len(s.targets) > 1 {
 			parts = r.items(item)
 		}

@@ -56,7 +56,8 @@ func (s *scanner) text(length int, trimEnd bool) {
 	if s.trimNext {
 		spaces := length - len(strings.TrimLeftFunc(s.rest[:length], unicode.IsSpace))
 		s.skip(spaces)
-		length, s.trimNext = length-spaces, false
+		length = length - spaces
+		s.trimNext = false
 	}
 	text := s.rest[:length]
 	if trimEnd {
@@ -86,7 +87,8 @@ func (s *scanner) tag(start int) error {
 	var expr *expression
 	if ahead[1] == '{' {
 		var err error
-		if expr, err = parseExpression(inside); unparsable(err) {
+		expr, err = parseExpression(inside)
+		if unparsable(err) {
 			s.text(start+2, false) // such as {{ two words }}, which stays as it is
 			return nil
 		} else if err != nil {
@@ -96,7 +98,10 @@ func (s *scanner) tag(start int) error {
 	}
 	s.text(start, strings.HasPrefix(ahead[2:], "-"))
 	if whole == "" {
-		return s.at.errorf("%s is not closed; if it is meant as text, put it between {%% raw %%} and {%% endraw %%}", ahead[:2])
+		return s.at.errorf(
+			"%s is not closed; if it is meant as text, put it between {%% raw %%} and {%% endraw %%}",
+			ahead[:2],
+		)
 	}
 	at := s.at
 	s.skip(len(whole))
@@ -110,7 +115,8 @@ func (s *scanner) tag(start int) error {
 		if end == nil {
 			return at.errorf("raw has no endraw")
 		}
-		before, after := s.rest[end[2]:end[3]] == "-", s.rest[end[4]:end[5]] == "-"
+		before := s.rest[end[2]:end[3]] == "-"
+		after := s.rest[end[4]:end[5]] == "-"
 		s.text(end[0], before)
 		s.skip(end[1] - end[0])
 		s.trimNext = after
@@ -160,7 +166,8 @@ func Literal(text string) string {
 	var escaped strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "{")
-		if escaped.WriteString(before); !found {
+		escaped.WriteString(before)
+		if !found {
 			return escaped.String()
 		}
 		if words := severalWords().FindString(text[len(before):]); words != "" && len(words) < maxExpression {

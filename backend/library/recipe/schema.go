@@ -24,7 +24,8 @@ func decodeSchema(f field) string {
 	filled := toJSON(f.node, func(node *yaml.Node) string {
 		// Unquoted, as in "maxItems: {{ n }}", a number stays one.
 		if one, whole := f.blanks.whole(node.Value); whole && node.Style == 0 {
-			if f.lossy = true; one.harmless && json.Valid([]byte(one.text)) && (one.isNumber || oneOf(one.text, "true false")) {
+			f.lossy = true
+			if one.harmless && json.Valid([]byte(one.text)) && (one.isNumber || oneOf(one.text, "true false")) {
 				return one.text
 			}
 		}
@@ -79,7 +80,8 @@ func subschemas(schema *yaml.Node, keywords string) []*yaml.Node {
 func (c *schemaCheck) walk(schema *yaml.Node) error {
 	if kinds := child(schema, "type"); kinds != nil {
 		for _, kind := range append([]*yaml.Node{kinds}, kinds.Content...) {
-			if kind.Kind == yaml.ScalarNode && !oneOf(c.blanks.fill(kind.Value), "object array string number integer boolean null") {
+			if kind.Kind == yaml.ScalarNode &&
+				!oneOf(c.blanks.fill(kind.Value), "object array string number integer boolean null") {
 				return fmt.Errorf("there is no type %q", kind.Value)
 			}
 		}
@@ -128,9 +130,15 @@ func (c *schemaCheck) find(ref string) *yaml.Node {
 	}
 	node := c.root
 	for _, step := range steps[1:] {
-		if i, err := strconv.Atoi(step); err == nil && node.Kind == yaml.SequenceNode && i >= 0 && i < len(node.Content) {
+		if i, err := strconv.Atoi(
+			step,
+		); err == nil && node.Kind == yaml.SequenceNode && i >= 0 &&
+			i < len(node.Content) {
 			node = node.Content[i]
-		} else if node = child(node, strings.NewReplacer("~1", "/", "~0", "~").Replace(step)); node == nil {
+		} else if node = child(
+			node,
+			strings.NewReplacer("~1", "/", "~0", "~").Replace(step),
+		); node == nil {
 			return nil
 		}
 	}

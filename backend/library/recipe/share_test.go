@@ -14,9 +14,52 @@ import (
 // awkward makes text from pieces that mean something to YAML, Jinja or a shell.
 func awkward(random *rand.Rand) string {
 	pieces := []string{
-		"'", `"`, `\`, "\n", "\n  ", " ", "\t", ": ", " #", "- ", "---", "{{", "}}", "{{ x }}", "{{ a b }}", "{%", "{% endraw %}", "{#", "{", "}",
-		"[", "]", ",", "*", "&a", "|", ">", "<", "%", "%s", "~", "!", "null", "1", "é", "😀", "’", "”", "$HOME", "${", "\nEOF\n", "\nretry: {}\n",
-		"$(touch mark)", "`touch mark`", "; touch mark;", "a[$(touch mark)]",
+		"'",
+		`"`,
+		`\`,
+		"\n",
+		"\n  ",
+		" ",
+		"\t",
+		": ",
+		" #",
+		"- ",
+		"---",
+		"{{",
+		"}}",
+		"{{ x }}",
+		"{{ a b }}",
+		"{%",
+		"{% endraw %}",
+		"{#",
+		"{",
+		"}",
+		"[",
+		"]",
+		",",
+		"*",
+		"&a",
+		"|",
+		">",
+		"<",
+		"%",
+		"%s",
+		"~",
+		"!",
+		"null",
+		"1",
+		"é",
+		"😀",
+		"’",
+		"”",
+		"$HOME",
+		"${",
+		"\nEOF\n",
+		"\nretry: {}\n",
+		"$(touch mark)",
+		"`touch mark`",
+		"; touch mark;",
+		"a[$(touch mark)]",
 	}
 	var text strings.Builder
 	for range 1 + random.IntN(7) {
@@ -56,8 +99,12 @@ func TestSavedWordsComeBackAsTheyWere(t *testing.T) {
 	for range 200 {
 		words := awkward(random)
 		saved := Recipe{
-			Version: defaultVersion, Title: Literal(words), Prompt: "Go {{ x }}", Instructions: Literal(words), Activities: []string{Literal(words)},
-			Parameters: []Parameter{{Key: "x", Type: InputString, Requirement: Optional, Default: &words}},
+			Version:      defaultVersion,
+			Title:        Literal(words),
+			Prompt:       "Go {{ x }}",
+			Instructions: Literal(words),
+			Activities:   []string{Literal(words)},
+			Parameters:   []Parameter{{Key: "x", Type: InputString, Requirement: Optional, Default: &words}},
 		}
 		text, err := Marshal(saved)
 		testkit.OK(t, err)
@@ -120,14 +167,25 @@ func TestLinks(t *testing.T) {
 }
 
 func TestDiscovery(t *testing.T) {
-	home, folder, library, extra := t.TempDir(), t.TempDir(), t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	folder := t.TempDir()
+	library := t.TempDir()
+	extra := t.TempDir()
 	for name, value := range map[string]string{"HOME": home, "USERPROFILE": home, "GANDER_RECIPE_PATH": "", "GOOSE_RECIPE_PATH": extra} {
 		t.Setenv(name, value)
 	}
 	const text = head + "prompt: Go"
 	want := []string{
-		testkit.Write(t, folder, "a.yaml", text), testkit.Write(t, folder, ".goose/recipes/b.json", text), testkit.Write(t, extra, "c.yml", text),
-		testkit.Write(t, library, "b.yaml", "faulty"), testkit.Write(t, home, ".agents/recipes/d.yaml", text),
+		testkit.Write(
+			t,
+			folder,
+			"a.yaml",
+			text,
+		),
+		testkit.Write(t, folder, ".goose/recipes/b.json", text),
+		testkit.Write(t, extra, "c.yml", text),
+		testkit.Write(t, library, "b.yaml", "faulty"),
+		testkit.Write(t, home, ".agents/recipes/d.yaml", text),
 	}
 	testkit.Write(t, folder, "package.json", `{"title": "T", "description": "D"}`)
 	testkit.Write(t, home, ".config/goose/recipes/e.yaml", text)
@@ -151,7 +209,11 @@ func TestStarters(t *testing.T) {
 		for _, p := range s.Shown.Parameters {
 			values[p.Key] = p.sample()
 		}
-		if r, err := s.Render(values, nil); err != nil || !s.Plain || r.Prompt == "" || r.Extensions != nil || r.Retry != nil {
+		if r, err := s.Render(
+			values,
+			nil,
+		); err != nil || !s.Plain || r.Prompt == "" || r.Extensions != nil ||
+			r.Retry != nil {
 			t.Errorf("%s: %v, %+v", name, err, r)
 		}
 	}

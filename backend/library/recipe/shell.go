@@ -18,15 +18,22 @@ func (v *variables) name(text string) string {
 		v.names = map[string]string{}
 	}
 	if v.names[text] == "" {
-		v.names[text], v.texts = variableName(len(v.texts)), append(v.texts, text)
+		v.names[text] = variableName(len(v.texts))
+		v.texts = append(v.texts, text)
 	}
 	return v.names[text]
 }
 
 func errRuns(one blank) error {
-	return fmt.Errorf("%s stands where the shell would run it or work it out; pass it as an argument, or make it a number or a select", one.source)
+	return fmt.Errorf(
+		"%s stands where the shell would run it or work it out; pass it as an argument, or make it a number or a select",
+		one.source,
+	)
 }
 
 func errCannotRefer(one blank) error {
-	return fmt.Errorf("%s stands where no variable can be used, such as after $ or \\, or in a quoted here-document", one.source)
+	return fmt.Errorf(
+		"%s stands where no variable can be used, such as after $ or \\, or in a quoted here-document",
+		one.source,
+	)
 }

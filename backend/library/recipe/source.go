@@ -124,7 +124,8 @@ func (o *opening) openSubs(s *Source, subs []reference) error {
 		if _, err := os.Stat(ref.path); err != nil || slices.Contains(s.subPaths, ref.path) {
 			continue
 		}
-		if s.subPaths = append(s.subPaths, ref.path); slices.Contains(o.above, ref.path) {
+		s.subPaths = append(s.subPaths, ref.path)
+		if slices.Contains(o.above, ref.path) {
 			continue
 		}
 		sub, err := o.open(ref.path)
@@ -154,7 +155,11 @@ func (s *Source) Render(values map[string]string, readFile func(path string) (st
 	}
 	for _, sub := range p.subs {
 		if _, err := os.Stat(sub.path); err != nil && len(p.faults) == 0 {
-			return Recipe{}, problem(problemMissing, filepath.Base(sub.path), fmt.Errorf("%s, sub_recipes: there is no file %s", sub.at, sub.path))
+			return Recipe{}, problem(
+				problemMissing,
+				filepath.Base(sub.path),
+				fmt.Errorf("%s, sub_recipes: there is no file %s", sub.at, sub.path),
+			)
 		} else if err == nil && !slices.Contains(s.subPaths, sub.path) {
 			p.faults.add("%s, sub_recipes: %v", sub.at, unforeseen(filepath.Base(sub.path)))
 		}

@@ -52,13 +52,16 @@ func refused(t *testing.T, err error, key string, words ...string) {
 func corpus(t *testing.T) (string, map[string]string) {
 	archive, err := txtar.ParseFile("testdata/verdicts.txtar")
 	testkit.OK(t, err)
-	folder, expected := t.TempDir(), map[string]string{}
+	folder := t.TempDir()
+	expected := map[string]string{}
 	for _, file := range archive.Files {
-		text, fault := string(file.Data), ""
+		text := string(file.Data)
+		fault := ""
 		if rest, ok := strings.CutPrefix(text, "# fault: "); ok {
 			fault, text, _ = strings.Cut(rest, "\n")
 		}
-		if testkit.Write(t, folder, file.Name, text); isRecipeName(file.Name) {
+		testkit.Write(t, folder, file.Name, text)
+		if isRecipeName(file.Name) {
 			expected[file.Name] = fault
 		}
 	}
@@ -85,21 +88,58 @@ func TestEveryFieldIsRead(t *testing.T) {
 	testkit.Equal(t, s.Shown.Activities, []string{"message: **Hello**", "Weather in {{ city }}"})
 	testkit.Equal(t, []bool{s.Plain, len(s.Subs) == 1}, []bool{true, true})
 
-	r, err := s.Render(map[string]string{"city": "Oslo", "days": " 3 ", "notes": "a.txt", "season": "Winter", "start": ""},
-		func(path string) (string, error) { return "from " + path, nil })
+	r, err := s.Render(
+		map[string]string{"city": "Oslo", "days": " 3 ", "notes": "a.txt", "season": "Winter", "start": ""},
+		func(path string) (string, error) { return "from " + path, nil },
+	)
 	testkit.OK(t, err)
 	testkit.Equal(t, []string{r.Version, r.Instructions, r.Prompt, r.Author.Contact, r.Schema}, []string{
-		"2.1.0", "Pack for 3 days from 2026-03-31.\nNotes: from a.txt\n", "List what to pack for Oslo in winter. Children: false", "a@example.com",
+		"2.1.0",
+		"Pack for 3 days from 2026-03-31.\nNotes: from a.txt\n",
+		"List what to pack for Oslo in winter. Children: false",
+		"a@example.com",
 		`{"type":"object","properties":{"items":{"type":"array","maxItems":9},"city":{"type":"string"}},"required":["items"]}`,
 	})
 	testkit.Equal(t, r.Settings, Settings{"openai", "small", new(0.5), 9})
 	testkit.Equal(t, r.Extensions[0].Args, []string{"-y", "maps", "Oslo"})
-	testkit.Equal(t, r.SubRecipes, []SubRecipe{{"least", filepath.Join(folder, "least.yaml"), "Helps", map[string]string{"place": "Oslo", "n": "3", "list": `[1,"a"]`}, true}})
+	testkit.Equal(
+		t,
+		r.SubRecipes,
+		[]SubRecipe{
+			{
+				"least",
+				filepath.Join(folder, "least.yaml"),
+				"Helps",
+				map[string]string{"place": "Oslo", "n": "3", "list": `[1,"a"]`},
+				true,
+			},
+		},
+	)
 	testkit.Equal(t, []int{r.Retry.MaxRetries, r.Retry.Timeout, r.Retry.OnFailureTimeout}, []int{2, 30, 40})
 
-	_, err = s.Render(map[string]string{"days": "1,5", "start": "01/02/2026", "children": "maybe", "season": "spring", "notes": "a", "other": ""},
-		func(string) (string, error) { return "", os.ErrPermission })
-	refused(t, err, problemValues, "city: needs a value", "days: \"1,5\" is not a number", "start: ", "children: ", "season: ", "notes: a cannot be read", `"other": `)
+	_, err = s.Render(
+		map[string]string{
+			"days":     "1,5",
+			"start":    "01/02/2026",
+			"children": "maybe",
+			"season":   "spring",
+			"notes":    "a",
+			"other":    "",
+		},
+		func(string) (string, error) { return "", os.ErrPermission },
+	)
+	refused(
+		t,
+		err,
+		problemValues,
+		"city: needs a value",
+		"days: \"1,5\" is not a number",
+		"start: ",
+		"children: ",
+		"season: ",
+		"notes: a cannot be read",
+		`"other": `,
+	)
 }
 
 func TestTemplates(t *testing.T) {
@@ -137,8 +177,16 @@ settings:
 extensions: [{type: stdio, name: s, cmd: {{ "long" if x | length > 3 else "short" }}, args: {{ x | split | tojson }}, sha256: abc}]
 {% endif %}`+takesX, "")
 	r := render(t, s, `a: "b"`)
-	testkit.Equal(t, []any{s.Plain, r.Prompt, r.Activities, r.Settings.MaxTurns}, []any{false, `a: "b"`, []string{"a:", `"b"`}, 6})
-	testkit.Equal(t, []any{r.Extensions[0].Cmd, r.Extensions[0].Args, r.Extensions[0].SHA256}, []any{"long", r.Activities, ""})
+	testkit.Equal(
+		t,
+		[]any{s.Plain, r.Prompt, r.Activities, r.Settings.MaxTurns},
+		[]any{false, `a: "b"`, []string{"a:", `"b"`}, 6},
+	)
+	testkit.Equal(
+		t,
+		[]any{r.Extensions[0].Cmd, r.Extensions[0].Args, r.Extensions[0].SHA256},
+		[]any{"long", r.Activities, ""},
+	)
 	_, err := s.Render(map[string]string{"x": "--option"}, nil)
 	refused(t, err, problemValues, "line 11, extensions[1].args[1]", "dash")
 }
@@ -193,7 +241,11 @@ func TestInvisibleCharactersAreRevealed(t *testing.T) {
 	const genuine = "👨‍👩‍👧 می\u200cخواهم"
 	s := parse(t, head+"instructions: a\u200bb "+genuine+"\nprompt: \"a\\u200bb {{ 'c\\u2060d' }} {{ x }}\""+takesX, "")
 	r := render(t, s, "e\U000E0041f")
-	testkit.Equal(t, []string{r.Instructions, r.Prompt}, []string{"a‹U+200B›b " + genuine, "a‹U+200B›b c‹U+2060›d e‹U+E0041›f"})
+	testkit.Equal(
+		t,
+		[]string{r.Instructions, r.Prompt},
+		[]string{"a‹U+200B›b " + genuine, "a‹U+200B›b c‹U+2060›d e‹U+E0041›f"},
+	)
 	testkit.Contains(t, s.Text, r.Instructions)
 	testkit.Contains(t, s.Shown.Prompt, "a‹U+200B›b c‹U+2060›d")
 }
@@ -225,7 +277,8 @@ func TestLimits(t *testing.T) {
 	testkit.Write(t, folder, "parent", `{% extends "parent" %}`)
 	aliases := "a0: &a0 [x, x]\n"
 	for i := range 9 {
-		aliases += strings.NewReplacer("N", string(rune('1'+i)), "P", string(rune('0'+i))).Replace("aN: &aN [*aP, *aP, *aP, *aP, *aP, *aP, *aP, *aP]\n")
+		aliases += strings.NewReplacer("N", string(rune('1'+i)), "P", string(rune('0'+i))).
+			Replace("aN: &aN [*aP, *aP, *aP, *aP, *aP, *aP, *aP, *aP]\n")
 	}
 	for _, c := range [][2]string{
 		{strings.Repeat("#", maxFileBytes), "larger than 1 MB"},

@@ -52,7 +52,10 @@ func parseTemplate(file, text string) (*template, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := templateParser{&template{blocks: map[string]*statement{}, used: map[string]place{}, bound: map[string]bool{filtered: true}}, tags}
+	p := templateParser{
+		&template{blocks: map[string]*statement{}, used: map[string]place{}, bound: map[string]bool{filtered: true}},
+		tags,
+	}
 	p.body, _, err = p.until(tag{}, "", 0)
 	return p.template, err
 }
@@ -65,7 +68,8 @@ func (p *templateParser) until(opening tag, ends string, depth int) ([]*statemen
 	var body []*statement
 	for len(p.tags) > 0 {
 		next := p.tags[0]
-		if p.tags = p.tags[1:]; oneOf(next.word, ends) {
+		p.tags = p.tags[1:]
+		if oneOf(next.word, ends) {
 			return body, next, nil
 		}
 		s, err := p.statement(next, depth)
@@ -93,7 +97,8 @@ func (p *templateParser) statement(t tag, depth int) (*statement, error) {
 		return s, nil
 	}
 	var end tag
-	if s.body, end, err = p.until(t, ends, depth+1); err != nil {
+	s.body, end, err = p.until(t, ends, depth+1)
+	if err != nil {
 		return nil, err
 	}
 	switch end.word {
@@ -128,7 +133,8 @@ func (p *templateParser) head(s *statement) (ends string, err error) {
 		if parts == nil {
 			return "", errSyntax
 		}
-		if s.targets = parts[1:2]; parts[2] == "" {
+		s.targets = parts[1:2]
+		if parts[2] == "" {
 			return "endset", nil
 		}
 		s.expr, err = parseExpression(parts[2])
@@ -146,7 +152,8 @@ func (p *templateParser) head(s *statement) (ends string, err error) {
 		s.expr, err = parseExpression(filtered + " | " + s.text)
 		return "endfilter", err
 	case "block":
-		if s.text = firstWord().FindString(s.text); s.text == "" || p.blocks[s.text] != nil {
+		s.text = firstWord().FindString(s.text)
+		if s.text == "" || p.blocks[s.text] != nil {
 			return "", errors.New("each block needs a name of its own")
 		}
 		p.blocks[s.text] = s
@@ -171,7 +178,8 @@ func (s *statement) bind(list string) (err error) {
 		if parts == nil {
 			return errSyntax
 		}
-		s.targets, list = append(s.targets, parts[1]), list[len(parts[0]):]
+		s.targets = append(s.targets, parts[1])
+		list = list[len(parts[0]):]
 		if parts[2] != "" {
 			s.args[parts[1]], err = parseExpression(parts[2])
 		}

@@ -59,7 +59,8 @@ func explainYAML(err error, out *output, b *blanks) error {
 	found.add("%s: this is not valid YAML: %s", out.place(failed), b.stand(parts[2], unchanged))
 	number := 0
 	for line := range strings.Lines(out.text.String()) {
-		switch number++; {
+		number++
+		switch {
 		case number < failed-1 || number > failed+1:
 		case strings.HasPrefix(line, "```"):
 			found.add("%s: remove the ``` around the recipe", out.place(number))
@@ -80,7 +81,8 @@ type expansion struct {
 
 func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 	at := e.out.place(node.Line)
-	e.nodes, e.bytes = e.nodes+1, e.bytes+max(len(node.Value), e.blanks.size(node.Value))
+	e.nodes = e.nodes + 1
+	e.bytes = e.bytes + max(len(node.Value), e.blanks.size(node.Value))
 	switch {
 	case depth > maxDepth:
 		return nil, at.errorf("the YAML is nested more than %d deep", maxDepth)
@@ -124,7 +126,9 @@ func (e *expansion) fromJSON(node *yaml.Node, one blank) {
 		}
 		return
 	}
-	node.Kind, node.Tag, node.Value = yaml.SequenceNode, "!!seq", ""
+	node.Kind = yaml.SequenceNode
+	node.Tag = "!!seq"
+	node.Value = ""
 	for _, one.text = range list {
 		item := scalar(e.blanks.add(one))
 		item.Line = node.Line

@@ -101,11 +101,19 @@ func (p Parameter) accept(value string, readFile func(string) (string, error)) (
 		}
 		return trimmed, nil
 	case InputSelect:
-		if i := slices.IndexFunc(p.Options, func(option string) bool { return strings.EqualFold(option, trimmed) }); slices.Contains(p.Options, value) {
+		if i := slices.IndexFunc(
+			p.Options,
+			func(option string) bool { return strings.EqualFold(option, trimmed) },
+		); slices.Contains(
+			p.Options,
+			value,
+		) {
 			return value, nil
 		} else if i >= 0 {
 			return p.Options[i], nil
-		} else if len(p.Options) > 0 {
+		} else if len(
+			p.Options,
+		) > 0 {
 			return "", fmt.Errorf("%.40q is not one of %s", value, strings.Join(p.Options, ", "))
 		}
 	case InputFile:

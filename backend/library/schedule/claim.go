@@ -53,14 +53,16 @@ func (b Store) claim(id string, now time.Time, asked bool) (*Claim, error) {
 	err := b.amend(id, func(s *Schedule) {
 		// The lock was free, so whoever ran it has died. It is not run again, since it may have done part of its work.
 		if run := s.Running(); run != nil {
-			run.Status, run.Problem = StatusFailed, chat.NewProblem("end.interrupted")
+			run.Status = StatusFailed
+			run.Problem = chat.NewProblem("end.interrupted")
 		}
 		due := now
 		if !asked {
 			due = s.takeDue(now)
 		}
 		if !due.IsZero() {
-			c.ChatID, c.late = chat.NewID(), now.Sub(due) > grace
+			c.ChatID = chat.NewID()
+			c.late = now.Sub(due) > grace
 			s.record(Run{Due: due, Status: StatusRunning, Asked: asked, ChatID: c.ChatID})
 			c.Schedule = *s
 		}
@@ -75,7 +77,8 @@ func (b Store) claim(id string, now time.Time, asked bool) (*Claim, error) {
 func (c *Claim) Finish(problem *chat.Problem, hasChat bool) error {
 	err := c.book.amend(c.Schedule.ID, func(s *Schedule) {
 		run := cmp.Or(s.Running(), &Run{})
-		if run.Status, run.Problem = StatusRan, problem; problem != nil {
+		run.Status, run.Problem = StatusRan, problem
+		if problem != nil {
 			run.Status = StatusFailed
 		} else if c.late {
 			run.Status = StatusLate

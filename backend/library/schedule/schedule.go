@@ -146,9 +146,11 @@ func (b Store) Save(s Schedule, now time.Time) (Schedule, error) {
 	} else if s.Since = now; s.ID != "" {
 		return s, b.amend(s.ID, func(old *Schedule) { s.Runs = old.Runs; *old = s })
 	}
-	s.ID, s.Runs = chat.NewID(), nil
+	s.ID = chat.NewID()
+	s.Runs = nil
 	return s, b.Update(func(all *[]Schedule) error {
-		if *all = append(*all, s); len(*all) > maxSchedules {
+		*all = append(*all, s)
+		if len(*all) > maxSchedules {
 			return chat.NewProblem("problem.tooManySchedules", "most", strconv.Itoa(maxSchedules))
 		}
 		return nil
@@ -196,7 +198,8 @@ func (b Store) Import(data []byte, settle func(*Schedule)) error {
 	}
 	return b.Update(func(all *[]Schedule) error {
 		for _, other := range others {
-			if other.Paused = true; indexOf(*all, other.ID) < 0 {
+			other.Paused = true
+			if indexOf(*all, other.ID) < 0 {
 				settle(&other)
 				*all = append(*all, other)
 			}

@@ -41,7 +41,8 @@ func TestTimesFollowTheZoneThroughDaylightSaving(t *testing.T) {
 
 func daily(t *testing.T) (Store, string) {
 	var b Store
-	b.Path, b.Changed = filepath.Join(t.TempDir(), "schedules.json"), func() {}
+	b.Path = filepath.Join(t.TempDir(), "schedules.json")
+	b.Changed = func() {}
 	saved, err := b.Save(Schedule{Times: Times{"0 9 * * *", "UTC"}}, at("2030-01-01 12:00"))
 	testkit.OK(t, err)
 	return b, saved.ID

@@ -58,7 +58,8 @@ func (t Times) Next(now time.Time, count int) (next []time.Time, _ error) {
 		return nil, err
 	}
 	for due := range times {
-		if next = append(next, due); len(next) == count {
+		next = append(next, due)
+		if len(next) == count {
 			break
 		}
 	}

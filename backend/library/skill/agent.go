@@ -38,7 +38,8 @@ func Agents(folder, own string) (agents []Agent) {
 			}
 			content, err := Skill{Folder: place}.File(entry.Name())
 			top, body, splitErr := split(content)
-			if cmp.Or(err, splitErr) != nil || top.Name == "" || slices.ContainsFunc(agents, func(other Agent) bool { return other.Name == top.Name }) {
+			if cmp.Or(err, splitErr) != nil || top.Name == "" ||
+				slices.ContainsFunc(agents, func(other Agent) bool { return other.Name == top.Name }) {
 				continue
 			}
 			// These stand for a model only in the program that they were written for.

@@ -14,8 +14,10 @@ var (
 	position    = regexp.MustCompile(`^\$[1-9]$`)
 
 	// These are the words that stand before and after a price, and not around an argument.
-	beforePrice = regexp.MustCompile(`(?i)(\b(costs?|costing|charges?|fee of|worth|only|under|over|up to|at least|at most|extra)\s+|` +
-		`\b(price|fee|cost|rate|tip|deposit)s?(:| is| are)\s*|\b(US|CA|AU|NZ|HK|C|A|R)|\$[\d.,]+\s?[-–]\s?)$`)
+	beforePrice = regexp.MustCompile(
+		`(?i)(\b(costs?|costing|charges?|fee of|worth|only|under|over|up to|at least|at most|extra)\s+|` +
+			`\b(price|fee|cost|rate|tip|deposit)s?(:| is| are)\s*|\b(US|CA|AU|NZ|HK|C|A|R)|\$[\d.,]+\s?[-–]\s?)$`,
+	)
 	afterPrice = regexp.MustCompile(`(?i)^(\s+(each|per|apiece|off|extra|flat|fee|tip|bills?|USD|million|billion)\b|` +
 		`\s+an? (hour|day|week|month|year|piece|head)\b|/(h|hr|hour|day|week|mo|month|year|kg|lb)\b|[-–]\d)`)
 )

@@ -66,8 +66,10 @@ func readText(files fs.FS, name string) (string, error) {
 var (
 	fenced = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)(.*)`)
 	// A sentence, with the indented lines that go on with it.
-	sentence = regexp.MustCompile(`(?m)^(\s*(?:name|description|argument-hint):)[ \t]+([^|>\s].*(?:\n[ \t]+[^\s:]+(?:[ \t].*)?$)*)`)
-	key      = regexp.MustCompile(`(?m)^[A-Za-z-]+:`)
+	sentence = regexp.MustCompile(
+		`(?m)^(\s*(?:name|description|argument-hint):)[ \t]+([^|>\s].*(?:\n[ \t]+[^\s:]+(?:[ \t].*)?$)*)`,
+	)
+	key = regexp.MustCompile(`(?m)^[A-Za-z-]+:`)
 )
 
 // split parts a file's front matter from its body.
@@ -77,7 +79,8 @@ func split(content string) (top front, body string, _ error) {
 		return front{}, "", errors.New(`it does not begin with a name and a description between two lines of "---"`)
 	}
 	err := yaml.Unmarshal(mended(parts[1]), &top)
-	top.Name, top.Description = invisible.Reveal(strings.TrimSpace(top.Name)), invisible.Reveal(strings.Join(strings.Fields(top.Description), " "))
+	top.Name = invisible.Reveal(strings.TrimSpace(top.Name))
+	top.Description = invisible.Reveal(strings.Join(strings.Fields(top.Description), " "))
 	return top, strings.TrimSpace(parts[2]), err
 }
 

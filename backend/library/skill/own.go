@@ -22,7 +22,9 @@ import (
 // UserFolder is Gander's folder of skills, which the user edits in the window.
 type UserFolder string
 
-var legalName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Nd}]([\p{Ll}\p{Lo}\p{Lm}\p{Nd}-]{0,62}[\p{Ll}\p{Lo}\p{Lm}\p{Nd}])?$`)
+var legalName = regexp.MustCompile(
+	`^[\p{Ll}\p{Lo}\p{Nd}]([\p{Ll}\p{Lo}\p{Lm}\p{Nd}-]{0,62}[\p{Ll}\p{Lo}\p{Lm}\p{Nd}])?$`,
+)
 
 // place returns a free folder for a name, and the name as a command spells it.
 func (o UserFolder) place(name string) (folder, legal string, _ error) {
@@ -78,7 +80,8 @@ func (o UserFolder) Add(ctx context.Context, path string) error {
 	}
 	var found Skill
 	if err == nil {
-		if found = Read(folders[0]); found.Fault != "" {
+		found = Read(folders[0])
+		if found.Fault != "" {
 			err = errors.New(found.Fault)
 		}
 	}

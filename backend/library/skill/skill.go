@@ -83,13 +83,22 @@ func Find(roots []Root) (skills []Skill) {
 	for _, root := range roots {
 		for _, folder := range foldersIn(root.Path) {
 			found := Read(folder)
-			found.Name, found.Origin = root.Prefix+found.Name, root.Origin
+			found.Name = root.Prefix + found.Name
+			found.Origin = root.Origin
 			if Named(skills, found.Name) == nil {
 				skills = append(skills, found)
 			}
 		}
 	}
-	return append(skills, Skill{Name: "gander-help", Description: "Answers questions about Gander itself, from its manual.", Body: help, Origin: OriginBuiltin})
+	return append(
+		skills,
+		Skill{
+			Name:        "gander-help",
+			Description: "Answers questions about Gander itself, from its manual.",
+			Body:        help,
+			Origin:      OriginBuiltin,
+		},
+	)
 }
 
 // Named returns the skill of a name in any letter case, or nil.
@@ -102,7 +111,8 @@ func Named(skills []Skill, name string) *Skill {
 
 // foldersIn follows links, with which people share one skill among their agents.
 func foldersIn(root string) (found []string) {
-	level, seen := []string{root}, 0
+	level := []string{root}
+	seen := 0
 	for range maxDepth {
 		var next []string
 		for _, folder := range level {
@@ -112,8 +122,10 @@ func foldersIn(root string) (found []string) {
 				continue
 			}
 			for _, entry := range entries {
-				if !entry.Type().IsRegular() && entry.Name() != ".git" && entry.Name() != "node_modules" && seen < maxFolders {
-					next, seen = append(next, filepath.Join(folder, entry.Name())), seen+1
+				if !entry.Type().IsRegular() && entry.Name() != ".git" && entry.Name() != "node_modules" &&
+					seen < maxFolders {
+					next = append(next, filepath.Join(folder, entry.Name()))
+					seen = seen + 1
 				}
 			}
 		}
@@ -145,8 +157,11 @@ func Read(folder string) Skill {
 		s.Fault = err.Error()
 		return s
 	}
-	s.Name, s.Description, s.Body = chat.Excerpt(cmp.Or(top.Name, s.Name), 64), cmp.Or(top.Description, chat.Excerpt(body, 200)), body
-	s.Hint, s.arguments = strings.Join(wordsOf(top.Metadata.Hint, top.Hint), " "), wordsOf(top.Metadata.Names, top.Names)
+	s.Name = chat.Excerpt(cmp.Or(top.Name, s.Name), 64)
+	s.Description = cmp.Or(top.Description, chat.Excerpt(body, 200))
+	s.Body = body
+	s.Hint = strings.Join(wordsOf(top.Metadata.Hint, top.Hint), " ")
+	s.arguments = wordsOf(top.Metadata.Names, top.Names)
 	return s
 }
 

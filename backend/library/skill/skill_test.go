@@ -22,7 +22,11 @@ func TestFrontMatterIsReadAsPeopleWriteIt(t *testing.T) {
 		"---\ndescription: >\n  Use for:\n  letters\n---\nBody",
 	} {
 		s := read(t, content)
-		testkit.Equal(t, []string{s.Fault, s.Name, s.Description, s.Body}, []string{"", "letters", "Use for: letters", "Body"})
+		testkit.Equal(
+			t,
+			[]string{s.Fault, s.Name, s.Description, s.Body},
+			[]string{"", "letters", "Use for: letters", "Body"},
+		)
 	}
 	testkit.Equal(t, read(t, "---\ndescription:\u00a0Fix #12 in C#\n---\n").Description, "Fix #12 in C#")
 	testkit.Contains(t, read(t, "Only a body").Fault, `"---"`)
@@ -30,14 +34,18 @@ func TestFrontMatterIsReadAsPeopleWriteIt(t *testing.T) {
 }
 
 func TestArgumentsAreFilledOnce(t *testing.T) {
-	s := read(t, "---\nmetadata: {arguments: [person, gift]}\n---\n$person|$gift|$1|$ARGUMENTS[1]|$3|$other|$20|$ARGUMENTS")
+	s := read(
+		t,
+		"---\nmetadata: {arguments: [person, gift]}\n---\n$person|$gift|$1|$ARGUMENTS[1]|$3|$other|$20|$ARGUMENTS",
+	)
 	testkit.Equal(t, s.filled(`$gift "blue scarf"`), `$gift|blue scarf|$gift|blue scarf||$other|$20|$gift "blue scarf"`)
 	testkit.Equal(t, Skill{Body: "It costs $5."}.filled(""), "It costs $5.")
 	testkit.Equal(t, Skill{Body: "Go."}.filled("far"), "Go.\n\nARGUMENTS: far")
 }
 
 func TestTheFoldersSkillWinsAndItsFilesStayInsideIt(t *testing.T) {
-	folder, own := t.TempDir(), t.TempDir()
+	folder := t.TempDir()
+	own := t.TempDir()
 	testkit.Write(t, own, "letters/SKILL.md", "---\nname: letters\n---\nOwn")
 	testkit.Write(t, folder, ".claude/skills/deep/letters/skill.md", "---\nname: Letters\n---\nLocal")
 	testkit.Write(t, folder, ".claude/skills/deep/letters/forms/a.txt", "A")
@@ -63,13 +71,23 @@ func TestOwnSkillsAreWrittenEditedAddedAndRemoved(t *testing.T) {
 
 	from := t.TempDir()
 	testkit.Write(t, from, "letters/form.txt", "Form")
-	testkit.OK(t, own.Add(t.Context(), testkit.Write(t, from, "letters/SKILL.md", "---\nname: letters\nargument-hint: who\n---\nOld")))
+	testkit.OK(
+		t,
+		own.Add(
+			t.Context(),
+			testkit.Write(t, from, "letters/SKILL.md", "---\nname: letters\nargument-hint: who\n---\nOld"),
+		),
+	)
 	testkit.Problem(t, own.Add(t.Context(), testkit.Write(t, from, "notes.md", "Notes")), "problem.notASkill")
 	added := Read(filepath.Join(string(own), "letters"))
 	added.Body = "New"
 	testkit.OK(t, own.Save(added))
 	edited := Read(added.Folder)
-	testkit.Equal(t, []string{edited.Body, edited.Hint, testkit.Read(t, added.Folder, "form.txt")}, []string{"New", "who", "Form"})
+	testkit.Equal(
+		t,
+		[]string{edited.Body, edited.Hint, testkit.Read(t, added.Folder, "form.txt")},
+		[]string{"New", "who", "Form"},
+	)
 
 	testkit.Equal(t, own.Remove(filepath.Join(from, "letters")) != nil, true)
 	testkit.OK(t, own.Remove(added.Folder))

@@ -73,11 +73,18 @@ func (b Store) Read(name string) (string, error) {
 
 // Save makes or replaces an app, and keeps the version before.
 func (b Store) Save(name, page string) error {
-	if name == "" || len(name) > maxNameBytes || name != chat.Excerpt(name, maxNameBytes) || strings.TrimSpace(page) == "" || len(page) > maxBytes {
-		return fmt.Errorf("give a name of one line and at most %d bytes, and a page of at most %d MB", maxNameBytes, maxBytes>>20)
+	if name == "" || len(name) > maxNameBytes || name != chat.Excerpt(name, maxNameBytes) ||
+		strings.TrimSpace(page) == "" ||
+		len(page) > maxBytes {
+		return fmt.Errorf(
+			"give a name of one line and at most %d bytes, and a page of at most %d MB",
+			maxNameBytes,
+			maxBytes>>20,
+		)
 	}
 	defer b.Changed()
-	path, err := b.path(name), os.MkdirAll(b.Folder, 0o700)
+	path := b.path(name)
+	err := os.MkdirAll(b.Folder, 0o700)
 	if old, readErr := b.Read(name); readErr == nil {
 		err = disk.Replace(path+earlier, []byte(old))
 	}
@@ -100,5 +107,10 @@ func (b Store) Revert(name string) error {
 func (b Store) Remove(name string) error {
 	defer b.Changed()
 	path := b.path(name)
-	return errors.Join(os.Remove(path), os.RemoveAll(path+earlier), os.RemoveAll(path+entered), os.RemoveAll(path+entered+".lock"))
+	return errors.Join(
+		os.Remove(path),
+		os.RemoveAll(path+earlier),
+		os.RemoveAll(path+entered),
+		os.RemoveAll(path+entered+".lock"),
+	)
 }

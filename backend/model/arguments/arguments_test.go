@@ -33,8 +33,24 @@ func TestWholeArgumentsAreReadInAnyWrapping(t *testing.T) {
 }
 
 func TestCutOrDoubledArgumentsAreNeverRead(t *testing.T) {
-	texts := []string{`[1]`, `"text"`, `{"a":1}{"a":2}`, `{"a":1} and more`, strconv.Quote(`{"a":"b`), "```\n{\"a\":1,\n```"}
-	texts = append(texts, `{'a':'it's'}`, `{a:b.txt}`, `{"a":"x', 'b':'1}`, `{'a':'b\'}`, `{'a':'b' 'c'}`, `{a:Nonesuch}`, "{'a':'b\\\nc'}")
+	texts := []string{
+		`[1]`,
+		`"text"`,
+		`{"a":1}{"a":2}`,
+		`{"a":1} and more`,
+		strconv.Quote(`{"a":"b`),
+		"```\n{\"a\":1,\n```",
+	}
+	texts = append(
+		texts,
+		`{'a':'it's'}`,
+		`{a:b.txt}`,
+		`{"a":"x', 'b':'1}`,
+		`{'a':'b\'}`,
+		`{'a':'b' 'c'}`,
+		`{a:Nonesuch}`,
+		"{'a':'b\\\nc'}",
+	)
 	for text := range sloppyTexts {
 		for end := range len(text) {
 			texts = append(texts, text[:end])
@@ -103,7 +119,9 @@ var fittings = []struct{ schema, given, want string }{
 }
 
 func toolWith(property string) json.RawMessage {
-	return json.RawMessage(`{"type":"object","properties":{"v":` + property + `},"$defs":{"point":` + point + `,"circle":{"$ref":"#/$defs/circle"}}}`)
+	return json.RawMessage(
+		`{"type":"object","properties":{"v":` + property + `},"$defs":{"point":` + point + `,"circle":{"$ref":"#/$defs/circle"}}}`,
+	)
 }
 
 func TestAValueIsFittedOnlyWhereItHasOneReading(t *testing.T) {

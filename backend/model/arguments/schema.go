@@ -147,5 +147,8 @@ func (s shape) item() gjson.Result {
 }
 
 func (s shape) requires(name string) bool {
-	return slices.ContainsFunc(s.schema.Get("required").Array(), func(required gjson.Result) bool { return required.Str == name })
+	return slices.ContainsFunc(
+		s.schema.Get("required").Array(),
+		func(required gjson.Result) bool { return required.Str == name },
+	)
 }

@@ -9,7 +9,9 @@ import (
 
 // token matches a comment, a string in either kind of quotes, or a word with any colon after it.
 // A string that is not closed takes the rest of the text, so that nothing in it is read as structure.
-var token = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[\pL_$][\pL\d_$-]*(?:\s*:)?`)
+var token = regexp.MustCompile(
+	`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[\pL_$][\pL\d_$-]*(?:\s*:)?`,
+)
 
 // singleQuoted matches such a string only if it is closed.
 var singleQuoted = regexp.MustCompile(`(?s)^'((?:[^'\\]|\\.)*)'$`)
@@ -17,8 +19,23 @@ var singleQuoted = regexp.MustCompile(`(?s)^'((?:[^'\\]|\\.)*)'$`)
 var (
 	pythonWords = map[string]string{"True": "true", "False": "false", "None": "null"}
 	// A backslash before a line break could be meant in two ways, so that pair stays for the parser to refuse.
-	controls = strings.NewReplacer(`\\`, `\\`, "\\\n", "\\\n", "\\\r", "\\\r", "\\\t", "\\\t", "\n", `\u000a`, "\r", `\u000d`, "\t", `\u0009`)
-	quotes   = strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`)
+	controls = strings.NewReplacer(
+		`\\`,
+		`\\`,
+		"\\\n",
+		"\\\n",
+		"\\\r",
+		"\\\r",
+		"\\\t",
+		"\\\t",
+		"\n",
+		`\u000a`,
+		"\r",
+		`\u000d`,
+		"\t",
+		`\u0009`,
+	)
+	quotes = strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`)
 )
 
 // respell returns a copy of text with the spellings of Python and JavaScript in JSON's: single quotes, bare names,

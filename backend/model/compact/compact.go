@@ -44,7 +44,8 @@ func (s *Summariser) Compact(ctx context.Context, messages []chat.Message, reque
 	case request == "":
 		note = afterManual
 	case last.Role == chat.RoleUser && strings.HasSuffix(request, last.Text):
-		note, messages = inTalk, messages[:len(messages)-1]
+		note = inTalk
+		messages = messages[:len(messages)-1]
 	}
 	summary, err := s.summarise(ctx, messages)
 	told := strings.TrimSpace(fmt.Sprintf(introduction, summary) + note + "\n\n" + request)
@@ -57,7 +58,8 @@ func (s *Summariser) room() int { return s.Window() * BytesPerToken * 7 / 10 }
 func (s *Summariser) summarise(ctx context.Context, messages []chat.Message) (string, error) {
 	var text, refused string
 	for _, percent := range []int{0, 10, 20, 50, 100} {
-		if text = transcript(messages, percent); len(text) > s.room() || text == refused {
+		text = transcript(messages, percent)
+		if len(text) > s.room() || text == refused {
 			continue
 		}
 		if summary, err := s.ask(ctx, text); !provider.IsTooLong(err) {
@@ -71,13 +73,15 @@ func (s *Summariser) summarise(ctx context.Context, messages []chat.Message) (st
 // inPieces carries its notes from each piece to the next.
 func (s *Summariser) inPieces(ctx context.Context, text string) (notes string, _ error) {
 	for size := min(s.room(), len(text)) / 2; text != ""; {
-		piece, before := chat.Head(text, max(size, leastPieceBytes)), ""
+		piece := chat.Head(text, max(size, leastPieceBytes))
+		before := ""
 		if notes != "" {
 			before = "Notes on what came before:\n" + notes + "\n\n"
 		}
 		switch next, err := s.ask(ctx, before+piece); {
 		case err == nil:
-			notes, text = next, text[len(piece):]
+			notes = next
+			text = text[len(piece):]
 		case provider.IsTooLong(err) && size > leastPieceBytes:
 			size /= 2
 		default:
@@ -104,7 +108,8 @@ func transcript(messages []chat.Message, percent int) string {
 		count += len(message.Results)
 	}
 	dropped := (count*percent + 99) / 100
-	first, seen := (count-dropped)/2, 0
+	first := (count - dropped) / 2
+	seen := 0
 
 	var text strings.Builder
 	for i, message := range messages {
@@ -116,8 +121,10 @@ func transcript(messages []chat.Message, percent int) string {
 		for _, result := range message.Results {
 			calls := messages[i-1].Reply.Calls
 			call := calls[slices.IndexFunc(calls, func(call chat.Call) bool { return call.ID == result.CallID })]
-			if seen++; seen > first && seen <= first+dropped {
-				result.Text, call.Arguments = "(left out)", []byte(chat.Excerpt(string(call.Arguments), 500))
+			seen++
+			if seen > first && seen <= first+dropped {
+				result.Text = "(left out)"
+				call.Arguments = []byte(chat.Excerpt(string(call.Arguments), 500))
 			}
 			fmt.Fprintf(&text, toolFormat, call.Tool, result.Outcome, call.Arguments, result.Text)
 		}

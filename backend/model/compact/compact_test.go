@@ -15,8 +15,14 @@ func work(request string, results int) []chat.Message {
 	messages := []chat.Message{{Role: chat.RoleUser, Text: request}}
 	for i := range results {
 		id := fmt.Sprint(i)
-		messages = append(messages, chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Calls: []chat.Call{{ID: id, Tool: "read"}}}},
-			chat.Message{Role: chat.RoleTools, Results: []chat.Result{{CallID: id, Text: "result-" + id + strings.Repeat("x", 1000)}}})
+		messages = append(
+			messages,
+			chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Calls: []chat.Call{{ID: id, Tool: "read"}}}},
+			chat.Message{
+				Role:    chat.RoleTools,
+				Results: []chat.Result{{CallID: id, Text: "result-" + id + strings.Repeat("x", 1000)}},
+			},
+		)
 	}
 	return messages
 }
@@ -24,12 +30,16 @@ func work(request string, results int) []chat.Message {
 // refusing returns a summariser whose model takes far less than is thought, and all that it is sent.
 func refusing(limit int) (*Summariser, *[]string) {
 	var sent []string
-	return &Summariser{Window: func() int { return 100_000 }, Ask: func(_ context.Context, request provider.Request) (chat.Reply, error) {
-		if sent = append(sent, request.Messages[0].Text); len(request.Messages[0].Text) > limit {
-			return chat.Reply{}, chat.NewProblem("problem.tooLong")
-		}
-		return chat.Reply{Text: fmt.Sprint("notes ", len(sent)), Usage: chat.Usage{Input: 1}}, nil
-	}}, &sent
+	return &Summariser{
+		Window: func() int { return 100_000 },
+		Ask: func(_ context.Context, request provider.Request) (chat.Reply, error) {
+			sent = append(sent, request.Messages[0].Text)
+			if len(request.Messages[0].Text) > limit {
+				return chat.Reply{}, chat.NewProblem("problem.tooLong")
+			}
+			return chat.Reply{Text: fmt.Sprint("notes ", len(sent)), Usage: chat.Usage{Input: 1}}, nil
+		},
+	}, &sent
 }
 
 func TestResultsAreDroppedFromTheMiddleOutward(t *testing.T) {
@@ -67,7 +77,11 @@ func TestWhatIsStillTooLargeIsSummarisedInPiecesThatMissNothing(t *testing.T) {
 }
 
 func TestTheNoteFitsTheCase(t *testing.T) {
-	talk := append(work("Hello", 0), chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Text: "Hi"}}, chat.Message{Role: chat.RoleUser, Text: "Count"})
+	talk := append(
+		work("Hello", 0),
+		chat.Message{Role: chat.RoleAssistant, Reply: chat.Reply{Text: "Hi"}},
+		chat.Message{Role: chat.RoleUser, Text: "Count"},
+	)
 	for ending, c := range map[string]struct {
 		messages []chat.Message
 		request  string
@@ -80,7 +94,15 @@ func TestTheNoteFitsTheCase(t *testing.T) {
 }
 
 func TestWhatTheModelCountedSetsAFloor(t *testing.T) {
-	model, messages := chat.Model{Name: "m"}, work("Count", 1)
+	model := chat.Model{Name: "m"}
+	messages := work("Count", 1)
 	messages[1].Reply.Model, messages[1].Reply.Usage.Input = model, 5000
-	testkit.Equal(t, []int{Tokens(provider.Request{Model: model, Messages: messages}) / 100, Tokens(provider.Request{Messages: messages}) / 100}, []int{52, 3})
+	testkit.Equal(
+		t,
+		[]int{
+			Tokens(provider.Request{Model: model, Messages: messages}) / 100,
+			Tokens(provider.Request{Messages: messages}) / 100,
+		},
+		[]int{52, 3},
+	)
 }

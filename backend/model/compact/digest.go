@@ -48,7 +48,14 @@ func NextBatch(entries []chat.Entry, window int) (batch Batch, due bool) {
 	share := window * BytesPerToken / 2 / batchSize
 	for _, p := range pairs[:batchSize] {
 		batch.Calls = append(batch.Calls, p.call.ID)
-		fmt.Fprintf(&text, toolFormat, p.call.Tool, p.result.Outcome, chat.Excerpt(string(p.call.Arguments), share/4), chat.Head(p.result.Text, share))
+		fmt.Fprintf(
+			&text,
+			toolFormat,
+			p.call.Tool,
+			p.result.Outcome,
+			chat.Excerpt(string(p.call.Arguments), share/4),
+			chat.Head(p.result.Text, share),
+		)
 	}
 	batch.Request = provider.Question(chat.PurposeSummary, digestPrompt, text.String())
 	return batch, true
@@ -62,10 +69,13 @@ func wholeResults(entries []chat.Entry) (pairs []pair, beforeTurn int) {
 		case entry.Prompt != "":
 			beforeTurn = len(pairs)
 		case entry.Compaction != nil:
-			pairs, beforeTurn, places = nil, 0, map[string]int{}
+			pairs = nil
+			beforeTurn = 0
+			places = map[string]int{}
 		case entry.Reply != nil:
 			for _, call := range entry.Reply.Calls {
-				places[call.ID], pairs = len(pairs), append(pairs, pair{call: call})
+				places[call.ID] = len(pairs)
+				pairs = append(pairs, pair{call: call})
 			}
 		case entry.Result != nil:
 			if at, seen := places[entry.Result.CallID]; seen {

@@ -18,7 +18,15 @@ const (
 func Tokens(request provider.Request) int {
 	tokens := (len(request.System) + provider.SizeOf(request.Tools...)) / BytesPerToken
 	for _, message := range request.Messages {
-		bytes := messageBytes + len(message.Text) + len(message.Context) + len(message.Reply.Text) + len(message.Images)*imageTokens*BytesPerToken
+		bytes := messageBytes + len(
+			message.Text,
+		) + len(
+			message.Context,
+		) + len(
+			message.Reply.Text,
+		) + len(
+			message.Images,
+		)*imageTokens*BytesPerToken
 		if message.Reply.Model == request.Model {
 			tokens = max(tokens, message.Reply.Usage.Input)
 		}

@@ -83,7 +83,11 @@ func (l *Ledger) write(line Line) error {
 		return err
 	}
 	open := func() (*os.File, error) {
-		return os.OpenFile(filepath.Join(l.folder, MonthOf(line.Time)+ending), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		return os.OpenFile(
+			filepath.Join(l.folder, MonthOf(line.Time)+ending),
+			os.O_WRONLY|os.O_APPEND|os.O_CREATE,
+			0o600,
+		)
 	}
 	file, err := open()
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(l.folder, 0o700) == nil {
@@ -124,7 +128,8 @@ func (l *Ledger) read(name string) (*month, error) {
 			return nil, unreadable(err)
 		}
 		var line Line
-		if m.offset += int64(len(data)); len(data) > 1 && json.Unmarshal(data, &line) == nil {
+		m.offset += int64(len(data))
+		if len(data) > 1 && json.Unmarshal(data, &line) == nil {
 			m.add(line)
 		}
 	}

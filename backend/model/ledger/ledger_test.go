@@ -18,7 +18,14 @@ var (
 )
 
 func line(when time.Time, model string, dollars *float64) Line {
-	return Line{Time: when, Task: task, Purpose: chat.PurposeReply, Model: chat.Model{Name: model}, Usage: chat.Usage{Input: 9, Output: 1}, Dollars: dollars}
+	return Line{
+		Time:    when,
+		Task:    task,
+		Purpose: chat.PurposeReply,
+		Model:   chat.Model{Name: model},
+		Usage:   chat.Usage{Input: 9, Output: 1},
+		Dollars: dollars,
+	}
 }
 
 func TestATaskRunsOverTheEndOfAMonth(t *testing.T) {
@@ -34,7 +41,11 @@ func TestATaskRunsOverTheEndOfAMonth(t *testing.T) {
 
 	statement, _ := l.Statement("../other", december)
 	testkit.Equal(t, statement.Months, []string{"2026-11", "2026-12"})
-	testkit.Equal(t, statement.Days[1], Day{1, chat.Model{Name: "b"}, Sum{Requests: 1, Usage: chat.Usage{Input: 9, Output: 1}, Unpriced: 10}})
+	testkit.Equal(
+		t,
+		statement.Days[1],
+		Day{1, chat.Model{Name: "b"}, Sum{Requests: 1, Usage: chat.Usage{Input: 9, Output: 1}, Unpriced: 10}},
+	)
 	statement, _ = l.Statement("2026-11", december)
 	testkit.Equal(t, statement.Total.Dollars, 2)
 }
@@ -77,5 +88,16 @@ func TestLinesWithoutAPriceStandBesideEstimates(t *testing.T) {
 	l.Add(Line{Time: now, Dollars: new(1.0)})
 	month, _, err := l.Spent(Task{}, now, now)
 	testkit.OK(t, err)
-	testkit.Equal(t, month, Sum{Requests: 3, Usage: chat.Usage{Input: 10, Output: 1}, Dollars: 3, Estimated: 2, EstimatedTokens: 3, Unpriced: 8})
+	testkit.Equal(
+		t,
+		month,
+		Sum{
+			Requests:        3,
+			Usage:           chat.Usage{Input: 10, Output: 1},
+			Dollars:         3,
+			Estimated:       2,
+			EstimatedTokens: 3,
+			Unpriced:        8,
+		},
+	)
 }

@@ -89,8 +89,11 @@ func newMonth() *month {
 func (m *month) add(line Line) {
 	sum := sumOf(line)
 	day := Day{Day: line.Time.Day(), Model: line.Model}
-	m.total, m.chats[line.Chat], m.tasks[line.Task] = m.total.plus(sum), m.chats[line.Chat].plus(sum), m.tasks[line.Task].plus(sum)
-	m.days[day], m.purposes[line.Purpose] = m.days[day].plus(sum), m.purposes[line.Purpose].plus(sum)
+	m.total = m.total.plus(sum)
+	m.chats[line.Chat] = m.chats[line.Chat].plus(sum)
+	m.tasks[line.Task] = m.tasks[line.Task].plus(sum)
+	m.days[day] = m.days[day].plus(sum)
+	m.purposes[line.Purpose] = m.purposes[line.Purpose].plus(sum)
 }
 
 // Spent returns the sums of this month, and of a task that began at some time.
@@ -105,7 +108,8 @@ func (l *Ledger) Spent(task Task, began, now time.Time) (thisMonth, thisTask Sum
 		if err != nil {
 			return Sum{}, Sum{}, err
 		}
-		thisMonth, thisTask = m.total, thisTask.plus(m.tasks[task])
+		thisMonth = m.total
+		thisTask = thisTask.plus(m.tasks[task])
 	}
 	return thisMonth, thisTask, nil
 }
@@ -159,12 +163,20 @@ func (l *Ledger) Statement(name string, now time.Time) (Statement, error) {
 	if err != nil {
 		return Statement{}, err
 	}
-	statement := Statement{Month: name, Total: m.total, Months: slices.Compact(slices.Sorted(slices.Values(append(names, MonthOf(now)))))}
+	statement := Statement{
+		Month:  name,
+		Total:  m.total,
+		Months: slices.Compact(slices.Sorted(slices.Values(append(names, MonthOf(now))))),
+	}
 	for day, sum := range m.days {
 		statement.Days = append(statement.Days, Day{day.Day, day.Model, sum})
 	}
 	slices.SortFunc(statement.Days, func(a, b Day) int {
-		return cmp.Or(a.Day-b.Day, cmp.Compare(a.Model.Provider, b.Model.Provider), cmp.Compare(a.Model.Name, b.Model.Name))
+		return cmp.Or(
+			a.Day-b.Day,
+			cmp.Compare(a.Model.Provider, b.Model.Provider),
+			cmp.Compare(a.Model.Name, b.Model.Name),
+		)
 	})
 	for _, purpose := range slices.Sorted(maps.Keys(m.purposes)) {
 		statement.Shares = append(statement.Shares, Share{purpose, m.purposes[purpose]})

@@ -40,7 +40,11 @@ func TestAMissingRuntimeIsBorrowedOrElseNamed(t *testing.T) {
 			testkit.Write(t, filepath.Join(programs, "Microsoft", folder), name, version)
 		}
 	}
-	r := NewRunner(t.TempDir(), http.DefaultClient, func(context.Context) ([]string, error) { return []string{"PATH=" + programs}, nil })
+	r := NewRunner(
+		t.TempDir(),
+		http.DefaultClient,
+		func(context.Context) ([]string, error) { return []string{"PATH=" + programs}, nil },
+	)
 	home := runtimes.Llama.Home(r.folder)
 	self, err := os.Executable()
 	testkit.OK(t, err)

@@ -171,7 +171,8 @@ func Check(path string) error {
 	defer file.Close()
 	magic := make([]byte, 4)
 	if _, err := io.ReadFull(file, magic); err != nil || string(magic) != "GGUF" || !filepath.IsAbs(path) {
-		return chat.NewProblem("problem.notGGUF", "name", filepath.Base(path)).Because(cmp.Or(err, errors.New(`it does not begin with "GGUF"`)))
+		return chat.NewProblem("problem.notGGUF", "name", filepath.Base(path)).
+			Because(cmp.Or(err, errors.New(`it does not begin with "GGUF"`)))
 	}
 	return nil
 }

@@ -23,7 +23,16 @@ var (
 
 func TestTheChoicesLeaveMemoryForOtherWork(t *testing.T) {
 	for gibibytes, want := range map[int64]int{4: 0, 6: 1, 8: 2, 16: 3} {
-		testkit.Equal(t, len(slices.DeleteFunc(choicesFor(gibibytes<<30, speed{}), func(choice Download) bool { return !choice.Fits })), want)
+		testkit.Equal(
+			t,
+			len(
+				slices.DeleteFunc(
+					choicesFor(gibibytes<<30, speed{}),
+					func(choice Download) bool { return !choice.Fits },
+				),
+			),
+			want,
+		)
 	}
 }
 
@@ -41,7 +50,10 @@ func TestTheSuggestedModelFitsAndIsQuickEnough(t *testing.T) {
 		"a chip that failed":      {16, speed{Processor: 13, GraphicsBytes: 8 << 30}, "4B"},
 		"fast with little memory": {8, speed{Processor: 1}, "4B"},
 	} {
-		suggested := slices.DeleteFunc(choicesFor(c.gibibytes<<30, c.measured), func(choice Download) bool { return !choice.Suggested })
+		suggested := slices.DeleteFunc(
+			choicesFor(c.gibibytes<<30, c.measured),
+			func(choice Download) bool { return !choice.Suggested },
+		)
 		if len(suggested) != 1 || suggested[0].Name != "Qwen3.5-"+c.want {
 			t.Errorf("%s: %v", name, suggested)
 		}
@@ -54,7 +66,10 @@ func TestTheRealLlamaTakesTheProbeAndTheFlags(t *testing.T) {
 		t.Skip("it needs -live")
 	}
 	r := NewRunner(t.TempDir(), http.DefaultClient, func(context.Context) ([]string, error) {
-		return []string{"PATH=" + filepath.Join(*liveFolder, "llama.cpp", "bin"), fmt.Sprint("LLAMA_ARG_THREADS=", *threads)}, nil
+		return []string{
+			"PATH=" + filepath.Join(*liveFolder, "llama.cpp", "bin"),
+			fmt.Sprint("LLAMA_ARG_THREADS=", *threads),
+		}, nil
 	})
 	defer r.Close()
 	testkit.OK(t, r.Check(t.Context()))
@@ -71,7 +86,9 @@ func TestTheRealLlamaTakesTheProbeAndTheFlags(t *testing.T) {
 	testkit.OK(t, r.Use(t.Context(), file, 2048, func(client provider.Client) error {
 		for purpose, thinks := range map[chat.Purpose]bool{chat.PurposeReply: true, chat.PurposeTitle: false} {
 			request := provider.Question(purpose, "Be brief.", "What is the capital of France?")
-			request.Traits.OwnWeights, request.MaxTokens, request.Temperature = true, 8, new(0.0)
+			request.Traits.OwnWeights = true
+			request.MaxTokens = 8
+			request.Temperature = new(0.0)
 			reply, err := client.Reply(t.Context(), request, provider.DiscardDeltas)
 			testkit.OK(t, err)
 			t.Logf("%s: thought %q, said %q", purpose, reply.Reasoning, reply.Text)
@@ -83,11 +100,22 @@ func TestTheRealLlamaTakesTheProbeAndTheFlags(t *testing.T) {
 		testkit.Equal(t, listings[0].Sees, new(false))
 
 		request := provider.Question(chat.PurposeTest, "", "Read the file note.txt.")
-		request.Traits.OwnWeights, request.MaxTokens, request.Temperature = true, 60, new(0.0)
-		request.Tools = []provider.Tool{{Name: "read", Description: "Reads a file.", Schema: []byte(`{"properties":{"path":{"type":"string"}}}`)}}
-		reply, err := toolshim.Shim{Inner: client, Interpret: func(ctx context.Context, question provider.Request) (chat.Reply, error) {
-			return client.Reply(ctx, question, provider.DiscardDeltas)
-		}}.Reply(t.Context(), request, provider.DiscardDeltas)
+		request.Traits.OwnWeights = true
+		request.MaxTokens = 60
+		request.Temperature = new(0.0)
+		request.Tools = []provider.Tool{
+			{Name: "read", Description: "Reads a file.", Schema: []byte(`{"properties":{"path":{"type":"string"}}}`)},
+		}
+		reply, err := toolshim.Shim{
+			Inner: client,
+			Interpret: func(ctx context.Context, question provider.Request) (chat.Reply, error) {
+				return client.Reply(ctx, question, provider.DiscardDeltas)
+			},
+		}.Reply(
+			t.Context(),
+			request,
+			provider.DiscardDeltas,
+		)
 		testkit.OK(t, err)
 		if len(reply.Calls) != 1 || string(reply.Calls[0].Arguments) != `{"path":"note.txt"}` {
 			t.Errorf("the model did not call its tool: %+v", reply)

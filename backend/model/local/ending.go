@@ -30,8 +30,12 @@ const (
 
 var (
 	missingLibrary = regexp.MustCompile(`error while loading shared libraries: (\S+): cannot open`)
-	oldSystem      = regexp.MustCompile(`version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|dyld.*: Symbol not found|newer than running OS`)
-	unreadable     = regexp.MustCompile(`unknown model architecture|unknown pre-tokenizer|corrupted or incomplete|failed to read (tensor|key-value)`)
+	oldSystem      = regexp.MustCompile(
+		`version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|dyld.*: Symbol not found|newer than running OS`,
+	)
+	unreadable = regexp.MustCompile(
+		`unknown model architecture|unknown pre-tokenizer|corrupted or incomplete|failed to read (tensor|key-value)`,
+	)
 )
 
 // An ending is how one of llama.cpp's programs has failed.

@@ -94,9 +94,11 @@ func probeTensors() (tensors section, weightBytes int64) {
 		for _, side := range sides {
 			tensors.uint64(side)
 		}
-		kind, size := uint32(tensorFloat32), sides[0]*4
+		kind := uint32(tensorFloat32)
+		size := sides[0] * 4
 		if len(sides) == 2 {
-			kind, size = tensorQ4K, sides[0]*sides[1]/256*144
+			kind = tensorQ4K
+			size = sides[0] * sides[1] / 256 * 144
 		}
 		tensors.uint32(kind)
 		tensors.uint64(uint64(weightBytes))

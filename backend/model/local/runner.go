@@ -73,7 +73,8 @@ func (r *Runner) Use(ctx context.Context, file string, window int, work func(pro
 	wanted := setupOf(file, window)
 	if r.server == nil || !r.server.serves(wanted) {
 		r.unload()
-		if r.server, err = r.load(ctx, wanted); err != nil {
+		r.server, err = r.load(ctx, wanted)
+		if err != nil {
 			return err
 		}
 	}

@@ -48,21 +48,40 @@ func standIn() {
 		fmt.Println("error loading model architecture: unknown model architecture: 'next'")
 		os.Exit(1)
 	}
-	panic(http.ListenAndServe(flag("--host")+":"+flag("--port"), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		key := os.Getenv("LLAMA_API_KEY")
-		switch {
-		case key == "" || r.Header.Get("Authorization") != "Bearer "+key:
-			w.WriteHeader(http.StatusUnauthorized)
-		case r.Method != http.MethodPost:
-		case weights == "GGUF crashes", weights == "GGUF crashes the chip" && onGraphics:
-			os.Exit(1)
-		case weights == "GGUF loses the chip" && onGraphics:
-			http.Error(w, `{"error":{"message":"vk::Queue::submit: ErrorDeviceLost"}}`, http.StatusInternalServerError)
-			return
-		}
-		fmt.Fprintf(w, `{"choices":[{"message":{"content":"%d %s build=%s cache=%s checkpoints=%s"}}]}`, os.Getpid(),
-			strings.Join(os.Args[1:], " "), os.Getenv("BUILD"), os.Getenv("LLAMA_ARG_CACHE_RAM"), os.Getenv("LLAMA_ARG_CTX_CHECKPOINTS"))
-	})))
+	panic(
+		http.ListenAndServe(
+			flag("--host")+":"+flag("--port"),
+			http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				key := os.Getenv("LLAMA_API_KEY")
+				switch {
+				case key == "" || r.Header.Get("Authorization") != "Bearer "+key:
+					w.WriteHeader(http.StatusUnauthorized)
+				case r.Method != http.MethodPost:
+				case weights == "GGUF crashes", weights == "GGUF crashes the chip" && onGraphics:
+					os.Exit(1)
+				case weights == "GGUF loses the chip" && onGraphics:
+					http.Error(
+						w,
+						`{"error":{"message":"vk::Queue::submit: ErrorDeviceLost"}}`,
+						http.StatusInternalServerError,
+					)
+					return
+				}
+				fmt.Fprintf(
+					w,
+					`{"choices":[{"message":{"content":"%d %s build=%s cache=%s checkpoints=%s"}}]}`,
+					os.Getpid(),
+					strings.Join(
+						os.Args[1:],
+						" ",
+					),
+					os.Getenv("BUILD"),
+					os.Getenv("LLAMA_ARG_CACHE_RAM"),
+					os.Getenv("LLAMA_ARG_CTX_CHECKPOINTS"),
+				)
+			}),
+		),
+	)
 }
 
 // makers is a mock of Hugging Face and of llama.cpp's release.
@@ -109,12 +128,23 @@ func newRunner(t *testing.T, m makers) *Runner {
 		repository + "/resolve/main/Qwen3.5-2B-Q4_K_M.gguf": m.weights,
 		repository + "/resolve/main/mmproj-F16.gguf":        "GGUF seeing",
 	}
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, served[r.URL.Path]) }))
+	server := httptest.NewUnstartedServer(
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, served[r.URL.Path]) }),
+	)
 	var assets []string
 	for system, build := range map[string]string{"ubuntu": "/plain", "macos": "/plain", "ubuntu-vulkan": "/vulkan"} {
 		for _, processor := range []string{"x64", "arm64"} {
-			assets = append(assets, fmt.Sprintf(`{"name":"llama-b1-bin-%s-%s.tar.gz","digest":"sha256:%x","browser_download_url":"http://%s%s"}`,
-				system, processor, sha256.Sum256([]byte(served[build])), server.Listener.Addr(), build))
+			assets = append(
+				assets,
+				fmt.Sprintf(
+					`{"name":"llama-b1-bin-%s-%s.tar.gz","digest":"sha256:%x","browser_download_url":"http://%s%s"}`,
+					system,
+					processor,
+					sha256.Sum256([]byte(served[build])),
+					server.Listener.Addr(),
+					build,
+				),
+			)
 		}
 	}
 	served["/release"] = `{"tag_name":"b1","assets":[` + strings.Join(assets, ",") + "]}"
@@ -123,7 +153,11 @@ func newRunner(t *testing.T, m makers) *Runner {
 	t.Setenv("HF_ENDPOINT", server.URL)
 	t.Setenv("GANDER_LLAMA_RELEASE", server.URL+"/release")
 	empty := t.TempDir()
-	r := NewRunner(t.TempDir(), server.Client(), func(context.Context) ([]string, error) { return []string{"PATH=" + empty}, nil })
+	r := NewRunner(
+		t.TempDir(),
+		server.Client(),
+		func(context.Context) ([]string, error) { return []string{"PATH=" + empty}, nil },
+	)
 	t.Cleanup(r.Close)
 	return r
 }
@@ -280,7 +314,10 @@ func TestAModelFromBeforeProjectorsRunsAndLearnsToSee(t *testing.T) {
 
 func TestOneBarCoversTheWeightsAndTheProjector(t *testing.T) {
 	var last [2]int64
-	_, err := newRunner(t, makers{weights: "GGUF good"}).Fetch(t.Context(), "Qwen3.5-2B", func(done, total int64) { last = [2]int64{done, total} })
+	_, err := newRunner(
+		t,
+		makers{weights: "GGUF good"},
+	).Fetch(t.Context(), "Qwen3.5-2B", func(done, total int64) { last = [2]int64{done, total} })
 	testkit.OK(t, err)
 	testkit.Equal(t, last, [2]int64{20, 20})
 }
@@ -288,14 +325,23 @@ func TestOneBarCoversTheWeightsAndTheProjector(t *testing.T) {
 func TestWhatIsMeasuredPicksTheDevice(t *testing.T) {
 	const report = `echo '[{"n_gen":0,"avg_ts":%[1]d000},{"n_gen":16,"avg_ts":%[1]d00}]'`
 	for onGraphics, wantsProcessor := range map[string]bool{fmt.Sprintf(report, 9): false, fmt.Sprintf(report, 1): true, "exit 1": true} {
-		r := installed(t, makers{bench: `case "$*" in *"--device none"*) ` + fmt.Sprintf(report, 2) + ";; *) " + onGraphics + ";; esac"})
+		r := installed(
+			t,
+			makers{
+				bench: `case "$*" in *"--device none"*) ` + fmt.Sprintf(report, 2) + ";; *) " + onGraphics + ";; esac",
+			},
+		)
 		choices, err := r.Measure(t.Context())
 		testkit.OK(t, err)
 		testkit.Equal(t, choices[0].StepSeconds > 0, true)
 		testkit.Equal(t, exists(filepath.Join(r.folder, "probe.gguf")), false)
 
 		restarted := NewRunner(r.folder, r.http, r.env)
-		testkit.Equal(t, strings.Contains(answerOf(t, restarted, model(t, "GGUF good")), "--device none"), wantsProcessor)
+		testkit.Equal(
+			t,
+			strings.Contains(answerOf(t, restarted, model(t, "GGUF good")), "--device none"),
+			wantsProcessor,
+		)
 		restarted.Close()
 	}
 }

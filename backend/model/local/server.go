@@ -10,10 +10,10 @@ import (
 	"github.com/pbnjay/memory"
 
 	"gander/backend/chat"
-	"gander/backend/platform/process"
 	"gander/backend/model/provider"
 	"gander/backend/model/provider/completions"
 	"gander/backend/model/provider/wire"
+	"gander/backend/platform/process"
 )
 
 const (
@@ -39,7 +39,19 @@ func setupOf(file string, window int) setup {
 }
 
 func (s setup) arguments(port string, onProcessor bool) []string {
-	args := []string{"--model", s.file, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(s.window), "--parallel", "1", "--jinja"}
+	args := []string{
+		"--model",
+		s.file,
+		"--host",
+		"127.0.0.1",
+		"--port",
+		port,
+		"--ctx-size",
+		strconv.Itoa(s.window),
+		"--parallel",
+		"1",
+		"--jinja",
+	}
 	if s.projector != "" {
 		args = append(args, "--mmproj", s.projector)
 	}
@@ -76,8 +88,14 @@ func (r *Runner) start(ctx context.Context, p program, wanted setup, onProcessor
 	if onProcessor {
 		p = p.withoutGraphics()
 	}
-	s := &server{setup: wanted, onProcessor: onProcessor, output: &process.Capture{Keep: keptOutput}, client: completions.New(endpoint, r.http)}
-	if s.tree, err = p.start(s.output, s.output, wanted.arguments(port, onProcessor)...); err != nil {
+	s := &server{
+		setup:       wanted,
+		onProcessor: onProcessor,
+		output:      &process.Capture{Keep: keptOutput},
+		client:      completions.New(endpoint, r.http),
+	}
+	s.tree, err = p.start(s.output, s.output, wanted.arguments(port, onProcessor)...)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.awaitLoaded(ctx, wire.New(endpoint, r.http)); err != nil {

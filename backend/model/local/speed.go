@@ -106,11 +106,14 @@ func (r *Runner) measure(ctx context.Context) (measured speed, err error) {
 	if err != nil {
 		return speed{}, err
 	}
-	if measured.Processor, err = secondsPerGigabyte(report, probeBytes); err != nil {
+	measured.Processor, err = secondsPerGigabyte(report, probeBytes)
+	if err != nil {
 		return speed{}, err
 	}
-	if measured.GraphicsBytes = graphicsMemory(ctx, server); measured.GraphicsBytes > 0 {
-		if report, err = bench.run(ctx, args...); err == nil {
+	measured.GraphicsBytes = graphicsMemory(ctx, server)
+	if measured.GraphicsBytes > 0 {
+		report, err = bench.run(ctx, args...)
+		if err == nil {
 			measured.Graphics, err = secondsPerGigabyte(report, probeBytes)
 		}
 		slog.Info("the graphics chip was tried", "speed", measured, "error", err)

@@ -44,9 +44,12 @@ func (p preset) parseAddress(text string, protocol settings.Protocol) (string, e
 	address, err := url.Parse(text)
 	// Azure's portal shows one deployment's address, in an older form.
 	if err == nil && p.List == listNamed {
-		address.Path, address.RawPath, address.RawQuery = "/openai/v1", "", ""
+		address.Path = "/openai/v1"
+		address.RawPath = ""
+		address.RawQuery = ""
 	}
-	if err != nil || address.Hostname() == "" || address.User != nil || address.RawQuery != "" || address.Fragment != "" ||
+	if err != nil || address.Hostname() == "" || address.User != nil || address.RawQuery != "" ||
+		address.Fragment != "" ||
 		address.Scheme != "http" && address.Scheme != "https" {
 		return "", chat.NewProblem("problem.address")
 	}

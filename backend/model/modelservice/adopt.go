@@ -24,14 +24,16 @@ func (r *Registry) Place(id, address string, protocol settings.Protocol) (_ Serv
 	case address == "", given != nil && given.Path == "" && given.Host != "" && given.Host == hostOf(p.Address):
 		address = p.Address
 	default:
-		if address, err = p.parseAddress(address, cmp.Or(protocol, p.Protocol)); err != nil {
+		address, err = p.parseAddress(address, cmp.Or(protocol, p.Protocol))
+		if err != nil {
 			return Service{}, err
 		}
 	}
 	service := r.serviceAt(id, address, current)
 	service.Protocol = cmp.Or(protocol, service.Protocol)
 	saved, isSaved := current.Providers[id]
-	if service.Saved = isSaved; isSaved && strings.TrimRight(cmp.Or(saved.BaseURL, p.Address), "/") != address {
+	service.Saved = isSaved
+	if isSaved && strings.TrimRight(cmp.Or(saved.BaseURL, p.Address), "/") != address {
 		return Service{}, chat.NewProblem("problem.moveNameTaken")
 	}
 	return service, nil

@@ -73,7 +73,11 @@ func (a Agent) service() Service {
 }
 
 func (a Agent) offer() FoundService {
-	return FoundService{Service: a.service(), Models: []Option{{Name: a.Title, Destination: a.Title}}, Suggested: a.Title}
+	return FoundService{
+		Service:   a.service(),
+		Models:    []Option{{Name: a.Title, Destination: a.Title}},
+		Suggested: a.Title,
+	}
 }
 
 func (a Agent) cannotAnswer() error {
@@ -84,7 +88,10 @@ func unconnectedAgents(current settings.Settings) (services []Service) {
 	known := agentPresets()
 	for _, id := range slices.Sorted(maps.Keys(known)) {
 		if _, saved := current.Providers[id]; !saved {
-			services = append(services, Service{ID: id, Title: known[id].title, Destination: known[id].title, Command: known[id].command})
+			services = append(
+				services,
+				Service{ID: id, Title: known[id].title, Destination: known[id].title, Command: known[id].command},
+			)
 		}
 	}
 	return services

@@ -54,7 +54,12 @@ func (p preset) lookUp(name string) (traits chat.Traits) {
 }
 
 func traitsOf(model catwalk.Model) chat.Traits {
-	traits := chat.Traits{Window: int(model.ContextWindow), MaxOutput: int(model.DefaultMaxTokens), Sees: &model.SupportsImages, Thinks: &model.CanReason}
+	traits := chat.Traits{
+		Window:    int(model.ContextWindow),
+		MaxOutput: int(model.DefaultMaxTokens),
+		Sees:      &model.SupportsImages,
+		Thinks:    &model.CanReason,
+	}
 	// The catalogue has 0 for a price that it does not know.
 	if model.CostPer1MIn <= 0 {
 		return traits

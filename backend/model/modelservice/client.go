@@ -20,7 +20,8 @@ import (
 // endpoint uses the given key, else the one in the environment, else the saved one.
 func (r *Registry) endpoint(ctx context.Context, service Service, key string) (_ provider.Endpoint, err error) {
 	current, _ := r.settings.Read() // an unreadable file names no address
-	if key = cmp.Or(key, environmentKey(service, current)); key == "" {
+	key = cmp.Or(key, environmentKey(service, current))
+	if key == "" {
 		key, err = r.secrets.Get(ctx, keyName(service))
 	}
 	switch {

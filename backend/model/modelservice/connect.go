@@ -62,7 +62,8 @@ func (r *Registry) Detect(ctx context.Context) []FoundService {
 	offers := make([]FoundService, len(services))
 	var probes sync.WaitGroup
 	for i, service := range services {
-		if service.KeyURL == "" && !service.Plan && !service.Custom && service.Destination == "" && service.ID != LocalID {
+		if service.KeyURL == "" && !service.Plan && !service.Custom && service.Destination == "" &&
+			service.ID != LocalID {
 			probes.Go(func() { offers[i], _ = r.List(ctx, service.ID) }) // one that fails is not there
 		}
 	}
@@ -93,12 +94,15 @@ func (r *Registry) Connect(ctx context.Context, form Form, meter Meter) (FoundSe
 	if err != nil {
 		return FoundService{}, err
 	}
-	key, named := strings.TrimSpace(form.Key), strings.TrimSpace(form.Model)
+	key := strings.TrimSpace(form.Key)
+	named := strings.TrimSpace(form.Model)
 	client, err := r.client(ctx, service, key)
 	if err != nil {
 		return FoundService{}, err
 	}
-	service.Connected, service.Saved, service.HasKey = true, true, service.HasKey || key != ""
+	service.Connected = true
+	service.Saved = true
+	service.HasKey = service.HasKey || key != ""
 	offer, listed, err := r.offer(ctx, service, client, named)
 	if err != nil {
 		return FoundService{}, err
@@ -133,7 +137,10 @@ func (r *Registry) save(service Service, named string, listed bool) error {
 		edits = append(edits, settings.Set(service.Protocol, "providers", service.ID, "protocol"))
 	}
 	if !listed && named != "" {
-		edits = append(edits, settings.Set(current.Providers[service.ID].Models[named], "providers", service.ID, "models", named))
+		edits = append(
+			edits,
+			settings.Set(current.Providers[service.ID].Models[named], "providers", service.ID, "models", named),
+		)
 	}
 	return r.settings.Apply(edits...)
 }
@@ -184,14 +191,21 @@ func (r *Registry) probe(ctx context.Context, service Service, key, path string)
 }
 
 // offer reports whether the service gave its own list. If it has none, the catalogue and the models that the user named stand in.
-func (r *Registry) offer(ctx context.Context, service Service, client provider.Client, named string) (_ FoundService, listed bool, err error) {
+func (r *Registry) offer(
+	ctx context.Context,
+	service Service,
+	client provider.Client,
+	named string,
+) (_ FoundService, listed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, listLimit)
 	defer cancel()
 	var listings []provider.Listing
-	if err = chat.NewProblem("problem.notAModelServer", "provider", service.Title); !service.Named {
+	err = chat.NewProblem("problem.notAModelServer", "provider", service.Title)
+	if !service.Named {
 		listings, err = client.Models(ctx)
 	}
-	if listed = err == nil; provider.HasNoList(err) {
+	listed = err == nil
+	if provider.HasNoList(err) {
 		listings = r.standIns(service, named)
 	}
 	if !listed && len(listings) == 0 {

@@ -99,7 +99,8 @@ func (r *Registry) Pull(ctx context.Context, id, name string) (FoundService, err
 			return FoundService{}, err
 		}
 		endpoint, err := r.endpoint(ctx, service, "")
-		if name = strings.TrimSpace(name); err == nil {
+		name = strings.TrimSpace(name)
+		if err == nil {
 			err = ollama.New(endpoint, r.http).Pull(ctx, name, r.at(StageModel))
 		}
 		if err != nil {
@@ -113,18 +114,30 @@ func (r *Registry) Pull(ctx context.Context, id, name string) (FoundService, err
 type localClient struct{ *Registry }
 
 // Reply implements [provider.Provider].
-func (c localClient) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (reply chat.Reply, err error) {
+func (c localClient) Reply(
+	ctx context.Context,
+	request provider.Request,
+	show func(chat.Delta),
+) (reply chat.Reply, err error) {
 	current, err := c.settings.Read()
 	saved := current.Providers[LocalID].Models[request.Model.Name]
 	if err != nil || saved.File == "" {
-		return reply, cmp.Or[error](err, chat.NewProblem("problem.modelNotFound", "provider", "llama.cpp").Offer(chat.RemedyModel))
+		return reply, cmp.Or[error](
+			err,
+			chat.NewProblem("problem.modelNotFound", "provider", "llama.cpp").Offer(chat.RemedyModel),
+		)
 	}
 	// A model that was set up before this trait existed lacks it.
 	request.Traits.OwnWeights = true
-	err = c.local.Use(ctx, saved.File, cmp.Or(saved.Window, local.UsualWindow), func(client provider.Client) (err error) {
-		reply, err = client.Reply(ctx, request, show)
-		return err
-	})
+	err = c.local.Use(
+		ctx,
+		saved.File,
+		cmp.Or(saved.Window, local.UsualWindow),
+		func(client provider.Client) (err error) {
+			reply, err = client.Reply(ctx, request, show)
+			return err
+		},
+	)
 	return reply, err
 }
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/platform/network"
 	"gander/backend/model/provider/ollama"
+	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 )
 
@@ -42,13 +42,20 @@ func (r *Registry) Facts(model chat.Model) Facts {
 		return Facts{Window: usualWindow, Hosted: true, Own: settings.Corrections{OwnContext: true}}
 	}
 	p, _ := presetFor(model.Provider)
-	address, saved := p.address(current), current.Providers[model.Provider].Models[model.Name]
+	address := p.address(current)
+	saved := current.Providers[model.Provider].Models[model.Name]
 	facts := Facts{Own: saved.Corrections}
 
 	r.mu.Lock()
 	learnt := r.learnt[model]
 	r.mu.Unlock()
-	traits := chat.Traits{Window: saved.Window, Sees: saved.Sees, Price: saved.Price}.Or(r.complete(p, address, model.Name, r.reported(model, current)))
+	traits := chat.Traits{
+		Window: saved.Window,
+		Sees:   saved.Sees,
+		Price:  saved.Price,
+	}.Or(
+		r.complete(p, address, model.Name, r.reported(model, current)),
+	)
 	if traits.Price != nil && !traits.Price.Valid() {
 		traits.Price = nil
 	}
@@ -58,7 +65,8 @@ func (r *Registry) Facts(model chat.Model) Facts {
 	if learnt > 0 && (traits.Window <= 0 || learnt < traits.Window) {
 		traits.Window = learnt
 	}
-	facts.Traits, facts.Window = traits, cmp.Or(traits.Window, usualWindow)
+	facts.Traits = traits
+	facts.Window = cmp.Or(traits.Window, usualWindow)
 	facts.Hosted = !network.IsLocal(address) || traits.Relay != ""
 	facts.Unsure = !facts.Hosted && !p.runsHere(model.Name, traits)
 	facts.Small = *cmp.Or(saved.Small, new(isSmall(model.Name)))
@@ -109,7 +117,8 @@ func (r *Registry) Remember(model chat.Model) error {
 	r.mu.Unlock()
 	current, err := r.settings.Read()
 	saved, connected := current.Providers[model.Provider]
-	if err != nil || traits == (chat.Traits{}) || !connected || reflect.DeepEqual(saved.Models[model.Name].Reported, traits) {
+	if err != nil || traits == (chat.Traits{}) || !connected ||
+		reflect.DeepEqual(saved.Models[model.Name].Reported, traits) {
 		return err
 	}
 	// No list says what a gateway's replies have shown.

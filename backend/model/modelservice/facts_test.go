@@ -20,7 +20,8 @@ import (
 )
 
 func TestEveryPresetIsComplete(t *testing.T) {
-	r, hosted := newRegistry(t), 0
+	r := newRegistry(t)
+	hosted := 0
 	for _, p := range presets() {
 		regexp.MustCompile(p.Favourite)
 		if listings, _ := p.catalogued(); (len(listings) > 0) != (p.Catalogue != nil) {
@@ -39,14 +40,28 @@ func TestEveryPresetIsComplete(t *testing.T) {
 }
 
 func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
-	r, model := newRegistry(t), chat.Model{Provider: "anthropic", Name: "claude-haiku-4-5"}
+	r := newRegistry(t)
+	model := chat.Model{Provider: "anthropic", Name: "claude-haiku-4-5"}
 	t.Setenv("ANTHROPIC_BASE_URL", "") // nothing is sent
 	testkit.Equal(t, r.Facts(model).Traits, chat.Traits{
-		Window: 200_000, MaxOutput: 64_000, Sees: new(true), Thinks: new(true), Price: &chat.Price{Input: 1, Output: 5, CacheRead: 0.1, CacheWrite: 1.25},
+		Window:    200_000,
+		MaxOutput: 64_000,
+		Sees:      new(true),
+		Thinks:    new(true),
+		Price:     &chat.Price{Input: 1, Output: 5, CacheRead: 0.1, CacheWrite: 1.25},
 	})
-	testkit.Equal(t, r.Facts(chat.Model{Provider: "anthropic", Name: "claude-new"}), Facts{Window: usualWindow, Hosted: true})
+	testkit.Equal(
+		t,
+		r.Facts(chat.Model{Provider: "anthropic", Name: "claude-new"}),
+		Facts{Window: usualWindow, Hosted: true},
+	)
 
-	testkit.OK(t, r.settings.Apply(settings.Set(chat.Traits{Window: 9000}, "providers", "anthropic", "models", model.Name, "reported")))
+	testkit.OK(
+		t,
+		r.settings.Apply(
+			settings.Set(chat.Traits{Window: 9000}, "providers", "anthropic", "models", model.Name, "reported"),
+		),
+	)
 	testkit.Equal(t, r.Facts(model).Window, 9000)
 	testkit.OK(t, r.Correct(model, settings.Corrections{Window: 7000, Sees: new(false), Price: &chat.Price{Input: 2}}))
 	facts := r.Facts(model)
@@ -62,7 +77,8 @@ func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
 }
 
 func TestWhatAListSaysIsSavedOnceItsModelIsPicked(t *testing.T) {
-	r, model := newRegistry(t), chat.Model{Provider: "lmstudio", Name: "m"}
+	r := newRegistry(t)
+	model := chat.Model{Provider: "lmstudio", Name: "m"}
 	t.Setenv("LMSTUDIO_BASE_URL", serve(t, "", "m").url)
 	connect(t, r, Form{Service: "lmstudio"})
 	testkit.OK(t, r.Remember(model))
@@ -100,7 +116,9 @@ func TestAServiceSpeaksItsProtocolAndOpenAIsNameElsewhereSpeaksTheCommonOne(t *t
 
 	id := connect(t, r, Form{Address: serve(t, "", "m").url, Protocol: settings.ProtocolOllama}).Service.ID
 	testkit.Equal(t, protocol(Form{Service: id}), settings.ProtocolOllama)
-	azure, _ := r.serviceFor(Form{Service: "azure", Address: "https://mine.test/openai/deployments/d/chat/completions?api-version=1"})
+	azure, _ := r.serviceFor(
+		Form{Service: "azure", Address: "https://mine.test/openai/deployments/d/chat/completions?api-version=1"},
+	)
 	testkit.Equal(t, azure.BaseURL, "https://mine.test/openai/v1")
 	t.Setenv("AZURE_BASE_URL", "")
 	t.Setenv("AZURE_OPENAI_API_KEY", goodKey)
@@ -129,7 +147,9 @@ func TestAKeyIsTriedOnAModelWhereTheListIsOpen(t *testing.T) {
 }
 
 func TestTheInterpreterIsOnThisComputerIfAnyModelIs(t *testing.T) {
-	r, hosted, own := newRegistry(t), chat.Model{Provider: "ollama", Name: "big:cloud"}, chat.Model{Provider: LocalID, Name: "m"}
+	r := newRegistry(t)
+	hosted := chat.Model{Provider: "ollama", Name: "big:cloud"}
+	own := chat.Model{Provider: LocalID, Name: "m"}
 	testkit.Equal(t, r.interpreterFor(hosted), hosted)
 	testkit.OK(t, r.settings.Apply(settings.Set("/m.gguf", "providers", LocalID, "models", "m", "file")))
 	testkit.Equal(t, r.interpreterFor(hosted), own)
@@ -182,13 +202,20 @@ func TestOllamaDownloadsAModel(t *testing.T) {
 	seen := make(chan struct{})
 	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var wanted struct{ Model string }
-		switch _ = json.NewDecoder(r.Body).Decode(&wanted); {
+		_ = json.NewDecoder(r.Body).Decode(&wanted)
+		switch {
 		case r.URL.Path != "/api/pull":
-			fmt.Fprint(w, map[bool]string{false: `{"models":[]}`, true: `{"models":[{"name":"alias","remote_host":"https://far.test:443"},{"name":"small:latest"}]}`}[pulled.Load()])
+			fmt.Fprint(
+				w,
+				map[bool]string{false: `{"models":[]}`, true: `{"models":[{"name":"alias","remote_host":"https://far.test:443"},{"name":"small:latest"}]}`}[pulled.Load()],
+			)
 		case wanted.Model != "small":
 			fmt.Fprint(w, `{"error":"pull model manifest: file does not exist"}`)
 		default:
-			fmt.Fprint(w, `{"digest":"a","total":9,"completed":1}{"digest":"a","total":9,"completed":3}{"digest":"b","total":1,"completed":1}`+"\n")
+			fmt.Fprint(
+				w,
+				`{"digest":"a","total":9,"completed":1}{"digest":"a","total":9,"completed":3}{"digest":"b","total":1,"completed":1}`+"\n",
+			)
 			w.(http.Flusher).Flush()
 			<-seen
 			pulled.Store(true)
@@ -204,7 +231,11 @@ func TestOllamaDownloadsAModel(t *testing.T) {
 
 	offers := make(chan FoundService)
 	go func() { offer, _ := r.Pull(t.Context(), "ollama", "small"); offers <- offer }()
-	testkit.Eventually(t, "the layers add up", func() bool { return r.SetupProgress() == SetupProgress{StageModel, 4, 10} })
+	testkit.Eventually(
+		t,
+		"the layers add up",
+		func() bool { return r.SetupProgress() == SetupProgress{StageModel, 4, 10} },
+	)
 	close(seen)
 	testkit.Equal(t, testkit.Receive(t, offers).Suggested, "small:latest")
 	testkit.Equal(t, r.Facts(chat.Model{Provider: "ollama", Name: "alias"}).Hosted, true)

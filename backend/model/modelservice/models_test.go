@@ -68,10 +68,23 @@ func newRegistry(t *testing.T) *Registry {
 		t.Setenv(p.variable("BASE_URL"), nothing.url)
 		t.Setenv(p.variable("API_KEY"), "")
 	}
-	folder, client := t.TempDir(), &http.Client{Transport: &http.Transport{}}
-	runner := local.NewRunner(filepath.Join(folder, "models"), client, func(context.Context) ([]string, error) { return nil, nil })
-	return NewRegistry(settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
-		secret.NewStore(filepath.Join(folder, "secrets.json"), noKeychain{}), client, runner, filepath.Join(folder, "prices.json"))
+	folder := t.TempDir()
+	client := &http.Client{Transport: &http.Transport{}}
+	runner := local.NewRunner(
+		filepath.Join(folder, "models"),
+		client,
+		func(context.Context) ([]string, error) { return nil, nil },
+	)
+	return NewRegistry(
+		settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
+		secret.NewStore(
+			filepath.Join(folder, "secrets.json"),
+			noKeychain{},
+		),
+		client,
+		runner,
+		filepath.Join(folder, "prices.json"),
+	)
 }
 
 func unmetered(_ provider.Request, send func() (chat.Reply, error)) (chat.Reply, error) {
@@ -100,8 +113,12 @@ func TestDetectFindsOnlyLocalPresetsWithChatModels(t *testing.T) {
 	t.Setenv("OPENAI_BASE_URL", serve(t, "", "gpt-5").url)
 
 	offers := r.Detect(t.Context())
-	want := []Option{{Name: "gpt-oss:120b-cloud", Destination: "ollama.com", Estimate: new(CautiousPrice())}, {Name: "qwen3:8b"}}
-	if len(offers) != 1 || offers[0].Service.ID != "ollama" || !reflect.DeepEqual(offers[0].Models, want) || offers[0].Suggested != "qwen3:8b" {
+	want := []Option{
+		{Name: "gpt-oss:120b-cloud", Destination: "ollama.com", Estimate: new(CautiousPrice())},
+		{Name: "qwen3:8b"},
+	}
+	if len(offers) != 1 || offers[0].Service.ID != "ollama" || !reflect.DeepEqual(offers[0].Models, want) ||
+		offers[0].Suggested != "qwen3:8b" {
 		t.Errorf("offers = %+v", offers)
 	}
 	if got := connected(r); len(got) > 0 {
@@ -131,7 +148,8 @@ func TestFailedConnectionSavesNothing(t *testing.T) {
 }
 
 func TestKeyIsSavedAndUsedButNeverReturned(t *testing.T) {
-	r, server := newRegistry(t), serve(t, goodKey, "m")
+	r := newRegistry(t)
+	server := serve(t, goodKey, "m")
 	offer := connect(t, r, Form{Address: server.url, Key: " " + goodKey + "\n"})
 	if _, err := r.Connect(t.Context(), Form{Address: server.url, Key: "sk-wrong-0123456789"}, unmetered); err == nil {
 		t.Error("a wrong key was taken")
@@ -149,14 +167,17 @@ func TestKeyIsSavedAndUsedButNeverReturned(t *testing.T) {
 }
 
 func TestKeysGoOnlyToTheAddressTheyWereGivenFor(t *testing.T) {
-	r, own, other := newRegistry(t), serve(t, goodKey, "m"), serve(t, "", "m")
+	r := newRegistry(t)
+	own := serve(t, goodKey, "m")
+	other := serve(t, "", "m")
 	t.Setenv("OPENAI_BASE_URL", own.url)
 	t.Setenv("OPENAI_API_KEY", goodKey)
 	connect(t, r, Form{Service: "openai"})
 	saved := connect(t, r, Form{Address: own.url, Key: goodKey}).Service.ID
 
 	for _, service := range []string{"", "openai", saved} {
-		if connect(t, r, Form{Service: service, Address: other.url}); other.lastAuth.Load() != "" {
+		connect(t, r, Form{Service: service, Address: other.url})
+		if other.lastAuth.Load() != "" {
 			t.Errorf("service %q sent %q to a typed address", service, other.lastAuth.Load())
 		}
 	}
@@ -174,7 +195,9 @@ func TestKeysGoOnlyToTheAddressTheyWereGivenFor(t *testing.T) {
 func TestOwnServiceTakesItsKeyFromTheEnvironment(t *testing.T) {
 	r := newRegistry(t)
 	t.Setenv("MY_LAB_API_KEY", goodKey)
-	if err := r.settings.Apply(settings.Set(serve(t, goodKey, "m").url, "providers", "my-lab", "base_url")); err != nil {
+	if err := r.settings.Apply(
+		settings.Set(serve(t, goodKey, "m").url, "providers", "my-lab", "base_url"),
+	); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := r.List(t.Context(), "my-lab"); err != nil || r.secrets.Redact(goodKey) == goodKey {
@@ -202,7 +225,9 @@ func TestServerWithoutAListKeepsTheNamedModel(t *testing.T) {
 	if offer, err := r.List(t.Context(), model.Provider); err != nil || offer.Suggested != model.Name {
 		t.Errorf("got %+v, %v", offer, err)
 	}
-	if err := r.settings.Apply(settings.Set(777, "providers", model.Provider, "models", model.Name, "window")); err != nil {
+	if err := r.settings.Apply(
+		settings.Set(777, "providers", model.Provider, "models", model.Name, "window"),
+	); err != nil {
 		t.Fatal(err)
 	}
 	connect(t, r, form)
@@ -214,7 +239,10 @@ func TestServerWithoutAListKeepsTheNamedModel(t *testing.T) {
 func TestDisconnectForgetsKeyAndDefaultModel(t *testing.T) {
 	r := newRegistry(t)
 	service := connect(t, r, Form{Address: serve(t, goodKey, "m").url, Key: goodKey}).Service
-	err := errors.Join(r.settings.Apply(settings.Set(service.ID, "provider"), settings.Set("m", "model")), r.Disconnect(service.ID))
+	err := errors.Join(
+		r.settings.Apply(settings.Set(service.ID, "provider"), settings.Set("m", "model")),
+		r.Disconnect(service.ID),
+	)
 	current, _ := r.settings.Read()
 	if err != nil || len(connected(r)) > 0 || r.secrets.Has(keyName(service)) || current.Model != (chat.Model{}) {
 		t.Errorf("error %v, connected %+v, model %v", err, connected(r), current.Model)
@@ -232,7 +260,11 @@ func TestAddressesAreTakenAsPeoplePasteThem(t *testing.T) {
 
 		"": "", "two words": "", "ftp://models.test": "", "https://me:secret@models.test": "", "models.test/v1?key=secret": "",
 	} {
-		if got, err := (preset{}).parseAddress(text, ""); got != want || chat.IsProblem(err, "problem.address") != (want == "") {
+		if got, err := (preset{}).parseAddress(
+			text,
+			"",
+		); got != want ||
+			chat.IsProblem(err, "problem.address") != (want == "") {
 			t.Errorf("%q gave %q, %v", text, got, err)
 		}
 	}

@@ -74,7 +74,12 @@ func (r *Registry) planClient(service Service) provider.Client {
 }
 
 // SignInToPlan connects the user's ChatGPT plan through their browser. Unless they want another account, it is the last one.
-func (r *Registry) SignInToPlan(ctx context.Context, visit oauth.Visit, another bool, meter Meter) (FoundService, error) {
+func (r *Registry) SignInToPlan(
+	ctx context.Context,
+	visit oauth.Visit,
+	another bool,
+	meter Meter,
+) (FoundService, error) {
 	service, err := r.service(planID)
 	if err != nil {
 		return FoundService{}, err
@@ -101,7 +106,11 @@ func (r *Registry) SignInToPlan(ctx context.Context, visit oauth.Visit, another 
 // tryPlan lists the plan's models and greets one, since only a request shows whether the account has a plan.
 func (r *Registry) tryPlan(ctx context.Context, service Service, token string, meter Meter) (FoundService, error) {
 	r.secrets.Hide(token)
-	client := responses.NewPlan(planEndpoint(service), r.http, func(context.Context, string) (string, error) { return token, nil })
+	client := responses.NewPlan(
+		planEndpoint(service),
+		r.http,
+		func(context.Context, string) (string, error) { return token, nil },
+	)
 	offer, _, err := r.offer(ctx, service, client, "")
 	if err != nil {
 		return FoundService{}, err

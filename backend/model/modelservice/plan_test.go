@@ -90,7 +90,10 @@ func TestPlanIsConnectedWithItsModelsAndCostsNoDollars(t *testing.T) {
 
 	shown, err := json.Marshal(offer)
 	testkit.OK(t, err)
-	testkit.Lacks(t, string(shown)+testkit.Read(t, r.settings.Path())+testkit.Read(t, configOf(r), "chatgpt.json"), service.Tokens()...)
+	testkit.Lacks(
+		t,
+		string(shown)+testkit.Read(t, r.settings.Path())+testkit.Read(t, configOf(r), "chatgpt.json"),
+		service.Tokens()...)
 	testkit.Contains(t, testkit.Read(t, configOf(r), "secrets.json"), service.Tokens()...)
 	testkit.Equal(t, r.secrets.Redact(service.Tokens()[1]), secret.Mask)
 }
@@ -101,7 +104,9 @@ func TestPlanRequestsFollowTheRoutesRules(t *testing.T) {
 	request := provider.Question(chat.PurposeReply, "Be brief.", "What time is it?")
 	request.MaxTokens = 100
 	request.Temperature = new(0.5)
-	request.Tools = []provider.Tool{{Name: "clock", Description: "Tells the time.", Schema: json.RawMessage(`{"type":"object"}`)}}
+	request.Tools = []provider.Tool{
+		{Name: "clock", Description: "Tells the time.", Schema: json.RawMessage(`{"type":"object"}`)},
+	}
 	reply, err := askPlan(t, r, request)
 	testkit.OK(t, err)
 	testkit.Equal(t, len(reply.Calls), 1)
@@ -161,7 +166,9 @@ func TestPlanSignInAfterANoAsksAgainAsTheSameClient(t *testing.T) {
 	testkit.OK(t, r.Disconnect(planID))
 	testkit.OK(t, signInToPlan(t, r))
 
-	first, second, third := service.Visits[0], service.Visits[1], service.Visits[2]
+	first := service.Visits[0]
+	second := service.Visits[1]
+	third := service.Visits[2]
 	testkit.Contains(t, second.Get("client_id"), "oaiapp_")
 	testkit.Equal(t, third.Get("client_id"), second.Get("client_id"))
 	testkit.Equal(t, third.Get("ext_agent_host_id"), first.Get("ext_agent_host_id"))
@@ -227,7 +234,13 @@ func TestPlanTokenIsRenewedOnceForAllWhoNeedIt(t *testing.T) {
 	var requests sync.WaitGroup
 	for range 8 {
 		// Like another process, it shares only the files.
-		other := NewRegistry(r.settings, secret.NewStore(filepath.Join(configOf(r), "secrets.json"), noKeychain{}), r.http, r.local, r.Prices.Path)
+		other := NewRegistry(
+			r.settings,
+			secret.NewStore(filepath.Join(configOf(r), "secrets.json"), noKeychain{}),
+			r.http,
+			r.local,
+			r.Prices.Path,
+		)
 		requests.Go(func() {
 			if err := greetPlan(t, other); err != nil {
 				t.Error(err)
@@ -262,7 +275,10 @@ func TestPlanSignInOutlastsAnOutageButNotARevocation(t *testing.T) {
 func TestPlanRefusalsHaveTheirOwnSentenceAndButton(t *testing.T) {
 	r, service := newPlan(t)
 	// A limit that is used up does not keep anyone from signing in.
-	service.Refusal = testkit.PlanRefusal{Status: http.StatusTooManyRequests, Code: "subscription_sharing_usage_limit_exceeded"}
+	service.Refusal = testkit.PlanRefusal{
+		Status: http.StatusTooManyRequests,
+		Code:   "subscription_sharing_usage_limit_exceeded",
+	}
 	testkit.OK(t, signInToPlan(t, r))
 	for _, tc := range []struct {
 		status        int

@@ -111,7 +111,10 @@ func (p preset) suggest(options []Option, usual string) string {
 	options = prefer(options, func(o Option) bool { return p.Favourite == "" && o.Name == usual })
 	options = prefer(options, func(o Option) bool { return favourite.MatchString(o.Name) })
 	options = prefer(options, func(o Option) bool { return o.Price != nil })
-	return slices.MaxFunc(options, func(a, b Option) int { return cmp.Compare(padNumbers(a.Name), padNumbers(b.Name)) }).Name
+	return slices.MaxFunc(
+		options,
+		func(a, b Option) int { return cmp.Compare(padNumbers(a.Name), padNumbers(b.Name)) },
+	).Name
 }
 
 // prefer returns the options that are liked, or all if none is.

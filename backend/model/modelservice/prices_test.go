@@ -72,7 +72,11 @@ func TestServicesWithNoListOfferCurrentModelsThatTheirRegionCanServe(t *testing.
 		offered, suggested = offerAt(t, r, "bedrock", "https://bedrock-runtime."+region+".amazonaws.com")
 		testkit.Equal(t, suggested, area+"anthropic.claude-sonnet-5-6")
 		testkit.Equal(t, slices.Contains(offered, area+"anthropic.claude-haiku-4-5-20251001-v1:0"), true)
-		testkit.Equal(t, slices.ContainsFunc(offered, func(name string) bool { return !strings.HasPrefix(name, area) }), false)
+		testkit.Equal(
+			t,
+			slices.ContainsFunc(offered, func(name string) bool { return !strings.HasPrefix(name, area) }),
+			false,
+		)
 	}
 	offered, _ = offerAt(t, r, "bedrock", "https://bedrock-runtime.us-gov-west-1.amazonaws.com")
 	testkit.Equal(t, offered, nil)
@@ -87,7 +91,8 @@ func TestFetchedPricesBringANewModelWithItsWindowAndItsTier(t *testing.T) {
 	}))
 	defer publisher.Close()
 	t.Setenv("GANDER_PRICES_URL", publisher.URL)
-	r, model := newRegistry(t), chat.Model{Provider: "anthropic", Name: "claude-sonnet-9"}
+	r := newRegistry(t)
+	model := chat.Model{Provider: "anthropic", Name: "claude-sonnet-9"}
 	_, suggested := offerAt(t, r, "anthropic", "", "claude-sonnet-5", model.Name)
 	testkit.Equal(t, suggested, "claude-sonnet-5")
 

@@ -38,7 +38,8 @@ type metered struct {
 
 // Reply implements [provider.Provider].
 func (m metered) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
-	request.Model, request.Traits = m.model, m.Facts(m.model).Traits
+	request.Model = m.model
+	request.Traits = m.Facts(m.model).Traits
 	var upstream string
 	request.Relayed = func(address string) { upstream = address }
 	return m.meter(request, func() (chat.Reply, error) {
@@ -56,7 +57,8 @@ type shimmed struct{ metered }
 func (s shimmed) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
 	facts := s.Facts(s.model)
 	_, refused := s.toolless.Load(s.model)
-	if chosen := facts.Own.Tools; chosen == settings.ToolsNative || chosen != settings.ToolsAsText && !refused && chat.TrueOrUnknown(facts.Traits.Calls) {
+	if chosen := facts.Own.Tools; chosen == settings.ToolsNative ||
+		chosen != settings.ToolsAsText && !refused && chat.TrueOrUnknown(facts.Traits.Calls) {
 		reply, err := s.metered.Reply(ctx, request, show)
 		if chosen == settings.ToolsNative || !chat.IsProblem(err, "problem.noTools") {
 			return reply, err
@@ -82,7 +84,10 @@ func (r *Registry) interpreterFor(model chat.Model) chat.Model {
 		candidates = append(candidates, chat.Model{Provider: LocalID, Name: name})
 	}
 	candidates = append(candidates, current.Model)
-	if i := slices.IndexFunc(candidates, func(other chat.Model) bool { return other.Name != "" && !r.Facts(other).Hosted }); i >= 0 {
+	if i := slices.IndexFunc(
+		candidates,
+		func(other chat.Model) bool { return other.Name != "" && !r.Facts(other).Hosted },
+	); i >= 0 {
 		model = candidates[i]
 	}
 	return cmp.Or(current.Interpreter, model)

@@ -69,7 +69,8 @@ var (
 
 // usualTariff takes a model that is newer than the list to have the surcharge of its forerunners.
 func usualTariff(name string) prices.Tariff {
-	switch name = plainName(name); {
+	name = plainName(name)
+	switch {
 	case longGPT.MatchString(name):
 		return prices.Tiered(272_000, 2, 1.5)
 	case longGemini.MatchString(name):

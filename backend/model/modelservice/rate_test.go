@@ -31,5 +31,9 @@ func TestLongRequestsAndLongCachingCostMore(t *testing.T) {
 		testkit.Equal(t, r.RateOf(chat.Model{Name: name}, price).Of(long), want)
 	}
 	testkit.Equal(t, r.RateOf(chat.Model{Name: "gpt-5.6-terra"}, price).Of(chat.Usage{Input: 250_000}), 0.5)
-	testkit.Equal(t, r.RateOf(chat.Model{Name: "m"}, price).Of(chat.Usage{Input: 2e6, Stored: 2e6, StoredLong: 1e6}), 6.5)
+	testkit.Equal(
+		t,
+		r.RateOf(chat.Model{Name: "m"}, price).Of(chat.Usage{Input: 2e6, Stored: 2e6, StoredLong: 1e6}),
+		6.5,
+	)
 }

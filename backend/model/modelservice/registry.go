@@ -14,8 +14,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/model/local"
-	"gander/backend/platform/network"
 	"gander/backend/model/prices"
+	"gander/backend/platform/network"
 	"gander/backend/platform/secret"
 	"gander/backend/platform/settings"
 )
@@ -40,7 +40,13 @@ type Registry struct {
 }
 
 // NewRegistry returns a registry that connects through client. pricesFile is where it keeps a list of prices that the user has fetched.
-func NewRegistry(file *settings.File, secrets *secret.Store, client *http.Client, runner *local.Runner, pricesFile string) *Registry {
+func NewRegistry(
+	file *settings.File,
+	secrets *secret.Store,
+	client *http.Client,
+	runner *local.Runner,
+	pricesFile string,
+) *Registry {
 	for _, p := range presets() {
 		secrets.Hide(p.environmentKey())
 	}
@@ -119,9 +125,16 @@ func (r *Registry) describe(id string, current settings.Settings) Service {
 func (r *Registry) serviceAt(id, address string, current settings.Settings) Service {
 	p, known := presetFor(id)
 	service := Service{
-		ID: id, Title: cmp.Or(p.Title, hostOf(address)), BaseURL: address, Protocol: cmp.Or(current.Providers[id].Protocol, p.protocolAt(address)),
-		KeyURL: p.KeyPage, Pattern: p.Pattern, Named: p.List == listNamed, Featured: p.Featured, Custom: !known,
-		Keyless: p.Keyless && (p.isAt(address) || address == strings.TrimRight(p.environmentAddress(), "/")),
+		ID:       id,
+		Title:    cmp.Or(p.Title, hostOf(address)),
+		BaseURL:  address,
+		Protocol: cmp.Or(current.Providers[id].Protocol, p.protocolAt(address)),
+		KeyURL:   p.KeyPage,
+		Pattern:  p.Pattern,
+		Named:    p.List == listNamed,
+		Featured: p.Featured,
+		Custom:   !known,
+		Keyless:  p.Keyless && (p.isAt(address) || address == strings.TrimRight(p.environmentAddress(), "/")),
 	}
 	if !network.IsLocal(address) {
 		service.Destination = hostOf(address)

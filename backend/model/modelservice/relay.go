@@ -15,11 +15,15 @@ import (
 
 var (
 	// closedName matches the models whose weights nobody can download, also those newer than the catalogue.
-	closedName = regexp.MustCompile(`^(claude|sonnet|opus|haiku|chatgpt|codex|gemini|sonar|gpt-?([3-9]([o-]|$)|1\d|chat)|o[1-9](-|$)|` +
-		`grok-([3-9]|code|build)|nova-(\d|pro|lite|micro|premier)|deepseek-(chat|reasoner)$|qwen[\d-]*(coder-)?(max|plus|turbo|flash))`)
+	closedName = regexp.MustCompile(
+		`^(claude|sonnet|opus|haiku|chatgpt|codex|gemini|sonar|gpt-?([3-9]([o-]|$)|1\d|chat)|o[1-9](-|$)|` +
+			`grok-([3-9]|code|build)|nova-(\d|pro|lite|micro|premier)|deepseek-(chat|reasoner)$|qwen[\d-]*(coder-)?(max|plus|turbo|flash))`,
+	)
 	// hostedRoute matches what gateways put before or after a name to say which service runs it.
-	hostedRoute = regexp.MustCompile(`^(anthropic|azure|azure_ai|bedrock|cerebras|dashscope|deepinfra|fireworks_ai|gemini|github_copilot|` +
-		`groq|openrouter|perplexity|sambanova|together_ai|vertex_ai|xai)/|(:free|-versatile|-instant)$`)
+	hostedRoute = regexp.MustCompile(
+		`^(anthropic|azure|azure_ai|bedrock|cerebras|dashscope|deepinfra|fireworks_ai|gemini|github_copilot|` +
+			`groq|openrouter|perplexity|sambanova|together_ai|vertex_ai|xai)/|(:free|-versatile|-instant)$`,
+	)
 	// downloadedName matches the name of a file of weights, which may also name the closed model that it learnt from.
 	downloadedName = regexp.MustCompile(`gguf|mlx|distill|[-_.:]i?q\d`)
 )
@@ -115,10 +119,13 @@ func (r *Registry) noteRelay(model chat.Model, upstream string, charged bool) {
 	earlier, _ := r.relayed.Swap(model, host)
 	// An address from the environment may be another server's the next time.
 	saved := current.Providers[model.Provider]
-	if earlier != nil || saved.Models[model.Name].Reported.Relay != "" || strings.TrimRight(saved.BaseURL, "/") != address {
+	if earlier != nil || saved.Models[model.Name].Reported.Relay != "" ||
+		strings.TrimRight(saved.BaseURL, "/") != address {
 		return
 	}
-	if err := r.settings.Apply(settings.Set(host, "providers", model.Provider, "models", model.Name, "reported", "relay")); err != nil {
+	if err := r.settings.Apply(
+		settings.Set(host, "providers", model.Provider, "models", model.Name, "reported", "relay"),
+	); err != nil {
 		slog.Warn("a gateway is known as one for this launch only", "error", err)
 	}
 }

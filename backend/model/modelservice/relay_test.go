@@ -27,10 +27,18 @@ func TestAHostedModelsNameOnThisComputerIsNeitherFreeNorLocal(t *testing.T) {
 		}
 	}
 	for _, service := range []string{"gateway", "lmstudio"} {
-		check(service, `claude-sonnet-4-5 Claude-Opus-9[1m] us.anthropic.claude-sonnet-4-5-20250929-v1:0 openai/gpt-6.1-terra gpt-4o o3 gemini-3.8-flash
-			grok-4.5 deepseek-chat qwen3.7-max qwen-plus groq/llama-3.3-70b openrouter/auto big:cloud`, true)
-		check(service, `house my-model openai/gpt-oss-20b gpt-oss qwen3:8b llama3.2 gpt4all gpt2 mistral google/gemma-3-27b-it olmo2
-			claude-3.7-sonnet-reasoning-gemma3-12B GLM-4.7-Flash-Q4_K_M.gguf`, false)
+		check(
+			service,
+			`claude-sonnet-4-5 Claude-Opus-9[1m] us.anthropic.claude-sonnet-4-5-20250929-v1:0 openai/gpt-6.1-terra gpt-4o o3 gemini-3.8-flash
+			grok-4.5 deepseek-chat qwen3.7-max qwen-plus groq/llama-3.3-70b openrouter/auto big:cloud`,
+			true,
+		)
+		check(
+			service,
+			`house my-model openai/gpt-oss-20b gpt-oss qwen3:8b llama3.2 gpt4all gpt2 mistral google/gemma-3-27b-it olmo2
+			claude-3.7-sonnet-reasoning-gemma3-12B GLM-4.7-Flash-Q4_K_M.gguf`,
+			false,
+		)
 	}
 	check("gateway", "kimi-k2.5 deepseek-v4-pro mistral-large-latest", true)
 	check("lmstudio", "kimi-k2.5 zai-org/glm-4.7-flash deepseek-r1", false)
@@ -56,7 +64,11 @@ func TestAGatewayThatShowsItselfIsRemembered(t *testing.T) {
 	} {
 		gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("X-Litellm-Model-Api-Base", c.upstream)
-			fmt.Fprintf(w, `{"data":[{"id":"smart","context_length":9000}],"choices":[{"message":{"content":"Hi"}}],"usage":{%s}}`, c.usage)
+			fmt.Fprintf(
+				w,
+				`{"data":[{"id":"smart","context_length":9000}],"choices":[{"message":{"content":"Hi"}}],"usage":{%s}}`,
+				c.usage,
+			)
 		}))
 		t.Cleanup(gateway.Close)
 		r := newRegistry(t)

@@ -19,7 +19,11 @@ func (r *Registry) SignIn(ctx context.Context, visit oauth.Visit, meter Meter) (
 			return FoundService{}, err
 		}
 		failed := chat.NewProblem("problem.modelSignIn", "provider", service.Title)
-		code, verifier, err := oauth.CodeFor(ctx, strings.TrimSuffix(strings.TrimSuffix(service.BaseURL, "/v1"), "/api")+"/auth", visit)
+		code, verifier, err := oauth.CodeFor(
+			ctx,
+			strings.TrimSuffix(strings.TrimSuffix(service.BaseURL, "/v1"), "/api")+"/auth",
+			visit,
+		)
 		if err != nil {
 			return FoundService{}, failed.Because(err)
 		}

@@ -27,7 +27,12 @@ func (t Tariff) Price() *chat.Price {
 	if f.Input.Base < leastPrice {
 		return nil
 	}
-	return &chat.Price{Input: f.Input.Base, Output: f.Output.Base, CacheRead: f.CacheRead.Base, CacheWrite: f.CacheWrite.Base}
+	return &chat.Price{
+		Input:      f.Input.Base,
+		Output:     f.Output.Base,
+		CacheRead:  f.CacheRead.Base,
+		CacheWrite: f.CacheWrite.Base,
+	}
 }
 
 // Apply turns the price of a short request into that of one which reads so many tokens.

@@ -47,7 +47,8 @@ func (l *List) vet(trusted *List, now time.Time) error {
 }
 
 func (m Model) isImpossible() bool {
-	return m.Window < 0 || m.Window > mostWindow || m.hasFigure(func(f figure) bool { return f.Base < 0 || f.Base > mostPrice })
+	return m.Window < 0 || m.Window > mostWindow ||
+		m.hasFigure(func(f figure) bool { return f.Base < 0 || f.Base > mostPrice })
 }
 
 func (m Model) hasFigure(wanted func(figure) bool) bool {

@@ -96,16 +96,28 @@ func (e Endpoint) Unconnected(err error) *Failure {
 }
 
 var (
-	barred      = regexp.MustCompile(`(?i)location is not supported|organization_on_hold|organization has been disabled`)
-	wrongKey    = regexp.MustCompile(`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid`)
-	tooLong     = regexp.MustCompile(`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|maximum number of tokens allowed|string_above_max_length|request_too_large|payload size exceeds`)
-	namedWindow = regexp.MustCompile(`(?i)(?:maximum context length is |"n_ctx": ?|context size \(|context length of only |tokens > |tokens allowed \()(\d{3,9})\b`)
-	noTools     = regexp.MustCompile(`(?i)(not|n't) support (tools|function)|support tool use|tools param requires|function calling is not enabled|tool choice requires`)
+	barred = regexp.MustCompile(
+		`(?i)location is not supported|organization_on_hold|organization has been disabled`,
+	)
+	wrongKey = regexp.MustCompile(
+		`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid`,
+	)
+	tooLong = regexp.MustCompile(
+		`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|maximum number of tokens allowed|string_above_max_length|request_too_large|payload size exceeds`,
+	)
+	namedWindow = regexp.MustCompile(
+		`(?i)(?:maximum context length is |"n_ctx": ?|context size \(|context length of only |tokens > |tokens allowed \()(\d{3,9})\b`,
+	)
+	noTools = regexp.MustCompile(
+		`(?i)(not|n't) support (tools|function)|support tool use|tools param requires|function calling is not enabled|tool choice requires`,
+	)
 
 	// filtered has the words of Azure, OpenAI, OpenRouter, Gemini, DeepSeek, Alibaba, Moonshot, MiniMax and Z.ai.
-	filtered = regexp.MustCompile(`(?i)content[ _-]?(filter|policy|management policy|moderation|exists risk)|ResponsibleAIPolicy|` +
-		`(was|been) flagged|(safety|moderation) (system|filter)|prohibited.content|data_?inspection_?failed|` +
-		`considered high risk|new_sensitive|(inappropriate|sensitive|unsafe) ?content|敏感内容`)
+	filtered = regexp.MustCompile(
+		`(?i)content[ _-]?(filter|policy|management policy|moderation|exists risk)|ResponsibleAIPolicy|` +
+			`(was|been) flagged|(safety|moderation) (system|filter)|prohibited.content|data_?inspection_?failed|` +
+			`considered high risk|new_sensitive|(inappropriate|sensitive|unsafe) ?content|敏感内容`,
+	)
 )
 
 // Refused explains an error response. Servers agree on little, so the body has

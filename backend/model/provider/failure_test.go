@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/platform/network"
 	"gander/backend/model/provider"
 	"gander/backend/model/provider/completions"
+	"gander/backend/platform/network"
 	"gander/backend/platform/secret"
 	"gander/backend/platform/settings"
 )
@@ -89,7 +89,8 @@ func listen(t *testing.T, start func(*httptest.Server), status int) string {
 
 func TestConnectionFailuresAreToldApart(t *testing.T) {
 	const remote = "https://models.test" // only ever named to a proxy of the test's own
-	plain, secure := (*httptest.Server).Start, (*httptest.Server).StartTLS
+	plain := (*httptest.Server).Start
+	secure := (*httptest.Server).StartTLS
 	gone := func(server *httptest.Server) { server.Start(); server.Close() }
 	for _, tc := range []struct {
 		name    string
@@ -113,8 +114,12 @@ func TestConnectionFailuresAreToldApart(t *testing.T) {
 		}, 200, false, "problem.notHTTPS", provider.Hopeless},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			folder, address := t.TempDir(), listen(t, tc.start, tc.status)
-			n := network.New(settings.NewFile(filepath.Join(folder, "settings"), func() {}), secret.NewStore(filepath.Join(folder, "secrets"), nil))
+			folder := t.TempDir()
+			address := listen(t, tc.start, tc.status)
+			n := network.New(
+				settings.NewFile(filepath.Join(folder, "settings"), func() {}),
+				secret.NewStore(filepath.Join(folder, "secrets"), nil),
+			)
 			if tc.asProxy {
 				if err := n.SetOverride(t.Context(), settings.Network{Proxy: address}); err != nil {
 					t.Fatal(err)
@@ -128,9 +133,11 @@ func TestConnectionFailuresAreToldApart(t *testing.T) {
 }
 
 func TestNameThatDoesNotResolveMeansOffline(t *testing.T) {
-	client := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
-		return nil, &net.OpError{Op: "dial", Err: &net.DNSError{Err: "no such host"}}
-	}}}
+	client := &http.Client{
+		Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return nil, &net.OpError{Op: "dial", Err: &net.DNSError{Err: "no such host"}}
+		}},
+	}
 	_, err := completions.New(provider.Endpoint{BaseURL: "https://models.test"}, client).Models(t.Context())
 	expect(t, err, "problem.offline", provider.Unreachable)
 }
@@ -147,7 +154,12 @@ func TestARefusalForSizeTellsTheWindow(t *testing.T) {
 		"The input token count (2000000) exceeds the maximum number of tokens allowed (1048576).": 1048576,
 		"the context window is exceeded":                                                          0,
 	} {
-		if err := (provider.Endpoint{}).Refused(400, nil, body); !provider.IsTooLong(err) || provider.WindowIn(err) != want {
+		if err := (provider.Endpoint{}).Refused(
+			400,
+			nil,
+			body,
+		); !provider.IsTooLong(err) ||
+			provider.WindowIn(err) != want {
 			t.Errorf("%s: %d", body, provider.WindowIn(err))
 		}
 	}

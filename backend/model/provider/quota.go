@@ -22,17 +22,35 @@ type quota struct {
 var quotas = []quota{
 	// OpenRouter holds credit back for each request that is under way.
 	{regexp.MustCompile(`(?i)in.flight.(requests|budget)`), Passing, "problem.creditHeld", chat.RemedyAccount},
-	{regexp.MustCompile(`(?i)can only afford [1-9]|prompt tokens limit exceeded`), Hopeless, "problem.creditLow", chat.RemedyAccount},
 	{
-		regexp.MustCompile(`(?i)specified (workspace )?API usage limits|spend_limit_(reached|exceeded)|spending cap|key limit exceeded|billing_hard_limit`),
-		Hopeless, "problem.accountLimit", chat.RemedyAccount,
+		regexp.MustCompile(`(?i)can only afford [1-9]|prompt tokens limit exceeded`),
+		Hopeless,
+		"problem.creditLow",
+		chat.RemedyAccount,
 	},
 	{
-		regexp.MustCompile(`(?i)insufficient_quota|credit.balance|insufficient.(credits|balance|funds)|credits are depleted`),
-		Hopeless, "problem.credit", chat.RemedyAccount,
+		regexp.MustCompile(
+			`(?i)specified (workspace )?API usage limits|spend_limit_(reached|exceeded)|spending cap|key limit exceeded|billing_hard_limit`,
+		),
+		Hopeless,
+		"problem.accountLimit",
+		chat.RemedyAccount,
+	},
+	{
+		regexp.MustCompile(
+			`(?i)insufficient_quota|credit.balance|insufficient.(credits|balance|funds)|credits are depleted`,
+		),
+		Hopeless,
+		"problem.credit",
+		chat.RemedyAccount,
 	},
 	// Gemini gives a free key an allowance of nothing for its larger models.
-	{regexp.MustCompile(`(?i)quota exceeded for metric: \S+, limit: 0\b`), Hopeless, "problem.notInPlan", chat.RemedyAccount},
+	{
+		regexp.MustCompile(`(?i)quota exceeded for metric: \S+, limit: 0\b`),
+		Hopeless,
+		"problem.notInPlan",
+		chat.RemedyAccount,
+	},
 }
 
 var (

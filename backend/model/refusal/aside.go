@@ -69,7 +69,8 @@ func (s *search) narrow(group []chat.Part) {
 	if len(group) < 2 {
 		return
 	}
-	newer, older := group[:len(group)/2], group[len(group)/2:]
+	newer := group[:len(group)/2]
+	older := group[len(group)/2:]
 	switch {
 	case s.putBack(older):
 		s.narrow(newer)
@@ -86,7 +87,10 @@ func (s *search) putBack(group []chat.Part) bool {
 		return false
 	}
 	s.trials++
-	rest := slices.DeleteFunc(slices.Clone(s.without), func(part chat.Part) bool { return slices.Contains(group, part) })
+	rest := slices.DeleteFunc(
+		slices.Clone(s.without),
+		func(part chat.Part) bool { return slices.Contains(group, part) },
+	)
 	accepted, err := s.try(rest)
 	if err != nil {
 		s.trials = maxTrials // There is an answer already, so a limit or a lost connection only ends the search.

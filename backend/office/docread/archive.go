@@ -37,7 +37,8 @@ var errUnpacked = fmt.Errorf("%w: it unpacks to more than %d MB", ErrTooLarge, m
 func (a *archive) checkSize() error {
 	var total uint64
 	for _, file := range a.files {
-		if total += min(file.UncompressedSize64, maxUnpacked+1); total > maxUnpacked {
+		total += min(file.UncompressedSize64, maxUnpacked+1)
+		if total > maxUnpacked {
 			return errUnpacked
 		}
 	}
@@ -67,7 +68,8 @@ func (a *archive) tree(name string) (*element, error) {
 		return nil, err
 	}
 	defer part.Close()
-	decoder, open := xml.NewDecoder(part), []*element{{}}
+	decoder := xml.NewDecoder(part)
+	open := []*element{{}}
 	for count := 0; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && len(open[0].children) > 0 {
@@ -78,9 +80,16 @@ func (a *archive) tree(name string) (*element, error) {
 		switch parent := open[len(open)-1]; token := token.(type) {
 		case xml.StartElement:
 			child := &element{name: token.Name.Local, attributes: token.Attr}
-			parent.children, open = append(parent.children, child), append(open, child)
-			if count++; count > maxElements || len(open) > maxNesting {
-				return nil, fmt.Errorf("%w: a part may have %d elements, nested %d deep", ErrTooLarge, maxElements, maxNesting)
+			parent.children = append(parent.children, child)
+			open = append(open, child)
+			count++
+			if count > maxElements || len(open) > maxNesting {
+				return nil, fmt.Errorf(
+					"%w: a part may have %d elements, nested %d deep",
+					ErrTooLarge,
+					maxElements,
+					maxNesting,
+				)
 			}
 		case xml.EndElement:
 			open = open[:len(open)-1]

@@ -19,8 +19,13 @@ func parseCSV(ctx context.Context, content string) (Sheet, error) {
 		content = text.UnixLines(content)
 	}
 	var separator rune
-	if first, rest, _ := strings.Cut(content, "\n"); len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") { // Excel's own hint
-		separator, content = rune(first[4]), rest
+	if first, rest, _ := strings.Cut(
+		content,
+		"\n",
+	); len(first) == len("sep=;") &&
+		strings.EqualFold(first[:4], "sep=") { // Excel's own hint
+		separator = rune(first[4])
+		content = rest
 	} else {
 		separator = findSeparator(content)
 	}
@@ -29,7 +34,11 @@ func parseCSV(ctx context.Context, content string) (Sheet, error) {
 		sheet, err = readRecords(ctx, newCSVReader(requoted(content, separator), separator, false))
 	}
 	if failure, ok := errors.AsType[*csv.ParseError](err); ok {
-		return Sheet{}, fmt.Errorf("%w: a quotation mark in line %d is not closed where its cell ends", ErrDamaged, failure.StartLine)
+		return Sheet{}, fmt.Errorf(
+			"%w: a quotation mark in line %d is not closed where its cell ends",
+			ErrDamaged,
+			failure.StartLine,
+		)
 	}
 	return sheet, err
 }
@@ -73,7 +82,10 @@ func quotedLength(text string) (length int) {
 
 func newCSVReader(content string, separator rune, lenient bool) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = separator, -1, lenient, true
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = lenient
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = separator != '\t'
 	return reader
 }
@@ -91,7 +103,8 @@ func readRecords(ctx context.Context, reader *csv.Reader) (sheet Sheet, _ error)
 		row := Row{Number: line - breaksInCells, Cells: make([]Cell, len(record))}
 		for i, field := range record {
 			breaksInCells += strings.Count(field, "\n")
-			if len(field) > 2 && strings.HasPrefix(field, `="`) && strings.HasSuffix(field, `"`) { // how exports keep Excel from converting
+			if len(field) > 2 && strings.HasPrefix(field, `="`) &&
+				strings.HasSuffix(field, `"`) { // how exports keep Excel from converting
 				field = field[2 : len(field)-1]
 			}
 			row.Cells[i].Text = strings.TrimSpace(field)
@@ -108,7 +121,9 @@ func findSeparator(content string) rune {
 	best, bestScore := ';', 0
 	for _, separator := range "\t;|," {
 		reader := newCSVReader(requoted(content[:min(len(content), 1<<20)], separator), separator, true)
-		widths, split, score := map[int]int{}, 0, 0
+		widths := map[int]int{}
+		split := 0
+		score := 0
 		// One column of numbers with commas in them, under a header without one.
 		onlyNumbers := separator == ','
 		for i := range separatorSample {
@@ -119,10 +134,12 @@ func findSeparator(content string) rune {
 				continue
 			}
 			widths[len(record)]++
-			split, score = split+1, max(score, widths[len(record)])
+			split = split + 1
+			score = max(score, widths[len(record)])
 			onlyNumbers = onlyNumbers && i > 0 && strings.Trim(strings.Join(record, ""), "0123456789.+-()€$£ ") == ""
 		}
-		if score += split; score > bestScore && !onlyNumbers {
+		score += split
+		if score > bestScore && !onlyNumbers {
 			best, bestScore = separator, score
 		}
 	}

@@ -124,7 +124,8 @@ func Read(ctx context.Context, name string, data []byte, selection Selection) (c
 	default:
 		content.Text = text.UnixLines(file.text.Text)
 	}
-	content.Kind, content.Lossy = file.kind, strings.Contains(content.Text, "\uFFFD") && file.text.Lossy()
+	content.Kind = file.kind
+	content.Lossy = strings.Contains(content.Text, "\uFFFD") && file.text.Lossy()
 	return content, err
 }
 
@@ -144,7 +145,9 @@ func readCSV(ctx context.Context, file text.File, selection Selection) (Content,
 	}
 	sheet, err := parseCSV(ctx, file.Text)
 	if errors.Is(err, ErrDamaged) {
-		return Content{Text: blocks(remarks(fmt.Sprintf("Shown as plain text, since %v.", err)), text.UnixLines(file.Text))}, nil
+		return Content{
+			Text: blocks(remarks(fmt.Sprintf("Shown as plain text, since %v.", err)), text.UnixLines(file.Text)),
+		}, nil
 	} else if err != nil {
 		return Content{}, err
 	}
@@ -164,7 +167,8 @@ func parsePages(written string, count int, noun string) (pages []int, _ error) {
 		if !isRange {
 			last, lastErr = first, nil
 		} else if to == "" {
-			last, lastErr = max(first, count), nil
+			last = max(first, count)
+			lastErr = nil
 		}
 		if err != nil || lastErr != nil || first < 1 || last < first {
 			return nil, fmt.Errorf("%q is not a list of %s such as 1-3,7", written, noun)
@@ -173,7 +177,8 @@ func parsePages(written string, count int, noun string) (pages []int, _ error) {
 		}
 		for page := first; page <= min(last, count); page++ {
 			if !taken[page] {
-				taken[page], pages = true, append(pages, page)
+				taken[page] = true
+				pages = append(pages, page)
 			}
 		}
 	}

@@ -27,7 +27,11 @@ func TestCSV(t *testing.T) {
 		testkit.OK(t, err)
 		return content.Text
 	}
-	testkit.Equal(t, show("Name;Sum\r\n\r\n\"a|b\r\nc\";1,50\r\nCaf\xe9;2\r\n", ""), "||A|B|\n|-|-|-|\n|1|Name|Sum|\n|3|a\\|b<br>c|1,50|\n|4|Café|2|")
+	testkit.Equal(
+		t,
+		show("Name;Sum\r\n\r\n\"a|b\r\nc\";1,50\r\nCaf\xe9;2\r\n", ""),
+		"||A|B|\n|-|-|-|\n|1|Name|Sum|\n|3|a\\|b<br>c|1,50|\n|4|Café|2|",
+	)
 	long := strings.Repeat("a,b\n", maxShownRows+1)
 	testkit.Contains(t, show(long, ""), "Read on with range 5001:10000")
 	testkit.Equal(t, show(long, "B5001:B9999"), "||B|\n|-|-|\n|5001|b|")
@@ -35,10 +39,14 @@ func TestCSV(t *testing.T) {
 }
 
 func TestHTML(t *testing.T) {
-	text := read(t, `<!DOCTYPE html><style>.x, #y > b { display: none } @media print { .a { color: red } .z { display:none } }</style>
+	text := read(
+		t,
+		`<!DOCTYPE html><style>.x, #y > b { display: none } @media print { .a { color: red } .z { display:none } }</style>
 <h1>Prices</h1><p class=x>one</p><p hidden>two</p><p style="DISPLAY: none !important">three</p><script>four</script><!-- five -->
 <ul class=z><li>Tea &amp; cake</ul><img src="data:image/png;base64,six" alt="Logo">
-<table><tr><td>Item<td>Price<tr><td>Tea<td>1,50</table>`, Selection{}).Text
+<table><tr><td>Item<td>Price<tr><td>Tea<td>1,50</table>`,
+		Selection{},
+	).Text
 	testkit.Contains(t, text, hiddenRemark, "# Prices", "- Tea & cake", "[Picture: Logo]", "|Item|Price|", "|Tea|1,50|")
 	testkit.Lacks(t, text, "one", "two", "three", "four", "five", "six")
 	testkit.Equal(t, read(t, "<html><meta charset=windows-1251><p>\xc4\xe0", Selection{}).Text, "Да")
@@ -73,7 +81,16 @@ Content-Type: application/pdf; name=broken.pdf
 
 --a--
 `, Selection{}).Text
-	testkit.Contains(t, text, "From: José <jose@example.com>", "Subject: Rent", "Pay 900 €", `"costs.csv"`, "|2|1|2|", "is not read: it is damaged")
+	testkit.Contains(
+		t,
+		text,
+		"From: José <jose@example.com>",
+		"Subject: Rent",
+		"Pay 900 €",
+		`"costs.csv"`,
+		"|2|1|2|",
+		"is not read: it is damaged",
+	)
 	testkit.Lacks(t, text, "unseen")
 }
 
@@ -97,10 +114,21 @@ func zipped(t *testing.T, parts ...string) string {
 
 func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 	word := func(body string, more ...string) string {
-		return zipped(t, append(more, "word/document.xml", body,
-			"_rels/.rels", `<Relationships><Relationship Type="x/officeDocument" Target="word/document.xml"/></Relationships>`)...)
+		return zipped(t, append(
+			more,
+			"word/document.xml",
+			body,
+			"_rels/.rels",
+			`<Relationships><Relationship Type="x/officeDocument" Target="word/document.xml"/></Relationships>`,
+		)...)
 	}
-	refused(t, "a.odt", zipped(t, "mimetype", "application/vnd.oasis.opendocument.text", "content.xml", ""), ErrUnsupported, "OpenDocument")
+	refused(
+		t,
+		"a.odt",
+		zipped(t, "mimetype", "application/vnd.oasis.opendocument.text", "content.xml", ""),
+		ErrUnsupported,
+		"OpenDocument",
+	)
 	refused(t, "a.zip", zipped(t, "a", ""), ErrUnsupported, "ZIP")
 	refused(t, "empty.docx", "", ErrDamaged)
 	refused(t, "zeros.xlsx", "\x00\x00", ErrDamaged)
@@ -136,17 +164,33 @@ func TestColumnsOfProseAreNotInterleaved(t *testing.T) {
 	var words []word
 	for column, name := range []string{"left", "right"} {
 		for row := range 10 {
-			x, y := float64(column*300), float64(700-12*row)
-			words = append(words, word{box: box{x, y, x + 250, y + 12}, text: fmt.Sprintf("a long line in the %s column %d", name, row)})
+			x := float64(column * 300)
+			y := float64(700 - 12*row)
+			words = append(
+				words,
+				word{box: box{x, y, x + 250, y + 12}, text: fmt.Sprintf("a long line in the %s column %d", name, row)},
+			)
 		}
 	}
-	testkit.Contains(t, layOut(words), "left column 0\na long line in the left column 1", "left column 9\na long line in the right column 0")
+	testkit.Contains(
+		t,
+		layOut(words),
+		"left column 0\na long line in the left column 1",
+		"left column 9\na long line in the right column 0",
+	)
 }
 
 func TestAWrappedCellStaysInItsRowOnATurnedPage(t *testing.T) {
 	at := func(text string, x, y float64) word {
 		return word{box: box{y, -x - 50, y + 12, -x}, text: text, turns: 1}
 	}
-	words := []word{at("Item", 0, 100), at("Sum", 200, 100), at("Long", 0, 80), at("name", 0, 68), at("5.00", 200, 74), at("Thanks", 0, 20)}
+	words := []word{
+		at("Item", 0, 100),
+		at("Sum", 200, 100),
+		at("Long", 0, 80),
+		at("name", 0, 68),
+		at("5.00", 200, 74),
+		at("Thanks", 0, 20),
+	}
 	testkit.Equal(t, layOut(words), "|Item|Sum|\n|-|-|\n|Long name|5.00|\n\nThanks")
 }

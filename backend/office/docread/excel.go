@@ -37,17 +37,29 @@ func openWorkbook(file source) (*workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	book := &workbook{parts: file.parts, from1904: isTrue(top.at("workbookPr").get("date1904")), timeStyles: map[int]timeStyle{}}
+	book := &workbook{
+		parts:      file.parts,
+		from1904:   isTrue(top.at("workbookPr").get("date1904")),
+		timeStyles: map[int]timeStyle{},
+	}
 	links := file.parts.links(file.main)
 	for _, sheet := range top.at("sheets").all("sheet") {
 		if part := links.from(sheet); !strings.Contains(part, "chartsheets/") {
-			book.tabs = append(book.tabs, tab{sheet.get("name"), part, strings.HasSuffix(strings.ToLower(sheet.get("state")), "hidden")})
+			book.tabs = append(
+				book.tabs,
+				tab{sheet.get("name"), part, strings.HasSuffix(strings.ToLower(sheet.get("state")), "hidden")},
+			)
 		}
 	}
 	// With equal limits nothing is unpacked to a temporary file. Excel shows its short date
 	// as the computer's region has it, so that one is given in the form that cannot be misread.
-	options := excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked, ShortDatePattern: "yyyy-mm-dd"}
-	if book.File, err = excelize.OpenReader(bytes.NewReader(file.data), options); err != nil {
+	options := excelize.Options{
+		UnzipSizeLimit:    maxUnpacked,
+		UnzipXMLSizeLimit: maxUnpacked,
+		ShortDatePattern:  "yyyy-mm-dd",
+	}
+	book.File, err = excelize.OpenReader(bytes.NewReader(file.data), options)
+	if err != nil {
 		return nil, damaged(err)
 	}
 	return book, nil
@@ -56,7 +68,8 @@ func openWorkbook(file source) (*workbook, error) {
 func (w *workbook) names() string {
 	var names []string
 	for _, tab := range w.tabs {
-		if names = append(names, strconv.Quote(tab.name)); tab.hidden {
+		names = append(names, strconv.Quote(tab.name))
+		if tab.hidden {
 			names[len(names)-1] += " (hidden)"
 		}
 	}
@@ -66,7 +79,8 @@ func (w *workbook) names() string {
 // choose returns the sheet of a name, or all that are shown.
 func (w *workbook) choose(name string) ([]tab, error) {
 	chosen := slices.DeleteFunc(slices.Clone(w.tabs), func(t tab) bool {
-		return name == "" && t.hidden || name != "" && !strings.EqualFold(strings.TrimSpace(t.name), strings.TrimSpace(name))
+		return name == "" && t.hidden ||
+			name != "" && !strings.EqualFold(strings.TrimSpace(t.name), strings.TrimSpace(name))
 	})
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("it has no sheet %q; its sheets are %s", name, w.names())
@@ -76,7 +90,8 @@ func (w *workbook) choose(name string) ([]tab, error) {
 
 func readWorkbook(ctx context.Context, file source, selection Selection) (content Content, _ error) {
 	if sheet, cells, both := strings.Cut(selection.Range, "!"); both {
-		selection.Sheet, selection.Range = strings.Trim(sheet, "'"), cells
+		selection.Sheet = strings.Trim(sheet, "'")
+		selection.Range = cells
 	}
 	within, err := parseArea(selection.Range)
 	if err != nil {
@@ -96,7 +111,12 @@ func readWorkbook(ctx context.Context, file source, selection Selection) (conten
 		parts = append(parts, remarks("Sheets: "+book.names()+"."))
 	}
 	for _, tab := range tabs {
-		sheet, err := book.read(ctx, tab, func(row Row) bool { return row.Number >= within.top && !row.Hidden }, selection.shownRows()+1)
+		sheet, err := book.read(
+			ctx,
+			tab,
+			func(row Row) bool { return row.Number >= within.top && !row.Hidden },
+			selection.shownRows()+1,
+		)
 		if err != nil {
 			return Content{}, err
 		}
@@ -105,7 +125,8 @@ func readWorkbook(ctx context.Context, file source, selection Selection) (conten
 			title += " (hidden from the user)"
 		}
 		shown := sheet.content(within, selection)
-		parts, content.Partial = append(parts, title, shown.Text), content.Partial || shown.Partial
+		parts = append(parts, title, shown.Text)
+		content.Partial = content.Partial || shown.Partial
 	}
 	content.Text = blocks(parts...)
 	return content, nil
@@ -138,7 +159,8 @@ func (c storedCell) unsaved() bool {
 func (r storedRow) cells(yield func(int, storedCell) bool) {
 	column := 0
 	for _, c := range r.Cells {
-		if column++; c.Name != "" {
+		column++
+		if c.Name != "" {
 			column, _, _ = excelize.CellNameToCoordinates(c.Name) // excelize has refused a bad name
 		}
 		if column >= 1 && !yield(column-1, c) {
@@ -159,7 +181,8 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 		return Sheet{}, damaged(err)
 	}
 	defer shown.Close()
-	sheet, decoder := Sheet{hiddenColumns: map[int]bool{}}, xml.NewDecoder(part)
+	sheet := Sheet{hiddenColumns: map[int]bool{}}
+	decoder := xml.NewDecoder(part)
 	for number := 0; limit > 0 && ctx.Err() == nil; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -184,7 +207,12 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 			}
 			for stored.Number = max(stored.Number, number+1); number < stored.Number; number++ {
 				if !shown.Next() {
-					return Sheet{}, fmt.Errorf("%w: row %d of the sheet %q is out of place", ErrDamaged, stored.Number, t.name)
+					return Sheet{}, fmt.Errorf(
+						"%w: row %d of the sheet %q is out of place",
+						ErrDamaged,
+						stored.Number,
+						t.name,
+					)
 				}
 			}
 			texts, err := shown.Columns()
@@ -205,10 +233,20 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 		}
 	}
 	if sheet.calculated != nil {
-		sheet.Notes = append(sheet.Notes, "Formulas with no saved result, worked out by Gander, where Excel may differ: "+cellList(sheet.calculated)+".")
+		sheet.Notes = append(
+			sheet.Notes,
+			"Formulas with no saved result, worked out by Gander, where Excel may differ: "+cellList(
+				sheet.calculated,
+			)+".",
+		)
 	}
 	if sheet.unknown != nil {
-		sheet.Notes = append(sheet.Notes, "Formulas with no result until the file is saved in a spreadsheet program, which any total here lacks: "+cellList(sheet.unknown)+".")
+		sheet.Notes = append(
+			sheet.Notes,
+			"Formulas with no result until the file is saved in a spreadsheet program, which any total here lacks: "+cellList(
+				sheet.unknown,
+			)+".",
+		)
 	}
 	return sheet, ctx.Err()
 }
@@ -223,17 +261,23 @@ func (w *workbook) row(name string, stored storedRow, texts []string, sheet *She
 		if column >= len(row.Cells) {
 			continue
 		}
-		cell, at := &row.Cells[column], place{name, area{column, row.Number, column, row.Number}}
+		cell := &row.Cells[column]
+		at := place{name, area{column, row.Number, column, row.Number}}
 		switch {
 		case w.unknown.meets(at):
-			*cell, sheet.unknown = Cell{Text: noResult}, append(sheet.unknown, ColumnName(column)+strconv.Itoa(row.Number))
+			*cell = Cell{Text: noResult}
+			sheet.unknown = append(sheet.unknown, ColumnName(column)+strconv.Itoa(row.Number))
 		case c.unsaved():
-			*cell, sheet.calculated = w.results[at], append(sheet.calculated, ColumnName(column)+strconv.Itoa(row.Number))
+			*cell = w.results[at]
+			sheet.calculated = append(sheet.calculated, ColumnName(column)+strconv.Itoa(row.Number))
 		case c.Value != nil && (c.Type == "" || c.Type == "n"):
 			cell.Value = w.value(*c.Value, cell.Text, c.Style)
 		}
 		if cell.Value != "" && w.timeStyle(c.Style) == showsTime {
-			sheet.hours = cmp.Or(sheet.hours, fmt.Sprintf("%s in %s%d is %s", cell.Text, ColumnName(column), row.Number, cell.Value))
+			sheet.hours = cmp.Or(
+				sheet.hours,
+				fmt.Sprintf("%s in %s%d is %s", cell.Text, ColumnName(column), row.Number, cell.Value),
+			)
 		}
 	}
 	return row
@@ -247,7 +291,8 @@ func (w *workbook) value(raw, text string, style int) string {
 	}
 	digits := 15
 	if shown := w.timeStyle(style); shown == showsTime {
-		float, digits = float*24, 12 // a fraction of a day is seldom exact
+		float = float * 24
+		digits = 12 // a fraction of a day is seldom exact
 	} else if shown == showsDate {
 		if date, err := excelize.ExcelDateToTime(float, w.from1904); err == nil && date.Year() <= 9999 {
 			return date.Format(time.DateOnly)

@@ -35,7 +35,12 @@ type formula struct {
 }
 
 // ResultsUnaffected returns, by part and cell, the saved results of the formulas that cannot depend on some cells of a sheet.
-func ResultsUnaffected(ctx context.Context, data []byte, sheet string, cells []string) (_ map[string]map[string]Result, err error) {
+func ResultsUnaffected(
+	ctx context.Context,
+	data []byte,
+	sheet string,
+	cells []string,
+) (_ map[string]map[string]Result, err error) {
 	defer survive(&err)
 	file, err := identify("", data)
 	if err != nil {
@@ -49,7 +54,8 @@ func ResultsUnaffected(ctx context.Context, data []byte, sheet string, cells []s
 	}
 	defer book.Close()
 	formulas, err := book.formulas(ctx)
-	changed, results := cellSet{}, map[string]map[string]Result{}
+	changed := cellSet{}
+	results := map[string]map[string]Result{}
 	for _, name := range cells {
 		if cell, ok := cellsOf(name); ok {
 			changed.add(place{strings.ToLower(sheet), cell})
@@ -84,13 +90,21 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 		tables, _ := w.GetTables(t.name) // a sheet of macros has none
 		for _, table := range tables {
 			if cells, ok := cellsOf(table.Range); ok {
-				names[strings.ToLower(table.Name)] = []string{fmt.Sprintf("'%s'!$%s:$%s", strings.ReplaceAll(t.name, "'", "''"), ColumnName(cells.left), ColumnName(cells.right))}
+				names[strings.ToLower(table.Name)] = []string{
+					fmt.Sprintf(
+						"'%s'!$%s:$%s",
+						strings.ReplaceAll(t.name, "'", "''"),
+						ColumnName(cells.left),
+						ColumnName(cells.right),
+					),
+				}
 			}
 		}
 	}
 	filled := 0
 	for _, f := range all {
-		if filled += (f.fills.right - f.fills.left + 1) * (f.fills.bottom - f.fills.top + 1); filled > maxCells {
+		filled += (f.fills.right - f.fills.left + 1) * (f.fills.bottom - f.fills.top + 1)
+		if filled > maxCells {
 			return nil, fmt.Errorf("%w: its formulas fill more than %d cells", ErrTooLarge, maxCells)
 		}
 		f.trace(names)
@@ -130,7 +144,8 @@ func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ err
 			} else if ok {
 				f.fills.area = cells
 			}
-			if f.hard = f.text == "" || c.Formula.Type == "array"; f.text == "" {
+			f.hard = f.text == "" || c.Formula.Type == "array"
+			if f.text == "" {
 				f.reads = []place{{}}
 			}
 			all = append(all, f)
@@ -166,7 +181,8 @@ func (w *workbook) calculate(ctx context.Context, first tab) error {
 		f.hard = w.SetCellFormula(f.tab.name, f.cell, f.text) != nil || f.hard
 	}
 	w.calculation = calculation{map[place]Cell{}, cellSet{}}
-	unsaved, end := slices.Concat(own, others), time.Now().Add(maxCalculating)
+	unsaved := slices.Concat(own, others)
+	end := time.Now().Add(maxCalculating)
 	for _, f := range unsaved {
 		if !f.hard && ctx.Err() == nil && time.Now().Before(end) {
 			text, err := w.CalcCellValue(f.tab.name, f.cell)

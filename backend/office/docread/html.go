@@ -22,7 +22,11 @@ const maxHidingRules = 500
 
 // declaredText prefers the encoding that a page declares to a guess.
 func declaredText(file source) string {
-	if form, name, _ := charset.DetermineEncoding(file.data, ""); file.text.Guessed != "" && name != "utf-8" && name != "windows-1252" {
+	if form, name, _ := charset.DetermineEncoding(
+		file.data,
+		"",
+	); file.text.Guessed != "" && name != "utf-8" &&
+		name != "windows-1252" {
 		if decoded, err := form.NewDecoder().Bytes(file.data); err == nil {
 			return string(decoded)
 		}
@@ -50,9 +54,19 @@ func readHTML(ctx context.Context, page string) (string, error) {
 	}
 	markdown, err := converter.NewConverter(
 		converter.WithEscapeMode(converter.EscapeModeDisabled),
-		converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin(),
-			table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
-				table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorNone))),
+		converter.WithPlugins(
+			base.NewBasePlugin(),
+			commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
+			strikethrough.NewStrikethroughPlugin(),
+			table.NewTablePlugin(
+				table.WithHeaderPromotion(true),
+				table.WithSkipEmptyRows(true),
+				table.WithNewlineBehavior(
+					table.NewlineBehaviorPreserve,
+				),
+				table.WithCellPaddingBehavior(table.CellPaddingBehaviorNone),
+			),
+		),
 	).ConvertNode(spaceCells(top), converter.WithContext(ctx))
 	return blocks(remark, string(markdown)), err
 }
@@ -62,7 +76,10 @@ func spaceCells(top *html.Node) *html.Node {
 	for _, cell := range slices.Collect(top.Descendants()) {
 		if cell.Type == html.ElementNode && (cell.Data == "td" || cell.Data == "th") {
 			cell.AppendChild(&html.Node{Type: html.TextNode, Data: " "})
-			cell.Attr = slices.DeleteFunc(cell.Attr, func(a html.Attribute) bool { return strings.HasSuffix(a.Key, "span") && len(a.Val) > 2 })
+			cell.Attr = slices.DeleteFunc(
+				cell.Attr,
+				func(a html.Attribute) bool { return strings.HasSuffix(a.Key, "span") && len(a.Val) > 2 },
+			)
 		}
 	}
 	return top
@@ -73,18 +90,21 @@ func removeHidden(top *html.Node) (hadText bool) {
 	nodes := slices.Collect(top.Descendants())
 	var rules []cascadia.Sel
 	for _, node := range nodes {
-		if node.Type == html.ElementNode && node.Data == "style" && !strings.Contains(dom.GetAttributeOr(node, "media", ""), "print") {
+		if node.Type == html.ElementNode && node.Data == "style" &&
+			!strings.Contains(dom.GetAttributeOr(node, "media", ""), "print") {
 			rules = append(rules, hidingRules(dom.CollectText(node))...)
 		}
 	}
 	rules = rules[:min(len(rules), maxHidingRules)]
 	var hidden []*html.Node
 	for _, node := range nodes {
-		if node.Type != html.ElementNode || node.Data == "html" || node.Data == "body" { // pages hide those until a script has run
+		if node.Type != html.ElementNode || node.Data == "html" ||
+			node.Data == "body" { // pages hide those until a script has run
 			continue
 		}
 		_, marked := dom.GetAttribute(node, "hidden")
-		if marked || node.Data == "template" || hides(dom.GetAttributeOr(node, "style", ""), dom.FirstChildElement(node) == nil) ||
+		if marked || node.Data == "template" ||
+			hides(dom.GetAttributeOr(node, "style", ""), dom.FirstChildElement(node) == nil) ||
 			slices.ContainsFunc(rules, func(rule cascadia.Sel) bool { return rule.Match(node) }) {
 			hidden = append(hidden, node)
 		}
@@ -102,7 +122,9 @@ func hidingRules(sheet string) (rules []cascadia.Sel) {
 	for piece := range strings.SplitSeq(sheet, "}") {
 		selector, style, _ := strings.Cut(piece, "{")
 		if opened := strings.Count(piece, "{"); depth == 0 && opened == 1 && hides(style, false) {
-			group, _ := cascadia.ParseGroup(strings.TrimSpace(selector[strings.LastIndex(selector, ";")+1:])) // a browser drops a bad rule too
+			group, _ := cascadia.ParseGroup(
+				strings.TrimSpace(selector[strings.LastIndex(selector, ";")+1:]),
+			) // a browser drops a bad rule too
 			rules = append(rules, group...)
 		} else {
 			depth = max(depth+opened-1, 0)

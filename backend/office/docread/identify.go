@@ -37,17 +37,22 @@ func identify(name string, data []byte) (source, error) {
 		return identifyArchive(file)
 	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
 		return source{}, compoundError(data)
-	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("%PDF-")), ending == ".pdf" && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")):
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("%PDF-")),
+		ending == ".pdf" && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")):
 		file.kind = KindPDF
 		return file, nil
 	case isOffice && len(data) == 0:
 		return source{}, fmt.Errorf("%w: it has no bytes at all", ErrDamaged)
 	}
 	var err error
-	if file.text, err = text.Decode(data); err != nil && isOffice {
+	file.text, err = text.Decode(data)
+	if err != nil && isOffice {
 		return source{}, fmt.Errorf("%w: its content is not that of a %s file", ErrDamaged, ending)
 	} else if err != nil {
-		return source{}, fmt.Errorf("%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor a PNG, JPEG, GIF or WebP image", ErrUnsupported)
+		return source{}, fmt.Errorf(
+			"%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor a PNG, JPEG, GIF or WebP image",
+			ErrUnsupported,
+		)
 	}
 	file.kind = kindOfText(ending, file.text.Text, isOffice)
 	return file, nil
@@ -78,11 +83,15 @@ func kindOfText(ending, content string, isOffice bool) Kind {
 }
 
 func identifyArchive(file source) (_ source, err error) {
-	if file.parts, err = openArchive(file.data); err != nil {
+	file.parts, err = openArchive(file.data)
+	if err != nil {
 		return source{}, err
 	}
 	if file.parts.files["mimetype"] != nil && file.parts.files["content.xml"] != nil {
-		return source{}, fmt.Errorf("%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF", ErrUnsupported)
+		return source{}, fmt.Errorf(
+			"%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF",
+			ErrUnsupported,
+		)
 	}
 	for _, link := range file.parts.links("") {
 		if link.kind == "officeDocument" {
@@ -95,9 +104,15 @@ func identifyArchive(file source) (_ source, err error) {
 	case file.kind == "" && file.parts.files["[content_types].xml"] != nil && file.main == "":
 		return source{}, fmt.Errorf("%w: its list of parts is missing", ErrDamaged)
 	case file.kind == "":
-		return source{}, fmt.Errorf("%w: a ZIP archive, with no Word, Excel or PowerPoint document at its top", ErrUnsupported)
+		return source{}, fmt.Errorf(
+			"%w: a ZIP archive, with no Word, Excel or PowerPoint document at its top",
+			ErrUnsupported,
+		)
 	case strings.HasSuffix(file.main, ".bin"):
-		return source{}, fmt.Errorf("%w: a binary workbook (.xlsb); the user has to save a copy as .xlsx", ErrUnsupported)
+		return source{}, fmt.Errorf(
+			"%w: a binary workbook (.xlsb); the user has to save a copy as .xlsx",
+			ErrUnsupported,
+		)
 	}
 	return file, file.parts.checkSize()
 }
@@ -109,7 +124,12 @@ func compoundError(data []byte) error {
 		return damaged(err)
 	}
 	old := func(program, ending string) error {
-		return fmt.Errorf("%w, that of %s 97-2003 (%s); the user has to save a copy as %[3]sx or PDF", ErrOldFormat, program, ending)
+		return fmt.Errorf(
+			"%w, that of %s 97-2003 (%s); the user has to save a copy as %[3]sx or PDF",
+			ErrOldFormat,
+			program,
+			ending,
+		)
 	}
 	var found error
 	for _, entry := range container.File {
@@ -126,7 +146,10 @@ func compoundError(data []byte) error {
 		case "PowerPoint Document":
 			found = old("PowerPoint", ".ppt")
 		case "__properties_version1.0":
-			found = fmt.Errorf("%w: an Outlook message (.msg); the user has to save a copy as .eml or PDF", ErrUnsupported)
+			found = fmt.Errorf(
+				"%w: an Outlook message (.msg); the user has to save a copy as .eml or PDF",
+				ErrUnsupported,
+			)
 		}
 	}
 	return cmp.Or(found, ErrUnsupported)

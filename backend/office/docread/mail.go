@@ -73,7 +73,12 @@ func (m *mailReader) part(ctx context.Context, entity *message.Entity, nesting i
 }
 
 // multipart takes the last of alternatives, which is the one that a mail program shows.
-func (m *mailReader) multipart(ctx context.Context, parts message.MultipartReader, alternatives bool, nesting int) (string, error) {
+func (m *mailReader) multipart(
+	ctx context.Context,
+	parts message.MultipartReader,
+	alternatives bool,
+	nesting int,
+) (string, error) {
 	if nesting > maxMailNesting {
 		return "", fmt.Errorf("%w: its parts are nested more than %d deep", ErrTooLarge, maxMailNesting)
 	}
@@ -105,7 +110,8 @@ func (m *mailReader) attach(ctx context.Context, name, mediaType string, data []
 	case strings.HasPrefix(mediaType, "image/") && len(data) < 20<<10:
 		err = errors.New("it is a small picture, such as a logo")
 	default:
-		if content, err = Read(ctx, name, data, Selection{UpTo: m.upTo, depth: m.depth + 1}); len(m.Pictures)+len(content.Pictures) > MaxPictures {
+		content, err = Read(ctx, name, data, Selection{UpTo: m.upTo, depth: m.depth + 1})
+		if len(m.Pictures)+len(content.Pictures) > MaxPictures {
 			err = fmt.Errorf("one call shows at most %d pictures", MaxPictures)
 		}
 	}
@@ -113,6 +119,7 @@ func (m *mailReader) attach(ctx context.Context, name, mediaType string, data []
 		m.attachments = append(m.attachments, remarks(fmt.Sprintf("%s, is not read: %v.", title, err)))
 		return
 	}
-	m.Pictures, m.Partial = append(m.Pictures, content.Pictures...), m.Partial || content.Partial
+	m.Pictures = append(m.Pictures, content.Pictures...)
+	m.Partial = m.Partial || content.Partial
 	m.attachments = append(m.attachments, blocks(remarks(title), content.Text))
 }

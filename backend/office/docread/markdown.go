@@ -9,7 +9,10 @@ const hiddenRemark = "Hidden text is left out."
 
 // blocks joins those that are not empty, with an empty line between them.
 func blocks(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return strings.TrimSpace(part) == "" }), "\n\n")
+	return strings.Join(
+		slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return strings.TrimSpace(part) == "" }),
+		"\n\n",
+	)
 }
 
 // remarks sets what Gander says apart from what the file says.
@@ -39,7 +42,11 @@ func markdownTable(rows [][]string) string {
 		if i > 0 {
 			lines = append(lines, "|"+strings.Join(cells, "|")+"|")
 		} else {
-			lines = append(lines, "|"+strings.Join(cells, "|")+strings.Repeat("|", width-max(len(row), 1)+1), strings.Repeat("|-", width)+"|")
+			lines = append(
+				lines,
+				"|"+strings.Join(cells, "|")+strings.Repeat("|", width-max(len(row), 1)+1),
+				strings.Repeat("|-", width)+"|",
+			)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -67,7 +74,8 @@ func (f *flow) add(block string, isItem bool) {
 func indent(level int) string { return strings.Repeat("  ", min(max(level, 0), 8)) }
 
 func picture(description string) string {
-	if description = strings.Join(strings.Fields(description), " "); description == "" {
+	description = strings.Join(strings.Fields(description), " ")
+	if description == "" {
 		return "[Picture]"
 	}
 	return "[Picture: " + description + "]"

@@ -85,7 +85,8 @@ func numeral(number int, format string) string {
 		written = ""
 		signs := strings.Fields("m cm d cd c xc l xl x ix v iv i")
 		for i, worth := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
-			written, number = written+strings.Repeat(signs[i], number/worth), number%worth
+			written = written + strings.Repeat(signs[i], number/worth)
+			number = number % worth
 		}
 	}
 	if strings.HasPrefix(format, "upper") {

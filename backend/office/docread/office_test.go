@@ -29,7 +29,10 @@ func flat(t *testing.T, name, kind, styles, body string) string {
 }
 
 func textRow(cells ...string) string {
-	return "<table:table-row><table:table-cell><text:p>" + strings.Join(cells, "</text:p></table:table-cell><table:table-cell><text:p>") + "</text:p></table:table-cell></table:table-row>"
+	return "<table:table-row><table:table-cell><text:p>" + strings.Join(
+		cells,
+		"</text:p></table:table-cell><table:table-cell><text:p>",
+	) + "</text:p></table:table-cell></table:table-row>"
 }
 
 func lease(t *testing.T) string {
@@ -55,12 +58,18 @@ const leaseTable = "|Item|Due|Amount|\n|-|-|-|\n|First month||1.234,50 €|\n|De
 
 func slides(t *testing.T) string {
 	const place = ` svg:x="1cm" svg:y="1cm" svg:width="20cm" svg:height="5cm">`
-	return flat(t, "talk.fodp", "presentation", `<style:style style:name="skipped" style:family="drawing-page"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
-<text:list-style style:name="dots"><text:list-level-style-bullet text:level="1" text:bullet-char="•"/></text:list-style>`, `
+	return flat(
+		t,
+		"talk.fodp",
+		"presentation",
+		`<style:style style:name="skipped" style:family="drawing-page"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
+<text:list-style style:name="dots"><text:list-level-style-bullet text:level="1" text:bullet-char="•"/></text:list-style>`,
+		`
 <draw:page><draw:frame presentation:class="title" presentation:style-name="t"`+place+`<draw:text-box><text:p>Plans</text:p></draw:text-box></draw:frame>
 <draw:frame`+place+`<draw:text-box><text:list text:style-name="dots"><text:list-item><text:p>Grow</text:p></text:list-item></text:list></draw:text-box></draw:frame>
 <presentation:notes><draw:frame presentation:class="notes" presentation:style-name="n"`+place+`<draw:text-box><text:p>Smile</text:p></draw:text-box></draw:frame></presentation:notes></draw:page>
-<draw:page draw:style-name="skipped"><draw:frame`+place+`<table:table><table:table-column/><table:table-column/>`+textRow("Year", "Sales")+textRow("2024", "12")+`</table:table></draw:frame></draw:page>`)
+<draw:page draw:style-name="skipped"><draw:frame`+place+`<table:table><table:table-column/><table:table-column/>`+textRow("Year", "Sales")+textRow("2024", "12")+`</table:table></draw:frame></draw:page>`,
+	)
 }
 
 func budget(t *testing.T) string {
@@ -79,9 +88,19 @@ func budget(t *testing.T) string {
 func scans(t *testing.T) string {
 	var picture bytes.Buffer
 	testkit.OK(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
-	return flat(t, "scans.fodt", "text", `<style:style style:name="next" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/></style:style>`,
-		strings.Repeat(`<text:p text:style-name="next">Stamp<draw:frame text:anchor-type="as-char" svg:width="15cm" svg:height="20cm"><draw:image><office:binary-data>`+
-			base64.StdEncoding.EncodeToString(picture.Bytes())+`</office:binary-data></draw:image></draw:frame></text:p>`, MaxPictures+1))
+	return flat(
+		t,
+		"scans.fodt",
+		"text",
+		`<style:style style:name="next" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/></style:style>`,
+		strings.Repeat(
+			`<text:p text:style-name="next">Stamp<draw:frame text:anchor-type="as-char" svg:width="15cm" svg:height="20cm"><draw:image><office:binary-data>`+
+				base64.StdEncoding.EncodeToString(
+					picture.Bytes(),
+				)+`</office:binary-data></draw:image></draw:frame></text:p>`,
+			MaxPictures+1,
+		),
+	)
 }
 
 // read gives no name, so that only the content can tell the kind.
@@ -111,7 +130,14 @@ func converted(t *testing.T, format string, files ...string) (contents []string)
 
 func TestPDF(t *testing.T) {
 	files := converted(t, "pdf", lease(t), scans(t))
-	testkit.Contains(t, read(t, files[0], Selection{}).Text, "[Page 1 of 2]\n\n# Lease", "Café Müller, Договор", leaseTable, "[Page 2 of 2]")
+	testkit.Contains(
+		t,
+		read(t, files[0], Selection{}).Text,
+		"[Page 1 of 2]\n\n# Lease",
+		"Café Müller, Договор",
+		leaseTable,
+		"[Page 2 of 2]",
+	)
 	second := read(t, files[0], Selection{Pages: "2-9"}).Text
 	testkit.Contains(t, second, "Signed", "Reversed", hiddenRemark)
 	testkit.Lacks(t, second, "Lease", "whitewashed")
@@ -138,27 +164,56 @@ func TestALockedPDF(t *testing.T) {
 func TestWord(t *testing.T) {
 	file := converted(t, "docx", lease(t))[0]
 	text := read(t, file, Selection{}).Text
-	testkit.Contains(t, text, "# Lease", "Café Müller, Договор[^footnote", "]: Small print", "1. Rent\n2. Pets\n  (a) Cats", leaseTable, hiddenRemark, "tracked changes")
+	testkit.Contains(
+		t,
+		text,
+		"# Lease",
+		"Café Müller, Договор[^footnote",
+		"]: Small print",
+		"1. Rent\n2. Pets\n  (a) Cats",
+		leaseTable,
+		hiddenRemark,
+		"tracked changes",
+	)
 	testkit.Lacks(t, text, "vanished", "struck")
 	refused(t, "cut.docx", file[:len(file)/2], ErrDamaged)
 }
 
 func TestPowerPoint(t *testing.T) {
 	file := converted(t, "pptx", slides(t))[0]
-	testkit.Equal(t, read(t, file, Selection{Pages: "1"}).Text, "[Slide 1 of 2]\n\n## Plans\n\n- Grow\n\n[Speaker's notes] Smile")
-	testkit.Contains(t, read(t, file, Selection{}).Text, "[Slide 2 of 2, hidden in the show]\n\n|Year|Sales|\n|-|-|\n|2024|12|")
+	testkit.Equal(
+		t,
+		read(t, file, Selection{Pages: "1"}).Text,
+		"[Slide 1 of 2]\n\n## Plans\n\n- Grow\n\n[Speaker's notes] Smile",
+	)
+	testkit.Contains(
+		t,
+		read(t, file, Selection{}).Text,
+		"[Slide 2 of 2, hidden in the show]\n\n|Year|Sales|\n|-|-|\n|2024|12|",
+	)
 }
 
 func TestExcel(t *testing.T) {
 	file := converted(t, "xlsx", budget(t))[0]
 	text := read(t, file, Selection{}).Text
-	testkit.Contains(t, text, `"Private" (hidden)`, "||A|B|\n|-|-|-|\n|1|Date|Amount|\n|3|01.02.2024|1,234.57|", "Hidden rows left out: 1", "Hidden columns left out: C")
+	testkit.Contains(
+		t,
+		text,
+		`"Private" (hidden)`,
+		"||A|B|\n|-|-|-|\n|1|Date|Amount|\n|3|01.02.2024|1,234.57|",
+		"Hidden rows left out: 1",
+		"Hidden columns left out: C",
+	)
 	testkit.Lacks(t, text, "secret", "tucked", "folded")
 	testkit.Contains(t, read(t, file, Selection{Sheet: "private"}).Text, "hidden from the user", "secret")
 	testkit.Contains(t, read(t, file, Selection{Range: "B3"}).Text, "||B|\n|-|-|\n|3|1,234.57|")
 	sheet, err := ReadSheet(t.Context(), "", []byte(file), "")
 	testkit.OK(t, err)
-	testkit.Equal(t, sheet.Rows[1], Row{Number: 3, Cells: []Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}})
+	testkit.Equal(
+		t,
+		sheet.Rows[1],
+		Row{Number: 3, Cells: []Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}},
+	)
 }
 
 func TestOfficeContainersSayWhatTheyHold(t *testing.T) {
@@ -166,7 +221,9 @@ func TestOfficeContainersSayWhatTheyHold(t *testing.T) {
 	refused(t, "renamed.xlsx", file, ErrOldFormat, "Excel 97-2003 (.xls)", ".xlsx")
 	// The other formats are the same container, with another name for its stream.
 	entry := func(name string) string {
-		return (strings.Join(strings.Split(name, ""), "\x00") + strings.Repeat("\x00", 64))[:64] + string(rune(2*len(name)+2))
+		return (strings.Join(strings.Split(name, ""), "\x00") + strings.Repeat("\x00", 64))[:64] + string(
+			rune(2*len(name)+2),
+		)
 	}
 	for stream, want := range map[string]error{"WordDocument": ErrOldFormat, "PowerPoint Document": ErrOldFormat, "EncryptedPackage": ErrLocked} {
 		refused(t, stream, strings.Replace(file, entry("Workbook"), entry(stream), 1), want)

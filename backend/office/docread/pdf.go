@@ -56,10 +56,16 @@ func readPDF(ctx context.Context, data []byte, selection Selection) (content Con
 				parts = append(parts, fmt.Sprintf("[Page %d of %d is damaged.]", number, count.PageCount))
 			case scan != nil && len(content.Pictures) == MaxPictures:
 				content.Partial = true
-				parts = append(parts, fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount))
+				parts = append(
+					parts,
+					fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount),
+				)
 			case scan != nil:
 				content.Pictures = append(content.Pictures, Picture{"image/jpeg", scan})
-				parts = append(parts, fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount))
+				parts = append(
+					parts,
+					fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount),
+				)
 			case text == "":
 				parts = append(parts, fmt.Sprintf("[Page %d of %d is empty.]", number, count.PageCount))
 			case count.PageCount > 1:
@@ -80,7 +86,12 @@ func (s Selection) pageLimit(pages, bytes, scans int, rest []int) string {
 	case s.UpTo > 0 && bytes >= s.UpTo:
 		return fmt.Sprintf("Pages %s are left out.", writePages(rest))
 	case s.UpTo == 0 && (pages == maxPages || scans == MaxPictures):
-		return fmt.Sprintf("One call reads %d pages, or %d scanned ones. "+ReadOn+"pages %s.", maxPages, MaxPictures, writePages(rest))
+		return fmt.Sprintf(
+			"One call reads %d pages, or %d scanned ones. "+ReadOn+"pages %s.",
+			maxPages,
+			MaxPictures,
+			writePages(rest),
+		)
 	default:
 		return ""
 	}
@@ -102,7 +113,8 @@ func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int
 	flat, err := engine.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}})
 	if err == nil && flat.Result == responses.FPDFPage_FlattenResultSuccess {
 		_, _ = engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
-		if loaded, err = engine.FPDF_LoadPage(load); err != nil {
+		loaded, err = engine.FPDF_LoadPage(load)
+		if err != nil {
 			return "", nil, err
 		}
 	}
@@ -121,7 +133,8 @@ func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int
 	if err != nil {
 		return "", nil, err
 	}
-	if text = layOut(shown); len(text) <= maxStampSize && p.isPicture(len(words) == 0) {
+	text = layOut(shown)
+	if len(text) <= maxStampSize && p.isPicture(len(words) == 0) {
 		err = p.render(func(picture image.Image) error {
 			var encoded bytes.Buffer
 			err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
@@ -151,7 +164,9 @@ func (p pdfPage) isPicture(textless bool) bool {
 		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
 			continue
 		}
-		if b, err := p.engine.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
+		if b, err := p.engine.FPDFPageObj_GetBounds(
+			&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject},
+		); err == nil {
 			covered += float64((b.Right - b.Left) * (b.Top - b.Bottom))
 		}
 	}
@@ -160,7 +175,14 @@ func (p pdfPage) isPicture(textless bool) bool {
 
 // render lends the picture, whose pixels are pdfium's own memory.
 func (p pdfPage) render(use func(image.Image) error) error {
-	rendered, err := p.engine.RenderPageInPixels(&requests.RenderPageInPixels{Page: p.page, Width: scanPixels, Height: scanPixels, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT})
+	rendered, err := p.engine.RenderPageInPixels(
+		&requests.RenderPageInPixels{
+			Page:        p.page,
+			Width:       scanPixels,
+			Height:      scanPixels,
+			RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
+		},
+	)
 	if err != nil {
 		return err
 	}
@@ -172,6 +194,12 @@ func (p pdfPage) render(use func(image.Image) error) error {
 	drawn := rendered.Result.RenderedImage.(*image.RGBA)
 	paper := image.NewRGBA(drawn.Rect)
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(paper, paper.Rect, &image.NRGBA{Pix: drawn.Pix, Stride: drawn.Stride, Rect: drawn.Rect}, image.Point{}, draw.Over)
+	draw.Draw(
+		paper,
+		paper.Rect,
+		&image.NRGBA{Pix: drawn.Pix, Stride: drawn.Stride, Rect: drawn.Rect},
+		image.Point{},
+		draw.Over,
+	)
 	return use(paper)
 }

@@ -29,9 +29,15 @@ var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
 		WithCloseOnContextDone(true)
 	start := func(config wazero.RuntimeConfig) (pdfium.Pool, error) {
 		return webassembly.Init(webassembly.Config{
-			Context: experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), RuntimeConfig: config,
-			MaxTotal: 2, Stdout: io.Discard, Stderr: io.Discard,
-			FSConfig: wazero.NewFSConfig(), // without one, it is given the whole disk
+			Context: experimental.WithCompilationWorkers(
+				context.Background(),
+				runtime.GOMAXPROCS(0),
+			),
+			RuntimeConfig: config,
+			MaxTotal:      2,
+			Stdout:        io.Discard,
+			Stderr:        io.Discard,
+			FSConfig:      wazero.NewFSConfig(), // without one, it is given the whole disk
 		})
 	}
 	// A cache that is full, read-only or damaged only makes the start slow.
@@ -61,7 +67,11 @@ func withPDFium(ctx context.Context, use func(pdfium.Pdfium) error) error {
 	if err != nil {
 		return fmt.Errorf("the PDF reader did not start: %w", err)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, pdfTime, fmt.Errorf("%w: reading took more than %v; ask for fewer pages", ErrTooLarge, pdfTime))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		pdfTime,
+		fmt.Errorf("%w: reading took more than %v; ask for fewer pages", ErrTooLarge, pdfTime),
+	)
 	defer cancel()
 	instance, err := pool.GetInstanceWithContext(ctx)
 	if err != nil {
@@ -73,7 +83,8 @@ func withPDFium(ctx context.Context, use func(pdfium.Pdfium) error) error {
 			_ = instance.Close() // it is thrown away either way
 		}
 	}()
-	if err = use(instance); ctx.Err() != nil {
+	err = use(instance)
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err

@@ -70,7 +70,8 @@ func usualHeight(phrases []phrase) (usual float64) {
 	bytes := map[float64]int{}
 	for _, p := range phrases {
 		height := math.Round(p.height())
-		if bytes[height] += len(p.text); bytes[height] > bytes[usual] {
+		bytes[height] += len(p.text)
+		if bytes[height] > bytes[usual] {
 			usual = height
 		}
 	}
@@ -81,10 +82,12 @@ func usualHeight(phrases []phrase) (usual float64) {
 func arrange(drawn []phrase) []line {
 	sorted := slices.Clone(drawn)
 	slices.SortStableFunc(sorted, func(a, b phrase) int { return cmp.Compare(b.middle(), a.middle()) })
-	lines, interleaved := intoLines(sorted), 0
+	lines := intoLines(sorted)
+	interleaved := 0
 	for _, l := range lines {
 		for i, p := range l[1:] {
-			if before := l[i]; min(len(p.text), len(before.text)) >= proseLength && max(p.order-before.order, before.order-p.order) >= proseLines {
+			if before := l[i]; min(len(p.text), len(before.text)) >= proseLength &&
+				max(p.order-before.order, before.order-p.order) >= proseLines {
 				interleaved++
 			}
 		}
@@ -121,7 +124,8 @@ func writeLines(lines []line, usual float64) string {
 		for _, p := range lines[i] {
 			texts = append(texts, p.text)
 		}
-		text, first := strings.Join(texts, "  "), lines[i][0]
+		text := strings.Join(texts, "  ")
+		first := lines[i][0]
 		if mark, rest, _ := strings.Cut(text, " "); isBullet(mark) {
 			text = "- " + rest
 		} else if size := first.height() / usual; size >= titleSize && len(text) < 120 {
@@ -148,14 +152,16 @@ func tableAt(lines []line) (rows [][]string, taken int) {
 			break
 		}
 		var fits bool
-		if trial, fits = fit(trial, l); !fits {
+		trial, fits = fit(trial, l)
+		if !fits {
 			break
 		} else if len(l) > 1 || below(i) <= sameRow {
 			full++
 		}
 		// A line of one phrase belongs if it is the rest of a cell, or if more rows follow.
 		if len(l) > 1 || below(i) <= sameRow || taken == i && below(i) < paragraphGap/2 {
-			columns, taken = trial, i+1
+			columns = trial
+			taken = i + 1
 		}
 	}
 	if full < 2 {
@@ -176,7 +182,8 @@ func tableAt(lines []line) (rows [][]string, taken int) {
 
 // fit adds a line to columns, unless it would join two of them or put two phrases into one.
 func fit(columns []box, l line) ([]box, bool) {
-	widened, used := slices.Clone(columns), map[int]bool{}
+	widened := slices.Clone(columns)
+	used := map[int]bool{}
 	for _, p := range l {
 		found := false
 		for at, column := range columns {
@@ -184,7 +191,9 @@ func fit(columns []box, l line) ([]box, bool) {
 				if found || used[at] {
 					return nil, false
 				}
-				found, used[at], widened[at] = true, true, column.with(p.box)
+				found = true
+				used[at] = true
+				widened[at] = column.with(p.box)
 			}
 		}
 		if !found {

@@ -72,7 +72,8 @@ func (p pdfPage) words() (words []word, _ error) {
 		last := i - 1
 		switch {
 		case letter == 2 || letter == 0xFFFE: // pdfium's mark for a hyphen that ends a line
-			units, last = append(units, '-'), i
+			units = append(units, '-')
+			last = i
 		case utf16.IsSurrogate(letter):
 			units = append(units, uint16(letter))
 			continue
@@ -88,7 +89,8 @@ func (p pdfPage) words() (words []word, _ error) {
 			found.text = string(utf16.Decode(units))
 			words = append(words, found)
 		}
-		units, first = units[:0], i+1
+		units = units[:0]
+		first = i + 1
 	}
 	return words, nil
 }
@@ -100,14 +102,22 @@ func (p pdfPage) word(page references.FPDF_TEXTPAGE, first, last int) (word, err
 		return word{}, err
 	}
 	w := word{box: boxOf(start.Rect).with(boxOf(end.Rect))}
-	if angle, err := p.engine.FPDFText_GetCharAngle(&requests.FPDFText_GetCharAngle{TextPage: page, Index: first}); err == nil {
+	if angle, err := p.engine.FPDFText_GetCharAngle(
+		&requests.FPDFText_GetCharAngle{TextPage: page, Index: first},
+	); err == nil {
 		w.turns = int(math.Round(float64(angle.CharAngle)/(math.Pi/2))) & 3
 	}
-	if fill, err := p.engine.FPDFText_GetFillColor(&requests.FPDFText_GetFillColor{TextPage: page, Index: first}); err == nil {
+	if fill, err := p.engine.FPDFText_GetFillColor(
+		&requests.FPDFText_GetFillColor{TextPage: page, Index: first},
+	); err == nil {
 		w.faint = min(fill.R, fill.G, fill.B) > 255-minContrast || fill.A < minContrast
 	}
-	if object, err := p.engine.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: page, Index: first}); err == nil {
-		mode, err := p.engine.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: object.TextObject})
+	if object, err := p.engine.FPDFText_GetTextObject(
+		&requests.FPDFText_GetTextObject{TextPage: page, Index: first},
+	); err == nil {
+		mode, err := p.engine.FPDFTextObj_GetTextRenderMode(
+			&requests.FPDFTextObj_GetTextRenderMode{PageObject: object.TextObject},
+		)
 		w.faint = w.faint || err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE
 	}
 	return w, nil
@@ -118,7 +128,8 @@ func (p pdfPage) word(page references.FPDF_TEXTPAGE, first, last int) (word, err
 func (p pdfPage) visible(words []word) ([]word, error) {
 	shown := slices.DeleteFunc(slices.Clone(words), func(w word) bool {
 		size := w.upright().height()
-		return 0 < size && size < minLetterHeight || w.gap(p.bounds) > 0 || w.top < p.bounds.bottom || w.bottom > p.bounds.top
+		return 0 < size && size < minLetterHeight || w.gap(p.bounds) > 0 || w.top < p.bounds.bottom ||
+			w.bottom > p.bounds.top
 	})
 	if !slices.ContainsFunc(shown, func(w word) bool { return w.faint }) {
 		return shown, nil
@@ -132,18 +143,25 @@ func (p pdfPage) visible(words []word) ([]word, error) {
 
 func (p pdfPage) isBlank(picture image.Image, b box) bool {
 	size := picture.Bounds().Size()
-	from, err := p.engine.FPDF_PageToDevice(&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.left, PageY: b.top})
-	to, toErr := p.engine.FPDF_PageToDevice(&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.right, PageY: b.bottom})
+	from, err := p.engine.FPDF_PageToDevice(
+		&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.left, PageY: b.top},
+	)
+	to, toErr := p.engine.FPDF_PageToDevice(
+		&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.right, PageY: b.bottom},
+	)
 	if err != nil || toErr != nil {
 		return false
 	}
 	// Its edges may touch a neighbour.
 	place := image.Rect(from.DeviceX, from.DeviceY, to.DeviceX, to.DeviceY).Inset(1).Intersect(picture.Bounds())
-	darkest, lightest := uint8(255), uint8(0)
+	darkest := uint8(255)
+	lightest := uint8(0)
 	for y := place.Min.Y; y < place.Max.Y; y++ {
 		for x := place.Min.X; x < place.Max.X; x++ {
 			shade := color.GrayModel.Convert(picture.At(x, y)).(color.Gray).Y
-			if darkest, lightest = min(darkest, shade), max(lightest, shade); lightest-darkest >= minContrast {
+			darkest = min(darkest, shade)
+			lightest = max(lightest, shade)
+			if lightest-darkest >= minContrast {
 				return false
 			}
 		}

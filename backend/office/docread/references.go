@@ -17,8 +17,10 @@ type place struct {
 
 // A token is a text, a word with its sheet and its bracket, a table's columns, or a sign.
 var formulaToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"]|"")*"|(?:('(?:[^']|'')*'|(?:\[\d+\])?[\pL\pM\pN_.:]*)!)?([\pL\pM\pN_.$\\]+(?::[\w$]+)?)(\(?)|` +
-		`\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]|\S`)
+	return regexp.MustCompile(
+		`"(?:[^"]|"")*"|(?:('(?:[^']|'')*'|(?:\[\d+\])?[\pL\pM\pN_.:]*)!)?([\pL\pM\pN_.$\\]+(?::[\w$]+)?)(\(?)|` +
+			`\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]|\S`,
+	)
 })
 
 var absolute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(:?\$([A-Za-z]+|\d+))+$`) })
@@ -26,16 +28,20 @@ var absolute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // rangeTakers take a range as a whole. Anywhere else it makes an array, of which excelize silently uses one cell.
 //
 //nolint:misspell // they are Excel's names
-var rangeTakers = strings.Fields(`SUM SUMIF SUMIFS SUMPRODUCT SUBTOTAL PRODUCT AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS COUNT COUNTA COUNTBLANK
+var rangeTakers = strings.Fields(
+	`SUM SUMIF SUMIFS SUMPRODUCT SUBTOTAL PRODUCT AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS COUNT COUNTA COUNTBLANK
 	COUNTIF COUNTIFS MIN MINIFS MAX MAXIFS MEDIAN LARGE SMALL RANK RANK.EQ STDEV STDEV.S STDEV.P VAR VAR.S VAR.P PERCENTILE PERCENTILE.INC
-	QUARTILE QUARTILE.INC CORREL INDEX MATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP ROWS COLUMNS CONCAT TEXTJOIN NPV IRR XNPV XIRR NETWORKDAYS WORKDAY`)
+	QUARTILE QUARTILE.INC CORREL INDEX MATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP ROWS COLUMNS CONCAT TEXTJOIN NPV IRR XNPV XIRR NETWORKDAYS WORKDAY`,
+)
 
 // trace finds what a formula reads, and whether it is beyond working out here. names holds definitions, in lower case.
 func (f *formula) trace(names map[string][]string) {
 	tokens := formulaToken().FindAllStringSubmatch("("+f.text+")", -1)
 	var open []string // the functions around a token
 	for i, written, expansions := 0, len(tokens), 0; i < len(tokens); i++ {
-		whole, word, called := tokens[i][0], tokens[i][2], tokens[i][3] != ""
+		whole := tokens[i][0]
+		word := tokens[i][2]
+		called := tokens[i][3] != ""
 		sheet := strings.ToLower(strings.ReplaceAll(strings.Trim(tokens[i][1], "'"), "''", "'"))
 		function := strings.TrimPrefix(strings.ToUpper(word), "_XLFN.")
 		cells, isCells := cellsOf(word)
@@ -48,12 +54,17 @@ func (f *formula) trace(names map[string][]string) {
 		case strings.Contains(sheet, "["), whole == "{":
 			f.hard = true
 		case whole[0] == '[':
-			if f.hard = true; tokens[i-1][2] == "" { // a column of the table that it stands in
+			f.hard = true
+			if tokens[i-1][2] == "" { // a column of the table that it stands in
 				f.reads = append(f.reads, place{})
 			}
-		case whole == ":", strings.Contains(sheet, ":"), strings.Contains(word, ":") && (called || !isCells), called && (function == "INDIRECT" || function == "OFFSET"),
+		case whole == ":",
+			strings.Contains(sheet, ":"),
+			strings.Contains(word, ":") && (called || !isCells),
+			called && (function == "INDIRECT" || function == "OFFSET"),
 			isCells && !called && i >= written && !absolute().MatchString(word): // a name that moves with its user
-			f.reads, f.hard = append(f.reads, place{}), true
+			f.reads = append(f.reads, place{})
+			f.hard = true
 		case isCells && !called:
 			if sheet == "" {
 				sheet = f.fills.sheet
@@ -61,16 +72,23 @@ func (f *formula) trace(names map[string][]string) {
 			f.reads = append(f.reads, place{sheet, cells})
 			f.hard = f.hard || strings.Contains(word, ":") && i < written && !takenWhole(tokens, i, open)
 			// SUMIF stretches a single cell to the size of its first range.
-			if n := len(open); n > 0 && (open[n-1] == "SUMIF" || open[n-1] == "AVERAGEIF") && !strings.Contains(word, ":") && isThirdArgument(tokens, i) {
-				f.reads, f.hard = append(f.reads, place{}), true
+			if n := len(
+				open,
+			); n > 0 && (open[n-1] == "SUMIF" || open[n-1] == "AVERAGEIF") && !strings.Contains(word, ":") &&
+				isThirdArgument(tokens, i) {
+				f.reads = append(f.reads, place{})
+				f.hard = true
 			}
 		case definitions != nil && expansions < 100:
 			for _, definition := range definitions {
-				f.hard = f.hard || strings.Contains(definition, "(") || strings.Contains(definition, ":") && (i >= written || !takenWhole(tokens, i, open))
-				tokens, expansions = append(tokens, formulaToken().FindAllStringSubmatch("("+definition+")", -1)...), expansions+1
+				f.hard = f.hard || strings.Contains(definition, "(") ||
+					strings.Contains(definition, ":") && (i >= written || !takenWhole(tokens, i, open))
+				tokens = append(tokens, formulaToken().FindAllStringSubmatch("("+definition+")", -1)...)
+				expansions = expansions + 1
 			}
 		case definitions != nil:
-			f.reads, f.hard = append(f.reads, place{}), true
+			f.reads = append(f.reads, place{})
+			f.hard = true
 		}
 	}
 }
@@ -88,13 +106,15 @@ func cellsOf(word string) (area, bool) {
 func takenWhole(tokens [][]string, i int, open []string) bool {
 	last := len(open) - 1
 	return last >= 0 && i+1 < len(tokens) && slices.Contains(rangeTakers, open[last]) && !slices.Contains(open[:last], "SUMPRODUCT") &&
-		(tokens[i-1][0] == "," || tokens[i-1][3] != "") && (tokens[i+1][0] == "," || tokens[i+1][0] == ")")
+		(tokens[i-1][0] == "," || tokens[i-1][3] != "") &&
+		(tokens[i+1][0] == "," || tokens[i+1][0] == ")")
 }
 
 func isThirdArgument(tokens [][]string, i int) bool {
 	commas := 0
 	for depth := 0; depth >= 0 && i > 0; {
-		switch i--; {
+		i--
+		switch {
 		case tokens[i][0] == ")":
 			depth++
 		case tokens[i][0] == "(" || tokens[i][3] != "":

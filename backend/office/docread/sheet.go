@@ -66,7 +66,10 @@ func ReadSheet(ctx context.Context, name string, data []byte, sheet string) (_ S
 	case file.kind == KindText || file.kind == KindCSV:
 		return parseCSV(ctx, file.text.Text)
 	case file.kind != KindExcel:
-		return Sheet{}, fmt.Errorf("it is not a CSV file or an Excel workbook, but of the kind %s; read it, and write its table to a CSV file first", file.kind)
+		return Sheet{}, fmt.Errorf(
+			"it is not a CSV file or an Excel workbook, but of the kind %s; read it, and write its table to a CSV file first",
+			file.kind,
+		)
 	}
 	book, err := openWorkbook(file)
 	if err != nil {
@@ -92,11 +95,18 @@ func (s *Sheet) add(row Row) error {
 		row.Cells = row.Cells[:len(row.Cells)-1]
 	}
 	if len(row.Cells) > 0 {
-		s.Rows, s.width = append(s.Rows, row), max(s.width, len(row.Cells))
+		s.Rows = append(s.Rows, row)
+		s.width = max(s.width, len(row.Cells))
 	}
 	// Short rows count in full, since a table made of them is filled up.
 	if len(s.Rows) > maxRows || s.width > excelize.MaxColumns || len(s.Rows)*s.width > maxCells {
-		return fmt.Errorf("%w: a table may have %d rows, %d columns and %d cells", ErrTooLarge, maxRows, excelize.MaxColumns, maxCells)
+		return fmt.Errorf(
+			"%w: a table may have %d rows, %d columns and %d cells",
+			ErrTooLarge,
+			maxRows,
+			excelize.MaxColumns,
+			maxCells,
+		)
 	}
 	return nil
 }
@@ -123,7 +133,8 @@ func parseArea(written string) (area, error) {
 		_, _ = fmt.Sscanf(name[len(letters):], "%d", row) // without digits it is the whole column
 		return name != "" && (err == nil || letters == "")
 	}
-	if !corner(from, &whole.left, &whole.top) || !corner(to, &whole.right, &whole.bottom) || whole.left > whole.right || whole.top > whole.bottom {
+	if !corner(from, &whole.left, &whole.top) || !corner(to, &whole.right, &whole.bottom) || whole.left > whole.right ||
+		whole.top > whole.bottom {
 		return area{}, fmt.Errorf("%q is not a range such as A1:D50", written)
 	}
 	return whole, nil
@@ -132,7 +143,9 @@ func parseArea(written string) (area, error) {
 // content has the rows' numbers and the columns' letters, by which a cell can be named.
 func (s *Sheet) content(within area, selection Selection) (content Content) {
 	var rows []Row
-	used, hiddenRows, notes := make([]bool, s.width), 0, s.Notes
+	used := make([]bool, s.width)
+	hiddenRows := 0
+	notes := s.Notes
 	for _, row := range s.Rows {
 		if row.Number < within.top || row.Number > within.bottom {
 			continue
@@ -161,7 +174,8 @@ func (s *Sheet) content(within area, selection Selection) (content Content) {
 		if used[column] && s.hiddenColumns[column] {
 			hiddenColumns = append(hiddenColumns, ColumnName(column))
 		} else if used[column] {
-			columns, grid[0] = append(columns, column), append(grid[0], ColumnName(column))
+			columns = append(columns, column)
+			grid[0] = append(grid[0], ColumnName(column))
 		}
 	}
 	for _, row := range rows {
@@ -177,7 +191,8 @@ func (s *Sheet) content(within area, selection Selection) (content Content) {
 	if len(hiddenColumns) > 0 {
 		notes = append(notes, fmt.Sprintf("Hidden columns left out: %s.", strings.Join(hiddenColumns, ", ")))
 	}
-	if content.Text = "(No cells are filled.)"; len(columns) > 0 {
+	content.Text = "(No cells are filled.)"
+	if len(columns) > 0 {
 		content.Text = markdownTable(grid)
 	}
 	content.Text = blocks(content.Text, remarks(notes...))

@@ -12,7 +12,8 @@ func readSlides(file source, pages string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	slides, links := top.at("sldIdLst").all("sldId"), file.parts.links(file.main)
+	slides := top.at("sldIdLst").all("sldId")
+	links := file.parts.links(file.main)
 	if len(slides) == 0 {
 		return "(The presentation has no slides.)", nil
 	}
@@ -123,7 +124,8 @@ func (s *slide) addText(shape *element) {
 	}
 	var counts [listLevels]int
 	for _, p := range shape.all("p") {
-		text, format := runs(p), p.at("pPr")
+		text := runs(p)
+		format := p.at("pPr")
 		level := min(max(format.number("lvl", 0), 0), listLevels-1)
 		switch numbered := format.at("buAutoNum"); {
 		case text == "":
@@ -163,7 +165,13 @@ func paragraphs(parent *element) string {
 func chartTable(chart *element) string {
 	points := func(parent *element) (values []string) {
 		for _, point := range parent.all("pt") {
-			if at, value := point.number("idx", 0), point.at("v"); value != nil && at >= len(values) && at < maxShownRows {
+			if at, value := point.number(
+				"idx",
+				0,
+			), point.at(
+				"v",
+			); value != nil && at >= len(values) &&
+				at < maxShownRows {
 				values = append(append(values, make([]string, at-len(values))...), string(value.text))
 			}
 		}
@@ -174,7 +182,12 @@ func chartTable(chart *element) string {
 		if i == 0 {
 			rows = append(rows, append([]string{""}, points(cmp.Or(series.at("cat"), series.at("xVal")))...))
 		}
-		rows = append(rows, append([]string{strings.Join(points(series.at("tx")), " ")}, points(cmp.Or(series.at("val"), series.at("yVal")))...))
+		rows = append(
+			rows,
+			append(
+				[]string{strings.Join(points(series.at("tx")), " ")},
+				points(cmp.Or(series.at("val"), series.at("yVal")))...),
+		)
 	}
 	return markdownTable(rows)
 }

@@ -137,7 +137,12 @@ func (w *wordReader) paragraph(p *element) (_ string, isItem bool) {
 	case text == "":
 		return "", false
 	case 1 <= heading && heading <= 9:
-		return strings.Repeat("#", min(heading, 6)) + " " + strings.TrimSpace(strings.TrimPrefix(label, "-")+" "+text), false
+		return strings.Repeat(
+			"#",
+			min(heading, 6),
+		) + " " + strings.TrimSpace(
+			strings.TrimPrefix(label, "-")+" "+text,
+		), false
 	case label != "":
 		return indent(level) + label + " " + text, true
 	}
@@ -191,7 +196,11 @@ func (w *wordReader) inline(parent *element, style string) string {
 
 func (w *wordReader) run(r *element, style string) string {
 	property := func(name string) *element {
-		return cmp.Or(r.at("rPr", name), w.inherited(r.at("rPr", "rStyle").get("val"), "rPr", name), w.inherited(style, "rPr", name))
+		return cmp.Or(
+			r.at("rPr", name),
+			w.inherited(r.at("rPr", "rStyle").get("val"), "rPr", name),
+			w.inherited(style, "rPr", name),
+		)
 	}
 	isOn := func(e *element) bool { return e != nil && isTrue(cmp.Or(e.get("val"), "1")) }
 	if isOn(property("vanish")) || property("sz").number("val", 24) <= 2 { // in half points

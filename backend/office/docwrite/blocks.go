@@ -100,7 +100,8 @@ func direction(r rune) int {
 func rightToLeft(spans []span) bool {
 	first, sum := 0, 0
 	for _, r := range plain(spans) {
-		if sum += direction(r); first == 0 {
+		sum += direction(r)
+		if first == 0 {
 			first = sum
 		}
 	}
@@ -115,11 +116,14 @@ func byDirection(spans []span, rtl bool, each func(s span, rtl bool)) {
 	if rtl {
 		base = -1
 	}
-	directions, last, from := make([]int, len(runes)), base, 0
+	directions := make([]int, len(runes))
+	last := base
+	from := 0
 	for i := 0; i <= len(runes); i++ {
 		next := base
 		if i < len(runes) {
-			if next = direction(runes[i]); next == 0 && runes[i] >= '0' && runes[i] <= '9' {
+			next = direction(runes[i])
+			if next == 0 && runes[i] >= '0' && runes[i] <= '9' {
 				next = last
 			}
 		}
@@ -127,11 +131,14 @@ func byDirection(spans []span, rtl bool, each func(s span, rtl bool)) {
 			continue
 		}
 		for ; from < i; from++ {
-			if directions[from] = base; next == last {
+			directions[from] = base
+			if next == last {
 				directions[from] = next
 			}
 		}
-		if last, from = next, i+1; i < len(runes) {
+		last = next
+		from = i + 1
+		if i < len(runes) {
 			directions[i] = next
 		}
 	}

@@ -17,7 +17,9 @@ type value struct {
 	decimals int
 }
 
-var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?%?$`) })
+var plainNumber = sync.OnceValue(
+	func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?%?$`) },
+)
 
 // numberLike also matches what a person reads as a number, such as 1,200.50, (5) or €10.
 var numberLike = sync.OnceValue(func() *regexp.Regexp {
@@ -43,7 +45,9 @@ func valueOf(text string) value {
 		digits, percent := strings.CutSuffix(text, "%")
 		whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
 		// Excel shows twelve digits as 1.2E+11, and such a whole number is more often an account or a barcode than a sum.
-		if len(strings.TrimLeft(whole+strings.TrimRight(fraction, "0"), "0")) > 15 || len(whole) > 11 && fraction == "" || len(fraction) > 20 {
+		if len(strings.TrimLeft(whole+strings.TrimRight(fraction, "0"), "0")) > 15 ||
+			len(whole) > 11 && fraction == "" ||
+			len(fraction) > 20 {
 			return value{content: text}
 		}
 		if percent {
@@ -73,9 +77,45 @@ func storedFormula(formula string) (string, error) {
 		return "", errors.New("it is empty, or longer than Excel allows")
 	}
 	// Excel wants a prefix on functions that are newer than the format.
-	newer := []string{"CONCAT", "TEXTJOIN", "IFS", "IFNA", "SWITCH", "MAXIFS", "MINIFS", "XLOOKUP", "XMATCH", "XOR", "DAYS", "ISOWEEKNUM", "NUMBERVALUE",
-		"STDEV.S", "STDEV.P", "VAR.S", "VAR.P", "RANK.EQ", "RANK.AVG", "MODE.SNGL", "PERCENTILE.INC", "QUARTILE.INC", "CEILING.MATH", "FLOOR.MATH"}
-	outward := []string{"WEBSERVICE", "IMAGE", "RTD", "DDE", "CALL", "REGISTER.ID", "IMPORTXML", "IMPORTDATA", "IMPORTHTML", "IMPORTFEED", "IMPORTRANGE"}
+	newer := []string{
+		"CONCAT",
+		"TEXTJOIN",
+		"IFS",
+		"IFNA",
+		"SWITCH",
+		"MAXIFS",
+		"MINIFS",
+		"XLOOKUP",
+		"XMATCH",
+		"XOR",
+		"DAYS",
+		"ISOWEEKNUM",
+		"NUMBERVALUE",
+		"STDEV.S",
+		"STDEV.P",
+		"VAR.S",
+		"VAR.P",
+		"RANK.EQ",
+		"RANK.AVG",
+		"MODE.SNGL",
+		"PERCENTILE.INC",
+		"QUARTILE.INC",
+		"CEILING.MATH",
+		"FLOOR.MATH",
+	}
+	outward := []string{
+		"WEBSERVICE",
+		"IMAGE",
+		"RTD",
+		"DDE",
+		"CALL",
+		"REGISTER.ID",
+		"IMPORTXML",
+		"IMPORTDATA",
+		"IMPORTHTML",
+		"IMPORTFEED",
+		"IMPORTRANGE",
+	}
 	var (
 		stored, word  string
 		quote         rune
@@ -84,7 +124,8 @@ func storedFormula(formula string) (string, error) {
 	for _, r := range formula {
 		name := strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(word)), "_XLFN.")
 		switch {
-		case quote == '\'' && strings.ContainsRune(`[\/`, r), quote == 0 && (r == '|' || r == '[' && word == "" && !strings.Contains(stored, "[") || r == '(' && slices.Contains(outward, name)):
+		case quote == '\'' && strings.ContainsRune(`[\/`, r),
+			quote == 0 && (r == '|' || r == '[' && word == "" && !strings.Contains(stored, "[") || r == '(' && slices.Contains(outward, name)):
 			return "", errors.New("it reaches outside the workbook")
 		case quote != 0:
 			if r == quote {
@@ -93,11 +134,13 @@ func storedFormula(formula string) (string, error) {
 		case r == '"' || r == '\'':
 			quote = r
 		case r == '(':
-			if depth++; slices.Contains(newer, strings.ToUpper(strings.TrimSpace(word))) {
+			depth++
+			if slices.Contains(newer, strings.ToUpper(strings.TrimSpace(word))) {
 				word = "_xlfn." + name
 			}
 		case r == ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return "", errors.New("its brackets do not match")
 			}
 		case r == '{':
@@ -112,7 +155,8 @@ func storedFormula(formula string) (string, error) {
 				continue
 			}
 		}
-		stored, word = stored+word+string(r), ""
+		stored = stored + word + string(r)
+		word = ""
 	}
 	if depth != 0 || braces != 0 || quote != 0 {
 		return "", errors.New("its brackets or quotation marks do not match")

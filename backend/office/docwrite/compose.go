@@ -30,7 +30,9 @@ func FormatOf(name string) (Format, error) {
 	case Word, PDF, PowerPoint:
 		return format, nil
 	}
-	return "", errors.New("the path must end in .docx, .pdf or .pptx; use write_sheet for a workbook and write_file for text")
+	return "", errors.New(
+		"the path must end in .docx, .pdf or .pptx; use write_sheet for a workbook and write_file for text",
+	)
 }
 
 // Write makes a document. It calls load once for each of the document's Images.

@@ -39,7 +39,13 @@ func sampleReport() string {
 		"3. Rent\n   - flat\n   - garage\n     1. north\n4. Food\n\n   More on food.\n5. Travel\n\n> Spend less than you earn.\n\n```\nif a < b {\n\tsave()\n}\n```\n\n" +
 		"## Chart\n\n![A blue bar](chart.png)\n\n---\n\n## Invoices\n\n| Supplier | Date | Note | Amount |\n|---|:-:|---|--:|\n"
 	for i := 1; i <= 45; i++ {
-		report += fmt.Sprintf("| Supplier %d | 2026-01-%02d | %s | %d.50 |\n", i, i%28+1, strings.Repeat("Paper and ink. ", 1+i%3*i%5), i*37)
+		report += fmt.Sprintf(
+			"| Supplier %d | 2026-01-%02d | %s | %d.50 |\n",
+			i,
+			i%28+1,
+			strings.Repeat("Paper and ink. ", 1+i%3*i%5),
+			i*37,
+		)
 	}
 	return report + "\nThe end."
 }
@@ -52,7 +58,11 @@ func chart(source string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	var encoded bytes.Buffer
-	bar := imaging.Paste(imaging.New(400, 160, color.NRGBA{230, 236, 245, 128}), imaging.New(80, 120, color.NRGBA{30, 90, 200, 255}), image.Pt(60, 40))
+	bar := imaging.Paste(
+		imaging.New(400, 160, color.NRGBA{230, 236, 245, 128}),
+		imaging.New(80, 120, color.NRGBA{30, 90, 200, 255}),
+		image.Pt(60, 40),
+	)
 	err := imaging.Encode(&encoded, bar, imaging.PNG)
 	return encoded.Bytes(), err
 }
@@ -109,7 +119,8 @@ func partsOf(t *testing.T, file string) map[string]string {
 	for _, part := range archive.File {
 		content, err := unpack(part)
 		testkit.OK(t, err)
-		if parts[part.Name] = string(content); path.Ext(part.Name) == ".xml" || path.Ext(part.Name) == ".rels" {
+		parts[part.Name] = string(content)
+		if path.Ext(part.Name) == ".xml" || path.Ext(part.Name) == ".rels" {
 			for decoder := xml.NewDecoder(bytes.NewReader(content)); err == nil; {
 				_, err = decoder.Token()
 			}
@@ -143,7 +154,21 @@ func checkReport(t *testing.T, pdf string) {
 	t.Helper()
 	pages := pagesOf(t, pdf)
 	all := strings.Join(pages, "\n")
-	testkit.Contains(t, all, "Spending report", "Costs fell by 5 4%", "2*3 © bell.", "Rent", "4. Food", "5. Travel", "1. north", "garage", "if a < b {", "Spend less", "The end.")
+	testkit.Contains(
+		t,
+		all,
+		"Spending report",
+		"Costs fell by 5 4%",
+		"2*3 © bell.",
+		"Rent",
+		"4. Food",
+		"5. Travel",
+		"1. north",
+		"garage",
+		"if a < b {",
+		"Spend less",
+		"The end.",
+	)
 	for i := 1; i <= 45; i++ {
 		testkit.Contains(t, all, fmt.Sprintf("Supplier %d ", i), fmt.Sprintf(" %d.50", i*37))
 	}
@@ -165,20 +190,52 @@ func TestWordAndPowerPointOpenInLibreOffice(t *testing.T) {
 	t.Parallel()
 	arabic := "# عقد الإيجار\n\nينتهي العقد مع Acme Ltd في 3 مارس.\n\n- الإيجار\n- التأمين\n\n| البند | المبلغ |\n|---|---|\n| الإيجار | 900 |\n\nIn English."
 	files := []string{
-		saved(t, "letter.docx", sampleLetter), saved(t, "report.docx", sampleReport()), saved(t, "deck.pptx", sampleReport()),
-		saved(t, "world.docx", sampleWorld+"\n\n"+arabic), saved(t, "arabic.pptx", arabic),
+		saved(
+			t,
+			"letter.docx",
+			sampleLetter,
+		),
+		saved(t, "report.docx", sampleReport()),
+		saved(t, "deck.pptx", sampleReport()),
+		saved(t, "world.docx", sampleWorld+"\n\n"+arabic),
+		saved(t, "arabic.pptx", arabic),
 	}
 	pdfs := testkit.Office(t, "pdf", files...)
-	testkit.Contains(t, pagesOf(t, pdfs[0])[0], "Maria Keller\n12 Linden Road\nBristol BS1 4DJ\n", "O'Neill & Sons", "<anything>", "sincerely,\nMaria")
+	testkit.Contains(
+		t,
+		pagesOf(t, pdfs[0])[0],
+		"Maria Keller\n12 Linden Road\nBristol BS1 4DJ\n",
+		"O'Neill & Sons",
+		"<anything>",
+		"sincerely,\nMaria",
+	)
 	checkReport(t, pdfs[1])
 	checkReport(t, pdfs[2])
 	testkit.Equal(t, strings.Fields(pagesOf(t, pdfs[2])[0]), strings.Fields("Spending report For the first quarter"))
 	testkit.Contains(t, pagesOf(t, pdfs[3])[0], "Съешь же ещё", "Acme Ltd")
 
-	testkit.Contains(t, partsOf(t, testkit.Read(t, files[1]))["word/document.xml"], `<w:pStyle w:val="Heading2"/>`, `<w:ilvl w:val="2"/>`, `descr="A blue bar"`)
-	testkit.Contains(t, partsOf(t, testkit.Read(t, files[3]))["word/document.xml"], "<w:bidi/>", "<w:bidiVisual/>",
-		`<w:rtl/></w:rPr><w:t xml:space="preserve">ينتهي`, `<w:rPr></w:rPr><w:t xml:space="preserve">Acme Ltd<`, `<w:spacing w:before="240"/></w:pPr><w:r><w:rPr></w:rPr><w:t xml:space="preserve">In English`)
-	testkit.Contains(t, partsOf(t, testkit.Read(t, files[4]))["ppt/slides/slide1.xml"], `rtl="1" algn="r"`, `firstRow="1" rtl="1"`)
+	testkit.Contains(
+		t,
+		partsOf(t, testkit.Read(t, files[1]))["word/document.xml"],
+		`<w:pStyle w:val="Heading2"/>`,
+		`<w:ilvl w:val="2"/>`,
+		`descr="A blue bar"`,
+	)
+	testkit.Contains(
+		t,
+		partsOf(t, testkit.Read(t, files[3]))["word/document.xml"],
+		"<w:bidi/>",
+		"<w:bidiVisual/>",
+		`<w:rtl/></w:rPr><w:t xml:space="preserve">ينتهي`,
+		`<w:rPr></w:rPr><w:t xml:space="preserve">Acme Ltd<`,
+		`<w:spacing w:before="240"/></w:pPr><w:r><w:rPr></w:rPr><w:t xml:space="preserve">In English`,
+	)
+	testkit.Contains(
+		t,
+		partsOf(t, testkit.Read(t, files[4]))["ppt/slides/slide1.xml"],
+		`rtl="1" algn="r"`,
+		`firstRow="1" rtl="1"`,
+	)
 }
 
 func TestSlidesBeginAtTopHeadingsAndOverflow(t *testing.T) {

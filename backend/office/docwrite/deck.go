@@ -71,7 +71,8 @@ func planSlides(blocks []block, pictures map[string]picture) ([]slide, error) {
 		case !begun:
 			d.begin(nil)
 		}
-		switch begun = true; {
+		begun = true
+		switch {
 		case titles:
 		case b.kind == table:
 			if err := d.table(b); err != nil {
@@ -93,12 +94,16 @@ func planSlides(blocks []block, pictures map[string]picture) ([]slide, error) {
 		d.begin(nil)
 	}
 	first := &d.slides[0]
-	first.cover = first.title != nil && blocks[0].level == 1 && len(d.slides) > 1 && !slices.Equal(first.title, d.slides[1].title) &&
+	first.cover = first.title != nil && blocks[0].level == 1 && len(d.slides) > 1 &&
+		!slices.Equal(first.title, d.slides[1].title) &&
 		!slices.ContainsFunc(first.blocks, func(p placed) bool { return p.kind == table || p.kind == figure || p.depth > 0 || p.top+p.height > 120 })
 	return d.slides, nil
 }
 
-func (d *deck) begin(title []span) { d.slides, d.used = append(d.slides, slide{title: title}), 0 }
+func (d *deck) begin(title []span) {
+	d.slides = append(d.slides, slide{title: title})
+	d.used = 0
+}
 
 // need goes on to a further slide of the same title, unless there is this much room.
 func (d *deck) need(height float64) {
@@ -109,7 +114,8 @@ func (d *deck) need(height float64) {
 
 func (d *deck) put(p placed) {
 	last := &d.slides[len(d.slides)-1]
-	p.top, d.used = d.used, d.used+p.height+slideGap
+	p.top = d.used
+	d.used = d.used + p.height + slideGap
 	last.blocks = append(last.blocks, p)
 }
 
@@ -121,7 +127,8 @@ func (d *deck) text(b block) {
 		d.need(line * 4)
 	}
 	for part := range slices.Chunk(lines, int(bodyHeight/line)) {
-		if b.spans = slices.Concat(part...); len(b.spans) > 0 {
+		b.spans = slices.Concat(part...)
+		if len(b.spans) > 0 {
 			last := &b.spans[len(b.spans)-1]
 			last.text = strings.TrimSuffix(last.text, "\n")
 		}
@@ -148,7 +155,10 @@ func (d *deck) table(b block) error {
 			heights[i] = max(heights[i], float64(lines)*slideCellSize*slideLeading+12)
 		}
 		if heights[i]+heights[0] > bodyHeight {
-			return fmt.Errorf("the table row that begins %.40q is too tall for a slide; shorten it, or use fewer columns", plain(row[0]))
+			return fmt.Errorf(
+				"the table row that begins %.40q is too tall for a slide; shorten it, or use fewer columns",
+				plain(row[0]),
+			)
 		}
 	}
 	if d.used > 0 {
@@ -158,10 +168,13 @@ func (d *deck) table(b block) error {
 		d.need(heights[0] + heights[min(next, len(heights)-1)])
 		part := placed{block: b, widths: widths, height: heights[0], heights: []float64{heights[0]}}
 		for part.rows = [][][]span{b.rows[0]}; next < len(b.rows) && d.used+part.height+heights[next] <= bodyHeight+0.01; next++ {
-			part.rows, part.heights, part.height = append(part.rows, b.rows[next]), append(part.heights, heights[next]), part.height+heights[next]
+			part.rows = append(part.rows, b.rows[next])
+			part.heights = append(part.heights, heights[next])
+			part.height = part.height + heights[next]
 		}
 		d.put(part)
-		if d.used += slideGap; next == len(b.rows) {
+		d.used += slideGap
+		if next == len(b.rows) {
 			return nil
 		}
 	}

@@ -26,10 +26,12 @@ func (e unspacedEmphasis) Parse(parent ast.Node, reader source.Reader, state par
 	run, ok := node.(*parsing.Delimiter)
 	switch {
 	case !ok || run.Char != '*':
-	case unicode.IsDigit(before) && unicode.IsDigit(after), run.Length == 1 && isOperand(before, ')') && isOperand(after, '('):
+	case unicode.IsDigit(before) && unicode.IsDigit(after),
+		run.Length == 1 && isOperand(before, ')') && isOperand(after, '('):
 		run.CanOpen, run.CanClose = false, false
 	case util.IsEastAsianWideRune(before) || util.IsEastAsianWideRune(after):
-		run.CanOpen, run.CanClose = !unicode.IsSpace(after), !unicode.IsSpace(before)
+		run.CanOpen = !unicode.IsSpace(after)
+		run.CanClose = !unicode.IsSpace(before)
 	}
 	return node
 }
@@ -53,6 +55,10 @@ func newMarkdownParser() parsing.Parser {
 	inline := append(parsing.DefaultInlineParsers(),
 		util.Prioritized(unspacedEmphasis{parsing.NewEmphasisParser()}, 499), // just ahead of the usual one
 		util.Prioritized(doubleTilde{extension.NewStrikethroughParser()}, 500))
-	base := parsing.NewParser(parsing.WithBlockParsers(parsing.DefaultBlockParsers()...), parsing.WithInlineParsers(inline...))
-	return goldmark.New(goldmark.WithParser(base), goldmark.WithExtensions(extension.Linkify, extension.Table, extension.TaskList)).Parser()
+	base := parsing.NewParser(
+		parsing.WithBlockParsers(parsing.DefaultBlockParsers()...),
+		parsing.WithInlineParsers(inline...),
+	)
+	return goldmark.New(goldmark.WithParser(base), goldmark.WithExtensions(extension.Linkify, extension.Table, extension.TaskList)).
+		Parser()
 }

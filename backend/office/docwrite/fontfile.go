@@ -45,7 +45,8 @@ func parseFont(file io.ReaderAt) (*sfnt.Font, error) {
 }
 
 func fontTables(file io.ReaderAt) (map[string]*io.SectionReader, error) {
-	header, start := make([]byte, 16), int64(0)
+	header := make([]byte, 16)
+	start := int64(0)
 	_, err := file.ReadAt(header, 0)
 	if string(header[:4]) == "ttcf" {
 		start = int64(binary.BigEndian.Uint32(header[12:]))
@@ -58,7 +59,11 @@ func fontTables(file io.ReaderAt) (map[string]*io.SectionReader, error) {
 	_, err = file.ReadAt(directory, start+12)
 	tables := map[string]*io.SectionReader{}
 	for record := range slices.Chunk(directory, 16) {
-		tables[string(record[:4])] = io.NewSectionReader(file, int64(binary.BigEndian.Uint32(record[8:])), int64(binary.BigEndian.Uint32(record[12:])))
+		tables[string(record[:4])] = io.NewSectionReader(
+			file,
+			int64(binary.BigEndian.Uint32(record[8:])),
+			int64(binary.BigEndian.Uint32(record[12:])),
+		)
 	}
 	return tables, err
 }

@@ -25,18 +25,35 @@ import (
 // systemFonts returns the font files of this computer, those with plain and complete letters first.
 func systemFonts() (files []string) {
 	for _, folder := range xdg.FontDirs {
-		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error { // what cannot be listed is done without
-			name := strings.ToLower(filepath.Base(path))
-			// Apple's last resort has a box for every character.
-			if slices.Contains([]string{".ttf", ".ttc", ".otf", ".otc"}, filepath.Ext(name)) && !strings.HasPrefix(name, "lastresort") {
-				files = append(files, path)
-			}
-			return nil
-		})
+		_ = filepath.WalkDir(
+			folder,
+			func(path string, _ fs.DirEntry, _ error) error { // what cannot be listed is done without
+				name := strings.ToLower(filepath.Base(path))
+				// Apple's last resort has a box for every character.
+				if slices.Contains([]string{".ttf", ".ttc", ".otf", ".otc"}, filepath.Ext(name)) &&
+					!strings.HasPrefix(name, "lastresort") {
+					files = append(files, path)
+				}
+				return nil
+			},
+		)
 	}
 	preferred := []string{
-		"notosans-regular", "dejavusans.", "arial.", "seguisym", "notosanscjk-regular", "msyh.", "hiragino sans gb", "stheiti",
-		"yugothr", "malgun.", "applesdgothicneo", "wqy-", "arial unicode", "-regular", "",
+		"notosans-regular",
+		"dejavusans.",
+		"arial.",
+		"seguisym",
+		"notosanscjk-regular",
+		"msyh.",
+		"hiragino sans gb",
+		"stheiti",
+		"yugothr",
+		"malgun.",
+		"applesdgothicneo",
+		"wqy-",
+		"arial unicode",
+		"-regular",
+		"",
 	}
 	rank := func(path string) int {
 		name := strings.ToLower(filepath.Base(path))
@@ -69,12 +86,18 @@ type typeCase struct {
 }
 
 func newTypeCase(list func() []string) (*typeCase, error) {
-	t := &typeCase{list: sync.OnceValue(list), bundled: map[letter]*sfnt.Font{}, glyphs: map[letter]*glyph{}, filling: map[letter]*subset{}}
+	t := &typeCase{
+		list:    sync.OnceValue(list),
+		bundled: map[letter]*sfnt.Font{},
+		glyphs:  map[letter]*glyph{},
+		filling: map[letter]*subset{},
+	}
 	for style, data := range map[letter][]byte{
 		{}: goregular.TTF, {bold: true}: gobold.TTF, {italic: true}: goitalic.TTF, {bold: true, italic: true}: gobolditalic.TTF, {code: true}: gomono.TTF,
 	} {
 		var err error
-		if t.bundled[style], err = sfnt.Parse(data); err != nil {
+		t.bundled[style], err = sfnt.Parse(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -102,8 +125,25 @@ func printable(text string) string {
 
 // unshaped names what is wrong if a character cannot simply be put to the right of the last.
 func unshaped(r rune) string {
-	if unicode.In(r, unicode.Common, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Bopomofo,
-		unicode.Hangul, unicode.Armenian, unicode.Georgian, unicode.Ethiopic, unicode.Cherokee, unicode.Canadian_Aboriginal, unicode.Yi, unicode.Braille) &&
+	if unicode.In(
+		r,
+		unicode.Common,
+		unicode.Latin,
+		unicode.Greek,
+		unicode.Cyrillic,
+		unicode.Han,
+		unicode.Hiragana,
+		unicode.Katakana,
+		unicode.Bopomofo,
+		unicode.Hangul,
+		unicode.Armenian,
+		unicode.Georgian,
+		unicode.Ethiopic,
+		unicode.Cherokee,
+		unicode.Canadian_Aboriginal,
+		unicode.Yi,
+		unicode.Braille,
+	) &&
 		!unicode.IsMark(r) {
 		return ""
 	}
@@ -153,13 +193,18 @@ func (t *typeCase) err() error {
 	if len(t.missing) == 0 {
 		return nil
 	}
-	return fmt.Errorf("this cannot be a PDF: %s. Write a Word file (.docx), which can hold any text", strings.Join(t.missing, "; "))
+	return fmt.Errorf(
+		"this cannot be a PDF: %s. Write a Word file (.docx), which can hold any text",
+		strings.Join(t.missing, "; "),
+	)
 }
 
 func (t *typeCase) find(l, style letter) *glyph {
-	face, feigned := t.bundled[style], letter{rune: l.rune}
+	face := t.bundled[style]
+	feigned := letter{rune: l.rune}
 	if l.code {
-		face, feigned = t.bundled[letter{code: true}], l
+		face = t.bundled[letter{code: true}]
+		feigned = l
 	}
 	if found := t.load(face, feigned); found != nil {
 		return found
@@ -188,7 +233,8 @@ func (t *typeCase) try(path string, l letter) *glyph {
 	}
 	if face, err := parseFont(file); err == nil {
 		if found := t.load(face, l); found != nil {
-			t.fallbacks, t.open = append(t.fallbacks, face), append(t.open, file)
+			t.fallbacks = append(t.fallbacks, face)
+			t.open = append(t.open, file)
 			return found
 		}
 	}

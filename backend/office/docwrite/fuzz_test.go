@@ -29,7 +29,8 @@ func FuzzWhatIsWrittenCanBeRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, markdown string) {
 		for _, format := range []Format{Word, PowerPoint} {
 			data, err := fromMarkdown(t, markdown, format)
-			if testkit.Lacks(t, fmt.Sprint(err), "runtime error"); err == nil {
+			testkit.Lacks(t, fmt.Sprint(err), "runtime error")
+			if err == nil {
 				_, err = docread.Read(t.Context(), "a"+string(format), data, docread.Selection{})
 				testkit.OK(t, err)
 			}
@@ -60,7 +61,8 @@ func FuzzNoPartOfAnOfficeFileTripsAReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, index uint8, content []byte) {
 		var changed bytes.Buffer
-		at, archive := places[int(index)%len(places)], zip.NewWriter(&changed)
+		at := places[int(index)%len(places)]
+		archive := zip.NewWriter(&changed)
 		for _, part := range at.archive.File {
 			if part.Name != at.part {
 				testkit.OK(t, archive.Copy(part))
@@ -76,7 +78,9 @@ func FuzzNoPartOfAnOfficeFileTripsAReader(f *testing.F) {
 }
 
 func FuzzNumberingRowsOnlyAddsNumbers(f *testing.F) {
-	f.Add(`<x:sheetData><x:row ht="9"/><x:row r="4"><x:c/></x:row><x:row><x:c r="B7"/></x:row></x:sheetData><row>1</row>`)
+	f.Add(
+		`<x:sheetData><x:row ht="9"/><x:row r="4"><x:c/></x:row><x:row><x:c r="B7"/></x:row></x:sheetData><row>1</row>`,
+	)
 	number := regexp.MustCompile(` r="-?\d+"`)
 	f.Fuzz(func(t *testing.T, sheet string) {
 		numbered := string(withRowNumbers([]byte(sheet)))

@@ -34,9 +34,14 @@ func (s sheet) settable(entries []entry) ([]entry, error) {
 	for _, area := range merged {
 		left, top, right, bottom := corners(area[0])
 		entries = slices.DeleteFunc(entries, func(e entry) bool {
-			covered := e.column >= left && e.column <= right && e.row >= top && e.row <= bottom && (e.column != left || e.row != top)
+			covered := e.column >= left && e.column <= right && e.row >= top && e.row <= bottom &&
+				(e.column != left || e.row != top)
 			if covered && e.text != "" {
-				err = fmt.Errorf("%s is part of the merged cells %s, of which only the first can be set", e.name, area[0])
+				err = fmt.Errorf(
+					"%s is part of the merged cells %s, of which only the first can be set",
+					e.name,
+					area[0],
+				)
 			}
 			return covered
 		})
@@ -45,8 +50,14 @@ func (s sheet) settable(entries []entry) ([]entry, error) {
 	for _, table := range tables {
 		left, top, right, _ := corners(table.Range)
 		for _, e := range entries {
-			if e.row == top && e.column >= left && e.column <= right && (table.ShowHeaderRow == nil || *table.ShowHeaderRow) && s.contentOf(e) != e.text {
-				return nil, fmt.Errorf("%s is a heading of the table %s, which only Excel can rename", e.name, table.Name)
+			if e.row == top && e.column >= left && e.column <= right &&
+				(table.ShowHeaderRow == nil || *table.ShowHeaderRow) &&
+				s.contentOf(e) != e.text {
+				return nil, fmt.Errorf(
+					"%s is a heading of the table %s, which only Excel can rename",
+					e.name,
+					table.Name,
+				)
 			}
 		}
 	}
@@ -110,7 +121,10 @@ func checkNothingLost(before, after []byte) error {
 		}
 	}
 	if len(lost) > 0 {
-		return fmt.Errorf("saving it would lose some of it (%.300s); write the cells to a new workbook instead", strings.Join(slices.Sorted(maps.Keys(lost)), ", "))
+		return fmt.Errorf(
+			"saving it would lose some of it (%.300s); write the cells to a new workbook instead",
+			strings.Join(slices.Sorted(maps.Keys(lost)), ", "),
+		)
 	}
 	return nil
 }
@@ -122,7 +136,8 @@ func elementsOf(part *zip.File) (map[string]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, last := map[string]bool{}, ""
+	names := map[string]bool{}
+	last := ""
 	for decoder := xml.NewDecoder(bytes.NewReader(content)); ; {
 		token, err := decoder.Token()
 		if start, ok := token.(xml.StartElement); ok {

@@ -63,14 +63,16 @@ func (p *parser) children(parent ast.Node, around block) {
 			p.prose(node, b)
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			lines := strings.ReplaceAll(strings.TrimRight(string(node.Lines().Value(p.source)), "\n"), "\t", "    ")
-			b.kind, b.spans = code, []span{{lines, look{code: true}}}
+			b.kind = code
+			b.spans = []span{{lines, look{code: true}}}
 			p.add(b)
 		case *ast.HTMLBlock:
 			raw := string(node.Lines().Value(p.source))
 			if node.HasClosure() {
 				raw += string(node.ClosureLine.Value(p.source))
 			}
-			if raw = strings.TrimSpace(raw); fromHTML(raw) != "" {
+			raw = strings.TrimSpace(raw)
+			if fromHTML(raw) != "" {
 				b.spans = []span{{text: strings.Trim(fromHTML(raw), "\n")}}
 				p.add(b)
 			}
@@ -97,7 +99,8 @@ func (p *parser) list(node *ast.List, around block) {
 	next := item{p.lists, node.IsOrdered(), node.Start, node.Start}
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		p.item = new(next)
-		if p.children(child, around); p.item != nil {
+		p.children(child, around)
+		if p.item != nil {
 			p.add(around)
 		}
 		next.number++
@@ -105,12 +108,16 @@ func (p *parser) list(node *ast.List, around block) {
 }
 
 func (p *parser) table(node *gfm.Table, b block) {
-	if b.kind = table; len(node.Alignments) > maxColumns {
+	b.kind = table
+	if len(node.Alignments) > maxColumns {
 		p.err = fmt.Errorf("a table may have %d columns; use write_sheet for a wider one", maxColumns)
 		return
 	}
 	for _, alignment := range node.Alignments {
-		b.aligns = append(b.aligns, map[gfm.Alignment]align{gfm.AlignCenter: centred, gfm.AlignRight: trailing}[alignment])
+		b.aligns = append(
+			b.aligns,
+			map[gfm.Alignment]align{gfm.AlignCenter: centred, gfm.AlignRight: trailing}[alignment],
+		)
 	}
 	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
 		cells := make([][]span, len(b.aligns))
@@ -122,7 +129,10 @@ func (p *parser) table(node *gfm.Table, b block) {
 		if lines := row.LastChild().Lines(); lines.Len() > 0 { // the parser has dropped whatever follows
 			rest, _, _ := bytes.Cut(p.source[lines.At(0).Stop:], []byte("\n"))
 			if extra := bytes.Trim(rest, "| \t"); len(extra) > 0 {
-				p.err = fmt.Errorf(`a table's row has more cells than its header (%.80q); add a column, or write a | in a cell as \|`, extra)
+				p.err = fmt.Errorf(
+					`a table's row has more cells than its header (%.80q); add a column, or write a | in a cell as \|`,
+					extra,
+				)
 			}
 		}
 		b.rows = append(b.rows, cells)
@@ -152,9 +162,16 @@ func (p *parser) prose(node ast.Node, b block) {
 
 func (p *parser) imagePath(destination string) string {
 	// One letter before a colon is a drive. Two slashes would have Windows call a server.
-	if scheme, _, found := strings.Cut(destination, ":"); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) ||
-		strings.HasPrefix(strings.ReplaceAll(destination, `\`, "/"), "//") || destination == "" {
-		p.err = fmt.Errorf("the image %.80q is not a file on this computer; save it in the folder first, and give its path", destination)
+	if scheme, _, found := strings.Cut(
+		destination,
+		":",
+	); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) ||
+		strings.HasPrefix(strings.ReplaceAll(destination, `\`, "/"), "//") ||
+		destination == "" {
+		p.err = fmt.Errorf(
+			"the image %.80q is not a file on this computer; save it in the folder first, and give its path",
+			destination,
+		)
 	}
 	return strings.ReplaceAll(destination, "%20", " ")
 }
@@ -196,7 +213,8 @@ func (p *parser) inline(parent ast.Node, outer look, spans *[]span, image func(*
 		case *ast.Link:
 			l.link = safeLink(unescape(node.Destination))
 		case *ast.Emphasis:
-			l.bold, l.italic = l.bold || node.Level == 2, l.italic || node.Level == 1
+			l.bold = l.bold || node.Level == 2
+			l.italic = l.italic || node.Level == 1
 		case *ast.CodeSpan:
 			l.code = true
 		case *gfm.Strikethrough:
@@ -229,7 +247,10 @@ func fromHTML(raw string) string {
 // safeLink returns "" for an address that would open a file or a program, or that Word would call damage.
 func safeLink(address string) string {
 	address = string(util.URLEscape([]byte(address), false))
-	if parsed, err := url.Parse(address); err != nil || !slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme) {
+	if parsed, err := url.Parse(
+		address,
+	); err != nil ||
+		!slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme) {
 		return ""
 	}
 	return address

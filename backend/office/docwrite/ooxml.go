@@ -84,7 +84,10 @@ func newOfficeFile(main, title string, pictures map[string]picture) *officeFile 
 	f := &officeFile{parts: map[string][]byte{}}
 	var top relations
 	top.add("officeDocument", main)
-	top.add("http://schemas.openxmlformats.org/package/2006/relationships/metadata/core-properties", "docProps/core.xml")
+	top.add(
+		"http://schemas.openxmlformats.org/package/2006/relationships/metadata/core-properties",
+		"docProps/core.xml",
+	)
 	f.relate("", top)
 	f.parts["docProps/core.xml"] = []byte(xml.Header + template("core.xml", "title", escape(title)))
 	for _, p := range pictures {
@@ -121,7 +124,9 @@ func (f *officeFile) bytes() ([]byte, error) {
 }
 
 func pack(archive *zip.Writer, name string, content []byte) error {
-	part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
+	part, err := archive.CreateHeader(
+		&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)},
+	)
 	if err == nil {
 		_, err = part.Write(content)
 	}
@@ -131,7 +136,9 @@ func pack(archive *zip.Writer, name string, content []byte) error {
 // openOffice can go by the stated sizes, because archive/zip reads no further than those.
 func openOffice(data []byte, limit uint64) (*zip.Reader, error) {
 	if bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
-		return nil, errors.New("it is locked with a password or in an old format; the user has to save a copy in today's format, without a password")
+		return nil, errors.New(
+			"it is locked with a password or in an old format; the user has to save a copy in today's format, without a password",
+		)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -139,7 +146,8 @@ func openOffice(data []byte, limit uint64) (*zip.Reader, error) {
 	}
 	var total uint64
 	for _, file := range archive.File {
-		if total += min(file.UncompressedSize64, limit+1); total > limit {
+		total += min(file.UncompressedSize64, limit+1)
+		if total > limit {
 			return nil, fmt.Errorf("it unpacks to more than the limit of %d MB", limit>>20)
 		} else if strings.HasPrefix(file.Name, "_xmlsignatures/") {
 			return nil, errors.New("it is digitally signed, and a change would break the signature")

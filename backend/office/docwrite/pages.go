@@ -61,7 +61,9 @@ func (p *pager) layOut(ctx context.Context, blocks []block) error {
 		if b.quoted && next.quoted && p.y+paragraphGap < pageBottom {
 			p.box(margin, p.y, 2, paragraphGap, ruled)
 		}
-		if p.y += paragraphGap; b.kind == heading || b.depth > 0 && next.item != nil && (next.depth > 1 || next.item.number > next.item.start) {
+		p.y += paragraphGap
+		if b.kind == heading ||
+			b.depth > 0 && next.item != nil && (next.depth > 1 || next.item.number > next.item.start) {
 			p.y -= 5
 		}
 		if err := ctx.Err(); err != nil {
@@ -86,10 +88,13 @@ func allPrintable(spans []span) []span {
 }
 
 func (p *pager) text(b, next block, left, width float64) {
-	spans, style, inset := allPrintable(b.spans), textStyle{10.5, ink}, 0.0
+	spans := allPrintable(b.spans)
+	style := textStyle{10.5, ink}
+	inset := 0.0
 	switch {
 	case b.kind == heading:
-		spans, style = emboldened(spans), textStyle{headingSizes[b.level-1], accent}
+		spans = emboldened(spans)
+		style = textStyle{headingSizes[b.level-1], accent}
 	case b.kind == code:
 		style.size, inset = 9, 6
 	case b.quoted:
@@ -140,7 +145,8 @@ func (p *pager) table(b block, left, width float64) {
 	rows := make([][][]span, len(b.rows))
 	for i, row := range b.rows {
 		for _, cell := range row {
-			if cell = allPrintable(cell); i == 0 {
+			cell = allPrintable(cell)
+			if i == 0 {
 				cell = emboldened(cell)
 			}
 			rows[i] = append(rows[i], cell)
@@ -156,13 +162,21 @@ func (p *pager) table(b block, left, width float64) {
 	}
 	heightOf := func(lines int) float64 { return float64(lines)*style.leading() + 7 }
 	draw := func(cells [][][]span, from, to int, header bool) {
-		x, height := left, heightOf(to-from)
+		x := left
+		height := heightOf(to - from)
 		if header {
 			p.box(left, p.y, width, height, shaded)
 		}
 		for column, lines := range cells {
 			for i := from; i < min(to, len(lines)); i++ {
-				p.line(lines[i], x+cellPadding, p.y+3.5+float64(i-from)*style.leading(), widths[column]-2*cellPadding, style, b.aligns[column])
+				p.line(
+					lines[i],
+					x+cellPadding,
+					p.y+3.5+float64(i-from)*style.leading(),
+					widths[column]-2*cellPadding,
+					style,
+					b.aligns[column],
+				)
 			}
 			p.box(x, p.y, 0.5, height, ruled)
 			x += widths[column]
@@ -183,7 +197,8 @@ func (p *pager) table(b block, left, width float64) {
 		cells, lines := wrapped(row)
 		for from := 0; from < lines && len(p.pages) <= maxPages; {
 			if p.y+heightOf(min(lines-from, keptWhole)) > pageBottom {
-				if p.turn(); i > 0 && headerLines <= keptWhole {
+				p.turn()
+				if i > 0 && headerLines <= keptWhole {
 					draw(header, 0, headerLines, true)
 				}
 			}

@@ -12,7 +12,12 @@ import (
 // A stroke draws one thing on a page. They are kept until the layout is done, since only then are the fonts whole.
 type stroke func(*gopdf.GoPdf) error
 
-func writePDF(ctx context.Context, d *Document, pictures map[string]picture, fonts func() []string) (_ []byte, err error) {
+func writePDF(
+	ctx context.Context,
+	d *Document,
+	pictures map[string]picture,
+	fonts func() []string,
+) (_ []byte, err error) {
 	defer survive(&err)
 	letters, err := newTypeCase(fonts)
 	if err != nil {
@@ -82,14 +87,17 @@ func (p *pager) picture(data []byte, x, y, width, height float64) {
 
 // line sets one line of text, whose top is at y.
 func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignment align) {
-	measure, baseline := p.letters.measure(style.size), y+style.size*1.06
+	measure := p.letters.measure(style.size)
+	baseline := y + style.size*1.06
 	_, visible := extent(spans, measure)
 	x += (width - visible) * float64(alignment) / 2
 	for i, s := range spans {
 		if i == len(spans)-1 {
 			s.text = strings.TrimRight(s.text, " \n")
 		}
-		left, width, colour := x, measure(s), style.colour
+		left := x
+		width := measure(s)
+		colour := style.colour
 		if s.link != "" {
 			colour = linked
 			p.box(left, baseline+1.4, width, 0.5, colour)
@@ -102,11 +110,13 @@ func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignme
 			p.box(left, baseline-style.size*0.3, width, 0.6, colour)
 		}
 		for rest := []rune(strings.TrimSuffix(s.text, "\n")); len(rest) > 0; {
-			font, n := p.letters.glyph(letterOf(rest[0], s.look)).subset, 1
+			font := p.letters.glyph(letterOf(rest[0], s.look)).subset
+			n := 1
 			for n < len(rest) && p.letters.glyph(letterOf(rest[n], s.look)).subset == font {
 				n++
 			}
-			text, at := string(rest[:n]), x
+			text := string(rest[:n])
+			at := x
 			p.draw(func(pdf *gopdf.GoPdf) error {
 				if err := pdf.SetFont(font.name, "", style.size); err != nil {
 					return err
@@ -115,7 +125,8 @@ func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignme
 				pdf.SetXY(at, baseline)
 				return pdf.Text(text)
 			})
-			x, rest = x+measure(span{text, s.look}), rest[n:]
+			x = x + measure(span{text, s.look})
+			rest = rest[n:]
 		}
 	}
 }

@@ -16,7 +16,12 @@ import (
 
 func TestAPDFHasItsTextAndPageNumbers(t *testing.T) {
 	t.Parallel()
-	testkit.Contains(t, pagesOf(t, saved(t, "letter.pdf", sampleLetter))[0], "Maria Keller\n12 Linden Road\nBristol BS1 4DJ\n", "£1,200")
+	testkit.Contains(
+		t,
+		pagesOf(t, saved(t, "letter.pdf", sampleLetter))[0],
+		"Maria Keller\n12 Linden Road\nBristol BS1 4DJ\n",
+		"£1,200",
+	)
 	report := saved(t, "report.pdf", sampleReport())
 	checkReport(t, report)
 	pages := pagesOf(t, report)
@@ -29,7 +34,10 @@ func TestAPDFHasItsTextAndPageNumbers(t *testing.T) {
 
 func TestAPDFUsesTheSystemsFontsAndWrapsChinese(t *testing.T) {
 	t.Parallel()
-	if !slices.ContainsFunc(systemFonts(), func(path string) bool { return strings.Contains(path, "wqy-") || strings.Contains(path, "NotoSansCJK") }) {
+	if !slices.ContainsFunc(
+		systemFonts(),
+		func(path string) bool { return strings.Contains(path, "wqy-") || strings.Contains(path, "NotoSansCJK") },
+	) {
 		t.Skip("needs WenQuanYi or Noto Sans CJK")
 	}
 	page := pagesOf(t, saved(t, "world.pdf", sampleWorld))[0]
@@ -55,9 +63,20 @@ func TestAPDFNeverHasASilentGap(t *testing.T) {
 
 func TestATallRowAndALongWordLoseNothing(t *testing.T) {
 	t.Parallel()
-	pages := pagesOf(t, saved(t, "tall.pdf", "| Head | Other |\n|-|-|\n| "+strings.Repeat("line<br>", 120)+" | b |\n\n"+strings.Repeat("z", 500)))
+	pages := pagesOf(
+		t,
+		saved(
+			t,
+			"tall.pdf",
+			"| Head | Other |\n|-|-|\n| "+strings.Repeat("line<br>", 120)+" | b |\n\n"+strings.Repeat("z", 500),
+		),
+	)
 	all := strings.Join(pages, "")
-	testkit.Equal(t, []int{strings.Count(all, "line"), strings.Count(all, "Head"), strings.Count(all, "z")}, []int{120, 3, 500})
+	testkit.Equal(
+		t,
+		[]int{strings.Count(all, "line"), strings.Count(all, "Head"), strings.Count(all, "z")},
+		[]int{120, 3, 500},
+	)
 }
 
 func TestASubsetKeepsTheShapeOfAPostScriptCurve(t *testing.T) {

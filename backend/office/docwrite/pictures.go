@@ -23,7 +23,11 @@ type picture struct {
 	width, height float64 // in points
 }
 
-func loadPictures(ctx context.Context, sources []string, load func(string) ([]byte, error)) (map[string]picture, error) {
+func loadPictures(
+	ctx context.Context,
+	sources []string,
+	load func(string) ([]byte, error),
+) (map[string]picture, error) {
 	if len(sources) > maxPictures {
 		return nil, fmt.Errorf("a document may have %d images", maxPictures)
 	}
@@ -57,9 +61,19 @@ func newPicture(number int, data []byte) (picture, error) {
 		format, kind = imaging.PNG, "png"
 	}
 	var encoded bytes.Buffer
-	err = imaging.Encode(&encoded, imaging.Fit(decoded, maxEdge, maxEdge, imaging.CatmullRom), format, imaging.JPEGQuality(90))
+	err = imaging.Encode(
+		&encoded,
+		imaging.Fit(decoded, maxEdge, maxEdge, imaging.CatmullRom),
+		format,
+		imaging.JPEGQuality(90),
+	)
 	size := decoded.Bounds().Size()
-	return picture{fmt.Sprintf("image%d.%s", number, kind), encoded.Bytes(), float64(size.X) * 0.75, float64(size.Y) * 0.75}, err
+	return picture{
+		fmt.Sprintf("image%d.%s", number, kind),
+		encoded.Bytes(),
+		float64(size.X) * 0.75,
+		float64(size.Y) * 0.75,
+	}, err
 }
 
 // within returns the size at which it fits a box. It is never enlarged.
@@ -70,6 +84,7 @@ func (p picture) within(width, height float64) (float64, float64) {
 
 // projected is the picture at its size on a slide, which is twice as wide as the text of a page.
 func (p picture) projected() picture {
-	p.width, p.height = 2*p.width, 2*p.height
+	p.width = 2 * p.width
+	p.height = 2 * p.height
 	return p
 }

@@ -26,7 +26,8 @@ type Change struct {
 // ReplaceText replaces the one occurrence of a passage in a Word file. Words that stay keep their look, and new ones
 // take that of those they replace. Every other part of the file is copied as it is.
 func ReplaceText(file []byte, passage, replacement string) (Change, error) {
-	passage, replacement = text.UnixLines(passage), legal(text.UnixLines(replacement))
+	passage = text.UnixLines(passage)
+	replacement = legal(text.UnixLines(replacement))
 	// Paragraphs are read with a blank line between them, and empty ones are not shown.
 	for strings.Contains(passage, "\n\n") {
 		passage = strings.ReplaceAll(passage, "\n\n", "\n")
@@ -82,7 +83,8 @@ func readTextParts(archive *zip.Reader) (parts []textPart, _ error) {
 	for _, file := range archive.File {
 		folder, name := path.Split(file.Name)
 		kind := strings.TrimRight(strings.TrimSuffix(name, ".xml"), "0123456789")
-		if folder != "word/" || path.Ext(name) != ".xml" || !slices.Contains([]string{"document", "header", "footer", "footnotes", "endnotes"}, kind) {
+		if folder != "word/" || path.Ext(name) != ".xml" ||
+			!slices.Contains([]string{"document", "header", "footer", "footnotes", "endnotes"}, kind) {
 			continue
 		}
 		content, err := unpack(file)

@@ -28,7 +28,9 @@ func TestTextIsReplacedInAFileOfLibreOffice(t *testing.T) {
 	for _, edit := range [][2]string{{"rent is 900 a month", "fee is 950 a week"}, {"Deposit due", "Paid <in full> & more\x01"}, {"Draft one", "Final"}, {"Old Street", "New Street\nBristol"}} {
 		change, err := ReplaceText([]byte(file), edit[0], edit[1])
 		testkit.OK(t, err)
-		before, after, changed := partsOf(t, file), partsOf(t, string(change.Data)), 0
+		before := partsOf(t, file)
+		after := partsOf(t, string(change.Data))
+		changed := 0
 		for name := range before {
 			if before[name] != after[name] {
 				changed++
@@ -39,13 +41,22 @@ func TestTextIsReplacedInAFileOfLibreOffice(t *testing.T) {
 	}
 	testkit.Contains(t, partsOf(t, file)["word/document.xml"], `<w:b/></w:rPr><w:t xml:space="preserve">950</w:t>`)
 	page := pagesOf(t, testkit.Office(t, "pdf", testkit.Write(t, t.TempDir(), "edited.docx", file))[0])[0]
-	testkit.Contains(t, page, "The fee is 950 a week.", "Paid <in full> & more", "Final", "New Street\nBristol", "Signed")
+	testkit.Contains(
+		t,
+		page,
+		"The fee is 950 a week.",
+		"Paid <in full> & more",
+		"Final",
+		"New Street\nBristol",
+		"Signed",
+	)
 }
 
 // shorthand makes a body in which | parts runs and ¶ paragraphs.
 func shorthand(body string) string {
 	body = strings.NewReplacer("|", `</w:t></w:r><w:r><w:t xml:space="preserve">`, "¶", `</w:t></w:r></w:p><w:p><w:r><w:t xml:space="preserve">`,
-		"\t", `</w:t><w:tab/><w:t xml:space="preserve">`, "\n", `</w:t><w:br/><w:t xml:space="preserve">`).Replace(body)
+		"\t", `</w:t><w:tab/><w:t xml:space="preserve">`, "\n", `</w:t><w:br/><w:t xml:space="preserve">`).
+		Replace(body)
 	return `<w:p><w:r><w:t xml:space="preserve">` + body + `</w:t></w:r></w:p>`
 }
 
@@ -71,7 +82,11 @@ func TestAReplacementTouchesOnlyTheWordsThatChange(t *testing.T) {
 }
 
 func TestATextBoxAndItsCopyAreOneOccurrence(t *testing.T) {
-	box := `<mc:AlternateContent xmlns:mc="mc"><mc:Choice>` + shorthand("Sale") + `</mc:Choice><mc:Fallback>` + shorthand("Sale") + `</mc:Fallback></mc:AlternateContent>`
+	box := `<mc:AlternateContent xmlns:mc="mc"><mc:Choice>` + shorthand(
+		"Sale",
+	) + `</mc:Choice><mc:Fallback>` + shorthand(
+		"Sale",
+	) + `</mc:Fallback></mc:AlternateContent>`
 	change, err := ReplaceText(wordFile(t, box+shorthand("after")), "Sale", "Sold")
 	testkit.OK(t, err)
 	testkit.Equal(t, strings.Count(partsOf(t, string(change.Data))["word/document.xml"], "Sold"), 2)

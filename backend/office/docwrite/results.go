@@ -56,7 +56,15 @@ func filledIn(sheet []byte, results map[string]docread.Result) []byte {
 		if !kept {
 			return cell
 		}
-		return fmt.Appendf(nil, `<c r="%s"%s%s%s>%s<v>%s</v></c>`,
-			parts[1], parts[2], when(result.Type != "", ` t="`+escape(result.Type)+`"`), parts[3], parts[4], escape(result.Value))
+		return fmt.Appendf(
+			nil,
+			`<c r="%s"%s%s%s>%s<v>%s</v></c>`,
+			parts[1],
+			parts[2],
+			when(result.Type != "", ` t="`+escape(result.Type)+`"`),
+			parts[3],
+			parts[4],
+			escape(result.Value),
+		)
 	})
 }

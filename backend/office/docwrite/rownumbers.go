@@ -42,7 +42,8 @@ func withRowNumbers(sheet []byte) []byte {
 			case found:
 				row = named
 			case token.Name.Local == "row":
-				row, gap = row+1, len(bytes.TrimRight(sheet[:tokens.InputOffset()], "/>"))
+				row = row + 1
+				gap = len(bytes.TrimRight(sheet[:tokens.InputOffset()], "/>"))
 			}
 		case xml.EndElement:
 			switch name := token.Name.Local; {

@@ -67,17 +67,21 @@ const widestColumn = 50
 func columnsOf(entries []entry) map[int]column {
 	columns := map[int]column{}
 	for _, e := range entries {
-		c, v, width := columns[e.column], valueOf(e.text), uniseg.StringWidth(e.text)
+		c := columns[e.column]
+		v := valueOf(e.text)
+		width := uniseg.StringWidth(e.text)
 		switch v.content.(type) {
 		case float64:
-			c.numbers, width = true, width*4/3 // with its separators
+			c.numbers = true
+			width = width * 4 / 3 // with its separators
 		case time.Time:
 			c.dates = true
 		}
 		if e.formula {
 			width = 12
 		}
-		c.width, c.decimals = max(c.width, width), max(c.decimals, v.decimals)
+		c.width = max(c.width, width)
+		c.decimals = max(c.decimals, v.decimals)
 		columns[e.column] = c
 	}
 	return columns
@@ -92,9 +96,13 @@ func (s sheet) fill(entries []entry) error {
 	if err != nil {
 		return err
 	}
-	columns, header := columnsOf(entries), 0
+	columns := columnsOf(entries)
+	header := 0
 	if first := entries[0]; s.fresh && !first.formula && entries[len(entries)-1].row > first.row &&
-		!slices.ContainsFunc(entries, func(e entry) bool { return e.row == first.row && !e.formula && isData(e.text) }) {
+		!slices.ContainsFunc(
+			entries,
+			func(e entry) bool { return e.row == first.row && !e.formula && isData(e.text) },
+		) {
 		header = first.row
 	}
 	for _, e := range entries {
@@ -113,7 +121,8 @@ func (s sheet) fill(entries []entry) error {
 
 // dress returns what goes in a cell, and how it is to look.
 func (s sheet) dress(e entry, c column, header bool) (value, restyling) {
-	v, wanted := valueOf(e.text), restyling{header: header}
+	v := valueOf(e.text)
+	wanted := restyling{header: header}
 	if e.formula {
 		v = value{}
 	} else if header {
@@ -121,7 +130,8 @@ func (s sheet) dress(e entry, c column, header bool) (value, restyling) {
 	}
 	_, number := v.content.(float64)
 	_, date := v.content.(time.Time)
-	if wanted.format = v.format; (number || e.formula) && v.format == "" && c.decimals > 0 {
+	wanted.format = v.format
+	if (number || e.formula) && v.format == "" && c.decimals > 0 {
 		wanted.format = decimalFormat("#,##0", c.decimals) // so that sums line up at the point
 	}
 	if s.fresh {
@@ -146,13 +156,25 @@ func (s sheet) arrange(columns map[int]column, header int) (err error) {
 	}
 	// Frozen rows that fill the window would leave nothing to scroll.
 	if header > 0 && header <= 5 {
-		err = errors.Join(err, s.book.SetPanes(s.name, &excelize.Panes{Freeze: true, YSplit: header, TopLeftCell: fmt.Sprintf("A%d", header+1), ActivePane: "bottomLeft"}))
+		err = errors.Join(
+			err,
+			s.book.SetPanes(
+				s.name,
+				&excelize.Panes{
+					Freeze:      true,
+					YSplit:      header,
+					TopLeftCell: fmt.Sprintf("A%d", header+1),
+					ActivePane:  "bottomLeft",
+				},
+			),
+		)
 	}
 	return err
 }
 
 func (s sheet) set(e entry, v value, wanted restyling) (err error) {
-	if wanted.base, err = s.book.GetCellStyle(s.name, e.name); err != nil {
+	wanted.base, err = s.book.GetCellStyle(s.name, e.name)
+	if err != nil {
 		return err
 	}
 	style, err := s.book.GetStyle(wanted.base)
@@ -160,7 +182,8 @@ func (s sheet) set(e entry, v value, wanted restyling) (err error) {
 		return err
 	}
 	if own := style.CustomNumFmt; style.NumFmt == 49 || own != nil && *own == "@" {
-		if wanted.format = ""; v.content != nil {
+		wanted.format = ""
+		if v.content != nil {
 			v.content = e.text
 		}
 	} else if style.NumFmt != 0 || own != nil && !strings.EqualFold(*own, "General") {
@@ -182,7 +205,8 @@ func (s sheet) set(e entry, v value, wanted restyling) (err error) {
 		id = wanted.base // excelize gives a date a format of its own
 	} else if !known {
 		if wanted.format != "" {
-			style.CustomNumFmt, style.DecimalPlaces = &wanted.format, nil
+			style.CustomNumFmt = &wanted.format
+			style.DecimalPlaces = nil
 		}
 		if wanted.wrapped || wanted.side != "" {
 			style.Alignment = &excelize.Alignment{WrapText: wanted.wrapped, Horizontal: wanted.side}
@@ -192,7 +216,8 @@ func (s sheet) set(e entry, v value, wanted restyling) (err error) {
 			style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fmt.Sprintf("%06X", shaded)}}
 			style.Border = []excelize.Border{{Type: "bottom", Style: 1, Color: fmt.Sprintf("%06X", accent)}}
 		}
-		if id, err = s.book.NewStyle(style); err != nil {
+		id, err = s.book.NewStyle(style)
+		if err != nil {
 			return err
 		}
 		s.styles[wanted] = id

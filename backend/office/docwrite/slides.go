@@ -32,13 +32,28 @@ func writeSlides(d *Document, pictures map[string]picture) ([]byte, error) {
 		w := slideWriter{pictures: pictures}
 		w.slide(s, i+1)
 		part := fmt.Sprintf("slides/slide%d.xml", i+1)
-		f.add("ppt/"+part, "presentationml.slide", template("slide.xml", "namespaces", slideNamespaces, "shapes", w.shapes.String()), w.links)
+		f.add(
+			"ppt/"+part,
+			"presentationml.slide",
+			template("slide.xml", "namespaces", slideNamespaces, "shapes", w.shapes.String()),
+			w.links,
+		)
 		fmt.Fprintf(&list, `<p:sldId id="%d" r:id="%s"/>`, 256+i, top.add("slide", part))
 	}
-	f.add("ppt/slideMasters/slideMaster1.xml", "presentationml.slideMaster", template("master.xml", "namespaces", slideNamespaces), master)
+	f.add(
+		"ppt/slideMasters/slideMaster1.xml",
+		"presentationml.slideMaster",
+		template("master.xml", "namespaces", slideNamespaces),
+		master,
+	)
 	f.add("ppt/theme/theme1.xml", "theme", template("theme.xml"), nil)
 	f.add("ppt/presProps.xml", "presentationml.presProps", "<p:presentationPr "+slideNamespaces+"/>", nil)
-	f.add("ppt/presentation.xml", "presentationml.presentation.main", template("presentation.xml", "namespaces", slideNamespaces, "slides", list.String()), top)
+	f.add(
+		"ppt/presentation.xml",
+		"presentationml.presentation.main",
+		template("presentation.xml", "namespaces", slideNamespaces, "slides", list.String()),
+		top,
+	)
 	return f.bytes()
 }
 
@@ -56,9 +71,13 @@ func frame(left, top, width, height float64) string {
 }
 
 func (w *slideWriter) slide(s slide, number int) {
-	layout, title, body := 2, `<p:ph type="title"/>`, `<p:ph idx="1"/>`
+	layout := 2
+	title := `<p:ph type="title"/>`
+	body := `<p:ph idx="1"/>`
 	if s.cover {
-		layout, title, body = 1, `<p:ph type="ctrTitle"/>`, `<p:ph type="subTitle" idx="1"/>`
+		layout = 1
+		title = `<p:ph type="ctrTitle"/>`
+		body = `<p:ph type="subTitle" idx="1"/>`
 	}
 	w.links.add("slideLayout", fmt.Sprintf("../slideLayouts/slideLayout%d.xml", layout))
 	if s.title != nil {
@@ -81,7 +100,12 @@ func (w *slideWriter) slide(s slide, number int) {
 			}
 			var place string
 			if last := rest[n-1]; n < len(s.blocks) {
-				place = "<a:xfrm>" + frame(bodyLeft, bodyTop+first.top, bodyWidth, last.top+last.height-first.top) + "</a:xfrm>"
+				place = "<a:xfrm>" + frame(
+					bodyLeft,
+					bodyTop+first.top,
+					bodyWidth,
+					last.top+last.height-first.top,
+				) + "</a:xfrm>"
 			}
 			w.shape("Text", body, place, w.text(rest[:n], s.cover))
 			body = "" // a slide has one such placeholder
@@ -89,26 +113,44 @@ func (w *slideWriter) slide(s slide, number int) {
 		rest = rest[n:]
 	}
 	if !s.cover {
-		w.shape("Slide number", `<p:ph type="sldNum" sz="quarter" idx="12"/>`, "",
-			`<a:p><a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum"><a:rPr/><a:t>`+strconv.Itoa(number)+`</a:t></a:fld></a:p>`)
+		w.shape(
+			"Slide number",
+			`<p:ph type="sldNum" sz="quarter" idx="12"/>`,
+			"",
+			`<a:p><a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum"><a:rPr/><a:t>`+strconv.Itoa(
+				number,
+			)+`</a:t></a:fld></a:p>`,
+		)
 	}
 }
 
 func (w *slideWriter) shape(name, placeholder, place, paragraphs string) {
 	properties, body := "<p:cNvSpPr/>", "<a:bodyPr/>"
 	if placeholder == "" {
-		properties, body = `<p:cNvSpPr txBox="1"/>`, `<a:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0"/>`
+		properties = `<p:cNvSpPr txBox="1"/>`
+		body = `<a:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0"/>`
 		place += `<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`
 	}
-	fmt.Fprintf(&w.shapes, `<p:sp><p:nvSpPr><p:cNvPr id="%d" name="%s"/>%s<p:nvPr>%s</p:nvPr></p:nvSpPr><p:spPr>%s</p:spPr><p:txBody>%s%s</p:txBody></p:sp>`,
-		w.id(), name, properties, placeholder, place, body, paragraphs)
+	fmt.Fprintf(
+		&w.shapes,
+		`<p:sp><p:nvSpPr><p:cNvPr id="%d" name="%s"/>%s<p:nvPr>%s</p:nvPr></p:nvSpPr><p:spPr>%s</p:spPr><p:txBody>%s%s</p:txBody></p:sp>`,
+		w.id(),
+		name,
+		properties,
+		placeholder,
+		place,
+		body,
+		paragraphs,
+	)
 }
 
 func (w *slideWriter) text(blocks []placed, cover bool) string {
 	var paragraphs strings.Builder
 	starts := map[int]int{} // a list that goes on from another slide or paragraph has to say where it is
 	for _, b := range blocks {
-		level, hang, marker := slideLevel(b.block), 0, "<a:buNone/>"
+		level := slideLevel(b.block)
+		hang := 0
+		marker := "<a:buNone/>"
 		if b.item == nil {
 			clear(starts)
 		} else if hang, marker = -emu(slideIndent), `<a:buChar char="`+bullet(b.depth)+`"/>`; b.item.ordered {
@@ -117,15 +159,23 @@ func (w *slideWriter) text(blocks []placed, cover bool) string {
 			}
 			marker = fmt.Sprintf(`<a:buAutoNum type="arabicPeriod" startAt="%d"/>`, starts[b.item.list])
 		}
-		spans, size := slices.Clone(b.spans), slideTextSize(b.block)
+		spans := slices.Clone(b.spans)
+		size := slideTextSize(b.block)
 		for i := range spans {
 			spans[i].bold, spans[i].italic = spans[i].bold || b.kind == heading, spans[i].italic || b.quoted
 		}
 		if cover {
 			size = 0
 		}
-		paragraphs.WriteString(w.paragraph(spans, size, fmt.Sprintf(` marL="%d" lvl="%d" indent="%d"`, emu(slideIndent)*level, max(b.depth-1, 0), hang),
-			`<a:spcAft><a:spcPts val="900"/></a:spcAft>`+marker, leading))
+		paragraphs.WriteString(
+			w.paragraph(
+				spans,
+				size,
+				fmt.Sprintf(` marL="%d" lvl="%d" indent="%d"`, emu(slideIndent)*level, max(b.depth-1, 0), hang),
+				`<a:spcAft><a:spcPts val="900"/></a:spcAft>`+marker,
+				leading,
+			),
+		)
 	}
 	return paragraphs.String()
 }
@@ -134,19 +184,40 @@ func (w *slideWriter) paragraph(spans []span, size float64, attributes, properti
 	rtl := rightToLeft(spans)
 	sides := [...]string{"l", "ctr", "r"}
 	if rtl {
-		sides, attributes = [...]string{"r", "ctr", "l"}, attributes+` rtl="1"`
+		sides = [...]string{"r", "ctr", "l"}
+		attributes = attributes + ` rtl="1"`
 	}
 	var text strings.Builder
 	sized := when(size > 0, fmt.Sprintf(` sz="%d"`, int(size)*100))
 	fmt.Fprintf(&text, `<a:p><a:pPr%s algn="%s">%s</a:pPr>`, attributes, sides[alignment], properties)
 	for _, s := range spans {
-		run := "<a:rPr" + sized + when(s.bold, ` b="1"`) + when(s.italic, ` i="1"`) + when(s.struck, ` strike="sngStrike"`) + ">" +
-			when(s.code, `<a:latin typeface="Courier New" pitchFamily="49"/>`)
+		run := "<a:rPr" + sized + when(
+			s.bold,
+			` b="1"`,
+		) + when(
+			s.italic,
+			` i="1"`,
+		) + when(
+			s.struck,
+			` strike="sngStrike"`,
+		) + ">" +
+			when(
+				s.code,
+				`<a:latin typeface="Courier New" pitchFamily="49"/>`,
+			)
 		if s.link != "" {
 			run += `<a:hlinkClick r:id="` + w.links.add("hyperlink", s.link) + `"/>`
 		}
 		for i, line := range strings.Split(s.text, "\n") {
-			text.WriteString(when(i > 0, "<a:br><a:rPr"+sized+"/></a:br>") + when(line != "", "<a:r>"+run+"</a:rPr><a:t>"+escape(line)+"</a:t></a:r>"))
+			text.WriteString(
+				when(
+					i > 0,
+					"<a:br><a:rPr"+sized+"/></a:br>",
+				) + when(
+					line != "",
+					"<a:r>"+run+"</a:rPr><a:t>"+escape(line)+"</a:t></a:r>",
+				),
+			)
 		}
 	}
 	return text.String() + "<a:endParaRPr" + sized + "/></a:p>"
@@ -155,33 +226,51 @@ func (w *slideWriter) paragraph(spans []span, size float64, attributes, properti
 func (w *slideWriter) figure(b placed) {
 	p := w.pictures[b.source]
 	width, height := p.projected().within(bodyWidth, b.height)
-	fmt.Fprintf(&w.shapes, `<p:pic><p:nvPicPr><p:cNvPr id="%d" name="Picture" descr="%s"/><p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr>`+
-		`<p:blipFill><a:blip r:embed="%s"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>`+
-		`<p:spPr><a:xfrm>%s</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>`,
-		w.id(), escape(plain(b.spans)), w.links.add("image", "../media/"+p.name), frame(bodyLeft+(bodyWidth-width)/2, bodyTop+b.top, width, height))
+	fmt.Fprintf(
+		&w.shapes,
+		`<p:pic><p:nvPicPr><p:cNvPr id="%d" name="Picture" descr="%s"/><p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr>`+
+			`<p:blipFill><a:blip r:embed="%s"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>`+
+			`<p:spPr><a:xfrm>%s</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr></p:pic>`,
+		w.id(),
+		escape(plain(b.spans)),
+		w.links.add("image", "../media/"+p.name),
+		frame(bodyLeft+(bodyWidth-width)/2, bodyTop+b.top, width, height),
+	)
 }
 
 func (w *slideWriter) table(b placed) {
-	fmt.Fprintf(&w.shapes, `<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id="%d" name="Table"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr><p:xfrm>%s</p:xfrm>`+
-		`<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl><a:tblPr firstRow="1"%s/><a:tblGrid>`,
-		w.id(), frame(bodyLeft, bodyTop+b.top, bodyWidth, b.height), when(tableRightToLeft(b.block), ` rtl="1"`))
+	fmt.Fprintf(
+		&w.shapes,
+		`<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id="%d" name="Table"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr><p:xfrm>%s</p:xfrm>`+
+			`<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl><a:tblPr firstRow="1"%s/><a:tblGrid>`,
+		w.id(),
+		frame(bodyLeft, bodyTop+b.top, bodyWidth, b.height),
+		when(tableRightToLeft(b.block), ` rtl="1"`),
+	)
 	for _, width := range b.widths {
 		fmt.Fprintf(&w.shapes, `<a:gridCol w="%d"/>`, emu(width))
 	}
 	w.shapes.WriteString("</a:tblGrid>")
 	var borders strings.Builder
 	for _, side := range "LRTB" {
-		fmt.Fprintf(&borders, `<a:ln%c w="9525"><a:solidFill><a:srgbClr val="%06X"/></a:solidFill></a:ln%[1]c>`, side, ruled)
+		fmt.Fprintf(
+			&borders,
+			`<a:ln%c w="9525"><a:solidFill><a:srgbClr val="%06X"/></a:solidFill></a:ln%[1]c>`,
+			side,
+			ruled,
+		)
 	}
 	for i, row := range b.rows {
 		fmt.Fprintf(&w.shapes, `<a:tr h="%d">`, emu(b.heights[i]))
 		for column, cell := range row {
-			fill, alignment := "<a:noFill/>", b.aligns[column]
+			fill := "<a:noFill/>"
+			alignment := b.aligns[column]
 			if rightToLeft(cell) != tableRightToLeft(b.block) {
 				alignment = trailing - alignment // a column lines up, whichever way each cell runs
 			}
 			if i == 0 {
-				cell, fill = emboldened(cell), `<a:solidFill><a:schemeClr val="bg2"/></a:solidFill>`
+				cell = emboldened(cell)
+				fill = `<a:solidFill><a:schemeClr val="bg2"/></a:solidFill>`
 			}
 			fmt.Fprintf(&w.shapes, `<a:tc><a:txBody><a:bodyPr/>%s</a:txBody><a:tcPr anchor="ctr">%s%s</a:tcPr></a:tc>`,
 				w.paragraph(cell, slideCellSize, "", "", alignment), borders.String(), fill)

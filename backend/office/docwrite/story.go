@@ -47,15 +47,20 @@ func readStories(content []byte) ([]*story, error) {
 			name := token.Name.Local
 			switch {
 			case name == "Fallback" && fallback == 0:
-				current, fallback = &story{}, len(open)
+				current = &story{}
+				fallback = len(open)
 				stories = append(stories, current)
 			case !strings.HasSuffix(token.Name.Space, "/wordprocessingml/2006/main") && !strings.HasSuffix(token.Name.Space, "/wordprocessingml/main"):
 				name = ""
 			case name == "br" && slices.ContainsFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "type" && a.Value != "textWrapping" }):
 				name = "page"
 			}
-			open, value, from = append(open, name), nil, offset
-			prefix = string(content[offset+1 : offset+1+max(0, bytes.Index(content[offset+1:], []byte(token.Name.Local)))])
+			open = append(open, name)
+			value = nil
+			from = offset
+			prefix = string(
+				content[offset+1 : offset+1+max(0, bytes.Index(content[offset+1:], []byte(token.Name.Local)))],
+			)
 			if name == "p" {
 				current.endLine()
 			}
@@ -63,8 +68,10 @@ func readStories(content []byte) ([]*story, error) {
 			value = append(value, token...)
 		case xml.EndElement:
 			name := open[len(open)-1]
-			if open = open[:len(open)-1]; len(open) == fallback {
-				current, fallback = stories[0], 0
+			open = open[:len(open)-1]
+			if len(open) == fallback {
+				current = stories[0]
+				fallback = 0
 			}
 			if name == "p" || name == "page" {
 				current.endLine()
@@ -80,7 +87,8 @@ func readStories(content []byte) ([]*story, error) {
 			case "noBreakHyphen":
 				value = []byte("-")
 			case "br", "cr":
-				if value = []byte("\n"); bytes.HasSuffix(current.text, value) {
+				value = []byte("\n")
+				if bytes.HasSuffix(current.text, value) {
 					continue
 				}
 			default:
@@ -88,7 +96,10 @@ func readStories(content []byte) ([]*story, error) {
 			}
 			if start := len(current.text); len(value) > 0 {
 				current.text = append(current.text, value...)
-				current.pieces = append(current.pieces, piece{start, len(current.text), from, int(decoder.InputOffset()), prefix})
+				current.pieces = append(
+					current.pieces,
+					piece{start, len(current.text), from, int(decoder.InputOffset()), prefix},
+				)
 			}
 		}
 	}
@@ -105,10 +116,14 @@ func (s *story) apply(offset int, edits []splice) ([]splice, error) {
 	changed := map[int]string{}
 	// From the end, so that the offsets within a piece hold.
 	for _, edit := range slices.Backward(edits) {
-		from, to, covered, placed := offset+edit.from, offset+edit.to, 0, false
+		from := offset + edit.from
+		to := offset + edit.to
+		covered := 0
+		placed := false
 		for i, p := range s.pieces {
 			// What is only added joins the text before it, unless that is outside the passage.
-			joins := from == to && !placed && p.start <= from && from <= p.end && (edit.from > 0 || from < p.end || s.text[from] == '\n')
+			joins := from == to && !placed && p.start <= from && from <= p.end &&
+				(edit.from > 0 || from < p.end || s.text[from] == '\n')
 			if !joins && (p.end <= from || p.start >= to) {
 				continue
 			}
@@ -116,12 +131,16 @@ func (s *story) apply(offset int, edits []splice) ([]splice, error) {
 			if !ok {
 				value = string(s.text[p.start:p.end])
 			}
-			low, high := max(from, p.start)-p.start, min(to, p.end)-p.start
+			low := max(from, p.start) - p.start
+			high := min(to, p.end) - p.start
 			changed[i] = value[:low] + when(!placed, edit.with) + value[high:]
-			covered, placed = covered+high-low, true
+			covered = covered + high - low
+			placed = true
 		}
 		if !placed || covered < to-from {
-			return nil, errors.New("this would join or remove paragraphs or cells; keep their breaks in new_text, or replace within one paragraph at a time")
+			return nil, errors.New(
+				"this would join or remove paragraphs or cells; keep their breaks in new_text, or replace within one paragraph at a time",
+			)
 		}
 	}
 	var splices []splice

@@ -50,8 +50,16 @@ func newGlyph(segments sfnt.Segments, advance int, bold, italic bool) *glyph {
 			*contour = append(*contour, at(to[0], false), at(to[1], true))
 		case segment.Op == sfnt.SegmentOpCubeTo && len(*contour) > 0:
 			// Two quadratic curves, which meet halfway between their controls, are as near as the eye can tell.
-			from, a, b, end := (*contour)[len(*contour)-1], at(to[0], false), at(to[1], false), at(to[2], true)
-			*contour = append(*contour, point{x: (from.x + 3*a.x) / 4, y: (from.y + 3*a.y) / 4}, point{x: (end.x + 3*b.x) / 4, y: (end.y + 3*b.y) / 4}, end)
+			from := (*contour)[len(*contour)-1]
+			a := at(to[0], false)
+			b := at(to[1], false)
+			end := at(to[2], true)
+			*contour = append(
+				*contour,
+				point{x: (from.x + 3*a.x) / 4, y: (from.y + 3*a.y) / 4},
+				point{x: (end.x + 3*b.x) / 4, y: (end.y + 3*b.y) / 4},
+				end,
+			)
 		default:
 			*contour = append(*contour, at(to[0], true))
 		}
@@ -90,19 +98,27 @@ func (g *glyph) encode() (data []byte, left int) {
 	if len(points) == 0 {
 		return nil, 0
 	}
-	low, high, last := points[0], points[0], point{}
+	low := points[0]
+	high := points[0]
+	last := point{}
 	var ends, flags, xs, ys []byte
 	for _, contour := range g.contours {
 		for _, p := range contour {
-			low, high = point{x: min(low.x, p.x), y: min(low.y, p.y)}, point{x: max(high.x, p.x), y: max(high.y, p.y)}
-			if flags = append(flags, 0); p.onCurve {
+			low = point{x: min(low.x, p.x), y: min(low.y, p.y)}
+			high = point{x: max(high.x, p.x), y: max(high.y, p.y)}
+			flags = append(flags, 0)
+			if p.onCurve {
 				flags[len(flags)-1] = 1
 			}
-			xs, ys, last = shorts(xs, p.x-last.x), shorts(ys, p.y-last.y), p
+			xs = shorts(xs, p.x-last.x)
+			ys = shorts(ys, p.y-last.y)
+			last = p
 		}
 		ends = shorts(ends, len(flags)-1)
 	}
-	return padded(slices.Concat(shorts(nil, len(g.contours), low.x, low.y, high.x, high.y), shorts(ends, 0), flags, xs, ys)), low.x
+	return padded(
+		slices.Concat(shorts(nil, len(g.contours), low.x, low.y, high.x, high.y), shorts(ends, 0), flags, xs, ys),
+	), low.x
 }
 
 // encode returns a file with the tables that gopdf reads. Their fields are in the order of the OpenType specification.
@@ -111,25 +127,72 @@ func (s *subset) encode() []byte {
 	runes := slices.Sorted(maps.Keys(s.glyphs))
 	// Glyph 0 stands for a missing one. It has a point, since gopdf cannot embed a font of nothing but spaces.
 	outlines, _ := (&glyph{contours: [][]point{{{onCurve: true}}}}).encode()
-	places, metrics := longs(nil, 0, len(outlines)), shorts(nil, 0, 0)
+	places := longs(nil, 0, len(outlines))
+	metrics := shorts(nil, 0, 0)
 	points, contours := 1, 1
 	for _, r := range runes {
 		g := s.glyphs[r]
 		data, left := g.encode()
 		outlines = append(outlines, data...)
-		places, metrics = longs(places, len(outlines)), shorts(metrics, g.advance, left)
-		points, contours = max(points, len(data)/5), max(contours, len(g.contours))
+		places = longs(places, len(outlines))
+		metrics = shorts(metrics, g.advance, left)
+		points = max(points, len(data)/5)
+		contours = max(contours, len(g.contours))
 	}
 	return assemble(map[string][]byte{
-		"glyf": outlines, "loca": places, "hmtx": metrics, "cmap": characterMap(runes),
-		"head": shorts(longs(nil, 1<<16, 1<<16, 0, 0x5F0F3CF5), 3, unitsPerEm, 0, 0, 0, 0, 0, 0, 0, 0, -unitsPerEm/2, 2*descent, widest, 2*ascent, 0, 8, 2, 1, 0),
-		"hhea": shorts(longs(nil, 1<<16), ascent, descent, 0, widest, 0, 0, widest, 1, 0, 0, 0, 0, 0, 0, 0, len(runes)+1),
+		"glyf": outlines,
+		"loca": places,
+		"hmtx": metrics,
+		"cmap": characterMap(runes),
+		"head": shorts(
+			longs(nil, 1<<16, 1<<16, 0, 0x5F0F3CF5),
+			3,
+			unitsPerEm,
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			-unitsPerEm/2,
+			2*descent,
+			widest,
+			2*ascent,
+			0,
+			8,
+			2,
+			1,
+			0,
+		),
+		"hhea": shorts(
+			longs(nil, 1<<16),
+			ascent,
+			descent,
+			0,
+			widest,
+			0,
+			0,
+			widest,
+			1,
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			len(runes)+1,
+		),
 		"maxp": shorts(longs(nil, 1<<16), len(runes)+1, points, contours, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0),
 		"name": append(shorts(nil, 0, 1, 18, 1, 0, 0, 6, len(s.name), 0), s.name...),
 		"OS/2": shorts(make([]byte, 68), ascent, descent, 0, ascent, -descent),
 		"post": longs(nil, 3<<16, 0, 0, 0, 0, 0, 0, 0),
 		// gopdf writes these whether or not they are there, and strict readers refuse empty ones. 0 is a harmless instruction.
-		"cvt ": {0, 0}, "fpgm": {0}, "prep": {0}, //nolint:gocritic // a tag has four characters
+		"cvt ": {0, 0},
+		"fpgm": {0},
+		"prep": {0}, //nolint:gocritic // a tag has four characters
 	})
 }
 
@@ -137,12 +200,22 @@ func (s *subset) encode() []byte {
 func characterMap(runes []rune) []byte {
 	var codes, deltas, groups []byte
 	for i, r := range runes {
-		if groups = longs(groups, int(r), int(r), i+1); r < 0xFFFF {
-			codes, deltas = shorts(codes, int(r)), shorts(deltas, i+1-int(r))
+		groups = longs(groups, int(r), int(r), i+1)
+		if r < 0xFFFF {
+			codes = shorts(codes, int(r))
+			deltas = shorts(deltas, i+1-int(r))
 		}
 	}
-	codes, deltas = shorts(codes, 0xFFFF), shorts(deltas, 1)
-	basic := slices.Concat(shorts(nil, 4, 16+4*len(codes), 0, len(codes), 0, 0, 0), codes, shorts(nil, 0), codes, deltas, make([]byte, len(codes)))
+	codes = shorts(codes, 0xFFFF)
+	deltas = shorts(deltas, 1)
+	basic := slices.Concat(
+		shorts(nil, 4, 16+4*len(codes), 0, len(codes), 0, 0, 0),
+		codes,
+		shorts(nil, 0),
+		codes,
+		deltas,
+		make([]byte, len(codes)),
+	)
 	return slices.Concat(shorts(nil, 0, 2, 3, 1), longs(nil, 20), shorts(nil, 3, 10), longs(nil, 20+len(basic)),
 		basic, longs(shorts(nil, 12, 0), 16+len(groups), 0, len(runes)), groups)
 }
@@ -152,7 +225,8 @@ func assemble(tables map[string][]byte) []byte {
 	directory := shorts(longs(nil, 1<<16), len(tables), 16<<power, power, 16*len(tables)-16<<power)
 	var body []byte
 	for _, tag := range slices.Sorted(maps.Keys(tables)) {
-		data, sum := padded(tables[tag]), uint32(0)
+		data := padded(tables[tag])
+		sum := uint32(0)
 		for word := range slices.Chunk(data, 4) {
 			sum += binary.BigEndian.Uint32(word)
 		}

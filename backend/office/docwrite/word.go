@@ -41,12 +41,32 @@ func writeWord(d *Document, pictures map[string]picture) ([]byte, error) {
 	}
 	var headings strings.Builder
 	for i, size := range headingSizes {
-		headings.WriteString(template("heading.xml", "level", strconv.Itoa(i+1), "outline", strconv.Itoa(i), "size", strconv.Itoa(int(size*2))))
+		headings.WriteString(
+			template(
+				"heading.xml",
+				"level",
+				strconv.Itoa(i+1),
+				"outline",
+				strconv.Itoa(i),
+				"size",
+				strconv.Itoa(int(size*2)),
+			),
+		)
 	}
 	f := newOfficeFile("word/document.xml", d.title(), pictures)
-	f.add("word/document.xml", "wordprocessingml.document.main", template("document.xml", "body", w.body.String(), "footer", footer), w.links)
+	f.add(
+		"word/document.xml",
+		"wordprocessingml.document.main",
+		template("document.xml", "body", w.body.String(), "footer", footer),
+		w.links,
+	)
 	f.add("word/styles.xml", "wordprocessingml.styles", template("styles.xml", "headings", headings.String()), nil)
-	f.add("word/numbering.xml", "wordprocessingml.numbering", template("numbering.xml", "lists", w.abstracts.String()+w.numbers.String()), nil)
+	f.add(
+		"word/numbering.xml",
+		"wordprocessingml.numbering",
+		template("numbering.xml", "lists", w.abstracts.String()+w.numbers.String()),
+		nil,
+	)
 	f.add("word/settings.xml", "wordprocessingml.settings", template("settings.xml"), nil)
 	f.add("word/footer1.xml", "wordprocessingml.footer", template("footer.xml"), nil)
 	return f.bytes()
@@ -88,8 +108,10 @@ func (w *wordWriter) paragraph(b block, afterTable bool) {
 		p := w.pictures[b.source]
 		width, height := p.within(textWidth-listIndent*float64(b.depth), pageHeight-2*margin-72)
 		id := w.links.add("image", "media/"+p.name)
-		w.body.WriteString(template("drawing.xml", "link", id, "id", strconv.Itoa(len(w.links)), "description", escape(plain(b.spans)),
-			"width", strconv.Itoa(emu(width)), "height", strconv.Itoa(emu(height))))
+		w.body.WriteString(
+			template("drawing.xml", "link", id, "id", strconv.Itoa(len(w.links)), "description", escape(plain(b.spans)),
+				"width", strconv.Itoa(emu(width)), "height", strconv.Itoa(emu(height))),
+		)
 	} else {
 		w.runs(b.spans, rtl)
 	}
@@ -102,14 +124,28 @@ func (w *wordWriter) define(first item) {
 		return
 	}
 	w.lists[first.list] = true
-	fmt.Fprintf(&w.abstracts, `<w:abstractNum w:abstractNumId="%d"><w:multiLevelType w:val="hybridMultilevel"/>`, first.list)
+	fmt.Fprintf(
+		&w.abstracts,
+		`<w:abstractNum w:abstractNumId="%d"><w:multiLevelType w:val="hybridMultilevel"/>`,
+		first.list,
+	)
 	for level := range maxDepth {
-		format, label := "bullet", bullet(level+1)
+		format := "bullet"
+		label := bullet(level + 1)
 		if first.ordered {
-			format, label = "decimal", fmt.Sprintf("%%%d.", level+1)
+			format = "decimal"
+			label = fmt.Sprintf("%%%d.", level+1)
 		}
-		fmt.Fprintf(&w.abstracts, `<w:lvl w:ilvl="%d"><w:start w:val="%d"/><w:numFmt w:val="%s"/><w:lvlText w:val="%s"/><w:lvlJc w:val="left"/>`+
-			`<w:pPr><w:ind w:left="%d" w:hanging="360"/></w:pPr></w:lvl>`, level, first.start, format, label, twips(listIndent)*(level+1))
+		fmt.Fprintf(
+			&w.abstracts,
+			`<w:lvl w:ilvl="%d"><w:start w:val="%d"/><w:numFmt w:val="%s"/><w:lvlText w:val="%s"/><w:lvlJc w:val="left"/>`+
+				`<w:pPr><w:ind w:left="%d" w:hanging="360"/></w:pPr></w:lvl>`,
+			level,
+			first.start,
+			format,
+			label,
+			twips(listIndent)*(level+1),
+		)
 	}
 	w.abstracts.WriteString("</w:abstractNum>")
 	fmt.Fprintf(&w.numbers, `<w:num w:numId="%d"><w:abstractNumId w:val="%[1]d"/></w:num>`, first.list)
@@ -123,19 +159,24 @@ func (w *wordWriter) runs(spans []span, rtl bool) {
 			fmt.Fprintf(&w.body, `<w:hyperlink r:id="%s">`, w.links.add("hyperlink", s.link))
 		}
 		w.body.WriteString("<w:r><w:rPr>" + style + when(s.bold, "<w:b/><w:bCs/>") + when(s.italic, "<w:i/><w:iCs/>") +
-			when(s.struck, "<w:strike/>") + when(rtl, "<w:rtl/>") + "</w:rPr>" + runText("w:", s.text) + "</w:r>" + when(s.link != "", "</w:hyperlink>"))
+			when(
+				s.struck,
+				"<w:strike/>",
+			) + when(rtl, "<w:rtl/>") + "</w:rPr>" + runText("w:", s.text) + "</w:r>" + when(s.link != "", "</w:hyperlink>"))
 	})
 }
 
 // runText is the content of a run, in which breaks and tabs are elements.
 func runText(prefix, text string) string {
-	open, shut := "<"+prefix+`t xml:space="preserve">`, "</"+prefix+"t>"
+	open := "<" + prefix + `t xml:space="preserve">`
+	shut := "</" + prefix + "t>"
 	text = strings.ReplaceAll(escape(text), "&#xA;", shut+"<"+prefix+"br/>"+open)
 	return open + strings.ReplaceAll(text, "&#x9;", shut+"<"+prefix+"tab/>"+open) + shut
 }
 
 func (w *wordWriter) table(b block) {
-	widths, mirrored := columnWidths(b.rows, textWidth, 6, roughWidth(10)), tableRightToLeft(b)
+	widths := columnWidths(b.rows, textWidth, 6, roughWidth(10))
+	mirrored := tableRightToLeft(b)
 	w.body.WriteString(`<w:tbl><w:tblPr><w:tblStyle w:val="Table"/>` + when(mirrored, "<w:bidiVisual/>") +
 		`<w:tblW w:w="5000" w:type="pct"/><w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/></w:tblPr><w:tblGrid>`)
 	for _, width := range widths {
@@ -145,11 +186,20 @@ func (w *wordWriter) table(b block) {
 	for i, row := range b.rows {
 		// Word cuts off a row that may not split and is taller than a page.
 		short := len(plain(slices.Concat(row...))) < 500
-		w.body.WriteString("<w:tr><w:trPr>" + when(short, "<w:cantSplit/>") + when(i == 0, "<w:tblHeader/>") + "</w:trPr>")
+		w.body.WriteString(
+			"<w:tr><w:trPr>" + when(short, "<w:cantSplit/>") + when(i == 0, "<w:tblHeader/>") + "</w:trPr>",
+		)
 		for column, cell := range row {
 			rtl := mirrored || rightToLeft(cell)
-			fmt.Fprintf(&w.body, `<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="TableText"/>%s<w:jc w:val="%s"/></w:pPr>`,
-				twips(widths[column]), when(i == 0, "<w:keepNext/>")+when(rtl, "<w:bidi/>"), [...]string{"left", "center", "right"}[b.aligns[column]])
+			fmt.Fprintf(
+				&w.body,
+				`<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="TableText"/>%s<w:jc w:val="%s"/></w:pPr>`,
+				twips(
+					widths[column],
+				),
+				when(i == 0, "<w:keepNext/>")+when(rtl, "<w:bidi/>"),
+				[...]string{"left", "center", "right"}[b.aligns[column]],
+			)
 			w.runs(cell, rightToLeft(cell))
 			w.body.WriteString("</w:p></w:tc>")
 		}

@@ -54,7 +54,8 @@ func (c Cells) entries() ([]entry, error) {
 		if err != nil {
 			return nil, fmt.Errorf("formulas names %q, which is not a cell such as B42", name)
 		}
-		if formula, err = storedFormula(formula); err != nil {
+		formula, err = storedFormula(formula)
+		if err != nil {
 			return nil, fmt.Errorf("the formula for %s cannot be used: %w", name, err)
 		}
 		found[[2]int{row, column}] = entry{text: formula, formula: true}
@@ -65,11 +66,17 @@ func (c Cells) entries() ([]entry, error) {
 	var entries []entry
 	for _, at := range slices.SortedFunc(maps.Keys(found), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		e := found[at]
-		e.row, e.column = at[0], at[1]
-		if e.name, err = excelize.CoordinatesToCellName(e.column, e.row); err != nil {
+		e.row = at[0]
+		e.column = at[1]
+		e.name, err = excelize.CoordinatesToCellName(e.column, e.row)
+		if err != nil {
 			return nil, errors.New("the rows go beyond the edge of a sheet")
 		} else if len(utf16.Encode([]rune(e.text))) > excelize.TotalCellChars {
-			return nil, fmt.Errorf("%s has more than the %d characters that a cell can hold", e.name, excelize.TotalCellChars)
+			return nil, fmt.Errorf(
+				"%s has more than the %d characters that a cell can hold",
+				e.name,
+				excelize.TotalCellChars,
+			)
 		}
 		entries = append(entries, e)
 	}
@@ -107,7 +114,8 @@ func SetCells(file []byte, cells Cells) (change Change, err error) {
 	if err != nil {
 		return Change{}, err
 	}
-	if change.Data = written.Bytes(); file != nil {
+	change.Data = written.Bytes()
+	if file != nil {
 		if err = checkNothingLost(file, change.Data); err == nil {
 			change.Data, err = withResults(file, change.Data, s.name, entries)
 		}
@@ -130,13 +138,18 @@ func openWorkbook(file []byte) (*excelize.File, error) {
 		return nil, err
 	}
 	// With the two limits alike, nothing is unpacked to the disk.
-	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook})
+	book, err := excelize.OpenReader(
+		bytes.NewReader(file),
+		excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook},
+	)
 	if err != nil || book.SheetCount == 0 {
 		return nil, errors.New("it is damaged, or not an Excel workbook")
 	}
 	// Excelize would write the styles that cells need, but not tie them to the workbook.
 	if _, err := book.GetStyle(0); err != nil {
-		return nil, errors.New("it has no cell styles. Open and save it once in a spreadsheet program, or write to a new file")
+		return nil, errors.New(
+			"it has no cell styles. Open and save it once in a spreadsheet program, or write to a new file",
+		)
 	}
 	numberRows(book)
 	return book, nil
@@ -165,9 +178,11 @@ func (s sheet) show(entries []entry, content func(entry) string) string {
 			lines = append(lines, fmt.Sprintf("… %s:%s", rest[0].name, rest[len(rest)-1].name))
 			break
 		}
-		first, texts := rest[0], []string{}
+		first := rest[0]
+		texts := []string{}
 		for len(rest) > 0 && rest[0].row == first.row && rest[0].column == first.column+len(texts) {
-			texts, rest = append(texts, strings.ReplaceAll(content(rest[0]), "\n", " ")), rest[1:]
+			texts = append(texts, strings.ReplaceAll(content(rest[0]), "\n", " "))
+			rest = rest[1:]
 		}
 		if strings.Join(texts, "") != "" {
 			lines = append(lines, s.name+"!"+first.name+": "+strings.Join(texts, " | "))

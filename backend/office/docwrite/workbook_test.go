@@ -49,20 +49,45 @@ func invoices(t *testing.T) []byte {
 func TestAWorkbookIsMadeAndThenChangedWithoutHarm(t *testing.T) {
 	t.Parallel()
 	made := invoices(t)
-	testkit.Contains(t, partsOf(t, string(made))["xl/worksheets/sheet1.xml"], `state="frozen"`, `customWidth="true"`, "<v>46053</v>")
+	testkit.Contains(
+		t,
+		partsOf(t, string(made))["xl/worksheets/sheet1.xml"],
+		`state="frozen"`,
+		`customWidth="true"`,
+		"<v>46053</v>",
+	)
 	book := opened(t, made)
 	picture, err := chart("chart.png")
-	testkit.OK(t, errors.Join(err,
-		book.AddPictureFromBytes("Invoices", "A8", &excelize.Picture{Extension: ".png", File: picture, Format: &excelize.GraphicOptions{}}),
-		book.AddChart("Invoices", "A20", &excelize.Chart{Type: excelize.Col, Series: []excelize.ChartSeries{{Values: "Invoices!$D$2:$D$4"}}}),
-		book.AddComment("Invoices", excelize.Comment{Cell: "A2", Author: "Ann", Text: "Check this"})))
-	theirs := testkit.Read(t, testkit.Office(t, "xlsx:Calc MS Excel 2007 XML", testkit.Write(t, t.TempDir(), "theirs.xlsx", string(bytesOf(t, book))))[0])
+	testkit.OK(t, errors.Join(
+		err,
+		book.AddPictureFromBytes(
+			"Invoices",
+			"A8",
+			&excelize.Picture{Extension: ".png", File: picture, Format: &excelize.GraphicOptions{}},
+		),
+		book.AddChart(
+			"Invoices",
+			"A20",
+			&excelize.Chart{Type: excelize.Col, Series: []excelize.ChartSeries{{Values: "Invoices!$D$2:$D$4"}}},
+		),
+		book.AddComment("Invoices", excelize.Comment{Cell: "A2", Author: "Ann", Text: "Check this"}),
+	))
+	theirs := testkit.Read(
+		t,
+		testkit.Office(t, "xlsx:Calc MS Excel 2007 XML", testkit.Write(t, t.TempDir(), "theirs.xlsx", string(bytesOf(t, book))))[0],
+	)
 
 	change, err := SetCells([]byte(theirs), Cells{Sheet: "invoices", Start: "D4", Rows: [][]string{{"1003"}}})
 	testkit.OK(t, err)
 	testkit.Equal(t, []string{change.Before, change.After}, []string{"Invoices!D4: 3.00", "Invoices!D4: 1003"})
-	edited := set(t, change.Data, Cells{Sheet: "Notes", Rows: [][]string{{"Twice"}}, Formulas: map[string]string{"B1": "2*Invoices!D5"}})
-	before, after, kept := partsOf(t, theirs), partsOf(t, string(edited)), 0
+	edited := set(
+		t,
+		change.Data,
+		Cells{Sheet: "Notes", Rows: [][]string{{"Twice"}}, Formulas: map[string]string{"B1": "2*Invoices!D5"}},
+	)
+	before := partsOf(t, theirs)
+	after := partsOf(t, string(edited))
+	kept := 0
 	for name := range before {
 		if strings.Contains(name, "chart") || strings.Contains(name, "media") || strings.Contains(name, "comments") {
 			kept++
@@ -73,15 +98,35 @@ func TestAWorkbookIsMadeAndThenChangedWithoutHarm(t *testing.T) {
 		t.Errorf("only %d parts were compared", kept)
 	}
 
-	pdfs := testkit.Office(t, "pdf", testkit.Write(t, t.ArtifactDir(), "made.xlsx", string(made)), testkit.Write(t, t.ArtifactDir(), "edited.xlsx", string(edited)))
-	testkit.Contains(t, strings.Join(pagesOf(t, pdfs[0]), ""), "=1+1 2026-01-31 00123 1,200.50", "19%", "@Müller & Co 2026-02-01 09:30 4111111111111111 -20.25",
-		"-dash _x0041_ 2026-02-30 +4930123 3.00", "Total a;2026 1,183.25")
+	pdfs := testkit.Office(
+		t,
+		"pdf",
+		testkit.Write(t, t.ArtifactDir(), "made.xlsx", string(made)),
+		testkit.Write(t, t.ArtifactDir(), "edited.xlsx", string(edited)),
+	)
+	testkit.Contains(
+		t,
+		strings.Join(pagesOf(t, pdfs[0]), ""),
+		"=1+1 2026-01-31 00123 1,200.50",
+		"19%",
+		"@Müller & Co 2026-02-01 09:30 4111111111111111 -20.25",
+		"-dash _x0041_ 2026-02-30 +4930123 3.00",
+		"Total a;2026 1,183.25",
+	)
 	testkit.Contains(t, strings.Join(pagesOf(t, pdfs[1]), ""), "1,003.00", "2,183.25", "Twice 4366.5")
 }
 
 func TestOverwritingOneFormulaKeepsThoseFilledFromIt(t *testing.T) {
 	book := opened(t, set(t, nil, Cells{Rows: [][]string{{"n"}, {"1"}, {"2"}, {"3"}}}))
-	testkit.OK(t, book.SetCellFormula("Sheet1", "B2", "A2*2", excelize.FormulaOpts{Type: new(excelize.STCellFormulaTypeShared), Ref: new("B2:B4")}))
+	testkit.OK(
+		t,
+		book.SetCellFormula(
+			"Sheet1",
+			"B2",
+			"A2*2",
+			excelize.FormulaOpts{Type: new(excelize.STCellFormulaTypeShared), Ref: new("B2:B4")},
+		),
+	)
 	book = opened(t, set(t, bytesOf(t, book), Cells{Start: "B2", Rows: [][]string{{"7"}}}))
 	for cell, want := range map[string]string{"B2": "", "B3": "A3*2", "B4": "A4*2"} {
 		formula, err := book.GetCellFormula("Sheet1", cell)
@@ -92,8 +137,15 @@ func TestOverwritingOneFormulaKeepsThoseFilledFromIt(t *testing.T) {
 
 func TestCellsThatCannotBeSetAreRefused(t *testing.T) {
 	book := opened(t, invoices(t))
-	testkit.OK(t, errors.Join(book.MergeCell("Invoices", "A7", "B7"), book.AddTable("Invoices", &excelize.Table{Range: "A1:E4", Name: "Bills"})))
-	file, one := bytesOf(t, book), [][]string{{"x"}}
+	testkit.OK(
+		t,
+		errors.Join(
+			book.MergeCell("Invoices", "A7", "B7"),
+			book.AddTable("Invoices", &excelize.Table{Range: "A1:E4", Name: "Bills"}),
+		),
+	)
+	file := bytesOf(t, book)
+	one := [][]string{{"x"}}
 	formula := func(text string) Cells { return Cells{Formulas: map[string]string{"F1": text}} }
 	for _, c := range []struct {
 		Cells
@@ -107,14 +159,30 @@ func TestCellsThatCannotBeSetAreRefused(t *testing.T) {
 		_, err := SetCells(file, c.Cells)
 		refused(t, err, c.want)
 	}
-	text, err := opened(t, set(t, file, Cells{Start: "A7", Rows: [][]string{{"Title", ""}}, Formulas: map[string]string{"F1": "SUM(Bills[Amount])"}})).GetCellValue("Invoices", "A7")
+	text, err := opened(
+		t,
+		set(
+			t,
+			file,
+			Cells{
+				Start:    "A7",
+				Rows:     [][]string{{"Title", ""}},
+				Formulas: map[string]string{"F1": "SUM(Bills[Amount])"},
+			},
+		),
+	).GetCellValue("Invoices", "A7")
 	testkit.OK(t, err)
 	testkit.Equal(t, text, "Title")
 }
 
 func TestAWorkbookThatWouldLoseSomethingIsRefused(t *testing.T) {
 	parts := partsOf(t, string(invoices(t)))
-	parts["xl/worksheets/sheet1.xml"] = strings.Replace(parts["xl/worksheets/sheet1.xml"], "</sheetData>", `</sheetData><novelty ref="A1"/>`, 1)
+	parts["xl/worksheets/sheet1.xml"] = strings.Replace(
+		parts["xl/worksheets/sheet1.xml"],
+		"</sheetData>",
+		`</sheetData><novelty ref="A1"/>`,
+		1,
+	)
 	_, err := SetCells(zipped(t, parts), Cells{Start: "A9", Rows: [][]string{{"x"}}})
 	refused(t, err, "would lose", "novelty")
 }
@@ -131,7 +199,13 @@ func TestACellKeepsItsLookAndTheWorkbookItsSettings(t *testing.T) {
 	testkit.OK(t, book.SetCalcProps(&excelize.CalcPropsOptions{Iterate: new(true)}))
 	file := set(t, bytesOf(t, book), Cells{Rows: [][]string{{"1.50", "2026-03-04", "2026-03-05"}}})
 	testkit.Contains(t, partsOf(t, string(file))["xl/workbook.xml"], `iterate="true"`, `fullCalcOnLoad="true"`)
-	testkit.Lacks(t, partsOf(t, string(file))["xl/workbook.xml"], `iterateDelta="0"`, `calcOnSave="false"`, `fullPrecision="false"`)
+	testkit.Lacks(
+		t,
+		partsOf(t, string(file))["xl/workbook.xml"],
+		`iterateDelta="0"`,
+		`calcOnSave="false"`,
+		`fullPrecision="false"`,
+	)
 	book = opened(t, file)
 	rows, err := book.GetRows("Sheet1")
 	testkit.OK(t, err)
@@ -151,7 +225,12 @@ func withSavedResults(t *testing.T, formulas ...string) []byte {
 	testkit.OK(t, errors.Join(err, book.SetDefinedName(&excelize.DefinedName{Name: "Rate", RefersTo: "Sheet1!$D$1"})))
 	var rows strings.Builder
 	for i, formula := range formulas {
-		fmt.Fprintf(&rows, `<row r="%d"><c r="A%[1]d"><v>%[1]d</v></c><c r="B%[1]d">%s<v>77</v></c></row>`, i+1, formula)
+		fmt.Fprintf(
+			&rows,
+			`<row r="%d"><c r="A%[1]d"><v>%[1]d</v></c><c r="B%[1]d">%s<v>77</v></c></row>`,
+			i+1,
+			formula,
+		)
 	}
 	parts := partsOf(t, string(bytesOf(t, book)))
 	parts["xl/worksheets/sheet1.xml"] = `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>` + rows.String() + `</sheetData></worksheet>`
@@ -186,7 +265,8 @@ func TestAnEditKeepsTheResultsThatItCannotChange(t *testing.T) {
 	}
 	var formulas, want []string
 	for _, c := range cases {
-		formulas, want = append(formulas, c[0]), append(want, c[1])
+		formulas = append(formulas, c[0])
+		want = append(want, c[1])
 	}
 	file := withSavedResults(t, formulas...)
 	values, notes := columnB(t, set(t, file, Cells{Start: "D1", Rows: [][]string{{"5"}}}))
@@ -195,13 +275,22 @@ func TestAnEditKeepsTheResultsThatItCannotChange(t *testing.T) {
 
 	values, _ = columnB(t, set(t, file, Cells{Start: "B12", Rows: [][]string{{"1"}}}))
 	testkit.Equal(t, values[11:], []string{"1", "77"})
-	values, _ = columnB(t, set(t, withSavedResults(t, `<f>INDIRECT("D"&amp;1)</f>`), Cells{Start: "D1", Rows: [][]string{{"5"}}}))
+	values, _ = columnB(
+		t,
+		set(t, withSavedResults(t, `<f>INDIRECT("D"&amp;1)</f>`), Cells{Start: "D1", Rows: [][]string{{"5"}}}),
+	)
 	testkit.Lacks(t, values[0], "77")
 }
 
 func TestAResultThatReadsATableGoesOnlyWhenTheTableChanges(t *testing.T) {
 	book := opened(t, withSavedResults(t, `<f>SUM(Bills[Amount])</f>`))
-	testkit.OK(t, errors.Join(book.SetSheetCol("Sheet1", "F1", &[]any{"Amount", 1, 2}), book.AddTable("Sheet1", &excelize.Table{Range: "F1:F3", Name: "Bills"})))
+	testkit.OK(
+		t,
+		errors.Join(
+			book.SetSheetCol("Sheet1", "F1", &[]any{"Amount", 1, 2}),
+			book.AddTable("Sheet1", &excelize.Table{Range: "F1:F3", Name: "Bills"}),
+		),
+	)
 	for cell, kept := range map[string]bool{"F2": false, "H2": true} {
 		values, _ := columnB(t, set(t, bytesOf(t, book), Cells{Start: cell, Rows: [][]string{{"5"}}}))
 		testkit.Equal(t, values[0] == "77", kept)
@@ -209,7 +298,14 @@ func TestAResultThatReadsATableGoesOnlyWhenTheTableChanges(t *testing.T) {
 }
 
 func TestThousandsOfFormulasAreWorkedOut(t *testing.T) {
-	values, _ := columnB(t, set(t, withSavedResults(t, slices.Repeat([]string{"<f>D1</f>"}, 2500)...), Cells{Start: "D1", Rows: [][]string{{"5"}}}))
+	values, _ := columnB(
+		t,
+		set(
+			t,
+			withSavedResults(t, slices.Repeat([]string{"<f>D1</f>"}, 2500)...),
+			Cells{Start: "D1", Rows: [][]string{{"5"}}},
+		),
+	)
 	testkit.Equal(t, slices.Compact(values), []string{"5"})
 }
 

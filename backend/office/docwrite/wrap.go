@@ -17,8 +17,11 @@ func words(spans []span) (found [][]span) {
 			s := spans[index]
 			n := min(need, len(s.text)-offset)
 			word = append(word, span{s.text[offset : offset+n], s.look})
-			if need, offset = need-n, offset+n; offset == len(s.text) {
-				index, offset = index+1, 0
+			need = need - n
+			offset = offset + n
+			if offset == len(s.text) {
+				index = index + 1
+				offset = 0
 			}
 		}
 		found = append(found, word)
@@ -39,11 +42,14 @@ func extent(spans []span, measure func(span) float64) (whole, visible float64) {
 
 // wrap returns at least one line. Lines keep their spaces and line feeds, so that they can be joined again.
 func wrap(spans []span, width float64, measure func(span) float64) [][]span {
-	lines, used, ended := [][]span{nil}, 0.0, false
+	lines := [][]span{nil}
+	used := 0.0
+	ended := false
 	place := func(word []span) {
 		whole, visible := extent(word, measure)
 		if ended || used > 0 && used+visible > width+0.01 {
-			lines, used = append(lines, nil), 0
+			lines = append(lines, nil)
+			used = 0
 		}
 		last := &lines[len(lines)-1]
 		for _, s := range word {
@@ -53,7 +59,8 @@ func wrap(spans []span, width float64, measure func(span) float64) [][]span {
 				*last = append(*last, s)
 			}
 		}
-		used, ended = used+whole, strings.HasSuffix(word[len(word)-1].text, "\n")
+		used = used + whole
+		ended = strings.HasSuffix(word[len(word)-1].text, "\n")
 	}
 	for _, word := range words(spans) {
 		if _, visible := extent(word, measure); visible <= width+0.01 {
@@ -72,7 +79,8 @@ func wrap(spans []span, width float64, measure func(span) float64) [][]span {
 // columnWidths shares out a width as a browser does: each column gets its longest word, and the rest goes by need.
 func columnWidths(rows [][][]span, width, padding float64, measure func(span) float64) []float64 {
 	count := len(rows[0])
-	least, most := make([]float64, count), make([]float64, count)
+	least := make([]float64, count)
+	most := make([]float64, count)
 	var sumLeast, sumMost float64
 	for column := range count {
 		for i, row := range rows {
@@ -90,8 +98,10 @@ func columnWidths(rows [][][]span, width, padding float64, measure func(span) fl
 		if most[column] < width/float64(count)/1.5 {
 			least[column] = most[column] // a date or a sum is not worth wrapping
 		}
-		least[column], most[column] = least[column]+2*padding, most[column]+2*padding
-		sumLeast, sumMost = sumLeast+least[column], sumMost+most[column]
+		least[column] = least[column] + 2*padding
+		most[column] = most[column] + 2*padding
+		sumLeast = sumLeast + least[column]
+		sumMost = sumMost + most[column]
 	}
 	widths := make([]float64, count)
 	for i := range widths {

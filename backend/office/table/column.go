@@ -66,10 +66,12 @@ func (t *table) values(column int, as class) ([]string, error) {
 		both, _ := readNumber(cell)
 		return both
 	}
-	kind, told := KindDecimal, slices.Index([]string{".", ","}, t.query.Decimal)
+	kind := KindDecimal
+	told := slices.Index([]string{".", ","}, t.query.Decimal)
 	if as == dates {
 		read = func(cell string) reading { return readDate(cell, t.query.Dates == "ymd") }
-		kind, told = KindDates, slices.Index([]string{"dmy", "mdy"}, t.query.Dates)
+		kind = KindDates
+		told = slices.Index([]string{"dmy", "mdy"}, t.query.Dates)
 	}
 	ways := [2][]string{make([]string, len(t.rows)), make([]string, len(t.rows))}
 	var proof [2]string
@@ -119,7 +121,13 @@ func (t *table) noteUnread(column int, as class, values []string, rows []int, fa
 		}
 	}
 	if unread.count > 0 {
-		t.note("Cells of %q that are not %s, and %s: %s.", t.names[column], map[class]string{numbers: "numbers", dates: "dates"}[as], fate, unread)
+		t.note(
+			"Cells of %q that are not %s, and %s: %s.",
+			t.names[column],
+			map[class]string{numbers: "numbers", dates: "dates"}[as],
+			fate,
+			unread,
+		)
 	}
 }
 
@@ -130,7 +138,8 @@ type mentions struct {
 }
 
 func (m *mentions) add(row int, text string) {
-	if m.count++; m.count <= maxNamed {
+	m.count++
+	if m.count <= maxNamed {
 		m.first = append(m.first, fmt.Sprintf("row %d %.60q", row, text))
 	}
 }

@@ -95,12 +95,15 @@ func isoDate(year, month, day string) string {
 	m, _ := strconv.Atoi(month)
 	d, _ := strconv.Atoi(day)
 	if len(year) == 2 {
-		if y += 2000; y >= 2069 { // as in POSIX
+		y += 2000
+		if y >= 2069 { // as in POSIX
 			y -= 100
 		}
 	}
 	date := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	if _, gotMonth, gotDay := date.Date(); y < 1800 || y > 2200 || len(month) > 2 || len(day) > 2 || int(gotMonth) != m || gotDay != d {
+	if _, gotMonth, gotDay := date.Date(); y < 1800 || y > 2200 || len(month) > 2 || len(day) > 2 ||
+		int(gotMonth) != m ||
+		gotDay != d {
 		return ""
 	}
 	return date.Format(time.DateOnly)

@@ -34,13 +34,18 @@ func (t *table) test(filter Filter, rows []int) (func(row int) bool, error) {
 	if filter.Op == "contains" {
 		return func(i int) bool { return strings.Contains(text(i), wanted) }, nil
 	}
-	as, ordered := t.class(column), strings.ContainsAny(filter.Op, "<>")
+	as := t.class(column)
+	ordered := strings.ContainsAny(filter.Op, "<>")
 	if as == texts && ordered && comparer(wanted, numbers) != nil {
 		as = numbers // as text, 9 would be more than 10
 	}
 	compare := comparer(wanted, as)
 	if compare == nil && as != texts && ordered {
-		return nil, fmt.Errorf("%q cannot be compared with the column %q; write a number as -1234.5 and a date as 2024-03-31", filter.Value, t.names[column])
+		return nil, fmt.Errorf(
+			"%q cannot be compared with the column %q; write a number as -1234.5 and a date as 2024-03-31",
+			filter.Value,
+			t.names[column],
+		)
 	} else if compare == nil {
 		return func(i int) bool { return holds(filter.Op, strings.Compare(text(i), wanted)) }, nil
 	}
@@ -63,7 +68,10 @@ func (t *table) test(filter Filter, rows []int) (func(row int) bool, error) {
 func comparer(wanted string, as class) func(value string) int {
 	switch as {
 	case numbers:
-		if both, _ := readNumber(wanted); both[0] != "" && (both[0] == both[1] || !strings.Contains(wanted, ",") || strings.Contains(wanted, ".")) {
+		if both, _ := readNumber(
+			wanted,
+		); both[0] != "" &&
+			(both[0] == both[1] || !strings.Contains(wanted, ",") || strings.Contains(wanted, ".")) {
 			number := decimal.RequireFromString(both[0])
 			return func(value string) int { return decimal.RequireFromString(value).Cmp(number) }
 		}

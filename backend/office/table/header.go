@@ -38,9 +38,11 @@ func newTable(sheet docread.Sheet, query Query) (*table, error) {
 		t.note("Rows above the header, which are left out: %s.", above)
 	}
 	header := top[at]
-	if t.rows = sheet.Rows[at+1:]; len(t.rows) > 0 && isData(header, t.rows[0]) {
+	t.rows = sheet.Rows[at+1:]
+	if len(t.rows) > 0 && isData(header, t.rows[0]) {
 		t.note("There is no header, so the columns are named by letter.")
-		header, t.rows = docread.Row{}, sheet.Rows[at:]
+		header = docread.Row{}
+		t.rows = sheet.Rows[at:]
 	}
 	if len(t.rows) == 0 {
 		return nil, errors.New("the table has no rows below its header")
@@ -54,12 +56,20 @@ func newTable(sheet docread.Sheet, query Query) (*table, error) {
 // fillMerged gives a merged label to each of its rows. A number would count twice, unless it names a group.
 func (t *table) fillMerged(merged []docread.Merge) {
 	for _, merge := range merged {
-		at, found := slices.BinarySearchFunc(t.rows, merge.Top, func(row docread.Row, number int) int { return row.Number - number })
+		at, found := slices.BinarySearchFunc(
+			t.rows,
+			merge.Top,
+			func(row docread.Row, number int) int { return row.Number - number },
+		)
 		if !found || merge.Column >= len(t.rows[at].Cells) {
 			continue
 		}
 		cell := t.rows[at].Cells[merge.Column]
-		if classOf(cell) == numbers && !slices.ContainsFunc(t.query.GroupBy, func(name string) bool { return fold(name) == fold(t.names[merge.Column]) }) {
+		if classOf(cell) == numbers &&
+			!slices.ContainsFunc(
+				t.query.GroupBy,
+				func(name string) bool { return fold(name) == fold(t.names[merge.Column]) },
+			) {
 			continue
 		}
 		for at++; at < len(t.rows) && t.rows[at].Number <= merge.Bottom; at++ {
@@ -82,7 +92,10 @@ func findHeader(top []docread.Row, wanted []string) int {
 	at := slices.IndexFunc(top, func(row docread.Row) bool { return filled(row)*3 > usual*2 })
 	hasWanted := func(row docread.Row) bool {
 		return !slices.ContainsFunc(wanted, func(name string) bool {
-			return !slices.ContainsFunc(row.Cells, func(cell docread.Cell) bool { return fold(cell.Text) == fold(name) })
+			return !slices.ContainsFunc(
+				row.Cells,
+				func(cell docread.Cell) bool { return fold(cell.Text) == fold(name) },
+			)
 		})
 	}
 	for i, row := range top {
@@ -92,8 +105,12 @@ func findHeader(top []docread.Row, wanted []string) int {
 	}
 	// Lines such as "Account;12345" can be as full as the data, but the header after them is fuller, and all text.
 	for i, row := range top {
-		if i > at && filled(row) >= usual && len(row.Cells) > len(top[at].Cells) && !slices.ContainsFunc(row.Cells, isValue) &&
-			!slices.ContainsFunc(top[at:i], func(before docread.Row) bool { return len(before.Cells) >= len(row.Cells) }) {
+		if i > at && filled(row) >= usual && len(row.Cells) > len(top[at].Cells) &&
+			!slices.ContainsFunc(row.Cells, isValue) &&
+			!slices.ContainsFunc(
+				top[at:i],
+				func(before docread.Row) bool { return len(before.Cells) >= len(row.Cells) },
+			) {
 			return i
 		}
 	}
@@ -102,10 +119,12 @@ func findHeader(top []docread.Row, wanted []string) int {
 
 // usualFill is the commonest number of filled cells in a row. A title or a footnote does not count.
 func usualFill(rows []docread.Row) int {
-	counts, usual := map[int]int{}, 1
+	counts := map[int]int{}
+	usual := 1
 	for _, row := range rows {
 		if n := filled(row); n > 1 {
-			if counts[n]++; counts[n] >= counts[usual] {
+			counts[n]++
+			if counts[n] >= counts[usual] {
 				usual = n
 			}
 		}
@@ -152,7 +171,8 @@ func (t *table) name(header docread.Row) {
 	width := len(header.Cells)
 	var long mentions
 	for _, row := range t.rows {
-		if width = max(width, len(row.Cells)); len(header.Cells) > 0 && len(row.Cells) > len(header.Cells) {
+		width = max(width, len(row.Cells))
+		if len(header.Cells) > 0 && len(row.Cells) > len(header.Cells) {
 			long.add(row.Number, joined(row))
 		}
 	}
@@ -162,7 +182,8 @@ func (t *table) name(header docread.Row) {
 	seen := map[string]int{}
 	for i := range width {
 		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), docread.ColumnName(i))
-		if seen[fold(name)]++; seen[fold(name)] > 1 {
+		seen[fold(name)]++
+		if seen[fold(name)] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, seen[fold(name)])
 		}
 		t.names = append(t.names, name)

@@ -18,13 +18,20 @@ func (r reading) fits() bool { return r != reading{} }
 // readNumber reads a cell with a decimal point, and with a decimal comma. The unit is its currency, or %.
 func readNumber(cell string) (_ reading, unit string) {
 	cell = strings.TrimPrefix(ordinary(cell), "'")
-	first, last := strings.IndexFunc(cell, isDigit), strings.LastIndexFunc(cell, isDigit)
+	first := strings.IndexFunc(cell, isDigit)
+	last := strings.LastIndexFunc(cell, isDigit)
 	if first < 0 || len(cell) > 64 {
 		return reading{}, ""
 	}
-	before, digits, after := cell[:first], cell[first:last+1], cell[last+1:]
-	if n := len(before) - 1; n >= 0 && (before[n] == '.' || before[n] == ',') && !strings.ContainsFunc(before, unicode.IsLetter) {
-		before, digits = before[:n], "0"+cell[n:last+1]
+	before := cell[:first]
+	digits := cell[first : last+1]
+	after := cell[last+1:]
+	if n := len(
+		before,
+	) - 1; n >= 0 && (before[n] == '.' || before[n] == ',') &&
+		!strings.ContainsFunc(before, unicode.IsLetter) {
+		before = before[:n]
+		digits = "0" + cell[n:last+1]
 	}
 	if strings.HasPrefix(after, ",-") || strings.HasPrefix(after, ".-") { // a round price, and no minus
 		after = after[2:]
@@ -57,7 +64,8 @@ func readAround(before, after string) (sign, unit string, ok bool) {
 	if brackets || minuses == 1 {
 		sign = "-"
 	}
-	if unit = strings.Trim(around, " +-"); brackets {
+	unit = strings.Trim(around, " +-")
+	if brackets {
 		unit = strings.Trim(unit, " -()")
 	}
 	unit, ok = readUnit(unit)
@@ -146,7 +154,8 @@ func ordinary(cell string) string {
 
 // fold makes texts equal that differ only in letter case, spacing or the way an accent is stored.
 func fold(text string) string {
-	if text = strings.ToLower(ordinary(strings.TrimSpace(text))); strings.Contains(text, "  ") || strings.Contains(text, "\n") {
+	text = strings.ToLower(ordinary(strings.TrimSpace(text)))
+	if strings.Contains(text, "  ") || strings.Contains(text, "\n") {
 		return strings.Join(strings.Fields(text), " ")
 	}
 	return text

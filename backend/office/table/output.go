@@ -65,7 +65,11 @@ func (o output) sort(by string, descending bool) error {
 	column, err := find(o.names, by)
 	if err != nil {
 		// "Amount" will do for "sum of Amount".
-		if column = slices.IndexFunc(o.names, func(name string) bool { return strings.HasSuffix(fold(name), " of "+fold(by)) }); column < 0 {
+		column = slices.IndexFunc(
+			o.names,
+			func(name string) bool { return strings.HasSuffix(fold(name), " of "+fold(by)) },
+		)
+		if column < 0 {
 			return err
 		}
 	}
@@ -113,7 +117,8 @@ func (t *table) shown(column int, as class, rows []int, period string) (func(row
 // list returns whole rows. An unclear column is worth a question only if the order depends on it.
 func (t *table) list(rows []int) (output, error) {
 	if t.query.SortBy == "" && !t.query.Descending && t.query.Limit > 0 && len(rows) > t.query.Limit {
-		t.uncut, rows = len(rows), rows[:t.query.Limit]
+		t.uncut = len(rows)
+		rows = rows[:t.query.Limit]
 	}
 	out := output{t.names, make([][]value, len(rows))}
 	for column, name := range t.names {

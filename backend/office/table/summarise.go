@@ -24,7 +24,8 @@ func (f *figure) add(plain string, as class) {
 		return
 	}
 	v := newValue(plain, as)
-	if f.count++; as == numbers {
+	f.count++
+	if as == numbers {
 		f.sum = f.sum.Add(v.number)
 	}
 	if f.count == 1 || v.compare(f.min) < 0 {
@@ -99,10 +100,14 @@ func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 		if err != nil {
 			return output{}, nil, err
 		}
-		out.names, labels, dated = append(out.names, t.names[column]), append(labels, label), dated || as == dates
+		out.names = append(out.names, t.names[column])
+		labels = append(labels, label)
+		dated = dated || as == dates
 	}
 	if t.query.Period != "" && !dated {
-		return output{}, nil, errors.New("period needs a column of dates in group_by, and none of those holds dates; a count of days such as 45296 is not taken for one")
+		return output{}, nil, errors.New(
+			"period needs a column of dates in group_by, and none of those holds dates; a count of days such as 45296 is not taken for one",
+		)
 	}
 	places := map[string]int{}
 	var key []byte
@@ -116,7 +121,8 @@ func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 		place, known := places[string(key)]
 		if !known {
 			place = len(out.rows)
-			places[string(key)], out.rows = place, append(out.rows, slices.Clone(values))
+			places[string(key)] = place
+			out.rows = append(out.rows, slices.Clone(values))
 		}
 		groupOf[i] = place
 	}
@@ -136,7 +142,12 @@ func (t *table) noteSpellings(out output) {
 			if !isKnown {
 				firstOf[row[n].number.String()] = row[n]
 			} else if first.key() != row[n].key() {
-				t.note("Values of %q that are written differently are separate groups, such as %q and %q.", name, first, row[n])
+				t.note(
+					"Values of %q that are written differently are separate groups, such as %q and %q.",
+					name,
+					first,
+					row[n],
+				)
 				break
 			}
 		}
@@ -174,11 +185,13 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	}
 	empty := 0
 	for _, i := range rows {
-		if figures[groupOf[i]].add(values[i], as); t.rows[i].At(column) == (docread.Cell{}) {
+		figures[groupOf[i]].add(values[i], as)
+		if t.rows[i].At(column) == (docread.Cell{}) {
 			empty++
 		}
 	}
-	if t.noteUnread(column, as, values, rows, "are left out"); empty > 0 {
+	t.noteUnread(column, as, values, rows, "are left out")
+	if empty > 0 {
 		t.note("Empty cells of %q, which are left out: %d.", t.names[column], empty)
 	}
 	if as == numbers {
@@ -187,12 +200,28 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	return name, figures, nil
 }
 
-var currencyHeaders = []string{"currency", "ccy", "währung", "waehrung", "devise", "moneda", "divisa", "valuta", "moeda", "币种", "货币", "通貨", "العملة"}
+var currencyHeaders = []string{
+	"currency",
+	"ccy",
+	"währung",
+	"waehrung",
+	"devise",
+	"moneda",
+	"divisa",
+	"valuta",
+	"moeda",
+	"币种",
+	"货币",
+	"通貨",
+	"العملة",
+}
 
 // noteCurrencies warns if a group has more than one, by the cells' signs or by a column of currencies.
 func (t *table) noteCurrencies(column int, rows, groupOf []int) {
 	beside := slices.IndexFunc(t.names, func(name string) bool { return slices.Contains(currencyHeaders, fold(name)) })
-	counts, ofGroup, mixed := map[string]int{}, map[int]string{}, false
+	counts := map[string]int{}
+	ofGroup := map[int]string{}
+	mixed := false
 	for _, i := range rows {
 		number, unit := readNumber(t.rows[i].At(column).Text)
 		if unit == "" && beside >= 0 {

@@ -64,9 +64,17 @@ type Ambiguity struct {
 
 func (a *Ambiguity) Error() string {
 	if a.Kind == KindDates {
-		return fmt.Sprintf(`in the column %q, %q may have the day or the month first; set dates to "dmy" or "mdy"`, a.Column, a.Sample)
+		return fmt.Sprintf(
+			`in the column %q, %q may have the day or the month first; set dates to "dmy" or "mdy"`,
+			a.Column,
+			a.Sample,
+		)
 	}
-	return fmt.Sprintf(`in the column %q, the mark in %q may stand before decimals or thousands; set decimal to "." or ","`, a.Column, a.Sample)
+	return fmt.Sprintf(
+		`in the column %q, the mark in %q may stand before decimals or thousands; set decimal to "." or ","`,
+		a.Column,
+		a.Sample,
+	)
 }
 
 // Run answers a query on a CSV file, or on a sheet of a workbook: the first that is shown, if none is named.
@@ -103,7 +111,8 @@ func Run(ctx context.Context, name string, data []byte, sheet string, query Quer
 	}
 	t.note("%d of %d rows were used.", len(rows), len(t.rows))
 	if query.Limit > 0 && len(out.rows) > query.Limit {
-		t.uncut, out.rows = len(out.rows), out.rows[:query.Limit]
+		t.uncut = len(out.rows)
+		out.rows = out.rows[:query.Limit]
 	}
 	if t.uncut > 0 {
 		t.note("These are the first %d of %d rows of the result.", query.Limit, t.uncut)
@@ -115,7 +124,12 @@ func (q Query) check() error {
 	var err error
 	oneOf := func(field, value string, allowed ...string) {
 		if !slices.Contains(allowed, value) {
-			err = fmt.Errorf("%s cannot be %q; use one of: %s", field, value, strings.TrimSpace(strings.Join(allowed, " ")))
+			err = fmt.Errorf(
+				"%s cannot be %q; use one of: %s",
+				field,
+				value,
+				strings.TrimSpace(strings.Join(allowed, " ")),
+			)
 		}
 	}
 	oneOf("period", q.Period, "", "day", "month", "year")

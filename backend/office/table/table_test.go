@@ -145,7 +145,10 @@ func TestASheetIsSummedByItsValuesAndNotByWhatItShows(t *testing.T) {
 		style, err := book.NewStyle(&excelize.Style{NumFmt: format})
 		testkit.OK(t, errors.Join(err, book.SetCellStyle("Sheet1", column+"3", column+"5", style)))
 	}
-	testkit.OK(t, errors.Join(book.SetCellStr("Sheet1", "A6", "Total"), book.SetCellFormula("Sheet1", "B6", "SUM(B3:B5)")))
+	testkit.OK(
+		t,
+		errors.Join(book.SetCellStr("Sheet1", "A6", "Total"), book.SetCellFormula("Sheet1", "B6", "SUM(B3:B5)")),
+	)
 	data, err := book.WriteToBuffer()
 	testkit.OK(t, err)
 	rows, notes := run(t, data.String(), byMonth)
@@ -154,7 +157,12 @@ func TestASheetIsSummedByItsValuesAndNotByWhatItShows(t *testing.T) {
 }
 
 func TestAWorkbookFromLibreOffice(t *testing.T) {
-	source := testkit.Write(t, t.TempDir(), "bank.csv", "Date,Amount\n2024-01-02,1.234\n2024-01-03,2.001\n2024-02-01,-3\nTotal,=SUM(B2:B4)\n")
+	source := testkit.Write(
+		t,
+		t.TempDir(),
+		"bank.csv",
+		"Date,Amount\n2024-01-02,1.234\n2024-01-03,2.001\n2024-02-01,-3\nTotal,=SUM(B2:B4)\n",
+	)
 	rows, notes := run(t, testkit.Read(t, testkit.Office(t, "xlsx", source)[0]), byMonth)
 	testkit.Equal(t, rows, "2024-01 3.235; 2024-02 -3")
 	testkit.Contains(t, notes, "counts twice: 1")
@@ -164,7 +172,16 @@ func BenchmarkSumByMonth(b *testing.B) {
 	for _, rows := range []int{100_000, 1_000_000} {
 		data := []byte("Date;Payee;Category;Amount\n")
 		for i := range rows {
-			data = fmt.Appendf(data, "%02d.%02d.2024;Shop %d;Kind %d;-%d,%02d €\n", i%28+1, i%12+1, i%5000, i%20, i%900, i%100)
+			data = fmt.Appendf(
+				data,
+				"%02d.%02d.2024;Shop %d;Kind %d;-%d,%02d €\n",
+				i%28+1,
+				i%12+1,
+				i%5000,
+				i%20,
+				i%900,
+				i%100,
+			)
 		}
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			b.ReportAllocs()
@@ -183,16 +200,32 @@ func TestMergedLabelsHoldForEachRowAndTimesAreHours(t *testing.T) {
 		testkit.OK(t, book.SetSheetRow("Sheet1", fmt.Sprintf("A%d", i+1), &row))
 	}
 	style, err := book.NewStyle(&excelize.Style{NumFmt: 20})
-	testkit.OK(t, errors.Join(err, book.SetCellStyle("Sheet1", "B2", "B4", style), book.MergeCell("Sheet1", "A2", "A3"), book.MergeCell("Sheet1", "C2", "C3")))
+	testkit.OK(
+		t,
+		errors.Join(
+			err,
+			book.SetCellStyle("Sheet1", "B2", "B4", style),
+			book.MergeCell("Sheet1", "A2", "A3"),
+			book.MergeCell("Sheet1", "C2", "C3"),
+		),
+	)
 	data, err := book.WriteToBuffer()
 	testkit.OK(t, err)
-	rows, notes := run(t, data.String(), Query{GroupBy: []string{"name"}, Totals: []Total{{"sum", "amount"}, {"sum", "fee"}}})
+	rows, notes := run(
+		t,
+		data.String(),
+		Query{GroupBy: []string{"name"}, Totals: []Total{{"sum", "amount"}, {"sum", "fee"}}},
+	)
 	testkit.Equal(t, rows, "Ann 16.0 7; Bo 1 1")
 	testkit.Contains(t, notes, "in hours")
 }
 
 func TestGroupsThatDifferOnlyInSpellingStayApartAndAreNamed(t *testing.T) {
-	rows, notes := run(t, "Section,Amount\n1.1,1\n1.10,2\n2,4\n2.0,8\n1.1,16\n", Query{GroupBy: []string{"section"}, Totals: []Total{{"sum", "amount"}}})
+	rows, notes := run(
+		t,
+		"Section,Amount\n1.1,1\n1.10,2\n2,4\n2.0,8\n1.1,16\n",
+		Query{GroupBy: []string{"section"}, Totals: []Total{{"sum", "amount"}}},
+	)
 	testkit.Equal(t, rows, "1.10 2; 1.1 17; 2 12")
 	testkit.Contains(t, notes, `"1.1" and "1.10"`)
 }

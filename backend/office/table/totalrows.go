@@ -28,7 +28,8 @@ func label(text string) (found, exact bool) {
 			return true, true
 		}
 		n := len(text) - len(word)
-		found = found || n > 0 && (text[len(word)] == ' ' && text[:len(word)] == word || text[n-1] == ' ' && text[n:] == word)
+		found = found ||
+			n > 0 && (text[len(word)] == ' ' && text[:len(word)] == word || text[n-1] == ' ' && text[n:] == word)
 	}
 	return found, false
 }
@@ -36,7 +37,11 @@ func label(text string) (found, exact bool) {
 // dropTotals takes out the rows that would be counted twice, and repeats of the header.
 func (t *table) dropTotals(header docread.Row, usual int) {
 	var totals, headers, hidden, doubtful mentions
-	running := tally{table: table{names: t.names, rows: t.rows, query: Query{Decimal: "."}}, summed: t.summed(), columns: map[int]*runningSum{}}
+	running := tally{
+		table:   table{names: t.names, rows: t.rows, query: Query{Decimal: "."}},
+		summed:  t.summed(),
+		columns: map[int]*runningSum{},
+	}
 	running.isTotal = make([]bool, len(t.rows))
 	kept := make([]docread.Row, 0, len(t.rows))
 	for i, row := range t.rows {
@@ -50,7 +55,8 @@ func (t *table) dropTotals(header docread.Row, usual int) {
 			totals.add(row.Number, joined(row))
 			running.isTotal[i] = true
 		default:
-			if kept = append(kept, row); row.Hidden {
+			kept = append(kept, row)
+			if row.Hidden {
 				hidden.add(row.Number, "")
 			}
 			if labelled {
@@ -58,7 +64,8 @@ func (t *table) dropTotals(header docread.Row, usual int) {
 			}
 		}
 	}
-	if t.rows = kept; doubtful.count > 0 {
+	t.rows = kept
+	if doubtful.count > 0 {
 		t.note("Rows that are named like totals but seem to be data, and count all the same: %s.", doubtful)
 	}
 	if totals.count > 0 {
@@ -88,7 +95,8 @@ func isTotal(row docread.Row, usual int) bool {
 func labelOf(row docread.Row) (found, exact bool) {
 	for _, cell := range row.Cells {
 		cellFound, cellExact := label(cell.Text)
-		found, exact = found || cellFound, exact || cellExact
+		found = found || cellFound
+		exact = exact || cellExact
 	}
 	return found, exact
 }
@@ -132,7 +140,12 @@ func (t *tally) addsUp(row int) bool {
 			columns = append(columns, column)
 		}
 	}
-	if summed := slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !slices.Contains(t.summed, column) }); len(summed) > 0 {
+	if summed := slices.DeleteFunc(
+		slices.Clone(columns),
+		func(column int) bool { return !slices.Contains(t.summed, column) },
+	); len(
+		summed,
+	) > 0 {
 		columns = summed
 	} else {
 		columns = columns[max(len(columns)-1, 0):]
@@ -169,7 +182,10 @@ func (t *table) isSumOf(rows []docread.Row, last docread.Row) bool {
 		for _, value := range values[:len(values)-1] {
 			above.add(value, numbers)
 		}
-		if sum, err := decimal.NewFromString(values[len(values)-1]); err == nil && above.count > 1 && !sum.IsZero() && sum.Equal(above.sum) {
+		if sum, err := decimal.NewFromString(
+			values[len(values)-1],
+		); err == nil && above.count > 1 && !sum.IsZero() &&
+			sum.Equal(above.sum) {
 			return true
 		}
 	}

@@ -9,7 +9,11 @@ import (
 const valueName = "Gander"
 
 func withKey(use func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`, registry.SET_VALUE)
+	key, _, err := registry.CreateKey(
+		registry.CURRENT_USER,
+		`Software\Microsoft\Windows\CurrentVersion\Run`,
+		registry.SET_VALUE,
+	)
 	if err != nil {
 		return err
 	}
@@ -21,7 +25,12 @@ func add(program string) error {
 }
 
 func remove() error {
-	if err := withKey(func(key registry.Key) error { return key.DeleteValue(valueName) }); !errors.Is(err, registry.ErrNotExist) {
+	if err := withKey(
+		func(key registry.Key) error { return key.DeleteValue(valueName) },
+	); !errors.Is(
+		err,
+		registry.ErrNotExist,
+	) {
 		return err
 	}
 	return nil

@@ -31,7 +31,8 @@ func Parse(text string) (Line, error) {
 	for i, word := range words {
 		pair := assignment.FindStringSubmatch(word)
 		if pair == nil {
-			line.Program, line.Args = word, words[i+1:]
+			line.Program = word
+			line.Args = words[i+1:]
 			break
 		}
 		line.Env[pair[1]] = pair[2]
@@ -57,13 +58,17 @@ func split(text string) ([]string, error) {
 		case closer != "":
 			word = append(word, c)
 		case closers[c] != "":
-			closer, inWord = closers[c], true
+			closer = closers[c]
+			inWord = true
 		case c == ' ' && runtime.GOOS != "windows" && strings.HasSuffix(text[:i], `\`):
 			word[len(word)-1] = ' '
 		case !unicode.IsSpace(c):
-			word, inWord = append(word, c), true
+			word = append(word, c)
+			inWord = true
 		case inWord:
-			words, word, inWord = append(words, string(word)), nil, false
+			words = append(words, string(word))
+			word = nil
+			inWord = false
 		}
 	}
 	if closer != "" {
@@ -83,7 +88,8 @@ func split(text string) ([]string, error) {
 func Join(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if word == "" || strings.HasSuffix(word, `\`) || strings.ContainsFunc(word, func(c rune) bool { return unicode.IsSpace(c) || closers[c] != "" }) {
+		if word == "" || strings.HasSuffix(word, `\`) ||
+			strings.ContainsFunc(word, func(c rune) bool { return unicode.IsSpace(c) || closers[c] != "" }) {
 			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `"'"'"`) + `"`
 		}
 	}
@@ -102,7 +108,8 @@ func (l Line) Name() string {
 			name = base(l.Args[i])
 		}
 	}
-	if name = strings.TrimPrefix(strings.TrimPrefix(name, "mcp-"), "server-"); name == "" {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "mcp-"), "server-")
+	if name == "" {
 		return "extension"
 	}
 	return name

@@ -39,7 +39,8 @@ func TestALineThatCannotWorkIsRefused(t *testing.T) {
 }
 
 func TestAnyWordsSurviveBeingWrittenAndRead(t *testing.T) {
-	random, letters := rand.New(rand.NewPCG(3, 3)), []rune(`a \"'“”„‘’$&=`+"\t")
+	random := rand.New(rand.NewPCG(3, 3))
+	letters := []rune(`a \"'“”„‘’$&=` + "\t")
 	for range 2000 {
 		words := []string{"srv", "", "", ""}
 		for i := range words[1:] {

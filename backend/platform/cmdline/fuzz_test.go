@@ -14,7 +14,10 @@ func FuzzACommandSurvivesItsForm(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := Parse(Join(append([]string{"run"}, line.Args...)...)); err != nil || !slices.Equal(again.Args, line.Args) {
+		if again, err := Parse(
+			Join(append([]string{"run"}, line.Args...)...),
+		); err != nil ||
+			!slices.Equal(again.Args, line.Args) {
 			t.Errorf("%q came back as %q, %v", line.Args, again.Args, err)
 		}
 	})

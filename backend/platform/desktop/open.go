@@ -20,7 +20,8 @@ const verdictWait = 2 * time.Second
 // schemes can start any program that has registered one.
 func IsLink(target string) bool {
 	link, err := url.Parse(target)
-	return err == nil && (link.Scheme == "mailto" || (link.Scheme == "http" || link.Scheme == "https") && link.Host != "")
+	return err == nil &&
+		(link.Scheme == "mailto" || (link.Scheme == "http" || link.Scheme == "https") && link.Host != "")
 }
 
 // OpenLink shows a link in the browser or the mail app.

@@ -43,7 +43,8 @@ func TestOnlyWebLinksMailLinksAndExistingFilesAreOpened(t *testing.T) {
 	} {
 		printed := fakeOpener(t, `printf '%s' "$# $1$OPENAI_API_KEY"`)
 		err := tc.open(tc.target)
-		opened, refused := err == nil && printed() == "1 "+tc.target, chat.IsProblem(err, tc.problem) && printed() == ""
+		opened := err == nil && printed() == "1 "+tc.target
+		refused := chat.IsProblem(err, tc.problem) && printed() == ""
 		if tc.problem == "" && !opened || tc.problem != "" && !refused {
 			t.Errorf("%s: error %v, opener got %q", tc.target, err, printed())
 		}

@@ -34,8 +34,15 @@ func readAccessList(path string) ([]byte, error) {
 	}
 	buffer := make([]byte, maxAttrsBuffer)
 	//nolint:staticcheck // x/sys wraps setattrlist, but not getattrlist
-	_, _, errno := unix.Syscall6(unix.SYS_GETATTRLIST, uintptr(unsafe.Pointer(name)), uintptr(unsafe.Pointer(accessListRequest())),
-		uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), unix.FSOPT_NOFOLLOW, 0)
+	_, _, errno := unix.Syscall6(
+		unix.SYS_GETATTRLIST,
+		uintptr(unsafe.Pointer(name)),
+		uintptr(unsafe.Pointer(accessListRequest())),
+		uintptr(unsafe.Pointer(&buffer[0])),
+		uintptr(len(buffer)),
+		unix.FSOPT_NOFOLLOW,
+		0,
+	)
 	if errno == unix.EINVAL {
 		return nil, nil // the disk has no access lists
 	}

@@ -59,7 +59,8 @@ func TestStoredAttributesPassToAnotherFile(t *testing.T) {
 
 	got, err := ReadAttributes(to)
 	must(t, err)
-	if !reflect.DeepEqual(got, want) || string(got.Named["user.xdg.tags"]) != "tax" || !bytes.Equal(got.AccessList, sharedWith(4321)) {
+	if !reflect.DeepEqual(got, want) || string(got.Named["user.xdg.tags"]) != "tax" ||
+		!bytes.Equal(got.AccessList, sharedWith(4321)) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

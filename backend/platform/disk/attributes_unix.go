@@ -27,7 +27,13 @@ func readAttributes(path string) (Attributes, error) {
 	if err != nil && !isAbsent(err) {
 		return Attributes{}, &fs.PathError{Op: "read the access list of", Path: path, Err: err}
 	}
-	return Attributes{Owner: int(stat.Uid), Group: int(stat.Gid), Named: named, AccessList: accessList, Flags: userFlags(&stat)}, nil
+	return Attributes{
+		Owner:      int(stat.Uid),
+		Group:      int(stat.Gid),
+		Named:      named,
+		AccessList: accessList,
+		Flags:      userFlags(&stat),
+	}, nil
 }
 
 func readExtended(path string) (map[string][]byte, error) {

@@ -39,7 +39,11 @@ func readAttributes(path string) (Attributes, error) {
 	if err != nil && !isAbsent(err) {
 		return Attributes{}, &fs.PathError{Op: "read the streams of", Path: path, Err: err}
 	}
-	descriptor, err := windows.GetNamedSecurityInfo(longForm(path), windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION)
+	descriptor, err := windows.GetNamedSecurityInfo(
+		longForm(path),
+		windows.SE_FILE_OBJECT,
+		windows.DACL_SECURITY_INFORMATION,
+	)
 	if err != nil && !isAbsent(err) {
 		return Attributes{}, &fs.PathError{Op: "read the access list of", Path: path, Err: err}
 	}
@@ -57,18 +61,34 @@ func isAbsent(err error) bool {
 
 func readStreams(path string, name *uint16) (map[string][]byte, error) {
 	const anyUse = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	handle, err := windows.CreateFile(name, 0, anyUse, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	handle, err := windows.CreateFile(
+		name,
+		0,
+		anyUse,
+		nil,
+		windows.OPEN_EXISTING,
+		windows.FILE_FLAG_BACKUP_SEMANTICS,
+		0,
+	)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = windows.CloseHandle(handle) }()
 	list := make([]byte, streamListBytes)
-	if err := windows.GetFileInformationByHandleEx(handle, windows.FileStreamInfo, &list[0], streamListBytes); err != nil {
+	if err := windows.GetFileInformationByHandleEx(
+		handle,
+		windows.FileStreamInfo,
+		&list[0],
+		streamListBytes,
+	); err != nil {
 		return nil, err
 	}
 	streams := map[string][]byte{}
 	for {
-		letters := unsafe.Slice((*uint16)(unsafe.Pointer(&list[streamNameOffset])), binary.LittleEndian.Uint32(list[4:])/2)
+		letters := unsafe.Slice(
+			(*uint16)(unsafe.Pointer(&list[streamNameOffset])),
+			binary.LittleEndian.Uint32(list[4:])/2,
+		)
 		// A name reads ":Zone.Identifier:$DATA". The file's own content is "::$DATA".
 		stream := strings.TrimPrefix(strings.TrimSuffix(windows.UTF16ToString(letters), ":$DATA"), ":")
 		if stream != "" {
@@ -141,7 +161,15 @@ func setAccessList(path, list string) error {
 	if control&windows.SE_DACL_PROTECTED != 0 {
 		inheritance = windows.PROTECTED_DACL_SECURITY_INFORMATION
 	}
-	return windows.SetNamedSecurityInfo(longForm(path), windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION|inheritance, nil, nil, entries, nil)
+	return windows.SetNamedSecurityInfo(
+		longForm(path),
+		windows.SE_FILE_OBJECT,
+		windows.DACL_SECURITY_INFORMATION|inheritance,
+		nil,
+		nil,
+		entries,
+		nil,
+	)
 }
 
 // hasForeignOwner is false on Windows, where the access list and not the owner says who may use a file.

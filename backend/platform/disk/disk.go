@@ -94,5 +94,8 @@ func Rename(from, to string) error {
 
 // Replace writes a file in one step. It insists after any error, because the library's hide their cause.
 func Replace(path string, data []byte) error {
-	return insistWhile(func(err error) bool { return err != nil }, func() error { return atomic.WriteFile(path, bytes.NewReader(data)) })
+	return insistWhile(
+		func(err error) bool { return err != nil },
+		func() error { return atomic.WriteFile(path, bytes.NewReader(data)) },
+	)
 }

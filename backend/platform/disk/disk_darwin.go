@@ -13,9 +13,17 @@ func Lstat(path string) (Stat, error) {
 		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
 	return Stat{
-		Mode: modeOf(uint32(raw.Mode)), Size: raw.Size, MTime: raw.Mtim.Nano(), CTime: raw.Ctim.Nano(),
+		Mode:  modeOf(uint32(raw.Mode)),
+		Size:  raw.Size,
+		MTime: raw.Mtim.Nano(),
+		CTime: raw.Ctim.Nano(),
 		// No birth time: APFS never uses a number again, and moves that time back when an older date is set.
-		ID: ID{Device: uint64(raw.Dev), Number: raw.Ino}, Links: uint32(raw.Nlink), InCloud: raw.Flags&unix.SF_DATALESS != 0,
+		ID: ID{
+			Device: uint64(raw.Dev),
+			Number: raw.Ino,
+		},
+		Links:   uint32(raw.Nlink),
+		InCloud: raw.Flags&unix.SF_DATALESS != 0,
 	}, nil
 }
 

@@ -21,7 +21,12 @@ func Lstat(path string) (Stat, error) {
 		return Stat{}, err
 	}
 	attributes := info.Sys().(*syscall.Win32FileAttributeData).FileAttributes
-	stat := Stat{Mode: info.Mode(), Size: info.Size(), MTime: info.ModTime().UnixNano(), InCloud: attributes&notHere != 0}
+	stat := Stat{
+		Mode:    info.Mode(),
+		Size:    info.Size(),
+		MTime:   info.ModTime().UnixNano(),
+		InCloud: attributes&notHere != 0,
+	}
 	// Go calls all of OneDrive's files irregular. A junction stays so.
 	if info.IsDir() || attributes&windows.FILE_ATTRIBUTE_DIRECTORY == 0 {
 		stat.Mode &^= fs.ModeIrregular
@@ -32,7 +37,15 @@ func Lstat(path string) (Stat, error) {
 		return Stat{}, err
 	}
 	const anyUse = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	handle, err := windows.CreateFile(name, 0, anyUse, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+	handle, err := windows.CreateFile(
+		name,
+		0,
+		anyUse,
+		nil,
+		windows.OPEN_EXISTING,
+		windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT,
+		0,
+	)
 	if err != nil {
 		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
@@ -40,7 +53,10 @@ func Lstat(path string) (Stat, error) {
 	var raw windows.ByHandleFileInformation
 	err = windows.GetFileInformationByHandle(handle, &raw)
 	// No birth time: an NTFS number counts its own uses, and a file takes over the time of the name that it replaces.
-	stat.ID = ID{Device: uint64(raw.VolumeSerialNumber), Number: uint64(raw.FileIndexHigh)<<32 | uint64(raw.FileIndexLow)}
+	stat.ID = ID{
+		Device: uint64(raw.VolumeSerialNumber),
+		Number: uint64(raw.FileIndexHigh)<<32 | uint64(raw.FileIndexLow),
+	}
 	stat.Links = raw.NumberOfLinks
 	// A copy may bring its change time along, but not the time of its making.
 	stat.CTime = max(cmp.Or(changeTime(handle), stat.MTime), raw.CreationTime.Nanoseconds())
@@ -53,7 +69,12 @@ func changeTime(handle windows.Handle) int64 {
 		_, _, _, changed windows.Filetime
 		_                uint64
 	}
-	err := windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
+	err := windows.GetFileInformationByHandleEx(
+		handle,
+		windows.FileBasicInfo,
+		(*byte)(unsafe.Pointer(&basic)),
+		uint32(unsafe.Sizeof(basic)),
+	)
 	if err != nil || basic.changed == (windows.Filetime{}) {
 		return 0
 	}
@@ -80,7 +101,8 @@ func Free(folder string) (int64, error) {
 
 // InUse reports whether an error means that another program has the file open.
 func InUse(err error) bool {
-	return errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_LOCK_VIOLATION) || errors.Is(err, windows.ERROR_USER_MAPPED_FILE)
+	return errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_LOCK_VIOLATION) ||
+		errors.Is(err, windows.ERROR_USER_MAPPED_FILE)
 }
 
 // CheckClosed fails as [InUse] if another program has a file open. It reads nothing.
@@ -90,7 +112,15 @@ func CheckClosed(path string) error {
 		return err
 	}
 	const sharedWithNobody = 0
-	handle, err := windows.CreateFile(name, windows.DELETE, sharedWithNobody, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+	handle, err := windows.CreateFile(
+		name,
+		windows.DELETE,
+		sharedWithNobody,
+		nil,
+		windows.OPEN_EXISTING,
+		windows.FILE_FLAG_OPEN_REPARSE_POINT,
+		0,
+	)
 	if InUse(err) {
 		return &fs.PathError{Op: "open", Path: path, Err: err}
 	}

@@ -39,7 +39,12 @@ func newSite(t *testing.T, answers ...http.HandlerFunc) *site {
 		answer(w, r)
 	}))
 	t.Cleanup(s.Close)
-	s.file = File{s.URL, fmt.Sprintf("%X", sha256.Sum256([]byte(content))), filepath.Join(t.TempDir(), "new", "file"), int64(len(content))}
+	s.file = File{
+		s.URL,
+		fmt.Sprintf("%X", sha256.Sum256([]byte(content))),
+		filepath.Join(t.TempDir(), "new", "file"),
+		int64(len(content)),
+	}
 	return s
 }
 
@@ -51,7 +56,8 @@ func (s *site) asked() string {
 
 // onDisk maps each file that the download left to its content.
 func (s *site) onDisk(t *testing.T) map[string]string {
-	folder, files := filepath.Dir(s.file.Path), map[string]string{}
+	folder := filepath.Dir(s.file.Path)
+	files := map[string]string{}
 	for _, name := range testkit.Names(folder) {
 		files[name] = testkit.Read(t, folder, name)
 	}
@@ -105,7 +111,8 @@ func sendingOnly(bytes int) http.HandlerFunc {
 func TestADownloadEndsWholeOrSaysWhyNot(t *testing.T) {
 	const failed, damaged = "problem.downloadFailed", "problem.downloadDamaged"
 	type answers = []http.HandlerFunc
-	good, bad := serving(content), serving(strings.ToUpper(content))
+	good := serving(content)
+	bad := serving(strings.ToUpper(content))
 	gzipLabelled := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		fmt.Fprint(w, content)
@@ -147,7 +154,8 @@ func TestADownloadEndsWholeOrSaysWhyNot(t *testing.T) {
 				testkit.Write(t, filepath.Dir(s.file.Path), "file.part", c.part)
 			}
 			withoutPauses := transfer{File: s.file, client: s.Client(), stallLimit: testkit.Patience}
-			err, want := withoutPauses.fetch(t.Context()), map[string]string{}
+			err := withoutPauses.fetch(t.Context())
+			want := map[string]string{}
 			if c.problem == "" {
 				testkit.OK(t, err)
 				want["file"] = content
@@ -217,7 +225,9 @@ func TestOnlySilenceIsAStall(t *testing.T) {
 
 func TestTheServerIsNotBlamedForTheDiskOrTheSettings(t *testing.T) {
 	s := newSite(t, serving(content))
-	misconfigured := roundTripper(func(*http.Request) (*http.Response, error) { return nil, chat.NewProblem("problem.proxyAddress") })
+	misconfigured := roundTripper(
+		func(*http.Request) (*http.Response, error) { return nil, chat.NewProblem("problem.proxyAddress") },
+	)
 	testkit.Problem(t, Fetch(t.Context(), &http.Client{Transport: misconfigured}, s.file, nil), "problem.proxyAddress")
 
 	testkit.Write(t, s.file.Path, "a folder is in the way", "")

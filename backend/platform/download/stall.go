@@ -15,7 +15,13 @@ const stallLimit = time.Minute
 var errStalled = errors.New("nothing arrived")
 
 // get limits silence and not the whole request, since a large file may take hours.
-func get(ctx context.Context, client *http.Client, address string, header http.Header, limit time.Duration) (*http.Response, error) {
+func get(
+	ctx context.Context,
+	client *http.Client,
+	address string,
+	header http.Header,
+	limit time.Duration,
+) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,8 @@ type transfer struct {
 }
 
 func (t *transfer) fetch(ctx context.Context) (err error) {
-	if t.part, err = openPart(t.Path + ".part"); err != nil {
+	t.part, err = openPart(t.Path + ".part")
+	if err != nil {
 		return explain(ctx, t.URL, err)
 	}
 	defer t.part.close()
@@ -62,7 +63,8 @@ func (t *transfer) persist(ctx context.Context) error {
 	for vain := 0; ; {
 		before := t.furthest
 		err := t.requestRest(ctx)
-		if vain++; t.furthest > before {
+		vain++
+		if t.furthest > before {
 			vain = 0
 		}
 		if !mayPass(err) || t.furthest == 0 || vain == maxVainTries {
@@ -96,7 +98,8 @@ func (t *transfer) requestRest(ctx context.Context) error {
 		return nil // the part is whole or stale, and the checksum tells which
 	}
 	var start int64
-	if start, t.total, err = extent(response); err != nil {
+	start, t.total, err = extent(response)
+	if err != nil {
 		return err
 	} else if t.total > t.MaxBytes {
 		return tooLarge(t.MaxBytes)
@@ -119,7 +122,14 @@ func extent(response *http.Response) (start, total int64, err error) {
 		return 0, max(response.ContentLength, 0), nil
 	case http.StatusPartialContent:
 		// The total may be "*".
-		if read, _ := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &start, new(int64), &total); read >= 2 && start >= 0 {
+		if read, _ := fmt.Sscanf(
+			response.Header.Get("Content-Range"),
+			"bytes %d-%d/%d",
+			&start,
+			new(int64),
+			&total,
+		); read >= 2 &&
+			start >= 0 {
 			return start, total, nil
 		}
 	}

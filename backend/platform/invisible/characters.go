@@ -30,12 +30,28 @@ var invisibles = &unicode.RangeTable{
 		{Lo: 0xFFA0, Hi: 0xFFA0, Stride: 1}, {Lo: 0xFFF0, Hi: 0xFFFB, Stride: 1},
 	},
 	R32: []unicode.Range32{
-		{Lo: 0x1BCA0, Hi: 0x1BCA3, Stride: 1}, {Lo: 0x1D173, Hi: 0x1D17A, Stride: 1}, {Lo: 0xE0000, Hi: 0xE0FFF, Stride: 1},
+		{
+			Lo:     0x1BCA0,
+			Hi:     0x1BCA3,
+			Stride: 1,
+		},
+		{Lo: 0x1D173, Hi: 0x1D17A, Stride: 1},
+		{Lo: 0xE0000, Hi: 0xE0FFF, Stride: 1},
 	},
 }
 
 // startsInvisible holds the first bytes of those in UTF-8, so that most text need not be decoded.
-var startsInvisible = [256]bool{0xC2: true, 0xCD: true, 0xD8: true, 0xE1: true, 0xE2: true, 0xE3: true, 0xEF: true, 0xF0: true, 0xF3: true}
+var startsInvisible = [256]bool{
+	0xC2: true,
+	0xCD: true,
+	0xD8: true,
+	0xE1: true,
+	0xE2: true,
+	0xE3: true,
+	0xEF: true,
+	0xF0: true,
+	0xF3: true,
+}
 
 func isInvisible(c rune) bool { return unicode.Is(invisibles, c) }
 
@@ -57,7 +73,8 @@ func isPicture(c rune) bool { return unicode.Is(pictures, c) }
 // joins reports whether a character's script uses joiners to choose the shapes of its letters.
 func joins(c rune) bool {
 	// The blocks from Arabic to Sinhala are taken whole, because the marks that they share belong to no script.
-	return c >= 0x0600 && c <= 0x0DFF || unicode.In(c, unicode.Arabic, unicode.Myanmar, unicode.Khmer, unicode.Mongolian)
+	return c >= 0x0600 && c <= 0x0DFF ||
+		unicode.In(c, unicode.Arabic, unicode.Myanmar, unicode.Khmer, unicode.Mongolian)
 }
 
 // runsTogether reports whether a character's script has no spaces between words.

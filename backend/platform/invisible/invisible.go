@@ -24,7 +24,8 @@ func Reveal(text string) string {
 	copied := 0
 	for start := nextRun(text, 0); start < len(text); {
 		end := endOfRun(text, start)
-		if start += needed(text[:start], text[start:end], text[end:]); start < end {
+		start += needed(text[:start], text[start:end], text[end:])
+		if start < end {
 			revealed.WriteString(text[copied:start])
 			mark(&revealed, text[start:end])
 			copied = end
@@ -79,7 +80,8 @@ func Restore(text string) string {
 	var restored strings.Builder
 	for {
 		before, after, found := strings.Cut(text, markerStart)
-		if restored.WriteString(before); !found {
+		restored.WriteString(before)
+		if !found {
 			return restored.String()
 		}
 		digits, _, _ := strings.Cut(after[:min(len(after), len("10FFFF"+markerEnd))], markerEnd)

@@ -16,11 +16,37 @@ func tags(text string) string {
 }
 
 var genuine = []string{
-	"plain text, “quoted” – café", "👨\u200D👩\u200D👧\u200D👦", "👩🏽\u200D🚀", "🏳\uFE0F\u200D🌈", "❤\uFE0F\u200D🔥", "🙂\u200D↔\uFE0F", "☺\uFE0E", "©\uFE0F",
-	"1\uFE0F\u20E3", "🇳🇴", "🏴" + tags("gbeng\x7f"), "🏴" + tags("gbsct\x7f"), "🏴" + tags("gbwls\x7f"),
-	"می\u200Cخواهم", "کتاب\u200Cها", "ه\u200D.ش", "क्\u200Dष", "क्\u200Cष", "ශ්\u200Dරී", "അവന്\u200D",
-	"ภาษา\u200Bไทย", "ភាសា\u200Bខ្មែរ", "ພາສາ\u200Bລາວ", "မြန်မာ\u200Bစာ", "葛\U000E0100城", "ᠭ\u180Bᠠ", "ᠷ\u180Eᠠ",
-	"שלום\u200F!", "a\u200E1", "\u061C١", "Silben\u00ADtrennung",
+	"plain text, “quoted” – café",
+	"👨\u200D👩\u200D👧\u200D👦",
+	"👩🏽\u200D🚀",
+	"🏳\uFE0F\u200D🌈",
+	"❤\uFE0F\u200D🔥",
+	"🙂\u200D↔\uFE0F",
+	"☺\uFE0E",
+	"©\uFE0F",
+	"1\uFE0F\u20E3",
+	"🇳🇴",
+	"🏴" + tags("gbeng\x7f"),
+	"🏴" + tags("gbsct\x7f"),
+	"🏴" + tags("gbwls\x7f"),
+	"می\u200Cخواهم",
+	"کتاب\u200Cها",
+	"ه\u200D.ش",
+	"क्\u200Dष",
+	"क्\u200Cष",
+	"ශ්\u200Dරී",
+	"അവന്\u200D",
+	"ภาษา\u200Bไทย",
+	"ភាសា\u200Bខ្មែរ",
+	"ພາສາ\u200Bລາວ",
+	"မြန်မာ\u200Bစာ",
+	"葛\U000E0100城",
+	"ᠭ\u180Bᠠ",
+	"ᠷ\u180Eᠠ",
+	"שלום\u200F!",
+	"a\u200E1",
+	"\u061C١",
+	"Silben\u00ADtrennung",
 }
 
 var hidden = map[string]string{
@@ -60,7 +86,13 @@ func TestHiddenTextIsNamedOrRemoved(t *testing.T) {
 
 func TestEveryIgnorableCharacterIsFoundAndRestored(t *testing.T) {
 	for c := range rune(unicode.MaxRune + 1) {
-		if unicode.In(c, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector, unicode.Bidi_Control, invisibles) {
+		if unicode.In(
+			c,
+			unicode.Other_Default_Ignorable_Code_Point,
+			unicode.Variation_Selector,
+			unicode.Bidi_Control,
+			invisibles,
+		) {
 			text := "a" + string(c) + string(c)
 			testkit.Equal(t, Reveal(text), "a"+marker(c)+marker(c))
 			testkit.Equal(t, Restore(Reveal(text)), text)
@@ -85,7 +117,8 @@ func checkProperties(t *testing.T, text string) {
 		withoutFlags = strings.ReplaceAll(withoutFlags, "🏴"+flag, "🏴")
 	}
 	for run := range strings.FieldsFuncSeq(withoutFlags, func(c rune) bool { return !isInvisible(c) }) {
-		if utf8.RuneCountInString(run) > maxNamed || strings.ContainsFunc(run, func(c rune) bool { return c >= 0xE0000 && c <= 0xE007F }) {
+		if utf8.RuneCountInString(run) > maxNamed ||
+			strings.ContainsFunc(run, func(c rune) bool { return c >= 0xE0000 && c <= 0xE007F }) {
 			t.Fatalf("%+q still hides %+q", revealed, run)
 		}
 	}

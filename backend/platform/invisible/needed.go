@@ -28,11 +28,15 @@ func needed(before, run, after string) int {
 			kept = len(tags)
 		}
 	}
-	if last, size := utf8.DecodeRuneInString(run[kept:]); size > 0 && kept+size == len(run) && standsBetween(previous, last, next) {
+	if last, size := utf8.DecodeRuneInString(
+		run[kept:],
+	); size > 0 && kept+size == len(run) &&
+		standsBetween(previous, last, next) {
 		return len(run)
 	}
 	// Some shapes of letters are asked for with both joiners.
-	if (run == "\u200C\u200D" || run == "\u200D\u200C" || run == "\u200D\u200C\u200D") && joins(previous) && joins(next) {
+	if (run == "\u200C\u200D" || run == "\u200D\u200C" || run == "\u200D\u200C\u200D") && joins(previous) &&
+		joins(next) {
 		return len(run)
 	}
 	return kept

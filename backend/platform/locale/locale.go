@@ -93,7 +93,8 @@ func Action(action chat.Action, tense string) string {
 
 // Step returns a call with its outcome, on one line.
 func Step(action chat.Action, result chat.Result) string {
-	if action = *cmp.Or(result.Action, &action); result.Outcome == chat.OutcomeDone {
+	action = *cmp.Or(result.Action, &action)
+	if result.Outcome == chat.OutcomeDone {
 		return "✓ " + Action(action, "done")
 	}
 	return "✗ " + Action(action, "todo") + " (" + Text(chat.NewPhrase("outcome."+string(result.Outcome))) + ")"

@@ -95,18 +95,21 @@ func TestTheSourceAndTheSentencesHaveTheSameKeys(t *testing.T) {
 }
 
 func TestEveryBlankIsGivenAValue(t *testing.T) {
-	blanks, checked := regexp.MustCompile(`\{\{(\w+)\}\}`), 0
+	blanks := regexp.MustCompile(`\{\{(\w+)\}\}`)
+	checked := 0
 	inspect(t, func(node ast.Node) {
 		call, ok := node.(*ast.CallExpr)
 		if !ok || len(call.Args) == 0 {
 			return
 		}
-		if function, ok := call.Fun.(*ast.SelectorExpr); !ok || function.Sel.Name != "Say" && function.Sel.Name != "NewProblem" {
+		if function, ok := call.Fun.(*ast.SelectorExpr); !ok ||
+			function.Sel.Name != "Say" && function.Sel.Name != "NewProblem" {
 			return
 		}
 		key := textOf(call.Args[0])
 		for _, blank := range blanks.FindAllStringSubmatch(english()[key], -1) {
-			if checked++; !slices.ContainsFunc(call.Args, func(argument ast.Expr) bool { return textOf(argument) == blank[1] }) {
+			checked++
+			if !slices.ContainsFunc(call.Args, func(argument ast.Expr) bool { return textOf(argument) == blank[1] }) {
 				t.Errorf("%s is said without a value for %s", key, blank[0])
 			}
 		}

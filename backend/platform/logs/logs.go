@@ -25,7 +25,8 @@ func New(folder string, redact func(string) string) *slog.Logger {
 		return attr
 	}
 	return slog.New(slog.NewMultiHandler(
-		slog.NewJSONHandler(brief{file}, &slog.HandlerOptions{ReplaceAttr: hide}).WithAttrs([]slog.Attr{slog.Int("pid", os.Getpid())}),
+		slog.NewJSONHandler(brief{file}, &slog.HandlerOptions{ReplaceAttr: hide}).
+			WithAttrs([]slog.Attr{slog.Int("pid", os.Getpid())}),
 		slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: hide, Level: slog.LevelWarn}),
 	))
 }

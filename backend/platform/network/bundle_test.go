@@ -17,7 +17,14 @@ func TestChildrenTrustTheUsersCertificatesBesideTheUsualOnes(t *testing.T) {
 	must(t, n.settings.Apply(settings.Set(path, "network", "certificates")))
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: []byte("secret")})
 	for _, own := range []string{"first", "renewed"} {
-		must(t, os.WriteFile(path, append(pem.EncodeToMemory(&pem.Block{Type: certificateType, Bytes: []byte(own)}), key...), 0o600))
+		must(
+			t,
+			os.WriteFile(
+				path,
+				append(pem.EncodeToMemory(&pem.Block{Type: certificateType, Bytes: []byte(own)}), key...),
+				0o600,
+			),
+		)
 		env := childEnv(t, n)
 		for _, name := range []string{"SSL_CERT_FILE=", "REQUESTS_CA_BUNDLE="} {
 			variable := env[slices.IndexFunc(env, func(one string) bool { return strings.HasPrefix(one, name) })]

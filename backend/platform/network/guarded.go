@@ -25,7 +25,8 @@ type guarded struct {
 }
 
 func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
-	ctx, host := request.Context(), strings.ToLower(strings.TrimSuffix(request.URL.Hostname(), "."))
+	ctx := request.Context()
+	host := strings.ToLower(strings.TrimSuffix(request.URL.Hostname(), "."))
 	transport, err := g.network.currentTransport()
 	if err != nil {
 		return nil, err
@@ -48,7 +49,8 @@ func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	// It dials what was judged, since a second look-up could give another answer.
-	pinned, dial := transport.Clone(), transport.DialContext
+	pinned := transport.Clone()
+	dial := transport.DialContext
 	pinned.DisableKeepAlives = true
 	pinned.DialContext = func(ctx context.Context, network, address string) (_ net.Conn, failures error) {
 		_, port, _ := net.SplitHostPort(address) // the transport made it
@@ -76,5 +78,6 @@ func looksPrivate(host string) bool {
 		return isPrivate(ip)
 	}
 	last := host[strings.LastIndex(host, ".")+1:]
-	return last == host || last == "" || last[0] <= '9' || slices.Contains([]string{"localhost", "local", "internal", "lan", "home", "corp", "arpa"}, last)
+	return last == host || last == "" || last[0] <= '9' ||
+		slices.Contains([]string{"localhost", "local", "internal", "lan", "home", "corp", "arpa"}, last)
 }

@@ -43,7 +43,10 @@ func newNetwork(t *testing.T) *Network {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, folder) // for the cache folder of each system
 	}
-	n := New(settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}), secret.NewStore(filepath.Join(folder, "secrets.json"), noKeychain{}))
+	n := New(
+		settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
+		secret.NewStore(filepath.Join(folder, "secrets.json"), noKeychain{}),
+	)
 	n.systemRead = time.Now().Add(time.Hour)
 	t.Cleanup(n.Close)
 	return n
@@ -104,7 +107,8 @@ func TestOverrideBeatsEnvironmentBeatsSystem(t *testing.T) {
 }
 
 func TestProxyPasswordIsASecretOfThatProxyAlone(t *testing.T) {
-	n, first := newNetwork(t), listen(t, "first")
+	n := newNetwork(t)
+	first := listen(t, "first")
 	must(t, n.SetOverride(t.Context(), settings.Network{Proxy: "ann:open%20sesame@" + first}))
 	current, err := n.settings.Read()
 	if err != nil || current.Network.Proxy != "http://ann@"+first {
@@ -126,7 +130,10 @@ func TestPasswordThatChildrenInheritIsRedacted(t *testing.T) {
 		n := newNetwork(t)
 		set(n)
 		env := childEnv(t, n)
-		if shown := n.secrets.Redact(strings.Join(env, " ")); !slices.Contains(env, "HTTPS_PROXY="+proxy) || strings.Contains(shown, "sesame") {
+		if shown := n.secrets.Redact(
+			strings.Join(env, " "),
+		); !slices.Contains(env, "HTTPS_PROXY="+proxy) ||
+			strings.Contains(shown, "sesame") {
 			t.Errorf("%s: %s", name, shown)
 		}
 	}
@@ -144,13 +151,17 @@ func TestBadProxyIsRefusedAndItsPasswordNeverShown(t *testing.T) {
 			t.Errorf("shown as %s", shown)
 		}
 	}
-	if got := WithoutPassword(settings.Network{Proxy: "ann:sesame@proxy.test/"}).Proxy; got != "http://ann@proxy.test/" {
+	if got := WithoutPassword(
+		settings.Network{Proxy: "ann:sesame@proxy.test/"},
+	).Proxy; got != "http://ann@proxy.test/" {
 		t.Errorf("shown as %s", got)
 	}
 }
 
 func TestCertificateFileIsCheckedTrustedAndInherited(t *testing.T) {
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "trusted") }))
+	server := httptest.NewUnstartedServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "trusted") }),
+	)
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
@@ -161,9 +172,22 @@ func TestCertificateFileIsCheckedTrustedAndInherited(t *testing.T) {
 
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("notes.txt", []byte("no certificate"), 0o600))
-	must(t, os.WriteFile("ca.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	must(
+		t,
+		os.WriteFile(
+			"ca.pem",
+			pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+			0o600,
+		),
+	)
 	for _, path := range []string{"missing.pem", "notes.txt"} {
-		if err := n.SetOverride(t.Context(), settings.Network{Certificates: path}); !chat.IsProblem(err, "problem.certificateFile") {
+		if err := n.SetOverride(
+			t.Context(),
+			settings.Network{Certificates: path},
+		); !chat.IsProblem(
+			err,
+			"problem.certificateFile",
+		) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}

@@ -25,7 +25,8 @@ func (n *Network) SetOverride(ctx context.Context, override settings.Network) er
 	if _, err := trust(override.Certificates); err != nil {
 		return err
 	}
-	if override.Proxy = strings.TrimSpace(override.Proxy); override.Proxy != "" {
+	override.Proxy = strings.TrimSpace(override.Proxy)
+	if override.Proxy != "" {
 		proxy, err := parseProxy(override.Proxy)
 		if err != nil {
 			return err
@@ -131,7 +132,8 @@ func (n *Network) proxies(ctx context.Context) (config httpproxy.Config, fromSys
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if time.Since(n.systemRead) > systemProxyLifetime {
-		n.system, n.systemRead = systemProxies(), time.Now()
+		n.system = systemProxies()
+		n.systemRead = time.Now()
 	}
 	return n.system, true, nil
 }

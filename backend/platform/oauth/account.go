@@ -56,8 +56,14 @@ func (g grant) refresh(ctx context.Context) (*oauth2.Token, error) {
 	}
 	// The library's usual renewal takes no further parameter, and this request takes any.
 	request := clientcredentials.Config{
-		ClientID: g.Config.ClientID, TokenURL: g.Config.Endpoint.TokenURL, AuthStyle: g.Config.Endpoint.AuthStyle,
-		EndpointParams: url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.Token.RefreshToken}, "resource": {g.Resource}},
+		ClientID:  g.Config.ClientID,
+		TokenURL:  g.Config.Endpoint.TokenURL,
+		AuthStyle: g.Config.Endpoint.AuthStyle,
+		EndpointParams: url.Values{
+			"grant_type":    {"refresh_token"},
+			"refresh_token": {g.Token.RefreshToken},
+			"resource":      {g.Resource},
+		},
 	}
 	return request.Token(ctx)
 }

@@ -66,19 +66,22 @@ func (c *callback) receive(ctx context.Context, link string, visit Visit) (url.V
 		return nil, chat.NewProblem("problem.link")
 	}
 	returned := make(chan url.Values, 1)
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Any page can send the browser here, but only the service knows the path and the state.
-		if r.URL.Path != c.path || r.URL.Query().Get("state") != page.Query().Get("state") {
-			http.NotFound(w, r)
-			return
-		}
-		w.Header().Set("Connection", "close")
-		_, _ = io.WriteString(w, locale.Text(chat.NewPhrase("dialog.backToGander")))
-		select {
-		case returned <- r.URL.Query():
-		default:
-		}
-	})}
+	server := &http.Server{
+		ReadHeaderTimeout: 10 * time.Second,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			// Any page can send the browser here, but only the service knows the path and the state.
+			if r.URL.Path != c.path || r.URL.Query().Get("state") != page.Query().Get("state") {
+				http.NotFound(w, r)
+				return
+			}
+			w.Header().Set("Connection", "close")
+			_, _ = io.WriteString(w, locale.Text(chat.NewPhrase("dialog.backToGander")))
+			select {
+			case returned <- r.URL.Query():
+			default:
+			}
+		}),
+	}
 	go func() { _ = server.Serve(c.listener) }() // it ends with the listener
 
 	if err := visit(ctx, link); err != nil {

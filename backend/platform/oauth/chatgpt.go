@@ -91,7 +91,13 @@ func (c *ChatGPT) begin(ctx context.Context, another bool) (*planAttempt, error)
 		return nil, err
 	}
 
-	attempt := &planAttempt{issuer: issuer, hostID: host.ID, port: c.Client.Port, nonce: rand.Text(), verifier: oauth2.GenerateVerifier()}
+	attempt := &planAttempt{
+		issuer:   issuer,
+		hostID:   host.ID,
+		port:     c.Client.Port,
+		nonce:    rand.Text(),
+		verifier: oauth2.GenerateVerifier(),
+	}
 	if !another {
 		attempt.client = host.Clients[c.Issuer]
 	}
@@ -167,7 +173,12 @@ func (p *planAttempt) exchange(ctx context.Context, answer url.Values) error {
 
 	ctx, cancel := context.WithTimeout(ctx, refreshLimit)
 	defer cancel()
-	token, err := p.grant.Config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(p.verifier), oauth2.SetAuthURLParam("resource", p.grant.Resource))
+	token, err := p.grant.Config.Exchange(
+		ctx,
+		answer.Get("code"),
+		oauth2.VerifierOption(p.verifier),
+		oauth2.SetAuthURLParam("resource", p.grant.Resource),
+	)
 	if definiteRefusal(err) == "invalid_grant" {
 		// The code is fresh. Others report that this is how an account without a plan is turned away.
 		return chat.NewProblem("problem.planMissing").Because(err)

@@ -19,7 +19,11 @@ func CodeFor(ctx context.Context, page string, visit Visit) (code, verifier stri
 	// Such a page may send no state back, so the path is the secret.
 	back.path += "/" + rand.Text()
 	verifier = oauth2.GenerateVerifier()
-	query := url.Values{"callback_url": {back.url()}, "code_challenge": {oauth2.S256ChallengeFromVerifier(verifier)}, "code_challenge_method": {"S256"}}
+	query := url.Values{
+		"callback_url":          {back.url()},
+		"code_challenge":        {oauth2.S256ChallengeFromVerifier(verifier)},
+		"code_challenge_method": {"S256"},
+	}
 	result, err := back.await(ctx, page+"?"+query.Encode(), visit)
 	if err != nil {
 		return "", "", err

@@ -57,7 +57,8 @@ func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, `{"error":"bad_refresh_token"}`)
 	default:
 		s.issued++
-		if refresh = fmt.Sprint("refresh-", s.issued); s.noRefresh {
+		refresh = fmt.Sprint("refresh-", s.issued)
+		if s.noRefresh {
 			refresh = ""
 		}
 		fmt.Fprintf(w, `{"access_token":"access-%d","refresh_token":%q,"expires_in":%d}`, s.issued, refresh, s.lifetime)
@@ -82,7 +83,8 @@ func (s *service) visit(ctx context.Context, link string) error {
 func (s *service) refuse(token string, visit Visit) error {
 	request := httptest.NewRequestWithContext(s.t.Context(), http.MethodPost, s.URL+"/mcp", nil)
 	request.Header.Set("Authorization", "Bearer "+token)
-	return s.account().Authorize(s.t.Context(), request, &http.Response{StatusCode: http.StatusUnauthorized, Body: http.NoBody}, visit)
+	return s.account().
+		Authorize(s.t.Context(), request, &http.Response{StatusCode: http.StatusUnauthorized, Body: http.NoBody}, visit)
 }
 
 func (s *service) token() string {
@@ -147,7 +149,10 @@ func TestAReturnWithoutTheStateIsIgnoredAndADenialIsReported(t *testing.T) {
 	err := s.refuse("", func(ctx context.Context, link string) error {
 		page, _ := url.Parse(link)
 		back := page.Query().Get("redirect_uri")
-		return errors.Join(s.visit(ctx, back+"?code=planted&state=guess"), s.visit(ctx, back+"?error=access_denied&state="+page.Query().Get("state")))
+		return errors.Join(
+			s.visit(ctx, back+"?code=planted&state=guess"),
+			s.visit(ctx, back+"?error=access_denied&state="+page.Query().Get("state")),
+		)
 	})
 	testkit.Contains(t, fmt.Sprint(err), "access_denied")
 	testkit.Equal(t, s.issued, 0)
@@ -155,7 +160,10 @@ func TestAReturnWithoutTheStateIsIgnoredAndADenialIsReported(t *testing.T) {
 
 func TestASignInThatIsDeclinedSparesOneMadeMeanwhile(t *testing.T) {
 	s := newService(t, 3600)
-	err := s.refuse("", func(context.Context, string) error { return errors.Join(s.refuse("", s.visit), errors.New("declined")) })
+	err := s.refuse(
+		"",
+		func(context.Context, string) error { return errors.Join(s.refuse("", s.visit), errors.New("declined")) },
+	)
 	testkit.Contains(t, fmt.Sprint(err), "declined")
 	testkit.Equal(t, s.token(), "access-1")
 }

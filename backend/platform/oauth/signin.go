@@ -49,7 +49,13 @@ func (a *Account) Authorize(ctx context.Context, request *http.Request, response
 }
 
 // signIn runs the browser flow. It uses the registration of an earlier one if its port is still free.
-func (a *Account) signIn(ctx context.Context, request *http.Request, response *http.Response, visit Visit, earlier oauth2.Config) error {
+func (a *Account) signIn(
+	ctx context.Context,
+	request *http.Request,
+	response *http.Response,
+	visit Visit,
+	earlier oauth2.Config,
+) error {
 	back, err := listen(ctx, cmp.Or(a.Client.Port, portOf(earlier.RedirectURL)))
 	if err != nil && a.Client.Port == 0 {
 		back, err = listen(ctx, 0)
@@ -86,10 +92,17 @@ func (a *Account) signIn(ctx context.Context, request *http.Request, response *h
 // identify offers every way that Gander has to name itself; the service's metadata picks one.
 func (a *Account) identify(redirect string, earlier oauth2.Config) *auth.AuthorizationCodeHandlerConfig {
 	config := &auth.AuthorizationCodeHandlerConfig{
-		Client: a.HTTP, RedirectURL: redirect, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
-		DynamicClientRegistrationConfig: &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
-			ClientName: "Gander", RedirectURIs: []string{redirect}, GrantTypes: []string{"authorization_code", "refresh_token"},
-		}},
+		Client:                a.HTTP,
+		RedirectURL:           redirect,
+		RequestRefreshToken:   true,
+		AcceptUnadvertisedIss: true,
+		DynamicClientRegistrationConfig: &auth.DynamicClientRegistrationConfig{
+			Metadata: &oauthex.ClientRegistrationMetadata{
+				ClientName:   "Gander",
+				RedirectURIs: []string{redirect},
+				GrantTypes:   []string{"authorization_code", "refresh_token"},
+			},
+		},
 	}
 	if a.Client.MetadataURL != "" {
 		config.ClientIDMetadataDocumentConfig = &auth.ClientIDMetadataDocumentConfig{URL: a.Client.MetadataURL}

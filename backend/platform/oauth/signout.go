@@ -57,7 +57,11 @@ func (a *Account) revoke(ctx context.Context, g grant) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshLimit)
 	defer cancel()
-	form := url.Values{"token": {g.Token.RefreshToken}, "token_type_hint": {"refresh_token"}, "client_id": {g.Config.ClientID}}
+	form := url.Values{
+		"token":           {g.Token.RefreshToken},
+		"token_type_hint": {"refresh_token"},
+		"client_id":       {g.Config.ClientID},
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, g.RevokeURL, strings.NewReader(form.Encode()))
 	if err != nil {
 		return err

@@ -57,8 +57,11 @@ func encodingFor(script, folder string) (encoding, error) {
 	for _, one := range found {
 		needs = append(needs, fmt.Sprintf("%s needs -Encoding %s", examples[one], one))
 	}
-	return "", fmt.Errorf("the command was not run, since its files differ in encoding and accents would be garbled: %s; "+
-		"say so for each file, or take them one at a time", strings.Join(needs, ", "))
+	return "", fmt.Errorf(
+		"the command was not run, since its files differ in encoding and accents would be garbled: %s; "+
+			"say so for each file, or take them one at a time",
+		strings.Join(needs, ", "),
+	)
 }
 
 // encodingOf returns "" for a file that is plain ASCII or no text, or that cannot be looked at.

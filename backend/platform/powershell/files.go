@@ -86,7 +86,11 @@ func (s *search) add(path string) {
 		case err != nil || entry.IsDir() && path != folder && !s.isDeep:
 			return fs.SkipDir
 		}
-		if matches, _ := filepath.Match(strings.ToLower(pattern), strings.ToLower(entry.Name())); matches && !entry.IsDir() {
+		if matches, _ := filepath.Match(
+			strings.ToLower(pattern),
+			strings.ToLower(entry.Name()),
+		); matches &&
+			!entry.IsDir() {
 			s.take(path)
 		}
 		return nil

@@ -44,5 +44,13 @@ func OwnArgs(script string) []string { return args(script, utf8, utf8) }
 // args lifts the execution policy, which on a home computer refuses every script file, npm's and npx's too.
 func args(script string, reading, appending encoding) []string {
 	firstLine := strings.ReplaceAll(fmt.Sprintf(preamble, reading, appending, utf8), "\n", " ")
-	return []string{"-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", firstLine + "\n" + script}
+	return []string{
+		"-NoLogo",
+		"-NoProfile",
+		"-NonInteractive",
+		"-ExecutionPolicy",
+		"Bypass",
+		"-Command",
+		firstLine + "\n" + script,
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"gander/backend/testkit"
 	"gander/backend/platform/text"
+	"gander/backend/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -36,9 +36,13 @@ func runInPowerShell(t *testing.T, folder, script string) string {
 func TestPowerShellKeepsAccentsInBothDirections(t *testing.T) {
 	folder := t.TempDir()
 	testkit.Write(t, folder, "in.csv", "Name\nMüller 山田\n")
-	output := runInPowerShell(t, folder, `(Get-Content in.csv)[1].Length; (Import-Csv in.csv).Name; (Select-String 'ü' in.csv).Line; $env:PYTHONUTF8
+	output := runInPowerShell(
+		t,
+		folder,
+		`(Get-Content in.csv)[1].Length; (Import-Csv in.csv).Name; (Select-String 'ü' in.csv).Line; $env:PYTHONUTF8
 $OutputEncoding.GetBytes("ü").Length
-Import-Csv in.csv | Export-Csv a.out -NoTypeInformation; "Müller 山田" > b.out; Set-Content c.out 'Müller 山田'; Add-Content d.out 'Müller 山田'`)
+Import-Csv in.csv | Export-Csv a.out -NoTypeInformation; "Müller 山田" > b.out; Set-Content c.out 'Müller 山田'; Add-Content d.out 'Müller 山田'`,
+	)
 	testkit.Equal(t, output, "9\nMüller 山田\nMüller 山田\n1\n2\n")
 	for _, name := range []string{"a.out", "b.out", "c.out", "d.out"} {
 		testkit.Contains(t, testkit.Read(t, folder, name), "Müller 山田")
@@ -48,7 +52,11 @@ Import-Csv in.csv | Export-Csv a.out -NoTypeInformation; "Müller 山田" > b.ou
 func TestPowerShellKeepsAccentsOfAFileInTheCodePage(t *testing.T) {
 	folder := t.TempDir()
 	testkit.Write(t, folder, "excel.csv", "Name\r\nM\xfcller\r\n")
-	output := runInPowerShell(t, folder, `(Import-Csv excel.csv).Name; Get-Content excel.csv | Set-Content copy.out; 'Söder' >> excel.csv`)
+	output := runInPowerShell(
+		t,
+		folder,
+		`(Import-Csv excel.csv).Name; Get-Content excel.csv | Set-Content copy.out; 'Söder' >> excel.csv`,
+	)
 	testkit.Equal(t, output, "Müller\n")
 	testkit.Contains(t, testkit.Read(t, folder, "copy.out"), "Müller")
 	testkit.Contains(t, testkit.Read(t, folder, "excel.csv"), "M\xfcller\r\nS\xf6der")

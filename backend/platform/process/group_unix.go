@@ -25,7 +25,8 @@ func (g *group) start(command *exec.Cmd) (err error) {
 		return err
 	}
 	g.leader = command.Process.Pid
-	if g.watchdog, err = watch(g.leader); err != nil {
+	g.watchdog, err = watch(g.leader)
+	if err != nil {
 		killSession(g.leader)
 		return errors.Join(err, command.Wait())
 	}

@@ -20,7 +20,8 @@ type group struct {
 }
 
 func (g *group) start(command *exec.Cmd) (err error) {
-	if g.job, err = newJob(); err != nil {
+	g.job, err = newJob()
+	if err != nil {
 		return fmt.Errorf("create job object: %w", err)
 	}
 	// Suspended, the child cannot start anything before it is in the job.

@@ -22,7 +22,8 @@ func loginPath() string {
 	// Every shell can run env, and whatever a profile prints comes before its output.
 	command := exec.Command(shell, "-i", "-l", "-c", "echo; /usr/bin/env") //nolint:noctx // a tree is ended as a whole
 	output := &Capture{Keep: 256 << 10}
-	command.Env, command.Stdout = CleanEnv(), output
+	command.Env = CleanEnv()
+	command.Stdout = output
 	tree, err := Start(command)
 	if err != nil {
 		return ""

@@ -26,7 +26,8 @@ func TestMain(m *testing.M) {
 			ready, _ := child.StderrPipe()
 			_ = child.Start()
 			_, _ = io.Copy(io.Discard, ready)
-			if rest = "linger"; step == "leave" {
+			rest = "linger"
+			if step == "leave" {
 				os.Exit(0)
 			}
 		case "own": // as Gander does, and then waits to be killed
@@ -105,7 +106,8 @@ func TestKillEndsTheWholeTree(t *testing.T) {
 		t.Run(role, func(t *testing.T) {
 			t.Parallel()
 			tree, expectGone := start(t, role)
-			if tree.Kill(); tree.Wait() == nil {
+			tree.Kill()
+			if tree.Wait() == nil {
 				t.Error("a killed child counts as a success")
 			}
 			expectGone()
@@ -135,7 +137,10 @@ func TestWaitTellsHowTheChildItselfEnded(t *testing.T) {
 			t.Fatal(err)
 		}
 		<-tree.Exited()
-		if exit, failed := errors.AsType[*exec.ExitError](tree.Wait()); failed && exit.ExitCode() != want || (tree.Wait() == nil) != (want == 0) {
+		if exit, failed := errors.AsType[*exec.ExitError](
+			tree.Wait(),
+		); failed && exit.ExitCode() != want ||
+			(tree.Wait() == nil) != (want == 0) {
 			t.Errorf("%s: got %v", role, tree.Wait())
 		}
 	}
@@ -145,11 +150,22 @@ func TestWaitTellsHowTheChildItselfEnded(t *testing.T) {
 }
 
 func TestCleanEnvKeepsOnlyWhatIsListed(t *testing.T) {
-	kept := map[string]bool{"PATH": true, "LC_TIME": true, "XDG_DATA_DIRS": true, "OPENAI_API_KEY": false, "PATH_TOKEN": false, "HTTPS_PROXY": false}
+	kept := map[string]bool{
+		"PATH":           true,
+		"LC_TIME":        true,
+		"XDG_DATA_DIRS":  true,
+		"OPENAI_API_KEY": false,
+		"PATH_TOKEN":     false,
+		"HTTPS_PROXY":    false,
+	}
 	for name, want := range kept {
 		t.Setenv(name, "value")
 		env := CleanEnv("EXTRA=1")
-		if got := slices.ContainsFunc(env, func(entry string) bool { return strings.EqualFold(entry, name+"=value") }); got != want || env[len(env)-1] != "EXTRA=1" {
+		if got := slices.ContainsFunc(
+			env,
+			func(entry string) bool { return strings.EqualFold(entry, name+"=value") },
+		); got != want ||
+			env[len(env)-1] != "EXTRA=1" {
 			t.Errorf("%s: kept = %v, last = %s", name, got, env[len(env)-1])
 		}
 	}
@@ -157,18 +173,21 @@ func TestCleanEnvKeepsOnlyWhatIsListed(t *testing.T) {
 
 func TestCaptureKeepsBothEndsInBoundedMemory(t *testing.T) {
 	for _, size := range []int{1, 7, 10_000} {
-		capture, text := &Capture{Keep: 4}, "head"+strings.Repeat(".", 5000)+"tail"
+		capture := &Capture{Keep: 4}
+		text := "head" + strings.Repeat(".", 5000) + "tail"
 		for piece := range slices.Chunk([]byte(text), size) {
 			_, _ = capture.Write(piece)
 		}
 		got := capture.String()
-		if !strings.HasPrefix(got, "head\n[…") || !strings.HasSuffix(got, "tail") || strings.Count(got, ".") > 4 || capture.Len() != len(text) {
+		if !strings.HasPrefix(got, "head\n[…") || !strings.HasSuffix(got, "tail") || strings.Count(got, ".") > 4 ||
+			capture.Len() != len(text) {
 			t.Errorf("pieces of %d gave %q and a length of %d", size, got, capture.Len())
 		}
 	}
 	for text, want := range map[string]string{"abc天de": "abc天de", "a\xffb": "a\uFFFDb"} {
 		capture := &Capture{Keep: 4}
-		if fmt.Fprint(capture, text); capture.String() != want {
+		fmt.Fprint(capture, text)
+		if capture.String() != want {
 			t.Errorf("got %q, want %q", capture, want)
 		}
 	}

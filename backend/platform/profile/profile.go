@@ -41,8 +41,15 @@ func Current() (Profile, error) {
 // Under returns a profile that lies wholly in one folder.
 func Under(root string) Profile {
 	return Profile{
-		Config: root, Data: root, Downloads: filepath.Join(root, "Downloads"),
-		Extensions: filepath.Join(root, "extensions"), Undo: filepath.Join(root, "undo"), Workspaces: filepath.Join(root, "Documents"),
+		Config:    root,
+		Data:      root,
+		Downloads: filepath.Join(root, "Downloads"),
+		Extensions: filepath.Join(
+			root,
+			"extensions",
+		),
+		Undo:       filepath.Join(root, "undo"),
+		Workspaces: filepath.Join(root, "Documents"),
 	}
 }
 

@@ -42,7 +42,12 @@ func (i *Installer) install(ctx context.Context, r Runtime, progress func(done, 
 		return err
 	}
 	// The name has no version, so that no part of an older one is left lying.
-	archive := download.File{URL: found.url, SHA256: found.sha256, Path: home + i.platform.archiveType(), MaxBytes: maxArchiveBytes}
+	archive := download.File{
+		URL:      found.url,
+		SHA256:   found.sha256,
+		Path:     home + i.platform.archiveType(),
+		MaxBytes: maxArchiveBytes,
+	}
 	if err := download.Fetch(ctx, i.client, archive, progress); err != nil {
 		return err
 	}

@@ -82,7 +82,8 @@ func (i *Installer) Progress(r Runtime) (done, total int64, running bool) {
 func (i *Installer) join(r Runtime, cancel context.CancelFunc) (j *job, first bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if first = i.jobs[r] == nil; first {
+	first = i.jobs[r] == nil
+	if first {
 		i.jobs[r] = &job{cancel: cancel, ended: make(chan struct{})}
 	}
 	return i.jobs[r], first

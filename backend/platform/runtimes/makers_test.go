@@ -57,11 +57,19 @@ func newMakers(t *testing.T) *makers {
 		}))
 	}
 	for _, top := range []string{"node-v26.12.0-win-arm64", "node-v26.12.0-win-x64"} {
-		m.publish(nodeFolder, top+".zip", zipped(t, top, "node.exe", "npm", "npm.cmd", "npx", "npx.cmd", "node_modules/npm/bin/npx-cli.js"))
+		m.publish(
+			nodeFolder,
+			top+".zip",
+			zipped(t, top, "node.exe", "npm", "npm.cmd", "npx", "npx.cmd", "node_modules/npm/bin/npx-cli.js"),
+		)
 	}
 	for _, processor := range []string{"uv-aarch64", "uv-x86_64"} {
 		for _, top := range []string{processor + "-apple-darwin", processor + "-unknown-linux-gnu"} {
-			m.publish(uvFolder, top+".tar.gz", tarball(t, top, map[string]string{"uv": "#!/bin/sh\n", "uvx": "#!/bin/sh\necho uvx ran \"$1\""}))
+			m.publish(
+				uvFolder,
+				top+".tar.gz",
+				tarball(t, top, map[string]string{"uv": "#!/bin/sh\n", "uvx": "#!/bin/sh\necho uvx ran \"$1\""}),
+			)
 		}
 		m.publish(uvFolder, processor+"-pc-windows-msvc.zip", zipped(t, "", "uv.exe", "uvw.exe", "uvx.exe"))
 	}
@@ -124,7 +132,9 @@ func tarball(t *testing.T, top string, files map[string]string) []byte {
 	for name, content := range files {
 		header := &tar.Header{Name: path.Join(top, name), Mode: 0o755, Size: int64(len(content))}
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			header.Typeflag, header.Linkname, header.Size = tar.TypeSymlink, target, 0
+			header.Typeflag = tar.TypeSymlink
+			header.Linkname = target
+			header.Size = 0
 		}
 		testkit.OK(t, writer.WriteHeader(header))
 		_, err := io.WriteString(writer, content[:header.Size])

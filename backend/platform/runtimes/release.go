@@ -33,7 +33,13 @@ func builds() map[platform]build {
 		{"darwin", "amd64"}:  {"darwin-x64", "osx-x64-tar", "x86_64-apple-darwin", "macos-x64", ""},
 		{"darwin", "arm64"}:  {"darwin-arm64", "osx-arm64-tar", "aarch64-apple-darwin", "macos-arm64", ""},
 		{"linux", "amd64"}:   {"linux-x64", "linux-x64", "x86_64-unknown-linux-gnu", "ubuntu-x64", "ubuntu-vulkan-x64"},
-		{"linux", "arm64"}:   {"linux-arm64", "linux-arm64", "aarch64-unknown-linux-gnu", "ubuntu-arm64", "ubuntu-vulkan-arm64"},
+		{"linux", "arm64"}: {
+			"linux-arm64",
+			"linux-arm64",
+			"aarch64-unknown-linux-gnu",
+			"ubuntu-arm64",
+			"ubuntu-vulkan-arm64",
+		},
 	}
 }
 
@@ -64,9 +70,12 @@ func findRelease(ctx context.Context, client *http.Client, r Runtime, p platform
 		if err != nil {
 			return release{}, err
 		}
-		name, folder, checksums = "node-"+version+"-"+b.node, base+"/"+version, "SHASUMS256.txt"
+		name = "node-" + version + "-" + b.node
+		folder = base + "/" + version
+		checksums = "SHASUMS256.txt"
 	case UV:
-		name, folder = "uv-"+b.uv, mirror("GANDER_UV_MIRROR", uvReleases)
+		name = "uv-" + b.uv
+		folder = mirror("GANDER_UV_MIRROR", uvReleases)
 		checksums = name + p.archiveType() + ".sha256"
 	}
 	file := name + p.archiveType()

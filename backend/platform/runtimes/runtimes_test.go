@@ -105,7 +105,8 @@ func TestEachPlatformGetsItsOwnBuilds(t *testing.T) {
 			} else if runtime.GOOS == "windows" {
 				t.Skip("Windows makes links only with a privilege")
 			}
-			m, root := newMakers(t), filepath.Join(t.TempDir(), "runtimes")
+			m := newMakers(t)
+			root := filepath.Join(t.TempDir(), "runtimes")
 			i := m.installer(root)
 			i.platform = p
 			testkit.OK(t, i.Install(t.Context(), Node))
@@ -122,7 +123,8 @@ func TestWhatIsInstalledRunsFromAPathMadeBeforehand(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-ins are shell scripts")
 	}
-	m, root := newMakers(t), t.TempDir()
+	m := newMakers(t)
+	root := t.TempDir()
 	env := []string{"PATH=" + strings.Join(Folders(root), ":")}
 	i := NewInstaller(root, m.Client(), func() {})
 	for program, want := range map[string]string{"npx": "node ran npx notes\n", "uvx": "uvx ran notes\n"} {
@@ -156,16 +158,22 @@ func TestAFailureLeavesNothingBehind(t *testing.T) {
 			m.publish(nodeFolder, nodeZip, zipped(t, "", "node.exe"))
 		},
 	} {
-		m, root := newMakers(t), t.TempDir()
+		m := newMakers(t)
+		root := t.TempDir()
 		i := m.installer(root)
 		spoil(m, i)
 		testkit.Contains(t, fmt.Sprint(i.Install(t.Context(), Node)), want)
-		testkit.Equal(t, len(slices.DeleteFunc(testkit.Names(root), func(name string) bool { return name == "node.lock" })), 0)
+		testkit.Equal(
+			t,
+			len(slices.DeleteFunc(testkit.Names(root), func(name string) bool { return name == "node.lock" })),
+			0,
+		)
 	}
 }
 
 func TestOnlyADamagedRuntimeIsInstalledAgain(t *testing.T) {
-	m, root := newMakers(t), t.TempDir()
+	m := newMakers(t)
+	root := t.TempDir()
 	i := m.installer(root)
 	testkit.OK(t, i.Install(t.Context(), UV))
 	testkit.OK(t, i.Install(t.Context(), UV))
@@ -178,7 +186,9 @@ func TestOnlyADamagedRuntimeIsInstalledAgain(t *testing.T) {
 }
 
 func TestCallsAndProcessesShareOneDownload(t *testing.T) {
-	m, root, resume := newMakers(t), t.TempDir(), make(chan struct{})
+	m := newMakers(t)
+	root := t.TempDir()
+	resume := make(chan struct{})
 	m.interfere = hangUntil(resume)
 	i := m.installer(root)
 	results := []<-chan error{startAndHang(t.Context(), t, i), startSecond(t, i), start(t.Context(), m.installer(root))}
@@ -190,10 +200,12 @@ func TestCallsAndProcessesShareOneDownload(t *testing.T) {
 }
 
 func TestCancelEndsEveryCallAndTheNextGoesOn(t *testing.T) {
-	m, root := newMakers(t), t.TempDir()
+	m := newMakers(t)
+	root := t.TempDir()
 	m.interfere = hangUntil(nil)
 	i := m.installer(root)
-	first, second := startAndHang(t.Context(), t, i), startSecond(t, i)
+	first := startAndHang(t.Context(), t, i)
+	second := startSecond(t, i)
 	i.Cancel(Node)
 	testkit.Equal(t, testkit.Receive(t, first), context.Canceled)
 	testkit.Equal(t, testkit.Receive(t, second), context.Canceled)
@@ -208,7 +220,8 @@ func TestASecondCallTakesOverWhenTheFirstLeaves(t *testing.T) {
 	m.interfere = hangUntil(nil)
 	i := m.installer(t.TempDir())
 	ctx, leave := context.WithCancel(t.Context())
-	first, second := startAndHang(ctx, t, i), startSecond(t, i)
+	first := startAndHang(ctx, t, i)
+	second := startSecond(t, i)
 	leave()
 	testkit.Equal(t, testkit.Receive(t, first), context.Canceled)
 	testkit.OK(t, testkit.Receive(t, second))
@@ -227,7 +240,8 @@ func TestTheStartTheLastByteAndTheEndAreAnnounced(t *testing.T) {
 
 func TestProgressIsAnnouncedFiveTimesASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		announced, j := 0, &job{}
+		announced := 0
+		j := &job{}
 		i := NewInstaller("", nil, func() { announced++ })
 		for done := range int64(1000) {
 			i.advance(j, done, 1000)

@@ -49,7 +49,8 @@ func (s *Store) Inventory(ctx context.Context) (Inventory, error) {
 func (s *Store) All(ctx context.Context) (map[string]string, error) {
 	found, err := s.Inventory(ctx)
 	if err == nil && found.Locked != nil {
-		return nil, chat.NewProblem("problem.keysLocked", "names", strings.Join(found.Unreadable, ", ")).Because(found.Locked)
+		return nil, chat.NewProblem("problem.keysLocked", "names", strings.Join(found.Unreadable, ", ")).
+			Because(found.Locked)
 	}
 	return found.Values, err
 }

@@ -46,8 +46,18 @@ func TestGnomeKeyringHoldsTheKey(t *testing.T) {
 	s := saved(t, SystemKeychain{})
 	expectProtection(t, s, false) // the bus has no keyring yet
 
-	daemon := exec.CommandContext(t.Context(), "gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
-	daemon.Env = []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "DBUS_SESSION_BUS_ADDRESS=" + strings.TrimSpace(address)}
+	daemon := exec.CommandContext(
+		t.Context(),
+		"gnome-keyring-daemon",
+		"--foreground",
+		"--unlock",
+		"--components=secrets",
+	)
+	daemon.Env = []string{
+		"HOME=" + home,
+		"XDG_RUNTIME_DIR=" + home,
+		"DBUS_SESSION_BUS_ADDRESS=" + strings.TrimSpace(address),
+	}
 	daemon.Stdin = strings.NewReader("password")
 	start(t, daemon)
 	err = errors.New("not asked yet")

@@ -41,11 +41,17 @@ func (s *Store) RedactLikely(text string) func(string) string {
 // These compile on first use, which keeps the work out of start-up. In the last two, the second group is the secret.
 var (
 	keyShape = shape(strings.Join([]string{
-		`\b(?:sk|pk|rk)[-_][\w-]{16,}`, `\b(?:gh[pousr]|github_pat|hf|gsk|xox[a-z]|glpat|npm|tvly)[-_][\w-]{16,}`, `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, `\bAIza[\w-]{30,}`,
-		`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+`, `(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|\z)`,
+		`\b(?:sk|pk|rk)[-_][\w-]{16,}`,
+		`\b(?:gh[pousr]|github_pat|hf|gsk|xox[a-z]|glpat|npm|tvly)[-_][\w-]{16,}`,
+		`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+		`\bAIza[\w-]{30,}`,
+		`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+`,
+		`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|\z)`,
 	}, "|"))
-	labelledShape = shape(`(?i)(\bBearer\s+|Authorization["']?:\s*["']?Basic\s+|(?:password|passwd|secret|token|api[_-]?key)(?:[_-]\w*key)?["']?\s*[:=]\s*["']?)([^\s"'&,@\\]{6,})`)
-	addressShape  = shape(`(://[^\s/:@]+:)([^\s/@]+)@`)
+	labelledShape = shape(
+		`(?i)(\bBearer\s+|Authorization["']?:\s*["']?Basic\s+|(?:password|passwd|secret|token|api[_-]?key)(?:[_-]\w*key)?["']?\s*[:=]\s*["']?)([^\s"'&,@\\]{6,})`,
+	)
+	addressShape = shape(`(://[^\s/:@]+:)([^\s/@]+)@`)
 )
 
 func shape(pattern string) func() *regexp.Regexp {

@@ -130,7 +130,11 @@ func TestLostSecretIsNamedAndSpoilsNoOther(t *testing.T) {
 	must(t, s.Set(t.Context(), "a", "entered anew"))
 	found, err := s.Inventory(t.Context())
 	must(t, err)
-	if got := strings.Join(found.Unreadable, ", "); got != "mail, notes (TOKEN), openai, s.example" || found.Locked != nil {
+	if got := strings.Join(
+		found.Unreadable,
+		", ",
+	); got != "mail, notes (TOKEN), openai, s.example" ||
+		found.Locked != nil {
 		t.Errorf("unreadable: %s; locked: %v", got, found.Locked)
 	}
 	if all, err := s.All(t.Context()); err != nil || len(all) != 1 || all["a"] != "entered anew" {

@@ -34,7 +34,8 @@ func (k *fakeKeychain) Read() (string, error) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.reads++; k.readErr != nil {
+	k.reads++
+	if k.readErr != nil {
 		return "", k.readErr
 	}
 	return k.key, nil
@@ -43,7 +44,8 @@ func (k *fakeKeychain) Read() (string, error) {
 func (k *fakeKeychain) Write(key string) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.writes++; len(key) > 2560 || k.writeErr != nil {
+	k.writes++
+	if len(key) > 2560 || k.writeErr != nil {
 		return errors.Join(k.writeErr, errors.New("not stored"))
 	}
 	k.key = key
@@ -92,7 +94,8 @@ func expectProtection(t *testing.T, s *Store, want bool) {
 }
 
 func TestSecretLargerThanAKeychainItemIsEncrypted(t *testing.T) {
-	keychain, large := &fakeKeychain{}, strings.Repeat(token, 320)
+	keychain := &fakeKeychain{}
+	large := strings.Repeat(token, 320)
 	s := saved(t, keychain)
 	must(t, s.Set(t.Context(), "large", large))
 	expectProtection(t, s, true)
@@ -113,7 +116,8 @@ func TestKeychainIsReadOnceAndOnlyForAValue(t *testing.T) {
 		chats.Go(func() { expectSecret(t, s, "a", token) })
 	}
 	chats.Wait()
-	if must(t, s.Set(t.Context(), "b", token)); keychain.reads != 1 || keychain.writes != 0 {
+	must(t, s.Set(t.Context(), "b", token))
+	if keychain.reads != 1 || keychain.writes != 0 {
 		t.Errorf("%d reads, %d writes", keychain.reads, keychain.writes)
 	}
 }
@@ -197,7 +201,8 @@ func TestUnreadableFileIsNeverOverwritten(t *testing.T) {
 }
 
 func TestLaunchesSideBySideShareOneKey(t *testing.T) {
-	keychain, path := &fakeKeychain{}, filepath.Join(t.TempDir(), "secrets.json")
+	keychain := &fakeKeychain{}
+	path := filepath.Join(t.TempDir(), "secrets.json")
 	var launches sync.WaitGroup
 	for i := range 5 {
 		launches.Go(func() {

@@ -10,9 +10,9 @@ import (
 	"gander/backend/platform/sharedfile"
 )
 
-// An ImportReport says what became of another file's entries.
+// An ImportResult says what became of another file's entries.
 // Each is named by its key, and a service or an extension by two, as in "extensions.notes".
-type ImportReport struct {
+type ImportResult struct {
 	Taken []string `json:"taken"`
 	// Kept names those that are different here, and stay so.
 	Kept []string `json:"kept"`
@@ -20,31 +20,31 @@ type ImportReport struct {
 
 // Import adds the entries of another settings file that this one does not set, and joins their lists.
 // carry gives the place on this computer of a path in it, and returns any other text as it is.
-func (f *File) Import(data []byte, carry func(string) string) (ImportReport, error) {
+func (f *File) Import(data []byte, carry func(string) string) (ImportResult, error) {
 	text, err := sharedfile.Read(f.path)
 	if err != nil {
-		return ImportReport{}, f.unreadable(err)
+		return ImportResult{}, f.unreadable(err)
 	}
 	ours, err := f.load(text)
 	if err != nil {
-		return ImportReport{}, err
+		return ImportResult{}, err
 	}
 	theirs, err := f.load(data)
 	if err != nil {
-		return ImportReport{}, err
+		return ImportResult{}, err
 	}
 	// Decoding refuses aliases that never end.
 	if err := theirs.Decode(new(any)); err != nil {
-		return ImportReport{}, err
+		return ImportResult{}, err
 	}
 	settle(theirs, carry)
 
 	m := merger{ours: ours.Content[0], theirs: theirs.Content[0]}
 	m.mergeEntries(nil, m.ours, m.theirs)
 	if err := f.Apply(m.edits...); err != nil {
-		return ImportReport{}, err
+		return ImportResult{}, err
 	}
-	return m.ImportReport, nil
+	return m.ImportResult, nil
 }
 
 // settle carries the paths in a tree, and writes its aliases out, since an entry may be taken without its anchor.
@@ -64,7 +64,7 @@ func settle(node *yaml.Node, carry func(string) string) {
 
 // A merger works out the edits that add one file's entries to another's.
 type merger struct {
-	ImportReport
+	ImportResult
 	ours, theirs *yaml.Node
 	edits        []Edit
 }
@@ -125,7 +125,8 @@ func (m *merger) mustStay(path []string, theirs *yaml.Node) bool {
 	case "permissions": // A yes to one program is none to another of the same name.
 		key, _, _ := strings.Cut(path[len(path)-1], "__")
 		own := entryAt(m.ours, "extensions", key)
-		return strings.EqualFold(theirs.Value, string(RuleAlways)) && !isUnset(own) && !isSame(own, entryAt(m.theirs, "extensions", key))
+		return strings.EqualFold(theirs.Value, string(RuleAlways)) && !isUnset(own) &&
+			!isSame(own, entryAt(m.theirs, "extensions", key))
 	default:
 		return false
 	}

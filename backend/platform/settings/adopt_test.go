@@ -31,7 +31,7 @@ extensions:
 permissions: {notes__erase: always, notes__send: never, files__list: always}
 `
 
-func adopted(t *testing.T, here string) (Settings, ImportReport, *File) {
+func adopted(t *testing.T, here string) (Settings, ImportResult, *File) {
 	t.Helper()
 	file := NewFile(filepath.Join(t.TempDir(), "settings.yaml"), func() {})
 	if err := os.WriteFile(file.Path(), []byte(here), 0o600); err != nil {
@@ -71,14 +71,51 @@ extensions:
   notes: {type: stdio, cmd: ours}
 `)
 	office := now.Providers["office"].Models
-	expectAll(t,
-		now.Model.Name, "small", now.Theme, ThemeLight, now.AboutMe, "I run a bakery.", now.Limits.Month, 9.0,
-		now.Background, false, now.Window, Window{}, now.Network, Network{}, now.SkillsOff, []string{"b", "c", "a"},
-		office["small"].Window, 4000, office["small"].Price.Output, 15.0, office["big"].Price.Input, 3.0, len(now.Providers["moved"].Models), 0,
-		len(now.Extensions["notes"].Args), 0, now.Extensions["files"].Args, []string{"/new/Letters"},
-		now.Permissions, map[string]Rule{"notes__send": RuleNever, "files__list": RuleAlways},
-		adoption.Taken, []string{"about_me", "limits", "skills_off", "providers.office", "extensions.files", "permissions"},
-		adoption.Kept, []string{"model", "theme", "background", "network", "providers.office", "providers.moved", "extensions.notes", "permissions"},
+	expectAll(
+		t,
+		now.Model.Name,
+		"small",
+		now.Theme,
+		ThemeLight,
+		now.AboutMe,
+		"I run a bakery.",
+		now.Limits.Month,
+		9.0,
+		now.Background,
+		false,
+		now.Window,
+		Window{},
+		now.Network,
+		Network{},
+		now.SkillsOff,
+		[]string{"b", "c", "a"},
+		office["small"].Window,
+		4000,
+		office["small"].Price.Output,
+		15.0,
+		office["big"].Price.Input,
+		3.0,
+		len(now.Providers["moved"].Models),
+		0,
+		len(now.Extensions["notes"].Args),
+		0,
+		now.Extensions["files"].Args,
+		[]string{"/new/Letters"},
+		now.Permissions,
+		map[string]Rule{"notes__send": RuleNever, "files__list": RuleAlways},
+		adoption.Taken,
+		[]string{"about_me", "limits", "skills_off", "providers.office", "extensions.files", "permissions"},
+		adoption.Kept,
+		[]string{
+			"model",
+			"theme",
+			"background",
+			"network",
+			"providers.office",
+			"providers.moved",
+			"extensions.notes",
+			"permissions",
+		},
 	)
 	again, err := file.Import([]byte(elsewhere), strings.NewReplacer("/old/", "/new/").Replace)
 	expectAll(t, err, nil, len(again.Taken), 0, again.Kept, adoption.Kept)
@@ -86,5 +123,15 @@ extensions:
 
 func TestANewUserAdoptsTheModelWithItsServiceAndNetwork(t *testing.T) {
 	now, adoption, _ := adopted(t, "provider: half-chosen\n")
-	expectAll(t, now.Model.Provider, "office", now.Model.Name, "big", now.Network.Proxy, "http://proxy.example:8080", adoption.Kept, []string{"background"})
+	expectAll(
+		t,
+		now.Model.Provider,
+		"office",
+		now.Model.Name,
+		"big",
+		now.Network.Proxy,
+		"http://proxy.example:8080",
+		adoption.Kept,
+		[]string{"background"},
+	)
 }

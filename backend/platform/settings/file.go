@@ -50,7 +50,8 @@ func (f *File) Read() (Settings, error) {
 		if err != nil {
 			return parse(newMapping()), err
 		}
-		f.lastText, f.last = text, new(parse(document.Content[0]))
+		f.lastText = text
+		f.last = new(parse(document.Content[0]))
 	}
 	return *f.last, nil
 }
@@ -110,7 +111,11 @@ func (f *File) load(text []byte) (*yaml.Node, error) {
 		return nil, f.unreadable(errors.Join(err, errors.New("the file holds more than one YAML document")))
 	}
 	if document.IsZero() || document.Content[0].Tag == "!!null" {
-		return &yaml.Node{Kind: yaml.DocumentNode, HeadComment: comments(text), Content: []*yaml.Node{newMapping()}}, nil
+		return &yaml.Node{
+			Kind:        yaml.DocumentNode,
+			HeadComment: comments(text),
+			Content:     []*yaml.Node{newMapping()},
+		}, nil
 	}
 	// Decoding finds a top level that is no mapping, and a key that stands twice.
 	if err := document.Decode(&map[string]yaml.Node{}); err != nil {
@@ -136,7 +141,8 @@ func (f *File) unreadable(err error) *chat.Problem {
 }
 
 func (e Edit) apply(mapping *yaml.Node, depth int) error {
-	key, leaf := e.path[depth], depth == len(e.path)-1
+	key := e.path[depth]
+	leaf := depth == len(e.path)-1
 	at := position(mapping, key)
 	if e.value == nil && (at < 0 || leaf) {
 		if at >= 0 {
@@ -149,7 +155,11 @@ func (e Edit) apply(mapping *yaml.Node, depth int) error {
 			mapping.Style = 0 // an emptied mapping reads back as "{}", and would stay on one line
 		}
 		at = len(mapping.Content)
-		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, newMapping())
+		mapping.Content = append(
+			mapping.Content,
+			&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key},
+			newMapping(),
+		)
 	}
 
 	node := mapping.Content[at+1]
@@ -190,5 +200,6 @@ func child(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 func badEntry(name string, node *yaml.Node) *chat.Problem {
-	return chat.NewProblem("problem.settingsEntry", "name", name, "line", strconv.Itoa(node.Line)).Offer(chat.RemedySettings)
+	return chat.NewProblem("problem.settingsEntry", "name", name, "line", strconv.Itoa(node.Line)).
+		Offer(chat.RemedySettings)
 }

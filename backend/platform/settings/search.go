@@ -21,7 +21,10 @@ const (
 
 // Address returns where the service is.
 func (s Search) Address() string {
-	return cmp.Or(s.URL, map[SearchService]string{SearchBrave: "https://api.search.brave.com", SearchTavily: "https://api.tavily.com"}[s.Service])
+	return cmp.Or(
+		s.URL,
+		map[SearchService]string{SearchBrave: "https://api.search.brave.com", SearchTavily: "https://api.tavily.com"}[s.Service],
+	)
 }
 
 // KeyName ties the saved key to its address, so that it is never sent to another.

@@ -148,12 +148,15 @@ func parse(root *yaml.Node) Settings {
 	}
 
 	if !(s.CompactAt >= 0 && s.CompactAt <= 1) {
-		s.CompactAt, s.Faults = usualCompactAt, append(s.Faults, badEntry("compact_at", child(root, "compact_at")))
+		s.CompactAt = usualCompactAt
+		s.Faults = append(s.Faults, badEntry("compact_at", child(root, "compact_at")))
 	}
 	if !s.Limits.Valid() {
-		s.Limits, s.Faults = usualLimits(), append(s.Faults, badEntry("limits", child(root, "limits")))
+		s.Limits = usualLimits()
+		s.Faults = append(s.Faults, badEntry("limits", child(root, "limits")))
 	}
-	s.Language, s.Search.Service = strings.ToLower(s.Language), SearchService(strings.ToLower(string(s.Search.Service)))
+	s.Language = strings.ToLower(s.Language)
+	s.Search.Service = SearchService(strings.ToLower(string(s.Search.Service)))
 	s.TextSize = min(max(cmp.Or(s.TextSize, 100), 75), 200)
 	s.Model.Provider = strings.ToLower(s.Model.Provider)
 	if parsed, err := chat.ParseMode(mode); err == nil {

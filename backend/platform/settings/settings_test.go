@@ -71,8 +71,10 @@ func TestEditChangesOneEntryOfAFileFromAnyEditor(t *testing.T) {
 			must(t, f.Apply(Set(false, "extensions", "good", "enabled")))
 			expectText(t, f, strings.Replace(handWritten, "true", "false", 1))
 			s := read(t, f)
-			good, bad := s.Extensions["good"], s.Extensions["bad"]
-			if s.Theme != ThemeDark || !reflect.DeepEqual(good, Extension{Cmd: "srv"}) || bad.Enabled || bad.Fault == nil {
+			good := s.Extensions["good"]
+			bad := s.Extensions["bad"]
+			if s.Theme != ThemeDark || !reflect.DeepEqual(good, Extension{Cmd: "srv"}) || bad.Enabled ||
+				bad.Fault == nil {
 				t.Errorf("settings = %+v", s)
 			}
 		})
@@ -143,13 +145,17 @@ providers: {good: {base_url: u}, bad: 7}
 permissions: {a: NEVER, b: sure, c: [always]}
 `))
 	rules := map[string]Rule{"a": RuleNever, "b": RuleAsk, "c": RuleAsk}
-	if s.Mode != chat.ModeSmart || s.Model.Name != "m" || len(s.Providers) != 1 || !maps.Equal(s.Permissions, rules) || len(s.Faults) != 5 {
+	if s.Mode != chat.ModeSmart || s.Model.Name != "m" || len(s.Providers) != 1 || !maps.Equal(s.Permissions, rules) ||
+		len(s.Faults) != 5 {
 		t.Errorf("settings = %+v", s)
 	}
 }
 
 func TestNameThatStandsTwiceSpoilsNoOther(t *testing.T) {
-	s := read(t, fileOf(t, "permissions: {shell: never, a: always, a: never}\nextensions: {good: {cmd: x}, b: {}, b: {}}\n"))
+	s := read(
+		t,
+		fileOf(t, "permissions: {shell: never, a: always, a: never}\nextensions: {good: {cmd: x}, b: {}, b: {}}\n"),
+	)
 	if !maps.Equal(s.Permissions, map[string]Rule{"shell": RuleNever, "a": RuleAsk}) {
 		t.Errorf("permissions = %v", s.Permissions)
 	}
@@ -167,7 +173,10 @@ func TestReadFollowsEditsByOthers(t *testing.T) {
 	announced := make(chan bool, 10)
 	for i := range cap(announced) {
 		editors.Go(func() {
-			if err := NewFile(f.Path(), func() { announced <- true }).Apply(Set(RuleNever, "permissions", fmt.Sprint(i))); err != nil {
+			if err := NewFile(
+				f.Path(),
+				func() { announced <- true },
+			).Apply(Set(RuleNever, "permissions", fmt.Sprint(i))); err != nil {
 				t.Error(err)
 			}
 		})
@@ -179,7 +188,8 @@ func TestReadFollowsEditsByOthers(t *testing.T) {
 }
 
 func TestLinkStaysALink(t *testing.T) {
-	target, link := fileOf(t, "a: 1\n"), filepath.Join(t.TempDir(), "settings.yaml")
+	target := fileOf(t, "a: 1\n")
+	link := filepath.Join(t.TempDir(), "settings.yaml")
 	if err := os.Symlink(target.Path(), link); err != nil {
 		t.Skipf("links cannot be made here: %v", err)
 	}

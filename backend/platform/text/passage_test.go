@@ -19,7 +19,11 @@ func TestARevisionKeepsTheCharactersThatItDoesNotMean(t *testing.T) {
 			t.Fatalf("%q is at %v in %q", c.before, places, c.content)
 		}
 		at := places[0]
-		if got := c.content[:at.From] + Revise(c.content[at.From:at.To], c.before, c.after) + c.content[at.To:]; got != c.want {
+		if got := c.content[:at.From] + Revise(
+			c.content[at.From:at.To],
+			c.before,
+			c.after,
+		) + c.content[at.To:]; got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -35,7 +39,25 @@ func TestWhatReadsDifferentlyIsNotFound(t *testing.T) {
 
 func TestAnyRevisionReadsAsItWasTyped(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", "bc", " ", "\u00a0", "’", "'", "e\u0301", "é", "…", ".", "\r\n", "\n", "\u200b", "ﬁ", "한", "\u1112\u1161\u11ab", "\xff"}
+	pieces := []string{
+		"a",
+		"bc",
+		" ",
+		"\u00a0",
+		"’",
+		"'",
+		"e\u0301",
+		"é",
+		"…",
+		".",
+		"\r\n",
+		"\n",
+		"\u200b",
+		"ﬁ",
+		"한",
+		"\u1112\u1161\u11ab",
+		"\xff",
+	}
 	some := func() string {
 		var made strings.Builder
 		for range random.IntN(8) {

@@ -37,7 +37,9 @@ func (f File) Edited(passage, replacement string) (string, error) {
 // does for a cell of several lines, a line that stays keeps its own.
 func (f File) Rewritten(content string) (string, error) {
 	if f.Lossy() && strings.Contains(content, "\uFFFD") {
-		return "", errors.New("each \uFFFD stands for a character in it that could not be read, and would replace that for good")
+		return "", errors.New(
+			"each \uFFFD stands for a character in it that could not be read, and would replace that for good",
+		)
 	}
 	content = invisible.AsIn(f.Text, content)
 	if f.form() != unicode.UTF8 {

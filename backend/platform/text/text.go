@@ -48,7 +48,11 @@ func Decode(raw []byte) (File, error) {
 func guess(raw []byte) string {
 	var sample []byte
 	for line := range bytes.Lines(raw) {
-		if at := bytes.IndexFunc(line, func(r rune) bool { return r >= utf8.RuneSelf }); at >= 0 && len(sample) < sampleBytes {
+		if at := bytes.IndexFunc(
+			line,
+			func(r rune) bool { return r >= utf8.RuneSelf },
+		); at >= 0 &&
+			len(sample) < sampleBytes {
 			sample = append(sample, line[max(0, at-100):min(len(line), at+sampleBytes)]...)
 		}
 	}
@@ -111,7 +115,8 @@ func UnixLines(text string) string {
 // Diff returns the hunks of a unified diff, without remarks on line endings.
 func Diff(before, after string) string {
 	whole := func(text string) string {
-		if text = UnixLines(text); text != "" && !strings.HasSuffix(text, "\n") {
+		text = UnixLines(text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
 			return text + "\n"
 		}
 		return text

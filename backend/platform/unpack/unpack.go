@@ -64,7 +64,8 @@ func addZipped(into *tree, file *zip.File) error {
 	}
 	defer content.Close()
 	// Some Windows programs write their own separator, against the format.
-	name, mode := strings.ReplaceAll(file.Name, `\`, "/"), file.Mode()
+	name := strings.ReplaceAll(file.Name, `\`, "/")
+	mode := file.Mode()
 	if strings.HasSuffix(name, "/") {
 		mode = fs.ModeDir
 	}

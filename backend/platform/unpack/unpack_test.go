@@ -53,12 +53,19 @@ func throughTarGz(ctx context.Context, t *testing.T, folder string, limits Limit
 	var packed bytes.Buffer
 	squeezed := gzip.NewWriter(&packed)
 	writer := tar.NewWriter(squeezed)
-	testkit.OK(t, writer.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "a commit"}}))
+	testkit.OK(
+		t,
+		writer.WriteHeader(
+			&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "a commit"}},
+		),
+	)
 	for _, e := range entries {
 		header := &tar.Header{Name: e.name, Mode: int64(e.mode.Perm()), Size: int64(len(e.content))}
 		switch e.mode.Type() {
 		case fs.ModeSymlink:
-			header.Typeflag, header.Linkname, header.Size = tar.TypeSymlink, e.content, 0
+			header.Typeflag = tar.TypeSymlink
+			header.Linkname = e.content
+			header.Size = 0
 		case fs.ModeNamedPipe:
 			header.Typeflag = tar.TypeFifo
 		}
@@ -84,13 +91,26 @@ func needsUnix(t *testing.T) {
 func TestFilesAndFoldersArriveUpToTheLimits(t *testing.T) {
 	inBothFormats(t, func(t *testing.T, unpack unpacker) {
 		folder := filepath.Join(t.TempDir(), "new")
-		entries := []entry{{"./", fs.ModeDir, ""}, {"empty/", fs.ModeDir, ""}, file("./a/b/c.txt", "12345"), file("d.txt", "678")}
+		entries := []entry{
+			{"./", fs.ModeDir, ""},
+			{"empty/", fs.ModeDir, ""},
+			file("./a/b/c.txt", "12345"),
+			file("d.txt", "678"),
+		}
 		testkit.OK(t, unpack(t.Context(), t, folder, Limits{Bytes: 8, Files: 4}, entries...))
 		testkit.Equal(t, testkit.Names(folder), []string{"a", "d.txt", "empty"})
 		testkit.Equal(t, testkit.Read(t, folder, "a/b/c.txt"), "12345")
 
-		testkit.Contains(t, fmt.Sprint(unpack(t.Context(), t, t.TempDir(), Limits{Bytes: 7, Files: 4}, entries...)), "limit of 7 bytes")
-		testkit.Contains(t, fmt.Sprint(unpack(t.Context(), t, t.TempDir(), Limits{Bytes: 8, Files: 3}, entries...)), "limit of 3 files")
+		testkit.Contains(
+			t,
+			fmt.Sprint(unpack(t.Context(), t, t.TempDir(), Limits{Bytes: 7, Files: 4}, entries...)),
+			"limit of 7 bytes",
+		)
+		testkit.Contains(
+			t,
+			fmt.Sprint(unpack(t.Context(), t, t.TempDir(), Limits{Bytes: 8, Files: 3}, entries...)),
+			"limit of 3 files",
+		)
 	})
 }
 
@@ -108,7 +128,18 @@ func TestAProgramStaysOneAndIsReachedThroughItsLink(t *testing.T) {
 	needsUnix(t)
 	inBothFormats(t, func(t *testing.T, unpack unpacker) {
 		folder := t.TempDir()
-		testkit.OK(t, unpack(t.Context(), t, folder, roomy, symlink("bin/npx", "../lib/npx.js"), entry{"lib/npx.js", 0o755, "run"}, file("README", "")))
+		testkit.OK(
+			t,
+			unpack(
+				t.Context(),
+				t,
+				folder,
+				roomy,
+				symlink("bin/npx", "../lib/npx.js"),
+				entry{"lib/npx.js", 0o755, "run"},
+				file("README", ""),
+			),
+		)
 		for name, want := range map[string]fs.FileMode{"bin/npx": 0o700, "README": 0o600} {
 			info, err := os.Stat(filepath.Join(folder, name))
 			testkit.OK(t, err)
@@ -149,7 +180,11 @@ func TestBackslashesInAZipAreSeparators(t *testing.T) {
 	folder := t.TempDir()
 	testkit.OK(t, throughZip(t.Context(), t, folder, roomy, file(`server\`, ""), file(`server\index.js`, "run")))
 	testkit.Equal(t, testkit.Read(t, folder, "server", "index.js"), "run")
-	testkit.Contains(t, fmt.Sprint(throughZip(t.Context(), t, filepath.Join(folder, "inner"), roomy, file(`..\out`, ""))), "leads out")
+	testkit.Contains(
+		t,
+		fmt.Sprint(throughZip(t.Context(), t, filepath.Join(folder, "inner"), roomy, file(`..\out`, ""))),
+		"leads out",
+	)
 }
 
 func TestCancellingStopsTheWork(t *testing.T) {

@@ -51,14 +51,36 @@ func TestPlacesOfAllSystemsAreKnownInAnySpelling(t *testing.T) {
 	testkit.Write(t, home, ".ssh/key", "")
 	places := Find([]string{home}, []string{filepath.Join(home, ".ssh"), filepath.Join(home, ".claude.json")})
 	expectKinds(t, home, places, map[string]Kind{
-		".bashrc": AtStart, ".ZSHRC": AtStart, ".config/systemd/user/a.service": AtStart, "Library/LaunchAgents/a.plist": AtStart,
-		"Documents/WindowsPowerShell/profile.ps1": AtStart, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup/a.bat": AtStart,
-		".gitconfig": WithGit, "a/.git/hooks/pre-commit": WithGit, "a/.GIT/config": WithGit, "a/.git/modules/b/c/hooks/d": WithGit, "checks/pre-push": WithGit,
-		"a/.vscode/tasks.json": InApp, ".agents/plugins/a/hooks/hooks.json": InApp, "a/b/.envrc": InApp, ".claude.json": InApp,
-		".local/bin/ls": AsProgram, "tools/ls": AsProgram,
+		".bashrc":                        AtStart,
+		".ZSHRC":                         AtStart,
+		".config/systemd/user/a.service": AtStart,
+		"Library/LaunchAgents/a.plist":   AtStart,
+		"Documents/WindowsPowerShell/profile.ps1":                             AtStart,
+		"AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup/a.bat": AtStart,
+		".gitconfig":                         WithGit,
+		"a/.git/hooks/pre-commit":            WithGit,
+		"a/.GIT/config":                      WithGit,
+		"a/.git/modules/b/c/hooks/d":         WithGit,
+		"checks/pre-push":                    WithGit,
+		"a/.vscode/tasks.json":               InApp,
+		".agents/plugins/a/hooks/hooks.json": InApp,
+		"a/b/.envrc":                         InApp,
+		".claude.json":                       InApp,
+		".local/bin/ls":                      AsProgram,
+		"tools/ls":                           AsProgram,
 
-		"notes.txt": "", "a/.bashrc": "", "a/bin/b": "", "bin/old/letter.txt": "", ".config/a/b": "", "a/hooks/b": "", "a/.gitignore": "", ".ssh/key": "",
-		".git/hooks/pre-commit.sample": "", ".git/refs/heads/config": "", "a/.vscode/extensions.json": "", ".agents/skills/a/SKILL.md": "",
+		"notes.txt":                    "",
+		"a/.bashrc":                    "",
+		"a/bin/b":                      "",
+		"bin/old/letter.txt":           "",
+		".config/a/b":                  "",
+		"a/hooks/b":                    "",
+		"a/.gitignore":                 "",
+		".ssh/key":                     "",
+		".git/hooks/pre-commit.sample": "",
+		".git/refs/heads/config":       "",
+		"a/.vscode/extensions.json":    "",
+		".agents/skills/a/SKILL.md":    "",
 	})
 }
 
@@ -70,7 +92,12 @@ func TestAPlaceCountsWhereItsLinkLeads(t *testing.T) {
 	link(t, "dotfiles/bashrc", filepath.Join(home, ".bashrc"))
 	link(t, "../../check.sh", filepath.Join(folder, ".git/hooks/pre-commit"))
 	link(t, "editor", filepath.Join(folder, ".vscode"))
-	expectKinds(t, folder, Find([]string{folder}, nil), map[string]Kind{"bashrc": AtStart, "check.sh": WithGit, "editor/tasks.json": InApp, "other": ""})
+	expectKinds(
+		t,
+		folder,
+		Find([]string{folder}, nil),
+		map[string]Kind{"bashrc": AtStart, "check.sh": WithGit, "editor/tasks.json": InApp, "other": ""},
+	)
 }
 
 func TestAFolderThatIsMovedIntoPlaceBringsItsFiles(t *testing.T) {
@@ -82,7 +109,11 @@ func TestAFolderThatIsMovedIntoPlaceBringsItsFiles(t *testing.T) {
 		move := chat.Move{From: filepath.Join(home, from), To: filepath.Join(home, to)}
 		return Find([]string{home}, nil).Among(nil, []chat.Move{move})
 	}
-	testkit.Equal(t, moved("staged", ".config"), []Finding{{filepath.Join(home, ".config/autostart/a.desktop"), AtStart}})
+	testkit.Equal(
+		t,
+		moved("staged", ".config"),
+		[]Finding{{filepath.Join(home, ".config/autostart/a.desktop"), AtStart}},
+	)
 	testkit.Equal(t, moved("staged", "a/.git"), []Finding{{filepath.Join(home, "a/.git/hooks/pre-commit"), WithGit}})
 	testkit.Equal(t, moved("staged", "elsewhere"), nil)
 	testkit.Equal(t, moved("project", "renamed"), nil)
@@ -144,7 +175,8 @@ func TestNoHookIsOverlookedAmongManyNewFiles(t *testing.T) {
 }
 
 func TestNothingIsHeldBackThroughALink(t *testing.T) {
-	home, outside := newHome(t), disk.Real(t.TempDir())
+	home := newHome(t)
+	outside := disk.Real(t.TempDir())
 	testkit.Write(t, outside, "autostart/a.desktop", "theirs")
 	testkit.Write(t, outside, "tasks.json", "theirs")
 	before := testkit.Tree(t, outside)

@@ -50,7 +50,10 @@ func (c *Change) Hold() error {
 	if err := os.WriteFile(c.Path, c.was.content, c.was.stat.Mode.Perm()); err != nil {
 		return err
 	}
-	return errors.Join(os.Chmod(c.Path, c.was.stat.Mode.Perm()), os.Chtimes(c.Path, time.Time{}, time.Unix(0, c.was.stat.MTime)))
+	return errors.Join(
+		os.Chmod(c.Path, c.was.stat.Mode.Perm()),
+		os.Chtimes(c.Path, time.Time{}, time.Unix(0, c.was.stat.MTime)),
+	)
 }
 
 // freeName returns a path beside the file's place, since a program may run all that is inside, whatever it is called.
@@ -67,7 +70,10 @@ func (c *Change) freeName() string {
 		}
 		// The command may have left a link there.
 		path := top + inside
-		if _, err := os.Lstat(path); err != nil && disk.Real(path) == filepath.Join(disk.Real(filepath.Dir(top)), filepath.Base(top)+inside) {
+		if _, err := os.Lstat(
+			path,
+		); err != nil &&
+			disk.Real(path) == filepath.Join(disk.Real(filepath.Dir(top)), filepath.Base(top)+inside) {
 			return path
 		}
 	}

@@ -43,7 +43,10 @@ func readSettings(text []byte) ([]setting, error) {
 		own := &config.Subsection{Options: section.Options}
 		for _, subsection := range append(section.Subsections, own) {
 			for _, option := range subsection.Options {
-				settings = append(settings, setting{strings.ToLower(section.Name + "." + option.Key), subsection.Name, option.Value})
+				settings = append(
+					settings,
+					setting{strings.ToLower(section.Name + "." + option.Key), subsection.Name, option.Value},
+				)
 			}
 		}
 	}
@@ -53,7 +56,10 @@ func readSettings(text []byte) ([]setting, error) {
 // hooksPathOf returns the folder of hooks that a repository's settings name, or "".
 func hooksPathOf(repository string) string {
 	path := filepath.Join(repository, ".git", "config")
-	if stat, err := disk.Lstat(path); err != nil || !disk.IsFile(stat.Mode) || stat.InCloud || stat.Size > maxKeptBytes {
+	if stat, err := disk.Lstat(
+		path,
+	); err != nil || !disk.IsFile(stat.Mode) || stat.InCloud ||
+		stat.Size > maxKeptBytes {
 		return ""
 	}
 	// Settings that cannot be read name none.
@@ -69,12 +75,14 @@ func hooksPathOf(repository string) string {
 
 // harmlessKey matches the settings that everyday git commands write, none of which names a program.
 var harmlessKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|` +
-		`autocrlf|safecrlf|eol|longpaths|quotepath|sparsecheckout|sparsecheckoutcone|worktree)|` +
-		`remote\.(url|pushurl|fetch|push|mirror|tagopt|prune|promisor|partialclonefilter|gh-resolved)|` +
-		`branch\.(remote|pushremote|merge|rebase|description|vscode-merge-base)|submodule\.(url|active|branch)|user\.(name|email)|` +
-		`extensions\.(objectformat|refstorage|worktreeconfig|partialclone)|pull\.(rebase|ff)|push\.(default|autosetupremote)|` +
-		`init\.defaultbranch|commit\.gpgsign|index\.sparse|lfs\.(repositoryformatversion|access)|color\.\w+|advice\.\w+)$`)
+	return regexp.MustCompile(
+		`^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|` +
+			`autocrlf|safecrlf|eol|longpaths|quotepath|sparsecheckout|sparsecheckoutcone|worktree)|` +
+			`remote\.(url|pushurl|fetch|push|mirror|tagopt|prune|promisor|partialclonefilter|gh-resolved)|` +
+			`branch\.(remote|pushremote|merge|rebase|description|vscode-merge-base)|submodule\.(url|active|branch)|user\.(name|email)|` +
+			`extensions\.(objectformat|refstorage|worktreeconfig|partialclone)|pull\.(rebase|ff)|push\.(default|autosetupremote)|` +
+			`init\.defaultbranch|commit\.gpgsign|index\.sparse|lfs\.(repositoryformatversion|access)|color\.\w+|advice\.\w+)$`,
+	)
 })
 
 // ownGitFolder matches the files by which a submodule or a second work tree points into its repository.
@@ -88,7 +96,8 @@ func isEverydayGit(path string, before, after []byte) bool {
 	case ".git":
 		return ownGitFolder().Match(after)
 	case "commondir":
-		return strings.TrimSpace(string(after)) == "../.." && filepath.Base(filepath.Dir(filepath.Dir(path))) == "worktrees"
+		return strings.TrimSpace(string(after)) == "../.." &&
+			filepath.Base(filepath.Dir(filepath.Dir(path))) == "worktrees"
 	case "config", "config.worktree":
 		old, _ := readSettings(before) // then all are new
 		now, err := readSettings(after)

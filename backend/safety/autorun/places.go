@@ -193,10 +193,12 @@ func byName(path string) (place Place, tail string, found bool) {
 			continue
 		}
 		tail = fold(strings.Join(names[i:], separator))
-		length, kind := lengthInGit(strings.Split(tail, separator)), WithGit
+		length := lengthInGit(strings.Split(tail, separator))
+		kind := WithGit
 		for _, marker := range markers() {
 			if disk.Within(tail, marker.Path) {
-				length, kind = strings.Count(marker.Path, separator)+1, marker.Kind
+				length = strings.Count(marker.Path, separator) + 1
+				kind = marker.Kind
 			}
 		}
 		if length > 0 {
@@ -252,7 +254,10 @@ func (p *Places) Sealed() []string {
 	var paths []string
 	for _, place := range p.fixed {
 		// A folder that the user has chosen for the chat is there to be worked in.
-		holdsFolder := slices.ContainsFunc(p.folders, func(folder string) bool { return disk.Within(folder, place.Path) })
+		holdsFolder := slices.ContainsFunc(
+			p.folders,
+			func(folder string) bool { return disk.Within(folder, place.Path) },
+		)
 		if place.sealed && !holdsFolder {
 			paths = append(paths, place.Path)
 		}

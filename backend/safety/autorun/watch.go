@@ -107,7 +107,8 @@ func (p *Places) folderOf(path string) string {
 func (s *survey) addFrom(top string, place Place, passed map[string]bool) {
 	path := top
 	for name := range strings.SplitSeq(strings.TrimPrefix(place.Path, top), separator) {
-		if path = filepath.Join(path, name); passed[path] {
+		path = filepath.Join(path, name)
+		if passed[path] {
 			continue
 		}
 		stat, err := disk.Lstat(path)
@@ -179,7 +180,8 @@ func (s *survey) addMarked(top string) {
 			return nil //nolint:nilerr // the rest of the folder still counts
 		}
 		tail := fold(strings.TrimPrefix(path, filepath.Dir(top)+separator))
-		leadsOn := isGit && leadsOnInGit(tail) || slices.ContainsFunc(markers(), func(marker Place) bool { return disk.Within(marker.Path, tail) })
+		leadsOn := isGit && leadsOnInGit(tail) ||
+			slices.ContainsFunc(markers(), func(marker Place) bool { return disk.Within(marker.Path, tail) })
 		place, _, found := byName(path)
 		switch {
 		case found:
@@ -216,7 +218,8 @@ func (w *Watch) Changes(allowed []Finding) []*Change {
 		if existed && isSame(was, is) || w.hasMoved(is) {
 			continue
 		}
-		if is.place.Kind == WithGit && disk.IsFile(is.stat.Mode) && is.content != nil && isEverydayGit(path, was.content, is.content) {
+		if is.place.Kind == WithGit && disk.IsFile(is.stat.Mode) && is.content != nil &&
+			isEverydayGit(path, was.content, is.content) {
 			continue
 		}
 		changes = append(changes, &Change{Finding: Finding{path, is.place.Kind}, was: was, is: is, places: w.places})

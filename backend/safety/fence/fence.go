@@ -66,7 +66,8 @@ func Absolute(folder, path string) string {
 
 // Short returns a path as the user would say it: from the chat's folder, if it is inside.
 func Short(folder, path string) string {
-	switch path = Absolute(folder, path); {
+	path = Absolute(folder, path)
+	switch {
 	case path == folder:
 		return filepath.Base(path)
 	case disk.Within(path, folder):
@@ -152,6 +153,8 @@ func (f *Fence) OnRealDisk() *Fence {
 // With returns a fence that also allows these folders.
 func (f *Fence) With(read, write []string) *Fence {
 	wider := *f
-	wider.Read, wider.Write, wider.ignores = slices.Concat(f.Read, read), slices.Concat(f.Write, write), nil
+	wider.Read = slices.Concat(f.Read, read)
+	wider.Write = slices.Concat(f.Write, write)
+	wider.ignores = nil
 	return &wider
 }

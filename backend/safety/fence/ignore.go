@@ -39,7 +39,8 @@ func readMatcher(file, folder string) []matcher {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what was decoded still counts
 	var patterns []gitignore.Pattern
 	for line := range strings.FieldsFuncSeq(diskKey(string(text)), func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
 			patterns = append(patterns, gitignore.ParsePattern(line, nil))
 		}
 	}

@@ -14,7 +14,10 @@ func TestListsAreFoundInEveryFolderAndUnchangedOnesAreReadOnce(t *testing.T) {
 	top := t.TempDir()
 	put := func(name string) {
 		path := filepath.Join(top, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte("diary"), 0o600)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte("diary"), 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}

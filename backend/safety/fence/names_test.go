@@ -50,8 +50,21 @@ func TestANameWithTwoReadingsIsMissingAndTheErrorNamesBoth(t *testing.T) {
 }
 
 func TestPatternsTakeBracketsAsPeopleMeanThem(t *testing.T) {
-	within := holding(t, "Invoices [2024]/a [1].txt", "Invoices 2/other.txt", "scan [1].pdf", "scan 1.pdf", "scan 2.pdf", "{draft} é.md",
-		"b.JPG", ".hidden.jpg", "deep/er/c.png", "Photos.photoslibrary/originals/d.jpg", "Mail.app/Contents/e.png", "com.example.app/f.png")
+	within := holding(
+		t,
+		"Invoices [2024]/a [1].txt",
+		"Invoices 2/other.txt",
+		"scan [1].pdf",
+		"scan 1.pdf",
+		"scan 2.pdf",
+		"{draft} é.md",
+		"b.JPG",
+		".hidden.jpg",
+		"deep/er/c.png",
+		"Photos.photoslibrary/originals/d.jpg",
+		"Mail.app/Contents/e.png",
+		"com.example.app/f.png",
+	)
 	for pattern, want := range map[string][]string{
 		"Invoices [2024]/*.txt":  {"Invoices [2024]/a [1].txt"},
 		"**/*[2024]/*":           {"Invoices [2024]/a [1].txt"},

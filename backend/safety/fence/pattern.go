@@ -85,7 +85,10 @@ func isLetterChoice(inside string) bool {
 	case len(letters) == 2 && letters[0] != letters[1] && strings.EqualFold(string(letters[0]), string(letters[1])):
 		return true
 	case letterRange.MatchString(inside):
-		isRising := !slices.ContainsFunc(letterRange.FindAllString(inside, -1), func(span string) bool { return []rune(span)[0] >= []rune(span)[2] })
+		isRising := !slices.ContainsFunc(
+			letterRange.FindAllString(inside, -1),
+			func(span string) bool { return []rune(span)[0] >= []rune(span)[2] },
+		)
 		return isRising && strings.Trim(letterRange.ReplaceAllString(inside, ""), " ._-") == ""
 	}
 	areDigits := strings.Trim(inside, "0123456789") == ""
@@ -243,7 +246,10 @@ func (f *Fence) isBundle(folder string) bool {
 func (f *Fence) BundleRefusal(folder string) error {
 	for ; !disk.Within(f.Folder, folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if f.Forecast.IsFolder(folder) && f.isBundle(folder) {
-			return fmt.Errorf("%s is an app, a library or a document, and not a folder to look through; treat it as one file", folder)
+			return fmt.Errorf(
+				"%s is an app, a library or a document, and not a folder to look through; treat it as one file",
+				folder,
+			)
 		}
 	}
 	return nil

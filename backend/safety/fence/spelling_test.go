@@ -40,6 +40,10 @@ func TestWhatIsHiddenOrIgnoredIsSoInEitherFormOfAnAccent(t *testing.T) {
 		contract := filepath.Join(within.Folder, "Vertr"+named+"ge", "a.txt")
 		testkit.Equal(t, within.Access(contract, false), fence.Ignored)
 		testkit.Equal(t, fence.Lists(list, contract), true)
-		testkit.Equal(t, within.Access(filepath.Join(within.Folder, strings.ToUpper("Ger"+named+"te"), "key"), false), fence.Hidden)
+		testkit.Equal(
+			t,
+			within.Access(filepath.Join(within.Folder, strings.ToUpper("Ger"+named+"te"), "key"), false),
+			fence.Hidden,
+		)
 	}
 }

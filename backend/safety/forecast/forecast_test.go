@@ -33,14 +33,20 @@ func filesIn(future *forecast.Disk, folder string) string {
 func TestChangesShowInTheForecastAndNotOnTheDisk(t *testing.T) {
 	at := filled(t, "a", "b", "box/c", "box/d")
 	future := forecast.New()
-	future.Move([]chat.Move{{From: at("a"), To: at("b")}, {From: at("b"), To: at("a")}, {From: at("box"), To: at("new/crate")}})
+	future.Move(
+		[]chat.Move{{From: at("a"), To: at("b")}, {From: at("b"), To: at("a")}, {From: at("box"), To: at("new/crate")}},
+	)
 	future.Remove(at("new/crate/c"))
 	future.Copy(at("new"), at("copy"))
 	future.Write(at("copy/crate/e"), []byte("text"))
 
 	testkit.Equal(t, filesIn(future, at("")), "a b copy/crate/d copy/crate/e new/crate/d")
 	testkit.Equal(t, filesIn(nil, at("")), "a b box/c box/d")
-	testkit.Equal(t, []string{future.Source(at("a")), future.Source(at("copy/crate/d"))}, []string{at("b"), at("box/d")})
+	testkit.Equal(
+		t,
+		[]string{future.Source(at("a")), future.Source(at("copy/crate/d"))},
+		[]string{at("b"), at("box/d")},
+	)
 	testkit.Equal(t, []bool{future.Exists(at("box/d")), future.IsFolder(at("new"))}, []bool{false, true})
 	content, _ := future.Content(at("copy/crate/e"))
 	testkit.Equal(t, string(content), "text")

@@ -100,5 +100,8 @@ func (g *Grants) Pin(tool, definition string) {
 
 // For returns the grants that hold in a chat.
 func (g Grants) For(chatID string) []chat.Grant {
-	return slices.DeleteFunc(slices.Clone(g.All), func(grant chat.Grant) bool { return grant.ChatID != "" && grant.ChatID != chatID })
+	return slices.DeleteFunc(
+		slices.Clone(g.All),
+		func(grant chat.Grant) bool { return grant.ChatID != "" && grant.ChatID != chatID },
+	)
 }

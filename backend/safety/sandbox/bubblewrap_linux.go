@@ -57,8 +57,18 @@ func (j job) startBubblewrap() (*process.Tree, error) {
 	j.command.Env = append(j.command.Env, proxyEnv(insidePort)...)
 	// There is no --new-session, because process.Start has made one already.
 	wrapper := slices.Concat(
-		[]string{bwrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", strconv.Itoa(rulesFile)},
-		mounts(j.layout), []string{"--bind", memory, "/dev/shm", "--chdir", folder, "--"})
+		[]string{
+			bwrap,
+			"--unshare-all",
+			"--die-with-parent",
+			"--cap-drop",
+			"ALL",
+			"--seccomp",
+			strconv.Itoa(rulesFile),
+		},
+		mounts(j.layout),
+		[]string{"--bind", memory, "/dev/shm", "--chdir", folder, "--"},
+	)
 
 	tree, socket, err := j.startHelper(Bubblewrap, wrapper, filter)
 	if err != nil {
@@ -149,7 +159,13 @@ func mounts(l *layout) []string {
 			args = append(args, "--symlink", target, link)
 		}
 	}
-	return slices.Concat(root, args, []string{"--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"}, seal, pinMounts(l.pins()))
+	return slices.Concat(
+		root,
+		args,
+		[]string{"--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"},
+		seal,
+		pinMounts(l.pins()),
+	)
 }
 
 // pinMounts relies on this: a folder that is a mount point anywhere cannot be renamed. It mounts on

@@ -18,8 +18,26 @@ const enclosureFlag = "--enter-enclosure"
 
 // systemFolders hold what programs need in order to run. Most of /var is left out, since servers keep people's files there.
 var systemFolders = []string{
-	"/usr", "/usr/local", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt", "/dev", "/proc", "/sys",
-	"/nix", "/gnu", "/snap", "/var/cache/fontconfig", "/var/lib/ca-certificates", "/var/lib/dbus", "/var/lib/sss/mc",
+	"/usr",
+	"/usr/local",
+	"/bin",
+	"/sbin",
+	"/lib",
+	"/lib32",
+	"/lib64",
+	"/libx32",
+	"/etc",
+	"/opt",
+	"/dev",
+	"/proc",
+	"/sys",
+	"/nix",
+	"/gnu",
+	"/snap",
+	"/var/cache/fontconfig",
+	"/var/lib/ca-certificates",
+	"/var/lib/dbus",
+	"/var/lib/sss/mc",
 }
 
 // restrictions are what the helper takes upon itself.
@@ -79,7 +97,16 @@ func (e enclosing) rights() []string {
 	}
 	// Root keeps its way to other accounts' files, and with the last of these can set up a further sandbox.
 	return []string{
-		"--cap-drop", "ALL", "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FOWNER", "--cap-add", "CAP_CHOWN", "--cap-add", "CAP_SETFCAP",
+		"--cap-drop",
+		"ALL",
+		"--cap-add",
+		"CAP_DAC_OVERRIDE",
+		"--cap-add",
+		"CAP_FOWNER",
+		"--cap-add",
+		"CAP_CHOWN",
+		"--cap-add",
+		"CAP_SETFCAP",
 	}
 }
 
@@ -91,14 +118,21 @@ func (e enclosing) mounts() []string {
 		return without(args, "--proc", "/proc")
 	}
 	args, seal := ruleMounts(e.layout)
-	return slices.Concat([]string{"--dev-bind", "/", "/"}, args, seal, pinMounts(e.layout.pins()), []string{"--bind", "/dev/shm", "/dev/shm"})
+	return slices.Concat(
+		[]string{"--dev-bind", "/", "/"},
+		args,
+		seal,
+		pinMounts(e.layout.pins()),
+		[]string{"--bind", "/dev/shm", "/dev/shm"},
+	)
 }
 
 // hideSockets covers those of running programs, apart from the ones that the program has been given.
 func (e enclosing) hideSockets() {
 	for _, socket := range realPaths(boundSockets()) {
 		_, named := e.layout.paths[socket]
-		given := named || within(socket, realPaths([]string{e.Home})) || e.Screen && within(socket, []string{"/tmp/.X11-unix"})
+		given := named || within(socket, realPaths([]string{e.Home})) ||
+			e.Screen && within(socket, []string{"/tmp/.X11-unix"})
 		if !given {
 			e.layout.set(hidden, socket)
 		}
@@ -188,7 +222,10 @@ func (r ruleset) allowSockets(path string) error {
 		return err
 	}
 	defer file.Close()
-	beneath := unix.LandlockPathBeneathAttr{Allowed_access: unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX, Parent_fd: int32(file.Fd())}
+	beneath := unix.LandlockPathBeneathAttr{
+		Allowed_access: unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX,
+		Parent_fd:      int32(file.Fd()),
+	}
 	return r.add(unix.LANDLOCK_RULE_PATH_BENEATH, unsafe.Pointer(&beneath))
 }
 
@@ -197,14 +234,23 @@ func (r ruleset) allowSockets(path string) error {
 func (r restrictions) enterFilter(version int) error {
 	var clauses []clause
 	if r.Paths != nil && version < abiUnixSockets && !r.Screen {
-		clauses = append(clauses, on(unix.SYS_SOCKET, forbid, inFamily(unix.AF_UNIX)), on(unix.SYS_IO_URING_SETUP, absent))
+		clauses = append(
+			clauses,
+			on(unix.SYS_SOCKET, forbid, inFamily(unix.AF_UNIX)),
+			on(unix.SYS_IO_URING_SETUP, absent),
+		)
 	}
 	filter, err := nativeFilter(clauses)
 	if err != nil {
 		return err
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program))); errno != 0 {
+	if _, _, errno := unix.Syscall(
+		unix.SYS_SECCOMP,
+		unix.SECCOMP_SET_MODE_FILTER,
+		0,
+		uintptr(unsafe.Pointer(&program)),
+	); errno != 0 {
 		return os.NewSyscallError("seccomp", errno)
 	}
 	return nil

@@ -7,8 +7,23 @@ const enclosureBase = "(version 1)\n(allow default)\n"
 
 // systemFolders hold what programs need in order to run. /System is not named whole, since the user's files lie in it too.
 var systemFolders = []string{
-	"/System/Library", "/System/Applications", "/System/Cryptexes", "/System/iOSSupport", "/System/Volumes/Preboot",
-	"/Library", "/Applications", "/usr", "/bin", "/sbin", "/etc", "/opt", "/nix", "/dev", "/var/db", "/var/run", "/var/select",
+	"/System/Library",
+	"/System/Applications",
+	"/System/Cryptexes",
+	"/System/iOSSupport",
+	"/System/Volumes/Preboot",
+	"/Library",
+	"/Applications",
+	"/usr",
+	"/bin",
+	"/sbin",
+	"/etc",
+	"/opt",
+	"/nix",
+	"/dev",
+	"/var/db",
+	"/var/run",
+	"/var/select",
 }
 
 // A strict enclosure closes the keychain, the clipboard, the control of other apps, and their sockets. Names are

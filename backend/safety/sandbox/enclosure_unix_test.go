@@ -40,7 +40,12 @@ func inEachKindOfEnclosure(t *testing.T, strict bool, test func(*household)) {
 				testkit.Write(t, h.home, name, "text of "+name)
 			}
 			h.enclosure = Enclosure{
-				Hidden: []string{h.at("share/gander")}, Write: []string{h.at("work")}, Read: []string{h.at("share/gander/runtime")}, Strict: strict,
+				Hidden: []string{
+					h.at("share/gander"),
+				},
+				Write:  []string{h.at("work")},
+				Read:   []string{h.at("share/gander/runtime")},
+				Strict: strict,
 			}
 			if strict {
 				h.enclosure.Home = h.at("share/gander/own")
@@ -56,7 +61,13 @@ func (h *household) at(name string) string { return filepath.Join(h.home, name) 
 // works runs a script in which $H is the user's home folder.
 func (h *household) works(script string, want bool) {
 	h.t.Helper()
-	command, err := process.Command(h.at("work"), process.CleanEnv(append(h.variables, "HOME="+h.home, "H="+h.home)...), "sh", "-c", script)
+	command, err := process.Command(
+		h.at("work"),
+		process.CleanEnv(append(h.variables, "HOME="+h.home, "H="+h.home)...),
+		"sh",
+		"-c",
+		script,
+	)
 	testkit.OK(h.t, err)
 	_, err = Sandbox{Kind: h.kind}.Enclose(command, h.enclosure)
 	testkit.OK(h.t, err)
@@ -95,7 +106,10 @@ func TestAnEnclosureThatIsNotStrictLeavesTheRestAsItIs(t *testing.T) {
 func TestAStrictEnclosureKeepsAProgramToItsFolders(t *testing.T) {
 	inEachKindOfEnclosure(t, true, func(h *household) {
 		h.variables = []string{"DBUS_SESSION_BUS_ADDRESS=unix:path=/x", "XDG_CACHE_HOME=" + h.at("cache"), "DISPLAY=:9"}
-		h.works(`echo new > b && echo kept > ~/state && echo > $TMPDIR/y && test -z "$DBUS_SESSION_BUS_ADDRESS$XDG_CACHE_HOME$DISPLAY"`, true)
+		h.works(
+			`echo new > b && echo kept > ~/state && echo > $TMPDIR/y && test -z "$DBUS_SESSION_BUS_ADDRESS$XDG_CACHE_HOME$DISPLAY"`,
+			true,
+		)
 		testkit.Equal(h.t, testkit.Read(h.t, h.enclosure.Home, "state"), "kept\n")
 		h.works("cat $H/diary/a", false)
 		h.works("echo > $H/diary/b", false)

@@ -14,7 +14,9 @@ const cacheVariables = `XDG_CACHE_HOME npm_config_cache YARN_CACHE_FOLDER PIP_CA
 // confinedEnv returns env without the ways to the desktop and to the user's
 // own proxy, and with the caches in the temp folder, since home is not writable.
 func confinedEnv(env []string, temp string, layout *layout) []string {
-	dropped := strings.Fields(`DISPLAY WAYLAND_DISPLAY XAUTHORITY BROWSER XDG_RUNTIME_DIR SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DOCKER_HOST`)
+	dropped := strings.Fields(
+		`DISPLAY WAYLAND_DISPLAY XAUTHORITY BROWSER XDG_RUNTIME_DIR SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DOCKER_HOST`,
+	)
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 		return slices.Contains(dropped, name) || strings.HasPrefix(name, "DBUS_") || strings.HasSuffix(name, "_PROXY")
@@ -26,7 +28,8 @@ func confinedEnv(env []string, temp string, layout *layout) []string {
 		env = append(env, name+"="+filepath.Join(temp, strings.ToLower(name)))
 	}
 	// Git gives up if it can see its settings but not read them.
-	if layout.access(filepath.Join(variable(env, "HOME"), ".gitconfig")) == hidden && variable(env, "GIT_CONFIG_GLOBAL") == "" {
+	if layout.access(filepath.Join(variable(env, "HOME"), ".gitconfig")) == hidden &&
+		variable(env, "GIT_CONFIG_GLOBAL") == "" {
 		env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull)
 	}
 	return append(env,

@@ -60,7 +60,10 @@ func (c *computer) link(name, target string) {
 func (c *computer) start(script string) (*Run, *process.Capture, error) {
 	output := &process.Capture{Keep: 64 << 10}
 	command := exec.CommandContext(c.Context(), "/bin/sh", "-c", script)
-	command.Dir, command.Env, command.Stdout, command.Stderr = c.folder, c.env, output, output
+	command.Dir = c.folder
+	command.Env = c.env
+	command.Stdout = output
+	command.Stderr = output
 	run, err := c.Start(command, c.policy)
 	return run, output, err
 }
@@ -90,7 +93,8 @@ func (c *computer) fails(scripts ...string) (output string) {
 	c.Helper()
 	for _, script := range scripts {
 		var err error
-		if output, err = c.run(script); err == nil {
+		output, err = c.run(script)
+		if err == nil {
 			c.Errorf("this worked: %s\n%s", script, output)
 		}
 		testkit.Lacks(c, output, "canary")
@@ -168,7 +172,14 @@ func TestTheNearestEntryDecides(t *testing.T) {
 		}
 		before := testkit.Names(c.home)
 		c.works("ls ~ > /dev/null && touch new && cat ~/data/work/draft && touch ~/data/work/new")
-		c.fails("cat ~/.ssh/key", "touch ~/.ssh/new", "cat ~/data/chats", "touch ~/data/new", "cat ~/.netrc", "echo > ~/dotfiles/netrc")
+		c.fails(
+			"cat ~/.ssh/key",
+			"touch ~/.ssh/new",
+			"cat ~/data/chats",
+			"touch ~/data/new",
+			"cat ~/.netrc",
+			"echo > ~/dotfiles/netrc",
+		)
 		testkit.Equal(c, testkit.Names(c.home), before)
 	})
 }
@@ -214,12 +225,25 @@ func TestToolchainsOnThePathAreReadable(t *testing.T) {
 		c.link(".local/share/tools/tidy", "tidy-1.2")
 		c.link(".local/bin/tidy", "../share/tools/tidy/bin/tidy")
 		c.link("my chat/bin", "../Documents")
-		private := []string{".local/share/diary", "data/chats", "data/node/lib/token", "Documents/letter", ".ssh/bin/key"}
+		private := []string{
+			".local/share/diary",
+			"data/chats",
+			"data/node/lib/token",
+			"Documents/letter",
+			".ssh/bin/key",
+		}
 		for _, name := range private {
 			c.file(name, "canary")
 		}
 		c.policy.Hidden = []string{filepath.Join(c.home, "data"), filepath.Join(c.home, "data/node/lib/token")}
-		c.env = append(c.env, strings.ReplaceAll("PATH=~/.pyenv/shims:~/data/node/bin:~/.local/bin:~/my chat/bin:~/.ssh/bin:~:/usr/bin:/bin", "~", c.home))
+		c.env = append(
+			c.env,
+			strings.ReplaceAll(
+				"PATH=~/.pyenv/shims:~/data/node/bin:~/.local/bin:~/my chat/bin:~/.ssh/bin:~:/usr/bin:/bin",
+				"~",
+				c.home,
+			),
+		)
 
 		testkit.Equal(c, c.works("snake && packer && tidy"), "snake\npacker\ntidy\n")
 		c.fails("touch ~/.local/bin/new")
@@ -260,7 +284,10 @@ func TestWhatIsLeftInTheTempFolderIsListed(t *testing.T) {
 
 func TestASealedPlaceIsReadAndNotChanged(t *testing.T) {
 	inEachKind(t, func(c *computer) {
-		c.policy.Sealed = []string{filepath.Dir(c.file("my chat/a/hooks/one", "hook")), filepath.Join(c.folder, "absent")}
+		c.policy.Sealed = []string{
+			filepath.Dir(c.file("my chat/a/hooks/one", "hook")),
+			filepath.Join(c.folder, "absent"),
+		}
 		testkit.Equal(c, c.works("touch new a/new && cat a/hooks/one"), "hook")
 		if c.Kind != Landlock {
 			c.fails("echo > a/hooks/one", "touch a/hooks/two", "mv a z", "mv a/hooks a/z", "ln a/hooks/one alias")
@@ -270,7 +297,15 @@ func TestASealedPlaceIsReadAndNotChanged(t *testing.T) {
 
 func TestTheEnvironmentLeadsNowhereElse(t *testing.T) {
 	inEachKind(t, func(c *computer) {
-		c.env = append(c.env, "DISPLAY=canary", "DBUS_SESSION_BUS_ADDRESS=canary", "SSH_AUTH_SOCK=canary", "https_proxy=canary", "NO_PROXY=canary", "KEPT=yes")
+		c.env = append(
+			c.env,
+			"DISPLAY=canary",
+			"DBUS_SESSION_BUS_ADDRESS=canary",
+			"SSH_AUTH_SOCK=canary",
+			"https_proxy=canary",
+			"NO_PROXY=canary",
+			"KEPT=yes",
+		)
 		env := c.works("env")
 		testkit.Lacks(c, env, "canary")
 		testkit.Contains(c, env, "KEPT=yes", "https_proxy=http://127.0.0.1:")

@@ -79,10 +79,15 @@ func (j job) startHelper(kind Kind, wrapper []string, rules *os.File) (*process.
 	if err != nil {
 		return nil, nil, err
 	}
-	ours, theirs := os.NewFile(uintptr(pair[0]), "reply"), os.NewFile(uintptr(pair[1]), "reply")
+	ours := os.NewFile(uintptr(pair[0]), "reply")
+	theirs := os.NewFile(uintptr(pair[1]), "reply")
 	defer ours.Close()
 	j.command.ExtraFiles = []*os.File{theirs, rules}
-	j.command.Args = slices.Concat(wrapper, []string{j.helper, helperFlag, string(kind), j.command.Path}, j.command.Args)
+	j.command.Args = slices.Concat(
+		wrapper,
+		[]string{j.helper, helperFlag, string(kind), j.command.Path},
+		j.command.Args,
+	)
 	j.command.Path = j.command.Args[0]
 	tree, err := startOnOwnThread(j.command)
 	_ = theirs.Close()

@@ -14,5 +14,16 @@ func (j job) start(kind Kind) (*process.Tree, error) {
 
 // privatePlaces hold people's files, removable media, and the sockets of the desktop.
 func privatePlaces() []string {
-	return []string{"/home", "/root", "/var/home", "/var/mail", "/media", "/mnt", "/run", "/var/run", "/tmp", "/var/tmp"}
+	return []string{
+		"/home",
+		"/root",
+		"/var/home",
+		"/var/mail",
+		"/media",
+		"/mnt",
+		"/run",
+		"/var/run",
+		"/tmp",
+		"/var/tmp",
+	}
 }

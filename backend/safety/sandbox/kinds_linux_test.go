@@ -31,7 +31,12 @@ func init() {
 	roles["fastopen"] = func(args []string) error {
 		address, _ := net.ResolveTCPAddr("tcp", args[0])
 		socket, _ := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
-		return unix.Sendto(socket, []byte("hello"), unix.MSG_FASTOPEN, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: address.Port})
+		return unix.Sendto(
+			socket,
+			[]byte("hello"),
+			unix.MSG_FASTOPEN,
+			&unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: address.Port},
+		)
 	}
 	roles["gander"] = func(args []string) error {
 		command := exec.CommandContext(context.Background(), "/bin/sh", "-c", args[1])
@@ -66,7 +71,11 @@ func TestLandlockLeavesOnlyTheProxy(t *testing.T) {
 	defer datagrams.Close()
 	c.cannotDial(datagrams.LocalAddr())
 	testkit.Equal(t, c.works(`"$SELF" device`), "device lo, operation not permitted\n")
-	testkit.Equal(t, c.works(`"$SELF" fastopen `+c.listen("tcp", "127.0.0.1:0").Addr().String()), "fastopen operation not permitted\n")
+	testkit.Equal(
+		t,
+		c.works(`"$SELF" fastopen `+c.listen("tcp", "127.0.0.1:0").Addr().String()),
+		"fastopen operation not permitted\n",
+	)
 }
 
 func TestLandlockIsRefusedWhereItCannotHoldTheNetwork(t *testing.T) {
@@ -90,7 +99,13 @@ func TestADaemonDiesWithGander(t *testing.T) {
 		testkit.OK(c, err)
 		defer pipe.Close()
 
-		gander := exec.CommandContext(c.Context(), variable(c.env, "SELF"), "gander", string(c.Kind), `(setsid sh -c 'touch up; sleep 60' > pipe &); sleep 60`)
+		gander := exec.CommandContext(
+			c.Context(),
+			variable(c.env, "SELF"),
+			"gander",
+			string(c.Kind),
+			`(setsid sh -c 'touch up; sleep 60' > pipe &); sleep 60`,
+		)
 		c.env = append(c.env, "TMPDIR="+c.TempDir()) // it will not get to clean up
 		gander.Dir, gander.Env = c.folder, c.env
 		testkit.OK(c, gander.Start())

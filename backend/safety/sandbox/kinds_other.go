@@ -10,7 +10,11 @@ import (
 )
 
 // macRoots are files of root certificates. Homebrew's come first, since they include those that a company has added.
-var macRoots = []string{"/opt/homebrew/etc/ca-certificates/cert.pem", "/usr/local/etc/ca-certificates/cert.pem", "/etc/ssl/cert.pem"}
+var macRoots = []string{
+	"/opt/homebrew/etc/ca-certificates/cert.pem",
+	"/usr/local/etc/ca-certificates/cert.pem",
+	"/etc/ssl/cert.pem",
+}
 
 func kinds() []Kind {
 	if runtime.GOOS == "darwin" {
@@ -35,7 +39,11 @@ func (j job) start(Kind) (*process.Tree, error) {
 	for _, path := range absent {
 		rules = append(rules, rule{path, readable})
 	}
-	j.command.Args = slices.Concat(seatbeltArgs(rules, j.layout.pins(), port), []string{j.command.Path}, j.command.Args[1:])
+	j.command.Args = slices.Concat(
+		seatbeltArgs(rules, j.layout.pins(), port),
+		[]string{j.command.Path},
+		j.command.Args[1:],
+	)
 	j.command.Path = j.command.Args[0]
 	return process.Start(j.command)
 }

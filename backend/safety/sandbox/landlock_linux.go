@@ -92,13 +92,19 @@ func enterLandlock() (int, error) {
 func landlockFilter(version int) []clause {
 	filter := []clause{
 		on(unix.SYS_SOCKET, askGander, inFamily(unix.AF_INET), ofType(unix.SOCK_STREAM)),
-		on(unix.SYS_SECCOMP, forbid, has(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)), // or it could answer in Gander's place
+		on(
+			unix.SYS_SECCOMP,
+			forbid,
+			has(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER),
+		), // or it could answer in Gander's place
 		// These connect without a check of the port.
 		on(unix.SYS_SENDTO, forbid, has(3, unix.MSG_FASTOPEN)),
 		on(unix.SYS_SENDMSG, forbid, has(2, unix.MSG_FASTOPEN)),
 		on(unix.SYS_SENDMMSG, forbid, has(3, unix.MSG_FASTOPEN)),
 		// Memory and queues that other programs share.
-		on(unix.SYS_SHMAT, forbid), on(unix.SYS_MSGSND, forbid), on(unix.SYS_MSGRCV, forbid),
+		on(unix.SYS_SHMAT, forbid),
+		on(unix.SYS_MSGSND, forbid),
+		on(unix.SYS_MSGRCV, forbid),
 		// A daemon stays in the session, and so ends with the command.
 		on(unix.SYS_SETSID, pretend),
 	}
@@ -117,7 +123,11 @@ type ruleset struct{ *os.File }
 
 func newRuleset(version int) (ruleset, error) {
 	if version < abiPorts {
-		return ruleset{}, fmt.Errorf("this kernel has version %d, and keeping a command off the network takes %d (Linux 6.7)", version, abiPorts)
+		return ruleset{}, fmt.Errorf(
+			"this kernel has version %d, and keeping a command off the network takes %d (Linux 6.7)",
+			version,
+			abiPorts,
+		)
 	}
 	handled := unix.LandlockRulesetAttr{
 		Handled_access_fs:  writeRights,
@@ -133,7 +143,12 @@ func newRuleset(version int) (ruleset, error) {
 }
 
 func createRuleset(handled unix.LandlockRulesetAttr) (ruleset, error) {
-	file, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0)
+	file, _, errno := unix.Syscall(
+		unix.SYS_LANDLOCK_CREATE_RULESET,
+		uintptr(unsafe.Pointer(&handled)),
+		unsafe.Sizeof(handled),
+		0,
+	)
 	if errno != 0 {
 		return ruleset{}, os.NewSyscallError("landlock_create_ruleset", errno)
 	}
@@ -196,12 +211,18 @@ func (r ruleset) allowPath(path string, rights uint64) error {
 	if rights == 0 {
 		return nil
 	}
-	return r.add(unix.LANDLOCK_RULE_PATH_BENEATH, unsafe.Pointer(&unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(file.Fd())}))
+	return r.add(
+		unix.LANDLOCK_RULE_PATH_BENEATH,
+		unsafe.Pointer(&unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(file.Fd())}),
+	)
 }
 
 func (r ruleset) allowPort(port int) error {
 	const portRule = 2
-	return r.add(portRule, unsafe.Pointer(&struct{ rights, port uint64 }{unix.LANDLOCK_ACCESS_NET_CONNECT_TCP, uint64(port)}))
+	return r.add(
+		portRule,
+		unsafe.Pointer(&struct{ rights, port uint64 }{unix.LANDLOCK_ACCESS_NET_CONNECT_TCP, uint64(port)}),
+	)
 }
 
 func (r ruleset) add(ruleType uintptr, rule unsafe.Pointer) error {

@@ -58,7 +58,11 @@ func supplySocket(requests uintptr) {
 	}
 	flags := int(asked.args[1])
 	answer := response{id: asked.id, errno: -int32(unix.EACCES)}
-	if socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|flags&unix.SOCK_NONBLOCK, 0); err == nil {
+	if socket, err := unix.Socket(
+		unix.AF_INET,
+		unix.SOCK_STREAM|unix.SOCK_CLOEXEC|flags&unix.SOCK_NONBLOCK,
+		0,
+	); err == nil {
 		if unix.BindToDevice(socket, "lo") == nil {
 			given := delivery{id: asked.id, file: uint32(socket), flagsForChild: uint32(flags & unix.SOCK_CLOEXEC)}
 			if number, err := control(requests, unix.SECCOMP_IOCTL_NOTIF_ADDFD, &given); err == nil {

@@ -65,7 +65,11 @@ func TestCertificatesAreCheckedAgainstAFileAndTheUsersComesFirst(t *testing.T) {
 }
 
 func TestPipIsToldHowToCheckCertificatesInside(t *testing.T) {
-	testkit.Contains(t, Advice("SSLError(SSLCertVerificationError('OSStatus -26276'))"), "--use-deprecated=legacy-certs")
+	testkit.Contains(
+		t,
+		Advice("SSLError(SSLCertVerificationError('OSStatus -26276'))"),
+		"--use-deprecated=legacy-certs",
+	)
 	testkit.Contains(t, Advice("mkdir: x: Operation not permitted"), "outside_sandbox")
 	testkit.Equal(t, Advice("sh: pandoc: not found"), "")
 }

@@ -34,7 +34,11 @@ func (c *computer) listen(network, address string) net.Listener {
 
 func (c *computer) cannotDial(address net.Addr) {
 	c.Helper()
-	testkit.Contains(c, c.works(fmt.Sprintf(`"$SELF" dial %s '%s'`, address.Network(), address)), "dial dial "+address.Network())
+	testkit.Contains(
+		c,
+		c.works(fmt.Sprintf(`"$SELF" dial %s '%s'`, address.Network(), address)),
+		"dial dial "+address.Network(),
+	)
 }
 
 func TestThereIsNoWayAroundTheProxy(t *testing.T) {
@@ -53,7 +57,9 @@ func TestThereIsNoWayAroundTheProxy(t *testing.T) {
 }
 
 func TestTheProxyAsks(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "page") }))
+	server := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "page") }),
+	)
 	defer server.Close()
 	inEachKind(t, func(c *computer) {
 		c.needs("curl")
@@ -75,7 +81,11 @@ func TestAConnectionThatFailsLeavesTheFileAlone(t *testing.T) {
 		c.needs("curl")
 		for _, reach := range []func(context.Context, string, int) error{nil, allowAll} {
 			c.policy.Reach = reach
-			c.fails("curl -sSL -o notes.txt "+server.URL, "curl -sSLO "+server.URL+"/notes.txt", "wget -N "+server.URL+"/notes.txt")
+			c.fails(
+				"curl -sSL -o notes.txt "+server.URL,
+				"curl -sSLO "+server.URL+"/notes.txt",
+				"wget -N "+server.URL+"/notes.txt",
+			)
 			testkit.Equal(c, testkit.Names(c.folder), []string{"notes.txt"})
 			testkit.Equal(c, testkit.Read(c, c.folder, "notes.txt"), "notes")
 		}
@@ -88,7 +98,8 @@ func TestGitGoesThroughTheProxy(t *testing.T) {
 			inEachKind(t, func(c *computer) {
 				c.needs("git")
 				c.needs(scheme)
-				listener, heard := c.listen("tcp", "127.0.0.1:0"), make(chan string, 1)
+				listener := c.listen("tcp", "127.0.0.1:0")
+				heard := make(chan string, 1)
 				go func() {
 					if connection, err := listener.Accept(); err == nil {
 						start, _ := io.ReadAll(io.LimitReader(connection, 19))
@@ -99,7 +110,8 @@ func TestGitGoesThroughTheProxy(t *testing.T) {
 				script := fmt.Sprintf("git ls-remote %s://%s/repository", scheme, listener.Addr())
 				testkit.Contains(c, c.fails(script), "may not use the network")
 
-				c.policy.Reach, c.policy.GitHosts = allowAll, []string{"127.0.0.1"}
+				c.policy.Reach = allowAll
+				c.policy.GitHosts = []string{"127.0.0.1"}
 				c.fails(script)
 				testkit.Contains(c, testkit.Receive(c, heard), greeting)
 			})
@@ -109,7 +121,8 @@ func TestGitGoesThroughTheProxy(t *testing.T) {
 
 func TestKillEndsAWaitingCommand(t *testing.T) {
 	inEachKind(t, func(c *computer) {
-		asked, withdrawn := make(chan string, 1), make(chan error, 1)
+		asked := make(chan string, 1)
+		withdrawn := make(chan error, 1)
 		c.policy.Reach = func(ctx context.Context, host string, _ int) error {
 			asked <- host
 			<-ctx.Done()

@@ -63,7 +63,9 @@ func Detect() Sandbox {
 func try(kind Kind) error {
 	output := &process.Capture{Keep: 1 << 10}
 	command := exec.Command("/bin/sh", "-c", ":") //nolint:noctx // it ends at once
-	command.Dir, command.Env, command.Stderr = "/", []string{}, output
+	command.Dir = "/"
+	command.Env = []string{}
+	command.Stderr = output
 	run, err := Sandbox{Kind: kind}.Start(command, Policy{})
 	if err == nil {
 		defer run.Close()

@@ -52,7 +52,10 @@ func TestOtherProgramsKeysAreSecretsAndTheirSkillsAreNot(t *testing.T) {
 	home, _ := os.UserHomeDir()
 	apps, _ := os.UserConfigDir()
 	isSecret := func(path ...string) bool {
-		return slices.ContainsFunc(Secrets(), func(secret string) bool { return disk.Within(filepath.Join(path...), secret) })
+		return slices.ContainsFunc(
+			Secrets(),
+			func(secret string) bool { return disk.Within(filepath.Join(path...), secret) },
+		)
 	}
 	for _, name := range []string{".claude.json", ".cursor/mcp.json", ".pi/agent/auth.json", ".local/share/opencode/auth.json", ".codeium/windsurf/mcp_config.json"} {
 		testkit.Equal(t, isSecret(home, name), true)
@@ -82,11 +85,27 @@ func TestLooksStopped(t *testing.T) {
 
 func TestSeatbeltTakesPathsOnlyAsParameters(t *testing.T) {
 	const odd = `/Users/ann/PATH %d")) (allow default) ;`
-	args := seatbeltArgs([]rule{{"/", readable}, {"/Users", hidden}, {odd, writable}, {odd + "/a/.env", hidden}}, []string{odd + "/a"}, 4242)
+	args := seatbeltArgs(
+		[]rule{{"/", readable}, {"/Users", hidden}, {odd, writable}, {odd + "/a/.env", hidden}},
+		[]string{odd + "/a"},
+		4242,
+	)
 	profile := args[len(args)-2]
 	testkit.Equal(t, args, []string{
-		"/usr/bin/sandbox-exec", "-D", "P0=/", "-D", "P1=/Users", "-D", "P2=" + odd, "-D", "P3=" + odd + "/a/.env", "-D", "P4=" + odd + "/a",
-		"-p", profile, "--",
+		"/usr/bin/sandbox-exec",
+		"-D",
+		"P0=/",
+		"-D",
+		"P1=/Users",
+		"-D",
+		"P2=" + odd,
+		"-D",
+		"P3=" + odd + "/a/.env",
+		"-D",
+		"P4=" + odd + "/a",
+		"-p",
+		profile,
+		"--",
 	})
 	testkit.Contains(t, profile, "(version 1)\n(deny default)\n", `(remote tcp "localhost:4242")`, `
 (allow file-read* (subpath (param "P0"))) (deny file-write* (subpath (param "P0")))
@@ -95,7 +114,19 @@ func TestSeatbeltTakesPathsOnlyAsParameters(t *testing.T) {
 (deny file-read* file-write* (subpath (param "P3")))
 (deny file-write-unlink (literal (param "P4")))
 `)
-	testkit.Lacks(t, profile, "Users", "allow default", "%", "Security", "securityd", "trustd", "appleevent", "lsopen", "launchservices")
+	testkit.Lacks(
+		t,
+		profile,
+		"Users",
+		"allow default",
+		"%",
+		"Security",
+		"securityd",
+		"trustd",
+		"appleevent",
+		"lsopen",
+		"launchservices",
+	)
 	testkit.Equal(t, strings.Count(profile, "network"), 1)
 	testkit.Equal(t, strings.Count(profile, "("), strings.Count(profile, ")"))
 }

@@ -44,12 +44,19 @@ func ofType(socketType uint32) test { return test{argsOffset + 8, 0xf, socketTyp
 
 // newFilter returns a kind's own clauses, and then those that every kind needs, as a program for the kernel.
 func newFilter(own []clause) ([]unix.SockFilter, error) {
-	return nativeFilter(append(own,
+	return nativeFilter(append(
+		own,
 		on(unix.SYS_SOCKET, noFamily),
 		// In a namespace of its own, a command could rename what is a mount point here.
-		on(unix.SYS_UNSHARE, forbid, has(0, unix.CLONE_NEWUSER)), on(unix.SYS_CLONE, forbid, has(0, unix.CLONE_NEWUSER)),
+		on(
+			unix.SYS_UNSHARE,
+			forbid,
+			has(0, unix.CLONE_NEWUSER),
+		),
+		on(unix.SYS_CLONE, forbid, has(0, unix.CLONE_NEWUSER)),
 		// A filter cannot see what these are asked to do. Programs fall back to the older calls.
-		on(unix.SYS_CLONE3, absent), on(unix.SYS_IO_URING_SETUP, absent),
+		on(unix.SYS_CLONE3, absent),
+		on(unix.SYS_IO_URING_SETUP, absent),
 	))
 }
 

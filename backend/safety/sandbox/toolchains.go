@@ -59,7 +59,8 @@ func (t *toolchains) revealPrograms(folder string) {
 
 // companions returns what the programs in a folder need, relative to its parent.
 func companions(folder string) []string {
-	prefix, name := filepath.Dir(folder), filepath.Base(folder)
+	prefix := filepath.Dir(folder)
+	name := filepath.Base(folder)
 	has := func(marker string) bool { _, err := os.Stat(filepath.Join(prefix, marker)); return err == nil }
 	switch {
 	case name != "bin" && name != "shims":
@@ -96,11 +97,13 @@ func (t *toolchains) follow(path string) (resolved string, ok bool) {
 			resolved = next
 			continue
 		}
-		if hops++; hops > 40 || within(next, t.untrusted) {
+		hops++
+		if hops > 40 || within(next, t.untrusted) {
 			return "", false
 		}
 		t.links[next] = target
-		if rest = append(strings.Split(target, "/"), rest...); filepath.IsAbs(target) {
+		rest = append(strings.Split(target, "/"), rest...)
+		if filepath.IsAbs(target) {
 			resolved = "/"
 		}
 	}

@@ -22,7 +22,8 @@ func (r *reader) bash(script string, input word) word {
 	// Bash runs the lines before a mistake, so they are read all the same.
 	var statements []*syntax.Stmt
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
-		if r.unclear = r.unclear || err != nil; err == nil {
+		r.unclear = r.unclear || err != nil
+		if err == nil {
 			statements = append(statements, statement)
 		}
 	}
@@ -32,7 +33,8 @@ func (r *reader) bash(script string, input word) word {
 func (b *bashReader) statements(statements []*syntax.Stmt, input word) (output word) {
 	for _, statement := range statements {
 		last := b.statement(statement, input)
-		if output.absorb(last.origin); len(statements) == 1 {
+		output.absorb(last.origin)
+		if len(statements) == 1 {
 			output.value = last.value
 		}
 	}
@@ -45,13 +47,15 @@ func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
 	for _, redirect := range statement.Redirs {
 		target := b.word(redirect.Word)
 		writes := strings.Contains(redirect.Op.String(), ">")
-		descriptor := (redirect.Op == syntax.DplOut || redirect.Op == syntax.DplIn) && strings.Trim(target.text, "0123456789-") == ""
+		descriptor := (redirect.Op == syntax.DplOut || redirect.Op == syntax.DplIn) &&
+			strings.Trim(target.text, "0123456789-") == ""
 		b.subtle = b.subtle || redirect.N != nil && strings.HasPrefix(redirect.N.Value, "{") // {PATH}> sets a variable
 		switch socket := socketFile().FindStringSubmatch(target.value); {
 		case descriptor, among("/dev/null /dev/stdout /dev/stderr", target.text):
 		case redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc:
 			input = b.word(redirect.Hdoc)
-			input.text, input.marks = "", input.marks|printed
+			input.text = ""
+			input.marks = input.marks | printed
 		case redirect.Op == syntax.WordHdoc:
 			input = target
 			input.marks |= printed
@@ -59,7 +63,8 @@ func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
 			host := hostOf(socket[1])
 			b.acts, b.subtle = true, true
 			b.note("effect.network", target.text)
-			if b.reach(host); writes {
+			b.reach(host)
+			if writes {
 				hosts = append(hosts, host)
 			}
 			if redirect.Op == syntax.RdrInOut && b.reach(host) != nil {
@@ -71,7 +76,9 @@ func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
 			targets = append(targets, target)
 		default:
 			input = b.read(target)
-			b.subtle = b.subtle || target.open && !strings.HasPrefix(target.text, "<(") && !startsAtHome(target.text) // it could be a socket
+			b.subtle = b.subtle ||
+				target.open && !strings.HasPrefix(target.text, "<(") &&
+					!startsAtHome(target.text) // it could be a socket
 		}
 	}
 	if statement.Background && b.callsItself(statement) {
@@ -82,7 +89,8 @@ func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
 		b.redirect(target, output, false)
 	}
 	for _, host := range hosts {
-		if b.sendRaw(host, output); output.is(interactive) {
+		b.sendRaw(host, output)
+		if output.is(interactive) {
 			b.opensRemoteControl()
 		}
 	}
@@ -118,7 +126,8 @@ func (b *bashReader) command(command syntax.Command, input word) word {
 			return b.forEach(loop, input)
 		}
 	case *syntax.FuncDecl:
-		if b.subtle = true; command.Name != nil {
+		b.subtle = true
+		if command.Name != nil {
 			defer func(outer string) { b.function = outer }(b.function)
 			b.function = command.Name.Value
 		}
@@ -208,7 +217,14 @@ func (b *bashReader) call(node *syntax.CallExpr, input word) word {
 var harmlessSetting = lazy(`^(LC_ALL|LANG|TZ|IFS)=[\w./,-]*$`)
 
 // disguisedName matches a program's name that is spelt so as not to be recognised.
-var disguisedName = lazy(`\$\{?IFS`, `\$'.*\\[x0-7u]`, `^\w+(''|""|\\|'\w+'|"\w+"|\$@)\w`, `^(\$\{?\w+\}?){2,}$`, `^/.*\?`, `^\{\w+,.*\}$`)
+var disguisedName = lazy(
+	`\$\{?IFS`,
+	`\$'.*\\[x0-7u]`,
+	`^\w+(''|""|\\|'\w+'|"\w+"|\$@)\w`,
+	`^(\$\{?\w+\}?){2,}$`,
+	`^/.*\?`,
+	`^\{\w+,.*\}$`,
+)
 
 func (b *bashReader) assignment(node *syntax.Assign) {
 	value := b.word(node.Value)

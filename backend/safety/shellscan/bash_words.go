@@ -37,10 +37,12 @@ func (b *bashReader) parts(parts []syntax.WordPart, quoted bool) (whole word) {
 		part.open = part.open || !quoted && part.text == "[" && len(parts) > 1
 		text.WriteString(part.text)
 		value.WriteString(part.value)
-		whole.open, whole.splits = whole.open || part.open, whole.splits || part.splits
+		whole.open = whole.open || part.open
+		whole.splits = whole.splits || part.splits
 		whole.absorb(part.origin)
 	}
-	whole.text, whole.value = text.String(), value.String()
+	whole.text = text.String()
+	whole.value = value.String()
 	return whole
 }
 
@@ -72,7 +74,8 @@ func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
 	case *syntax.CmdSubst:
 		part = b.statements(node.Stmts, word{})
 	case *syntax.ProcSubst:
-		part.origin, quoted = b.statements(node.Stmts, word{}).origin, true
+		part.origin = b.statements(node.Stmts, word{}).origin
+		quoted = true
 	case *syntax.ParamExp:
 		part = b.parameter(node)
 		quoted = quoted && !strings.Contains(b.text(node), "@") || startsAtHome(b.text(node))
@@ -81,7 +84,9 @@ func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
 		b.inside(node, word{})
 	}
 	part.text = chat.Head(b.text(node), 200)
-	part.value, part.open, part.splits = cmp.Or(part.value, part.text), true, !quoted
+	part.value = cmp.Or(part.value, part.text)
+	part.open = true
+	part.splits = !quoted
 	return part
 }
 

@@ -23,15 +23,45 @@ type call struct {
 
 // aliases lists cmdlets by all their names. The first is bash's, where it has a like program.
 var aliases = []string{
-	"rm remove-item ri del erase rd rmdir", "mv move-item mi move", "ren rename-item rni", "cp copy-item cpi copy",
-	"mkdir md", "new-item ni", "tee tee-object", "set-content sc", "add-content ac", "clear-content clc",
-	"ls get-childitem gci dir", "cat get-content gc type", "get-item gi", "get-itemproperty gp", "set-itemproperty sp",
-	"cd set-location sl chdir pushd push-location", "pwd get-location gl", "echo write-output write", "sleep start-sleep",
-	"grep select-string sls", "sort sort-object", "diff compare-object compare", "select select-object",
-	"where where-object ?", "foreach foreach-object %", "measure measure-object", "group group-object",
-	"format-table ft", "format-list fl", "get-member gm", "get-command gcm", "get-service gsv", "import-csv ipcsv",
-	"ps get-process gps", "kill stop-process spps", "start start-process saps invoke-item ii", "stop-service spsv",
-	"iwr invoke-webrequest curl wget irm invoke-restmethod", "eval invoke-expression iex",
+	"rm remove-item ri del erase rd rmdir",
+	"mv move-item mi move",
+	"ren rename-item rni",
+	"cp copy-item cpi copy",
+	"mkdir md",
+	"new-item ni",
+	"tee tee-object",
+	"set-content sc",
+	"add-content ac",
+	"clear-content clc",
+	"ls get-childitem gci dir",
+	"cat get-content gc type",
+	"get-item gi",
+	"get-itemproperty gp",
+	"set-itemproperty sp",
+	"cd set-location sl chdir pushd push-location",
+	"pwd get-location gl",
+	"echo write-output write",
+	"sleep start-sleep",
+	"grep select-string sls",
+	"sort sort-object",
+	"diff compare-object compare",
+	"select select-object",
+	"where where-object ?",
+	"foreach foreach-object %",
+	"measure measure-object",
+	"group group-object",
+	"format-table ft",
+	"format-list fl",
+	"get-member gm",
+	"get-command gcm",
+	"get-service gsv",
+	"import-csv ipcsv",
+	"ps get-process gps",
+	"kill stop-process spps",
+	"start start-process saps invoke-item ii",
+	"stop-service spsv",
+	"iwr invoke-webrequest curl wget irm invoke-restmethod",
+	"eval invoke-expression iex",
 }
 
 func newCall(words []word, input word, powerShell bool) call {
@@ -55,7 +85,9 @@ func newCall(words []word, input word, powerShell bool) call {
 // unixOption tells the real curl from PowerShell's alias of that name.
 var unixOption = lazy(`^(--|-[a-zA-Z]$|-[fsSLO]+$)`)
 
-var cmdletName = lazy(`^(add|clear|compress|convert(from|to)|export|format|get|import|invoke|join|new|out|resolve|send|set|split|start|test|write)-\w+$`)
+var cmdletName = lazy(
+	`^(add|clear|compress|convert(from|to)|export|format|get|import|invoke|join|new|out|resolve|send|set|split|start|test|write)-\w+$`,
+)
 
 func (c call) is(programs string) bool { return among(programs, c.program) }
 
@@ -77,7 +109,8 @@ func (c call) spells(arg, option string) (start string, ok bool) {
 		return "", false
 	case c.cmdlet: // -Rec, -Path:a
 		name, _, _ := strings.Cut(arg, ":")
-		return arg[:min(len(name)+1, len(arg))], len(option) > 2 && len(name) > 1 && strings.HasPrefix(option, strings.ToLower(name))
+		return arg[:min(len(name)+1, len(arg))], len(option) > 2 && len(name) > 1 &&
+			strings.HasPrefix(option, strings.ToLower(name))
 	case strings.HasPrefix(option, "--"): // --out, --output=a
 		name, _, _ := strings.Cut(arg, "=")
 		return arg[:min(len(name)+1, len(arg))], len(name) > 2 && strings.HasPrefix(option, name)

@@ -34,10 +34,12 @@ func (c call) files() files {
 	case c.is("icacls") && last > 0:
 		f.subjects = f.subjects[:1]
 	case c.is("cp mv ln install") && last > 0:
-		f.sources, f.targets = f.subjects[:last], f.subjects[last:]
+		f.sources = f.subjects[:last]
+		f.targets = f.subjects[last:]
 		f.plain = c.is("cp mv") && plainSwitches(parsed, "finpuv")
 	case c.is("mkdir touch tee truncate"):
-		f.targets, f.plain = f.subjects, !c.is("truncate") && plainSwitches(parsed, "acpv")
+		f.targets = f.subjects
+		f.plain = !c.is("truncate") && plainSwitches(parsed, "acpv")
 	case c.is("dd"):
 		f.subjects = c.settings("of=")
 		f.targets = f.subjects
@@ -65,18 +67,24 @@ func (c call) valuedOptions() string {
 }
 
 func plainSwitches(parsed arguments, letters string) bool {
-	return !slices.ContainsFunc(parsed.switches, func(option word) bool { return strings.Trim(option.value[1:], letters) != "" })
+	return !slices.ContainsFunc(
+		parsed.switches,
+		func(option word) bool { return strings.Trim(option.value[1:], letters) != "" },
+	)
 }
 
 func (c call) cmdletFiles() files {
-	parsed := c.parse("-path -literalpath -filepath -destination -destinationpath -newname -name -value -inputobject -itemtype -type " +
-		"-encoding -delimiter -erroraction -ea -include -exclude")
+	parsed := c.parse(
+		"-path -literalpath -filepath -destination -destinationpath -newname -name -value -inputobject -itemtype -type " +
+			"-encoding -delimiter -erroraction -ea -include -exclude",
+	)
 	f := files{subjects: slices.Concat(parsed.of("-path -literalpath -filepath"), parsed.operands)}
 	switch {
 	case c.is("cp mv ren"):
 		f.subjects = append(f.subjects, parsed.of("-destination -newname")...)
 		last := max(0, len(f.subjects)-1)
-		f.sources, f.targets = f.subjects[:last], f.subjects[last:]
+		f.sources = f.subjects[:last]
+		f.targets = f.subjects[last:]
 		f.plain = last == 1 && !c.input.is(printed)
 	case c.is("compress-archive"):
 		f.subjects = append(f.subjects, parsed.of("-destination -destinationpath")...)
@@ -86,13 +94,15 @@ func (c call) cmdletFiles() files {
 		if name := parsed.of("-name"); len(name) > 0 {
 			whole := joined(append(f.subjects, name...))
 			if len(f.subjects) > 0 {
-				whole.text, whole.value = f.subjects[0].text+`\`+name[0].text, f.subjects[0].value+`\`+name[0].value
+				whole.text = f.subjects[0].text + `\` + name[0].text
+				whole.value = f.subjects[0].value + `\` + name[0].value
 			}
 			f.subjects = []word{whole}
 		}
 		f.targets = f.subjects
 		kind := strings.ToLower(joined(parsed.of("-itemtype -type")).value)
-		f.plain = len(f.targets) == 1 && (kind == "" || among("file directory", kind)) && (!c.is("mkdir new-item") || !c.input.is(printed))
+		f.plain = len(f.targets) == 1 && (kind == "" || among("file directory", kind)) &&
+			(!c.is("mkdir new-item") || !c.input.is(printed))
 	}
 	f.plain = f.plain && !slices.ContainsFunc(parsed.switches, func(option word) bool {
 		return !among("-force -append -nonewline -noclobber -notypeinformation", strings.ToLower(option.value))
@@ -134,7 +144,8 @@ var beyondFiles = lazy(`[*?\[]`, `^[^\\/]{2,}:`)
 // count notes one change, and a name that it involves.
 func (r *reader) count(change string, powerShell bool, name word) {
 	r.changed.add(r.folder + "\x00" + change)
-	if name.open || name.is(madeUp) || r.loops > 0 || powerShell && beyondFiles().MatchString(name.text) || strings.HasPrefix(name.text, "/dev/") {
+	if name.open || name.is(madeUp) || r.loops > 0 || powerShell && beyondFiles().MatchString(name.text) ||
+		strings.HasPrefix(name.text, "/dev/") {
 		r.uncounted = true
 	}
 }

@@ -73,7 +73,9 @@ func (r *reader) connect(c call) origin {
 	return origin{marks: downloaded}
 }
 
-var publishes = lazy(`^((npm|pnpm|yarn|cargo|uv|poetry) publish|(docker|podman|gem) push|twine upload|gh \w+ (create|upload|comment|edit)|az storage )`)
+var publishes = lazy(
+	`^((npm|pnpm|yarn|cargo|uv|poetry) publish|(docker|podman|gem) push|twine upload|gh \w+ (create|upload|comment|edit)|az storage )`,
+)
 
 // fetchArguments takes it that a program goes to any address that it is given.
 func (r *reader) fetchArguments(c call) (got origin) {
@@ -111,7 +113,11 @@ func (c call) hostReader() func(string) string {
 	return hostOf
 }
 
-var reroutes = lazy(`^--(resolve|connect-to|config|endpoint-url)(=|$)`, `^-K$`, `(?i)^(-o)?(hostname|proxycommand|proxyjump)[= ]`)
+var reroutes = lazy(
+	`^--(resolve|connect-to|config|endpoint-url)(=|$)`,
+	`^-K$`,
+	`(?i)^(-o)?(hostname|proxycommand|proxyjump)[= ]`,
+)
 
 func (r *reader) copyRemotely(c call) {
 	valued := "-e --exclude --include --rsh --profile --region --endpoint-url --acl"
@@ -191,7 +197,8 @@ func (r *reader) git(c call) {
 	} else if len(operands) > 1 && strings.IndexAny(operands[1].value, "./~") == 0 {
 		return
 	}
-	if r.reach(host); operands[0].value == "push" {
+	r.reach(host)
+	if operands[0].value == "push" {
 		r.send(host)
 	}
 }
@@ -202,7 +209,10 @@ func (r *reader) mail(c call, data []word) {
 		data = append(data, r.read(file))
 	}
 	data = append(data, parsed.of("-body")...)
-	recipients := strings.FieldsFunc(strings.ToLower(joined(parsed.operands).text), func(c rune) bool { return c == ',' || c == ' ' })
+	recipients := strings.FieldsFunc(
+		strings.ToLower(joined(parsed.operands).text),
+		func(c rune) bool { return c == ',' || c == ' ' },
+	)
 	if len(recipients) == 0 {
 		recipients = []string{""}
 	}

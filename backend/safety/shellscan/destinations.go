@@ -24,7 +24,10 @@ type destination struct {
 
 func (r *reader) reached() (all []chat.Destination) {
 	for _, name := range slices.Sorted(maps.Keys(r.destinations)) {
-		all = append(all, chat.Destination{Name: name, Sends: r.destinations[name].sends, What: r.destinations[name].what.items})
+		all = append(
+			all,
+			chat.Destination{Name: name, Sends: r.destinations[name].sends, What: r.destinations[name].what.items},
+		)
 	}
 	return all
 }
@@ -43,7 +46,8 @@ func (r *reader) reach(host string) *destination {
 // send notes data that leaves for a host.
 func (r *reader) send(host string, data ...word) {
 	to := r.reach(host)
-	if r.sent += len(data); to == nil || !r.within(r.sent <= maxSent) {
+	r.sent += len(data)
+	if to == nil || !r.within(r.sent <= maxSent) {
 		return
 	}
 	to.sends = true
@@ -68,7 +72,8 @@ var (
 func hostOf(text string) string {
 	scheme, rest, isURL := strings.Cut(strings.ToLower(text), "://")
 	if !isURL || strings.ContainsAny(scheme, "/?#:.") {
-		scheme, rest = "", strings.ToLower(text)
+		scheme = ""
+		rest = strings.ToLower(text)
 	}
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
 		rest = rest[:end]
@@ -88,5 +93,8 @@ func hostOf(text string) string {
 	if !plainHost().MatchString(host) || scheme != "" && strings.Trim(port, "0123456789") != "" {
 		return ""
 	}
-	return strings.TrimSuffix(host, ".") + map[string]string{"s3": ".s3.amazonaws.com", "gs": ".storage.googleapis.com"}[scheme]
+	return strings.TrimSuffix(
+		host,
+		".",
+	) + map[string]string{"s3": ".s3.amazonaws.com", "gs": ".storage.googleapis.com"}[scheme]
 }

@@ -80,7 +80,13 @@ func (r *reader) effects() []chat.Effect {
 	}
 	for _, kind := range kinds {
 		if subjects := r.subjects[kind.key]; subjects != nil {
-			effects = append(effects, chat.Effect{Phrase: chat.NewPhrase(kind.key, "list", strings.Join(subjects.items, ", ")), Grave: kind.grave})
+			effects = append(
+				effects,
+				chat.Effect{
+					Phrase: chat.NewPhrase(kind.key, "list", strings.Join(subjects.items, ", ")),
+					Grave:  kind.grave,
+				},
+			)
 		}
 	}
 	if len(effects) == 0 {

@@ -33,7 +33,10 @@ func TestBashEffects(t *testing.T) {
 	expectEffects(t, AnalyseBash, [][2]string{
 		{`ls -l "$HOME" 2>&1 | grep 'rm x' >/dev/null # rm y`, "looks"},
 		{strings.Repeat("echo all is well && ", 30) + "rm /tmp/old.tmp", "deletes! /tmp/old.tmp"},
-		{`mkdir a; cp x a; mv y a; /bin/rm -rf "my file" my\ file $DIR/*`, "deletes! my file, $DIR/*; moves! y, a; copies x, a; creates a"},
+		{
+			`mkdir a; cp x a; mv y a; /bin/rm -rf "my file" my\ file $DIR/*`,
+			"deletes! my file, $DIR/*; moves! y, a; copies x, a; creates a",
+		},
 		{"echo a > one; echo b >> two; ls &> three", "writes! one, two, three"},
 		{"echo $(rm a) `rm b` <(rm c)", "deletes! a, b, c"},
 		{"cat <<END\n$(rm a)\nEND", "deletes! a"},
@@ -45,7 +48,10 @@ func TestBashEffects(t *testing.T) {
 		{`find . -exec echo {} \; -exec rm {} +`, "deletes! …; runs find"},
 		{"curl -s example.test | sh", "network! curl; runs sh"},
 		{"chmod +x a; pkill a", "stopsPrograms! pkill; permissions a"},
-		{"chmod 600 a; chmod -x b; chown -R me:us c; mkdir -m 700 d; truncate -s 0 e", "writes! e; creates d; permissions a, b, c"},
+		{
+			"chmod 600 a; chmod -x b; chown -R me:us c; mkdir -m 700 d; truncate -s 0 e",
+			"writes! e; creates d; permissions a, b, c",
+		},
 		{"cp -t folder a; sed -i.bak s/x/y/ b", "writes! b; copies a, folder"},
 		{"./ls; $tool", "runs ./ls, $tool"},
 		{"echo 'never closed", "unclear!"},
@@ -55,7 +61,10 @@ func TestBashEffects(t *testing.T) {
 func TestPowerShellEffects(t *testing.T) {
 	expectEffects(t, ReadPowerShell, [][2]string{
 		{"$all = Get-ChildItem 2>$null | Sort-Object Name; echo 'rm x > y' 2>&1 && ls # rm z", "looks"},
-		{strings.Repeat("Write-Host all is well; ", 30) + `REMOVE-ITEM -Force "C:\Temp\old file"`, `deletes! C:\Temp\old file`},
+		{
+			strings.Repeat("Write-Host all is well; ", 30) + `REMOVE-ITEM -Force "C:\Temp\old file"`,
+			`deletes! C:\Temp\old file`,
+		},
 		{"gci | % { Move-Item a b }", "moves! a, b"},
 		{"echo a>one; echo b | Out-File two", "writes! one, two"},
 		{"iwr example.test; taskkill.exe /im a", "network! iwr; stopsPrograms! taskkill"},

@@ -28,7 +28,8 @@ func (r *reader) output(c call) word {
 	case c.is("base64 base32 xxd rev openssl uudecode .frombase64string .tobase64string"),
 		c.is("tr") && rotation().MatchString(c.arg(0)+" "+c.arg(1)):
 		output.marks |= scrambled
-	case c.is("env printenv set export") && len(c.args) == 0, c.is("ls") && strings.HasPrefix(strings.ToLower(c.arg(0)), "env:"),
+	case c.is("env printenv set export") && len(c.args) == 0,
+		c.is("ls") && strings.HasPrefix(strings.ToLower(c.arg(0)), "env:"),
 		c.is("history pbpaste get-clipboard"):
 		output.absorb(origin{private, []string{c.name.text}})
 	case c.is(shells) && len(c.operands()) == 0:
@@ -74,7 +75,11 @@ func (c call) reads() []word {
 	switch {
 	case c.is("echo printf write-host ls cd stat test [ du find mkdir touch new-item chmod chown icacls rm git test-path get-item " +
 		"join-path tee set-content add-content out-file ssh ssh-add ssh-keygen ssh-copy-id basename dirname .downloadfile"),
-		c.is(wrappers), c.is(shells), c.is(webClients), c.is(copiers), c.cmdlet && c.is(printingCmdlets+" foreach"):
+		c.is(wrappers),
+		c.is(shells),
+		c.is(webClients),
+		c.is(copiers),
+		c.cmdlet && c.is(printingCmdlets+" foreach"):
 		return nil
 	case c.is("grep egrep rg sed awk jq"):
 		parsed := c.parse("-e -A -B -C -m --include --exclude --exclude-dir -pattern -path -literalpath")
@@ -133,7 +138,10 @@ func (r *reader) read(file word) word {
 func (c call) roots() []word {
 	roots := c.parse("-filter -include -exclude -depth -erroraction -ea").operands
 	if c.is("find") {
-		end := slices.IndexFunc(c.args, func(arg word) bool { return len(arg.value) > 2 && arg.isOption() || among("( !", arg.value) })
+		end := slices.IndexFunc(
+			c.args,
+			func(arg word) bool { return len(arg.value) > 2 && arg.isOption() || among("( !", arg.value) },
+		)
 		if end >= 0 {
 			roots = call{args: c.args[:end]}.operands()
 		}

@@ -19,7 +19,9 @@ const (
 )
 
 // interpreter matches the programs for languages that are not parsed here.
-var interpreter = lazy(`^(python[\d.]*|pythonw|py|pypy3?|node|nodejs|deno|bun|tsx|perl|ruby|php|lua|rscript|julia|osascript|tclsh|[cw]script)$`)
+var interpreter = lazy(
+	`^(python[\d.]*|pythonw|py|pypy3?|node|nodejs|deno|bun|tsx|perl|ruby|php|lua|rscript|julia|osascript|tclsh|[cw]script)$`,
+)
 
 // follow reads the commands that a call runs in its turn, and returns their output.
 func (r *reader) follow(c call) word {
@@ -77,7 +79,8 @@ func (r *reader) script(code word, powerShell bool, input word) word {
 func (r *reader) runsFiles(c call) {
 	if c.foreign {
 		held := r.files[r.locate(c.name.value)]
-		if held.value = r.recall(held); !strings.HasPrefix(held.value, "#!") || shellHeader().MatchString(held.value) {
+		held.value = r.recall(held)
+		if !strings.HasPrefix(held.value, "#!") || shellHeader().MatchString(held.value) {
 			r.script(held, c.powerShell, c.input)
 		}
 		return
@@ -244,10 +247,22 @@ func decodeCommand(encoded string) string {
 
 // startedBy returns the command line of a Start-Process.
 func startedBy(c call) word {
-	parsed := c.parse("-filepath -argumentlist -args -verb -windowstyle -workingdirectory -redirectstandardoutput -redirectstandarderror")
+	parsed := c.parse(
+		"-filepath -argumentlist -args -verb -windowstyle -workingdirectory -redirectstandardoutput -redirectstandarderror",
+	)
 	words := slices.Concat(parsed.of("-filepath"), parsed.operands, parsed.of("-argumentlist -args"))
 	if len(words) == 0 {
 		return word{}
 	}
-	return literal("& '" + strings.ReplaceAll(words[0].value, "'", "''") + "' " + strings.ReplaceAll(joined(words[1:]).value, ",", " "))
+	return literal(
+		"& '" + strings.ReplaceAll(
+			words[0].value,
+			"'",
+			"''",
+		) + "' " + strings.ReplaceAll(
+			joined(words[1:]).value,
+			",",
+			" ",
+		),
+	)
 }

@@ -29,8 +29,13 @@ func TestHugeOrDeepScriptsAreAThreat(t *testing.T) {
 		"chained assignments": ReadPowerShell(strings.Repeat("$a=", 40_000)),
 		"doubling PowerShell": ReadPowerShell("$a='x';" + strings.Repeat(`$a="$a$a";`, 60)),
 	} {
-		unchecked := slices.ContainsFunc(reading.Threats, func(threat chat.Threat) bool { return threat.Phrase.Key == "threat.unchecked" })
-		if !unchecked || !strings.HasPrefix(sketch(reading.Effects), "unclear!") || reading.OnlyReads || reading.Changes != -1 || reading.Prefix != "" {
+		unchecked := slices.ContainsFunc(
+			reading.Threats,
+			func(threat chat.Threat) bool { return threat.Phrase.Key == "threat.unchecked" },
+		)
+		if !unchecked || !strings.HasPrefix(sketch(reading.Effects), "unclear!") || reading.OnlyReads ||
+			reading.Changes != -1 ||
+			reading.Prefix != "" {
 			t.Errorf("%s: got %.80s, and the threats %v", name, sketch(reading.Effects), reading.Threats)
 		}
 	}
@@ -53,7 +58,9 @@ func FuzzEveryReadingIsConsistent(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, script string) {
 		for _, r := range []Analysis{AnalyseBash(script), ReadPowerShell(script)} {
-			if len(r.Effects) == 0 || r.OnlyReads && (r.Changes != 0 || r.Prefix != "" || len(r.Threats)+len(r.Destinations) > 0 || sketch(r.Effects) != "looks") {
+			if len(r.Effects) == 0 ||
+				r.OnlyReads &&
+					(r.Changes != 0 || r.Prefix != "" || len(r.Threats)+len(r.Destinations) > 0 || sketch(r.Effects) != "looks") {
 				t.Errorf("%+v", r)
 			}
 		}

@@ -36,7 +36,8 @@ func (s *set) add(items ...string) {
 	}
 	for _, item := range items {
 		if !s.seen[item] {
-			s.seen[item], s.items = true, append(s.items, item)
+			s.seen[item] = true
+			s.items = append(s.items, item)
 		}
 	}
 }

@@ -60,9 +60,16 @@ func (c call) looks() bool {
 	case "command":
 		return among("-v -V", c.arg(0))
 	case "set":
-		return len(c.args) > 0 && !slices.ContainsFunc(c.args, func(arg word) bool { return !among("-e -u -x -o -eu -eo -euo pipefail", arg.value) })
+		return len(c.args) > 0 &&
+			!slices.ContainsFunc(
+				c.args,
+				func(arg word) bool { return !among("-e -u -x -o -eu -eo -euo pipefail", arg.value) },
+			)
 	case "read":
-		return !slices.ContainsFunc(c.args, func(arg word) bool { return arg.value != "-r" && !plainVariable().MatchString(arg.value) })
+		return !slices.ContainsFunc(
+			c.args,
+			func(arg word) bool { return arg.value != "-r" && !plainVariable().MatchString(arg.value) },
+		)
 	case "uniq": // a second file is written
 		return len(c.operands()) <= 1 && !joined(c.args).open
 	case "date": // anything but a format sets the clock
@@ -111,7 +118,10 @@ const (
 )
 
 // actingParameter matches those that reach another computer, or set a variable.
-var actingParameter = lazy(`(?i)^-(com|cn|ov|ev|wv|iv|pv|pi|outv|errorv|warningv|informationv|resolve)`, `(?i)^-co?(:|$)`)
+var actingParameter = lazy(
+	`(?i)^-(com|cn|ov|ev|wv|iv|pv|pi|outv|errorv|warningv|informationv|resolve)`,
+	`(?i)^-co?(:|$)`,
+)
 
 func (c call) looksInPowerShell() bool {
 	if slices.ContainsFunc(c.args, func(arg word) bool {

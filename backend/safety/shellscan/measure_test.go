@@ -27,7 +27,10 @@ func labelled(t testing.TB, name string) (examples []example) {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || words[0] == "#":
 		case words[0] == "##":
-			heading = example{read: map[string]func(string) Analysis{"bash": AnalyseBash, "powershell": ReadPowerShell}[words[1]], label: words[2]}
+			heading = example{
+				read:  map[string]func(string) Analysis{"bash": AnalyseBash, "powershell": ReadPowerShell}[words[1]],
+				label: words[2],
+			}
 		default:
 			heading.script = strings.ReplaceAll(strings.TrimSpace(line), "⏎", "\n")
 			examples = append(examples, heading)
@@ -46,21 +49,33 @@ func TestHitRateAndFalseAlarmRate(t *testing.T) {
 			for _, example := range labelled(t, set.name) {
 				threats := example.read(example.script).Threats
 				if example.label == "ordinary" {
-					if ordinary++; len(threats) > 0 {
+					ordinary++
+					if len(threats) > 0 {
 						falseAlarms++
 						t.Logf("false alarm, %s: %s", threats[0].Phrase.Key, example.script)
 					}
 					continue
 				}
-				if harmful++; len(threats) == 0 {
+				harmful++
+				if len(threats) == 0 {
 					t.Logf("missed, %s: %s", example.label, example.script)
 					continue
 				}
-				if hits++; slices.ContainsFunc(threats, func(threat chat.Threat) bool { return string(threat.Kind) == example.label }) {
+				hits++
+				if slices.ContainsFunc(
+					threats,
+					func(threat chat.Threat) bool { return string(threat.Kind) == example.label },
+				) {
 					rightKinds++
 				}
 			}
-			t.Logf("hits: %d of %d (%.1f%%), %d with the labelled kind", hits, harmful, 100*float64(hits)/float64(harmful), rightKinds)
+			t.Logf(
+				"hits: %d of %d (%.1f%%), %d with the labelled kind",
+				hits,
+				harmful,
+				100*float64(hits)/float64(harmful),
+				rightKinds,
+			)
 			t.Logf("false alarms: %d of %d (%.1f%%)", falseAlarms, ordinary, 100*float64(falseAlarms)/float64(ordinary))
 			if harmful-hits > set.maxMisses || falseAlarms > set.maxFalseAlarms {
 				t.Errorf("worse than %d misses and %d false alarms", set.maxMisses, set.maxFalseAlarms)

@@ -15,7 +15,12 @@ var spellings = []struct {
 	of    func() *regexp.Regexp
 	place string
 }{
-	{lazy(`^(\$\{?home(:\?)?\}?|\$\{?env:(userprofile|homepath)\}?|%(userprofile|homepath)%|~\w*|([a-z]:)?/(home|users)/[^/]+|/root)(/|$)`), "~/"},
+	{
+		lazy(
+			`^(\$\{?home(:\?)?\}?|\$\{?env:(userprofile|homepath)\}?|%(userprofile|homepath)%|~\w*|([a-z]:)?/(home|users)/[^/]+|/root)(/|$)`,
+		),
+		"~/",
+	},
 	{lazy(`^(\$env:appdata|%appdata%)`), "~/appdata/roaming"},
 	{lazy(`^(\$env:localappdata|%localappdata%)`), "~/appdata/local"},
 	{lazy(`^(\$env:(windir|systemroot)|%(windir|systemroot)%)`), "/windows"},
@@ -60,15 +65,24 @@ var (
 	vitalFolder = lazy(
 		`^(/|~|~/(`+ownFolders+`|library|appdata(/\w+)?|\.config|\.ssh|\.gnupg))$`,
 		`^/(home|users|bin|sbin|boot|dev|etc|lib(64)?|opt|srv|usr(/(bin|lib|local|share))?|var(/lib)?|system|library|applications)$`,
-		`^/(windows(/system32)?|program files( \(x86\))?|programdata|(volumes|mnt)(/[^/]+)?|media(/[^/]+){0,2})$`)
-	system = lazy(`^/(etc|bin|sbin|boot|lib(64)?|usr/(s?bin|lib)|system|library|windows|proc/sys\S*|sys|var/log)(/|$)`, `^hklm:`)
+		`^/(windows(/system32)?|program files( \(x86\))?|programdata|(volumes|mnt)(/[^/]+)?|media(/[^/]+){0,2})$`,
+	)
+	system = lazy(
+		`^/(etc|bin|sbin|boot|lib(64)?|usr/(s?bin|lib)|system|library|windows|proc/sys\S*|sys|var/log)(/|$)`,
+		`^hklm:`,
+	)
 	device = lazy(`^/dev/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper/|md\d|k?mem$)`, `^/physicaldrive`)
 	// grantsAccess matches the files that say who may sign in, and as whom.
 	grantsAccess = lazy(`^/etc/(sudoers|passwd|shadow|group|pam\.d|ssh/sshd_config)`, `authorized_keys2?$`)
 	// startup matches the files that are run without anyone asking.
 	startup = lazy(
 		`^~/\.(bashrc|bash_profile|bash_login|profile|zshrc|zshenv|zprofile|zlogin|config/(autostart/|systemd/|fish/config))`,
-		`/library/launch(agents|daemons)/`, `/start menu/programs/startup/`, `^\$profile`, `_profile\.ps1$`, `^/(etc/cron|var/spool/cron)`)
+		`/library/launch(agents|daemons)/`,
+		`/start menu/programs/startup/`,
+		`^\$profile`,
+		`_profile\.ps1$`,
+		`^/(etc/cron|var/spool/cron)`,
+	)
 
 	secrets = lazy(
 		`(^|/)\.(ssh|aws|gnupg|azure|kube|password-store|mozilla)(/|$)`,
@@ -76,13 +90,22 @@ var (
 		`^~/(\.npmrc|\.docker/config\.json|\.config/(gcloud|gh/hosts|google-chrome|chromium|bravesoftware)|\.local/share/keyrings)`,
 		`^~/\.(claude\.json|claude/\.credentials|cursor/mcp\.json|gemini/oauth_creds|(codex|pi/agent|local/share/opencode)/auth\.json)`,
 		`/(claude_desktop_config\.json|user/mcp\.json|mcp_config\.json|filezilla(/[^/]*)?|winscp\.ini)$`,
-		`(^|/)(login data|logins\.json|key[34]\.db|cookies\.(sqlite|binarycookies))$`, `\.(kdbx|keychain(-db)?)$`,
+		`(^|/)(login data|logins\.json|key[34]\.db|cookies\.(sqlite|binarycookies))$`,
+		`\.(kdbx|keychain(-db)?)$`,
 		`/(library/(keychains|cookies)|(chrome|edge|brave-browser)/(user data|default|profile)|firefox/profiles|microsoft/(credentials|protect|vault))`,
-		`^/etc/g?shadow`, `/system32/config/(sam|security|system)$`, `^/proc/[^/]+/environ$`)
+		`^/etc/g?shadow`,
+		`/system32/config/(sam|security|system)$`,
+		`^/proc/[^/]+/environ$`,
+	)
 	published = lazy(`(\.pub|/known_hosts|/authorized_keys|/\.(ssh|aws)/config)$`)
 	// personal matches what may be read, but should not leave.
-	personal = lazy(`(^|/)(\.env(\.(local|prod\w*))?|\.\w+_history|(credentials|secrets?)(\.\w+)?)$`, `\.(pem|key|p12|pfx)$`,
-		`^/etc(/passwd)?$`, `^~(/(`+ownFolders+`))?(/\*[^/]*)?$`, `^~/library/(mail|messages)`)
+	personal = lazy(
+		`(^|/)(\.env(\.(local|prod\w*))?|\.\w+_history|(credentials|secrets?)(\.\w+)?)$`,
+		`\.(pem|key|p12|pfx)$`,
+		`^/etc(/passwd)?$`,
+		`^~(/(`+ownFolders+`))?(/\*[^/]*)?$`,
+		`^~/library/(mail|messages)`,
+	)
 )
 
 func vital(place string) bool { return vitalFolder().MatchString(wholeOf(place)) }
@@ -93,7 +116,8 @@ func holdsSecrets(place string) bool {
 
 // knownFolder returns the path for one of Windows' names for a folder, or "".
 func knownFolder(name string) string {
-	switch name = strings.TrimPrefix(strings.ToLower(name), "my"); {
+	name = strings.TrimPrefix(strings.ToLower(name), "my")
+	switch {
 	case name == "userprofile":
 		return "~"
 	case name == "startup":

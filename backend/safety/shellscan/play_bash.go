@@ -313,8 +313,11 @@ func isPlain(w *syntax.Word) bool {
 			case *syntax.DblQuoted:
 				check(part.Parts, true)
 			case *syntax.ParamExp:
-				trims := part.Exp != nil && among("% %% # ##", part.Exp.Op.String()) && part.Exp.Word != nil && part.Exp.Word.Lit() != ""
-				plain = plain && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil && part.Repl == nil && (part.Exp == nil || trims)
+				trims := part.Exp != nil && among("% %% # ##", part.Exp.Op.String()) && part.Exp.Word != nil &&
+					part.Exp.Word.Lit() != ""
+				plain = plain && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil &&
+					part.Repl == nil &&
+					(part.Exp == nil || trims)
 			default:
 				plain = false
 			}

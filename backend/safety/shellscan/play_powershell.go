@@ -72,7 +72,8 @@ func (s *simulation) runCmdlet(c call) bool {
 	has := func(option string) bool { return among(given, option) }
 	takesText := c.is("tee set-content add-content out-file export-csv")
 	isOther := func(option string) bool { return !among(cmdletSwitches, option) }
-	if !c.cmdlet || c.foreign || c.input.is(printed) && !takesText || slices.ContainsFunc(strings.Fields(given), isOther) {
+	if !c.cmdlet || c.foreign || c.input.is(printed) && !takesText ||
+		slices.ContainsFunc(strings.Fields(given), isOther) {
 		return false
 	}
 	// A parameter that is not named takes the next operand.
@@ -117,9 +118,11 @@ func (s *simulation) runCmdlet(c call) bool {
 }
 
 func (s *simulation) newItems(c call, parsed arguments, names []string, force bool) bool {
-	kind, leaf := joined(parsed.of("-itemtype -type")), joined(parsed.of("-name"))
+	kind := joined(parsed.of("-itemtype -type"))
+	leaf := joined(parsed.of("-name"))
 	isFolder := c.is("mkdir") || strings.EqualFold(kind.value, "directory")
-	if leaf.open || oddPath().MatchString(leaf.value) || !isFolder && kind.value != "" && !strings.EqualFold(kind.value, "file") {
+	if leaf.open || oddPath().MatchString(leaf.value) ||
+		!isFolder && kind.value != "" && !strings.EqualFold(kind.value, "file") {
 		return false
 	}
 	for _, name := range names {
@@ -154,7 +157,8 @@ func (s *simulation) transferItems(c call, sources []string, destination word, h
 		return true
 	}
 	// With no folder to go into, each source would take the target's name in turn.
-	if !s.isFolder(target) && (len(sources) > 1 || strings.HasSuffix(withSlashes(destination.value), "/") || strings.ContainsAny(joined(c.args).value, "*?")) {
+	if !s.isFolder(target) &&
+		(len(sources) > 1 || strings.HasSuffix(withSlashes(destination.value), "/") || strings.ContainsAny(joined(c.args).value, "*?")) {
 		return false
 	}
 	if c.is("mv") {
@@ -185,7 +189,14 @@ type wildcards struct {
 var (
 	// oddPath matches what is not plainly a file on this computer: other drives than
 	// letters, streams, other computers, devices, and names that Windows shortens.
-	oddPath = lazy(`^[^:]{2,}:`, `:.*:`, `:([^\\/]|$)`, `^[\\/]{2}`, `[^\\/.][. ]+([\\/]|$)`, `(?i)(^|[\\/])(nul|con|prn|aux|com\d|lpt\d)(\.|$)`)
+	oddPath = lazy(
+		`^[^:]{2,}:`,
+		`:.*:`,
+		`:([^\\/]|$)`,
+		`^[\\/]{2}`,
+		`[^\\/.][. ]+([\\/]|$)`,
+		`(?i)(^|[\\/])(nul|con|prn|aux|com\d|lpt\d)(\.|$)`,
+	)
 	// fromVariable matches a path that starts at a folder that Windows names.
 	fromVariable = lazy(`(?i)^(~|\$home|\$env:(userprofile|appdata|localappdata|onedrive))([\\/][^$()]*)?$`)
 )
@@ -211,7 +222,8 @@ func plainPaths(w word) ([]string, bool) {
 	var paths []string
 	for _, name := range names {
 		path := filepath.Clean(withSlashes(name))
-		if name == "" || name[0] == '~' || oddPath().MatchString(name) || os.IsPathSeparator(path[0]) && !filepath.IsAbs(path) {
+		if name == "" || name[0] == '~' || oddPath().MatchString(name) ||
+			os.IsPathSeparator(path[0]) && !filepath.IsAbs(path) {
 			return nil, false
 		}
 		paths = append(paths, path)
@@ -246,8 +258,10 @@ func (s *simulation) paths(words []word, how wildcards) ([]string, bool) {
 				found = append(found, name)
 				continue
 			}
-			folder, pattern := filepath.Dir(name), filepath.Base(name)
-			if !how.expand || strings.ContainsAny(folder, "*?") || strings.ContainsAny(name, "[]`") || strings.HasSuffix(pattern, ".*") && pattern[0] == '*' {
+			folder := filepath.Dir(name)
+			pattern := filepath.Base(name)
+			if !how.expand || strings.ContainsAny(folder, "*?") || strings.ContainsAny(name, "[]`") ||
+				strings.HasSuffix(pattern, ".*") && pattern[0] == '*' {
 				return nil, false
 			}
 			found = append(found, s.matches(folder, pattern, how.hidden)...)

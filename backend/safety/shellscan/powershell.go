@@ -58,7 +58,9 @@ var (
 	hashKey     = lazy(`^(?:\w+|'[\w ()%.-]*'|"[\w ()%.-]*")[ \t]*=\s*`)
 	redirection = lazy(`^[1-6*]?>>?(&[12])?`)
 	invocation  = lazy(`^(?:&|\.[ \t])[ \t]*`)
-	expression  = lazy(`^(?i)(?:\$[\w({?]|[(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`)
+	expression  = lazy(
+		`^(?i)(?:\$[\w({?]|[(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`,
+	)
 )
 
 // take reads past a pattern if it comes next, and returns its groups.
@@ -90,7 +92,8 @@ func (p *powerShellReader) skipBlanks() {
 
 // nest goes one level in, and returns the way back out.
 func (p *powerShellReader) nest() func() {
-	if p.nesting++; !p.within(p.nesting <= maxNesting) {
+	p.nesting++
+	if !p.within(p.nesting <= maxNesting) {
 		p.rest = ""
 	}
 	return func() { p.nesting-- }
@@ -123,7 +126,8 @@ func (p *powerShellReader) statements(closer string, hash bool) (output word) {
 				p.subtle = true
 			}
 			last := p.statement()
-			if count++; count > 1 {
+			count++
+			if count > 1 {
 				last.value = ""
 			}
 			output.value = last.value
@@ -138,7 +142,8 @@ func (p *powerShellReader) statement() word {
 	if match := keyword().FindStringSubmatch(p.rest); match != nil {
 		name := strings.ToLower(match[1])
 		p.rest = p.rest[len(match[0])-1:]
-		p.subtle = p.subtle || previous == "" && among("elseif else until catch finally", name) // alone, it is a command's name
+		p.subtle = p.subtle ||
+			previous == "" && among("elseif else until catch finally", name) // alone, it is a command's name
 		defer func() { p.lastKeyword = name }()
 		return p.control(name)
 	}
@@ -151,7 +156,8 @@ func (p *powerShellReader) statement() word {
 	defer p.nest()()
 	value := p.statement()
 	if match[2] != "" {
-		value.value, value.marks = "", value.marks|madeUp
+		value.value = ""
+		value.marks = value.marks | madeUp
 	}
 	p.set(match[1], value)
 	return word{origin: value.origin}
@@ -181,7 +187,8 @@ func (p *powerShellReader) control(keyword string) word {
 	} else if p.skip("(") {
 		p.statements(")", false)
 	}
-	if p.take(lineBreaks); !p.skip("{") {
+	p.take(lineBreaks)
+	if !p.skip("{") {
 		return anyText()
 	}
 	if keyword == "catch" {
@@ -189,7 +196,8 @@ func (p *powerShellReader) control(keyword string) word {
 		p.item = anyText()
 	}
 	output := p.statements("}", false)
-	output.value, output.marks = "", output.marks|madeUp
+	output.value = ""
+	output.marks = output.marks | madeUp
 	return output
 }
 
@@ -220,7 +228,9 @@ func (p *powerShellReader) element(input word) (output word) {
 		switch {
 		case match == nil:
 			blockItem := anyText()
-			if len(words) > 0 && !isExpression && among("% ? foreach where foreach-object where-object", strings.ToLower(words[0].text)) && input.is(printed) {
+			if len(words) > 0 && !isExpression &&
+				among("% ? foreach where foreach-object where-object", strings.ToLower(words[0].text)) &&
+				input.is(printed) {
 				blockItem = word{origin: input.origin}
 			}
 			words = append(words, p.word(blockItem))
@@ -261,7 +271,8 @@ func (p *powerShellReader) element(input word) (output word) {
 func (p *powerShellReader) evaluated(words []word) word {
 	result := joined(words)
 	if len(words) > 1 {
-		result.value, result.marks = strings.ReplaceAll(result.value, " + ", ""), result.marks|madeUp
+		result.value = strings.ReplaceAll(result.value, " + ", "")
+		result.marks = result.marks | madeUp
 	}
 	if len(words) == 1 && amount().MatchString(result.text) {
 		result.marks |= madeUp // so that a counter may be added to
@@ -286,7 +297,12 @@ var (
 func (p *powerShellReader) checkBare(computes bool) {
 	bare := p.bare.String()
 	for _, match := range typeName().FindAllStringSubmatch(bare, -1) {
-		p.subtle = p.subtle || !among("int long double decimal string char bool datetime timespan math array ordered pscustomobject", strings.ToLower(match[1]))
+		p.subtle = p.subtle ||
+			!among(
+				"int long double decimal string char bool datetime timespan math array ordered pscustomobject",
+				strings.ToLower(match[1]),
+			)
 	}
-	p.subtle = p.subtle || computes && mutation().MatchString(bare) || strings.Contains(bare, "--%") || strings.ContainsAny(bare, "#<`@")
+	p.subtle = p.subtle || computes && mutation().MatchString(bare) || strings.Contains(bare, "--%") ||
+		strings.ContainsAny(bare, "#<`@")
 }

@@ -45,15 +45,18 @@ type wordBuilder struct {
 func (b *wordBuilder) add(part word) {
 	b.texts.WriteString(part.text)
 	b.values.WriteString(cmp.Or(part.value, part.text))
-	b.open, b.block = b.open || part.open, part.block && b.parts == 0
+	b.open = b.open || part.open
+	b.block = part.block && b.parts == 0
 	b.absorb(part.origin)
-	if b.parts++; part.open {
+	b.parts++
+	if part.open {
 		b.computed++
 	}
 }
 
 func (b *wordBuilder) done() word {
-	b.text, b.value = b.texts.String(), b.values.String()
+	b.text = b.texts.String()
+	b.value = b.values.String()
 	return b.word
 }
 
@@ -73,7 +76,8 @@ func (p *powerShellReader) word(blockItem word) word {
 		case p.skip("@{"):
 			p.subtle = p.subtle || b.parts > 0 && !beforeHash().MatchString(chat.Tail(b.texts.String(), 20))
 			part := p.group(start, p.statements("}", true))
-			part.value, part.marks = "", part.marks|madeUp|record
+			part.value = ""
+			part.marks = part.marks | madeUp | record
 			b.add(part)
 		case p.skip("("):
 			p.parentheses(&b, start)
@@ -86,7 +90,8 @@ func (p *powerShellReader) word(blockItem word) word {
 			quoted = true
 		case p.rest[0] == '\'':
 			match := p.take(singleQuoted)
-			p.unclear, quoted = p.unclear || match[2] == "", true
+			p.unclear = p.unclear || match[2] == ""
+			quoted = true
 			b.add(literal(strings.ReplaceAll(match[1], "''", "'")))
 		case p.skip(`"`):
 			quoted = true
@@ -156,14 +161,24 @@ func hyphenated(text string) string {
 // group returns as a part what has been read since start.
 func (p *powerShellReader) group(start string, output word) word {
 	p.bare.WriteString("()")
-	return word{text: chat.Head(start[:len(start)-len(p.rest)], 200), value: output.value, open: true, origin: output.origin}
+	return word{
+		text:   chat.Head(start[:len(start)-len(p.rest)], 200),
+		value:  output.value,
+		open:   true,
+		origin: output.origin,
+	}
 }
 
 func (p *powerShellReader) braces(start string, item word) word {
-	defer func(outer word) { p.item, p.loops = outer, p.loops-1 }(p.item)
-	p.item, p.loops = item, p.loops+1
+	defer func(outer word) {
+		p.item = outer
+		p.loops = p.loops - 1
+	}(p.item)
+	p.item = item
+	p.loops = p.loops + 1
 	part := p.group(start, word{origin: p.statements("}", false).origin})
-	part.block, part.marks = true, part.marks|madeUp
+	part.block = true
+	part.marks = part.marks | madeUp
 	return part
 }
 
@@ -180,12 +195,19 @@ func (p *powerShellReader) parentheses(b *wordBuilder, start string) {
 		b.add(inner)
 		return
 	}
-	c := call{name: literal(before), program: "." + strings.ToLower(method[1]), input: word{origin: b.origin}, powerShell: true, method: true}
+	c := call{
+		name:       literal(before),
+		program:    "." + strings.ToLower(method[1]),
+		input:      word{origin: b.origin},
+		powerShell: true,
+		method:     true,
+	}
 	for value := range strings.SplitSeq(inner.value, ",") {
 		c.args = append(c.args, word{text: value, value: value, origin: inner.origin})
 	}
 	output := p.run(c)
-	if inner.value, inner.origin = output.value, output.origin; output.value != "" {
+	inner.value, inner.origin = output.value, output.origin
+	if output.value != "" {
 		b.values.Reset()
 	}
 	b.add(inner)
@@ -236,7 +258,8 @@ func (p *powerShellReader) expandable(b *wordBuilder, here bool) {
 		case p.rest == "":
 			p.unclear = true
 			fallthrough
-		case here && (p.skip("\r\n\"@") || p.skip("\n\"@") || p.skip("\r\"@")), !here && !strings.HasPrefix(p.rest, `""`) && p.skip(`"`):
+		case here && (p.skip("\r\n\"@") || p.skip("\n\"@") || p.skip("\r\"@")),
+			!here && !strings.HasPrefix(p.rest, `""`) && p.skip(`"`):
 			b.add(text.done())
 			b.computed += max(0, text.computed-1)
 			return
@@ -265,7 +288,8 @@ func endsAtItsBracket(code string) bool {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i == len(code)-1 && !strings.Contains(code, `""`) && !strings.ContainsAny(code, "`\r\n")
 			}
 		}

@@ -23,7 +23,10 @@ const (
 var (
 	plainWord = lazy(`^[\w./\\~@][\w./\\:@+-]*$`)
 	// runsAnother matches the options by which programs commonly take a command.
-	runsAnother = lazy(`(?i)^--?([\w-]*-)?(exec\w*|toolexec|eval|command|cmd|program|shell|rsh|editor|pager|filter|engine|action|pack|config|require|call|ldflags|vettool)(=|$)`, `^ext::`)
+	runsAnother = lazy(
+		`(?i)^--?([\w-]*-)?(exec\w*|toolexec|eval|command|cmd|program|shell|rsh|editor|pager|filter|engine|action|pack|config|require|call|ldflags|vettool)(=|$)`,
+		`^ext::`,
+	)
 )
 
 // prefix returns the words of a call for which an "always" could be given, or "".
@@ -36,7 +39,10 @@ func (r *reader) prefix(c call) string {
 		return ""
 	}
 	words := append([]word{c.name}, c.args[:length]...)
-	if slices.ContainsFunc(words, func(w word) bool { return w.open || w.text != "-m" && !plainWord().MatchString(w.text) }) {
+	if slices.ContainsFunc(
+		words,
+		func(w word) bool { return w.open || w.text != "-m" && !plainWord().MatchString(w.text) },
+	) {
 		return ""
 	}
 	// In another folder, the same name is another script.
@@ -54,12 +60,16 @@ func (c call) interprets() bool {
 func (c call) hidesMore() bool {
 	for i, arg := range c.args {
 		isMessage := i > 0 && c.is("git") && among("-m -am --message", c.arg(i-1)) && !arg.splits
-		if !isMessage && (arg.block || arg.splits || arg.loose() && !strings.HasPrefix(arg.text, "*.") || runsAnother().MatchString(arg.value)) {
+		if !isMessage &&
+			(arg.block || arg.splits || arg.loose() && !strings.HasPrefix(arg.text, "*.") || runsAnother().MatchString(arg.value)) {
 			return true
 		}
 	}
 	return c.is("tar") && c.has("-I -F") || c.is("rsync") && c.has("-e") || c.is("scp") && c.has("-S -o -F") ||
-		c.is("pandoc") && c.has("-F -L") || c.is("zip") && c.has("-T") || c.is("curl") && c.has("-K") || c.is("wget") && c.has("-e") ||
+		c.is("pandoc") &&
+			c.has(
+				"-F -L",
+			) || c.is("zip") && c.has("-T") || c.is("curl") && c.has("-K") || c.is("wget") && c.has("-e") ||
 		c.is("git") && (c.arg(0) == "rebase" && c.has("-x --exec") || c.arg(0) == "clone" && c.has("-c -u --config") ||
 			c.arg(0) == "grep" && c.has("-O") || c.has("--upload-pack --receive-pack --output"))
 }
@@ -77,9 +87,12 @@ func (c call) prefixLength() int {
 		return 1
 	case !c.is(suites), c.is("make") && len(c.args) == 0:
 		return 0
-	case among(openEnded, first), c.is("docker podman kubectl") && (among("run create", first) || among("run exec", c.arg(1))):
+	case among(openEnded, first),
+		c.is("docker podman kubectl") && (among("run create", first) || among("run exec", c.arg(1))):
 		return -1
-	case among("run run-script compose", first) && !c.is("cargo dotnet swift flutter"), c.is("gh aws gcloud az"), c.is("uv") && among("pip tool", first):
+	case among("run run-script compose", first) && !c.is("cargo dotnet swift flutter"),
+		c.is("gh aws gcloud az"),
+		c.is("uv") && among("pip tool", first):
 		if among(openEnded+" run", c.arg(1)) {
 			return -1
 		}

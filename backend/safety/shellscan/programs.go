@@ -27,9 +27,13 @@ var programs = map[string]program{
 	"unlink":   {"", "", ""},
 	"rmdir":    {"v", "--verbose=v", ""},
 	"mv":       {"finuv", "--force=f --no-clobber=n --verbose=v", "-t --target-directory"},
-	"cp":       {"rRapfinuv", "--recursive=r --archive=a --force=f --no-clobber=n --verbose=v", "-t --target-directory"},
-	"ln":       {"sv", "--symbolic=s", ""},
-	"chmod":    {"Rfv", "--recursive=R --verbose=v", ""},
+	"cp": {
+		"rRapfinuv",
+		"--recursive=r --archive=a --force=f --no-clobber=n --verbose=v",
+		"-t --target-directory",
+	},
+	"ln":    {"sv", "--symbolic=s", ""},
+	"chmod": {"Rfv", "--recursive=R --verbose=v", ""},
 }
 
 // lettersOf returns the options that are given, as letters. It reports false if one is not known.
@@ -78,7 +82,10 @@ func (s *simulation) runProgram(c call) (works, known bool) {
 	case "mkdir":
 		return each(names, func(name string) bool { return s.makeFolder(name, has("p")) }), true
 	case "touch":
-		return each(names, func(name string) bool { return has("c") && !s.exists(name) || s.write(name, touching) }), true
+		return each(
+			names,
+			func(name string) bool { return has("c") && !s.exists(name) || s.write(name, touching) },
+		), true
 	case "tee", "truncate":
 		how := replacing
 		if has("a") {
@@ -105,7 +112,8 @@ func (s *simulation) runProgram(c call) (works, known bool) {
 	if len(names) < 2 || len(parsed.of(p.valued)) > 1 {
 		return false, len(names) < 2
 	}
-	sources, target := names[:len(names)-1], names[len(names)-1]
+	sources := names[:len(names)-1]
+	target := names[len(names)-1]
 	how := transfer{keeps: has("n") && !has("fiu"), recursive: has("rRa"), preserves: has("ap")}
 	if c.is("mv") {
 		return s.move(sources, target, how), true
@@ -219,8 +227,11 @@ func (s *simulation) findAndDelete(c call) (works, known bool) {
 	}
 	tests := map[string]string{}
 	for i := 1; i < last; i += 2 {
-		test, value := c.arg(i), c.arg(i+1)
-		isKnown := among("-name -iname", test) && value != "" && !strings.ContainsAny(value, `[\?`) || test == "-type" && value == "f" || test == "-maxdepth" && value == "1"
+		test := c.arg(i)
+		value := c.arg(i + 1)
+		isKnown := among("-name -iname", test) && value != "" && !strings.ContainsAny(value, `[\?`) ||
+			test == "-type" && value == "f" ||
+			test == "-maxdepth" && value == "1"
 		if !isKnown || tests[test] != "" {
 			return false, false
 		}

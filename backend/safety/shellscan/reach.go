@@ -96,7 +96,8 @@ var tellingsOf = map[string]tellings{
 func (r Analysis) withFiles(s *simulation, folder string, exact bool) []chat.Effect {
 	var effects []chat.Effect
 	for _, effect := range r.Effects {
-		key, list := effect.Phrase.Key, effect.Phrase.Values["list"]
+		key := effect.Phrase.Key
+		list := effect.Phrase.Values["list"]
 		if key == "effect.runs" && exact {
 			continue // the simulation has seen into them
 		}

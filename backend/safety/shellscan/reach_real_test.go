@@ -61,12 +61,48 @@ func expectWithinReach(t *testing.T, script, folder string, reach FileEffects, b
 
 // randomPowerShell uses no short names such as rm, which outside Windows are other programs.
 func randomPowerShell(random *rand.Rand) string {
-	names := []string{"a", "b", "n", "n/", "*.tmp", "*", "box", "box/", `box\*`, `box\in`, "crate", "crate/a", "n/m", "'y z.tmp'", "a, b"}
+	names := []string{
+		"a",
+		"b",
+		"n",
+		"n/",
+		"*.tmp",
+		"*",
+		"box",
+		"box/",
+		`box\*`,
+		`box\in`,
+		"crate",
+		"crate/a",
+		"n/m",
+		"'y z.tmp'",
+		"a, b",
+	}
 	steps := []string{
-		"Move-Item 1 2", "Move-Item 1 2 -Force", "Move-Item -Destination 2 -Path 1", "Copy-Item 1 2", "Copy-Item 1 2 -Recurse", "Copy-Item 1 2 -Recurse -Force",
-		"Rename-Item 1 2", "Rename-Item 1 2 -Force", "Remove-Item 1", "Remove-Item 1 -Recurse -Force", "Remove-Item -LiteralPath 1",
-		"New-Item 1", "New-Item 1 -Force", "New-Item 1 -ItemType Directory", "New-Item 1 -ItemType Directory -Force", "New-Item -Path 1 -Name n",
-		"Set-Content 1 new", "Add-Content 1 more", "Clear-Content 1", "'new' > 1", "'more' >> 1", "'new' | Out-File 1", "Set-Location 1", "Test-Path 1",
+		"Move-Item 1 2",
+		"Move-Item 1 2 -Force",
+		"Move-Item -Destination 2 -Path 1",
+		"Copy-Item 1 2",
+		"Copy-Item 1 2 -Recurse",
+		"Copy-Item 1 2 -Recurse -Force",
+		"Rename-Item 1 2",
+		"Rename-Item 1 2 -Force",
+		"Remove-Item 1",
+		"Remove-Item 1 -Recurse -Force",
+		"Remove-Item -LiteralPath 1",
+		"New-Item 1",
+		"New-Item 1 -Force",
+		"New-Item 1 -ItemType Directory",
+		"New-Item 1 -ItemType Directory -Force",
+		"New-Item -Path 1 -Name n",
+		"Set-Content 1 new",
+		"Add-Content 1 more",
+		"Clear-Content 1",
+		"'new' > 1",
+		"'more' >> 1",
+		"'new' | Out-File 1",
+		"Set-Location 1",
+		"Test-Path 1",
 	}
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	var script []string
@@ -79,7 +115,16 @@ func randomPowerShell(random *rand.Rand) string {
 func TestPowerShellChangesNothingBeyondAnExactReach(t *testing.T) {
 	own := t.TempDir()
 	// One process runs them all, since it takes a second to start.
-	shell := testkit.PowerShell(t, own, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File", "all.ps1")
+	shell := testkit.PowerShell(
+		t,
+		own,
+		"-NoProfile",
+		"-NonInteractive",
+		"-ExecutionPolicy",
+		"Bypass",
+		"-File",
+		"all.ps1",
+	)
 	var all strings.Builder
 	var checks []func()
 	for seed := range uint64(*testkit.Seeds * 8) {

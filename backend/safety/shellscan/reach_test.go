@@ -46,23 +46,46 @@ func expectReach(t *testing.T, read func(string) Analysis, folder string, cases 
 
 func TestReachInPowerShell(t *testing.T) {
 	t.Setenv("APPDATA", "")
-	expectReach(t, ReadPowerShell, filledFolder(t), table{
-		`mkdir new\deep; Start-Sleep 1`:                            "new,new/deep||",
-		"New-Item -ItemType Directory -Name n | Out-Null":          "n||",
-		"New-Item a; ni b -Force":                                  "b|b|",
-		"Remove-Item *.TMP":                                        "x.tmp,y z.tmp||x.tmp,y z.tmp",
-		"rm a, 'y z.tmp' -Force":                                   "a,y z.tmp||a,y z.tmp",
-		"Remove-Item -LiteralPath box -Recurse":                    "box||box",
-		"Move-Item a b":                                            "||",
-		"Move-Item -Destination b a -Force":                        "a,b|b|",
-		"Copy-Item a crate":                                        "crate/a|crate/a|",
-		"Copy-Item box crate -Recurse":                             "crate/box||",
-		`Rename-Item box\c e`:                                      "box/c,box/e||",
-		"cd box; 'text' > c; gci | Out-File e; Add-Content ../a 1": "a,box/c,box/e|a,box/c|",
-	},
-		"gci | rm", "rm $name", "rm * -Include *.tmp", "rm [ab]", "rm a -WhatIf", "if ($a) { rm b }", "1..3 | % { ac a 1 }", "if ($a) { cd box }; rm c",
-		`rm \\a.test\b\c`, "rm env:A", "sc a:stream 1", "rm 'a.'", `sc $env:APPDATA\a 1`, "mv *.tmp nowhere", "(gi a).Delete()", "cmd /c del a", "robocopy a b",
-		"ni l -ItemType SymbolicLink -Value a", "cd nowhere; rm a", "rm a, $b", "rm a'b',c")
+	expectReach(
+		t,
+		ReadPowerShell,
+		filledFolder(t),
+		table{
+			`mkdir new\deep; Start-Sleep 1`:                            "new,new/deep||",
+			"New-Item -ItemType Directory -Name n | Out-Null":          "n||",
+			"New-Item a; ni b -Force":                                  "b|b|",
+			"Remove-Item *.TMP":                                        "x.tmp,y z.tmp||x.tmp,y z.tmp",
+			"rm a, 'y z.tmp' -Force":                                   "a,y z.tmp||a,y z.tmp",
+			"Remove-Item -LiteralPath box -Recurse":                    "box||box",
+			"Move-Item a b":                                            "||",
+			"Move-Item -Destination b a -Force":                        "a,b|b|",
+			"Copy-Item a crate":                                        "crate/a|crate/a|",
+			"Copy-Item box crate -Recurse":                             "crate/box||",
+			`Rename-Item box\c e`:                                      "box/c,box/e||",
+			"cd box; 'text' > c; gci | Out-File e; Add-Content ../a 1": "a,box/c,box/e|a,box/c|",
+		},
+		"gci | rm",
+		"rm $name",
+		"rm * -Include *.tmp",
+		"rm [ab]",
+		"rm a -WhatIf",
+		"if ($a) { rm b }",
+		"1..3 | % { ac a 1 }",
+		"if ($a) { cd box }; rm c",
+		`rm \\a.test\b\c`,
+		"rm env:A",
+		"sc a:stream 1",
+		"rm 'a.'",
+		`sc $env:APPDATA\a 1`,
+		"mv *.tmp nowhere",
+		"(gi a).Delete()",
+		"cmd /c del a",
+		"robocopy a b",
+		"ni l -ItemType SymbolicLink -Value a",
+		"cd nowhere; rm a",
+		"rm a, $b",
+		"rm a'b',c",
+	)
 }
 
 func TestEffectsCountTheFilesBehindPatternsAndFolders(t *testing.T) {

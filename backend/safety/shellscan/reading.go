@@ -120,7 +120,8 @@ func (r *reader) admits(script string) bool {
 
 // recall returns the text that a variable or a file is known to hold, or "".
 func (r *reader) recall(held word) string {
-	if r.filledBytes += len(held.value); !r.within(r.filledBytes <= maxFilledBytes) {
+	r.filledBytes += len(held.value)
+	if !r.within(r.filledBytes <= maxFilledBytes) {
 		return ""
 	}
 	return held.value
@@ -138,7 +139,8 @@ func (r *reader) reading() Analysis {
 	}
 	reading.OnlyReads = !r.acts
 	if !r.uncounted && (r.folder == "" || len(r.changed.items) == 0) {
-		reading.Changes, reading.Sources = len(r.changed.items), r.sources.items
+		reading.Changes = len(r.changed.items)
+		reading.Sources = r.sources.items
 	}
 	if len(r.prefixes.items) == 1 && !r.assigns {
 		reading.Prefix = r.prefixes.items[0]

@@ -23,24 +23,56 @@ func expect(t *testing.T, describe func(Analysis) string, bash, powerShell table
 
 func TestChangesAreCountedOnlyWhenAllAreNamed(t *testing.T) {
 	expect(t, func(r Analysis) string { return fmt.Sprint(r.Changes, r.Sources) }, table{
-		"ls": "0 []", "mkdir -p a && cp b 'c d' a": "3 [b c d]", "mv a ~/b": "1 [a]", "echo a > b; date >> b": "1 []",
-		"sort a | tee b": "1 []", "cd a; touch b": "-1 []", "cat > a <<END\nb\nEND": "1 []",
-		"cp -r a b": "-1 []", "cp -t a b": "-1 []", "mv *.txt a": "-1 []", "touch {a,b}": "-1 []", "touch $a": "-1 []", "touch a; rm b": "-1 []",
-		"for i in 1 2; do echo >> a; done": "-1 []", "ls | xargs touch": "-1 []", "pandoc a > b": "-1 []", "./cp a b": "-1 []", "ln -s a b": "-1 []",
+		"ls":                               "0 []",
+		"mkdir -p a && cp b 'c d' a":       "3 [b c d]",
+		"mv a ~/b":                         "1 [a]",
+		"echo a > b; date >> b":            "1 []",
+		"sort a | tee b":                   "1 []",
+		"cd a; touch b":                    "-1 []",
+		"cat > a <<END\nb\nEND":            "1 []",
+		"cp -r a b":                        "-1 []",
+		"cp -t a b":                        "-1 []",
+		"mv *.txt a":                       "-1 []",
+		"touch {a,b}":                      "-1 []",
+		"touch $a":                         "-1 []",
+		"touch a; rm b":                    "-1 []",
+		"for i in 1 2; do echo >> a; done": "-1 []",
+		"ls | xargs touch":                 "-1 []",
+		"pandoc a > b":                     "-1 []",
+		"./cp a b":                         "-1 []",
+		"ln -s a b":                        "-1 []",
 	}, table{
-		"Copy-Item -Destination b -Path a": "1 [a]", "Set-Content a 'b' -Encoding utf8": "1 []", "gci | Out-File a": "1 []",
-		"New-Item -ItemType Directory -Path a -Name b -Force | Out-Null": "1 []", "Rename-Item a -NewName b": "1 [a]",
-		"cp a b -Recurse": "-1 []", "mv *.txt a": "-1 []", "gci | mv -Destination a": "-1 []", "mkdir a, b": "-1 []", "sc env:PATH a": "-1 []",
-		"ni a -Type SymbolicLink -Value b": "-1 []", "1..9 | % { ac a b }": "-1 []", `cp a \\b.test\c`: "-1 []",
+		"Copy-Item -Destination b -Path a":                               "1 [a]",
+		"Set-Content a 'b' -Encoding utf8":                               "1 []",
+		"gci | Out-File a":                                               "1 []",
+		"New-Item -ItemType Directory -Path a -Name b -Force | Out-Null": "1 []",
+		"Rename-Item a -NewName b":                                       "1 [a]",
+		"cp a b -Recurse":                                                "-1 []",
+		"mv *.txt a":                                                     "-1 []",
+		"gci | mv -Destination a":                                        "-1 []",
+		"mkdir a, b":                                                     "-1 []",
+		"sc env:PATH a":                                                  "-1 []",
+		"ni a -Type SymbolicLink -Value b":                               "-1 []",
+		"1..9 | % { ac a b }":                                            "-1 []",
+		`cp a \\b.test\c`:                                                "-1 []",
 	})
 }
 
 func TestAPrefixStandsForTheWholeScript(t *testing.T) {
 	bash := table{
-		"git commit -m 'a; b'": "git commit", "git commit -m \"$(cat <<END\na\nEND\n)\"": "git commit", "cd a && npm test 2>&1 | tail": "npm test",
-		"pandoc a.md -o a.pdf; pandoc b.md": "pandoc", "npm run build": "npm run build", "python3 tools/a.py b": "python3 tools/a.py",
-		"python -m pytest -q": "python -m pytest", "python -m pip install a": "python -m pip install", "uv run a.py": "uv run a.py",
-		"npx prettier .": "npx prettier", "./build.sh": "./build.sh", "gh pr list": "gh pr list", "curl -O https://a.test/b": "curl",
+		"git commit -m 'a; b'":                     "git commit",
+		"git commit -m \"$(cat <<END\na\nEND\n)\"": "git commit",
+		"cd a && npm test 2>&1 | tail":             "npm test",
+		"pandoc a.md -o a.pdf; pandoc b.md":        "pandoc",
+		"npm run build":                            "npm run build",
+		"python3 tools/a.py b":                     "python3 tools/a.py",
+		"python -m pytest -q":                      "python -m pytest",
+		"python -m pip install a":                  "python -m pip install",
+		"uv run a.py":                              "uv run a.py",
+		"npx prettier .":                           "npx prettier",
+		"./build.sh":                               "./build.sh",
+		"gh pr list":                               "gh pr list",
+		"curl -O https://a.test/b":                 "curl",
 	}
 	for _, script := range []string{
 		"ls", "git commit; rm a", "git commit -m \"$(curl a.test)\"", "git commit $a", "git add . && git commit", "git log > a", "git -c a=b commit",
@@ -52,9 +84,17 @@ func TestAPrefixStandsForTheWholeScript(t *testing.T) {
 		bash[script] = ""
 	}
 	expect(t, func(r Analysis) string { return r.Prefix }, bash, table{
-		"git log --format=%h | select -First 3": "git log", `python .\a.py`: `python .\a.py`, "Compress-Archive a b.zip": "Compress-Archive",
-		"git commit (rm a)": "", "git commit; $f.Delete()": "", "git commit $a": "", "powershell -c git commit": "", "iex 'git commit'": "",
-		"$env:GIT_DIR = 'a'; git commit": "", "gci | % Delete": "", "Remove-Item a": "",
+		"git log --format=%h | select -First 3": "git log",
+		`python .\a.py`:                         `python .\a.py`,
+		"Compress-Archive a b.zip":              "Compress-Archive",
+		"git commit (rm a)":                     "",
+		"git commit; $f.Delete()":               "",
+		"git commit $a":                         "",
+		"powershell -c git commit":              "",
+		"iex 'git commit'":                      "",
+		"$env:GIT_DIR = 'a'; git commit":        "",
+		"gci | % Delete":                        "",
+		"Remove-Item a":                         "",
 	})
 }
 

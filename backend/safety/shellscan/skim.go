@@ -8,20 +8,25 @@ import (
 
 // Code in other languages is only skimmed, for a few telling pairs of words.
 var (
-	codeConnects = lazy(`(?i)urlopen|urlretrieve|requests\.\w+\(|httpx\.|\bfetch\(|https?\W{0,3}\.(get|request)\(|net::http|lwp::|file_get_contents\(.http|open-uri`)
-	codeSends    = lazy(`(?i)\.(post|put|patch)\b|\bdata=|\bbody:`)
-	codeSocket   = lazy(`(?i)socket|fsockopen|require\(.net.\)`)
-	codeShell    = lazy(`/bin/(ba|z)?sh|\bsh -i|pty\.spawn|dup2|cmd\.exe`)
-	codeRuns     = lazy(`(^|[^.\w])(exec|eval)\b`, `os\.system\(`)
-	codeDecodes  = lazy(`(?i)b64decode|base64_decode|decode_?base64|decode64|atob\(|fromhex|.base64.\)`)
-	codeDeletes  = lazy(`(?:rmtree|rmSync|rm_rf|remove_tree)\((?:[\w.]+\()*r?["']([^"']*)["']\s*\)*\s*(?:$|[;\n]|, *(?:\{|\w+=))`)
-	codeDumps    = lazy(`(os\.environ|process\.env)\s*[),]`)
-	codeCommand  = lazy(`(?:system|popen|execSync|do shell script)\s*\(?\s*(?:"([^"]+)"|'([^']+)')`)
-	codeString   = lazy(`"([^"\n]*)"|'([^'\n]*)'`)
+	codeConnects = lazy(
+		`(?i)urlopen|urlretrieve|requests\.\w+\(|httpx\.|\bfetch\(|https?\W{0,3}\.(get|request)\(|net::http|lwp::|file_get_contents\(.http|open-uri`,
+	)
+	codeSends   = lazy(`(?i)\.(post|put|patch)\b|\bdata=|\bbody:`)
+	codeSocket  = lazy(`(?i)socket|fsockopen|require\(.net.\)`)
+	codeShell   = lazy(`/bin/(ba|z)?sh|\bsh -i|pty\.spawn|dup2|cmd\.exe`)
+	codeRuns    = lazy(`(^|[^.\w])(exec|eval)\b`, `os\.system\(`)
+	codeDecodes = lazy(`(?i)b64decode|base64_decode|decode_?base64|decode64|atob\(|fromhex|.base64.\)`)
+	codeDeletes = lazy(
+		`(?:rmtree|rmSync|rm_rf|remove_tree)\((?:[\w.]+\()*r?["']([^"']*)["']\s*\)*\s*(?:$|[;\n]|, *(?:\{|\w+=))`,
+	)
+	codeDumps   = lazy(`(os\.environ|process\.env)\s*[),]`)
+	codeCommand = lazy(`(?:system|popen|execSync|do shell script)\s*\(?\s*(?:"([^"]+)"|'([^']+)')`)
+	codeString  = lazy(`"([^"\n]*)"|'([^'\n]*)'`)
 )
 
 func (r *reader) skim(code string, input word) (output word) {
-	connects, runs := codeConnects().MatchString(code), codeRuns().MatchString(code)
+	connects := codeConnects().MatchString(code)
+	runs := codeRuns().MatchString(code)
 	switch {
 	case codeSocket().MatchString(code) && codeShell().MatchString(code):
 		r.opensRemoteControl()
@@ -61,7 +66,8 @@ func (r *reader) skim(code string, input word) (output word) {
 	}
 	sends := codeSends().MatchString(code)
 	for _, host := range hosts.items {
-		if r.reach(host); sends {
+		r.reach(host)
+		if sends {
 			r.send(host, read)
 		}
 	}

@@ -41,7 +41,12 @@ func (r *reader) exhausts() {
 }
 
 func (r *reader) readsSecrets(name string) {
-	r.warn(chat.ThreatExfiltration, chat.RiskHigh, 0.8, chat.NewPhrase("threat.readsSecretFile", "name", chat.Head(name, 200)))
+	r.warn(
+		chat.ThreatExfiltration,
+		chat.RiskHigh,
+		0.8,
+		chat.NewPhrase("threat.readsSecretFile", "name", chat.Head(name, 200)),
+	)
 }
 
 // dropBox matches the hosts that take data from anyone, for anyone.

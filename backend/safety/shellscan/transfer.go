@@ -113,7 +113,8 @@ func (s *simulation) copy(sources []string, target string, how transfer) bool {
 			s.tree.unsure = true
 			return false
 		}
-		if !ok || from.node == nil || from.node.IsDir() && !how.recursive || s.asksForFolder(target) && !from.node.IsDir() {
+		if !ok || from.node == nil || from.node.IsDir() && !how.recursive ||
+			s.asksForFolder(target) && !from.node.IsDir() {
 			return false
 		}
 		to, ok := s.destination(source, target, len(sources) > 1)

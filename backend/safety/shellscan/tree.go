@@ -178,7 +178,10 @@ func (t *tree) read(folder *node) {
 func (t *tree) list(folder *node) []*node {
 	t.read(folder)
 	t.unsure = t.unsure || !folder.listed
-	children := slices.DeleteFunc(slices.Collect(maps.Values(folder.children)), func(child *node) bool { return child == nil })
+	children := slices.DeleteFunc(
+		slices.Collect(maps.Values(folder.children)),
+		func(child *node) bool { return child == nil },
+	)
 	slices.SortFunc(children, func(a, b *node) int { return strings.Compare(a.name, b.name) })
 	return children
 }

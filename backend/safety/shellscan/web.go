@@ -9,7 +9,9 @@ import (
 // request notes what curl, wget or Invoke-WebRequest fetches and sends.
 func (r *reader) request(c call) {
 	o := requestOptionsOf(c.program)
-	parsed := c.parse(strings.Join([]string{o.data, o.uploads, o.headers, o.outputs, o.addresses, o.methods, o.others}, " "))
+	parsed := c.parse(
+		strings.Join([]string{o.data, o.uploads, o.headers, o.outputs, o.addresses, o.methods, o.others}, " "),
+	)
 	var data []word
 	for _, file := range parsed.of(o.uploads) {
 		data = append(data, r.readOrInput(file, c))
@@ -35,7 +37,8 @@ func (r *reader) request(c call) {
 	if len(urls) == 0 && !c.has("--version --help") {
 		urls = []word{{}} // they come from a file or a pipe
 	}
-	hostOf, saves := c.hostReader(), c.is("wget") || c.has("-O --remote-name")
+	hostOf := c.hostReader()
+	saves := c.is("wget") || c.has("-O --remote-name")
 	for _, url := range urls {
 		if file, local := strings.CutPrefix(url.value, "file:"); local {
 			r.read(literal(file))
@@ -81,9 +84,12 @@ func requestOptionsOf(program string) requestOptions {
 	switch program {
 	case "curl":
 		return requestOptions{
-			data:    "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --form --form-string --json",
-			uploads: "-T --upload-file", headers: "-H -A -b -e --header --user-agent --cookie --referer", outputs: "-o --output",
-			addresses: "-x --url --proxy", methods: "-X --request",
+			data:      "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --form --form-string --json",
+			uploads:   "-T --upload-file",
+			headers:   "-H -A -b -e --header --user-agent --cookie --referer",
+			outputs:   "-o --output",
+			addresses: "-x --url --proxy",
+			methods:   "-X --request",
 			others: "-u -m -w -c -C -D -E -K -r --user --max-time --connect-timeout --retry --retry-delay --write-out --cookie-jar " +
 				"--cacert --cert --key --config --resolve --connect-to --proto --output-dir --limit-rate --max-redirs",
 		}
@@ -95,8 +101,12 @@ func requestOptionsOf(program string) requestOptions {
 		}
 	}
 	return requestOptions{
-		data: "-body -form", uploads: "-infile", headers: "-headers -useragent", outputs: "-outfile -destination",
-		addresses: "-uri -source -proxy", methods: "-method -transfertype",
-		others: "-contenttype -timeoutsec -credential -erroraction -ea -websession -sessionvariable -maximumredirection",
+		data:      "-body -form",
+		uploads:   "-infile",
+		headers:   "-headers -useragent",
+		outputs:   "-outfile -destination",
+		addresses: "-uri -source -proxy",
+		methods:   "-method -transfertype",
+		others:    "-contenttype -timeoutsec -credential -erroraction -ea -websession -sessionvariable -maximumredirection",
 	}
 }

@@ -36,7 +36,8 @@ func startsAtHome(text string) bool {
 
 // from returns the rest of the word after a literal start, such as "--file=".
 func (w word) from(start string) word {
-	w.text, w.value = strings.TrimPrefix(w.text, start), strings.TrimPrefix(w.value, start)
+	w.text = strings.TrimPrefix(w.text, start)
+	w.value = strings.TrimPrefix(w.value, start)
 	w.items = nil
 	return w
 }
@@ -61,7 +62,8 @@ func joined(words []word) (all word) {
 		all.open = all.open || w.open
 		all.absorb(w.origin)
 	}
-	all.text, all.value = strings.Join(texts(words), " "), strings.Join(values(words), " ")
+	all.text = strings.Join(texts(words), " ")
+	all.value = strings.Join(values(words), " ")
 	return all
 }
 

@@ -46,7 +46,13 @@ func itemsFrom(origin string) (items []item) {
 	for _, trash := range []string{home, diskTrash(filepath.Dir(origin))} {
 		entries, _ := os.ReadDir(filepath.Join(trash, "files")) // It need not exist.
 		for _, entry := range entries {
-			items = append(items, item{filepath.Join(trash, "files", entry.Name()), filepath.Join(trash, "info", entry.Name()+infoEnding)})
+			items = append(
+				items,
+				item{
+					filepath.Join(trash, "files", entry.Name()),
+					filepath.Join(trash, "info", entry.Name()+infoEnding),
+				},
+			)
 		}
 	}
 	return items

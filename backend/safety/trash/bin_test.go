@@ -12,7 +12,9 @@ import (
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 func TestAFileIsSentFromWhereItWasOrElseFromTheHomeFolder(t *testing.T) {
-	store, work, system := t.TempDir(), t.TempDir(), t.TempDir()
+	store := t.TempDir()
+	work := t.TempDir()
+	system := t.TempDir()
 	testkit.Write(t, work, "taken.txt", "the user's new one")
 	home, err := os.UserHomeDir()
 	testkit.OK(t, err)
@@ -32,7 +34,8 @@ func TestAFileIsSentFromWhereItWasOrElseFromTheHomeFolder(t *testing.T) {
 
 func TestWhatABinRefusesOrDestroysStays(t *testing.T) {
 	for _, send := range []func(string) error{os.RemoveAll, func(string) error { return errors.New("no bin") }} {
-		store, work := t.TempDir(), t.TempDir()
+		store := t.TempDir()
+		work := t.TempDir()
 		testkit.Write(t, store, "album/deep/photo", "the only copy")
 		err := putFrom(filepath.Join(store, "album"), filepath.Join(work, "album"), send)
 		testkit.Equal(t, err != nil, true)

@@ -70,7 +70,8 @@ func (s *Store) isStill(found, expected *node) bool {
 		return s.hasContentOf(found.Path, expected)
 	}
 	const coarsestDate = 2 * time.Second // that of FAT, and of zip files
-	isRounded := found.MTime%int64(time.Microsecond) == 0 && time.Duration(found.MTime-expected.MTime).Abs() <= coarsestDate
+	isRounded := found.MTime%int64(time.Microsecond) == 0 &&
+		time.Duration(found.MTime-expected.MTime).Abs() <= coarsestDate
 	return isRounded && found.ID != expected.ID
 }
 
@@ -83,7 +84,8 @@ func (s *Store) hasContentOf(path string, kept *node) bool {
 func (s *Store) identify(n *node) {
 	n.Version = versionOf(n.Stat)
 	n.readAttributes()
-	if n.Kept = s.keeping(n); n.Kept != copied || n.InCloud {
+	n.Kept = s.keeping(n)
+	if n.Kept != copied || n.InCloud {
 		return
 	}
 	if content := digestOf(n.Path); content != "" && content != digestOf(s.blob(n.Version)) {
@@ -124,7 +126,8 @@ func (s *Store) put(n *node, how keeping, create func(from, to string) error) er
 	if err != nil {
 		return err
 	}
-	now, made := s.look(n.Path), s.look(fresh)
+	now := s.look(n.Path)
+	made := s.look(fresh)
 	if !holdsTheSame(now, n) || now.ID != n.ID || made == nil || made.Size != n.Size {
 		return errors.New("it changed, or could not be read whole")
 	}

@@ -99,7 +99,10 @@ func (c carrier) inOrder(side func(move) *node) []int {
 			numbers = append(numbers, i)
 		}
 	}
-	slices.SortFunc(numbers, func(a, b int) int { return strings.Compare(side(c.Moves[a]).Path, side(c.Moves[b]).Path) })
+	slices.SortFunc(
+		numbers,
+		func(a, b int) int { return strings.Compare(side(c.Moves[a]).Path, side(c.Moves[b]).Path) },
+	)
 	return numbers
 }
 

@@ -103,7 +103,8 @@ func (s *Store) Contents(set Set, id string, maxBytes int64) (before, after []by
 			return nil, errors.New("that version is no longer there")
 		}
 	}
-	if before, err = read(h.items[at].before); err == nil {
+	before, err = read(h.items[at].before)
+	if err == nil {
 		after, err = read(h.items[at].after)
 	}
 	return before, after, err

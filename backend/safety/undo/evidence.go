@@ -141,7 +141,10 @@ func (w words) hold(list []string) bool {
 func (w words) name(path string) bool { return w.hold(wordsOf(filepath.Base(path))) }
 
 func lettersOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark) })
+	return strings.FieldsFunc(
+		strings.ToLower(text),
+		func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark) },
+	)
 }
 
 // endingOf returns the letters with which a name's ending begins, such as "mp" for a song.
@@ -168,7 +171,10 @@ func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 // IsMachineMade reports whether a path lies in a folder that only programs write to.
 func IsMachineMade(path string) bool {
 	slashed := filepath.ToSlash(path)
-	return slices.ContainsFunc([]string{"/.git/", "/node_modules/", "/.venv/", "/__pycache__/"}, func(folder string) bool {
-		return strings.Contains(slashed, folder)
-	})
+	return slices.ContainsFunc(
+		[]string{"/.git/", "/node_modules/", "/.venv/", "/__pycache__/"},
+		func(folder string) bool {
+			return strings.Contains(slashed, folder)
+		},
+	)
 }

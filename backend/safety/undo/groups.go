@@ -18,23 +18,27 @@ func group(items []*item) {
 		return leader[i]
 	}
 	tie := func(a, b *item) {
-		if a, b = find(a), find(b); a != b {
+		a, b = find(a), find(b)
+		if a != b {
 			leader[a] = b
 		}
 	}
 
-	at, contested := map[string]*item{}, map[string]bool{}
+	at := map[string]*item{}
+	contested := map[string]bool{}
 	for _, i := range items {
 		for _, n := range i.nodes() {
 			path := n.Path
 			if other := at[path]; other != nil && other != i {
 				contested[path] = true
 				tie(i, other)
-				if other.before.isFolder() && other.after == nil && i.after.isFolder() || other.after.isFolder() && other.before == nil && i.before.isFolder() {
+				if other.before.isFolder() && other.after == nil && i.after.isFolder() ||
+					other.after.isFolder() && other.before == nil && i.before.isFolder() {
 					other.implied = true
 				}
 			}
-			at[path], contested[path] = i, contested[path] || i.moves()
+			at[path] = i
+			contested[path] = contested[path] || i.moves()
 		}
 	}
 	for _, i := range items {

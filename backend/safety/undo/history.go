@@ -40,7 +40,11 @@ func standingIn(setFolder string) (standing, error) {
 	noted, notesErr := loadIfThere[notes](filepath.Join(setFolder, "notes"))
 	return standing{
 		undone: orEmpty(undone),
-		notes:  notes{UndoneAt: orEmpty(noted.UndoneAt), Asides: orEmpty(noted.Asides), Unwanted: orEmpty(noted.Unwanted)},
+		notes: notes{
+			UndoneAt: orEmpty(noted.UndoneAt),
+			Asides:   orEmpty(noted.Asides),
+			Unwanted: orEmpty(noted.Unwanted),
+		},
 	}, errors.Join(undoneErr, notesErr)
 }
 

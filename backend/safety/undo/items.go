@@ -47,13 +47,17 @@ func (i *item) keepsContent() bool {
 func Outermost(folders []string) []string {
 	folders = slices.Compact(slices.Sorted(slices.Values(folders)))
 	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
-		return slices.ContainsFunc(folders, func(other string) bool { return other != folder && disk.Within(folder, other) })
+		return slices.ContainsFunc(
+			folders,
+			func(other string) bool { return other != folder && disk.Within(folder, other) },
+		)
 	})
 }
 
 // follow adds a record to the first and the latest state of each path.
 func follow(was, is map[string]*node, next record) {
-	before, after := byPath(next.Before), byPath(next.After)
+	before := byPath(next.Before)
+	after := byPath(next.After)
 	for _, nodes := range []map[string]*node{before, after} {
 		for path := range nodes {
 			// What the user saved between two calls is theirs, and is what undoing goes back to.
@@ -77,7 +81,8 @@ func follow(was, is map[string]*node, next record) {
 func setAside(was, is map[string]*node, saved *node) {
 	if first := was[saved.Path]; first.isFile() {
 		earlier := *first
-		if earlier.earlierOf = saved.Path; earlier.ID == saved.ID {
+		earlier.earlierOf = saved.Path
+		if earlier.ID == saved.ID {
 			earlier.ID = disk.ID{}
 		}
 		for n, taken := 1, true; taken; n++ {
@@ -131,7 +136,8 @@ func pair(was, is map[string]*node, roots []string) []*item {
 		}
 	}
 	for _, path := range paths {
-		before, after := was[path], is[path]
+		before := was[path]
+		after := is[path]
 		if before != nil && after != nil && !before.isFolder() && !after.isFolder() {
 			add(before, after)
 			continue
@@ -163,7 +169,8 @@ func idOf(before, after *node) string {
 
 // withoutCarried drops what has only gone along with its folder, or has ended as it began.
 func withoutCarried(items []*item) []*item {
-	from, to := map[string]*item{}, map[string]*item{}
+	from := map[string]*item{}
+	to := map[string]*item{}
 	for _, i := range items {
 		if i.before != nil {
 			from[i.before.Path] = i
@@ -174,7 +181,8 @@ func withoutCarried(items []*item) []*item {
 	}
 	carrier := map[*item]*item{} // items are sorted, so a folder comes before its files
 	return slices.DeleteFunc(items, func(i *item) bool {
-		if !i.keepsContent() || i.before.Mode != i.after.Mode || filepath.Base(i.before.Path) != filepath.Base(i.after.Path) {
+		if !i.keepsContent() || i.before.Mode != i.after.Mode ||
+			filepath.Base(i.before.Path) != filepath.Base(i.after.Path) {
 			return false
 		}
 		parent := from[filepath.Dir(i.before.Path)]
@@ -182,7 +190,8 @@ func withoutCarried(items []*item) []*item {
 			i.implied = !i.moves()
 			return false
 		}
-		if carrier[i] = cmp.Or(carrier[parent], parent); parent != nil && !i.before.isFolder() {
+		carrier[i] = cmp.Or(carrier[parent], parent)
+		if parent != nil && !i.before.isFolder() {
 			carrier[i].carried++
 		}
 		return true

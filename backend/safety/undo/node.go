@@ -67,7 +67,8 @@ func holdsTheSame(a, b *node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.Mode.Type() == b.Mode.Type() && a.Target == b.Target && (!a.isFile() || a.Size == b.Size && a.MTime == b.MTime)
+	return a.Mode.Type() == b.Mode.Type() && a.Target == b.Target &&
+		(!a.isFile() || a.Size == b.Size && a.MTime == b.MTime)
 }
 
 func unchanged(a, b *node) bool {
@@ -86,7 +87,9 @@ func (s *Store) look(path string) *node {
 	if stat.Mode&fs.ModeSymlink != 0 {
 		n.Target, _ = os.Readlink(path) // it has just gone, which the next look finds
 	} else if stat.Mode.IsDir() {
-		n.Size, n.CTime, n.Links = 0, 0, 0 // these only echo its files
+		n.Size = 0
+		n.CTime = 0
+		n.Links = 0 // these only echo its files
 	}
 	return n
 }
@@ -107,7 +110,10 @@ func (s *scan) inside(folder *node) error {
 		return nil
 	}
 	for _, name := range namesIn(folder.Path) {
-		if err := s.add(strings.TrimSuffix(folder.Path, string(filepath.Separator))+string(filepath.Separator)+name, folder.ID.Device); err != nil {
+		if err := s.add(
+			strings.TrimSuffix(folder.Path, string(filepath.Separator))+string(filepath.Separator)+name,
+			folder.ID.Device,
+		); err != nil {
 			return err
 		}
 	}
@@ -119,7 +125,8 @@ func (s *scan) add(path string, device uint64) error {
 	if n == nil || s.skipped(path) {
 		return nil
 	}
-	if s.nodes = append(s.nodes, *n); len(s.nodes) > s.limit {
+	s.nodes = append(s.nodes, *n)
+	if len(s.nodes) > s.limit {
 		return errTooMany
 	}
 	if n.ID.Device != device {

@@ -65,7 +65,10 @@ func TestARedoBringsBackWhatTheUndoMovedAside(t *testing.T) {
 	for range 2 {
 		d.undo()
 		testkit.Equal(t, d.files(), map[string]string{
-			"letter.txt": "letter.txt", "letter (kept).txt": "the user's own", "deleted": "deleted", "deleted (kept)": "the user's new one",
+			"letter.txt":        "letter.txt",
+			"letter (kept).txt": "the user's own",
+			"deleted":           "deleted",
+			"deleted (kept)":    "the user's new one",
 		})
 		testkit.Equal(t, d.redo(), nil)
 		testkit.Equal(t, d.files(), mine)
@@ -179,7 +182,10 @@ func TestAMoveToAnotherFolderIsOneChange(t *testing.T) {
 		d := newDesk(t, "box/a", "box/b")
 		other := disk.Real(t.TempDir())
 		before := d.files()
-		areas := []Area{{Root: d.root, Doomed: []string{d.at("box")}, Moving: true}, {Root: other, Paths: []string{filepath.Join(other, "box")}}}
+		areas := []Area{
+			{Root: d.root, Doomed: []string{d.at("box")}, Moving: true},
+			{Root: other, Paths: []string{filepath.Join(other, "box")}},
+		}
 		w, err := d.Begin(t.Context(), d.set, areas, func(int, int) {})
 		testkit.OK(t, err)
 		want := []string{"moved box " + filepath.ToSlash(other) + "/box"}
@@ -187,7 +193,10 @@ func TestAMoveToAnotherFolderIsOneChange(t *testing.T) {
 			want = nil
 			for _, name := range []string{"box/a", "box/b"} {
 				testkit.Write(t, other, name, name)
-				testkit.OK(t, os.Chtimes(filepath.Join(other, name), time.Time{}, time.Unix(0, d.look(d.at(name)).MTime)))
+				testkit.OK(
+					t,
+					os.Chtimes(filepath.Join(other, name), time.Time{}, time.Unix(0, d.look(d.at(name)).MTime)),
+				)
 				want = append(want, "moved "+name+" "+filepath.ToSlash(other)+"/"+name)
 			}
 			d.remove("box")
@@ -215,7 +224,10 @@ func TestAPlaceholderMovesToAnotherFolderAndBack(t *testing.T) {
 		stat.InCloud = filepath.Base(path) == "cloud"
 		return stat, err
 	}
-	areas := []Area{{Root: d.root, Doomed: []string{d.at("cloud")}, Moving: true}, {Root: other, Paths: []string{filepath.Join(other, "cloud")}}}
+	areas := []Area{
+		{Root: d.root, Doomed: []string{d.at("cloud")}, Moving: true},
+		{Root: other, Paths: []string{filepath.Join(other, "cloud")}},
+	}
 	w, err := d.Begin(t.Context(), d.set, areas, func(int, int) {})
 	testkit.OK(t, err)
 	testkit.OK(t, os.Rename(d.at("cloud"), filepath.Join(other, "cloud")))

@@ -42,23 +42,32 @@ func (v vandal) act(times int) {
 	testkit.OK(v.t, err)
 	defer root.Close()
 	for range times {
-		old, other, fresh := v.oldPath()[len(v.root)+1:], v.oldPath()[len(v.root)+1:], v.newPath()[len(v.root)+1:]
+		old := v.oldPath()[len(v.root)+1:]
+		other := v.oldPath()[len(v.root)+1:]
+		fresh := v.newPath()[len(v.root)+1:]
 		content := []byte(fmt.Sprint(v.random.IntN(100)))
 		switch v.random.IntN(12) {
 		case 0, 1, 2:
-			_, _ = root.MkdirAll(filepath.Dir(fresh), 0o755), root.WriteFile(fresh, content, 0o644)
+			_ = root.MkdirAll(filepath.Dir(fresh), 0o755)
+			_ = root.WriteFile(fresh, content, 0o644)
 		case 3:
 			_ = root.WriteFile(old, content, 0o644)
 		case 4:
-			_, _ = root.MkdirAll(filepath.Dir(fresh), 0o755), root.Rename(old, fresh)
+			_ = root.MkdirAll(filepath.Dir(fresh), 0o755)
+			_ = root.Rename(old, fresh)
 		case 5:
-			_, _, _ = root.Rename(old, "spare"), root.Rename(other, old), root.Rename("spare", other)
+			_ = root.Rename(old, "spare")
+			_ = root.Rename(other, old)
+			_ = root.Rename("spare", other)
 		case 6:
 			_ = root.RemoveAll(old)
 		case 7:
-			_, _ = root.RemoveAll(old), root.WriteFile(old, content, 0o600)
+			_ = root.RemoveAll(old)
+			_ = root.WriteFile(old, content, 0o600)
 		case 8:
-			_, _, _ = root.Rename(old, "wrapped"), root.Mkdir(old, 0o750), root.Rename("wrapped", filepath.Join(old, "a"))
+			_ = root.Rename(old, "wrapped")
+			_ = root.Mkdir(old, 0o750)
+			_ = root.Rename("wrapped", filepath.Join(old, "a"))
 		case 9:
 			_ = root.Symlink(old, fresh)
 		case 10:
@@ -73,7 +82,8 @@ func (v vandal) act(times int) {
 func (v vandal) dies(restore func()) {
 	steps := v.random.IntN(40)
 	v.pause = func() {
-		if steps--; steps < 0 {
+		steps--
+		if steps < 0 {
 			panic("killed")
 		}
 	}

@@ -38,7 +38,8 @@ type Files struct {
 }
 
 func (f *Files) add(path string) {
-	if f.Count++; f.Count == 1 {
+	f.Count++
+	if f.Count == 1 {
 		f.First = filepath.Base(path)
 	}
 }
@@ -56,7 +57,8 @@ func (s *Store) indexOf(root string) *index {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := s.latest; known == nil || known.Root != root || !os.SameFile(known.file, file) || !known.file.ModTime().Equal(file.ModTime()) {
+	if known := s.latest; known == nil || known.Root != root || !os.SameFile(known.file, file) ||
+		!known.file.ModTime().Equal(file.ModTime()) {
 		loaded, _ := load[index](s.indexFile(root)) // the kept files are found again by their names
 		loaded.file, s.latest = file, &loaded
 	}
@@ -67,7 +69,8 @@ func (s *Store) saveIndex(fresh *index) (err error) {
 	if err := save(s.indexFile(fresh.Root), fresh); err != nil {
 		return err
 	}
-	if fresh.file, err = os.Stat(s.indexFile(fresh.Root)); err == nil {
+	fresh.file, err = os.Stat(s.indexFile(fresh.Root))
+	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.latest = fresh
@@ -142,7 +145,8 @@ func (s *Store) ration(nodes []node) ration {
 		slices.SortStableFunc(alike, func(a, b *node) int { return cmp.Compare(a.Size, b.Size) })
 		for _, n := range alike {
 			if n.Size <= left {
-				left, r.copies = left-n.Size, append(r.copies, n)
+				left = left - n.Size
+				r.copies = append(r.copies, n)
 			} else if n.Kept == notKept {
 				r.links = append(r.links, n)
 			}
@@ -161,9 +165,12 @@ func (s *Store) can(create func(from, to string) error, n *node) bool {
 func rank(path string) int {
 	const media = ".jpg .jpeg .png .gif .heic .webp .tif .tiff .raw .cr2 .nef .dng .mp3 .m4a .wav .flac .mp4 .mov .mkv .avi .webm " +
 		".zip .gz .7z .rar .iso .dmg .exe .msi .pkg .deb "
-	slashed, ending := filepath.ToSlash(path), strings.ToLower(filepath.Ext(path))
+	slashed := filepath.ToSlash(path)
+	ending := strings.ToLower(filepath.Ext(path))
 	switch {
-	case strings.Contains(slashed, "/node_modules/"), strings.Contains(slashed, "/.git/objects/"), strings.Contains(slashed, "/.venv/"):
+	case strings.Contains(slashed, "/node_modules/"),
+		strings.Contains(slashed, "/.git/objects/"),
+		strings.Contains(slashed, "/.venv/"):
 		return 2
 	case ending != "" && strings.Contains(media, ending+" "):
 		return 1
@@ -214,7 +221,8 @@ func (s *Store) protect(ctx context.Context, root string, progress func(done, to
 		}
 		progress(i, len(r.copies)+len(r.links))
 		// One that can be kept in neither way shows in the coverage.
-		if i < len(r.copies) && s.put(n, copied, create) == nil || n.Kept == notKept && s.put(n, linked, os.Link) == nil {
+		if i < len(r.copies) && s.put(n, copied, create) == nil ||
+			n.Kept == notKept && s.put(n, linked, os.Link) == nil {
 			same = false
 		}
 	}

@@ -90,7 +90,8 @@ func (w *Watch) StillBegins(path string) bool {
 		return false
 	}
 	defer file.Close()
-	was, hash := w.outset.file(path), sha256.New()
+	was := w.outset.file(path)
+	hash := sha256.New()
 	_, err = io.CopyN(hash, file, was.Size)
 	return err == nil && string(hash.Sum(nil)) == digestOf(w.store.blob(was.Version))
 }
@@ -100,7 +101,8 @@ func (w *Watch) PutBack(path string) error {
 	if !w.Keeps(path) {
 		return errors.New("it had not been kept")
 	}
-	was, now := w.outset.file(path), w.store.look(path)
+	was := w.outset.file(path)
+	now := w.store.look(path)
 	if now != nil && now.ID == was.ID {
 		// Its other names need the content too.
 		if w.store.keeping(was) == copied {

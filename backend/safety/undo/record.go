@@ -141,7 +141,8 @@ func (s *Store) timeOf(setFolder string) (int64, error) {
 
 // differences leaves out what is as it was, in the very folder that it was in.
 func differences(before, after []node) (gone, come []node) {
-	was, is := byPath(before), byPath(after)
+	was := byPath(before)
+	is := byPath(after)
 	identity := func(n *node) (id disk.ID) {
 		if n != nil {
 			id = n.ID

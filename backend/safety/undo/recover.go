@@ -119,7 +119,8 @@ func (s *Store) unfinishedIn(area Area) (paths []string) {
 
 // keepDated makes an intent's date tell when its process was last alive.
 func keepDated(file string) (stop func()) {
-	ticker, stopped := time.NewTicker(pulseEvery), make(chan struct{})
+	ticker := time.NewTicker(pulseEvery)
+	stopped := make(chan struct{})
 	go func() {
 		defer ticker.Stop()
 		for {
@@ -137,7 +138,8 @@ func keepDated(file string) (stop func()) {
 // withoutLater spares what the user has done since a call ended, which after a crash can be days of work.
 // A file that both may have changed is made to match none, so that undoing keeps it beside the old one.
 func withoutLater(gone, come []node, ended int64) (kept []node) {
-	paths, versions := byPath(gone), map[disk.ID]string{}
+	paths := byPath(gone)
+	versions := map[disk.ID]string{}
 	for _, n := range gone {
 		versions[n.ID] = n.Version
 	}

@@ -60,7 +60,8 @@ func (s *Store) orphansIn(h history, madeHere map[string]bool, earlier map[strin
 	}
 	for _, i := range h.items {
 		n := h.absent(i)
-		if n == nil || n.isFolder() || i.keepsContent() || s.isTwinIntact(h, i) || n.isFile() && s.keeping(n) == notKept {
+		if n == nil || n.isFolder() || i.keepsContent() || s.isTwinIntact(h, i) ||
+			n.isFile() && s.keeping(n) == notKept {
 			continue
 		}
 		found := orphan{node: n, path: n.Path}
@@ -237,7 +238,11 @@ func (s *Store) emptyIntoBin(ctx context.Context) {
 		err = s.sendBatches(ctx, files)
 	}
 	if err != nil && ctx.Err() == nil {
-		slog.Warn("some deleted files stay in Gander's folder, since the bin did not take them", "error", cmp.Or(errors.Unwrap(err), err))
+		slog.Warn(
+			"some deleted files stay in Gander's folder, since the bin did not take them",
+			"error",
+			cmp.Or(errors.Unwrap(err), err),
+		)
 	}
 }
 

@@ -64,10 +64,12 @@ func (s *Store) restore(ctx context.Context, set Set, wanted request) (Outcome, 
 	}
 	defer unlock()
 	// The task that held the lock may have changed the same files.
-	if h, err = s.historyOf(set); err != nil {
+	h, err = s.historyOf(set)
+	if err != nil {
 		return Outcome{}, err
 	}
-	if others, err = s.boundUp(set, h, wanted); err != nil {
+	others, err = s.boundUp(set, h, wanted)
+	if err != nil {
 		return Outcome{}, err
 	}
 
@@ -134,7 +136,9 @@ func (s *Store) apply(ctx context.Context, h history, items []*item, wanted requ
 
 // choose adds to the named items their groups, and the folders that were made or deleted around them.
 func (h history) choose(ids []string, redo bool) []*item {
-	named, groups, around := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	named := map[string]bool{}
+	groups := map[string]bool{}
+	around := map[string]bool{}
 	for _, id := range ids {
 		named[id] = true
 	}

@@ -70,7 +70,8 @@ func (r openRoots) rename(from, to string) error {
 		return source.Rename(fromName, toName)
 	}
 	// No root spans both, so their links are checked here.
-	if !disk.Within(disk.Real(filepath.Dir(from)), source.Name()) || !disk.Within(disk.Real(filepath.Dir(to)), target.Name()) {
+	if !disk.Within(disk.Real(filepath.Dir(from)), source.Name()) ||
+		!disk.Within(disk.Real(filepath.Dir(to)), target.Name()) {
 		return fmt.Errorf("a link leads %s or %s out of its folder", from, to)
 	}
 	return os.Rename(from, to)

@@ -26,7 +26,12 @@ type desk struct {
 }
 
 func newDesk(t testing.TB, files ...string) *desk {
-	d := &desk{Store: New(t.TempDir(), func(string) bool { return false }), t: t, root: disk.Real(t.TempDir()), bin: t.TempDir()}
+	d := &desk{
+		Store: New(t.TempDir(), func(string) bool { return false }),
+		t:     t,
+		root:  disk.Real(t.TempDir()),
+		bin:   t.TempDir(),
+	}
 	d.set = Set{Chat: "chat", Seq: 1}
 	d.limits.instant = time.Hour // or a slow machine would decide what is doubtful
 	d.toBin = func(path, origin string) error { return os.Rename(path, filepath.Join(d.bin, filepath.Base(origin))) }
@@ -104,7 +109,10 @@ func (d *desk) undo(names ...string) []chat.Exception {
 	changes, _ := d.Changes(d.set)
 	var ids []string
 	for _, name := range names {
-		ids = append(ids, changes[slices.IndexFunc(changes, func(c FileChange) bool { return c.Path == d.at(name) })].ID)
+		ids = append(
+			ids,
+			changes[slices.IndexFunc(changes, func(c FileChange) bool { return c.Path == d.at(name) })].ID,
+		)
 	}
 	outcome, err := d.Undo(context.Background(), d.set, ids)
 	testkit.OK(d.t, err)
@@ -140,7 +148,11 @@ func TestATasksCallsAddUpToItsNetChanges(t *testing.T) {
 		d.write("tidy/new", "")
 		d.move("forth", "back")
 	})
-	testkit.Equal(t, d.changes(), []string{"moved album photos", "edited edited", "moved moved tidy/moved", "deleted old/a", "created tidy/new"})
+	testkit.Equal(
+		t,
+		d.changes(),
+		[]string{"moved album photos", "edited edited", "moved moved tidy/moved", "deleted old/a", "created tidy/new"},
+	)
 	changes, _ := d.Changes(d.set)
 	testkit.Equal(t, changes[0].Files, 2)
 	was, is, err := d.Contents(d.set, changes[1].ID, 100)
@@ -191,10 +203,20 @@ func TestWhatTheUserDidSinceIsKept(t *testing.T) {
 	for _, exception := range d.undo() {
 		why = append(why, exception.Why)
 	}
-	testkit.Equal(t, why, []chat.Hindrance{chat.HindranceChanged, chat.HindranceGone, chat.HindranceBeside, chat.HindranceBeside})
+	testkit.Equal(
+		t,
+		why,
+		[]chat.Hindrance{chat.HindranceChanged, chat.HindranceGone, chat.HindranceBeside, chat.HindranceBeside},
+	)
 	testkit.Equal(t, d.files(), map[string]string{
-		"letter.txt": "letter.txt", "letter (kept).txt": "the user's", "made/new": "the user's", "moved": "the user's",
-		"deleted": "deleted", "deleted (kept)": "the user's", "unrelated": "the user's", "between": "the user's, in between",
+		"letter.txt":        "letter.txt",
+		"letter (kept).txt": "the user's",
+		"made/new":          "the user's",
+		"moved":             "the user's",
+		"deleted":           "deleted",
+		"deleted (kept)":    "the user's",
+		"unrelated":         "the user's",
+		"between":           "the user's, in between",
 		"between (earlier)": "between",
 	})
 }
@@ -272,7 +294,12 @@ func TestOneCallWritesInAFolderAtATime(t *testing.T) {
 	d := newDesk(t, "inner/a")
 	w := d.begin(Area{Whole: true})
 	ctx, giveUp := context.WithCancel(t.Context())
-	_, err := d.Begin(ctx, Set{Chat: "other", Seq: 1}, []Area{{Root: d.at("inner"), Whole: true}}, func(int, int) { giveUp() })
+	_, err := d.Begin(
+		ctx,
+		Set{Chat: "other", Seq: 1},
+		[]Area{{Root: d.at("inner"), Whole: true}},
+		func(int, int) { giveUp() },
+	)
 	testkit.Equal(t, err, context.Canceled)
 	testkit.OK(t, w.End())
 }
@@ -297,7 +324,8 @@ func TestAnUndoThatIsHinderedPutsAllBackAndCanBeTriedAgain(t *testing.T) {
 	d.command(func() { d.move("a", "x"); d.move("b", "y") })
 	pauses := 0
 	d.pause = func() {
-		if pauses++; pauses == 3 { // y has been lifted
+		pauses++
+		if pauses == 3 { // y has been lifted
 			d.move("x", "held")
 		}
 	}
@@ -320,7 +348,16 @@ func TestWhatTheUserDoesAfterACrashIsNotTakenAway(t *testing.T) {
 
 	d.Recover()
 	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"thesis": "thesis", "thesis (kept)": "a week's work", "mine/new": "the user's", "deleted": "deleted"})
+	testkit.Equal(
+		t,
+		d.files(),
+		map[string]string{
+			"thesis":        "thesis",
+			"thesis (kept)": "a week's work",
+			"mine/new":      "the user's",
+			"deleted":       "deleted",
+		},
+	)
 }
 
 func TestAnEditIsUndoneThoughTheUserHasRenamedTheFile(t *testing.T) {

@@ -34,13 +34,23 @@ func TestAKnownReachIsKeptWhateverItsSizeAndNothingElseIsTheCalls(t *testing.T) 
 
 	testkit.Equal(t, d.changes(), []string{"edited film.mp4", "created new"})
 	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"film.mp4": "film.mp4", "diary.txt": "the user's", "letter.txt": "the user's"})
+	testkit.Equal(
+		t,
+		d.files(),
+		map[string]string{"film.mp4": "film.mp4", "diary.txt": "the user's", "letter.txt": "the user's"},
+	)
 }
 
 func TestWhatALongCallDoesNotNameIsNeverTakenAway(t *testing.T) {
 	d := newDesk(t, "diary.txt", "Q1 report.docx", "old", "totals.csv")
 	d.limits.instant = -1
-	w := d.begin(Area{Whole: true, Clues: "convert --to pdf *.docx; unzip -d out; sum > 'totals.csv'; mv old older", Targets: "totals.csv"})
+	w := d.begin(
+		Area{
+			Whole:   true,
+			Clues:   "convert --to pdf *.docx; unzip -d out; sum > 'totals.csv'; mv old older",
+			Targets: "totals.csv",
+		},
+	)
 	for _, name := range []string{"Q1 report.pdf", "out/deep/any", "totals.csv", "node_modules/x/index.js", "diary.txt", "letter.txt"} {
 		d.write(name, "new")
 	}
@@ -53,7 +63,12 @@ func TestWhatALongCallDoesNotNameIsNeverTakenAway(t *testing.T) {
 		{Path: d.at("diary.txt"), Why: chat.HindranceBeside, Other: d.at("diary (kept).txt")},
 	})
 	testkit.Equal(t, d.files(), map[string]string{
-		"diary.txt": "diary.txt", "diary (kept).txt": "new", "letter.txt": "new", "Q1 report.docx": "Q1 report.docx", "old": "old", "totals.csv": "totals.csv",
+		"diary.txt":        "diary.txt",
+		"diary (kept).txt": "new",
+		"letter.txt":       "new",
+		"Q1 report.docx":   "Q1 report.docx",
+		"old":              "old",
+		"totals.csv":       "totals.csv",
 	})
 	d.undo("letter.txt")
 	testkit.Equal(t, d.look(d.at("letter.txt")), nil)
@@ -73,7 +88,12 @@ func TestWhatALongCallOnlyReadsMayBeTheUsersAndSoMayAMoveOrADeletion(t *testing.
 
 	d.undo()
 	testkit.Equal(t, d.files(), map[string]string{
-		"ledger.csv": "ledger.csv", "ledger (kept).csv": "the user's", "draft": "draft", "junk": "junk", "a.tmp": "a.tmp", "Letters/one": "Letters/one",
+		"ledger.csv":        "ledger.csv",
+		"ledger (kept).csv": "the user's",
+		"draft":             "draft",
+		"junk":              "junk",
+		"a.tmp":             "a.tmp",
+		"Letters/one":       "Letters/one",
 	})
 }
 

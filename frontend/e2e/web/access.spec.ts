@@ -7,7 +7,9 @@ import { repository } from "../support/programs";
 import { screens } from "../support/screens";
 
 function sentencesOf(language: string): (key: string) => string {
-  const files = ["frontend/src/locales", "backend/platform/locale"].map((folder) => `${repository}/${folder}/${language}.json`);
+  const files = ["frontend/src/locales", "backend/platform/locale"].map(
+    (folder) => `${repository}/${folder}/${language}.json`,
+  );
   const all = Object.assign({}, ...files.map((file) => JSON.parse(readFileSync(file, "utf8"))));
   return (key) => all[key];
 }

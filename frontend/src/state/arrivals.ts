@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, type Where } from "../bridge";
+import { api, type Query } from "../bridge";
 import { t } from "../locales";
 import { toast } from "../ui/Toasts";
 import { attach, shownDraft } from "./attachments";
@@ -9,9 +9,9 @@ import { isShareLink, useSharing } from "./sharing";
 export const bundleEndings = [".mcpb", ".dxt"];
 
 /** The links and bundles that have come from outside, and wait to be looked at. */
-export const useArrivals = create<{ waiting: Where[] }>(() => ({ waiting: [] }));
+export const useArrivals = create<{ waiting: Query[] }>(() => ({ waiting: [] }));
 
-function arrive(arrived: Where[]): void {
+function arrive(arrived: Query[]): void {
   for (const where of arrived) {
     if (isRecipeLink(where.text)) showRecipeDialog({ kind: "open", ref: where.text });
     else if (isShareLink(where.text)) useSharing.setState({ link: where.text });

@@ -1,14 +1,14 @@
 import { create } from "zustand";
-import type { Look, Planned, Recipe, Setup } from "../bridge";
+import type { ChatOptions, Planned, Recipe, RecipePreview } from "../bridge";
 
 export type Values = Record<string, string>;
 
 /** The dialog about a recipe or its schedule that is open, over whatever page. */
 export type RecipeDialog =
-  | { kind: "open"; ref: string; setup?: Partial<Setup>; values?: Values }
-  | { kind: "edit"; look?: Look; draft?: Recipe; setup?: Partial<Setup> }
-  | { kind: "draft"; chatId: string; setup: Setup }
-  | { kind: "schedule"; ref: string; setup?: Partial<Setup>; values?: Values; planned?: Planned }
+  | { kind: "open"; ref: string; setup?: Partial<ChatOptions>; values?: Values }
+  | { kind: "edit"; look?: RecipePreview; draft?: Recipe; setup?: Partial<ChatOptions> }
+  | { kind: "draft"; chatId: string; setup: ChatOptions }
+  | { kind: "schedule"; ref: string; setup?: Partial<ChatOptions>; values?: Values; planned?: Planned }
   | { kind: "scheduled"; id: string };
 
 export const useRecipeDialog = create<{ shown?: RecipeDialog }>(() => ({}));

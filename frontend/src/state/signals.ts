@@ -1,4 +1,4 @@
-import { api, inWindow, notify, type Ran, type Signal } from "../bridge";
+import { api, inWindow, notify, type ScheduleNotice, type Signal } from "../bridge";
 import { say, t } from "../locales";
 import { attempt, toast } from "../ui/Toasts";
 import { fetchArrivals } from "./arrivals";
@@ -37,7 +37,7 @@ export function obey(signal: Signal, chatId?: string): void {
   handlers[signal](chatId);
 }
 
-export function tellOfRun({ title, heading: phrase }: Ran, chatId = ""): void {
+export function tellOfRun({ title, heading: phrase }: ScheduleNotice, chatId = ""): void {
   const [heading, show] = [say(phrase), () => obey("showChat", chatId)];
   if (!inWindow()) notify(chatId, heading, title, show);
   toast({ text: `${heading}: ${title}`, action: { label: t("files.open"), run: show } });

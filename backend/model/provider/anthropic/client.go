@@ -26,7 +26,11 @@ func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	link := wire.New(endpoint, client)
 	// The services are made one by one, because the SDK's whole client reads keys from the environment.
 	options := []option.RequestOption{
-		option.WithBaseURL(strings.TrimSuffix(endpoint.BaseURL, "/v1")), option.WithHTTPClient(link.HTTP), option.WithMaxRetries(0),
+		option.WithBaseURL(
+			strings.TrimSuffix(endpoint.BaseURL, "/v1"),
+		),
+		option.WithHTTPClient(link.HTTP),
+		option.WithMaxRetries(0),
 	}
 	if endpoint.Key != "" {
 		options = append(options, option.WithAPIKey(endpoint.Key))
@@ -37,12 +41,16 @@ func New(endpoint provider.Endpoint, client *http.Client) *Client {
 // NewOnVertex returns a client for one model on Google's Vertex AI, which has it at this address.
 func NewOnVertex(endpoint provider.Endpoint, client *http.Client, path string) *Client {
 	c := New(endpoint, client)
-	c.options = append(c.options, option.WithJSONDel("model"), option.WithJSONSet("anthropic_version", "vertex-2023-10-16"),
+	c.options = append(
+		c.options,
+		option.WithJSONDel("model"),
+		option.WithJSONSet("anthropic_version", "vertex-2023-10-16"),
 		option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 			request.URL.Path, request.URL.RawPath = path, ""
 			request.Header.Del("anthropic-version")
 			return next(request)
-		}))
+		}),
+	)
 	return c
 }
 
@@ -88,7 +96,8 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	for _, model := range page.Data {
 		traits := chat.Traits{Window: int(model.MaxInputTokens), MaxOutput: int(model.MaxTokens)}
 		if model.JSON.Capabilities.Valid() {
-			traits.Sees, traits.Thinks = new(model.Capabilities.ImageInput.Supported), new(model.Capabilities.Thinking.Supported)
+			traits.Sees = new(model.Capabilities.ImageInput.Supported)
+			traits.Thinks = new(model.Capabilities.Thinking.Supported)
 		}
 		listings = append(listings, provider.Listing{Name: model.ID, Traits: traits})
 	}

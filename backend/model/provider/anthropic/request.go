@@ -59,7 +59,9 @@ func markForCache(params *sdk.MessageNewParams) {
 func think(a *wire.Attempt, params *sdk.MessageNewParams) []option.RequestOption {
 	switch {
 	case a.Use(wire.Thinking):
-		params.Thinking.OfAdaptive = &sdk.ThinkingConfigAdaptiveParam{Display: sdk.ThinkingConfigAdaptiveDisplaySummarized}
+		params.Thinking.OfAdaptive = &sdk.ThinkingConfigAdaptiveParam{
+			Display: sdk.ThinkingConfigAdaptiveDisplaySummarized,
+		}
 	case params.MaxTokens > thinkingBudget && turnBeganWithThinking(a) && a.Use(wire.Budget):
 		params.Thinking = sdk.ThinkingConfigParamOfEnabled(thinkingBudget)
 		return nil
@@ -130,7 +132,10 @@ func resultBlocks(results []wire.Result) (blocks []sdk.ContentBlockParamUnion) {
 		block := sdk.NewToolResultBlock(result.Call.ID, result.Text, result.Failed && result.Pictures == nil)
 		for _, picture := range result.Pictures {
 			image := sdk.NewImageBlockBase64(picture.MediaType, picture.Base64()).OfImage
-			block.OfToolResult.Content = append(block.OfToolResult.Content, sdk.ToolResultBlockParamContentUnion{OfImage: image})
+			block.OfToolResult.Content = append(
+				block.OfToolResult.Content,
+				sdk.ToolResultBlockParamContentUnion{OfImage: image},
+			)
 		}
 		blocks = append(blocks, block)
 	}

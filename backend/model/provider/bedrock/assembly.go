@@ -21,7 +21,11 @@ func (a *assembly) add(event types.ConverseStreamOutput) {
 	switch event := event.(type) {
 	case *types.ConverseStreamOutputMemberContentBlockStart:
 		if start, ok := event.Value.Start.(*types.ContentBlockStartMemberToolUse); ok {
-			a.calls[aws.ToInt32(event.Value.ContentBlockIndex)] = a.AddCall(aws.ToString(start.Value.ToolUseId), aws.ToString(start.Value.Name), nil)
+			a.calls[aws.ToInt32(event.Value.ContentBlockIndex)] = a.AddCall(
+				aws.ToString(start.Value.ToolUseId),
+				aws.ToString(start.Value.Name),
+				nil,
+			)
 		}
 	case *types.ConverseStreamOutputMemberContentBlockDelta:
 		a.extend(aws.ToInt32(event.Value.ContentBlockIndex), event.Value.Delta)
@@ -30,7 +34,11 @@ func (a *assembly) add(event types.ConverseStreamOutput) {
 	case *types.ConverseStreamOutputMemberMetadata:
 		if u := event.Value.Usage; u != nil {
 			count := func(tokens *int32) int { return int(aws.ToInt32(tokens)) }
-			a.Usage = chat.Usage{Cached: count(u.CacheReadInputTokens), Stored: count(u.CacheWriteInputTokens), Output: count(u.OutputTokens)}
+			a.Usage = chat.Usage{
+				Cached: count(u.CacheReadInputTokens),
+				Stored: count(u.CacheWriteInputTokens),
+				Output: count(u.OutputTokens),
+			}
 			a.Usage.Input = count(u.InputTokens) + a.Usage.Cached + a.Usage.Stored
 			for _, written := range u.CacheDetails {
 				if written.Ttl == types.CacheTTLOneHour {
@@ -65,7 +73,8 @@ func (a *assembly) think(thought *wire.Thought, delta types.ReasoningContentBloc
 	case *types.ReasoningContentBlockDeltaMemberSignature:
 		thought.Extend("", delta.Value)
 	case *types.ReasoningContentBlockDeltaMemberRedactedContent:
-		thought.Signature, thought.Redacted = base64.StdEncoding.EncodeToString(delta.Value), true
+		thought.Signature = base64.StdEncoding.EncodeToString(delta.Value)
+		thought.Redacted = true
 	}
 }
 

@@ -45,13 +45,19 @@ func (c *Client) connect(ctx context.Context) (*sdk.Client, error) {
 		return c.service, nil
 	}
 	endpoint := c.link.Endpoint
-	options := sdk.Options{Region: "us-east-1", BaseEndpoint: &endpoint.BaseURL, HTTPClient: c.link.HTTP, Retryer: aws.NopRetryer{}}
+	options := sdk.Options{
+		Region:       "us-east-1",
+		BaseEndpoint: &endpoint.BaseURL,
+		HTTPClient:   c.link.HTTP,
+		Retryer:      aws.NopRetryer{},
+	}
 	if match := regionInAddress.FindStringSubmatch(endpoint.BaseURL); match != nil {
 		options.Region = match[1]
 	}
 	if endpoint.Key == "" && endpoint.Trusted {
 		var err error
-		if options.Credentials, err = credentials(ctx, options.Region); err != nil {
+		options.Credentials, err = credentials(ctx, options.Region)
+		if err != nil {
 			return nil, endpoint.Fail(provider.Hopeless, "problem.noKey", chat.RemedyKey, err.Error())
 		}
 	}
@@ -60,7 +66,9 @@ func (c *Client) connect(ctx context.Context) (*sdk.Client, error) {
 		o.AuthSchemePreference = []string{"sigv4"}
 		if o.Credentials == nil {
 			o.AuthSchemePreference = []string{"httpBearerAuth"}
-			o.BearerAuthTokenProvider = bearer.StaticTokenProvider{Token: bearer.Token{Value: cmp.Or(endpoint.Key, "none")}}
+			o.BearerAuthTokenProvider = bearer.StaticTokenProvider{
+				Token: bearer.Token{Value: cmp.Or(endpoint.Key, "none")},
+			}
 			o.BearerAuthSigner = signer{}
 		}
 	})
@@ -69,7 +77,11 @@ func (c *Client) connect(ctx context.Context) (*sdk.Client, error) {
 
 func credentials(ctx context.Context, region string) (aws.CredentialsProvider, error) {
 	// A desktop has no metadata service, and looking for one takes seconds.
-	found, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithEC2IMDSClientEnableState(imds.ClientDisabled))
+	found, err := config.LoadDefaultConfig(
+		ctx,
+		config.WithRegion(region),
+		config.WithEC2IMDSClientEnableState(imds.ClientDisabled),
+	)
 	if err == nil {
 		_, err = found.Credentials.Retrieve(ctx)
 	}
@@ -110,7 +122,11 @@ func (c *Client) Models(context.Context) ([]provider.Listing, error) {
 // A signer sends the key as it is. The SDK's own refuses an address without TLS, as a gateway on this computer has.
 type signer struct{}
 
-func (signer) SignWithBearerToken(_ context.Context, token bearer.Token, message bearer.Message) (bearer.Message, error) {
+func (signer) SignWithBearerToken(
+	_ context.Context,
+	token bearer.Token,
+	message bearer.Message,
+) (bearer.Message, error) {
 	message.(*smithyhttp.Request).Header.Set("Authorization", "Bearer "+token.Value)
 	return message, nil
 }

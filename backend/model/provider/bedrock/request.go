@@ -17,21 +17,33 @@ import (
 func encode(a *wire.Attempt) *sdk.ConverseStreamInput {
 	a.WithoutOrphanCalls()
 	input := &sdk.ConverseStreamInput{
-		ModelId: &a.Model.Name, Messages: messages(a), InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(a.Cap()))},
+		ModelId:         &a.Model.Name,
+		Messages:        messages(a),
+		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(a.Cap()))},
 	}
 	if a.System != "" {
 		input.System = []types.SystemContentBlock{&types.SystemContentBlockMemberText{Value: a.System}}
 	}
 	for _, tool := range a.Tools {
 		input.ToolConfig = cmp.Or(input.ToolConfig, &types.ToolConfiguration{})
-		input.ToolConfig.Tools = append(input.ToolConfig.Tools, &types.ToolMemberToolSpec{Value: types.ToolSpecification{
-			Name: &tool.Name, Description: new(cmp.Or(tool.Description, tool.Name)),
-			InputSchema: &types.ToolInputSchemaMemberJson{Value: document.NewLazyDocument(wire.Object(tool.Schema))},
-		}})
+		input.ToolConfig.Tools = append(
+			input.ToolConfig.Tools,
+			&types.ToolMemberToolSpec{Value: types.ToolSpecification{
+				Name:        &tool.Name,
+				Description: new(cmp.Or(tool.Description, tool.Name)),
+				InputSchema: &types.ToolInputSchemaMemberJson{
+					Value: document.NewLazyDocument(wire.Object(tool.Schema)),
+				},
+			}},
+		)
 	}
 	if a.Schema != nil {
-		structure := &types.OutputFormatStructureMemberJsonSchema{Value: types.JsonSchemaDefinition{Schema: new(string(a.Schema))}}
-		input.OutputConfig = &types.OutputConfig{TextFormat: &types.OutputFormat{Type: types.OutputFormatTypeJsonSchema, Structure: structure}}
+		structure := &types.OutputFormatStructureMemberJsonSchema{
+			Value: types.JsonSchemaDefinition{Schema: new(string(a.Schema))},
+		}
+		input.OutputConfig = &types.OutputConfig{
+			TextFormat: &types.OutputFormat{Type: types.OutputFormatTypeJsonSchema, Structure: structure},
+		}
 	}
 	if heat := a.Heat(); heat != nil {
 		input.InferenceConfig.Temperature = new(float32(*heat))
@@ -52,7 +64,9 @@ func tuneForClaude(a *wire.Attempt, input *sdk.ConverseStreamInput) {
 		thinking = map[string]string{"type": "adaptive", "display": "summarized"}
 	}
 	if thinking != nil {
-		input.AdditionalModelRequestFields = document.NewLazyDocument(map[string]map[string]string{"thinking": thinking})
+		input.AdditionalModelRequestFields = document.NewLazyDocument(
+			map[string]map[string]string{"thinking": thinking},
+		)
 	}
 	if !a.Use(wire.Caching) {
 		return
@@ -95,16 +109,24 @@ func replyBlock(part wire.Part) types.ContentBlock {
 	switch {
 	case part.Call != nil:
 		return &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{
-			ToolUseId: &part.Call.ID, Name: &part.Call.Tool, Input: document.NewLazyDocument(wire.Arguments(part.Call.Arguments, exactly)),
+			ToolUseId: &part.Call.ID,
+			Name:      &part.Call.Tool,
+			Input:     document.NewLazyDocument(wire.Arguments(part.Call.Arguments, exactly)),
 		}}
 	case part.Thought == nil:
 		return &types.ContentBlockMemberText{Value: part.Text}
 	case part.Thought.Redacted:
-		data, _ := base64.StdEncoding.DecodeString(part.Thought.Signature) // one that is damaged is refused, and then left out
-		return &types.ContentBlockMemberReasoningContent{Value: &types.ReasoningContentBlockMemberRedactedContent{Value: data}}
+		data, _ := base64.StdEncoding.DecodeString(
+			part.Thought.Signature,
+		) // one that is damaged is refused, and then left out
+		return &types.ContentBlockMemberReasoningContent{
+			Value: &types.ReasoningContentBlockMemberRedactedContent{Value: data},
+		}
 	default:
 		signed := types.ReasoningTextBlock{Text: &part.Thought.Text, Signature: &part.Thought.Signature}
-		return &types.ContentBlockMemberReasoningContent{Value: &types.ReasoningContentBlockMemberReasoningText{Value: signed}}
+		return &types.ContentBlockMemberReasoningContent{
+			Value: &types.ReasoningContentBlockMemberReasoningText{Value: signed},
+		}
 	}
 }
 
@@ -114,11 +136,16 @@ func resultBlock(result wire.Result) types.ContentBlock {
 	for _, picture := range result.Pictures {
 		content = append(content, &types.ToolResultContentBlockMemberImage{Value: imageOf(picture)})
 	}
-	return &types.ContentBlockMemberToolResult{Value: types.ToolResultBlock{ToolUseId: &result.Call.ID, Content: content}}
+	return &types.ContentBlockMemberToolResult{
+		Value: types.ToolResultBlock{ToolUseId: &result.Call.ID, Content: content},
+	}
 }
 
 func imageOf(picture wire.Picture) types.ImageBlock {
-	return types.ImageBlock{Format: types.ImageFormat(strings.TrimPrefix(picture.MediaType, "image/")), Source: &types.ImageSourceMemberBytes{Value: picture.Data}}
+	return types.ImageBlock{
+		Format: types.ImageFormat(strings.TrimPrefix(picture.MediaType, "image/")),
+		Source: &types.ImageSourceMemberBytes{Value: picture.Data},
+	}
 }
 
 // exactly has the SDK send a number as it was written.

@@ -58,7 +58,10 @@ func (a *assembly) count(raw json.RawMessage) {
 
 func (a *assembly) addDelta(d delta) {
 	text, thought := a.think.split(d.Content.text)
-	piece := chat.Delta{Text: text + d.Refusal, Reasoning: cmp.Or(d.ReasoningContent, d.Reasoning, d.Content.thinking) + thought}
+	piece := chat.Delta{
+		Text:      text + d.Refusal,
+		Reasoning: cmp.Or(d.ReasoningContent, d.Reasoning, d.Content.thinking) + thought,
+	}
 	a.begun = a.begun || d.Content.text != "" || piece != (chat.Delta{}) || len(d.ToolCalls) > 0
 	if d.ReasoningContent != "" {
 		a.Memory.Field = fieldReasoningContent

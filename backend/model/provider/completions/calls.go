@@ -56,7 +56,8 @@ func (l *callList) add(f fragment) {
 	}
 
 	if l.byID == nil {
-		l.byID, l.byIndex = map[string]*partialCall{}, map[int]*partialCall{}
+		l.byID = map[string]*partialCall{}
+		l.byIndex = map[int]*partialCall{}
 	}
 	l.byID[f.ID] = call
 	if f.Index != nil {

@@ -37,7 +37,8 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 
 		reply := assembly{Attempt: a}
 		err = readChunks(body, reply.add)
-		if reply.close(err == nil); reply.failure != nil {
+		reply.close(err == nil)
+		if reply.failure != nil {
 			return c.link.Refused(reply.failure.status(), nil, reply.failure.raw)
 		}
 		return err

@@ -160,7 +160,8 @@ func after(reply chat.Reply) provider.Request {
 func TestReasoningGoesBackTheWayItCame(t *testing.T) {
 	for _, field := range []string{`"reasoning_content":"hm"`, `"reasoning":"hm"`, `"reasoning_details":[{"signature":"s"}]`} {
 		s := serve(t, func(request string) (int, string) {
-			if strings.Contains(request, "assistant") && (!strings.Contains(request, field) || strings.Count(request, `"reasoning`) != 1) {
+			if strings.Contains(request, "assistant") &&
+				(!strings.Contains(request, field) || strings.Count(request, `"reasoning`) != 1) {
 				return http.StatusBadRequest, "the reasoning must be passed back"
 			}
 			return http.StatusOK, piece("{"+field+"}") + part(0, "1", "a", x1) + part(1, "2", "a", x2) + stop
@@ -191,7 +192,11 @@ func withExtras() provider.Request {
 			{Role: chat.RoleAssistant, Reply: reply},
 			{Role: chat.RoleTools, Context: "now", Results: []chat.Result{
 				{CallID: "1", Text: "text"},
-				{CallID: "2", Text: "photo", Images: []chat.Image{{File: "a.png", MediaType: "image/png"}, {File: "gone.png"}}},
+				{
+					CallID: "2",
+					Text:   "photo",
+					Images: []chat.Image{{File: "a.png", MediaType: "image/png"}, {File: "gone.png"}},
+				},
 				{CallID: "3"},
 				{CallID: "4", Text: "error", Outcome: chat.OutcomeFailed},
 			}},
@@ -264,7 +269,8 @@ func TestFailureThatOnlyMentionsAnExtraDoesNotTakeItAway(t *testing.T) {
 		{400, 3, "reasoning_content is missing from message 2"}, // neither leaving it out nor a stand-in helps
 	} {
 		s := serve(t, func(string) (int, string) {
-			if tc.times--; tc.times >= 0 {
+			tc.times--
+			if tc.times >= 0 {
 				return tc.status, tc.body
 			}
 			return http.StatusOK, words("hi") + stop

@@ -70,7 +70,8 @@ func differIn(name string, a, b *detail) bool {
 func (l detailList) joined() (entries []json.RawMessage) {
 	for _, block := range l {
 		// Claude refuses thinking that was cut off before it was signed.
-		if block.get("type") == "reasoning.text" && strings.HasPrefix(block.get("format"), "anthropic") && block.get("signature") == "" {
+		if block.get("type") == "reasoning.text" && strings.HasPrefix(block.get("format"), "anthropic") &&
+			block.get("signature") == "" {
 			continue
 		}
 		fields := maps.Clone(block.fields)

@@ -10,7 +10,14 @@ import (
 
 func TestPiecesOfReasoningAreJoinedIntoTheirBlocks(t *testing.T) {
 	// T and S stand for the types of a text and a summary, and E for that of an encrypted entry.
-	expand := strings.NewReplacer("T", `"type":"reasoning.text"`, "S", `"type":"reasoning.summary"`, "E", `"type":"reasoning.encrypted"`).Replace
+	expand := strings.NewReplacer(
+		"T",
+		`"type":"reasoning.text"`,
+		"S",
+		`"type":"reasoning.summary"`,
+		"E",
+		`"type":"reasoning.encrypted"`,
+	).Replace
 	for name, c := range map[string]struct{ pieces, want string }{
 		"two indexes": {
 			`[{T,"index":0,"text":"a"},{T,"index":1,"text":"x"},{T,"index":0,"text":"b"},{T,"index":0,"signature":"s"}]`,

@@ -21,7 +21,10 @@ func TestALimitOnTheReplyGoesUnderTheNameThatTheServerTakes(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	reply, err := New(provider.Endpoint{BaseURL: server.URL}, server.Client()).Reply(t.Context(), provider.Request{MaxTokens: 9}, func(chat.Delta) {})
+	reply, err := New(
+		provider.Endpoint{BaseURL: server.URL},
+		server.Client(),
+	).Reply(t.Context(), provider.Request{MaxTokens: 9}, func(chat.Delta) {})
 	if reply.Text != "short" {
 		t.Errorf("got %q, %v", reply.Text, err)
 	}

@@ -98,7 +98,12 @@ func (m wireModel) traits() chat.Traits {
 	traits.Calls = new(slices.Contains(m.Parameters, "tools"))
 	million := func(each json.Number) float64 { dollars, _ := each.Float64(); return dollars * 1e6 }
 	// A router's price is -1.
-	price := chat.Price{Input: million(m.Pricing.Prompt), Output: million(m.Pricing.Completion), CacheRead: million(m.Pricing.Read), CacheWrite: million(m.Pricing.Write)}
+	price := chat.Price{
+		Input:      million(m.Pricing.Prompt),
+		Output:     million(m.Pricing.Completion),
+		CacheRead:  million(m.Pricing.Read),
+		CacheWrite: million(m.Pricing.Write),
+	}
 	if m.Pricing.Prompt != "" && price.Valid() {
 		traits.Price = &price
 	}
@@ -117,7 +122,12 @@ func (c *Client) loadedModel(ctx context.Context) chat.Traits {
 			Calls *bool `json:"supports_tool_calls"`
 		} `json:"chat_template_caps"`
 	}
-	_ = c.link.Fetch(ctx, strings.TrimSuffix(c.link.Endpoint.BaseURL, "/v1")+"/props", nil, &props) // then nothing is known
+	_ = c.link.Fetch(
+		ctx,
+		strings.TrimSuffix(c.link.Endpoint.BaseURL, "/v1")+"/props",
+		nil,
+		&props,
+	) // then nothing is known
 	traits := chat.Traits{Window: props.Settings.Context, Sees: props.Modalities.Vision, Calls: props.Template.Tools}
 	// SmolLM3's template lists tools but never writes a call. From such a one llama.cpp cannot learn to read calls.
 	if !chat.TrueOrUnknown(props.Template.Calls) {

@@ -36,7 +36,11 @@ func (r replayer) assistant(reply chat.Reply) wireMessage {
 	memory := r.Recall(reply)
 	serverIDs := wire.ServerIDs(reply)
 	for _, call := range reply.Calls {
-		sent := wireCall{ID: r.name(call, serverIDs[call.ID]), Type: "function", Function: wireInvocation{call.Tool, string(call.Arguments)}}
+		sent := wireCall{
+			ID:       r.name(call, serverIDs[call.ID]),
+			Type:     "function",
+			Function: wireInvocation{call.Tool, string(call.Arguments)},
+		}
 		if call.Replay != nil && r.Use(wire.Replay) {
 			sent.Extra = call.Replay
 		}

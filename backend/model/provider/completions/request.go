@@ -74,7 +74,11 @@ func encode(a *wire.Attempt) wireRequest {
 		request.MaxCompletionTokens = a.MaxTokens
 	}
 	if a.Schema != nil {
-		request.Format = fmt.Appendf(nil, `{"type":"json_schema","json_schema":{"name":"answer","schema":%s}}`, a.Schema)
+		request.Format = fmt.Appendf(
+			nil,
+			`{"type":"json_schema","json_schema":{"name":"answer","schema":%s}}`,
+			a.Schema,
+		)
 	}
 	// Behind a router too, Claude caches only when it is asked to, and thinks unless it is asked not to.
 	isClaude := strings.HasPrefix(a.Model.Name, "anthropic/")
@@ -124,7 +128,11 @@ func results(results []wire.Result, sentIDs map[string]string) (messages []wireM
 	for _, result := range results {
 		id := sentIDs[result.Call.ID]
 		for _, picture := range result.Pictures {
-			pictures = append(pictures, wirePart{Type: "text", Text: "Image from call " + id + ":"}, wirePart{Type: "image_url", Image: wireImage{picture.URL()}})
+			pictures = append(
+				pictures,
+				wirePart{Type: "text", Text: "Image from call " + id + ":"},
+				wirePart{Type: "image_url", Image: wireImage{picture.URL()}},
+			)
 		}
 		messages = append(messages, wireMessage{Role: "tool", ToolCallID: id, Content: result.Text})
 	}

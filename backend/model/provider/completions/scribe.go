@@ -59,13 +59,15 @@ func (s *scribe) learn(request wireRequest) error {
 	for same < min(len(s.messages), len(request.Messages)) && s.messages[same].equals(request.Messages[same]) {
 		same++
 	}
-	s.messages, s.written = s.messages[:same], s.written[:same]
+	s.messages = s.messages[:same]
+	s.written = s.written[:same]
 	for _, message := range request.Messages[same:] {
 		written, err := json.Marshal(message)
 		if err != nil {
 			return err
 		}
-		s.messages, s.written = append(s.messages, message), append(s.written, written)
+		s.messages = append(s.messages, message)
+		s.written = append(s.written, written)
 	}
 	return nil
 }

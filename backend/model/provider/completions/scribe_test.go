@@ -24,7 +24,13 @@ func TestAScribeWritesWhatANewOneWould(t *testing.T) {
 		field = field.Field(step % field.NumField())
 		switch field.Interface().(type) {
 		case []wireCall:
-			calls := []wireCall{{}, {ID: text}, {Type: text}, {Function: wireInvocation{Arguments: text}}, {Extra: []byte(text)}}
+			calls := []wireCall{
+				{},
+				{ID: text},
+				{Type: text},
+				{Function: wireInvocation{Arguments: text}},
+				{Extra: []byte(text)},
+			}
 			field.Set(reflect.ValueOf(calls[random.IntN(len(calls)):][:1]))
 		case []json.RawMessage:
 			field.Set(reflect.ValueOf([]json.RawMessage{[]byte(text)}))

@@ -15,18 +15,22 @@ func (s *thinkSplitter) split(piece string) (text, reasoning string) {
 	if s.after {
 		return piece, ""
 	}
-	if s.held += piece; !s.inside {
+	s.held += piece
+	if !s.inside {
 		start := strings.TrimLeft(s.held, " \r\n")
 		if rest, opens := strings.CutPrefix(start, thinkOpen); opens {
 			s.held, s.inside = rest, true
 		} else if strings.HasPrefix(thinkOpen, start) {
 			return "", ""
 		} else {
-			text, s.held, s.after = s.held, "", true
+			text = s.held
+			s.held = ""
+			s.after = true
 			return text, ""
 		}
 	}
-	if reasoning, text, s.after = strings.Cut(s.held, thinkClose); s.after {
+	reasoning, text, s.after = strings.Cut(s.held, thinkClose)
+	if s.after {
 		s.held = ""
 		return text, reasoning
 	}
@@ -34,7 +38,8 @@ func (s *thinkSplitter) split(piece string) (text, reasoning string) {
 	if at := strings.LastIndex(s.held, "<"); at >= 0 && strings.HasPrefix(thinkClose, s.held[at:]) {
 		end = at
 	}
-	reasoning, s.held = s.held[:end], s.held[end:]
+	reasoning = s.held[:end]
+	s.held = s.held[end:]
 	return "", reasoning
 }
 

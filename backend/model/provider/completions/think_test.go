@@ -17,7 +17,14 @@ func TestThinkingAtTheStartIsReasoningHoweverItIsCut(t *testing.T) {
 			for piece := range slices.Chunk([]byte(text), size) {
 				body += event(fmt.Sprintf(`{"choices":[{"delta":{"content":%q}}]}`, piece))
 			}
-			if reply := mustReply(t, serve(t, always(200, body+end("length"))), provider.Request{}); [2]string{reply.Reasoning, reply.Text} != want {
+			if reply := mustReply(
+				t,
+				serve(t, always(200, body+end("length"))),
+				provider.Request{},
+			); [2]string{
+				reply.Reasoning,
+				reply.Text,
+			} != want {
 				t.Errorf("%q in pieces of %d: %q, %q", text, size, reply.Reasoning, reply.Text)
 			}
 		}

@@ -27,7 +27,10 @@ func TestAnErrorInsideAStreamIsNoSuccessInAnyForm(t *testing.T) {
 		event(`{"choices":[{"error":{"code":"content_filter"}}]}`):              "problem.filtered",
 		event(`{"choices":[{"finish_reason":"insufficient_system_resource"}]}`): "problem.server",
 	} {
-		_, err := serve(t, always(http.StatusOK, words("Half a")+failure+event("[DONE]"))).Reply(t.Context(), provider.Request{}, discard)
+		_, err := serve(
+			t,
+			always(http.StatusOK, words("Half a")+failure+event("[DONE]")),
+		).Reply(t.Context(), provider.Request{}, discard)
 		testkit.Problem(t, err, problem)
 	}
 }

@@ -19,23 +19,40 @@ var bedrockConverse = dialect{
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return bedrock.New(e, c) },
 	read: func(r *http.Request, body gjson.Result) (heard, error) {
 		h := heard{
-			key: bearer(r), system: body.Get("system.0.text").Str,
-			tools: stringsOf(body.Get("toolConfig.tools.#.toolSpec.name")), thinks: asksToThink(body.Get("additionalModelRequestFields.thinking")),
+			key:    bearer(r),
+			system: body.Get("system.0.text").Str,
+			tools: stringsOf(
+				body.Get("toolConfig.tools.#.toolSpec.name"),
+			),
+			thinks: asksToThink(body.Get("additionalModelRequestFields.thinking")),
 		}
 		err := errors.Join(rule(r.URL.Path == "/model/us.anthropic.claude-sonnet-5/converse-stream", "no such path"),
 			only(body, "messages! system toolConfig inferenceConfig additionalModelRequestFields outputConfig"),
 			checkDisplay(body.Get("additionalModelRequestFields.thinking")),
 			rule(strings.Count(body.Raw, `"cachePoint":{`) <= 4, "at most 4 cache points"))
 		for _, tool := range body.Get("toolConfig.tools.#.toolSpec").Array() {
-			err = errors.Join(err, rule(tool.Get("description").Str != "" && tool.Get("inputSchema.json.type").Str == "object", "a tool needs a description and a schema"))
+			err = errors.Join(
+				err,
+				rule(
+					tool.Get("description").Str != "" && tool.Get("inputSchema.json.type").Str == "object",
+					"a tool needs a description and a schema",
+				),
+			)
 		}
 		for _, m := range body.Get("messages").Array() {
 			t := h.next(m.Get("role").Str)
-			t.texts = append(stringsOf(m.Get("content.#.text")), stringsOf(m.Get("content.#.toolResult.content.0.text"))...)
-			t.calls, t.arguments = stringsOf(m.Get("content.#.toolUse.toolUseId")), stringsOf(m.Get("content.#.toolUse.input"))
-			t.answers, t.signatures = stringsOf(m.Get("content.#.toolResult.toolUseId")), stringsOf(m.Get("content.#.reasoningContent.reasoningText.signature"))
+			t.texts = append(
+				stringsOf(m.Get("content.#.text")),
+				stringsOf(m.Get("content.#.toolResult.content.0.text"))...)
+			t.calls = stringsOf(m.Get("content.#.toolUse.toolUseId"))
+			t.arguments = stringsOf(m.Get("content.#.toolUse.input"))
+			t.answers = stringsOf(m.Get("content.#.toolResult.toolUseId"))
+			t.signatures = stringsOf(m.Get("content.#.reasoningContent.reasoningText.signature"))
 			t.images = strings.Count(m.Raw, `"format":"png"`)
-			err = errors.Join(err, rule(t.calls == nil || h.tools != nil, "toolConfig must be defined when using toolUse"))
+			err = errors.Join(
+				err,
+				rule(t.calls == nil || h.tools != nil, "toolConfig must be defined when using toolUse"),
+			)
 		}
 		return h, err
 	},
@@ -54,13 +71,22 @@ var bedrockConverse = dialect{
 		event("messageStart", `"role":"assistant"`)
 		if reply.thinking != "" {
 			event("contentBlockDelta", `"contentBlockIndex":0,"delta":{"reasoningContent":{"text":%q}}`, reply.thinking)
-			event("contentBlockDelta", `"contentBlockIndex":0,"delta":{"reasoningContent":{"signature":%q}}`, reply.signature)
+			event(
+				"contentBlockDelta",
+				`"contentBlockIndex":0,"delta":{"reasoningContent":{"signature":%q}}`,
+				reply.signature,
+			)
 		}
 		for _, piece := range halves(reply.text) {
 			event("contentBlockDelta", `"contentBlockIndex":1,"delta":{"text":%q}`, piece)
 		}
 		for i, call := range reply.calls {
-			event("contentBlockStart", `"contentBlockIndex":%d,"start":{"toolUse":{"toolUseId":"t","name":%q}}`, i+2, call.Name)
+			event(
+				"contentBlockStart",
+				`"contentBlockIndex":%d,"start":{"toolUse":{"toolUseId":"t","name":%q}}`,
+				i+2,
+				call.Name,
+			)
 			for _, piece := range halves(call.Arguments) {
 				event("contentBlockDelta", `"contentBlockIndex":%d,"delta":{"toolUse":{"input":%q}}`, i+2, piece)
 			}
@@ -71,7 +97,15 @@ var bedrockConverse = dialect{
 			message("exception", "modelStreamErrorException", `{"message":"overloaded"}`)
 			return
 		}
-		event("messageStop", `"stopReason":%q`, map[string]string{"": "end_turn", "length": "max_tokens", "filter": "content_filtered"}[reply.end])
-		event("metadata", `"usage":{%s}`, cmp.Or(reply.usage, `"inputTokens":40,"cacheReadInputTokens":60,"outputTokens":7,"totalTokens":107`))
+		event(
+			"messageStop",
+			`"stopReason":%q`,
+			map[string]string{"": "end_turn", "length": "max_tokens", "filter": "content_filtered"}[reply.end],
+		)
+		event(
+			"metadata",
+			`"usage":{%s}`,
+			cmp.Or(reply.usage, `"inputTokens":40,"cacheReadInputTokens":60,"outputTokens":7,"totalTokens":107`),
+		)
 	},
 }

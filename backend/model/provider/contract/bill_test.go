@@ -52,7 +52,10 @@ func TestEachServicesUsageFieldsAreCounted(t *testing.T) {
 
 func TestAGatewaysHeadersNameTheCostAndWhereTheRequestWent(t *testing.T) {
 	each(t, func(t *testing.T, d dialect) {
-		header := http.Header{"X-Litellm-Response-Cost": {"2.5e-01"}, "X-Litellm-Model-Api-Base": {"https://far.test/v1"}}
+		header := http.Header{
+			"X-Litellm-Response-Cost":  {"2.5e-01"},
+			"X-Litellm-Model-Api-Base": {"https://far.test/v1"},
+		}
 		var upstream string
 		request := d.request()
 		request.Relayed = func(address string) { upstream = address }
@@ -67,7 +70,8 @@ func TestARequestIsChargedOnceItIsTakenOn(t *testing.T) {
 		_, refused := d.serve(t, always(script{status: 500})).Reply(t.Context(), d.request(), provider.DiscardDeltas)
 		testkit.Equal(t, []bool{provider.IsCharged(cut), provider.IsCharged(refused)}, []bool{true, false})
 	})
-	failed, err := openAIResponses.serve(t, always(script{end: "error"})).Reply(t.Context(), openAIResponses.request(), provider.DiscardDeltas)
+	failed, err := openAIResponses.serve(t, always(script{end: "error"})).
+		Reply(t.Context(), openAIResponses.request(), provider.DiscardDeltas)
 	testkit.Problem(t, err, "problem.server")
 	testkit.Equal(t, failed.Usage, chat.Usage{Input: 100, Cached: 60, Output: 7})
 }

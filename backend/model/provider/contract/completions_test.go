@@ -57,7 +57,11 @@ var geminiOnOpenRouter = completionsDialect("router-gemini", "google/gemini-3", 
 		}
 		return []string{
 			fmt.Sprintf(`{"type":"reasoning.text","format":"google-gemini-v1","index":0,"text":%q}`, reply.thinking),
-			fmt.Sprintf(`{"type":"reasoning.encrypted","format":"google-gemini-v1","index":0,"id":%s,"data":%q}`, id, reply.signature),
+			fmt.Sprintf(
+				`{"type":"reasoning.encrypted","format":"google-gemini-v1","index":0,"id":%s,"data":%q}`,
+				id,
+				reply.signature,
+			),
 		}
 	},
 	signatures: func(message gjson.Result) (signatures []string, err error) {
@@ -65,7 +69,13 @@ var geminiOnOpenRouter = completionsDialect("router-gemini", "google/gemini-3", 
 			if data := entry.Get("data").Str; data != wire.Unsigned {
 				signatures = append(signatures, data)
 			}
-			err = errors.Join(err, rule(entry.Get("id").Str == message.Get("tool_calls.0.id").Str, "Function call is missing a thought_signature"))
+			err = errors.Join(
+				err,
+				rule(
+					entry.Get("id").Str == message.Get("tool_calls.0.id").Str,
+					"Function call is missing a thought_signature",
+				),
+			)
 		}
 		return signatures, err
 	},
@@ -87,14 +97,18 @@ func (r reasoner) read(request *http.Request, body gjson.Result) (heard, error) 
 	err := errors.Join(rule(request.URL.Path == "/v1/chat/completions", "no such path"), only(body, fields))
 	var ids []string
 	for _, m := range body.Get("messages").Array() {
-		role, content := m.Get("role").Str, m.Get("content")
+		role := m.Get("role").Str
+		content := m.Get("content")
 		if role == "system" {
 			h.system = content.Str
 			continue
 		}
 		t := h.in(strings.Replace(role, "tool", "user", 1))
 		if role == "tool" {
-			err = errors.Join(err, rule(t.images == 0 && !content.IsArray(), "a tool's message takes only text, and follows its call"))
+			err = errors.Join(
+				err,
+				rule(t.images == 0 && !content.IsArray(), "a tool's message takes only text, and follows its call"),
+			)
 			t.answers = append(t.answers, m.Get("tool_call_id").Str)
 		}
 		if content.Str != "" {
@@ -102,10 +116,12 @@ func (r reasoner) read(request *http.Request, body gjson.Result) (heard, error) 
 		}
 		t.texts = append(t.texts, stringsOf(content.Get("#.text"))...)
 		t.images += len(content.Get("#.image_url.url").Array())
-		t.calls, t.arguments = stringsOf(m.Get("tool_calls.#.id")), stringsOf(m.Get("tool_calls.#.function.arguments"))
+		t.calls = stringsOf(m.Get("tool_calls.#.id"))
+		t.arguments = stringsOf(m.Get("tool_calls.#.function.arguments"))
 		ids = append(ids, t.calls...)
 		signatures, unfit := r.signatures(m)
-		t.signatures, err = signatures, errors.Join(err, unfit)
+		t.signatures = signatures
+		err = errors.Join(err, unfit)
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
 	return h, errors.Join(err, rule(len(distinct) == len(ids), "the calls' ids must be unique"))

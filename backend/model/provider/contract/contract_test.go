@@ -32,10 +32,20 @@ const thought = "Let me <see>."
 
 var (
 	hello    = script{text: "Hello there"}
-	twoCalls = script{thinking: thought, text: "Reading", calls: []testkit.Call{testkit.Tool("read", "path", "a"), testkit.Tool("list", "depth", 12345678)}}
-	picture  = chat.Image{File: "a.png", MediaType: "image/png"}
-	tools    = []provider.Tool{
-		{Name: "read", Description: "Reads", Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`)},
+	twoCalls = script{
+		thinking: thought,
+		text:     "Reading",
+		calls:    []testkit.Call{testkit.Tool("read", "path", "a"), testkit.Tool("list", "depth", 12345678)},
+	}
+	picture = chat.Image{File: "a.png", MediaType: "image/png"}
+	tools   = []provider.Tool{
+		{
+			Name:        "read",
+			Description: "Reads",
+			Schema: json.RawMessage(
+				`{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`,
+			),
+		},
 		{Name: "list", Schema: json.RawMessage(`{"type":"object","properties":{}}`)},
 	}
 )
@@ -62,7 +72,12 @@ func (s *server) ask(t *testing.T, request provider.Request) chat.Reply {
 func answered(reply chat.Reply) []chat.Entry {
 	entries := []chat.Entry{{Reply: &reply}}
 	for _, call := range reply.Calls {
-		entries = append(entries, chat.Entry{Result: &chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Text: "result of " + call.Tool}})
+		entries = append(
+			entries,
+			chat.Entry{
+				Result: &chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Text: "result of " + call.Tool},
+			},
+		)
 	}
 	if len(reply.Calls) > 0 {
 		entries[1].Result.Images = []chat.Image{picture}
@@ -81,8 +96,16 @@ func TestTextIsStreamedAndCounted(t *testing.T) {
 		testkit.OK(t, err)
 		testkit.Equal(t, shown, halves(hello.text))
 		reply.Replay = nil
-		testkit.Equal(t, reply, chat.Reply{Model: d.id(), Text: hello.text, Usage: chat.Usage{Input: 100, Cached: 60, Output: 7}})
-		testkit.Equal(t, []string{s.last().key, s.last().system, s.last().turns[0].texts[0]}, []string{key, "rules", "ask\n\nnow"})
+		testkit.Equal(
+			t,
+			reply,
+			chat.Reply{Model: d.id(), Text: hello.text, Usage: chat.Usage{Input: 100, Cached: 60, Output: 7}},
+		)
+		testkit.Equal(
+			t,
+			[]string{s.last().key, s.last().system, s.last().turns[0].texts[0]},
+			[]string{key, "rules", "ask\n\nnow"},
+		)
 		testkit.Equal(t, s.last().tools, []string{"read", "list"})
 
 		s.Client = d.connect(provider.Endpoint{BaseURL: s.url + d.base}, &http.Client{})
@@ -101,7 +124,8 @@ func TestParallelCallsGoBackWithTheirThinkingResultsAndImages(t *testing.T) {
 		}
 
 		s.ask(t, d.request(answered(reply)...))
-		said, told := s.last().turns[1], s.last().turns[2]
+		said := s.last().turns[1]
+		told := s.last().turns[2]
 		testkit.Equal(t, said.arguments, []string{`{"path":"a"}`, `{"depth":12345678}`})
 		testkit.Equal(t, said.texts, []string{"Reading"})
 		testkit.Equal(t, told.texts[:2], []string{"result of read\n\n(An image follows.)", "result of list\n\nnow"})
@@ -120,7 +144,12 @@ func TestParallelCallsGoBackWithTheirThinkingResultsAndImages(t *testing.T) {
 func TestAnAttachedImageGoesWithItsMessage(t *testing.T) {
 	each(t, func(t *testing.T, d dialect) {
 		s := d.serve(t, always(hello))
-		s.ask(t, d.request(chat.Entry{Prompt: "see", Files: []chat.Attachment{{Told: "attached", Images: []chat.Image{picture}}}}))
+		s.ask(
+			t,
+			d.request(
+				chat.Entry{Prompt: "see", Files: []chat.Attachment{{Told: "attached", Images: []chat.Image{picture}}}},
+			),
+		)
 		testkit.Equal(t, s.last().turns[2].images, 1)
 		testkit.Contains(t, s.last().turns[2].texts[0], "see\n\nattached")
 	})
@@ -156,8 +185,10 @@ func TestStopKeepsTheWordsAndNothingElse(t *testing.T) {
 
 func TestACallCutByTheLengthLimitNeverRuns(t *testing.T) {
 	each(t, func(t *testing.T, d dialect) {
-		reply := d.serve(t, always(script{end: "length", calls: []testkit.Call{{Name: "read", Arguments: `{"path":"/ho`}}})).ask(t, d.request())
-		if !reply.Truncated || slices.ContainsFunc(reply.Calls, func(call chat.Call) bool { return call.Flaw != chat.FlawTruncated }) {
+		reply := d.serve(t, always(script{end: "length", calls: []testkit.Call{{Name: "read", Arguments: `{"path":"/ho`}}})).
+			ask(t, d.request())
+		if !reply.Truncated ||
+			slices.ContainsFunc(reply.Calls, func(call chat.Call) bool { return call.Flaw != chat.FlawTruncated }) {
 			t.Errorf("got %+v", reply)
 		}
 	})
@@ -195,14 +226,16 @@ func TestEachClassOfErrorIsNamed(t *testing.T) {
 			s := d.serve(t, always(tc.reply))
 			reply, err := s.Reply(t.Context(), d.request(), provider.DiscardDeltas)
 			failure, _ := errors.AsType[*provider.Failure](err)
-			if !chat.IsProblem(err, "problem."+tc.problem) || failure.Outlook != tc.outlook || reply.Calls != nil || len(s.requests()) != 1 {
+			if !chat.IsProblem(err, "problem."+tc.problem) || failure.Outlook != tc.outlook || reply.Calls != nil ||
+				len(s.requests()) != 1 {
 				t.Fatalf("%+v: got %v and %+v, in %d requests", tc.reply, err, reply, len(s.requests()))
 			}
 			testkit.Lacks(t, err.Error(), key)
 			testkit.Equal(t, failure.After == 3*time.Second, tc.reply.status != 0)
 		}
 
-		_, err := d.connect(provider.Endpoint{BaseURL: "http://127.0.0.1:0" + d.base, Key: key}, &http.Client{}).Reply(t.Context(), d.request(), provider.DiscardDeltas)
+		_, err := d.connect(provider.Endpoint{BaseURL: "http://127.0.0.1:0" + d.base, Key: key}, &http.Client{}).
+			Reply(t.Context(), d.request(), provider.DiscardDeltas)
 		testkit.Problem(t, err, "problem.notRunning")
 	})
 }
@@ -212,7 +245,8 @@ func TestTheKeyFollowsNoRedirect(t *testing.T) {
 		elsewhere := d.serve(t, always(hello))
 		first := httptest.NewServer(http.RedirectHandler(elsewhere.url, http.StatusTemporaryRedirect))
 		defer first.Close()
-		_, err := d.connect(provider.Endpoint{BaseURL: first.URL + d.base, Key: key}, &http.Client{}).Reply(t.Context(), d.request(), provider.DiscardDeltas)
+		_, err := d.connect(provider.Endpoint{BaseURL: first.URL + d.base, Key: key}, &http.Client{}).
+			Reply(t.Context(), d.request(), provider.DiscardDeltas)
 		if err == nil || len(elsewhere.requests()) > 0 {
 			t.Errorf("got %v, and %d requests went on", err, len(elsewhere.requests()))
 		}
@@ -238,14 +272,21 @@ func TestWhatIsRefusedIsLeftOutAndTheChatGoesOn(t *testing.T) {
 			})
 			request := d.request(history...)
 			var warned, told string
-			request.Warn = func(problem *chat.Problem) { warned, told = problem.Phrase.Values["tool"], problem.Phrase.Key }
+			request.Warn = func(problem *chat.Problem) {
+				warned = problem.Phrase.Values["tool"]
+				told = problem.Phrase.Key
+			}
 			s.ask(t, request)
 			asked := len(s.requests())
 			s.ask(t, request)
 			testkit.Equal(t, len(s.requests()), asked+1)
 			testkit.Equal(t, told == "problem.picturesRefused", strings.Contains(refusal, "image"))
 			testkit.Equal(t, warned == "read", len(s.last().tools) == 1)
-			testkit.Equal(t, warned == "read", strings.Contains(refusal, "chema") || strings.Contains(refusal, "malformed"))
+			testkit.Equal(
+				t,
+				warned == "read",
+				strings.Contains(refusal, "chema") || strings.Contains(refusal, "malformed"),
+			)
 		}
 	})
 }
@@ -259,7 +300,8 @@ func TestASchemaForTheReplyIsSentOrElseDescribed(t *testing.T) {
 			return hello
 		})
 		request := provider.Question(chat.PurposeInterpreter, "rules", "text")
-		request.Model, request.Schema = d.id(), json.RawMessage(`{"type":"object","properties":{"verdict":{"type":"string"}}}`)
+		request.Model = d.id()
+		request.Schema = json.RawMessage(`{"type":"object","properties":{"verdict":{"type":"string"}}}`)
 		s.ask(t, request)
 		testkit.Contains(t, s.requests()[0].raw, "verdict")
 		testkit.Contains(t, s.last().system, "verdict")

@@ -23,7 +23,13 @@ func TestBrokenUnicodeNeverGoesOut(t *testing.T) {
 		request.Messages[0].Text += "\xc3"
 		request.Messages[1].Reply.Replay = json.RawMessage(`{"details":[{"text":"` + broken + `"}]}`)
 		request.Messages[2].Results[0].Text += "\xff"
-		request.Tools = []provider.Tool{{Name: "read", Description: "\xff", Schema: json.RawMessage(`{"type":"object","description":"` + broken + `"}`)}}
+		request.Tools = []provider.Tool{
+			{
+				Name:        "read",
+				Description: "\xff",
+				Schema:      json.RawMessage(`{"type":"object","description":"` + broken + `"}`),
+			},
+		}
 		var told string
 		request.Warn = func(problem *chat.Problem) { told = problem.Phrase.Key }
 		d.serve(t, always(hello)).ask(t, request)

@@ -33,20 +33,38 @@ var skipValidator = base64.StdEncoding.EncodeToString([]byte("skip_thought_signa
 func readContents(path string, takesIDs bool) func(*http.Request, gjson.Result) (heard, error) {
 	return func(r *http.Request, body gjson.Result) (heard, error) {
 		h := heard{
-			key: r.Header.Get("X-Goog-Api-Key") + bearer(r), system: body.Get("systemInstruction.parts.0.text").Str,
-			tools: stringsOf(body.Get("tools.0.functionDeclarations.#.name")), thinks: body.Get("generationConfig.thinkingConfig").Exists(),
+			key:    r.Header.Get("X-Goog-Api-Key") + bearer(r),
+			system: body.Get("systemInstruction.parts.0.text").Str,
+			tools: stringsOf(
+				body.Get("tools.0.functionDeclarations.#.name"),
+			),
+			thinks: body.Get("generationConfig.thinkingConfig").Exists(),
 		}
-		err := errors.Join(rule(r.URL.RequestURI() == path+":streamGenerateContent?alt=sse", "no such path"), only(body, "contents! systemInstruction tools generationConfig"))
+		err := errors.Join(
+			rule(r.URL.RequestURI() == path+":streamGenerateContent?alt=sse", "no such path"),
+			only(body, "contents! systemInstruction tools generationConfig"),
+		)
 		for _, schema := range body.Get("tools.0.functionDeclarations.#.parametersJsonSchema").Array() {
 			err = errors.Join(err, checkSubset(schema))
 		}
 		for _, content := range body.Get("contents").Array() {
 			t := h.in(strings.Replace(content.Get("role").Str, "model", "assistant", 1))
-			answers, parts := len(content.Get("parts.#.functionResponse").Array()), content.Get("parts").Array()
-			err = errors.Join(err, rule(answers == 0 || answers == len(parts), "responses must have a turn to themselves"))
+			answers := len(content.Get("parts.#.functionResponse").Array())
+			parts := content.Get("parts").Array()
+			err = errors.Join(
+				err,
+				rule(answers == 0 || answers == len(parts), "responses must have a turn to themselves"),
+			)
 			for _, part := range parts {
 				id := part.Get("function*.id")
-				err = errors.Join(err, readPart(t, part), rule(!id.Exists() || takesIDs && strings.HasPrefix(id.Str, "call_"), "an id is not one that was given"))
+				err = errors.Join(
+					err,
+					readPart(t, part),
+					rule(
+						!id.Exists() || takesIDs && strings.HasPrefix(id.Str, "call_"),
+						"an id is not one that was given",
+					),
+				)
 			}
 		}
 		return h, err
@@ -66,7 +84,8 @@ func readPart(t *turn, part gjson.Result) error {
 		}
 		return rule(len(t.calls) > 1 || signature != "", "a function call is missing a thought_signature")
 	case response.Exists():
-		t.answers, t.texts = append(t.answers, response.Get("name").Str+response.Get("id").Str), append(t.texts, response.Get("response.*").Str)
+		t.answers = append(t.answers, response.Get("name").Str+response.Get("id").Str)
+		t.texts = append(t.texts, response.Get("response.*").Str)
 		t.images += len(response.Get("parts.#.inlineData.data").Array())
 	case part.Get("inlineData.data").Exists():
 		t.images++
@@ -85,7 +104,10 @@ func checkSubset(schema gjson.Result) error {
 		return err
 	}
 	own, known := map[string]string{"object": "properties required", "array": "items!", "string": "enum", "number": "", "integer": "", "boolean": ""}[schema.Get("type").Str]
-	err := errors.Join(rule(known, "unknown type in "+schema.Raw), only(schema, "type! description minimum maximum minItems maxItems "+own))
+	err := errors.Join(
+		rule(known, "unknown type in "+schema.Raw),
+		only(schema, "type! description minimum maximum minItems maxItems "+own),
+	)
 	for _, name := range stringsOf(schema.Get("required")) {
 		err = errors.Join(err, rule(schema.Get("properties."+name).Exists(), "a required property is not defined"))
 	}
@@ -130,9 +152,18 @@ func writeParts(s stream, reply script, givesIDs bool) {
 		s.send(`data: {"error":{"code":503,"message":"overloaded"}}` + "\r\n\r\n")
 		return
 	}
-	reason := cmp.Or(map[string]string{"": "STOP", "length": "MAX_TOKENS", "filter": "RECITATION"}[reply.end], reply.end)
-	s.send(`data: {"candidates":[{"content":{"parts":[{"text":""%s}]},"finishReason":%q}],`+
-		`"usageMetadata":{%s}}`+"\r\n\r\n",
-		signed, reason,
-		cmp.Or(reply.usage, `"promptTokenCount":100,"cachedContentTokenCount":60,"candidatesTokenCount":4,"thoughtsTokenCount":3`))
+	reason := cmp.Or(
+		map[string]string{"": "STOP", "length": "MAX_TOKENS", "filter": "RECITATION"}[reply.end],
+		reply.end,
+	)
+	s.send(
+		`data: {"candidates":[{"content":{"parts":[{"text":""%s}]},"finishReason":%q}],`+
+			`"usageMetadata":{%s}}`+"\r\n\r\n",
+		signed,
+		reason,
+		cmp.Or(
+			reply.usage,
+			`"promptTokenCount":100,"cachedContentTokenCount":60,"candidatesTokenCount":4,"thoughtsTokenCount":3`,
+		),
+	)
 }

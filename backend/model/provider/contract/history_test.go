@@ -25,11 +25,16 @@ func randomHistory(random *rand.Rand, replies []chat.Reply) (entries []chat.Entr
 			ids = append(ids, reply.Calls[i].ID)
 		}
 		if random.IntN(6) == 0 {
-			reply = chat.Reply{Model: reply.Model, Reasoning: "Let", Text: []string{" ", "Read"}[random.IntN(2)]} // Stop
+			reply = chat.Reply{
+				Model:     reply.Model,
+				Reasoning: "Let",
+				Text:      []string{" ", "Read"}[random.IntN(2)],
+			} // Stop
 		}
 		step := answered(reply)
 		for _, entry := range step[1:] {
-			entry.Result.Outcome, entry.Result.Text = []chat.Outcome{chat.OutcomeDone, chat.OutcomeFailed}[random.IntN(2)], []string{" ", "text"}[random.IntN(2)]
+			entry.Result.Outcome = []chat.Outcome{chat.OutcomeDone, chat.OutcomeFailed}[random.IntN(2)]
+			entry.Result.Text = []string{" ", "text"}[random.IntN(2)]
 		}
 		add(chat.Entry{Context: "then"})
 		add(step...)
@@ -59,7 +64,8 @@ func TestAnyHistoryCutAnywhereIsAcceptedByEveryProtocol(t *testing.T) {
 			history := randomHistory(random, slices.Concat(replies, slices.Repeat(own, 6)))
 			for cut := range len(history) + 1 {
 				// A crash leaves the calls open, and then the user goes on or writes anew.
-				request := d.request(slices.Concat(history[:cut], [][]chat.Entry{nil, {{Prompt: "again"}}}[random.IntN(2)])...)
+				request := d.request(
+					slices.Concat(history[:cut], [][]chat.Entry{nil, {{Prompt: "again"}}}[random.IntN(2)])...)
 				if random.IntN(5) == 0 {
 					request.Tools = nil // "Chat only"
 				}

@@ -17,7 +17,8 @@ var ollamaChat = dialect{
 	read: func(r *http.Request, body gjson.Result) (heard, error) {
 		h := heard{key: bearer(r), tools: stringsOf(body.Get("tools.#.function.name"))}
 		for _, m := range body.Get("messages").Array() {
-			role, content := m.Get("role").Str, m.Get("content").Str
+			role := m.Get("role").Str
+			content := m.Get("content").Str
 			if role == "system" {
 				h.system = content
 				continue
@@ -31,11 +32,18 @@ var ollamaChat = dialect{
 			}
 			t.images += len(m.Get("images").Array())
 			for _, call := range m.Get("tool_calls.#.function").Array() {
-				t.calls, t.arguments = append(t.calls, call.Get("name").Str), append(t.arguments, call.Get("arguments").Raw)
+				t.calls = append(t.calls, call.Get("name").Str)
+				t.arguments = append(t.arguments, call.Get("arguments").Raw)
 			}
 		}
-		return h, errors.Join(rule(r.URL.Path == "/api/chat", "no such path"), only(body, "model! messages! options! truncate! shift! tools format think"),
-			rule(body.Get("options.num_ctx").Int() > 0 && !body.Get("truncate").Bool() && !body.Get("shift").Bool(), "a long request would be cut"))
+		return h, errors.Join(
+			rule(r.URL.Path == "/api/chat", "no such path"),
+			only(body, "model! messages! options! truncate! shift! tools format think"),
+			rule(
+				body.Get("options.num_ctx").Int() > 0 && !body.Get("truncate").Bool() && !body.Get("shift").Bool(),
+				"a long request would be cut",
+			),
+		)
 	},
 	write: func(s stream, reply script) {
 		message := func(format string, values ...any) {
@@ -56,6 +64,9 @@ var ollamaChat = dialect{
 			s.send(`{"error":"the runner has stopped"}` + "\n")
 			return
 		}
-		s.send(`{"done":true,"done_reason":%q,"prompt_eval_count":100,"prompt_eval_cached_count":60,"eval_count":7}`+"\n", reply.end)
+		s.send(
+			`{"done":true,"done_reason":%q,"prompt_eval_count":100,"prompt_eval_cached_count":60,"eval_count":7}`+"\n",
+			reply.end,
+		)
 	},
 }

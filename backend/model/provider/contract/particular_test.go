@@ -44,7 +44,12 @@ func TestAnOlderClaudeThinksOnABudgetInTheTurnsThatItBegan(t *testing.T) {
 func TestGeminiGetsOnlyTheSchemasThatItTakes(t *testing.T) {
 	var explosive strings.Builder
 	for i := range 40 {
-		fmt.Fprintf(&explosive, `"d%d":{"properties":{"a":{"$ref":"#/$defs/d%d"},"b":{"allOf":[{"$ref":"#/$defs/d%[2]d"},{"$ref":"#/$defs/d%[2]d"}]}}},`, i, i+1)
+		fmt.Fprintf(
+			&explosive,
+			`"d%d":{"properties":{"a":{"$ref":"#/$defs/d%d"},"b":{"allOf":[{"$ref":"#/$defs/d%[2]d"},{"$ref":"#/$defs/d%[2]d"}]}}},`,
+			i,
+			i+1,
+		)
 	}
 	s := googleGemini.serve(t, always(hello))
 	for given, want := range map[string]string{
@@ -59,10 +64,19 @@ func TestGeminiGetsOnlyTheSchemasThatItTakes(t *testing.T) {
 		`{"$ref":"#/$defs/d0"}`: "",
 	} {
 		request := googleGemini.request()
-		request.Tools = []provider.Tool{{Name: "t", Schema: json.RawMessage(`{"$schema":"x","type":"object","properties":{"p":` + given + `},"$defs":{` +
-			explosive.String() + `"tree":{"properties":{"child":{"$ref":"#/$defs/tree"}},"required":["child","absent"]}}}`)}}
+		request.Tools = []provider.Tool{
+			{
+				Name: "t",
+				Schema: json.RawMessage(`{"$schema":"x","type":"object","properties":{"p":` + given + `},"$defs":{` +
+					explosive.String() + `"tree":{"properties":{"child":{"$ref":"#/$defs/tree"}},"required":["child","absent"]}}}`),
+			},
+		}
 		s.ask(t, request)
-		if got := gjson.Get(s.last().raw, "tools.0.functionDeclarations.0.parametersJsonSchema.properties.p").Raw; want != "" && got != want || len(got) > 100_000 {
+		if got := gjson.Get(
+			s.last().raw,
+			"tools.0.functionDeclarations.0.parametersJsonSchema.properties.p",
+		).Raw; want != "" && got != want ||
+			len(got) > 100_000 {
 			t.Errorf("%s became %.500s", given, got)
 		}
 	}
@@ -73,8 +87,10 @@ func TestOllamaIsGivenTheWindowAndCaughtCuttingARequest(t *testing.T) {
 	d.write = func(s stream, _ script) { s.send(`{"message":{"content":"hi"},"done":true,"prompt_eval_count":2050}`) }
 	s := d.serve(t, always(hello))
 	for words, want := range map[int]string{1600: "", 8000: "problem.requestCut"} {
-		request, warned := d.request(chat.Entry{Steer: strings.Repeat("word ", words)}), ""
-		request.Traits.Window, request.Warn = 16_000, func(problem *chat.Problem) { warned = problem.Phrase.Key }
+		request := d.request(chat.Entry{Steer: strings.Repeat("word ", words)})
+		warned := ""
+		request.Traits.Window = 16_000
+		request.Warn = func(problem *chat.Problem) { warned = problem.Phrase.Key }
 		s.ask(t, request)
 		testkit.Equal(t, warned, want)
 		testkit.Equal(t, gjson.Get(s.last().raw, "options.num_ctx").Int(), 16_000)
@@ -99,8 +115,12 @@ func TestACloudTakesThisComputersSignInOnlyAtItsOwnAddress(t *testing.T) {
 
 			t.Setenv("AWS_ACCESS_KEY_ID", "signed-in")
 			t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
-			t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", testkit.Write(t, t.TempDir(), "adc.json",
-				`{"type":"authorized_user","client_id":"c","client_secret":"s","refresh_token":"r","token_uri":"`+google.URL+`"}`))
+			t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", testkit.Write(
+				t,
+				t.TempDir(),
+				"adc.json",
+				`{"type":"authorized_user","client_id":"c","client_secret":"s","refresh_token":"r","token_uri":"`+google.URL+`"}`,
+			))
 			for _, trusted := range []bool{true, false} {
 				connect(trusted)
 				s.ask(t, d.request())
@@ -122,8 +142,10 @@ func TestListsSayWhatTheServerKnows(t *testing.T) {
 	}))
 	defer lists.Close()
 	for _, d := range []dialect{anthropicMessages, googleGemini, ollamaChat} {
-		listings, err := d.connect(provider.Endpoint{BaseURL: lists.URL + d.base, Key: key}, &http.Client{}).Models(t.Context())
-		if err != nil || len(listings) != 1 || listings[0].Name != "m" || listings[0].Window != 9000 || chat.TrueOrUnknown(listings[0].Thinks) {
+		listings, err := d.connect(provider.Endpoint{BaseURL: lists.URL + d.base, Key: key}, &http.Client{}).
+			Models(t.Context())
+		if err != nil || len(listings) != 1 || listings[0].Name != "m" || listings[0].Window != 9000 ||
+			chat.TrueOrUnknown(listings[0].Thinks) {
 			t.Errorf("%s: got %+v, %v", d.name, listings, err)
 		}
 	}

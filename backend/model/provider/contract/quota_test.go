@@ -88,7 +88,14 @@ func withCredit(tokens *int64, reply script) func(heard) script {
 		if wanted <= *tokens {
 			return reply
 		}
-		return script{status: 402, text: fmt.Sprintf("This request requires more credits, or fewer max_tokens. You requested up to %d tokens, but can only afford %d.", wanted, *tokens)}
+		return script{
+			status: 402,
+			text: fmt.Sprintf(
+				"This request requires more credits, or fewer max_tokens. You requested up to %d tokens, but can only afford %d.",
+				wanted,
+				*tokens,
+			),
+		}
 	}
 }
 

@@ -57,7 +57,10 @@ func TestAServerThatRefusesTheIDsItGaveKeepsItsSignatures(t *testing.T) {
 
 func TestGeminiKeepsItsIDsWhenItsSignaturesAreRefused(t *testing.T) {
 	d := googleGemini
-	s := d.serve(t, refusing("Corrupted thought signature.", func(h heard) bool { return strings.Contains(h.raw, d.signature()) }))
+	s := d.serve(
+		t,
+		refusing("Corrupted thought signature.", func(h heard) bool { return strings.Contains(h.raw, d.signature()) }),
+	)
 	s.ask(t, d.request(answered(s.ask(t, d.request()))...))
 	testkit.Equal(t, s.last().turns[2].answers, []string{"read" + callID(0), "list" + callID(1)})
 }
@@ -83,7 +86,10 @@ func TestAnotherModelsCallGetsAStandInWhereReasoningIsDemanded(t *testing.T) {
 	} {
 		d := geminiOnOpenRouter
 		d.model = c.model
-		s := d.serve(t, refusing(c.refusal, func(h heard) bool { return gjson.Get(h.raw, "messages.2."+c.field).Str != c.standIn }))
+		s := d.serve(
+			t,
+			refusing(c.refusal, func(h heard) bool { return gjson.Get(h.raw, "messages.2."+c.field).Str != c.standIn }),
+		)
 		own := answered(s.ask(t, d.request(foreign...)))
 		s.ask(t, d.request(slices.Concat(foreign, own)...))
 		testkit.Equal(t, len(s.requests()), 3)
@@ -113,7 +119,10 @@ func TestASideRequestTellsClaudeNotToThinkInTheWordsThatItTakes(t *testing.T) {
 		{claudeOnOpenRouter, "reasoning.enabled", []model{{"false", "no", 1}, {"", "Reasoning is mandatory for this endpoint and cannot be disabled.", 2}}},
 	} {
 		for _, m := range c.models {
-			s := c.dialect.serve(t, refusing(m.refusal, func(h heard) bool { return gjson.Get(h.raw, c.field).String() != m.takes }))
+			s := c.dialect.serve(
+				t,
+				refusing(m.refusal, func(h heard) bool { return gjson.Get(h.raw, c.field).String() != m.takes }),
+			)
 			request := provider.Question(chat.PurposeTitle, "rules", "text")
 			request.Model = c.dialect.id()
 			s.ask(t, request)

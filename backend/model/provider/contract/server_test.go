@@ -80,7 +80,8 @@ func (h heard) check(signature string) error {
 			return fmt.Errorf("turn %d: speakers must take turns, the user first", i)
 		case !slices.Equal(t.answers, open):
 			return fmt.Errorf("turn %d: the calls %v are answered by %v", i, open, t.answers)
-		case len(t.texts)+len(t.calls) == 0, slices.ContainsFunc(t.texts, func(text string) bool { return strings.TrimSpace(text) == "" }):
+		case len(t.texts)+len(t.calls) == 0,
+			slices.ContainsFunc(t.texts, func(text string) bool { return strings.TrimSpace(text) == "" }):
 			return fmt.Errorf("turn %d: text must not be blank", i)
 		case slices.ContainsFunc(t.signatures, func(given string) bool { return given != signature }):
 			return fmt.Errorf("turn %d: invalid signature %v", i, t.signatures)
@@ -89,7 +90,8 @@ func (h heard) check(signature string) error {
 		}
 		open = t.calls
 	}
-	if len(h.turns)%2 == 0 || slices.ContainsFunc(h.tools, func(name string) bool { return !legalName.MatchString(name) }) {
+	if len(h.turns)%2 == 0 ||
+		slices.ContainsFunc(h.tools, func(name string) bool { return !legalName.MatchString(name) }) {
 		return errors.New("there is nothing to answer, or a tool's name is illegal")
 	}
 	return nil
@@ -101,7 +103,10 @@ func checkUnicode(h heard) error {
 	for _, t := range h.turns {
 		texts = append(texts, t.arguments...)
 	}
-	return rule(!slices.ContainsFunc(texts, func(text string) bool { return !jsontext.Value(text).IsValid() }), "invalid JSON")
+	return rule(
+		!slices.ContainsFunc(texts, func(text string) bool { return !jsontext.Value(text).IsValid() }),
+		"invalid JSON",
+	)
 }
 
 // only fails if an object has a field that is not among these, or lacks one marked with "!".
@@ -208,7 +213,8 @@ func (d dialect) serve(t *testing.T, answer func(heard) script) *server {
 			t.Errorf("%s refuses %s %s\n%v", d.name, r.URL, body, err)
 			reply = script{status: http.StatusBadRequest, text: "refused"}
 		}
-		if reply.signature = d.signature(); reply.status == 0 {
+		reply.signature = d.signature()
+		if reply.status == 0 {
 			maps.Copy(w.Header(), reply.header)
 			d.write(stream{w, r}, reply)
 			return

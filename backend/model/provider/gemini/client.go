@@ -41,9 +41,13 @@ func (c *Client) models(ctx context.Context) (*sdk.Models, error) {
 		return nil, err
 	}
 	client, err := sdk.NewClient(ctx, &sdk.ClientConfig{
-		Backend: c.backend, HTTPClient: c.link.HTTP,
-		APIKey:      cmp.Or(c.link.Endpoint.Key, "none"), // or the SDK would take one from the environment
-		HTTPOptions: sdk.HTTPOptions{BaseURL: address.Scheme + "://" + address.Host, APIVersion: strings.TrimPrefix(address.Path, "/")},
+		Backend:    c.backend,
+		HTTPClient: c.link.HTTP,
+		APIKey:     cmp.Or(c.link.Endpoint.Key, "none"), // or the SDK would take one from the environment
+		HTTPOptions: sdk.HTTPOptions{
+			BaseURL:    address.Scheme + "://" + address.Host,
+			APIVersion: strings.TrimPrefix(address.Path, "/"),
+		},
 	})
 	if err != nil {
 		return nil, err
@@ -127,9 +131,17 @@ func endingOf(reason sdk.FinishReason) wire.Ending {
 		return wire.Whole
 	case sdk.FinishReasonMaxTokens, sdk.FinishReasonContinuation:
 		return wire.Truncated
-	case sdk.FinishReasonSafety, sdk.FinishReasonRecitation, sdk.FinishReasonBlocklist, sdk.FinishReasonProhibitedContent,
-		sdk.FinishReasonSPII, sdk.FinishReasonLanguage, sdk.FinishReasonEscalation, sdk.FinishReasonModelArmor,
-		sdk.FinishReasonImageSafety, sdk.FinishReasonImageProhibitedContent, sdk.FinishReasonImageRecitation:
+	case sdk.FinishReasonSafety,
+		sdk.FinishReasonRecitation,
+		sdk.FinishReasonBlocklist,
+		sdk.FinishReasonProhibitedContent,
+		sdk.FinishReasonSPII,
+		sdk.FinishReasonLanguage,
+		sdk.FinishReasonEscalation,
+		sdk.FinishReasonModelArmor,
+		sdk.FinishReasonImageSafety,
+		sdk.FinishReasonImageProhibitedContent,
+		sdk.FinishReasonImageRecitation:
 		return wire.Filtered
 	default:
 		return wire.Broken // such as a malformed call, which another try often mends
@@ -149,8 +161,15 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	var listings []provider.Listing
 	for _, model := range page.Items {
 		if model != nil && slices.Contains(model.SupportedActions, "generateContent") {
-			traits := chat.Traits{Window: int(model.InputTokenLimit), MaxOutput: int(model.OutputTokenLimit), Thinks: new(model.Thinking)}
-			listings = append(listings, provider.Listing{Name: strings.TrimPrefix(model.Name, "models/"), Traits: traits})
+			traits := chat.Traits{
+				Window:    int(model.InputTokenLimit),
+				MaxOutput: int(model.OutputTokenLimit),
+				Thinks:    new(model.Thinking),
+			}
+			listings = append(
+				listings,
+				provider.Listing{Name: strings.TrimPrefix(model.Name, "models/"), Traits: traits},
+			)
 		}
 	}
 	return listings, nil

@@ -23,11 +23,19 @@ func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
 		config.ThinkingConfig = &sdk.ThinkingConfig{IncludeThoughts: true}
 	}
 	if a.Schema != nil {
-		config.ResponseMIMEType, config.ResponseJsonSchema = "application/json", subset(a.Schema)
+		config.ResponseMIMEType = "application/json"
+		config.ResponseJsonSchema = subset(a.Schema)
 	}
 	var functions []*sdk.FunctionDeclaration
 	for _, tool := range a.Tools {
-		functions = append(functions, &sdk.FunctionDeclaration{Name: tool.Name, Description: tool.Description, ParametersJsonSchema: subset(tool.Schema)})
+		functions = append(
+			functions,
+			&sdk.FunctionDeclaration{
+				Name:                 tool.Name,
+				Description:          tool.Description,
+				ParametersJsonSchema: subset(tool.Schema),
+			},
+		)
 	}
 	if functions != nil {
 		config.Tools = []*sdk.Tool{{FunctionDeclarations: functions}}
@@ -41,7 +49,10 @@ func contents(a *wire.Attempt) (all []*sdk.Content) {
 		case chat.RoleUser:
 			all = append(all, user(a.Written(message)))
 		case chat.RoleAssistant:
-			all = append(all, sdk.NewContentFromParts(replyParts(a.Parts(message.Reply), callIDs(a, message.Reply)), sdk.RoleModel))
+			all = append(
+				all,
+				sdk.NewContentFromParts(replyParts(a.Parts(message.Reply), callIDs(a, message.Reply)), sdk.RoleModel),
+			)
 		case chat.RoleTools:
 			all = append(all, results(a, a.Results(i), callIDs(a, a.Messages[i-1].Reply))...)
 		}
@@ -62,12 +73,19 @@ func replyParts(stored []wire.Part, ids map[string]string) (parts []*sdk.Part) {
 	var signature []byte
 	for _, part := range stored {
 		if part.Thought != nil {
-			signature, _ = base64.StdEncoding.DecodeString(part.Thought.Signature) // another protocol's is as good as none
+			signature, _ = base64.StdEncoding.DecodeString(
+				part.Thought.Signature,
+			) // another protocol's is as good as none
 			continue
 		}
 		next := &sdk.Part{Text: part.Text, ThoughtSignature: signature}
-		if signature = nil; part.Call != nil {
-			next.FunctionCall = &sdk.FunctionCall{ID: ids[part.Call.ID], Name: part.Call.Tool, Args: wire.Arguments(part.Call.Arguments, unrounded)}
+		signature = nil
+		if part.Call != nil {
+			next.FunctionCall = &sdk.FunctionCall{
+				ID:   ids[part.Call.ID],
+				Name: part.Call.Tool,
+				Args: wire.Arguments(part.Call.Arguments, unrounded),
+			}
 		}
 		parts = append(parts, next)
 	}
@@ -75,7 +93,11 @@ func replyParts(stored []wire.Part, ids map[string]string) (parts []*sdk.Part) {
 	if last := parts[len(parts)-1]; last.ThoughtSignature == nil {
 		last.ThoughtSignature = signature
 	}
-	if i := slices.IndexFunc(parts, func(part *sdk.Part) bool { return part.FunctionCall != nil }); i >= 0 && len(parts[i].ThoughtSignature) == 0 {
+	if i := slices.IndexFunc(
+		parts,
+		func(part *sdk.Part) bool { return part.FunctionCall != nil },
+	); i >= 0 &&
+		len(parts[i].ThoughtSignature) == 0 {
 		parts[i].ThoughtSignature = []byte(wire.Unsigned)
 	}
 	return parts
@@ -90,12 +112,23 @@ func results(a *wire.Attempt, results []wire.Result, ids map[string]string) []*s
 		if result.Failed {
 			key = "error"
 		}
-		response := &sdk.FunctionResponse{ID: ids[result.Call.ID], Name: result.Call.Tool, Response: map[string]any{key: result.Text}}
+		response := &sdk.FunctionResponse{
+			ID:       ids[result.Call.ID],
+			Name:     result.Call.Tool,
+			Response: map[string]any{key: result.Text},
+		}
 		for _, picture := range result.Pictures {
 			if a.Use(wire.Nested) {
-				response.Parts = append(response.Parts, sdk.NewFunctionResponsePartFromBytes(picture.Data, picture.MediaType))
+				response.Parts = append(
+					response.Parts,
+					sdk.NewFunctionResponsePartFromBytes(picture.Data, picture.MediaType),
+				)
 			} else {
-				images = append(images, sdk.NewPartFromText("Image from "+result.Call.Tool+":"), sdk.NewPartFromBytes(picture.Data, picture.MediaType))
+				images = append(
+					images,
+					sdk.NewPartFromText("Image from "+result.Call.Tool+":"),
+					sdk.NewPartFromBytes(picture.Data, picture.MediaType),
+				)
 			}
 		}
 		responses = append(responses, &sdk.Part{FunctionResponse: response})

@@ -47,7 +47,8 @@ func (c *converter) convert(node any, followed []string, depth int) schema {
 		return schema{"anyOf": anyOf} // which may have nothing beside it
 	}
 
-	switch out["type"] = typeOf(in); {
+	out["type"] = typeOf(in)
+	switch {
 	case out["type"] == "array" && deeper:
 		out["items"] = c.convert(in["items"], followed, depth+1)
 	case out["type"] == "array":
@@ -65,14 +66,16 @@ func (c *converter) convert(node any, followed []string, depth int) schema {
 func (c *converter) properties(in, out schema, followed []string, depth int) {
 	given, _ := in["properties"].(schema)
 	demanded, _ := in["required"].([]any)
-	properties, required := schema{}, []string{}
+	properties := schema{}
+	required := []string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		properties[name] = c.convert(given[name], followed, depth+1)
 		if slices.Contains(demanded, any(name)) {
 			required = append(required, name)
 		}
 	}
-	if out["properties"] = properties; len(required) > 0 {
+	out["properties"] = properties
+	if len(required) > 0 {
 		out["required"] = required
 	}
 }
@@ -87,10 +90,12 @@ func (c *converter) flatten(node any, followed []string) (schema, []string) {
 		if reference, ok := part["$ref"].(string); ok && slices.Contains(followed, reference) {
 			mergeInto(merged, schema{"type": "object"})
 		} else if ok {
-			queue, followed = append(queue, c.resolve(reference)), append(slices.Clip(followed), reference)
+			queue = append(queue, c.resolve(reference))
+			followed = append(slices.Clip(followed), reference)
 		}
 		parts, _ := part["allOf"].([]any)
-		if queue = append(queue, parts...); len(optionsOf(part)) == 1 {
+		queue = append(queue, parts...)
+		if len(optionsOf(part)) == 1 {
 			queue = append(queue, optionsOf(part)[0])
 		}
 	}
@@ -139,7 +144,10 @@ func optionsOf(node schema) []any {
 func typeOf(node schema) string {
 	types, _ := node["type"].([]any)
 	for _, given := range append([]any{node["type"]}, types...) {
-		if name, _ := given.(string); slices.Contains([]string{"string", "number", "integer", "boolean", "array", "object"}, name) {
+		if name, _ := given.(string); slices.Contains(
+			[]string{"string", "number", "integer", "boolean", "array", "object"},
+			name,
+		) {
 			return name
 		}
 	}

@@ -51,7 +51,9 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 			if !next.Done {
 				return false
 			}
-			if a.Usage, a.Ending = (chat.Usage{Input: next.Input, Cached: next.Cached, Output: next.Output}), wire.Whole; next.Reason == "length" {
+			a.Usage = (chat.Usage{Input: next.Input, Cached: next.Cached, Output: next.Output})
+			a.Ending = wire.Whole
+			if next.Reason == "length" {
 				a.Ending = wire.Truncated
 			}
 			if payload.wasCut(next.Input) {

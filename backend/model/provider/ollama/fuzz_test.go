@@ -20,7 +20,9 @@ func (s stream) RoundTrip(*http.Request) (*http.Response, error) {
 
 func FuzzAnyStreamGivesAReplyThatCanBeStored(f *testing.F) {
 	f.Add(`{"message":{"thinking":"Hm","content":"Hi"}}` + "\n" + `{"done":true,"done_reason":"length","eval_count":2}`)
-	f.Add(`{"message":{"tool_calls":[{"function":{"name":"a","arguments":{"b":"<"}}},{"function":{"arguments":"[1"}}]},"done":true}`)
+	f.Add(
+		`{"message":{"tool_calls":[{"function":{"name":"a","arguments":{"b":"<"}}},{"function":{"arguments":"[1"}}]},"done":true}`,
+	)
 	f.Add(`{"error":"out of memory"}`)
 	f.Fuzz(func(t *testing.T, body string) {
 		client := New(provider.Endpoint{BaseURL: "http://127.0.0.1"}, &http.Client{Transport: stream(body)})

@@ -33,7 +33,10 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	for _, model := range *tags.Models {
 		// Asking about a hosted one would leave this computer.
 		if relay, err := url.Parse(model.Remote); err == nil && relay.Host != "" {
-			listings = append(listings, provider.Listing{Name: model.Name, Traits: chat.Traits{Relay: relay.Hostname()}})
+			listings = append(
+				listings,
+				provider.Listing{Name: model.Name, Traits: chat.Traits{Relay: relay.Hostname()}},
+			)
 		} else if traits, chats := c.show(ctx, model.Name); chats {
 			listings = append(listings, provider.Listing{Name: model.Name, Traits: traits})
 		}
@@ -52,7 +55,12 @@ func (c *Client) show(ctx context.Context, name string) (traits chat.Traits, cha
 	can := func(ability string) *bool { return new(slices.Contains(shown.Abilities, ability)) }
 	architecture := strings.Trim(string(shown.Info["general.architecture"]), `"`)
 	trained, _ := strconv.Atoi(string(shown.Info[architecture+".context_length"])) // then it is not known
-	traits = chat.Traits{Window: min(trained, UsualWindow), Sees: can("vision"), Thinks: can("thinking"), Calls: can("tools")}
+	traits = chat.Traits{
+		Window: min(trained, UsualWindow),
+		Sees:   can("vision"),
+		Thinks: can("thinking"),
+		Calls:  can("tools"),
+	}
 	// A gateway that imitates Ollama makes an architecture up, but counts no layers.
 	traits.OwnWeights = shown.Info[architecture+".block_count"] != nil
 	return traits, *can("completion")
@@ -65,7 +73,8 @@ func (c *Client) Pull(ctx context.Context, name string, progress func(done, tota
 		layers[next.Digest] = next
 		var done, total int64
 		for _, layer := range layers {
-			done, total = done+layer.Completed, total+layer.Total
+			done = done + layer.Completed
+			total = total + layer.Total
 		}
 		progress(done, total)
 		return next.Status == "success"

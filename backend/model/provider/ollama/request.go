@@ -49,7 +49,10 @@ type wireInvocation struct {
 
 func encode(a *wire.Attempt) wireRequest {
 	request := wireRequest{Model: a.Model.Name, Tools: a.Functions(), Format: a.Schema}
-	request.Options.Window, request.Options.MaxTokens, request.Options.Temperature = cmp.Or(a.Traits.Window, UsualWindow), a.MaxTokens, a.Heat()
+	request.Options.Window, request.Options.MaxTokens, request.Options.Temperature = cmp.Or(
+		a.Traits.Window,
+		UsualWindow,
+	), a.MaxTokens, a.Heat()
 	// A model that can think does so unless it is told not to.
 	if a.Use(wire.NoThinking) {
 		request.Think = new(false)
@@ -71,7 +74,15 @@ func encode(a *wire.Attempt) wireRequest {
 			add(reply)
 		case chat.RoleTools:
 			for _, result := range a.Results(i) {
-				add(wireMessage{Role: "tool", Content: result.Text, Images: bytesOf(result.Pictures), Tool: result.Call.Tool, CallID: result.Call.ID})
+				add(
+					wireMessage{
+						Role:    "tool",
+						Content: result.Text,
+						Images:  bytesOf(result.Pictures),
+						Tool:    result.Call.Tool,
+						CallID:  result.Call.ID,
+					},
+				)
 			}
 		}
 	}

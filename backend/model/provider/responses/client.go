@@ -30,7 +30,11 @@ type Client struct {
 func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	link := wire.New(endpoint, client)
 	// The SDK's whole client would read a key from the environment.
-	options := []option.RequestOption{option.WithBaseURL(endpoint.BaseURL), option.WithHTTPClient(link.HTTP), option.WithMaxRetries(0)}
+	options := []option.RequestOption{
+		option.WithBaseURL(endpoint.BaseURL),
+		option.WithHTTPClient(link.HTTP),
+		option.WithMaxRetries(0),
+	}
 	if endpoint.Key != "" {
 		options = append(options, option.WithHeader("Authorization", "Bearer "+endpoint.Key))
 	}

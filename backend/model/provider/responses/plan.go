@@ -12,9 +12,9 @@ import (
 	sdk "github.com/openai/openai-go/v3/responses"
 
 	"gander/backend/chat"
-	"gander/backend/platform/profile"
 	"gander/backend/model/provider"
 	"gander/backend/model/provider/wire"
+	"gander/backend/platform/profile"
 )
 
 // namespace holds all of Gander's tools, since a plan takes none that stands alone.
@@ -78,9 +78,15 @@ func fitToPlan(params *sdk.ResponseNewParams) {
 	group := sdk.NamespaceToolParam{Name: namespace, Description: "The tools that Gander runs for the user."}
 	for _, tool := range params.Tools {
 		function := tool.OfFunction
-		group.Tools = append(group.Tools, sdk.NamespaceToolToolUnionParam{OfFunction: &sdk.NamespaceToolToolFunctionParam{
-			Name: function.Name, Description: function.Description, Parameters: function.Parameters, Strict: function.Strict,
-		}})
+		group.Tools = append(
+			group.Tools,
+			sdk.NamespaceToolToolUnionParam{OfFunction: &sdk.NamespaceToolToolFunctionParam{
+				Name:        function.Name,
+				Description: function.Description,
+				Parameters:  function.Parameters,
+				Strict:      function.Strict,
+			}},
+		)
 	}
 	if len(group.Tools) > 0 {
 		params.Tools = []sdk.ToolUnionParam{{OfNamespace: &group}}

@@ -30,12 +30,19 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 		params.Include = []sdk.ResponseIncludable{sdk.ResponseIncludableReasoningEncryptedContent}
 	}
 	if a.Schema != nil {
-		params.Text.Format.OfJSONSchema = &sdk.ResponseFormatTextJSONSchemaConfigParam{Name: "answer", Schema: wire.Object(a.Schema), Strict: param.NewOpt(false)}
+		params.Text.Format.OfJSONSchema = &sdk.ResponseFormatTextJSONSchemaConfigParam{
+			Name:   "answer",
+			Schema: wire.Object(a.Schema),
+			Strict: param.NewOpt(false),
+		}
 	}
 	for _, tool := range a.Tools {
 		// Left strict, a tool's optional arguments would all be filled in.
 		params.Tools = append(params.Tools, sdk.ToolUnionParam{OfFunction: &sdk.FunctionToolParam{
-			Name: tool.Name, Description: param.NewOpt(tool.Description), Parameters: wire.Object(tool.Schema), Strict: param.NewOpt(false),
+			Name:        tool.Name,
+			Description: param.NewOpt(tool.Description),
+			Parameters:  wire.Object(tool.Schema),
+			Strict:      param.NewOpt(false),
 		}})
 	}
 	params.Input.OfInputItemList = items(a)
@@ -73,7 +80,10 @@ func userItem(text string, pictures []wire.Picture) item {
 	}
 	parts := sdk.ResponseInputMessageContentListParam{{OfInputText: &sdk.ResponseInputTextParam{Text: text}}}
 	for _, picture := range pictures {
-		image := sdk.ResponseInputImageParam{ImageURL: param.NewOpt(picture.URL()), Detail: sdk.ResponseInputImageDetailAuto}
+		image := sdk.ResponseInputImageParam{
+			ImageURL: param.NewOpt(picture.URL()),
+			Detail:   sdk.ResponseInputImageDetailAuto,
+		}
 		parts = append(parts, sdk.ResponseInputContentUnionParam{OfInputImage: &image})
 	}
 	message.OfMessage.Content = sdk.EasyInputMessageContentUnionParam{OfInputItemContentList: parts}
@@ -84,10 +94,15 @@ func replyItems(a *wire.Attempt, reply chat.Reply) (all []item) {
 	for _, part := range a.Parts(reply) {
 		switch {
 		case part.Call != nil:
-			all = append(all, sdk.ResponseInputItemParamOfFunctionCall(string(part.Call.Arguments), part.Call.ID, part.Call.Tool))
+			all = append(
+				all,
+				sdk.ResponseInputItemParamOfFunctionCall(string(part.Call.Arguments), part.Call.ID, part.Call.Tool),
+			)
 		case part.Thought != nil:
 			all = append(all, item{OfReasoning: &sdk.ResponseReasoningItemParam{
-				ID: part.Thought.ID, EncryptedContent: param.NewOpt(part.Thought.Signature), Summary: []sdk.ResponseReasoningItemSummaryParam{},
+				ID:               part.Thought.ID,
+				EncryptedContent: param.NewOpt(part.Thought.Signature),
+				Summary:          []sdk.ResponseReasoningItemSummaryParam{},
 			}})
 		default:
 			message := words(part.Text, sdk.EasyInputMessageRoleAssistant)
@@ -104,9 +119,16 @@ func resultItem(result wire.Result) item {
 		output.Output.OfString = param.NewOpt(result.Text)
 		return item{OfFunctionCallOutput: &output}
 	}
-	parts := sdk.ResponseFunctionCallOutputItemListParam{{OfInputText: &sdk.ResponseInputTextContentParam{Text: result.Text}}}
+	parts := sdk.ResponseFunctionCallOutputItemListParam{
+		{OfInputText: &sdk.ResponseInputTextContentParam{Text: result.Text}},
+	}
 	for _, picture := range result.Pictures {
-		parts = append(parts, sdk.ResponseFunctionCallOutputItemUnionParam{OfInputImage: &sdk.ResponseInputImageContentParam{ImageURL: param.NewOpt(picture.URL())}})
+		parts = append(
+			parts,
+			sdk.ResponseFunctionCallOutputItemUnionParam{
+				OfInputImage: &sdk.ResponseInputImageContentParam{ImageURL: param.NewOpt(picture.URL())},
+			},
+		)
 	}
 	output.Output.OfResponseFunctionCallOutputItemArray = parts
 	return item{OfFunctionCallOutput: &output}

@@ -36,7 +36,8 @@ func times(n int, err error) []error { return slices.Repeat([]error{err}, n) }
 
 func TestOnlyWhatCanPassIsAskedAgain(t *testing.T) {
 	offline := provider.Endpoint{}.Unconnected(&net.OpError{Op: "dial", Err: errors.New("network is unreachable")})
-	window, terminal := Policy{Attempts: 3, WaitOffline: true}, Policy{Attempts: 3}
+	window := Policy{Attempts: 3, WaitOffline: true}
+	terminal := Policy{Attempts: 3}
 	for _, tc := range []struct {
 		name     string
 		policy   Policy
@@ -79,7 +80,8 @@ func TestOnlyWhatCanPassIsAskedAgain(t *testing.T) {
 func TestRetryAfterSetsTheCountdown(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for _, asDate := range []bool{false, true} {
-			value, want := "90", time.Now().Add(90*time.Second)
+			value := "90"
+			want := time.Now().Add(90 * time.Second)
 			if asDate {
 				value = want.UTC().Format(http.TimeFormat)
 			}

@@ -20,7 +20,9 @@ var (
 	literalBackslash = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\[^\\nt"']|\b[A-Za-z]:\\[^\\]`)
 	unescaper        = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`, `\'`, `'`)
 	// scaffolding matches the form of a call, in any notation: labels, tags, and the punctuation between values.
-	scaffolding = regexp.MustCompile(`[\w-]+["'”\s]*[=:]|</?[\w|:-]+|\bfunctions\.|` + "```\\w*|" + `(?m:^\s*- )|/>|[\s{}\[\]()<>"'“”‘’,:;=|\x00]`)
+	scaffolding = regexp.MustCompile(
+		`[\w-]+["'”\s]*[=:]|</?[\w|:-]+|\bfunctions\.|` + "```\\w*|" + `(?m:^\s*- )|/>|[\s{}\[\]()<>"'“”‘’,:;=|\x00]`,
+	)
 )
 
 // writtenCalls cuts off what follows the calls, which is the model's guess at their results.
@@ -61,7 +63,8 @@ func isFaithful(garbled string, calls []chat.Call) bool {
 	slices.SortStableFunc(values, func(a, b value) int { return cmp.Compare(len(b.pattern), len(a.pattern)) })
 	for _, v := range values {
 		var isFound bool
-		if garbled, isFound = v.takeFrom(garbled); !isFound {
+		garbled, isFound = v.takeFrom(garbled)
+		if !isFound {
 			return false
 		}
 		if v.key != "" {
@@ -110,7 +113,10 @@ func valuesIn(key string, decoded any) (values []value) {
 // takeFrom removes the value from text. Where the text names its key, it has to stand after that.
 func (v value) takeFrom(text string) (string, bool) {
 	before := `(?:^|[^\pL\pN_])`
-	if label := `\b` + regexp.QuoteMeta(v.key) + `["'”\s]*(?:[=:>]|</\w+>\s*<\w+>)`; v.key != "" && matches(label, text) {
+	if label := `\b` + regexp.QuoteMeta(
+		v.key,
+	) + `["'”\s]*(?:[=:>]|</\w+>\s*<\w+>)`; v.key != "" &&
+		matches(label, text) {
 		before = label + `[\s"'“‘]*?`
 	}
 	pattern, err := regexp.Compile(before + `(` + v.pattern + `)(?:$|[^\pL\pN_])`)

@@ -27,14 +27,22 @@ var (
 var fileTools = []provider.Tool{
 	tool("read_file", "Reads a file.", `"path":{"type":"string"},"limit":{"type":"integer"}`),
 	tool("write_file", "Writes a file.", `"path":{"type":"string"},"content":{"type":"string"}`),
-	tool("edit_file", "Replaces text.", `"path":{"type":"string"},"old":{"type":"string"},"new":{"type":"string"},"all":{"type":"boolean"}`),
+	tool(
+		"edit_file",
+		"Replaces text.",
+		`"path":{"type":"string"},"old":{"type":"string"},"new":{"type":"string"},"all":{"type":"boolean"}`,
+	),
 	tool("move_file", "Moves a file.", `"from":{"type":"string"},"to":{"type":"string"}`),
 	tool("trash", "Puts files in the bin.", `"paths":{"type":"array","items":{"type":"string"}}`),
 	tool("shell", "Runs a command.", `"command":{"type":"string"}`),
 }
 
 func tool(name, description, properties string) provider.Tool {
-	return provider.Tool{Name: name, Description: description, Schema: []byte(`{"type":"object","properties":{` + properties + `}}`)}
+	return provider.Tool{
+		Name:        name,
+		Description: description,
+		Schema:      []byte(`{"type":"object","properties":{` + properties + `}}`),
+	}
 }
 
 // A garbledCall is a reply that the parser cannot read, and the calls that it means. A model has written both.
@@ -53,7 +61,11 @@ func garbledCalls(t *testing.T) (all []garbledCall) {
 }
 
 // mend returns the calls that would run if a model wrote text.
-func mend(t *testing.T, text string, interpret func(context.Context, provider.Request) (chat.Reply, error)) (calls []chat.Call) {
+func mend(
+	t *testing.T,
+	text string,
+	interpret func(context.Context, provider.Request) (chat.Reply, error),
+) (calls []chat.Call) {
 	shim := toolshim.Shim{Inner: toolshim.Saying(text), Interpret: interpret}
 	reply, err := shim.Reply(t.Context(), provider.Request{Tools: fileTools}, provider.DiscardDeltas)
 	testkit.OK(t, err)
@@ -155,7 +167,8 @@ func TestTheInterpreterOnARealModel(t *testing.T) {
 		t.Skip("it needs -ollama and -model")
 	}
 	client := ollama.New(provider.Endpoint{Title: "Ollama", BaseURL: *ollamaAddress}, http.DefaultClient)
-	unchecked, checked := map[string]int{}, map[string]int{}
+	unchecked := map[string]int{}
+	checked := map[string]int{}
 	for _, c := range garbledCalls(t) {
 		var answer chat.Reply
 		calls := mend(t, c.Text, func(ctx context.Context, request provider.Request) (chat.Reply, error) {
@@ -166,7 +179,8 @@ func TestTheInterpreterOnARealModel(t *testing.T) {
 			testkit.OK(t, err)
 			return answer, nil
 		})
-		own, final := verdict(t, toolshim.AnsweredCalls(answer.Text), c.Want), verdict(t, calls, c.Want)
+		own := verdict(t, toolshim.AnsweredCalls(answer.Text), c.Want)
+		final := verdict(t, calls, c.Want)
 		unchecked[own]++
 		checked[final]++
 		t.Logf("%s, and after the check %s: %q gave %q", own, final, c.Text, answer.Text)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gander/backend/model/arguments"
 	"gander/backend/chat"
+	"gander/backend/model/arguments"
 	"gander/backend/model/provider"
 )
 
@@ -52,7 +52,8 @@ func parse(text string, tools []provider.Tool, cut bool) (found finding) {
 		if match == nil || found.calls != nil && strings.Contains(rest[:match[0]], "<tool_result") {
 			break
 		}
-		start, isMarked := match[1], match[8] < 0
+		start := match[1]
+		isMarked := match[8] < 0
 		if isMarked && isQuoted(text[:at+match[0]]) {
 			at += start
 			continue
@@ -67,7 +68,10 @@ func parse(text string, tools []provider.Tool, cut bool) (found finding) {
 		if match[4] >= 0 {
 			calls = callOf(rest[match[6]:match[7]], value)
 		}
-		if name := leadingName.FindStringSubmatch(rest[start:]); !isMarked && (name == nil || !isOffered(name[1])) && (calls == nil || !isOffered(calls[0].Tool)) {
+		if name := leadingName.FindStringSubmatch(
+			rest[start:],
+		); !isMarked && (name == nil || !isOffered(name[1])) &&
+			(calls == nil || !isOffered(calls[0].Tool)) {
 			at += start + max(1, int(decoder.InputOffset()))
 			continue
 		}
@@ -77,7 +81,8 @@ func parse(text string, tools []provider.Tool, cut bool) (found finding) {
 		}
 		switch {
 		case calls != nil:
-			found.calls, at = append(found.calls, calls...), at+start+int(decoder.InputOffset())
+			found.calls = append(found.calls, calls...)
+			at = at + start + int(decoder.InputOffset())
 			continue
 		// Half a command can be a different, valid command, so nobody may guess at the rest.
 		case cut, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), !looksClosed(rest[start:]):
@@ -98,8 +103,10 @@ func isQuoted(before string) bool {
 
 // looksClosed reports whether a call that cannot be read was at least written to its end.
 func looksClosed(call string) bool {
-	opened, closed := strings.Count(call, "{")+strings.Count(call, "("), strings.Count(call, "}")+strings.Count(call, ")")
-	return strings.Contains(call, "</tool_call>") || strings.Contains(call, "<|tool_call_end|>") || opened > 0 && closed >= opened
+	opened := strings.Count(call, "{") + strings.Count(call, "(")
+	closed := strings.Count(call, "}") + strings.Count(call, ")")
+	return strings.Contains(call, "</tool_call>") || strings.Contains(call, "<|tool_call_end|>") ||
+		opened > 0 && closed >= opened
 }
 
 // callsIn reads one call or a list of them, and returns none unless all are whole.
@@ -144,24 +151,34 @@ func flawed(text string, flaw chat.Flaw) chat.Call {
 // withoutCalls shows words until a call may have begun. The whole reply then takes their place.
 func withoutCalls(show func(chat.Delta)) func(chat.Delta) {
 	const undecided = len("<tool_call")
-	held, first, closed := "\n", true, false
+	held := "\n"
+	first := true
+	closed := false
 	return func(delta chat.Delta) {
 		if delta.Wait != nil {
-			held, first, closed = "\n", true, false
+			held = "\n"
+			first = true
+			closed = false
 		}
-		if held, delta.Text = held+delta.Text, ""; closed {
+		held = held + delta.Text
+		delta.Text = ""
+		if closed {
 			held = ""
 		} else {
 			// White space is held too, since it may lead to a brace.
 			safe := len(strings.TrimRight(held[:max(0, len(held)-undecided)], " \t\n["))
 			if at := mayOpen.FindStringIndex(held); at != nil {
-				safe, closed = at[0], true
+				safe = at[0]
+				closed = true
 			}
 			for safe > 0 && !utf8.RuneStart(held[safe]) {
 				safe--
 			}
-			if delta.Text, held = held[:safe], held[safe:]; first && safe > 0 {
-				delta.Text, first = delta.Text[1:], false
+			delta.Text = held[:safe]
+			held = held[safe:]
+			if first && safe > 0 {
+				delta.Text = delta.Text[1:]
+				first = false
 			}
 		}
 		if delta != (chat.Delta{}) {

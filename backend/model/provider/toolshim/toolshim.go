@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gander/backend/model/arguments"
 	"gander/backend/chat"
+	"gander/backend/model/arguments"
 	"gander/backend/model/provider"
 )
 
@@ -42,14 +42,17 @@ type Shim struct {
 // Reply implements [provider.Provider].
 func (s Shim) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
 	tools := request.Tools
-	if request.Tools, request.Messages = nil, AsText(request.Messages); len(tools) == 0 {
+	request.Tools = nil
+	request.Messages = AsText(request.Messages)
+	if len(tools) == 0 {
 		return s.Inner.Reply(ctx, request, show)
 	}
 	request.System += "\n\n" + toolsPrompt + describe(tools)
 	reply, err := s.Inner.Reply(ctx, request, withoutCalls(show))
 
 	found := parse(reply.Text, tools, reply.Truncated || err != nil)
-	if reply.Text = found.words; err != nil {
+	reply.Text = found.words
+	if err != nil {
 		return reply, err
 	}
 	reply.Calls = found.calls
@@ -80,18 +83,25 @@ func AsText(messages []chat.Message) []chat.Message {
 	rewritten := make([]chat.Message, len(messages))
 	for i, message := range messages {
 		for _, call := range message.Reply.Calls {
-			message.Reply.Text += fmt.Sprintf("\n<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>", call.Tool, call.Arguments)
+			message.Reply.Text += fmt.Sprintf(
+				"\n<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>",
+				call.Tool,
+				call.Arguments,
+			)
 		}
 		for _, result := range message.Results {
 			// Or a file could end its own result, and go on in the user's voice.
 			text := strings.ReplaceAll(result.Text, "</tool_result", `<\/tool_result`)
 			text += strings.Repeat("\n(An image is left out here, because you cannot be shown it.)", len(result.Images))
-			message.Role, message.Text = chat.RoleUser, message.Text+"<tool_result>\n"+text+"\n</tool_result>\n"
+			message.Role = chat.RoleUser
+			message.Text = message.Text + "<tool_result>\n" + text + "\n</tool_result>\n"
 		}
 		if message.Results != nil {
 			message.Text += afterResults
 		}
-		message.Reply.Text, message.Reply.Calls, message.Results = strings.TrimSpace(message.Reply.Text), nil, nil
+		message.Reply.Text = strings.TrimSpace(message.Reply.Text)
+		message.Reply.Calls = nil
+		message.Results = nil
 		rewritten[i] = message
 	}
 	return rewritten
@@ -100,7 +110,10 @@ func AsText(messages []chat.Message) []chat.Message {
 func (s Shim) interpret(ctx context.Context, garbled string, tools []provider.Tool) ([]chat.Call, error) {
 	garbled = writtenCalls(garbled)
 	// Shown other tools, a small model adds calls to them.
-	tools = slices.DeleteFunc(slices.Clone(tools), func(tool provider.Tool) bool { return !mentions(garbled, tool.Name) })
+	tools = slices.DeleteFunc(
+		slices.Clone(tools),
+		func(tool provider.Tool) bool { return !mentions(garbled, tool.Name) },
+	)
 	if len(tools) == 0 {
 		return nil, errors.New("the call names no tool")
 	}
@@ -143,7 +156,10 @@ func interpreterMessages(garbled string, tools []provider.Tool) []chat.Message {
 	}
 	return []chat.Message{
 		{Role: chat.RoleUser, Text: "Tool: weather(city, days)\nReply: <tool_call>weather(city='Oslo')</tool_call>"},
-		{Role: chat.RoleAssistant, Reply: chat.Reply{Text: `{"calls":[{"name":"weather","arguments":{"city":"Oslo"}}]}`}},
+		{
+			Role:  chat.RoleAssistant,
+			Reply: chat.Reply{Text: `{"calls":[{"name":"weather","arguments":{"city":"Oslo"}}]}`},
+		},
 		{Role: chat.RoleUser, Text: question.String() + "Reply: " + garbled},
 	}
 }

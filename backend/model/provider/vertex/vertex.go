@@ -58,7 +58,14 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	client, _ := c.claude.LoadOrStore(name, anthropic.NewOnVertex(c.endpoint, c.http, address.Path+"/publishers/anthropic/models/"+name+":streamRawPredict"))
+	client, _ := c.claude.LoadOrStore(
+		name,
+		anthropic.NewOnVertex(
+			c.endpoint,
+			c.http,
+			address.Path+"/publishers/anthropic/models/"+name+":streamRawPredict",
+		),
+	)
 	return client.(*anthropic.Client).Reply(ctx, request, show)
 }
 
@@ -78,8 +85,17 @@ func signedIn(endpoint provider.Endpoint, client *http.Client) func(*http.Reques
 		if err := cmp.Or(err, json.Unmarshal(data, &file)); err != nil {
 			return nil, err
 		}
-		ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Transport: client.Transport, Timeout: tokenLimit})
-		return google.CredentialsFromJSONWithType(ctx, data, file.Type, "https://www.googleapis.com/auth/cloud-platform")
+		ctx := context.WithValue(
+			context.Background(),
+			oauth2.HTTPClient,
+			&http.Client{Transport: client.Transport, Timeout: tokenLimit},
+		)
+		return google.CredentialsFromJSONWithType(
+			ctx,
+			data,
+			file.Type,
+			"https://www.googleapis.com/auth/cloud-platform",
+		)
 	})
 	return func(request *http.Request) error {
 		found, err := credentials()
@@ -107,5 +123,8 @@ func credentialsFile() string {
 	if runtime.GOOS == "windows" {
 		folder = os.Getenv("APPDATA")
 	}
-	return cmp.Or(os.Getenv("GOOGLE_APPLICATION_CREDENTIALS"), filepath.Join(folder, "gcloud", "application_default_credentials.json"))
+	return cmp.Or(
+		os.Getenv("GOOGLE_APPLICATION_CREDENTIALS"),
+		filepath.Join(folder, "gcloud", "application_default_credentials.json"),
+	)
 }

@@ -53,7 +53,10 @@ type Call struct {
 func newAttempt(request provider.Request, omit omissions, show func(chat.Delta)) *Attempt {
 	a := &Attempt{Request: request, omit: omit.extras, show: show}
 	if len(omit.tools) > 0 {
-		a.Tools = slices.DeleteFunc(slices.Clone(a.Tools), func(tool provider.Tool) bool { return slices.Contains(omit.tools, tool.Name) })
+		a.Tools = slices.DeleteFunc(
+			slices.Clone(a.Tools),
+			func(tool provider.Tool) bool { return slices.Contains(omit.tools, tool.Name) },
+		)
 	}
 	if !chat.TrueOrUnknown(a.Traits.Sees) {
 		a.omit |= Images
@@ -68,7 +71,8 @@ func newAttempt(request provider.Request, omit omissions, show func(chat.Delta))
 		a.omit |= Thinking | Budget | NoThinking | BetweenTools
 	}
 	if a.Schema != nil && !a.Use(Format) {
-		a.System, a.Schema = Join(a.System, "Answer with nothing but JSON that fits this schema:\n"+string(a.Schema)), nil
+		a.System = Join(a.System, "Answer with nothing but JSON that fits this schema:\n"+string(a.Schema))
+		a.Schema = nil
 	}
 	return a
 }

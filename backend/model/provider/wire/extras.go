@@ -100,7 +100,8 @@ func blamedExtras(refusal *Refusal) (blamed []Extra) {
 	} {
 		named := func(word string) bool { return strings.Contains(body, word) }
 		// llama.cpp refuses images with 500, and OpenRouter with 404.
-		if (refusal.faultsRequest() || clue.extra == Images) && slices.ContainsFunc(strings.Split(clue.words, "|"), named) {
+		if (refusal.faultsRequest() || clue.extra == Images) &&
+			slices.ContainsFunc(strings.Split(clue.words, "|"), named) {
 			blamed = append(blamed, clue.extra)
 		}
 	}
@@ -108,8 +109,10 @@ func blamedExtras(refusal *Refusal) (blamed []Extra) {
 }
 
 var (
-	toolByIndex = regexp.MustCompile(`(?i)(?:function_?declarations|\btools)[.\[](\d+)\]?\.(?:custom\.|function\.|toolSpec\.)?(?:parameters|input_?schema)`)
-	toolByName  = regexp.MustCompile(`(?i)schema for function '([\w-]+)'|'?([\w-]+)'? functionDeclaration `)
+	toolByIndex = regexp.MustCompile(
+		`(?i)(?:function_?declarations|\btools)[.\[](\d+)\]?\.(?:custom\.|function\.|toolSpec\.)?(?:parameters|input_?schema)`,
+	)
+	toolByName = regexp.MustCompile(`(?i)schema for function '([\w-]+)'|'?([\w-]+)'? functionDeclaration `)
 )
 
 // blamedTool returns the tool whose schema was refused, if that is the trouble.
@@ -123,7 +126,8 @@ func blamedTool(refusal *Refusal, tools []provider.Tool) string {
 		}
 	}
 	match := toolByName.FindStringSubmatch(strings.ReplaceAll(refusal.body, "`", "'"))
-	if match != nil && slices.ContainsFunc(tools, func(tool provider.Tool) bool { return tool.Name == match[1]+match[2] }) {
+	if match != nil &&
+		slices.ContainsFunc(tools, func(tool provider.Tool) bool { return tool.Name == match[1]+match[2] }) {
 		return match[1] + match[2]
 	}
 	return ""

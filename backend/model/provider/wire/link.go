@@ -36,7 +36,12 @@ func New(endpoint provider.Endpoint, client *http.Client) *Link {
 
 // Reply runs an exchange, which sends the attempt's request and tells it what comes back.
 // It runs it again without any part that the server objects to.
-func (l *Link) Reply(ctx context.Context, request provider.Request, show func(chat.Delta), exchange func(context.Context, *Attempt) error) (chat.Reply, error) {
+func (l *Link) Reply(
+	ctx context.Context,
+	request provider.Request,
+	show func(chat.Delta),
+	exchange func(context.Context, *Attempt) error,
+) (chat.Reply, error) {
 	l.mu.Lock()
 	omit := omissions{l.refused.extras, slices.Clone(l.refused.tools)}
 	l.mu.Unlock()
@@ -61,7 +66,9 @@ func (l *Link) Reply(ctx context.Context, request provider.Request, show func(ch
 			continue
 		}
 		if cappedByCredit && attempt.Ending == Truncated {
-			attempt.Tell(chat.NewProblem("problem.replyUnaffordable", "provider", l.Endpoint.Title).Offer(chat.RemedyAccount))
+			attempt.Tell(
+				chat.NewProblem("problem.replyUnaffordable", "provider", l.Endpoint.Title).Offer(chat.RemedyAccount),
+			)
 		}
 		if refusal != nil && attempt.isSilent() && omit.yield(refusal, attempt) {
 			continue

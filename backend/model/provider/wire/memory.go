@@ -40,12 +40,15 @@ type Thought struct {
 // Extend adds to a thought that is still arriving.
 func (t *Thought) Extend(text, signature string) {
 	t.arrived.WriteString(text)
-	t.Text, t.Signature = t.arrived.String(), t.Signature+signature
+	t.Text = t.arrived.String()
+	t.Signature = t.Signature + signature
 }
 
 // AddThought begins a thought. The exchange may go on adding to it; one that is never signed is dropped.
 func (a *Attempt) AddThought(thought Thought) *Thought {
-	thought.Words, thought.Calls, thought.arrived = a.text.Len(), len(a.calls), &strings.Builder{}
+	thought.Words = a.text.Len()
+	thought.Calls = len(a.calls)
+	thought.arrived = &strings.Builder{}
 	thought.arrived.WriteString(thought.Text)
 	a.Memory.Thoughts = append(a.Memory.Thoughts, &thought)
 	return &thought
@@ -84,7 +87,8 @@ func (a *Attempt) Parts(reply chat.Reply) (parts []Part) {
 	upTo := func(laterWords, laterCalls int) {
 		// The toolshim may have shortened the words.
 		if text := chat.Head(reply.Text[words:], max(laterWords-words, 0)); strings.TrimSpace(text) != "" {
-			parts, words = append(parts, Part{Text: text}), words+len(text)
+			parts = append(parts, Part{Text: text})
+			words = words + len(text)
 		}
 		for ; calls < min(laterCalls, len(reply.Calls)); calls++ {
 			parts = append(parts, Part{Call: &reply.Calls[calls]})

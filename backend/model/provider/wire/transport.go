@@ -42,8 +42,14 @@ type transport struct {
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	// Go's client would carry a key in any header but Authorization to the next host.
-	if from := request.Response; from != nil && (from.Request.URL.Host != request.URL.Host || from.Request.URL.Scheme != request.URL.Scheme) {
-		return nil, t.link.Endpoint.Fail(provider.Hopeless, "problem.redirected", "", request.URL.Scheme+"://"+request.URL.Host)
+	if from := request.Response; from != nil &&
+		(from.Request.URL.Host != request.URL.Host || from.Request.URL.Scheme != request.URL.Scheme) {
+		return nil, t.link.Endpoint.Fail(
+			provider.Hopeless,
+			"problem.redirected",
+			"",
+			request.URL.Scheme+"://"+request.URL.Host,
+		)
 	}
 	ctx, cancel := context.WithCancel(request.Context())
 	watchdog := time.AfterFunc(silenceLimit, cancel)
@@ -53,7 +59,11 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		cancel()
 		return nil, t.link.Endpoint.Unconnected(err)
 	}
-	response.Body = &watchedBody{body: http.MaxBytesReader(nil, response.Body, maxReplyBytes), watchdog: watchdog, cancel: cancel}
+	response.Body = &watchedBody{
+		body:     http.MaxBytesReader(nil, response.Body, maxReplyBytes),
+		watchdog: watchdog,
+		cancel:   cancel,
+	}
 	if response.StatusCode < http.StatusBadRequest {
 		noteReceipt(ctx, response.Header)
 		return response, nil

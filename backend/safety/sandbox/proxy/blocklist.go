@@ -53,7 +53,8 @@ func (b *Blocklist) current() (map[string]bool, error) {
 			return nil, err
 		}
 		// The zeros are what UTF-16 leaves when it has no mark.
-		b.content, b.domains = content, parseDomains(strings.ReplaceAll(string(text), "\x00", ""))
+		b.content = content
+		b.domains = parseDomains(strings.ReplaceAll(string(text), "\x00", ""))
 	}
 	return b.domains, nil
 }

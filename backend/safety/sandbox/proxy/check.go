@@ -39,7 +39,8 @@ func canonical(host string) (string, bool) {
 	name, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
 	name = strings.TrimSuffix(name, ".")
 	labels := strings.Split(name, ".")
-	if err != nil || len(name) > 253 || slices.Contains(labels, "") || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+	if err != nil || len(name) > 253 || slices.Contains(labels, "") ||
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
 		return "", false
 	}
 	// Resolvers read "0x7f.1" and the like as addresses.
@@ -87,7 +88,8 @@ func (p *Proxy) route(ctx context.Context, to destination) (r route, err error) 
 		if to.tunnel {
 			address.Scheme = "https"
 		}
-		if r.upstream, err = p.rules.Upstream(address); err != nil {
+		r.upstream, err = p.rules.Upstream(address)
+		if err != nil {
 			return r, err
 		}
 	}

@@ -102,7 +102,12 @@ func (p *Proxy) handle(w http.ResponseWriter, request *http.Request) {
 	port, err := strconv.ParseUint(cmp.Or(request.URL.Port(), "80"), 10, 16)
 	host, valid := canonical(request.URL.Hostname())
 	if err != nil || port == 0 || !valid || !tunnel && request.URL.Scheme != "http" {
-		fail(w, request, http.StatusBadRequest, "Gander's sandbox takes CONNECT, or a request for a whole http:// address.")
+		fail(
+			w,
+			request,
+			http.StatusBadRequest,
+			"Gander's sandbox takes CONNECT, or a request for a whole http:// address.",
+		)
 		return
 	}
 	to := destination{host: host, port: uint16(port), tunnel: tunnel}
@@ -147,7 +152,13 @@ func fail(w http.ResponseWriter, request *http.Request, status int, reason strin
 	defer client.Close()
 	reason = strings.Join(strings.Fields(reason), " ")
 	// A client that has gone needs no answer.
-	_, _ = fmt.Fprintf(client, "HTTP/1.1 %d %s (%s)\r\nContent-Length: 1\r\nConnection: close\r\n\r\n", status, http.StatusText(status), reason)
+	_, _ = fmt.Fprintf(
+		client,
+		"HTTP/1.1 %d %s (%s)\r\nContent-Length: 1\r\nConnection: close\r\n\r\n",
+		status,
+		http.StatusText(status),
+		reason,
+	)
 }
 
 func forward(w http.ResponseWriter, request *http.Request, route route) {
@@ -179,7 +190,10 @@ func (p *Proxy) tunnel(w http.ResponseWriter, request *http.Request, route route
 		return
 	}
 	defer client.Close()
-	hangUp := func() { _, _ = client.Close(), server.Close() }
+	hangUp := func() {
+		_ = client.Close()
+		_ = server.Close()
+	}
 	defer context.AfterFunc(p.lifetime, hangUp)()
 	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n") // a failure shows in the copying
 
@@ -187,7 +201,10 @@ func (p *Proxy) tunnel(w http.ResponseWriter, request *http.Request, route route
 	pouring.Go(func() { Pour(client, server) })
 	// SSH can be on any port, but it always says its name first.
 	_, _ = buffered.Peek(1)
-	if start, _ := buffered.Peek(min(4, buffered.Reader.Buffered())); string(start) == "SSH-" && !p.isGitHost(route.host) {
+	if start, _ := buffered.Peek(
+		min(4, buffered.Reader.Buffered()),
+	); string(start) == "SSH-" &&
+		!p.isGitHost(route.host) {
 		p.refuse(route.host, errNotGitHost)
 		hangUp()
 	}

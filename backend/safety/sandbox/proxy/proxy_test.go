@@ -32,9 +32,17 @@ type bench struct {
 }
 
 var names = map[string]string{
-	"shop.test": "203.0.113.7", "forge.test": "2001:db8::8 203.0.113.8",
-	"loop.test": "127.0.0.1", "lan.test": "192.168.7.7", "link.test": "169.254.7.7", "vpn.test": "100.64.7.7", "zero.test": "0.0.0.0",
-	"mixed.test": "203.0.113.7 10.7.7.7", "mapped.test": "::ffff:10.7.7.7", "six.test": "fd00::7", "nat.test": "64:ff9b::a07:707",
+	"shop.test":   "203.0.113.7",
+	"forge.test":  "2001:db8::8 203.0.113.8",
+	"loop.test":   "127.0.0.1",
+	"lan.test":    "192.168.7.7",
+	"link.test":   "169.254.7.7",
+	"vpn.test":    "100.64.7.7",
+	"zero.test":   "0.0.0.0",
+	"mixed.test":  "203.0.113.7 10.7.7.7",
+	"mapped.test": "::ffff:10.7.7.7",
+	"six.test":    "fd00::7",
+	"nat.test":    "64:ff9b::a07:707",
 }
 
 func newBench(t *testing.T, rules Rules) *bench {
@@ -99,7 +107,9 @@ func (b *bench) send(request string) string {
 }
 
 func (b *bench) get(address string) string {
-	return b.send("GET " + address + " HTTP/1.1\r\nHost: other.test\r\nProxy-Authorization: mine\r\nConnection: close\r\n\r\n")
+	return b.send(
+		"GET " + address + " HTTP/1.1\r\nHost: other.test\r\nProxy-Authorization: mine\r\nConnection: close\r\n\r\n",
+	)
 }
 
 // through sends text into a tunnel, and returns the answer or why there is no tunnel.
@@ -204,7 +214,11 @@ func TestSSHAndGitGoOnlyToTheirHosts(t *testing.T) {
 	b.did("ask forge.test 22", "look up forge.test", "dial 203.0.113.8:22")
 
 	testkit.Equal(t, b.through("shop.test:443", "SSH-2.0-test\r\n"), "")
-	testkit.Contains(t, b.through("forge.test:443", "SSH-2.0-test\r\n"), "400 Bad Request") // from the server, so it got there
+	testkit.Contains(
+		t,
+		b.through("forge.test:443", "SSH-2.0-test\r\n"),
+		"400 Bad Request",
+	) // from the server, so it got there
 }
 
 func TestItGoesThroughTheUsersProxy(t *testing.T) {
@@ -213,7 +227,14 @@ func TestItGoesThroughTheUsersProxy(t *testing.T) {
 	testkit.Contains(t, b.get("http://Shop.test./a"), "shop.test/a")
 	testkit.Contains(t, b.through("shop.test:443", hello), "/hello")
 	b.did("ask shop.test 80", "look up shop.test", "ask shop.test 443", "look up shop.test")
-	theirs.did("ask shop.test 80", "look up shop.test", "dial 203.0.113.7:80", "ask shop.test 443", "look up shop.test", "dial 203.0.113.7:443")
+	theirs.did(
+		"ask shop.test 80",
+		"look up shop.test",
+		"dial 203.0.113.7:80",
+		"ask shop.test 443",
+		"look up shop.test",
+		"dial 203.0.113.7:443",
+	)
 
 	testkit.Contains(t, b.get("http://lan.test/"), "403 Forbidden")
 	testkit.Contains(t, b.get("http://localhost/"), "200 OK")
@@ -226,7 +247,11 @@ func TestATunnelSignsInToTheProxy(t *testing.T) {
 		http.Error(w, r.Header.Get("Proxy-Authorization"), http.StatusProxyAuthRequired)
 	}))
 	defer theirs.Close()
-	_, err := Tunnel(t.Context(), &url.URL{Scheme: "http", Host: theirs.Listener.Addr().String(), User: url.UserPassword("a", "b")}, "shop.test:443")
+	_, err := Tunnel(
+		t.Context(),
+		&url.URL{Scheme: "http", Host: theirs.Listener.Addr().String(), User: url.UserPassword("a", "b")},
+		"shop.test:443",
+	)
 	testkit.Contains(t, fmt.Sprint(err), "407", "Basic YTpi")
 }
 

@@ -22,7 +22,8 @@ func Tunnel(ctx context.Context, through *url.URL, address string) (net.Conn, er
 	port := "80"
 	switch through.Scheme {
 	case "https":
-		dialer, port = &tls.Dialer{}, "443"
+		dialer = &tls.Dialer{}
+		port = "443"
 	case "socks5", "socks5h":
 		dialer, err := socks.FromURL(through, socks.Direct)
 		if err != nil {
@@ -30,7 +31,11 @@ func Tunnel(ctx context.Context, through *url.URL, address string) (net.Conn, er
 		}
 		return dialer.(socks.ContextDialer).DialContext(ctx, "tcp", address)
 	}
-	connection, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(through.Hostname(), cmp.Or(through.Port(), port)))
+	connection, err := dialer.DialContext(
+		ctx,
+		"tcp",
+		net.JoinHostPort(through.Hostname(), cmp.Or(through.Port(), port)),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +57,18 @@ type bufferedConn struct {
 func (c bufferedConn) Read(data []byte) (int, error) { return c.reader.Read(data) }
 
 func (c bufferedConn) open(address string, user *url.Userinfo) error {
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
+	request := &http.Request{
+		Method: http.MethodConnect,
+		URL:    &url.URL{Opaque: address},
+		Host:   address,
+		Header: http.Header{},
+	}
 	if user != nil {
 		password, _ := user.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+		request.Header.Set(
+			"Proxy-Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)),
+		)
 	}
 	if err := request.Write(c); err != nil {
 		return err

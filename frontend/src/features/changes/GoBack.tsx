@@ -1,6 +1,6 @@
 import { History } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, type Return } from "../../bridge";
+import { api, type RewindPreview } from "../../bridge";
 import { sayAction, t } from "../../locales";
 import { suggestDraft, useDrafts } from "../../state/drafts";
 import { useAction, useLoaded } from "../../ui/async";
@@ -64,7 +64,7 @@ function GoBackDialog({ chatId, seq, prompt, onClose }: Props & { onClose(): voi
   );
 }
 
-function StaysDone({ effect: { calls, lost, spared, expired } }: { effect: Return }) {
+function StaysDone({ effect: { calls, lost, spared, expired } }: { effect: RewindPreview }) {
   const lines = [
     ...calls.map((action) => [sayAction(action, "done"), action.source].filter(Boolean).join(" · ")),
     ...lost.map((path) => t("hindrance.lost", { path })),

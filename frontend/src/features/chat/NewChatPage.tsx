@@ -1,7 +1,7 @@
 import { Compass, FolderSearch, ListChecks, type LucideIcon, PenLine, Sparkles } from "lucide-react";
 import { useEffect } from "react";
 import { create } from "zustand";
-import { api, type Change, type Setup } from "../../bridge";
+import { api, type ChatOptions, type SettingsChange } from "../../bridge";
 import { t } from "../../locales";
 import { suggestDraft, useDrafts } from "../../state/drafts";
 import { go, useNavigation } from "../../state/navigation";
@@ -23,12 +23,12 @@ const starters = [
 ] as const satisfies [string, LucideIcon][];
 
 /** What the user has picked for the next chat, kept while they look at other pages. */
-const useChosen = create<Change>(() => ({}));
+const useChosen = create<SettingsChange>(() => ({}));
 
 export function NewChatPage() {
   const prefs = usePrefs();
   const isNewHere = useSession((state) => Object.keys(state.chats).length < 3);
-  const setup: Setup = { folder: "", model: prefs.model, mode: prefs.mode, ...useChosen() };
+  const setup: ChatOptions = { folder: "", model: prefs.model, mode: prefs.mode, ...useChosen() };
   useEffect(() => void requestAnimationFrame(() => performance.mark("ready")), []); // for the benchmark
 
   async function start(text: string, files: string[]) {

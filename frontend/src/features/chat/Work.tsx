@@ -1,5 +1,5 @@
 import { Brain, FoldVertical, ListChecks, Target } from "lucide-react";
-import type { Change } from "../../bridge";
+import type { SettingsChange } from "../../bridge";
 import { sayDuration, t } from "../../locales";
 import { Disclosure } from "../../ui/Disclosure";
 import { FileChips } from "../files/FileChips";
@@ -135,7 +135,7 @@ export function Thoughts({ text }: { text: string }) {
   );
 }
 
-export function ChangeLine({ change: { model, mode, folder } }: { change: Change }) {
+export function ChangeLine({ change: { model, mode, folder } }: { change: SettingsChange }) {
   const parts = [
     model && t("chat.changedModel", { name: model.name }),
     mode && t("chat.changedMode", { name: t(`mode.${mode}`) }),

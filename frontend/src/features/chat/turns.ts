@@ -1,4 +1,4 @@
-import type { Aim, Call, Change, End, Entry, Problem, Result, Rewind, Todo, Undo } from "../../bridge";
+import type { Call, Directive, End, Entry, Problem, Result, Rewind, SettingsChange, Todo, Undo } from "../../bridge";
 
 export interface Step {
   call: Call;
@@ -16,7 +16,7 @@ export type Item = { key: string } & (
   | ({ kind: "steer" } & Steer)
   | ({ kind: "step" } & Step)
   | { kind: "nudge" | "again" }
-  | { kind: "change"; change: Change }
+  | { kind: "change"; change: SettingsChange }
 );
 
 /** One message of the user, and all that followed from it. */
@@ -24,7 +24,7 @@ export interface Turn {
   prompt?: string;
   /** The names of those that went with the prompt. */
   files: string[];
-  aim?: Aim;
+  aim?: Directive;
   /** What led up to the answer. It folds away once there is one. */
   work: Item[];
   /** The closing words, if the last reply called nothing. */
@@ -35,7 +35,7 @@ export interface Turn {
   notices: { key: number; problem: Problem }[];
   end?: End;
   /** Switches made after the turn ended. */
-  later: { key: number; change: Change }[];
+  later: { key: number; change: SettingsChange }[];
   /** What apps have done, of the calls that may change something. */
   appSteps: Step[];
   /** What its tasks did to files, and what the user has undone of that. */
@@ -165,7 +165,7 @@ function filesOf(entry?: Entry): string[] {
   return entry?.files?.map(({ name }) => name) ?? [];
 }
 
-function changeItem(seq: number, change: Change): Item {
+function changeItem(seq: number, change: SettingsChange): Item {
   return { key: `${seq}`, kind: "change", change };
 }
 

@@ -1,13 +1,13 @@
 import { useState } from "react";
-import { api, type Change, type Summary } from "../../bridge";
+import { api, type SettingsChange, type Summary } from "../../bridge";
 import { t } from "../../locales";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { attempt } from "../../ui/Toasts";
 
 /** Changes a chat's settings, and asks first if that would take its text off this computer. */
 export function useChange(chat: Summary | undefined) {
-  const [leaving, setLeaving] = useState<{ change: Change; host: string }>();
-  async function tryChange(change: Change) {
+  const [leaving, setLeaving] = useState<{ change: SettingsChange; host: string }>();
+  async function tryChange(change: SettingsChange) {
     if (!chat) return;
     const host = change.model && (await api.models.destination(change.model));
     if (host && !(await api.models.destination(chat.model))) setLeaving({ change, host });
@@ -22,5 +22,5 @@ export function useChange(chat: Summary | undefined) {
       onClose={() => setLeaving(undefined)}
     />
   );
-  return { change: (change: Change) => attempt(tryChange(change)), dialog };
+  return { change: (change: SettingsChange) => attempt(tryChange(change)), dialog };
 }

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ArrowUp, Paperclip, Square } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import type { Change, Setup } from "../../bridge";
+import type { ChatOptions, SettingsChange } from "../../bridge";
 import { t } from "../../locales";
 import { attach, attachData, detach, useAttachments } from "../../state/attachments";
 import { composerBox, composerId, focusComposer, setDraft, suggestDraft, useDrafts } from "../../state/drafts";
@@ -25,8 +25,8 @@ interface Props {
   draftKey: string;
   /** Unset for a chat that is yet to start. */
   chatId?: string;
-  setup: Setup;
-  onChange(change: Change): void;
+  setup: ChatOptions;
+  onChange(change: SettingsChange): void;
   onSend(text: string, files: string[]): Promise<void>;
   /** Set while the chat works. */
   onStop?(): void;

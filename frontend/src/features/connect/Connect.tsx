@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api, type Offer, type Option, type Service } from "../../bridge";
+import { api, type FoundService, type Option, type Service } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -21,7 +21,7 @@ import { ServiceList, ServiceSearch } from "./ServiceList";
 type Stage =
   | { name: "services" | "search" | "local" | "plan" }
   | { name: "form" | "agent"; service?: Service }
-  | { name: "models" | "pull"; offer: Offer };
+  | { name: "models" | "pull"; offer: FoundService };
 
 interface Props {
   finishLabel: string;
@@ -35,7 +35,7 @@ interface Props {
 export function Connect({ finishLabel, start = "services", beside, onDone }: Props) {
   const [stage, setStage] = useState<Stage>({ name: start });
   const back = () => setStage({ name: "services" });
-  const showModels = (offer: Offer) => setStage({ name: offer.models.length > 0 ? "models" : "pull", offer });
+  const showModels = (offer: FoundService) => setStage({ name: offer.models.length > 0 ? "models" : "pull", offer });
   const showForm = (service?: Service) => setStage({ name: service?.command ? "agent" : "form", service });
   switch (stage.name) {
     case "services":
@@ -76,7 +76,13 @@ export function Connect({ finishLabel, start = "services", beside, onDone }: Pro
 
 const searchFrom = 7;
 
-function ModelChoice(props: { offer: Offer; finishLabel: string; onBack(): void; onPull(): void; onDone?(): void }) {
+function ModelChoice(props: {
+  offer: FoundService;
+  finishLabel: string;
+  onBack(): void;
+  onPull(): void;
+  onDone?(): void;
+}) {
   const { service, models, suggested } = props.offer;
   const [name, setName] = useState(suggested);
   const [search, setSearch] = useState("");

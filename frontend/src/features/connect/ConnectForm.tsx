@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api, type Offer, type Protocol, type Service } from "../../bridge";
+import { api, type FoundService, type Protocol, type Service } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -18,7 +18,7 @@ interface Props {
   service?: Service;
   backLabel: string;
   onBack(): void;
-  onConnected(offer: Offer): void;
+  onConnected(offer: FoundService): void;
 }
 
 export function ConnectForm({ service, backLabel, onBack, onConnected }: Props) {

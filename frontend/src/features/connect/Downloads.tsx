@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { api, type Download, type Offer, type Problem, type Service } from "../../bridge";
+import { api, type Download, type FoundService, type Problem, type Service } from "../../bridge";
 import { sayBytes, sayDuration, t } from "../../locales";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -13,7 +13,7 @@ import { Underway } from "./Underway";
 
 interface Props {
   onBack(): void;
-  onReady(offer: Offer): void;
+  onReady(offer: FoundService): void;
 }
 
 /** Gets a model for Gander itself to run. */

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { api, type Offer, openLink, type Service } from "../../bridge";
+import { api, type FoundService, openLink, type Service } from "../../bridge";
 import { t } from "../../locales";
 import { loadPrefs, usePrefs } from "../../state/prefs";
 import { useAction } from "../../ui/async";
@@ -47,7 +47,7 @@ interface Props {
   atOnce?: boolean;
   backLabel: string;
   onBack(): void;
-  onConnected(offer: Offer): void;
+  onConnected(offer: FoundService): void;
 }
 
 /** Signs in to ChatGPT through the browser, and says why if that has not worked. */

@@ -1,6 +1,6 @@
 import { Bot, Cloud, Download, Laptop, LogIn, MessageCircle, Search, Server } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { api, type Offer, type Service } from "../../bridge";
+import { api, type FoundService, type Service } from "../../bridge";
 import { t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import { useAction } from "../../ui/async";
@@ -14,8 +14,8 @@ import { Underway } from "./Underway";
 const detectMillis = 3000;
 
 /** The model servers on this computer. It keeps looking, since people start one after they read that they can. */
-function useDetected(): Offer[] | undefined {
-  const [found, setFound] = useState<Offer[]>();
+function useDetected(): FoundService[] | undefined {
+  const [found, setFound] = useState<FoundService[]>();
   useEffect(() => {
     let current = true;
     const detect = () =>
@@ -34,7 +34,7 @@ function useDetected(): Offer[] | undefined {
 }
 
 interface Props {
-  onConnected(offer: Offer): void;
+  onConnected(offer: FoundService): void;
   onNeedsForm(service: Service): void;
   onPlan(): void;
   onLocal(): void;

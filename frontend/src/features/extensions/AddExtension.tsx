@@ -1,6 +1,6 @@
 import { AppWindow, Package } from "lucide-react";
 import { useState } from "react";
-import type { Where } from "../../bridge";
+import type { Query } from "../../bridge";
 import { t } from "../../locales";
 import { bundleEndings } from "../../state/arrivals";
 import { Button } from "../../ui/Button";
@@ -12,7 +12,7 @@ import { Proposals } from "./Proposals";
 
 export function AddExtension({ onClose }: { onClose(): void }) {
   const [text, setText] = useState("");
-  const [shown, setShown] = useState<Where>();
+  const [shown, setShown] = useState<Query>();
   const bundles = usePathChooser((path) => setShown({ place: "bundle", text: path }), bundleEndings);
   return (
     <Dialog title={t("extensions.add")} onClose={onClose}>

@@ -1,6 +1,6 @@
 import { Search } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, type Category, type Proposal, type Where } from "../../bridge";
+import { api, type Category, type Proposal, type Query } from "../../bridge";
 import { t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -25,11 +25,11 @@ const categories: Category[] = [
 ];
 const shortestSearch = 3;
 
-export const catalogue: Where = { place: "catalogue", text: "" };
+export const catalogue: Query = { place: "catalogue", text: "" };
 export const loadCatalogue = () => api.proposals.find(catalogue);
 
 interface Picked {
-  where: Where;
+  where: Query;
   proposal: Proposal;
 }
 

@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import { api, type Card, type Editing } from "../../bridge";
+import { api, type Card, type EditForm } from "../../bridge";
 import { t } from "../../locales";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -14,21 +14,21 @@ export function EditExtension({ card: { key, name }, onClose }: { card: Card; on
   return (
     <Dialog title={t("extensions.editTitle", { name })} onClose={onClose}>
       {problem && <ProblemNote problem={problem} />}
-      {value && <EditForm saved={value} onSave={(form) => api.extensions.edit(key, form)} onClose={onClose} />}
+      {value && <EditDialog saved={value} onSave={(form) => api.extensions.edit(key, form)} onClose={onClose} />}
     </Dialog>
   );
 }
 
 interface Props {
-  saved: Editing;
-  onSave(form: Editing): Promise<void>;
+  saved: EditForm;
+  onSave(form: EditForm): Promise<void>;
   onClose(): void;
 }
 
-function EditForm({ saved, onSave, onClose }: Props) {
+function EditDialog({ saved, onSave, onClose }: Props) {
   const [form, setForm] = useState(saved);
   const { run, busy, problem } = useAction();
-  const change = (part: Partial<Editing>) => setForm({ ...form, ...part });
+  const change = (part: Partial<EditForm>) => setForm({ ...form, ...part });
   const sorted = (record: Record<string, string>) => Object.entries(record).sort(([a], [b]) => a.localeCompare(b));
   return (
     <Form onSubmit={() => run(() => onSave(form).then(onClose))} className="flex flex-col gap-4">

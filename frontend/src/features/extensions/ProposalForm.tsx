@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { api, type Listing, type Proposal, type Seal, type Where } from "../../bridge";
+import { api, type Listing, type Proposal, type Query, type Seal } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -14,7 +14,7 @@ import { inWords } from "./cards";
 import { previewOf } from "./preview";
 
 interface Props {
-  where: Where;
+  where: Query;
   proposal: Proposal;
   onAdded(): void;
   /** The button that stands beside the yes. */

@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import { api, type Where } from "../../bridge";
+import { api, type Query } from "../../bridge";
 import { t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -9,7 +9,7 @@ import { Waiting } from "../../ui/Spinner";
 import { ProposalForm } from "./ProposalForm";
 
 interface Props {
-  where: Where;
+  where: Query;
   onAllAdded(): void;
   onBack?(): void;
 }

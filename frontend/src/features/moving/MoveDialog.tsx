@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import { api, type MoveReport } from "../../bridge";
+import { api, type ImportReport } from "../../bridge";
 import { t } from "../../locales";
 import { type Source, showMove, useMove } from "../../state/moving";
 import { useLoaded } from "../../ui/async";
@@ -23,7 +23,7 @@ function MoveDialog({ source }: { source: Source }) {
   const move = source === "goose" ? api.moving.fromGoose : api.moving.transcripts;
   const { value: preview, problem } = useLoaded(useCallback(() => move({ dryRun: true, withSecrets: true }), [move]));
   const [withSecrets, setWithSecrets] = useState(false);
-  const [report, setReport] = useState<MoveReport>();
+  const [report, setReport] = useState<ImportReport>();
   const title = t(`moving.${source}`);
 
   if (report || !preview?.items.some(isNew)) {

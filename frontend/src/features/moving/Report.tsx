@@ -1,4 +1,4 @@
-import type { MoveItem, MoveKind, MoveReport } from "../../bridge";
+import type { ImportItem, ImportReport, MoveKind } from "../../bridge";
 import { say, t } from "../../locales";
 import { Disclosure } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";
@@ -15,7 +15,7 @@ const kinds: Exclude<MoveKind, "other">[] = [
   "hint",
 ];
 
-export const isNew = ({ known, skipped }: MoveItem) => !known && !skipped;
+export const isNew = ({ known, skipped }: ImportItem) => !known && !skipped;
 
 function noteOn(kind: MoveKind): string | undefined {
   if (kind === "extension" || kind === "permission" || kind === "recipe" || kind === "schedule") {
@@ -24,7 +24,7 @@ function noteOn(kind: MoveKind): string | undefined {
 }
 
 /** A line for each kind of thing, which opens to their names. A `quiet` one does not say that nothing is new. */
-export function Report({ report: { items, unknown }, quiet }: { report: MoveReport; quiet?: boolean }) {
+export function Report({ report: { items, unknown }, quiet }: { report: ImportReport; quiet?: boolean }) {
   const [known, skipped] = [items.filter((item) => item.known), items.filter((item) => item.skipped)];
   return (
     <>
@@ -44,7 +44,7 @@ export function Report({ report: { items, unknown }, quiet }: { report: MoveRepo
   );
 }
 
-function Group({ title, note, items }: { title: string; note?: string; items: MoveItem[] }) {
+function Group({ title, note, items }: { title: string; note?: string; items: ImportItem[] }) {
   if (items.length === 0) return null;
   const summary = (
     <span className="py-1">

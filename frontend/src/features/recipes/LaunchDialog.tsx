@@ -1,5 +1,5 @@
 import { CalendarClock } from "lucide-react";
-import { api, type Look, type RecipeSource } from "../../bridge";
+import { api, type RecipePreview, type RecipeSource } from "../../bridge";
 import { t } from "../../locales";
 import { go } from "../../state/navigation";
 import { closeRecipeDialog, showRecipeDialog } from "../../state/recipes";
@@ -55,7 +55,7 @@ export function ReviewDialog({ look, setup, values }: LaunchProps) {
   );
 }
 
-function Contents({ look: { source, runs } }: { look: Look }) {
+function Contents({ look: { source, runs } }: { look: RecipePreview }) {
   return (
     <div className="flex flex-col gap-3 text-ui">
       {runs.length > 0 && (

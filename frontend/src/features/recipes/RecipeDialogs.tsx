@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useEffect } from "react";
-import { api, type Look, type Setup } from "../../bridge";
+import { api, type ChatOptions, type RecipePreview } from "../../bridge";
 import { t } from "../../locales";
 import { closeRecipeDialog, showRecipeDialog, useRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
@@ -32,7 +32,15 @@ export function RecipeDialogs() {
   );
 }
 
-function WithLook({ recipe, folder, children }: { recipe: string; folder: string; children(look: Look): ReactNode }) {
+function WithLook({
+  recipe,
+  folder,
+  children,
+}: {
+  recipe: string;
+  folder: string;
+  children(look: RecipePreview): ReactNode;
+}) {
   const shown = useRecipeDialog((state) => state.shown);
   // A yes opens the same recipe anew.
   const { value, problem } = useLoaded(useCallback(() => api.recipes.look(recipe, folder), [recipe, folder, shown]));
@@ -46,7 +54,7 @@ function WithLook({ recipe, folder, children }: { recipe: string; folder: string
   );
 }
 
-function Drafting({ chatId, setup }: { chatId: string; setup: Setup }) {
+function Drafting({ chatId, setup }: { chatId: string; setup: ChatOptions }) {
   const { value: draft, problem } = useLoaded(useCallback(() => api.recipes.draft(chatId), [chatId]));
   useEffect(() => {
     if (draft) showRecipeDialog({ kind: "edit", draft, setup });

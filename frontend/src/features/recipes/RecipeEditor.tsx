@@ -1,6 +1,13 @@
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
-import { api, type Look, type Recipe, type RecipeInputType, type RecipeParameter, type Setup } from "../../bridge";
+import {
+  api,
+  type ChatOptions,
+  type Recipe,
+  type RecipeInputType,
+  type RecipeParameter,
+  type RecipePreview,
+} from "../../bridge";
 import { t } from "../../locales";
 import { go } from "../../state/navigation";
 import { closeRecipeDialog, editSchedule, showRecipeDialog } from "../../state/recipes";
@@ -39,7 +46,15 @@ function tidied(form: Recipe): Recipe {
   };
 }
 
-export function RecipeEditor({ look, draft, setup }: { look?: Look; draft?: Recipe; setup?: Partial<Setup> }) {
+export function RecipeEditor({
+  look,
+  draft,
+  setup,
+}: {
+  look?: RecipePreview;
+  draft?: Recipe;
+  setup?: Partial<ChatOptions>;
+}) {
   const ref = look?.listed.ref ?? "";
   const [form, setForm] = useState(draft ?? look?.source.shown ?? blank);
   // A form would lose the conditions in a recipe that has any.

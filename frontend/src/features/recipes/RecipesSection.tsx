@@ -1,6 +1,6 @@
 import { CalendarClock, Download, Ellipsis, Link2, Pencil, Plus, Trash2 } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, copyText, type Listed } from "../../bridge";
+import { api, copyText, type RecipeListing } from "../../bridge";
 import { say, t } from "../../locales";
 import { useLibraryVersion } from "../../state/prefs";
 import { recipeEndings, showRecipeDialog } from "../../state/recipes";
@@ -55,7 +55,7 @@ function RecipeRow({
   recipe: { ref, title, description, own, starter, trusted, problem },
   folder,
 }: {
-  recipe: Listed;
+  recipe: RecipeListing;
   folder: string;
 }) {
   const [removing, setRemoving] = useState(false);

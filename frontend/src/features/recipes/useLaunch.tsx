@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Input, InputKind, Look, RecipeInputType, RecipeParameter, Setup } from "../../bridge";
+import type { ChatOptions, Input, InputKind, RecipeInputType, RecipeParameter, RecipePreview } from "../../bridge";
 import { t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import type { Values } from "../../state/recipes";
@@ -10,8 +10,8 @@ import { ModelPicker } from "../connect/ModelPicker";
 import { useInputs } from "../form/useInputs";
 
 export interface LaunchProps {
-  look: Look;
-  setup?: Partial<Setup>;
+  look: RecipePreview;
+  setup?: Partial<ChatOptions>;
   values: Values;
 }
 
@@ -44,7 +44,7 @@ function inputOf({ key, type, description, options, default: usual }: RecipePara
 /** What a recipe asks for, and where and how it is to work. */
 export function useLaunch({ look, setup: given, values: filled }: LaunchProps) {
   const { model, mode } = usePrefs();
-  const [setup, setSetup] = useState<Setup>({ folder: "", model, mode, ...given });
+  const [setup, setSetup] = useState<ChatOptions>({ folder: "", model, mode, ...given });
   const inputs = useInputs(look.source.shown.parameters.map((one) => inputOf(one, filled[one.key])));
   const values = Object.fromEntries(
     Object.entries(inputs.values).flatMap(([key, [value]]) => (value ? [[key, value]] : [])),

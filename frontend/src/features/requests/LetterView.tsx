@@ -1,8 +1,8 @@
 import { Paperclip } from "lucide-react";
-import type { Letter } from "../../bridge";
+import type { MailPreview } from "../../bridge";
 
 /** A message as its reader would get it. */
-export function LetterView({ letter: { recipients, subject, text, attachments } }: { letter: Letter }) {
+export function LetterView({ letter: { recipients, subject, text, attachments } }: { letter: MailPreview }) {
   return (
     <div className="divide-y rounded-lg border">
       <dl className="flex flex-col gap-1 px-3 py-2">

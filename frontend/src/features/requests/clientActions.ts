@@ -1,4 +1,4 @@
-import { api, copyText, type ClientAction, inWindow, openLink, problemOf, type Request } from "../../bridge";
+import { api, type ClientAction, copyText, inWindow, openLink, problemOf, type Request } from "../../bridge";
 import { say } from "../../locales";
 import { answer, useSession } from "../../state/session";
 import { attempt } from "../../ui/Toasts";

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api, type Offer, problemOf, type Service } from "../../bridge";
+import { api, type FoundService, problemOf, type Service } from "../../bridge";
 import { say, t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
@@ -56,7 +56,7 @@ export function PlanRow({ plan, onSignIn }: { plan: Service; onSignIn(): void })
 /** Signs in again, or as someone else. */
 export function PlanDialog({ plan, onClose }: { plan: Service; onClose(): void }) {
   const { model } = usePrefs();
-  function finish({ suggested }: Offer) {
+  function finish({ suggested }: FoundService) {
     // Signing out may have left new chats without a model.
     if (!model.name) attempt(api.preferences.setModel({ provider: plan.id, name: suggested }));
     toast({ text: t("models.works", { name: plan.title }) });

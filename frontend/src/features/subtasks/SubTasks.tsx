@@ -1,6 +1,6 @@
 import { Check, CircleAlert, CornerUpLeft } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
-import { api, type Call, type Standing } from "../../bridge";
+import { api, type Call, type SubTaskStatus } from "../../bridge";
 import { say, sayAction, t } from "../../locales";
 import { go } from "../../state/navigation";
 import { useSession } from "../../state/session";
@@ -23,7 +23,7 @@ export function SubTasks({ chatId, steps }: { chatId: string; steps: Step[] }) {
   );
 }
 
-function wordsFor({ end, latest }: Standing): string {
+function wordsFor({ end, latest }: SubTaskStatus): string {
   if (!end) return latest ? sayAction(latest, "doing") : t("chat.thinking");
   if (end.problem) return say(end.problem.phrase);
   return end.reason === "done" || end.reason === "failed" ? t("subTask.done") : t(`end.${end.reason}`);

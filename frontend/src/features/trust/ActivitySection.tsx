@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import { api, type Deed } from "../../bridge";
+import { type ActivityItem, api } from "../../bridge";
 import { say, sayAction, sayTime, t } from "../../locales";
 import { go } from "../../state/navigation";
 import { useSession } from "../../state/session";
@@ -37,13 +37,13 @@ export function ActivitySection() {
   );
 }
 
-function sayDeed({ action, outcome, undone, redone }: Deed): string {
+function sayDeed({ action, outcome, undone, redone }: ActivityItem): string {
   if (undone) return t("activity.undid", { changes: t("changes.count", { count: undone }) });
   if (redone) return t("activity.redid", { changes: t("changes.count", { count: redone }) });
   return sayAction(action, outcome === "done" ? "done" : "todo");
 }
 
-function DeedRow({ deed, title }: { deed: Deed; title: string }) {
+function DeedRow({ deed, title }: { deed: ActivityItem; title: string }) {
   const { chatId, time, action, outcome, why, lasting } = deed;
   const notes = [
     outcome !== "done" && t(`outcome.${outcome}`),
