@@ -17,7 +17,7 @@ const DefaultMaxTurns = 1000
 const (
 	warnAt  = 3
 	pauseAt = 5
-	warning = "<turn-context>\nYou keep making the same calls and getting the same results. Do something else, or tell the user what is in the way.\n</turn-context>\n"
+	warning = "You keep making the same calls and getting the same results. Do something else, or tell the user what is in the way."
 )
 
 // ErrOutdated is a provider's way to have its step prepared anew.
@@ -122,7 +122,7 @@ func (a Agent) turn(ctx context.Context, turnsLeft int, warn bool) (chat.Reply, 
 		return chat.Reply{}, err
 	}
 	if warn {
-		step.Context = warning + step.Context
+		step.Context = chat.TurnContext(warning) + "\n" + step.Context
 	}
 	reply, err := a.ask(ctx, step)
 	if err != nil {

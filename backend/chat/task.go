@@ -27,7 +27,7 @@ func IsFirstTask(entries []Entry) bool {
 
 // Nudge returns the entry that sends a model on after its closing words. order says why, and sets its kind apart.
 func Nudge(order, rest string) Entry {
-	return Entry{Nudge: strings.TrimSpace("<turn-context>\n" + order + "\n</turn-context>\n\n" + rest)}
+	return Entry{Nudge: strings.TrimSpace(TurnContext(order) + "\n\n" + rest)}
 }
 
 // Nudges counts those with this order since the user last wrote.
@@ -35,7 +35,7 @@ func Nudges(entries []Entry, order string) (count int) {
 	for _, entry := range Latest(entries) {
 		if entry.Directive != "" {
 			count = 0
-		} else if strings.HasPrefix(entry.Nudge, "<turn-context>\n"+order) {
+		} else if strings.HasPrefix(entry.Nudge, turnContextOpen+order) {
 			count++
 		}
 	}

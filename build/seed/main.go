@@ -64,7 +64,7 @@ func add(chats *store.Store, title string, messages int) error {
 			chat.Entry{
 				Prompt: fmt.Sprint(title, " question ", i),
 			},
-			chat.Entry{Context: "<turn-context></turn-context>"},
+			chat.Entry{Context: chat.TurnContext("")},
 			chat.Entry{
 				Reply: &chat.Reply{Model: model, Text: answer},
 			},

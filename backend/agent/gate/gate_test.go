@@ -14,6 +14,8 @@ import (
 	"gander/backend/platform/secret"
 	"gander/backend/platform/settings"
 	"gander/backend/safety/fence"
+	"gander/backend/safety/grant"
+	"gander/backend/safety/undo"
 	"gander/backend/testkit"
 )
 
@@ -52,10 +54,14 @@ func newPost(t *testing.T, settingsText string, run func(*post, tool.Invocation)
 	where := profile.Under(t.TempDir())
 	secrets := secret.NewStore(where.SecretsFile(), &testkit.Keychain{})
 	testkit.OK(t, secrets.Set(t.Context(), "KEY", "a-long-secret"))
+	hidden := NewHiddenPaths(where)
 	p.Gate = Gate{
 		Shared: NewShared(Deps{
 			Profile:  where,
 			Secrets:  secrets,
+			Hidden:   hidden,
+			Grants:   grant.NewStore(where.GrantsFile(), func() {}),
+			Undo:     undo.New(where.Undo, hidden.Has),
 			Settings: settings.NewFile(testkit.Write(t, t.TempDir(), "settings.yaml", settingsText), func() {}),
 		}),
 		Chat:   p,

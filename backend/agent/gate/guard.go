@@ -38,7 +38,7 @@ type Shared struct {
 
 	profile  profile.Profile
 	childEnv func(context.Context) ([]string, error)
-	hidden   func() []string
+	hidden   HiddenPaths
 	blocked  *proxy.Blocklist
 	risks    sync.Map // what the prompt classifier has said, by the hash of a text
 }
@@ -49,40 +49,34 @@ type Deps struct {
 	Settings *settings.File
 	Secrets  *secret.Store
 	Network  *network.Network
+	Hidden   HiddenPaths
+	Grants   *grant.Store
+	Undo     *undo.Store
 	// ChildEnv gives commands their PATH, proxy and certificates.
 	ChildEnv func(context.Context) ([]string, error)
-	// Changed is called when the grants have changed.
+	// Changed, if set, has the gate make Hidden, Grants and Undo itself, and is called when the grants change.
 	Changed func()
 }
 
 // NewShared touches nothing yet.
-func NewShared(parts Deps) *Shared {
-	where := parts.Profile
-	g := &Shared{
-		Settings: parts.Settings,
-		Secrets:  parts.Secrets,
-		Network:  parts.Network,
-		Grants:   grant.NewStore(where.GrantsFile(), parts.Changed),
-		Sandbox: sync.OnceValue(
-			sandbox.Detect,
-		),
-		profile:  where,
-		childEnv: parts.ChildEnv,
-		blocked:  &proxy.Blocklist{Path: where.BlockedFile()},
+func NewShared(deps Deps) *Shared {
+	if deps.Changed != nil {
+		deps.Hidden = NewHiddenPaths(deps.Profile)
+		deps.Undo = undo.New(deps.Profile.Undo, deps.Hidden.Has)
+		deps.Grants = grant.NewStore(deps.Profile.GrantsFile(), deps.Changed)
 	}
-	g.hidden = sync.OnceValue(func() []string {
-		hidden := append(sandbox.Secrets(), where.Config, where.Data, filepath.Dir(where.Extensions))
-		for _, path := range hidden {
-			hidden = append(hidden, disk.Real(path))
-		}
-		return slices.Compact(slices.Sorted(slices.Values(hidden)))
-	})
-	// Keys are not copied into the store either.
-	g.Undo = undo.New(where.Undo, func(path string) bool {
-		_, isHidden := slices.BinarySearch(g.hidden(), path)
-		return isHidden
-	})
-	return g
+	return &Shared{
+		Settings: deps.Settings,
+		Secrets:  deps.Secrets,
+		Network:  deps.Network,
+		Grants:   deps.Grants,
+		Undo:     deps.Undo,
+		Sandbox:  sync.OnceValue(sandbox.Detect),
+		profile:  deps.Profile,
+		childEnv: deps.ChildEnv,
+		hidden:   deps.Hidden,
+		blocked:  &proxy.Blocklist{Path: deps.Profile.BlockedFile()},
+	}
 }
 
 // Fence returns the places of a folder's calls, with the further ones among some grants.
@@ -102,7 +96,7 @@ func (g *Shared) Fence(folder string, grants []chat.Grant) *fence.Fence {
 			within.Write = append(within.Write, allowed.Folder)
 		}
 	}
-	within.Hidden = g.hidden()
+	within.Hidden = g.hidden.sorted()
 	return within
 }
 

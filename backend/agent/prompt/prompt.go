@@ -59,6 +59,6 @@ func (t Turn) Context() string {
 	if t.Planning {
 		rest += "The user wants a plan first. You may look at things, but change nothing. Answer with a short numbered plan, for them to accept or edit.\n"
 	}
-	return fmt.Sprintf("<turn-context>\nTime: %s\nFolder: %s\n%s</turn-context>",
-		t.Now.Format("Monday 2006-01-02 15:04 -07:00"), t.Folder, rest)
+	now := t.Now.Format("Monday 2006-01-02 15:04 -07:00")
+	return chat.TurnContext(fmt.Sprintf("Time: %s\nFolder: %s\n%s", now, t.Folder, rest))
 }
