@@ -5,6 +5,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - modernize
@@ -16,6 +17,11 @@ linters:
     - unparam
     - usetesting
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^testing\.(T|B|F|TB)\.Skip(f|Now)?$
+          msg: Use testkit.Missing, which fails on Linux CI, or testkit.NotApplicable.
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -32,6 +38,9 @@ linters:
       - path: backend/extension/
         linters: [staticcheck]
         text: SEP-2577
+      # These are the two helpers through which every test is skipped.
+      - path: backend/testkit/skip\.go
+        linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports, golines]
   settings:

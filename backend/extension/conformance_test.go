@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func TestConformance(t *testing.T) {
 	runner, _ := filepath.Abs("../../frontend/conformance/run.mjs")
 	if _, err := os.Stat("../../frontend/node_modules/@modelcontextprotocol/conformance"); err != nil {
-		t.Skip("needs the conformance suite: run npm ci in frontend")
+		testkit.Missing(t, "the conformance suite: run npm ci in frontend")
 	}
 	for revision, scored := range map[string]int{"2026-07-28": 32, "2025-11-25": 18} {
 		t.Run(revision, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -21,12 +22,16 @@ import (
 )
 
 func inEachSandbox(t *testing.T, test func(b *bench)) {
-	for _, kind := range []sandbox.Kind{sandbox.Bubblewrap, sandbox.Landlock, sandbox.Seatbelt} {
+	kinds := []sandbox.Kind{sandbox.Bubblewrap, sandbox.Landlock}
+	if runtime.GOOS == "darwin" {
+		kinds = []sandbox.Kind{sandbox.Seatbelt}
+	}
+	for _, kind := range kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Setenv("GANDER_SANDBOX", string(kind))
 			found := sandbox.Detect()
 			if found.Kind == sandbox.None {
-				t.Skip(found.Why)
+				testkit.Missing(t, "this sandbox: %s", found.Why)
 			}
 			t.Setenv("HOME", disk.Real(t.TempDir()))
 			b := newBench(t)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -417,11 +416,9 @@ func TestTheFilesystemServerWorks(t *testing.T) {
 	script, err := filepath.Abs("../../frontend/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js")
 	testkit.OK(t, err)
 	if _, err := os.Stat(script); err != nil {
-		t.Skip("server-filesystem is missing; run npm ci in frontend")
+		testkit.Missing(t, "server-filesystem: run npm ci in frontend")
 	}
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("node is missing")
-	}
+	testkit.NeedProgram(t, "node")
 	b := newBench(t)
 	b.add("Files", `node "`+script+`" .`)
 	set := b.tools()

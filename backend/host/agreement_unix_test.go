@@ -4,7 +4,6 @@ package host
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -32,9 +31,7 @@ func TestACommandGetsItsNewFolderAndNothingBesideIt(t *testing.T) {
 }
 
 func TestACommandsConnectionsHaveLinesOfTheirOwnInActivity(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip("needs curl")
-	}
+	testkit.NeedProgram(t, "curl")
 	address, _ := site(t)
 	job := testkit.Use(shell("sh job.sh"))
 	c := sandboxed(t, job, job, done)

@@ -18,7 +18,7 @@ var online = flag.Bool("online", false, "download the catalogue's programs from 
 
 func TestEachProgramInTheCatalogueStartsWhileConfined(t *testing.T) {
 	if !*online {
-		t.Skip("needs -online")
+		testkit.NotApplicable(t, "needs -online")
 	}
 	uv := filepath.Dir(testkit.Fetched(t, "build/tools/python/bin/uvx"))
 	listed, err := proposal.FromCatalogue()

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ func shell(command string, pairs ...any) testkit.Call {
 func sandboxed(t *testing.T, script ...testkit.Reply) *client {
 	c := newClient(t, script...)
 	if found := c.Guard.Sandbox(); found.Kind == sandbox.None {
-		t.Skip("needs a sandbox: ", found.Why)
+		testkit.Missing(t, "a sandbox: %s", found.Why)
 	}
 	return c
 }
@@ -139,9 +138,7 @@ func TestAPrefixCoversOnlyItselfAndAThreatOverrulesEveryAlways(t *testing.T) {
 }
 
 func TestACommandConnectsOnlyWhereTheUserAllows(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip("needs curl")
-	}
+	testkit.NeedProgram(t, "curl")
 	var visits atomic.Int32
 	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 	t.Cleanup(site.Close)

@@ -15,9 +15,7 @@ import (
 )
 
 func ownScreen(t *testing.T) {
-	if _, err := exec.LookPath("Xvfb"); err != nil {
-		t.Skip("Xvfb is not installed")
-	}
+	testkit.NeedProgram(t, "Xvfb")
 	server := exec.CommandContext(
 		t.Context(),
 		"Xvfb",

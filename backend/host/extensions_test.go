@@ -114,7 +114,7 @@ func TestAnAddedExtensionFollowsTheFoldersThatTheChatIsAllowed(t *testing.T) {
 	path := testkit.Write(t, other, "a", "elsewhere")
 	c := newClient(t).another(Terminal)
 	if c.Guard.Sandbox().Kind == sandbox.None {
-		t.Skip("there is no sandbox")
+		testkit.Missing(t, "a sandbox")
 	}
 	c.add("Kit", testkit.ServerCommand("files"))
 	c.model.Script(

@@ -116,7 +116,7 @@ func TestEveryStoredProfileOpensWhole(t *testing.T) {
 
 func TestStoreAProfile(t *testing.T) {
 	if *storeAs == "" {
-		t.Skip("only with -store")
+		testkit.NotApplicable(t, "only with -store")
 	}
 	c := newClient(t, testkit.Reply{Reasoning: "Hm.", Text: "Writing.", Calls: []testkit.Call{write("a.txt")}}, done)
 	c.set("dark", "theme")

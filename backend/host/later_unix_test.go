@@ -99,7 +99,7 @@ func TestAYesDoesNotCoverAPlaceThatAnEarlierCallBringsIntoReach(t *testing.T) {
 func TestAScriptCannotChangeASealedPlace(t *testing.T) {
 	c := atHome(t)
 	if c.Guard.Sandbox().Kind == sandbox.Landlock {
-		t.Skip("Landlock seals nothing")
+		testkit.Missing(t, "a sandbox that can seal a place, which Landlock cannot")
 	}
 	c.fill(".bashrc", ".git/hooks/pre-push")
 	testkit.Write(t, c.folder, "job.sh", "echo x >> .bashrc; echo x > .git/hooks/pre-commit")

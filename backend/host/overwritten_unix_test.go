@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -123,9 +122,7 @@ func TestAFileThatIsMovedToTheTempFolderComesBack(t *testing.T) {
 
 // siteFor serves a page on this computer, for a command that connects.
 func siteFor(t *testing.T) string {
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip("needs curl")
-	}
+	testkit.NeedProgram(t, "curl")
 	site := httptest.NewServer(
 		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "fetched") }),
 	)

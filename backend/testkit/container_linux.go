@@ -22,7 +22,7 @@ func NewContainer(t testing.TB, mounts ...string) *Container {
 	t.Helper()
 	busybox, err := exec.LookPath("busybox")
 	if _, podmanErr := exec.LookPath("podman"); err != nil || podmanErr != nil {
-		t.Skip("needs podman and a static busybox")
+		Missing(t, "podman and a static busybox")
 	}
 	folder, err := os.MkdirTemp("", "pod") //nolint:usetesting // Podman refuses a long path
 	OK(t, err)
@@ -42,7 +42,7 @@ func NewContainer(t testing.TB, mounts ...string) *Container {
 	}
 	t.Cleanup(func() { _, _ = c.run("rm", "--force", "--time", "0", c.ID) })
 	if output, err := c.run(append(args, "--rootfs", system, "/bin/sleep", "600")...); err != nil {
-		t.Skipf("this machine runs no container: %s", output)
+		Missing(t, "a machine that can run a container: %s", output)
 	}
 	t.Setenv("GANDER_CONTAINER_ENGINE", c.podman)
 	return c

@@ -13,7 +13,7 @@ func Office(t testing.TB, format string, files ...string) (converted []string) {
 	t.Helper()
 	program, err := exec.LookPath("soffice")
 	if err != nil {
-		t.Skip("needs LibreOffice")
+		Missing(t, "LibreOffice")
 	}
 	folder := t.TempDir()
 	arguments := []string{

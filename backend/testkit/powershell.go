@@ -6,17 +6,22 @@ import (
 	"testing"
 )
 
-// PowerShell returns a command for Windows' own PowerShell, or else for PowerShell 7. Without either it skips the test.
+// PowerShellPath returns Windows' own PowerShell, or else PowerShell 7 from the PATH or from build/setup.sh.
+// If there is none, it ends the test as [Missing] does.
+func PowerShellPath(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{"powershell.exe", "pwsh"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return Fetched(t, "build/tools/powershell/bin/pwsh")
+}
+
+// PowerShell returns a command that runs the program of [PowerShellPath] in a folder.
 func PowerShell(t testing.TB, folder string, args ...string) *exec.Cmd {
 	t.Helper()
-	program, err := exec.LookPath("powershell.exe")
-	if err != nil {
-		program, err = exec.LookPath("pwsh")
-	}
-	if err != nil {
-		t.Skip("there is no PowerShell")
-	}
-	command := exec.CommandContext(t.Context(), program, args...)
+	command := exec.CommandContext(t.Context(), PowerShellPath(t), args...)
 	command.Dir = folder
 	command.Env = append(os.Environ(), "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	return command

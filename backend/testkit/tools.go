@@ -25,7 +25,7 @@ func Fetched(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(repository, name)
 	if _, err := os.Stat(path); err != nil {
-		t.Skipf("needs %s, which make test fetches", name)
+		Missing(t, "%s, which make test fetches", name)
 	}
 	return path
 }

@@ -30,9 +30,7 @@ func TestAProgramForANewerMacOSIsRefused(t *testing.T) {
 }
 
 func TestAMacBuildIsToldTheVersionThatIsPromised(t *testing.T) {
-	if _, err := exec.LookPath("make"); err != nil {
-		t.Skip("there is no make")
-	}
+	testkit.NeedProgram(t, "make")
 	printer := testkit.Write(t, t.TempDir(), "flags.mk", "flags:\n\t@echo \"[$$CGO_CFLAGS] [$$CGO_LDFLAGS]\"\n")
 	command := exec.CommandContext(
 		t.Context(),

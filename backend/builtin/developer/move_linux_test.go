@@ -18,11 +18,11 @@ import (
 func otherDisk(t *testing.T, d desk) desk {
 	folder, err := os.MkdirTemp("/dev/shm", "gander-test") //nolint:usetesting // it has to be on this disk
 	if err != nil {
-		t.Skip("there is no second disk:", err)
+		testkit.Missing(t, "a second disk: %v", err)
 	}
 	t.Cleanup(func() { testkit.OK(t, os.RemoveAll(folder)) })
 	if deviceOf(folder) == deviceOf(d.folder) {
-		t.Skip("the temporary folder is in memory too")
+		testkit.Missing(t, "a temporary folder that is not in memory")
 	}
 	return desk{t: t, folder: disk.Real(folder)}
 }
@@ -61,7 +61,7 @@ func TestACopyAndAMoveToAnotherDiskKeepTagsGroupModeAndDate(t *testing.T) {
 
 	other := otherDisk(t, d)
 	if err := unix.Setxattr(other.folder, "user.probe", nil, 0); err != nil {
-		t.Skip("the second disk holds no tags:", err)
+		testkit.Missing(t, "a second disk that holds extended attributes: %v", err)
 	}
 	d.run("move_files", d.movingTo(other.folder, transfers("box", other.folder)))
 	testkit.Equal(t, propertiesOf(t, filepath.Join(other.folder, "box")), want)

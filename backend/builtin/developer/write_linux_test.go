@@ -28,7 +28,7 @@ func TestAWriteKeepsTheTagsGroupAndAccessList(t *testing.T) {
 		unix.Setxattr(path, "system.posix_acl_access", list, 0),
 	)
 	if errors.Is(err, errors.ErrUnsupported) {
-		t.Skip("this disk holds no extended attributes")
+		testkit.Missing(t, "a disk that holds extended attributes")
 	}
 	testkit.OK(t, err)
 	if os.Geteuid() == 0 {

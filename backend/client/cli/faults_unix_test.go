@@ -143,7 +143,7 @@ func (u *user) mounted(script string, mounts ...string) (out, errOut string) {
 	u.t.Helper()
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil || exec.CommandContext(u.t.Context(), bwrap, "--dev-bind", "/", "/", "true").Run() != nil {
-		u.t.Skip("needs bubblewrap")
+		testkit.Missing(u.t, "bubblewrap")
 	}
 	p := u.command()
 	p.Path, p.Args = bwrap, slices.Concat(

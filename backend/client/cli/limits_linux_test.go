@@ -39,7 +39,7 @@ type trial struct {
 
 func TestEachLimitHoldsJustUnderAndFarOver(t *testing.T) {
 	if !*atFullSize {
-		t.Skip("needs -limits, a quarter of an hour and 20 GB of disk")
+		testkit.NotApplicable(t, "needs -limits, a quarter of an hour and 20 GB of disk")
 	}
 	for _, limit := range limits {
 		for _, n := range []int{limit.under, limit.over} {

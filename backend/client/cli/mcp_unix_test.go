@@ -14,7 +14,7 @@ import (
 
 func TestAnotherHostsCommandLosesNoFileInTheTempFolder(t *testing.T) {
 	if found := sandbox.Detect(); found.Kind == sandbox.None {
-		t.Skip("needs a sandbox: ", found.Why)
+		testkit.Missing(t, "a sandbox: %s", found.Why)
 	}
 	u := newUser(t)
 	testkit.Write(t, u.folder, "a.txt", "the only copy")

@@ -27,7 +27,7 @@ func mcpb(t *testing.T, args ...string) {
 	t.Helper()
 	tool := "../../../frontend/node_modules/@anthropic-ai/mcpb/dist/cli/cli.js"
 	if _, err := os.Stat(tool); err != nil {
-		t.Skip("needs mcpb: run npm ci in frontend")
+		testkit.Missing(t, "mcpb: run npm ci in frontend")
 	}
 	if output, err := exec.CommandContext(t.Context(), "node", append([]string{tool}, args...)...).
 		CombinedOutput(); err != nil {
@@ -103,7 +103,7 @@ func TestAPackedBundleIsDescribedAndRuns(t *testing.T) {
 
 func TestABinaryRunsThoughPackedWithoutItsBit(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("Windows has no such bit")
+		testkit.NotApplicable(t, "Windows has no such bit")
 	}
 	server := `"server": {"type": "binary", "entry_point": "bin/notes", "mcp_config": {"command": "bin/notes"}}`
 	testkit.Equal(

@@ -9,7 +9,7 @@ import (
 
 func TestThePackageManagerDisownsWhatItDidNotInstall(t *testing.T) {
 	if _, err := os.Stat("/usr/bin/dpkg-query"); err != nil {
-		t.Skip("needs dpkg")
+		testkit.Missing(t, "dpkg")
 	}
 	testkit.Equal(t, installed(t.Context(), "/usr/bin/dpkg-query"), true)
 	testkit.Equal(t, installed(t.Context(), "/usr/bin/dpkg-quer?"), false)

@@ -52,7 +52,7 @@ func bashIn(box sandbox.Sandbox, prelude string, widen func(*sandbox.Policy)) Sh
 func realSandbox(t *testing.T) sandbox.Sandbox {
 	box := sandbox.Detect()
 	if box.Kind == sandbox.None {
-		t.Skip("there is no sandbox: " + box.Why)
+		testkit.Missing(t, "a sandbox: %s", box.Why)
 	}
 	return box
 }
@@ -101,9 +101,7 @@ func TestAMktempThatIgnoresTheSandboxsFolderIsFound(t *testing.T) {
 }
 
 func TestCertificatesThatTheSandboxHidesAreFound(t *testing.T) {
-	if _, err := exec.LookPath("openssl"); err != nil {
-		t.Skip("openssl is not installed")
-	}
+	testkit.NeedProgram(t, "openssl")
 	box := realSandbox(t)
 	data := dataFolder(t)
 	server := httptest.NewTLSServer(nil)
@@ -152,14 +150,12 @@ func TestEachWayOfGarblingAWordIsFound(t *testing.T) {
 }
 
 func TestTheScriptForWindowsFindsAPowerShellThatWritesASCII(t *testing.T) {
-	if _, err := exec.LookPath("pwsh"); err != nil {
-		t.Skip("pwsh is not installed")
-	}
+	program := testkit.PowerShellPath(t)
 	powerShell := func(prelude string) Step {
 		return Shell{System: "windows", Run: func(ctx context.Context, c Command) (string, error) {
 			command := exec.CommandContext(
 				ctx,
-				"pwsh",
+				program,
 				"-NoProfile",
 				"-NonInteractive",
 				"-Command",

@@ -63,7 +63,7 @@ func TestTheSuggestedModelFitsAndIsQuickEnough(t *testing.T) {
 // "make test-live" runs this.
 func TestTheRealLlamaTakesTheProbeAndTheFlags(t *testing.T) {
 	if *liveFolder == "" {
-		t.Skip("it needs -live")
+		testkit.NotApplicable(t, "it needs -live")
 	}
 	r := NewRunner(t.TempDir(), http.DefaultClient, func(context.Context) ([]string, error) {
 		return []string{

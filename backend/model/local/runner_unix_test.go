@@ -258,7 +258,7 @@ func TestAProgramThatCannotStartIsFoundOutAndItsCauseNamed(t *testing.T) {
 
 func TestThePlainBuildStandsInForAVulkanBuildThatCannotStart(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("a Mac has one build")
+		testkit.NotApplicable(t, "a Mac has one build")
 	}
 	file := model(t, "GGUF good")
 	testkit.Contains(t, answerOf(t, installed(t, makers{vulkan: "exit 1"}), file), "build=plain")

@@ -85,9 +85,7 @@ func saved(t *testing.T, name, markdown string) string {
 
 func poppler(t *testing.T, program string, arguments ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip("needs " + program)
-	}
+	testkit.NeedProgram(t, program)
 	var complaints strings.Builder
 	command := exec.CommandContext(t.Context(), program, arguments...)
 	command.Stderr = &complaints

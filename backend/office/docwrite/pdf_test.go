@@ -38,7 +38,7 @@ func TestAPDFUsesTheSystemsFontsAndWrapsChinese(t *testing.T) {
 		systemFonts(),
 		func(path string) bool { return strings.Contains(path, "wqy-") || strings.Contains(path, "NotoSansCJK") },
 	) {
-		t.Skip("needs WenQuanYi or Noto Sans CJK")
+		testkit.Missing(t, "WenQuanYi or Noto Sans CJK")
 	}
 	page := pagesOf(t, saved(t, "world.pdf", sampleWorld))[0]
 	testkit.Contains(t, page, "季度报告 Отчёт", "Съешь же ещё этих мягких", "Tiếng Việt", "こんにちは 한국어")

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"gander/backend/testkit"
 )
 
 // sharedWith returns a POSIX access list that lets one more user read.
@@ -27,7 +29,7 @@ func sharedWith(user uint32) []byte {
 func must(t *testing.T, err error) {
 	t.Helper()
 	if errors.Is(err, errors.ErrUnsupported) {
-		t.Skip("this disk holds no extended attributes")
+		testkit.Missing(t, "a disk that holds extended attributes")
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -103,7 +103,7 @@ func TestEachPlatformGetsItsOwnBuilds(t *testing.T) {
 			if p.os == "windows" {
 				npx, uvx = "npx.cmd", "uvx.exe"
 			} else if runtime.GOOS == "windows" {
-				t.Skip("Windows makes links only with a privilege")
+				testkit.NotApplicable(t, "Windows makes links only with a privilege")
 			}
 			m := newMakers(t)
 			root := filepath.Join(t.TempDir(), "runtimes")
@@ -121,7 +121,7 @@ func TestEachPlatformGetsItsOwnBuilds(t *testing.T) {
 
 func TestWhatIsInstalledRunsFromAPathMadeBeforehand(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("the stand-ins are shell scripts")
+		testkit.NotApplicable(t, "the stand-ins are shell scripts")
 	}
 	m := newMakers(t)
 	root := t.TempDir()

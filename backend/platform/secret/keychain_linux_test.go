@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gander/backend/platform/process"
+	"gander/backend/testkit"
 )
 
 // busConfig names no service folder, so the bus starts no keyring but the test's own.
@@ -28,9 +29,7 @@ func start(t *testing.T, command *exec.Cmd) {
 // The keyring library keeps its first connection to a bus, so this is the only test that may use it.
 func TestGnomeKeyringHoldsTheKey(t *testing.T) {
 	for _, program := range []string{"dbus-daemon", "gnome-keyring-daemon"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not installed", program)
-		}
+		testkit.NeedProgram(t, program)
 	}
 	home := t.TempDir()
 	config := filepath.Join(home, "bus.conf")

@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"gander/backend/chat"
+	"gander/backend/testkit"
 )
 
 func must(t *testing.T, err error) {
@@ -191,7 +192,7 @@ func TestLinkStaysALink(t *testing.T) {
 	target := fileOf(t, "a: 1\n")
 	link := filepath.Join(t.TempDir(), "settings.yaml")
 	if err := os.Symlink(target.Path(), link); err != nil {
-		t.Skipf("links cannot be made here: %v", err)
+		testkit.Missing(t, "symbolic links: %v", err)
 	}
 	must(t, NewFile(link, func() {}).Apply(Set(2, "a")))
 	expectText(t, target, "a: 2\n")

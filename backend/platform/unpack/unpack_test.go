@@ -84,7 +84,7 @@ func inBothFormats(t *testing.T, test func(*testing.T, unpacker)) {
 
 func needsUnix(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("Windows has no executable bit, and makes links only with a privilege")
+		testkit.NotApplicable(t, "Windows has no executable bit, and makes links only with a privilege")
 	}
 }
 

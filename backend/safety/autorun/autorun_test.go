@@ -27,11 +27,11 @@ func newHome(t *testing.T) string {
 func link(t *testing.T, target, path string) {
 	testkit.OK(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	if err := os.Symlink(filepath.FromSlash(target), path); err != nil {
-		t.Skip("needs links: ", err)
+		testkit.Missing(t, "symbolic links: %v", err)
 	}
 	// Wine reports success, and makes none.
 	if _, err := os.Readlink(path); err != nil {
-		t.Skip("needs links: ", err)
+		testkit.Missing(t, "symbolic links: %v", err)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,7 +29,7 @@ func inEachKindOfEnclosure(t *testing.T, strict bool, test func(*household)) {
 	for _, kind := range kinds() {
 		t.Run(string(kind), func(t *testing.T) {
 			if err := try(kind); err != nil {
-				t.Skip(err)
+				testkit.Missing(t, "this sandbox: %v", err)
 			}
 			root, err := os.MkdirTemp("", "e") //nolint:usetesting // a test's own folder can be too long for a socket
 			testkit.OK(t, err)
@@ -152,9 +151,7 @@ func TestAFolderThatHasBecomeALinkIsLeftOutOfAnEnclosure(t *testing.T) {
 }
 
 func TestAStrictEnclosureKeepsTheNetworkButNotTheDesktopsSockets(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip(err)
-	}
+	testkit.NeedProgram(t, "curl")
 	inEachKindOfEnclosure(t, true, func(h *household) {
 		site := httptest.NewServer(http.NotFoundHandler())
 		defer site.Close()
@@ -182,7 +179,7 @@ func TestAnEnclosedCommandStartsInsideAnotherEnclosure(t *testing.T) {
 	for _, strict := range []bool{false, true} {
 		inEachKindOfEnclosure(t, strict, func(h *household) {
 			if h.kind == Seatbelt {
-				h.t.Skip("macOS starts no sandbox inside another")
+				testkit.NotApplicable(h.t, "macOS starts no sandbox inside another")
 			}
 			command, err := process.Command(h.at("work"), process.CleanEnv("HOME="+h.home), "cat", "a")
 			testkit.OK(h.t, err)

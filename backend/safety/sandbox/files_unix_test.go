@@ -33,7 +33,7 @@ func inEachKind(t *testing.T, test func(c *computer)) {
 func newComputer(t *testing.T, kind Kind) *computer {
 	if kind != None {
 		if err := try(kind); err != nil {
-			t.Skipf("this computer cannot run it: %v", err)
+			testkit.Missing(t, "this sandbox: %v", err)
 		}
 	}
 	home := realPaths([]string{t.TempDir()})[0]
@@ -323,6 +323,6 @@ func TestGitWorksWithItsSettingsHidden(t *testing.T) {
 
 func (c *computer) needs(program string) {
 	if _, err := process.Find(program, c.folder, c.env); err != nil {
-		c.Skip(err)
+		testkit.Missing(c, "the program %s: %v", program, err)
 	}
 }

@@ -40,7 +40,7 @@ func TestMktempIsGivenATemplateOnlyWhereTheSystemWouldChoose(t *testing.T) {
 
 func TestGanderStandsInForMktemp(t *testing.T) {
 	if _, err := os.Stat(systemMktemp); err != nil {
-		t.Skip(err)
+		testkit.Missing(t, "%s: %v", systemMktemp, err)
 	}
 	temp := t.TempDir()
 	self, err := os.Executable()

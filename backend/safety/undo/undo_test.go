@@ -224,7 +224,7 @@ func TestWhatTheUserDidSinceIsKept(t *testing.T) {
 func TestBeyondTheBudgetOnlyAWriteInPlaceIsLostAndThatIsSaidFirst(t *testing.T) {
 	d := newDesk(t, "a.jpg", "b.jpg", "notes.txt")
 	if d.can(disk.Clone, d.look(d.at("a.jpg"))) {
-		t.Skip("this disk has clones, which need no budget")
+		testkit.NotApplicable(t, "this disk has clones, which need no budget")
 	}
 	d.limits.budget = int64(len("notes.txt"))
 	foreseen, err := d.Survey(t.Context(), d.root)

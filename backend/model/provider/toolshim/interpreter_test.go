@@ -164,7 +164,7 @@ func TestTheInterpreterIsShownOnlyTheToolsThatWereNamed(t *testing.T) {
 // "make score-interpreter" runs this.
 func TestTheInterpreterOnARealModel(t *testing.T) {
 	if *ollamaAddress == "" {
-		t.Skip("it needs -ollama and -model")
+		testkit.NotApplicable(t, "it needs -ollama and -model")
 	}
 	client := ollama.New(provider.Endpoint{Title: "Ollama", BaseURL: *ollamaAddress}, http.DefaultClient)
 	unchecked := map[string]int{}
