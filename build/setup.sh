@@ -34,27 +34,43 @@ setup_app() {
 		"gcc pkgconf gtk3 webkit2gtk-4.1 xdg-utils"
 }
 
-# A test that lacks one of these is skipped, and says so.
+# Debian has no PowerShell, so this takes conda-forge's. The tests look for it in this folder.
+setup_powershell() {
+	folder=$(cd "$(dirname "$0")" && pwd)/tools/powershell
+	if has pwsh || [ -x "$folder/bin/pwsh" ]; then
+		return 0
+	fi
+	has micromamba && micromamba create -y -q -p "$folder" -c conda-forge powershell
+}
+
+# A test that lacks one of these is skipped, and says so. If FAIL_ON_SKIP is set, it fails.
 setup_test() {
 	has chromium-headless-shell || { has apt-get && install chromium-headless-shell; } ||
 		has chromium || has chromium-browser || has google-chrome ||
 		install chromium chromium chromium ||
 		echo "No Chromium: the tests in a browser will be skipped." >&2
-	{ has Xvfb && has xdotool && has import && has pgrep && has dbus-daemon && has gnome-keyring-daemon; } ||
+	{ has Xvfb && has xdotool && has import && has pgrep && has dbus-daemon && has dbus-monitor &&
+		has gnome-keyring-daemon; } ||
 		install "xvfb xdotool imagemagick procps dbus gnome-keyring fonts-noto-core" \
-			"xorg-x11-server-Xvfb xdotool ImageMagick procps-ng dbus-daemon gnome-keyring" \
+			"xorg-x11-server-Xvfb xdotool ImageMagick procps-ng dbus-daemon dbus-tools gnome-keyring" \
 			"xorg-server-xvfb xdotool imagemagick procps-ng dbus gnome-keyring" ||
 		echo "No Xvfb or keyring: the tests of the real window and the keychain will be skipped." >&2
 	{ has podman && has runc && has busybox; } ||
 		install "podman runc busybox-static" "podman runc busybox" "podman runc busybox" ||
 		echo "No Podman: the test in a container will be skipped." >&2
 	{ has soffice && has pdftotext; } ||
-		install "libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui poppler-utils fonts-wqy-microhei" \
-			"libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils wqy-microhei-fonts" \
-			"libreoffice-still poppler wqy-microhei" ||
+		install "libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui poppler-utils" \
+			"libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils" \
+			"libreoffice-still poppler" ||
 		echo "No LibreOffice: the tests on its files will be skipped." >&2
-	has curl || install curl curl curl ||
-		echo "No curl: the tests of the sandbox's proxy will be skipped." >&2
+	find /usr/share/fonts -name 'wqy-*' -o -name 'NotoSansCJK*' 2>/dev/null | grep -q . ||
+		install fonts-wqy-microhei wqy-microhei-fonts wqy-microhei ||
+		echo "No Chinese font: the test of a PDF in Chinese will be skipped." >&2
+	{ has curl && has git && has ssh && has openssl; } ||
+		install "curl git openssh-client openssl" "curl git openssh-clients openssl" "curl git openssh openssl" ||
+		echo "No curl, git, ssh or openssl: the tests of the sandbox's network will be skipped." >&2
+	setup_powershell ||
+		echo "No PowerShell, and micromamba did not install it: the tests of PowerShell will be skipped." >&2
 	python3 -m pip --version >/dev/null 2>&1 ||
 		install python3-pip python3-pip python-pip ||
 		echo "No pip: the tests of Python servers will be skipped." >&2

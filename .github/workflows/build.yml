@@ -38,6 +38,9 @@ jobs:
         name: Let bubblewrap make its namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make ${{ matrix.targets }}
+        env:
+          # On Linux, a test that lacks a program fails. The image has PowerShell, and build/setup.sh installs the rest.
+          FAIL_ON_SKIP: ${{ runner.os == 'Linux' && '1' || '' }}
       - if: ${{ !cancelled() && runner.os != 'Linux' }}
         name: Try the keychain, the sandbox, the shell, undo and the bin
         run: build/bin/gander-cli doctor --no-model

@@ -1,3 +1,4 @@
+import { missing } from "../support/skip";
 // Installs the packages for real, and so needs root and a machine that can be spared.
 
 import { execFileSync } from "node:child_process";
@@ -26,7 +27,7 @@ test("the .deb does the main job for an ordinary user, through an upgrade and to
   computer,
   model,
 }) => {
-  test.skip(process.getuid?.() !== 0, "needs root");
+  if (process.getuid?.() !== 0) missing("root");
   run("useradd", "--no-create-home", "--home-dir", computer.home, user);
   try {
     run("dpkg", "--install", packed(".deb"));

@@ -1,6 +1,7 @@
 import { expect, type Page } from "@playwright/test";
 import { test as base, type Computer } from "./computer";
 import { chromiumPath, type Program } from "./programs";
+import { missing } from "./skip";
 
 /** Gander in a browser, served by `gander web`, and the things that a user does there. */
 export class App {
@@ -108,8 +109,7 @@ export class App {
 export const test = base.extend<{ fresh: App; app: App }>({
   browser: [
     async ({ playwright, launchOptions }, use) => {
-      if (!chromiumPath) console.warn("Skipped for lack of: chromium (or set CHROMIUM to a browser's path)");
-      base.skip(!chromiumPath, "needs Chromium");
+      if (!chromiumPath) missing("Chromium (or set CHROMIUM to a browser's path)");
       const browser = await playwright.chromium.launch(launchOptions);
       await use(browser);
       await browser.close();

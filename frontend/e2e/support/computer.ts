@@ -12,7 +12,8 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { ScriptedModel } from "./model";
-import { needs, Program, repository } from "./programs";
+import { Program, repository } from "./programs";
+import { needPrograms } from "./skip";
 
 /** A user's computer for one test: a new home folder, and an environment in which every address is ours. */
 export class Computer {
@@ -96,7 +97,7 @@ export class Computer {
 
   /** Starts a session bus that starts no service by itself. */
   async startBus(): Promise<void> {
-    needs("dbus-daemon");
+    needPrograms("dbus-daemon");
     const policy = `<policy context="default"><allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>`;
     this.write("bus.conf", `<busconfig><listen>${this.env.DBUS_SESSION_BUS_ADDRESS}</listen>${policy}</busconfig>`);
     await this.run("dbus-daemon", "--config-file", this.path("bus.conf"), "--print-address", "--nofork").prints(
@@ -106,7 +107,7 @@ export class Computer {
 
   /** Starts a real, unlocked gnome-keyring. */
   async startKeyring(): Promise<Program> {
-    needs("gnome-keyring-daemon", "dbus-send");
+    needPrograms("gnome-keyring-daemon", "dbus-send");
     await this.startBus();
     const keyring = this.run("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets");
     keyring.child.stdin?.end("password");

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import type { Computer } from "./computer";
-import { needs } from "./programs";
+import { needPrograms } from "./skip";
 import type { Window } from "./window";
 
 function buildSource(computer: Computer): string {
-  needs("cc", "pkg-config");
+  needPrograms("cc", "pkg-config");
   const program = computer.path("bin/drag-source");
   if (!existsSync(program)) {
     const compile = 'cc -o "$0" "$1" $(pkg-config --cflags --libs gtk+-3.0)';

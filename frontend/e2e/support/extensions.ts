@@ -5,9 +5,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { test } from "@playwright/test";
 import type { Computer } from "./computer";
 import { onPath, repository } from "./programs";
+import { missing } from "./skip";
 
 const modules = join(repository, "frontend/node_modules");
 export const basicApp = join(modules, "@modelcontextprotocol/server-basic-vanillajs/dist/index.js");
@@ -79,10 +79,8 @@ export function packBundle(computer: Computer): string {
 /** Serves the real uv as its makers do, with the packages that were fetched for it. `mirror.cut` breaks downloads off. */
 export async function mirrorUV(computer: Computer) {
   const fetched = join(repository, "build/tools/python");
-  test.skip(
-    !existsSync(join(fetched, "uv.toml")) || Boolean(onPath("uvx")),
-    "needs a fetched uv, and none on the PATH",
-  );
+  if (!existsSync(join(fetched, "uv.toml"))) missing("the uv that make test fetches");
+  if (onPath("uvx")) missing("a PATH without uv, so that Gander has to download it");
   // A confined extension cannot read the folder, so the packages come from an address.
   const wheels = readdirSync(join(fetched, "wheels"));
   const packages = await serve(({ url = "" }, response) => {

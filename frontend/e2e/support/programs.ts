@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join, resolve } from "node:path";
-import { test } from "@playwright/test";
 
 export const repository = resolve(import.meta.dirname, "../../..");
 
@@ -16,13 +15,6 @@ export function onPath(name: string): string | undefined {
 // The shell draws no browser around the page, which halves the time of a test.
 const chromiums = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 export const chromiumPath = process.env.CHROMIUM ?? chromiums.map(onPath).find(Boolean);
-
-/** Skips the test, and says so, unless these programs are installed. */
-export function needs(...names: string[]): void {
-  const missing = names.filter((name) => !onPath(name));
-  if (missing.length > 0) console.warn(`Skipped for lack of: ${missing.join(", ")}`);
-  test.skip(missing.length > 0, `needs ${missing.join(", ")}`);
-}
 
 /** A child process whose output is kept. */
 export class Program {

@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { expect } from "@playwright/test";
 import WebSocket from "ws";
 import { test as base, type Computer } from "./computer";
-import { freePort, needs, type Program } from "./programs";
+import { freePort, type Program } from "./programs";
+import { needPrograms } from "./skip";
 
 /** Gives the computer a screen and a session bus. */
 async function startScreen(computer: Computer): Promise<void> {
-  needs("Xvfb", "xdotool", "import", "pgrep");
+  needPrograms("Xvfb", "xdotool", "import", "pgrep");
   const screen = computer.run("Xvfb", "-displayfd", "1", "-screen", "0", "1440x960x24", "-nolisten", "tcp");
   Object.assign(computer.env, { DISPLAY: `:${await screen.prints(/^(\d+)\n/m)}`, NO_AT_BRIDGE: "1" });
   await computer.startBus();

@@ -5,7 +5,7 @@ import { test as base } from "../support/browser";
 import type { Computer } from "../support/computer";
 import { serve } from "../support/extensions";
 import { call, words } from "../support/model";
-import { needs } from "../support/programs";
+import { needPrograms } from "../support/skip";
 
 /** Has LibreOffice convert some files of the folder Letters into it. */
 function office(computer: Computer, format: string, ...names: string[]): void {
@@ -23,7 +23,7 @@ const test = base.extend({
 });
 
 test("total these 40 PDF invoices into a spreadsheet", async ({ app, computer, model }) => {
-  needs("soffice");
+  needPrograms("soffice");
   const totals = Array.from({ length: 40 }, (_, n) => [`invoice-${n + 10}`, (n * 37.31 + 0.1).toFixed(2)] as const);
   for (const [name, total] of totals) {
     computer.write(`Letters/${name}.txt`, `Invoice ${name}\n\nFor work on the garden\n\nTotal due: ${total} EUR\n`);
@@ -49,7 +49,7 @@ test("total these 40 PDF invoices into a spreadsheet", async ({ app, computer, m
 });
 
 test("turn my notes into a Word letter", async ({ app, computer, model }) => {
-  needs("soffice");
+  needPrograms("soffice");
   computer.write("Letters/notes.txt", "heating broken since März");
   model.will([call("read_file", { path: "notes.txt" })], () => {
     const markdown = `# Repairs\n\nDear Sir or Madam,\n\nPlease note: **${model.results[0]?.match(/heating.*/)}**.`;

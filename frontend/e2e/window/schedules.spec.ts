@@ -1,11 +1,11 @@
 import { expect } from "@playwright/test";
 import { letDaysPass, outsideLink } from "../support/library";
 import { words } from "../support/model";
-import { needs } from "../support/programs";
+import { needPrograms } from "../support/skip";
 import { test, Window } from "../support/window";
 
 test("a schedule runs and notifies with no window, as after a login", async ({ computer, model }) => {
-  needs("dbus-monitor");
+  needPrograms("dbus-monitor");
   const bus = computer.run("dbus-monitor", "member=Notify");
   computer.useModel(`${model.origin}/v1`);
   const window = await Window.open(computer, outsideLink);

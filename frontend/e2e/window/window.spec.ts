@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { call, gate, words } from "../support/model";
-import { needs } from "../support/programs";
+import { needPrograms } from "../support/skip";
 import { test, Window } from "../support/window";
 
 test("the main job: connect, pick a folder, approve, quit, and find it all again", async ({ computer, model }) => {
@@ -105,7 +105,7 @@ test("the system can end Gander in mid-task, even with a dialog open", async ({ 
 });
 
 test("a question in a chat that is not open raises a system notification", async ({ computer, model }) => {
-  needs("dbus-monitor");
+  needPrograms("dbus-monitor");
   const bus = computer.run("dbus-monitor", "member=Notify");
   computer.useModel(`${model.origin}/v1`);
   const later = gate();
