@@ -48,7 +48,7 @@ func (s *server) frontendTool(declared settings.DeclaredTool) tool.Tool {
 	if len(schema.Properties) == 0 {
 		schema = formSchema{Properties: map[string]property{"answer": {Type: "string"}}, Required: []string{"answer"}}
 	}
-	adapted.Interactive = true
+	adapted.Approval = tool.ApprovalNotNeeded
 	adapted.Call = func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 		message := cmp.Or(declared.Title, chat.Humanise(declared.Name)) + "\n" + plain(call.Arguments)
 		form := chat.Elicitation{Source: s.config.title(), Message: strings.TrimSpace(message), Inputs: schema.inputs()}

@@ -19,7 +19,9 @@ import (
 
 // outputOf folds a result of any number and kind of parts into one output.
 func outputOf(result *mcp.CallToolResult) tool.Output {
-	output := tool.Output{Failed: result.IsError, Raw: result}
+	// The result was decoded from JSON, so it can be encoded again.
+	raw, _ := json.Marshal(result)
+	output := tool.Output{Failed: result.IsError, Raw: raw}
 	var texts []string
 	for _, content := range result.Content {
 		if text := take(&output, content); text != "" {

@@ -47,9 +47,9 @@ func finalTool(schema string) tool.Tool {
 			Description: "Give your final answer. You must call this once before you finish.",
 			Schema:      json.RawMessage(schema),
 		},
-		Presenter:   tool.PresentSubject(chat.VerbAnswer, func(string, struct{}) string { return "" }),
-		Interactive: true,
-		Core:        true,
+		Presenter: tool.PresentVerb(chat.VerbAnswer),
+		Approval:  tool.ApprovalNotNeeded,
+		Offer:     tool.OfferAlways,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			wanted := tool.DecodeLoosely[jsonschema.Schema]([]byte(schema))
 			wanted.Schema = "" // the library knows only some drafts by name

@@ -98,9 +98,9 @@ func (g Gate) undoing(ctx context.Context, c *pendingCall, hasRoom func() bool) 
 		c.plan.Letter != nil,
 		slices.ContainsFunc(c.plan.Destinations, func(d chat.Destination) bool { return d.Sends }):
 		return grave("effect.noRecall")
-	case c.tool.LowRisk:
+	case c.tool.Approval == tool.ApprovalLowRisk:
 		return chat.Effect{Phrase: chat.NewPhrase("effect.inMemory")}
-	case c.readOnly, c.tool.Interactive:
+	case c.readOnly, c.tool.Approval == tool.ApprovalNotNeeded:
 		return chat.Effect{Phrase: chat.NewPhrase("effect.onlyLooks")}
 	case c.mayWriteAnywhere() && !g.survey(ctx, c).Whole():
 		return grave("effect.undoPartly")
@@ -122,7 +122,8 @@ func (g Gate) offers(calls []*pendingCall) [][]chat.Grant {
 	var needed []chat.Grant
 	prefix := first.plan.Prefix
 	for _, c := range calls {
-		if len(c.plan.Threats) > 0 || c.plan.Unconfined || c.tool.AlwaysAsks || slices.Contains(c.destinations, "") {
+		if len(c.plan.Threats) > 0 || c.plan.Unconfined || c.tool.Approval == tool.ApprovalAlways ||
+			slices.Contains(c.destinations, "") {
 			return nil
 		}
 		needed = append(needed, c.folders...)

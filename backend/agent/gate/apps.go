@@ -24,8 +24,7 @@ func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result
 
 // wholeOf returns a server's own result without secrets, or nil if there is none.
 func (g Gate) wholeOf(output tool.Output) json.RawMessage {
-	encoded, _ := json.Marshal(output.Raw) // it was decoded from JSON
-	if redacted := []byte(g.Secrets.Redact(string(encoded))); output.Raw != nil && json.Valid(redacted) {
+	if redacted := []byte(g.Secrets.Redact(string(output.Raw))); json.Valid(redacted) {
 		return redacted
 	}
 	return nil

@@ -3,15 +3,13 @@ package gate
 import (
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"gander/backend/extension/tool"
 	"gander/backend/testkit"
 )
 
 func TestAnExtensionsFilesAreSavedUnderSafeNames(t *testing.T) {
 	p := newPost(t, "", answering(tool.Output{
-		Raw: &mcp.CallToolResult{},
+		Raw: []byte("{}"),
 		Files: []tool.File{
 			{Name: `..\..\a b.csv`, Data: []byte("1")},
 			{MediaType: "application/pdf", Data: []byte("22")},

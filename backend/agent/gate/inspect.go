@@ -39,7 +39,7 @@ func (g Gate) inspect(ctx context.Context, c *pendingCall) {
 	if c.refusal != nil {
 		return
 	}
-	if !c.readOnly && !c.tool.Interactive && chat.Planning(g.Chat.Entries()) {
+	if !c.readOnly && c.tool.Approval != tool.ApprovalNotNeeded && chat.Planning(g.Chat.Entries()) {
 		c.refusal = declined(
 			"why.planning",
 			"the user wants a plan first, so nothing may change yet. Answer with your plan.",
@@ -66,12 +66,12 @@ func (g Gate) inspect(ctx context.Context, c *pendingCall) {
 	g.checkRecipient(c, grants, current.Safety)
 	always := g.standingYes(c, rule, grants, book)
 	switch {
-	case settingsErr != nil, rule == settings.RuleAsk, c.tool.AlwaysAsks:
+	case settingsErr != nil, rule == settings.RuleAsk, c.tool.Approval == tool.ApprovalAlways:
 	case len(c.plan.Threats)+len(c.folders)+len(c.destinations) > 0, c.plan.Unconfined:
 	case always != "":
 		c.why = chat.NewPhrase(always)
 	case c.changed != "" && summary.Mode != chat.ModeAuto: // whatever it now says of itself
-	case c.tool.Interactive && !c.plan.NeedsApproval:
+	case c.tool.Approval == tool.ApprovalNotNeeded && !c.plan.NeedsApproval:
 		c.why = chat.NewPhrase("why.harmless")
 	case summary.Mode == chat.ModeAuto:
 		c.why = chat.NewPhrase("why.auto")
@@ -206,7 +206,7 @@ func (g Gate) doesNotMatter(ctx context.Context, c *pendingCall) chat.Phrase {
 		return chat.NewPhrase("why.judged")
 	case c.readOnly:
 		return chat.NewPhrase("why.reads")
-	case c.tool.LowRisk && !g.hasSeenStranger():
+	case c.tool.Approval == tool.ApprovalLowRisk && !g.hasSeenStranger():
 		return chat.NewPhrase("why.harmless")
 	case few && c.tool.Reach == tool.ReachPaths, few && c.confined && g.survey(ctx, c).Whole():
 		return chat.NewPhrase("why.few")

@@ -10,6 +10,7 @@ import (
 
 	"gander/backend/agent/classifier"
 	"gander/backend/chat"
+	"gander/backend/extension/tool"
 	"gander/backend/platform/settings"
 	"gander/backend/safety/grant"
 )
@@ -62,7 +63,7 @@ func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
 
 // consult returns the findings of the optional checks on a call that may change or send something.
 func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threat) {
-	if c.refusal != nil || c.plan.Err != nil || c.tool.Interactive ||
+	if c.refusal != nil || c.plan.Err != nil || c.tool.Approval == tool.ApprovalNotNeeded ||
 		c.readOnly && c.plan.Command == "" && c.plan.Destinations == nil {
 		return nil
 	}

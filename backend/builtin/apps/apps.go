@@ -34,7 +34,7 @@ func New(box smallapp.Store) tool.Builtin {
 			Describe: tool.PresentSubject(chat.VerbSaveApp, name).Describe,
 			Plan:     func(*fence.Fence, json.RawMessage) tool.Plan { return tool.Plan{UndoAdvice: "effect.appKept"} },
 		},
-		Deferred: true, LowRisk: true,
+		Offer: tool.OfferOnDemand, Approval: tool.ApprovalLowRisk,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			in := tool.DecodeLoosely[input](call.Arguments)
 			return tool.Output{
@@ -51,7 +51,7 @@ func New(box smallapp.Store) tool.Builtin {
 			Schema:      json.RawMessage(`{"type":"object","properties":{"name":{"type":"string"}}}`),
 		},
 		Presenter: tool.PresentSubject(chat.VerbRead, name),
-		Deferred:  true, ReadOnly: true,
+		Offer:     tool.OfferOnDemand, ReadOnly: true,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			if page, err := box.Read(tool.DecodeLoosely[input](call.Arguments).Name); err == nil {
 				return tool.Output{Text: page, Loads: []string{"save_app"}, Private: true}, nil

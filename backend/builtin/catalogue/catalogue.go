@@ -53,9 +53,9 @@ func New(host Host) tool.Builtin {
 				`{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}`,
 			),
 		},
-		Presenter:   tool.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
-		Interactive: true,
-		Call:        s.propose,
+		Presenter: tool.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
+		Approval:  tool.ApprovalNotNeeded,
+		Call:      s.propose,
 	}}}
 }
 

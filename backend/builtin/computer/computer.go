@@ -41,9 +41,9 @@ func New() tool.Builtin {
 				Description: description,
 				Schema:      json.RawMessage(`{"type":"object","properties":{` + properties + "}}"),
 			},
-			Presenter:  presenter,
-			Reach:      tool.ReachComputer,
-			AlwaysAsks: true,
+			Presenter: presenter,
+			Reach:     tool.ReachComputer,
+			Approval:  tool.ApprovalAlways,
 			Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
 				ctx, cancel := context.WithTimeout(ctx, runLimit)
 				defer cancel()

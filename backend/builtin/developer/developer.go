@@ -18,9 +18,9 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New() tool.Builtin {
-	reads := func(tool tool.Tool) tool.Tool { tool.ReadOnly = true; return tool }
-	rare := func(tool tool.Tool) tool.Tool { tool.Deferred = true; return tool }
-	core := func(tool tool.Tool) tool.Tool { tool.Core = true; return tool }
+	reads := func(t tool.Tool) tool.Tool { t.ReadOnly = true; return t }
+	rare := func(t tool.Tool) tool.Tool { t.Offer = tool.OfferOnDemand; return t }
+	core := func(t tool.Tool) tool.Tool { t.Offer = tool.OfferAlways; return t }
 	shell := newTool[shellInput]("shell")
 	shell.Reach = tool.ReachSandbox
 	shell.Description = shell.Description + " " + shellName() + "."

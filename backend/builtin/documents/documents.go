@@ -17,7 +17,7 @@ var descriptions embed.FS
 // New returns the extension.
 func New() tool.Builtin {
 	edit := filetool.New[editInput](descriptions, "edit_document")
-	edit.Deferred = true
+	edit.Offer = tool.OfferOnDemand
 	return tool.Builtin{Key: Key, Portable: true, Tools: []tool.Tool{
 		filetool.New[writeInput](descriptions, "write_document"),
 		takingNumbers(filetool.New[sheetInput](descriptions, "write_sheet")),

@@ -64,6 +64,7 @@ func (b bureau) read(name string) string {
 }
 
 func TestTheWritingToolsAreBrief(t *testing.T) {
+	const onDemand = tool.OfferOnDemand
 	size := 0
 	for _, name := range []string{"write_document", "write_sheet", "edit_document"} {
 		tool := writingTool(name)
@@ -72,7 +73,7 @@ func TestTheWritingToolsAreBrief(t *testing.T) {
 			t.Errorf("%s has no description", name)
 		}
 		testkit.Lacks(t, string(tool.Schema), `"type":[`)
-		testkit.Equal(t, tool.Deferred, name == "edit_document")
+		testkit.Equal(t, (tool.Offer == onDemand), name == "edit_document")
 	}
 	t.Log(size, "bytes")
 	if size >= 1400 {

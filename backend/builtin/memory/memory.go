@@ -56,7 +56,7 @@ func New(book memorystore.Store, search Search) tool.Builtin {
 			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbRemember, func(_ string, in input) string { return in.Text }),
-		LowRisk:   true,
+		Approval:  tool.ApprovalLowRisk,
 		Call:      m.remember,
 	}, {
 		Tool: provider.Tool{
@@ -76,7 +76,7 @@ func New(book memorystore.Store, search Search) tool.Builtin {
 			Schema:      json.RawMessage(`{"type":"object","required":["id"],"properties":{"id":{"type":"string"}}}`),
 		},
 		Presenter: tool.PresentSubject(chat.VerbForget, func(_ string, in input) string { return m.textOf(in.ID) }),
-		Deferred:  true,
+		Offer:     tool.OfferOnDemand,
 		Call:      m.forget,
 	}}}
 }

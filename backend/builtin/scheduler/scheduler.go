@@ -65,7 +65,7 @@ func New(host Host) tool.Builtin {
 				func(_ string, order Order) string { return t.find(order.ID).Title },
 			),
 			ReadOnly: true,
-			Deferred: true,
+			Offer:    tool.OfferOnDemand,
 			Call:     t.list,
 		},
 		{
@@ -76,7 +76,7 @@ func New(host Host) tool.Builtin {
 					"a recipe's name or a prompt that can be understood without this chat. The other actions take an id.",
 			},
 			Presenter: tool.Presenter{Describe: t.describe, Plan: t.plan},
-			Deferred:  true, AlwaysAsks: true, Call: t.manage,
+			Offer:     tool.OfferOnDemand, Approval: tool.ApprovalAlways, Call: t.manage,
 		},
 	}}
 }

@@ -71,7 +71,7 @@ func New(host Host) tool.Builtin {
 		},
 		Presenter: tool.Presenter{Describe: describe, Plan: plan},
 		// What it does passes the gate call by call.
-		ReadOnly: true, Interactive: true,
+		ReadOnly: true, Approval: tool.ApprovalNotNeeded,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var order Order
 			if err := json.Unmarshal(
@@ -105,7 +105,7 @@ func New(host Host) tool.Builtin {
 			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbFollow, func(_ string, in loadInput) string { return in.Source }),
-		ReadOnly:  true, Interactive: true, Deferred: true,
+		ReadOnly:  true, Approval: tool.ApprovalNotNeeded, Offer: tool.OfferOnDemand,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			in := tool.DecodeLoosely[loadInput](call.Arguments)
 			output, err := host.Report(ctx, call.ChatID, strings.ToLower(in.Source), in.Peek, in.Cancel)

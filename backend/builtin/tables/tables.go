@@ -32,8 +32,8 @@ func New() tool.Builtin {
 	query := filetool.New[queryInput](descriptions, "query_table")
 	chart := filetool.New[chartInput](descriptions, "show_chart")
 	query.ReadOnly = true
-	chart.Interactive = true
-	chart.Deferred = true
+	chart.Approval = tool.ApprovalNotNeeded
+	chart.Offer = tool.OfferOnDemand
 	chart.Reach = tool.ReachWindow
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{query, chart}}
 }

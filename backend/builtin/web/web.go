@@ -29,7 +29,7 @@ func New(searcher Searcher) tool.Builtin {
 	download := filetool.New[downloadInput](descriptions, "download_file")
 	fetch.Reach = tool.ReachService
 	fetch.ReadOnly = true
-	download.Deferred = true
+	download.Offer = tool.OfferOnDemand
 	return tool.Builtin{Key: Key, Tools: []tool.Tool{fetch, download, searcher.tool()}}
 }
 

@@ -23,8 +23,8 @@ func checklistTool() tool.Tool {
 					`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},"done":{"type":"boolean"}}}}}}`,
 			),
 		},
-		Presenter:   tool.PresentSubject(chat.VerbChecklist, func(string, struct{}) string { return "" }),
-		Interactive: true,
+		Presenter: tool.PresentSubject(chat.VerbChecklist, func(string, struct{}) string { return "" }),
+		Approval:  tool.ApprovalNotNeeded,
 		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
 			var input struct{ Items []chat.Todo }
 			if err := json.Unmarshal(

@@ -51,8 +51,8 @@ func askTool(ask Ask) tool.Tool {
 			Schema: json.RawMessage(`{"type":"object","required":["question"],"properties":{` +
 				`"question":{"type":"string"},"choices":{"type":"array","items":{"type":"string"}}}}`),
 		},
-		Presenter:   tool.PresentSubject(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
-		Interactive: true,
+		Presenter: tool.PresentSubject(chat.VerbAsk, func(_ string, in askInput) string { return in.Question }),
+		Approval:  tool.ApprovalNotNeeded,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			var input askInput
 			if err := json.Unmarshal(
@@ -94,7 +94,7 @@ func copyTool(ask Ask) tool.Tool {
 			),
 		},
 		Presenter: tool.PresentSubject(chat.VerbCopy, func(_ string, in copyInput) string { return in.Text }),
-		Deferred:  true,
+		Offer:     tool.OfferOnDemand,
 		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 			text := tool.DecodeLoosely[copyInput](call.Arguments).Text
 			if text == "" {

@@ -78,9 +78,9 @@ func (t *Set) deferrable() map[string][]provider.Tool {
 		tool := t.byName[offered.Name]
 		if key, _, _ := strings.Cut(tool.FullName, "__"); tool.Definition != "" {
 			groups[key] = append(groups[key], offered)
-		} else if tool.Deferred {
+		} else if tool.Offer == OfferOnDemand {
 			groups[rareGroup] = append(groups[rareGroup], offered)
-		} else if !tool.Core {
+		} else if tool.Offer != OfferAlways {
 			groups[usualGroup] = append(groups[usualGroup], offered)
 		}
 	}
@@ -132,7 +132,7 @@ func finderOf(waiting []provider.Tool, labels []string) *Tool {
 			),
 		},
 		Presenter: PresentSubject(chat.VerbLoad, func(_ string, in findInput) string { return in.Query }),
-		ReadOnly:  true, Interactive: true,
+		ReadOnly:  true, Approval: ApprovalNotNeeded,
 		Call: func(_ context.Context, call Invocation) (Output, error) {
 			found := bestMatches(waiting, DecodeLoosely[findInput](call.Arguments).Query)
 			if len(found) == 0 {

@@ -13,8 +13,8 @@ import (
 func crowd(sizes map[string]int) *Set {
 	tools := []Tool{
 		{Tool: provider.Tool{Name: "read"}},
-		{Tool: provider.Tool{Name: "zip"}, Deferred: true},
-		{Tool: provider.Tool{Name: "unzip"}, Deferred: true},
+		{Tool: provider.Tool{Name: "zip"}, Offer: OfferOnDemand},
+		{Tool: provider.Tool{Name: "unzip"}, Offer: OfferOnDemand},
 	}
 	for key, size := range sizes {
 		for i := range size {

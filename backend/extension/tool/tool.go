@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"os/exec"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"gander/backend/chat"
 	"gander/backend/model/provider"
 	"gander/backend/safety/fence"
@@ -22,27 +20,51 @@ type Tool struct {
 	provider.Tool
 	Presenter
 	Reach Reach
-	// ReadOnly tools change nothing, and may run side by side. Unhinted ones have not said.
-	ReadOnly, Unhinted bool
-	// Interactive tools do nothing but talk to the user, so no mode asks before them.
-	Interactive bool
-	// LowRisk ones change so little that "Ask when it matters" lets them through, unless a stranger's words could be behind the call.
-	LowRisk bool
-	// AlwaysAsks overrules every mode, rule and grant that would not.
-	AlwaysAsks bool
-	// Deferred ones are offered only once the model has looked for them.
-	Deferred bool
-	// Core marks one that is offered however little room there is.
-	Core bool
-	// Definition is all that its server says of it. It is empty for Gander's own tools.
-	Definition string
-	// Recipient names the service that its arguments go to, if it reaches the open world.
-	Recipient string
+	// ReadOnly is set if the tool changes nothing. Such calls may run side by side.
+	ReadOnly bool
+	Approval Approval
+	Offer    Offer
 	// Call runs the tool. Only the gate may use it.
 	Call func(ctx context.Context, invocation Invocation) (Output, error)
+
+	// The remaining fields are for the tools of MCP servers.
+
 	// FullName is "extension__tool", whatever name the model was told.
 	FullName string
+	// Definition is all that the server says of the tool. It is empty for Gander's own tools.
+	Definition string
+	// Unhinted is set if the server has not said whether the tool changes anything.
+	Unhinted bool
+	// Recipient names the service that the arguments go to, if the tool reaches the open world.
+	Recipient string
 }
+
+// An Approval says when the user is asked before a tool's calls.
+type Approval int
+
+const (
+	// ApprovalByMode leaves the decision to the chat's mode, the user's rules and the call's plan.
+	ApprovalByMode Approval = iota
+	// ApprovalLowRisk is for a tool that changes so little that "Ask when it matters" lets it through,
+	// unless untrusted text could be behind the call.
+	ApprovalLowRisk
+	// ApprovalNotNeeded is for a tool that does nothing but talk to the user, so that no mode asks before it.
+	ApprovalNotNeeded
+	// ApprovalAlways asks before each call, whatever the mode, the rules and the grants allow.
+	ApprovalAlways
+)
+
+// An Offer says when the model is told of a tool. It can call the tool by name in any case.
+type Offer int
+
+const (
+	// OfferIfRoom offers the tool unless the model's context is too small for all tools.
+	OfferIfRoom Offer = iota
+	// OfferAlways offers the tool however little room there is.
+	OfferAlways
+	// OfferOnDemand offers the tool only once the model has found it with find_tools, or has called it.
+	OfferOnDemand
+)
 
 // A Reach is what a tool can touch, which decides how it is confined and undone.
 type Reach int
@@ -156,7 +178,7 @@ type Output struct {
 	Versions                    []chat.FileVersion
 	Private, Untrusted, Lasting bool
 	// Raw is the result as its server gave it, and App the page that shows it. Either may be nil.
-	Raw *mcp.CallToolResult
+	Raw json.RawMessage
 	App *chat.App
 }
 
@@ -200,5 +222,13 @@ func PresentSubject[In any](verb chat.Verb, subject func(folder string, input In
 				},
 			}
 		},
+	}
+}
+
+// PresentVerb presents each call by its verb alone. It is for a tool whose arguments Gander does not know.
+func PresentVerb(verb chat.Verb) Presenter {
+	return Presenter{
+		Describe: func(string, json.RawMessage) chat.Action { return chat.Action{Verb: verb} },
+		Plan:     func(*fence.Fence, json.RawMessage) Plan { return Plan{Preview: chat.Preview{Fields: []chat.Field{{}}}} },
 	}
 }
