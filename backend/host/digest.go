@@ -16,7 +16,7 @@ func (c *Chats) digest(ctx context.Context, view chat.View) {
 		current, err := c.host.Settings.Read()
 		facts := c.host.Models.Facts(model)
 		batch, due := compact.NextBatch(chat.WithoutSetAside(entries, model), facts.Window)
-		if err != nil || !current.Digests || facts.Own.OwnContext || !due {
+		if err != nil || !current.SummariseCalls || facts.Own.OwnContext || !due {
 			return
 		}
 		reply, err := c.aside(ctx, view.Summary, batch.Request)

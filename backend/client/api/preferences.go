@@ -77,7 +77,7 @@ func (p Preferences) Get() Prefs {
 		AboutMe:        current.AboutMe,
 		Search:         current.Search,
 		Relays:         current.Relays,
-		Digests:        current.Digests,
+		Digests:        current.SummariseCalls,
 		Limits:         current.Limits,
 		Interpreter:    current.Interpreter,
 		Services:       p.host.Models.Services(),

@@ -1,14 +1,20 @@
 package settings
 
-import "gander/backend/chat"
+import (
+	"go.yaml.in/yaml/v3"
+
+	"gander/backend/chat"
+)
 
 // The kinds of extension.
 const (
-	TypeStdio    = "stdio"
-	TypeHTTP     = "streamable_http"
-	TypeSSE      = "sse" // tried as streamable HTTP first, like any other address
-	TypeBuiltin  = "builtin"
-	TypePlatform = "platform" // found by its name, like a built-in one
+	TypeStdio = "stdio"
+	TypeHTTP  = "streamable_http"
+	// TypeSSE is tried as streamable HTTP first, like any other address.
+	TypeSSE     = "sse"
+	TypeBuiltin = "builtin"
+	// TypePlatform is found by its name, like a built-in extension.
+	TypePlatform = "platform"
 	TypeFrontend = "frontend"
 	TypePython   = "inline_python"
 )
@@ -28,7 +34,8 @@ type Extension struct {
 	Container string `yaml:"container,omitempty"`
 	// Bundle names the folder that it was unpacked into, which goes with it.
 	Bundle string `yaml:"bundle,omitempty"`
-	// Confined keeps the program to the chat's folders, its Folders and a home of its own. Screen lets it open windows.
+	// Confined keeps the program to the chat's folders, its Folders and a home of its own.
+	// Screen lets it open windows.
 	Confined bool     `yaml:"confined,omitempty"`
 	Folders  []string `yaml:"folders,omitempty"`
 	Screen   bool     `yaml:"screen,omitempty"`
@@ -37,29 +44,46 @@ type Extension struct {
 
 	URI     string            `yaml:"uri,omitempty"`
 	Headers map[string]string `yaml:"headers,omitempty"`
-	Socket  string            `yaml:"socket,omitempty"` // a Unix socket to reach the URI through
+	// Socket is a Unix socket through which the URI is reached.
+	Socket string `yaml:"socket,omitempty"`
 
 	// These are for a service at which Gander cannot register itself for sign-in.
-	ClientID          string   `yaml:"client_id,omitempty"`
-	ClientSecretKey   string   `yaml:"client_secret_key,omitempty"` // the name of a secret
+	ClientID string `yaml:"client_id,omitempty"`
+	// ClientSecretKey is the name of a secret, and not its value.
+	ClientSecretKey   string   `yaml:"client_secret_key,omitempty"`
 	ClientMetadataURL string   `yaml:"client_metadata_url,omitempty"`
 	CallbackPort      int      `yaml:"callback_port,omitempty"`
 	Scopes            []string `yaml:"scopes,omitempty,flow"`
 
-	Code         string   `yaml:"code,omitempty"` // of inline Python
+	// Code and Dependencies belong to an extension of [TypePython].
+	Code         string   `yaml:"code,omitempty"`
 	Dependencies []string `yaml:"dependencies,omitempty,flow"`
 
-	Tools        []DeclaredTool `yaml:"tools,omitempty"` // of a Frontend extension
+	// Tools and Instructions belong to an extension of [TypeFrontend].
+	Tools        []DeclaredTool `yaml:"tools,omitempty"`
 	Instructions string         `yaml:"instructions,omitempty"`
 
-	AvailableTools []string          `yaml:"available_tools,omitempty,flow"` // all, if empty
-	Env            map[string]string `yaml:"env,omitempty"`                  // another name for Envs
-	Envs           map[string]string `yaml:"envs,omitempty"`
-	EnvKeys        []string          `yaml:"env_keys,omitempty,flow"` // variables whose values are secrets
-	Timeout        int               `yaml:"timeout,omitempty"`       // seconds for one call
+	// AvailableTools names the tools to offer. If it is empty, all are offered.
+	AvailableTools []string `yaml:"available_tools,omitempty,flow"`
+	// Env is another name for Envs.
+	Env  map[string]string `yaml:"env,omitempty"`
+	Envs map[string]string `yaml:"envs,omitempty"`
+	// EnvKeys names the variables whose values are secrets.
+	EnvKeys []string `yaml:"env_keys,omitempty,flow"`
+	// Timeout is how many seconds one call may take.
+	Timeout int `yaml:"timeout,omitempty"`
 
 	// Fault is why the entry could not be read.
 	Fault *chat.Problem `yaml:"-"`
+}
+
+// readExtension keeps an entry that it cannot read, so that the extension's card can show the fault.
+func (s *Settings) readExtension(key string, node *yaml.Node) {
+	extension := Extension{Enabled: true}
+	if err := node.Decode(&extension); err != nil {
+		extension = Extension{Fault: badEntry("extensions."+key, node).Because(err)}
+	}
+	s.Extensions[key] = extension
 }
 
 // A DeclaredTool is written as MCP lists a tool.

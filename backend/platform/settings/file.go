@@ -56,21 +56,14 @@ func (f *File) Read() (Settings, error) {
 	return *f.last, nil
 }
 
-// An Edit changes one entry.
-type Edit struct {
-	path  []string
-	value any // nil removes the entry
-}
-
-// Set is the edit that puts value under a path of keys.
-func Set(value any, path ...string) Edit { return Edit{path, value} }
-
-// Unset is the edit that removes the entry under a path of keys.
-func Unset(path ...string) Edit { return Edit{path, nil} }
-
 // Apply makes the edits in one write. Every other entry, understood or not,
 // stays, with its comments. A file that cannot be read is never written.
 func (f *File) Apply(edits ...Edit) error {
+	for _, edit := range edits {
+		if edit.err != nil {
+			return edit.err
+		}
+	}
 	err := sharedfile.Update(f.path, func(text []byte) ([]byte, error) {
 		document, err := f.load(text)
 		if err != nil {
@@ -91,10 +84,11 @@ func (f *File) Apply(edits ...Edit) error {
 		_, err = f.load(out.Bytes())
 		return out.Bytes(), err
 	})
-	if _, named := errors.AsType[*chat.Problem](err); err != nil && !named {
-		return chat.NewProblem("problem.settingsUnwritable", "path", f.path).Because(err)
-	} else if err != nil {
+	if _, isProblem := errors.AsType[*chat.Problem](err); isProblem {
 		return err
+	}
+	if err != nil {
+		return chat.NewProblem("problem.settingsUnwritable", "path", f.path).Because(err)
 	}
 	f.changed()
 	return nil
@@ -124,9 +118,10 @@ func (f *File) load(text []byte) (*yaml.Node, error) {
 	return &document, nil
 }
 
-// comments returns those of a file without entries, which the parser drops.
+// comments returns the comments of a file without entries, which the parser drops.
 func comments(text []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text) // the parser has accepted the encoding
+	// Decoding cannot fail, since the parser has accepted the encoding.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	var lines []string
 	for line := range strings.Lines(string(decoded)) {
 		if at := strings.IndexByte(line, '#'); at >= 0 {
@@ -152,14 +147,12 @@ func (e Edit) apply(mapping *yaml.Node, depth int) error {
 	}
 	if at < 0 {
 		if len(mapping.Content) == 0 {
-			mapping.Style = 0 // an emptied mapping reads back as "{}", and would stay on one line
+			// An emptied mapping reads back as "{}", and would stay on one line.
+			mapping.Style = 0
 		}
 		at = len(mapping.Content)
-		mapping.Content = append(
-			mapping.Content,
-			&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key},
-			newMapping(),
-		)
+		keyNode := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}
+		mapping.Content = append(mapping.Content, keyNode, newMapping())
 	}
 
 	node := mapping.Content[at+1]
@@ -192,6 +185,7 @@ func position(mapping *yaml.Node, key string) int {
 	return -1
 }
 
+// child returns the value under a key of a mapping, or nil.
 func child(mapping *yaml.Node, key string) *yaml.Node {
 	if at := position(mapping, key); at >= 0 {
 		return mapping.Content[at+1]

@@ -1,6 +1,13 @@
 package settings
 
-import "gander/backend/chat"
+import (
+	"errors"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"gander/backend/chat"
+)
 
 // A Provider is a connected model service.
 type Provider struct {
@@ -11,6 +18,14 @@ type Provider struct {
 	Models map[string]SavedModel `yaml:"models,omitempty"`
 	// Agent is set, in place of the rest, for a program that speaks the Agent Client Protocol.
 	Agent *Agent `yaml:"agent,omitempty"`
+}
+
+func (s *Settings) readProvider(id string, node *yaml.Node) {
+	var provider Provider
+	if s.decode("providers."+id, node, &provider) {
+		provider.Protocol = Protocol(strings.ToLower(string(provider.Protocol)))
+		s.Providers[strings.ToLower(id)] = provider
+	}
 }
 
 // An Agent is the command of an outside agent. Its fields mean what an extension's do.
@@ -45,7 +60,8 @@ type SavedModel struct {
 
 // Corrections is what the user knows better than the server and the catalogue.
 type Corrections struct {
-	Window int         `yaml:"window,omitempty" json:"window"` // in tokens
+	// Window is the size of the context window, in tokens.
+	Window int         `yaml:"window,omitempty" json:"window"`
 	Tools  ToolCalling `yaml:"tools,omitempty" json:"tools"`
 	Sees   *bool       `yaml:"sees,omitempty" json:"sees,omitzero"`
 	// Small gets a short system prompt and few tools.
@@ -59,24 +75,30 @@ type Corrections struct {
 type ToolCalling string
 
 const (
-	ToolsByTrial ToolCalling = "" // as text, once the server has refused them
+	// ToolsByTrial sends the tools natively, and as text once the server has refused them.
+	ToolsByTrial ToolCalling = ""
 	ToolsNative  ToolCalling = "native"
 	ToolsAsText  ToolCalling = "text"
 )
 
 // Limits cap spending. One that is 0 is off.
 type Limits struct {
-	// In US dollars.
+	// Task and Month are in US dollars.
 	Task  float64 `yaml:"task" json:"task"`
 	Month float64 `yaml:"month" json:"month"`
 	// Tokens is for one task on hosted models of unknown price.
 	Tokens int `yaml:"tokens" json:"tokens"`
 }
 
-func usualLimits() Limits { return Limits{Task: 5, Month: 50, Tokens: 10_000_000} }
-
 // Valid reports whether every limit is a number that is not negative.
 func (l Limits) Valid() bool {
 	const absurd = 1e12
 	return l.Task >= 0 && l.Month >= 0 && l.Tokens >= 0 && l.Task+l.Month < absurd
+}
+
+func checkLimits(limits Limits) error {
+	if !limits.Valid() {
+		return errors.New("a limit is negative or absurdly high")
+	}
+	return nil
 }

@@ -1,6 +1,9 @@
 package settings
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // Search is the service that searches the web.
 type Search struct {
@@ -21,11 +24,17 @@ const (
 
 // Address returns where the service is.
 func (s Search) Address() string {
-	return cmp.Or(
-		s.URL,
-		map[SearchService]string{SearchBrave: "https://api.search.brave.com", SearchTavily: "https://api.tavily.com"}[s.Service],
-	)
+	usual := map[SearchService]string{
+		SearchBrave:  "https://api.search.brave.com",
+		SearchTavily: "https://api.tavily.com",
+	}
+	return cmp.Or(s.URL, usual[s.Service])
 }
 
 // KeyName ties the saved key to its address, so that it is never sent to another.
 func (s Search) KeyName() string { return "search/" + s.Address() }
+
+func normaliseSearch(search Search) Search {
+	search.Service = SearchService(strings.ToLower(string(search.Service)))
+	return search
+}

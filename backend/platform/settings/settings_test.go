@@ -37,6 +37,11 @@ func read(t *testing.T, f *File) Settings {
 	return s
 }
 
+// setAt and unsetAt make edits under any path, to test the editing of YAML apart from the settings.
+func setAt(value any, path ...string) Edit { return Edit{path: path, value: value} }
+
+func unsetAt(path ...string) Edit { return Edit{path: path} }
+
 func expectText(t *testing.T, f *File, want string) {
 	t.Helper()
 	if got, err := os.ReadFile(f.Path()); err != nil || string(got) != want {
@@ -66,10 +71,15 @@ func asUTF16(text string) string {
 
 func TestEditChangesOneEntryOfAFileFromAnyEditor(t *testing.T) {
 	crlf := strings.ReplaceAll(handWritten, "\n", "\r\n")
-	for name, text := range map[string]string{"plain": handWritten, "BOM": "\uFEFF" + handWritten, "CRLF": crlf, "UTF-16": asUTF16(crlf)} {
+	for name, text := range map[string]string{
+		"plain":  handWritten,
+		"BOM":    "\uFEFF" + handWritten,
+		"CRLF":   crlf,
+		"UTF-16": asUTF16(crlf),
+	} {
 		t.Run(name, func(t *testing.T) {
 			f := fileOf(t, text)
-			must(t, f.Apply(Set(false, "extensions", "good", "enabled")))
+			must(t, f.Apply(ExtensionKey("good").Enabled().Set(false)))
 			expectText(t, f, strings.Replace(handWritten, "true", "false", 1))
 			s := read(t, f)
 			good := s.Extensions["good"]
@@ -88,15 +98,15 @@ func TestEdits(t *testing.T) {
 		edit   Edit
 		after  string
 	}{
-		"an empty file":             {"", Set(1, "a", "b"), "a:\n  b: 1\n"},
-		"only comments":             {"# one\n\n  # two\n", Set(1, "a"), "# one\n# two\n\na: 1\n"},
-		"only comments, in UTF-16":  {asUTF16("# é\r\n"), Set(1, "a"), "# é\n\na: 1\n"},
-		"an empty document":         {"---\n# one\n", Set(1, "a"), "# one\n\na: 1\n"},
-		"an empty section":          {"a: # later\nc: 2\n", Set(1, "a", "b"), "a: # later\n  b: 1\nc: 2\n"},
-		"an emptied section":        {"a: {}\n", Set(1, "a", "b"), "a:\n  b: 1\n"},
-		"text that looks like more": {"", Set("1.10", "true"), "\"true\": \"1.10\"\n"},
-		"removal":                   {"a: 1\nb: 2 # stays\n", Unset("a"), "b: 2 # stays\n"},
-		"removal of what is absent": {"a: 1\n", Unset("b", "c"), "a: 1\n"},
+		"an empty file":             {"", setAt(1, "a", "b"), "a:\n  b: 1\n"},
+		"only comments":             {"# one\n\n  # two\n", setAt(1, "a"), "# one\n# two\n\na: 1\n"},
+		"only comments, in UTF-16":  {asUTF16("# é\r\n"), setAt(1, "a"), "# é\n\na: 1\n"},
+		"an empty document":         {"---\n# one\n", setAt(1, "a"), "# one\n\na: 1\n"},
+		"an empty section":          {"a: # later\nc: 2\n", setAt(1, "a", "b"), "a: # later\n  b: 1\nc: 2\n"},
+		"an emptied section":        {"a: {}\n", setAt(1, "a", "b"), "a:\n  b: 1\n"},
+		"text that looks like more": {"", setAt("1.10", "true"), "\"true\": \"1.10\"\n"},
+		"removal":                   {"a: 1\nb: 2 # stays\n", unsetAt("a"), "b: 2 # stays\n"},
+		"removal of what is absent": {"a: 1\n", unsetAt("b", "c"), "a: 1\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := fileOf(t, tc.before)
@@ -118,7 +128,7 @@ func TestWhatCannotBeReadIsNeverOverwritten(t *testing.T) {
 	} {
 		f := fileOf(t, text)
 		f.changed = func() { t.Errorf("%q: a change was announced", text) }
-		if err := f.Apply(Set("dark", "theme"), Set("p", "network", "proxy")); !chat.IsProblem(err, problem) {
+		if err := f.Apply(ThemeKey.Set(ThemeDark), ProxyKey.Set("p")); !chat.IsProblem(err, problem) {
 			t.Errorf("%q: got %v", text, err)
 		}
 		expectText(t, f, text)
@@ -131,7 +141,7 @@ func TestWhatCannotBeReadIsNeverOverwritten(t *testing.T) {
 func TestEditThatWouldBreakAnAliasIsRefused(t *testing.T) {
 	const text = "a: &x 1\nb: *x\n"
 	f := fileOf(t, text)
-	if f.Apply(Set(2, "a")) == nil {
+	if f.Apply(setAt(2, "a")) == nil {
 		t.Error("the edit was taken")
 	}
 	expectText(t, f, text)
@@ -174,10 +184,8 @@ func TestReadFollowsEditsByOthers(t *testing.T) {
 	announced := make(chan bool, 10)
 	for i := range cap(announced) {
 		editors.Go(func() {
-			if err := NewFile(
-				f.Path(),
-				func() { announced <- true },
-			).Apply(Set(RuleNever, "permissions", fmt.Sprint(i))); err != nil {
+			other := NewFile(f.Path(), func() { announced <- true })
+			if err := other.Apply(PermissionKey(fmt.Sprint(i)).Set(RuleNever)); err != nil {
 				t.Error(err)
 			}
 		})
@@ -194,7 +202,7 @@ func TestLinkStaysALink(t *testing.T) {
 	if err := os.Symlink(target.Path(), link); err != nil {
 		testkit.Missing(t, "symbolic links: %v", err)
 	}
-	must(t, NewFile(link, func() {}).Apply(Set(2, "a")))
+	must(t, NewFile(link, func() {}).Apply(setAt(2, "a")))
 	expectText(t, target, "a: 2\n")
 	if _, err := os.Readlink(link); err != nil {
 		t.Error(err)

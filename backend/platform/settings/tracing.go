@@ -6,9 +6,10 @@ type Tracing struct {
 	Langfuse    string `yaml:"langfuse_url,omitempty" json:"langfuse"`
 	LangfuseKey string `yaml:"langfuse_public_key,omitempty" json:"langfuseKey"`
 	// Content adds the text of messages and calls.
-	Content    bool   `yaml:"content,omitempty" json:"content"`
-	PostHog    string `yaml:"posthog_host,omitempty" json:"postHog"`
-	PostHogKey string `yaml:"posthog_key,omitempty" json:"postHogKey"` // it can only write, and is no secret
+	Content bool   `yaml:"content,omitempty" json:"content"`
+	PostHog string `yaml:"posthog_host,omitempty" json:"postHog"`
+	// PostHogKey can only write, and so is no secret.
+	PostHogKey string `yaml:"posthog_key,omitempty" json:"postHogKey"`
 }
 
 // HeadersName ties the saved headers to their address, so that they are never sent to another.

@@ -19,8 +19,8 @@ type ImportResult struct {
 }
 
 // Import adds the entries of another settings file that this one does not set, and joins their lists.
-// carry gives the place on this computer of a path in it, and returns any other text as it is.
-func (f *File) Import(data []byte, carry func(string) string) (ImportResult, error) {
+// mapPath gives the place on this computer of a path in it, and returns any other text as it is.
+func (f *File) Import(data []byte, mapPath func(string) string) (ImportResult, error) {
 	text, err := sharedfile.Read(f.path)
 	if err != nil {
 		return ImportResult{}, f.unreadable(err)
@@ -37,7 +37,7 @@ func (f *File) Import(data []byte, carry func(string) string) (ImportResult, err
 	if err := theirs.Decode(new(any)); err != nil {
 		return ImportResult{}, err
 	}
-	settle(theirs, carry)
+	relocate(theirs, mapPath)
 
 	m := merger{ours: ours.Content[0], theirs: theirs.Content[0]}
 	m.mergeEntries(nil, m.ours, m.theirs)
@@ -47,17 +47,18 @@ func (f *File) Import(data []byte, carry func(string) string) (ImportResult, err
 	return m.ImportResult, nil
 }
 
-// settle carries the paths in a tree, and writes its aliases out, since an entry may be taken without its anchor.
-func settle(node *yaml.Node, carry func(string) string) {
+// relocate maps the paths in a tree to this computer's. It also writes the aliases out,
+// since an entry may be taken without its anchor.
+func relocate(node *yaml.Node, mapPath func(string) string) {
 	node.Anchor = ""
 	if node.Kind == yaml.ScalarNode && !strings.Contains(node.Value, "\n") {
-		node.Value = carry(node.Value)
+		node.Value = mapPath(node.Value)
 	}
 	for i, inner := range node.Content {
 		if inner.Kind == yaml.AliasNode {
 			node.Content[i] = inner.Alias
 		} else {
-			settle(inner, carry)
+			relocate(inner, mapPath)
 		}
 	}
 }
@@ -78,12 +79,13 @@ func (m *merger) mergeEntries(path []string, ours, theirs *yaml.Node) {
 
 func (m *merger) merge(path []string, ours, theirs *yaml.Node) {
 	switch {
-	case isUnset(theirs), isSame(ours, theirs), isOfOneComputer(path):
+	case isUnset(theirs), isSame(ours, theirs), isMachineState(path):
 	case m.mustStay(path, theirs):
 		m.Kept = withName(m.Kept, path)
 	case hasParts(path, ours, theirs):
 		m.mergeEntries(path, ours, theirs)
-	case isUnset(ours), path[0] == "provider": // The service goes with the model.
+	case isUnset(ours), path[0] == ModelProviderKey.name():
+		// The provider goes with the model, even where one was chosen here.
 		m.take(path, theirs)
 	case ours.Kind == yaml.SequenceNode && theirs.Kind == yaml.SequenceNode:
 		m.join(path, ours, theirs)
@@ -93,7 +95,7 @@ func (m *merger) merge(path []string, ours, theirs *yaml.Node) {
 }
 
 func (m *merger) take(path []string, value *yaml.Node) {
-	m.edits = append(m.edits, Set(value, path...))
+	m.edits = append(m.edits, Edit{path: path, value: value})
 	m.Taken = withName(m.Taken, path)
 }
 
@@ -109,24 +111,27 @@ func (m *merger) join(path []string, ours, theirs *yaml.Node) {
 	}
 }
 
-// isOfOneComputer marks what the user never chose, and would not miss.
-func isOfOneComputer(path []string) bool {
+// isMachineState reports whether Gander wrote an entry by itself, so that the user would not miss it.
+func isMachineState(path []string) bool {
 	isReport := len(path) == 5 && path[4] == "reported"
-	return path[0] == "window" || path[0] == "keychain_notice_seen" || isReport
+	return path[0] == WindowKey.name() || path[0] == KeychainNoticeSeenKey.name() || isReport
 }
 
 // mustStay reports whether an entry would do harm here, even where it replaces nothing.
 func (m *merger) mustStay(path []string, theirs *yaml.Node) bool {
 	switch path[0] {
-	case "provider", "model", "network": // Another computer's proxy could cut off a model that works.
-		return !isUnset(entryAt(m.ours, "model"))
-	case "background": // It needs a login item, which only its switch makes.
+	case ModelProviderKey.name(), ModelNameKey.name(), NetworkKey.name():
+		// Another computer's proxy could cut off a model that works.
+		return !isUnset(entryAt(m.ours, ModelNameKey.name()))
+	case BackgroundKey.name():
+		// Running in the background needs a login item, which only its switch makes.
 		return theirs.Value == "true"
-	case "permissions": // A yes to one program is none to another of the same name.
+	case permissionsKey.name():
+		// A yes to one program is none to another of the same name.
 		key, _, _ := strings.Cut(path[len(path)-1], "__")
-		own := entryAt(m.ours, "extensions", key)
+		own := entryAt(m.ours, extensionsKey.name(), key)
 		return strings.EqualFold(theirs.Value, string(RuleAlways)) && !isUnset(own) &&
-			!isSame(own, entryAt(m.theirs, "extensions", key))
+			!isSame(own, entryAt(m.theirs, extensionsKey.name(), key))
 	default:
 		return false
 	}
@@ -138,8 +143,11 @@ func hasParts(path []string, ours, theirs *yaml.Node) bool {
 	case theirs.Kind != yaml.MappingNode, !isUnset(ours) && ours.Kind != yaml.MappingNode:
 		return false
 	case len(path) == 1:
-		return slices.Contains([]string{"limits", "providers", "extensions", "permissions", "safety"}, path[0])
-	case path[0] != "providers" || isUnset(ours):
+		divisible := []string{
+			LimitsKey.name(), providersKey.name(), extensionsKey.name(), permissionsKey.name(), SafetyKey.name(),
+		}
+		return slices.Contains(divisible, path[0])
+	case path[0] != providersKey.name() || isUnset(ours):
 		return false
 	case len(path) == 2:
 		return isSame(entryAt(ours, "base_url"), entryAt(theirs, "base_url"))
@@ -171,12 +179,13 @@ func isSame(a, b *yaml.Node) bool {
 	return a.Decode(&first) == nil && b.Decode(&second) == nil && reflect.DeepEqual(first, second)
 }
 
+// withName adds the name under which an [ImportResult] lists a path, unless it is there already.
 func withName(names, path []string) []string {
 	name := path[0]
 	switch {
-	case name == "provider":
-		name = "model"
-	case len(path) > 1 && (name == "providers" || name == "extensions"):
+	case name == ModelProviderKey.name():
+		name = ModelNameKey.name()
+	case len(path) > 1 && (name == providersKey.name() || name == extensionsKey.name()):
 		name += "." + path[1]
 	}
 	if slices.Contains(names, name) {
