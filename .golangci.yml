@@ -5,6 +5,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - exhaustive
     - forbidigo
     - gocritic
     - misspell
@@ -17,6 +18,9 @@ linters:
     - unparam
     - usetesting
   settings:
+    exhaustive:
+      # Only the switches marked "//exhaustive:enforce" are checked, such as each client's on the kind of a request.
+      explicit-exhaustive-switch: true
     forbidigo:
       analyze-types: true
       forbid:

@@ -1,6 +1,9 @@
 package chat
 
-// A Request is something that waits for the user. Exactly one field after ChatID is set.
+import "slices"
+
+// A Request is something that waits for the user. Exactly one field after SubTask is set, and
+// [Request.Kind] says which.
 type Request struct {
 	ID     string `json:"id"`
 	ChatID string `json:"chatId"`
@@ -12,6 +15,40 @@ type Request struct {
 	Elicitation  *Elicitation  `json:"elicitation,omitzero"`
 	Sampling     *Sampling     `json:"sampling,omitzero"`
 	Suggestion   *Suggestion   `json:"suggestion,omitzero"`
+}
+
+// A RequestKind says what a [Request] asks for. Each is the JSON name of the field that holds the details.
+//
+// Every client switches on it under an "exhaustive:enforce" comment, so the linter finds a client that lacks a case.
+type RequestKind string
+
+const (
+	RequestApproval     RequestKind = "approval"
+	RequestQuestion     RequestKind = "question"
+	RequestClientAction RequestKind = "clientAction"
+	RequestElicitation  RequestKind = "elicitation"
+	RequestSampling     RequestKind = "sampling"
+	RequestSuggestion   RequestKind = "suggestion"
+)
+
+// Kind returns what the request asks for, or "" if it carries nothing.
+func (r Request) Kind() RequestKind {
+	switch {
+	case r.Approval != nil:
+		return RequestApproval
+	case r.Question != nil:
+		return RequestQuestion
+	case r.ClientAction != nil:
+		return RequestClientAction
+	case r.Elicitation != nil:
+		return RequestElicitation
+	case r.Sampling != nil:
+		return RequestSampling
+	case r.Suggestion != nil:
+		return RequestSuggestion
+	default:
+		return ""
+	}
 }
 
 // An Approval asks whether one or more calls of the same tool may run.
@@ -31,6 +68,12 @@ type Approval struct {
 	Offers [][]Grant `json:"offers"`
 	// Outside is set if the action's source is an outside agent, and not an extension.
 	Outside bool `json:"outside,omitzero"`
+}
+
+// PermanentOffer returns the index of the narrowest offer that holds in every chat, or -1 if there is none.
+// A client that has only one "always" button takes this one.
+func (a Approval) PermanentOffer() int {
+	return slices.IndexFunc(a.Offers, func(grants []Grant) bool { return grants[0].ChatID == "" })
 }
 
 // A Preview shows what one call would do, derived from its real arguments.

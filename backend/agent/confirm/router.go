@@ -14,6 +14,9 @@ import (
 // ErrUnattended means that nobody is there to answer.
 var ErrUnattended = errors.New("nobody is there to answer")
 
+// errNoKind refuses a request that no client could show, and that would therefore wait for ever.
+var errNoKind = errors.New("the request is of no known kind")
+
 // A Router maps each request to the one goroutine that waits for its answer.
 type Router struct {
 	attended bool
@@ -36,6 +39,9 @@ func NewRouter(attended bool, announce func(chat.Event)) *Router {
 
 // Ask waits for the answer to a request. When ctx ends, the request is withdrawn.
 func (r *Router) Ask(ctx context.Context, request chat.Request) (chat.Answer, error) {
+	if request.Kind() == "" {
+		return chat.Answer{}, errNoKind
+	}
 	if !r.attended {
 		return chat.Answer{}, ErrUnattended
 	}

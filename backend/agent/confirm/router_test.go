@@ -23,7 +23,7 @@ func newRouter(attended bool) (*Router, <-chan chat.Event) {
 func ask(ctx context.Context, r *Router, chatID string) <-chan outcome {
 	ended := make(chan outcome, 1)
 	go func() {
-		answer, err := r.Ask(ctx, chat.Request{ChatID: chatID})
+		answer, err := r.Ask(ctx, chat.Request{ChatID: chatID, Question: &chat.Question{}})
 		ended <- outcome{answer, err}
 	}()
 	return ended
@@ -72,6 +72,13 @@ func TestStopWithdrawsARequest(t *testing.T) {
 	testkit.Equal(t, r.Answer(id, chat.Answer{Choice: chat.ChoiceYes}), false)
 
 	testkit.Equal(t, testkit.Receive(t, ask(ctx, r, "chat")).err, context.Canceled)
+	testkit.Equal(t, len(events), 0)
+}
+
+func TestARequestOfNoKindIsRefusedAtOnce(t *testing.T) {
+	r, events := newRouter(true)
+	_, err := r.Ask(t.Context(), chat.Request{ChatID: "chat"})
+	testkit.Equal(t, err, errNoKind)
 	testkit.Equal(t, len(events), 0)
 }
 

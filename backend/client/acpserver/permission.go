@@ -14,15 +14,11 @@ import (
 
 // prepare returns the way to a request's answer. That waits for the user, while the teller goes on.
 func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer {
-	switch {
-	case request.Approval != nil:
-		// The narrowest that lasts.
-		always := slices.IndexFunc(
-			request.Approval.Offers,
-			func(grants []chat.Grant) bool { return grants[0].ChatID == "" },
-		)
-		return t.asking(t.subject(request), always)
-	case request.Sampling != nil:
+	//exhaustive:enforce
+	switch request.Kind() {
+	case chat.RequestApproval:
+		return t.asking(t.subject(request), request.Approval.PermanentOffer())
+	case chat.RequestSampling:
 		return t.asking(acp.ToolCallUpdate{
 			ToolCallId: acp.ToolCallId(
 				request.ID,
@@ -30,16 +26,17 @@ func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer
 			Title:   acp.PatchSet(locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source))),
 			Content: acp.PatchSet([]acp.ToolCallContent{textContent(request.Sampling.Text)}),
 		}, -1)
-	case request.Question != nil:
+	case chat.RequestQuestion:
 		return func(context.Context) chat.Answer {
 			return chat.Answer{
 				Choice: chat.ChoiceYes,
 				Text:   "(The editor cannot show this question. Ask it in your reply, and end your turn.)",
 			}
 		}
-	default:
-		return func(context.Context) chat.Answer { return chat.Answer{Choice: chat.ChoiceNo} }
+	case chat.RequestElicitation, chat.RequestClientAction, chat.RequestSuggestion:
+		// An editor cannot show these, so they are declined.
 	}
+	return func(context.Context) chat.Answer { return chat.Answer{Choice: chat.ChoiceNo} }
 }
 
 func (t *teller) asking(subject acp.ToolCallUpdate, always int) func(context.Context) chat.Answer {

@@ -32,18 +32,27 @@ func newTerminal(answer func(string, chat.Answer) bool) *terminal {
 func (t *terminal) ask(request chat.Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch {
-	case request.Approval != nil:
-		t.answer(request.ID, t.approve(*request.Approval))
-	case request.Question != nil:
-		t.answer(request.ID, t.choose(*request.Question))
-	case request.Sampling != nil:
+	t.answer(request.ID, t.prompt(request))
+}
+
+// prompt shows a request and reads its answer. What a terminal cannot show is declined, so that no task waits for it.
+func (t *terminal) prompt(request chat.Request) chat.Answer {
+	//exhaustive:enforce
+	switch request.Kind() {
+	case chat.RequestApproval:
+		return t.approve(*request.Approval)
+	case chat.RequestQuestion:
+		return t.choose(*request.Question)
+	case chat.RequestSampling:
 		t.say("\n" + locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source)))
 		t.quote(request.Sampling.Text)
-		t.answer(request.ID, t.confirm("terminal.allow"))
-	case request.Elicitation != nil:
-		t.answer(request.ID, t.fill(*request.Elicitation))
+		return t.confirm("terminal.allow")
+	case chat.RequestElicitation:
+		return t.fill(*request.Elicitation)
+	case chat.RequestClientAction, chat.RequestSuggestion:
+		// Only the window is given the tools that ask these.
 	}
+	return chat.Answer{Choice: chat.ChoiceNo}
 }
 
 func (t *terminal) approve(approval chat.Approval) chat.Answer {
@@ -70,8 +79,7 @@ func (t *terminal) approve(approval chat.Approval) chat.Answer {
 	for _, effect := range append(approval.Warnings, approval.Undo) {
 		t.say(locale.Text(effect.Phrase))
 	}
-	// The narrowest that lasts.
-	always := slices.IndexFunc(approval.Offers, func(grants []chat.Grant) bool { return grants[0].ChatID == "" })
+	always := approval.PermanentOffer()
 	prompt := "terminal.approveOnce"
 	if always >= 0 {
 		prompt = "terminal.approve"

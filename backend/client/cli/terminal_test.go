@@ -33,3 +33,14 @@ func TestAnExtensionsRequestsAreAnsweredAtThePrompt(t *testing.T) {
 	)
 	testkit.Equal(t, typing("sure\n", chat.Request{Sampling: &chat.Sampling{}}).Choice, chat.ChoiceNo)
 }
+
+func TestTheTerminalDeclinesWhatOnlyTheWindowCanShow(t *testing.T) {
+	var choices []chat.Choice
+	prompter := &terminal{answer: func(_ string, answer chat.Answer) bool {
+		choices = append(choices, answer.Choice)
+		return true
+	}}
+	prompter.ask(chat.Request{ClientAction: &chat.ClientAction{Copy: "text"}})
+	prompter.ask(chat.Request{Suggestion: &chat.Suggestion{Name: "Calendar"}})
+	testkit.Equal(t, choices, []chat.Choice{chat.ChoiceNo, chat.ChoiceNo})
+}
