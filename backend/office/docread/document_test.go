@@ -5,25 +5,27 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
+	"gander/backend/office/markdown"
+	"gander/backend/office/ooxml"
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
 func TestPlainTextAndSourceCodeStayAsTheyAre(t *testing.T) {
 	for name, data := range map[string]string{"a.txt": "a,b\n1,2\n", "page.vue": "<div hidden>x</div>", "empty": ""} {
-		content, err := Read(t.Context(), name, []byte(data), Selection{})
+		content, err := Read(t.Context(), name, []byte(data), reading.Selection{})
 		testkit.OK(t, err)
-		testkit.Equal(t, content, Content{Kind: KindText, Text: data})
+		testkit.Equal(t, content, reading.Content{Kind: reading.KindText, Text: data})
 	}
-	testkit.Equal(t, read(t, "<p>x</p>", Selection{Raw: true}).Text, "<p>x</p>")
+	testkit.Equal(t, read(t, "<p>x</p>", reading.Selection{Raw: true}).Text, "<p>x</p>")
 }
 
 func TestCSV(t *testing.T) {
 	show := func(data, cells string) string {
-		content, err := Read(t.Context(), "a.csv", []byte(data), Selection{Range: cells})
+		content, err := Read(t.Context(), "a.csv", []byte(data), reading.Selection{Range: cells})
 		testkit.OK(t, err)
 		return content.Text
 	}
@@ -32,7 +34,7 @@ func TestCSV(t *testing.T) {
 		show("Name;Sum\r\n\r\n\"a|b\r\nc\";1,50\r\nCaf\xe9;2\r\n", ""),
 		"||A|B|\n|-|-|-|\n|1|Name|Sum|\n|3|a\\|b<br>c|1,50|\n|4|Café|2|",
 	)
-	long := strings.Repeat("a,b\n", maxShownRows+1)
+	long := strings.Repeat("a,b\n", reading.MaxShownRows+1)
 	testkit.Contains(t, show(long, ""), "Read on with range 5001:10000")
 	testkit.Equal(t, show(long, "B5001:B9999"), "||B|\n|-|-|\n|5001|b|")
 	testkit.Contains(t, show("a,\"b\nc,d\n", ""), "Shown as plain text", "c,d")
@@ -45,11 +47,20 @@ func TestHTML(t *testing.T) {
 <h1>Prices</h1><p class=x>one</p><p hidden>two</p><p style="DISPLAY: none !important">three</p><script>four</script><!-- five -->
 <ul class=z><li>Tea &amp; cake</ul><img src="data:image/png;base64,six" alt="Logo">
 <table><tr><td>Item<td>Price<tr><td>Tea<td>1,50</table>`,
-		Selection{},
+		reading.Selection{},
 	).Text
-	testkit.Contains(t, text, hiddenRemark, "# Prices", "- Tea & cake", "[Picture: Logo]", "|Item|Price|", "|Tea|1,50|")
+	testkit.Contains(
+		t,
+		text,
+		markdown.HiddenRemark,
+		"# Prices",
+		"- Tea & cake",
+		"[Picture: Logo]",
+		"|Item|Price|",
+		"|Tea|1,50|",
+	)
 	testkit.Lacks(t, text, "one", "two", "three", "four", "five", "six")
-	testkit.Equal(t, read(t, "<html><meta charset=windows-1251><p>\xc4\xe0", Selection{}).Text, "Да")
+	testkit.Equal(t, read(t, "<html><meta charset=windows-1251><p>\xc4\xe0", reading.Selection{}).Text, "Да")
 }
 
 func TestMail(t *testing.T) {
@@ -80,7 +91,7 @@ YSxiCjEsMgo=
 Content-Type: application/pdf; name=broken.pdf
 
 --a--
-`, Selection{}).Text
+`, reading.Selection{}).Text
 	testkit.Contains(
 		t,
 		text,
@@ -104,7 +115,7 @@ func zipped(t *testing.T, parts ...string) string {
 		_, err = part.Write([]byte(parts[i+1]))
 		testkit.OK(t, err)
 		if parts[i] == "huge" {
-			_, err = archive.CreateRaw(&zip.FileHeader{Name: "claim", UncompressedSize64: maxUnpacked + 1})
+			_, err = archive.CreateRaw(&zip.FileHeader{Name: "claim", UncompressedSize64: reading.MaxUnpacked + 1})
 			testkit.OK(t, err)
 		}
 	}
@@ -126,71 +137,22 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		t,
 		"a.odt",
 		zipped(t, "mimetype", "application/vnd.oasis.opendocument.text", "content.xml", ""),
-		ErrUnsupported,
+		reading.ErrUnsupported,
 		"OpenDocument",
 	)
-	refused(t, "a.zip", zipped(t, "a", ""), ErrUnsupported, "ZIP")
-	refused(t, "empty.docx", "", ErrDamaged)
-	refused(t, "zeros.xlsx", "\x00\x00", ErrDamaged)
-	refused(t, "open.docx", word("<document><body>"), ErrDamaged)
-	refused(t, "deep.docx", word(strings.Repeat("<a>", maxNesting+1)), ErrTooLarge, "nested")
-	refused(t, "huge.docx", word("<document/>", "huge", ""), ErrTooLarge, "512 MB")
-	refused(t, "deep.html", strings.Repeat("<div>", 2000), ErrTooLarge)
-	refused(t, "wide.csv", strings.Repeat("a,", 20_000), ErrTooLarge, "columns")
+	refused(t, "a.zip", zipped(t, "a", ""), reading.ErrUnsupported, "ZIP")
+	refused(t, "empty.docx", "", reading.ErrDamaged)
+	refused(t, "zeros.xlsx", "\x00\x00", reading.ErrDamaged)
+	refused(t, "open.docx", word("<document><body>"), reading.ErrDamaged)
+	refused(t, "deep.docx", word(strings.Repeat("<a>", ooxml.MaxNesting+1)), reading.ErrTooLarge, "nested")
+	refused(t, "huge.docx", word("<document/>", "huge", ""), reading.ErrTooLarge, "512 MB")
+	refused(t, "deep.html", strings.Repeat("<div>", 2000), reading.ErrTooLarge)
+	refused(t, "wide.csv", strings.Repeat("a,", 20_000), reading.ErrTooLarge, "columns")
 }
 
 func TestAStoppedCallReadsNoPDF(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
-	_, err := Read(ctx, "a.pdf", []byte("%PDF-1.7"), Selection{})
+	_, err := Read(ctx, "a.pdf", []byte("%PDF-1.7"), reading.Selection{})
 	testkit.Equal(t, errors.Is(err, context.Canceled), true)
-}
-
-func TestSelections(t *testing.T) {
-	pages, err := parsePages("7, 1-3,2,9-", 10, "pages")
-	testkit.OK(t, err)
-	testkit.Equal(t, writePages(pages), "7,1-3,9-10")
-	for _, bad := range []string{"0", "3-1", "x", "1-x"} {
-		_, err := parsePages(bad, 10, "pages")
-		testkit.Contains(t, fmt.Sprint(err), "such as 1-3,7")
-	}
-	for _, bad := range []string{"B2:A1", "A1:", "1A"} {
-		_, err := parseArea(bad)
-		testkit.Contains(t, fmt.Sprint(err), "such as A1:D50")
-	}
-}
-
-func TestColumnsOfProseAreNotInterleaved(t *testing.T) {
-	var words []word
-	for column, name := range []string{"left", "right"} {
-		for row := range 10 {
-			x := float64(column * 300)
-			y := float64(700 - 12*row)
-			words = append(
-				words,
-				word{box: box{x, y, x + 250, y + 12}, text: fmt.Sprintf("a long line in the %s column %d", name, row)},
-			)
-		}
-	}
-	testkit.Contains(
-		t,
-		layOut(words),
-		"left column 0\na long line in the left column 1",
-		"left column 9\na long line in the right column 0",
-	)
-}
-
-func TestAWrappedCellStaysInItsRowOnATurnedPage(t *testing.T) {
-	at := func(text string, x, y float64) word {
-		return word{box: box{y, -x - 50, y + 12, -x}, text: text, turns: 1}
-	}
-	words := []word{
-		at("Item", 0, 100),
-		at("Sum", 200, 100),
-		at("Long", 0, 80),
-		at("name", 0, 68),
-		at("5.00", 200, 74),
-		at("Thanks", 0, 20),
-	}
-	testkit.Equal(t, layOut(words), "|Item|Sum|\n|-|-|\n|Long name|5.00|\n\nThanks")
 }

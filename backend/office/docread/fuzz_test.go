@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -16,7 +17,7 @@ func FuzzNoTextTripsItsReader(f *testing.F) {
 		f.Add(uint8(i), []byte(seed), "A1:B2")
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte, cells string) {
-		_, err := Read(t.Context(), names[int(kind)%len(names)], data, Selection{Range: cells})
+		_, err := Read(t.Context(), names[int(kind)%len(names)], data, reading.Selection{Range: cells})
 		testkit.Lacks(t, fmt.Sprint(err), "runtime error")
 	})
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
 )
 
 // Each rule is tried on each element.
@@ -37,22 +40,22 @@ func declaredText(file source) string {
 func readHTML(ctx context.Context, page string) (string, error) {
 	top, err := html.Parse(strings.NewReader(page))
 	if err != nil { // the parser takes anything but too deep a nesting
-		return "", fmt.Errorf("%w: %w", ErrTooLarge, err)
+		return "", fmt.Errorf("%w: %w", reading.ErrTooLarge, err)
 	}
 	remark := ""
 	if removeHidden(top) {
-		remark = remarks(hiddenRemark)
+		remark = markdown.Remarks(markdown.HiddenRemark)
 	}
 	for _, node := range slices.Collect(top.Descendants()) {
 		// A picture's address can be the picture itself, at great length.
 		if node.Type == html.ElementNode && node.Data == "img" {
 			if alt := dom.GetAttributeOr(node, "alt", ""); alt != "" {
-				node.Parent.InsertBefore(&html.Node{Type: html.TextNode, Data: picture(alt)}, node)
+				node.Parent.InsertBefore(&html.Node{Type: html.TextNode, Data: markdown.PictureMark(alt)}, node)
 			}
 			dom.RemoveNode(node)
 		}
 	}
-	markdown, err := converter.NewConverter(
+	converted, err := converter.NewConverter(
 		converter.WithEscapeMode(converter.EscapeModeDisabled),
 		converter.WithPlugins(
 			base.NewBasePlugin(),
@@ -68,7 +71,7 @@ func readHTML(ctx context.Context, page string) (string, error) {
 			),
 		),
 	).ConvertNode(spaceCells(top), converter.WithContext(ctx))
-	return blocks(remark, string(markdown)), err
+	return markdown.JoinBlocks(remark, string(converted)), err
 }
 
 // spaceCells keeps the cells of a table that is only a layout from running together, and bounds the spans that the converter fills.

@@ -12,17 +12,18 @@ import (
 
 	"github.com/richardlehane/mscfb"
 
+	"gander/backend/office/ooxml"
+	"gander/backend/office/reading"
 	"gander/backend/platform/text"
 )
 
 // A source is a file whose kind is known, opened as far as it took to tell.
 type source struct {
-	kind      Kind
+	kind      reading.Kind
 	data      []byte
 	mediaType string
 	text      text.File
-	parts     *archive
-	main      string // the part that an Office file starts from
+	office    ooxml.File
 }
 
 func identify(name string, data []byte) (source, error) {
@@ -31,7 +32,7 @@ func identify(name string, data []byte) (source, error) {
 	isOffice := slices.Contains([]string{".pdf", ".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm"}, ending)
 	switch {
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, file.mediaType):
-		file.kind = KindImage
+		file.kind = reading.KindImage
 		return file, nil
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return identifyArchive(file)
@@ -39,19 +40,19 @@ func identify(name string, data []byte) (source, error) {
 		return source{}, compoundError(data)
 	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("%PDF-")),
 		ending == ".pdf" && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")):
-		file.kind = KindPDF
+		file.kind = reading.KindPDF
 		return file, nil
 	case isOffice && len(data) == 0:
-		return source{}, fmt.Errorf("%w: it has no bytes at all", ErrDamaged)
+		return source{}, fmt.Errorf("%w: it has no bytes at all", reading.ErrDamaged)
 	}
 	var err error
 	file.text, err = text.Decode(data)
 	if err != nil && isOffice {
-		return source{}, fmt.Errorf("%w: its content is not that of a %s file", ErrDamaged, ending)
+		return source{}, fmt.Errorf("%w: its content is not that of a %s file", reading.ErrDamaged, ending)
 	} else if err != nil {
 		return source{}, fmt.Errorf(
 			"%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor a PNG, JPEG, GIF or WebP image",
-			ErrUnsupported,
+			reading.ErrUnsupported,
 		)
 	}
 	file.kind = kindOfText(ending, file.text.Text, isOffice)
@@ -59,74 +60,68 @@ func identify(name string, data []byte) (source, error) {
 }
 
 // kindOfText looks into a file only if its ending says little, so that source code is read as it is. Banks call web pages and CSV .xls.
-func kindOfText(ending, content string, isOffice bool) Kind {
+func kindOfText(ending, content string, isOffice bool) reading.Kind {
 	switch ending {
 	case ".csv", ".tsv":
-		return KindCSV
+		return reading.KindCSV
 	case ".html", ".htm", ".xhtml":
-		return KindHTML
+		return reading.KindHTML
 	case ".eml", ".mht", ".mhtml":
-		return KindMail
+		return reading.KindMail
 	}
 	if !isOffice && !slices.Contains([]string{"", ".xls", ".doc"}, ending) {
-		return KindText
+		return reading.KindText
 	}
 	start := content[:min(len(content), 64<<10)]
 	if strings.HasPrefix(http.DetectContentType([]byte(start)), "text/html") {
-		return KindHTML
+		return reading.KindHTML
 	} else if message, err := mail.ReadMessage(strings.NewReader(start)); err == nil && message.Header.Get("From") != "" && message.Header.Get("Date") != "" {
-		return KindMail
+		return reading.KindMail
 	} else if strings.HasPrefix(ending, ".xls") && !strings.HasPrefix(start, "<") {
-		return KindCSV
+		return reading.KindCSV
 	}
-	return KindText
+	return reading.KindText
 }
 
 func identifyArchive(file source) (_ source, err error) {
-	file.parts, err = openArchive(file.data)
+	file.office, err = ooxml.Open(file.data)
 	if err != nil {
 		return source{}, err
 	}
-	if file.parts.files["mimetype"] != nil && file.parts.files["content.xml"] != nil {
+	if file.office.Parts.Has("mimetype") && file.office.Parts.Has("content.xml") {
 		return source{}, fmt.Errorf(
 			"%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF",
-			ErrUnsupported,
+			reading.ErrUnsupported,
 		)
 	}
-	for _, link := range file.parts.links("") {
-		if link.kind == "officeDocument" {
-			file.main = link.target
-		}
-	}
-	folder, _, _ := strings.Cut(file.main, "/")
-	file.kind = map[string]Kind{"word": KindWord, "xl": KindExcel, "ppt": KindPowerPoint}[folder]
+	file.kind = file.office.Kind()
 	switch {
-	case file.kind == "" && file.parts.files["[content_types].xml"] != nil && file.main == "":
-		return source{}, fmt.Errorf("%w: its list of parts is missing", ErrDamaged)
+	case file.kind == "" && file.office.Parts.Has("[content_types].xml") && file.office.Main == "":
+		return source{}, fmt.Errorf("%w: its list of parts is missing", reading.ErrDamaged)
 	case file.kind == "":
 		return source{}, fmt.Errorf(
 			"%w: a ZIP archive, with no Word, Excel or PowerPoint document at its top",
-			ErrUnsupported,
+			reading.ErrUnsupported,
 		)
-	case strings.HasSuffix(file.main, ".bin"):
+	case strings.HasSuffix(file.office.Main, ".bin"):
 		return source{}, fmt.Errorf(
 			"%w: a binary workbook (.xlsb); the user has to save a copy as .xlsx",
-			ErrUnsupported,
+			reading.ErrUnsupported,
 		)
 	}
-	return file, file.parts.checkSize()
+	return file, file.office.Parts.CheckSize()
 }
 
 // compoundError says what is in the container that Office used until 2007, and still uses for files with a password.
 func compoundError(data []byte) error {
 	container, err := mscfb.New(bytes.NewReader(data))
 	if err != nil {
-		return damaged(err)
+		return reading.Damaged(err)
 	}
 	old := func(program, ending string) error {
 		return fmt.Errorf(
 			"%w, that of %s 97-2003 (%s); the user has to save a copy as %[3]sx or PDF",
-			ErrOldFormat,
+			reading.ErrOldFormat,
 			program,
 			ending,
 		)
@@ -138,7 +133,7 @@ func compoundError(data []byte) error {
 		}
 		switch entry.Name {
 		case "EncryptedPackage":
-			return ErrLocked
+			return reading.ErrLocked
 		case "WordDocument":
 			found = old("Word", ".doc")
 		case "Workbook", "Book":
@@ -148,9 +143,9 @@ func compoundError(data []byte) error {
 		case "__properties_version1.0":
 			found = fmt.Errorf(
 				"%w: an Outlook message (.msg); the user has to save a copy as .eml or PDF",
-				ErrUnsupported,
+				reading.ErrUnsupported,
 			)
 		}
 	}
-	return cmp.Or(found, ErrUnsupported)
+	return cmp.Or(found, reading.ErrUnsupported)
 }

@@ -13,6 +13,8 @@ import (
 	_ "github.com/emersion/go-message/charset" // mail in the encodings before Unicode
 	"github.com/emersion/go-message/mail"
 
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
 	"gander/backend/platform/text"
 )
 
@@ -23,16 +25,16 @@ const (
 )
 
 type mailReader struct {
-	Content
+	reading.Content
 	depth       int
 	upTo        int
 	attachments []string
 }
 
-func readMail(ctx context.Context, data []byte, selection Selection) (Content, error) {
+func readMail(ctx context.Context, data []byte, selection reading.Selection) (reading.Content, error) {
 	top, err := message.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
 	if top == nil {
-		return Content{}, damaged(err)
+		return reading.Content{}, reading.Damaged(err)
 	}
 	var lines []string
 	for _, field := range []string{"From", "To", "Cc", "Date", "Subject"} {
@@ -40,9 +42,9 @@ func readMail(ctx context.Context, data []byte, selection Selection) (Content, e
 			lines = append(lines, field+": "+value)
 		}
 	}
-	m := mailReader{depth: selection.depth, upTo: selection.UpTo}
+	m := mailReader{depth: selection.Depth, upTo: selection.UpTo}
 	body, err := m.part(ctx, top, 0)
-	m.Text = blocks(strings.Join(lines, "\n"), body, blocks(m.attachments...))
+	m.Text = markdown.JoinBlocks(strings.Join(lines, "\n"), body, markdown.JoinBlocks(m.attachments...))
 	return m.Content, err
 }
 
@@ -53,7 +55,7 @@ func (m *mailReader) part(ctx context.Context, entity *message.Entity, nesting i
 	}
 	data, err := io.ReadAll(entity.Body)
 	if err != nil {
-		return "", damaged(err)
+		return "", reading.Damaged(err)
 	}
 	name, _ := (&mail.AttachmentHeader{Header: entity.Header}).Filename()
 	if name != "" || mediaType != "text/plain" && mediaType != "text/html" {
@@ -65,7 +67,7 @@ func (m *mailReader) part(ctx context.Context, entity *message.Entity, nesting i
 	}
 	body, err := text.Decode(data)
 	if err != nil {
-		return "", damaged(err)
+		return "", reading.Damaged(err)
 	} else if mediaType == "text/html" {
 		return readHTML(ctx, body.Text)
 	}
@@ -80,15 +82,15 @@ func (m *mailReader) multipart(
 	nesting int,
 ) (string, error) {
 	if nesting > maxMailNesting {
-		return "", fmt.Errorf("%w: its parts are nested more than %d deep", ErrTooLarge, maxMailNesting)
+		return "", fmt.Errorf("%w: its parts are nested more than %d deep", reading.ErrTooLarge, maxMailNesting)
 	}
 	var bodies []string
 	for {
 		entity, err := parts.NextPart()
 		if entity == nil && errors.Is(err, io.EOF) {
-			return blocks(bodies...), nil
+			return markdown.JoinBlocks(bodies...), nil
 		} else if entity == nil {
-			return "", damaged(err)
+			return "", reading.Damaged(err)
 		}
 		body, err := m.part(ctx, entity, nesting)
 		if err != nil {
@@ -102,7 +104,7 @@ func (m *mailReader) multipart(
 
 func (m *mailReader) attach(ctx context.Context, name, mediaType string, data []byte) {
 	title := fmt.Sprintf("Attachment %q, %d bytes", name, len(data))
-	var content Content
+	var content reading.Content
 	var err error
 	switch {
 	case m.depth >= maxMailDepth || len(m.attachments) >= maxAttachments:
@@ -110,16 +112,16 @@ func (m *mailReader) attach(ctx context.Context, name, mediaType string, data []
 	case strings.HasPrefix(mediaType, "image/") && len(data) < 20<<10:
 		err = errors.New("it is a small picture, such as a logo")
 	default:
-		content, err = Read(ctx, name, data, Selection{UpTo: m.upTo, depth: m.depth + 1})
-		if len(m.Pictures)+len(content.Pictures) > MaxPictures {
-			err = fmt.Errorf("one call shows at most %d pictures", MaxPictures)
+		content, err = Read(ctx, name, data, reading.Selection{UpTo: m.upTo, Depth: m.depth + 1})
+		if len(m.Pictures)+len(content.Pictures) > reading.MaxPictures {
+			err = fmt.Errorf("one call shows at most %d pictures", reading.MaxPictures)
 		}
 	}
 	if err != nil {
-		m.attachments = append(m.attachments, remarks(fmt.Sprintf("%s, is not read: %v.", title, err)))
+		m.attachments = append(m.attachments, markdown.Remarks(fmt.Sprintf("%s, is not read: %v.", title, err)))
 		return
 	}
 	m.Pictures = append(m.Pictures, content.Pictures...)
 	m.Partial = m.Partial || content.Partial
-	m.attachments = append(m.attachments, blocks(remarks(title), content.Text))
+	m.attachments = append(m.attachments, markdown.JoinBlocks(markdown.Remarks(title), content.Text))
 }

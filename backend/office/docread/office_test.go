@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
+	"gander/backend/office/spreadsheet"
 	"gander/backend/testkit"
 )
 
@@ -98,13 +101,13 @@ func scans(t *testing.T) string {
 				base64.StdEncoding.EncodeToString(
 					picture.Bytes(),
 				)+`</office:binary-data></draw:image></draw:frame></text:p>`,
-			MaxPictures+1,
+			reading.MaxPictures+1,
 		),
 	)
 }
 
 // read gives no name, so that only the content can tell the kind.
-func read(t *testing.T, data string, selection Selection) Content {
+func read(t *testing.T, data string, selection reading.Selection) reading.Content {
 	t.Helper()
 	content, err := Read(t.Context(), "", []byte(data), selection)
 	testkit.OK(t, err)
@@ -113,7 +116,7 @@ func read(t *testing.T, data string, selection Selection) Content {
 
 func refused(t *testing.T, name, data string, want error, parts ...string) {
 	t.Helper()
-	_, err := Read(t.Context(), name, []byte(data), Selection{})
+	_, err := Read(t.Context(), name, []byte(data), reading.Selection{})
 	if !errors.Is(err, want) {
 		t.Errorf("%s: got %v, want %v", name, err, want)
 	}
@@ -132,21 +135,21 @@ func TestPDF(t *testing.T) {
 	files := converted(t, "pdf", lease(t), scans(t))
 	testkit.Contains(
 		t,
-		read(t, files[0], Selection{}).Text,
+		read(t, files[0], reading.Selection{}).Text,
 		"[Page 1 of 2]\n\n# Lease",
 		"Café Müller, Договор",
 		leaseTable,
 		"[Page 2 of 2]",
 	)
-	second := read(t, files[0], Selection{Pages: "2-9"}).Text
-	testkit.Contains(t, second, "Signed", "Reversed", hiddenRemark)
+	second := read(t, files[0], reading.Selection{Pages: "2-9"}).Text
+	testkit.Contains(t, second, "Signed", "Reversed", markdown.HiddenRemark)
 	testkit.Lacks(t, second, "Lease", "whitewashed")
-	_, err := Read(t.Context(), "", []byte(files[0]), Selection{Pages: "3"})
+	_, err := Read(t.Context(), "", []byte(files[0]), reading.Selection{Pages: "3"})
 	testkit.Contains(t, fmt.Sprint(err), "only 2 pages")
-	refused(t, "cut.pdf", files[0][:500], ErrDamaged)
+	refused(t, "cut.pdf", files[0][:500], reading.ErrDamaged)
 
-	scanned := read(t, files[1], Selection{})
-	testkit.Equal(t, len(scanned.Pictures), MaxPictures)
+	scanned := read(t, files[1], reading.Selection{})
+	testkit.Equal(t, len(scanned.Pictures), reading.MaxPictures)
 	testkit.Equal(t, scanned.Partial, true)
 	testkit.Contains(t, scanned.Text, "[Page 1 of 6 is a scan", "Read on with pages 6.")
 	picture, err := jpeg.Decode(bytes.NewReader(scanned.Pictures[0].Data))
@@ -158,12 +161,12 @@ func TestPDF(t *testing.T) {
 
 func TestALockedPDF(t *testing.T) {
 	const locked = `pdf:writer_pdf_Export:{"EncryptFile":{"type":"boolean","value":"true"},"DocumentOpenPassword":{"type":"string","value":"x"}}`
-	refused(t, "locked.pdf", converted(t, locked, lease(t))[0], ErrLocked)
+	refused(t, "locked.pdf", converted(t, locked, lease(t))[0], reading.ErrLocked)
 }
 
 func TestWord(t *testing.T) {
 	file := converted(t, "docx", lease(t))[0]
-	text := read(t, file, Selection{}).Text
+	text := read(t, file, reading.Selection{}).Text
 	testkit.Contains(
 		t,
 		text,
@@ -172,30 +175,30 @@ func TestWord(t *testing.T) {
 		"]: Small print",
 		"1. Rent\n2. Pets\n  (a) Cats",
 		leaseTable,
-		hiddenRemark,
+		markdown.HiddenRemark,
 		"tracked changes",
 	)
 	testkit.Lacks(t, text, "vanished", "struck")
-	refused(t, "cut.docx", file[:len(file)/2], ErrDamaged)
+	refused(t, "cut.docx", file[:len(file)/2], reading.ErrDamaged)
 }
 
 func TestPowerPoint(t *testing.T) {
 	file := converted(t, "pptx", slides(t))[0]
 	testkit.Equal(
 		t,
-		read(t, file, Selection{Pages: "1"}).Text,
+		read(t, file, reading.Selection{Pages: "1"}).Text,
 		"[Slide 1 of 2]\n\n## Plans\n\n- Grow\n\n[Speaker's notes] Smile",
 	)
 	testkit.Contains(
 		t,
-		read(t, file, Selection{}).Text,
+		read(t, file, reading.Selection{}).Text,
 		"[Slide 2 of 2, hidden in the show]\n\n|Year|Sales|\n|-|-|\n|2024|12|",
 	)
 }
 
 func TestExcel(t *testing.T) {
 	file := converted(t, "xlsx", budget(t))[0]
-	text := read(t, file, Selection{}).Text
+	text := read(t, file, reading.Selection{}).Text
 	testkit.Contains(
 		t,
 		text,
@@ -205,27 +208,27 @@ func TestExcel(t *testing.T) {
 		"Hidden columns left out: C",
 	)
 	testkit.Lacks(t, text, "secret", "tucked", "folded")
-	testkit.Contains(t, read(t, file, Selection{Sheet: "private"}).Text, "hidden from the user", "secret")
-	testkit.Contains(t, read(t, file, Selection{Range: "B3"}).Text, "||B|\n|-|-|\n|3|1,234.57|")
+	testkit.Contains(t, read(t, file, reading.Selection{Sheet: "private"}).Text, "hidden from the user", "secret")
+	testkit.Contains(t, read(t, file, reading.Selection{Range: "B3"}).Text, "||B|\n|-|-|\n|3|1,234.57|")
 	sheet, err := ReadSheet(t.Context(), "", []byte(file), "")
 	testkit.OK(t, err)
 	testkit.Equal(
 		t,
 		sheet.Rows[1],
-		Row{Number: 3, Cells: []Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}},
+		spreadsheet.Row{Number: 3, Cells: []spreadsheet.Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}},
 	)
 }
 
 func TestOfficeContainersSayWhatTheyHold(t *testing.T) {
 	file := converted(t, "xls", budget(t))[0]
-	refused(t, "renamed.xlsx", file, ErrOldFormat, "Excel 97-2003 (.xls)", ".xlsx")
+	refused(t, "renamed.xlsx", file, reading.ErrOldFormat, "Excel 97-2003 (.xls)", ".xlsx")
 	// The other formats are the same container, with another name for its stream.
 	entry := func(name string) string {
 		return (strings.Join(strings.Split(name, ""), "\x00") + strings.Repeat("\x00", 64))[:64] + string(
 			rune(2*len(name)+2),
 		)
 	}
-	for stream, want := range map[string]error{"WordDocument": ErrOldFormat, "PowerPoint Document": ErrOldFormat, "EncryptedPackage": ErrLocked} {
+	for stream, want := range map[string]error{"WordDocument": reading.ErrOldFormat, "PowerPoint Document": reading.ErrOldFormat, "EncryptedPackage": reading.ErrLocked} {
 		refused(t, stream, strings.Replace(file, entry("Workbook"), entry(stream), 1), want)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -31,7 +32,7 @@ func FuzzWhatIsWrittenCanBeRead(f *testing.F) {
 			data, err := fromMarkdown(t, markdown, format)
 			testkit.Lacks(t, fmt.Sprint(err), "runtime error")
 			if err == nil {
-				_, err = docread.Read(t.Context(), "a"+string(format), data, docread.Selection{})
+				_, err = docread.Read(t.Context(), "a"+string(format), data, reading.Selection{})
 				testkit.OK(t, err)
 			}
 		}
@@ -71,7 +72,7 @@ func FuzzNoPartOfAnOfficeFileTripsAReader(f *testing.F) {
 		part, _ := archive.CreateHeader(&zip.FileHeader{Name: at.part})
 		_, _ = part.Write(content)
 		testkit.OK(t, archive.Close())
-		_, readErr := docread.Read(t.Context(), "a.docx", changed.Bytes(), docread.Selection{})
+		_, readErr := docread.Read(t.Context(), "a.docx", changed.Bytes(), reading.Selection{})
 		_, editErr := ReplaceText(changed.Bytes(), "bold text", "plain")
 		testkit.Lacks(t, fmt.Sprint(readErr, editErr), "runtime error")
 	})

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"sync"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/spreadsheet"
 )
 
 // formulaCell matches one as excelize writes it, with no result.
@@ -23,7 +23,7 @@ func withResults(before, after []byte, sheet string, entries []entry) ([]byte, e
 	for _, e := range entries {
 		edited = append(edited, e.name)
 	}
-	results, err := docread.ResultsUnaffected(context.Background(), before, sheet, edited)
+	results, err := spreadsheet.ResultsUnaffected(context.Background(), before, sheet, edited)
 	if err != nil || len(results) == 0 {
 		return after, err
 	}
@@ -49,7 +49,7 @@ func withResults(before, after []byte, sheet string, entries []entry) ([]byte, e
 	return packed.Bytes(), err
 }
 
-func filledIn(sheet []byte, results map[string]docread.Result) []byte {
+func filledIn(sheet []byte, results map[string]spreadsheet.Result) []byte {
 	return formulaCell().ReplaceAllFunc(sheet, func(cell []byte) []byte {
 		parts := formulaCell().FindSubmatch(cell)
 		result, kept := results[string(parts[1])]

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/spreadsheet"
 )
 
 // A class is what a cell holds, or most cells of a column.
@@ -25,7 +25,7 @@ const (
 	maxNamed = 5
 )
 
-func classOf(cell docread.Cell) class {
+func classOf(cell spreadsheet.Cell) class {
 	switch number, _ := readNumber(cell.Text); {
 	case cell.IsDate():
 		return dates
@@ -45,7 +45,7 @@ func classOf(cell docread.Cell) class {
 func (t *table) class(column int) class {
 	var counts [3]int
 	for i, seen := 0, 0; i < len(t.rows) && seen < classSample; i++ {
-		if cell := t.rows[i].At(column); cell != (docread.Cell{}) {
+		if cell := t.rows[i].At(column); cell != (spreadsheet.Cell{}) {
 			counts[classOf(cell)]++
 			seen++
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/spreadsheet"
 )
 
 // The header is looked for in this many rows.
@@ -16,14 +16,14 @@ const headerSearch = 100
 // A table is the rows of data in a sheet, under one query.
 type table struct {
 	names []string
-	rows  []docread.Row
+	rows  []spreadsheet.Row
 	query Query
 	notes []string
 	// uncut is how many rows the result had before its limit, if that cut it.
 	uncut int
 }
 
-func newTable(sheet docread.Sheet, query Query) (*table, error) {
+func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 	if len(sheet.Rows) == 0 {
 		return nil, errors.New("the table is empty")
 	}
@@ -41,7 +41,7 @@ func newTable(sheet docread.Sheet, query Query) (*table, error) {
 	t.rows = sheet.Rows[at+1:]
 	if len(t.rows) > 0 && isData(header, t.rows[0]) {
 		t.note("There is no header, so the columns are named by letter.")
-		header = docread.Row{}
+		header = spreadsheet.Row{}
 		t.rows = sheet.Rows[at:]
 	}
 	if len(t.rows) == 0 {
@@ -54,12 +54,12 @@ func newTable(sheet docread.Sheet, query Query) (*table, error) {
 }
 
 // fillMerged gives a merged label to each of its rows. A number would count twice, unless it names a group.
-func (t *table) fillMerged(merged []docread.Merge) {
+func (t *table) fillMerged(merged []spreadsheet.Merge) {
 	for _, merge := range merged {
 		at, found := slices.BinarySearchFunc(
 			t.rows,
 			merge.Top,
-			func(row docread.Row, number int) int { return row.Number - number },
+			func(row spreadsheet.Row, number int) int { return row.Number - number },
 		)
 		if !found || merge.Column >= len(t.rows[at].Cells) {
 			continue
@@ -74,7 +74,7 @@ func (t *table) fillMerged(merged []docread.Merge) {
 		}
 		for at++; at < len(t.rows) && t.rows[at].Number <= merge.Bottom; at++ {
 			row := &t.rows[at]
-			row.Cells = append(row.Cells, make([]docread.Cell, max(merge.Column+1-len(row.Cells), 0))...)
+			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(merge.Column+1-len(row.Cells), 0))...)
 			row.Cells[merge.Column] = cell
 		}
 	}
@@ -87,14 +87,14 @@ func (t *table) note(format string, values ...any) {
 }
 
 // findHeader takes the first row that is about as full as the data, or a fuller one with the names asked for.
-func findHeader(top []docread.Row, wanted []string) int {
+func findHeader(top []spreadsheet.Row, wanted []string) int {
 	usual := usualFill(top)
-	at := slices.IndexFunc(top, func(row docread.Row) bool { return filled(row)*3 > usual*2 })
-	hasWanted := func(row docread.Row) bool {
+	at := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return filled(row)*3 > usual*2 })
+	hasWanted := func(row spreadsheet.Row) bool {
 		return !slices.ContainsFunc(wanted, func(name string) bool {
 			return !slices.ContainsFunc(
 				row.Cells,
-				func(cell docread.Cell) bool { return fold(cell.Text) == fold(name) },
+				func(cell spreadsheet.Cell) bool { return fold(cell.Text) == fold(name) },
 			)
 		})
 	}
@@ -109,7 +109,7 @@ func findHeader(top []docread.Row, wanted []string) int {
 			!slices.ContainsFunc(row.Cells, isValue) &&
 			!slices.ContainsFunc(
 				top[at:i],
-				func(before docread.Row) bool { return len(before.Cells) >= len(row.Cells) },
+				func(before spreadsheet.Row) bool { return len(before.Cells) >= len(row.Cells) },
 			) {
 			return i
 		}
@@ -118,7 +118,7 @@ func findHeader(top []docread.Row, wanted []string) int {
 }
 
 // usualFill is the commonest number of filled cells in a row. A title or a footnote does not count.
-func usualFill(rows []docread.Row) int {
+func usualFill(rows []spreadsheet.Row) int {
 	counts := map[int]int{}
 	usual := 1
 	for _, row := range rows {
@@ -132,18 +132,18 @@ func usualFill(rows []docread.Row) int {
 	return usual
 }
 
-func filled(row docread.Row) (count int) {
+func filled(row spreadsheet.Row) (count int) {
 	for _, cell := range row.Cells {
-		if cell != (docread.Cell{}) {
+		if cell != (spreadsheet.Cell{}) {
 			count++
 		}
 	}
 	return count
 }
 
-func isValue(cell docread.Cell) bool { return classOf(cell) != texts }
+func isValue(cell spreadsheet.Cell) bool { return classOf(cell) != texts }
 
-func joined(row docread.Row) string {
+func joined(row spreadsheet.Row) string {
 	var parts []string
 	for _, cell := range row.Cells {
 		if cell.Text != "" {
@@ -154,7 +154,7 @@ func joined(row docread.Row) string {
 }
 
 // isData tells a first row of data from a header, which may have years or months above its numbers.
-func isData(first, second docread.Row) (alike bool) {
+func isData(first, second spreadsheet.Row) (alike bool) {
 	for i, cell := range first.Cells {
 		below := second.At(i)
 		if cell.Text != "" && below.Text != "" && classOf(cell) != classOf(below) {
@@ -167,7 +167,7 @@ func isData(first, second docread.Row) (alike bool) {
 }
 
 // name gives each column a name of its own: its letter, if it has none.
-func (t *table) name(header docread.Row) {
+func (t *table) name(header spreadsheet.Row) {
 	width := len(header.Cells)
 	var long mentions
 	for _, row := range t.rows {
@@ -181,7 +181,7 @@ func (t *table) name(header docread.Row) {
 	}
 	seen := map[string]int{}
 	for i := range width {
-		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), docread.ColumnName(i))
+		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), spreadsheet.ColumnName(i))
 		seen[fold(name)]++
 		if seen[fold(name)] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, seen[fold(name)])

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/spreadsheet"
 )
 
 // A figure gathers the values of one column in one group.
@@ -169,7 +169,7 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	name = total.Op + " of " + t.names[column]
 	if total.Op == "count" {
 		for _, i := range rows {
-			if t.rows[i].At(column) != (docread.Cell{}) {
+			if t.rows[i].At(column) != (spreadsheet.Cell{}) {
 				figures[groupOf[i]].count++
 			}
 		}
@@ -186,7 +186,7 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	empty := 0
 	for _, i := range rows {
 		figures[groupOf[i]].add(values[i], as)
-		if t.rows[i].At(column) == (docread.Cell{}) {
+		if t.rows[i].At(column) == (spreadsheet.Cell{}) {
 			empty++
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/spreadsheet"
 )
 
 var totalLabels = []string{
@@ -35,7 +35,7 @@ func label(text string) (found, exact bool) {
 }
 
 // dropTotals takes out the rows that would be counted twice, and repeats of the header.
-func (t *table) dropTotals(header docread.Row, usual int) {
+func (t *table) dropTotals(header spreadsheet.Row, usual int) {
 	var totals, headers, hidden, doubtful mentions
 	running := tally{
 		table:   table{names: t.names, rows: t.rows, query: Query{Decimal: "."}},
@@ -43,7 +43,7 @@ func (t *table) dropTotals(header docread.Row, usual int) {
 		columns: map[int]*runningSum{},
 	}
 	running.isTotal = make([]bool, len(t.rows))
-	kept := make([]docread.Row, 0, len(t.rows))
+	kept := make([]spreadsheet.Row, 0, len(t.rows))
 	for i, row := range t.rows {
 		labelled, exact := labelOf(row)
 		switch {
@@ -80,7 +80,7 @@ func (t *table) dropTotals(header docread.Row, usual int) {
 }
 
 // isTotal wants a label with only numbers beside it, since Total also sells petrol.
-func isTotal(row docread.Row, usual int) bool {
+func isTotal(row spreadsheet.Row, usual int) bool {
 	labelled := false
 	for _, cell := range row.Cells {
 		if found, exact := label(cell.Text); exact || found && filled(row) < usual {
@@ -92,7 +92,7 @@ func isTotal(row docread.Row, usual int) bool {
 	return labelled
 }
 
-func labelOf(row docread.Row) (found, exact bool) {
+func labelOf(row spreadsheet.Row) (found, exact bool) {
 	for _, cell := range row.Cells {
 		cellFound, cellExact := label(cell.Text)
 		found = found || cellFound
@@ -101,8 +101,8 @@ func labelOf(row docread.Row) (found, exact bool) {
 	return found, exact
 }
 
-func hasDate(row docread.Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell docread.Cell) bool { return classOf(cell) == dates })
+func hasDate(row spreadsheet.Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell spreadsheet.Cell) bool { return classOf(cell) == dates })
 }
 
 // summed returns the columns whose values the query works on.
@@ -170,7 +170,7 @@ func (t *tally) addsUp(row int) bool {
 }
 
 // isSumOf reports whether a last row has the sum of a column.
-func (t *table) isSumOf(rows []docread.Row, last docread.Row) bool {
+func (t *table) isSumOf(rows []spreadsheet.Row, last spreadsheet.Row) bool {
 	// Either decimal mark shows a sum, and this look must leave no notes.
 	trial := table{names: t.names, rows: append(rows, last), query: Query{Decimal: "."}}
 	for column, cell := range last.Cells {

@@ -1,4 +1,4 @@
-package docread
+package pdf
 
 import (
 	"cmp"

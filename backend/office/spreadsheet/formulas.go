@@ -1,4 +1,4 @@
-package docread
+package spreadsheet
 
 import (
 	"cmp"
@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"gander/backend/office/ooxml"
+	"gander/backend/office/reading"
 )
 
 const (
@@ -41,12 +44,16 @@ func ResultsUnaffected(
 	sheet string,
 	cells []string,
 ) (_ map[string]map[string]Result, err error) {
-	defer survive(&err)
-	file, err := identify("", data)
+	defer reading.RecoverAsDamaged(&err)
+	file, err := ooxml.Open(data)
 	if err != nil {
 		return nil, err
-	} else if file.kind != KindExcel {
-		return nil, ErrDamaged
+	}
+	if file.Kind() != reading.KindExcel {
+		return nil, reading.ErrDamaged
+	}
+	if err := file.Parts.CheckSize(); err != nil {
+		return nil, err
 	}
 	book, err := openWorkbook(file)
 	if err != nil {
@@ -84,7 +91,7 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 			return nil, err
 		}
 		all = append(all, found...)
-		if !slices.ContainsFunc(w.parts.links(t.part), func(l link) bool { return l.kind == "table" }) {
+		if !slices.ContainsFunc(w.parts.Links(t.part), func(l ooxml.Link) bool { return l.Kind == "table" }) {
 			continue // excelize would load the whole sheet to find that out
 		}
 		tables, _ := w.GetTables(t.name) // a sheet of macros has none
@@ -105,7 +112,7 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 	for _, f := range all {
 		filled += (f.fills.right - f.fills.left + 1) * (f.fills.bottom - f.fills.top + 1)
 		if filled > maxCells {
-			return nil, fmt.Errorf("%w: its formulas fill more than %d cells", ErrTooLarge, maxCells)
+			return nil, fmt.Errorf("%w: its formulas fill more than %d cells", reading.ErrTooLarge, maxCells)
 		}
 		f.trace(names)
 	}
@@ -113,7 +120,7 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 }
 
 func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ error) {
-	part, err := w.parts.open(t.part, maxUnpacked)
+	part, err := w.parts.Open(t.part, reading.MaxUnpacked)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +135,7 @@ func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ err
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, damaged(err)
+			return nil, reading.Damaged(err)
 		}
 		for column, c := range row.cells {
 			if c.Formula == nil {

@@ -1,4 +1,4 @@
-package docread
+package pdf
 
 import (
 	"bytes"
@@ -16,52 +16,56 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/responses"
+
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
 )
 
 const (
+	maxPages     = 50 // in one call
 	pdfTime      = 2 * time.Minute
 	scanPixels   = 1568 // on the longer side; providers shrink what is larger
 	maxStampSize = 200  // bytes of text that a scanner may have put on its picture
 )
 
-func readPDF(ctx context.Context, data []byte, selection Selection) (content Content, err error) {
+func Read(ctx context.Context, data []byte, selection reading.Selection) (content reading.Content, err error) {
 	err = withPDFium(ctx, func(engine pdfium.Pdfium) error {
 		opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
 		if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
-			return ErrLocked
+			return reading.ErrLocked
 		} else if err != nil {
-			return fmt.Errorf("%w: it starts as a PDF, but is cut short or broken", ErrDamaged)
+			return fmt.Errorf("%w: it starts as a PDF, but is cut short or broken", reading.ErrDamaged)
 		}
 		count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 		if err != nil {
-			return damaged(err)
+			return reading.Damaged(err)
 		}
-		numbers, err := parsePages(selection.Pages, min(count.PageCount, maxRows), "pages")
+		numbers, err := reading.ParsePages(selection.Pages, min(count.PageCount, reading.MaxRows), "pages")
 		if err != nil {
 			return err
 		}
 		var parts []string
 		size := 0
 		for i, number := range numbers {
-			if remark := selection.pageLimit(i, size, len(content.Pictures), numbers[i:]); remark != "" {
+			if remark := pageLimit(selection, i, size, len(content.Pictures), numbers[i:]); remark != "" {
 				content.Partial = true
-				parts = append(parts, remarks(remark))
+				parts = append(parts, markdown.Remarks(remark))
 				break
 			}
 			text, scan, err := readPage(engine, opened.Document, number-1)
 			switch {
 			case err != nil && len(numbers) == 1:
-				return damaged(err)
+				return reading.Damaged(err)
 			case err != nil:
 				parts = append(parts, fmt.Sprintf("[Page %d of %d is damaged.]", number, count.PageCount))
-			case scan != nil && len(content.Pictures) == MaxPictures:
+			case scan != nil && len(content.Pictures) == reading.MaxPictures:
 				content.Partial = true
 				parts = append(
 					parts,
 					fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount),
 				)
 			case scan != nil:
-				content.Pictures = append(content.Pictures, Picture{"image/jpeg", scan})
+				content.Pictures = append(content.Pictures, reading.Picture{"image/jpeg", scan})
 				parts = append(
 					parts,
 					fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount),
@@ -74,23 +78,23 @@ func readPDF(ctx context.Context, data []byte, selection Selection) (content Con
 			parts = append(parts, text)
 			size += len(text)
 		}
-		content.Text = blocks(parts...)
+		content.Text = markdown.JoinBlocks(parts...)
 		return nil
 	})
 	return content, err
 }
 
 // pageLimit returns the remark with which a reading ends before the rest of the pages, or "" if it goes on.
-func (s Selection) pageLimit(pages, bytes, scans int, rest []int) string {
+func pageLimit(s reading.Selection, pages, bytes, scans int, rest []int) string {
 	switch {
 	case s.UpTo > 0 && bytes >= s.UpTo:
-		return fmt.Sprintf("Pages %s are left out.", writePages(rest))
-	case s.UpTo == 0 && (pages == maxPages || scans == MaxPictures):
+		return fmt.Sprintf("Pages %s are left out.", reading.FormatPages(rest))
+	case s.UpTo == 0 && (pages == maxPages || scans == reading.MaxPictures):
 		return fmt.Sprintf(
-			"One call reads %d pages, or %d scanned ones. "+ReadOn+"pages %s.",
+			"One call reads %d pages, or %d scanned ones. "+reading.ReadOn+"pages %s.",
 			maxPages,
-			MaxPictures,
-			writePages(rest),
+			reading.MaxPictures,
+			reading.FormatPages(rest),
 		)
 	default:
 		return ""
@@ -143,7 +147,7 @@ func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int
 		})
 	}
 	if len(shown) < len(words) {
-		text = blocks(text, remarks(hiddenRemark))
+		text = markdown.JoinBlocks(text, markdown.Remarks(markdown.HiddenRemark))
 	}
 	return text, scan, err
 }

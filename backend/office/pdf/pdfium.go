@@ -1,4 +1,4 @@
-package docread
+package pdf
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"gander/backend/office/reading"
 )
 
 const (
@@ -70,7 +72,7 @@ func withPDFium(ctx context.Context, use func(pdfium.Pdfium) error) error {
 	ctx, cancel := context.WithTimeoutCause(
 		ctx,
 		pdfTime,
-		fmt.Errorf("%w: reading took more than %v; ask for fewer pages", ErrTooLarge, pdfTime),
+		fmt.Errorf("%w: reading took more than %v; ask for fewer pages", reading.ErrTooLarge, pdfTime),
 	)
 	defer cancel()
 	instance, err := pool.GetInstanceWithContext(ctx)

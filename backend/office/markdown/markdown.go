@@ -1,30 +1,31 @@
-package docread
+package markdown
 
 import (
 	"slices"
 	"strings"
 )
 
-const hiddenRemark = "Hidden text is left out."
+// HiddenRemark is said of a file that holds text which its reader would not see.
+const HiddenRemark = "Hidden text is left out."
 
-// blocks joins those that are not empty, with an empty line between them.
-func blocks(parts ...string) string {
+// JoinBlocks joins the parts that are not empty, with an empty line between them.
+func JoinBlocks(parts ...string) string {
 	return strings.Join(
 		slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return strings.TrimSpace(part) == "" }),
 		"\n\n",
 	)
 }
 
-// remarks sets what Gander says apart from what the file says.
-func remarks(sentences ...string) string {
+// Remarks sets what Gander says apart from what the file says.
+func Remarks(sentences ...string) string {
 	if len(sentences) == 0 {
 		return ""
 	}
 	return "[" + strings.Join(sentences, " ") + "]"
 }
 
-// markdownTable takes the first row as the header. It pads nothing, since the reader pays by the byte.
-func markdownTable(rows [][]string) string {
+// Table writes rows as a table, with the first as its header. It pads nothing, since the reader pays by the byte.
+func Table(rows [][]string) string {
 	width := 0
 	for _, row := range rows {
 		width = max(width, len(row))
@@ -52,28 +53,31 @@ func markdownTable(rows [][]string) string {
 	return strings.Join(lines, "\n")
 }
 
-// A flow gathers paragraphs, and keeps the items of a list together.
-type flow struct {
+// A Flow gathers paragraphs, and keeps the items of a list together.
+type Flow struct {
 	strings.Builder
-	inList bool
+	InList bool
 }
 
-func (f *flow) add(block string, isItem bool) {
+// Add appends a block, unless it is empty.
+func (f *Flow) Add(block string, isItem bool) {
 	if strings.TrimSpace(block) == "" {
 		return
 	}
-	if f.Len() > 0 && isItem && f.inList {
+	if f.Len() > 0 && isItem && f.InList {
 		f.WriteString("\n")
 	} else if f.Len() > 0 {
 		f.WriteString("\n\n")
 	}
 	f.WriteString(block)
-	f.inList = isItem
+	f.InList = isItem
 }
 
-func indent(level int) string { return strings.Repeat("  ", min(max(level, 0), 8)) }
+// Indent returns the spaces before an item of a list.
+func Indent(level int) string { return strings.Repeat("  ", min(max(level, 0), 8)) }
 
-func picture(description string) string {
+// PictureMark stands in the text where a picture is.
+func PictureMark(description string) string {
 	description = strings.Join(strings.Fields(description), " ")
 	if description == "" {
 		return "[Picture]"

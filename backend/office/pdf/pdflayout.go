@@ -1,4 +1,4 @@
-package docread
+package pdf
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"gander/backend/office/markdown"
 )
 
 // A PDF has no lines, headings or tables, only words in places. Distances here are in heights of a line.
@@ -50,7 +52,7 @@ func layOut(words []word) string {
 			parts = append(parts, writeLines(arrange(phrases), usualHeight(phrases)))
 		}
 	}
-	return blocks(parts...)
+	return markdown.JoinBlocks(parts...)
 }
 
 // widestSpace allows for a typewriter's, which is as wide as a letter.
@@ -113,10 +115,10 @@ func intoLines(phrases []phrase) (lines []line) {
 }
 
 func writeLines(lines []line, usual float64) string {
-	var out flow
+	var out markdown.Flow
 	for i := 0; i < len(lines); i++ {
 		if rows, taken := tableAt(lines[i:]); len(rows) > 1 {
-			out.add(markdownTable(rows), false)
+			out.Add(markdown.Table(rows), false)
 			i += taken - 1
 			continue
 		}
@@ -134,9 +136,9 @@ func writeLines(lines []line, usual float64) string {
 			text = "## " + text
 		}
 		if i > 0 && lines[i-1][0].bottom-first.top > paragraphGap*usual {
-			out.inList = false
+			out.InList = false
 		}
-		out.add(text, true)
+		out.Add(text, true)
 	}
 	return out.String()
 }

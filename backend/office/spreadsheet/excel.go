@@ -1,4 +1,4 @@
-package docread
+package spreadsheet
 
 import (
 	"bytes"
@@ -16,11 +16,15 @@ import (
 	"github.com/shopspring/decimal"
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
+
+	"gander/backend/office/markdown"
+	"gander/backend/office/ooxml"
+	"gander/backend/office/reading"
 )
 
 type workbook struct {
 	*excelize.File
-	parts      *archive
+	parts      *ooxml.Archive
 	tabs       []tab
 	from1904   bool
 	timeStyles map[int]timeStyle
@@ -32,35 +36,35 @@ type tab struct {
 	hidden     bool
 }
 
-func openWorkbook(file source) (*workbook, error) {
-	top, err := file.parts.tree(file.main)
+func openWorkbook(file ooxml.File) (*workbook, error) {
+	top, err := file.Parts.Parse(file.Main)
 	if err != nil {
 		return nil, err
 	}
 	book := &workbook{
-		parts:      file.parts,
-		from1904:   isTrue(top.at("workbookPr").get("date1904")),
+		parts:      file.Parts,
+		from1904:   ooxml.IsTrue(top.Child("workbookPr").Attr("date1904")),
 		timeStyles: map[int]timeStyle{},
 	}
-	links := file.parts.links(file.main)
-	for _, sheet := range top.at("sheets").all("sheet") {
-		if part := links.from(sheet); !strings.Contains(part, "chartsheets/") {
+	links := file.Parts.Links(file.Main)
+	for _, sheet := range top.Child("sheets").Descendants("sheet") {
+		if part := links.TargetOf(sheet); !strings.Contains(part, "chartsheets/") {
 			book.tabs = append(
 				book.tabs,
-				tab{sheet.get("name"), part, strings.HasSuffix(strings.ToLower(sheet.get("state")), "hidden")},
+				tab{sheet.Attr("name"), part, strings.HasSuffix(strings.ToLower(sheet.Attr("state")), "hidden")},
 			)
 		}
 	}
 	// With equal limits nothing is unpacked to a temporary file. Excel shows its short date
 	// as the computer's region has it, so that one is given in the form that cannot be misread.
 	options := excelize.Options{
-		UnzipSizeLimit:    maxUnpacked,
-		UnzipXMLSizeLimit: maxUnpacked,
+		UnzipSizeLimit:    reading.MaxUnpacked,
+		UnzipXMLSizeLimit: reading.MaxUnpacked,
 		ShortDatePattern:  "yyyy-mm-dd",
 	}
-	book.File, err = excelize.OpenReader(bytes.NewReader(file.data), options)
+	book.File, err = excelize.OpenReader(bytes.NewReader(file.Data), options)
 	if err != nil {
-		return nil, damaged(err)
+		return nil, reading.Damaged(err)
 	}
 	return book, nil
 }
@@ -88,37 +92,41 @@ func (w *workbook) choose(name string) ([]tab, error) {
 	return chosen, nil
 }
 
-func readWorkbook(ctx context.Context, file source, selection Selection) (content Content, _ error) {
+func ReadWorkbook(
+	ctx context.Context,
+	file ooxml.File,
+	selection reading.Selection,
+) (content reading.Content, _ error) {
 	if sheet, cells, both := strings.Cut(selection.Range, "!"); both {
 		selection.Sheet = strings.Trim(sheet, "'")
 		selection.Range = cells
 	}
-	within, err := parseArea(selection.Range)
+	within, err := ParseArea(selection.Range)
 	if err != nil {
-		return Content{}, err
+		return reading.Content{}, err
 	}
 	book, err := openWorkbook(file)
 	if err != nil {
-		return Content{}, err
+		return reading.Content{}, err
 	}
 	defer book.Close()
 	tabs, err := book.choose(selection.Sheet)
 	if err != nil {
-		return Content{}, err
+		return reading.Content{}, err
 	}
 	var parts []string
 	if len(book.tabs) > 1 {
-		parts = append(parts, remarks("Sheets: "+book.names()+"."))
+		parts = append(parts, markdown.Remarks("Sheets: "+book.names()+"."))
 	}
 	for _, tab := range tabs {
 		sheet, err := book.read(
 			ctx,
 			tab,
 			func(row Row) bool { return row.Number >= within.top && !row.Hidden },
-			selection.shownRows()+1,
+			selection.RowLimit()+1,
 		)
 		if err != nil {
-			return Content{}, err
+			return reading.Content{}, err
 		}
 		title := "## Sheet: " + tab.name
 		if tab.hidden {
@@ -128,7 +136,7 @@ func readWorkbook(ctx context.Context, file source, selection Selection) (conten
 		parts = append(parts, title, shown.Text)
 		content.Partial = content.Partial || shown.Partial
 	}
-	content.Text = blocks(parts...)
+	content.Text = markdown.JoinBlocks(parts...)
 	return content, nil
 }
 
@@ -171,14 +179,14 @@ func (r storedRow) cells(yield func(int, storedCell) bool) {
 
 // read goes through a sheet beside excelize, which formats the cells. It stops after limit rows that count.
 func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit int) (Sheet, error) {
-	part, err := w.parts.open(t.part, maxUnpacked)
+	part, err := w.parts.Open(t.part, reading.MaxUnpacked)
 	if err != nil {
 		return Sheet{}, err
 	}
 	defer part.Close()
 	shown, err := w.Rows(t.name)
 	if err != nil {
-		return Sheet{}, damaged(err)
+		return Sheet{}, reading.Damaged(err)
 	}
 	defer shown.Close()
 	sheet := Sheet{hiddenColumns: map[int]bool{}}
@@ -188,28 +196,31 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return Sheet{}, damaged(err)
+			return Sheet{}, reading.Damaged(err)
 		}
 		switch start, _ := token.(xml.StartElement); start.Name.Local {
 		case "col":
-			columns := &element{attributes: start.Attr}
-			for n := max(columns.number("min", 1), 1); isTrue(columns.get("hidden")) && n <= min(columns.number("max", 0), excelize.MaxColumns); n++ {
+			columns := &ooxml.Element{Attributes: start.Attr}
+			for n := max(columns.IntAttr("min", 1), 1); ooxml.IsTrue(columns.Attr("hidden")) && n <= min(columns.IntAttr("max", 0), excelize.MaxColumns); n++ {
 				sheet.hiddenColumns[n-1] = true
 			}
 		case "mergeCell":
-			if cells, ok := cellsOf((&element{attributes: start.Attr}).get("ref")); ok && cells.bottom > cells.top {
+			if cells, ok := cellsOf(
+				(&ooxml.Element{Attributes: start.Attr}).Attr("ref"),
+			); ok &&
+				cells.bottom > cells.top {
 				sheet.Merged = append(sheet.Merged, Merge{cells.left, cells.top, cells.bottom})
 			}
 		case "row":
 			var stored storedRow
 			if err := decoder.DecodeElement(&stored, &start); err != nil {
-				return Sheet{}, damaged(err)
+				return Sheet{}, reading.Damaged(err)
 			}
 			for stored.Number = max(stored.Number, number+1); number < stored.Number; number++ {
 				if !shown.Next() {
 					return Sheet{}, fmt.Errorf(
 						"%w: row %d of the sheet %q is out of place",
-						ErrDamaged,
+						reading.ErrDamaged,
 						stored.Number,
 						t.name,
 					)
@@ -217,7 +228,7 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 			}
 			texts, err := shown.Columns()
 			if err != nil {
-				return Sheet{}, damaged(err)
+				return Sheet{}, reading.Damaged(err)
 			}
 			if w.results == nil && slices.ContainsFunc(stored.Cells, storedCell.unsaved) {
 				if err := w.calculate(ctx, t); err != nil {
@@ -252,7 +263,7 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 }
 
 func (w *workbook) row(name string, stored storedRow, texts []string, sheet *Sheet) Row {
-	row := Row{Number: stored.Number, Hidden: isTrue(stored.Hidden), Cells: make([]Cell, len(texts))}
+	row := Row{Number: stored.Number, Hidden: ooxml.IsTrue(stored.Hidden), Cells: make([]Cell, len(texts))}
 	for i, text := range texts {
 		row.Cells[i].Text = strings.TrimSpace(text)
 	}
@@ -342,4 +353,25 @@ func (w *workbook) timeStyle(id int) timeStyle {
 	}
 	w.timeStyles[id] = shown
 	return shown
+}
+
+// LoadSheet returns a sheet of a workbook: the first that is shown, if none is named.
+func LoadSheet(ctx context.Context, file ooxml.File, sheet string) (Sheet, error) {
+	book, err := openWorkbook(file)
+	if err != nil {
+		return Sheet{}, err
+	}
+	defer book.Close()
+	tabs, err := book.choose(sheet)
+	if err != nil {
+		return Sheet{}, err
+	}
+	cells, err := book.read(ctx, tabs[0], func(Row) bool { return true }, reading.MaxRows+1)
+	if cells.hours != "" {
+		cells.Notes = append(cells.Notes, "Times are given in hours: "+cells.hours+".")
+	}
+	if len(book.tabs) > 1 {
+		cells.Notes = append(cells.Notes, fmt.Sprintf("This is the sheet %q, of %s.", tabs[0].name, book.names()))
+	}
+	return cells, err
 }

@@ -1,4 +1,4 @@
-package docread
+package spreadsheet
 
 import (
 	"regexp"
@@ -98,14 +98,15 @@ func cellsOf(word string) (area, bool) {
 	if _, _, err := excelize.CellNameToCoordinates(word); err != nil && !strings.Contains(word, ":") {
 		return area{}, false
 	}
-	cells, err := parseArea(word)
+	cells, err := ParseArea(word)
 	return cells, err == nil
 }
 
 // takenWhole reports whether a range is all of an argument, of a function that expects one.
 func takenWhole(tokens [][]string, i int, open []string) bool {
 	last := len(open) - 1
-	return last >= 0 && i+1 < len(tokens) && slices.Contains(rangeTakers, open[last]) && !slices.Contains(open[:last], "SUMPRODUCT") &&
+	return last >= 0 && i+1 < len(tokens) && slices.Contains(rangeTakers, open[last]) &&
+		!slices.Contains(open[:last], "SUMPRODUCT") &&
 		(tokens[i-1][0] == "," || tokens[i-1][3] != "") &&
 		(tokens[i+1][0] == "," || tokens[i+1][0] == ")")
 }

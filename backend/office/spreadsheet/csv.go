@@ -1,4 +1,4 @@
-package docread
+package spreadsheet
 
 import (
 	"context"
@@ -8,13 +8,15 @@ import (
 	"io"
 	"strings"
 
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
 	"gander/backend/platform/text"
 )
 
 // The separator is told from this many rows.
 const separatorSample = 200
 
-func parseCSV(ctx context.Context, content string) (Sheet, error) {
+func ParseCSV(ctx context.Context, content string) (Sheet, error) {
 	if strings.Contains(content, "\r") {
 		content = text.UnixLines(content)
 	}
@@ -36,7 +38,7 @@ func parseCSV(ctx context.Context, content string) (Sheet, error) {
 	if failure, ok := errors.AsType[*csv.ParseError](err); ok {
 		return Sheet{}, fmt.Errorf(
 			"%w: a quotation mark in line %d is not closed where its cell ends",
-			ErrDamaged,
+			reading.ErrDamaged,
 			failure.StartLine,
 		)
 	}
@@ -147,4 +149,24 @@ func findSeparator(content string) rune {
 		return ','
 	}
 	return best
+}
+
+// ReadCSV returns a CSV file as a table, or as plain text if it is too broken for that.
+func ReadCSV(ctx context.Context, file text.File, selection reading.Selection) (reading.Content, error) {
+	within, err := ParseArea(selection.Range)
+	if err != nil {
+		return reading.Content{}, err
+	}
+	sheet, err := ParseCSV(ctx, file.Text)
+	if errors.Is(err, reading.ErrDamaged) {
+		return reading.Content{
+			Text: markdown.JoinBlocks(
+				markdown.Remarks(fmt.Sprintf("Shown as plain text, since %v.", err)),
+				text.UnixLines(file.Text),
+			),
+		}, nil
+	} else if err != nil {
+		return reading.Content{}, err
+	}
+	return sheet.content(within, selection), nil
 }

@@ -1,12 +1,17 @@
-package docread
+package spreadsheet
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
 )
+
+// maxCells is how many cells a table may have.
+const maxCells = 20_000_000
 
 // A Sheet is the cells of a CSV file, or of one sheet of a workbook.
 type Sheet struct {
@@ -56,40 +61,6 @@ func ColumnName(column int) string {
 	return name
 }
 
-// ReadSheet returns any text as CSV, or a sheet of a workbook: the first that is shown, if none is named.
-func ReadSheet(ctx context.Context, name string, data []byte, sheet string) (_ Sheet, err error) {
-	defer survive(&err)
-	file, err := identify(name, data)
-	switch {
-	case err != nil:
-		return Sheet{}, err
-	case file.kind == KindText || file.kind == KindCSV:
-		return parseCSV(ctx, file.text.Text)
-	case file.kind != KindExcel:
-		return Sheet{}, fmt.Errorf(
-			"it is not a CSV file or an Excel workbook, but of the kind %s; read it, and write its table to a CSV file first",
-			file.kind,
-		)
-	}
-	book, err := openWorkbook(file)
-	if err != nil {
-		return Sheet{}, err
-	}
-	defer book.Close()
-	tabs, err := book.choose(sheet)
-	if err != nil {
-		return Sheet{}, err
-	}
-	cells, err := book.read(ctx, tabs[0], func(Row) bool { return true }, maxRows+1)
-	if cells.hours != "" {
-		cells.Notes = append(cells.Notes, "Times are given in hours: "+cells.hours+".")
-	}
-	if len(book.tabs) > 1 {
-		cells.Notes = append(cells.Notes, fmt.Sprintf("This is the sheet %q, of %s.", tabs[0].name, book.names()))
-	}
-	return cells, err
-}
-
 func (s *Sheet) add(row Row) error {
 	for len(row.Cells) > 0 && row.Cells[len(row.Cells)-1] == (Cell{}) {
 		row.Cells = row.Cells[:len(row.Cells)-1]
@@ -99,11 +70,11 @@ func (s *Sheet) add(row Row) error {
 		s.width = max(s.width, len(row.Cells))
 	}
 	// Short rows count in full, since a table made of them is filled up.
-	if len(s.Rows) > maxRows || s.width > excelize.MaxColumns || len(s.Rows)*s.width > maxCells {
+	if len(s.Rows) > reading.MaxRows || s.width > excelize.MaxColumns || len(s.Rows)*s.width > maxCells {
 		return fmt.Errorf(
 			"%w: a table may have %d rows, %d columns and %d cells",
-			ErrTooLarge,
-			maxRows,
+			reading.ErrTooLarge,
+			reading.MaxRows,
 			excelize.MaxColumns,
 			maxCells,
 		)
@@ -114,9 +85,9 @@ func (s *Sheet) add(row Row) error {
 // An area is a range of cells. Its columns count from 0 and its rows from 1.
 type area struct{ left, top, right, bottom int }
 
-// parseArea takes A1:D50, B7, A:D and 10:50.
-func parseArea(written string) (area, error) {
-	whole := area{0, 1, excelize.MaxColumns - 1, maxRows}
+// ParseArea takes A1:D50, B7, A:D and 10:50.
+func ParseArea(written string) (area, error) {
+	whole := area{0, 1, excelize.MaxColumns - 1, reading.MaxRows}
 	if written == "" {
 		return whole, nil
 	}
@@ -141,7 +112,7 @@ func parseArea(written string) (area, error) {
 }
 
 // content has the rows' numbers and the columns' letters, by which a cell can be named.
-func (s *Sheet) content(within area, selection Selection) (content Content) {
+func (s *Sheet) content(within area, selection reading.Selection) (content reading.Content) {
 	var rows []Row
 	used := make([]bool, s.width)
 	hiddenRows := 0
@@ -154,10 +125,13 @@ func (s *Sheet) content(within area, selection Selection) (content Content) {
 			hiddenRows++
 			continue
 		}
-		if len(rows) == selection.shownRows() {
+		if len(rows) == selection.RowLimit() {
 			notes = append(notes, "There are more rows.")
 			if selection.UpTo == 0 {
-				notes = append(notes, fmt.Sprintf(ReadOn+"range %d:%d.", row.Number, row.Number+maxShownRows-1))
+				notes = append(
+					notes,
+					fmt.Sprintf(reading.ReadOn+"range %d:%d.", row.Number, row.Number+reading.MaxShownRows-1),
+				)
 			}
 			content.Partial = true
 			break
@@ -193,8 +167,8 @@ func (s *Sheet) content(within area, selection Selection) (content Content) {
 	}
 	content.Text = "(No cells are filled.)"
 	if len(columns) > 0 {
-		content.Text = markdownTable(grid)
+		content.Text = markdown.Table(grid)
 	}
-	content.Text = blocks(content.Text, remarks(notes...))
+	content.Text = markdown.JoinBlocks(content.Text, markdown.Remarks(notes...))
 	return content
 }

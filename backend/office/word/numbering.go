@@ -1,36 +1,43 @@
-package docread
+package word
 
 import (
 	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"gander/backend/office/ooxml"
 )
 
-const listLevels = 9
+const ListLevels = 9
 
 // numbering works out the labels of Word's lists, which are not stored: a lease refers to its clauses by them.
 type numbering struct {
-	lists, definitions map[string]*element
+	lists, definitions map[string]*ooxml.Element
 	// counts are by definition, since lists that share one count on from each other.
-	counts map[string]*[listLevels]int
-	begun  map[*element]bool
+	counts map[string]*[ListLevels]int
+	begun  map[*ooxml.Element]bool
 }
 
-func newNumbering(part *element) *numbering {
-	n := &numbering{map[string]*element{}, map[string]*element{}, map[string]*[listLevels]int{}, map[*element]bool{}}
-	for _, list := range part.all("num") {
-		n.lists[list.get("numId")] = list
+func newNumbering(part *ooxml.Element) *numbering {
+	n := &numbering{
+		map[string]*ooxml.Element{},
+		map[string]*ooxml.Element{},
+		map[string]*[ListLevels]int{},
+		map[*ooxml.Element]bool{},
 	}
-	for _, definition := range part.all("abstractNum") {
-		n.definitions[definition.get("abstractNumId")] = definition
+	for _, list := range part.Descendants("num") {
+		n.lists[list.Attr("numId")] = list
+	}
+	for _, definition := range part.Descendants("abstractNum") {
+		n.definitions[definition.Attr("abstractNumId")] = definition
 	}
 	return n
 }
 
-func atLevel(parent *element, name string, level int) *element {
-	for _, e := range parent.all(name) {
-		if e.number("ilvl", 0) == level {
+func atLevel(parent *ooxml.Element, name string, level int) *ooxml.Element {
+	for _, e := range parent.Descendants(name) {
+		if e.IntAttr("ilvl", 0) == level {
 			return e
 		}
 	}
@@ -40,33 +47,38 @@ func atLevel(parent *element, name string, level int) *element {
 // next counts an item and returns its label, which is empty for a paragraph that is in no list.
 func (n *numbering) next(id string, level int) string {
 	list := n.lists[id]
-	if list == nil || level < 0 || level >= listLevels {
+	if list == nil || level < 0 || level >= ListLevels {
 		return ""
 	}
-	definition := list.at("abstractNumId").get("val")
-	format := func(level int) *element {
+	definition := list.Child("abstractNumId").Attr("val")
+	format := func(level int) *ooxml.Element {
 		return cmp.Or(atLevel(list, "lvl", level), atLevel(n.definitions[definition], "lvl", level))
 	}
-	start := func(level int) int { return format(level).at("start").number("val", 1) }
+	start := func(level int) int { return format(level).Child("start").IntAttr("val", 1) }
 	if n.counts[definition] == nil {
-		n.counts[definition] = new([listLevels]int)
+		n.counts[definition] = new([ListLevels]int)
 	}
 	counts := n.counts[definition]
-	if restart := atLevel(list, "lvlOverride", level).at("startOverride"); restart != nil && !n.begun[restart] {
-		n.begun[restart], counts[level] = true, restart.number("val", 1)-start(level)
+	if restart := atLevel(list, "lvlOverride", level).Child("startOverride"); restart != nil && !n.begun[restart] {
+		n.begun[restart], counts[level] = true, restart.IntAttr("val", 1)-start(level)
 	}
 	counts[level]++
 	clear(counts[level+1:])
-	if format(level) == nil || format(level).at("numFmt").get("val") == "bullet" {
+	if format(level) == nil || format(level).Child("numFmt").Attr("val") == "bullet" {
 		return "-"
 	}
-	label := format(level).at("lvlText").get("val")
+	label := format(level).Child("lvlText").Attr("val")
 	for i := range level + 1 {
 		number := start(i) + counts[i] - 1
 		if i < level && counts[i] == 0 {
 			number++
 		}
-		label = strings.Replace(label, fmt.Sprintf("%%%d", i+1), numeral(number, format(i).at("numFmt").get("val")), 1)
+		label = strings.Replace(
+			label,
+			fmt.Sprintf("%%%d", i+1),
+			numeral(number, format(i).Child("numFmt").Attr("val")),
+			1,
+		)
 	}
 	return strings.TrimSpace(label)
 }

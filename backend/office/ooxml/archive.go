@@ -1,0 +1,119 @@
+package ooxml
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"gander/backend/office/reading"
+)
+
+const (
+	// maxPartBytes, maxElements and maxNesting limit a part that is held as a tree.
+	maxPartBytes = 64 << 20
+	maxElements  = 2_000_000
+	MaxNesting   = 200
+)
+
+// An Archive is the parts of an Office file, by their names in lower case.
+type Archive struct {
+	files map[string]*zip.File
+	// spent counts what has been unpacked, since many slides can name one part.
+	spent uint64
+}
+
+func openArchive(data []byte) (*Archive, error) {
+	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, fmt.Errorf("%w: it is cut short, or its list of parts is broken", reading.ErrDamaged)
+	}
+	a := &Archive{files: map[string]*zip.File{}}
+	for _, file := range reader.File {
+		a.files[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+	}
+	return a, nil
+}
+
+var errUnpacked = fmt.Errorf("%w: it unpacks to more than %d MB", reading.ErrTooLarge, reading.MaxUnpacked>>20)
+
+// Has reports whether there is a part of this name, in any letter case.
+func (a *Archive) Has(name string) bool {
+	return a.files[strings.ToLower(name)] != nil
+}
+
+// CheckSize refuses an archive that unpacks to too much.
+// It can go by the stated sizes, because archive/zip reads no further than those.
+func (a *Archive) CheckSize() error {
+	var total uint64
+	for _, file := range a.files {
+		total += min(file.UncompressedSize64, reading.MaxUnpacked+1)
+		if total > reading.MaxUnpacked {
+			return errUnpacked
+		}
+	}
+	return nil
+}
+
+// Open returns a part that unpacks to at most limit bytes.
+func (a *Archive) Open(name string, limit uint64) (io.ReadCloser, error) {
+	file := a.files[strings.ToLower(name)]
+	if file == nil {
+		return nil, fmt.Errorf("%w: its part %q is missing", reading.ErrDamaged, name)
+	}
+	if file.UncompressedSize64 > limit {
+		return nil, fmt.Errorf("%w: its part %q unpacks to more than %d MB", reading.ErrTooLarge, name, limit>>20)
+	}
+	a.spent += file.UncompressedSize64
+	if a.spent > reading.MaxUnpacked {
+		return nil, errUnpacked
+	}
+	part, err := file.Open()
+	if err != nil {
+		return nil, reading.Damaged(err)
+	}
+	return part, nil
+}
+
+// Parse returns a part's top element.
+func (a *Archive) Parse(name string) (*Element, error) {
+	part, err := a.Open(name, maxPartBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer part.Close()
+	decoder := xml.NewDecoder(part)
+	open := []*Element{{}}
+	for count := 0; ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) && len(open[0].Children) > 0 {
+			return open[0].Children[0], nil
+		} else if err != nil {
+			return nil, reading.Damaged(err)
+		}
+		switch parent := open[len(open)-1]; token := token.(type) {
+		case xml.StartElement:
+			child := &Element{Name: token.Name.Local, Attributes: token.Attr}
+			parent.Children = append(parent.Children, child)
+			open = append(open, child)
+			count++
+			if count > maxElements || len(open) > MaxNesting {
+				return nil, fmt.Errorf(
+					"%w: a part may have %d elements, nested %d deep",
+					reading.ErrTooLarge,
+					maxElements,
+					MaxNesting,
+				)
+			}
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if len(parent.Children) == 0 {
+				parent.Text = append(parent.Text, token...)
+			}
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package reading
+
+// A Kind is a file format.
+type Kind string
+
+const (
+	KindText       Kind = "text"
+	KindPDF        Kind = "PDF"
+	KindWord       Kind = "Word"
+	KindExcel      Kind = "Excel"
+	KindPowerPoint Kind = "PowerPoint"
+	KindCSV        Kind = "CSV"
+	KindHTML       Kind = "HTML"
+	KindMail       Kind = "e-mail"
+	KindImage      Kind = "image"
+)
+
+// A Selection is the part to read. What does not apply to a format is passed over.
+type Selection struct {
+	// Pages names pages or slides, such as "1-3,7" or "51-".
+	Pages string
+	// Sheet is the name of a sheet. Without one, all sheets that are not hidden are read.
+	Sheet string
+	// Range names cells, such as "A1:D50", "A:D" or "10:50".
+	Range string
+	// Raw leaves CSV, HTML and e-mail as the text that they are.
+	Raw bool
+	// UpTo is for a reader who cannot ask for more. It replaces the limits on pages and rows with a size in bytes,
+	// which the text reaches if the file has that much.
+	UpTo int
+	// Depth counts the mails in whose attachments the file lies.
+	Depth int
+}
+
+// ReadOn begins the remark that says how to ask for what a limit has kept back.
+const ReadOn = "Read on with "
+
+// RowLimit is how many rows of a sheet are read.
+func (s Selection) RowLimit() int {
+	const leastRowBytes = 10
+	return max(MaxShownRows, s.UpTo/leastRowBytes)
+}
+
+// Content is a file as the user sees it. What is left out, and how to read on, is said in the text in square brackets.
+type Content struct {
+	Kind     Kind
+	Text     string
+	Pictures []Picture
+	// Partial is set if a limit on pages, pictures or rows kept back some of the selection.
+	Partial bool
+	// Lossy is set if some bytes did not fit the encoding, and each became U+FFFD.
+	Lossy bool
+}
+
+// A Picture is a scanned page, or a file that is an image.
+type Picture struct {
+	MediaType string
+	Data      []byte
+}

@@ -1,0 +1,2 @@
+// Package slides reads PowerPoint presentations.
+package slides

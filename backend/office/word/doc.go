@@ -1,0 +1,2 @@
+// Package word reads Word documents.
+package word
