@@ -16,13 +16,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gander/backend/chat"
-	"gander/backend/platform/logs"
 	"gander/backend/platform/profile"
 	"gander/backend/platform/sharedfile"
 )
 
 // KeepLog sends this process's log to the profile's folder for it.
-func (h *Host) KeepLog() { slog.SetDefault(logs.New(h.Profile.LogsFolder(), h.Secrets.Redact)) }
+func (h *Host) KeepLog() { slog.SetDefault(h.Profile.NewLogger(h.Secrets.Redact)) }
 
 func logEnd(summary chat.Summary, end chat.End) {
 	details := []any{

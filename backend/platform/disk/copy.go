@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// Copy copies a file's content to a path of Gander's own, and replaces what is there.
+func Copy(from, to string) error { return copyContent(from, to, os.O_CREATE|os.O_TRUNC) }
+
 // CopyOut copies a file to a name that is free, with its mode and date, and makes the folders around that.
 func CopyOut(from, to string) error {
 	if err := MakeRoomFor(to); err != nil {
@@ -18,7 +21,7 @@ func CopyOut(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err := pour(from, to, os.O_CREATE|os.O_EXCL); err != nil {
+	if err := copyContent(from, to, os.O_CREATE|os.O_EXCL); err != nil {
 		return err
 	}
 	return errors.Join(os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, time.Time{}, info.ModTime()))
@@ -29,10 +32,11 @@ func CopyInto(from, to string) error {
 	if err := MakeRoomFor(to); err != nil {
 		return err
 	}
-	return pour(from, to, os.O_TRUNC)
+	return copyContent(from, to, os.O_TRUNC)
 }
 
-// MakeRoomFor makes the folders around a path. It refuses one that has a link in it, which a command may have left to lead elsewhere.
+// MakeRoomFor makes the folders around a path.
+// It refuses one that has a link in it, which a command may have left to lead elsewhere.
 func MakeRoomFor(path string) error {
 	if Real(path) != path {
 		return fmt.Errorf("%s leads through a link", path)
@@ -40,7 +44,8 @@ func MakeRoomFor(path string) error {
 	return os.MkdirAll(filepath.Dir(path), 0o777)
 }
 
-func pour(from, to string, flags int) error {
+// copyContent opens the target with the given flags, and copies the source into it.
+func copyContent(from, to string, flags int) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -50,6 +55,11 @@ func pour(from, to string, flags int) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, source)
+	return FillAndClose(target, source)
+}
+
+// FillAndClose copies all of source into an open file, waits until that has reached the disk, and closes the file.
+func FillAndClose(target *os.File, source io.Reader) error {
+	_, err := io.Copy(target, source)
 	return errors.Join(err, target.Sync(), target.Close())
 }

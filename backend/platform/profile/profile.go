@@ -1,4 +1,4 @@
-// Package profile says where Gander keeps its files.
+// Package profile says where Gander keeps its files and which build this is, and writes the log there.
 package profile
 
 import (

@@ -54,3 +54,9 @@ func TestOneBadByteDoesNotGarbleUTF8(t *testing.T) {
 	testkit.Contains(t, file.Text, "déjà vu \uFFFD")
 	testkit.Equal(t, file.Lossy(), true)
 }
+
+func TestShortHashNeverChanges(t *testing.T) {
+	if got := ShortHash("abc"); got != "ba7816bf8f01cfea414140de5dae2223" {
+		t.Errorf("got %s", got)
+	}
+}
