@@ -24,10 +24,10 @@ func startingSize(saved settings.Window) (width, height int, state options.Windo
 
 func (w *window) rememberSize() {
 	ctx := w.handle()
-	edits := []settings.Edit{settings.Set(runtime.WindowIsMaximised(ctx), "window", "maximised")}
+	edits := []settings.Edit{settings.WindowMaximisedKey.Set(runtime.WindowIsMaximised(ctx))}
 	if runtime.WindowIsNormal(ctx) {
 		width, height := runtime.WindowGetSize(ctx)
-		edits = append(edits, settings.Set(width, "window", "width"), settings.Set(height, "window", "height"))
+		edits = append(edits, settings.WindowWidthKey.Set(width), settings.WindowHeightKey.Set(height))
 	}
 	if err := w.host.Settings.Apply(edits...); err != nil {
 		slog.Warn("the window's size was not saved", "error", err)

@@ -11,7 +11,6 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/proposal"
 	"gander/backend/platform/profile"
-	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
@@ -199,7 +198,7 @@ func (c *client) add(name, command string) {
 
 func (c *client) set(value any, path ...string) {
 	c.t.Helper()
-	testkit.OK(c.t, c.Settings.Apply(settings.Set(value, path...)))
+	testkit.EditYAML(c.t, c.Settings.Path(), value, path...)
 }
 
 func write(name string) testkit.Call {

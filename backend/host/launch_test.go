@@ -9,7 +9,7 @@ import (
 
 func TestARecipeDoesNotTakeAChatOffThisComputer(t *testing.T) {
 	c := newClient(t)
-	testkit.OK(t, c.Settings.Apply(settings.Set("https://models.test/v1", "providers", "office", "base_url")))
+	testkit.OK(t, c.Settings.Apply(settings.ProviderKey("office").BaseURL().Set("https://models.test/v1")))
 	usual, _, err := c.Defaults()
 	testkit.OK(t, err)
 	for provider, want := range map[string]string{"office": usual.Name, usual.Provider: "other"} {

@@ -105,10 +105,10 @@ func (g gooseMove) providers(config goose.Config) {
 
 // startWith gives a new user goose's model, and its mode if that is more careful than Gander's.
 func (g gooseMove) startWith(model chat.Model, mode chat.Mode) {
-	edits := []settings.Edit{settings.Set(model.Provider, "provider"), settings.Set(model.Name, "model")}
+	edits := []settings.Edit{settings.ModelProviderKey.Set(model.Provider), settings.ModelNameKey.Set(model.Name)}
 	switch mode {
 	case chat.ModeApprove, chat.ModeChat:
-		edits = append(edits, settings.Set(mode, "mode"))
+		edits = append(edits, settings.ModeKey.Set(mode))
 	case chat.ModeAuto:
 		g.skip(MovePermission, "GOOSE_MODE: auto", chat.NewProblem("problem.moveAuto"))
 	default:
@@ -187,7 +187,7 @@ func (g gooseMove) permissions(extensions []extension.ImportedConfig) {
 				MovePermission,
 				name,
 				old == ours[tool],
-				func() error { return g.Settings.Apply(settings.Set(ours[tool], "permissions", tool)) },
+				func() error { return g.Settings.Apply(settings.PermissionKey(tool).Set(ours[tool])) },
 			)
 		}
 	}

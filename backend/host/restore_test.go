@@ -26,15 +26,10 @@ func (c *client) restore(path, passphrase string) Restored {
 func TestARestoreBringsSettingsBackToSomeoneWhoHasAModel(t *testing.T) {
 	c := newClient(t)
 	other := newClient(t)
-	testkit.OK(
-		t,
-		c.Settings.Apply(
-			settings.Set("I run a bakery.", "about_me"),
-			settings.Set(7, "limits", "month"),
-			settings.Set("dark", "theme"),
-		),
-	)
-	testkit.OK(t, other.Settings.Apply(settings.Set("light", "theme")))
+	c.set("I run a bakery.", "about_me")
+	c.set(7, "limits", "month")
+	c.set("dark", "theme")
+	testkit.OK(t, other.Settings.Apply(settings.ThemeKey.Set("light")))
 	testkit.Write(t, c.Profile.Config, "AGENTS.md", "Write British English.")
 	testkit.Write(t, c.Profile.Config, ".ganderignore", "*.kdbx\n")
 

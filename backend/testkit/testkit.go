@@ -36,8 +36,10 @@ func Main(m *testing.M) {
 		name, _, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name)
 		if strings.HasPrefix(upper, "GANDER_") || strings.HasPrefix(upper, "XDG_") || strings.HasPrefix(upper, "AWS_") || strings.HasPrefix(upper, "GOOGLE_") ||
-			strings.HasPrefix(upper, "OTEL_") || strings.HasPrefix(upper, "LANGFUSE_") ||
-			strings.HasSuffix(upper, "_API_KEY") || strings.HasSuffix(upper, "_BASE_URL") ||
+			strings.HasPrefix(upper, "OTEL_") ||
+			strings.HasPrefix(upper, "LANGFUSE_") ||
+			strings.HasSuffix(upper, "_API_KEY") ||
+			strings.HasSuffix(upper, "_BASE_URL") ||
 			strings.HasSuffix(upper, "_PROXY") {
 			_ = os.Unsetenv(name)
 		}
@@ -79,6 +81,9 @@ func (k *Keychain) Write(key string) error {
 	k.key = key
 	return k.Err
 }
+
+// ReadOther implements secret.Keychain. It holds no other app's items.
+func (*Keychain) ReadOther(_, _ string) (string, error) { return "", nil }
 
 // Eventually waits until the condition holds.
 func Eventually(t testing.TB, what string, holds func() bool) {

@@ -132,7 +132,7 @@ func (g Gate) grant(offer []chat.Grant, definition string) error {
 					func(earlier chat.Grant) bool { return earlier.Tool == granted.Tool },
 				)
 				if current, _ := g.Settings.Read(); current.RuleFor(granted.Tool) == settings.RuleAlways {
-					ruleErr = g.Settings.Apply(settings.Unset("permissions", granted.Tool))
+					ruleErr = g.Settings.Apply(settings.PermissionKey(granted.Tool).Unset())
 					if ruleErr != nil {
 						return
 					}

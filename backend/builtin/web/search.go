@@ -75,7 +75,7 @@ func (s Searcher) tool() tool.Tool {
 // Choose tries a service, and saves it if it works. An empty key keeps the saved one, and an empty service is none.
 func (s Searcher) Choose(ctx context.Context, chosen settings.Search, key string) (err error) {
 	if chosen.Service == "" {
-		return errors.Join(s.Secrets.Forget("search/"), s.Settings.Apply(settings.Unset("search")))
+		return errors.Join(s.Secrets.Forget("search/"), s.Settings.Apply(settings.SearchKey.Unset()))
 	}
 	chosen.URL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(chosen.URL), "/"), "/search")
 	if !desktop.IsLink(chosen.Address()) {
@@ -94,7 +94,7 @@ func (s Searcher) Choose(ctx context.Context, chosen settings.Search, key string
 	if err != nil {
 		return err
 	}
-	return s.Settings.Apply(settings.Set(chosen, "search"))
+	return s.Settings.Apply(settings.SearchKey.Set(chosen))
 }
 
 func (s Searcher) ask(ctx context.Context, chosen settings.Search, key, query string) ([]result, error) {

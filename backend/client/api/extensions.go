@@ -81,13 +81,13 @@ func (e Extensions) SetRule(tool string, rule settings.Rule) error {
 	case !rule.Valid():
 		return fmt.Errorf("there is no rule %q", rule)
 	case rule == settings.RuleByMode:
-		return e.host.Settings.Apply(settings.Unset("permissions", tool))
+		return e.host.Settings.Apply(settings.PermissionKey(tool).Unset())
 	case rule == settings.RuleAlways:
 		if err := e.pin(tool); err != nil {
 			return err
 		}
 	}
-	return e.host.Settings.Apply(settings.Set(rule, "permissions", tool))
+	return e.host.Settings.Apply(settings.PermissionKey(tool).Set(rule))
 }
 
 // pin ties an "always" to the tool as its card shows it.

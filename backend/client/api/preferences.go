@@ -106,7 +106,7 @@ func (p Preferences) SetModel(model chat.Model) error {
 	if err := p.host.Models.Remember(model); err != nil {
 		return err
 	}
-	return p.host.Settings.Apply(settings.Set(model.Provider, "provider"), settings.Set(model.Name, "model"))
+	return p.host.Settings.Apply(settings.ModelProviderKey.Set(model.Provider), settings.ModelNameKey.Set(model.Name))
 }
 
 // SetMode sets the mode of new chats.
@@ -115,7 +115,7 @@ func (p Preferences) SetMode(mode chat.Mode) error {
 	if err != nil {
 		return err
 	}
-	return p.host.Settings.Apply(settings.Set(mode, "mode"))
+	return p.host.Settings.Apply(settings.ModeKey.Set(mode))
 }
 
 // SetTheme sets the colour scheme.
@@ -123,18 +123,18 @@ func (p Preferences) SetTheme(theme settings.Theme) error {
 	if !theme.Valid() {
 		return fmt.Errorf("there is no theme %q", theme)
 	}
-	return p.host.Settings.Apply(settings.Set(theme, "theme"))
+	return p.host.Settings.Apply(settings.ThemeKey.Set(theme))
 }
 
 // SetLanguage sets the language. An empty one is the system's.
 func (p Preferences) SetLanguage(language string) error {
 	locale.Speak(language)
-	return p.host.Settings.Apply(settings.Set(language, "language"))
+	return p.host.Settings.Apply(settings.LanguageKey.Set(language))
 }
 
 // SetTextSize sets the size of all text, in percent.
 func (p Preferences) SetTextSize(percent int) error {
-	return p.host.Settings.Apply(settings.Set(percent, "text_size"))
+	return p.host.Settings.Apply(settings.TextSizeKey.Set(percent))
 }
 
 // SetAboutMe sets what every chat is told of the user.
@@ -143,7 +143,7 @@ func (p Preferences) SetAboutMe(text string) error {
 	if len(text) > maxBytes {
 		return chat.NewProblem("problem.noteLength", "most", strconv.Itoa(maxBytes))
 	}
-	return p.host.Settings.Apply(settings.Set(invisible.Reveal(strings.TrimSpace(text)), "about_me"))
+	return p.host.Settings.Apply(settings.AboutMeKey.Set(invisible.Reveal(strings.TrimSpace(text))))
 }
 
 // SetSearch tries a search service, and saves it if it works.
@@ -156,20 +156,20 @@ func (p Preferences) SetCompactAt(share float64) error {
 	if share < 0 || share > 1 {
 		return fmt.Errorf("%v is not between 0 and 1", share)
 	}
-	return p.host.Settings.Apply(settings.Set(share, "compact_at"))
+	return p.host.Settings.Apply(settings.CompactAtKey.Set(share))
 }
 
 // SetDigests says whether the results of older calls are summarised.
 func (p Preferences) SetDigests(on bool) error {
-	return p.host.Settings.Apply(settings.Set(on, "summarise_calls"))
+	return p.host.Settings.Apply(settings.SummariseCallsKey.Set(on))
 }
 
 // SetInterpreter sets the model that reads garbled calls. An unset one leaves the choice to Gander.
 func (p Preferences) SetInterpreter(model chat.Model) error {
 	if model == (chat.Model{}) {
-		return p.host.Settings.Apply(settings.Unset("interpreter"))
+		return p.host.Settings.Apply(settings.InterpreterKey.Unset())
 	}
-	return p.host.Settings.Apply(settings.Set(model, "interpreter"))
+	return p.host.Settings.Apply(settings.InterpreterKey.Set(model))
 }
 
 // SetNetwork overrides the proxy and certificates. Extensions that are running restart, to inherit them.
@@ -183,7 +183,7 @@ func (p Preferences) SetNetwork(ctx context.Context, override settings.Network) 
 
 // DismissKeychainNotice records that the user has read that there is no keychain.
 func (p Preferences) DismissKeychainNotice() error {
-	return p.host.Settings.Apply(settings.Set(true, "keychain_notice_seen"))
+	return p.host.Settings.Apply(settings.KeychainNoticeSeenKey.Set(true))
 }
 
 // SaveWaitingKeys writes the keys that wait for the keychain, without it if unencrypted is set.

@@ -86,5 +86,5 @@ func (s Schedules) SetBackground(on bool) error {
 	} else if err := autostart.Set(on); err != nil {
 		return chat.NewProblem("problem.loginItem").Because(err)
 	}
-	return s.host.Settings.Apply(settings.Set(on, "background"))
+	return s.host.Settings.Apply(settings.BackgroundKey.Set(on))
 }

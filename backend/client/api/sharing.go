@@ -23,7 +23,7 @@ func (Sharing) Usual() []string { return share.UsualRelays() }
 
 // SetRelays saves them.
 func (s Sharing) SetRelays(relays []string) error {
-	return s.host.Settings.Apply(settings.Set(relays, "nostr_relays"))
+	return s.host.Settings.Apply(settings.RelaysKey.Set(relays))
 }
 
 // Preview returns exactly what would leave.

@@ -37,7 +37,7 @@ func (s Skills) Switch(name string, on bool) error {
 	if !on {
 		off = append(off, name)
 	}
-	return s.host.Settings.Apply(settings.Set(off, "skills_off"))
+	return s.host.Settings.Apply(settings.SkillsOffKey.Set(off))
 }
 
 func (s Skills) own() skill.UserFolder { return skill.UserFolder(s.host.Profile.SkillsFolder()) }

@@ -42,5 +42,5 @@ func (s Spending) SetLimits(limits settings.Limits) error {
 	if !limits.Valid() {
 		return chat.NewProblem("problem.price")
 	}
-	return s.host.Settings.Apply(settings.Set(limits, "limits"))
+	return s.host.Settings.Apply(settings.LimitsKey.Set(limits))
 }

@@ -38,7 +38,7 @@ func (i Insight) SetTracing(ctx context.Context, form settings.Tracing, headers,
 			}
 		}
 	}
-	return i.host.Settings.Apply(settings.Set(form, "tracing"))
+	return i.host.Settings.Apply(settings.TracingKey.Set(form))
 }
 
 // SaveReport writes a problem report into the user's Downloads, and returns its path.

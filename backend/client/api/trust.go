@@ -85,5 +85,5 @@ func (t Trust) SetChecks(ctx context.Context, form Checks) error {
 	); err != nil {
 		return err
 	}
-	return t.host.Settings.Apply(settings.Set(form.Safety, "safety"))
+	return t.host.Settings.Apply(settings.SafetyKey.Set(form.Safety))
 }

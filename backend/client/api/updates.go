@@ -19,5 +19,5 @@ func (u Updates) Newer(ctx context.Context) (update.Release, error) {
 
 // SetWatch says whether the window looks each day.
 func (u Updates) SetWatch(on bool) error {
-	return u.host.Settings.Apply(settings.Set(on, "check_updates"))
+	return u.host.Settings.Apply(settings.CheckUpdatesKey.Set(on))
 }

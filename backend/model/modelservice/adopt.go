@@ -47,7 +47,7 @@ func (r *Registry) Import(service Service, windows map[string]int) error {
 		if window >= leastWindow {
 			model.Window = window
 		}
-		edits = append(edits, settings.Set(model, "providers", service.ID, "models", name))
+		edits = append(edits, settings.ProviderKey(service.ID).Model(name).Set(model))
 	}
 	if err := r.save(service, "", true); err != nil || edits == nil {
 		return err

@@ -58,7 +58,7 @@ func (r *Registry) Agent(id string) (Agent, bool) {
 
 // SaveAgent connects one that has been tested.
 func (r *Registry) SaveAgent(agent Agent) (FoundService, error) {
-	if err := r.settings.Apply(settings.Set(agent.Agent, "providers", agent.ID, "agent")); err != nil {
+	if err := r.settings.Apply(settings.ProviderKey(agent.ID).Agent().Set(&agent.Agent)); err != nil {
 		return FoundService{}, err
 	}
 	return agent.offer(), nil

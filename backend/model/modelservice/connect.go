@@ -132,14 +132,14 @@ func (r *Registry) Connect(ctx context.Context, form Form, meter Meter) (FoundSe
 func (r *Registry) save(service Service, named string, listed bool) error {
 	current, _ := r.settings.Read() // Apply reports an unreadable file
 	p, _ := presetFor(service.ID)
-	edits := []settings.Edit{settings.Set(service.BaseURL, "providers", service.ID, "base_url")}
+	edits := []settings.Edit{settings.ProviderKey(service.ID).BaseURL().Set(service.BaseURL)}
 	if service.Protocol != cmp.Or(current.Providers[service.ID].Protocol, p.protocolAt(service.BaseURL)) {
-		edits = append(edits, settings.Set(service.Protocol, "providers", service.ID, "protocol"))
+		edits = append(edits, settings.ProviderKey(service.ID).Protocol().Set(service.Protocol))
 	}
 	if !listed && named != "" {
 		edits = append(
 			edits,
-			settings.Set(current.Providers[service.ID].Models[named], "providers", service.ID, "models", named),
+			settings.ProviderKey(service.ID).Model(named).Set(current.Providers[service.ID].Models[named]),
 		)
 	}
 	return r.settings.Apply(edits...)
@@ -151,12 +151,12 @@ func (r *Registry) Disconnect(id string) error {
 	if err != nil {
 		return err
 	}
-	edits := []settings.Edit{settings.Unset("providers", id)}
+	edits := []settings.Edit{settings.ProviderKey(id).Unset()}
 	if current.Model.Provider == id {
-		edits = append(edits, settings.Unset("provider"), settings.Unset("model"))
+		edits = append(edits, settings.ModelProviderKey.Unset(), settings.ModelNameKey.Unset())
 	}
 	if current.Interpreter.Provider == id {
-		edits = append(edits, settings.Unset("interpreter"))
+		edits = append(edits, settings.InterpreterKey.Unset())
 	}
 	if id == LocalID {
 		if err := r.local.Remove(); err != nil {

@@ -75,7 +75,7 @@ func (r *Registry) adopt(ctx context.Context, name, file string) (FoundService, 
 	})
 	if err != nil {
 		return FoundService{}, err
-	} else if err := r.settings.Apply(settings.Set(saved, "providers", LocalID, "models", name)); err != nil {
+	} else if err := r.settings.Apply(settings.ProviderKey(LocalID).Model(name).Set(saved)); err != nil {
 		return FoundService{}, err
 	}
 	return r.listWith(ctx, LocalID, name)

@@ -125,7 +125,7 @@ func (r *Registry) Remember(model chat.Model) error {
 	if !traits.OwnWeights {
 		traits.Relay = cmp.Or(traits.Relay, saved.Models[model.Name].Reported.Relay)
 	}
-	return r.settings.Apply(settings.Set(traits, "providers", model.Provider, "models", model.Name, "reported"))
+	return r.settings.Apply(settings.ProviderKey(model.Provider).Model(model.Name).Reported().Set(traits))
 }
 
 // Correct saves what the user knows better.
@@ -143,5 +143,5 @@ func (r *Registry) Correct(model chat.Model, own settings.Corrections) error {
 	r.Learn(model, 0)
 	saved := current.Providers[model.Provider].Models[model.Name]
 	saved.Corrections = own
-	return r.settings.Apply(settings.Set(saved, "providers", model.Provider, "models", model.Name))
+	return r.settings.Apply(settings.ProviderKey(model.Provider).Model(model.Name).Set(saved))
 }

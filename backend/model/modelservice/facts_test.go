@@ -59,7 +59,7 @@ func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
 	testkit.OK(
 		t,
 		r.settings.Apply(
-			settings.Set(chat.Traits{Window: 9000}, "providers", "anthropic", "models", model.Name, "reported"),
+			settings.ProviderKey("anthropic").Model(model.Name).Reported().Set(chat.Traits{Window: 9000}),
 		),
 	)
 	testkit.Equal(t, r.Facts(model).Window, 9000)
@@ -151,7 +151,7 @@ func TestTheInterpreterIsOnThisComputerIfAnyModelIs(t *testing.T) {
 	hosted := chat.Model{Provider: "ollama", Name: "big:cloud"}
 	own := chat.Model{Provider: LocalID, Name: "m"}
 	testkit.Equal(t, r.interpreterFor(hosted), hosted)
-	testkit.OK(t, r.settings.Apply(settings.Set("/m.gguf", "providers", LocalID, "models", "m", "file")))
+	testkit.EditYAML(t, r.settings.Path(), "/m.gguf", "providers", LocalID, "models", "m", "file")
 	testkit.Equal(t, r.interpreterFor(hosted), own)
 }
 

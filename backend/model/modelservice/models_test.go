@@ -25,11 +25,6 @@ import (
 
 const goodKey = "sk-good-0123456789"
 
-type noKeychain struct{}
-
-func (noKeychain) Read() (string, error) { return "", errors.New("no keychain") }
-func (noKeychain) Write(string) error    { return errors.New("no keychain") }
-
 // A mock is a model server. It wants its key, if it has one, and has no list if it has no models.
 type mock struct {
 	url      string
@@ -79,7 +74,7 @@ func newRegistry(t *testing.T) *Registry {
 		settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
 		secret.NewStore(
 			filepath.Join(folder, "secrets.json"),
-			noKeychain{},
+			&testkit.Keychain{Err: errors.New("no keychain")},
 		),
 		client,
 		runner,
@@ -196,7 +191,7 @@ func TestOwnServiceTakesItsKeyFromTheEnvironment(t *testing.T) {
 	r := newRegistry(t)
 	t.Setenv("MY_LAB_API_KEY", goodKey)
 	if err := r.settings.Apply(
-		settings.Set(serve(t, goodKey, "m").url, "providers", "my-lab", "base_url"),
+		settings.ProviderKey("my-lab").BaseURL().Set(serve(t, goodKey, "m").url),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -225,11 +220,7 @@ func TestServerWithoutAListKeepsTheNamedModel(t *testing.T) {
 	if offer, err := r.List(t.Context(), model.Provider); err != nil || offer.Suggested != model.Name {
 		t.Errorf("got %+v, %v", offer, err)
 	}
-	if err := r.settings.Apply(
-		settings.Set(777, "providers", model.Provider, "models", model.Name, "window"),
-	); err != nil {
-		t.Fatal(err)
-	}
+	testkit.EditYAML(t, r.settings.Path(), 777, "providers", model.Provider, "models", model.Name, "window")
 	connect(t, r, form)
 	if window := r.Facts(model).Window; window != 777 {
 		t.Errorf("connecting again left a window of %d", window)
@@ -240,7 +231,7 @@ func TestDisconnectForgetsKeyAndDefaultModel(t *testing.T) {
 	r := newRegistry(t)
 	service := connect(t, r, Form{Address: serve(t, goodKey, "m").url, Key: goodKey}).Service
 	err := errors.Join(
-		r.settings.Apply(settings.Set(service.ID, "provider"), settings.Set("m", "model")),
+		r.settings.Apply(settings.ModelProviderKey.Set(service.ID), settings.ModelNameKey.Set("m")),
 		r.Disconnect(service.ID),
 	)
 	current, _ := r.settings.Read()

@@ -3,6 +3,7 @@ package modelservice
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -236,7 +237,10 @@ func TestPlanTokenIsRenewedOnceForAllWhoNeedIt(t *testing.T) {
 		// Like another process, it shares only the files.
 		other := NewRegistry(
 			r.settings,
-			secret.NewStore(filepath.Join(configOf(r), "secrets.json"), noKeychain{}),
+			secret.NewStore(
+				filepath.Join(configOf(r), "secrets.json"),
+				&testkit.Keychain{Err: errors.New("no keychain")},
+			),
 			r.http,
 			r.local,
 			r.Prices.Path,

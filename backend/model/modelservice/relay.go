@@ -124,7 +124,7 @@ func (r *Registry) noteRelay(model chat.Model, upstream string, charged bool) {
 		return
 	}
 	if err := r.settings.Apply(
-		settings.Set(host, "providers", model.Provider, "models", model.Name, "reported", "relay"),
+		settings.ProviderKey(model.Provider).Model(model.Name).Relay().Set(host),
 	); err != nil {
 		slog.Warn("a gateway is known as one for this launch only", "error", err)
 	}

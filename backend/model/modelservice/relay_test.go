@@ -16,7 +16,7 @@ import (
 func TestAHostedModelsNameOnThisComputerIsNeitherFreeNorLocal(t *testing.T) {
 	r := newRegistry(t)
 	for _, id := range []string{"gateway", "lmstudio"} {
-		testkit.OK(t, r.settings.Apply(settings.Set("http://localhost:4000/v1", "providers", id, "base_url")))
+		testkit.OK(t, r.settings.Apply(settings.ProviderKey(id).BaseURL().Set("http://localhost:4000/v1")))
 	}
 	check := func(service, names string, hosted bool) {
 		for name := range strings.FieldsSeq(names) {

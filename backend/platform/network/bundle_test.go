@@ -14,7 +14,7 @@ import (
 func TestChildrenTrustTheUsersCertificatesBesideTheUsualOnes(t *testing.T) {
 	n := newNetwork(t)
 	path := filepath.Join(t.TempDir(), "company.pem")
-	must(t, n.settings.Apply(settings.Set(path, "network", "certificates")))
+	must(t, n.settings.Apply(settings.CertificatesKey.Set(path)))
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: []byte("secret")})
 	for _, own := range []string{"first", "renewed"} {
 		must(

@@ -18,14 +18,10 @@ import (
 	"gander/backend/chat"
 	"gander/backend/platform/secret"
 	"gander/backend/platform/settings"
+	"gander/backend/testkit"
 )
 
 const remote = "http://models.test/"
-
-type noKeychain struct{}
-
-func (noKeychain) Read() (string, error) { return "", errors.New("no keychain") }
-func (noKeychain) Write(string) error    { return errors.New("no keychain") }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -45,7 +41,7 @@ func newNetwork(t *testing.T) *Network {
 	}
 	n := New(
 		settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
-		secret.NewStore(filepath.Join(folder, "secrets.json"), noKeychain{}),
+		secret.NewStore(filepath.Join(folder, "secrets.json"), &testkit.Keychain{Err: errors.New("no keychain")}),
 	)
 	n.systemRead = time.Now().Add(time.Hour)
 	t.Cleanup(n.Close)
@@ -124,7 +120,7 @@ func TestPasswordThatChildrenInheritIsRedacted(t *testing.T) {
 	const proxy = "http://ann:open%20sesame@proxy.test:8080"
 	for name, set := range map[string]func(*Network){
 		"override":    func(n *Network) { must(t, n.SetOverride(t.Context(), settings.Network{Proxy: proxy})) },
-		"by hand":     func(n *Network) { must(t, n.settings.Apply(settings.Set(proxy, "network", "proxy"))) },
+		"by hand":     func(n *Network) { must(t, n.settings.Apply(settings.ProxyKey.Set(proxy))) },
 		"environment": func(*Network) { t.Setenv("HTTPS_PROXY", proxy) },
 	} {
 		n := newNetwork(t)

@@ -40,8 +40,8 @@ func (n *Network) SetOverride(ctx context.Context, override settings.Network) er
 		override.Proxy = proxy.String()
 	}
 	return n.settings.Apply(
-		settings.Set(override.Proxy, "network", "proxy"),
-		settings.Set(override.Certificates, "network", "certificates"))
+		settings.ProxyKey.Set(override.Proxy),
+		settings.CertificatesKey.Set(override.Certificates))
 }
 
 // WithoutPassword returns an override fit to show, even if someone wrote a password into the settings file.

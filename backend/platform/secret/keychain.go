@@ -12,6 +12,8 @@ type Keychain interface {
 	// Read returns "" if there is no key yet.
 	Read() (string, error)
 	Write(key string) error
+	// ReadOther returns another app's item, or "" if there is none.
+	ReadOther(service, account string) (string, error)
 }
 
 // SystemKeychain is the operating system's keychain.
@@ -28,7 +30,7 @@ func (k SystemKeychain) Read() (string, error) { return k.ReadOther(service, acc
 // Write implements [Keychain].
 func (SystemKeychain) Write(key string) error { return keyring.Set(service, account, key) }
 
-// ReadOther returns another app's item, or "" if there is none.
+// ReadOther implements [Keychain].
 func (SystemKeychain) ReadOther(service, account string) (string, error) {
 	value, err := keyring.Get(service, account)
 	if errors.Is(err, keyring.ErrNotFound) {
@@ -42,17 +44,12 @@ func (SystemKeychain) WriteOther(service, account, value string) error {
 	return keyring.Set(service, account, value)
 }
 
-// DeleteOther removes such an item.
+// DeleteOther removes an item that WriteOther has saved.
 func (SystemKeychain) DeleteOther(service, account string) error {
 	return keyring.Delete(service, account)
 }
 
 // OtherApps returns another app's item in the keychain, which takes the user's yes. It is "" if there is none.
 func (s *Store) OtherApps(service, account string) (string, error) {
-	if keychain, ok := s.key.keychain.(interface {
-		ReadOther(service, account string) (string, error)
-	}); ok {
-		return keychain.ReadOther(service, account)
-	}
-	return "", nil
+	return s.key.keychain.ReadOther(service, account)
 }

@@ -28,6 +28,8 @@ type fakeKeychain struct {
 	reads, writes int
 }
 
+func (*fakeKeychain) ReadOther(_, _ string) (string, error) { return "", nil }
+
 func (k *fakeKeychain) Read() (string, error) {
 	if k.prompt != nil {
 		<-k.prompt
