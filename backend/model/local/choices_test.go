@@ -84,15 +84,18 @@ func TestTheRealLlamaTakesTheProbeAndTheFlags(t *testing.T) {
 
 	r.failedOnGraphics[file] = true
 	testkit.OK(t, r.Use(t.Context(), file, 2048, func(client provider.Client) error {
-		for purpose, thinks := range map[chat.Purpose]bool{chat.PurposeReply: true, chat.PurposeTitle: false} {
-			request := provider.Question(purpose, "Be brief.", "What is the capital of France?")
+		// Each purpose follows the other at once, on whatever the server has cached of it.
+		for _, purpose := range []chat.Purpose{chat.PurposeReply, chat.PurposeTitle, chat.PurposeReply} {
+			// With no system prompt, the template adds its own instructions to think. Under any other, the model is
+			// torn between thinking and an empty block, and rounding decides.
+			request := provider.Question(purpose, "", "Is 391 a prime number?")
 			request.Traits.OwnWeights = true
 			request.MaxTokens = 8
 			request.Temperature = new(0.0)
 			reply, err := client.Reply(t.Context(), request, provider.DiscardDeltas)
 			testkit.OK(t, err)
 			t.Logf("%s: thought %q, said %q", purpose, reply.Reasoning, reply.Text)
-			testkit.Equal(t, reply.Reasoning != "", thinks)
+			testkit.Equal(t, reply.Reasoning != "", purpose == chat.PurposeReply)
 		}
 		listings, err := client.Models(t.Context())
 		testkit.OK(t, err)

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -38,4 +39,23 @@ func TestOnlyTheReplyOfAModelOnThisComputerThinks(t *testing.T) {
 	}
 	// A hosted service may refuse a field that it does not know.
 	testkit.Equal(t, sent(llama, chat.PurposeTitle, false).Get("chat_template_kwargs").Raw, "")
+}
+
+// llama-server promises to keep a connection alive, and closes it after each stream. A request that follows at once can
+// go out before the client has noticed. This server always loses that race.
+func TestARequestSurvivesAServerThatClosesItsConnectionAfterAStream(t *testing.T) {
+	var usedConnections sync.Map
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, wasUsed := usedConnections.LoadOrStore(r.RemoteAddr, true)
+		if wasUsed {
+			panic(http.ErrAbortHandler)
+		}
+		chatCompletions.write(stream{w, r}, hello)
+	}))
+	defer server.Close()
+	client := completions.New(provider.Endpoint{BaseURL: server.URL + "/v1"}, server.Client())
+	for range 3 {
+		_, err := client.Reply(t.Context(), chatCompletions.request(), provider.DiscardDeltas)
+		testkit.OK(t, err)
+	}
 }

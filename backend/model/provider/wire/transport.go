@@ -74,6 +74,11 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (t transport) send(request *http.Request) (*http.Response, error) {
+	// llama-server promises to keep a connection alive and then closes it after a stream, which loses a request that
+	// follows at once. Without TLS a new connection costs next to nothing, so each request gets its own.
+	if request.URL.Scheme == "http" {
+		request.Close = true
+	}
 	if authorise := t.link.Endpoint.Authorise; authorise != nil {
 		if err := authorise(request); err != nil {
 			return nil, err
