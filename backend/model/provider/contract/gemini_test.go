@@ -38,11 +38,12 @@ func readContents(path string, takesIDs bool) func(*http.Request, gjson.Result) 
 			tools: stringsOf(
 				body.Get("tools.0.functionDeclarations.#.name"),
 			),
-			thinks: body.Get("generationConfig.thinkingConfig").Exists(),
+			thinks: body.Get("generationConfig.thinkingConfig.includeThoughts").Bool(),
 		}
 		err := errors.Join(
 			rule(r.URL.RequestURI() == path+":streamGenerateContent?alt=sse", "no such path"),
 			only(body, "contents! systemInstruction tools generationConfig"),
+			checkThinkingConfig(body.Get("generationConfig.thinkingConfig")),
 		)
 		for _, schema := range body.Get("tools.0.functionDeclarations.#.parametersJsonSchema").Array() {
 			err = errors.Join(err, checkSubset(schema))
@@ -69,6 +70,14 @@ func readContents(path string, takesIDs bool) func(*http.Request, gjson.Result) 
 		}
 		return h, err
 	}
+}
+
+func checkThinkingConfig(config gjson.Result) error {
+	hasBoth := config.Get("thinkingLevel").Exists() && config.Get("thinkingBudget").Exists()
+	return errors.Join(
+		only(config, "includeThoughts thinkingLevel thinkingBudget"),
+		rule(!hasBoth, "you can only set one of thinking budget and thinking level"),
+	)
 }
 
 func readPart(t *turn, part gjson.Result) error {

@@ -24,12 +24,13 @@ var openAIResponses = dialect{
 			key:    bearer(r),
 			system: body.Get("instructions").Str,
 			tools:  stringsOf(body.Get("tools.#.name")),
-			thinks: body.Get("reasoning").Exists(),
+			thinks: body.Get("reasoning.summary").Exists(),
 		}
 		err := errors.Join(
 			rule(r.URL.Path == "/v1/responses", "no such path"),
 			rule(body.Get("store").Type == gjson.False, "the chat would be stored"),
 			only(body, "model! input! stream! store instructions tools include reasoning text max_output_tokens"),
+			only(body.Get("reasoning"), "effort summary"),
 		)
 		for _, tool := range body.Get("tools").Array() {
 			err = errors.Join(err, only(tool, "type! name! parameters! strict! description"))

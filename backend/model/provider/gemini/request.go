@@ -19,9 +19,7 @@ func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
 	if heat := a.Heat(); heat != nil {
 		config.Temperature = new(float32(*heat))
 	}
-	if a.Use(wire.Thinking) {
-		config.ThinkingConfig = &sdk.ThinkingConfig{IncludeThoughts: true}
-	}
+	config.ThinkingConfig = thinkingConfig(a)
 	if a.Schema != nil {
 		config.ResponseMIMEType = "application/json"
 		config.ResponseJsonSchema = subset(a.Schema)
@@ -41,6 +39,27 @@ func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
 		config.Tools = []*sdk.Tool{{FunctionDeclarations: functions}}
 	}
 	return config
+}
+
+// thinkingConfig asks to see a reply's thoughts, and for the least thinking in a side request. Gemini 3 has levels, and
+// Gemini 2.5 a budget. Levels come first, because a refusal of one names it, while Gemini 3 may refuse a budget without a reason.
+func thinkingConfig(a *wire.Attempt) *sdk.ThinkingConfig {
+	// Gemini 2.5 Pro takes no smaller budget.
+	const leastBudget int32 = 128
+	switch {
+	case a.Use(wire.Thinking):
+		return &sdk.ThinkingConfig{IncludeThoughts: true}
+	case a.Use(wire.MinimalThinking):
+		return &sdk.ThinkingConfig{ThinkingLevel: sdk.ThinkingLevelMinimal}
+	case a.Use(wire.LowThinking):
+		return &sdk.ThinkingConfig{ThinkingLevel: sdk.ThinkingLevelLow}
+	case a.Use(wire.NoThinking):
+		return &sdk.ThinkingConfig{ThinkingBudget: new(int32(0))}
+	case a.Use(wire.SmallBudget):
+		return &sdk.ThinkingConfig{ThinkingBudget: new(leastBudget)}
+	default:
+		return nil
+	}
 }
 
 func contents(a *wire.Attempt) (all []*sdk.Content) {

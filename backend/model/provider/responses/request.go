@@ -23,9 +23,7 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 	if heat := a.Heat(); heat != nil {
 		params.Temperature = param.NewOpt(*heat)
 	}
-	if a.Use(wire.Thinking) {
-		params.Reasoning.Summary = shared.ReasoningSummaryAuto
-	}
+	params.Reasoning = reasoning(a)
 	if a.Use(wire.Replay) {
 		params.Include = []sdk.ResponseIncludable{sdk.ResponseIncludableReasoningEncryptedContent}
 	}
@@ -47,6 +45,22 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 	}
 	params.Input.OfInputItemList = items(a)
 	return params
+}
+
+// reasoning asks for a summary of a reply's reasoning, and for the least effort that the model takes in a side request.
+func reasoning(a *wire.Attempt) shared.ReasoningParam {
+	switch {
+	case a.Use(wire.Thinking):
+		return shared.ReasoningParam{Summary: shared.ReasoningSummaryAuto}
+	case a.Use(wire.NoThinking):
+		return shared.ReasoningParam{Effort: shared.ReasoningEffortNone}
+	case a.Use(wire.MinimalThinking):
+		return shared.ReasoningParam{Effort: shared.ReasoningEffortMinimal}
+	case a.Use(wire.LowThinking):
+		return shared.ReasoningParam{Effort: shared.ReasoningEffortLow}
+	default:
+		return shared.ReasoningParam{}
+	}
 }
 
 type item = sdk.ResponseInputItemUnionParam

@@ -63,12 +63,12 @@ func newAttempt(request provider.Request, omit omissions, show func(chat.Delta))
 	}
 	// Only the reply that the user reads is worth the price of thinking, or will be extended.
 	if a.Purpose == chat.PurposeReply {
-		a.omit |= NoThinking | BetweenTools
+		a.omit |= lessThinking
 	} else {
 		a.omit |= Thinking | Budget | Caching
 	}
 	if !chat.TrueOrUnknown(a.Traits.Thinks) {
-		a.omit |= Thinking | Budget | NoThinking | BetweenTools
+		a.omit |= Thinking | Budget | lessThinking
 	}
 	if a.Schema != nil && !a.Use(Format) {
 		a.System = Join(a.System, "Answer with nothing but JSON that fits this schema:\n"+string(a.Schema))

@@ -32,7 +32,15 @@ const (
 	Gaps         // earlier replies that have no reasoning, with no stand-in for it
 	NoThinking   // the switch that keeps a model from thinking unasked
 	BetweenTools // the same, as the models name it that have no plain one
+	// MinimalThinking and LowThinking are the lowest levels of a model that cannot stop thinking.
+	MinimalThinking
+	LowThinking
+	// SmallBudget is the least thinking of a model that cannot stop, and has no levels.
+	SmallBudget
 )
+
+// lessThinking holds all the ways to ask for less thinking than a model would do unasked.
+const lessThinking = NoThinking | BetweenTools | MinimalThinking | LowThinking | SmallBudget
 
 // omissions is what a server has turned down.
 type omissions struct {
@@ -91,7 +99,12 @@ func blamedExtras(refusal *Refusal) (blamed []Extra) {
 		{MaxTokens, "max_completion_tokens"},
 		{Caching, "cache_control|cachepoint"},
 		{NoThinking, "between_tools"},
-		{NoThinking | BetweenTools, "think|reasoning"},
+		{lessThinking, "unsupported parameter: 'reasoning"},
+		{MinimalThinking | LowThinking, "thinking level is not supported|thinking_level is not supported"},
+		{NoThinking | BetweenTools, "think|reasoning|value: 'none'"},
+		{MinimalThinking, "think|reasoning|value: 'minimal'"},
+		{LowThinking, "think|reasoning|value: 'low'"},
+		{SmallBudget, "think"},
 		{Thinking, "think|reasoning"},
 		{Budget, "think"},
 		{Replay, "think|reasoning"},
