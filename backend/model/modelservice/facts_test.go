@@ -39,6 +39,16 @@ func TestEveryPresetIsComplete(t *testing.T) {
 	}
 }
 
+func TestAnAccountIsOpenedAtItsBillingPageOrElseAtItsKeys(t *testing.T) {
+	pages := map[string]string{}
+	for _, service := range newRegistry(t).Services() {
+		pages[service.ID] = service.AccountURL
+	}
+	testkit.Equal(t, pages["anthropic"], "https://platform.claude.com/settings/billing")
+	testkit.Equal(t, pages["cerebras"], "https://cloud.cerebras.ai/")
+	testkit.Equal(t, pages["ollama"], "")
+}
+
 func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
 	r := newRegistry(t)
 	model := chat.Model{Provider: "anthropic", Name: "claude-haiku-4-5"}

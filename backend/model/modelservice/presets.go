@@ -29,6 +29,8 @@ type preset struct {
 	Imitated bool
 	// KeyPage is where people get a key. Services without one run on the user's own computer.
 	KeyPage string
+	// AccountPage is where people add credit or raise their limits, if such a page is known.
+	AccountPage string
 	// KeyVariable is the maker's name for the key in the environment, if that is not ID_API_KEY.
 	KeyVariable string
 	// KeyCheck is a path that needs the key, where the list of models does not.

@@ -73,6 +73,8 @@ type Service struct {
 	Destination string `json:"destination"`
 	// KeyURL is where to get a key, for the services that need one.
 	KeyURL string `json:"keyUrl"`
+	// AccountURL is where to add credit or raise a limit. It is the page for keys where no better one is known.
+	AccountURL string `json:"accountUrl,omitzero"`
 	// Pattern shows how an address looks, where each customer has their own.
 	Pattern string `json:"pattern"`
 	// Keyless is set if this computer's sign-in to the service will do for a key.
@@ -125,16 +127,17 @@ func (r *Registry) describe(id string, current settings.Settings) Service {
 func (r *Registry) serviceAt(id, address string, current settings.Settings) Service {
 	p, known := presetFor(id)
 	service := Service{
-		ID:       id,
-		Title:    cmp.Or(p.Title, hostOf(address)),
-		BaseURL:  address,
-		Protocol: cmp.Or(current.Providers[id].Protocol, p.protocolAt(address)),
-		KeyURL:   p.KeyPage,
-		Pattern:  p.Pattern,
-		Named:    p.List == listNamed,
-		Featured: p.Featured,
-		Custom:   !known,
-		Keyless:  p.Keyless && (p.isAt(address) || address == strings.TrimRight(p.environmentAddress(), "/")),
+		ID:         id,
+		Title:      cmp.Or(p.Title, hostOf(address)),
+		BaseURL:    address,
+		Protocol:   cmp.Or(current.Providers[id].Protocol, p.protocolAt(address)),
+		KeyURL:     p.KeyPage,
+		AccountURL: cmp.Or(p.AccountPage, p.KeyPage),
+		Pattern:    p.Pattern,
+		Named:      p.List == listNamed,
+		Featured:   p.Featured,
+		Custom:     !known,
+		Keyless:    p.Keyless && (p.isAt(address) || address == strings.TrimRight(p.environmentAddress(), "/")),
 	}
 	if !network.IsLocal(address) {
 		service.Destination = hostOf(address)

@@ -25,7 +25,7 @@ test("a used-up allowance is named at once, and its buttons lead to the account 
 
   const opened = fresh.page.context().waitForEvent("page");
   await fresh.button("Open your account").click();
-  await expect(await opened).toHaveURL("https://openrouter.ai/settings/keys");
+  await expect(await opened).toHaveURL("https://openrouter.ai/settings/credits");
   await (await opened).close();
 
   await fresh.button("Choose a model").click();

@@ -54,7 +54,7 @@ test("a gateway's model is neither local nor free, and its cost shows as an esti
   await app.pickMode("Chat only");
   model.will([words("plum ".repeat(800))]);
   await app.send("Write about plums");
-  await app.finishes("its cost is an estimate: $10.00 to read and $50.00 to write");
+  await app.finishes("its cost is an estimate: $10.00 to read and $50.00 to write about 1,500 pages of text.");
   await expect(app.button(/^This chat: \$0\.0\d \(estimate\)$/)).toBeVisible();
   await app.send("More");
   await expect(app.conversation).toContainText("The sum is an estimate");

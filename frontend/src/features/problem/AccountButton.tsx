@@ -6,7 +6,7 @@ import { attempt } from "../../ui/Toasts";
 
 /** Opens the user's account with a model service in the browser. A server of their own has no such page. */
 export function AccountButton({ provider }: { provider: string }) {
-  const page = usePrefs().services.find(({ id }) => id === provider)?.keyUrl;
+  const page = usePrefs().services.find(({ id }) => id === provider)?.accountUrl;
   if (!page) return null;
   return (
     <Button small onClick={() => attempt(openLink(page))}>
