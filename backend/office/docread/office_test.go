@@ -59,7 +59,7 @@ func lease(t *testing.T) string {
 
 const leaseTable = "|Item|Due|Amount|\n|-|-|-|\n|First month||1.234,50 €|\n|Deposit|31.01.2024|900,00 €|"
 
-func slides(t *testing.T) string {
+func presentation(t *testing.T) string {
 	const place = ` svg:x="1cm" svg:y="1cm" svg:width="20cm" svg:height="5cm">`
 	return flat(
 		t,
@@ -183,7 +183,7 @@ func TestWord(t *testing.T) {
 }
 
 func TestPowerPoint(t *testing.T) {
-	file := converted(t, "pptx", slides(t))[0]
+	file := converted(t, "pptx", presentation(t))[0]
 	testkit.Equal(
 		t,
 		read(t, file, reading.Selection{Pages: "1"}).Text,
