@@ -43,6 +43,7 @@ func Parse(text string) (Line, error) {
 	return line, nil
 }
 
+// closers holds, for each opening quote, the characters that close it.
 var closers = map[rune]string{'"': `"`, '\'': `'`, '“': `”“"`, '„': `“”`, '‘': `’‘'`}
 
 // split groups by quotes, also the curly ones that word processors make of
@@ -50,7 +51,8 @@ var closers = map[rune]string{'"': `"`, '\'': `'`, '“': `”“"`, '„': `“
 func split(text string) ([]string, error) {
 	var words []string
 	var word []rune
-	closer, inWord := "", false
+	closer := ""
+	inWord := false
 	for i, c := range text {
 		switch {
 		case closer != "" && strings.ContainsRune(closer, c):
@@ -61,6 +63,7 @@ func split(text string) ([]string, error) {
 			closer = closers[c]
 			inWord = true
 		case c == ' ' && runtime.GOOS != "windows" && strings.HasSuffix(text[:i], `\`):
+			// The backslash escapes a space, as in a path that was dragged into a terminal.
 			word[len(word)-1] = ' '
 		case !unicode.IsSpace(c):
 			word = append(word, c)
@@ -86,10 +89,10 @@ func split(text string) ([]string, error) {
 
 // Join writes words so that [Parse] gives them back unchanged.
 func Join(words ...string) string {
+	isSpecial := func(c rune) bool { return unicode.IsSpace(c) || closers[c] != "" }
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if word == "" || strings.HasSuffix(word, `\`) ||
-			strings.ContainsFunc(word, func(c rune) bool { return unicode.IsSpace(c) || closers[c] != "" }) {
+		if word == "" || strings.HasSuffix(word, `\`) || strings.ContainsFunc(word, isSpecial) {
 			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `"'"'"`) + `"`
 		}
 	}

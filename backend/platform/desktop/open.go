@@ -13,15 +13,18 @@ import (
 	"gander/backend/platform/process"
 )
 
-// An opener that has not failed by now has started the app, and may stay for as long as that does.
-const verdictWait = 2 * time.Second
+// failureWait is how long an opener gets to fail. After that it has started the app, and may stay as long as that does.
+const failureWait = 2 * time.Second
 
 // IsLink reports whether target is a link that is safe to hand over. Other
 // schemes can start any program that has registered one.
 func IsLink(target string) bool {
 	link, err := url.Parse(target)
-	return err == nil &&
-		(link.Scheme == "mailto" || (link.Scheme == "http" || link.Scheme == "https") && link.Host != "")
+	if err != nil {
+		return false
+	}
+	isWeb := link.Scheme == "http" || link.Scheme == "https"
+	return link.Scheme == "mailto" || isWeb && link.Host != ""
 }
 
 // OpenLink shows a link in the browser or the mail app.
@@ -34,10 +37,17 @@ func OpenLink(link string) error {
 
 // OpenFile shows a file or folder in its usual app.
 func OpenFile(path string) error {
+	if err := checkExists(path); err != nil {
+		return err
+	}
+	return open(path)
+}
+
+func checkExists(path string) error {
 	if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
 		return chat.NewProblem("problem.fileMissing", "path", path)
 	}
-	return open(path)
+	return nil
 }
 
 // open starts the opener itself, because the libraries for it pass on the whole environment, keys and all.
@@ -57,14 +67,15 @@ func open(target string) error {
 
 // Reveal shows a file in its folder. On Linux, whose file managers agree on no way to select one, it opens the folder.
 func Reveal(path string) error {
-	if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
-		return chat.NewProblem("problem.fileMissing", "path", path)
+	if err := checkExists(path); err != nil {
+		return err
 	}
 	switch runtime.GOOS {
 	case "darwin":
 		return Launch("/usr/bin/open", "-R", path)
 	case "windows":
-		_ = Launch("explorer.exe", "/select,", path) // it reports a failure even when it has done it
+		// Explorer reports a failure even when it has shown the file.
+		_ = Launch("explorer.exe", "/select,", path)
 		return nil
 	default:
 		return open(filepath.Dir(path))
@@ -74,14 +85,14 @@ func Reveal(path string) error {
 // Launch starts a program that may outlive Gander.
 func Launch(program string, arguments ...string) error {
 	command := exec.Command(program, arguments...) //nolint:noctx // the app is meant to outlive the call
-	process.CloseStrays(command)
+	process.CloseInherited(command)
 	command.Env = process.CleanEnv()
 	failed := make(chan error, 1)
 	go func() { failed <- command.Run() }()
 	select {
 	case err := <-failed:
 		return err
-	case <-time.After(verdictWait):
+	case <-time.After(failureWait):
 		return nil
 	}
 }

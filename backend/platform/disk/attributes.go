@@ -1,5 +1,7 @@
 package disk
 
+import "fmt"
+
 // Attributes are what a file carries besides its content, mode and dates. They can be stored with gob.
 type Attributes struct {
 	// Known is false in the zero value, which stands for attributes that were never read.
@@ -38,6 +40,15 @@ func (a Attributes) Apply(path string) error {
 		return nil
 	}
 	return a.apply(path)
+}
+
+// attributeErrors collects the attributes that could not be set.
+type attributeErrors []error
+
+func (e *attributeErrors) add(what string, err error) {
+	if err != nil {
+		*e = append(*e, fmt.Errorf("%s could not be kept: %w", what, err))
+	}
 }
 
 // NeedsWriteInPlace reports whether a new file under this name would lose something that [Attributes.Apply]

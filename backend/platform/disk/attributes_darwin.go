@@ -44,12 +44,14 @@ func readAccessList(path string) ([]byte, error) {
 		0,
 	)
 	if errno == unix.EINVAL {
-		return nil, nil // the disk has no access lists
+		// The disk has no access lists.
+		return nil, nil
 	}
 	if errno != 0 {
 		return nil, errno
 	}
-	reference := buffer[4:] // the answer starts with its own length
+	// The answer starts with its own length.
+	reference := buffer[4:]
 	start := int(binary.NativeEndian.Uint32(reference))
 	length := int(binary.NativeEndian.Uint32(reference[4:]))
 	if length <= emptyListSize || start+length > len(reference) {

@@ -5,7 +5,6 @@ package disk
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -90,30 +89,25 @@ func (a Attributes) apply(path string) error {
 	if err != nil {
 		return err
 	}
-	var failures []error
-	note := func(what string, err error) {
-		if err != nil {
-			failures = append(failures, fmt.Errorf("%s could not be kept: %w", what, err))
-		}
-	}
+	var failures attributeErrors
 	// The group is set by itself, since a user may give that where only root may give the owner.
 	if now.Group != a.Group {
-		note("the group", unix.Lchown(path, -1, a.Group))
+		failures.add("the group", unix.Lchown(path, -1, a.Group))
 	}
 	if now.Owner != a.Owner {
-		note("the owner", unix.Lchown(path, a.Owner, -1))
+		failures.add("the owner", unix.Lchown(path, a.Owner, -1))
 	}
 	for name, value := range a.Named {
 		if present, found := now.Named[name]; !found || !bytes.Equal(present, value) {
-			note("the attribute "+name, unix.Lsetxattr(path, name, value, 0))
+			failures.add("the attribute "+name, unix.Lsetxattr(path, name, value, 0))
 		}
 	}
 	if now.Flags != a.Flags {
-		note("the flags", setUserFlags(path, a.Flags))
+		failures.add("the flags", setUserFlags(path, a.Flags))
 	}
 	// The access list comes last, since it may forbid the changes above.
 	if !bytes.Equal(now.AccessList, a.AccessList) {
-		note("the access list", setAccessList(path, a.AccessList))
+		failures.add("the access list", setAccessList(path, a.AccessList))
 	}
 	return errors.Join(failures...)
 }
@@ -123,6 +117,7 @@ func hasForeignOwner(path string) bool {
 	if os.Geteuid() == 0 || unix.Lstat(path, &stat) != nil {
 		return false
 	}
-	groups, _ := os.Getgroups() // without the list, only the main group counts as this user's
+	// Without the list, only the main group counts as this user's.
+	groups, _ := os.Getgroups()
 	return int(stat.Uid) != os.Geteuid() || !slices.Contains(append(groups, os.Getegid()), int(stat.Gid))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -32,7 +31,7 @@ func readAttributes(path string) (Attributes, error) {
 	}
 	attributes := Attributes{Flags: flags & keptFlags}
 	// Reading on would follow a link, or download a placeholder.
-	if _, err := os.Readlink(path); err == nil || flags&notHere != 0 {
+	if _, err := os.Readlink(path); err == nil || flags&cloudFlags != 0 {
 		return attributes, nil
 	}
 	attributes.Named, err = readStreams(path, name)
@@ -53,18 +52,19 @@ func readAttributes(path string) (Attributes, error) {
 	return attributes, nil
 }
 
-// isAbsent reports whether an error means that the file has no streams, or that its disk lacks the feature, as FAT does.
+// isAbsent reports whether an error means that the file has no streams,
+// or that its disk lacks the feature, as FAT does.
 func isAbsent(err error) bool {
 	return errors.Is(err, windows.ERROR_HANDLE_EOF) || errors.Is(err, windows.ERROR_INVALID_PARAMETER) ||
 		errors.Is(err, windows.ERROR_INVALID_FUNCTION) || errors.Is(err, errors.ErrUnsupported)
 }
 
 func readStreams(path string, name *uint16) (map[string][]byte, error) {
-	const anyUse = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	handle, err := windows.CreateFile(
 		name,
 		0,
-		anyUse,
+		shareAll,
 		nil,
 		windows.OPEN_EXISTING,
 		windows.FILE_FLAG_BACKUP_SEMANTICS,
@@ -110,23 +110,18 @@ func (a Attributes) apply(path string) error {
 	if err != nil {
 		return err
 	}
-	var failures []error
-	note := func(what string, err error) {
-		if err != nil {
-			failures = append(failures, fmt.Errorf("%s could not be kept: %w", what, err))
-		}
-	}
+	var failures attributeErrors
 	for stream, content := range a.Named {
 		if present, found := now.Named[stream]; !found || !bytes.Equal(present, content) {
-			note("the stream "+stream, os.WriteFile(path+":"+stream, content, 0o600))
+			failures.add("the stream "+stream, os.WriteFile(path+":"+stream, content, 0o600))
 		}
 	}
 	if now.Flags != a.Flags {
-		note("the flags", setFlags(path, a.Flags))
+		failures.add("the flags", setFlags(path, a.Flags))
 	}
 	// The access list comes last, since it may forbid the changes above.
 	if len(a.AccessList) > 0 && !bytes.Equal(now.AccessList, a.AccessList) {
-		note("the access list", setAccessList(path, string(a.AccessList)))
+		failures.add("the access list", setAccessList(path, string(a.AccessList)))
 	}
 	return errors.Join(failures...)
 }

@@ -15,11 +15,15 @@ import (
 	"github.com/natefinch/atomic"
 )
 
+// maxNameBytes is the longest name that the usual disks take.
+const maxNameBytes = 255
+
 // A Stat describes a name without following it.
 type Stat struct {
-	Mode  fs.FileMode
-	Size  int64
-	MTime int64 // in nanoseconds, like CTime
+	Mode fs.FileMode
+	Size int64
+	// MTime and CTime are in nanoseconds.
+	MTime int64
 	CTime int64
 	ID    ID
 	Links uint32
@@ -37,14 +41,14 @@ type ID struct {
 func Beside(path, note string, n int) string {
 	ending := filepath.Ext(path)
 	if ending == filepath.Base(path) {
-		ending = "" // such as .profile
+		// A name such as .profile has no ending.
+		ending = ""
 	}
 	if n > 1 {
 		note = strings.TrimSpace(fmt.Sprint(note, " ", n))
 	}
 	stem, name := filepath.Split(strings.TrimSuffix(path, ending))
 	suffix := fmt.Sprintf(" (%s)%s", note, ending)
-	const maxNameBytes = 255
 	if room := maxNameBytes - len(suffix); len(name) > room && room > 0 {
 		name = strings.ToValidUTF8(name[:room], "")
 	}
@@ -73,28 +77,32 @@ func Real(path string) string {
 // IsFile is IsRegular, but also for OneDrive's files, which Go calls irregular.
 func IsFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
-// Insist repeats an operation for a moment, since Windows refuses one on a file that a virus scanner or another Gander is reading.
-func Insist(operation func() error) error {
-	return insistWhile(func(err error) bool { return os.IsPermission(err) || InUse(err) }, operation)
+// Retry repeats an operation for a moment,
+// since Windows refuses one on a file that a virus scanner or another Gander is reading.
+func Retry(operation func() error) error {
+	return retryWhile(func(err error) bool { return os.IsPermission(err) || InUse(err) }, operation)
 }
 
-func insistWhile(refused func(error) bool, operation func() error) error {
+func retryWhile(refused func(error) bool, operation func() error) error {
 	err := operation()
-	for pause := time.Millisecond; runtime.GOOS == "windows" && refused(err) && pause < 3*time.Second; pause *= 2 {
+	if runtime.GOOS != "windows" {
+		return err
+	}
+	for pause := time.Millisecond; refused(err) && pause < 3*time.Second; pause *= 2 {
 		time.Sleep(pause)
 		err = operation()
 	}
 	return err
 }
 
-// Rename is for Gander's own files; see [Insist].
+// Rename renames one of Gander's own files, with [Retry].
 func Rename(from, to string) error {
-	return Insist(func() error { return os.Rename(from, to) })
+	return Retry(func() error { return os.Rename(from, to) })
 }
 
-// Replace writes a file in one step. It insists after any error, because the library's hide their cause.
+// Replace writes a file in one step. It retries after any error, because the library's errors hide their cause.
 func Replace(path string, data []byte) error {
-	return insistWhile(
+	return retryWhile(
 		func(err error) bool { return err != nil },
 		func() error { return atomic.WriteFile(path, bytes.NewReader(data)) },
 	)

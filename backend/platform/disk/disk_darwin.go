@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Lstat opens nothing.
+// Lstat describes a name without following or opening it.
 func Lstat(path string) (Stat, error) {
 	var raw unix.Stat_t
 	if err := unix.Lstat(path, &raw); err != nil {
@@ -17,7 +17,8 @@ func Lstat(path string) (Stat, error) {
 		Size:  raw.Size,
 		MTime: raw.Mtim.Nano(),
 		CTime: raw.Ctim.Nano(),
-		// No birth time: APFS never uses a number again, and moves that time back when an older date is set.
+		// The ID has no birth time: APFS never uses a number again,
+		// and moves that time back when an older date is set.
 		ID: ID{
 			Device: uint64(raw.Dev),
 			Number: raw.Ino,

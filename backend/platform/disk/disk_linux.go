@@ -8,27 +8,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Lstat opens nothing.
+// Lstat describes a name without following or opening it.
 func Lstat(path string) (Stat, error) {
 	var raw unix.Statx_t
-	if err := unix.Statx(
-		unix.AT_FDCWD,
-		path,
-		unix.AT_SYMLINK_NOFOLLOW,
-		unix.STATX_BASIC_STATS|unix.STATX_BTIME,
-		&raw,
-	); err != nil {
+	const fields = unix.STATX_BASIC_STATS | unix.STATX_BTIME
+	if err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, fields, &raw); err != nil {
 		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
 	nanoseconds := func(t unix.StatxTimestamp) int64 { return t.Sec*1e9 + int64(t.Nsec) }
 	return Stat{
-		Mode: modeOf(
-			uint32(raw.Mode),
-		),
+		Mode:  modeOf(uint32(raw.Mode)),
 		Size:  int64(raw.Size),
 		MTime: nanoseconds(raw.Mtime),
 		CTime: nanoseconds(raw.Ctime),
-		ID:    ID{unix.Mkdev(raw.Dev_major, raw.Dev_minor), raw.Ino, nanoseconds(raw.Btime)},
+		ID:    ID{Device: unix.Mkdev(raw.Dev_major, raw.Dev_minor), Number: raw.Ino, Birth: nanoseconds(raw.Btime)},
 		Links: raw.Nlink,
 	}, nil
 }

@@ -12,7 +12,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const notHere = windows.FILE_ATTRIBUTE_OFFLINE | windows.FILE_ATTRIBUTE_RECALL_ON_OPEN | windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS
+// cloudFlags mark a file whose content is not on this computer.
+const cloudFlags = windows.FILE_ATTRIBUTE_OFFLINE |
+	windows.FILE_ATTRIBUTE_RECALL_ON_OPEN |
+	windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS
 
 // Lstat reads no content, and does not follow the reparse point by which OneDrive would fetch it.
 func Lstat(path string) (Stat, error) {
@@ -25,7 +28,7 @@ func Lstat(path string) (Stat, error) {
 		Mode:    info.Mode(),
 		Size:    info.Size(),
 		MTime:   info.ModTime().UnixNano(),
-		InCloud: attributes&notHere != 0,
+		InCloud: attributes&cloudFlags != 0,
 	}
 	// Go calls all of OneDrive's files irregular. A junction stays so.
 	if info.IsDir() || attributes&windows.FILE_ATTRIBUTE_DIRECTORY == 0 {
@@ -36,11 +39,11 @@ func Lstat(path string) (Stat, error) {
 	if err != nil {
 		return Stat{}, err
 	}
-	const anyUse = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	handle, err := windows.CreateFile(
 		name,
 		0,
-		anyUse,
+		shareAll,
 		nil,
 		windows.OPEN_EXISTING,
 		windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT,
@@ -52,7 +55,8 @@ func Lstat(path string) (Stat, error) {
 	defer func() { _ = windows.CloseHandle(handle) }()
 	var raw windows.ByHandleFileInformation
 	err = windows.GetFileInformationByHandle(handle, &raw)
-	// No birth time: an NTFS number counts its own uses, and a file takes over the time of the name that it replaces.
+	// The ID has no birth time: an NTFS number counts its own uses,
+	// and a file takes over the time of the name that it replaces.
 	stat.ID = ID{
 		Device: uint64(raw.VolumeSerialNumber),
 		Number: uint64(raw.FileIndexHigh)<<32 | uint64(raw.FileIndexLow),
@@ -65,7 +69,8 @@ func Lstat(path string) (Stat, error) {
 
 // changeTime is 0 on a disk that keeps none.
 func changeTime(handle windows.Handle) int64 {
-	var basic struct { // FILE_BASIC_INFO
+	// This is the layout of FILE_BASIC_INFO.
+	var basic struct {
 		_, _, _, changed windows.Filetime
 		_                uint64
 	}
@@ -81,6 +86,7 @@ func changeTime(handle windows.Handle) int64 {
 	return basic.changed.Nanoseconds()
 }
 
+// longForm returns a path in the form that lifts the limit of 260 characters.
 func longForm(path string) string {
 	if share, found := strings.CutPrefix(path, `\\`); found {
 		return `\\?\UNC\` + share

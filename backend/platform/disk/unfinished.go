@@ -11,10 +11,11 @@ import (
 // Unfinished returns the name under which a file's new content is written, before it takes the file's place.
 // The name is not hidden, so a user sees what a crash left, and it is always the same, so it can be cleared away.
 func Unfinished(path string) string {
-	const prefix, maxNameBytes = "Being saved by Gander - ", 255
+	const prefix = "Being saved by Gander - "
 	name := prefix + filepath.Base(path)
 	if len(name) > maxNameBytes {
-		name = strings.TrimRight(strings.ToValidUTF8(name[:maxNameBytes], ""), ". ") // Windows drops those at the end
+		// Windows drops dots and spaces at the end of a name.
+		name = strings.TrimRight(strings.ToValidUTF8(name[:maxNameBytes], ""), ". ")
 	}
 	return filepath.Join(filepath.Dir(path), name)
 }
@@ -45,7 +46,8 @@ func finishInSteps(root *os.Root, name string) error {
 		return err
 	}
 	if info.IsDir() {
-		return root.Rename(unfinished, name) // A folder replaces neither a file nor a folder with files.
+		// A folder replaces neither a file nor a folder with files.
+		return root.Rename(unfinished, name)
 	}
 	if root.Link(unfinished, name) == nil {
 		return root.Remove(unfinished)

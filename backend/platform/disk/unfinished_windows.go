@@ -17,5 +17,5 @@ func renameToFree(folder *os.File, from, to string) error {
 	if err != nil {
 		return err
 	}
-	return Insist(func() error { return windows.MoveFileEx(oldName, newName, 0) })
+	return Retry(func() error { return windows.MoveFileEx(oldName, newName, 0) })
 }

@@ -21,6 +21,7 @@ func MayBeWriting(path string) bool {
 	if err != nil {
 		return true
 	}
-	_ = windows.CloseHandle(handle) // nothing was written
+	// Nothing was written, so a failed close loses nothing.
+	_ = windows.CloseHandle(handle)
 	return false
 }

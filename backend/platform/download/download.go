@@ -30,13 +30,13 @@ var (
 // in Path+".part", from where a later call goes on; the caller keeps two calls off one path.
 // progress may be nil. Its total is 0 if the server does not say.
 func Fetch(ctx context.Context, client *http.Client, file File, progress func(done, total int64)) error {
-	t := &transfer{File: file, client: client, progress: progress, stallLimit: stallLimit, pause: time.Second}
+	t := &transfer{File: file, client: client, progress: progress, stallTimeout: stallTimeout, pause: time.Second}
 	return t.fetch(ctx)
 }
 
 // Read returns a small document, such as a list of checksums.
 func Read(ctx context.Context, client *http.Client, address string, maxBytes int64) ([]byte, error) {
-	response, err := get(ctx, client, address, nil, stallLimit)
+	response, err := get(ctx, client, address, nil, stallTimeout)
 	if err != nil {
 		return nil, explain(ctx, address, err)
 	}
@@ -47,7 +47,8 @@ func Read(ctx context.Context, client *http.Client, address string, maxBytes int
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxBytes+1))
 	if err != nil {
 		return nil, explain(ctx, address, err)
-	} else if int64(len(data)) > maxBytes {
+	}
+	if int64(len(data)) > maxBytes {
 		return nil, Failed(address, tooLarge(maxBytes))
 	}
 	return data, nil
@@ -61,11 +62,15 @@ func Failed(address string, cause error) error {
 func explain(ctx context.Context, address string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
-	} else if problem, ok := errors.AsType[*chat.Problem](err); ok {
-		return problem // the network's own, such as a bad certificate file
-	} else if errors.Is(err, errMismatch) {
+	}
+	if problem, ok := errors.AsType[*chat.Problem](err); ok {
+		// The network has its own problems, such as a bad certificate file.
+		return problem
+	}
+	if errors.Is(err, errMismatch) {
 		return chat.NewProblem("problem.downloadDamaged", "host", hostOf(address)).Because(err)
-	} else if path, ok := pathOf(err); ok {
+	}
+	if path, ok := pathOf(err); ok {
 		return chat.NewProblem("problem.downloadUnwritable", "path", path).Because(err)
 	}
 	return Failed(address, err)
@@ -75,7 +80,8 @@ func explain(ctx context.Context, address string, err error) error {
 func pathOf(err error) (string, bool) {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return failure.Path, true
-	} else if failure, ok := errors.AsType[*os.LinkError](err); ok {
+	}
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
 		return failure.New, true
 	}
 	return "", false

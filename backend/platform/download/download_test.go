@@ -153,7 +153,7 @@ func TestADownloadEndsWholeOrSaysWhyNot(t *testing.T) {
 			if c.part != "" {
 				testkit.Write(t, filepath.Dir(s.file.Path), "file.part", c.part)
 			}
-			withoutPauses := transfer{File: s.file, client: s.Client(), stallLimit: testkit.Patience}
+			withoutPauses := transfer{File: s.file, client: s.Client(), stallTimeout: testkit.Patience}
 			err := withoutPauses.fetch(t.Context())
 			want := map[string]string{}
 			if c.problem == "" {
@@ -201,7 +201,7 @@ func TestOnlySilenceIsAStall(t *testing.T) {
 			body, sender := io.Pipe()
 			go func() {
 				for _, digit := range content[:5] {
-					time.Sleep(stallLimit - time.Second)
+					time.Sleep(stallTimeout - time.Second)
 					fmt.Fprintf(sender, "%c", digit)
 				}
 				<-r.Context().Done()

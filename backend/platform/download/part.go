@@ -24,7 +24,7 @@ func openPart(path string) (*part, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	// Not O_APPEND, with which Windows refuses to truncate.
+	// The file is not opened with O_APPEND, with which Windows refuses to truncate.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func openPart(path string) (*part, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &part{file, size}, nil
+	return &part{file: file, size: size}, nil
 }
 
 func (p *part) append(data []byte) error {
@@ -42,7 +42,7 @@ func (p *part) append(data []byte) error {
 	return err
 }
 
-func (p *part) cutTo(size int64) error {
+func (p *part) truncate(size int64) error {
 	p.size = size
 	return p.file.Truncate(size)
 }
@@ -75,6 +75,7 @@ func (p *part) moveTo(path string) error {
 // close keeps the part only if there is something to go on from.
 func (p *part) close() {
 	if p.file.Close() == nil && p.size == 0 {
+		// An empty part that stays does no harm.
 		_ = os.Remove(p.file.Name())
 	}
 }

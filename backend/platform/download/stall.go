@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-const stallLimit = time.Minute
+const stallTimeout = time.Minute
 
 var errStalled = errors.New("nothing arrived")
 
-// get limits silence and not the whole request, since a large file may take hours.
+// get sends a GET request. It limits silence and not the whole request, since a large file may take hours.
 func get(
 	ctx context.Context,
 	client *http.Client,
@@ -35,7 +35,7 @@ func get(
 		defer cancel(nil)
 		return nil, causeOf(ctx, err)
 	}
-	response.Body = watchedBody{response.Body, ctx, cancel, timer, limit}
+	response.Body = watchedBody{body: response.Body, ctx: ctx, cancel: cancel, timer: timer, limit: limit}
 	return response, nil
 }
 

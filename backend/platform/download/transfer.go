@@ -9,15 +9,15 @@ import (
 	"time"
 )
 
-// maxVainTries is how many requests in a row may bring nothing new, once some have.
-const maxVainTries = 3
+// maxFruitlessTries is how many requests in a row may bring nothing new, once some have.
+const maxFruitlessTries = 3
 
 // A transfer is one call of [Fetch].
 type transfer struct {
 	File
-	client            *http.Client
-	progress          func(done, total int64)
-	stallLimit, pause time.Duration
+	client              *http.Client
+	progress            func(done, total int64)
+	stallTimeout, pause time.Duration
 
 	part  *part
 	total int64
@@ -34,7 +34,8 @@ func (t *transfer) fetch(ctx context.Context) (err error) {
 	inherited := t.part.size > 0
 	err = t.complete(ctx)
 	if inherited && errors.Is(err, errMismatch) {
-		err = t.complete(ctx) // the old part may have been of another version
+		// The part from an earlier call may have been of another version, so the transfer starts over.
+		err = t.complete(ctx)
 	}
 	if err == nil {
 		err = t.part.moveTo(t.Path)
@@ -47,38 +48,38 @@ func (t *transfer) fetch(ctx context.Context) (err error) {
 
 // complete fills and checks the part, and empties one that can never be right.
 func (t *transfer) complete(ctx context.Context) error {
-	err := t.persist(ctx)
+	err := t.requestUntilDone(ctx)
 	if err == nil {
 		err = t.part.verify(ctx, t.SHA256)
 	}
 	if errors.Is(err, errMismatch) || errors.Is(err, errTooLarge) {
-		return errors.Join(err, t.part.cutTo(0))
+		return errors.Join(err, t.part.truncate(0))
 	}
 	return err
 }
 
-// persist asks again after a break. What fails before any byte has come is reported at once.
-func (t *transfer) persist(ctx context.Context) error {
+// requestUntilDone asks again after a break. What fails before any byte has come is reported at once.
+func (t *transfer) requestUntilDone(ctx context.Context) error {
 	t.furthest = 0
-	for vain := 0; ; {
+	for fruitless := 0; ; {
 		before := t.furthest
 		err := t.requestRest(ctx)
-		vain++
+		fruitless++
 		if t.furthest > before {
-			vain = 0
+			fruitless = 0
 		}
-		if !mayPass(err) || t.furthest == 0 || vain == maxVainTries {
+		if !isTransient(err) || t.furthest == 0 || fruitless == maxFruitlessTries {
 			return err
 		}
 		select {
-		case <-time.After(time.Duration(vain) * t.pause):
+		case <-time.After(time.Duration(fruitless) * t.pause):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
-func mayPass(err error) bool {
+func isTransient(err error) bool {
 	_, ofTheDisk := pathOf(err)
 	return err != nil && !ofTheDisk && !errors.Is(err, errStalled) && !errors.Is(err, errTooLarge)
 }
@@ -89,28 +90,33 @@ func (t *transfer) requestRest(ctx context.Context) error {
 	if t.part.size > 0 {
 		header.Set("Range", fmt.Sprintf("bytes=%d-", t.part.size))
 	}
-	response, err := get(ctx, t.client, t.URL, header, t.stallLimit)
+	response, err := get(ctx, t.client, t.URL, header, t.stallTimeout)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if response.StatusCode == http.StatusRequestedRangeNotSatisfiable && t.part.size > 0 {
-		return nil // the part is whole or stale, and the checksum tells which
+		// The part is whole or stale, and the checksum tells which.
+		return nil
 	}
 	var start int64
 	start, t.total, err = extent(response)
 	if err != nil {
 		return err
-	} else if t.total > t.MaxBytes {
-		return tooLarge(t.MaxBytes)
-	} else if start > t.part.size {
-		return errors.Join(errors.New("the server skipped some of the file"), t.part.cutTo(0))
 	}
-	if err := t.part.cutTo(start); err != nil {
+	if t.total > t.MaxBytes {
+		return tooLarge(t.MaxBytes)
+	}
+	if start > t.part.size {
+		return errors.Join(errors.New("the server skipped some of the file"), t.part.truncate(0))
+	}
+	if err := t.part.truncate(start); err != nil {
 		return err
 	}
-	if _, err = io.Copy(t, response.Body); err == nil && t.part.size < t.total {
-		return io.ErrUnexpectedEOF // a server may send less than the range
+	_, err = io.Copy(t, response.Body)
+	if err == nil && t.part.size < t.total {
+		// A server may send less than the range.
+		return io.ErrUnexpectedEOF
 	}
 	return err
 }
@@ -121,15 +127,9 @@ func extent(response *http.Response) (start, total int64, err error) {
 	case http.StatusOK:
 		return 0, max(response.ContentLength, 0), nil
 	case http.StatusPartialContent:
-		// The total may be "*".
-		if read, _ := fmt.Sscanf(
-			response.Header.Get("Content-Range"),
-			"bytes %d-%d/%d",
-			&start,
-			new(int64),
-			&total,
-		); read >= 2 &&
-			start >= 0 {
+		// The total may be "*", so the count of what was read matters and the error does not.
+		read, _ := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &start, new(int64), &total)
+		if read >= 2 && start >= 0 {
 			return start, total, nil
 		}
 	}

@@ -24,7 +24,8 @@ func RestoreInJSON(raw json.RawMessage) json.RawMessage {
 		if json.Unmarshal(quoted, &value) != nil {
 			return quoted
 		}
-		restored, _ := json.Marshal(Restore(value)) // a string can always be encoded
+		// A string can always be encoded.
+		restored, _ := json.Marshal(Restore(value))
 		return restored
 	})
 }

@@ -3,9 +3,10 @@ package invisible
 import "unicode"
 
 const (
-	softHyphen     = '\u00AD'
-	arabicMark     = '\u061C'
-	vowelSeparator = '\u180E' // Mongolian
+	softHyphen = '\u00AD'
+	arabicMark = '\u061C'
+	// vowelSeparator belongs to Mongolian.
+	vowelSeparator = '\u180E'
 	zeroWidthSpace = '\u200B'
 	nonJoiner      = '\u200C'
 	joiner         = '\u200D'
@@ -30,17 +31,13 @@ var invisibles = &unicode.RangeTable{
 		{Lo: 0xFFA0, Hi: 0xFFA0, Stride: 1}, {Lo: 0xFFF0, Hi: 0xFFFB, Stride: 1},
 	},
 	R32: []unicode.Range32{
-		{
-			Lo:     0x1BCA0,
-			Hi:     0x1BCA3,
-			Stride: 1,
-		},
+		{Lo: 0x1BCA0, Hi: 0x1BCA3, Stride: 1},
 		{Lo: 0x1D173, Hi: 0x1D17A, Stride: 1},
 		{Lo: 0xE0000, Hi: 0xE0FFF, Stride: 1},
 	},
 }
 
-// startsInvisible holds the first bytes of those in UTF-8, so that most text need not be decoded.
+// startsInvisible holds the first bytes of the invisibles in UTF-8, so that most text need not be decoded.
 var startsInvisible = [256]bool{
 	0xC2: true,
 	0xCD: true,
@@ -55,8 +52,8 @@ var startsInvisible = [256]bool{
 
 func isInvisible(c rune) bool { return unicode.Is(invisibles, c) }
 
-// pictures are the blocks that hold emoji. They are wider than the emoji of today, so that new ones survive too.
-var pictures = &unicode.RangeTable{
+// emojiBlocks are the blocks that hold emoji. They are wider than the emoji of today, so that new ones survive too.
+var emojiBlocks = &unicode.RangeTable{
 	R16: []unicode.Range16{
 		{Lo: 0x00A9, Hi: 0x00AE, Stride: 5}, {Lo: 0x203C, Hi: 0x2049, Stride: 13}, {Lo: 0x2122, Hi: 0x2139, Stride: 23},
 		{Lo: 0x2194, Hi: 0x21AA, Stride: 1}, {Lo: 0x231A, Hi: 0x23FA, Stride: 1}, {Lo: 0x24C2, Hi: 0x24C2, Stride: 1},
@@ -68,16 +65,16 @@ var pictures = &unicode.RangeTable{
 	},
 }
 
-func isPicture(c rune) bool { return unicode.Is(pictures, c) }
+func isEmoji(c rune) bool { return unicode.Is(emojiBlocks, c) }
 
-// joins reports whether a character's script uses joiners to choose the shapes of its letters.
-func joins(c rune) bool {
+// usesJoiners reports whether a character's script uses joiners to choose the shapes of its letters.
+func usesJoiners(c rune) bool {
 	// The blocks from Arabic to Sinhala are taken whole, because the marks that they share belong to no script.
 	return c >= 0x0600 && c <= 0x0DFF ||
 		unicode.In(c, unicode.Arabic, unicode.Myanmar, unicode.Khmer, unicode.Mongolian)
 }
 
-// runsTogether reports whether a character's script has no spaces between words.
-func runsTogether(c rune) bool {
+// hasNoSpaces reports whether a character's script has no spaces between words.
+func hasNoSpaces(c rune) bool {
 	return unicode.In(c, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }

@@ -13,7 +13,8 @@ const (
 	// maxNamed is the longest run whose characters are named. A longer one could spell a message.
 	maxNamed = 3
 
-	markerStart, markerEnd = "‹U+", "›"
+	markerStart = "‹U+"
+	markerEnd   = "›"
 )
 
 // Reveal names up to three invisible characters in a row, as in "‹U+200B›", and
@@ -85,6 +86,7 @@ func Restore(text string) string {
 			return restored.String()
 		}
 		digits, _, _ := strings.Cut(after[:min(len(after), len("10FFFF"+markerEnd))], markerEnd)
+		// Digits that cannot be parsed do not match the marker made from them, and so stay as they are.
 		code, _ := strconv.ParseInt(digits, 16, 32)
 		if rest, exact := strings.CutPrefix(text[len(before):], marker(rune(code))); exact && isInvisible(rune(code)) {
 			restored.WriteRune(rune(code))

@@ -20,7 +20,7 @@ func needed(before, run, after string) int {
 	first, size := utf8.DecodeRuneInString(run)
 
 	kept := 0
-	if varies(previous, first, next, size == len(run)) {
+	if selectsVariant(previous, first, next, size == len(run)) {
 		kept = size
 	}
 	for _, tags := range flagTags {
@@ -28,25 +28,24 @@ func needed(before, run, after string) int {
 			kept = len(tags)
 		}
 	}
-	if last, size := utf8.DecodeRuneInString(
-		run[kept:],
-	); size > 0 && kept+size == len(run) &&
-		standsBetween(previous, last, next) {
+	last, lastSize := utf8.DecodeRuneInString(run[kept:])
+	isOneLeft := lastSize > 0 && kept+lastSize == len(run)
+	if isOneLeft && isUsedBetween(previous, last, next) {
 		return len(run)
 	}
 	// Some shapes of letters are asked for with both joiners.
-	if (run == "\u200C\u200D" || run == "\u200D\u200C" || run == "\u200D\u200C\u200D") && joins(previous) &&
-		joins(next) {
+	isBothJoiners := run == "\u200C\u200D" || run == "\u200D\u200C" || run == "\u200D\u200C\u200D"
+	if isBothJoiners && usesJoiners(previous) && usesJoiners(next) {
 		return len(run)
 	}
 	return kept
 }
 
-// varies reports whether c selects a form of the character before it.
-func varies(base, c, next rune, alone bool) bool {
+// selectsVariant reports whether c selects a form of the character before it.
+func selectsVariant(base, c, next rune, alone bool) bool {
 	switch {
 	case c == asEmoji || c == asText:
-		return isPicture(base) || alone && next == keycap && strings.ContainsRune("0123456789#*", base)
+		return isEmoji(base) || alone && next == keycap && strings.ContainsRune("0123456789#*", base)
 	case !unicode.Is(unicode.Variation_Selector, c):
 		return false
 	case unicode.Is(unicode.Mongolian, c):
@@ -56,15 +55,15 @@ func varies(base, c, next rune, alone bool) bool {
 	return alone && unicode.Is(unicode.Han, base) && (c <= 0xFE02 || c >= 0xE0100 && c <= 0xE011F)
 }
 
-// standsBetween reports whether c has a use between two visible characters.
-func standsBetween(previous, c, next rune) bool {
+// isUsedBetween reports whether c has a use between two visible characters.
+func isUsedBetween(previous, c, next rune) bool {
 	switch c {
 	case joiner:
-		return isPicture(previous) && isPicture(next) || joins(previous) || joins(next)
+		return isEmoji(previous) && isEmoji(next) || usesJoiners(previous) || usesJoiners(next)
 	case nonJoiner:
-		return joins(previous) || joins(next)
+		return usesJoiners(previous) || usesJoiners(next)
 	case zeroWidthSpace:
-		return runsTogether(previous) || runsTogether(next)
+		return hasNoSpaces(previous) || hasNoSpaces(next)
 	case vowelSeparator:
 		return unicode.Is(unicode.Mongolian, previous) && unicode.Is(unicode.Mongolian, next)
 	case softHyphen:

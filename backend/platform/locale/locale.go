@@ -25,14 +25,15 @@ var files embed.FS
 func Languages() []string { return []string{"en", "ar", "de", "es", "fr", "ja", "zh"} }
 
 func load(language string) (sentences map[string]string) {
-	data, _ := files.ReadFile(language + ".json") // a test holds that each is there, and can be read
+	// A test ensures that each language's file is there and can be parsed.
+	data, _ := files.ReadFile(language + ".json")
 	_ = json.Unmarshal(data, &sentences)
 	return sentences
 }
 
 var english = sync.OnceValue(func() map[string]string { return load("en") })
 
-// A process has one user, and so one language.
+// spoken holds the sentences in use, or nil for English. A process has one user, and so one language.
 var spoken atomic.Pointer[map[string]string]
 
 // Resolve returns the chosen language, or else the first of the system's that Gander speaks.
@@ -40,7 +41,8 @@ func Resolve(chosen string) string {
 	if slices.Contains(Languages(), chosen) {
 		return chosen
 	}
-	preferred, _ := system.GetLocales() // then it is English
+	// If the system's languages cannot be read, the language is English.
+	preferred, _ := system.GetLocales()
 	for _, tag := range preferred {
 		if language, _, _ := strings.Cut(strings.ToLower(tag), "-"); slices.Contains(Languages(), language) {
 			return language
@@ -65,7 +67,8 @@ func Text(phrase chat.Phrase) string {
 	for name, value := range phrase.Values {
 		pairs = append(pairs, "{{"+name+"}}", value)
 	}
-	return strings.NewReplacer(pairs...).Replace(cmp.Or(translated[phrase.Key], english()[phrase.Key], phrase.Key))
+	sentence := cmp.Or(translated[phrase.Key], english()[phrase.Key], phrase.Key)
+	return strings.NewReplacer(pairs...).Replace(sentence)
 }
 
 // Action returns a call in words. A batch of several files has sentences of its own.
@@ -77,7 +80,8 @@ func Action(action chat.Action, tense string) string {
 	number := ""
 	if action.Of > 0 {
 		number = strconv.Itoa(action.Count) + "/" + strconv.Itoa(action.Of) + " "
-		key = "action." + string(action.Verb) + ".doneBatch" // so many have been, however the call ended
+		// The count is of those that are done, however the call ended.
+		key = "action." + string(action.Verb) + ".doneBatch"
 	} else if action.Count > 0 {
 		number = strconv.Itoa(action.Count) + " "
 	}

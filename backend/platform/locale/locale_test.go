@@ -65,7 +65,8 @@ func keysOf(constant *ast.ValueSpec) (keys []string) {
 		keys = []string{"hindrance." + value}
 	case kind.Name == "Outcome":
 		keys = []string{"outcome." + value}
-	case kind.Name == "Reason" && value != "done" && value != "failed": // one needs no words, and the other has a problem
+	case kind.Name == "Reason" && value != "done" && value != "failed":
+		// "done" needs no words, and "failed" has a problem of its own.
 		keys = []string{"end." + value}
 	}
 	return keys

@@ -36,7 +36,7 @@ func bundleWith(path string) (string, error) {
 		}
 	}
 	file := filepath.Join(cache, "gander", fmt.Sprintf("certificates-%.8x.pem", sha256.Sum256([]byte(path))))
-	if old, _ := os.ReadFile(file); bytes.Equal(old, content.Bytes()) { // One that cannot be read is written.
+	if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, content.Bytes()) {
 		return file, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
@@ -58,13 +58,15 @@ func certificatesIn(text []byte) (found [][]byte) {
 // inheritedRoots are those in the files that the variables name in Gander's own environment.
 func inheritedRoots() (found [][]byte) {
 	for _, name := range []string{"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"} {
-		text, _ := os.ReadFile(os.Getenv(name)) // then it adds none
+		// A variable that is unset, or names no readable file, adds no certificate.
+		text, _ := os.ReadFile(os.Getenv(name))
 		found = append(found, certificatesIn(text)...)
 	}
 	return found
 }
 
-// publicRoots are Mozilla's, which Python's libraries bring along. A file cannot limit a root, so limited ones stay out.
+// publicRoots are Mozilla's, which Python's libraries bring along.
+// A file cannot limit a root, so limited ones stay out.
 func publicRoots() (found [][]byte) {
 	for root := range bundle.Roots() {
 		if root.Constraint == nil {

@@ -15,7 +15,7 @@ type Allow func(ctx context.Context, host string, private bool) error
 
 // Guarded returns a client for addresses that a model has chosen.
 func (n *Network) Guarded(allow Allow) *http.Client {
-	return &http.Client{Transport: guarded{n, allow, net.DefaultResolver.LookupNetIP}}
+	return &http.Client{Transport: guarded{network: n, allow: allow, lookUp: net.DefaultResolver.LookupNetIP}}
 }
 
 type guarded struct {
@@ -34,7 +34,8 @@ func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 	proxy, err := g.network.proxyFor(request)
 	if err != nil {
 		return nil, err
-	} else if proxy != nil {
+	}
+	if proxy != nil {
 		// Only the proxy learns where a name leads.
 		if err := g.allow(ctx, host, looksPrivate(host)); err != nil {
 			return nil, err
@@ -45,7 +46,8 @@ func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 	addresses, err := g.lookUp(ctx, "ip", host)
 	if err != nil {
 		return nil, err
-	} else if err := g.allow(ctx, host, slices.ContainsFunc(addresses, isPrivate)); err != nil {
+	}
+	if err := g.allow(ctx, host, slices.ContainsFunc(addresses, isPrivate)); err != nil {
 		return nil, err
 	}
 	// It dials what was judged, since a second look-up could give another answer.
@@ -53,7 +55,8 @@ func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 	dial := transport.DialContext
 	pinned.DisableKeepAlives = true
 	pinned.DialContext = func(ctx context.Context, network, address string) (_ net.Conn, failures error) {
-		_, port, _ := net.SplitHostPort(address) // the transport made it
+		// The transport has made the address, so it has a port.
+		_, port, _ := net.SplitHostPort(address)
 		for _, ip := range addresses {
 			connection, err := dial(ctx, network, net.JoinHostPort(ip.Unmap().String(), port))
 			if err == nil {
@@ -68,8 +71,10 @@ func (g guarded) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func isPrivate(ip netip.Addr) bool {
 	ip = ip.Unmap()
-	shared := netip.MustParsePrefix("100.64.0.0/10") // carriers' and VPNs'
-	return !ip.IsGlobalUnicast() || ip.IsPrivate() || shared.Contains(ip) || ip.Is4() && ip.As4()[0] == 0
+	// Carriers and VPNs use this range.
+	shared := netip.MustParsePrefix("100.64.0.0/10")
+	isThisNetwork := ip.Is4() && ip.As4()[0] == 0
+	return !ip.IsGlobalUnicast() || ip.IsPrivate() || shared.Contains(ip) || isThisNetwork
 }
 
 // looksPrivate goes by the name alone. One that ends in a number is an address in some other spelling.

@@ -33,7 +33,7 @@ var (
 
 const (
 	proxyPassword = "network/proxy-password"
-	// People move between networks with Gander open.
+	// systemProxyLifetime is short, since people move between networks with Gander open.
 	systemProxyLifetime = 30 * time.Second
 )
 
@@ -43,11 +43,13 @@ type Network struct {
 	secrets  *secret.Store
 	script   *proxyScript
 
-	mu           sync.Mutex
-	transport    *http.Transport
-	certificates string // the file that transport trusts
-	system       httpproxy.Config
-	systemRead   time.Time
+	mu        sync.Mutex
+	transport *http.Transport
+	// certificates is the path of the file that transport trusts.
+	certificates string
+	// system holds the system's proxies as they were at systemRead.
+	system     httpproxy.Config
+	systemRead time.Time
 }
 
 // New returns a network that reads its override from the settings.
@@ -86,7 +88,7 @@ func (n *Network) currentTransport() (*http.Transport, error) {
 	if n.transport != nil && n.certificates == current.Network.Certificates {
 		return n.transport, nil
 	}
-	roots, err := trust(current.Network.Certificates)
+	roots, err := loadRoots(current.Network.Certificates)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +107,8 @@ func (n *Network) currentTransport() (*http.Transport, error) {
 	return n.transport, nil
 }
 
-// trust returns the system's roots and those in the PEM file; nil stands for the system's alone.
-func trust(path string) (*x509.CertPool, error) {
+// loadRoots returns the system's roots and those in the PEM file; nil stands for the system's alone.
+func loadRoots(path string) (*x509.CertPool, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -143,5 +145,8 @@ func IsLocal(address string) bool {
 		return false
 	}
 	ip, err := netip.ParseAddr(parsed.Hostname())
-	return strings.EqualFold(parsed.Hostname(), "localhost") || err == nil && (ip.IsLoopback() || ip.IsUnspecified())
+	if err != nil {
+		return strings.EqualFold(parsed.Hostname(), "localhost")
+	}
+	return ip.IsLoopback() || ip.IsUnspecified()
 }

@@ -37,7 +37,8 @@ func newNetwork(t *testing.T) *Network {
 	}
 	folder := t.TempDir()
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(name, folder) // for the cache folder of each system
+		// These variables set each system's cache folder.
+		t.Setenv(name, folder)
 	}
 	n := New(
 		settings.NewFile(filepath.Join(folder, "settings.yaml"), func() {}),
@@ -110,7 +111,8 @@ func TestProxyPasswordIsASecretOfThatProxyAlone(t *testing.T) {
 	if err != nil || current.Network.Proxy != "http://ann@"+first {
 		t.Fatalf("saved %q, %v", current.Network.Proxy, err)
 	}
-	must(t, n.SetOverride(t.Context(), current.Network)) // as the form sends it back
+	// The form sends back what it was shown.
+	must(t, n.SetOverride(t.Context(), current.Network))
 	expectAnswer(t, n, remote, "first ann:open sesame")
 	must(t, n.SetOverride(t.Context(), settings.Network{Proxy: "ann@" + listen(t, "second")}))
 	expectAnswer(t, n, remote, "second ann:")

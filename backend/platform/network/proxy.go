@@ -20,9 +20,10 @@ import (
 // the proxy's address goes to the secrets instead of the settings.
 func (n *Network) SetOverride(ctx context.Context, override settings.Network) error {
 	if path, err := filepath.Abs(override.Certificates); err == nil && override.Certificates != "" {
-		override.Certificates = path // children run in other folders
+		// The path is made absolute, since children run in other folders.
+		override.Certificates = path
 	}
-	if _, err := trust(override.Certificates); err != nil {
+	if _, err := loadRoots(override.Certificates); err != nil {
 		return err
 	}
 	override.Proxy = strings.TrimSpace(override.Proxy)
@@ -39,9 +40,7 @@ func (n *Network) SetOverride(ctx context.Context, override settings.Network) er
 		}
 		override.Proxy = proxy.String()
 	}
-	return n.settings.Apply(
-		settings.ProxyKey.Set(override.Proxy),
-		settings.CertificatesKey.Set(override.Certificates))
+	return n.settings.Apply(settings.ProxyKey.Set(override.Proxy), settings.CertificatesKey.Set(override.Certificates))
 }
 
 // WithoutPassword returns an override fit to show, even if someone wrote a password into the settings file.
@@ -81,7 +80,8 @@ func (n *Network) ChildEnv(ctx context.Context) ([]string, error) {
 			"NO_PROXY="+bypass, "no_proxy="+bypass)
 	}
 	if path := current.Network.Certificates; path != "" {
-		// Node adds its file to its own roots. Python and OpenSSL use theirs alone, so that must hold the usual ones too.
+		// Node adds its file to its own roots.
+		// Python and OpenSSL use theirs alone, so that must hold the usual ones too.
 		bundle, err := bundleWith(path)
 		if err != nil {
 			slog.Warn("programs get the user's certificates without the usual ones", "error", err)
@@ -160,11 +160,16 @@ func parseProxy(address string) (*url.URL, error) {
 		address = "http://" + address
 	}
 	proxy, err := url.Parse(address)
-	// An "@" after the host means that a "/", "?" or "#" in the password was taken for the host's end.
-	if err != nil || proxy.Hostname() == "" || strings.Contains(proxy.Path+proxy.RawQuery+proxy.Fragment, "@") ||
-		!slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme) {
+	if err != nil || !isUsableProxy(proxy) {
 		// The parser's own error would quote the address, password and all.
 		return nil, chat.NewProblem("problem.proxyAddress").Offer(chat.RemedyNetwork)
 	}
 	return proxy, nil
+}
+
+func isUsableProxy(proxy *url.URL) bool {
+	// An "@" after the host means that a "/", "?" or "#" in the password was taken for the host's end.
+	isCutInPassword := strings.Contains(proxy.Path+proxy.RawQuery+proxy.Fragment, "@")
+	hasKnownScheme := slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme)
+	return proxy.Hostname() != "" && hasKnownScheme && !isCutInPassword
 }

@@ -10,7 +10,7 @@ import (
 // scriptLifetime is how old an answer of the set-up script may be before it is asked again.
 const scriptLifetime = 2 * time.Minute
 
-// A proxyScript remembers what the system's set-up script has answered for each server.
+// A proxyScript remembers what the system's set-up script (a PAC file) has answered for each server.
 // Windows searches the network for one at every question, which can take seconds.
 type proxyScript struct {
 	ask func(*url.URL) string

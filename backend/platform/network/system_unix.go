@@ -32,12 +32,13 @@ func systemProxies() httpproxy.Config {
 // scriptedProxy is empty here: only Windows runs proxy set-up scripts for other programs.
 func scriptedProxy(*url.URL) string { return "" }
 
-// output is empty if the program is missing or fails, which means no proxy.
+// output returns what a program prints.
 func output(program string, args ...string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
 	command.Env = process.CleanEnv()
+	// A program that is missing or fails prints nothing, which means no proxy.
 	text, _ := command.Output()
 	return string(text)
 }
@@ -47,7 +48,8 @@ var scutilExceptions = regexp.MustCompile(`(?s)ExceptionsList : <array> \{(.*?)\
 // parseScutil reads lines such as "HTTPSProxy : proxy.example".
 func parseScutil(text string) httpproxy.Config {
 	values := map[string]string{}
-	global, _, _ := strings.Cut(text, "__SCOPED__") // what follows repeats the keys for each interface
+	// What follows this mark repeats the keys for each interface.
+	global, _, _ := strings.Cut(text, "__SCOPED__")
 	for line := range strings.Lines(global) {
 		if key, value, ok := strings.Cut(strings.TrimSpace(line), " : "); ok {
 			values[key] = value

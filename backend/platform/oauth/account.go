@@ -18,7 +18,8 @@ import (
 	"gander/backend/platform/secret"
 )
 
-const refreshLimit = 20 * time.Second
+// requestTimeout bounds each request to a sign-in service.
+const requestTimeout = 20 * time.Second
 
 // An Account is the user's sign-in at one server. It keeps nothing in memory,
 // so every connection and every process sees the same tokens.
@@ -79,12 +80,12 @@ func (a *Account) Token(ctx context.Context, mayRenew bool) (*oauth2.Token, erro
 
 // Renew replaces an access token that has run out or been refused, and returns
 // nil if only a new sign-in can. The renewal goes on if the caller leaves, because its answer must be saved.
-func (a *Account) Renew(ctx context.Context, spent string) (*oauth2.Token, error) {
+func (a *Account) Renew(ctx context.Context, expired string) (*oauth2.Token, error) {
 	var token *oauth2.Token
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		token, err = a.renewAlone(context.WithoutCancel(ctx), spent)
+		token, err = a.renewLocked(context.WithoutCancel(ctx), expired)
 		done <- err
 	}()
 	select {
@@ -95,8 +96,8 @@ func (a *Account) Renew(ctx context.Context, spent string) (*oauth2.Token, error
 	}
 }
 
-// renewAlone takes the lock, since a refresh token may work just once.
-func (a *Account) renewAlone(ctx context.Context, spent string) (*oauth2.Token, error) {
+// renewLocked renews under a lock between processes, since a refresh token may work just once.
+func (a *Account) renewLocked(ctx context.Context, expired string) (*oauth2.Token, error) {
 	unlock, err := a.Secrets.Lock(ctx)
 	if err != nil {
 		return nil, err
@@ -104,15 +105,15 @@ func (a *Account) renewAlone(ctx context.Context, spent string) (*oauth2.Token, 
 	defer unlock()
 	saved, err := a.load(ctx)
 	switch {
-	case err != nil || saved.Token == nil || saved.Token.AccessToken != spent:
+	case err != nil || saved.Token == nil || saved.Token.AccessToken != expired:
 		return saved.Token, err
 	case saved.Token.RefreshToken == "":
 		return nil, nil
 	}
 
-	asking, cancel := context.WithTimeout(context.WithValue(ctx, oauth2.HTTPClient, a.HTTP), refreshLimit)
+	requestCtx, cancel := context.WithTimeout(context.WithValue(ctx, oauth2.HTTPClient, a.HTTP), requestTimeout)
 	defer cancel()
-	saved.Token, err = saved.refresh(asking)
+	saved.Token, err = saved.refresh(requestCtx)
 	switch refusal := definiteRefusal(err); {
 	case refusal == "invalid_client":
 		return nil, a.Secrets.Forget(a.Name)

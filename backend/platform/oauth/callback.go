@@ -17,10 +17,10 @@ import (
 	"gander/backend/platform/locale"
 )
 
-// signInLimit leaves time to find a password and a second factor.
-const signInLimit = 10 * time.Minute
+// signInTimeout leaves time to find a password and a second factor.
+const signInTimeout = 10 * time.Minute
 
-var errUnfinished = fmt.Errorf("the sign-in was not finished within %v", signInLimit)
+var errSignInTimeout = fmt.Errorf("the sign-in was not finished within %v", signInTimeout)
 
 // A callback is the loopback port that the browser comes back to.
 type callback struct {
@@ -33,11 +33,12 @@ func listen(ctx context.Context, port int) (*callback, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &callback{listener, "/callback"}, nil
+	return &callback{listener: listener, path: "/callback"}, nil
 }
 
 func (c *callback) url() string { return "http://" + c.listener.Addr().String() + c.path }
 
+// close frees the port. Closing fails only if it is closed already.
 func (c *callback) close() { _ = c.listener.Close() }
 
 // await is [callback.receive] for an answer that is a code or an error.
@@ -75,6 +76,7 @@ func (c *callback) receive(ctx context.Context, link string, visit Visit) (url.V
 				return
 			}
 			w.Header().Set("Connection", "close")
+			// The answer counts even if the browser has gone and misses this page.
 			_, _ = io.WriteString(w, locale.Text(chat.NewPhrase("dialog.backToGander")))
 			select {
 			case returned <- r.URL.Query():
@@ -82,7 +84,8 @@ func (c *callback) receive(ctx context.Context, link string, visit Visit) (url.V
 			}
 		}),
 	}
-	go func() { _ = server.Serve(c.listener) }() // it ends with the listener
+	// Serve always returns an error, once the listener is closed.
+	go func() { _ = server.Serve(c.listener) }()
 
 	if err := visit(ctx, link); err != nil {
 		return nil, err
@@ -90,8 +93,8 @@ func (c *callback) receive(ctx context.Context, link string, visit Visit) (url.V
 	select {
 	case query := <-returned:
 		return query, nil
-	case <-time.After(signInLimit):
-		return nil, errUnfinished
+	case <-time.After(signInTimeout):
+		return nil, errSignInTimeout
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

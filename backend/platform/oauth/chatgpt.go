@@ -55,7 +55,8 @@ func (c *ChatGPT) SignIn(ctx context.Context, visit Visit, another bool, check f
 		err = c.replace(ctx, attempt.grant)
 	}
 	if err != nil {
-		_ = c.revoke(ctx, attempt.grant) // Nobody has its tokens, and they run out by themselves.
+		// If revoking fails, nobody has the tokens, and they run out by themselves.
+		_ = c.revoke(ctx, attempt.grant)
 		return errors.Join(err, c.noteFailure(attempt.client))
 	}
 	return c.register(attempt.client)
@@ -78,7 +79,7 @@ func (c *ChatGPT) begin(ctx context.Context, another bool) (*planAttempt, error)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, refreshLimit)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	issuer, err := oidc.NewProvider(ctx, c.Issuer)
 	if err != nil {
@@ -113,20 +114,20 @@ func (c *ChatGPT) begin(ctx context.Context, another bool) (*planAttempt, error)
 
 // askUser returns what the browser has brought back, if that is a Yes.
 func (p *planAttempt) askUser(ctx context.Context, visit Visit) (url.Values, error) {
-	back, err := listen(ctx, cmp.Or(p.port, usualPort))
+	listener, err := listen(ctx, cmp.Or(p.port, usualPort))
 	if err != nil && p.port == 0 {
-		back, err = listen(ctx, 0)
+		listener, err = listen(ctx, 0)
 	}
 	if err != nil {
 		return nil, chat.NewProblem("problem.planPort", "port", strconv.Itoa(cmp.Or(p.port, usualPort))).Because(err)
 	}
-	defer back.close()
-	back.path = "/auth/callback"
-	p.grant.Config.RedirectURL = back.url()
+	defer listener.close()
+	listener.path = "/auth/callback"
+	p.grant.Config.RedirectURL = listener.url()
 
-	answer, err := back.receive(ctx, p.link(), visit)
+	answer, err := listener.receive(ctx, p.link(), visit)
 	switch {
-	case errors.Is(err, errUnfinished):
+	case errors.Is(err, errSignInTimeout):
 		return nil, chat.NewProblem("problem.planUnfinished")
 	case err != nil:
 		return nil, err
@@ -160,7 +161,8 @@ func (p *planAttempt) link() string {
 // exchange turns the answer's code into tokens, and makes sure whose they are and what they allow.
 func (p *planAttempt) exchange(ctx context.Context, answer url.Values) error {
 	issued := cmp.Or(answer.Get("client_id"), p.client.ID)
-	if issued == "" || issued == newClient || p.client.ID != "" && issued != p.client.ID {
+	isAnotherClient := p.client.ID != "" && issued != p.client.ID
+	if issued == "" || issued == newClient || isAnotherClient {
 		return fmt.Errorf("the answer is for the client %q", issued)
 	}
 	p.client.ID = issued
@@ -171,7 +173,7 @@ func (p *planAttempt) exchange(ctx context.Context, answer url.Values) error {
 		}
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, refreshLimit)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	token, err := p.grant.Config.Exchange(
 		ctx,
@@ -182,7 +184,8 @@ func (p *planAttempt) exchange(ctx context.Context, answer url.Values) error {
 	if definiteRefusal(err) == "invalid_grant" {
 		// The code is fresh. Others report that this is how an account without a plan is turned away.
 		return chat.NewProblem("problem.planMissing").Because(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	p.grant.Token = token

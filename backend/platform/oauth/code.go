@@ -9,25 +9,27 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// CodeFor sends the user to a page that knows no clients, as OpenRouter's, and returns its code with the verifier for it.
+// CodeFor sends the user to a sign-in page that has no client registration, such as OpenRouter's.
+// It returns the authorization code, and the PKCE verifier that goes with it.
 func CodeFor(ctx context.Context, page string, visit Visit) (code, verifier string, _ error) {
-	back, err := listen(ctx, 0)
+	listener, err := listen(ctx, 0)
 	if err != nil {
 		return "", "", err
 	}
-	defer back.close()
+	defer listener.close()
 	// Such a page may send no state back, so the path is the secret.
-	back.path += "/" + rand.Text()
+	listener.path += "/" + rand.Text()
 	verifier = oauth2.GenerateVerifier()
 	query := url.Values{
-		"callback_url":          {back.url()},
+		"callback_url":          {listener.url()},
 		"code_challenge":        {oauth2.S256ChallengeFromVerifier(verifier)},
 		"code_challenge_method": {"S256"},
 	}
-	result, err := back.await(ctx, page+"?"+query.Encode(), visit)
+	result, err := listener.await(ctx, page+"?"+query.Encode(), visit)
 	if err != nil {
 		return "", "", err
-	} else if result.Code == "" {
+	}
+	if result.Code == "" {
 		return "", "", errors.New("the sign-in was declined")
 	}
 	return result.Code, verifier, nil

@@ -25,9 +25,11 @@ type service struct {
 
 	mu                    sync.Mutex
 	registrations, issued int
-	lifetime              int // of access tokens, in seconds; under ten they count as spent
-	noRefresh             bool
-	outage                int // the status of the token endpoint, if not 0
+	// lifetime is that of access tokens, in seconds. Under ten they count as expired.
+	lifetime  int
+	noRefresh bool
+	// outage, if not 0, is the status with which the token endpoint answers.
+	outage int
 }
 
 func newService(t *testing.T, lifetime int) *service {
@@ -172,7 +174,8 @@ func TestACallerCanLeaveARenewalWhichIsSavedAllTheSame(t *testing.T) {
 	s := newService(t, 1)
 	testkit.OK(t, s.refuse("", s.visit))
 	account := s.account()
-	_, _ = account.Token(t.Context(), false) // opens the keychain
+	// This call only opens the keychain.
+	_, _ = account.Token(t.Context(), false)
 	s.mu.Lock()
 	s.lifetime = 3600
 	ctx, cancel := context.WithCancel(t.Context())

@@ -6,8 +6,8 @@ import (
 	"gander/backend/platform/sharedfile"
 )
 
-// A planHost is this computer as OpenAI knows it. It holds no secret.
-type planHost struct {
+// A hostRecord is this computer as OpenAI knows it. It holds no secret.
+type hostRecord struct {
 	// ID is random, and stays the same for good.
 	ID string `json:"id"`
 	// Clients holds the latest registration at each issuer.
@@ -24,19 +24,20 @@ type registration struct {
 	PlanAllowed bool   `json:"planAllowed"`
 }
 
-func (c *ChatGPT) book() sharedfile.JSON[planHost] {
-	return sharedfile.JSON[planHost]{Path: c.HostFile, Changed: func() {}}
+func (c *ChatGPT) hostFile() sharedfile.JSON[hostRecord] {
+	return sharedfile.JSON[hostRecord]{Path: c.HostFile, Changed: func() {}}
 }
 
 // Email returns the address of the account that signed in last, without asking the keychain.
 func (c *ChatGPT) Email() string {
-	host, _ := c.book().Read() // SignIn reports an unreadable file.
+	// SignIn reports an unreadable file.
+	host, _ := c.hostFile().Read()
 	return host.Clients[c.Issuer].Email
 }
 
-// host gives this computer its id, the first time.
-func (c *ChatGPT) host() (host planHost, err error) {
-	err = c.book().Update(func(saved *planHost) error {
+// host returns this computer's record, and gives it an id the first time.
+func (c *ChatGPT) host() (host hostRecord, err error) {
+	err = c.hostFile().Update(func(saved *hostRecord) error {
 		if saved.ID == "" {
 			saved.ID = uuid.New().URN()
 		}
@@ -47,7 +48,7 @@ func (c *ChatGPT) host() (host planHost, err error) {
 }
 
 func (c *ChatGPT) register(client registration) error {
-	return c.book().Update(func(saved *planHost) error {
+	return c.hostFile().Update(func(saved *hostRecord) error {
 		if saved.Clients == nil {
 			saved.Clients = map[string]registration{}
 		}
@@ -56,9 +57,10 @@ func (c *ChatGPT) register(client registration) error {
 	})
 }
 
-// noteFailure keeps the registration of a failed sign-in for the next try, unless it would displace that of an account in use.
+// noteFailure keeps the registration of a failed sign-in for the next try,
+// unless it would displace that of an account in use.
 func (c *ChatGPT) noteFailure(client registration) error {
-	host, err := c.book().Read()
+	host, err := c.hostFile().Read()
 	displaces := c.Secrets.Has(c.Name) && host.Clients[c.Issuer].ID != client.ID
 	if err != nil || client.ID == "" || displaces {
 		return err

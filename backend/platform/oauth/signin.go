@@ -36,7 +36,8 @@ func (a *Account) Authorize(ctx context.Context, request *http.Request, response
 	if visit == nil {
 		return ErrSignInNeeded
 	}
-	saved, _ := a.load(ctx) // a new sign-in is the cure for one that cannot be read
+	// A new sign-in is the cure for one that cannot be read.
+	saved, _ := a.load(ctx)
 	err := a.signIn(ctx, request, response, visit, saved.Config)
 	if errors.Is(err, errMoved) {
 		return a.signIn(ctx, request, response, visit, oauth2.Config{})
@@ -56,16 +57,16 @@ func (a *Account) signIn(
 	visit Visit,
 	earlier oauth2.Config,
 ) error {
-	back, err := listen(ctx, cmp.Or(a.Client.Port, portOf(earlier.RedirectURL)))
+	listener, err := listen(ctx, cmp.Or(a.Client.Port, portOf(earlier.RedirectURL)))
 	if err != nil && a.Client.Port == 0 {
-		back, err = listen(ctx, 0)
+		listener, err = listen(ctx, 0)
 	}
 	if err != nil {
 		return err
 	}
-	defer back.close()
+	defer listener.close()
 
-	config := a.identify(back.url(), earlier)
+	config := a.identify(listener.url(), earlier)
 	config.ScopeFilter = func(asked []string) []string {
 		if len(a.Client.Scopes) > 0 && response.StatusCode == http.StatusUnauthorized {
 			asked = nil
@@ -77,7 +78,7 @@ func (a *Account) signIn(
 		if earlier.ClientID != "" && withoutQuery(args.URL) != withoutQuery(earlier.Endpoint.AuthURL) {
 			return nil, errMoved
 		}
-		return back.await(ctx, renewable(args.URL), visit)
+		return listener.await(ctx, withOfflineAccess(args.URL), visit)
 	}
 	config.NewTokenSource = func(ctx context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
 		return oauth2.StaticTokenSource(token), a.save(ctx, grant{Config: *config, Token: token})
@@ -120,8 +121,8 @@ func (a *Account) identify(redirect string, earlier oauth2.Config) *auth.Authori
 	return config
 }
 
-// renewable asks Google for a refresh token in its own words. It ignores the standard scope for one.
-func renewable(page string) string {
+// withOfflineAccess asks Google for a refresh token in its own words. It ignores the standard scope for one.
+func withOfflineAccess(page string) string {
 	if strings.HasPrefix(page, "https://accounts.google.com/") {
 		return page + "&access_type=offline&prompt=consent"
 	}
@@ -133,7 +134,8 @@ func portOf(address string) int {
 	if err != nil {
 		return 0
 	}
-	port, _ := strconv.Atoi(parsed.Port()) // 0 if there is none
+	// An address without a port yields 0, which stands for any port.
+	port, _ := strconv.Atoi(parsed.Port())
 	return port
 }
 

@@ -40,12 +40,14 @@ func (a *Account) replace(ctx context.Context, fresh grant) error {
 		return err
 	}
 	defer unlock()
-	earlier, _ := a.load(ctx) // A new sign-in is the cure for one that cannot be read.
+	// A new sign-in is the cure for one that cannot be read.
+	earlier, _ := a.load(ctx)
 	if err := a.save(ctx, fresh); err != nil {
 		return err
 	}
 	if earlier.Config.ClientID != fresh.Config.ClientID {
-		_ = a.revoke(ctx, earlier) // Nobody has its tokens any more, and they run out by themselves.
+		// If revoking fails, nobody has the tokens any more, and they run out by themselves.
+		_ = a.revoke(ctx, earlier)
 	}
 	return nil
 }
@@ -55,7 +57,7 @@ func (a *Account) revoke(ctx context.Context, g grant) error {
 	if g.Token == nil || g.Token.RefreshToken == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), refreshLimit)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer cancel()
 	form := url.Values{
 		"token":           {g.Token.RefreshToken},

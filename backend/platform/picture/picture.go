@@ -8,19 +8,21 @@ import (
 	"image/color"
 
 	"github.com/disintegration/imaging"
-	_ "golang.org/x/image/webp" // for image.Decode
+	// This import lets image.Decode read WebP.
+	_ "golang.org/x/image/webp"
 )
 
 const (
 	// MaxEdge is in pixels. Providers shrink a larger image themselves, or refuse it in a long chat.
 	MaxEdge  = 1568
 	maxBytes = 1 << 20
-	// Decoding takes four bytes for each.
+	// maxPixels bounds memory, since decoding takes four bytes for each pixel.
 	maxPixels = 120_000_000
 )
 
-// Fit returns an image that is small enough as it is, and any other as a smaller JPEG. One that it cannot measure is the model's to judge.
+// Fit returns an image that is small enough as it is, and any other as a smaller JPEG.
 func Fit(data []byte) ([]byte, error) {
+	// An image that cannot be measured has size zero here, and is left for the model to judge.
 	size, _, _ := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case size.Width*size.Height > maxPixels:

@@ -75,14 +75,16 @@ func encodingOf(path string) (_ encoding, isMarked bool) {
 		return "", false
 	}
 	defer file.Close()
-	sample, _ := io.ReadAll(io.LimitReader(file, sampleBytes)) // what has been read still tells
+	// After an error, the part that has been read still tells the encoding.
+	sample, _ := io.ReadAll(io.LimitReader(file, sampleBytes))
 	switch {
 	case bytes.HasPrefix(sample, []byte("\uFEFF")):
 		return utf8, true
 	case bytes.HasPrefix(sample, []byte{0xFF, 0xFE}):
 		return utf16, true
 	case len(sample) == sampleBytes:
-		sample = sample[:bytes.LastIndexByte(sample, '\n')+1] // a character may have been cut
+		// The last line is dropped, since a character in it may have been cut.
+		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
 	}
 	decoded, err := text.Decode(sample)
 	switch {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// These keep the look at a large folder short.
+// These limits keep the search of a large folder short.
 const (
 	maxFiles   = 500
 	maxVisited = 20_000
@@ -36,9 +36,10 @@ func namedFiles(script, folder string) []string {
 		if name == "/" || name == "*" && multiplies.MatchString(script) {
 			continue
 		}
-		path := from(folder, name)
+		path := resolve(folder, name)
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			folders = append(folders, path) // the script may go there, or list it
+			// The script may go into the folder, or list it.
+			folders = append(folders, path)
 		} else {
 			names = append(names, name)
 		}
@@ -46,7 +47,7 @@ func namedFiles(script, folder string) []string {
 	found := &search{isDeep: recurses.MatchString(script)}
 	for _, start := range folders {
 		for _, name := range names {
-			found.add(from(start, name))
+			found.add(resolve(start, name))
 		}
 	}
 	if found.files == nil && lists.MatchString(script) {
@@ -55,7 +56,7 @@ func namedFiles(script, folder string) []string {
 	return found.files
 }
 
-func from(folder, name string) string {
+func resolve(folder, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
@@ -86,11 +87,9 @@ func (s *search) add(path string) {
 		case err != nil || entry.IsDir() && path != folder && !s.isDeep:
 			return fs.SkipDir
 		}
-		if matches, _ := filepath.Match(
-			strings.ToLower(pattern),
-			strings.ToLower(entry.Name()),
-		); matches &&
-			!entry.IsDir() {
+		// A malformed pattern matches nothing.
+		matches, _ := filepath.Match(strings.ToLower(pattern), strings.ToLower(entry.Name()))
+		if matches && !entry.IsDir() {
 			s.take(path)
 		}
 		return nil

@@ -25,7 +25,8 @@ $PSDefaultParameterValues['Set-Content:Encoding'] = '%[3]s';
 $PSDefaultParameterValues['Invoke-WebRequest:UseBasicParsing'] = $true;
 $env:PYTHONUTF8 = '1'; $ProgressPreference = 'SilentlyContinue'`
 
-// Args returns the arguments that run a script in a folder. It fails if no one encoding fits the files that the script names.
+// Args returns the arguments that run a script in a folder.
+// It fails if no one encoding fits the files that the script names.
 func Args(script, folder string) ([]string, error) {
 	found, err := encodingFor(script, folder)
 	if err != nil {

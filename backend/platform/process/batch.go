@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Backslashes escape a quote that follows them, so there they are doubled.
+// beforeQuote finds the backslashes that would escape a quote, and so have to be doubled.
 var beforeQuote = regexp.MustCompile(`(\\+)("|$)`)
 
 // batchLine returns the command line on which cmd.exe runs a batch file with

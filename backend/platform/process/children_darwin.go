@@ -4,7 +4,8 @@ import "golang.org/x/sys/unix"
 
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}
-	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all") // without it, the process group is all that can be found
+	// Without the list of processes, the process group is all that can be found.
+	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	for _, process := range processes {
 		parent := int(process.Eproc.Ppid)
 		children[parent] = append(children[parent], int(process.Proc.P_pid))

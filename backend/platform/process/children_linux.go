@@ -9,17 +9,20 @@ import (
 
 func childrenByParent() map[int][]int {
 	children := map[int][]int{}
-	entries, _ := os.ReadDir("/proc") // without it, the process group is all that can be found
+	// Without the list of processes, the process group is all that can be found.
+	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
 		if err != nil {
 			continue
 		}
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // empty if the process is gone
+		// The file is missing if the process has gone, and the scan below then fails.
+		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
 		// The line reads "pid (name) state parent ...", and the name may hold anything.
 		var state string
 		var parent int
-		if _, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent); err == nil {
+		afterName := string(stat[bytes.LastIndexByte(stat, ')')+1:])
+		if _, err := fmt.Sscan(afterName, &state, &parent); err == nil {
 			children[parent] = append(children[parent], pid)
 		}
 	}

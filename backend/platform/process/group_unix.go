@@ -13,14 +13,15 @@ import (
 
 // A group is a session of its own, which also keeps the child from reading the user's terminal.
 type group struct {
-	mu       sync.Mutex
-	leader   int // 0 once released, since the id may then be reused
+	mu sync.Mutex
+	// leader is the child's id. It is 0 once the group is released, since the id may then be reused.
+	leader   int
 	watchdog *watchdog
 }
 
 func (g *group) start(command *exec.Cmd) (err error) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	CloseStrays(command)
+	CloseInherited(command)
 	if err := command.Start(); err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func (g *group) release() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	killSession(g.leader)
-	g.watchdog.dismiss()
+	g.watchdog.stop()
 	g.leader = 0
 }
 
@@ -53,15 +54,15 @@ func killSession(leader int) {
 	// Frozen, the group starts nothing new while we look for those who left it.
 	// Signals fail only for processes that are gone already.
 	_ = syscall.Kill(-leader, syscall.SIGSTOP)
-	for _, pid := range family(leader) {
+	for _, pid := range sessionProcesses(leader) {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	_ = syscall.Kill(-leader, syscall.SIGKILL)
 }
 
-// family returns a session's processes, which include orphans and background
+// sessionProcesses returns a session's processes, which include orphans and background
 // jobs, and their descendants, which include those with sessions of their own.
-func family(session int) []int {
+func sessionProcesses(session int) []int {
 	children := childrenByParent()
 	var found []int
 	for _, pids := range children {

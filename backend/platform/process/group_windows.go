@@ -15,8 +15,9 @@ import (
 // A group is a job object. Windows ends its processes when the last handle
 // closes, so they do not outlive Gander either.
 type group struct {
-	mu  sync.Mutex
-	job windows.Handle // 0 once released
+	mu sync.Mutex
+	// job is 0 once the group is released.
+	job windows.Handle
 }
 
 func (g *group) start(command *exec.Cmd) (err error) {
@@ -31,7 +32,7 @@ func (g *group) start(command *exec.Cmd) (err error) {
 		g.release()
 		return err
 	}
-	if err := g.adopt(uint32(command.Process.Pid)); err != nil {
+	if err := g.assign(uint32(command.Process.Pid)); err != nil {
 		g.release()
 		return errors.Join(err, command.Process.Kill(), command.Wait())
 	}
@@ -42,13 +43,15 @@ func (g *group) kill() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.job != 0 {
-		_ = windows.TerminateJobObject(g.job, 1) // release ends whatever this does not
+		// If this fails, release ends the processes by closing the job.
+		_ = windows.TerminateJobObject(g.job, 1)
 	}
 }
 
 func (g *group) release() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	// Closing fails only for a handle that is closed already.
 	_ = windows.CloseHandle(g.job)
 	g.job = 0
 }
@@ -68,8 +71,8 @@ func newJob() (windows.Handle, error) {
 	return job, nil
 }
 
-// adopt puts a suspended process into the job and lets it run.
-func (g *group) adopt(pid uint32) error {
+// assign puts a suspended process into the job and lets it run.
+func (g *group) assign(pid uint32) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return err

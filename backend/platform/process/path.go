@@ -14,9 +14,12 @@ import (
 // desktop has a PATH without the programs that the user's terminal finds.
 // It runs the login shell, so callers keep the answer.
 func SearchPath(own ...string) string {
-	home, _ := os.UserHomeDir() // without one, those places are not absolute, and are dropped
+	// Without a home folder, the places in it are not absolute, and are dropped below.
+	home, _ := os.UserHomeDir()
+	inherited := filepath.SplitList(os.Getenv("PATH"))
+	candidates := slices.Concat(inherited, filepath.SplitList(loginPath()), usualPlaces(home), own)
 	var folders []string
-	for _, folder := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), filepath.SplitList(loginPath()), usualPlaces(home), own) {
+	for _, folder := range candidates {
 		// A relative entry would run what lies in the chat's folder.
 		if filepath.IsAbs(folder) && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
@@ -33,21 +36,24 @@ func Command(folder string, env []string, program string, args ...string) (*exec
 		return nil, err
 	}
 	command := exec.Command(path, args...) //nolint:noctx // a tree is ended as a whole
-	command.Dir, command.Env = folder, env
-	return command, throughShim(command)
+	command.Dir = folder
+	command.Env = env
+	return command, wrapBatchFile(command)
 }
 
 // Find returns a program's full name, with its extension on Windows, since that decides how arguments are quoted.
 func Find(program, workingFolder string, env []string) (string, error) {
 	if filepath.IsAbs(program) {
 		return exec.LookPath(program)
-	} else if filepath.Base(program) != program {
+	}
+	if filepath.Base(program) != program {
 		return exec.LookPath(filepath.Join(workingFolder, program))
 	}
 	var path string
 	for _, entry := range env {
 		if name, value, _ := strings.Cut(entry, "="); strings.EqualFold(name, "PATH") {
-			path = value // the last one counts
+			// The last PATH counts, as it does for os/exec.
+			path = value
 		}
 	}
 	for _, folder := range filepath.SplitList(path) {

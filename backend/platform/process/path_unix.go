@@ -10,9 +10,10 @@ import (
 	"time"
 )
 
-// A profile can wait for input, or for a network drive.
-const loginLimit = 3 * time.Second
+// loginShellTimeout is needed because a shell's profile can wait for input, or for a network drive.
+const loginShellTimeout = 3 * time.Second
 
+// loginPath returns the PATH of the user's login shell, or "" if that cannot be had.
 func loginPath() string {
 	shell := os.Getenv("SHELL")
 	if !filepath.IsAbs(shell) {
@@ -30,7 +31,7 @@ func loginPath() string {
 	}
 	select {
 	case <-tree.Exited():
-	case <-time.After(loginLimit):
+	case <-time.After(loginShellTimeout):
 		tree.Kill()
 	}
 	var path string
@@ -47,4 +48,5 @@ func usualPlaces(home string) []string {
 	}
 }
 
-func throughShim(*exec.Cmd) error { return nil }
+// wrapBatchFile has nothing to do, since only Windows has batch files.
+func wrapBatchFile(*exec.Cmd) error { return nil }

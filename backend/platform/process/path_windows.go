@@ -19,9 +19,9 @@ func usualPlaces(home string) []string {
 	}
 }
 
-// throughShim runs a batch file such as npx.cmd through cmd.exe, whose rules for
+// wrapBatchFile runs a batch file such as npx.cmd through cmd.exe, whose rules for
 // quoting are not the ones that os/exec follows.
-func throughShim(command *exec.Cmd) error {
+func wrapBatchFile(command *exec.Cmd) error {
 	if extension := strings.ToLower(filepath.Ext(command.Path)); extension != ".cmd" && extension != ".bat" {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// A descendant that keeps the output pipes open must not hold up Wait.
+// pipeGrace is how long Wait is held up by a descendant that keeps the output pipes open.
 const pipeGrace = 200 * time.Millisecond
 
 // A Tree is a running child and everything that it starts.
@@ -30,7 +30,8 @@ func Start(command *exec.Cmd) (*Tree, error) {
 	go func() {
 		tree.err = command.Wait()
 		if command.ProcessState != nil && command.ProcessState.Success() {
-			tree.err = nil // only the grace for the pipes ran out
+			// The child has succeeded, so the error can only be that pipeGrace ran out.
+			tree.err = nil
 		}
 		tree.group.release()
 		close(tree.exited)

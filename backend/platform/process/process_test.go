@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 			if step == "leave" {
 				os.Exit(0)
 			}
-		case "own": // as Gander does, and then waits to be killed
+		// This role starts a tree as Gander does, and then waits to be killed.
+		case "own":
 			child := play(rest)
 			child.Stdout = os.Stdout
 			ready, writer, _ := os.Pipe()

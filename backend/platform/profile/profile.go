@@ -10,8 +10,10 @@ import (
 
 // A Profile is one user's settings, secrets and chats.
 type Profile struct {
-	Config string // holds settings.yaml and secrets.json
-	Data   string // holds the chats
+	// Config holds settings.yaml and secrets.json.
+	Config string
+	// Data holds the chats.
+	Data string
 	// Extensions holds what Gander installs or keeps for them: runtimes, bundles, code and lists of tools.
 	Extensions string
 	// Undo holds what is kept so that changes to files can be taken back.
@@ -41,13 +43,10 @@ func Current() (Profile, error) {
 // Under returns a profile that lies wholly in one folder.
 func Under(root string) Profile {
 	return Profile{
-		Config:    root,
-		Data:      root,
-		Downloads: filepath.Join(root, "Downloads"),
-		Extensions: filepath.Join(
-			root,
-			"extensions",
-		),
+		Config:     root,
+		Data:       root,
+		Downloads:  filepath.Join(root, "Downloads"),
+		Extensions: filepath.Join(root, "extensions"),
 		Undo:       filepath.Join(root, "undo"),
 		Workspaces: filepath.Join(root, "Documents"),
 	}

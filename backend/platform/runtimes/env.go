@@ -15,7 +15,8 @@ import (
 // Libraries take months to support a new Python, so the very newest cannot install many extensions.
 const Python = ">=3.10,<3.14"
 
-// ChildEnv returns the variables through which a child finds programs. It runs the login shell, so callers keep the answer.
+// ChildEnv returns the variables through which a child finds programs.
+// It runs the login shell, so callers keep the answer.
 func ChildEnv(root string) []string {
 	return childEnv(process.SearchPath(Folders(root)...), neededStandIns())
 }
@@ -41,8 +42,11 @@ func neededStandIns() string {
 	if exec.Command("/usr/bin/xcode-select", "--print-path").Run() == nil { //nolint:noctx // it ends at once
 		return ""
 	}
-	self, _ := os.Executable() // without it, the next step fails
-	self, err := filepath.EvalSymlinks(self)
+	self, err := os.Executable()
+	if err != nil {
+		return ""
+	}
+	self, err = filepath.EvalSymlinks(self)
 	if err != nil {
 		return ""
 	}
@@ -52,8 +56,8 @@ func neededStandIns() string {
 // PythonEnv returns the variables that hold a command of uv to [Python]. A --python among its arguments comes first.
 // A project is left alone, since it names its own versions.
 func PythonEnv(program string, args []string) []string {
-	runsTool := bare(filepath.Base(program)) == "uvx"
-	if bare(filepath.Base(program)) == "uv" {
+	runsTool := withoutExtension(filepath.Base(program)) == "uvx"
+	if withoutExtension(filepath.Base(program)) == "uv" {
 		runsTool = len(args) > 0 && args[0] == "tool" || slices.Contains(args, "--no-project")
 	}
 	if !runsTool {

@@ -8,16 +8,15 @@ import (
 	"path/filepath"
 	"time"
 
-	"gander/backend/platform/disk"
-
 	"github.com/gofrs/flock"
 
 	"gander/backend/chat"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/download"
 	"gander/backend/platform/unpack"
 )
 
-// Each is several times what Node.js, the larger, needs.
+// Each of these limits is several times what Node.js, the larger, needs.
 const (
 	maxArchiveBytes  = 512 << 20
 	maxUnpackedBytes = 2 << 30
@@ -26,12 +25,12 @@ const (
 
 func (i *Installer) install(ctx context.Context, r Runtime, progress func(done, total int64)) error {
 	if _, known := builds()[i.platform]; !known || r.programs() == nil {
-		return notMadeHere(r)
+		return unsupportedProblem(r)
 	}
 	home := r.Home(i.root)
 	unlock, err := lock(ctx, home)
 	if err != nil {
-		return i.notSaved(ctx, err)
+		return i.saveProblem(ctx, err)
 	}
 	defer unlock()
 	if i.platform.checkPrograms(r, home) == nil {
@@ -53,12 +52,12 @@ func (i *Installer) install(ctx context.Context, r Runtime, progress func(done, 
 	}
 	defer os.Remove(archive.Path)
 	if err := i.putInPlace(ctx, r, archive.Path, found.name); err != nil {
-		return i.notSaved(ctx, err)
+		return i.saveProblem(ctx, err)
 	}
 	return nil
 }
 
-func (i *Installer) notSaved(ctx context.Context, err error) error {
+func (i *Installer) saveProblem(ctx context.Context, err error) error {
 	return cmp.Or[error](ctx.Err(), chat.NewProblem("problem.downloadUnwritable", "path", i.root).Because(err))
 }
 
@@ -69,6 +68,7 @@ func lock(ctx context.Context, home string) (unlock func(), err error) {
 	}
 	file := flock.New(home + ".lock")
 	_, err = file.TryLockContext(ctx, 50*time.Millisecond)
+	// The lock file holds no data, so a failed close loses nothing.
 	return func() { _ = file.Close() }, err
 }
 
@@ -76,7 +76,8 @@ func lock(ctx context.Context, home string) (unlock func(), err error) {
 func (i *Installer) putInPlace(ctx context.Context, r Runtime, archive, name string) error {
 	home := r.Home(i.root)
 	staging := home + ".new"
-	if err := os.RemoveAll(staging); err != nil { // what a crash left
+	// A crash may have left an earlier attempt.
+	if err := os.RemoveAll(staging); err != nil {
 		return err
 	}
 	defer os.RemoveAll(staging)
@@ -87,7 +88,8 @@ func (i *Installer) putInPlace(ctx context.Context, r Runtime, archive, name str
 	if err := i.platform.checkPrograms(r, top); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(home); err != nil { // a copy that has lost a program
+	// What is there is a copy that has lost a program.
+	if err := os.RemoveAll(home); err != nil {
 		return err
 	}
 	return disk.Rename(top, home)
@@ -111,7 +113,8 @@ func unpackFile(ctx context.Context, path, folder string) error {
 	return unpack.TarGz(ctx, archive, folder, limits)
 }
 
-// topFolder is named as the archive is, except in uv's for Windows, which has none.
+// topFolder returns the folder that holds a release's files.
+// It is named as the archive is, except in uv's archive for Windows, which has no such folder.
 func topFolder(unpacked, name string) string {
 	inner := filepath.Join(unpacked, name)
 	if _, err := os.Stat(inner); err == nil && filepath.IsLocal(name) {

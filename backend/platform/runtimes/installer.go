@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-const announceEvery = 200 * time.Millisecond
+const notifyInterval = 200 * time.Millisecond
 
 // An Installer runs one installation of each runtime at a time, and knows how far it is.
 type Installer struct {
@@ -23,11 +23,12 @@ type Installer struct {
 type job struct {
 	cancel      context.CancelFunc
 	done, total int64
-	announced   time.Time
+	notifiedAt  time.Time
 
-	ended     chan struct{}
-	err       error
-	abandoned bool // by its caller, and not by Cancel
+	ended chan struct{}
+	err   error
+	// abandoned is set if the job ended because its caller's context did, and not by Cancel.
+	abandoned bool
 }
 
 // NewInstaller returns an installer for a folder. It calls changed when [Installer.Progress] has news.
@@ -91,11 +92,12 @@ func (i *Installer) join(r Runtime, cancel context.CancelFunc) (j *job, first bo
 
 func (i *Installer) advance(j *job, done, total int64) {
 	i.mu.Lock()
-	j.done, j.total = done, total
+	j.done = done
+	j.total = total
 	i.mu.Unlock()
 	// The last byte is always told, or the bar would stand short while the archive is unpacked.
-	if done == total || time.Since(j.announced) >= announceEvery {
-		j.announced = time.Now()
+	if done == total || time.Since(j.notifiedAt) >= notifyInterval {
+		j.notifiedAt = time.Now()
 		i.changed()
 	}
 }

@@ -17,28 +17,55 @@ import (
 const (
 	nodeReleases = "https://nodejs.org/dist"
 	uvReleases   = "https://github.com/astral-sh/uv/releases/latest/download"
-	// Its builds come hourly, and not each has every platform. This one has.
+	// llamaBuild is pinned, since builds of llama.cpp come hourly and not each has every platform.
 	llamaBuild   = "b12110"
 	llamaRelease = "https://api.github.com/repos/ggml-org/llama.cpp/releases/tags/" + llamaBuild
 	maxListBytes = 16 << 20
 )
 
-// A build is what the makers call a platform.
+// A build holds the names that each runtime's publisher gives to one platform.
 type build struct{ node, inNodeIndex, uv, llama, llamaVulkan string }
 
 func builds() map[platform]build {
 	return map[platform]build{
-		{"windows", "amd64"}: {"win-x64", "win-x64-zip", "x86_64-pc-windows-msvc", "win-cpu-x64", "win-vulkan-x64"},
-		{"windows", "arm64"}: {"win-arm64", "win-arm64-zip", "aarch64-pc-windows-msvc", "win-cpu-arm64", ""},
-		{"darwin", "amd64"}:  {"darwin-x64", "osx-x64-tar", "x86_64-apple-darwin", "macos-x64", ""},
-		{"darwin", "arm64"}:  {"darwin-arm64", "osx-arm64-tar", "aarch64-apple-darwin", "macos-arm64", ""},
-		{"linux", "amd64"}:   {"linux-x64", "linux-x64", "x86_64-unknown-linux-gnu", "ubuntu-x64", "ubuntu-vulkan-x64"},
-		{"linux", "arm64"}: {
-			"linux-arm64",
-			"linux-arm64",
-			"aarch64-unknown-linux-gnu",
-			"ubuntu-arm64",
-			"ubuntu-vulkan-arm64",
+		{os: "windows", arch: "amd64"}: {
+			node:        "win-x64",
+			inNodeIndex: "win-x64-zip",
+			uv:          "x86_64-pc-windows-msvc",
+			llama:       "win-cpu-x64",
+			llamaVulkan: "win-vulkan-x64",
+		},
+		{os: "windows", arch: "arm64"}: {
+			node:        "win-arm64",
+			inNodeIndex: "win-arm64-zip",
+			uv:          "aarch64-pc-windows-msvc",
+			llama:       "win-cpu-arm64",
+		},
+		{os: "darwin", arch: "amd64"}: {
+			node:        "darwin-x64",
+			inNodeIndex: "osx-x64-tar",
+			uv:          "x86_64-apple-darwin",
+			llama:       "macos-x64",
+		},
+		{os: "darwin", arch: "arm64"}: {
+			node:        "darwin-arm64",
+			inNodeIndex: "osx-arm64-tar",
+			uv:          "aarch64-apple-darwin",
+			llama:       "macos-arm64",
+		},
+		{os: "linux", arch: "amd64"}: {
+			node:        "linux-x64",
+			inNodeIndex: "linux-x64",
+			uv:          "x86_64-unknown-linux-gnu",
+			llama:       "ubuntu-x64",
+			llamaVulkan: "ubuntu-vulkan-x64",
+		},
+		{os: "linux", arch: "arm64"}: {
+			node:        "linux-arm64",
+			inNodeIndex: "linux-arm64",
+			uv:          "aarch64-unknown-linux-gnu",
+			llama:       "ubuntu-arm64",
+			llamaVulkan: "ubuntu-vulkan-arm64",
 		},
 	}
 }
@@ -61,7 +88,7 @@ func findRelease(ctx context.Context, client *http.Client, r Runtime, p platform
 		return llamaAsset(ctx, client, "-bin-"+b.llama+p.archiveType())
 	case LlamaVulkan:
 		if b.llamaVulkan == "" {
-			return release{}, notMadeHere(r)
+			return release{}, unsupportedProblem(r)
 		}
 		return llamaAsset(ctx, client, "-bin-"+b.llamaVulkan+p.archiveType())
 	case Node:
@@ -80,14 +107,16 @@ func findRelease(ctx context.Context, client *http.Client, r Runtime, p platform
 	}
 	file := name + p.archiveType()
 	sum, err := checksumOf(ctx, client, folder+"/"+checksums, file)
-	return release{name, folder + "/" + file, sum}, err
+	return release{name: name, url: folder + "/" + file, sha256: sum}, err
 }
 
-func mirror(variable, makers string) string {
-	return strings.TrimRight(cmp.Or(os.Getenv(variable), makers), "/")
+func mirror(variable, official string) string {
+	return strings.TrimRight(cmp.Or(os.Getenv(variable), official), "/")
 }
 
-func notMadeHere(r Runtime) error { return chat.NewProblem("problem.runtimeSystem", "name", r.Title()) }
+func unsupportedProblem(r Runtime) error {
+	return chat.NewProblem("problem.runtimeSystem", "name", r.Title())
+}
 
 // newestLTS passes over versions without this build, since Node.js drops platforms in time.
 func newestLTS(ctx context.Context, client *http.Client, address string, b build) (string, error) {
@@ -98,7 +127,8 @@ func newestLTS(ctx context.Context, client *http.Client, address string, b build
 	var newestFirst []struct {
 		Version string
 		Files   []string
-		LTS     any // false, or a code name
+		// LTS is either false or a code name.
+		LTS any
 	}
 	if err := json.Unmarshal(index, &newestFirst); err != nil {
 		return "", download.Failed(address, err)
@@ -108,7 +138,7 @@ func newestLTS(ctx context.Context, client *http.Client, address string, b build
 			return listed.Version, nil
 		}
 	}
-	return "", notMadeHere(Node)
+	return "", unsupportedProblem(Node)
 }
 
 // checksumOf reads the output of sha256sum, which on Windows puts a star before each name.
@@ -144,8 +174,8 @@ func llamaAsset(ctx context.Context, client *http.Client, suffix string) (releas
 	}
 	for _, asset := range listed.Assets {
 		if sum, ok := strings.CutPrefix(asset.Digest, "sha256:"); ok && asset.Name == "llama-"+listed.Tag+suffix {
-			return release{"llama-" + listed.Tag, asset.URL, sum}, nil
+			return release{name: "llama-" + listed.Tag, url: asset.URL, sha256: sum}, nil
 		}
 	}
-	return release{}, notMadeHere(Llama)
+	return release{}, unsupportedProblem(Llama)
 }

@@ -21,7 +21,7 @@ const (
 	LlamaVulkan Runtime = "llama.cpp-vulkan"
 )
 
-// Title is the name that its makers write.
+// Title returns the runtime's name as its publisher writes it.
 func (r Runtime) Title() string {
 	if r == Node {
 		return "Node.js"
@@ -29,25 +29,28 @@ func (r Runtime) Title() string {
 	return string(r)
 }
 
-// programs are named as on Windows.
+// programs returns the runtime's programs, named as on Windows.
 func (r Runtime) programs() []string {
 	return map[Runtime][]string{
-		Node: {"node.exe", "npm.cmd", "npx.cmd"}, UV: {"uv.exe", "uvx.exe"},
-		Llama: {"llama-server.exe"}, LlamaVulkan: {"llama-server.exe"},
+		Node:        {"node.exe", "npm.cmd", "npx.cmd"},
+		UV:          {"uv.exe", "uvx.exe"},
+		Llama:       {"llama-server.exe"},
+		LlamaVulkan: {"llama-server.exe"},
 	}[r]
 }
 
 // Providing returns the runtime that brings a program. A path has none, since installing would not fill it.
 func Providing(program string) (Runtime, bool) {
+	isProgram := func(name string) bool { return withoutExtension(name) == withoutExtension(program) }
 	for _, r := range []Runtime{Node, UV} {
-		if slices.ContainsFunc(r.programs(), func(name string) bool { return bare(name) == bare(program) }) {
+		if slices.ContainsFunc(r.programs(), isProgram) {
 			return r, true
 		}
 	}
 	return "", false
 }
 
-func bare(program string) string {
+func withoutExtension(program string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(program), ".exe"), ".cmd")
 }
 
@@ -57,13 +60,13 @@ func Folders(root string) []string { return thisPlatform().folders(root) }
 // A platform is a system and a processor, by Go's names.
 type platform struct{ os, arch string }
 
-func thisPlatform() platform { return platform{runtime.GOOS, runtime.GOARCH} }
+func thisPlatform() platform { return platform{os: runtime.GOOS, arch: runtime.GOARCH} }
 
 func (p platform) folders(root string) []string {
 	return []string{p.programFolder(Node, Node.Home(root)), p.programFolder(UV, UV.Home(root))}
 }
 
-// Home is its folder below root.
+// Home returns the runtime's folder below root.
 func (r Runtime) Home(root string) string { return filepath.Join(root, string(r)) }
 
 func (p platform) programFolder(r Runtime, home string) string {
@@ -77,7 +80,7 @@ func (p platform) programFolder(r Runtime, home string) string {
 func (p platform) checkPrograms(r Runtime, home string) error {
 	for _, name := range r.programs() {
 		if p.os != "windows" {
-			name = bare(name)
+			name = withoutExtension(name)
 		}
 		if _, err := os.Stat(filepath.Join(p.programFolder(r, home), name)); err != nil {
 			return err

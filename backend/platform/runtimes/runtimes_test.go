@@ -21,7 +21,7 @@ import (
 const nodeZip = "node-v26.12.0-win-x64.zip"
 
 // installer is for Windows, whose archives every system can unpack.
-func (m *makers) installer(root string) *Installer {
+func (m *fakeMirror) installer(root string) *Installer {
 	i := NewInstaller(root, m.Client(), func() {})
 	i.platform = platform{"windows", "amd64"}
 	return i
@@ -105,7 +105,7 @@ func TestEachPlatformGetsItsOwnBuilds(t *testing.T) {
 			} else if runtime.GOOS == "windows" {
 				testkit.NotApplicable(t, "Windows makes links only with a privilege")
 			}
-			m := newMakers(t)
+			m := newFakeMirror(t)
 			root := filepath.Join(t.TempDir(), "runtimes")
 			i := m.installer(root)
 			i.platform = p
@@ -123,7 +123,7 @@ func TestWhatIsInstalledRunsFromAPathMadeBeforehand(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		testkit.NotApplicable(t, "the stand-ins are shell scripts")
 	}
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	root := t.TempDir()
 	env := []string{"PATH=" + strings.Join(Folders(root), ":")}
 	i := NewInstaller(root, m.Client(), func() {})
@@ -139,26 +139,26 @@ func TestWhatIsInstalledRunsFromAPathMadeBeforehand(t *testing.T) {
 }
 
 func TestABrokenDownloadIsResumed(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	m.interfere = breakOff
 	testkit.OK(t, m.installer(t.TempDir()).Install(t.Context(), Node))
 	testkit.Equal(t, m.downloaded(), []string{nodeZip, nodeZip + " bytes=400-"})
 }
 
 func TestAFailureLeavesNothingBehind(t *testing.T) {
-	for want, spoil := range map[string]func(*makers, *Installer){
-		"problem.downloadDamaged": func(m *makers, _ *Installer) { m.files[nodeFolder+nodeZip][0]++ },
-		"404 Not Found":           func(m *makers, _ *Installer) { delete(m.files, nodeFolder+nodeZip) },
-		"no checksum is listed":   func(m *makers, _ *Installer) { m.files[nodeFolder+"SHASUMS256.txt"] = nil },
-		"problem.downloadFailed":  func(m *makers, _ *Installer) { m.files["/dist/index.json"] = []byte("<html>") },
-		"problem.runtimeSystem":   func(_ *makers, i *Installer) { i.platform.arch = "386" },
-		"name:Node.js":            func(m *makers, _ *Installer) { m.files["/dist/index.json"] = []byte("[]") },
-		"npm.cmd": func(m *makers, _ *Installer) {
+	for want, spoil := range map[string]func(*fakeMirror, *Installer){
+		"problem.downloadDamaged": func(m *fakeMirror, _ *Installer) { m.files[nodeFolder+nodeZip][0]++ },
+		"404 Not Found":           func(m *fakeMirror, _ *Installer) { delete(m.files, nodeFolder+nodeZip) },
+		"no checksum is listed":   func(m *fakeMirror, _ *Installer) { m.files[nodeFolder+"SHASUMS256.txt"] = nil },
+		"problem.downloadFailed":  func(m *fakeMirror, _ *Installer) { m.files["/dist/index.json"] = []byte("<html>") },
+		"problem.runtimeSystem":   func(_ *fakeMirror, i *Installer) { i.platform.arch = "386" },
+		"name:Node.js":            func(m *fakeMirror, _ *Installer) { m.files["/dist/index.json"] = []byte("[]") },
+		"npm.cmd": func(m *fakeMirror, _ *Installer) {
 			m.files[nodeFolder+"SHASUMS256.txt"] = nil
 			m.publish(nodeFolder, nodeZip, zipped(t, "", "node.exe"))
 		},
 	} {
-		m := newMakers(t)
+		m := newFakeMirror(t)
 		root := t.TempDir()
 		i := m.installer(root)
 		spoil(m, i)
@@ -172,7 +172,7 @@ func TestAFailureLeavesNothingBehind(t *testing.T) {
 }
 
 func TestOnlyADamagedRuntimeIsInstalledAgain(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	root := t.TempDir()
 	i := m.installer(root)
 	testkit.OK(t, i.Install(t.Context(), UV))
@@ -186,7 +186,7 @@ func TestOnlyADamagedRuntimeIsInstalledAgain(t *testing.T) {
 }
 
 func TestCallsAndProcessesShareOneDownload(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	root := t.TempDir()
 	resume := make(chan struct{})
 	m.interfere = hangUntil(resume)
@@ -200,7 +200,7 @@ func TestCallsAndProcessesShareOneDownload(t *testing.T) {
 }
 
 func TestCancelEndsEveryCallAndTheNextGoesOn(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	root := t.TempDir()
 	m.interfere = hangUntil(nil)
 	i := m.installer(root)
@@ -216,7 +216,7 @@ func TestCancelEndsEveryCallAndTheNextGoesOn(t *testing.T) {
 }
 
 func TestASecondCallTakesOverWhenTheFirstLeaves(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	m.interfere = hangUntil(nil)
 	i := m.installer(t.TempDir())
 	ctx, leave := context.WithCancel(t.Context())
@@ -228,7 +228,7 @@ func TestASecondCallTakesOverWhenTheFirstLeaves(t *testing.T) {
 }
 
 func TestTheStartTheLastByteAndTheEndAreAnnounced(t *testing.T) {
-	m := newMakers(t)
+	m := newFakeMirror(t)
 	i := m.installer(t.TempDir())
 	var seen []string
 	i.changed = func() { seen = append(seen, fmt.Sprint(i.Progress(Node))) }
@@ -240,13 +240,13 @@ func TestTheStartTheLastByteAndTheEndAreAnnounced(t *testing.T) {
 
 func TestProgressIsAnnouncedFiveTimesASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		announced := 0
+		notifiedAt := 0
 		j := &job{}
-		i := NewInstaller("", nil, func() { announced++ })
+		i := NewInstaller("", nil, func() { notifiedAt++ })
 		for done := range int64(1000) {
 			i.advance(j, done, 1000)
 			time.Sleep(time.Millisecond)
 		}
-		testkit.Equal(t, announced, 5)
+		testkit.Equal(t, notifiedAt, 5)
 	})
 }

@@ -21,7 +21,8 @@ type Inventory struct {
 	Locked *chat.Problem
 }
 
-// Inventory reads every secret that it can, and so hides each from now on. One that cannot be decrypted spoils no other.
+// Inventory reads every secret that it can, and so hides each from now on.
+// One that cannot be decrypted spoils no other.
 func (s *Store) Inventory(ctx context.Context) (Inventory, error) {
 	file, err := s.read()
 	if err != nil {
@@ -66,7 +67,8 @@ func Title(name string) string {
 		return parts[0]
 	case kind == "extension" && len(parts) == 3:
 		return parts[1] + " (" + parts[2] + ")"
-	case kind == "extension" && len(parts) > 3: // It is a sign-in.
+	// A longer name is that of an extension's sign-in.
+	case kind == "extension" && len(parts) > 3:
 		return parts[1]
 	}
 	if _, address, isAddress := strings.Cut(rest, "://"); isAddress {

@@ -43,7 +43,8 @@ func TestGnomeKeyringHoldsTheKey(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", strings.TrimSpace(address))
 
 	s := saved(t, SystemKeychain{})
-	expectProtection(t, s, false) // the bus has no keyring yet
+	// The bus has no keyring yet.
+	expectProtection(t, s, false)
 
 	daemon := exec.CommandContext(
 		t.Context(),
@@ -66,7 +67,8 @@ func TestGnomeKeyringHoldsTheKey(t *testing.T) {
 	}
 	must(t, err)
 
-	must(t, s.Seal(t.Context())) // in the same launch
+	// Sealing works without a restart.
+	must(t, s.Seal(t.Context()))
 	expectProtection(t, s, true)
 	expectSecret(t, NewStore(s.path, SystemKeychain{}), "a", token)
 }

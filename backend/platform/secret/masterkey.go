@@ -15,13 +15,13 @@ import (
 const (
 	// Saving can do without the keychain, so it gives up sooner than reading,
 	// which leaves time to type a password into the keychain's prompt.
-	savePatience = 15 * time.Second
-	readPatience = time.Minute
+	saveTimeout = 15 * time.Second
+	readTimeout = time.Minute
 
 	// A keychain that takes this long to fail has shown a prompt, which the user has closed.
 	promptTime = time.Second
 	// After such a refusal the keychain is left alone for so long, since several secrets are often read together.
-	refusalRest = 10 * time.Second
+	refusalCooldown = 10 * time.Second
 	// The first failure of a launch is tried again after this pause.
 	retryPause = 250 * time.Millisecond
 )
@@ -31,7 +31,8 @@ var (
 	errDamagedKey = errors.New("the key in the keychain is damaged")
 )
 
-// A masterKey is the key that all secrets are sealed with. Once fetched it is kept for the launch, and a failure is not.
+// A masterKey is the key that all secrets are sealed with.
+// Once fetched it is kept for the launch, and a failure is not.
 type masterKey struct {
 	keychain Keychain
 
@@ -58,27 +59,29 @@ func (a *attempt) hasEnded() bool {
 	}
 }
 
-// isSpent reports whether the attempt has failed, and another is due.
-func (a *attempt) isSpent() bool {
-	return a.hasEnded() && a.err != nil && time.Since(a.refusedAt) >= refusalRest
+// isRetryDue reports whether the attempt has failed, and another is due.
+func (a *attempt) isRetryDue() bool {
+	return a.hasEnded() && a.err != nil && time.Since(a.refusedAt) >= refusalCooldown
 }
 
-// forOpening never makes a key. A keychain that is still starting may say that it has none, and a new one would replace the real one.
+// forOpening returns the key, and never makes one.
+// A keychain that is still starting may say that it has none, and a new one would replace the real one.
 func (m *masterKey) forOpening(ctx context.Context) (cipher.AEAD, error) {
-	return m.begin(readKey).wait(ctx, readPatience)
+	return m.begin(readKey).wait(ctx, readTimeout)
 }
 
-// forSealing makes a key if the keychain says that it has none.
+// forSealing returns the key, and makes one if the keychain says that it has none.
 func (m *masterKey) forSealing(ctx context.Context) (cipher.AEAD, error) {
-	aead, err := m.begin(readOrMakeKey).wait(ctx, savePatience)
-	if errors.Is(err, errNoKey) { // It has joined a reader's attempt.
-		return m.begin(readOrMakeKey).wait(ctx, savePatience)
+	aead, err := m.begin(readOrMakeKey).wait(ctx, saveTimeout)
+	if errors.Is(err, errNoKey) {
+		// The call has joined a reader's attempt, which makes no key.
+		return m.begin(readOrMakeKey).wait(ctx, saveTimeout)
 	}
 	return aead, err
 }
 
-// wouldPester reports whether the keychain's prompt is open, or was closed by the user the last time.
-func (m *masterKey) wouldPester() bool {
+// wouldPromptAgain reports whether the keychain's prompt is open, or was closed by the user the last time.
+func (m *masterKey) wouldPromptAgain() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.latest != nil && (!m.latest.hasEnded() || !m.latest.refusedAt.IsZero())
@@ -97,7 +100,7 @@ func (m *masterKey) forgetRefusal() {
 func (m *masterKey) begin(fetch func(Keychain) (cipher.AEAD, error)) *attempt {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.latest != nil && !m.latest.isSpent() {
+	if m.latest != nil && !m.latest.isRetryDue() {
 		return m.latest
 	}
 	isFirst := m.latest == nil
@@ -122,12 +125,12 @@ func (a *attempt) run(keychain Keychain, fetch func(Keychain) (cipher.AEAD, erro
 	}
 }
 
-func (a *attempt) wait(ctx context.Context, patience time.Duration) (cipher.AEAD, error) {
+func (a *attempt) wait(ctx context.Context, timeout time.Duration) (cipher.AEAD, error) {
 	select {
 	case <-a.done:
 		return a.aead, a.err
-	case <-time.After(patience):
-		return nil, fmt.Errorf("the keychain did not answer within %v", patience)
+	case <-time.After(timeout):
+		return nil, fmt.Errorf("the keychain did not answer within %v", timeout)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

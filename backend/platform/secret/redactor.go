@@ -14,8 +14,9 @@ const shortestHidden = 8
 
 // A Redactor takes the secrets that this process has seen out of text.
 type Redactor struct {
-	mu     sync.Mutex
-	values []string // longest first, since one may contain another
+	mu sync.Mutex
+	// values is sorted with the longest first, since one secret may contain another.
+	values []string
 }
 
 // Hide adds a secret.

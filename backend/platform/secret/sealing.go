@@ -9,7 +9,8 @@ import (
 
 // Unprotected reports whether any secret had to be saved without the keychain.
 func (s *Store) Unprotected() bool {
-	file, _ := s.read() // Get reports an unreadable file
+	// An unreadable file counts as empty here, and Get reports it.
+	file, _ := s.read()
 	return file.has(stored.isExposed)
 }
 
@@ -31,11 +32,13 @@ func (s *Store) Seal(ctx context.Context) error {
 // SealQuietly is [Store.Seal] for a job in the background, and reports whether it has sealed anything.
 // It asks the keychain only if there is something to seal, and not after the user has closed its prompt.
 func (s *Store) SealQuietly(ctx context.Context) bool {
-	file, _ := s.read() // Get reports an unreadable file
-	if !file.needsSealing() || s.key.wouldPester() {
+	// An unreadable file counts as empty here, and Get reports it.
+	file, _ := s.read()
+	if !file.needsSealing() || s.key.wouldPromptAgain() {
 		return false
 	}
-	sealed, _ := s.sealAll(ctx) // A computer with no keychain fails here each time, and the window says so.
+	// A computer with no keychain fails here each time, and the window says so.
+	sealed, _ := s.sealAll(ctx)
 	return sealed
 }
 
@@ -50,7 +53,7 @@ func (s *Store) sealAll(ctx context.Context) (sealed bool, _ error) {
 		return nil
 	})
 	if keyErr != nil {
-		return false, withoutKey(keyErr)
+		return false, keyProblem(keyErr)
 	}
 	return err == nil, err
 }

@@ -28,7 +28,9 @@ type Store struct {
 	path string
 	key  masterKey
 
-	updating  sync.Mutex // keeps the file and the waiting secrets in step
+	// updating keeps the file and the waiting secrets in step.
+	// It is taken before the file's lock, and waitingMu after both.
+	updating  sync.Mutex
 	waitingMu sync.Mutex
 	// waiting holds the secrets that are only in memory, until the keychain answers again.
 	waiting map[string]string
@@ -66,7 +68,8 @@ func (s *Store) Get(ctx context.Context, name string) (string, error) {
 	}
 	// The keychain has just answered, so the other secrets can be hidden and sealed without a prompt.
 	for name, other := range file.Secrets {
-		_, _ = s.reveal(name, other, key) // Whoever needs one that is lost is told so.
+		// A secret that is lost is reported to whoever asks for it.
+		_, _ = s.reveal(name, other, key)
 	}
 	if file.needsSealing() {
 		s.SealQuietly(ctx)
@@ -81,7 +84,7 @@ func (s *Store) reveal(name string, secret stored, key func() (cipher.AEAD, erro
 	}
 	aead, err := key()
 	if err != nil {
-		return "", withoutKey(err)
+		return "", keyProblem(err)
 	}
 	value, err := aead.Open(nil, nil, secret.Sealed, []byte(name))
 	if err != nil {
@@ -95,8 +98,8 @@ func lost(cause error) *chat.Problem {
 	return chat.NewProblem("problem.secretLost").Because(cause).Offer(chat.RemedyKey)
 }
 
-// withoutKey explains why the key to the secrets could not be had.
-func withoutKey(cause error) *chat.Problem {
+// keyProblem explains why the key to the secrets could not be had.
+func keyProblem(cause error) *chat.Problem {
 	if errors.Is(cause, errNoKey) || errors.Is(cause, errDamagedKey) {
 		return lost(cause)
 	}
@@ -115,8 +118,8 @@ func (s *Store) Set(ctx context.Context, name, value string) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		mayPass := keyErr != nil && !errors.Is(keyErr, errDamagedKey) && file.usesKeychain()
-		file.Secrets[name] = stored{Plain: value, waits: mayPass && value != ""}
+		isTransient := keyErr != nil && !errors.Is(keyErr, errDamagedKey) && file.usesKeychain()
+		file.Secrets[name] = stored{Plain: value, waits: isTransient && value != ""}
 		if keyErr == nil {
 			file.seal(aead)
 		}
@@ -126,25 +129,28 @@ func (s *Store) Set(ctx context.Context, name, value string) error {
 
 // Redact also hides the secrets that lie in the file unencrypted, which a tool could read there.
 func (s *Store) Redact(text string) string {
-	_, _ = s.read() // Get reports an unreadable file
+	// An unreadable file counts as empty here, and Get reports it.
+	_, _ = s.read()
 	return s.Redactor.Redact(text)
 }
 
-// Lock is for those who replace a secret by way of a server, and must be the only ones who do.
+// Lock keeps out all other processes while a secret is replaced by way of a server, as when a token is renewed.
 func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	return sharedfile.Lock(ctx, s.path+".renewal")
 }
 
 // Has reports whether a secret of that name is saved.
 func (s *Store) Has(name string) bool {
-	file, _ := s.read() // Get reports an unreadable file
+	// An unreadable file counts as empty here, and Get reports it.
+	file, _ := s.read()
 	_, ok := file.Secrets[name]
 	return ok
 }
 
 // Stamp returns a text that changes when a secret does, without asking the keychain.
 func (s *Store) Stamp(name string) string {
-	file, _ := s.read() // Get reports an unreadable file
+	// An unreadable file counts as empty here, and Get reports it.
+	file, _ := s.read()
 	secret := file.Secrets[name]
 	return fmt.Sprintf("%.8x", sha256.Sum256(append(secret.Sealed, secret.Plain...)))
 }
@@ -194,7 +200,8 @@ func (s *Store) update(change func(contents) error) error {
 		}
 		waiting = file.takeWaiting(written)
 		// A rewrite keeps the file's mode, which a restored backup may have widened.
-		_ = os.Chmod(s.path, 0o600) // fails for a new file, and on disks without modes
+		// Narrowing it fails only for a new file, and on disks without modes.
+		_ = os.Chmod(s.path, 0o600)
 		return json.MarshalIndent(file, "", "  ")
 	})
 	if err != nil {

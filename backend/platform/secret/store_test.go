@@ -20,7 +20,8 @@ const token = "sk-secret-0123456789"
 
 // A fakeKeychain has the size limit of the one in Windows.
 type fakeKeychain struct {
-	prompt            chan struct{} // if set, reading waits for it
+	// If prompt is set, reading waits for it.
+	prompt            chan struct{}
 	readErr, writeErr error
 
 	mu            sync.Mutex

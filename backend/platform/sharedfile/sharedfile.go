@@ -12,14 +12,15 @@ import (
 	"path/filepath"
 	"time"
 
-	"gander/backend/platform/disk"
-
 	"github.com/gofrs/flock"
+
+	"gander/backend/platform/disk"
 )
 
 const (
 	maxBytes = 4 << 20
-	lockWait = 30 * time.Second // longer than a holder waits for the keychain
+	// lockWait is longer than a lock's holder waits for the keychain.
+	lockWait = 30 * time.Second
 )
 
 var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MB", maxBytes>>20)
@@ -29,11 +30,15 @@ func Read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err == nil && info.Size() > maxBytes {
+	}
+	if err == nil && info.Size() > maxBytes {
 		return nil, errTooLarge
 	}
 	var data []byte
-	err = disk.Insist(func() (err error) { data, err = os.ReadFile(path); return err })
+	err = disk.Retry(func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
 	return data, err
 }
 
@@ -48,6 +53,7 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
+	// The lock file holds no data, so a failed close loses nothing.
 	return func() { _ = lock.Close() }, nil
 }
 
@@ -69,7 +75,8 @@ func Update(path string, change func(old []byte) ([]byte, error)) error {
 		return err
 	}
 	if len(changed) > maxBytes {
-		return errTooLarge // it could never be read again
+		// A larger file could never be read again.
+		return errTooLarge
 	}
 	// People who keep their settings elsewhere leave a link here, which must stay one.
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -10,7 +10,8 @@ import (
 )
 
 // Fold returns text as it would be typed on a plain keyboard, so that two texts that read alike become equal.
-// It evens out Unicode forms, spaces, quotes, dashes and line endings, and drops what cannot be seen. Letter case stays.
+// It evens out Unicode forms, spaces, quotes, dashes and line endings, and drops what cannot be seen.
+// Letter case stays.
 func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(c rune) bool { return c >= utf8.RuneSelf || c == '\r' }) {
 		return text
@@ -18,8 +19,8 @@ func Fold(text string) string {
 	return foldBy(text, nextTyped).text
 }
 
-// A folder returns how many bytes at the start of a text belong together, and what they fold to.
-type folder func(text string) (size int, folded string)
+// A foldFunc returns how many bytes at the start of a text belong together, and what they fold to.
+type foldFunc func(text string) (size int, folded string)
 
 // nextLineEnding changes nothing but line endings.
 func nextLineEnding(text string) (int, string) {
@@ -35,6 +36,7 @@ func nextLineEnding(text string) (int, string) {
 	}
 }
 
+// nextTyped folds one character, with its combining marks, to what a plain keyboard would type.
 func nextTyped(text string) (int, string) {
 	if text[0] == '\r' {
 		return nextLineEnding(text)
@@ -46,7 +48,8 @@ func nextTyped(text string) (int, string) {
 	first, _ := utf8.DecodeRuneInString(text)
 	form := norm.NFKC
 	if unicode.Is(unicode.No, first) {
-		form = norm.NFC // 10² is not 102
+		// Superscripts and fractions stay, since 10² is not 102.
+		form = norm.NFC
 	}
 	return size, form.String(strings.Map(onKeyboard, text[:size]))
 }
@@ -79,41 +82,48 @@ type folding struct {
 	shifts []shift
 }
 
+// A shift is a piece whose length changed, with its place in both texts.
 type shift struct{ source, folded Span }
 
-func foldBy(source string, next folder) folding {
+func foldBy(source string, next foldFunc) folding {
 	var folded strings.Builder
 	var shifts []shift
 	for at := 0; at < len(source); {
 		size, piece := next(source[at:])
 		if len(piece) != size {
-			shifts = append(shifts, shift{Span{at, at + size}, Span{folded.Len(), folded.Len() + len(piece)}})
+			shifts = append(shifts, shift{
+				source: Span{From: at, To: at + size},
+				folded: Span{From: folded.Len(), To: folded.Len() + len(piece)},
+			})
 		}
 		folded.WriteString(piece)
 		at += size
 	}
-	return folding{folded.String(), shifts}
+	return folding{text: folded.String(), shifts: shifts}
 }
 
 // toSource returns where a part of the folded text came from, without what was dropped at its edges.
 func (f folding) toSource(part Span) Span {
 	return Span{
-		From: moved(f.shifts, part.From, true, shift.backward),
-		To:   moved(f.shifts, part.To, part.From == part.To, shift.backward),
+		From: mapOffset(f.shifts, part.From, true, shift.backward),
+		To:   mapOffset(f.shifts, part.To, part.From == part.To, shift.backward),
 	}
 }
 
 // toFolded returns what a part of the source became.
 func (f folding) toFolded(part Span) Span {
-	return Span{moved(f.shifts, part.From, true, shift.forward), moved(f.shifts, part.To, true, shift.forward)}
+	return Span{
+		From: mapOffset(f.shifts, part.From, true, shift.forward),
+		To:   mapOffset(f.shifts, part.To, true, shift.forward),
+	}
 }
 
 func (s shift) forward() (from, to Span)  { return s.source, s.folded }
 func (s shift) backward() (from, to Span) { return s.folded, s.source }
 
-// moved carries an offset across the shifts. One that lies inside a shift goes to that shift's start.
+// mapOffset carries an offset across the shifts. One that lies inside a shift goes to that shift's start.
 // If characters were dropped right at the offset, afterDropped says on which side of them it lands.
-func moved(shifts []shift, offset int, afterDropped bool, direction func(shift) (from, to Span)) int {
+func mapOffset(shifts []shift, offset int, afterDropped bool, direction func(shift) (from, to Span)) int {
 	passed := sort.Search(len(shifts), func(i int) bool {
 		from, _ := direction(shifts[i])
 		return from.To > offset || from.From == offset && !afterDropped

@@ -16,7 +16,7 @@ var ErrNoPassage = errors.New("old_text does not occur in it; read the file and 
 // Locate returns the one place of a passage, and which of the texts it is in. Line endings make no difference.
 // If the passage is nowhere as it is written, a place that reads like it counts; see [Fold].
 func Locate(passage string, texts ...string) (index int, _ Span, _ error) {
-	for _, next := range []folder{nextLineEnding, nextTyped} {
+	for _, next := range []foldFunc{nextLineEnding, nextTyped} {
 		var places []Span
 		for i, content := range texts {
 			if found := find(content, passage, next); found != nil {
@@ -35,7 +35,7 @@ func Locate(passage string, texts ...string) (index int, _ Span, _ error) {
 }
 
 // find returns each place of a passage, with those that overlap.
-func find(content, passage string, next folder) (places []Span) {
+func find(content, passage string, next foldFunc) (places []Span) {
 	folded := foldBy(content, next)
 	wanted := foldBy(passage, next).text
 	for from := 0; wanted != ""; from++ {
@@ -44,7 +44,7 @@ func find(content, passage string, next folder) (places []Span) {
 			break
 		}
 		from += skipped
-		place := folded.toSource(Span{from, from + len(wanted)})
+		place := folded.toSource(Span{From: from, To: from + len(wanted)})
 		// A match may begin or end inside one character, as "f" does in the ligature "ﬁ".
 		if foldBy(content[place.From:place.To], next).text == wanted {
 			places = append(places, place)
@@ -111,7 +111,7 @@ func Edits(before, after []string, key func(word string) string) (edits []Edit) 
 		to := strings.Count(oldLines[:edit.End], "\n")
 		added := strings.Count(edit.New, "\n")
 		next := Edit{
-			Span: Span{len(strings.Join(before[:from], "")), len(strings.Join(before[:to], ""))},
+			Span: Span{From: len(strings.Join(before[:from], "")), To: len(strings.Join(before[:to], ""))},
 			With: strings.Join(after[from+gained:from+gained+added], ""),
 		}
 		if n := len(edits); n > 0 && edits[n-1].To == next.From {

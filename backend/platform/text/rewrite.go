@@ -42,14 +42,16 @@ func (f File) Rewritten(content string) (string, error) {
 		)
 	}
 	content = invisible.AsIn(f.Text, content)
-	if f.form() != unicode.UTF8 {
-		content = strings.TrimPrefix(content, "\uFEFF") // the encoding writes its own mark, or has none
+	if f.encoding() != unicode.UTF8 {
+		// The encoding writes its own byte order mark, or has none.
+		content = strings.TrimPrefix(content, "\uFEFF")
 	}
 	if !strings.ContainsAny(f.Text, "\r\n") {
 		return content, nil
 	}
 	usual := commonEnding(f.Text)
-	endings := map[string][]string{} // of each line, in the order in which it occurs
+	// endings holds the endings that each line has, in the order in which the line occurs.
+	endings := map[string][]string{}
 	for line, ending := range lines(f.Text) {
 		if ending != "" {
 			endings[line] = append(endings[line], ending)

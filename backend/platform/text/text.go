@@ -18,13 +18,14 @@ import (
 
 const (
 	sampleBytes = 16 << 10
-	// Below this, the detector's answer is worse than taking the commonest old encoding.
+	// Below minConfidence, the detector's answer is worse than taking the commonest old encoding.
 	minConfidence = 30
 )
 
 // A File is a file's text, and what it takes to write it back as it was.
 type File struct {
-	Text string // with its own line endings
+	// Text keeps the line endings of the file.
+	Text string
 	// Guessed names the encoding, if it is one from before Unicode, which a file does not declare.
 	Guessed string
 	raw     []byte
@@ -33,10 +34,10 @@ type File struct {
 // Decode takes UTF-8, UTF-16 with a byte order mark, and the encodings before Unicode.
 func Decode(raw []byte) (File, error) {
 	file := File{raw: raw}
-	if file.form() == unicode.UTF8 && bytes.IndexByte(raw, 0) < 0 && !utf8.Valid(raw) {
-		file.Guessed = guess(raw)
+	if file.encoding() == unicode.UTF8 && bytes.IndexByte(raw, 0) < 0 && !utf8.Valid(raw) {
+		file.Guessed = guessEncoding(raw)
 	}
-	decoded, err := file.form().NewDecoder().Bytes(raw)
+	decoded, err := file.encoding().NewDecoder().Bytes(raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 || bytes.HasPrefix(raw, []byte("%PDF-")) {
 		return File{}, errors.New("it is not a text file")
 	}
@@ -44,34 +45,42 @@ func Decode(raw []byte) (File, error) {
 	return file, nil
 }
 
-// guess shows the detector only the lines that are not ASCII, since they may come late. Damaged UTF-8 has no name.
-func guess(raw []byte) string {
+// guessEncoding names the encoding of bytes that are not valid UTF-8. It returns "" for UTF-8 that is only damaged.
+func guessEncoding(raw []byte) string {
+	const commonest = "windows-1252"
+	best, err := chardet.NewTextDetector().DetectBest(nonASCIISample(raw))
+	if err != nil || best.Confidence < minConfidence {
+		return commonest
+	}
+	guessed, err := htmlindex.Get(strings.Replace(best.Charset, "GB-", "GB", 1))
+	if err != nil {
+		return commonest
+	}
+	if guessed == unicode.UTF8 {
+		return ""
+	}
+	// The index has a name for each encoding that it has returned.
+	name, _ := htmlindex.Name(guessed)
+	return name
+}
+
+// nonASCIISample collects the lines that are not ASCII, since they may come late in a file.
+func nonASCIISample(raw []byte) []byte {
 	var sample []byte
 	for line := range bytes.Lines(raw) {
-		if at := bytes.IndexFunc(
-			line,
-			func(r rune) bool { return r >= utf8.RuneSelf },
-		); at >= 0 &&
-			len(sample) < sampleBytes {
+		at := bytes.IndexFunc(line, func(r rune) bool { return r >= utf8.RuneSelf })
+		if at >= 0 && len(sample) < sampleBytes {
 			sample = append(sample, line[max(0, at-100):min(len(line), at+sampleBytes)]...)
 		}
 	}
-	if best, err := chardet.NewTextDetector().DetectBest(sample); err == nil && best.Confidence >= minConfidence {
-		if form, err := htmlindex.Get(strings.Replace(best.Charset, "GB-", "GB", 1)); form == unicode.UTF8 {
-			return ""
-		} else if err == nil {
-			name, _ := htmlindex.Name(form) // it came from that index
-			return name
-		}
-	}
-	return "windows-1252"
+	return sample
 }
 
-func (f File) form() encoding.Encoding {
+func (f File) encoding() encoding.Encoding {
 	switch {
 	case f.Guessed != "":
-		if form, err := htmlindex.Get(f.Guessed); err == nil {
-			return form
+		if guessed, err := htmlindex.Get(f.Guessed); err == nil {
+			return guessed
 		}
 	case bytes.HasPrefix(f.raw, []byte{0xEF, 0xBB, 0xBF}):
 		return unicode.UTF8BOM
@@ -85,10 +94,11 @@ func (f File) form() encoding.Encoding {
 
 // Encode returns text in the file's own encoding, or names a character that the encoding lacks.
 func (f File) Encode(text string) ([]byte, error) {
-	encoder := f.form().NewEncoder()
+	encoder := f.encoding().NewEncoder()
 	data, err := encoder.Bytes([]byte(text))
 	if err != nil {
-		text = norm.NFC.String(text) // an old encoding has "ü", but no dots to put on a "u"
+		// An old encoding has "ü", but no dots to put on a "u".
+		text = norm.NFC.String(text)
 		data, err = encoder.Bytes([]byte(text))
 	}
 	if err != nil {

@@ -50,7 +50,7 @@ func (t *tree) add(name string, mode fs.FileMode, content io.Reader) error {
 		return err
 	}
 	t.used.Files++
-	if err := t.limits.admit(t.used); err != nil {
+	if err := t.limits.allow(t.used); err != nil {
 		return err
 	}
 	if !filepath.IsLocal(name) {
@@ -80,7 +80,7 @@ func (t *tree) addFile(name string, mode fs.FileMode, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(metered{t, file}, content)
+	_, err = io.Copy(limitedWriter{tree: t, to: file}, content)
 	return errors.Join(err, file.Close())
 }
 
@@ -95,23 +95,23 @@ func (t *tree) addLink(name string, content io.Reader) error {
 	if os.IsPathSeparator(target[0]) || !filepath.IsLocal(filepath.Join(filepath.Dir(name), target)) {
 		return fmt.Errorf("the link %q leads out of the folder", name)
 	}
-	t.links = append(t.links, link{name, target})
+	t.links = append(t.links, link{name: name, target: target})
 	return nil
 }
 
-// metered counts what is really written, since an archive can declare any size.
-type metered struct {
+// limitedWriter counts what is really written, since an archive can declare any size.
+type limitedWriter struct {
 	*tree
 	to io.Writer
 }
 
-func (m metered) Write(data []byte) (int, error) {
-	if err := m.ctx.Err(); err != nil {
+func (w limitedWriter) Write(data []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
-	m.used.Bytes += int64(len(data))
-	if err := m.limits.admit(m.used); err != nil {
+	w.used.Bytes += int64(len(data))
+	if err := w.limits.allow(w.used); err != nil {
 		return 0, err
 	}
-	return m.to.Write(data)
+	return w.to.Write(data)
 }

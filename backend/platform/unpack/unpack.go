@@ -20,7 +20,7 @@ type Limits struct {
 	Files int
 }
 
-func (l Limits) admit(used Limits) error {
+func (l Limits) allow(used Limits) error {
 	switch {
 	case used.Files > l.Files:
 		return fmt.Errorf("the archive holds more than the limit of %d files", l.Files)
@@ -39,7 +39,7 @@ func (l Limits) Check(archive *zip.Reader) error {
 	for _, file := range archive.File {
 		declared.Bytes += int64(min(file.UncompressedSize64, uint64(l.Bytes)+1))
 	}
-	return l.admit(declared)
+	return l.allow(declared)
 }
 
 // Zip unpacks into a folder that is new or empty. After an error, the caller removes it.
@@ -87,14 +87,17 @@ func TarGz(ctx context.Context, r io.Reader, folder string, limits Limits) error
 			header, err := archive.Next()
 			if errors.Is(err, io.EOF) {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 			switch header.Typeflag {
-			case tar.TypeXGlobalHeader: // a note on the archive, such as the commit that git made it from
+			case tar.TypeXGlobalHeader:
+				// This is a note on the archive, such as the commit that git made it from.
 			case tar.TypeSymlink:
 				err = into.add(header.Name, fs.ModeSymlink, strings.NewReader(header.Linkname))
-			case tar.TypeLink: // its mode would pass it off as an empty file
+			case tar.TypeLink:
+				// A hard link is refused. Its own mode would pass it off as an empty file.
 				err = into.add(header.Name, fs.ModeIrregular, archive)
 			default:
 				err = into.add(header.Name, header.FileInfo().Mode(), archive)

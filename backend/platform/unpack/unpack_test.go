@@ -119,7 +119,8 @@ func TestALargeFileIsStoppedWhileItIsWritten(t *testing.T) {
 		folder := t.TempDir()
 		err := unpack(t.Context(), t, folder, roomy, file("large", strings.Repeat("0", 4<<20)))
 		testkit.Contains(t, fmt.Sprint(err), "limit of 1048576 bytes")
-		written, _ := os.ReadFile(filepath.Join(folder, "large")) // a zip file is refused before that
+		// The file may be missing, since a zip archive is refused before anything is written.
+		written, _ := os.ReadFile(filepath.Join(folder, "large"))
 		testkit.Equal(t, int64(len(written)) <= roomy.Bytes, true)
 	})
 }

@@ -33,8 +33,8 @@ const (
 {"version":"v24.19.0","files":` + everyBuild + `,"lts":"Krypton"}]`
 )
 
-// makers serves stand-ins for the releases of Node.js and uv, laid out as the real ones are.
-type makers struct {
+// fakeMirror serves stand-ins for the releases of Node.js and uv, laid out as the real ones are.
+type fakeMirror struct {
 	*httptest.Server
 	files map[string][]byte
 	// interfere, if set, answers the first request for an archive.
@@ -44,8 +44,8 @@ type makers struct {
 	downloads []string
 }
 
-func newMakers(t *testing.T) *makers {
-	m := &makers{files: map[string][]byte{"/dist/index.json": []byte(nodeIndex)}}
+func newFakeMirror(t *testing.T) *fakeMirror {
+	m := &fakeMirror{files: map[string][]byte{"/dist/index.json": []byte(nodeIndex)}}
 	for _, build := range []string{"darwin-arm64", "darwin-x64", "linux-arm64", "linux-x64-musl", "linux-x64"} {
 		top := "node-v26.12.0-" + build
 		m.publish(nodeFolder, top+".tar.gz", tarball(t, top, map[string]string{
@@ -80,7 +80,7 @@ func newMakers(t *testing.T) *makers {
 	return m
 }
 
-func (m *makers) publish(folder, name string, archive []byte) {
+func (m *fakeMirror) publish(folder, name string, archive []byte) {
 	m.files[folder+name] = archive
 	sum := sha256.Sum256(archive)
 	switch {
@@ -93,7 +93,7 @@ func (m *makers) publish(folder, name string, archive []byte) {
 	}
 }
 
-func (m *makers) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *fakeMirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	file, found := m.files[r.URL.Path]
 	switch {
 	case strings.HasPrefix(r.URL.Path, uvLatest):
@@ -108,7 +108,7 @@ func (m *makers) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // record returns which request for an archive this is, or 0 if it is for something else.
-func (m *makers) record(r *http.Request) int {
+func (m *fakeMirror) record(r *http.Request) int {
 	if ending := path.Ext(r.URL.Path); ending != ".gz" && ending != ".zip" {
 		return 0
 	}
@@ -118,7 +118,7 @@ func (m *makers) record(r *http.Request) int {
 	return len(m.downloads)
 }
 
-func (m *makers) downloaded() []string {
+func (m *fakeMirror) downloaded() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.downloads

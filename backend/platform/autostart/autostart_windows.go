@@ -25,13 +25,9 @@ func add(program string) error {
 }
 
 func remove() error {
-	if err := withKey(
-		func(key registry.Key) error { return key.DeleteValue(valueName) },
-	); !errors.Is(
-		err,
-		registry.ErrNotExist,
-	) {
-		return err
+	err := withKey(func(key registry.Key) error { return key.DeleteValue(valueName) })
+	if errors.Is(err, registry.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }

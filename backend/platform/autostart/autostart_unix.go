@@ -3,7 +3,6 @@
 package autostart
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,7 +10,10 @@ import (
 )
 
 func add(program string) error {
-	return cmp.Or(os.MkdirAll(filepath.Dir(itemPath()), 0o700), os.WriteFile(itemPath(), []byte(item(program)), 0o644))
+	if err := os.MkdirAll(filepath.Dir(itemPath()), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(itemPath(), []byte(item(program)), 0o644)
 }
 
 func remove() error {
