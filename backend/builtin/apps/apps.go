@@ -3,64 +3,85 @@ package apps
 
 import (
 	"context"
-	"encoding/json"
+	"embed"
 	"strings"
 
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/library/smallapp"
-	"gander/backend/model/provider"
 	"gander/backend/safety/fence"
 )
 
-// Key is the name that goose gives its own.
+// Key names the extension in the settings. It is the name that goose uses.
 const Key = "apps"
 
-type input struct{ Name, HTML string }
+//go:embed descriptions
+var descriptions embed.FS
 
 // New returns the extension.
-func New(box smallapp.Store) tool.Builtin {
-	name := func(_ string, in input) string { return in.Name }
-	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
-		Tool: provider.Tool{
-			Name: "save_app",
-			Description: "Make a small app for the user, such as a calculator, a timer or a game, or replace the one of that name. It is one HTML page " +
-				"with its styles and scripts inside. It has no network, pop-ups or form submission. Keep what the user enters in localStorage. Follow prefers-color-scheme.",
-			Schema: json.RawMessage(
-				`{"type":"object","required":["name","html"],"properties":{"name":{"type":"string"},"html":{"type":"string"}}}`,
-			),
-		},
-		Presenter: tool.Presenter{
-			Describe: tool.PresentSubject(chat.VerbSaveApp, name).Describe,
-			Plan:     func(*fence.Fence, json.RawMessage) tool.Plan { return tool.Plan{UndoAdvice: "effect.appKept"} },
-		},
-		Offer: tool.OfferOnDemand, Approval: tool.ApprovalLowRisk,
-		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
-			in := tool.DecodeLoosely[input](call.Arguments)
-			return tool.Output{
-					Text: "The user sees the app, and can open it again from the Library.",
-				}, box.Save(
-					in.Name,
-					in.HTML,
-				)
-		},
-	}, {
-		Tool: provider.Tool{
-			Name:        "read_app",
-			Description: "Read a saved app's page before you change it, or without a name list the apps.",
-			Schema:      json.RawMessage(`{"type":"object","properties":{"name":{"type":"string"}}}`),
-		},
-		Presenter: tool.PresentSubject(chat.VerbRead, name),
-		Offer:     tool.OfferOnDemand, ReadOnly: true,
-		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
-			if page, err := box.Read(tool.DecodeLoosely[input](call.Arguments).Name); err == nil {
-				return tool.Output{Text: page, Loads: []string{"save_app"}, Private: true}, nil
-			}
-			var names []string
-			for _, app := range box.All() {
-				names = append(names, app.Name)
-			}
-			return tool.Output{Text: "The saved apps are: " + strings.Join(names, ", ")}, nil
-		},
-	}}}
+func New(store smallapp.Store) tool.Builtin {
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{
+		tool.New(descriptions, saveInput{store: store}),
+		tool.New(descriptions, readInput{store: store}),
+	}}
+}
+
+type saveInput struct {
+	Name string `json:"name"`
+	HTML string `json:"html"`
+
+	store smallapp.Store
+}
+
+func (saveInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "save_app",
+		Reach:    tool.ReachWindow,
+		Approval: tool.ApprovalLowRisk,
+		Offer:    tool.OfferOnDemand,
+		Decoding: tool.DecodeLenient,
+	}
+}
+
+func (in saveInput) Action(string) chat.Action { return tool.TextAction(chat.VerbSaveApp, in.Name) }
+
+func (saveInput) Plan(*fence.Fence) tool.Plan { return tool.Plan{UndoAdvice: "effect.appKept"} }
+
+func (in saveInput) Run(context.Context, tool.Invocation) (tool.Output, error) {
+	err := in.store.Save(in.Name, in.HTML)
+	return tool.Output{Text: "The user sees the app, and can open it again from the Library."}, err
+}
+
+type readInput struct {
+	Name string `json:"name,omitempty"`
+
+	store smallapp.Store
+}
+
+func (readInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "read_app",
+		Reach:    tool.ReachWindow,
+		ReadOnly: true,
+		Offer:    tool.OfferOnDemand,
+		Decoding: tool.DecodeLenient,
+	}
+}
+
+func (in readInput) Action(string) chat.Action {
+	return tool.TextAction(chat.VerbRead, in.Name)
+}
+
+func (in readInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan(in.Name) }
+
+func (in readInput) Run(context.Context, tool.Invocation) (tool.Output, error) {
+	if page, err := in.store.Read(in.Name); err == nil {
+		return tool.Output{Text: page, Loads: []string{"save_app"}, Private: true}, nil
+	}
+	// A name that is missing or unknown is answered with the names that there are.
+	var names []string
+	for _, app := range in.store.All() {
+		names = append(names, app.Name)
+	}
+	return tool.Output{Text: "The saved apps are: " + strings.Join(names, ", ")}, nil
 }

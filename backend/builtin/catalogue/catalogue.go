@@ -1,10 +1,10 @@
-// Package catalogue is the platform extension with which the model finds other extensions,
+// Package catalogue is the built-in extension with which the model finds other extensions,
 // and proposes one. It turns nothing on by itself: the user decides, in the window.
 package catalogue
 
 import (
 	"context"
-	"encoding/json"
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,11 +14,11 @@ import (
 	"gander/backend/extension"
 	"gander/backend/extension/proposal"
 	"gander/backend/extension/tool"
-	"gander/backend/model/provider"
 	"gander/backend/platform/locale"
+	"gander/backend/safety/fence"
 )
 
-// Key is the name that goose gives its own.
+// Key names the extension in the settings. It is the name that goose uses.
 const Key = "extensionmanager"
 
 // A Host is what the extension may do in the Gander that runs it.
@@ -29,98 +29,51 @@ type Host interface {
 	TurnOn(ctx context.Context, chatID, key string) error
 }
 
-type input struct{ Query, Name string }
+//go:embed descriptions
+var descriptions embed.FS
 
 // New returns the extension.
 func New(host Host) tool.Builtin {
-	s := shop{host}
-	return tool.Builtin{Key: Key, Tools: []tool.Tool{{
-		Tool: provider.Tool{
-			Name:        "search_extensions",
-			Description: "When your tools cannot do a task (mail, calendar, notes, drives, websites), find an extension that can.",
-			Schema: json.RawMessage(
-				`{"type":"object","properties":{"query":{"type":"string","description":"a word or two; empty lists all"}}}`,
-			),
-		},
-		Presenter: tool.PresentSubject(chat.VerbBrowse, func(_ string, in input) string { return in.Query }),
-		ReadOnly:  true,
-		Call:      s.search,
-	}, {
-		Tool: provider.Tool{
-			Name:        "propose_extension",
-			Description: "Offer the user to turn on an extension that search_extensions found. If they agree, you get its tools.",
-			Schema: json.RawMessage(
-				`{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}`,
-			),
-		},
-		Presenter: tool.PresentSubject(chat.VerbPropose, func(_ string, in input) string { return in.Name }),
-		Approval:  tool.ApprovalNotNeeded,
-		Call:      s.propose,
-	}}}
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{
+		tool.New(descriptions, searchInput{host: host}),
+		tool.New(descriptions, proposeInput{host: host}),
+	}}
 }
 
-type shop struct{ host Host }
+type searchInput struct {
+	Query string `json:"query,omitempty" jsonschema:"a word or two; empty lists all"`
 
-// A ware is an extension that is installed, or else in the catalogue.
-type ware struct {
-	chat.Suggestion
-	key, words string
-	warning    string // for the model, if an ordinary account cannot use it
-	on         bool
+	host Host
 }
 
-func (s shop) wares(chatID string) ([]ware, error) {
-	cards, err := s.host.Installed(chatID)
-	listed, catalogueErr := proposal.FromCatalogue()
-	var wares []ware
-	for _, card := range cards {
-		wares = append(
-			wares,
-			ware{
-				Suggestion: chat.Suggestion{Name: card.Name, About: card.About, Builtin: card.Builtin},
-				key:        card.Key,
-				on:         card.Enabled,
-			},
-		)
+func (searchInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "search_extensions",
+		Reach:    tool.ReachWindow,
+		ReadOnly: true,
+		Decoding: tool.DecodeLenient,
 	}
-	for _, p := range listed {
-		if find(wares, p.Name) < 0 {
-			suggestion := chat.Suggestion{Name: p.Name, About: p.Listing.About, Proposal: p.ID}
-			wares = append(
-				wares,
-				ware{Suggestion: suggestion, words: string(p.Listing.Category), warning: warningOf(p.Listing)},
-			)
-		}
-	}
-	return wares, errors.Join(err, catalogueErr)
 }
 
-func warningOf(listing *proposal.Listing) string {
-	if listing.Restriction == "" {
-		return ""
-	}
-	return " An ordinary account cannot use it. It needs: " + listing.Needs
+func (in searchInput) Action(string) chat.Action {
+	return tool.TextAction(chat.VerbBrowse, in.Query)
 }
 
-func find(wares []ware, name string) int {
-	return slices.IndexFunc(wares, func(w ware) bool { return strings.EqualFold(w.Name, strings.TrimSpace(name)) })
-}
+func (in searchInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan(in.Query) }
 
-func (s shop) search(_ context.Context, call tool.Invocation) (tool.Output, error) {
-	wares, err := s.wares(call.ChatID)
-	words := strings.Fields(strings.ToLower(tool.DecodeLoosely[input](call.Arguments).Query))
+func (in searchInput) Run(_ context.Context, call tool.Invocation) (tool.Output, error) {
+	candidates, err := listCandidates(in.host, call.ChatID)
+	words := strings.Fields(strings.ToLower(in.Query))
 	var all, matching []string
-	for _, w := range wares {
-		if w.on {
+	for _, c := range candidates {
+		if c.enabled {
 			continue
 		}
-		line := strings.TrimSuffix(w.Name+": "+w.About, ": ")
-		all = append(all, line+w.warning)
-		if slices.ContainsFunc(
-			words,
-			func(word string) bool { return strings.Contains(strings.ToLower(line+" "+w.words), word) },
-		) {
-			matching = append(matching, line+w.warning)
+		line := strings.TrimSuffix(c.Name+": "+c.About, ": ")
+		all = append(all, line+c.warning)
+		searched := strings.ToLower(line + " " + c.category)
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(searched, word) }) {
+			matching = append(matching, line+c.warning)
 		}
 	}
 	// The list is short, and a model knows better than a substring that Gmail is for e-mail.
@@ -130,45 +83,113 @@ func (s shop) search(_ context.Context, call tool.Invocation) (tool.Output, erro
 	return tool.Output{Text: strings.Join(matching, "\n")}, err
 }
 
-func (s shop) propose(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	name := tool.DecodeLoosely[input](call.Arguments).Name
-	wares, err := s.wares(call.ChatID)
-	i := find(wares, name)
-	switch {
-	case err != nil:
+type proposeInput struct {
+	Name string `json:"name"`
+
+	host Host
+}
+
+func (proposeInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "propose_extension",
+		Reach:    tool.ReachWindow,
+		Approval: tool.ApprovalNotNeeded,
+		Decoding: tool.DecodeLenient,
+	}
+}
+
+func (in proposeInput) Action(string) chat.Action {
+	return tool.TextAction(chat.VerbPropose, in.Name)
+}
+
+func (in proposeInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan(in.Name) }
+
+func (in proposeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+	candidates, err := listCandidates(in.host, call.ChatID)
+	if err != nil {
 		return tool.Output{}, err
-	case i < 0:
-		return tool.Output{}, fmt.Errorf(
-			"there is no extension named %q; give a name as search_extensions lists it",
-			name,
-		)
-	case wares[i].on:
+	}
+	proposed, found := findCandidate(candidates, in.Name)
+	if !found {
+		const unknown = "there is no extension named %q; give a name as search_extensions lists it"
+		return tool.Output{}, fmt.Errorf(unknown, in.Name)
+	}
+	if proposed.enabled {
 		return tool.Output{Text: "It is on already."}, nil
 	}
-	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Suggestion: &wares[i].Suggestion})
+	answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Suggestion: &proposed.Suggestion})
 	if err != nil || answer.Choice == chat.ChoiceNo {
 		return tool.Output{Text: "The user does not want it. Do not propose it again."}, err
 	}
 
-	err = s.turnOn(ctx, call.ChatID, wares[i])
+	err = in.turnOn(ctx, call.ChatID, proposed)
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
-		return tool.Output{
-			Text:   locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions.",
-			Failed: true,
-		}, nil
+		text := locale.Text(problem.Phrase) + " The user can mend that in Settings, under Extensions."
+		return tool.Output{Text: text, Failed: true}, nil
 	}
 	return tool.Output{Text: "It is on, and you have its tools now."}, err
 }
 
-func (s shop) turnOn(ctx context.Context, chatID string, w ware) error {
-	// One from the catalogue has been added by its form meanwhile, and only now has a key.
-	if w.key == "" {
-		wares, err := s.wares(chatID)
-		i := find(wares, w.Name)
-		if i < 0 || wares[i].key == "" {
-			return errors.Join(err, errors.New("it was not added"))
-		}
-		w = wares[i]
+func (in proposeInput) turnOn(ctx context.Context, chatID string, proposed candidate) error {
+	if proposed.key != "" {
+		return in.host.TurnOn(ctx, chatID, proposed.key)
 	}
-	return s.host.TurnOn(ctx, chatID, w.key)
+	// An extension from the catalogue has been installed by its dialog meanwhile, and only now has a key.
+	candidates, err := listCandidates(in.host, chatID)
+	installed, found := findCandidate(candidates, proposed.Name)
+	if !found || installed.key == "" {
+		return errors.Join(err, errors.New("it was not added"))
+	}
+	return in.host.TurnOn(ctx, chatID, installed.key)
+}
+
+// A candidate is an extension that is installed, or else is in the catalogue.
+type candidate struct {
+	chat.Suggestion
+	// key is empty unless the extension is installed.
+	key      string
+	category string
+	// warning tells the model if an ordinary account cannot use the extension.
+	warning string
+	enabled bool
+}
+
+func listCandidates(host Host, chatID string) ([]candidate, error) {
+	cards, err := host.Installed(chatID)
+	var candidates []candidate
+	for _, card := range cards {
+		candidates = append(candidates, candidate{
+			Suggestion: chat.Suggestion{Name: card.Name, About: card.About, Builtin: card.Builtin},
+			key:        card.Key,
+			enabled:    card.Enabled,
+		})
+	}
+	listed, catalogueErr := proposal.FromCatalogue()
+	for _, entry := range listed {
+		if _, isInstalled := findCandidate(candidates, entry.Name); isInstalled {
+			continue
+		}
+		candidates = append(candidates, candidate{
+			Suggestion: chat.Suggestion{Name: entry.Name, About: entry.Listing.About, Proposal: entry.ID},
+			category:   string(entry.Listing.Category),
+			warning:    warningOf(entry.Listing),
+		})
+	}
+	return candidates, errors.Join(err, catalogueErr)
+}
+
+func warningOf(listing *proposal.Listing) string {
+	if listing.Restriction == "" {
+		return ""
+	}
+	return " An ordinary account cannot use it. It needs: " + listing.Needs
+}
+
+func findCandidate(candidates []candidate, name string) (candidate, bool) {
+	for _, c := range candidates {
+		if strings.EqualFold(c.Name, strings.TrimSpace(name)) {
+			return c, true
+		}
+	}
+	return candidate{}, false
 }

@@ -1,9 +1,10 @@
-// Package computer is the built-in extension that sees the screen and works other apps. It is off until the user switches it on.
+// Package computer is the built-in extension that sees the screen and works other apps.
+// It is off until the user switches it on.
 package computer
 
 import (
 	"context"
-	"encoding/json"
+	"embed"
 	"errors"
 	"fmt"
 	"os"
@@ -14,97 +15,61 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
-	"gander/backend/model/provider"
 	"gander/backend/platform/process"
 	"gander/backend/safety/fence"
 )
 
-// Key is the name that goose gives its own.
+// Key names the extension in the settings. It is the name that goose uses.
 const Key = "computercontroller"
 
 const (
-	runLimit  = 2 * time.Minute
+	// callLimit is how long one call may take.
+	callLimit = 2 * time.Minute
 	keptBytes = 100 << 10
 )
 
-type input struct{ Name, Script string }
+//go:embed descriptions
+var descriptions embed.FS
 
-// An app is one that is installed. target is what opens it.
-type app struct{ name, target string }
+// An app is an installed application.
+type app struct {
+	name string
+	// target is what the system is given to open the app.
+	target string
+}
 
 // New returns the extension.
 func New() tool.Builtin {
-	newTool := func(name, description, properties string, presenter tool.Presenter, call func(context.Context, input) (tool.Output, error)) tool.Tool {
-		return tool.Tool{
-			Tool: provider.Tool{
-				Name:        name,
-				Description: description,
-				Schema:      json.RawMessage(`{"type":"object","properties":{` + properties + "}}"),
-			},
-			Presenter: presenter,
-			Reach:     tool.ReachComputer,
-			Approval:  tool.ApprovalAlways,
-			Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
-				ctx, cancel := context.WithTimeout(ctx, runLimit)
-				defer cancel()
-				return call(ctx, tool.DecodeLoosely[input](invocation.Arguments))
-			},
-		}
-	}
-	looks := func(newTool tool.Tool) tool.Tool { newTool.ReadOnly = true; return newTool }
 	return tool.Builtin{Key: Key, Off: true, Tools: []tool.Tool{
-		looks(
-			newTool(
-				"take_screenshot",
-				"See the user's screen.",
-				"",
-				showing(chat.VerbScreenshot, func(input) chat.Preview {
-					return chat.Preview{
-						Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.wholeScreen"), Grave: true}},
-					}
-				}),
-				screenshot,
-			),
-		),
-		looks(
-			newTool(
-				"list_apps",
-				"List the installed apps.",
-				"",
-				showing(chat.VerbListApps, func(input) chat.Preview { return chat.Preview{} }),
-				list,
-			),
-		),
-		newTool("open_app", "Open an app by its name.", `"name":{"type":"string"}`,
-			tool.PresentSubject(chat.VerbOpenApp, func(_ string, in input) string { return in.Name }), open),
-		newTool(
-			"run_automation",
-			"Work other apps with a script in "+scriptLanguage+".",
-			`"script":{"type":"string"}`,
-			showing(chat.VerbAutomate, func(in input) chat.Preview {
-				return chat.Preview{
-					Command: in.Script,
-					Effects: []chat.Effect{{Phrase: chat.NewPhrase("effect.automation"), Grave: true}},
-				}
-			}),
-			func(ctx context.Context, in input) (tool.Output, error) {
-				text, err := automate(ctx, in.Script)
-				return tool.Output{Text: text}, err
-			},
-		),
+		tool.New(descriptions, screenshotInput{}),
+		tool.New(descriptions, listInput{}),
+		tool.New(descriptions, openInput{}),
+		tool.New(descriptions, automateInput{}),
 	}}
 }
 
-func showing(verb chat.Verb, preview func(input) chat.Preview) tool.Presenter {
-	return tool.Presenter{
-		Describe: func(string, json.RawMessage) chat.Action { return chat.Action{Verb: verb} },
-		Plan: func(_ *fence.Fence, arguments json.RawMessage) tool.Plan {
-			return tool.Plan{Preview: preview(tool.DecodeLoosely[input](arguments))}
-		},
+type screenshotInput struct{}
+
+func (screenshotInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "take_screenshot",
+		Reach:    tool.ReachComputer,
+		ReadOnly: true,
+		Approval: tool.ApprovalAlways,
+		Decoding: tool.DecodeLenient,
 	}
 }
 
-func screenshot(ctx context.Context, _ input) (tool.Output, error) {
+func (screenshotInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbScreenshot} }
+
+func (screenshotInput) Plan(*fence.Fence) tool.Plan {
+	warning := chat.Effect{Phrase: chat.NewPhrase("effect.wholeScreen"), Grave: true}
+	return tool.Plan{Preview: chat.Preview{Effects: []chat.Effect{warning}}}
+}
+
+func (screenshotInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
 	folder, err := os.MkdirTemp("", "gander-screen-")
 	if err != nil {
 		return tool.Output{}, err
@@ -118,8 +83,26 @@ func screenshot(ctx context.Context, _ input) (tool.Output, error) {
 	return tool.Output{Pictures: []tool.Picture{{MediaType: "image/png", Data: data}}}, err
 }
 
-func list(ctx context.Context, _ input) (tool.Output, error) {
-	apps, err := installed(ctx)
+type listInput struct{}
+
+func (listInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "list_apps",
+		Reach:    tool.ReachComputer,
+		ReadOnly: true,
+		Approval: tool.ApprovalAlways,
+		Decoding: tool.DecodeLenient,
+	}
+}
+
+func (listInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbListApps} }
+
+func (listInput) Plan(*fence.Fence) tool.Plan { return tool.Plan{} }
+
+func (listInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	apps, err := installedApps(ctx)
 	var names []string
 	for _, one := range apps {
 		names = append(names, one.name)
@@ -128,14 +111,63 @@ func list(ctx context.Context, _ input) (tool.Output, error) {
 	return tool.Output{Text: strings.Join(slices.Compact(names), "\n")}, err
 }
 
-// open takes only a name from the list, so that the dialog's name cannot stand for another program.
-func open(ctx context.Context, in input) (tool.Output, error) {
-	apps, err := installed(ctx)
+type openInput struct {
+	Name string `json:"name,omitempty"`
+}
+
+func (openInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "open_app",
+		Reach:    tool.ReachComputer,
+		Approval: tool.ApprovalAlways,
+		Decoding: tool.DecodeLenient,
+	}
+}
+
+func (in openInput) Action(string) chat.Action {
+	return tool.TextAction(chat.VerbOpenApp, in.Name)
+}
+
+func (in openInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan(in.Name) }
+
+// Run takes only a name from the list, so that the name in the dialog cannot stand for another program.
+func (in openInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	apps, err := installedApps(ctx)
 	i := slices.IndexFunc(apps, func(one app) bool { return strings.EqualFold(one.name, strings.TrimSpace(in.Name)) })
 	if i < 0 {
 		return tool.Output{}, errors.Join(err, fmt.Errorf("no app is named %q; list_apps gives their names", in.Name))
 	}
 	return tool.Output{Text: "Opened " + apps[i].name + "."}, launch(apps[i].target)
+}
+
+type automateInput struct {
+	Script string `json:"script,omitempty"`
+}
+
+func (automateInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:      "run_automation",
+		Reach:     tool.ReachComputer,
+		Approval:  tool.ApprovalAlways,
+		Decoding:  tool.DecodeLenient,
+		Variables: map[string]string{"language": scriptLanguage},
+	}
+}
+
+func (automateInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbAutomate} }
+
+func (in automateInput) Plan(*fence.Fence) tool.Plan {
+	warning := chat.Effect{Phrase: chat.NewPhrase("effect.automation"), Grave: true}
+	return tool.Plan{Preview: chat.Preview{Command: in.Script, Effects: []chat.Effect{warning}}}
+}
+
+func (in automateInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	text, err := automate(ctx, in.Script)
+	return tool.Output{Text: text}, err
 }
 
 // run returns what a program prints. Values go in variables or on standard input, where they stay text.

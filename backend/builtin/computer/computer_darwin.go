@@ -16,7 +16,7 @@ func capture(ctx context.Context, path string) error {
 	return err
 }
 
-func installed(context.Context) (apps []app, _ error) {
+func installedApps(context.Context) (apps []app, _ error) {
 	home, _ := os.UserHomeDir() // then the user has no apps of their own
 	for _, folder := range []string{"/Applications", "/Applications/Utilities", "/System/Applications", "/System/Applications/Utilities", filepath.Join(home, "Applications")} {
 		bundles, _ := filepath.Glob(filepath.Join(folder, "*.app")) // the pattern is sound

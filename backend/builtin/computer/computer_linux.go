@@ -27,7 +27,7 @@ func capture(ctx context.Context, path string) (failures error) {
 	return failures
 }
 
-func installed(context.Context) (apps []app, _ error) {
+func installedApps(context.Context) (apps []app, _ error) {
 	for _, folder := range xdg.ApplicationDirs {
 		files, _ := filepath.Glob(filepath.Join(folder, "*.desktop")) // the pattern is sound
 		for _, file := range files {

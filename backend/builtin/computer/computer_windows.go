@@ -29,7 +29,7 @@ func capture(ctx context.Context, path string) error {
 	return err
 }
 
-func installed(ctx context.Context) (apps []app, _ error) {
+func installedApps(ctx context.Context) (apps []app, _ error) {
 	listed, err := powerShell(ctx, "Get-StartApps | ForEach-Object { $_.Name + [char]9 + $_.AppID }")
 	for line := range strings.Lines(listed) {
 		if name, id, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {

@@ -23,6 +23,10 @@ type copyInput struct {
 	Copies []transfer `json:"copies"`
 }
 
+func (copyInput) Spec() tool.Spec {
+	return tool.Spec{Name: "copy_files", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+}
+
 func (copyInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbDuplicate} }
 
 func (in copyInput) Plan(within *fence.Fence) tool.Plan {

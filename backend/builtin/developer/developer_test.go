@@ -93,7 +93,8 @@ func TestEachToolIsDescribedAndPresented(t *testing.T) {
 	for _, offered := range d.tools.Offered {
 		tool := d.tools.Lookup(offered.Name)
 		readOnly[tool.Name] = tool.ReadOnly
-		testkit.Contains(t, tool.Description, strings.TrimSpace(testkit.Read(t, "descriptions", tool.Name+".md")))
+		written := strings.TrimSpace(testkit.Read(t, "descriptions", tool.Name+".md"))
+		testkit.Equal(t, tool.Description, strings.ReplaceAll(written, "{{shell}}", shellName()))
 		for _, odd := range []json.RawMessage{nil, []byte(`{}`), []byte(`{"path":7,"command":[],"query":null}`)} {
 			if tool.Describe(d.folder, odd).Verb == "" || tool.Plan(&fence.Fence{Folder: d.folder}, odd).Writes != nil {
 				t.Errorf("%s cannot present %s", tool.Name, odd)

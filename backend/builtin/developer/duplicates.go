@@ -21,6 +21,10 @@ type duplicatesInput struct {
 	Path string `json:"path,omitempty"`
 }
 
+func (duplicatesInput) Spec() tool.Spec {
+	return tool.Spec{Name: "find_duplicates", Reach: tool.ReachPaths, ReadOnly: true, Offer: tool.OfferOnDemand}
+}
+
 func (in duplicatesInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbCompare, Object: fence.Short(folder, in.Path)}
 }

@@ -32,6 +32,10 @@ type listInput struct {
 	Pattern string `json:"pattern,omitempty" jsonschema:"such as *.pdf, or * for everything"`
 }
 
+func (listInput) Spec() tool.Spec {
+	return tool.Spec{Name: "list_files", Reach: tool.ReachPaths, ReadOnly: true, Offer: tool.OfferAlways}
+}
+
 func (in listInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbList, Object: fence.Short(folder, in.Path)}
 }
@@ -64,8 +68,12 @@ type searchInput struct {
 	Regex   bool   `json:"regex,omitempty" jsonschema:"query is a regular expression"`
 }
 
+func (searchInput) Spec() tool.Spec {
+	return tool.Spec{Name: "search_files", Reach: tool.ReachPaths, ReadOnly: true}
+}
+
 func (in searchInput) Action(string) chat.Action {
-	return chat.Action{Verb: chat.VerbSearch, Object: chat.Excerpt(in.Query, objectLength)}
+	return tool.TextAction(chat.VerbSearch, in.Query)
 }
 
 func (in searchInput) Plan(within *fence.Fence) tool.Plan {
@@ -251,5 +259,5 @@ func (f *findings) report(empty string) tool.Output {
 	if f.unopened != nil {
 		lines = append(lines, notLookedInto(f.within, f.unopened))
 	}
-	return says(strings.Join(lines, "\n"))
+	return tool.Output{Text: strings.Join(lines, "\n")}
 }

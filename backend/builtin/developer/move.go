@@ -19,6 +19,10 @@ type moveInput struct {
 	Moves []transfer `json:"moves"`
 }
 
+func (moveInput) Spec() tool.Spec {
+	return tool.Spec{Name: "move_files", Reach: tool.ReachPaths, Offer: tool.OfferAlways}
+}
+
 func (moveInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbMove} }
 
 func (in moveInput) Plan(within *fence.Fence) tool.Plan {

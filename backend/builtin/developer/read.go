@@ -30,6 +30,10 @@ type readInput struct {
 	Raw    bool   `json:"raw,omitempty"`
 }
 
+func (readInput) Spec() tool.Spec {
+	return tool.Spec{Name: "read_file", Reach: tool.ReachPaths, ReadOnly: true, Offer: tool.OfferAlways}
+}
+
 func (in readInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbRead, Object: fence.Short(folder, in.Path)}
 }

@@ -32,8 +32,12 @@ type shellInput struct {
 	Unconfined bool     `json:"outside_sandbox,omitempty" jsonschema:"only after the sandbox has stopped it"`
 }
 
+func (shellInput) Spec() tool.Spec {
+	return tool.Spec{Name: "shell", Reach: tool.ReachSandbox, Variables: map[string]string{"shell": shellName()}}
+}
+
 func (in shellInput) Action(string) chat.Action {
-	return chat.Action{Verb: chat.VerbRun, Object: chat.Excerpt(in.Command, objectLength)}
+	return tool.TextAction(chat.VerbRun, in.Command)
 }
 
 func (in shellInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {

@@ -17,6 +17,10 @@ type trashInput struct {
 	Paths []string `json:"paths" jsonschema:"files, folders, or patterns such as *.tmp; **/*.tmp for subfolders too"`
 }
 
+func (trashInput) Spec() tool.Spec {
+	return tool.Spec{Name: TrashTool, Reach: tool.ReachPaths, Offer: tool.OfferAlways}
+}
+
 func (trashInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbTrash} }
 
 func (in trashInput) Plan(within *fence.Fence) tool.Plan {

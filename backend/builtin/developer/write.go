@@ -19,6 +19,10 @@ type writeInput struct {
 	Content string `json:"content"`
 }
 
+func (writeInput) Spec() tool.Spec {
+	return tool.Spec{Name: "write_file", Reach: tool.ReachPaths, Offer: tool.OfferAlways}
+}
+
 func (in writeInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbWrite, Object: fence.Short(folder, in.Path)}
 }
@@ -41,6 +45,10 @@ type editInput struct {
 type textEdit struct {
 	before, after string
 	data          []byte
+}
+
+func (editInput) Spec() tool.Spec {
+	return tool.Spec{Name: "edit_file", Reach: tool.ReachPaths, Offer: tool.OfferAlways}
 }
 
 func (in editInput) Action(folder string) chat.Action {

@@ -30,6 +30,10 @@ type zipInput struct {
 	To    string   `json:"to" jsonschema:"the new .zip file"`
 }
 
+func (zipInput) Spec() tool.Spec {
+	return tool.Spec{Name: "zip_files", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+}
+
 func (in zipInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbZip, Object: fence.Short(folder, in.To)}
 }
@@ -116,6 +120,10 @@ func addToZip(
 type unzipInput struct {
 	Path string `json:"path"`
 	To   string `json:"to,omitempty" jsonschema:"a new folder; beside the file unless given"`
+}
+
+func (unzipInput) Spec() tool.Spec {
+	return tool.Spec{Name: "unzip_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
 }
 
 func (in unzipInput) Action(folder string) chat.Action {
@@ -209,5 +217,6 @@ func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, e
 	if err != nil {
 		return tool.Output{}, errors.Join(err, root.RemoveAll(unfinished))
 	}
-	return says(fmt.Sprintf("Unpacked %d files into %s.", move.Files, fence.Short(within.Folder, move.To))), nil
+	made := fence.Short(within.Folder, move.To)
+	return tool.Output{Text: fmt.Sprintf("Unpacked %d files into %s.", move.Files, made)}, nil
 }

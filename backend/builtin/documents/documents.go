@@ -4,7 +4,6 @@ package documents
 import (
 	"embed"
 
-	"gander/backend/builtin/filetool"
 	"gander/backend/extension/tool"
 )
 
@@ -16,11 +15,9 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New() tool.Builtin {
-	edit := filetool.New[editInput](descriptions, "edit_document")
-	edit.Offer = tool.OfferOnDemand
 	return tool.Builtin{Key: Key, Portable: true, Tools: []tool.Tool{
-		filetool.New[writeInput](descriptions, "write_document"),
-		takingNumbers(filetool.New[sheetInput](descriptions, "write_sheet")),
-		edit,
+		tool.New(descriptions, writeInput{}),
+		tool.New(descriptions, sheetInput{}),
+		tool.New(descriptions, editInput{}),
 	}}
 }

@@ -21,6 +21,10 @@ type editInput struct {
 	NewText string `json:"new_text"`
 }
 
+func (editInput) Spec() tool.Spec {
+	return tool.Spec{Name: "edit_document", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+}
+
 func (in editInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbEdit, Object: fence.Short(folder, in.Path)}
 }

@@ -23,6 +23,10 @@ type writeInput struct {
 	Markdown string `json:"content"` // as in write_file, which small models mix this up with
 }
 
+func (writeInput) Spec() tool.Spec {
+	return tool.Spec{Name: "write_document", Reach: tool.ReachPaths}
+}
+
 func (in writeInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbWrite, Object: fence.Short(folder, in.Path)}
 }

@@ -37,21 +37,17 @@ func (c *cell) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-// takingNumbers has such cells turned into text before the arguments are held to the schema.
-func takingNumbers(sheetTool tool.Tool) tool.Tool {
-	plan := sheetTool.Plan
-	sheetTool.Plan = func(within *fence.Fence, arguments json.RawMessage) tool.Plan {
-		var rows [][]cell
-		if fields := tool.DecodeLoosely[map[string]json.RawMessage](
-			arguments,
-		); json.Unmarshal(fields["rows"], &rows) == nil &&
-			rows != nil {
-			fields["rows"], _ = json.Marshal(rows) // what was just decoded can be encoded
-			arguments, _ = json.Marshal(fields)
-		}
-		return plan(within, arguments)
+// cellsAsText turns such cells into text, before the arguments are held to the schema.
+func cellsAsText(arguments json.RawMessage) json.RawMessage {
+	fields := tool.DecodeLoosely[map[string]json.RawMessage](arguments)
+	var rows [][]cell
+	if err := json.Unmarshal(fields["rows"], &rows); err != nil || rows == nil {
+		return arguments
 	}
-	return sheetTool
+	// What has just been decoded can be encoded.
+	fields["rows"], _ = json.Marshal(rows)
+	normalized, _ := json.Marshal(fields)
+	return normalized
 }
 
 func (in sheetInput) cells() docwrite.Cells {
@@ -62,6 +58,10 @@ func (in sheetInput) cells() docwrite.Cells {
 		}
 	}
 	return docwrite.Cells{Sheet: in.Sheet, Start: in.Start, Rows: rows, Formulas: in.Formulas}
+}
+
+func (sheetInput) Spec() tool.Spec {
+	return tool.Spec{Name: "write_sheet", Reach: tool.ReachPaths, Normalize: cellsAsText}
 }
 
 func (in sheetInput) Action(folder string) chat.Action {

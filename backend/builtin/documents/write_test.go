@@ -64,16 +64,15 @@ func (b bureau) read(name string) string {
 }
 
 func TestTheWritingToolsAreBrief(t *testing.T) {
-	const onDemand = tool.OfferOnDemand
 	size := 0
 	for _, name := range []string{"write_document", "write_sheet", "edit_document"} {
-		tool := writingTool(name)
-		size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
-		if tool.Description == "" {
+		writer := writingTool(name)
+		size += len(writer.Name) + len(writer.Description) + len(writer.Schema)
+		if writer.Description == "" {
 			t.Errorf("%s has no description", name)
 		}
-		testkit.Lacks(t, string(tool.Schema), `"type":[`)
-		testkit.Equal(t, (tool.Offer == onDemand), name == "edit_document")
+		testkit.Lacks(t, string(writer.Schema), `"type":[`)
+		testkit.Equal(t, writer.Offer == tool.OfferOnDemand, name == "edit_document")
 	}
 	t.Log(size, "bytes")
 	if size >= 1400 {

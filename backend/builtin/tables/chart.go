@@ -30,8 +30,17 @@ type chartInput struct {
 	} `json:"series"`
 }
 
+func (chartInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "show_chart",
+		Reach:    tool.ReachWindow,
+		Approval: tool.ApprovalNotNeeded,
+		Offer:    tool.OfferOnDemand,
+	}
+}
+
 func (in chartInput) Action(string) chat.Action {
-	return chat.Action{Verb: chat.VerbChart, Object: chat.Excerpt(in.Title, 80)}
+	return tool.TextAction(chat.VerbChart, in.Title)
 }
 
 func (chartInput) Plan(*fence.Fence) tool.Plan { return tool.Plan{} }

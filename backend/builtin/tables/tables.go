@@ -29,13 +29,10 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New() tool.Builtin {
-	query := filetool.New[queryInput](descriptions, "query_table")
-	chart := filetool.New[chartInput](descriptions, "show_chart")
-	query.ReadOnly = true
-	chart.Approval = tool.ApprovalNotNeeded
-	chart.Offer = tool.OfferOnDemand
-	chart.Reach = tool.ReachWindow
-	return tool.Builtin{Key: Key, Tools: []tool.Tool{query, chart}}
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{
+		tool.New(descriptions, queryInput{}),
+		tool.New(descriptions, chartInput{}),
+	}}
 }
 
 type queryInput struct {
@@ -44,6 +41,10 @@ type queryInput struct {
 	table.Query
 	Chart chat.ChartKind `json:"chart,omitempty" jsonschema:"bar, line or pie"`
 	Title string         `json:"title,omitempty"`
+}
+
+func (queryInput) Spec() tool.Spec {
+	return tool.Spec{Name: "query_table", Reach: tool.ReachPaths, ReadOnly: true}
 }
 
 func (in queryInput) Action(folder string) chat.Action {

@@ -21,6 +21,10 @@ type downloadInput struct {
 	Path string `json:"path"`
 }
 
+func (downloadInput) Spec() tool.Spec {
+	return tool.Spec{Name: "download_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+}
+
 func (in downloadInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbDownload, Object: fence.Short(folder, in.Path)}
 }

@@ -32,6 +32,10 @@ type fetchInput struct {
 	Whole bool   `json:"whole,omitempty" jsonschema:"keep menus and side bars"`
 }
 
+func (fetchInput) Spec() tool.Spec {
+	return tool.Spec{Name: "fetch_page", Reach: tool.ReachService, ReadOnly: true}
+}
+
 func (in fetchInput) Action(string) chat.Action {
 	return chat.Action{Verb: chat.VerbFetch, Object: shortAddress(in.URL)}
 }

@@ -17,16 +17,20 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
-	"gander/backend/model/provider"
 	"gander/backend/platform/desktop"
 	"gander/backend/platform/secret"
 	"gander/backend/platform/settings"
+	"gander/backend/safety/fence"
 )
 
 const (
 	maxResults     = 8
 	maxAnswerBytes = 8 << 20
 	searchLimit    = 30 * time.Second
+)
+
+var errNoService = errors.New(
+	`the user has not picked a search service. They can in Settings, Extensions, under "The web"`,
 )
 
 // A Searcher asks the service that the user has picked.
@@ -36,40 +40,42 @@ type Searcher struct {
 	HTTP     *http.Client
 }
 
-type searchInput struct{ Query string }
-
 type result struct {
 	Title, URL  string
 	Content     string
 	Description string // Brave's name for it
 }
 
-func (s Searcher) tool() tool.Tool {
-	return tool.Tool{
-		Tool: provider.Tool{
-			Name: "search_web", Description: "Search the web.",
-			Schema: json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string"}}}`),
-		},
-		Presenter: tool.PresentSubject(chat.VerbSearchWeb, func(_ string, in searchInput) string { return in.Query }),
-		ReadOnly:  true,
-		Call: func(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-			current, err := s.Settings.Read()
-			if err != nil || current.Search.Service == "" {
-				return tool.Output{}, cmp.Or(
-					err,
-					errors.New(
-						"the user has not picked a search service. They can in Settings, Extensions, under \"The web\"",
-					),
-				)
-			}
-			key, err := s.Secrets.Get(ctx, current.Search.KeyName())
-			if err != nil {
-				return tool.Output{}, err
-			}
-			results, err := s.ask(ctx, current.Search, key, tool.DecodeLoosely[searchInput](call.Arguments).Query)
-			return listed(results), err
-		},
+type searchInput struct {
+	Query string `json:"query"`
+
+	searcher Searcher
+}
+
+func (searchInput) Spec() tool.Spec {
+	return tool.Spec{Name: "search_web", Reach: tool.ReachWindow, ReadOnly: true, Decoding: tool.DecodeLenient}
+}
+
+func (in searchInput) Action(string) chat.Action {
+	return tool.TextAction(chat.VerbSearchWeb, in.Query)
+}
+
+func (in searchInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan(in.Query) }
+
+func (in searchInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, error) {
+	current, err := in.searcher.Settings.Read()
+	if err != nil {
+		return tool.Output{}, err
 	}
+	if current.Search.Service == "" {
+		return tool.Output{}, errNoService
+	}
+	key, err := in.searcher.Secrets.Get(ctx, current.Search.KeyName())
+	if err != nil {
+		return tool.Output{}, err
+	}
+	results, err := in.searcher.ask(ctx, current.Search, key, in.Query)
+	return listed(results), err
 }
 
 // Choose tries a service, and saves it if it works. An empty key keeps the saved one, and an empty service is none.

@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"strings"
 
-	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/profile"
@@ -25,12 +24,11 @@ var descriptions embed.FS
 
 // New returns the extension.
 func New(searcher Searcher) tool.Builtin {
-	fetch := filetool.New[fetchInput](descriptions, "fetch_page")
-	download := filetool.New[downloadInput](descriptions, "download_file")
-	fetch.Reach = tool.ReachService
-	fetch.ReadOnly = true
-	download.Offer = tool.OfferOnDemand
-	return tool.Builtin{Key: Key, Tools: []tool.Tool{fetch, download, searcher.tool()}}
+	return tool.Builtin{Key: Key, Tools: []tool.Tool{
+		tool.New(descriptions, fetchInput{}),
+		tool.New(descriptions, downloadInput{}),
+		tool.New(descriptions, searchInput{searcher: searcher}),
+	}}
 }
 
 // parse takes an address with or without its scheme.

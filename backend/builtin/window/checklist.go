@@ -2,42 +2,46 @@ package window
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
-	"gander/backend/model/provider"
+	"gander/backend/safety/fence"
 )
 
 const maxItems = 50
 
-// checklistTool needs no answer: the window shows the list in its latest result.
-func checklistTool() tool.Tool {
-	return tool.Tool{
-		Tool: provider.Tool{
-			Name:        "set_checklist",
-			Description: "For a task of many steps, show the user your to-do list. Send the whole list again as items get done.",
-			Schema: json.RawMessage(
-				`{"type":"object","required":["items"],"properties":{"items":{"type":"array","items":` +
-					`{"type":"object","required":["text"],"properties":{"text":{"type":"string"},"done":{"type":"boolean"}}}}}}`,
-			),
-		},
-		Presenter: tool.PresentSubject(chat.VerbChecklist, func(string, struct{}) string { return "" }),
-		Approval:  tool.ApprovalNotNeeded,
-		Call: func(_ context.Context, call tool.Invocation) (tool.Output, error) {
-			var input struct{ Items []chat.Todo }
-			if err := json.Unmarshal(
-				call.Arguments,
-				&input,
-			); err != nil || len(input.Items) == 0 ||
-				len(input.Items) > maxItems {
-				return tool.Output{}, fmt.Errorf(
-					"give 1 to %d items, each with its text and whether it is done",
-					maxItems,
-				)
-			}
-			return tool.Output{Text: "Shown.", Checklist: input.Items}, nil
-		},
+type checklistInput struct {
+	Items []checklistItem `json:"items"`
+}
+
+// A checklistItem is a [chat.Todo] in which done may be left out.
+type checklistItem struct {
+	Text string `json:"text"`
+	Done bool   `json:"done,omitempty"`
+}
+
+func (checklistInput) Spec() tool.Spec {
+	return tool.Spec{
+		Name:     "set_checklist",
+		Reach:    tool.ReachWindow,
+		Approval: tool.ApprovalNotNeeded,
+		Decoding: tool.DecodeTyped,
 	}
+}
+
+func (checklistInput) Action(string) chat.Action { return chat.Action{Verb: chat.VerbChecklist} }
+
+func (checklistInput) Plan(*fence.Fence) tool.Plan { return tool.TextPlan("") }
+
+// Run sends no request, because the window shows the list from the latest result.
+func (in checklistInput) Run(context.Context, tool.Invocation) (tool.Output, error) {
+	if len(in.Items) == 0 || len(in.Items) > maxItems {
+		return tool.Output{}, fmt.Errorf("give 1 to %d items, each with its text and whether it is done", maxItems)
+	}
+	output := tool.Output{Text: "Shown."}
+	for _, item := range in.Items {
+		output.Checklist = append(output.Checklist, chat.Todo(item))
+	}
+	return output, nil
 }

@@ -34,8 +34,8 @@ func TestBadArgumentsNeverReachTheWindow(t *testing.T) {
 
 func TestTheRowIsShortAndTheDialogWhole(t *testing.T) {
 	text := strings.Repeat("x", 500)
-	tool := copyTool(nil)
+	copier := tool.New(descriptions, copyInput{})
 	arguments := testkit.Arguments("text", text)
-	testkit.Equal(t, tool.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:80] + "…"})
-	testkit.Equal(t, tool.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{{Value: text}})
+	testkit.Equal(t, copier.Describe("", arguments), chat.Action{Verb: chat.VerbCopy, Object: text[:80] + "…"})
+	testkit.Equal(t, copier.Plan(&fence.Fence{}, arguments).Fields, []chat.Field{{Value: text}})
 }

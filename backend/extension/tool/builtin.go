@@ -7,9 +7,10 @@ type Builtin struct {
 	Key          string
 	Instructions string
 	Tools        []Tool
-	// Portable ones need no window and no host, so they can be served to others, and run in a container.
+	// Portable is set if the extension needs no window and no host. It can then be served to other programs,
+	// and run in a container.
 	Portable bool
-	// Off marks one that waits for the user to switch it on.
+	// Off is set if the extension waits for the user to switch it on.
 	Off bool
 }
 

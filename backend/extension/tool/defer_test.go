@@ -34,13 +34,13 @@ func crowd(sizes map[string]int) *Set {
 
 func TestRareToolsWaitFirstAndThenTheLargestExtension(t *testing.T) {
 	few := crowd(map[string]int{"a": 47})
-	testkit.Equal(t, names(few.Within(1<<20, nil)), slices.Concat([]string{findTool}, names(few)[:48]))
+	testkit.Equal(t, names(few.Within(1<<20, nil)), slices.Concat([]string{findToolsName}, names(few)[:48]))
 	testkit.Equal(
 		t,
 		names(crowd(map[string]int{"a": 500, "b": 1}).Within(1<<20, nil)),
-		[]string{findTool, "b__tool_0", "read"},
+		[]string{findToolsName, "b__tool_0", "read"},
 	)
-	testkit.Equal(t, names(few.Within(500, nil)), []string{findTool, "read"})
+	testkit.Equal(t, names(few.Within(500, nil)), []string{findToolsName, "read"})
 
 	offered := names(crowd(map[string]int{"a": 48}).Within(1<<20, nil))
 	testkit.Equal(t, []any{len(offered), slices.Contains(offered, "zip")}, []any{50, false})
@@ -48,7 +48,7 @@ func TestRareToolsWaitFirstAndThenTheLargestExtension(t *testing.T) {
 
 func TestAToolThatIsFoundOrCalledIsOfferedUntilNewerOnesTakeItsPlace(t *testing.T) {
 	all := crowd(map[string]int{"a": 500})
-	finder := all.Within(1<<20, nil).Lookup(findTool)
+	finder := all.Within(1<<20, nil).Lookup(findToolsName)
 	found, err := finder.Call(t.Context(), Invocation{Arguments: testkit.Arguments("query", "gets item123.")})
 	testkit.OK(t, err)
 	testkit.Equal(t, found.Loads[0], "a__tool_123")

@@ -21,7 +21,8 @@ type Set struct {
 	Starting []string
 
 	byName, byFullName map[string]*Tool
-	finder             *Tool // set if some are not offered
+	// finder is the tool find_tools. It is nil if all tools are offered.
+	finder *Tool
 }
 
 // A Guide is an extension's own advice to the model.
@@ -32,11 +33,11 @@ type Guide struct {
 
 // Lookup returns the tool that the model knows by this name, or nil. A name
 // that was not offered is tried as "extension__tool", as in "developer__shell".
-func (t *Set) Lookup(name string) *Tool {
-	if name == findTool && t.finder != nil {
-		return t.finder
+func (s *Set) Lookup(name string) *Tool {
+	if name == findToolsName && s.finder != nil {
+		return s.finder
 	}
-	return cmp.Or(t.byName[name], t.byFullName[name])
+	return cmp.Or(s.byName[name], s.byFullName[name])
 }
 
 // NewSet returns a set of these tools.
@@ -56,10 +57,10 @@ func NewSet(tools []Tool) *Set {
 }
 
 // With returns the set with one more tool.
-func (t *Set) With(tool Tool) *Set {
-	more := *t
-	more.byName = maps.Clone(t.byName)
-	more.Offered = append(slices.Clip(t.Offered), tool.Tool)
+func (s *Set) With(tool Tool) *Set {
+	more := *s
+	more.byName = maps.Clone(s.byName)
+	more.Offered = append(slices.Clip(s.Offered), tool.Tool)
 	more.byName[tool.Name] = &tool
 	return &more
 }
