@@ -26,7 +26,7 @@ func (g Gate) confirm(ctx context.Context, calls []chat.Call, count int) []*pend
 			&pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, visits: &shared},
 		)
 	}
-	if broken := survive(func() { g.decide(ctx, batch, count) }); broken != nil {
+	if broken := survive(func() { g.inspectAndAsk(ctx, batch, count) }); broken != nil {
 		for _, c := range batch {
 			c.refusal = cmp.Or(c.refusal, brokenBefore(broken))
 		}
@@ -34,7 +34,7 @@ func (g Gate) confirm(ctx context.Context, calls []chat.Call, count int) []*pend
 	return batch
 }
 
-func (g Gate) decide(ctx context.Context, batch []*pendingCall, count int) {
+func (g Gate) inspectAndAsk(ctx context.Context, batch []*pendingCall, count int) {
 	g.inspectInOrder(ctx, batch)
 	for _, c := range batch {
 		count += max(c.plan.Count, 0)

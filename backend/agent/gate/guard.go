@@ -79,6 +79,12 @@ func NewShared(deps Deps) *Shared {
 	}
 }
 
+// storedGrants returns all the grants. A file that cannot be read gives none, and so allows nothing.
+func (g *Shared) storedGrants() grant.Grants {
+	stored, _ := g.Grants.Read()
+	return stored
+}
+
 // Fence returns the places of a folder's calls, with the further ones among some grants.
 func (g *Shared) Fence(folder string, grants []chat.Grant) *fence.Fence {
 	within := &fence.Fence{Folder: disk.Real(folder)}

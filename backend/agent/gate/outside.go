@@ -119,7 +119,7 @@ func (o ForAgent) Permit(ctx context.Context, preview chat.Preview, onlyReads bo
 func (o ForAgent) forbids(onlyReads bool) *refusal {
 	switch {
 	case o.Chat.Summary().Mode == chat.ModeChat:
-		return declined("why.chatOnly", `this chat is set to "Chat only", which uses no tools.`)
+		return declined("why.chatOnly", chatOnlyMessage)
 	case !onlyReads && chat.Planning(o.Chat.Entries()):
 		return declined("why.planning", "the user wants a plan first, so nothing may change yet.")
 	default:

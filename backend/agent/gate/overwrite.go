@@ -15,28 +15,27 @@ import (
 
 // weighOverwrites holds a call against what the model has seen of the files that it replaces. It refuses one that would
 // destroy what the model does not know is there, and has the user asked before a file of theirs is replaced whole.
-func (g Gate) weighOverwrites(c *pendingCall) {
+func (g Gate) weighOverwrites(c *pendingCall) error {
 	if c.plan.Replaces == nil || c.plan.Err != nil {
-		return
+		return nil
 	}
 	seen := g.Chat.FilesSeen()
 	for _, old := range c.plan.Replaces {
 		name := fence.Short(c.fence.Folder, old.Path)
 		known, isKnown := seen.Contents[old.Sum]
 		if err := g.maskRefusal(old, known); err != nil {
-			c.refusal = flawed(fmt.Sprintf("%s is unchanged: %v.", name, err))
-			return
+			return fmt.Errorf("%s is unchanged: %w", name, err)
 		}
 		switch {
 		case old.Scope == tool.ScopePassage, old.IsEmpty:
 		case old.Scope != tool.ScopeCommand && old.Sum != "" && !isKnown && isAmong(seen.Paths, name):
-			c.refusal = flawed(fmt.Sprintf("%s %v.", name, tool.ErrChanged))
-			return
+			return fmt.Errorf("%s %w", name, tool.ErrChanged)
 		case old.Scope == tool.ScopeCells, known.Made, known.Whole, g.Chat.MadeEarlier(old.Sum):
 		default:
 			c.plan.NeedsApproval = true
 		}
 	}
+	return nil
 }
 
 // asShown returns an output's versions, with what the gate keeps from the model taken into account.
