@@ -23,7 +23,7 @@ const Welcome = onDemand(async () => (await import("./features/connect/Welcome")
 const ArrivalDialog = onDemand(async () => (await import("./features/extensions/ArrivalDialog")).ArrivalDialog);
 const LibraryPage = onDemand(async () => (await import("./features/library/LibraryPage")).LibraryPage);
 const MoveDialogs = onDemand(async () => (await import("./features/moving/MoveDialog")).MoveDialogs);
-const RecipeDialogs = onDemand(async () => (await import("./features/recipes/RecipeDialogs")).RecipeDialogs);
+const RecipeDialogs = onDemand(async () => (await import("./features/library/RecipeDialogs")).RecipeDialogs);
 const RestoredDialog = onDemand(async () => (await import("./features/backup/RestoredDialog")).RestoredDialog);
 const SettingsPage = onDemand(async () => (await import("./features/settings/SettingsPage")).SettingsPage);
 const ShareDialogs = onDemand(async () => (await import("./features/sharing/ShareDialogs")).ShareDialogs);

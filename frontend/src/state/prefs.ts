@@ -38,3 +38,7 @@ export function usePrefs(): Prefs {
   if (!prefs) throw new Error("the settings have not loaded");
   return prefs;
 }
+
+export function useExtensionsVersion(): number {
+  return usePrefsStore((state) => state.extensionsVersion);
+}

@@ -4,9 +4,9 @@ import { api, type FileChange, type Summary } from "../../bridge";
 import { say, t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { IconButton } from "../../ui/Button";
+import { Diff } from "../../ui/Diff";
 import { Disclosure } from "../../ui/Disclosure";
 import { inFolder } from "../files/paths";
-import { Diff } from "../requests/Diff";
 
 interface Props {
   change: FileChange;

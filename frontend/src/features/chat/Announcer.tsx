@@ -2,7 +2,7 @@ import { useState } from "react";
 import { t } from "../../locales";
 import { useWaitingRequest } from "../../state/session";
 import { useOpenChat } from "../../state/view";
-import { titleOf } from "../requests/RequestDialog";
+import { requestTitle } from "../requests/kinds";
 
 /** Tells a screen reader of a question, and of a reply once it is whole. What was there when the chat opened is not read out. */
 export function Announcer({ chatId }: { chatId: string }) {
@@ -14,7 +14,7 @@ export function Announcer({ chatId }: { chatId: string }) {
   const ended = last?.end && last.seq > known ? last.end.reason : undefined;
   return (
     <div className="sr-only">
-      <p aria-live="assertive">{request && t("announce.request", { title: titleOf(request) })}</p>
+      <p aria-live="assertive">{request && t("announce.request", { title: requestTitle(request) })}</p>
       <p aria-live="polite">
         {ended === "done" && t("announce.done", { reply })}
         {ended && ended !== "done" && ended !== "failed" && t(`end.${ended}`)}

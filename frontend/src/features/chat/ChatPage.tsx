@@ -7,15 +7,15 @@ import { Button } from "../../ui/Button";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { attempt } from "../../ui/Toasts";
 import { Composer } from "../composer/Composer";
+import { useChange } from "../connect/useChange";
 import { RequestDialog } from "../requests/RequestDialog";
-import { BackToParent } from "../subtasks/SubTasks";
 import { TourGuide } from "../tour/Tour";
 import { ChatCost } from "../usage/ChatCost";
 import { Announcer } from "./Announcer";
 import { ChatExtensions } from "./ChatExtensions";
 import { ContextMeter } from "./ContextMeter";
+import { BackToParent } from "./SubTasks";
 import { Transcript } from "./Transcript";
-import { useChange } from "./useChange";
 
 export function ChatPage({ id }: { id: string }) {
   const listed = useSession((state) => state.chats[id]);

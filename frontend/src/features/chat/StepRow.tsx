@@ -1,26 +1,14 @@
-import { Ban, Check, CircleDashed, CircleHelp, CircleStop, Hand, type LucideIcon, X } from "lucide-react";
 import { useCallback } from "react";
-import { api, type Outcome } from "../../bridge";
+import { api } from "../../bridge";
 import { sayAction, sayDuration, t } from "../../locales";
 import { useWaitingRequest } from "../../state/session";
 import { useOpenChat } from "../../state/view";
 import { useLoaded, useNow } from "../../ui/async";
 import { Disclosure, Raw } from "../../ui/Disclosure";
+import type { Phase } from "../../ui/OutcomeMark";
+import { marks, OutcomeMark } from "../../ui/OutcomeMark";
 import { Spinner } from "../../ui/Spinner";
 import type { Step } from "./turns";
-
-type Phase = Outcome | "queued" | "waiting";
-
-const marks: Record<Phase, [LucideIcon, string]> = {
-  done: [Check, "text-accent"],
-  failed: [X, "text-danger"],
-  declined: [Ban, ""],
-  stopped: [CircleStop, ""],
-  interrupted: [CircleHelp, "text-caution"],
-  notRun: [CircleDashed, ""],
-  queued: [CircleDashed, ""],
-  waiting: [Hand, "text-caution"],
-};
 
 const liveLines = 6;
 
@@ -59,11 +47,6 @@ export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; b
       )}
     </div>
   );
-}
-
-export function OutcomeMark({ phase }: { phase: Phase }) {
-  const [Mark, colour] = marks[phase];
-  return <Mark aria-hidden size={16} className={`shrink-0 ${colour}`} />;
 }
 
 function Elapsed({ since }: { since: string }) {

@@ -17,13 +17,13 @@ import { aims } from "../composer/AimPicker";
 import { FileChips } from "../files/FileChips";
 import { Markdown } from "../markdown/Markdown";
 import { RemedyButton } from "../problem/RemedyButton";
-import { SubTasks } from "../subtasks/SubTasks";
 import { Branch } from "./Branch";
 import { Checklist } from "./Checklist";
 import { Draft } from "./Draft";
 import { Ending } from "./Ending";
 import { Remembered, Sources } from "./Findings";
 import { StepRow } from "./StepRow";
+import { SubTasks } from "./SubTasks";
 import { readTurn, wholeAnswer } from "./turns";
 import { Bubble, ChangeLine, SteerView, Work } from "./Work";
 

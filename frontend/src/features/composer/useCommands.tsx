@@ -1,10 +1,10 @@
 import { type KeyboardEvent, useCallback, useId, useState } from "react";
 import { api, type Prompt } from "../../bridge";
 import { t } from "../../locales";
+import { useExtensionsVersion } from "../../state/prefs";
 import { showRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
 import { attempt } from "../../ui/Toasts";
-import { useExtensionsVersion } from "../extensions/cards";
 import { aims } from "./AimPicker";
 import { PromptDialog } from "./PromptDialog";
 

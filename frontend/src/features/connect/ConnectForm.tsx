@@ -9,7 +9,7 @@ import { Disclosure } from "../../ui/Disclosure";
 import { Field, Form } from "../../ui/Field";
 import { Link } from "../../ui/Link";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { NetworkForm } from "../settings/NetworkForm";
+import { NetworkForm } from "./NetworkForm";
 
 const protocols: Protocol[] = ["completions", "responses", "anthropic", "gemini", "ollama"];
 

@@ -8,7 +8,7 @@ import { Actions } from "../../ui/Dialog";
 import { Link } from "../../ui/Link";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { attempt } from "../../ui/Toasts";
-import { NetworkForm } from "../settings/NetworkForm";
+import { NetworkForm } from "./NetworkForm";
 import { Underway } from "./Underway";
 
 /** The service that runs on the user's ChatGPT plan, connected or not. */

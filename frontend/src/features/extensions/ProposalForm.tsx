@@ -5,11 +5,11 @@ import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Actions } from "../../ui/Dialog";
 import { Raw } from "../../ui/Disclosure";
+import { Footer, Scrolling } from "../../ui/DockedDialog";
 import { Field, Form } from "../../ui/Field";
 import { Link } from "../../ui/Link";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { useInputs } from "../form/useInputs";
-import { Footer, Scrolling } from "../requests/parts";
 import { inWords } from "./cards";
 import { previewOf } from "./preview";
 

@@ -1,11 +1,7 @@
 import { api, type Card } from "../../bridge";
 import { say, t } from "../../locales";
-import { usePrefsStore } from "../../state/prefs";
+import { useExtensionsVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
-
-export function useExtensionsVersion(): number {
-  return usePrefsStore((state) => state.extensionsVersion);
-}
 
 /** The extensions, kept current. */
 export function useCards() {

@@ -2,10 +2,10 @@ import { t } from "../../locales";
 import { go, type LibraryPlace, shelves } from "../../state/navigation";
 import { TabbedPage } from "../../ui/TabbedPage";
 import { SmallAppsSection } from "../apps/SmallApps";
+import { FolderScope } from "../form/FolderScope";
 import { RecipesSection } from "../recipes/RecipesSection";
 import { SchedulesSection } from "../schedules/SchedulesSection";
 import { SkillsSection } from "../skills/SkillsSection";
-import { FolderScope } from "./FolderScope";
 
 export function LibraryPage({ page }: { page: LibraryPlace }) {
   const { shelf, folder = "" } = page;

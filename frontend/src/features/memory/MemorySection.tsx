@@ -2,7 +2,7 @@ import { Pencil, Pin, PinOff, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Note } from "../../bridge";
 import { t } from "../../locales";
-import { usePrefs } from "../../state/prefs";
+import { useExtensionsVersion, usePrefs } from "../../state/prefs";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
@@ -10,7 +10,6 @@ import { Form, TextField } from "../../ui/Field";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { attempt, toast } from "../../ui/Toasts";
-import { useExtensionsVersion } from "../extensions/cards";
 import { folderName } from "../files/paths";
 
 type Draft = Pick<Note, "id" | "text" | "folder">;

@@ -7,14 +7,14 @@ import { useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Raw } from "../../ui/Disclosure";
+import { EffectLine } from "../../ui/EffectLine";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
 import { attempt, toast } from "../../ui/Toasts";
-import { FolderScope } from "../library/FolderScope";
-import { EffectLine } from "../requests/PreviewView";
+import { FolderScope } from "../form/FolderScope";
 
 export function PluginsSection({ folder: given = "" }: { folder?: string }) {
   const [folder, setFolder] = useState(given);

@@ -5,8 +5,8 @@ import { go } from "../../state/navigation";
 import { closeRecipeDialog, showRecipeDialog } from "../../state/recipes";
 import { Button } from "../../ui/Button";
 import { Disclosure, Raw } from "../../ui/Disclosure";
+import { EffectLine } from "../../ui/EffectLine";
 import { FormDialog } from "../../ui/FormDialog";
-import { EffectLine } from "../requests/PreviewView";
 import { type LaunchProps, useLaunch } from "./useLaunch";
 
 export function LaunchDialog(props: LaunchProps) {

@@ -4,13 +4,15 @@ import type { Action, Approval } from "../../bridge";
 import { say, sayAction, t } from "../../locales";
 import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
+import { Diff } from "../../ui/Diff";
+import { Scrolling } from "../../ui/DockedDialog";
+import { EffectLine } from "../../ui/EffectLine";
 import { Form, Input } from "../../ui/Field";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { grantText } from "../trust/grants";
-import { Diff } from "./Diff";
+import type { BodyProps } from "./body";
 import { MoveList } from "./MoveList";
-import { EffectLine, Overview, PreviewView } from "./PreviewView";
-import { type BodyProps, Scrolling } from "./parts";
+import { Overview, PreviewView } from "./PreviewView";
 
 /** All the calls of an approval use one tool, so the first speaks for them. */
 function actionOf(approval: Approval): Action {

@@ -2,10 +2,11 @@ import { type Elicitation, openLink } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Raw } from "../../ui/Disclosure";
+import { Footer, Scrolling } from "../../ui/DockedDialog";
 import { Form } from "../../ui/Field";
 import { attempt } from "../../ui/Toasts";
 import { useInputs } from "../form/useInputs";
-import { type BodyProps, Footer, Scrolling } from "./parts";
+import type { BodyProps } from "./body";
 
 /** An extension's own form, or the link that it wants visited. */
 export function ElicitationBody({ elicitation, armed, onAnswer }: BodyProps & { elicitation: Elicitation }) {

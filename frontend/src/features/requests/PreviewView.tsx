@@ -1,9 +1,10 @@
-import { Info, ShieldAlert, TriangleAlert } from "lucide-react";
+import { ShieldAlert } from "lucide-react";
 import { Fragment } from "react";
 import type { Destination, Effect, Preview, Threat } from "../../bridge";
 import { say, t } from "../../locales";
+import { Diff } from "../../ui/Diff";
+import { EffectLine } from "../../ui/EffectLine";
 import { fromFolder } from "../files/paths";
-import { Diff } from "./Diff";
 import { EffectFiles } from "./EffectFiles";
 import { LetterView } from "./LetterView";
 import { MoveList } from "./MoveList";
@@ -95,16 +96,6 @@ function ThreatNote({ threat: { phrase, risk, confidence } }: { threat: Threat }
         <span className="block font-medium text-danger">{say(phrase)}</span>
         <span className="text-sm text-muted">{facts.filter(Boolean).join(" · ")}</span>
       </span>
-    </p>
-  );
-}
-
-export function EffectLine({ text, grave, brief }: { text: string; grave?: boolean; brief?: boolean }) {
-  const Icon = grave ? TriangleAlert : Info;
-  return (
-    <p className={`flex gap-2 ${grave ? "font-medium text-danger" : ""}`}>
-      <Icon aria-hidden size={16} className={`mt-0.5 shrink-0 ${grave ? "" : "text-muted"}`} />
-      <span className={`min-w-0 wrap-anywhere ${brief ? "line-clamp-2" : ""}`}>{text}</span>
     </p>
   );
 }

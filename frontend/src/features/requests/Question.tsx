@@ -1,7 +1,7 @@
 import type { Question } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
-import type { BodyProps } from "./parts";
+import type { BodyProps } from "./body";
 
 /** An answer in the user's own words is written in the composer. */
 export function QuestionBody({ question, armed, onAnswer }: BodyProps & { question: Question }) {

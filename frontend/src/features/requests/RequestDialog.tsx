@@ -5,12 +5,7 @@ import { focusComposer } from "../../state/drafts";
 import { answer } from "../../state/session";
 import { attempt } from "../../ui/Toasts";
 import { useArmed } from "../../ui/useArmed";
-import { cardTitle } from "../extensions/cards";
-import { ApprovalBody, approvalTitle } from "./Approval";
-import { ElicitationBody } from "./Elicitation";
-import { QuestionBody } from "./Question";
-import { SamplingBody } from "./Sampling";
-import { SuggestionBody } from "./Suggestion";
+import { dialogFor } from "./kinds";
 
 /**
  * A request that waits for the user. It stands between the conversation and the composer, so that both stay in
@@ -25,7 +20,7 @@ export function RequestDialog({ request, chat }: { request: Request; chat: Pick<
     attempt(answer(request, reply));
   }
 
-  const { approval, question, elicitation, sampling, suggestion } = request;
+  const dialog = dialogFor(request);
   return (
     <div className="column flex min-h-0 flex-col pb-3">
       <div
@@ -40,23 +35,11 @@ export function RequestDialog({ request, chat }: { request: Request; chat: Pick<
               : t("request.from", { title: chat.title })}
           </p>
           <h2 id={titleId} className="line-clamp-2 text-lg font-semibold wrap-anywhere">
-            {titleOf(request)}
+            {dialog?.title}
           </h2>
         </div>
-        {approval && <ApprovalBody approval={approval} folder={chat.folder} armed={armed} onAnswer={onAnswer} />}
-        {elicitation && <ElicitationBody elicitation={elicitation} armed={armed} onAnswer={onAnswer} />}
-        {sampling && <SamplingBody sampling={sampling} armed={armed} onAnswer={onAnswer} />}
-        {suggestion && <SuggestionBody suggestion={suggestion} armed={armed} onAnswer={onAnswer} />}
-        {question && <QuestionBody question={question} armed={armed} onAnswer={onAnswer} />}
+        {dialog?.body({ armed, onAnswer }, chat.folder)}
       </div>
     </div>
   );
-}
-
-export function titleOf({ approval, elicitation, sampling, suggestion }: Request): string {
-  if (approval) return approvalTitle(approval);
-  if (suggestion)
-    return t(suggestion.proposal ? "suggestion.add" : "suggestion.title", { name: cardTitle(suggestion) });
-  if (elicitation) return t("dialog.elicitation", { name: elicitation.source });
-  return sampling ? t("dialog.sampling", { name: sampling.source }) : t("question.title");
 }

@@ -1,7 +1,8 @@
 import type { Sampling } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
-import { type BodyProps, Footer, Scrolling } from "./parts";
+import { Footer, Scrolling } from "../../ui/DockedDialog";
+import type { BodyProps } from "./body";
 
 export function SamplingBody({ sampling, armed, onAnswer }: BodyProps & { sampling: Sampling }) {
   return (

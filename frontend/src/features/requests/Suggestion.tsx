@@ -2,9 +2,10 @@ import type { Suggestion } from "../../bridge";
 import { say, t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
+import { Footer, Scrolling } from "../../ui/DockedDialog";
 import { catalogue, loadCatalogue } from "../extensions/Catalogue";
 import { ProposalForm } from "../extensions/ProposalForm";
-import { type BodyProps, Footer, Scrolling } from "./parts";
+import type { BodyProps } from "./body";
 
 /** An extension that the model would like to have: one to switch on, or one to add from the catalogue. */
 export function SuggestionBody({ suggestion, armed, onAnswer }: BodyProps & { suggestion: Suggestion }) {

@@ -16,7 +16,7 @@ import { Panel, Row, RowButton, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
 import { attempt } from "../../ui/Toasts";
-import { titleOf } from "../requests/RequestDialog";
+import { requestTitle } from "../requests/kinds";
 import { Background, runNow } from "./ScheduleDialog";
 import { sayDue, sayTimes } from "./times";
 
@@ -57,7 +57,7 @@ function Inbox() {
           <RowButton
             key={request.id}
             icon={Hand}
-            title={titleOf(request)}
+            title={requestTitle(request)}
             about={chats[request.chatId]?.title ?? ""}
             onClick={() => go({ name: "chat", id: request.chatId })}
           />

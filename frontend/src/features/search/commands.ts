@@ -1,18 +1,13 @@
-import { Braces, Compass, Library, type LucideIcon, Settings, SquarePen, TextSearch } from "lucide-react";
+import { Braces, Compass, Library, Settings, SquarePen, TextSearch } from "lucide-react";
 import { t } from "../../locales";
 import { go, openChatId, sections, shelves } from "../../state/navigation";
 import { useSession } from "../../state/session";
 import { obey } from "../../state/signals";
 import { attempt } from "../../ui/Toasts";
 import { exportChat } from "../files/saved";
+import type { Command } from "../sidebar/actions";
 import { actionsOn } from "../sidebar/actions";
 import { startTour } from "../tour/Tour";
-
-export interface Command {
-  label: string;
-  icon: LucideIcon;
-  run(): void;
-}
 
 export function commandsFor(query: string): Command[] {
   const chat = useSession.getState().chats[openChatId() ?? ""];

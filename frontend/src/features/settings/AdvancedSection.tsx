@@ -7,13 +7,13 @@ import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
 import { attempt, toast } from "../../ui/Toasts";
 import { ModelPicker } from "../connect/ModelPicker";
+import { NetworkForm } from "../connect/NetworkForm";
 import { PluginsSection } from "../plugins/PluginsSection";
 import { SettingsFileButton } from "../problem/SettingsFileButton";
 import { SharingSection } from "../sharing/SharingSection";
 import { ChecksSection } from "../trust/ChecksSection";
 import { InsightSection } from "./InsightSection";
 import { ModelFactsSection } from "./ModelFactsForm";
-import { NetworkForm } from "./NetworkForm";
 import { PromptsSection } from "./PromptsSection";
 
 export function AdvancedSection({ folder }: { folder?: string }) {

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api, type Tracing } from "../../bridge";
 import { t } from "../../locales";
+import { useExtensionsVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
@@ -8,7 +9,6 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
 import { attempt } from "../../ui/Toasts";
-import { useExtensionsVersion } from "../extensions/cards";
 import { tellSaved } from "../files/saved";
 
 export function InsightSection() {

@@ -1,6 +1,7 @@
 import { useCallback, useState } from "react";
 import { api, type Facts, type Model, type Price, type ToolCalling } from "../../bridge";
 import { t } from "../../locales";
+import { sayPrice } from "../../locales/money";
 import { writeNumber } from "../../locales/numbers";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -13,7 +14,6 @@ import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
 import { toast } from "../../ui/Toasts";
 import { ModelPicker } from "../connect/ModelPicker";
-import { sayPrice } from "../usage/money";
 
 const ways: ToolCalling[] = ["", "native", "text"];
 const answers = { auto: undefined, yes: true, no: false };

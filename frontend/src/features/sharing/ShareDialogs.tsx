@@ -6,9 +6,9 @@ import { closeSharing, useSharing } from "../../state/sharing";
 import { useLoaded } from "../../ui/async";
 import { Dialog } from "../../ui/Dialog";
 import { Disclosure, Raw } from "../../ui/Disclosure";
+import { EffectLine } from "../../ui/EffectLine";
 import { FormDialog } from "../../ui/FormDialog";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { EffectLine } from "../requests/PreviewView";
 
 export function ShareDialogs() {
   const { chatId, link } = useSharing();

@@ -6,6 +6,7 @@ import {
   FileCode,
   FileJson,
   FileText,
+  type LucideIcon,
   Pin,
   PinOff,
   Share2,
@@ -18,7 +19,6 @@ import { showRecipeDialog } from "../../state/recipes";
 import { useSharing } from "../../state/sharing";
 import { attempt } from "../../ui/Toasts";
 import { exportChat } from "../files/saved";
-import type { Command } from "../search/commands";
 
 const formats = [
   ["html", FileCode],
@@ -56,4 +56,10 @@ export function actionsOn({ id, shelf, folder, model, mode, parent }: Summary): 
       run: () => attempt(exportChat(id, format)),
     })),
   ];
+}
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  run(): void;
 }

@@ -5,9 +5,9 @@ import { go } from "../../state/navigation";
 import { useSession } from "../../state/session";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
+import { OutcomeMark } from "../../ui/OutcomeMark";
 import { Panel, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { OutcomeMark } from "../chat/StepRow";
 
 const pageSize = 100;
 

@@ -1,12 +1,12 @@
 import { api } from "../../bridge";
 import { t } from "../../locales";
+import { useExtensionsVersion } from "../../state/prefs";
 import { useSession } from "../../state/session";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { attempt } from "../../ui/Toasts";
-import { useExtensionsVersion } from "../extensions/cards";
 import { grantText } from "./grants";
 
 /** What the user has allowed in dialogs, each with the way to take it back. */

@@ -1,11 +1,11 @@
 import { useCallback } from "react";
 import { api, type Summary } from "../../bridge";
 import { t } from "../../locales";
+import { sayCost } from "../../locales/money";
 import { go } from "../../state/navigation";
 import { useLatestSeq } from "../../state/view";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
-import { sayCost } from "./money";
 
 /** What a chat has cost, unless that is nothing. */
 export function ChatCost({ chat: { id, title } }: { chat: Summary }) {

@@ -1,6 +1,6 @@
 import type { Sum } from "../../bridge";
 import { t } from "../../locales";
-import { sayDollars, sayTokens } from "./money";
+import { sayDollars, sayTokens } from "../../locales/money";
 import { dateOf, type Series } from "./series";
 
 /** A bar for each day, stacked by model. It shows tokens if nothing has a price. */

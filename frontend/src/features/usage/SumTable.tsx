@@ -1,7 +1,7 @@
 import type { Sum } from "../../bridge";
 import { t } from "../../locales";
+import { sayCost, sayTokens } from "../../locales/money";
 import { usePlan } from "../connect/Plan";
-import { sayCost, sayTokens } from "./money";
 
 interface Props {
   heading: string;

@@ -1,7 +1,7 @@
 import { Check, CircleAlert, CornerUpLeft } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
-import { api, type Call, type SubTaskStatus } from "../../bridge";
-import { say, sayAction, t } from "../../locales";
+import { api, type Call, type SubTaskStatus } from "../../bridge/index";
+import { say, sayAction, t } from "../../locales/index";
 import { go } from "../../state/navigation";
 import { useSession } from "../../state/session";
 import { useLoaded } from "../../ui/async";
@@ -9,7 +9,7 @@ import { Button } from "../../ui/Button";
 import { Panel } from "../../ui/Panel";
 import { Spinner } from "../../ui/Spinner";
 import { attempt } from "../../ui/Toasts";
-import type { Step } from "../chat/turns";
+import type { Step } from "./turns";
 
 export function SubTasks({ chatId, steps }: { chatId: string; steps: Step[] }) {
   const calls = steps.map(({ call }) => call).filter(({ action }) => action.verb === "delegate");

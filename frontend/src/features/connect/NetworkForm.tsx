@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { api } from "../../bridge";
-import { t } from "../../locales";
+import { api } from "../../bridge/index";
+import { t } from "../../locales/index";
 import { usePrefs } from "../../state/prefs";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";

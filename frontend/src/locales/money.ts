@@ -1,5 +1,5 @@
-import type { Price, Sum } from "../../bridge";
-import { t } from "../../locales";
+import type { Price, Sum } from "../bridge/index";
+import { t } from "./index";
 
 export function sayDollars(dollars: number): string {
   const written = Math.max(dollars, dollars > 0 ? 0.01 : 0).toLocaleString("en-US", {

@@ -1,8 +1,8 @@
 import { Folder } from "lucide-react";
-import { t } from "../../locales";
+import { t } from "../../locales/index";
 import { Button } from "../../ui/Button";
 import { folderName } from "../files/paths";
-import { usePathChooser } from "../form/usePathChooser";
+import { usePathChooser } from "./usePathChooser";
 
 /** A folder can bring recipes, skills and plugins of its own. This picks the one whose are listed too. */
 export function FolderScope({ folder, onChange }: { folder: string; onChange(folder: string): void }) {

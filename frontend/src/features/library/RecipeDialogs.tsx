@@ -1,14 +1,14 @@
 import { type ReactNode, useCallback, useEffect } from "react";
-import { api, type ChatOptions, type RecipePreview } from "../../bridge";
-import { t } from "../../locales";
+import { api, type ChatOptions, type RecipePreview } from "../../bridge/index";
+import { t } from "../../locales/index";
 import { closeRecipeDialog, showRecipeDialog, useRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
 import { Dialog } from "../../ui/Dialog";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Waiting } from "../../ui/Spinner";
+import { LaunchDialog, ReviewDialog } from "../recipes/LaunchDialog";
+import { RecipeEditor } from "../recipes/RecipeEditor";
 import { ScheduleDialog, ScheduledDialog } from "../schedules/ScheduleDialog";
-import { LaunchDialog, ReviewDialog } from "./LaunchDialog";
-import { RecipeEditor } from "./RecipeEditor";
 
 export function RecipeDialogs() {
   const shown = useRecipeDialog((state) => state.shown);

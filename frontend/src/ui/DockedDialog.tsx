@@ -1,11 +1,6 @@
-import type { ReactNode } from "react";
-import type { Answer } from "../../bridge";
+// These are the parts of a dialog that is docked above the composer, such as a request.
 
-/** What every kind of request is given. Its buttons work only once it is `armed`. */
-export interface BodyProps {
-  armed: boolean;
-  onAnswer(answer: Answer): void;
-}
+import type { ReactNode } from "react";
 
 export function Scrolling({ children }: { children: ReactNode }) {
   return <div className="flex max-h-96 min-h-0 flex-col gap-4 overflow-y-auto px-5 pb-4">{children}</div>;

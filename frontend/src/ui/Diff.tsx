@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { t } from "../../locales";
-import { Button } from "../../ui/Button";
+import { t } from "../locales/index";
+import { Button } from "./Button";
 
 const firstLines = 300;
 

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { api, type SettingsChange, type Summary } from "../../bridge";
-import { t } from "../../locales";
+import { api, type SettingsChange, type Summary } from "../../bridge/index";
+import { t } from "../../locales/index";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { attempt } from "../../ui/Toasts";
 
