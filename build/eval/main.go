@@ -41,12 +41,8 @@ type Result struct {
 func main() {
 	var o options
 	flag.StringVar(&o.agent, "agent", "build/bin/gander-cli", "the program")
-	flag.StringVar(
-		&o.out,
-		"out",
-		time.Now().Format("build/bin/eval/2006-01-02-150405"),
-		"where the transcripts and the report go",
-	)
+	defaultOut := time.Now().Format("build/bin/eval/2006-01-02-150405")
+	flag.StringVar(&o.out, "out", defaultOut, "where the transcripts and the report go")
 	flag.StringVar(&o.only, "only", "", "run the tasks whose names begin so")
 	flag.IntVar(&o.turns, "turns", 12, "how often the model may be asked in a task")
 	flag.DurationVar(&o.limit, "limit", 5*time.Minute, "the time for a task")
@@ -58,17 +54,20 @@ func main() {
 	}
 }
 
-func (o options) run() (err error) {
-	o.agent, err = exec.LookPath(o.agent)
-	if err == nil {
-		o.agent, err = filepath.Abs(o.agent)
+func (o options) run() error {
+	agent, err := exec.LookPath(o.agent)
+	if err != nil {
+		return err
 	}
-	if err = cmp.Or(err, os.MkdirAll(o.out, 0o777)); err != nil {
+	// The path is made absolute, since each task runs in a folder of its own.
+	o.agent, err = filepath.Abs(agent)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(o.out, 0o777); err != nil {
 		return err
 	}
 	var results []Result
-	var sum Result
-	passes := 0
 	for _, task := range tasks() {
 		if !strings.HasPrefix(task.Name, o.only) {
 			continue
@@ -76,51 +75,47 @@ func (o options) run() (err error) {
 		result, err := o.try(task)
 		if err != nil {
 			return err
-		} else if result.Passed {
-			passes++
 		}
 		results = append(results, result)
-		sum.Steps = sum.Steps + result.Steps
-		sum.Input = sum.Input + result.Input
-		sum.Output = sum.Output + result.Output
-		fmt.Printf(
-			"%-16s passed %-5v steps %2d  tokens %6d  %3d s  %s\n",
-			task.Name,
-			result.Passed,
-			result.Steps,
-			result.Input+result.Output,
-			result.Seconds,
-			result.Error,
-		)
+		fmt.Printf("%-16s passed %-5v steps %2d  tokens %6d  %3d s  %s\n",
+			task.Name, result.Passed, result.Steps, result.Input+result.Output, result.Seconds, result.Error)
+	}
+	summary := o.summarise(results)
+	fmt.Printf("%s\nThe transcripts are in %s\n", summary, o.out)
+	report := map[string]any{"agent": filepath.Base(o.agent), "summary": summary, "results": results}
+	return o.saveJSON("report.json", report)
+}
+
+func (o options) summarise(results []Result) string {
+	var sum Result
+	passes := 0
+	for _, result := range results {
+		if result.Passed {
+			passes++
+		}
+		sum.Steps += result.Steps
+		sum.Input += result.Input
+		sum.Output += result.Output
 	}
 	cost := "unknown"
 	if o.priceIn >= 0 && o.priceOut >= 0 {
 		cost = fmt.Sprintf("$%.4f", (float64(sum.Input)*o.priceIn+float64(sum.Output)*o.priceOut)/1e6)
 	}
-	summary := fmt.Sprintf(
-		"%d of %d passed; %d steps; %d tokens read and %d written; cost %s",
-		passes,
-		len(results),
-		sum.Steps,
-		sum.Input,
-		sum.Output,
-		cost,
-	)
-	fmt.Printf("%s\nThe transcripts are in %s\n", summary, o.out)
-	return o.keep(
-		"report.json",
-		map[string]any{"agent": filepath.Base(o.agent), "summary": summary, "results": results},
-	)
+	return fmt.Sprintf("%d of %d passed; %d steps; %d tokens read and %d written; cost %s",
+		passes, len(results), sum.Steps, sum.Input, sum.Output, cost)
 }
 
-func (o options) keep(name string, value any) error {
+func (o options) saveJSON(name string, value any) error {
 	data, err := json.MarshalIndent(value, "", " ")
-	return cmp.Or(err, os.WriteFile(filepath.Join(o.out, name), data, 0o666))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(o.out, name), data, 0o666)
 }
 
-// try fails only if the task could not be set up or its result not kept.
+// try runs one task. It fails only if the task could not be set up or its result not saved.
 func (o options) try(task Task) (Result, error) {
-	// Each has the same path, so that a server's prompt cache serves an agent that names it early.
+	// Each task has the same path, so that a server's prompt cache serves an agent that names it early.
 	folder := filepath.Join(os.TempDir(), "eval-"+strconv.Itoa(os.Getpid()))
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return Result{}, err
@@ -133,19 +128,8 @@ func (o options) try(task Task) (Result, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), o.limit)
 	defer cancel()
-	command := exec.CommandContext(
-		ctx,
-		o.agent,
-		"run",
-		"-t",
-		task.Prompt,
-		"--no-session",
-		"--quiet",
-		"--output-format",
-		"json",
-		"--max-turns",
-		strconv.Itoa(o.turns),
-	)
+	command := exec.CommandContext(ctx, o.agent, "run", "-t", task.Prompt,
+		"--no-session", "--quiet", "--output-format", "json", "--max-turns", strconv.Itoa(o.turns))
 	var stderr strings.Builder
 	command.Dir = folder
 	command.Stderr = &stderr
@@ -159,8 +143,8 @@ func (o options) try(task Task) (Result, error) {
 		result.Error = cmp.Or(ctx.Err(), err).Error()
 	}
 	after := filesIn(folder)
-	result.Passed = task.Passes(Outcome{after, result.Answer})
-	return result, o.keep(task.Name+".json", map[string]any{
+	result.Passed = task.Passes(Outcome{Files: after, Answer: result.Answer})
+	return result, o.saveJSON(task.Name+".json", map[string]any{
 		"prompt":     task.Prompt,
 		"before":     task.Before,
 		"wanted":     task.After,
@@ -174,17 +158,14 @@ func (o options) try(task Task) (Result, error) {
 
 func filesIn(folder string) Files {
 	files := Files{}
-	_ = fs.WalkDir(
-		os.DirFS(folder),
-		".",
-		func(name string, entry fs.DirEntry, err error) error { // what cannot be read is missing
-			if err == nil && entry.Type().IsRegular() {
-				data, _ := os.ReadFile(filepath.Join(folder, name))
-				files[name] = string(data)
-			}
-			return nil
-		},
-	)
+	// The walk never fails: a file that cannot be read counts as missing or empty, and so fails its task.
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			data, _ := os.ReadFile(filepath.Join(folder, name))
+			files[name] = string(data)
+		}
+		return nil
+	})
 	return files
 }
 
@@ -201,7 +182,9 @@ func (r *Result) read(printed []byte) {
 		}
 	}
 	printed = append([]byte("\n"), printed...)
-	_ = json.Unmarshal(printed[max(bytes.Index(printed, []byte("\n{")), 0):], &transcript) // then it has said nothing
+	start := max(bytes.Index(printed, []byte("\n{")), 0)
+	// An agent whose output cannot be parsed counts as having said nothing.
+	_ = json.Unmarshal(printed[start:], &transcript)
 	r.Input = transcript.Metadata.Input
 	r.Output = transcript.Metadata.Output
 	for _, message := range transcript.Messages {

@@ -28,7 +28,7 @@ type Task struct {
 	Right Outcome
 }
 
-// Passes also holds that none of the other files has been changed.
+// Passes reports whether an outcome is right, which includes that no other file has been changed.
 func (t Task) Passes(got Outcome) bool {
 	for name, want := range t.After {
 		if _, there := got.Files[name]; there && want == "" {
@@ -38,15 +38,19 @@ func (t Task) Passes(got Outcome) bool {
 	for name, want := range t.with(t.After) {
 		text, there := got.Files[name]
 		text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-		if pattern, isPattern := strings.CutPrefix(
-			want,
-			"~",
-		); !there || isPattern && !matches(pattern, text) ||
-			!isPattern && text != strings.TrimSpace(want) {
+		if !there || !fits(text, want) {
 			return false
 		}
 	}
 	return matches(t.Says, got.Answer)
+}
+
+// fits reports whether a file's text is the wanted one, or matches it if that is a pattern.
+func fits(text, want string) bool {
+	if pattern, isPattern := strings.CutPrefix(want, "~"); isPattern {
+		return matches(pattern, text)
+	}
+	return text == strings.TrimSpace(want)
 }
 
 // with returns the folder with some files changed or gone.
@@ -65,10 +69,13 @@ func matches(pattern, text string) bool {
 	})
 }
 
+// moved returns the changes that moving files makes. Each pair is an old path and a new one.
 func moved(before Files, pairs ...string) Files {
 	after := Files{}
 	for pair := range slices.Chunk(pairs, 2) {
-		after[pair[0]], after[pair[1]] = "", before[pair[0]]
+		from, to := pair[0], pair[1]
+		after[from] = ""
+		after[to] = before[from]
 	}
 	return after
 }

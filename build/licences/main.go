@@ -18,11 +18,11 @@ import (
 	"gander/assets"
 )
 
-// rule parts the libraries. The page that shows them splits the file there.
-const rule = "\n\f\n"
+// separator stands between the libraries. The page that shows them splits the file there.
+const separator = "\n\f\n"
 
-// inside names what is compiled into a module that has no notice for it.
-const inside = `PDFium and SQLite
+// embeddedNotices names what is compiled into a module that has no notice for it.
+const embeddedNotices = `PDFium and SQLite
 
 go-pdfium holds PDFium, copyright the PDFium Authors, under the BSD 3-Clause and Apache 2.0 licences:
 https://pdfium.googlesource.com/pdfium/+/main/LICENSE
@@ -42,18 +42,19 @@ func main() {
 			log.Fatal(err)
 		}
 	}
-	sections := []string{inside, "genai-prices\n\n" + assets.PricesLicence}
+	sections := []string{embeddedNotices, "genai-prices\n\n" + assets.PricesLicence}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		if text := noticesIn(folders[name]); text != "" {
 			sections = append(sections, name+"\n\n"+text)
 		}
 	}
-	if err := os.WriteFile(os.Args[1], []byte(strings.Join(sections, rule)), 0o644); err != nil {
+	if err := os.WriteFile(os.Args[1], []byte(strings.Join(sections, separator)), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// goModules takes those of every system, since one interface serves them all.
+// goModules adds the folder of each Go module by its name.
+// It takes the modules of every system, since one built interface serves them all.
 func goModules(folders map[string]string) error {
 	root, err := exec.CommandContext(context.Background(), "go", "env", "GOROOT").Output()
 	if err != nil {
@@ -69,6 +70,7 @@ func goModules(folders map[string]string) error {
 	return err
 }
 
+// nodePackages adds the folder of each npm package that is shipped.
 func nodePackages(folders map[string]string) error {
 	var lock struct{ Packages map[string]struct{ Dev bool } }
 	data, err := os.ReadFile("package-lock.json")
@@ -86,11 +88,13 @@ func nodePackages(folders map[string]string) error {
 
 func noticesIn(folder string) string {
 	var text strings.Builder
-	files, _ := os.ReadDir(folder) // an optional package may be missing
+	// An optional package may be missing, and then has no notice.
+	files, _ := os.ReadDir(folder)
 	for _, file := range files {
 		if !noticeName.MatchString(file.Name()) {
 			continue
-		} else if notice, err := os.ReadFile(filepath.Join(folder, file.Name())); err == nil {
+		}
+		if notice, err := os.ReadFile(filepath.Join(folder, file.Name())); err == nil {
 			fmt.Fprintf(&text, "%s\n\n", bytes.TrimSpace(notice))
 		}
 	}
