@@ -11,8 +11,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// A stage is the chat, the model and the tools in one. It logs what the loop does with each.
-type stage struct {
+// A fakeChat is the chat, the model and the tools in one. It logs what the loop does with each.
+type fakeChat struct {
 	replies []chat.Reply
 	askErr  error  // comes with the last reply
 	full    string // the kind of entry that cannot be stored
@@ -20,16 +20,16 @@ type stage struct {
 	log     []string
 }
 
-func (s *stage) run(ctx context.Context, maxTurns int) (chat.Reason, string) {
+func (s *fakeChat) run(ctx context.Context, maxTurns int) (chat.Reason, string) {
 	prepare := func(context.Context, int) (Step, error) { return Step{Provider: s, Tools: s, Context: "now"}, nil }
 	return Agent{Chat: s, Prepare: prepare, MaxTurns: maxTurns}.Run(ctx).Reason, strings.Join(s.log, " ")
 }
 
-func (s *stage) Entries() []chat.Entry        { return s.entries }
-func (*stage) Show(chat.Delta)                {}
-func (*stage) Describe(chat.Call) chat.Action { return chat.Action{} }
+func (s *fakeChat) Entries() []chat.Entry        { return s.entries }
+func (*fakeChat) Show(chat.Delta)                {}
+func (*fakeChat) Describe(chat.Call) chat.Action { return chat.Action{} }
 
-func (s *stage) Record(entries ...chat.Entry) error {
+func (s *fakeChat) Record(entries ...chat.Entry) error {
 	kind := "context"
 	if entries[0].Reply != nil {
 		kind = "reply"
@@ -44,7 +44,7 @@ func (s *stage) Record(entries ...chat.Entry) error {
 	return nil
 }
 
-func (s *stage) Reply(context.Context, provider.Request, func(chat.Delta)) (chat.Reply, error) {
+func (s *fakeChat) Reply(context.Context, provider.Request, func(chat.Delta)) (chat.Reply, error) {
 	reply := s.replies[0]
 	s.replies = s.replies[1:]
 	s.log = append(s.log, "ASK")
@@ -54,7 +54,7 @@ func (s *stage) Reply(context.Context, provider.Request, func(chat.Delta)) (chat
 	return reply, nil
 }
 
-func (s *stage) Run(_ context.Context, calls []chat.Call, record func(chat.Result) error) error {
+func (s *fakeChat) Run(_ context.Context, calls []chat.Call, record func(chat.Result) error) error {
 	for _, call := range calls {
 		s.log = append(s.log, "RUN")
 		if err := record(chat.Result{CallID: call.ID}); err != nil {
@@ -70,17 +70,17 @@ func TestTheLoopStoresBeforeItActsAndSaysWhyItEnded(t *testing.T) {
 	const step = "context ASK reply RUN result "
 	broken := errors.New("broken")
 	for name, test := range map[string]struct {
-		stage  stage
+		stage  fakeChat
 		reason chat.Reason
 		log    string
 	}{
-		"closing words":        {stage{replies: []chat.Reply{call, words}}, chat.ReasonDone, step + "context ASK reply"},
-		"the cap":              {stage{replies: []chat.Reply{call, call, call}}, chat.ReasonTurnLimit, strings.TrimSpace(step + step)},
-		"the length limit":     {stage{replies: []chat.Reply{{Text: "Cut", Truncated: true}}}, chat.ReasonTruncated, "context ASK reply"},
-		"no reply":             {stage{replies: []chat.Reply{{}}, askErr: broken}, chat.ReasonFailed, "context ASK"},
-		"half a reply is kept": {stage{replies: []chat.Reply{words}, askErr: broken}, chat.ReasonFailed, "context ASK reply"},
-		"an unsaved call":      {stage{replies: []chat.Reply{call}, full: "reply"}, chat.ReasonFailed, "context ASK"},
-		"an unsaved result":    {stage{replies: []chat.Reply{call}, full: "result"}, chat.ReasonFailed, "context ASK reply RUN"},
+		"closing words":        {fakeChat{replies: []chat.Reply{call, words}}, chat.ReasonDone, step + "context ASK reply"},
+		"the cap":              {fakeChat{replies: []chat.Reply{call, call, call}}, chat.ReasonTurnLimit, strings.TrimSpace(step + step)},
+		"the length limit":     {fakeChat{replies: []chat.Reply{{Text: "Cut", Truncated: true}}}, chat.ReasonTruncated, "context ASK reply"},
+		"no reply":             {fakeChat{replies: []chat.Reply{{}}, askErr: broken}, chat.ReasonFailed, "context ASK"},
+		"half a reply is kept": {fakeChat{replies: []chat.Reply{words}, askErr: broken}, chat.ReasonFailed, "context ASK reply"},
+		"an unsaved call":      {fakeChat{replies: []chat.Reply{call}, full: "reply"}, chat.ReasonFailed, "context ASK"},
+		"an unsaved result":    {fakeChat{replies: []chat.Reply{call}, full: "result"}, chat.ReasonFailed, "context ASK reply RUN"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reason, log := test.stage.run(t.Context(), 2)
@@ -93,6 +93,6 @@ func TestTheLoopStoresBeforeItActsAndSaysWhyItEnded(t *testing.T) {
 func TestStopIsNoFailure(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
-	reason, _ := (&stage{replies: []chat.Reply{{}}, askErr: ctx.Err()}).run(ctx, 2)
+	reason, _ := (&fakeChat{replies: []chat.Reply{{}}, askErr: ctx.Err()}).run(ctx, 2)
 	testkit.Equal(t, reason, chat.ReasonStopped)
 }

@@ -48,50 +48,53 @@ func Messages(entries []Entry, model Model) []Message {
 		switch {
 		case entry.Prompt != "":
 			c.nudge = ""
-			c.note(entry)
-			c.hear(noReplyText)
+			c.queueInput(entry)
+			c.flushInput(noReplyText)
 
 		case entry.Steer != "":
-			c.note(entry)
+			c.queueInput(entry)
 
 		case entry.Nudge != "":
 			c.nudge = entry.Nudge
 
 		case entry.Context != "":
 			if c.nudge != "" {
-				c.unheard = slices.Insert(c.unheard, 0, c.nudge)
+				c.unsent = slices.Insert(c.unsent, 0, c.nudge)
 				c.nudge = ""
 			}
-			c.hear(steeredText)
+			c.flushInput(steeredText)
 			c.awaitReply()
 			// An earlier context here went out with a request that got no answer.
-			c.messages[len(c.messages)-1].Context = c.news + entry.Context
+			c.messages[len(c.messages)-1].Context = c.hints + entry.Context
 
 		case entry.Hint != nil:
-			c.news += entry.Hint.Told + "\n"
+			c.hints += entry.Hint.Told + "\n"
 
 		case entry.Undo != nil:
-			c.news += entry.Undo.Told + "\n"
+			c.hints += entry.Undo.Told + "\n"
 
 		case entry.Rewind != nil && entry.Rewind.Told != "":
-			c.news += entry.Rewind.Told + "\n"
+			c.hints += entry.Rewind.Told + "\n"
 
 		case entry.Compaction != nil:
-			c.messages, c.lead = nil, entry.Compaction.Told
-			if c.lead == "" {
+			c.messages, c.summary = nil, entry.Compaction.Told
+			if c.summary == "" {
 				c = conversation{}
 			}
 
 		case entry.Reply != nil && !entry.Reply.Empty() && !retracted[entry.Seq]:
 			c.awaitReply()
-			c.news = ""
+			c.hints = ""
 			reply := replyFor(*entry.Reply, model)
 			if entry.Seq < digestedAt {
 				reply.Usage = Usage{} // it counted what is no longer there
 			}
 			c.messages = append(c.messages, Message{Role: RoleAssistant, Reply: reply})
 			if len(entry.Reply.Calls) > 0 {
-				c.messages = append(c.messages, Message{Role: RoleTools, Results: answer(entry.Reply.Calls, results)})
+				c.messages = append(
+					c.messages,
+					Message{Role: RoleTools, Results: resultsOf(entry.Reply.Calls, results)},
+				)
 			}
 		}
 	}
@@ -102,46 +105,46 @@ func Messages(entries []Entry, model Model) []Message {
 // A conversation is the messages so far, and what waits to go into the next.
 type conversation struct {
 	messages []Message
-	lead     string   // stands for all that was compacted
-	unheard  []string // of the user
+	summary  string   // stands for all that was compacted
+	unsent   []string // of the user
 	images   []Image  // that go with those
 	nudge    string   // is dropped if the user writes a new message first
-	news     string   // hints, and what the user has undone, since the model last spoke
+	hints    string   // hints, and what the user has undone, since the model last spoke
 }
 
 func (c *conversation) isUsersTurn() bool {
 	return len(c.messages) == 0 || c.messages[len(c.messages)-1].Role == RoleAssistant
 }
 
-func (c *conversation) note(entry Entry) {
-	c.unheard = append(c.unheard, entry.Written())
+func (c *conversation) queueInput(entry Entry) {
+	c.unsent = append(c.unsent, entry.Written())
 	for _, file := range entry.Files {
 		c.images = append(c.images, file.Images...)
 	}
 }
 
-// hear adds what the user has written, after a stand-in for the model's turn if that is missing.
-func (c *conversation) hear(standIn string) {
-	if c.unheard == nil {
+// flushInput adds what the user has written, after a stand-in for the model's turn if that is missing.
+func (c *conversation) flushInput(standIn string) {
+	if c.unsent == nil {
 		return
 	}
 	if !c.isUsersTurn() {
 		c.messages = append(c.messages, Message{Role: RoleAssistant, Reply: Reply{Text: standIn}})
 	}
-	if c.lead != "" {
-		c.unheard = slices.Insert(c.unheard, 0, c.lead)
+	if c.summary != "" {
+		c.unsent = slices.Insert(c.unsent, 0, c.summary)
 	}
-	c.messages = append(c.messages, Message{Role: RoleUser, Text: strings.Join(c.unheard, "\n\n"), Images: c.images})
-	c.lead = ""
-	c.unheard = nil
+	c.messages = append(c.messages, Message{Role: RoleUser, Text: strings.Join(c.unsent, "\n\n"), Images: c.images})
+	c.summary = ""
+	c.unsent = nil
 	c.images = nil
 }
 
 // awaitReply gives the model something to answer.
 func (c *conversation) awaitReply() {
 	if c.isUsersTurn() {
-		c.messages = append(c.messages, Message{Role: RoleUser, Text: cmp.Or(c.lead, goOnText)})
-		c.lead = ""
+		c.messages = append(c.messages, Message{Role: RoleUser, Text: cmp.Or(c.summary, goOnText)})
+		c.summary = ""
 	}
 }
 
@@ -214,7 +217,7 @@ func replyFor(reply Reply, model Model) Reply {
 	return reply
 }
 
-func answer(calls []Call, results map[string]*Result) []Result {
+func resultsOf(calls []Call, results map[string]*Result) []Result {
 	answers := make([]Result, len(calls))
 	for i, call := range calls {
 		if result := results[call.ID]; result != nil {

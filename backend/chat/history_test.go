@@ -79,15 +79,15 @@ func TestMessagesRepairTheHistory(t *testing.T) {
 	}
 }
 
-// A life plays out a chat as the loop would record it, with every way in which a task can end.
-type life struct {
+// A historyMaker plays out a chat as the loop would record it, with every way in which a task can end.
+type historyMaker struct {
 	*rand.Rand
 	model   Model
 	entries []Entry
 }
 
 func randomHistory(seed uint64) []Entry {
-	l := life{Rand: rand.New(rand.NewPCG(seed, 0)), model: modelA}
+	l := historyMaker{Rand: rand.New(rand.NewPCG(seed, 0)), model: modelA}
 	l.add(Entry{Prompt: "first"})
 	for range 6 {
 		l.task()
@@ -98,9 +98,9 @@ func randomHistory(seed uint64) []Entry {
 	return l.entries
 }
 
-func (l *life) add(entries ...Entry) { l.entries = numbered(append(l.entries, entries...)...) }
+func (l *historyMaker) add(entries ...Entry) { l.entries = numbered(append(l.entries, entries...)...) }
 
-func (l *life) task() {
+func (l *historyMaker) task() {
 	for l.IntN(6) > 0 {
 		if l.IntN(4) == 0 {
 			l.model = []Model{modelA, modelB}[l.IntN(2)]
@@ -132,14 +132,14 @@ func (l *life) task() {
 	l.add(Entry{End: &End{Reason: ReasonStopped}})
 }
 
-func (l *life) steer() {
+func (l *historyMaker) steer() {
 	if l.IntN(8) == 0 {
 		l.add(Entry{Steer: fmt.Sprintf("<steer %d>", len(l.entries))})
 	}
 }
 
 // reply signs what only its own model may see with that model's name.
-func (l *life) reply() Reply {
+func (l *historyMaker) reply() Reply {
 	signature := json.RawMessage(l.model.Name)
 	reply := Reply{
 		Model:     l.model,

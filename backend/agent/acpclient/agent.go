@@ -40,13 +40,13 @@ const (
 
 // An Agent is a running process that serves one prompt.
 type Agent struct {
-	title   string
-	tree    *process.Tree
-	input   io.Closer
-	log     *process.Capture
-	peer    *acp.ClientSideConnection
-	can     acp.AgentCapabilities
-	session acp.SessionId
+	title        string
+	tree         *process.Tree
+	input        io.Closer
+	log          *process.Capture
+	peer         *acp.ClientSideConnection
+	capabilities acp.AgentCapabilities
+	session      acp.SessionId
 
 	// turn is unset until the prompt, so that what a loaded session replays is dropped.
 	turn    atomic.Pointer[turn]
@@ -80,7 +80,7 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	a.peer.SetLogger(slog.New(slog.DiscardHandler))
 	go func() {
 		defer output.Close()
-		sifted.CloseWithError(a.sift(output, sifted))
+		sifted.CloseWithError(a.filterOutput(output, sifted))
 	}()
 	go func() {
 		<-a.tree.Exited()
@@ -96,7 +96,7 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	if err == nil && greeting.ProtocolVersion != acp.ProtocolVersionNumber {
 		err = fmt.Errorf("it speaks version %d of the protocol", greeting.ProtocolVersion)
 	}
-	a.can = greeting.AgentCapabilities
+	a.capabilities = greeting.AgentCapabilities
 	if err != nil {
 		a.Close()
 		return nil, a.problem(err)
@@ -104,8 +104,8 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	return a, nil
 }
 
-// sift logs the lines that are not JSON-RPC, and passes updates on no faster than they are stored.
-func (a *Agent) sift(output io.Reader, messages io.Writer) error {
+// filterOutput logs the lines that are not JSON-RPC, and passes updates on no faster than they are stored.
+func (a *Agent) filterOutput(output io.Reader, messages io.Writer) error {
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() {

@@ -165,14 +165,14 @@ func (c *call) output() (output tool.Output) {
 			data, _ := base64.StdEncoding.DecodeString(image.Data) // then it is left out as no image
 			output.Pictures = append(output.Pictures, tool.Picture{Data: data, MediaType: image.MimeType})
 		default:
-			parts = append(parts, wordsOf(content.Content.Content))
+			parts = append(parts, textOf(content.Content.Content))
 		}
 	}
 	output.Text = cmp.Or(strings.Join(parts, "\n"), tool.DecodeLoosely[string](c.RawOutput), string(c.RawOutput))
 	return output
 }
 
-func wordsOf(block acp.ContentBlock) string {
+func textOf(block acp.ContentBlock) string {
 	switch {
 	case block.Text != nil:
 		return block.Text.Text

@@ -15,7 +15,7 @@ func (c client) SessionUpdate(_ context.Context, news acp.SessionNotification) e
 	default:
 	}
 	if t := c.turn.Load(); t != nil && news.SessionId == c.session {
-		t.hear(news.Update)
+		t.handleUpdate(news.Update)
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 	defer cancel()
 	servers := []acp.McpServer{}
 	for _, loan := range setup.Servers {
-		if loan.Address == "" || loan.SSE && a.can.McpCapabilities.Sse || !loan.SSE && a.can.McpCapabilities.Http {
+		if loan.Address == "" || loan.SSE && a.capabilities.McpCapabilities.Sse ||
+			!loan.SSE && a.capabilities.McpCapabilities.Http {
 			servers = append(servers, serverFor(loan))
 		} else {
 			opened.Left = append(opened.Left, loan.Name)
@@ -44,7 +45,7 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 	}
 	var modes *acp.SessionModeState
 	a.session = acp.SessionId(setup.Session)
-	if a.session != "" && a.can.LoadSession {
+	if a.session != "" && a.capabilities.LoadSession {
 		loaded, err := a.peer.LoadSession(
 			ctx,
 			acp.LoadSessionRequest{SessionId: a.session, Cwd: setup.Folder, McpServers: servers},

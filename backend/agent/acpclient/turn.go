@@ -52,8 +52,8 @@ type turn struct {
 	Prompt
 	chat   Chat
 	source string
-	life   context.Context
-	end    context.CancelCauseFunc
+	ctx    context.Context
+	cancel context.CancelCauseFunc
 	asking sync.Mutex // one dialog at a time
 
 	mu              sync.Mutex
@@ -65,21 +65,21 @@ type turn struct {
 // Prompt stores the agent's calls and their results as they happen, and returns its closing words, also with an error.
 func (a *Agent) Prompt(ctx context.Context, prompt Prompt, to Chat) (chat.Reply, error) {
 	t := &turn{Prompt: prompt, chat: to, source: a.title}
-	t.life, t.end = context.WithCancelCause(ctx)
+	t.ctx, t.cancel = context.WithCancelCause(ctx)
 	a.turn.Store(t)
 
 	// After a cancel the agent still reports how its calls ended.
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	unwatch := context.AfterFunc(t.life, func() {
+	unwatch := context.AfterFunc(t.ctx, func() {
 		time.AfterFunc(grace, func() { giveUp(); a.tree.Kill() })
 		_ = a.peer.Cancel(patience, acp.CancelNotification{SessionId: a.session}) // then it is killed
 	})
 	response, err := a.peer.Prompt(patience, acp.PromptRequest{SessionId: a.session, Prompt: a.blocks(prompt)})
 	unwatch()
 	switch {
-	case t.life.Err() != nil:
-		err = context.Cause(t.life)
+	case t.ctx.Err() != nil:
+		err = context.Cause(t.ctx)
 	case err != nil:
 		err = a.problem(err)
 	case response.StopReason == acp.StopReasonRefusal, response.StopReason == acp.StopReasonCancelled:
@@ -95,7 +95,7 @@ func (a *Agent) blocks(prompt Prompt) []acp.ContentBlock {
 	blocks := []acp.ContentBlock{acp.TextBlock(prompt.Text)}
 	for _, image := range prompt.Images {
 		// Otherwise the text still says where the file is.
-		if data, err := fs.ReadFile(prompt.Files, image.File); err == nil && a.can.PromptCapabilities.Image {
+		if data, err := fs.ReadFile(prompt.Files, image.File); err == nil && a.capabilities.PromptCapabilities.Image {
 			blocks = append(blocks, acp.ImageBlock(base64.StdEncoding.EncodeToString(data), image.MediaType))
 		}
 	}
@@ -107,13 +107,13 @@ func (t *turn) finish() chat.Reply {
 		Outcome: chat.OutcomeInterrupted,
 		Text:    "Result unknown: the agent did not say how this call ended.",
 	}
-	if t.life.Err() != nil {
+	if t.ctx.Err() != nil {
 		unfinished = chat.Result{
 			Outcome: chat.OutcomeStopped,
 			Text:    "The user stopped this call. It may be partly done.",
 		}
 	}
-	t.end(nil)
+	t.cancel(nil)
 	t.asking.Lock() // its dialog has been withdrawn
 	defer t.asking.Unlock()
 	t.mu.Lock()
@@ -125,32 +125,32 @@ func (t *turn) finish() chat.Reply {
 	return t.reply()
 }
 
-func (t *turn) hear(update acp.SessionUpdate) {
+func (t *turn) handleUpdate(update acp.SessionUpdate) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch news := update.ToolCallUpdate; {
 	case t.over:
 	case update.AgentMessageChunk != nil:
-		words := wordsOf(update.AgentMessageChunk.Content)
+		words := textOf(update.AgentMessageChunk.Content)
 		t.text.WriteString(words)
 		t.chat.Show(chat.Delta{Text: words})
 	case update.AgentThoughtChunk != nil:
-		words := wordsOf(update.AgentThoughtChunk.Content)
+		words := textOf(update.AgentThoughtChunk.Content)
 		t.reasoning.WriteString(words)
 		t.chat.Show(chat.Delta{Reasoning: words})
 	case update.ToolCall != nil:
 		c := t.call(update.ToolCall.ToolCallId, true)
 		c.SessionUpdateToolCall = *update.ToolCall
-		t.follow(c)
+		t.track(c)
 	case news != nil:
 		c := t.call(news.ToolCallId, false)
 		c.apply(acp.ToolCallUpdate{
 			Content: news.Content, Kind: news.Kind, Locations: news.Locations, Name: news.Name,
 			RawInput: news.RawInput, RawOutput: news.RawOutput, Status: news.Status, Title: news.Title,
 		})
-		t.follow(c)
+		t.track(c)
 	case update.Plan != nil:
-		t.list(update.Plan.Entries)
+		t.recordChecklist(update.Plan.Entries)
 	}
 }
 
@@ -166,10 +166,10 @@ func (t *turn) call(id acp.ToolCallId, begins bool) *call {
 	return c
 }
 
-func (t *turn) follow(c *call) {
+func (t *turn) track(c *call) {
 	switch {
 	case c.closed:
-	case c.Status == acp.ToolCallStatusFailed && t.life.Err() != nil: // it was stopped
+	case c.Status == acp.ToolCallStatusFailed && t.ctx.Err() != nil: // it was stopped
 	case c.Status == acp.ToolCallStatusCompleted, c.Status == acp.ToolCallStatusFailed:
 		result := chat.Result{
 			Outcome: chat.OutcomeDone,
@@ -237,11 +237,11 @@ func (t *turn) close(c *call, result chat.Result) {
 // record stops the agent if the disk fails, since its work could not be shown.
 func (t *turn) record(entries ...chat.Entry) {
 	if err := t.chat.Record(entries...); err != nil {
-		t.end(err)
+		t.cancel(err)
 	}
 }
 
-func (t *turn) list(plan []acp.PlanEntry) {
+func (t *turn) recordChecklist(plan []acp.PlanEntry) {
 	result := chat.Result{CallID: chat.NewCallID(), Outcome: chat.OutcomeDone}
 	for _, step := range plan {
 		result.Checklist = append(
@@ -265,7 +265,7 @@ func (t *turn) list(plan []acp.PlanEntry) {
 func (t *turn) permit(request context.Context, asked acp.RequestPermissionRequest) acp.RequestPermissionOutcome {
 	t.asking.Lock()
 	defer t.asking.Unlock()
-	ctx, cancel := context.WithCancel(t.life)
+	ctx, cancel := context.WithCancel(t.ctx)
 	defer cancel()
 	defer context.AfterFunc(request, cancel)()
 	if ctx.Err() != nil {

@@ -10,10 +10,10 @@ import (
 	"gander/backend/platform/invisible"
 )
 
-// putAside asks about something that comes up while a call runs, such as a connection.
+// askMidCall asks about something that comes up while a call runs, such as a connection.
 // The answer gets an entry of its own, since the call's result tells only who allowed the call.
-func (g Gate) putAside(ctx context.Context, approval chat.Approval) *refusal {
-	why, refused := g.put(ctx, approval, "")
+func (g Gate) askMidCall(ctx context.Context, approval chat.Approval) *refusal {
+	why, refused := g.requestApproval(ctx, approval, "")
 	decision := chat.Decision{
 		ID:      chat.NewCallID(),
 		Action:  approval.Previews[0].Action,
@@ -32,7 +32,7 @@ func (g Gate) putAside(ctx context.Context, approval chat.Approval) *refusal {
 
 // ask puts a connection to the user, and returns the error that a No is for the tool.
 func (l *egress) ask(ctx context.Context, approval chat.Approval) error {
-	refused := l.gate.putAside(ctx, approval)
+	refused := l.gate.askMidCall(ctx, approval)
 	if refused != nil {
 		l.refused.Store(refused)
 		return errors.New(strings.TrimPrefix(refused.text, "Not run: "))
@@ -41,23 +41,23 @@ func (l *egress) ask(ctx context.Context, approval chat.Approval) error {
 	return nil
 }
 
-// heedAnswers makes the user's word on a connection that of the call, if the call is little else, as fetching a page is.
+// applyConnectionAnswers makes the user's word on a connection that of the call, if the call is little else, as fetching a page is.
 // A command has run whatever the answer.
-func (c *pendingCall) heedAnswers(result *chat.Result) {
-	if c.line == nil || c.tool.Reach == tool.ReachSandbox {
+func (c *pendingCall) applyConnectionAnswers(result *chat.Result) {
+	if c.egress == nil || c.tool.Reach == tool.ReachSandbox {
 		return
 	}
-	if refused := c.line.refused.Load(); refused != nil && result.Outcome == chat.OutcomeFailed {
+	if refused := c.egress.refused.Load(); refused != nil && result.Outcome == chat.OutcomeFailed {
 		result.Outcome = refused.outcome
 		result.Why = refused.why
 		result.Lasting = false
-	} else if c.line.allowed.Load() {
+	} else if c.egress.allowed.Load() {
 		result.Why = chat.NewPhrase("why.you")
 	}
 }
 
-// unrun returns the result of a call that has been refused.
-func (g Gate) unrun(c *pendingCall) chat.Result {
+// refusedResult returns the result of a call that has been refused.
+func (g Gate) refusedResult(c *pendingCall) chat.Result {
 	result := chat.Result{
 		CallID:  c.ID,
 		Outcome: c.refusal.outcome,

@@ -24,7 +24,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 	hasRoom := sync.OnceValue(func() bool { return g.Undo.HasRoomFor(ctx, doomed) })
 	approval := chat.Approval{
 		Changed: invisible.Reveal(first.changed),
-		Undo:    g.undoing(ctx, first, hasRoom),
+		Undo:    g.undoEffect(ctx, first, hasRoom),
 		Offers:  g.offers(calls),
 	}
 	// The first call's verb stands for all in the title and on the button.
@@ -44,7 +44,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 		preview.Diff = g.Secrets.Redact(preview.Diff) // it quotes the file as it is now
 		preview.Effects = slices.Clone(preview.Effects)
 		if c.destinations != nil {
-			preview.Effects = append(preview.Effects, hasRead())
+			preview.Effects = append(preview.Effects, hasReadEffect())
 		}
 		approval.Previews = append(approval.Previews, revealed(c.withRecipient(preview)))
 		moves = append(moves, c.listed...)
@@ -53,7 +53,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 				approval.Folders = append(approval.Folders, shown)
 			}
 		}
-		if undo := g.undoing(ctx, c, hasRoom); undo.Grave || !c.readOnly && !approval.Undo.Grave {
+		if undo := g.undoEffect(ctx, c, hasRoom); undo.Grave || !c.readOnly && !approval.Undo.Grave {
 			approval.Undo = undo
 		}
 	}
@@ -61,7 +61,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 		approval.Action = new(revealed(chat.Batch(action.Verb, moves)))
 	}
 	if i := slices.IndexFunc(calls, (*pendingCall).mayWriteAnywhere); i >= 0 {
-		approval.Warnings = gaps(g.survey(ctx, calls[i]))
+		approval.Warnings = coverageWarnings(g.survey(ctx, calls[i]))
 	}
 	if first.tool.Reach == tool.ReachSandbox && g.Sandbox().Kind == sandbox.Landlock {
 		approval.Warnings = append(approval.Warnings, chat.Effect{Phrase: chat.NewPhrase("effect.weakSandbox")})
@@ -76,7 +76,9 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 	return approval
 }
 
-func hasRead() chat.Effect { return chat.Effect{Phrase: chat.NewPhrase("effect.hasRead"), Grave: true} }
+func hasReadEffect() chat.Effect {
+	return chat.Effect{Phrase: chat.NewPhrase("effect.hasRead"), Grave: true}
+}
 
 // revealed returns a value with the invisible characters shown in all of its text.
 func revealed[T any](value T) T {
@@ -84,8 +86,8 @@ func revealed[T any](value T) T {
 	return tool.DecodeLoosely[T]([]byte(invisible.Reveal(string(encoded))))
 }
 
-// undoing says whether a call can be taken back. hasRoom tells whether all that its dialog deletes can be kept.
-func (g Gate) undoing(ctx context.Context, c *pendingCall, hasRoom func() bool) chat.Effect {
+// undoEffect says whether a call can be taken back. hasRoom tells whether all that its dialog deletes can be kept.
+func (g Gate) undoEffect(ctx context.Context, c *pendingCall, hasRoom func() bool) chat.Effect {
 	grave := func(key string) chat.Effect { return chat.Effect{Phrase: chat.NewPhrase(key), Grave: true} }
 	switch reach := c.tool.Reach; {
 	case c.plan.UndoAdvice != "":

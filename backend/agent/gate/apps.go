@@ -10,10 +10,10 @@ import (
 
 // RunForApp passes one call of an app. Besides the result it returns what the app is told, which is not cut short.
 func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result, whole json.RawMessage) {
-	g.toApp = func(output tool.Output) { whole = g.wholeOf(output) }
-	g.roster = newRoster(g.Chat)
-	g.judge(ctx, []chat.Call{call})
-	result = g.pass(ctx, g.confirm(ctx, []chat.Call{call}, 0)[0])
+	g.toApp = func(output tool.Output) { whole = g.rawResult(output) }
+	g.waiting = newWaitList(g.Chat)
+	g.judgeReadOnly(ctx, []chat.Call{call})
+	result = g.runCall(ctx, g.confirm(ctx, []chat.Call{call}, 0)[0])
 	if whole == nil {
 		whole, _ = json.Marshal(
 			map[string]any{"isError": true, "content": []map[string]string{{"type": "text", "text": result.Text}}},
@@ -22,21 +22,21 @@ func (g Gate) RunForApp(ctx context.Context, call chat.Call) (result chat.Result
 	return result, whole
 }
 
-// wholeOf returns a server's own result without secrets, or nil if there is none.
-func (g Gate) wholeOf(output tool.Output) json.RawMessage {
+// rawResult returns a server's own result without secrets, or nil if there is none.
+func (g Gate) rawResult(output tool.Output) json.RawMessage {
 	if redacted := []byte(g.Secrets.Redact(string(output.Raw))); json.Valid(redacted) {
 		return redacted
 	}
 	return nil
 }
 
-// keepForApp saves what a result's app is given, and returns the app if that worked.
-func (g Gate) keepForApp(callID string, output tool.Output) *chat.App {
+// saveForApp saves what a result's app is given, and returns the app if that worked.
+func (g Gate) saveForApp(callID string, output tool.Output) *chat.App {
 	switch {
 	case g.toApp != nil:
 		g.toApp(output) // and its own call opens no further app
 	case output.App != nil:
-		if whole := g.wholeOf(output); whole != nil {
+		if whole := g.rawResult(output); whole != nil {
 			if _, err := g.Chat.Attach(chat.AppFile(callID), whole); err == nil {
 				return output.App
 			}

@@ -6,8 +6,8 @@ import (
 	"gander/backend/chat"
 )
 
-// beginning is a call's first progress. It tells what the call replaces, which no dialog has shown if it runs unasked.
-func (g Gate) beginning(c *pendingCall, started time.Time) chat.Progress {
+// firstProgress is a call's first progress. It tells what the call replaces, which no dialog has shown if it runs unasked.
+func (g Gate) firstProgress(c *pendingCall, started time.Time) chat.Progress {
 	progress := chat.Progress{CallID: c.ID, Started: started}
 	if c.plan.Replaces != nil && c.plan.Place != "" {
 		progress.Place = c.plan.Place

@@ -13,8 +13,8 @@ import (
 	"gander/backend/safety/undo"
 )
 
-// watched runs a call so that what it does to files can be undone. If that cannot be prepared, it does not run.
-func (g Gate) watched(ctx context.Context, c *pendingCall, progress func(string)) (tool.Output, error) {
+// callWithUndo runs a call so that what it does to files can be undone. If that cannot be prepared, it does not run.
+func (g Gate) callWithUndo(ctx context.Context, c *pendingCall, progress func(string)) (tool.Output, error) {
 	areas := c.areas()
 	if areas == nil {
 		return g.call(ctx, c, progress)
@@ -33,14 +33,14 @@ func (g Gate) watched(ctx context.Context, c *pendingCall, progress func(string)
 	}()
 	// What no dialog has said is said in the chat.
 	if c.approved == nil || c.approved.coverage == nil || c.approved.coverage.Whole() {
-		for _, gap := range gaps(watch.Coverage) {
+		for _, gap := range coverageWarnings(watch.Coverage) {
 			_ = g.Chat.Notice(&chat.Problem{Phrase: gap.Phrase, Calm: true}) // likewise
 		}
 	}
 
 	running, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	output, err := g.waitingWith(running, watch, abort).call(running, c, progress)
+	output, err := g.releasingWhileAsking(running, watch, abort).call(running, c, progress)
 	if ctx.Err() == nil && running.Err() != nil {
 		err = fmt.Errorf("stopped, because the rest could not have been undone: %w", context.Cause(running))
 	}
@@ -70,9 +70,9 @@ func (g Gate) beginWatch(ctx context.Context, areas []undo.Area, progress func(s
 	return watch, err
 }
 
-// waitingWith returns a gate whose questions let go of a running call's folders, since a dialog can wait for hours.
+// releasingWhileAsking returns a gate whose questions let go of a running call's folders, since a dialog can wait for hours.
 // If the folders cannot be watched again afterwards, it aborts the call.
-func (g Gate) waitingWith(running context.Context, watch *undo.Watch, abort context.CancelCauseFunc) Gate {
+func (g Gate) releasingWhileAsking(running context.Context, watch *undo.Watch, abort context.CancelCauseFunc) Gate {
 	ask := g.Ask
 	g.Ask = func(ctx context.Context, request chat.Request) (answer chat.Answer, err error) {
 		failure := watch.Wait(running, func() { answer, err = ask(ctx, request) })
@@ -152,7 +152,7 @@ func (g Gate) survey(ctx context.Context, c *pendingCall) undo.Coverage {
 	return *c.coverage
 }
 
-func gaps(coverage undo.Coverage) (effects []chat.Effect) {
+func coverageWarnings(coverage undo.Coverage) (effects []chat.Effect) {
 	add := func(key string, files undo.Files) {
 		if files.Count > 0 {
 			effects = append(

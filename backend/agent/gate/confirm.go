@@ -19,16 +19,16 @@ import (
 // count is how many files have been changed before it.
 func (g Gate) confirm(ctx context.Context, calls []chat.Call, count int) []*pendingCall {
 	var batch []*pendingCall
-	var shared visits
+	var shared privateHosts
 	for _, call := range calls {
 		batch = append(
 			batch,
-			&pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, visits: &shared},
+			&pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, privateHosts: &shared},
 		)
 	}
-	if broken := survive(func() { g.inspectAndAsk(ctx, batch, count) }); broken != nil {
+	if broken := catchPanic(func() { g.inspectAndAsk(ctx, batch, count) }); broken != nil {
 		for _, c := range batch {
-			c.refusal = cmp.Or(c.refusal, brokenBefore(broken))
+			c.refusal = cmp.Or(c.refusal, panicked(broken))
 		}
 	}
 	return batch
@@ -41,7 +41,7 @@ func (g Gate) inspectAndAsk(ctx context.Context, batch []*pendingCall, count int
 	}
 	hasNews := false
 	for _, c := range batch {
-		c.opinions = g.consult(ctx, c)
+		c.opinions = g.secondOpinions(ctx, c)
 		c.batchCount = count
 		hasNews = hasNews || c.opinions != nil || count > max(c.plan.Count, fewFiles)
 	}
@@ -62,8 +62,8 @@ func (g Gate) ask(ctx context.Context, batch []*pendingCall, tool *tool.Tool) {
 		func(c *pendingCall) bool { return !c.asks || c.refusal != nil || c.tool != tool },
 	)
 	for len(calls) > 0 {
-		g.roster.hold(callsOf(batch))
-		why, refused := g.put(ctx, g.approval(ctx, calls), tool.Definition)
+		g.waiting.hold(callsOf(batch))
+		why, refused := g.requestApproval(ctx, g.approval(ctx, calls), tool.Definition)
 		for _, c := range calls {
 			c.refusal = refused
 			c.why = why
@@ -73,16 +73,16 @@ func (g Gate) ask(ctx context.Context, batch []*pendingCall, tool *tool.Tool) {
 				g.allowRecipient(c)
 			}
 		}
-		if refused != nil || !g.hasAltered(ctx, batch, calls) {
+		if refused != nil || !g.changedSinceApproval(ctx, batch, calls) {
 			return
 		}
 		calls = slices.DeleteFunc(calls, func(c *pendingCall) bool { return c.refusal != nil })
 	}
 }
 
-// hasAltered inspects a batch again after a yes to some of its calls, and reports whether those would now do something else.
+// changedSinceApproval inspects a batch again after a yes to some of its calls, and reports whether those would now do something else.
 // A dialog can wait for hours, and a yes does not cover what was saved in the meantime.
-func (g Gate) hasAltered(ctx context.Context, batch, approved []*pendingCall) (altered bool) {
+func (g Gate) changedSinceApproval(ctx context.Context, batch, approved []*pendingCall) (altered bool) {
 	g.inspectInOrder(ctx, batch)
 	for _, c := range approved {
 		shown := c.approved.plan
@@ -93,8 +93,8 @@ func (g Gate) hasAltered(ctx context.Context, batch, approved []*pendingCall) (a
 	return altered
 }
 
-// put asks, and records the grants that the user has taken. It returns why the answer is a yes, or else the refusal.
-func (g Gate) put(ctx context.Context, approval chat.Approval, definition string) (chat.Phrase, *refusal) {
+// requestApproval asks, and records the grants that the user has taken. It returns why the answer is a yes, or else the refusal.
+func (g Gate) requestApproval(ctx context.Context, approval chat.Approval, definition string) (chat.Phrase, *refusal) {
 	answer, err := g.Ask(ctx, chat.Request{ChatID: g.Chat.Summary().ID, Approval: &approval})
 	switch {
 	case errors.Is(err, confirm.ErrUnattended):
@@ -105,7 +105,7 @@ func (g Gate) put(ctx context.Context, approval chat.Approval, definition string
 	case err != nil:
 		return chat.Phrase{}, stopped()
 	case answer.Choice == chat.ChoiceAlways && answer.Offer >= 0 && answer.Offer < len(approval.Offers):
-		if err := g.grant(approval.Offers[answer.Offer], definition); err != nil {
+		if err := g.saveOffer(approval.Offers[answer.Offer], definition); err != nil {
 			slog.Warn("the grant was not saved, so it counts once", "error", err)
 		}
 		return chat.NewPhrase("why.you"), nil
@@ -121,8 +121,8 @@ func (g Gate) put(ctx context.Context, approval chat.Approval, definition string
 	}
 }
 
-// grant keeps an offer. For a tool that has changed it takes the place of all that was allowed before, which would else hold again.
-func (g Gate) grant(offer []chat.Grant, definition string) error {
+// saveOffer keeps an offer. For a tool that has changed it takes the place of all that was allowed before, which would else hold again.
+func (g Gate) saveOffer(offer []chat.Grant, definition string) error {
 	var ruleErr error
 	err := g.Grants.Update(func(book *grant.Grants) {
 		for _, granted := range offer {

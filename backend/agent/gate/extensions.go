@@ -82,7 +82,7 @@ func (g Gate) allowRecipient(c *pendingCall) {
 	if mayReach(recipient, book.For(chatID), settings.Safety{}) {
 		return
 	}
-	if err := g.grant([]chat.Grant{{ChatID: chatID, Destination: recipient}}, ""); err != nil {
+	if err := g.saveOffer([]chat.Grant{{ChatID: chatID, Destination: recipient}}, ""); err != nil {
 		slog.Warn("the yes to a service was not saved, so it counts once", "error", err)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnExtensionsFilesAreSavedUnderSafeNames(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{
+	p := newTestGate(t, "", answering(tool.Output{
 		Raw: []byte("{}"),
 		Files: []tool.File{
 			{Name: `..\..\a b.csv`, Data: []byte("1")},

@@ -23,7 +23,7 @@ func (c *pendingCall) folderFor(path string, write bool) string {
 		return nearestFolder(filepath.Dir(path)) // a folder that moves or goes is a change to its parent
 	}
 	first := ""
-	for missing := path; !isThere(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+	for missing := path; !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		first = missing
 	}
 	if first == "" || first == path && !c.makesFolder(path) {
@@ -39,7 +39,7 @@ func (c *pendingCall) makesFolder(path string) bool {
 	})
 }
 
-func isThere(path string) bool {
+func exists(path string) bool {
 	_, err := disk.Lstat(path)
 	return err == nil
 }
@@ -61,7 +61,7 @@ func (c *pendingCall) allowForNewFolders() {
 	c.fence.Write = nil
 	for _, folder := range allowed {
 		switch {
-		case isThere(folder):
+		case exists(folder):
 		case !slices.ContainsFunc(used, func(path string) bool { return disk.Within(path, folder) }):
 			continue
 		case c.tool.Reach == tool.ReachPaths:

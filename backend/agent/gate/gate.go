@@ -18,7 +18,7 @@ import (
 	"gander/backend/safety/undo"
 )
 
-const maxSideBySide = 16
+const maxParallel = 16
 
 // A Chat is the chat that the calls belong to.
 type Chat interface {
@@ -68,15 +68,15 @@ type Gate struct {
 	// MaxResult is how many bytes of one result the model has room for, if that is fewer than usual.
 	MaxResult int
 
-	toApp  func(tool.Output) // set while the call is an app's
-	roster *roster
+	toApp   func(tool.Output) // set while the call is an app's
+	waiting *waitList
 }
 
 // Describe puts a call into plain words.
 func (g Gate) Describe(call chat.Call) chat.Action {
 	called := g.Tools.Lookup(call.Tool)
 	var action chat.Action
-	if called == nil || survive(func() { action = called.Describe(g.Folder, call.Arguments) }) != nil {
+	if called == nil || catchPanic(func() { action = called.Describe(g.Folder, call.Arguments) }) != nil {
 		return chat.Action{Verb: chat.VerbUse, Object: chat.Excerpt(call.Tool, chat.MaxToolName)}
 	}
 	action.Object = invisible.Reveal(action.Object)
@@ -87,24 +87,24 @@ func (g Gate) Describe(call chat.Call) chat.Action {
 // Run passes exactly one result for each call to record. Read-only calls run
 // side by side; any other waits for those before it, and holds up those after it.
 func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Result) error) error {
-	g.roster = newRoster(g.Chat)
-	g.judge(ctx, calls)
+	g.waiting = newWaitList(g.Chat)
+	g.judgeReadOnly(ctx, calls)
 	unasked := 0 // files that this reply changes with no dialog
 	for len(calls) > 0 {
 		batch, readOnly := g.nextBatch(calls)
 		calls = calls[len(batch):]
-		g.roster.hold(calls)
+		g.waiting.hold(calls)
 
 		group, groupCtx := errgroup.WithContext(ctx)
 		group.SetLimit(1)
 		if readOnly {
-			group.SetLimit(maxSideBySide)
+			group.SetLimit(maxParallel)
 		}
 		for _, c := range g.confirm(ctx, batch, unasked) {
 			if !c.asks && c.approved == nil {
 				unasked += max(c.plan.Count, 0)
 			}
-			group.Go(func() error { return record(g.pass(groupCtx, c)) })
+			group.Go(func() error { return record(g.runCall(groupCtx, c)) })
 		}
 		if err := group.Wait(); err != nil {
 			return err
@@ -128,16 +128,16 @@ func (g Gate) nextBatch(calls []chat.Call) (batch []chat.Call, readOnly bool) {
 	return calls[:n], readOnly
 }
 
-// pass takes one call the rest of the way.
-func (g Gate) pass(ctx context.Context, c *pendingCall) (result chat.Result) {
-	if broken := survive(func() { g.admit(ctx, c) }); broken != nil {
-		c.refusal = brokenBefore(broken)
+// runCall takes one call the rest of the way.
+func (g Gate) runCall(ctx context.Context, c *pendingCall) (result chat.Result) {
+	if broken := catchPanic(func() { g.checkAgain(ctx, c) }); broken != nil {
+		c.refusal = panicked(broken)
 	}
-	broken := survive(func() {
+	broken := catchPanic(func() {
 		if c.refusal != nil {
-			result = g.unrun(c)
+			result = g.refusedResult(c)
 		} else {
-			result = g.carryOut(ctx, c)
+			result = g.execute(ctx, c)
 		}
 	})
 	if broken != nil {
@@ -155,8 +155,8 @@ func (g Gate) pass(ctx context.Context, c *pendingCall) (result chat.Result) {
 	return result
 }
 
-// admit makes the last checks before a call begins, and leaves it refused if one fails.
-func (g Gate) admit(ctx context.Context, c *pendingCall) {
+// checkAgain makes the last checks before a call begins, and leaves it refused if one fails.
+func (g Gate) checkAgain(ctx context.Context, c *pendingCall) {
 	// Earlier calls, or a stricter mode, may have changed what it would do and whether it may.
 	if c.outdated && c.refusal == nil {
 		g.inspectOn(ctx, c, nil)
@@ -165,7 +165,7 @@ func (g Gate) admit(ctx context.Context, c *pendingCall) {
 		}
 	}
 	if c.refusal == nil && c.plan.Err == nil && g.Hooks != nil {
-		if denial := g.Hooks.Before(ctx, c.use()); denial != "" {
+		if denial := g.Hooks.Before(ctx, c.planned()); denial != "" {
 			c.refusal = declined("why.hook", denial)
 		}
 	}
@@ -175,13 +175,13 @@ func (g Gate) admit(ctx context.Context, c *pendingCall) {
 	if c.refusal != nil {
 		return
 	}
-	if err := g.roster.release(c); err != nil {
-		c.refusal = flawed("the chat could not be saved: " + inWords(err))
+	if err := g.waiting.release(c); err != nil {
+		c.refusal = failed("the chat could not be saved: " + errorForModel(err))
 	}
 }
 
-// carryOut calls the tool, unless its plan has failed: that has been neither approved nor prepared for undoing.
-func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
+// execute calls the tool, unless its plan has failed: that has been neither approved nor prepared for undoing.
+func (g Gate) execute(ctx context.Context, c *pendingCall) chat.Result {
 	started := time.Now()
 	progress := func(output string) {
 		g.Chat.Progress(
@@ -195,11 +195,11 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 	var output tool.Output
 	err := c.plan.Err
 	if err == nil {
-		g.Chat.Progress(g.beginning(c, started))
+		g.Chat.Progress(g.firstProgress(c, started))
 		err = g.makeFolders(ctx, c, progress)
 	}
 	if err == nil {
-		output, err = g.watched(ctx, c, progress)
+		output, err = g.callWithUndo(ctx, c, progress)
 	}
 
 	result := chat.Result{
@@ -213,7 +213,7 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 	result.Checklist = revealed(output.Checklist)
 	result.Why = c.why
 	result.Lasting = c.isLasting() || output.Lasting
-	private, untrusted := c.brings()
+	private, untrusted := c.taint()
 	result.Private = private || output.Private
 	result.Untrusted = untrusted || output.Untrusted
 	result.Sources = revealed(output.Sources)
@@ -224,7 +224,7 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 		output.Text = "The user stopped this call while it ran. It may be partly done."
 	case err != nil:
 		result.Outcome = chat.OutcomeFailed
-		output.Text = "Error: " + inWords(err)
+		output.Text = "Error: " + errorForModel(err)
 	case output.Failed:
 		result.Outcome = chat.OutcomeFailed
 		output.Text = "Error: " + output.Text
@@ -232,7 +232,7 @@ func (g Gate) carryOut(ctx context.Context, c *pendingCall) chat.Result {
 	if result.Action == nil {
 		result.Action = g.plannedAction(c, result.Outcome)
 	}
-	c.heedAnswers(&result)
+	c.applyConnectionAnswers(&result)
 	return g.trim(result, output)
 }
 
@@ -249,9 +249,9 @@ func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (
 		Sample:         g.Sample,
 		MaxResultBytes: g.MaxResult,
 	}
-	c.line = &egress{gate: g, passage: c}
-	call.HTTP = g.Network.Guarded(c.line.visit)
-	call.Waited = c.line.waited
+	c.egress = &egress{gate: g, call: c}
+	call.HTTP = g.Network.Guarded(c.egress.checkRequest)
+	call.Waited = c.egress.waited
 	if c.tool.Reach == tool.ReachSandbox && !c.confined && !c.readOnly && c.approved == nil {
 		_ = g.Chat.Notice(
 			&chat.Problem{Phrase: chat.NewPhrase("effect.noSandbox"), Calm: true},
@@ -260,12 +260,12 @@ func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (
 	output, err := g.supervise(ctx, c, call)
 	// While the call is still watched, so that what a hook does to its files can be undone with it.
 	if g.Hooks != nil {
-		g.Hooks.After(ctx, c.use(), err == nil && !output.Failed)
+		g.Hooks.After(ctx, c.planned(), err == nil && !output.Failed)
 	}
 	return output, err
 }
 
-func inWords(err error) string {
+func errorForModel(err error) string {
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
 		return strings.TrimSpace(locale.Text(problem.Phrase) + " " + problem.Detail)
 	}

@@ -21,8 +21,8 @@ import (
 
 // The host's tests cover the gate with real tools. These cover what real tools and disks seldom do.
 
-// A post is a gate with one tool, in a chat that does not ask. Its user always declines.
-type post struct {
+// A testGate is a gate with one tool, in a chat that does not ask. Its user always declines.
+type testGate struct {
 	Gate
 	mode         chat.Mode
 	attachErr    error
@@ -31,26 +31,26 @@ type post struct {
 	asked, calls int
 }
 
-func (p *post) Summary() chat.Summary { return chat.Summary{Mode: p.mode} }
+func (p *testGate) Summary() chat.Summary { return chat.Summary{Mode: p.mode} }
 
-func (p *post) Progress(progress chat.Progress) { p.progress = append(p.progress, progress.Output) }
+func (p *testGate) Progress(progress chat.Progress) { p.progress = append(p.progress, progress.Output) }
 
-func (p *post) Attach(name string, _ []byte) (string, error) { return name, p.attachErr }
+func (p *testGate) Attach(name string, _ []byte) (string, error) { return name, p.attachErr }
 
-func (*post) Attachments() string { return "" }
+func (*testGate) Attachments() string { return "" }
 
-func (*post) Entries() []chat.Entry { return nil }
+func (*testGate) Entries() []chat.Entry { return nil }
 
-func (*post) FilesSeen() chat.SeenFiles { return chat.SeenFiles{} }
+func (*testGate) FilesSeen() chat.SeenFiles { return chat.SeenFiles{} }
 
-func (*post) MadeEarlier(string) bool { return false }
+func (*testGate) MadeEarlier(string) bool { return false }
 
-func (p *post) Record(...chat.Entry) error { return p.recordErr }
+func (p *testGate) Record(...chat.Entry) error { return p.recordErr }
 
-func (*post) Notice(*chat.Problem) error { return nil }
+func (*testGate) Notice(*chat.Problem) error { return nil }
 
-func newPost(t *testing.T, settingsText string, run func(*post, tool.Invocation) tool.Output) *post {
-	p := &post{mode: chat.ModeAuto}
+func newTestGate(t *testing.T, settingsText string, run func(*testGate, tool.Invocation) tool.Output) *testGate {
+	p := &testGate{mode: chat.ModeAuto}
 	where := profile.Under(t.TempDir())
 	secrets := secret.NewStore(where.SecretsFile(), &testkit.Keychain{})
 	testkit.OK(t, secrets.Set(t.Context(), "KEY", "a-long-secret"))
@@ -85,13 +85,13 @@ func newPost(t *testing.T, settingsText string, run func(*post, tool.Invocation)
 	return p
 }
 
-func answering(output tool.Output) func(*post, tool.Invocation) tool.Output {
-	return func(*post, tool.Invocation) tool.Output { return output }
+func answering(output tool.Output) func(*testGate, tool.Invocation) tool.Output {
+	return func(*testGate, tool.Invocation) tool.Output { return output }
 }
 
 var twoCalls = []chat.Call{{ID: "a", Tool: "tool"}, {ID: "b", Tool: "tool"}}
 
-func (p *post) results(t *testing.T) (results []chat.Result) {
+func (p *testGate) results(t *testing.T) (results []chat.Result) {
 	testkit.OK(t, p.Run(t.Context(), twoCalls, func(result chat.Result) error {
 		results = append(results, result)
 		return nil
@@ -100,13 +100,13 @@ func (p *post) results(t *testing.T) (results []chat.Result) {
 }
 
 func TestUnreadableSettingsAskAndNeverAllow(t *testing.T) {
-	p := newPost(t, "permissions: [", answering(tool.Output{}))
+	p := newTestGate(t, "permissions: [", answering(tool.Output{}))
 	testkit.Equal(t, p.results(t)[0].Outcome, chat.OutcomeDeclined)
 	testkit.Equal(t, []int{p.asked, p.calls}, []int{1, 0})
 }
 
 func TestAModeThatTightensBetweenLikeCallsIsHeeded(t *testing.T) {
-	p := newPost(t, "", func(p *post, _ tool.Invocation) tool.Output {
+	p := newTestGate(t, "", func(p *testGate, _ tool.Invocation) tool.Output {
 		p.mode = chat.ModeApprove
 		return tool.Output{}
 	})
@@ -115,14 +115,14 @@ func TestAModeThatTightensBetweenLikeCallsIsHeeded(t *testing.T) {
 }
 
 func TestNothingRunsAfterAResultCouldNotBeStored(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{}))
+	p := newTestGate(t, "", answering(tool.Output{}))
 	full := errors.New("the disk is full")
 	testkit.Equal(t, p.Run(t.Context(), twoCalls, func(chat.Result) error { return full }), full)
 	testkit.Equal(t, p.calls, 1)
 }
 
 func TestProgressIsRedactedAndShort(t *testing.T) {
-	p := newPost(t, "", func(_ *post, invocation tool.Invocation) tool.Output {
+	p := newTestGate(t, "", func(_ *testGate, invocation tool.Invocation) tool.Output {
 		invocation.Progress(strings.Repeat("-", maxProgressBytes) + "a-long-secret")
 		return tool.Output{}
 	})
@@ -132,12 +132,12 @@ func TestProgressIsRedactedAndShort(t *testing.T) {
 }
 
 func TestAPanicInAToolFailsOnlyItsCall(t *testing.T) {
-	results := newPost(t, "", func(*post, tool.Invocation) tool.Output { panic("a bug") }).results(t)
+	results := newTestGate(t, "", func(*testGate, tool.Invocation) tool.Output { panic("a bug") }).results(t)
 	testkit.Contains(t, results[1].Text, "a bug")
 }
 
 func TestImagesAreKnownByTheirBytes(t *testing.T) {
-	result := newPost(t, "", answering(tool.Output{Text: "broken \xff", Pictures: []tool.Picture{
+	result := newTestGate(t, "", answering(tool.Output{Text: "broken \xff", Pictures: []tool.Picture{
 		{MediaType: "image/jpeg", Data: []byte(testkit.PNG)},
 		{MediaType: "image/svg+xml", Data: []byte("<svg/>")},
 		{MediaType: "image/png", Data: append([]byte(testkit.PNG), make([]byte, maxImageBytes)...)},
@@ -147,7 +147,7 @@ func TestImagesAreKnownByTheirBytes(t *testing.T) {
 }
 
 func TestWhatCannotBeAttachedIsSaidToBeLeftOut(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{
+	p := newTestGate(t, "", answering(tool.Output{
 		Text: strings.Repeat("x", maxResultBytes+1), Pictures: []tool.Picture{{Data: []byte(testkit.PNG)}},
 	}))
 	p.attachErr = errors.New("the disk is full")

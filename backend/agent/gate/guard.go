@@ -149,7 +149,7 @@ func (g *Shared) policy(within *fence.Fence, plan tool.Plan) (sandbox.Policy, er
 	}
 	var listing []string
 	for _, folder := range slices.Concat(policy.Write, policy.Read) {
-		listing = append(listing, within.Listing(folder)...)
+		listing = append(listing, within.IgnoreRoots(folder)...)
 	}
 	for _, folder := range listing {
 		for _, name := range fence.IgnoreNames {

@@ -18,19 +18,19 @@ import (
 
 // A heldChange is one that takes a yes, and that a call has made without. Its new content waits under another name.
 type heldChange struct {
-	path, aside string
-	threat      chat.Threat
-	diff        string
-	release     func() error
+	path, savedAs string
+	threat        chat.Threat
+	diff          string
+	release       func() error
 }
 
-// watchPlaces notes the files that run later, before a call that could change one unannounced. For any other it returns nil.
-func (c *pendingCall) watchPlaces() *autorun.Watch {
+// watchAutorun notes the files that run later, before a call that could change one unannounced. For any other it returns nil.
+func (c *pendingCall) watchAutorun() *autorun.Watch {
 	isCommand := c.tool.Reach == tool.ReachSandbox && !c.readOnly
 	if c.plan.Err != nil || !isCommand && !c.mayWriteAnywhere() {
 		return nil
 	}
-	places := placesOf(c.fence)
+	places := autorunPlaces(c.fence)
 	// Even a plain command can fill a new folder, and then rename that into place.
 	if c.plan.Exact && !slices.ContainsFunc(c.plan.Changes, places.MayLeadOn) {
 		return nil
@@ -38,13 +38,13 @@ func (c *pendingCall) watchPlaces() *autorun.Watch {
 	return places.Watch(!c.confined)
 }
 
-// holdPlaces holds back what the call has written to files that run later, apart from those that the user has allowed.
-func (s *supervisor) holdPlaces(places *autorun.Watch) (held []heldChange) {
+// holdAutorun holds back what the call has written to files that run later, apart from those that the user has allowed.
+func (s *supervisor) holdAutorun(places *autorun.Watch) (held []heldChange) {
 	if places == nil {
 		return nil
 	}
 	failures := map[string]error{}
-	for _, change := range places.Changes(s.call.runLater) {
+	for _, change := range places.Changes(s.call.autorun) {
 		err := change.Hold()
 		if err == nil && change.LacksOld() {
 			err = s.putBack(change.Path)
@@ -53,11 +53,11 @@ func (s *supervisor) holdPlaces(places *autorun.Watch) (held []heldChange) {
 			failures[change.Path] = err
 		}
 		if change.Aside != "" {
-			threat := runsLater(change.Kind, fence.Short(s.call.fence.Folder, change.Path))
+			threat := autorunThreat(change.Kind, fence.Short(s.call.fence.Folder, change.Path))
 			held = append(held, heldChange{change.Path, change.Aside, threat, diffOf(change.Texts()), change.Release})
 		}
 	}
-	s.failed(failures)
+	s.reportFailures(failures)
 	return held
 }
 
@@ -71,8 +71,8 @@ func diffOf(before, after []byte) string {
 	return text.Diff(old.Text, now.Text)
 }
 
-// holdShared holds back what the call has written into files that have a name outside the chat's folders.
-func (s *supervisor) holdShared() (held []heldChange) {
+// holdHardLinked holds back what the call has written into files that have a name outside the chat's folders.
+func (s *supervisor) holdHardLinked() (held []heldChange) {
 	c := s.call
 	if c.watch == nil || !c.mayWriteAnywhere() {
 		return nil
@@ -84,17 +84,17 @@ func (s *supervisor) holdShared() (held []heldChange) {
 			continue
 		}
 		now, err := disk.Lstat(path)
-		if err == nil && now.ID == was.ID && !isAsItWas(now, was) && !c.watch.SavedMeanwhile(path) {
+		if err == nil && now.ID == was.ID && !isUnchanged(now, was) && !c.watch.SavedMeanwhile(path) {
 			written = append(written, path)
 			seen[was.ID] = true
 		}
 	}
 	written = slices.DeleteFunc(written, func(path string) bool {
-		return slices.ContainsFunc(c.shared, func(allowed string) bool { return isSameFile(path, allowed) })
+		return slices.ContainsFunc(c.hardLinked, func(allowed string) bool { return isSameFile(path, allowed) })
 	})
 
 	failures := map[string]error{}
-	shared, _ := s.sharedAmong(c.fence, written)
+	shared, _ := s.linkedOutside(c.fence, written)
 	for _, path := range shared {
 		aside := firstFree(func(n int) string {
 			if n == 1 {
@@ -112,13 +112,13 @@ func (s *supervisor) holdShared() (held []heldChange) {
 			held,
 			heldChange{
 				path:    path,
-				aside:   aside,
-				threat:  otherNames(fence.Short(c.fence.Folder, path)),
+				savedAs: aside,
+				threat:  hardLinkThreat(fence.Short(c.fence.Folder, path)),
 				release: release,
 			},
 		)
 	}
-	s.failed(failures)
+	s.reportFailures(failures)
 	return held
 }
 
@@ -130,7 +130,7 @@ func isSameFile(path, other string) bool {
 
 // writeInto gives a file the content that has waited aside, under all of its names.
 func writeInto(path string, expected disk.Stat, aside string) error {
-	if now, err := disk.Lstat(path); err != nil || now.ID != expected.ID || !isAsItWas(now, expected) {
+	if now, err := disk.Lstat(path); err != nil || now.ID != expected.ID || !isUnchanged(now, expected) {
 		return errors.New("it has been saved by someone else meanwhile")
 	}
 	if err := disk.CopyInto(aside, path); err != nil {
@@ -139,14 +139,14 @@ func writeInto(path string, expected disk.Stat, aside string) error {
 	return os.Remove(aside)
 }
 
-// settle asks about the changes that are held back. Without a yes they stay so, and the chat says where they are.
-func (s *supervisor) settle(ctx context.Context, held []heldChange) {
+// askAboutHeld asks about the changes that are held back. Without a yes they stay so, and the chat says where they are.
+func (s *supervisor) askAboutHeld(ctx context.Context, held []heldChange) {
 	if len(held) == 0 {
 		return
 	}
 	refused := stopped()
 	if ctx.Err() == nil {
-		refused = s.putAside(ctx, s.heldApproval(held))
+		refused = s.askMidCall(ctx, s.heldApproval(held))
 	}
 	var paths, asides []string
 	var reason string
@@ -159,7 +159,7 @@ func (s *supervisor) settle(ctx context.Context, held []heldChange) {
 			continue
 		}
 		paths = append(paths, change.path)
-		asides = append(asides, change.aside)
+		asides = append(asides, change.savedAs)
 	}
 	if paths != nil {
 		s.tellModel(

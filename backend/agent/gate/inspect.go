@@ -35,7 +35,7 @@ func (g Gate) inspect(ctx context.Context, c *pendingCall) {
 	case decision.ruling == ask:
 		c.asks = true
 	case decision.reason == "":
-		c.refusal = flawed(decision.message)
+		c.refusal = failed(decision.message)
 	default:
 		c.refusal = declined(decision.reason, decision.message)
 	}
@@ -79,8 +79,8 @@ func (g Gate) gatherFacts(c *pendingCall) facts {
 		return f
 	}
 
-	g.weighPlaces(c)
-	f.blindOverwrite = errorText(g.weighOverwrites(c))
+	g.checkAutorun(c)
+	f.blindOverwrite = errorText(g.checkOverwrites(c))
 	if isDecided() {
 		return f
 	}
@@ -100,7 +100,7 @@ func (g Gate) gatherFacts(c *pendingCall) facts {
 		f.definition = g.checkDefinition(c, stored)
 	}
 	if c.tool.Approval == tool.ApprovalLowRisk {
-		f.tainted = g.hasSeenStranger()
+		f.tainted = g.hasReadUntrusted()
 	}
 	return f
 }
@@ -136,7 +136,7 @@ func (g Gate) planCall(c *pendingCall, grants []chat.Grant, stored grant.Grants)
 		readable = append(readable, disk.Real(folder))
 	}
 	c.fence = g.Fence(g.Folder, grants).With(readable, nil)
-	c.fence.Forecast = c.future
+	c.fence.Forecast = c.forecast
 	c.plan = c.tool.Plan(c.fence, c.Arguments)
 	c.plan.Threats = append(c.plan.Threats, c.opinions...)
 	c.confined = c.tool.Reach == tool.ReachSandbox && g.confines(c.plan)

@@ -12,8 +12,8 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// weighPlaces adds a threat for each way in which a call's changes would act beyond the chat's folders. So it asks in every mode.
-func (g Gate) weighPlaces(c *pendingCall) {
+// checkAutorun adds a threat for each way in which a call's changes would act beyond the chat's folders. So it asks in every mode.
+func (g Gate) checkAutorun(c *pendingCall) {
 	if c.readOnly || c.plan.Err != nil {
 		return
 	}
@@ -24,26 +24,26 @@ func (g Gate) weighPlaces(c *pendingCall) {
 	if len(paths) == 0 {
 		return
 	}
-	paths = slices.Concat(paths, g.weighNames(c))
+	paths = slices.Concat(paths, g.checkHardLinks(c))
 	transfers := slices.Concat(c.plan.Moves, c.plan.Transfers)
 	for i, transfer := range transfers {
 		if transfer.From != "" {
 			transfers[i].From = cmp.Or(c.fence.Forecast.Source(transfer.From), transfer.From)
 		}
 	}
-	c.runLater = slices.DeleteFunc(
-		placesOf(c.fence).Among(paths, transfers),
+	c.autorun = slices.DeleteFunc(
+		autorunPlaces(c.fence).Among(paths, transfers),
 		func(found autorun.Finding) bool { return c.cannotWrite(found.Path) },
 	)
 	for _, kind := range autorun.Kinds() {
 		var files []string
-		for _, found := range c.runLater {
+		for _, found := range c.autorun {
 			if found.Kind == kind {
 				files = append(files, found.Path)
 			}
 		}
 		if files != nil {
-			c.plan.Threats = append(c.plan.Threats, runsLater(kind, fence.List(c.fence.Folder, files)))
+			c.plan.Threats = append(c.plan.Threats, autorunThreat(kind, fence.List(c.fence.Folder, files)))
 		}
 	}
 }
@@ -53,18 +53,18 @@ func (c *pendingCall) cannotWrite(path string) bool {
 	return c.confined && c.fence.Root(path, true) == ""
 }
 
-func placesOf(within *fence.Fence) *autorun.Places {
+func autorunPlaces(within *fence.Fence) *autorun.Places {
 	return autorun.Find(within.Writable(), within.Hidden)
 }
 
-func runsLater(kind autorun.Kind, name string) chat.Threat {
+func autorunThreat(kind autorun.Kind, name string) chat.Threat {
 	return chat.Threat{Kind: chat.ThreatSystem, Risk: chat.RiskHigh, Phrase: chat.NewPhrase(string(kind), "name", name)}
 }
 
 // sealedFor returns the places that the sandbox keeps a command from changing. It leaves out those that the command is
 // seen to change, which the user is asked about, and those that go along with a folder, as in "rm -r .git".
 func sealedFor(within *fence.Fence, plan tool.Plan) []string {
-	return slices.DeleteFunc(placesOf(within).Sealed(), func(place string) bool {
+	return slices.DeleteFunc(autorunPlaces(within).Sealed(), func(place string) bool {
 		return slices.ContainsFunc(
 			plan.Changes,
 			func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) },

@@ -11,8 +11,8 @@ import (
 
 // An egress is a running call's way to the network.
 type egress struct {
-	gate    Gate
-	passage *pendingCall
+	gate Gate
+	call *pendingCall
 	// used is set once a connection has been allowed.
 	used atomic.Bool
 	// asking is set while a question waits, and asked once one has.
@@ -49,7 +49,7 @@ func (l *egress) reach(ctx context.Context, host string, _ int) error {
 }
 
 func (l *egress) decide(ctx context.Context, host string) error {
-	g, c := l.gate, l.passage
+	g, c := l.gate, l.call
 	chatID := g.Chat.Summary().GrantedTo()
 	current, _ := g.Settings.Read() // if either cannot be read, it allows nothing
 	book, _ := g.Grants.Read()

@@ -12,21 +12,21 @@ import (
 	"gander/backend/safety/undo"
 )
 
-// weighNames adds a threat if a call would write into a file that has a hard link outside the chat's folders.
+// checkHardLinks adds a threat if a call would write into a file that has a hard link outside the chat's folders.
 // It returns the names that such files have inside them, which change too.
-func (g Gate) weighNames(c *pendingCall) (inside []string) {
+func (g Gate) checkHardLinks(c *pendingCall) (inside []string) {
 	written := c.plan.InPlace
 	if c.tool.Reach == tool.ReachPaths {
 		written = c.plan.Overwrites
 	}
-	c.shared, inside = g.sharedAmong(c.fence, slices.DeleteFunc(slices.Clone(written), c.cannotWrite))
-	if len(c.shared) > 0 {
-		c.plan.Threats = append(c.plan.Threats, otherNames(fence.List(c.fence.Folder, c.shared)))
+	c.hardLinked, inside = g.linkedOutside(c.fence, slices.DeleteFunc(slices.Clone(written), c.cannotWrite))
+	if len(c.hardLinked) > 0 {
+		c.plan.Threats = append(c.plan.Threats, hardLinkThreat(fence.List(c.fence.Folder, c.hardLinked)))
 	}
 	return inside
 }
 
-func otherNames(name string) chat.Threat {
+func hardLinkThreat(name string) chat.Threat {
 	return chat.Threat{
 		Kind:   chat.ThreatSystem,
 		Risk:   chat.RiskMedium,
@@ -34,9 +34,9 @@ func otherNames(name string) chat.Threat {
 	}
 }
 
-// sharedAmong returns the files that have a name outside the chat's folders, and the names that it has found. No system
+// linkedOutside returns the files that have a name outside the chat's folders, and the names that it has found. No system
 // tells where a file's other names are, so it counts those in the folders, and those by which undo keeps the file.
-func (g Gate) sharedAmong(within *fence.Fence, paths []string) (shared, found []string) {
+func (g Gate) linkedOutside(within *fence.Fence, paths []string) (shared, found []string) {
 	ids := map[string]disk.ID{}
 	missing := map[disk.ID]uint32{}
 	for _, path := range paths {
@@ -45,7 +45,7 @@ func (g Gate) sharedAmong(within *fence.Fence, paths []string) (shared, found []
 			missing[stat.ID] = stat.Links
 		}
 	}
-	found = findNames(missing, append(within.Writable(), disk.Real(g.profile.Undo)))
+	found = findLinks(missing, append(within.Writable(), disk.Real(g.profile.Undo)))
 	for _, path := range paths {
 		if id, isLinked := ids[path]; isLinked && missing[id] > 0 {
 			shared = append(shared, path)
@@ -54,8 +54,8 @@ func (g Gate) sharedAmong(within *fence.Fence, paths []string) (shared, found []
 	return shared, found
 }
 
-// findNames returns the names that files have in some folders, and counts down those that each still lacks. One that lacks none leaves the map.
-func findNames(missing map[disk.ID]uint32, folders []string) (found []string) {
+// findLinks returns the names that files have in some folders, and counts down those that each still lacks. One that lacks none leaves the map.
+func findLinks(missing map[disk.ID]uint32, folders []string) (found []string) {
 	for _, folder := range undo.Outermost(folders) {
 		// The walk goes on past what cannot be read, and so never fails.
 		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {

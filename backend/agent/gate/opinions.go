@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	usualThreshold = 0.8
+	defaultThreshold = 0.8
 	// Classifiers read about this much, and drop the rest.
 	pieceBytes = 2000
 	// So many of the latest messages and results are looked at.
-	latestTexts = 10
+	maxTexts = 10
 )
 
 func hashOf(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
-// judge has the model say, once for each definition, whether the tools that have not said so themselves only read.
-func (g Gate) judge(ctx context.Context, calls []chat.Call) {
-	_ = survive(func() { g.judgeTools(ctx, calls) }) // a tool that has not been judged asks
+// judgeReadOnly has the model say, once for each definition, whether the tools that have not said so themselves only read.
+func (g Gate) judgeReadOnly(ctx context.Context, calls []chat.Call) {
+	_ = catchPanic(func() { g.judgeTools(ctx, calls) }) // a tool that has not been judged asks
 }
 
 func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
@@ -61,8 +61,8 @@ func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
 	}
 }
 
-// consult returns the findings of the optional checks on a call that may change or send something.
-func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threat) {
+// secondOpinions returns the findings of the optional checks on a call that may change or send something.
+func (g Gate) secondOpinions(ctx context.Context, c *pendingCall) (threats []chat.Threat) {
 	if c.refusal != nil || c.plan.Err != nil || c.tool.Approval == tool.ApprovalNotNeeded ||
 		c.readOnly && c.plan.Command == "" && c.plan.Destinations == nil {
 		return nil
@@ -84,7 +84,7 @@ func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threa
 			classifier,
 			texts,
 		); err != nil ||
-			risk >= cmp.Or(classifier.Threshold, usualThreshold) {
+			risk >= cmp.Or(classifier.Threshold, defaultThreshold) {
 			found(risk, err, phrase)
 		}
 	}
@@ -94,13 +94,13 @@ func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threa
 		classify(safety.CommandClassifier, []string{c.plan.Command}, chat.NewPhrase("threat.classifiedCommand"))
 	}
 	if safety.PromptClassifier.Enabled {
-		classify(safety.PromptClassifier, g.latest(true), chat.NewPhrase("threat.classifiedText"))
+		classify(safety.PromptClassifier, g.latestTextsOf(true), chat.NewPhrase("threat.classifiedText"))
 	}
 	if safety.Review.Enabled {
 		if reason, err := g.Sample.Objection(
 			ctx,
 			cmp.Or(safety.Review.Rules, classifier.DefaultRules),
-			g.latest(false),
+			g.latestTextsOf(false),
 			c.Call,
 		); err != nil ||
 			reason != "" {
@@ -110,8 +110,8 @@ func (g Gate) consult(ctx context.Context, c *pendingCall) (threats []chat.Threa
 	return threats
 }
 
-// latest returns the user's latest messages, oldest first, with what tools have brought if that is asked for.
-func (g Gate) latest(withResults bool) (texts []string) {
+// latestTextsOf returns the user's latest messages, oldest first, with what tools have brought if that is asked for.
+func (g Gate) latestTextsOf(withResults bool) (texts []string) {
 	for _, entry := range chat.WithoutRewound(g.Chat.Entries()) {
 		if written := entry.Prompt + entry.Steer; written != "" {
 			texts = append(texts, written)
@@ -119,7 +119,7 @@ func (g Gate) latest(withResults bool) (texts []string) {
 			texts = append(texts, entry.Result.Text)
 		}
 	}
-	return texts[max(len(texts)-latestTexts, 0):]
+	return texts[max(len(texts)-maxTexts, 0):]
 }
 
 // riskOf returns the highest risk of any piece of the texts.

@@ -46,7 +46,7 @@ func (o ForAgent) Protect(ctx context.Context) (end func([]chat.Entry), _ error)
 	if err != nil {
 		return nil, err
 	}
-	for _, gap := range gaps(watch.Coverage) {
+	for _, gap := range coverageWarnings(watch.Coverage) {
 		tell(gap.Phrase)
 	}
 	return func(entries []chat.Entry) {
@@ -63,7 +63,7 @@ func (o ForAgent) Admit(ctx context.Context, id, title, request string) error {
 	if slices.ContainsFunc(o.grants(), func(granted chat.Grant) bool { return granted.Tool == needed.Tool }) {
 		return nil
 	}
-	refused := o.putAside(ctx, chat.Approval{
+	refused := o.askMidCall(ctx, chat.Approval{
 		Previews: []chat.Preview{
 			revealed(
 				chat.Preview{
@@ -74,7 +74,7 @@ func (o ForAgent) Admit(ctx context.Context, id, title, request string) error {
 				},
 			),
 		},
-		Undo:   unconfined(),
+		Undo:   unconfinedEffect(),
 		Offers: hereOrAlways(o.Chat.Summary().GrantedTo(), needed),
 	})
 	if refused != nil {
@@ -83,7 +83,7 @@ func (o ForAgent) Admit(ctx context.Context, id, title, request string) error {
 	return nil
 }
 
-func unconfined() chat.Effect {
+func unconfinedEffect() chat.Effect {
 	return chat.Effect{Phrase: chat.NewPhrase("effect.unconfined"), Grave: true}
 }
 
@@ -99,15 +99,15 @@ func (o ForAgent) Permit(ctx context.Context, preview chat.Preview, onlyReads bo
 	}
 	preview.Diff = o.Secrets.Redact(preview.Diff)
 	why := chat.NewPhrase("why.auto")
-	refused := o.forbids(onlyReads)
+	refused := o.refusalByMode(onlyReads)
 	if refused == nil && (o.Chat.Summary().Mode != chat.ModeAuto || len(preview.Threats) > 0) {
-		why, refused = o.put(
+		why, refused = o.requestApproval(
 			ctx,
-			chat.Approval{Previews: []chat.Preview{revealed(preview)}, Undo: unconfined(), Outside: true},
+			chat.Approval{Previews: []chat.Preview{revealed(preview)}, Undo: unconfinedEffect(), Outside: true},
 			"",
 		)
 		if refused == nil {
-			refused = o.forbids(onlyReads) // the mode may have changed while the dialog waited
+			refused = o.refusalByMode(onlyReads) // the mode may have changed while the dialog waited
 		}
 	}
 	if refused != nil {
@@ -116,7 +116,7 @@ func (o ForAgent) Permit(ctx context.Context, preview chat.Preview, onlyReads bo
 	return chat.Result{CallID: preview.CallID, Why: why}
 }
 
-func (o ForAgent) forbids(onlyReads bool) *refusal {
+func (o ForAgent) refusalByMode(onlyReads bool) *refusal {
 	switch {
 	case o.Chat.Summary().Mode == chat.ModeChat:
 		return declined("why.chatOnly", chatOnlyMessage)

@@ -13,9 +13,9 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// weighOverwrites holds a call against what the model has seen of the files that it replaces. It refuses one that would
+// checkOverwrites holds a call against what the model has seen of the files that it replaces. It refuses one that would
 // destroy what the model does not know is there, and has the user asked before a file of theirs is replaced whole.
-func (g Gate) weighOverwrites(c *pendingCall) error {
+func (g Gate) checkOverwrites(c *pendingCall) error {
 	if c.plan.Replaces == nil || c.plan.Err != nil {
 		return nil
 	}
@@ -38,8 +38,8 @@ func (g Gate) weighOverwrites(c *pendingCall) error {
 	return nil
 }
 
-// asShown returns an output's versions, with what the gate keeps from the model taken into account.
-func (g Gate) asShown(output tool.Output, isCut bool) []chat.FileVersion {
+// versionsShown returns an output's versions, with what the gate keeps from the model taken into account.
+func (g Gate) versionsShown(output tool.Output, isCut bool) []chat.FileVersion {
 	versions := slices.Clone(output.Versions)
 	isMasked := versions != nil && g.Secrets.Redact(output.Text) != output.Text
 	for i := range versions {

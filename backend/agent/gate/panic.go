@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// survive turns a panic into an error, so that a bug on the way of one call does not take the app down with it.
-func survive(work func()) (err error) {
+// catchPanic turns a panic into an error, so that a bug on the way of one call does not take the app down with it.
+func catchPanic(work func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("a call met a panic", "stack", string(debug.Stack()))
@@ -18,7 +18,7 @@ func survive(work func()) (err error) {
 	return nil
 }
 
-// brokenBefore is the refusal of a call that met a panic before it began.
-func brokenBefore(cause error) *refusal {
-	return flawed(fmt.Sprintf("Gander broke while it looked at this call: %v", cause))
+// panicked is the refusal of a call that met a panic before it began.
+func panicked(cause error) *refusal {
+	return failed(fmt.Sprintf("Gander broke while it looked at this call: %v", cause))
 }

@@ -13,12 +13,12 @@ import (
 	"gander/backend/testkit"
 )
 
-func (p *post) plans(plan func() tool.Plan) {
+func (p *testGate) plans(plan func() tool.Plan) {
 	p.Tools.Lookup("tool").Plan = func(*fence.Fence, json.RawMessage) tool.Plan { return plan() }
 }
 
 func TestAToolWhosePlanFailedIsNeverCalled(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{}))
+	p := newTestGate(t, "", answering(tool.Output{}))
 	p.mode = chat.ModeApprove
 	p.plans(func() tool.Plan { return tool.Plan{Err: errors.New("no plan for a-long-secret")} })
 	result := p.results(t)[0]
@@ -27,25 +27,25 @@ func TestAToolWhosePlanFailedIsNeverCalled(t *testing.T) {
 	testkit.Equal(t, []int{p.asked, p.calls}, []int{0, 0})
 }
 
-type brokenWitness struct{}
+type panickingHooks struct{}
 
-func (brokenWitness) Before(context.Context, PlannedCall) string { panic("a bug") }
-func (brokenWitness) After(context.Context, PlannedCall, bool)   {}
+func (panickingHooks) Before(context.Context, PlannedCall) string { panic("a bug") }
+func (panickingHooks) After(context.Context, PlannedCall, bool)   {}
 
 func TestAPanicOnTheWayToAToolFailsItsCallsAndRunsNone(t *testing.T) {
-	for name, spoil := range map[string]func(*post){
-		"plan": func(p *post) { p.plans(func() tool.Plan { panic("a bug") }) },
-		"forecast": func(p *post) {
+	for name, spoil := range map[string]func(*testGate){
+		"plan": func(p *testGate) { p.plans(func() tool.Plan { panic("a bug") }) },
+		"forecast": func(p *testGate) {
 			p.plans(func() tool.Plan { return tool.Plan{Simulate: func(*forecast.Disk) { panic("a bug") }} })
 		},
-		"hook": func(p *post) { p.Hooks = brokenWitness{} },
-		"dialog": func(p *post) {
+		"hook": func(p *testGate) { p.Hooks = panickingHooks{} },
+		"dialog": func(p *testGate) {
 			p.mode = chat.ModeApprove
 			p.Ask = func(context.Context, chat.Request) (chat.Answer, error) { panic("a bug") }
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newPost(t, "", answering(tool.Output{}))
+			p := newTestGate(t, "", answering(tool.Output{}))
 			spoil(p)
 			results := p.results(t)
 			testkit.Equal(t, []int{len(results), p.calls}, []int{2, 0})
@@ -58,13 +58,13 @@ func TestAPanicOnTheWayToAToolFailsItsCallsAndRunsNone(t *testing.T) {
 }
 
 func TestAPresenterThatPanicsLeavesTheToolsName(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{}))
+	p := newTestGate(t, "", answering(tool.Output{}))
 	p.Tools.Lookup("tool").Describe = func(string, json.RawMessage) chat.Action { panic("a bug") }
 	testkit.Equal(t, p.Describe(twoCalls[0]), chat.Action{Verb: chat.VerbUse, Object: "tool"})
 }
 
 func TestACallThatIsOnRecordAsWaitingDoesNotRunIfThatCannotBeChanged(t *testing.T) {
-	p := newPost(t, "", answering(tool.Output{}))
+	p := newTestGate(t, "", answering(tool.Output{}))
 	p.mode = chat.ModeApprove
 	p.Ask = func(context.Context, chat.Request) (chat.Answer, error) {
 		p.recordErr = errors.New("the disk is full")

@@ -23,18 +23,18 @@ type pendingCall struct {
 	// outdated is set if anything may have happened since it was inspected.
 	outdated bool
 	// approved is what the user has said yes to.
-	approved *inspection
-	line     *egress
-	visits   *visits
-	// future is the disk that it is being inspected on, if that is not the real one.
-	future *forecast.Disk
+	approved     *inspection
+	egress       *egress
+	privateHosts *privateHosts
+	// forecast is the disk that it is being inspected on, if that is not the real one.
+	forecast *forecast.Disk
 	// watch is set while it runs, if it may change files.
 	watch *undo.Watch
 
 	inspection
 }
 
-func (c *pendingCall) use() PlannedCall { return PlannedCall{c.Call, c.tool, c.plan} }
+func (c *pendingCall) planned() PlannedCall { return PlannedCall{c.Call, c.tool, c.plan} }
 
 // An inspection is what the gate has found of a call. With neither refusal nor asks, it may run.
 type inspection struct {
@@ -56,8 +56,8 @@ type inspection struct {
 	// These take a yes in every mode.
 	folders      []chat.Grant
 	destinations []string
-	runLater     []autorun.Finding
-	shared       []string // files with a name outside the folders
+	autorun      []autorun.Finding
+	hardLinked   []string // files with a name outside the folders
 	// changed is the difference from the definition that the user had allowed.
 	changed string
 }
@@ -69,7 +69,7 @@ type refusal struct {
 	text    string // for the model
 }
 
-func flawed(text string) *refusal {
+func failed(text string) *refusal {
 	return &refusal{outcome: chat.OutcomeFailed, text: "Not run: " + text}
 }
 
@@ -122,7 +122,7 @@ func (c *pendingCall) connects() bool {
 func (c *pendingCall) isLasting() bool {
 	switch c.tool.Reach {
 	case tool.ReachSandbox:
-		return !c.confined && !c.readOnly || c.line != nil && c.line.used.Load()
+		return !c.confined && !c.readOnly || c.egress != nil && c.egress.used.Load()
 	case tool.ReachComputer, tool.ReachService:
 		return !c.readOnly
 	default:
@@ -130,8 +130,8 @@ func (c *pendingCall) isLasting() bool {
 	}
 }
 
-// brings says what a call's result may hold. A file is both: it is the user's, and may have come from anyone.
-func (c *pendingCall) brings() (private, untrusted bool) {
+// taint says what a call's result may hold. A file is both: it is the user's, and may have come from anyone.
+func (c *pendingCall) taint() (private, untrusted bool) {
 	switch c.tool.Reach {
 	case tool.ReachPaths:
 		return c.readOnly, c.readOnly

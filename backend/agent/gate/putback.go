@@ -16,7 +16,7 @@ import (
 // rescuedName is the folder for files whose own place is not known.
 const rescuedName = "Rescued files"
 
-func isAsItWas(now, was disk.Stat) bool { return now.Size == was.Size && now.MTime == was.MTime }
+func isUnchanged(now, was disk.Stat) bool { return now.Size == was.Size && now.MTime == was.MTime }
 
 func firstFree(candidate func(n int) string) string {
 	for n := 1; ; n++ {
@@ -60,16 +60,16 @@ func (s *supervisor) noteFinished() {
 		if !s.call.isTarget(path) {
 			continue
 		}
-		if now, err := disk.Lstat(path); err == nil && !isAsItWas(now, was) && !disk.MayBeWriting(path) {
+		if now, err := disk.Lstat(path); err == nil && !isUnchanged(now, was) && !disk.MayBeWriting(path) {
 			s.finished[path] = now
 		}
 	}
 }
 
-// isSpoilt reports whether the command has overwritten a file with something that lacks what it was to fetch.
-func (s *supervisor) isSpoilt(path string, now disk.Stat) bool {
+// isIncomplete reports whether the command has overwritten a file with something that lacks what it was to fetch.
+func (s *supervisor) isIncomplete(path string, now disk.Stat) bool {
 	watch := s.call.watch
-	if then, isDone := s.finished[path]; s.finished == nil || isDone && isAsItWas(now, then) {
+	if then, isDone := s.finished[path]; s.finished == nil || isDone && isUnchanged(now, then) {
 		return false
 	}
 	return s.call.isTarget(path) && !watch.SavedMeanwhile(path) && !watch.StillBegins(path)
@@ -86,14 +86,14 @@ func (s *supervisor) putBackOverwritten() {
 	failures := map[string]error{}
 	for path, was := range watch.Files() {
 		now, err := disk.Lstat(path)
-		if err != nil || !disk.IsFile(now.Mode) || was.Size == 0 || isAsItWas(now, was) || undo.IsMachineMade(path) {
+		if err != nil || !disk.IsFile(now.Mode) || was.Size == 0 || isUnchanged(now, was) || undo.IsMachineMade(path) {
 			continue
 		}
 		aside := ""
 		switch {
 		case now.Size == 0 && (s.call.isTarget(path) || !watch.SavedMeanwhile(path)):
 			err = s.putBack(path)
-		case s.isSpoilt(path, now):
+		case s.isIncomplete(path, now):
 			aside = firstFree(func(n int) string { return disk.Beside(path, "unfinished", n) })
 			err = s.swapBack(path, aside)
 		default:
@@ -118,19 +118,19 @@ func (s *supervisor) putBackOverwritten() {
 	if unfinished != nil {
 		s.tellModel("What the command wrote is kept as %s.", s.list(unfinished))
 	}
-	s.failed(failures)
+	s.reportFailures(failures)
 }
 
-// A dating is what a file keeps when it is moved to another disk under another name.
-type dating struct{ size, modified int64 }
+// A sizeAndTime is what a file keeps when it is moved to another disk under another name.
+type sizeAndTime struct{ size, modified int64 }
 
 // putBackMoved brings back the files that have left the chat's folders for the temp folder, which is about to go.
 func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 	c := s.call
-	byDate := map[dating][]int{}
+	byDate := map[sizeAndTime][]int{}
 	byName := map[string][]int{}
 	for i, leftover := range leftovers {
-		date := dating{leftover.Size, leftover.Modified.UnixNano()}
+		date := sizeAndTime{leftover.Size, leftover.Modified.UnixNano()}
 		byDate[date] = append(byDate[date], i)
 		byName[filepath.Base(leftover.Name)] = append(byName[filepath.Base(leftover.Name)], i)
 	}
@@ -143,7 +143,7 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 	var absentees []absentee
 	missing := map[disk.ID]uint32{}
 	for path, was := range c.watch.Files() {
-		dated := byDate[dating{was.Size, was.MTime}]
+		dated := byDate[sizeAndTime{was.Size, was.MTime}]
 		named := byName[filepath.Base(path)]
 		if dated == nil && named == nil || c.isShownDeleted(path) {
 			continue
@@ -153,7 +153,7 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 			missing[was.ID] = 1
 		}
 	}
-	findNames(missing, c.fence.Writable()) // one that was only renamed is still there
+	findLinks(missing, c.fence.Writable()) // one that was only renamed is still there
 
 	failures := map[string]error{}
 	for _, file := range absentees {
@@ -174,7 +174,7 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 			leftover.SavedAs = file.path
 		}
 	}
-	s.failed(failures)
+	s.reportFailures(failures)
 }
 
 // isShownDeleted reports whether the command is seen to delete a file, and not to move it.

@@ -6,19 +6,19 @@ import (
 	"gander/backend/chat"
 )
 
-// A roster writes down which calls of a reply are waiting, so that after a crash they are known not to have run.
+// A waitList writes down which calls of a reply are waiting, so that after a crash they are known not to have run.
 // A call that begins at once is never written down, which spares the usual step a commit.
-type roster struct {
+type waitList struct {
 	chat Chat
 
 	mu      sync.Mutex
 	waiting map[string]bool // by the id of the call
 }
 
-func newRoster(of Chat) *roster { return &roster{chat: of, waiting: map[string]bool{}} }
+func newWaitList(of Chat) *waitList { return &waitList{chat: of, waiting: map[string]bool{}} }
 
 // hold notes calls that have not begun, and will not before [roster.release].
-func (r *roster) hold(calls []chat.Call) {
+func (r *waitList) hold(calls []chat.Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var fallbacks []chat.Fallback
@@ -34,7 +34,7 @@ func (r *roster) hold(calls []chat.Call) {
 }
 
 // release notes that a call is about to begin. If that fails it must not, since it is on record as waiting.
-func (r *roster) release(c *pendingCall) error {
+func (r *waitList) release(c *pendingCall) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.waiting[c.ID] {

@@ -37,11 +37,11 @@ func (g Gate) inspectInOrder(ctx context.Context, batch []*pendingCall) {
 
 // inspectOn decides one call on a forecast, or on the real disk if that is nil. The call itself never sees the forecast.
 func (g Gate) inspectOn(ctx context.Context, c *pendingCall, future *forecast.Disk) {
-	c.future = future
-	if broken := survive(func() { g.inspect(ctx, c) }); broken != nil {
-		c.inspection = inspection{refusal: brokenBefore(broken)}
+	c.forecast = future
+	if broken := catchPanic(func() { g.inspect(ctx, c) }); broken != nil {
+		c.inspection = inspection{refusal: panicked(broken)}
 	}
-	c.future = nil
+	c.forecast = nil
 	if c.fence != nil {
 		c.fence = c.fence.OnRealDisk()
 	}

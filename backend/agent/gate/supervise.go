@@ -38,12 +38,12 @@ func (g Gate) supervise(ctx context.Context, c *pendingCall, call tool.Invocatio
 	if c.tool.Reach == tool.ReachSandbox {
 		call = s.confine(ctx, call)
 	}
-	places := c.watchPlaces()
+	places := c.watchAutorun()
 	output, err := c.tool.Call(ctx, call)
 	if s.refused {
 		s.putBackOverwritten()
 	}
-	s.settle(ctx, slices.Concat(s.holdPlaces(places), s.holdShared()))
+	s.askAboutHeld(ctx, slices.Concat(s.holdAutorun(places), s.holdHardLinked()))
 
 	notes := strings.Join(s.notes, "")
 	if err != nil && notes != "" {
@@ -69,7 +69,7 @@ func (s *supervisor) confine(ctx context.Context, call tool.Invocation) tool.Inv
 func (s *supervisor) reach(ctx context.Context, host string, port int) error {
 	s.connecting.RLock()
 	defer s.connecting.RUnlock()
-	err := s.call.line.reach(ctx, host, port)
+	err := s.call.egress.reach(ctx, host, port)
 	if err != nil {
 		s.firstNo.Do(s.noteFinished)
 	}
@@ -110,8 +110,8 @@ func (s *supervisor) tellUser(news chat.Phrase) {
 	_ = s.Chat.Notice(&chat.Problem{Phrase: news, Calm: true}) // if the disk is failing, the result will say so
 }
 
-// failed tells the user and the model of files that stay as the call has left them.
-func (s *supervisor) failed(failures map[string]error) {
+// reportFailures tells the user and the model of files that stay as the call has left them.
+func (s *supervisor) reportFailures(failures map[string]error) {
 	if len(failures) == 0 {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 // allowed, once a stranger's words could have asked for the user's data to be sent there.
 func (g Gate) checkDestinations(c *pendingCall, grants []chat.Grant, safety settings.Safety) {
 	// In the sandbox, the proxy asks about each host when it is really reached.
-	if c.confined || len(c.plan.Destinations) == 0 || !g.hasSeenStranger() || !g.hasReadPrivate() {
+	if c.confined || len(c.plan.Destinations) == 0 || !g.hasReadUntrusted() || !g.hasReadPrivate() {
 		return
 	}
 	for _, destination := range c.plan.Destinations {
@@ -29,8 +29,8 @@ func (g Gate) hasReadPrivate() bool {
 	})
 }
 
-// hasSeenStranger reports whether the chat holds text that a stranger may have written.
-func (g Gate) hasSeenStranger() bool {
+// hasReadUntrusted reports whether the chat holds text that a stranger may have written.
+func (g Gate) hasReadUntrusted() bool {
 	return slices.ContainsFunc(g.Chat.Entries(), func(entry chat.Entry) bool {
 		inResult := entry.Result != nil && entry.Result.Untrusted
 		inHint := entry.Hint != nil && entry.Hint.Untrusted

@@ -26,7 +26,7 @@ func (g Gate) trim(result chat.Result, output tool.Output) chat.Result {
 	result.From = output.From
 	result.Text = invisible.Reveal(strings.ToValidUTF8(g.Secrets.Redact(g.deliver(output)), "\uFFFD"))
 	limit := min(cmp.Or(g.MaxResult, maxResultBytes), maxResultBytes)
-	result.Versions = g.asShown(output, len(result.Text) > limit)
+	result.Versions = g.versionsShown(output, len(result.Text) > limit)
 	if whole, excerpt := result.Text, min(excerptBytes, limit*2/5); len(whole) > limit {
 		note := "it could not be saved"
 		// Named by its content, so that a result that repeats reads the same.
@@ -36,9 +36,9 @@ func (g Gate) trim(result chat.Result, output tool.Output) chat.Result {
 		result.Text = fmt.Sprintf("%s\n\n[… The middle of this %d-byte result is left out; %s …]\n\n%s",
 			chat.Head(whole, excerpt), len(whole), note, chat.Tail(whole, excerpt))
 	}
-	result.App = g.keepForApp(result.CallID, output)
+	result.App = g.saveForApp(result.CallID, output)
 	for i, given := range output.Pictures {
-		image, err := g.keep(fmt.Sprintf("%s-%d", result.CallID, i+1), given)
+		image, err := g.saveImage(fmt.Sprintf("%s-%d", result.CallID, i+1), given)
 		if err != nil {
 			result.Text += fmt.Sprintf("\n(An image is left out: %v.)", err)
 			if output.Raw != nil { // an extension's image is nowhere else
@@ -51,8 +51,8 @@ func (g Gate) trim(result chat.Result, output tool.Output) chat.Result {
 	return result
 }
 
-// keep goes by the bytes and not by the label, because providers refuse an image whose label is wrong.
-func (g Gate) keep(name string, given tool.Picture) (chat.Image, error) {
+// saveImage goes by the bytes and not by the label, because providers refuse an image whose label is wrong.
+func (g Gate) saveImage(name string, given tool.Picture) (chat.Image, error) {
 	mediaType := http.DetectContentType(given.Data)
 	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType) {
 		return chat.Image{}, fmt.Errorf("models cannot be shown %s", given.MediaType)

@@ -8,15 +8,15 @@ import (
 	"gander/backend/chat"
 )
 
-// visits holds the private hosts that the user has allowed the calls of one batch.
-type visits struct {
+// privateHosts holds the private hosts that the user has allowed the calls of one batch.
+type privateHosts struct {
 	sync.Mutex // one question at a time
 	allowed    []string
 }
 
-// visit is asked before each request that a built-in tool makes for the model.
-func (l *egress) visit(ctx context.Context, host string, private bool) error {
-	g, c := l.gate, l.passage
+// checkRequest is asked before each request that a built-in tool makes for the model.
+func (l *egress) checkRequest(ctx context.Context, host string, private bool) error {
+	g, c := l.gate, l.call
 	if err := g.blocked.Check(host); err != nil {
 		return err
 	}
@@ -26,9 +26,9 @@ func (l *egress) visit(ctx context.Context, host string, private bool) error {
 	}
 	l.asking.Store(true)
 	defer func() { l.asked.Store(true); l.asking.Store(false) }()
-	c.visits.Lock()
-	defer c.visits.Unlock()
-	if slices.Contains(c.visits.allowed, host) {
+	c.privateHosts.Lock()
+	defer c.privateHosts.Unlock()
+	if slices.Contains(c.privateHosts.allowed, host) {
 		l.allowed.Store(true)
 		return nil
 	}
@@ -46,6 +46,6 @@ func (l *egress) visit(ctx context.Context, host string, private bool) error {
 	); err != nil {
 		return err
 	}
-	c.visits.allowed = append(c.visits.allowed, host)
+	c.privateHosts.allowed = append(c.privateHosts.allowed, host)
 	return nil
 }

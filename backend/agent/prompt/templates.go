@@ -33,7 +33,7 @@ const (
 func Names() []Name { return []Name{System, Short, SubTask, Title, Recipe} }
 
 //go:embed *.md
-var usual embed.FS
+var builtIn embed.FS
 
 // Templates are Gander's own, but for those that the user has written anew in a folder.
 type Templates struct {
@@ -48,7 +48,7 @@ func (t *Templates) Source(name Name) (source string, own bool, _ error) {
 	raw, err := sharedfile.Read(t.path(name))
 	own = len(raw) > 0
 	if !own && err == nil {
-		raw, err = usual.ReadFile(string(name) + ".md")
+		raw, err = builtIn.ReadFile(string(name) + ".md")
 		return string(raw), false, err
 	}
 	file, decodeErr := text.Decode(raw)
@@ -72,7 +72,7 @@ func (t *Templates) faulty(name Name, err error) error {
 func (t *Templates) execute(source string, facts Facts, to io.Writer) error {
 	parsed, known := t.parsed.Load(source)
 	if !known {
-		rest, _ := usual.ReadFile("rest.md") // it is embedded
+		rest, _ := builtIn.ReadFile("rest.md") // it is embedded
 		all := template.New("").Funcs(template.FuncMap{"join": strings.Join})
 		template.Must(all.New("rest").Parse(string(rest)))
 		if _, err := all.Parse(source); err != nil {

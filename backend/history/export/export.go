@@ -94,8 +94,8 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 	return blocks
 }
 
-// plain keeps a name or a title from being read as Markdown.
-var plain = strings.NewReplacer(
+// escapeMarkdown keeps a name or a title from being read as Markdown.
+var escapeMarkdown = strings.NewReplacer(
 	`\`,
 	`\\`,
 	"`",
@@ -119,13 +119,18 @@ var plain = strings.NewReplacer(
 ).Replace
 
 func markdown(view chat.View) []byte {
-	text := fmt.Appendf(nil, "# %s\n\n%s\n", plain(view.Summary.Title), view.Summary.Created.Format("2006-01-02"))
+	text := fmt.Appendf(
+		nil,
+		"# %s\n\n%s\n",
+		escapeMarkdown(view.Summary.Title),
+		view.Summary.Created.Format("2006-01-02"),
+	)
 	for _, b := range blocksOf(view.Entries) {
 		if b.Heading != "" {
 			text = fmt.Appendf(text, "\n## %s\n", b.Heading)
 		}
 		if b.Step != "" {
-			text = fmt.Appendf(text, "\n- %s\n%s", plain(b.Step), tableOf(b.Chart))
+			text = fmt.Appendf(text, "\n- %s\n%s", escapeMarkdown(b.Step), tableOf(b.Chart))
 		} else {
 			text = fmt.Appendf(text, "\n%s\n", strings.TrimSpace(b.Written+b.Answer))
 		}
@@ -133,7 +138,7 @@ func markdown(view chat.View) []byte {
 			text = fmt.Appendf(
 				text,
 				"  - %s <%s>\n",
-				plain(source.Title),
+				escapeMarkdown(source.Title),
 				strings.NewReplacer(">", "%3E", "<", "%3C", " ", "%20").Replace(source.URL),
 			)
 		}
@@ -145,9 +150,9 @@ func tableOf(chart *chat.Chart) string {
 	if chart == nil {
 		return ""
 	}
-	header := []string{plain(chart.Axis)}
+	header := []string{escapeMarkdown(chart.Axis)}
 	for _, series := range chart.Series {
-		header = append(header, plain(series.Name))
+		header = append(header, escapeMarkdown(series.Name))
 	}
 	text := fmt.Appendf(
 		nil,
@@ -156,11 +161,11 @@ func tableOf(chart *chat.Chart) string {
 		strings.Repeat("|--:", len(chart.Series)),
 	)
 	for i, label := range chart.Labels {
-		text = append(text, "| "+plain(label)...)
+		text = append(text, "| "+escapeMarkdown(label)...)
 		for _, series := range chart.Series {
 			text = append(
 				text,
-				" | "+plain(
+				" | "+escapeMarkdown(
 					strings.Join(series.Values[min(i, len(series.Values)):min(i+1, len(series.Values))], ""),
 				)...)
 		}

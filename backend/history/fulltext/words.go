@@ -74,8 +74,8 @@ func stem(word string) string {
 // Terms returns each term of a text once, sorted. In an unspaced script, one begins at each character and takes in the next.
 func Terms(text string) []string { return terms(text, true) }
 
-// Sought returns what the terms of a text must begin with, for it to match a query.
-func Sought(query string) []string { return terms(query, false) }
+// QueryPrefixes returns what the terms of a text must begin with, for it to match a query.
+func QueryPrefixes(query string) []string { return terms(query, false) }
 
 func terms(text string, whole bool) (all []string) {
 	for _, run := range runs(Fold(text)) {

@@ -9,7 +9,7 @@ import (
 )
 
 func finds(text, query string) bool {
-	return !slices.ContainsFunc(Sought(query), func(sought string) bool {
+	return !slices.ContainsFunc(QueryPrefixes(query), func(sought string) bool {
 		return !slices.ContainsFunc(Terms(text), func(term string) bool { return strings.HasPrefix(term, sought) })
 	})
 }

@@ -31,7 +31,7 @@ func UsualRelays() []string {
 	return []string{"wss://relay.damus.io", "wss://relay.primal.net", "wss://nos.lol"}
 }
 
-func checked(relays []string) error {
+func checkRelays(relays []string) error {
 	isOdd := func(relay string) bool {
 		address, err := url.Parse(relay)
 		return err != nil || address.Host == "" || address.Scheme != "wss" && address.Scheme != "ws"
@@ -53,7 +53,7 @@ func keyOf(secret string) ([32]byte, error) {
 
 // Publish returns the link, which alone holds the key. The event is signed with another, which is thrown away.
 func Publish(ctx context.Context, client *http.Client, relays []string, snapshot string) (string, error) {
-	if err := checked(relays); err != nil {
+	if err := checkRelays(relays); err != nil {
 		return "", err
 	}
 	secret := nostr.GeneratePrivateKey()
@@ -98,7 +98,7 @@ func Parse(link string) (Link, error) {
 	}
 	pointer, err := pointerIn(address.Query().Get("nevent"))
 	key, keyErr := keyOf(address.Query().Get("key"))
-	if err := cmp.Or(err, keyErr, checked(pointer.Relays)); err != nil {
+	if err := cmp.Or(err, keyErr, checkRelays(pointer.Relays)); err != nil {
 		return Link{}, problem
 	}
 	return Link{pointer, key}, nil

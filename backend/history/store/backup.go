@@ -98,7 +98,7 @@ func (s *Store) Recover(id string) error {
 	}
 	folder, _ := s.folder("chats", id) // Open has checked it
 	path := filepath.Join(folder, "chat.db")
-	aside := asideIn(folder)
+	aside := damagedPathIn(folder)
 	if err := disk.Rename(path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unwritable(err)
 	}
@@ -116,7 +116,7 @@ func (s *Store) Recover(id string) error {
 	return chat.NewProblem("problem.chatUnreadable", "path", folder).Because(err)
 }
 
-func asideIn(folder string) string {
+func damagedPathIn(folder string) string {
 	return filepath.Join(folder, "chat.db.damaged-"+time.Now().Format("20060102-150405"))
 }
 
@@ -165,7 +165,7 @@ func replaceIn(folder, from string) error {
 	path := filepath.Join(folder, "chat.db")
 	theirs := string(attachmentsIn(from))
 	ours := string(attachmentsIn(folder))
-	if err := disk.Rename(path, asideIn(folder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := disk.Rename(path, damagedPathIn(folder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	err := os.MkdirAll(ours, 0o700)

@@ -16,18 +16,18 @@ const lockWait = 500 * time.Millisecond
 
 var errDamaged = errors.New("damaged database")
 
-// An access is how a database is opened.
-type access int
+// An openMode is how a database is opened.
+type openMode int
 
 const (
-	toWrite access = iota
+	toWrite openMode = iota
 	toCreate
 	toRead
 )
 
-func openDB(path string, how access) (db *bbolt.DB, err error) {
+func openDB(path string, how openMode) (db *bbolt.DB, err error) {
 	if how != toRead {
-		if err := vet(path); err != nil {
+		if err := checkFreeList(path); err != nil {
 			return nil, err
 		}
 	}
@@ -40,7 +40,7 @@ func openDB(path string, how access) (db *bbolt.DB, err error) {
 		file, err = os.OpenFile(name, flag, mode)
 		return file, err
 	}
-	err = survive(func() (err error) {
+	err = catchDamage(func() (err error) {
 		db, err = bbolt.Open(
 			path,
 			0o600,
@@ -55,8 +55,8 @@ func openDB(path string, how access) (db *bbolt.DB, err error) {
 	return db, err
 }
 
-// survive turns the panics and memory faults with which bbolt meets a damaged file into errors.
-func survive(read func() error) (err error) {
+// catchDamage turns the panics and memory faults with which bbolt meets a damaged file into errors.
+func catchDamage(read func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -10,5 +10,5 @@ import (
 // unlock is needed because a file's memory map keeps its lock alive after it is closed.
 func unlock(file *os.File) error { return syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
-// vet has nothing to do: here a map that is left behind hinders nothing.
-func vet(string) error { return nil }
+// checkFreeList has nothing to do: here a map that is left behind hinders nothing.
+func checkFreeList(string) error { return nil }

@@ -20,9 +20,9 @@ const (
 	freeListKind   = 0x10
 )
 
-// vet finds the damage at which bbolt would panic as it opens a file for writing. Here it would
+// checkFreeList finds the damage at which bbolt would panic as it opens a file for writing. Here it would
 // have lengthened the file by then, and would leave it mapped, so that it could not be deleted.
-func vet(path string) error {
+func checkFreeList(path string) error {
 	db, err := openDB(path, toRead)
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return err

@@ -10,20 +10,20 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// A derived file can always be made anew from the chats. Every process shares it, so it is opened only for a moment.
-type derived struct {
+// A cacheFile file can always be made anew from the chats. Every process shares it, so it is opened only for a moment.
+type cacheFile struct {
 	path string
 	file sync.Mutex // spares this process bbolt's polling for its own lock
 }
 
 // view is for reading only, which spares loading the list of free pages. That grows with the file.
-func (d *derived) view(read func(*bbolt.Tx) error) error {
+func (d *cacheFile) view(read func(*bbolt.Tx) error) error {
 	return d.use(toRead, func(db *bbolt.DB) error { return db.View(read) })
 }
 
 // use opens the file for one operation, and removes one that fails for any reason but its lock. The caller holds the mutex.
-func (d *derived) use(how access, operation func(*bbolt.DB) error) error {
-	err := survive(func() error {
+func (d *cacheFile) use(how openMode, operation func(*bbolt.DB) error) error {
+	err := catchDamage(func() error {
 		db, err := openDB(d.path, how)
 		if err != nil {
 			return err
@@ -38,7 +38,7 @@ func (d *derived) use(how access, operation func(*bbolt.DB) error) error {
 }
 
 // scrub overwrites the free pages, in which bbolt leaves what has been deleted.
-func (d *derived) scrub() error {
+func (d *cacheFile) scrub() error {
 	d.file.Lock()
 	defer d.file.Unlock()
 	err := d.use(toWrite, func(db *bbolt.DB) error {

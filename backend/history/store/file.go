@@ -66,7 +66,7 @@ func create(folder string, summary chat.Summary, index *index) (*File, error) {
 
 func open(folder string, index *index, steps []migration) (*File, error) {
 	file := &File{folder: folder, index: index}
-	err := survive(func() (err error) {
+	err := catchDamage(func() (err error) {
 		path := filepath.Join(folder, "chat.db")
 		file.db, err = openDB(path, toWrite)
 		if isReadOnly(err) {

@@ -21,7 +21,7 @@ func (s *Store) ReadRecent(id string, turns int) (view chat.View, ok bool) {
 		return view, false
 	}
 	defer db.Close()
-	err = survive(func() error {
+	err = catchDamage(func() error {
 		return db.View(func(tx *bbolt.Tx) error {
 			var format int
 			if getMeta(tx, formatKey, &format) != nil || format != len(migrations())+1 ||

@@ -20,7 +20,7 @@ const summariesBucket = "summaries"
 // them all. Every process shares it, so it is opened only for a moment, and
 // written in the background, off the path of a step. It can always be rebuilt.
 type index struct {
-	derived
+	cacheFile
 	writers sync.WaitGroup
 
 	mu      sync.Mutex
@@ -58,7 +58,7 @@ func (x *index) flush() (written bool) {
 	err := x.use(toCreate, func(db *bbolt.DB) error {
 		return db.Update(func(tx *bbolt.Tx) (err error) {
 			for id, summary := range batch {
-				err = errors.Join(err, enter(tx, id, summary))
+				err = errors.Join(err, putSummary(tx, id, summary))
 			}
 			return err
 		})
@@ -113,7 +113,7 @@ func (x *index) hasAll(folders []fs.DirEntry) (all bool) {
 	defer x.file.Unlock()
 	err := x.view(func(tx *bbolt.Tx) error {
 		summaries := tx.Bucket([]byte(summariesBucket))
-		all = summaries != nil && tx.Bucket([]byte(wholeBucket)) != nil &&
+		all = summaries != nil && tx.Bucket([]byte(completeBucket)) != nil &&
 			!slices.ContainsFunc(
 				folders,
 				func(folder fs.DirEntry) bool { return summaries.Get([]byte(folder.Name())) == nil },
@@ -123,8 +123,8 @@ func (x *index) hasAll(folders []fs.DirEntry) (all bool) {
 	return all && err == nil
 }
 
-// markWhole notes that every chat has been entered.
-func (x *index) markWhole() {
+// markComplete notes that every chat has been entered.
+func (x *index) markComplete() {
 	x.file.Lock()
 	defer x.file.Unlock()
 	if !x.flush() {
@@ -134,7 +134,7 @@ func (x *index) markWhole() {
 		tx, err := db.Begin(true)
 		if err != nil {
 			return err
-		} else if _, err := tx.CreateBucket([]byte(wholeBucket)); err != nil {
+		} else if _, err := tx.CreateBucket([]byte(completeBucket)); err != nil {
 			return tx.Rollback() // it is there already, and a write would wake every watcher
 		}
 		return tx.Commit()

@@ -15,9 +15,9 @@ import (
 
 const (
 	orderBucket = "order"
-	// wholeBucket is there once every chat has been entered.
-	wholeBucket = "whole"
-	pageSize    = 40
+	// completeBucket is there once every chat has been entered.
+	completeBucket = "whole"
+	pageSize       = 40
 
 	// ArchivedStart is where the pages of archived chats begin.
 	ArchivedStart = "2"
@@ -80,7 +80,7 @@ func (x *index) page(from string) (page Page, _ error) {
 	defer x.file.Unlock()
 	isWhole := x.flush()
 	err := x.view(func(tx *bbolt.Tx) error {
-		isWhole = isWhole && tx.Bucket([]byte(wholeBucket)) != nil
+		isWhole = isWhole && tx.Bucket([]byte(completeBucket)) != nil
 		if !isWhole {
 			return nil
 		}
@@ -100,8 +100,8 @@ func (x *index) page(from string) (page Page, _ error) {
 	return page, err
 }
 
-// enter puts a summary in the place of the chat's last, or only takes that out.
-func enter(tx *bbolt.Tx, id string, summary *chat.Summary) error {
+// putSummary puts a summary in the place of the chat's last, or only takes that out.
+func putSummary(tx *bbolt.Tx, id string, summary *chat.Summary) error {
 	summaries, summariesErr := tx.CreateBucketIfNotExists([]byte(summariesBucket))
 	order, orderErr := tx.CreateBucketIfNotExists([]byte(orderBucket))
 	if err := errors.Join(summariesErr, orderErr); err != nil {

@@ -17,8 +17,8 @@ import (
 
 const (
 	// A word of a query stands for at most so many terms that begin with it.
-	maxEndings = 64
-	maxSought  = 32
+	maxTermsPerPrefix = 64
+	maxQueryTerms     = 32
 	// So that one long chat does not crowd out the rest.
 	maxHitsInChat = 3
 )
@@ -45,21 +45,21 @@ type Passage struct {
 
 // Search returns up to limit hits, those that were indexed last first. Its cost goes by the hits, and not by the chats.
 func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
-	sought := fulltext.Sought(query)
+	sought := fulltext.QueryPrefixes(query)
 	if len(sought) == 0 {
 		return nil, nil
 	}
-	s.texts.file.Lock()
-	defer s.texts.file.Unlock()
-	err := s.texts.view(func(tx *bbolt.Tx) error {
-		t, ok := textsIn(tx)
+	s.search.file.Lock()
+	defer s.search.file.Unlock()
+	err := s.search.view(func(tx *bbolt.Tx) error {
+		t, ok := searchIndexIn(tx)
 		if !ok {
 			return nil
 		}
 		counts := map[string]int{}
-		for number := range t.matching(sought[:min(len(sought), maxSought)]) {
-			var turn filedTurn
-			var filed filedChat
+		for number := range t.matching(sought[:min(len(sought), maxQueryTerms)]) {
+			var turn indexedTurn
+			var filed indexedChat
 			if err := json.Unmarshal(t.turns.Get(number), &turn); err != nil {
 				return err
 			} else if counts[turn.Chat]++; counts[turn.Chat] > maxHitsInChat || !s.Has(turn.Chat) {
@@ -81,12 +81,12 @@ func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
 }
 
 // matching yields the numbers of the turns that have a term for each beginning, by letting each list leap to the furthest.
-func (t texts) matching(beginnings []string) func(func([]byte) bool) {
+func (t searchIndex) matching(beginnings []string) func(func([]byte) bool) {
 	return func(yield func([]byte) bool) {
 		cursor := t.terms.Cursor()
 		var lists [][][]byte
 		for _, beginning := range beginnings {
-			lists = append(lists, endingsOf(cursor, beginning))
+			lists = append(lists, termsWithPrefix(cursor, beginning))
 		}
 		at := make([]byte, numberBytes)
 		for i, agreed := 0, 0; ; i = (i + 1) % len(lists) {
@@ -107,9 +107,9 @@ func (t texts) matching(beginnings []string) func(func([]byte) bool) {
 	}
 }
 
-// endingsOf returns the terms that begin so, each with the byte that ends it.
-func endingsOf(cursor *bbolt.Cursor, beginning string) (terms [][]byte) {
-	for key, _ := cursor.Seek([]byte(beginning)); bytes.HasPrefix(key, []byte(beginning)) && len(terms) < maxEndings; {
+// termsWithPrefix returns the terms that begin so, each with the byte that ends it.
+func termsWithPrefix(cursor *bbolt.Cursor, beginning string) (terms [][]byte) {
+	for key, _ := cursor.Seek([]byte(beginning)); bytes.HasPrefix(key, []byte(beginning)) && len(terms) < maxTermsPerPrefix; {
 		term := key[:len(key)-numberBytes]
 		terms = append(terms, term)
 		key, _ = cursor.Seek(slices.Concat(term[:len(term)-1], []byte{1}))

@@ -100,7 +100,7 @@ func crowded(t testing.TB, count int, searchable bool) *Store {
 		s.index.pending[view.Summary.ID] = &view.Summary
 		views = append(views, view)
 	}
-	s.index.markWhole()
+	s.index.markComplete()
 	for batch := range slices.Chunk(views, 1000) {
 		if searchable {
 			must(t, s.MakeSearchable(batch...))

@@ -23,17 +23,17 @@ import (
 
 // A Store is the folder of chats.
 type Store struct {
-	root  string
-	index *index
-	texts *derived
+	root   string
+	index  *index
+	search *cacheFile
 }
 
 // New returns the store under root. It touches nothing until it is used.
 func New(root string) *Store {
 	return &Store{
-		root:  root,
-		index: &index{derived: derived{path: filepath.Join(root, "index.db")}},
-		texts: &derived{path: filepath.Join(root, "search.db")},
+		root:   root,
+		index:  &index{cacheFile: cacheFile{path: filepath.Join(root, "index.db")}},
+		search: &cacheFile{path: filepath.Join(root, "search.db")},
 	}
 }
 
@@ -92,7 +92,7 @@ func (s *Store) List() ([]chat.Summary, error) {
 			summaries = append(summaries, summary)
 		}
 	}
-	s.index.markWhole()
+	s.index.markComplete()
 	return summaries, nil
 }
 

@@ -25,49 +25,50 @@ const (
 	// A longer message is kept as several passages, so that showing a match need not go through all of it.
 	maxPassageBytes = 256 << 10
 	// Raising this has every chat indexed anew. A turn must still yield all its old terms, or they are never dropped.
-	textsVersion = 2
+	searchVersion = 2
 )
 
-// texts is the index for searching. Turns are numbered downwards, so that the latest come first.
-type texts struct {
+// searchIndex is the index for searching. Turns are numbered downwards, so that the latest come first.
+type searchIndex struct {
 	terms *bbolt.Bucket // keys of a term, a zero and a turn's number
 	turns *bbolt.Bucket // by number
 	chats *bbolt.Bucket // by id
 }
 
-type filedTurn struct {
+type indexedTurn struct {
 	Chat string `json:"chat"`
 	Turn
 }
 
-type filedChat struct {
+type indexedChat struct {
 	Version int               `json:"version"`
 	Title   string            `json:"title"`
 	Updated time.Time         `json:"updated"`
 	Turns   map[string][]byte `json:"turns"` // their numbers, by a hash of their content
 }
 
-func textsIn(tx *bbolt.Tx) (texts, bool) {
+func searchIndexIn(tx *bbolt.Tx) (searchIndex, bool) {
 	bucket := func(name string) *bbolt.Bucket {
 		if tx.Writable() {
 			_, _ = tx.CreateBucketIfNotExists([]byte(name)) // then there is none
 		}
 		return tx.Bucket([]byte(name))
 	}
-	t := texts{bucket("terms"), bucket("turns"), bucket("chats")}
+	t := searchIndex{bucket("terms"), bucket("turns"), bucket("chats")}
 	return t, t.terms != nil && t.turns != nil && t.chats != nil
 }
 
 // Unsearchable returns those of some chats that have changed since [Store.MakeSearchable].
 func (s *Store) Unsearchable(summaries []chat.Summary) []chat.Summary {
-	s.texts.file.Lock()
-	defer s.texts.file.Unlock()
+	s.search.file.Lock()
+	defer s.search.file.Unlock()
 	stale := slices.Clone(summaries)
-	_ = s.texts.view(func(tx *bbolt.Tx) error { // then all are
-		t, ok := textsIn(tx)
+	_ = s.search.view(func(tx *bbolt.Tx) error { // then all are
+		t, ok := searchIndexIn(tx)
 		stale = slices.DeleteFunc(stale, func(summary chat.Summary) bool {
-			var filed filedChat
-			return ok && json.Unmarshal(t.chats.Get([]byte(summary.ID)), &filed) == nil && filed.Version == textsVersion &&
+			var filed indexedChat
+			return ok && json.Unmarshal(t.chats.Get([]byte(summary.ID)), &filed) == nil &&
+				filed.Version == searchVersion &&
 				filed.Title == summary.Title &&
 				filed.Updated.Equal(summary.Updated)
 		})
@@ -78,7 +79,7 @@ func (s *Store) Unsearchable(summaries []chat.Summary) []chat.Summary {
 
 // MakeSearchable brings the index up to date with some chats, the least recently used first.
 func (s *Store) MakeSearchable(views ...chat.View) error {
-	return s.changeTexts(func(t texts, keys *[][]byte) (err error) {
+	return s.updateSearch(func(t searchIndex, keys *[][]byte) (err error) {
 		for _, view := range views {
 			err = errors.Join(err, t.replace(view.Summary, turnsOf(view), keys))
 		}
@@ -86,12 +87,12 @@ func (s *Store) MakeSearchable(views ...chat.View) error {
 	})
 }
 
-func (s *Store) changeTexts(change func(t texts, keys *[][]byte) error) error {
-	s.texts.file.Lock()
-	defer s.texts.file.Unlock()
-	return s.texts.use(toCreate, func(db *bbolt.DB) error {
+func (s *Store) updateSearch(change func(t searchIndex, keys *[][]byte) error) error {
+	s.search.file.Lock()
+	defer s.search.file.Unlock()
+	return s.search.use(toCreate, func(db *bbolt.DB) error {
 		return db.Update(func(tx *bbolt.Tx) error {
-			t, _ := textsIn(tx)
+			t, _ := searchIndexIn(tx)
 			var keys [][]byte
 			err := change(t, &keys)
 			// bbolt splits pages only at the end, and so is slow to take keys out of order.
@@ -107,13 +108,13 @@ func (s *Store) changeTexts(change func(t texts, keys *[][]byte) error) error {
 }
 
 // replace keeps the turns that are unchanged, and adds the keys of the new ones to keys.
-func (t texts) replace(summary chat.Summary, turns []Turn, keys *[][]byte) error {
-	var old filedChat
+func (t searchIndex) replace(summary chat.Summary, turns []Turn, keys *[][]byte) error {
+	var old indexedChat
 	_ = json.Unmarshal(t.chats.Get([]byte(summary.ID)), &old) // then it is new
-	filed := filedChat{textsVersion, summary.Title, summary.Updated, map[string][]byte{}}
+	filed := indexedChat{searchVersion, summary.Title, summary.Updated, map[string][]byte{}}
 	for _, turn := range turns {
-		data, _ := json.Marshal(filedTurn{summary.ID, turn}) // it is text
-		hash := fmt.Sprintf("%d%.8x", textsVersion, sha256.Sum256(data))
+		data, _ := json.Marshal(indexedTurn{summary.ID, turn}) // it is text
+		hash := fmt.Sprintf("%d%.8x", searchVersion, sha256.Sum256(data))
 		filed.Turns[hash] = old.Turns[hash]
 		if old.Turns[hash] != nil {
 			delete(old.Turns, hash)
@@ -137,7 +138,7 @@ func (t texts) replace(summary chat.Summary, turns []Turn, keys *[][]byte) error
 	return put(t.chats, []byte(summary.ID), filed)
 }
 
-func (t texts) drop(number []byte) error {
+func (t searchIndex) drop(number []byte) error {
 	var turn Turn
 	err := json.Unmarshal(t.turns.Get(number), &turn)
 	for _, key := range keysOf(turn, number) {
@@ -171,14 +172,14 @@ func turnsOf(view chat.View) (turns []Turn) {
 			passage.Text += "\n" + file.Name
 		}
 		if passage.Text != "" && turns != nil {
-			turns[len(turns)-1].Passages = append(turns[len(turns)-1].Passages, cutUp(passage)...)
+			turns[len(turns)-1].Passages = append(turns[len(turns)-1].Passages, splitPassage(passage)...)
 		}
 	}
 	return append(turns, Turn{view.Summary.Created, []Passage{{Text: view.Summary.Title}}})
 }
 
-// cutUp cuts a long passage between words.
-func cutUp(passage Passage) (parts []Passage) {
+// splitPassage cuts a long passage between words.
+func splitPassage(passage Passage) (parts []Passage) {
 	for len(passage.Text) > maxPassageBytes {
 		end := strings.LastIndexFunc(
 			chat.Head(passage.Text, maxPassageBytes),
@@ -204,17 +205,17 @@ func (s *Store) Erase(ids ...string) error {
 	if !s.CanSearch() {
 		return s.index.scrub()
 	}
-	err := s.changeTexts(func(t texts, keys *[][]byte) (err error) {
+	err := s.updateSearch(func(t searchIndex, keys *[][]byte) (err error) {
 		for _, id := range ids {
 			err = errors.Join(err, t.replace(chat.Summary{ID: id}, nil, keys))
 		}
 		return err
 	})
-	return errors.Join(err, s.texts.scrub(), s.index.scrub())
+	return errors.Join(err, s.search.scrub(), s.index.scrub())
 }
 
 // CanSearch reports whether there is an index of words.
 func (s *Store) CanSearch() bool {
-	_, err := os.Stat(s.texts.path)
+	_, err := os.Stat(s.search.path)
 	return err == nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // One write to the index is several to its file.
-const settle = 150 * time.Millisecond
+const debounce = 150 * time.Millisecond
 
 // Watch calls changed, until ctx ends, whenever any process has written to the index.
 func (s *Store) Watch(ctx context.Context, changed func()) error {
@@ -32,11 +32,11 @@ func (s *Store) Watch(ctx context.Context, changed func()) error {
 		select {
 		case event := <-watcher.Events:
 			if due == nil && event.Has(fsnotify.Write) && filepath.Base(event.Name) == filepath.Base(s.index.path) {
-				due = time.After(settle)
+				due = time.After(debounce)
 			}
 		case err := <-watcher.Errors:
 			slog.Debug("changes to the index may have been missed", "error", err)
-			due = time.After(settle)
+			due = time.After(debounce)
 		case <-due:
 			due = nil
 			changed()

@@ -34,19 +34,19 @@ type builder struct {
 	// err is the first failure to keep a file.
 	err error
 
-	now      time.Time
-	inTask   bool
-	opening  string            // the user's first words
-	waiting  []string          // the calls that have no result yet
-	ownIDs   map[string]string // by the other agent's
-	startsAt map[string]int    // where each of Pi's records begins
+	now         time.Time
+	inTask      bool
+	firstPrompt string            // the user's first words
+	waiting     []string          // the calls that have no result yet
+	ownIDs      map[string]string // by the other agent's
+	startsAt    map[string]int    // where each of Pi's records begins
 }
 
 func newBuilder(files Files) *builder {
 	return &builder{files: files, ownIDs: map[string]string{}, startsAt: map[string]int{}}
 }
 
-func (b *builder) at(moment time.Time) {
+func (b *builder) setTime(moment time.Time) {
 	if moment.Year() > 1970 && moment.Year() < 9999 {
 		b.now = moment
 		b.Created = cmp.Or(b.Created, moment)
@@ -98,7 +98,7 @@ func (b *builder) prompt(content blocks) {
 		return
 	}
 	entry.Prompt = cmp.Or(entry.Prompt, "image")
-	b.opening = cmp.Or(b.opening, entry.Prompt)
+	b.firstPrompt = cmp.Or(b.firstPrompt, entry.Prompt)
 	b.endTask()
 	b.add(entry)
 }
@@ -244,7 +244,7 @@ func (b *builder) keep(name string, data []byte) string {
 
 func (b *builder) finish() (Chat, error) {
 	b.endTask()
-	firstLine, _, _ := strings.Cut(b.opening, "\n")
+	firstLine, _, _ := strings.Cut(b.firstPrompt, "\n")
 	b.Title = chat.Excerpt(
 		invisible.Reveal(cmp.Or(strings.TrimSpace(b.Title), firstLine, string(b.App))),
 		maxTitleLength,

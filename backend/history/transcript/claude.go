@@ -24,7 +24,7 @@ func (b *builder) takeClaude(line []byte) bool {
 	}
 	b.ID = cmp.Or(b.ID, record.SessionID)
 	b.Folder = cmp.Or(b.Folder, record.Cwd)
-	b.at(ParseTime(record.Timestamp))
+	b.setTime(ParseTime(record.Timestamp))
 	switch content := record.Message.Content; {
 	case record.IsSidechain: // a sub-agent's
 	case record.IsMeta: // the app's own words

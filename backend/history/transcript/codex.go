@@ -23,7 +23,7 @@ func (b *builder) takeCodex(line []byte) bool {
 	if !decode(line, &record) {
 		return false
 	}
-	b.at(ParseTime(record.Timestamp))
+	b.setTime(ParseTime(record.Timestamp))
 	switch record.Type {
 	case "session_meta":
 		b.ID = cmp.Or(b.ID, record.Payload.ID)

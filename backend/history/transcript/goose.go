@@ -61,7 +61,7 @@ func FromGoose(header Header, messages []GooseMessage, files Files) (Chat, error
 			b.Unknown++
 			continue
 		}
-		b.at(gooseTime(message.Created))
+		b.setTime(gooseTime(message.Created))
 		switch {
 		case shown.TurnContext:
 		case shown.UserVisible:

@@ -27,7 +27,7 @@ func Read(ctx context.Context, file io.Reader, files Files) (Chat, error) {
 
 // Peek reads only as far as the user's first message.
 func Peek(ctx context.Context, file io.Reader) (Chat, error) {
-	return readUntil(ctx, file, Discard, func(b *builder) bool { return b.opening != "" })
+	return readUntil(ctx, file, Discard, func(b *builder) bool { return b.firstPrompt != "" })
 }
 
 func readUntil(ctx context.Context, file io.Reader, files Files, enough func(*builder) bool) (Chat, error) {

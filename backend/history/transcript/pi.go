@@ -27,7 +27,7 @@ func (b *builder) takePi(line []byte) bool {
 	if !decode(line, &record) {
 		return false
 	}
-	b.at(ParseTime(record.Timestamp))
+	b.setTime(ParseTime(record.Timestamp))
 	b.startsAt[record.ID] = len(b.Entries)
 	switch record.Type {
 	case "session":

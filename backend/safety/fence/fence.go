@@ -42,13 +42,13 @@ const (
 // Resolve returns the full form of a path from the model. A link at its very end is not followed.
 // A name that is not there stands for the one that reads like it, such as one with a hard space, if there is only one.
 func (f *Fence) Resolve(path string) string {
-	path = f.spelled(f.absolute(path), false)
+	path = f.respell(f.absolute(path), false)
 	return filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path))
 }
 
 // Follow is Resolve for a path whose content is meant.
 func (f *Fence) Follow(path string) string {
-	return disk.Real(f.spelled(f.absolute(path), false))
+	return disk.Real(f.respell(f.absolute(path), false))
 }
 
 // Absolute looks at no file.

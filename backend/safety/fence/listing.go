@@ -13,56 +13,56 @@ import (
 
 const (
 	// The surveys of so many folders are kept.
-	maxSurveys = 16
+	maxCachedScans = 16
 	// Some disks' dates go in steps of two seconds, so a folder that changed this lately may change again unseen.
 	settlingTime = 3 * time.Second
 )
 
-// A survey is what one look found in a folder. It is never changed afterwards.
-type survey struct {
+// A folderScan is what one look found in a folder. It is never changed afterwards.
+type folderScan struct {
 	// stat is unset if the folder had not settled, or could not be read.
 	stat    disk.Stat
 	hasList bool
-	names   []string  // of its folders, sorted
-	inside  []*survey // of each of those, or nil
+	names   []string      // of its folders, sorted
+	inside  []*folderScan // of each of those, or nil
 }
 
-// surveys holds the latest of each top folder. A fence lasts for one call, so it cannot hold them.
-var surveys = struct {
+// scanCache holds the latest of each top folder. A fence lasts for one call, so it cannot hold them.
+var scanCache = struct {
 	sync.Mutex
-	latest map[string]*survey
-}{latest: map[string]*survey{}}
+	latest map[string]*folderScan
+}{latest: map[string]*folderScan{}}
 
-// Listing returns the folders, at or inside this one, where an ignore list starts to hold.
-func (f *Fence) Listing(top string) []string {
-	return f.listing(top, time.Now()).found
+// IgnoreRoots returns the folders, at or inside this one, where an ignore list starts to hold.
+func (f *Fence) IgnoreRoots(top string) []string {
+	return f.scan(top, time.Now()).found
 }
 
-func (f *Fence) listing(top string, now time.Time) *surveyor {
-	s := &surveyor{hidden: map[string]bool{}, settled: now.Add(-settlingTime).UnixNano()}
+func (f *Fence) scan(top string, now time.Time) *scanner {
+	s := &scanner{hidden: map[string]bool{}, settled: now.Add(-settlingTime).UnixNano()}
 	for _, path := range f.Hidden {
 		s.hidden[strings.ToLower(path)] = true
 	}
-	surveys.Lock()
-	earlier := surveys.latest[top]
-	surveys.Unlock()
+	scanCache.Lock()
+	earlier := scanCache.latest[top]
+	scanCache.Unlock()
 
 	latest := s.visit(top, earlier, false)
 	if len(f.matchers(top)) > 0 && (latest == nil || !latest.hasList) {
 		s.found = append(s.found, top)
 	}
 
-	surveys.Lock()
-	defer surveys.Unlock()
-	if earlier == nil && len(surveys.latest) >= maxSurveys {
-		clear(surveys.latest)
+	scanCache.Lock()
+	defer scanCache.Unlock()
+	if earlier == nil && len(scanCache.latest) >= maxCachedScans {
+		clear(scanCache.latest)
 	}
-	surveys.latest[top] = latest
+	scanCache.latest[top] = latest
 	return s
 }
 
-// A surveyor goes through one tree.
-type surveyor struct {
+// A scanner goes through one tree.
+type scanner struct {
 	hidden  map[string]bool // in lower case; no command gets into these anyway
 	settled int64           // a folder that has changed since then is read again next time
 	found   []string
@@ -71,12 +71,12 @@ type surveyor struct {
 
 // visit reads each of the user's own folders anew. Those that programs keep for themselves hold most of a large tree's
 // files, so one of those is read again only if its dates have changed, as they do when a name in it comes or goes.
-func (s *surveyor) visit(folder string, earlier *survey, ofProgram bool) *survey {
+func (s *scanner) visit(folder string, earlier *folderScan, ofProgram bool) *folderScan {
 	stat, err := disk.Lstat(folder)
 	if err != nil || stat.InCloud || !stat.Mode.IsDir() {
 		return nil
 	}
-	var current survey
+	var current folderScan
 	if earlier != nil && ofProgram && earlier.stat == stat {
 		current = *earlier
 	} else {
@@ -85,7 +85,7 @@ func (s *surveyor) visit(folder string, earlier *survey, ofProgram bool) *survey
 	if current.hasList {
 		s.found = append(s.found, folder)
 	}
-	current.inside = make([]*survey, len(current.names))
+	current.inside = make([]*folderScan, len(current.names))
 	for i, name := range current.names {
 		if path := filepath.Join(folder, name); !s.hidden[strings.ToLower(path)] {
 			current.inside[i] = s.visit(path, earlier.of(name), ofProgram || name[0] == '.' || name == "node_modules")
@@ -94,7 +94,7 @@ func (s *surveyor) visit(folder string, earlier *survey, ofProgram bool) *survey
 	return &current
 }
 
-func (s *surveyor) read(folder string, stat disk.Stat) (found survey) {
+func (s *scanner) read(folder string, stat disk.Stat) (found folderScan) {
 	s.reads++
 	entries, err := os.ReadDir(folder)
 	if err == nil && max(stat.MTime, stat.CTime) < s.settled {
@@ -111,7 +111,7 @@ func (s *surveyor) read(folder string, stat disk.Stat) (found survey) {
 }
 
 // of returns the survey of one of its folders, or nil.
-func (s *survey) of(name string) *survey {
+func (s *folderScan) of(name string) *folderScan {
 	if s == nil {
 		return nil
 	}

@@ -29,7 +29,7 @@ func TestListsAreFoundInEveryFolderAndUnchangedOnesAreReadOnce(t *testing.T) {
 	expect := func(reads int, folders ...string) {
 		t.Helper()
 		within := &Fence{Folder: top, Hidden: []string{filepath.Join(top, ".keys")}}
-		got := within.listing(top, time.Now().Add(time.Hour))
+		got := within.scan(top, time.Now().Add(time.Hour))
 		for i := range folders {
 			folders[i] = filepath.Join(top, folders[i])
 		}

@@ -16,7 +16,7 @@ const maxNearest = 3
 
 // Existing returns the full path of something that is expected to be there, as the disk spells it.
 // Unlike [Fence.Resolve] it also allows for other letter case, which for a new file would be another name.
-func (f *Fence) Existing(path string) string { return f.spelled(f.absolute(path), true) }
+func (f *Fence) Existing(path string) string { return f.respell(f.absolute(path), true) }
 
 // Exact is [Fence.Resolve] with the last name left as it was typed. It is for a name that is to be given.
 func (f *Fence) Exact(path string) string {
@@ -30,13 +30,13 @@ func plainName(name string) string { return strings.Join(strings.Fields(text.Fol
 // looseName is equal for two names that read alike in any letter case.
 func looseName(name string) string { return strings.ToLower(plainName(name)) }
 
-// spelled replaces each name in a full path that is not there with the one that reads like it, if there is only one.
-func (f *Fence) spelled(path string, anyCase bool) string {
+// respell replaces each name in a full path that is not there with the one that reads like it, if there is only one.
+func (f *Fence) respell(path string, anyCase bool) string {
 	parent := filepath.Dir(path)
 	if parent == path || f.Forecast.Exists(path) {
 		return path
 	}
-	parent = f.spelled(parent, anyCase)
+	parent = f.respell(parent, anyCase)
 	name := filepath.Base(path)
 	path = filepath.Join(parent, name)
 	if f.Forecast.Exists(path) {
@@ -91,7 +91,7 @@ func (f *Fence) nearest(path string) (nearest []string) {
 	wanted := looseName(filepath.Base(path))
 	var candidates []candidate
 	for loose, names := range f.namesIn(folder) {
-		if score := likeness(wanted, loose); score >= 0.5 {
+		if score := similarity(wanted, loose); score >= 0.5 {
 			for _, name := range names {
 				candidates = append(candidates, candidate{name, score})
 			}
@@ -108,8 +108,8 @@ func (f *Fence) nearest(path string) (nearest []string) {
 	return nearest
 }
 
-// likeness is the share of letter pairs that two names have in common, from 0 to 1. Their endings are left out.
-func likeness(a, b string) float64 {
+// similarity is the share of letter pairs that two names have in common, from 0 to 1. Their endings are left out.
+func similarity(a, b string) float64 {
 	pairs := func(name string) (all [][2]rune) {
 		previous := ' '
 		for _, c := range cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name) + " " {

@@ -115,9 +115,9 @@ func (f *Fence) Glob(written string, limit int) (base string, paths []string, _ 
 }
 
 // search returns the outcome of the first reading that matches a file, or else of the last.
-func (f *Fence) search(base, pattern string, limit, looks int) (search globbing) {
+func (f *Fence) search(base, pattern string, limit, looks int) (search globSearch) {
 	for _, reading := range NewPattern(pattern).readings {
-		search = globbing{within: f, limit: limit, looks: looks, found: map[string]bool{}}
+		search = globSearch{within: f, limit: limit, looks: looks, found: map[string]bool{}}
 		for _, choice := range withoutBraces(reading) {
 			search.match(base, strings.Split(choice, "/"))
 		}
@@ -188,8 +188,8 @@ func withoutBraces(reading string) (readings []string) {
 	return readings
 }
 
-// A globbing is one search for the files that fit a reading.
-type globbing struct {
+// A globSearch is one search for the files that fit a reading.
+type globSearch struct {
 	within *Fence
 	limit  int
 	// looks is how many more names it may look at.
@@ -201,7 +201,7 @@ type globbing struct {
 }
 
 // match looks in a folder for the first of the parts, and below that for the rest.
-func (g *globbing) match(folder string, parts []string) {
+func (g *globSearch) match(folder string, parts []string) {
 	part := parts[0]
 	rest := parts[1:]
 	if part == "**" && len(rest) > 0 {
