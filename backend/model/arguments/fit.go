@@ -16,7 +16,7 @@ const maxDepth = 32
 
 var (
 	numberForm = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d{1,3})?$`)
-	// In quotes, "1.000" may be one or a thousand.
+	// thousandForm matches a number such as "1.000", which in quotes may be one or a thousand.
 	thousandForm = regexp.MustCompile(`^-?[1-9]\d{0,2}\.000$`)
 	// listStart matches text that begins as a list does, unlike a name such as "[draft] plan.txt".
 	listStart = regexp.MustCompile(`^\s*(\[\s*["'{\[]|\[[\d\s,.-]*$|` + "```)")
@@ -63,9 +63,11 @@ func unwrapped(tool shape, given gjson.Result) gjson.Result {
 
 // A fitter works at one depth of the arguments. Its methods return JSON text.
 type fitter struct {
-	root  gjson.Result // the tool's whole schema
+	// root is the tool's whole schema, in which references are resolved.
+	root  gjson.Result
 	depth int
-	// inList is set for a list's items. ["a","b"] for a list of lists may be one row or two, so an item never becomes a list.
+	// inList is set for a list's items. ["a","b"] for a list of lists may be one row or two, so an item never becomes a
+	// list.
 	inList bool
 }
 
@@ -78,12 +80,12 @@ func (f fitter) fit(shapes []shape, value gjson.Result) string {
 	if f.depth > maxDepth {
 		return value.Raw
 	}
-	fitsAlready := anyTakes(shapes, value)
+	fitsAlready := anyAccepts(shapes, value)
 	var readings []string
 	for _, s := range shapes {
 		reading := ""
-		if s.takes(value) {
-			reading = f.refine(s, value)
+		if s.accepts(value) {
+			reading = f.fitContents(s, value)
 		} else if !fitsAlready {
 			reading = f.convert(s, value)
 		}
@@ -97,8 +99,8 @@ func (f fitter) fit(shapes []shape, value gjson.Result) string {
 	return readings[0]
 }
 
-// refine fits what is inside of a value whose own type is right.
-func (f fitter) refine(s shape, value gjson.Result) string {
+// fitContents fits what is inside a value whose own type is right.
+func (f fitter) fitContents(s shape, value gjson.Result) string {
 	switch s.kind {
 	case kindObject:
 		return f.members(s, value)
@@ -116,7 +118,7 @@ func (f fitter) members(s shape, object gjson.Result) string {
 	changed := false
 	for name, value := range object.ForEach {
 		shapes := shapesOf(f.root, s.property(name.Str))
-		if value.Type == gjson.Null && !anyTakes(shapes, value) && !s.requires(name.Str) {
+		if value.Type == gjson.Null && !anyAccepts(shapes, value) && !s.requires(name.Str) {
 			changed = true
 			continue
 		}
@@ -181,10 +183,10 @@ func (f fitter) convert(s shape, value gjson.Result) string {
 
 // onlyItem reads a list of one as that one.
 func (f fitter) onlyItem(s shape, items []gjson.Result) string {
-	if len(items) != 1 || !s.takes(items[0]) || s.kind == kindNull {
+	if len(items) != 1 || !s.accepts(items[0]) || s.kind == kindNull {
 		return ""
 	}
-	return f.refine(s, items[0])
+	return f.fitContents(s, items[0])
 }
 
 func toScalar(wanted kind, value gjson.Result) string {
@@ -226,19 +228,20 @@ func toNumber(wanted kind, text string) string {
 func (f fitter) toList(s shape, value gjson.Result) string {
 	shapes := shapesOf(f.root, s.item())
 	if value.Type == gjson.String {
-		list := gjson.ParseBytes(MendUnicode(decode([]byte(value.Str))))
+		list := gjson.ParseBytes(RepairUnicode(decode([]byte(value.Str))))
 		switch {
-		case list.IsArray() && mayBeAName(list) && anyTakes(shapes, value):
+		case list.IsArray() && mayBeAName(list) && anyAccepts(shapes, value):
 			return ""
 		case list.IsArray():
 			return f.items(s, list)
 		case listStart.MatchString(value.Str), strings.TrimSpace(value.Str) == "":
-			return "" // a list that is cut or garbled is no single value
+			// A list that is cut or garbled is no single value.
+			return ""
 		}
 	}
 	shapes = slices.DeleteFunc(shapes, func(item shape) bool { return item.kind == kindArray })
 	item := f.inside(true).fit(shapes, value)
-	if f.inList || !anyTakes(shapes, gjson.Parse(item)) {
+	if f.inList || !anyAccepts(shapes, gjson.Parse(item)) {
 		return ""
 	}
 	return "[" + item + "]"

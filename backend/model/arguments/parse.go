@@ -24,13 +24,13 @@ func Parse(text []byte) (json.RawMessage, bool) {
 	if !bytes.HasPrefix(value, []byte("{")) {
 		return nil, false
 	}
-	return MendUnicode(value), true
+	return RepairUnicode(value), true
 }
 
 // decode returns the JSON value in text, out of any strings that it was encoded in, or nil.
 func decode(text []byte) json.RawMessage {
 	for range maxEncodings {
-		value := whole(text)
+		value := parseLeniently(text)
 		var inner string
 		if !bytes.HasPrefix(value, []byte(`"`)) || json.Unmarshal(value, &inner) != nil {
 			return value
@@ -40,9 +40,9 @@ func decode(text []byte) json.RawMessage {
 	return nil
 }
 
-// whole returns text as compact JSON, or nil. It forgives a fence, trailing commas, comments
-// and what respell mends, none of which hides a missing end.
-func whole(text []byte) json.RawMessage {
+// parseLeniently returns text as compact JSON, or nil. It forgives a fence, trailing commas, comments
+// and what respell rewrites, none of which hides a missing end.
+func parseLeniently(text []byte) json.RawMessage {
 	if value := compact(text); value != nil {
 		return value
 	}
@@ -62,7 +62,8 @@ func whole(text []byte) json.RawMessage {
 	return compact(standard)
 }
 
-// compact returns valid JSON as Marshal writes it, so that a request is the same after a restart. Otherwise it returns nil.
+// compact returns valid JSON as Marshal writes it, so that a request is the same after a restart. Otherwise it returns
+// nil.
 func compact(text []byte) json.RawMessage {
 	if len(text) == 0 {
 		return nil

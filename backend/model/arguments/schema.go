@@ -47,19 +47,20 @@ func kindOf(value gjson.Result) kind {
 	}
 }
 
-// takes reports whether a value has the shape's type as it stands.
-func (s shape) takes(value gjson.Result) bool {
+// accepts reports whether a value has the shape's type as it stands.
+func (s shape) accepts(value gjson.Result) bool {
 	if s.kind == kindInteger {
 		return value.Type == gjson.Number && !strings.ContainsAny(value.Raw, ".eE")
 	}
 	return s.kind == kindAny || s.kind == kindOf(value)
 }
 
-func anyTakes(shapes []shape, value gjson.Result) bool {
-	return slices.ContainsFunc(shapes, func(s shape) bool { return s.takes(value) })
+func anyAccepts(shapes []shape, value gjson.Result) bool {
+	return slices.ContainsFunc(shapes, func(s shape) bool { return s.accepts(value) })
 }
 
-// shapesOf lists the forms that a schema allows. One that is not understood allows anything, so that its values stay as they are.
+// shapesOf lists the forms that a schema allows. One that is not understood allows anything, so that its values stay as
+// they are.
 func shapesOf(root, schema gjson.Result) []shape {
 	var shapes []shape
 	waiting := []gjson.Result{schema}
@@ -70,11 +71,11 @@ func shapesOf(root, schema gjson.Result) []shape {
 		next := waiting[0]
 		waiting = waiting[1:]
 		if next.Get("nullable").Bool() {
-			shapes = append(shapes, shape{kindNull, next})
+			shapes = append(shapes, shape{kind: kindNull, schema: next})
 		}
 		kinds := kindsOf(next)
 		for _, k := range kinds {
-			shapes = append(shapes, shape{k, next})
+			shapes = append(shapes, shape{kind: k, schema: next})
 		}
 		if len(kinds) > 0 {
 			continue
@@ -147,8 +148,6 @@ func (s shape) item() gjson.Result {
 }
 
 func (s shape) requires(name string) bool {
-	return slices.ContainsFunc(
-		s.schema.Get("required").Array(),
-		func(required gjson.Result) bool { return required.Str == name },
-	)
+	required := s.schema.Get("required").Array()
+	return slices.ContainsFunc(required, func(entry gjson.Result) bool { return entry.Str == name })
 }

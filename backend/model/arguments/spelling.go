@@ -18,23 +18,18 @@ var singleQuoted = regexp.MustCompile(`(?s)^'((?:[^'\\]|\\.)*)'$`)
 
 var (
 	pythonWords = map[string]string{"True": "true", "False": "false", "None": "null"}
-	// A backslash before a line break could be meant in two ways, so that pair stays for the parser to refuse.
+	// controls escapes bare line breaks and tabs. A backslash before one could be meant in two ways, so that pair
+	// stays for the parser to refuse.
 	controls = strings.NewReplacer(
-		`\\`,
-		`\\`,
-		"\\\n",
-		"\\\n",
-		"\\\r",
-		"\\\r",
-		"\\\t",
-		"\\\t",
-		"\n",
-		`\u000a`,
-		"\r",
-		`\u000d`,
-		"\t",
-		`\u0009`,
+		`\\`, `\\`,
+		"\\\n", "\\\n",
+		"\\\r", "\\\r",
+		"\\\t", "\\\t",
+		"\n", `\u000a`,
+		"\r", `\u000d`,
+		"\t", `\u0009`,
 	)
+	// quotes turns the inside of a string in single quotes into that of one in double quotes.
 	quotes = strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`)
 )
 

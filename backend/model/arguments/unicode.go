@@ -13,32 +13,33 @@ const (
 	escapeBytes = len(replacement)
 )
 
-// MendUnicode returns JSON text with U+FFFD for invalid UTF-8 and for each escape of half a surrogate pair.
+// RepairUnicode returns JSON text with U+FFFD for invalid UTF-8 and for each escape of half a surrogate pair.
 // Strict services refuse a whole request for either. It never writes to text,
 // and returns text itself if nothing is broken.
-func MendUnicode(text []byte) []byte {
+func RepairUnicode(text []byte) []byte {
 	if !utf8.Valid(text) {
 		text = bytes.ToValidUTF8(text, []byte(replacement))
 	}
 	if !bytes.Contains(text, []byte(`\ud`)) && !bytes.Contains(text, []byte(`\uD`)) {
 		return text
 	}
-	mended := bytes.Clone(text)
-	for i := 0; i < len(mended); i++ {
-		if mended[i] != '\\' {
+	repaired := bytes.Clone(text)
+	for i := 0; i < len(repaired); i++ {
+		if repaired[i] != '\\' {
 			continue
 		}
-		first := escaped(mended[i:])
+		first := escaped(repaired[i:])
 		switch {
 		case !utf16.IsSurrogate(first):
-			i++ // the next byte may be a backslash, which then begins nothing
-		case utf16.DecodeRune(first, escaped(mended[i+escapeBytes:])) != unicode.ReplacementChar:
+			// The next byte is skipped, because it may be a backslash that begins no escape.
+			i++
+		case utf16.DecodeRune(first, escaped(repaired[i+escapeBytes:])) != unicode.ReplacementChar:
 			i += 2*escapeBytes - 1
 		default:
-			copy(mended[i:], replacement)
+			copy(repaired[i:], replacement)
 		}
 	}
-	return mended
+	return repaired
 }
 
 // escaped returns the code unit of the \u escape that text begins with, or 0.

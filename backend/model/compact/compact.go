@@ -16,14 +16,17 @@ import (
 var summaryPrompt string
 
 const (
-	introduction = "The earlier part of this chat has been replaced by your notes on it. The user still sees all of it.\n<notes>\n%s\n</notes>\n\n"
+	introduction = "The earlier part of this chat has been replaced by your notes on it. The user still sees all of it.\n" +
+		"<notes>\n%s\n</notes>\n\n"
+	// One of the next three notes tells the model where the chat stands after the summary.
 	afterManual  = "The user asked for that. Their next message follows."
-	inTalk       = "Answer the user's latest message, which follows, without mentioning the notes."
-	inLoop       = "You were in the middle of the user's request, which follows. Go on from where the notes end, and repeat nothing that is done."
+	beforeAnswer = "Answer the user's latest message, which follows, without mentioning the notes."
+	duringTask   = "You were in the middle of the user's request, which follows. " +
+		"Go on from where the notes end, and repeat nothing that is done."
 
 	toolFormat = "<tool name=%q outcome=%q>\n%s\n%s\n</tool>\n"
 
-	// Below this, it is not the size that a model objects to.
+	// leastPieceBytes is the smallest piece of a transcript. Below it, it is not the size that a model objects to.
 	leastPieceBytes = 1000
 )
 
@@ -37,14 +40,15 @@ type Summariser struct {
 	usage chat.Usage
 }
 
-// Compact returns what is to stand for these messages. request is the user's latest, or "" if they asked for the summary.
+// Compact returns what is to stand for these messages. request is the user's latest, or "" if they asked for the
+// summary.
 func (s *Summariser) Compact(ctx context.Context, messages []chat.Message, request string) (chat.Compaction, error) {
-	note := inLoop
+	note := duringTask
 	switch last := messages[len(messages)-1]; {
 	case request == "":
 		note = afterManual
 	case last.Role == chat.RoleUser && strings.HasSuffix(request, last.Text):
-		note = inTalk
+		note = beforeAnswer
 		messages = messages[:len(messages)-1]
 	}
 	summary, err := s.summarise(ctx, messages)
@@ -52,17 +56,19 @@ func (s *Summariser) Compact(ctx context.Context, messages []chat.Message, reque
 	return chat.Compaction{Summary: summary, Told: told, Usage: s.usage}, err
 }
 
-// room is how much of a transcript one request may hold, leaving the rest of the window for the answer.
-func (s *Summariser) room() int { return s.Window() * BytesPerToken * 7 / 10 }
+// maxTranscriptBytes is how much of a transcript one request may hold, leaving the rest of the window for the answer.
+func (s *Summariser) maxTranscriptBytes() int { return s.Window() * BytesPerToken * 7 / 10 }
 
+// summarise leaves out more and more of the results until the transcript fits, and else works through it in pieces.
 func (s *Summariser) summarise(ctx context.Context, messages []chat.Message) (string, error) {
 	var text, refused string
 	for _, percent := range []int{0, 10, 20, 50, 100} {
 		text = transcript(messages, percent)
-		if len(text) > s.room() || text == refused {
+		if len(text) > s.maxTranscriptBytes() || text == refused {
 			continue
 		}
-		if summary, err := s.ask(ctx, text); !provider.IsTooLong(err) {
+		summary, err := s.ask(ctx, text)
+		if !provider.IsTooLong(err) {
 			return summary, err
 		}
 		refused = text
@@ -70,15 +76,17 @@ func (s *Summariser) summarise(ctx context.Context, messages []chat.Message) (st
 	return s.inPieces(ctx, text)
 }
 
-// inPieces carries its notes from each piece to the next.
+// inPieces summarises a text that is too long for one request. It carries its notes from each piece to the next.
 func (s *Summariser) inPieces(ctx context.Context, text string) (notes string, _ error) {
-	for size := min(s.room(), len(text)) / 2; text != ""; {
+	size := min(s.maxTranscriptBytes(), len(text)) / 2
+	for text != "" {
 		piece := chat.Head(text, max(size, leastPieceBytes))
 		before := ""
 		if notes != "" {
 			before = "Notes on what came before:\n" + notes + "\n\n"
 		}
-		switch next, err := s.ask(ctx, before+piece); {
+		next, err := s.ask(ctx, before+piece)
+		switch {
 		case err == nil:
 			notes = next
 			text = text[len(piece):]
@@ -97,7 +105,7 @@ func (s *Summariser) ask(ctx context.Context, text string) (string, error) {
 	if err == nil && strings.TrimSpace(reply.Text) == "" {
 		err = chat.NewProblem("problem.noSummary").Offer(chat.RemedyModel)
 	}
-	return chat.Head(strings.TrimSpace(reply.Text), s.room()/3), err
+	return chat.Head(strings.TrimSpace(reply.Text), s.maxTranscriptBytes()/3), err
 }
 
 // transcript writes messages as text, without a share of the results. Those in the middle go first,

@@ -85,7 +85,7 @@ func TestTheNoteFitsTheCase(t *testing.T) {
 	for ending, c := range map[string]struct {
 		messages []chat.Message
 		request  string
-	}{inLoop + "\n\nCount": {work("Count", 1), "Count"}, inTalk + "\n\nCount": {talk, "Count"}, afterManual: {talk, ""}} {
+	}{duringTask + "\n\nCount": {work("Count", 1), "Count"}, beforeAnswer + "\n\nCount": {talk, "Count"}, afterManual: {talk, ""}} {
 		s, _ := refusing(6000)
 		compaction, err := s.Compact(t.Context(), c.messages, c.request)
 		testkit.OK(t, err)

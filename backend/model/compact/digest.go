@@ -15,9 +15,9 @@ var digestPrompt string
 
 const (
 	batchSize = 10
-	// A summary of a shorter result would save nothing.
-	worthBytes = 200
-	// MaxDigestBytes is far more than ten calls need.
+	// leastResultBytes is the size below which a summary of a result would save nothing.
+	leastResultBytes = 200
+	// MaxDigestBytes bounds the summary of a batch. It is far more than ten calls need.
 	MaxDigestBytes = 4000
 )
 
@@ -27,6 +27,7 @@ type Batch struct {
 	Request provider.Request
 }
 
+// A pair is a call with its result.
 type pair struct {
 	call   chat.Call
 	result *chat.Result
@@ -38,8 +39,9 @@ func Cutoff(window int) int { return min(max(3*window/20_000, 10), 500) }
 // NextBatch returns the oldest batch that is past the cutoff and before the latest turn, if there is a whole one.
 func NextBatch(entries []chat.Entry, window int) (batch Batch, due bool) {
 	pairs, beforeTurn := wholeResults(chat.WithoutRewound(entries))
-	pairs = slices.DeleteFunc(pairs[:max(min(len(pairs)-Cutoff(window), beforeTurn), 0)], func(p pair) bool {
-		return p.result == nil || len(p.result.Text) < worthBytes && len(p.result.Images) == 0
+	old := max(min(len(pairs)-Cutoff(window), beforeTurn), 0)
+	pairs = slices.DeleteFunc(pairs[:old], func(p pair) bool {
+		return p.result == nil || len(p.result.Text) < leastResultBytes && len(p.result.Images) == 0
 	})
 	if len(pairs) < batchSize {
 		return Batch{}, false
@@ -48,20 +50,16 @@ func NextBatch(entries []chat.Entry, window int) (batch Batch, due bool) {
 	share := window * BytesPerToken / 2 / batchSize
 	for _, p := range pairs[:batchSize] {
 		batch.Calls = append(batch.Calls, p.call.ID)
-		fmt.Fprintf(
-			&text,
-			toolFormat,
-			p.call.Tool,
-			p.result.Outcome,
-			chat.Excerpt(string(p.call.Arguments), share/4),
-			chat.Head(p.result.Text, share),
-		)
+		arguments := chat.Excerpt(string(p.call.Arguments), share/4)
+		result := chat.Head(p.result.Text, share)
+		fmt.Fprintf(&text, toolFormat, p.call.Tool, p.result.Outcome, arguments, result)
 	}
 	batch.Request = provider.Question(chat.PurposeSummary, digestPrompt, text.String())
 	return batch, true
 }
 
-// wholeResults returns the calls that the model still sees, with no result if that has been summarised, and how many came before the latest turn.
+// wholeResults returns the calls that the model still sees, with no result if that has been summarised, and how many
+// came before the latest turn.
 func wholeResults(entries []chat.Entry) (pairs []pair, beforeTurn int) {
 	places := map[string]int{}
 	for _, entry := range entries {

@@ -18,7 +18,7 @@ import (
 
 const (
 	monthLayout = "2006-01"
-	ending      = ".jsonl"
+	extension   = ".jsonl"
 )
 
 // A Line is one request.
@@ -46,6 +46,7 @@ type Task struct {
 type Ledger struct {
 	folder string
 
+	// mu guards months and unwritten.
 	mu        sync.Mutex
 	months    map[string]*month
 	unwritten []Line
@@ -57,7 +58,8 @@ func New(folder string) *Ledger { return &Ledger{folder: folder, months: map[str
 // MonthOf names the month of a time, on this computer's clock.
 func MonthOf(when time.Time) string { return when.Local().Format(monthLayout) }
 
-// Add enters a line. One that cannot be written waits, and until it is [Ledger.Spent] fails, so that no limit is passed unseen.
+// Add appends a line. A line that cannot be written waits in memory, and [Ledger.Spent] fails until it is written, so
+// that no limit is passed unseen.
 func (l *Ledger) Add(line Line) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -68,10 +70,11 @@ func (l *Ledger) Add(line Line) {
 }
 
 func (l *Ledger) flush() error {
-	for ; len(l.unwritten) > 0; l.unwritten = l.unwritten[1:] {
+	for len(l.unwritten) > 0 {
 		if err := l.write(l.unwritten[0]); err != nil {
 			return err
 		}
+		l.unwritten = l.unwritten[1:]
 	}
 	return nil
 }
@@ -82,32 +85,31 @@ func (l *Ledger) write(line Line) error {
 	if err != nil {
 		return err
 	}
-	open := func() (*os.File, error) {
-		return os.OpenFile(
-			filepath.Join(l.folder, MonthOf(line.Time)+ending),
-			os.O_WRONLY|os.O_APPEND|os.O_CREATE,
-			0o600,
-		)
-	}
+	path := filepath.Join(l.folder, MonthOf(line.Time)+extension)
+	open := func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600) }
 	file, err := open()
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(l.folder, 0o700) == nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(l.folder, 0o700); err != nil {
+			return err
+		}
 		file, err = open()
 	}
 	if err != nil {
 		return err
 	}
 	// The first newline ends a line that a crash has cut short.
-	_, err = file.Write(append(append([]byte("\n"), data...), '\n'))
+	_, err = file.WriteString("\n" + string(data) + "\n")
 	return errors.Join(err, file.Close())
 }
 
 // read brings a month's sums up to date with what has been appended. The caller holds the lock.
 func (l *Ledger) read(name string) (*month, error) {
-	file, err := os.Open(filepath.Join(l.folder, name+ending))
+	file, err := os.Open(filepath.Join(l.folder, name+extension))
 	if errors.Is(err, fs.ErrNotExist) {
 		delete(l.months, name)
 		return newMonth(), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, unreadable(err)
 	}
 	defer file.Close()
@@ -120,15 +122,19 @@ func (l *Ledger) read(name string) (*month, error) {
 		m = newMonth()
 		l.months[name] = m
 	}
-	for lines := bufio.NewReader(io.NewSectionReader(file, m.offset, info.Size()-m.offset)); ; {
+	lines := bufio.NewReader(io.NewSectionReader(file, m.offset, info.Size()-m.offset))
+	for {
 		data, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			return m, nil // the rest is still being written
-		} else if err != nil {
+			// A last line without its newline is still being written.
+			return m, nil
+		}
+		if err != nil {
 			return nil, unreadable(err)
 		}
 		var line Line
 		m.offset += int64(len(data))
+		// A blank line, or one that a crash has cut short, is skipped.
 		if len(data) > 1 && json.Unmarshal(data, &line) == nil {
 			m.add(line)
 		}

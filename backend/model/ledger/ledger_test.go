@@ -82,7 +82,7 @@ func TestALineThatCannotBeWrittenStopsSpendingUntilItCan(t *testing.T) {
 func TestLinesWithoutAPriceStandBesideEstimates(t *testing.T) {
 	folder := t.TempDir()
 	now := time.Now()
-	testkit.Write(t, folder, MonthOf(now)+ending, `{"chat":"a","usage":{"input":7,"output":1}}`+"\n")
+	testkit.Write(t, folder, MonthOf(now)+extension, `{"chat":"a","usage":{"input":7,"output":1}}`+"\n")
 	l := New(folder)
 	l.Add(Line{Time: now, Usage: chat.Usage{Input: 3}, Dollars: new(2.0), Estimated: true})
 	l.Add(Line{Time: now, Dollars: new(1.0)})

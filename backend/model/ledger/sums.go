@@ -50,35 +50,39 @@ func sumOf(line Line) Sum {
 	return sum
 }
 
-// A Day is one model's on one day.
+// A Day is what was spent on one model on one day.
 type Day struct {
-	Day   int        `json:"day"` // of the month
+	// Day is the day of the month.
+	Day   int        `json:"day"`
 	Model chat.Model `json:"model"`
 	Sum   Sum        `json:"sum"`
 }
 
-// A Share is what went on one purpose.
+// A Share is what was spent on one purpose.
 type Share struct {
 	Purpose chat.Purpose `json:"purpose"`
 	Sum     Sum          `json:"sum"`
 }
 
-// A Statement is one month's.
+// A Statement is the spending of one month, by day and by purpose.
 type Statement struct {
 	Month  string  `json:"month"`
 	Total  Sum     `json:"total"`
 	Days   []Day   `json:"days"`
 	Shares []Share `json:"shares"`
-	// Months lists all that there is a statement for, the earliest first.
+	// Months lists every month that has a statement, the earliest first.
 	Months []string `json:"months"`
 }
 
+// A month holds the running sums of one month's file.
 type month struct {
-	offset   int64 // up to which its file has been read
-	total    Sum
-	chats    map[string]Sum
-	tasks    map[Task]Sum
-	days     map[Day]Sum // the keys have no sum
+	// offset is how many bytes of the month's file have been read.
+	offset int64
+	total  Sum
+	chats  map[string]Sum
+	tasks  map[Task]Sum
+	// The keys of days leave their Sum empty.
+	days     map[Day]Sum
 	purposes map[chat.Purpose]Sum
 }
 
@@ -131,11 +135,14 @@ func (l *Ledger) OfModel(model chat.Model, now time.Time) (Sum, error) {
 	return total, nil
 }
 
-// OfChat returns the sum of a chat that was made at some time.
+// OfChat returns the sum of a chat. The time at which it was made says which months to read.
 func (l *Ledger) OfChat(id string, made time.Time) (sum Sum, _ error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	names, err := l.names()
+	names, err := l.monthNames()
+	if err != nil {
+		return Sum{}, err
+	}
 	for _, name := range names {
 		if name >= MonthOf(made) {
 			m, err := l.read(name)
@@ -145,14 +152,14 @@ func (l *Ledger) OfChat(id string, made time.Time) (sum Sum, _ error) {
 			sum = sum.plus(m.chats[id])
 		}
 	}
-	return sum, err
+	return sum, nil
 }
 
-// Statement returns that of a month, or of this one if it has no such.
+// Statement returns the statement of the named month, or of the current month if the ledger has no such month.
 func (l *Ledger) Statement(name string, now time.Time) (Statement, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	names, err := l.names()
+	names, err := l.monthNames()
 	if err != nil {
 		return Statement{}, err
 	}
@@ -163,13 +170,11 @@ func (l *Ledger) Statement(name string, now time.Time) (Statement, error) {
 	if err != nil {
 		return Statement{}, err
 	}
-	statement := Statement{
-		Month:  name,
-		Total:  m.total,
-		Months: slices.Compact(slices.Sorted(slices.Values(append(names, MonthOf(now))))),
-	}
+	names = append(names, MonthOf(now))
+	slices.Sort(names)
+	statement := Statement{Month: name, Total: m.total, Months: slices.Compact(names)}
 	for day, sum := range m.days {
-		statement.Days = append(statement.Days, Day{day.Day, day.Model, sum})
+		statement.Days = append(statement.Days, Day{Day: day.Day, Model: day.Model, Sum: sum})
 	}
 	slices.SortFunc(statement.Days, func(a, b Day) int {
 		return cmp.Or(
@@ -179,18 +184,19 @@ func (l *Ledger) Statement(name string, now time.Time) (Statement, error) {
 		)
 	})
 	for _, purpose := range slices.Sorted(maps.Keys(m.purposes)) {
-		statement.Shares = append(statement.Shares, Share{purpose, m.purposes[purpose]})
+		statement.Shares = append(statement.Shares, Share{Purpose: purpose, Sum: m.purposes[purpose]})
 	}
 	return statement, nil
 }
 
-func (l *Ledger) names() (names []string, _ error) {
+// monthNames returns the months that have a file.
+func (l *Ledger) monthNames() (names []string, _ error) {
 	files, err := os.ReadDir(l.folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(err)
 	}
 	for _, file := range files {
-		name, isMonth := strings.CutSuffix(file.Name(), ending)
+		name, isMonth := strings.CutSuffix(file.Name(), extension)
 		if _, err := time.Parse(monthLayout, name); isMonth && err == nil {
 			names = append(names, name)
 		}

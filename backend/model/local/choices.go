@@ -32,18 +32,18 @@ type Download struct {
 	StepSeconds float64 `json:"stepSeconds"`
 	// Suggested marks the most able one that fits and is quick enough, or else the smallest.
 	Suggested bool `json:"suggested"`
-	// Ollama is its name there.
+	// Ollama is the model's name in Ollama's library.
 	Ollama string `json:"ollama"`
 
 	weightBytes, projectorBytes int64
 }
 
 const (
-	// packing picks one of a repository's files: four bits a weight, the usual trade of size against skill.
-	packing       = "-q4_k_m.gguf"
-	projectorName = "mmproj-F16.gguf"
-	// With steps longer than this, an everyday task takes over five minutes.
-	patienceSeconds = 45
+	// quantisationSuffix picks one of a repository's files: four bits a weight, the usual trade of size against skill.
+	quantisationSuffix = "-q4_k_m.gguf"
+	projectorName      = "mmproj-F16.gguf"
+	// maxStepSeconds bounds the suggested model. With longer steps, an everyday task takes over five minutes.
+	maxStepSeconds = 45
 )
 
 // Choices lists the models from the smallest, going by memory alone.
@@ -61,7 +61,7 @@ func choicesFor(memory int64, measured speed) []Download {
 		choice.Bytes = choice.weightBytes + choice.projectorBytes
 		choice.Fits = choice.Bytes <= memory*2/5
 		choice.StepSeconds = measured.stepSeconds(choice.weightBytes)
-		if choice.Fits && choice.StepSeconds <= patienceSeconds {
+		if choice.Fits && choice.StepSeconds <= maxStepSeconds {
 			suggested = i
 		}
 	}
@@ -102,7 +102,8 @@ func (r *Runner) Fetch(ctx context.Context, name string, progress func(done, tot
 	return path, nil
 }
 
-// missingFiles returns what has to be downloaded. A model works without its projector, so only the weights must be found.
+// missingFiles returns what has to be downloaded. A model works without its projector, so only the weights must be
+// found.
 func (r *Runner) missingFiles(ctx context.Context, name, path string) ([]download.File, error) {
 	hasWeights := Check(path) == nil
 	hasProjector := exists(projectorOf(path))
@@ -119,9 +120,9 @@ func (r *Runner) missingFiles(ctx context.Context, name, path string) ([]downloa
 	}
 	var missing []download.File
 	if !hasWeights {
-		weights, isListed := listed[strings.ToLower(name+packing)]
+		weights, isListed := listed[strings.ToLower(name+quantisationSuffix)]
 		if !isListed {
-			return nil, download.Failed(hub(), fmt.Errorf("%s is no longer offered", name+packing))
+			return nil, download.Failed(hubURL(), fmt.Errorf("%s is no longer offered", name+quantisationSuffix))
 		}
 		weights.Path = path
 		missing = append(missing, weights)
@@ -133,13 +134,14 @@ func (r *Runner) missingFiles(ctx context.Context, name, path string) ([]downloa
 	return missing, nil
 }
 
-func hub() string {
+// hubURL returns the address of Hugging Face, or of the mirror that the user has set.
+func hubURL() string {
 	return strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 }
 
 // list returns a repository's large files with their sizes and checksums, by their names in lower case.
 func (r *Runner) list(ctx context.Context, repository string) (map[string]download.File, error) {
-	address := hub() + "/api/models/" + repository + "/tree/main"
+	address := hubURL() + "/api/models/" + repository + "/tree/main"
 	document, err := download.Read(ctx, r.http, address, 4<<20)
 	if err != nil {
 		return nil, err
@@ -155,7 +157,7 @@ func (r *Runner) list(ctx context.Context, repository string) (map[string]downlo
 	listed := map[string]download.File{}
 	for _, file := range files {
 		if file.LFS.OID != "" {
-			url := hub() + "/" + repository + "/resolve/main/" + file.Path
+			url := hubURL() + "/" + repository + "/resolve/main/" + file.Path
 			listed[strings.ToLower(file.Path)] = download.File{URL: url, SHA256: file.LFS.OID, MaxBytes: file.Size}
 		}
 	}

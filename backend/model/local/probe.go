@@ -7,7 +7,8 @@ import (
 	"os"
 )
 
-// The probe has the layers of a model of four billion parameters, and enough of them to outgrow a processor's cache.
+// The probe is a made-up model for measuring speed. It has the layers of a model of four billion parameters, and enough
+// of them to outgrow a processor's cache.
 const (
 	probeLayers = 4
 	probeWidth  = 2560
@@ -51,7 +52,8 @@ func (s *section) text(text string) {
 func (s *section) uint32(number uint32) { s.bytes = binary.LittleEndian.AppendUint32(s.bytes, number) }
 func (s *section) uint64(number uint64) { s.bytes = binary.LittleEndian.AppendUint64(s.bytes, number) }
 
-// writeProbe writes a model whose weights are all zero, and returns their size. It is as much work to run as a real one.
+// writeProbe writes a model whose weights are all zero, and returns their size. It is as much work to run as a real
+// one.
 func writeProbe(path string) (weightBytes int64, err error) {
 	values := probeValues()
 	tensors, weightBytes := probeTensors()
@@ -74,8 +76,13 @@ func probeValues() (values section) {
 		values.text(text)
 	}
 	for name, number := range map[string]uint32{
-		"block_count": probeLayers, "embedding_length": probeWidth, "feed_forward_length": probeInner, "vocab_size": probeTokens,
-		"attention.head_count": probeHeads, "attention.head_count_kv": probeKeys, "context_length": UsualWindow,
+		"block_count":             probeLayers,
+		"embedding_length":        probeWidth,
+		"feed_forward_length":     probeInner,
+		"vocab_size":              probeTokens,
+		"attention.head_count":    probeHeads,
+		"attention.head_count_kv": probeKeys,
+		"context_length":          DefaultWindow,
 	} {
 		values.begin("llama." + name)
 		values.uint32(valueUint32)

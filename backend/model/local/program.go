@@ -17,10 +17,10 @@ import (
 const (
 	serverName = "llama-server"
 	// A virus scanner reads a new program through before it may start, and a graphics driver compiles its shaders.
-	runLimit = 3 * time.Minute
-	// provenMark is a file in the folder of the Vulkan build, once that has been seen to start.
-	provenMark = "proven"
-	keptOutput = 4000
+	runTimeout = 3 * time.Minute
+	// startedMarker is a file in the folder of the Vulkan build, once that has been seen to start.
+	startedMarker = "proven"
+	keptOutput    = 4000
 )
 
 // A program is one of llama.cpp's, with the environment to run it in.
@@ -34,10 +34,10 @@ type program struct {
 // Install downloads llama.cpp from its makers, unless it is on the PATH or here already, and proves that it starts.
 func (r *Runner) Install(ctx context.Context, progress func(done, total int64)) error {
 	if found, err := r.locate(ctx); err == nil && !found.isOwn {
-		return found.prove(ctx)
+		return found.checkStarts(ctx)
 	}
 	err := r.installBuild(ctx, runtimes.LlamaVulkan, progress)
-	mark := filepath.Join(runtimes.LlamaVulkan.Home(r.folder), provenMark)
+	mark := filepath.Join(runtimes.LlamaVulkan.Home(r.folder), startedMarker)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -45,7 +45,8 @@ func (r *Runner) Install(ctx context.Context, progress func(done, total int64)) 
 		return os.WriteFile(mark, nil, 0o600)
 	}
 	slog.Info("llama.cpp's Vulkan build is passed over", "error", err)
-	_ = os.Remove(mark) // there is seldom one
+	// The marker is there only if this build once worked, so it is usually missing.
+	_ = os.Remove(mark)
 	return r.installBuild(ctx, runtimes.Llama, progress)
 }
 
@@ -66,7 +67,7 @@ func (r *Runner) installBuild(ctx context.Context, build runtimes.Runtime, progr
 	if err != nil {
 		return err
 	}
-	return installed.prove(ctx)
+	return installed.checkStarts(ctx)
 }
 
 // Check proves that llama.cpp starts, and downloads nothing.
@@ -75,7 +76,7 @@ func (r *Runner) Check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return found.prove(ctx)
+	return found.checkStarts(ctx)
 }
 
 // locate returns the server on the PATH, else the build that can use the graphics chip, else the plain one.
@@ -88,7 +89,7 @@ func (r *Runner) locate(ctx context.Context) (program, error) {
 	if path, err := process.Find(serverName, r.folder, env); err == nil {
 		return program{path: path, env: env}, nil
 	}
-	if exists(filepath.Join(runtimes.LlamaVulkan.Home(r.folder), provenMark)) {
+	if exists(filepath.Join(runtimes.LlamaVulkan.Home(r.folder), startedMarker)) {
 		return r.ownProgram(runtimes.LlamaVulkan, env)
 	}
 	return r.ownProgram(runtimes.Llama, env)
@@ -125,8 +126,8 @@ func (p program) withoutGraphics() program {
 	return p.with("VK_LOADER_DRIVERS_DISABLE=*", "VK_LOADER_LAYERS_DISABLE=~all~")
 }
 
-// prove fails, with the cause, if the program cannot start even on the processor.
-func (p program) prove(ctx context.Context) error {
+// checkStarts fails, with the cause, if the program cannot start even on the processor.
+func (p program) checkStarts(ctx context.Context) error {
 	_, err := p.runOnProcessor(ctx, "--version")
 	return err
 }
@@ -138,7 +139,7 @@ func (p program) runOnProcessor(ctx context.Context, args ...string) (string, er
 	if !p.isOwn || !chat.IsProblem(err, "problem.llamaRuntime") {
 		return output, err
 	}
-	borrowRuntime(filepath.Dir(p.path), func() bool {
+	copyVCRuntime(filepath.Dir(p.path), func() bool {
 		output, err = p.run(ctx, args...)
 		return err == nil
 	})
@@ -153,20 +154,20 @@ func (p program) run(ctx context.Context, args ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	patience, cancel := context.WithTimeout(ctx, runLimit)
+	limited, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
 	select {
 	case <-tree.Exited():
 		err = tree.Wait()
-	case <-patience.Done():
+	case <-limited.Done():
 		tree.Kill()
-		err = patience.Err()
+		err = limited.Err()
 	}
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err != nil:
-		return "", endingOf(err, output.String()).ofProgram()
+		return "", exitStatusOf(err, output.String()).programProblem()
 	}
 	return answer.String(), nil
 }
@@ -180,7 +181,7 @@ func (p program) start(stdout, stderr io.Writer, args ...string) (*process.Tree,
 	command.Stderr = stderr
 	tree, err := process.Start(command)
 	if err != nil {
-		return nil, endingOf(err, "").ofProgram()
+		return nil, exitStatusOf(err, "").programProblem()
 	}
 	return tree, nil
 }

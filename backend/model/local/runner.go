@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// UsualWindow holds a long task, and takes about a gigabyte.
-	UsualWindow = 32_768
-	idleLimit   = 10 * time.Minute
+	// DefaultWindow holds a long task, and takes about a gigabyte.
+	DefaultWindow = 32_768
+	idleLimit     = 10 * time.Minute
 )
 
-// graphicsError matches what a server that lives on says of a graphics chip that has failed: Vulkan's words, and Metal's.
+// graphicsError matches the errors, Vulkan's and Metal's, of a server that survives the failure of its graphics chip.
 var graphicsError = regexp.MustCompile(`vk::|Compute error`)
 
 // A Runner keeps at most one model in memory.
@@ -30,7 +30,8 @@ type Runner struct {
 	env       func(context.Context) ([]string, error)
 	idleLimit time.Duration
 
-	// turn is held for each request, since the server answers one at a time. It guards the rest.
+	// turn is a lock that can be waited for with a context. It is held for each request, since the server answers one
+	// at a time, and guards the fields below.
 	turn   chan struct{}
 	server *server
 	idle   *time.Timer
@@ -61,7 +62,7 @@ func (r *Runner) takeTurn(ctx context.Context) error {
 
 func (r *Runner) endTurn() { <-r.turn }
 
-// Use waits for its turn, loads a model unless that is in memory, and lends its client to work.
+// Use waits for its turn, loads a model unless that is in memory, and passes its client to work.
 func (r *Runner) Use(ctx context.Context, file string, window int, work func(provider.Client) error) (err error) {
 	if err := r.takeTurn(ctx); err != nil {
 		return err
@@ -70,7 +71,7 @@ func (r *Runner) Use(ctx context.Context, file string, window int, work func(pro
 	if r.closed {
 		return context.Canceled
 	}
-	wanted := setupOf(file, window)
+	wanted := configFor(file, window)
 	if r.server == nil || !r.server.serves(wanted) {
 		r.unload()
 		r.server, err = r.load(ctx, wanted)
@@ -96,7 +97,7 @@ func (r *Runner) Use(ctx context.Context, file string, window int, work func(pro
 }
 
 // load starts a server on the graphics chip if there is one, and on the processor if that is faster or the chip fails.
-func (r *Runner) load(ctx context.Context, wanted setup) (*server, error) {
+func (r *Runner) load(ctx context.Context, wanted serverConfig) (*server, error) {
 	if err := Check(wanted.file); err != nil {
 		return nil, err
 	}
@@ -126,7 +127,8 @@ func (r *Runner) unloadWhenIdle() {
 		case r.turn <- struct{}{}:
 			r.unload()
 			r.endTurn()
-		default: // it is in use again
+		default:
+			// The server is in use again, and that request sets a new timer.
 		}
 	})
 }

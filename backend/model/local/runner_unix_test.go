@@ -173,7 +173,7 @@ func model(t *testing.T, content string) string {
 }
 
 func ask(t *testing.T, r *Runner, file string) (answer string, err error) {
-	err = r.Use(t.Context(), file, UsualWindow, func(client provider.Client) error {
+	err = r.Use(t.Context(), file, DefaultWindow, func(client provider.Client) error {
 		reply, err := client.Reply(t.Context(), provider.Question(chat.PurposeTest, "", "hi"), provider.DiscardDeltas)
 		answer = reply.Text
 		return err
@@ -278,7 +278,7 @@ func TestAModelFallsBackFromTheGraphicsChipToTheProcessor(t *testing.T) {
 		file := model(t, content)
 		_, err := ask(t, r, file)
 		failure, _ := errors.AsType[*provider.Failure](err)
-		if failure == nil || failure.Outlook == provider.Hopeless {
+		if failure == nil || failure.Kind == provider.Permanent {
 			t.Fatalf("%s: nobody would try again after %v", content, err)
 		}
 		testkit.Contains(t, answerOf(t, r, file), "--device none")

@@ -17,39 +17,34 @@ import (
 )
 
 const (
-	// A large model from a slow disk takes minutes.
-	loadLimit = 10 * time.Minute
-	pollEvery = 100 * time.Millisecond
+	// loadTimeout is long, because a large model takes minutes to load from a slow disk.
+	loadTimeout = 10 * time.Minute
+	pollEvery   = 100 * time.Millisecond
 )
 
-// A setup is what a server is started for.
-type setup struct {
+// A serverConfig is what a server is started for.
+type serverConfig struct {
 	file string
 	// projector is the file that lets the model see, if there is one.
 	projector string
 	window    int
 }
 
-func setupOf(file string, window int) setup {
-	wanted := setup{file: file, window: window}
+func configFor(file string, window int) serverConfig {
+	wanted := serverConfig{file: file, window: window}
 	if exists(projectorOf(file)) {
 		wanted.projector = projectorOf(file)
 	}
 	return wanted
 }
 
-func (s setup) arguments(port string, onProcessor bool) []string {
+func (s serverConfig) arguments(port string, onProcessor bool) []string {
 	args := []string{
-		"--model",
-		s.file,
-		"--host",
-		"127.0.0.1",
-		"--port",
-		port,
-		"--ctx-size",
-		strconv.Itoa(s.window),
-		"--parallel",
-		"1",
+		"--model", s.file,
+		"--host", "127.0.0.1",
+		"--port", port,
+		"--ctx-size", strconv.Itoa(s.window),
+		"--parallel", "1",
 		"--jinja",
 	}
 	if s.projector != "" {
@@ -61,8 +56,9 @@ func (s setup) arguments(port string, onProcessor bool) []string {
 	return args
 }
 
-// cacheLimits bounds what the server keeps of earlier prompts, which is otherwise 8 GiB and 32 copies of the model's state.
-// They are variables, since an older server on the PATH ignores those where it would refuse a flag.
+// cacheLimits bounds what the server keeps of earlier prompts, which is otherwise 8 GiB and 32 copies of the model's
+// state.
+// The limits are environment variables, since an older server on the PATH ignores those where it would refuse a flag.
 func cacheLimits(memoryBytes uint64) []string {
 	mebibytes := min(max(memoryBytes>>20/16, 512), 2048)
 	return []string{"LLAMA_ARG_CACHE_RAM=" + strconv.FormatUint(mebibytes, 10), "LLAMA_ARG_CTX_CHECKPOINTS=4"}
@@ -70,26 +66,26 @@ func cacheLimits(memoryBytes uint64) []string {
 
 // A server is a running llama-server.
 type server struct {
-	setup       setup
+	config      serverConfig
 	onProcessor bool
 	tree        *process.Tree
 	output      *process.Capture
 	client      provider.Client
 }
 
-func (r *Runner) start(ctx context.Context, p program, wanted setup, onProcessor bool) (*server, error) {
+func (r *Runner) start(ctx context.Context, p program, wanted serverConfig, onProcessor bool) (*server, error) {
 	port, err := freePort(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// Without a key, any web page could use it.
+	// Without a key, any web page could use the server.
 	endpoint := provider.Endpoint{Title: "llama.cpp", BaseURL: "http://127.0.0.1:" + port + "/v1", Key: rand.Text()}
 	p = p.with("LLAMA_API_KEY=" + endpoint.Key).with(cacheLimits(memory.TotalMemory())...)
 	if onProcessor {
 		p = p.withoutGraphics()
 	}
 	s := &server{
-		setup:       wanted,
+		config:      wanted,
 		onProcessor: onProcessor,
 		output:      &process.Capture{Keep: keptOutput},
 		client:      completions.New(endpoint, r.http),
@@ -116,17 +112,18 @@ func freePort(ctx context.Context) (string, error) {
 }
 
 func (s *server) awaitLoaded(ctx context.Context, link *wire.Link) error {
-	patience, cancel := context.WithTimeout(ctx, loadLimit)
+	limited, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
 	for {
-		if body, err := link.Do(patience, link.Endpoint.BaseURL+"/health", nil); err == nil {
+		body, err := link.Do(limited, link.Endpoint.BaseURL+"/health", nil)
+		if err == nil {
 			return body.Close()
 		}
 		select {
 		case <-time.After(pollEvery):
 			continue
 		case <-s.tree.Exited():
-		case <-patience.Done():
+		case <-limited.Done():
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -135,12 +132,12 @@ func (s *server) awaitLoaded(ctx context.Context, link *wire.Link) error {
 	}
 }
 
-func (s *server) serves(wanted setup) bool {
+func (s *server) serves(wanted serverConfig) bool {
 	select {
 	case <-s.tree.Exited():
 		return false
 	default:
-		return s.setup == wanted
+		return s.config == wanted
 	}
 }
 
@@ -160,5 +157,5 @@ func (s *server) hasDied(err error) bool {
 // failure ends the server, if it has not ended by itself, and says what went wrong.
 func (s *server) failure() *chat.Problem {
 	s.tree.Kill()
-	return endingOf(s.tree.Wait(), s.output.String()).ofModel()
+	return exitStatusOf(s.tree.Wait(), s.output.String()).modelProblem()
 }

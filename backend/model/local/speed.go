@@ -55,7 +55,8 @@ func (r *Runner) speedFile() string { return filepath.Join(r.folder, "speed.json
 
 // speed returns what was last measured.
 func (r *Runner) speed() (measured speed) {
-	content, _ := os.ReadFile(r.speedFile()) // then nothing is known
+	// A file that is missing or unreadable fails to decode below, which means that nothing was measured.
+	content, _ := os.ReadFile(r.speedFile())
 	if json.Unmarshal(content, &measured) != nil {
 		return speed{}
 	}
@@ -71,7 +72,8 @@ func (r *Runner) Measure(ctx context.Context) ([]Download, error) {
 	defer r.endTurn()
 	r.unload()
 	measured, err := r.measure(ctx)
-	if _, isNamed := errors.AsType[*chat.Problem](err); isNamed && !chat.IsProblem(err, "problem.llamaFailed") {
+	_, isNamed := errors.AsType[*chat.Problem](err)
+	if isNamed && !chat.IsProblem(err, "problem.llamaFailed") {
 		return nil, err
 	}
 	if ctx.Err() != nil {
@@ -121,14 +123,17 @@ func (r *Runner) measure(ctx context.Context) (measured speed, err error) {
 	if ctx.Err() != nil {
 		return speed{}, ctx.Err()
 	}
-	content, _ := json.Marshal(measured) // they are finite numbers
+	// The fields are finite numbers, so encoding them cannot fail.
+	content, _ := json.Marshal(measured)
 	return measured, disk.Replace(r.speedFile(), content)
 }
 
 func graphicsMemory(ctx context.Context, server program) (bytes int64) {
-	list, _ := server.run(ctx, "--list-devices") // a driver that crashes offers no chip
+	// If a driver crashes the program, the list is empty and no chip is used.
+	list, _ := server.run(ctx, "--list-devices")
 	for _, device := range listedDevice.FindAllStringSubmatch(list, -1) {
-		mebibytes, _ := strconv.ParseInt(device[1], 10, 64) // they are digits
+		// The pattern matches only digits.
+		mebibytes, _ := strconv.ParseInt(device[1], 10, 64)
 		bytes = max(bytes, mebibytes<<20)
 	}
 	return bytes

@@ -17,6 +17,7 @@ var (
 	pastedRequest = regexp.MustCompile(`/(chat/completions|responses|messages|api/chat|api)$`)
 )
 
+// serviceFor returns the service that a form names, at the address that the user typed if there is one.
 func (r *Registry) serviceFor(form Form) (Service, error) {
 	if form.Service != "" && strings.TrimSpace(form.Address) == "" {
 		return r.service(form.Service)
@@ -28,7 +29,7 @@ func (r *Registry) serviceFor(form Form) (Service, error) {
 	}
 	// One host can serve several services, under different paths.
 	_, place, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(address), "/v1"), "://")
-	current, _ := r.settings.Read() // saving reports an unreadable file
+	current := r.currentSettings()
 	service := r.serviceAt(cmp.Or(form.Service, "at-"+notInID.ReplaceAllString(place, "-")), address, current)
 	service.Protocol = cmp.Or(form.Protocol, service.Protocol)
 	return service, nil
@@ -48,20 +49,37 @@ func (p preset) parseAddress(text string, protocol settings.Protocol) (string, e
 		address.RawPath = ""
 		address.RawQuery = ""
 	}
-	if err != nil || address.Hostname() == "" || address.User != nil || address.RawQuery != "" ||
-		address.Fragment != "" ||
-		address.Scheme != "http" && address.Scheme != "https" {
+	if err != nil || !isPlainWebAddress(address) {
 		return "", chat.NewProblem("problem.address")
 	}
-	if ip, _ := netip.ParseAddr(address.Hostname()); guessScheme && (network.IsLocal(text) || ip.IsPrivate()) {
+	if guessScheme && (network.IsLocal(text) || isPrivateIP(address.Hostname())) {
 		address.Scheme = "http"
 	}
-	usualPath, special := map[settings.Protocol]string{
-		settings.ProtocolGemini: "/v1beta", settings.ProtocolAnthropic: "", settings.ProtocolOllama: "", settings.ProtocolBedrock: "",
-	}[protocol]
-	if !special {
-		usualPath = "/v1"
-	}
-	address.Path = cmp.Or(pastedRequest.ReplaceAllString(strings.TrimRight(address.Path, "/"), ""), usualPath)
+	path := pastedRequest.ReplaceAllString(strings.TrimRight(address.Path, "/"), "")
+	address.Path = cmp.Or(path, defaultPath(protocol))
 	return address.String(), nil
+}
+
+// isPlainWebAddress reports whether an address is HTTP or HTTPS, with a host and at most a path.
+func isPlainWebAddress(address *url.URL) bool {
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	hasMore := address.User != nil || address.RawQuery != "" || address.Fragment != ""
+	return isWeb && address.Hostname() != "" && !hasMore
+}
+
+func isPrivateIP(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return err == nil && ip.IsPrivate()
+}
+
+// defaultPath returns the path under which servers usually offer a protocol.
+func defaultPath(protocol settings.Protocol) string {
+	switch protocol {
+	case settings.ProtocolGemini:
+		return "/v1beta"
+	case settings.ProtocolAnthropic, settings.ProtocolOllama, settings.ProtocolBedrock:
+		return ""
+	default:
+		return "/v1"
+	}
 }

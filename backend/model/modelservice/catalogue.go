@@ -13,7 +13,8 @@ import (
 	"gander/backend/model/provider"
 )
 
-// catalogue says what models can do. Its prices count only where the list of prices has none. It is read when a hosted model is first used.
+// catalogue says what models can do. Its prices count only where the list of prices has none. It is read when a hosted
+// model is first used.
 var catalogue = sync.OnceValue(func() map[string]catwalk.Provider {
 	parts := map[string]catwalk.Provider{}
 	for _, part := range embedded.GetAll() {
@@ -45,7 +46,8 @@ func (p preset) lookUp(name string) (traits chat.Traits) {
 			if model.ID == name {
 				traits = traitsOf(model)
 				break
-			} else if strings.HasPrefix(model.ID, plain) && undated(model.ID) == plain {
+			}
+			if strings.HasPrefix(model.ID, plain) && undated(model.ID) == plain {
 				traits = traitsOf(model)
 			}
 		}
@@ -65,7 +67,7 @@ func traitsOf(model catwalk.Model) chat.Traits {
 		return traits
 	}
 	traits.Price = &chat.Price{Input: model.CostPer1MIn, Output: model.CostPer1MOut}
-	// Its two prices for the cache are used both ways round, but reading is always the cheap one.
+	// The catalogue's two prices for the cache are used both ways round, but reading is always the cheap one.
 	for _, price := range []float64{model.CostPer1MInCached, model.CostPer1MOutCached} {
 		if price > 0 && price < model.CostPer1MIn && (traits.Price.CacheRead == 0 || price < traits.Price.CacheRead) {
 			traits.Price.CacheRead = price

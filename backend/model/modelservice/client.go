@@ -17,28 +17,31 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// endpoint uses the given key, else the one in the environment, else the saved one.
-func (r *Registry) endpoint(ctx context.Context, service Service, key string) (_ provider.Endpoint, err error) {
-	current, _ := r.settings.Read() // an unreadable file names no address
-	key = cmp.Or(key, environmentKey(service, current))
+// endpoint returns a service's endpoint with the given key, else the one in the environment, else the saved one.
+func (r *Registry) endpoint(ctx context.Context, service Service, key string) (provider.Endpoint, error) {
+	key = cmp.Or(key, environmentKey(service, r.currentSettings()))
 	if key == "" {
-		key, err = r.secrets.Get(ctx, keyName(service))
+		saved, err := r.secrets.Get(ctx, keyName(service))
+		if err != nil {
+			return provider.Endpoint{}, err
+		}
+		key = saved
 	}
-	switch {
-	case err != nil:
-	case strings.ContainsFunc(key, func(c rune) bool { return c <= ' ' || c > '~' }):
-		err = chat.NewProblem("problem.keyCharacters").Offer(chat.RemedyKey)
-	case key == "" && service.KeyURL != "" && service.Destination != "" && !service.Keyless:
-		err = chat.NewProblem("problem.noKey", "provider", service.Title).Offer(chat.RemedyKey)
-	default:
-		r.secrets.Hide(key)
+	if strings.ContainsFunc(key, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		return provider.Endpoint{}, chat.NewProblem("problem.keyCharacters").Offer(chat.RemedyKey)
 	}
-	return provider.Endpoint{Title: service.Title, BaseURL: service.BaseURL, Key: key, Trusted: service.Keyless}, err
+	needsKey := service.KeyURL != "" && service.Destination != "" && !service.Keyless
+	if key == "" && needsKey {
+		return provider.Endpoint{}, chat.NewProblem("problem.noKey", "provider", service.Title).Offer(chat.RemedyKey)
+	}
+	r.secrets.Hide(key)
+	return provider.Endpoint{Title: service.Title, BaseURL: service.BaseURL, Key: key, Trusted: service.Keyless}, nil
 }
 
+// client returns a client that speaks the service's protocol. An empty key stands for the service's own.
 func (r *Registry) client(ctx context.Context, service Service, key string) (provider.Client, error) {
 	if service.ID == LocalID {
-		return localClient{r}, nil
+		return localClient{Registry: r}, nil
 	}
 	if service.Plan {
 		return r.planClient(service), nil

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	detectLimit = 2 * time.Second
-	listLimit   = 30 * time.Second
-	greetLimit  = 2 * time.Minute
+	detectTimeout      = 2 * time.Second
+	listTimeout        = 30 * time.Second
+	testRequestTimeout = 2 * time.Minute
 )
 
 // A FoundService is a service that answered, with its models. Only one that can download them may have none.
@@ -37,7 +37,7 @@ type Option struct {
 	// Unsure is [Facts.Unsure].
 	Unsure bool        `json:"unsure,omitzero"`
 	Price  *chat.Price `json:"price,omitzero"`
-	// Estimate is what Gander reckons with, if the price is not known.
+	// Estimate is the price that Gander assumes, if the price is not known.
 	Estimate *chat.Price `json:"estimate,omitzero"`
 }
 
@@ -56,25 +56,27 @@ type Form struct {
 
 // Detect finds the model servers that run on this computer.
 func (r *Registry) Detect(ctx context.Context) []FoundService {
-	ctx, cancel := context.WithTimeout(ctx, detectLimit)
+	ctx, cancel := context.WithTimeout(ctx, detectTimeout)
 	defer cancel()
 	services := r.Services()
-	offers := make([]FoundService, len(services))
+	all := make([]FoundService, len(services))
 	var probes sync.WaitGroup
 	for i, service := range services {
-		if service.KeyURL == "" && !service.Plan && !service.Custom && service.Destination == "" &&
-			service.ID != LocalID {
-			probes.Go(func() { offers[i], _ = r.List(ctx, service.ID) }) // one that fails is not there
+		needsAccount := service.KeyURL != "" || service.Plan
+		isLocalServer := service.Destination == "" && !service.Custom && service.ID != LocalID
+		if isLocalServer && !needsAccount {
+			// A server that fails to answer counts as not running.
+			probes.Go(func() { all[i], _ = r.List(ctx, service.ID) })
 		}
 	}
 	probes.Wait()
-	return slices.DeleteFunc(offers, func(offer FoundService) bool { return offer.Service.ID == "" })
+	return slices.DeleteFunc(all, func(found FoundService) bool { return found.Service.ID == "" })
 }
 
 // List asks a service for its models.
 func (r *Registry) List(ctx context.Context, id string) (FoundService, error) {
 	if agent, ok := r.Agent(id); ok {
-		return agent.offer(), nil
+		return agent.asFound(), nil
 	}
 	service, err := r.service(id)
 	if err != nil {
@@ -84,8 +86,8 @@ func (r *Registry) List(ctx context.Context, id string) (FoundService, error) {
 	if err != nil {
 		return FoundService{}, err
 	}
-	offer, _, err := r.offer(ctx, service, client, "")
-	return offer, err
+	found, _, err := r.listModels(ctx, service, client, "")
+	return found, err
 }
 
 // Connect tests a service, and saves it and its key only if they work.
@@ -103,20 +105,22 @@ func (r *Registry) Connect(ctx context.Context, form Form, meter Meter) (FoundSe
 	service.Connected = true
 	service.Saved = true
 	service.HasKey = service.HasKey || key != ""
-	offer, listed, err := r.offer(ctx, service, client, named)
+	found, listed, err := r.listModels(ctx, service, client, named)
 	if err != nil {
 		return FoundService{}, err
 	}
 	p, _ := presetFor(service.ID)
-	test := metered{r, chat.Model{Provider: service.ID, Name: offer.Suggested}, client, meter}
+	model := chat.Model{Provider: service.ID, Name: found.Suggested}
+	test := meteredProvider{Registry: r, model: model, client: client, meter: meter}
 	switch {
 	case !listed:
-		err = greet(ctx, test)
+		err = sendTestRequest(ctx, test)
 	case p.KeyCheck != "":
-		err = r.probe(ctx, service, key, p.KeyCheck)
+		err = r.checkKey(ctx, service, key, p.KeyCheck)
 	case p.List == listOpen:
 		// Any other trouble may be that one model's, and the user has yet to pick theirs.
-		if refusal := greet(ctx, test); refusal != nil && chat.AsProblem(refusal).Remedy == chat.RemedyKey {
+		refusal := sendTestRequest(ctx, test)
+		if refusal != nil && chat.AsProblem(refusal).Remedy == chat.RemedyKey {
 			err = refusal
 		}
 	}
@@ -126,21 +130,20 @@ func (r *Registry) Connect(ctx context.Context, form Form, meter Meter) (FoundSe
 	if err != nil {
 		return FoundService{}, err
 	}
-	return offer, r.save(service, named, listed)
+	return found, r.save(service, named, listed)
 }
 
+// save writes a service to the settings, with the model that the user named if the service has no list.
 func (r *Registry) save(service Service, named string, listed bool) error {
-	current, _ := r.settings.Read() // Apply reports an unreadable file
+	current := r.currentSettings()
 	p, _ := presetFor(service.ID)
 	edits := []settings.Edit{settings.ProviderKey(service.ID).BaseURL().Set(service.BaseURL)}
 	if service.Protocol != cmp.Or(current.Providers[service.ID].Protocol, p.protocolAt(service.BaseURL)) {
 		edits = append(edits, settings.ProviderKey(service.ID).Protocol().Set(service.Protocol))
 	}
 	if !listed && named != "" {
-		edits = append(
-			edits,
-			settings.ProviderKey(service.ID).Model(named).Set(current.Providers[service.ID].Models[named]),
-		)
+		model := current.Providers[service.ID].Models[named]
+		edits = append(edits, settings.ProviderKey(service.ID).Model(named).Set(model))
 	}
 	return r.settings.Apply(edits...)
 }
@@ -167,8 +170,9 @@ func (r *Registry) Disconnect(id string) error {
 	return errors.Join(r.secrets.Forget(keyPrefix(id)), r.settings.Apply(edits...), signOutErr)
 }
 
-func greet(ctx context.Context, model provider.Provider) error {
-	ctx, cancel := context.WithTimeout(ctx, greetLimit)
+// sendTestRequest asks a model for one word, which proves the key and the model's name.
+func sendTestRequest(ctx context.Context, model provider.Provider) error {
+	ctx, cancel := context.WithTimeout(ctx, testRequestTimeout)
 	defer cancel()
 	request := provider.Question(chat.PurposeTest, "This is a connection test. Answer with one word.", "Hello")
 	request.MaxTokens = 16
@@ -176,8 +180,9 @@ func greet(ctx context.Context, model provider.Provider) error {
 	return err
 }
 
-func (r *Registry) probe(ctx context.Context, service Service, key, path string) error {
-	ctx, cancel := context.WithTimeout(ctx, listLimit)
+// checkKey asks for a path that needs the key.
+func (r *Registry) checkKey(ctx context.Context, service Service, key, path string) error {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	endpoint, err := r.endpoint(ctx, service, key)
 	if err != nil {
@@ -190,14 +195,15 @@ func (r *Registry) probe(ctx context.Context, service Service, key, path string)
 	return body.Close()
 }
 
-// offer reports whether the service gave its own list. If it has none, the catalogue and the models that the user named stand in.
-func (r *Registry) offer(
+// listModels returns a service's models, and reports whether the service gave its own list. If it has none, the
+// catalogue and the models that the user named take its place.
+func (r *Registry) listModels(
 	ctx context.Context,
 	service Service,
 	client provider.Client,
 	named string,
 ) (_ FoundService, listed bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, listLimit)
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	var listings []provider.Listing
 	err = chat.NewProblem("problem.notAModelServer", "provider", service.Title)
@@ -206,30 +212,31 @@ func (r *Registry) offer(
 	}
 	listed = err == nil
 	if provider.HasNoList(err) {
-		listings = r.standIns(service, named)
+		listings = r.fallbackListings(service, named)
 	}
 	if !listed && len(listings) == 0 {
 		return FoundService{}, false, err
 	}
 
-	offer := FoundService{Service: service, Models: r.options(service, listings)}
+	found := FoundService{Service: service, Models: r.options(service, listings)}
 	p, _ := presetFor(service.ID)
-	switch _, usual := p.catalogued(); {
+	_, usual := p.catalogued()
+	switch {
 	case !listed && named != "":
-		offer.Suggested = named
-	case len(offer.Models) > 0:
-		offer.Suggested = p.suggest(offer.Models, usual)
+		found.Suggested = named
+	case len(found.Models) > 0:
+		found.Suggested = p.suggest(found.Models, usual)
 	case service.Protocol != settings.ProtocolOllama:
 		return FoundService{}, false, chat.NewProblem("problem.noModels", "provider", service.Title)
 	}
-	return offer, listed, nil
+	return found, listed, nil
 }
 
 // options notes what the list says of each model, and leaves out those that are not for conversation.
 func (r *Registry) options(service Service, listings []provider.Listing) (options []Option) {
 	unfit := regexp.MustCompile(cannotChat)
 	p, _ := presetFor(service.ID)
-	current, _ := r.settings.Read() // then only the list is known
+	current := r.currentSettings()
 	for _, listing := range listings {
 		if unfit.MatchString(listing.Name) && service.ID != LocalID {
 			continue
@@ -238,7 +245,7 @@ func (r *Registry) options(service Service, listings []provider.Listing) (option
 		r.mu.Lock()
 		r.listed[model] = listing.Traits
 		r.mu.Unlock()
-		traits := r.complete(p, service.BaseURL, listing.Name, r.reported(model, current))
+		traits := r.completeTraits(p, service.BaseURL, listing.Name, r.reported(model, current))
 		option := Option{Name: listing.Name, Destination: cmp.Or(traits.Relay, service.Destination)}
 		option.Unsure = option.Destination == "" && !p.runsHere(listing.Name, traits)
 		if traits.Price == nil {

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// usualWindow is assumed for a model of which nobody says.
-	usualWindow = 128_000
-	leastWindow = 1000
-	// Below this many billion parameters, a model loses its way in a long prompt.
+	// defaultWindow is assumed for a model whose window is not known.
+	defaultWindow = 128_000
+	leastWindow   = 1000
+	// smallBelow is in billions of parameters. Below it, a model loses its way in a long prompt.
 	smallBelow = 5
 )
 
@@ -35,11 +35,12 @@ type Facts struct {
 	Own settings.Corrections `json:"own"`
 }
 
-// Facts trusts the user, then the server, then the list of prices, then the catalogue.
+// Facts returns all that is known of a model. It trusts the user, then the server, then the list of prices, then the
+// catalogue.
 func (r *Registry) Facts(model chat.Model) Facts {
-	current, _ := r.settings.Read() // an unreadable file says nothing
+	current := r.currentSettings()
 	if current.Providers[model.Provider].Agent != nil {
-		return Facts{Window: usualWindow, Hosted: true, Own: settings.Corrections{OwnContext: true}}
+		return Facts{Window: defaultWindow, Hosted: true, Own: settings.Corrections{OwnContext: true}}
 	}
 	p, _ := presetFor(model.Provider)
 	address := p.address(current)
@@ -49,32 +50,28 @@ func (r *Registry) Facts(model chat.Model) Facts {
 	r.mu.Lock()
 	learnt := r.learnt[model]
 	r.mu.Unlock()
-	traits := chat.Traits{
-		Window: saved.Window,
-		Sees:   saved.Sees,
-		Price:  saved.Price,
-	}.Or(
-		r.complete(p, address, model.Name, r.reported(model, current)),
-	)
+	corrected := chat.Traits{Window: saved.Window, Sees: saved.Sees, Price: saved.Price}
+	traits := corrected.Or(r.completeTraits(p, address, model.Name, r.reported(model, current)))
 	if traits.Price != nil && !traits.Price.Valid() {
 		traits.Price = nil
 	}
 	if traits.Window <= 0 && cmp.Or(current.Providers[p.ID].Protocol, p.Protocol) == settings.ProtocolOllama {
-		traits.Window = ollama.UsualWindow
+		traits.Window = ollama.DefaultWindow
 	}
 	if learnt > 0 && (traits.Window <= 0 || learnt < traits.Window) {
 		traits.Window = learnt
 	}
 	facts.Traits = traits
-	facts.Window = cmp.Or(traits.Window, usualWindow)
+	facts.Window = cmp.Or(traits.Window, defaultWindow)
 	facts.Hosted = !network.IsLocal(address) || traits.Relay != ""
 	facts.Unsure = !facts.Hosted && !p.runsHere(model.Name, traits)
 	facts.Small = *cmp.Or(saved.Small, new(isSmall(model.Name)))
 	return facts
 }
 
-// complete adds to what a server has said of a model: where its text goes, and what the list of prices and the catalogue know.
-func (r *Registry) complete(p preset, address, name string, traits chat.Traits) chat.Traits {
+// completeTraits adds to what a server has said of a model: where its text goes, and what the list of prices and the
+// catalogue know.
+func (r *Registry) completeTraits(p preset, address, name string, traits chat.Traits) chat.Traits {
 	traits.Relay = p.relayOf(address, name, traits)
 	if p.Plan != nil || p.isFree(address, name, traits) || strings.HasSuffix(name, ":free") {
 		traits = traits.Or(chat.Traits{Price: &chat.Price{}})
@@ -88,7 +85,8 @@ func (r *Registry) complete(p preset, address, name string, traits chat.Traits) 
 	return traits.Or(chat.Traits{Window: priced.Window})
 }
 
-// The letter before it rules out "A3B", the part of a larger model that is active.
+// sizeInName matches a number of parameters, such as "8b". It does not match "A3B", the part of a larger model that is
+// active.
 var sizeInName = regexp.MustCompile(`(?i)(?:^|[^a-z0-9.]|[^a-z]e)(\d+(?:\.\d+)?)([bm])(?:$|[^a-z0-9])`)
 
 func isSmall(name string) bool {
@@ -96,14 +94,17 @@ func isSmall(name string) bool {
 	if match == nil {
 		return false
 	}
-	size, _ := strconv.ParseFloat(match[1], 64) // they are digits
+	// The pattern matches only a decimal number.
+	size, _ := strconv.ParseFloat(match[1], 64)
 	if match[2] == "m" || match[2] == "M" {
-		return size >= 100 // "1M" is a window
+		// A smaller number, as in "1M", is the size of a window.
+		return size >= 100
 	}
 	return size < smallBelow
 }
 
-// Learn notes a window that a server has named. It lasts for this launch, since a local server can be started with another.
+// Learn notes a window that a server has named. It lasts for this launch, since a local server can be started with
+// another.
 func (r *Registry) Learn(model chat.Model, tokens int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -116,10 +117,13 @@ func (r *Registry) Remember(model chat.Model) error {
 	traits := r.listed[model]
 	r.mu.Unlock()
 	current, err := r.settings.Read()
-	saved, connected := current.Providers[model.Provider]
-	if err != nil || traits == (chat.Traits{}) || !connected ||
-		reflect.DeepEqual(saved.Models[model.Name].Reported, traits) {
+	if err != nil {
 		return err
+	}
+	saved, connected := current.Providers[model.Provider]
+	isNew := traits != (chat.Traits{}) && !reflect.DeepEqual(saved.Models[model.Name].Reported, traits)
+	if !connected || !isNew {
+		return nil
 	}
 	// No list says what a gateway's replies have shown.
 	if !traits.OwnWeights {

@@ -52,7 +52,8 @@ func TestAnAccountIsOpenedAtItsBillingPageOrElseAtItsKeys(t *testing.T) {
 func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
 	r := newRegistry(t)
 	model := chat.Model{Provider: "anthropic", Name: "claude-haiku-4-5"}
-	t.Setenv("ANTHROPIC_BASE_URL", "") // nothing is sent
+	// The service's own address is safe here, because nothing is sent.
+	t.Setenv("ANTHROPIC_BASE_URL", "")
 	testkit.Equal(t, r.Facts(model).Traits, chat.Traits{
 		Window:    200_000,
 		MaxOutput: 64_000,
@@ -63,7 +64,7 @@ func TestTheUserOverrulesTheServerWhichOverrulesTheCatalogue(t *testing.T) {
 	testkit.Equal(
 		t,
 		r.Facts(chat.Model{Provider: "anthropic", Name: "claude-new"}),
-		Facts{Window: usualWindow, Hosted: true},
+		Facts{Window: defaultWindow, Hosted: true},
 	)
 
 	testkit.OK(

@@ -10,7 +10,7 @@ import (
 // A SetupProgress is how far the setting up of a model has come.
 type SetupProgress struct {
 	Stage Stage `json:"stage"`
-	// In bytes. Total is 0 while it is not known.
+	// Done and Total are in bytes. Total is 0 while it is not known.
 	Done  int64 `json:"done"`
 	Total int64 `json:"total"`
 }
@@ -29,15 +29,17 @@ const (
 
 // A job is the one download or sign-in that may be under way.
 type job struct {
-	turn sync.Mutex
+	// running is held for the whole of a job, so that the next waits until this one has ended.
+	running sync.Mutex
 
-	mu      sync.Mutex
-	cancel  context.CancelFunc
-	headway SetupProgress
+	// mu guards cancel and progress.
+	mu       sync.Mutex
+	cancel   context.CancelFunc
+	progress SetupProgress
 }
 
-// run does a job in place of any earlier one, whose page may have been closed.
-func (r *Registry) run(ctx context.Context, work func(context.Context) (FoundService, error)) (FoundService, error) {
+// runJob does a job in place of any earlier one, whose page may have been closed.
+func (r *Registry) runJob(ctx context.Context, work func(context.Context) (FoundService, error)) (FoundService, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r.job.mu.Lock()
@@ -47,22 +49,22 @@ func (r *Registry) run(ctx context.Context, work func(context.Context) (FoundSer
 	r.job.cancel = cancel
 	r.job.mu.Unlock()
 
-	r.job.turn.Lock()
-	defer r.job.turn.Unlock()
-	defer func() { r.at(StageNone) }()
-	offer, err := work(ctx)
+	r.job.running.Lock()
+	defer r.job.running.Unlock()
+	defer r.beginStage(StageNone)
+	found, err := work(ctx)
 	if err != nil && ctx.Err() != nil {
 		return FoundService{}, &chat.Problem{Phrase: chat.NewPhrase("problem.setUpStopped"), Calm: true}
 	}
-	return offer, err
+	return found, err
 }
 
-// at begins a stage, and returns the way to report its progress.
-func (r *Registry) at(stage Stage) func(done, total int64) {
+// beginStage begins a stage, and returns a function that reports its progress.
+func (r *Registry) beginStage(stage Stage) func(done, total int64) {
 	report := func(done, total int64) {
 		r.job.mu.Lock()
 		defer r.job.mu.Unlock()
-		r.job.headway = SetupProgress{stage, done, total}
+		r.job.progress = SetupProgress{Stage: stage, Done: done, Total: total}
 	}
 	report(0, 0)
 	return report
@@ -72,7 +74,7 @@ func (r *Registry) at(stage Stage) func(done, total int64) {
 func (r *Registry) SetupProgress() SetupProgress {
 	r.job.mu.Lock()
 	defer r.job.mu.Unlock()
-	return r.job.headway
+	return r.job.progress
 }
 
 // Cancel ends the download or sign-in. A later download goes on from what has arrived.

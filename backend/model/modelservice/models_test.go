@@ -128,7 +128,8 @@ func TestFailedConnectionSavesNothing(t *testing.T) {
 		server  *mock
 	}{
 		{"problem.key", Form{Key: "sk-wrong-0123456789"}, serve(t, goodKey, "m")},
-		{"problem.key", Form{Service: "openrouter", Key: goodKey}, serve(t, "", "m")}, // whose list is public
+		// OpenRouter's list is public, so the key needs a check of its own.
+		{"problem.key", Form{Service: "openrouter", Key: goodKey}, serve(t, "", "m")},
 		{"problem.keyCharacters", Form{Key: "sk-go\u200Bod"}, serve(t, "", "m")},
 		{"problem.noModels", Form{Key: goodKey}, serve(t, "", "whisper-1")},
 		{"problem.notAModelServer", Form{Key: goodKey}, serve(t, "")},
@@ -149,7 +150,8 @@ func TestKeyIsSavedAndUsedButNeverReturned(t *testing.T) {
 	if _, err := r.Connect(t.Context(), Form{Address: server.url, Key: "sk-wrong-0123456789"}, unmetered); err == nil {
 		t.Error("a wrong key was taken")
 	}
-	connect(t, r, Form{Service: offer.Service.ID}) // with the saved key
+	// With no key in the form, the saved one is used.
+	connect(t, r, Form{Service: offer.Service.ID})
 
 	shown, _ := json.Marshal([]any{offer, r.Services()})
 	file, _ := os.ReadFile(r.settings.Path())
@@ -176,7 +178,8 @@ func TestKeysGoOnlyToTheAddressTheyWereGivenFor(t *testing.T) {
 			t.Errorf("service %q sent %q to a typed address", service, other.lastAuth.Load())
 		}
 	}
-	t.Setenv("OPENAI_BASE_URL", "") // the typed address is in the settings now
+	// The typed address is in the settings now.
+	t.Setenv("OPENAI_BASE_URL", "")
 	for _, service := range []string{"openai", saved} {
 		if s, _ := r.service(service); s.BaseURL != other.url || s.HasKey {
 			t.Fatalf("service = %+v", s)
@@ -202,7 +205,8 @@ func TestOwnServiceTakesItsKeyFromTheEnvironment(t *testing.T) {
 
 func TestProviderSaysWhatIsMissing(t *testing.T) {
 	r := newRegistry(t)
-	t.Setenv("OPENAI_BASE_URL", "https://models.test/v1") // making a provider sends nothing
+	// Making a provider sends nothing to this address.
+	t.Setenv("OPENAI_BASE_URL", "https://models.test/v1")
 	for id, problem := range map[string]string{"openai": "problem.noKey", "nobody": "problem.unknownProvider"} {
 		if _, err := r.Provider(t.Context(), chat.Model{Provider: id}, unmetered); !chat.IsProblem(err, problem) {
 			t.Errorf("%s: got %v", id, err)

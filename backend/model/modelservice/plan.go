@@ -40,7 +40,8 @@ func (r *Registry) withPlan(service Service, p preset) Service {
 
 func (r *Registry) planAccount(service Service) *oauth.ChatGPT {
 	p, _ := presetFor(service.ID)
-	port, _ := strconv.Atoi(os.Getenv(p.variable("CALLBACK_PORT"))) // It is 0 unless it is set.
+	// A variable that is not set gives 0, which means any port.
+	port, _ := strconv.Atoi(os.Getenv(p.variable("CALLBACK_PORT")))
 	// As with a key, the name ties the tokens to their address.
 	name := keyPrefix(service.ID) + "sign-in/" + service.BaseURL
 	return &oauth.ChatGPT{
@@ -64,7 +65,7 @@ func (r *Registry) planClient(service Service) provider.Client {
 			token, err = account.Renew(ctx, refused)
 		}
 		if errors.As(err, new(*oauth2.RetrieveError)) {
-			return "", endpoint.Fail(provider.Passing, "problem.server", "", err.Error())
+			return "", endpoint.Fail(provider.Transient, "problem.server", "", err.Error())
 		}
 		if err != nil || token == nil {
 			return "", err
@@ -73,7 +74,8 @@ func (r *Registry) planClient(service Service) provider.Client {
 	})
 }
 
-// SignInToPlan connects the user's ChatGPT plan through their browser. Unless they want another account, it is the last one.
+// SignInToPlan connects the user's ChatGPT plan through their browser. Unless they want another account, it is the last
+// one.
 func (r *Registry) SignInToPlan(
 	ctx context.Context,
 	visit oauth.Visit,
@@ -84,43 +86,42 @@ func (r *Registry) SignInToPlan(
 	if err != nil {
 		return FoundService{}, err
 	}
-	offer, err := r.run(ctx, func(ctx context.Context) (offer FoundService, err error) {
-		r.at(StageSignIn)
+	found, err := r.runJob(ctx, func(ctx context.Context) (found FoundService, err error) {
+		r.beginStage(StageSignIn)
 		err = r.planAccount(service).SignIn(ctx, visit, another, func(token string) (err error) {
-			r.at(StageTrial)
-			offer, err = r.tryPlan(ctx, service, token, meter)
+			r.beginStage(StageTrial)
+			found, err = r.tryPlan(ctx, service, token, meter)
 			return err
 		})
 		if err != nil {
 			return FoundService{}, err
 		}
-		return offer, r.save(service, "", true)
+		return found, r.save(service, "", true)
 	})
 	if err != nil {
 		return FoundService{}, explainSignIn(service, err)
 	}
-	offer.Service, err = r.service(planID)
-	return offer, err
+	found.Service, err = r.service(planID)
+	return found, err
 }
 
-// tryPlan lists the plan's models and greets one, since only a request shows whether the account has a plan.
+// tryPlan lists the plan's models and sends one a test request, since only a request shows whether the account has a
+// plan.
 func (r *Registry) tryPlan(ctx context.Context, service Service, token string, meter Meter) (FoundService, error) {
 	r.secrets.Hide(token)
-	client := responses.NewPlan(
-		planEndpoint(service),
-		r.http,
-		func(context.Context, string) (string, error) { return token, nil },
-	)
-	offer, _, err := r.offer(ctx, service, client, "")
+	fixedToken := func(context.Context, string) (string, error) { return token, nil }
+	client := responses.NewPlan(planEndpoint(service), r.http, fixedToken)
+	found, _, err := r.listModels(ctx, service, client, "")
 	if err != nil {
 		return FoundService{}, err
 	}
-	err = greet(ctx, metered{r, chat.Model{Provider: service.ID, Name: offer.Suggested}, client, meter})
+	model := chat.Model{Provider: service.ID, Name: found.Suggested}
+	err = sendTestRequest(ctx, meteredProvider{Registry: r, model: model, client: client, meter: meter})
 	// Other trouble, such as a limit that is used up, passes without a new sign-in.
 	if err != nil && chat.AsProblem(err).Remedy == chat.RemedySignIn {
 		return FoundService{}, err
 	}
-	return offer, ctx.Err()
+	return found, ctx.Err()
 }
 
 func explainSignIn(service Service, err error) error {
@@ -130,7 +131,7 @@ func explainSignIn(service Service, err error) error {
 	case errors.As(err, new(*chat.Problem)):
 		return err
 	case errors.As(err, new(*url.Error)):
-		return planEndpoint(service).Unconnected(err)
+		return planEndpoint(service).ConnectionFailure(err)
 	default:
 		return chat.NewProblem("problem.modelSignIn", "provider", service.Title).Because(err)
 	}

@@ -54,7 +54,7 @@ func askPlan(t *testing.T, r *Registry, request provider.Request) (chat.Reply, e
 	return model.Reply(t.Context(), request, provider.DiscardDeltas)
 }
 
-func greetPlan(t *testing.T, r *Registry) error {
+func testPlan(t *testing.T, r *Registry) error {
 	_, err := askPlan(t, r, provider.Question(chat.PurposeReply, "Be brief.", "Hello"))
 	return err
 }
@@ -153,7 +153,7 @@ func TestPlanSignInThatFailsSavesNoTokens(t *testing.T) {
 			testkit.Problem(t, signInToPlan(t, r), tc.problem)
 			testkit.Equal(t, len(connected(r)), 0)
 			testkit.Equal(t, len(service.Tokens()), 0)
-			testkit.Problem(t, greetPlan(t, r), "problem.planSignedOut")
+			testkit.Problem(t, testPlan(t, r), "problem.planSignedOut")
 		})
 	}
 }
@@ -193,14 +193,14 @@ func TestPlanAccountIsReplacedOnlyByOneThatWorks(t *testing.T) {
 	testkit.Problem(t, err, "problem.planNotAllowed")
 	testkit.Equal(t, connected(r)[0].Account, "first@example.com")
 	testkit.Equal(t, service.Tokens(), first)
-	testkit.OK(t, greetPlan(t, r))
+	testkit.OK(t, testPlan(t, r))
 
 	service.Withholds = false
 	_, err = r.SignInToPlan(t.Context(), browse, true, unmetered)
 	testkit.OK(t, err)
 	testkit.Equal(t, connected(r)[0].Account, "second@example.com")
 	testkit.Equal(t, len(service.Tokens()), 2)
-	testkit.OK(t, greetPlan(t, r))
+	testkit.OK(t, testPlan(t, r))
 }
 
 func TestPlanSignInThatIsAbandonedFreesItsPort(t *testing.T) {
@@ -246,7 +246,7 @@ func TestPlanTokenIsRenewedOnceForAllWhoNeedIt(t *testing.T) {
 			r.Prices.Path,
 		)
 		requests.Go(func() {
-			if err := greetPlan(t, other); err != nil {
+			if err := testPlan(t, other); err != nil {
 				t.Error(err)
 			}
 		})
@@ -255,7 +255,7 @@ func TestPlanTokenIsRenewedOnceForAllWhoNeedIt(t *testing.T) {
 	testkit.Equal(t, service.Renewals, 1)
 
 	service.DropAccess()
-	testkit.OK(t, greetPlan(t, r))
+	testkit.OK(t, testPlan(t, r))
 	testkit.Equal(t, service.Renewals, 2)
 }
 
@@ -264,16 +264,16 @@ func TestPlanSignInOutlastsAnOutageButNotARevocation(t *testing.T) {
 	testkit.OK(t, signInToPlan(t, r))
 	service.DropAccess()
 	service.Down = "/api/accounts/oauth/token"
-	testkit.Problem(t, greetPlan(t, r), "problem.server")
+	testkit.Problem(t, testPlan(t, r), "problem.server")
 	service.Down = ""
-	testkit.OK(t, greetPlan(t, r))
+	testkit.OK(t, testPlan(t, r))
 
 	service.Disconnect()
-	err := greetPlan(t, r)
+	err := testPlan(t, r)
 	testkit.Problem(t, err, "problem.planSignedOut")
 	testkit.Equal(t, chat.AsProblem(err).Remedy, chat.RemedySignIn)
 	testkit.OK(t, signInToPlan(t, r))
-	testkit.OK(t, greetPlan(t, r))
+	testkit.OK(t, testPlan(t, r))
 }
 
 func TestPlanRefusalsHaveTheirOwnSentenceAndButton(t *testing.T) {
@@ -288,20 +288,20 @@ func TestPlanRefusalsHaveTheirOwnSentenceAndButton(t *testing.T) {
 		status        int
 		code, problem string
 		remedy        chat.Remedy
-		outlook       provider.Outlook
+		kind          provider.FailureKind
 	}{
-		{429, "subscription_sharing_usage_limit_exceeded", "problem.planLimit", chat.RemedyPlan, provider.Hopeless},
-		{403, "subscription_sharing_user_not_eligible", "problem.planMissing", chat.RemedySignIn, provider.Hopeless},
-		{403, "chatpass_v2_scope_not_authorized", "problem.planNotAllowed", chat.RemedySignIn, provider.Hopeless},
-		{401, "subscription_sharing_invalid_user", "problem.planSignedOut", chat.RemedySignIn, provider.Hopeless},
-		{503, "subscription_sharing_usage_unavailable", "problem.server", "", provider.Passing},
+		{429, "subscription_sharing_usage_limit_exceeded", "problem.planLimit", chat.RemedyPlan, provider.Permanent},
+		{403, "subscription_sharing_user_not_eligible", "problem.planMissing", chat.RemedySignIn, provider.Permanent},
+		{403, "chatpass_v2_scope_not_authorized", "problem.planNotAllowed", chat.RemedySignIn, provider.Permanent},
+		{401, "subscription_sharing_invalid_user", "problem.planSignedOut", chat.RemedySignIn, provider.Permanent},
+		{503, "subscription_sharing_usage_unavailable", "problem.server", "", provider.Transient},
 	} {
 		for _, status := range []int{tc.status, 0} {
 			service.Refusal = testkit.PlanRefusal{Status: status, Code: tc.code}
-			failure := provider.Endpoint{}.Unconnected(greetPlan(t, r))
+			failure := provider.Endpoint{}.ConnectionFailure(testPlan(t, r))
 			testkit.Problem(t, failure, tc.problem)
 			testkit.Equal(t, failure.Problem.Remedy, tc.remedy)
-			testkit.Equal(t, failure.Outlook, tc.outlook)
+			testkit.Equal(t, failure.Kind, tc.kind)
 		}
 	}
 }
@@ -311,7 +311,7 @@ func TestPlanTokensGoOnlyToTheirAddress(t *testing.T) {
 	testkit.OK(t, signInToPlan(t, r))
 	other := serve(t, "", "m")
 	t.Setenv("CHATGPT_BASE_URL", other.url)
-	testkit.Problem(t, greetPlan(t, r), "problem.planSignedOut")
+	testkit.Problem(t, testPlan(t, r), "problem.planSignedOut")
 	testkit.Equal(t, other.lastAuth.Load(), nil)
 }
 
@@ -320,7 +320,7 @@ func TestPlanSignOutRevokesAndForgets(t *testing.T) {
 	testkit.OK(t, signInToPlan(t, r))
 	testkit.OK(t, r.Disconnect(planID))
 	testkit.Equal(t, len(service.Tokens()), 0)
-	testkit.Problem(t, greetPlan(t, r), "problem.planSignedOut")
+	testkit.Problem(t, testPlan(t, r), "problem.planSignedOut")
 
 	testkit.OK(t, signInToPlan(t, r))
 	service.Down = "/api/accounts/oauth/revoke"

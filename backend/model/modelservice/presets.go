@@ -35,7 +35,8 @@ type preset struct {
 	KeyVariable string
 	// KeyCheck is a path that needs the key, where the list of models does not.
 	KeyCheck string
-	List     listKind
+	// List says what the service's list of models is good for.
+	List listKind
 	// Catalogue names its parts of the catalogue of windows and abilities.
 	Catalogue []string
 	// Prices names its part of the list of prices.
@@ -44,20 +45,24 @@ type preset struct {
 	Newer string
 	// Favourite matches the models worth preselecting; the newest version wins.
 	Favourite string
-	Featured  bool
+	// Featured marks a service that the first screen shows.
+	Featured bool
 }
 
 // A listKind says what a service's list of models is good for. The usual one also proves the key.
 type listKind string
 
 const (
-	listOpen  listKind = "open"  // may be shown to anyone
-	listNamed listKind = "named" // is of no use, since the user names each model that they deploy
+	// listOpen is a list that anyone may read, so it proves nothing about the key.
+	listOpen listKind = "open"
+	// listNamed is a list of no use, since the user names each model that they deploy.
+	listNamed listKind = "named"
 )
 
 var presets = sync.OnceValue(func() (all []preset) {
 	if err := json.Unmarshal(assets.Services, &all); err != nil {
-		panic(err) // it ships with the program
+		// The list ships with the program, so a fault in it is a bug.
+		panic(err)
 	}
 	return append(all, preset{ID: LocalID, Title: "This computer", Address: "http://127.0.0.1"})
 })
@@ -113,10 +118,8 @@ func (p preset) suggest(options []Option, usual string) string {
 	options = prefer(options, func(o Option) bool { return p.Favourite == "" && o.Name == usual })
 	options = prefer(options, func(o Option) bool { return favourite.MatchString(o.Name) })
 	options = prefer(options, func(o Option) bool { return o.Price != nil })
-	return slices.MaxFunc(
-		options,
-		func(a, b Option) int { return cmp.Compare(padNumbers(a.Name), padNumbers(b.Name)) },
-	).Name
+	byVersion := func(a, b Option) int { return cmp.Compare(padNumbers(a.Name), padNumbers(b.Name)) }
+	return slices.MaxFunc(options, byVersion).Name
 }
 
 // prefer returns the options that are liked, or all if none is.

@@ -14,9 +14,9 @@ import (
 	"gander/backend/testkit"
 )
 
-// offerAt returns what a service would offer at one of its own addresses, or at its usual one. Nothing is sent.
+// listAt returns what a service would offer at one of its own addresses, or at its usual one. Nothing is sent.
 // With no names, the service has no list.
-func offerAt(t *testing.T, r *Registry, id, address string, names ...string) (offered []string, suggested string) {
+func listAt(t *testing.T, r *Registry, id, address string, names ...string) (offered []string, suggested string) {
 	p, _ := presetFor(id)
 	t.Setenv(p.variable("BASE_URL"), address)
 	service, err := r.service(id)
@@ -26,7 +26,7 @@ func offerAt(t *testing.T, r *Registry, id, address string, names ...string) (of
 		listings = append(listings, provider.Listing{Name: name})
 	}
 	if names == nil {
-		listings = r.standIns(service, "")
+		listings = r.fallbackListings(service, "")
 	}
 	options := r.options(service, listings)
 	for _, option := range options {
@@ -57,19 +57,19 @@ func TestTheNewestModelWithAPriceIsPreselected(t *testing.T) {
 		"anthropic": {"claude-sonnet-5-6", "claude-sonnet-5", "claude-opus-5-6"},
 		"gemini":    {"gemini-3.8-flash", "gemini-3.7-flash"},
 	} {
-		_, suggested := offerAt(t, r, id, "", names...)
+		_, suggested := listAt(t, r, id, "", names...)
 		testkit.Equal(t, suggested, names[0])
 	}
 }
 
 func TestServicesWithNoListOfferCurrentModelsThatTheirRegionCanServe(t *testing.T) {
 	r := newRegistry(t)
-	offered, suggested := offerAt(t, r, "vertex", "")
+	offered, suggested := listAt(t, r, "vertex", "")
 	testkit.Equal(t, suggested, "gemini-3.8-flash")
 	testkit.Equal(t, slices.Contains(offered, "claude-sonnet-5-5"), true)
 
 	for region, area := range map[string]string{"us-east-1": "us.", "eu-west-1": "eu.", "ap-northeast-1": "global.", "ca-central-1": "global."} {
-		offered, suggested = offerAt(t, r, "bedrock", "https://bedrock-runtime."+region+".amazonaws.com")
+		offered, suggested = listAt(t, r, "bedrock", "https://bedrock-runtime."+region+".amazonaws.com")
 		testkit.Equal(t, suggested, area+"anthropic.claude-sonnet-5-6")
 		testkit.Equal(t, slices.Contains(offered, area+"anthropic.claude-haiku-4-5-20251001-v1:0"), true)
 		testkit.Equal(
@@ -78,7 +78,7 @@ func TestServicesWithNoListOfferCurrentModelsThatTheirRegionCanServe(t *testing.
 			false,
 		)
 	}
-	offered, _ = offerAt(t, r, "bedrock", "https://bedrock-runtime.us-gov-west-1.amazonaws.com")
+	offered, _ = listAt(t, r, "bedrock", "https://bedrock-runtime.us-gov-west-1.amazonaws.com")
 	testkit.Equal(t, offered, nil)
 }
 
@@ -93,11 +93,11 @@ func TestFetchedPricesBringANewModelWithItsWindowAndItsTier(t *testing.T) {
 	t.Setenv("GANDER_PRICES_URL", publisher.URL)
 	r := newRegistry(t)
 	model := chat.Model{Provider: "anthropic", Name: "claude-sonnet-9"}
-	_, suggested := offerAt(t, r, "anthropic", "", "claude-sonnet-5", model.Name)
+	_, suggested := listAt(t, r, "anthropic", "", "claude-sonnet-5", model.Name)
 	testkit.Equal(t, suggested, "claude-sonnet-5")
 
 	testkit.OK(t, r.Prices.Refresh(t.Context()))
-	_, suggested = offerAt(t, r, "anthropic", "", "claude-sonnet-5", model.Name)
+	_, suggested = listAt(t, r, "anthropic", "", "claude-sonnet-5", model.Name)
 	testkit.Equal(t, suggested, model.Name)
 	facts := r.Facts(model)
 	testkit.Equal(t, facts.Window, 3_000_000)

@@ -12,7 +12,7 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// A Meter stands around each request that really goes out. It may refuse to send it.
+// A Meter wraps each request that really goes out. It may refuse to send it.
 type Meter func(request provider.Request, send func() (chat.Reply, error)) (chat.Reply, error)
 
 // Provider returns the provider that serves a model, with its tools as text if it cannot call them.
@@ -25,11 +25,13 @@ func (r *Registry) Provider(ctx context.Context, model chat.Model, meter Meter) 
 		return nil, err
 	}
 	client, err := r.client(ctx, service, "")
-	return shimmed{metered{r, model, client, meter}}, err
+	return shimmedProvider{
+		meteredProvider: meteredProvider{Registry: r, model: model, client: client, meter: meter},
+	}, err
 }
 
-// metered tells a request its model and what is known of that, and passes it through the meter.
-type metered struct {
+// meteredProvider fills in a request's model and traits, and passes the request through the meter.
+type meteredProvider struct {
 	*Registry
 	model  chat.Model
 	client provider.Client
@@ -37,7 +39,11 @@ type metered struct {
 }
 
 // Reply implements [provider.Provider].
-func (m metered) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
+func (m meteredProvider) Reply(
+	ctx context.Context,
+	request provider.Request,
+	show func(chat.Delta),
+) (chat.Reply, error) {
 	request.Model = m.model
 	request.Traits = m.Facts(m.model).Traits
 	var upstream string
@@ -50,25 +56,30 @@ func (m metered) Reply(ctx context.Context, request provider.Request, show func(
 	})
 }
 
-// shimmed sends tools as text if the settings or the server's list say so, or the server has refused them.
-type shimmed struct{ metered }
+// shimmedProvider sends tools as text if the settings or the server's list say so, or the server has refused them.
+type shimmedProvider struct{ meteredProvider }
 
 // Reply implements [provider.Provider].
-func (s shimmed) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
+func (s shimmedProvider) Reply(
+	ctx context.Context,
+	request provider.Request,
+	show func(chat.Delta),
+) (chat.Reply, error) {
 	facts := s.Facts(s.model)
 	_, refused := s.toolless.Load(s.model)
-	if chosen := facts.Own.Tools; chosen == settings.ToolsNative ||
-		chosen != settings.ToolsAsText && !refused && chat.TrueOrUnknown(facts.Traits.Calls) {
-		reply, err := s.metered.Reply(ctx, request, show)
+	chosen := facts.Own.Tools
+	mayCallTools := !refused && chat.TrueOrUnknown(facts.Traits.Calls)
+	if chosen == settings.ToolsNative || chosen != settings.ToolsAsText && mayCallTools {
+		reply, err := s.meteredProvider.Reply(ctx, request, show)
 		if chosen == settings.ToolsNative || !chat.IsProblem(err, "problem.noTools") {
 			return reply, err
 		}
 		s.toolless.Store(s.model, true)
 	}
-	return toolshim.Shim{Inner: s.metered, Interpret: s.interpret}.Reply(ctx, request, show)
+	return toolshim.Shim{Inner: s.meteredProvider, Interpret: s.interpret}.Reply(ctx, request, show)
 }
 
-func (s shimmed) interpret(ctx context.Context, question provider.Request) (chat.Reply, error) {
+func (s shimmedProvider) interpret(ctx context.Context, question provider.Request) (chat.Reply, error) {
 	interpreter, err := s.Provider(ctx, s.interpreterFor(s.model), s.meter)
 	if err != nil {
 		return chat.Reply{}, err
@@ -78,16 +89,14 @@ func (s shimmed) interpret(ctx context.Context, question provider.Request) (chat
 
 // interpreterFor returns the user's choice, else a model on this computer, else the model itself.
 func (r *Registry) interpreterFor(model chat.Model) chat.Model {
-	current, _ := r.settings.Read() // then there is no other
+	current := r.currentSettings()
 	candidates := []chat.Model{model}
 	for _, name := range slices.Sorted(maps.Keys(current.Providers[LocalID].Models)) {
 		candidates = append(candidates, chat.Model{Provider: LocalID, Name: name})
 	}
 	candidates = append(candidates, current.Model)
-	if i := slices.IndexFunc(
-		candidates,
-		func(other chat.Model) bool { return other.Name != "" && !r.Facts(other).Hosted },
-	); i >= 0 {
+	isLocal := func(other chat.Model) bool { return other.Name != "" && !r.Facts(other).Hosted }
+	if i := slices.IndexFunc(candidates, isLocal); i >= 0 {
 		model = candidates[i]
 	}
 	return cmp.Or(current.Interpreter, model)

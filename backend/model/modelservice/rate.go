@@ -13,7 +13,7 @@ import (
 	"gander/backend/model/prices"
 )
 
-// CautiousPrice is reckoned for a model that no catalogue knows. It is that of the dearest models in everyday use.
+// CautiousPrice is assumed for a model that no catalogue knows. It is that of the dearest models in everyday use.
 func CautiousPrice() chat.Price {
 	return chat.Price{Input: 10, Output: 50, CacheRead: 1, CacheWrite: 12.5}
 }
@@ -27,7 +27,8 @@ type Rate struct {
 	// Estimated is set if the price stands in for one that is not known.
 	Estimated bool
 
-	tariff prices.Tariff // says how a long request is dearer
+	// tariff says how much dearer a long request is.
+	tariff prices.Tariff
 }
 
 // RateOf returns the rate of a model, whose price is nil if it is not known.
@@ -43,7 +44,7 @@ func (r *Registry) RateOf(model chat.Model, price *chat.Price) Rate {
 		rate.tariff = atMaker
 	}
 	if rate.tariff.Price() == nil {
-		rate.tariff = usualTariff(model.Name)
+		rate.tariff = defaultTariff(model.Name)
 	}
 	if price == nil {
 		price = cmp.Or(atMaker.Price(), cataloguedPrice(model.Name), new(cautiousPriceOf(model.Name)))
@@ -67,8 +68,8 @@ var (
 	longGemini = regexp.MustCompile(`^gemini-.*pro`)
 )
 
-// usualTariff takes a model that is newer than the list to have the surcharge of its forerunners.
-func usualTariff(name string) prices.Tariff {
+// defaultTariff takes a model that is newer than the list to have the surcharge of its forerunners.
+func defaultTariff(name string) prices.Tariff {
 	name = plainName(name)
 	switch {
 	case longGPT.MatchString(name):
@@ -110,19 +111,20 @@ func (r *Registry) pricedAtMaker(name string) prices.Model {
 	return prices.Model{}
 }
 
-// trimmings are what services add to a maker's name: Bedrock's region, maker and version, and a tag.
-var trimmings = regexp.MustCompile(`^([a-z]+\.)?(anthropic|amazon|openai)\.|-v\d+:\d+$|[-:]latest$|\[1m\]$`)
+// nameAffixes are what services add to a maker's name: Bedrock's region, maker and version, and a tag.
+var nameAffixes = regexp.MustCompile(`^([a-z]+\.)?(anthropic|amazon|openai)\.|-v\d+:\d+$|[-:]latest$|\[1m\]$`)
 
 // bareName returns a model's name without what a service has added to it.
 func bareName(name string) string {
 	name = strings.ToLower(name)
-	return trimmings.ReplaceAllString(name[strings.LastIndex(name, "/")+1:], "")
+	return nameAffixes.ReplaceAllString(name[strings.LastIndex(name, "/")+1:], "")
 }
 
 // plainName returns one spelling for a model, whichever service names it.
 func plainName(name string) string { return strings.ReplaceAll(undated(bareName(name)), ".", "-") }
 
-// cataloguedPrice returns what the catalogue has for a model of this name at its maker, or else at the dearest service, or nil.
+// cataloguedPrice returns what the catalogue has for a model of this name at its maker, or else at the dearest service,
+// or nil.
 func cataloguedPrice(name string) *chat.Price { return cataloguedPrices()[plainName(name)] }
 
 var cataloguedPrices = sync.OnceValue(func() map[string]*chat.Price {
@@ -135,7 +137,8 @@ var cataloguedPrices = sync.OnceValue(func() map[string]*chat.Price {
 		}
 		for _, model := range part.Models {
 			name := plainName(model.ID)
-			if price := traitsOf(model).Price; price != nil && (into[name] == nil || isDearer(*price, *into[name])) {
+			price := traitsOf(model).Price
+			if price != nil && (into[name] == nil || isDearer(*price, *into[name])) {
 				into[name] = price
 			}
 		}

@@ -30,16 +30,22 @@ type Registry struct {
 	http     *http.Client
 	local    *local.Runner
 
-	toolless sync.Map // the models whose server has refused tools during this launch
-	relayed  sync.Map // by model, the host to which a gateway has been seen to pass its requests on
-	job      job
+	// toolless holds the models whose server has refused tools during this launch.
+	toolless sync.Map
+	// relayed holds, by model, the host to which a gateway has been seen to pass its requests on.
+	relayed sync.Map
+	job     job
 
-	mu     sync.Mutex
-	listed map[chat.Model]chat.Traits // as seen in lists during this launch
-	learnt map[chat.Model]int         // the windows named in refusals
+	// mu guards listed and learnt.
+	mu sync.Mutex
+	// listed holds what the services' lists have said during this launch.
+	listed map[chat.Model]chat.Traits
+	// learnt holds the windows that refusals have named.
+	learnt map[chat.Model]int
 }
 
-// NewRegistry returns a registry that connects through client. pricesFile is where it keeps a list of prices that the user has fetched.
+// NewRegistry returns a registry that connects through client. pricesFile is where it keeps a list of prices that the
+// user has fetched.
 func NewRegistry(
 	file *settings.File,
 	secrets *secret.Store,
@@ -52,9 +58,21 @@ func NewRegistry(
 	}
 	return &Registry{
 		Prices:   &prices.Store{Path: pricesFile, Settings: file, HTTP: client},
-		settings: file, secrets: secrets, http: client, local: runner,
-		listed: map[chat.Model]chat.Traits{}, learnt: map[chat.Model]int{},
+		settings: file,
+		secrets:  secrets,
+		http:     client,
+		local:    runner,
+		listed:   map[chat.Model]chat.Traits{},
+		learnt:   map[chat.Model]int{},
 	}
+}
+
+// currentSettings returns the settings, for a caller that can do without them. A file that cannot be read then counts
+// as naming no service. The user still hears of it, because saving and [Registry.Provider] fail with that error.
+func (r *Registry) currentSettings() settings.Settings {
+	// The error is reported elsewhere, as the comment above says.
+	current, _ := r.settings.Read()
+	return current
 }
 
 // Close ends any download, and the model that runs on this computer.
@@ -69,7 +87,8 @@ type Service struct {
 	Title    string            `json:"title"`
 	BaseURL  string            `json:"baseUrl"`
 	Protocol settings.Protocol `json:"protocol"`
-	// Destination is the host that text is sent to. It is empty for a program on this computer, which may pass some models' text on.
+	// Destination is the host that text is sent to. It is empty for a program on this computer, which may pass some
+	// models' text on.
 	Destination string `json:"destination"`
 	// KeyURL is where to get a key, for the services that need one.
 	KeyURL string `json:"keyUrl"`
@@ -98,7 +117,7 @@ type Service struct {
 
 // Services lists the presets, and then the user's own addresses.
 func (r *Registry) Services() []Service {
-	current, _ := r.settings.Read() // the presets stand even if the file is unreadable
+	current := r.currentSettings()
 	var services []Service
 	for _, p := range presets() {
 		services = append(services, r.describe(p.ID, current))
@@ -113,7 +132,7 @@ func (r *Registry) Services() []Service {
 
 func (r *Registry) describe(id string, current settings.Settings) Service {
 	if saved := current.Providers[id].Agent; saved != nil {
-		return Agent{id, agentTitle(id), *saved}.service()
+		return savedAgent(id, *saved).service()
 	}
 	p, _ := presetFor(id)
 	service := r.serviceAt(id, p.address(current), current)
@@ -161,21 +180,24 @@ func (r *Registry) service(id string) (Service, error) {
 	return service, nil
 }
 
-// environmentKey is for the address in the environment, or else the service's
-// own. An address that was typed in its place does not get it.
+// environmentKey returns the key in the environment, if the service is at the address in the environment, or else at
+// its own. An address that was typed in its place does not get the key.
 func environmentKey(service Service, current settings.Settings) string {
 	p, _ := presetFor(service.ID)
 	own := p.environmentAddress()
 	if p.Title == "" {
-		own = cmp.Or(own, current.Providers[service.ID].BaseURL) // the user's own service has no other
+		// A service that the user added has no address but the saved one.
+		own = cmp.Or(own, current.Providers[service.ID].BaseURL)
 	}
-	if service.BaseURL != strings.TrimRight(own, "/") && (own != "" || !p.isAt(service.BaseURL)) {
+	isAtOwnAddress := service.BaseURL == strings.TrimRight(own, "/") || own == "" && p.isAt(service.BaseURL)
+	if !isAtOwnAddress {
 		return ""
 	}
 	return p.environmentKey()
 }
 
-// keyName ties a saved key to its address, so that it is never sent to another.
+// keyName returns the name of a service's secret. The name holds the address, so that a saved key is never sent to
+// another.
 func keyName(service Service) string { return keyPrefix(service.ID) + service.BaseURL }
 
 func keyPrefix(id string) string { return "provider/" + id + "/" }

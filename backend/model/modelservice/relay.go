@@ -3,7 +3,6 @@ package modelservice
 import (
 	"cmp"
 	"log/slog"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"strings"
@@ -77,18 +76,21 @@ func (p preset) namesHosted(name string) bool {
 	return !p.runsModels() && strings.Contains(name, "-") && cataloguedPrice(name) != nil
 }
 
-// isFree reports whether a model runs on the user's own hardware: here, or with Ollama and its like on their own network.
+// isFree reports whether a model runs on the user's own hardware: here, or with Ollama and its like on their own
+// network.
 func (p preset) isFree(address, name string, known chat.Traits) bool {
 	if known.Relay != "" {
 		return false
 	}
-	return network.IsLocal(address) || isNearby(address) && (known.OwnWeights || p.runsModels() && !p.namesHosted(name))
+	if network.IsLocal(address) {
+		return true
+	}
+	return isNearby(address) && (known.OwnWeights || p.runsModels() && !p.namesHosted(name))
 }
 
 func isNearby(address string) bool {
 	host := hostnameOf(address)
-	ip, err := netip.ParseAddr(host)
-	return err == nil && ip.IsPrivate() || strings.HasSuffix(host, ".local")
+	return isPrivateIP(host) || strings.HasSuffix(host, ".local")
 }
 
 func hostnameOf(address string) string {
@@ -99,7 +101,8 @@ func hostnameOf(address string) string {
 	return parsed.Hostname()
 }
 
-// noteRelay takes a server on this computer for a gateway, once it has named where a request went, or has charged for one.
+// noteRelay takes a server on this computer for a gateway, once it has named where a request went, or has charged for
+// one.
 func (r *Registry) noteRelay(model chat.Model, upstream string, charged bool) {
 	// A gateway in a container reaches this computer under a name of its own.
 	host := hostnameOf(upstream)
@@ -109,7 +112,7 @@ func (r *Registry) noteRelay(model chat.Model, upstream string, charged bool) {
 	if host == "" && !charged {
 		return
 	}
-	current, _ := r.settings.Read() // then it is known for this launch only
+	current := r.currentSettings()
 	p, _ := presetFor(model.Provider)
 	address := p.address(current)
 	if !network.IsLocal(address) {
@@ -119,13 +122,13 @@ func (r *Registry) noteRelay(model chat.Model, upstream string, charged bool) {
 	earlier, _ := r.relayed.Swap(model, host)
 	// An address from the environment may be another server's the next time.
 	saved := current.Providers[model.Provider]
-	if earlier != nil || saved.Models[model.Name].Reported.Relay != "" ||
-		strings.TrimRight(saved.BaseURL, "/") != address {
+	isSavedAddress := strings.TrimRight(saved.BaseURL, "/") == address
+	wasKnown := earlier != nil || saved.Models[model.Name].Reported.Relay != ""
+	if wasKnown || !isSavedAddress {
 		return
 	}
-	if err := r.settings.Apply(
-		settings.ProviderKey(model.Provider).Model(model.Name).Relay().Set(host),
-	); err != nil {
+	edit := settings.ProviderKey(model.Provider).Model(model.Name).Relay().Set(host)
+	if err := r.settings.Apply(edit); err != nil {
 		slog.Warn("a gateway is known as one for this launch only", "error", err)
 	}
 }

@@ -50,7 +50,8 @@ func TestAHostedModelsNameOnThisComputerIsNeitherFreeNorLocal(t *testing.T) {
 
 func TestOllamaOnTheOwnNetworkIsFreeButNotLocal(t *testing.T) {
 	r := newRegistry(t)
-	t.Setenv("OLLAMA_BASE_URL", "http://192.168.1.9:11434") // nothing is sent
+	// Nothing is sent to this address.
+	t.Setenv("OLLAMA_BASE_URL", "http://192.168.1.9:11434")
 	facts := r.Facts(chat.Model{Provider: "ollama", Name: "qwen3:8b"})
 	testkit.Equal(t, facts.Hosted, true)
 	testkit.Equal(t, facts.Traits.Price, &chat.Price{})
@@ -81,7 +82,8 @@ func TestAGatewayThatShowsItselfIsRemembered(t *testing.T) {
 		testkit.OK(t, err)
 		testkit.OK(t, r.Remember(model))
 
-		r.relayed.Clear() // as after a restart
+		// A restart forgets what this launch has seen.
+		r.relayed.Clear()
 		offer, err := r.List(t.Context(), model.Provider)
 		testkit.OK(t, err)
 		host, _, _ := strings.Cut(offer.Models[0].Destination, ":")

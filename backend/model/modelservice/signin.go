@@ -12,18 +12,15 @@ import (
 
 // SignIn gets a key from OpenRouter through the user's browser, and connects with it.
 func (r *Registry) SignIn(ctx context.Context, visit oauth.Visit, meter Meter) (FoundService, error) {
-	return r.run(ctx, func(ctx context.Context) (FoundService, error) {
-		r.at(StageSignIn)
+	return r.runJob(ctx, func(ctx context.Context) (FoundService, error) {
+		r.beginStage(StageSignIn)
 		service, err := r.service("openrouter")
 		if err != nil {
 			return FoundService{}, err
 		}
 		failed := chat.NewProblem("problem.modelSignIn", "provider", service.Title)
-		code, verifier, err := oauth.CodeFor(
-			ctx,
-			strings.TrimSuffix(strings.TrimSuffix(service.BaseURL, "/v1"), "/api")+"/auth",
-			visit,
-		)
+		site := strings.TrimSuffix(strings.TrimSuffix(service.BaseURL, "/v1"), "/api")
+		code, verifier, err := oauth.CodeFor(ctx, site+"/auth", visit)
 		if err != nil {
 			return FoundService{}, failed.Because(err)
 		}
@@ -33,7 +30,8 @@ func (r *Registry) SignIn(ctx context.Context, visit oauth.Visit, meter Meter) (
 		if err := link.Fetch(ctx, service.BaseURL+"/auth/keys", exchange, &issued); err != nil {
 			failed.Detail = chat.AsProblem(err).Detail
 			return FoundService{}, failed
-		} else if issued.Key == "" {
+		}
+		if issued.Key == "" {
 			return FoundService{}, failed
 		}
 		return r.Connect(ctx, Form{Service: service.ID, Key: issued.Key}, meter)

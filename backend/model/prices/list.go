@@ -69,7 +69,7 @@ func (l *List) service(id string) service {
 func decodeAnswer(data []byte, wanted []string) (*List, error) {
 	var answer struct{ Providers []json.RawMessage }
 	var err error
-	// The older form is the bare array.
+	// The publisher's older form is a bare array.
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
 		err = json.Unmarshal(data, &answer.Providers)
 	} else {
@@ -80,11 +80,12 @@ func decodeAnswer(data []byte, wanted []string) (*List, error) {
 	}
 	list := &List{}
 	for _, raw := range answer.Providers {
-		var s service
-		err := json.Unmarshal(raw, &struct{ ID *string }{&s.ID})
-		if err != nil || !slices.Contains(wanted, s.ID) {
+		var head struct{ ID string }
+		err := json.Unmarshal(raw, &head)
+		if err != nil || !slices.Contains(wanted, head.ID) {
 			continue
 		}
+		var s service
 		if err := json.Unmarshal(raw, &s); err != nil {
 			return nil, err
 		}

@@ -17,7 +17,7 @@ type pattern struct {
 	And        []pattern `json:"and,omitempty"`
 }
 
-// matches takes a name in lower case.
+// matches reports whether the pattern stands for a name, which must be in lower case.
 func (p pattern) matches(name string) bool {
 	switch {
 	case p.Equals != "":
@@ -39,8 +39,9 @@ func (p pattern) matches(name string) bool {
 
 // A regex is a regular expression as Python writes it.
 type regex struct {
-	source   string
-	compiled *regexp.Regexp // nil if Go cannot read it
+	source string
+	// compiled is nil if Go cannot read the expression.
+	compiled *regexp.Regexp
 	negated  bool
 }
 
@@ -52,7 +53,8 @@ func (r *regex) UnmarshalText(text []byte) error {
 		expression = "^(?:" + rest
 		r.negated = true
 	}
-	r.compiled, _ = regexp.Compile(expression) // then it matches nothing
+	// An expression that Go cannot read matches nothing.
+	r.compiled, _ = regexp.Compile(expression)
 	return nil
 }
 

@@ -19,16 +19,19 @@ import (
 )
 
 const (
-	usualAddress = "https://genai-prices.pydantic.dev/v1/prices"
-	fetchLimit   = time.Minute
-	maxBytes     = 32 << 20 // the list has about 2 MB
+	defaultAddress = "https://genai-prices.pydantic.dev/v1/prices"
+	fetchTimeout   = time.Minute
+	// maxBytes leaves the list, which has about 2 MB, much room to grow.
+	maxBytes = 32 << 20
 )
 
-// shipped is read when a hosted model is first used. It also says which services Gander wants prices of.
+// shipped returns the list that comes with Gander, which is read when a hosted model is first used. It also says which
+// services Gander wants prices of.
 var shipped = sync.OnceValue(func() *List {
 	list := &List{}
 	if err := json.Unmarshal(assets.Prices, list); err != nil {
-		panic(err) // it ships with the program
+		// The list ships with the program, so a fault in it is a bug.
+		panic(err)
 	}
 	return list
 })
@@ -39,8 +42,10 @@ type Store struct {
 	Settings *settings.File
 	HTTP     *http.Client
 
-	mu   sync.Mutex
-	file os.FileInfo // as it was when list was read
+	// mu guards file and list.
+	mu sync.Mutex
+	// file describes the file as it was when list was read from it.
+	file os.FileInfo
 	list *List
 }
 
@@ -91,8 +96,9 @@ func (s *Store) Status() Status {
 }
 
 func (s *Store) address() string {
-	current, _ := s.Settings.Read() // Refresh reports an unreadable file
-	return cmp.Or(os.Getenv("GANDER_PRICES_URL"), current.PricesURL, usualAddress)
+	// Unreadable settings name no address. Refresh reports them.
+	current, _ := s.Settings.Read()
+	return cmp.Or(os.Getenv("GANDER_PRICES_URL"), current.PricesURL, defaultAddress)
 }
 
 // Refresh fetches the newest list. If that fails, or the list cannot be right, nothing changes.
@@ -101,7 +107,7 @@ func (s *Store) Refresh(ctx context.Context) error {
 	if _, err := s.Settings.Read(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	answer, err := download.Read(ctx, s.HTTP, s.address(), maxBytes)
 	if err != nil {
@@ -129,7 +135,7 @@ func prepare(answer []byte, now time.Time) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := list.vet(shipped(), now); err != nil {
+	if err := list.validate(shipped(), now); err != nil {
 		return nil, err
 	}
 	list.Date = now.UTC().Truncate(time.Second)

@@ -10,13 +10,13 @@ import (
 type Tariff struct{ figures figures }
 
 // Tariff returns what the model costs at some time.
-func (m Model) Tariff(now time.Time) Tariff { return Tariff{m.Prices.at(now)} }
+func (m Model) Tariff(now time.Time) Tariff { return Tariff{figures: m.Prices.at(now)} }
 
 // Tiered returns a tariff that only says by which factors a request of more than so many tokens is dearer.
 func Tiered(above int, input, output float64) Tariff {
-	return Tariff{figures{
-		Input:  figure{Base: 1, Tiers: []tier{{above, input}}},
-		Output: figure{Base: 1, Tiers: []tier{{above, output}}},
+	return Tariff{figures: figures{
+		Input:  figure{Base: 1, Tiers: []tier{{Start: above, Price: input}}},
+		Output: figure{Base: 1, Tiers: []tier{{Start: above, Price: output}}},
 	}}
 }
 

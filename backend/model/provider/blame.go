@@ -23,8 +23,10 @@ const (
 
 var (
 	badPicture = regexp.MustCompile(
-		`(?i)(could not|unable to|failed to|cannot) (process|decode|parse|load|identify) (the |input )?image|image_parse_error|` +
-			`(invalid|unsupported|corrupt(ed)?)[ _](base64[ _])?image\b|image[ _](is not valid|exceeds|too[ _]large|does not match|dimensions)`,
+		`(?i)(could not|unable to|failed to|cannot) (process|decode|parse|load|identify) (the |input )?image|` +
+			`image_parse_error|` +
+			`(invalid|unsupported|corrupt(ed)?)[ _](base64[ _])?image\b|` +
+			`image[ _](is not valid|exceeds|too[ _]large|does not match|dimensions)`,
 	)
 	badText = regexp.MustCompile(
 		`(?i)surrogate|(invalid|not valid) (utf-?8|unicode)|null (byte|character)|special token`,

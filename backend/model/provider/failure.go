@@ -20,22 +20,22 @@ import (
 // A Failure is a request that got no usable reply.
 type Failure struct {
 	Problem *chat.Problem
-	Outlook Outlook
-	// After is how long the server asked to be left alone, if it said.
-	After time.Duration
+	Kind    FailureKind
+	// RetryAfter is how long the server asked the client to wait, if it said.
+	RetryAfter time.Duration
 	// Charged is set if the server had taken the request on, so that it is paid for even though no count came.
 	Charged bool
 }
 
-// An Outlook says whether asking again can help.
-type Outlook int
+// A FailureKind says whether asking again can help.
+type FailureKind int
 
 const (
-	// Hopeless needs the user: a wrong key, spent credit, a refused request.
-	Hopeless Outlook = iota
-	// Passing is likely to be gone in a moment.
-	Passing
-	// Unreachable lasts until the network or the server is back.
+	// Permanent failures need the user: a wrong key, spent credit, a refused request.
+	Permanent FailureKind = iota
+	// Transient failures are likely to be gone in a moment.
+	Transient
+	// Unreachable failures last until the network or the server is back.
 	Unreachable
 )
 
@@ -44,7 +44,8 @@ func (f *Failure) Unwrap() error { return f.Problem }
 
 // An Endpoint is a place that serves models.
 type Endpoint struct {
-	Title   string // as the user knows it
+	// Title is the name by which the user knows the service.
+	Title   string
 	BaseURL string
 	Key     string
 	// Trusted is set if the address is the service's own, and may be shown this computer's sign-in to it.
@@ -55,20 +56,21 @@ type Endpoint struct {
 
 // Fail makes a failure whose sentence names the endpoint. It takes the key out
 // of the detail, because some servers quote a key when they refuse it.
-func (e Endpoint) Fail(outlook Outlook, key string, remedy chat.Remedy, detail string) *Failure {
+func (e Endpoint) Fail(kind FailureKind, key string, remedy chat.Remedy, detail string) *Failure {
 	problem := chat.NewProblem(key, "provider", e.Title).Offer(remedy)
 	problem.Detail = detail
 	if e.Key != "" {
 		problem.Detail = strings.ReplaceAll(detail, e.Key, "[hidden]")
 	}
-	return &Failure{Problem: problem, Outlook: outlook}
+	return &Failure{Problem: problem, Kind: kind}
 }
 
-// Unconnected explains an error that came before any HTTP response.
-func (e Endpoint) Unconnected(err error) *Failure {
+// ConnectionFailure explains an error that came before any HTTP response.
+func (e Endpoint) ConnectionFailure(err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
-	} else if problem, ok := errors.AsType[*chat.Problem](err); ok {
+	}
+	if problem, ok := errors.AsType[*chat.Problem](err); ok {
 		return &Failure{Problem: problem}
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
@@ -77,17 +79,17 @@ func (e Endpoint) Unconnected(err error) *Failure {
 	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
 	switch {
 	case isInvalid && invalid.Reason == x509.Expired:
-		return e.Fail(Hopeless, "problem.clock", "", err.Error())
+		return e.Fail(Permanent, "problem.clock", "", err.Error())
 	case untrusted:
-		return e.Fail(Hopeless, "problem.certificate", chat.RemedyNetwork, err.Error())
+		return e.Fail(Permanent, "problem.certificate", chat.RemedyNetwork, err.Error())
 	case errors.Is(err, network.ErrProxyRefused):
-		return e.Fail(Hopeless, "problem.proxyRefused", chat.RemedyNetwork, err.Error())
+		return e.Fail(Permanent, "problem.proxyRefused", chat.RemedyNetwork, err.Error())
 	case errors.Is(err, network.ErrProxyCutOff), operation != nil && operation.Op == "proxyconnect":
 		return e.Fail(Unreachable, "problem.proxy", chat.RemedyNetwork, err.Error())
 	case notTLS:
-		return e.Fail(Hopeless, "problem.notHTTPS", chat.RemedyKey, err.Error())
+		return e.Fail(Permanent, "problem.notHTTPS", chat.RemedyKey, err.Error())
 	case operation == nil || operation.Op != "dial":
-		return e.Fail(Passing, "problem.cut", "", err.Error())
+		return e.Fail(Transient, "problem.cut", "", err.Error())
 	case network.IsLocal(e.BaseURL):
 		return e.Fail(Unreachable, "problem.notRunning", "", err.Error())
 	default:
@@ -96,14 +98,15 @@ func (e Endpoint) Unconnected(err error) *Failure {
 }
 
 var (
-	barred = regexp.MustCompile(
+	accountBlocked = regexp.MustCompile(
 		`(?i)location is not supported|organization_on_hold|organization has been disabled`,
 	)
 	wrongKey = regexp.MustCompile(
 		`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid`,
 	)
 	tooLong = regexp.MustCompile(
-		`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|maximum number of tokens allowed|string_above_max_length|request_too_large|payload size exceeds`,
+		`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|` +
+			`maximum number of tokens allowed|string_above_max_length|request_too_large|payload size exceeds`,
 	)
 	namedWindow = regexp.MustCompile(
 		`(?i)(?:maximum context length is |"n_ctx": ?|context size \(|context length of only |tokens > |tokens allowed \()(\d{3,9})\b`,
@@ -124,40 +127,46 @@ var (
 // a say beside the status: OpenAI reports spent credit as 429, Gemini a wrong key as 400.
 func (e Endpoint) Refused(status int, header http.Header, body string) *Failure {
 	detail := fmt.Sprintf("HTTP %d: %s", status, body)
-	wait := cmp.Or(retryAfter(header), waitIn(body))
+	wait := cmp.Or(retryAfter(header), retryAfterInBody(body))
 	failure := e.overQuota(status, body, detail, wait)
-	switch {
-	case failure != nil:
-	case status == http.StatusUnauthorized && e.Key == "":
-		failure = e.Fail(Hopeless, "problem.noKey", chat.RemedyKey, detail)
-	case status == http.StatusUnauthorized, wrongKey.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.key", chat.RemedyKey, detail)
-	case status == http.StatusProxyAuthRequired:
-		failure = e.Fail(Hopeless, "problem.proxyRefused", chat.RemedyNetwork, detail)
-	case status == http.StatusTooManyRequests:
-		failure = e.Fail(Passing, "problem.busy", "", detail)
-	case status < http.StatusServiceUnavailable && filtered.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.filtered", chat.RemedyModel, detail)
-	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.tooLong", chat.RemedyModel, detail)
-	case noTools.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.noTools", chat.RemedyModel, detail)
-	case status == http.StatusRequestTimeout, status >= 500:
-		failure = e.Fail(Passing, "problem.server", "", detail)
-	case status == http.StatusNotFound:
-		failure = e.Fail(Hopeless, "problem.modelNotFound", chat.RemedyModel, detail)
-	case status == http.StatusForbidden, barred.MatchString(body):
-		failure = e.Fail(Hopeless, "problem.forbidden", chat.RemedyKey, detail)
-	default:
-		failure = e.Fail(Hopeless, "problem.refused", chat.RemedyModel, detail)
+	if failure == nil {
+		failure = e.classify(status, body, detail)
 	}
-	failure.After = wait
+	failure.RetryAfter = wait
 	return failure
 }
 
-// NoList is the failure of an endpoint that does not say which models it has.
+// classify explains an error response that is not about the account's limits.
+func (e Endpoint) classify(status int, body, detail string) *Failure {
+	switch {
+	case status == http.StatusUnauthorized && e.Key == "":
+		return e.Fail(Permanent, "problem.noKey", chat.RemedyKey, detail)
+	case status == http.StatusUnauthorized, wrongKey.MatchString(body):
+		return e.Fail(Permanent, "problem.key", chat.RemedyKey, detail)
+	case status == http.StatusProxyAuthRequired:
+		return e.Fail(Permanent, "problem.proxyRefused", chat.RemedyNetwork, detail)
+	case status == http.StatusTooManyRequests:
+		return e.Fail(Transient, "problem.busy", "", detail)
+	case status < http.StatusServiceUnavailable && filtered.MatchString(body):
+		return e.Fail(Permanent, "problem.filtered", chat.RemedyModel, detail)
+	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(body):
+		return e.Fail(Permanent, "problem.tooLong", chat.RemedyModel, detail)
+	case noTools.MatchString(body):
+		return e.Fail(Permanent, "problem.noTools", chat.RemedyModel, detail)
+	case status == http.StatusRequestTimeout, status >= 500:
+		return e.Fail(Transient, "problem.server", "", detail)
+	case status == http.StatusNotFound:
+		return e.Fail(Permanent, "problem.modelNotFound", chat.RemedyModel, detail)
+	case status == http.StatusForbidden, accountBlocked.MatchString(body):
+		return e.Fail(Permanent, "problem.forbidden", chat.RemedyKey, detail)
+	default:
+		return e.Fail(Permanent, "problem.refused", chat.RemedyModel, detail)
+	}
+}
+
+// NoList returns the failure of an endpoint that does not say which models it has.
 func (e Endpoint) NoList(detail string) *Failure {
-	return e.Fail(Hopeless, "problem.notAModelServer", "", detail)
+	return e.Fail(Permanent, "problem.notAModelServer", "", detail)
 }
 
 // HasNoList reports whether err is from [Endpoint.NoList].
@@ -179,7 +188,8 @@ func IsCharged(err error) bool {
 func WindowIn(err error) (tokens int) {
 	if IsTooLong(err) {
 		if match := namedWindow.FindStringSubmatch(chat.AsProblem(err).Detail); match != nil {
-			tokens, _ = strconv.Atoi(match[1]) // they are digits
+			// The pattern matches only digits, and few enough for an int.
+			tokens, _ = strconv.Atoi(match[1])
 		}
 	}
 	return tokens

@@ -21,11 +21,11 @@ import (
 	"gander/backend/platform/settings"
 )
 
-func expect(t *testing.T, err error, problem string, outlook provider.Outlook) {
+func expect(t *testing.T, err error, problem string, kind provider.FailureKind) {
 	t.Helper()
 	failure, _ := errors.AsType[*provider.Failure](err)
-	if failure == nil || !chat.IsProblem(err, problem) || failure.Outlook != outlook {
-		t.Errorf("got %v; want %s with outlook %d", err, problem, outlook)
+	if failure == nil || !chat.IsProblem(err, problem) || failure.Kind != kind {
+		t.Errorf("got %v; want %s with kind %d", err, problem, kind)
 	}
 }
 
@@ -33,33 +33,33 @@ func TestRefusalsAreReadFromStatusAndBody(t *testing.T) {
 	for _, tc := range []struct {
 		status        int
 		body, problem string
-		outlook       provider.Outlook
+		kind          provider.FailureKind
 	}{
-		{401, "", "problem.key", provider.Hopeless},
-		{400, "API key not valid", "problem.key", provider.Hopeless},
-		{402, "", "problem.credit", provider.Hopeless},
-		{429, `{"code":"insufficient_quota"}`, "problem.credit", provider.Hopeless},
-		{429, "too many tokens per minute", "problem.busy", provider.Passing},
-		{400, "maximum context length is 8192", "problem.tooLong", provider.Hopeless},
-		{413, "", "problem.tooLong", provider.Hopeless},
-		{400, `{"code":"content_filter"}`, "problem.filtered", provider.Hopeless},
-		{400, "Invalid prompt: your prompt was flagged as potentially violating our usage policy", "problem.filtered", provider.Hopeless},
-		{400, "Content Exists Risk", "problem.filtered", provider.Hopeless},
-		{400, `{"code":"DataInspectionFailed"}`, "problem.filtered", provider.Hopeless},
-		{403, "It requires moderation. Your input was flagged", "problem.filtered", provider.Hopeless},
-		{500, "input new_sensitive (1026)", "problem.filtered", provider.Hopeless},
-		{503, "the content filter is down", "problem.server", provider.Passing},
-		{403, "Content-Security-Policy", "problem.forbidden", provider.Hopeless},
-		{400, "gemma does not support tools", "problem.noTools", provider.Hopeless},
-		{500, "tools param requires --jinja flag", "problem.noTools", provider.Hopeless},
-		{403, "", "problem.forbidden", provider.Hopeless},
-		{404, "", "problem.modelNotFound", provider.Hopeless},
-		{407, "", "problem.proxyRefused", provider.Hopeless},
-		{408, "", "problem.server", provider.Passing},
-		{529, "", "problem.server", provider.Passing},
-		{400, "", "problem.refused", provider.Hopeless},
+		{401, "", "problem.key", provider.Permanent},
+		{400, "API key not valid", "problem.key", provider.Permanent},
+		{402, "", "problem.credit", provider.Permanent},
+		{429, `{"code":"insufficient_quota"}`, "problem.credit", provider.Permanent},
+		{429, "too many tokens per minute", "problem.busy", provider.Transient},
+		{400, "maximum context length is 8192", "problem.tooLong", provider.Permanent},
+		{413, "", "problem.tooLong", provider.Permanent},
+		{400, `{"code":"content_filter"}`, "problem.filtered", provider.Permanent},
+		{400, "Invalid prompt: your prompt was flagged as potentially violating our usage policy", "problem.filtered", provider.Permanent},
+		{400, "Content Exists Risk", "problem.filtered", provider.Permanent},
+		{400, `{"code":"DataInspectionFailed"}`, "problem.filtered", provider.Permanent},
+		{403, "It requires moderation. Your input was flagged", "problem.filtered", provider.Permanent},
+		{500, "input new_sensitive (1026)", "problem.filtered", provider.Permanent},
+		{503, "the content filter is down", "problem.server", provider.Transient},
+		{403, "Content-Security-Policy", "problem.forbidden", provider.Permanent},
+		{400, "gemma does not support tools", "problem.noTools", provider.Permanent},
+		{500, "tools param requires --jinja flag", "problem.noTools", provider.Permanent},
+		{403, "", "problem.forbidden", provider.Permanent},
+		{404, "", "problem.modelNotFound", provider.Permanent},
+		{407, "", "problem.proxyRefused", provider.Permanent},
+		{408, "", "problem.server", provider.Transient},
+		{529, "", "problem.server", provider.Transient},
+		{400, "", "problem.refused", provider.Permanent},
 	} {
-		expect(t, provider.Endpoint{Key: "a-key"}.Refused(tc.status, nil, tc.body), tc.problem, tc.outlook)
+		expect(t, provider.Endpoint{Key: "a-key"}.Refused(tc.status, nil, tc.body), tc.problem, tc.kind)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestOddRetryAfterIsHarmless(t *testing.T) {
 	for value, want := range map[string]time.Duration{
 		"1.5": 1500 * time.Millisecond, "1e30": 1e6 * time.Second, "-5": 0, "NaN": 0, "soon": 0, "Mon, 01 Jan 2001 00:00:00 GMT": 0,
 	} {
-		if got := (provider.Endpoint{}).Refused(429, http.Header{"Retry-After": {value}}, "").After; got != want {
+		if got := (provider.Endpoint{}).Refused(429, http.Header{"Retry-After": {value}}, "").RetryAfter; got != want {
 			t.Errorf("%s: got %v, want %v", value, got, want)
 		}
 	}
@@ -88,30 +88,32 @@ func listen(t *testing.T, start func(*httptest.Server), status int) string {
 }
 
 func TestConnectionFailuresAreToldApart(t *testing.T) {
-	const remote = "https://models.test" // only ever named to a proxy of the test's own
+	// This address is only ever named to a proxy of the test's own.
+	const remote = "https://models.test"
 	plain := (*httptest.Server).Start
 	secure := (*httptest.Server).StartTLS
 	gone := func(server *httptest.Server) { server.Start(); server.Close() }
 	for _, tc := range []struct {
-		name    string
-		start   func(*httptest.Server)
-		status  int // 0 hangs up
+		name  string
+		start func(*httptest.Server)
+		// A status of 0 makes the proxy hang up.
+		status  int
 		asProxy bool
 		problem string
-		outlook provider.Outlook
+		kind    provider.FailureKind
 	}{
-		{"wrong key", plain, 401, false, "problem.key", provider.Hopeless},
-		{"unknown certificate", secure, 200, false, "problem.certificate", provider.Hopeless},
+		{"wrong key", plain, 401, false, "problem.key", provider.Permanent},
+		{"unknown certificate", secure, 200, false, "problem.certificate", provider.Permanent},
 		{"server that is not running", gone, 200, false, "problem.notRunning", provider.Unreachable},
-		{"server that hangs up", plain, 0, false, "problem.cut", provider.Passing},
-		{"proxy that wants a password", plain, 407, true, "problem.proxyRefused", provider.Hopeless},
-		{"proxy that forbids", plain, 403, true, "problem.proxyRefused", provider.Hopeless},
+		{"server that hangs up", plain, 0, false, "problem.cut", provider.Transient},
+		{"proxy that wants a password", plain, 407, true, "problem.proxyRefused", provider.Permanent},
+		{"proxy that forbids", plain, 403, true, "problem.proxyRefused", provider.Permanent},
 		{"proxy that cannot get through", plain, 502, true, "problem.proxy", provider.Unreachable},
 		{"proxy that is not running", gone, 200, true, "problem.proxy", provider.Unreachable},
 		{"https to a plain server", func(server *httptest.Server) {
 			server.Start()
 			server.URL = strings.Replace(server.URL, "http", "https", 1)
-		}, 200, false, "problem.notHTTPS", provider.Hopeless},
+		}, 200, false, "problem.notHTTPS", provider.Permanent},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			folder := t.TempDir()
@@ -127,7 +129,7 @@ func TestConnectionFailuresAreToldApart(t *testing.T) {
 				address = remote
 			}
 			_, err := completions.New(provider.Endpoint{BaseURL: address, Key: "a-key"}, n.Client()).Models(t.Context())
-			expect(t, err, tc.problem, tc.outlook)
+			expect(t, err, tc.problem, tc.kind)
 		})
 	}
 }
@@ -143,7 +145,7 @@ func TestNameThatDoesNotResolveMeansOffline(t *testing.T) {
 }
 
 func TestNoKeyIsNotCalledAWrongOne(t *testing.T) {
-	expect(t, provider.Endpoint{}.Refused(401, nil, ""), "problem.noKey", provider.Hopeless)
+	expect(t, provider.Endpoint{}.Refused(401, nil, ""), "problem.noKey", provider.Permanent)
 }
 
 func TestARefusalForSizeTellsTheWindow(t *testing.T) {
@@ -175,7 +177,7 @@ func TestAWrongClockIsNamed(t *testing.T) {
 	if err == nil {
 		_ = response.Body.Close()
 	}
-	if key := (provider.Endpoint{}).Unconnected(err).Problem.Phrase.Key; key != "problem.clock" {
+	if key := (provider.Endpoint{}).ConnectionFailure(err).Problem.Phrase.Key; key != "problem.clock" {
 		t.Errorf("%v is reported as %s", err, key)
 	}
 }

@@ -27,6 +27,9 @@ type Client interface {
 // BytesPerToken is about right for English. A provider's own count, or its refusal, corrects it.
 const BytesPerToken = 4
 
+// ImageLeftOut stands in the place of an image for a model that cannot be shown one.
+const ImageLeftOut = "(An image is left out here, because you cannot be shown it.)"
+
 // DiscardDeltas takes the pieces of a reply that nobody watches.
 func DiscardDeltas(chat.Delta) {}
 
@@ -40,15 +43,15 @@ type Request struct {
 	Tools    []Tool
 	// MaxTokens caps the reply, unless it is 0.
 	MaxTokens int
-	// Temperature is the model's own if it is nil.
+	// Temperature is nil for the model's default.
 	Temperature *float64
 	// Schema, if set, is the JSON schema that the reply's text has to fit.
 	Schema json.RawMessage
 	// Files holds the images that the messages name.
 	Files fs.FS
-	// Warn, if set, hears of what the model was not shown.
+	// Warn, if set, is called with each warning for the user, such as that the model was not shown a picture.
 	Warn func(*chat.Problem)
-	// Relayed, if set, hears the address to which a gateway says that it has passed the request on.
+	// Relayed, if set, is called with the address to which a gateway says that it has passed the request on.
 	Relayed func(address string)
 }
 
@@ -66,8 +69,9 @@ type Tool struct {
 
 // SizeOf returns about how many bytes tools take in a request.
 func SizeOf(tools ...Tool) (bytes int) {
+	const framingBytes = 60
 	for _, tool := range tools {
-		bytes += 60 + len(tool.Name) + len(tool.Description) + len(tool.Schema)
+		bytes += framingBytes + len(tool.Name) + len(tool.Description) + len(tool.Schema)
 	}
 	return bytes
 }

@@ -26,19 +26,17 @@ func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	link := wire.New(endpoint, client)
 	// The services are made one by one, because the SDK's whole client reads keys from the environment.
 	options := []option.RequestOption{
-		option.WithBaseURL(
-			strings.TrimSuffix(endpoint.BaseURL, "/v1"),
-		),
+		option.WithBaseURL(strings.TrimSuffix(endpoint.BaseURL, "/v1")),
 		option.WithHTTPClient(link.HTTP),
 		option.WithMaxRetries(0),
 	}
 	if endpoint.Key != "" {
 		options = append(options, option.WithAPIKey(endpoint.Key))
 	}
-	return &Client{link, options}
+	return &Client{link: link, options: options}
 }
 
-// NewOnVertex returns a client for one model on Google's Vertex AI, which has it at this address.
+// NewOnVertex returns a client for one model on Google's Vertex AI, which serves the model at path.
 func NewOnVertex(endpoint provider.Endpoint, client *http.Client, path string) *Client {
 	c := New(endpoint, client)
 	c.options = append(
@@ -46,7 +44,8 @@ func NewOnVertex(endpoint provider.Endpoint, client *http.Client, path string) *
 		option.WithJSONDel("model"),
 		option.WithJSONSet("anthropic_version", "vertex-2023-10-16"),
 		option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-			request.URL.Path, request.URL.RawPath = path, ""
+			request.URL.Path = path
+			request.URL.RawPath = ""
 			request.Header.Del("anthropic-version")
 			return next(request)
 		}),
@@ -62,7 +61,7 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 		stream := messages.NewStreaming(ctx, params, options...)
 		defer stream.Close()
 
-		reply := assembly{Attempt: a, calls: map[int64]*wire.Call{}, thoughts: map[int64]*wire.Thought{}}
+		reply := assembler{Attempt: a, calls: map[int64]*wire.Call{}, thoughts: map[int64]*wire.Thought{}}
 		for stream.Next() && stream.Current().Type != "message_stop" {
 			reply.add(stream.Current())
 		}
@@ -90,7 +89,7 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	models := sdk.NewModelService(c.options...)
 	page, err := models.List(ctx, sdk.ModelListParams{Limit: sdk.Int(1000)})
 	if err != nil {
-		return nil, c.link.Unlisted(err)
+		return nil, c.link.ListFailure(err)
 	}
 	var listings []provider.Listing
 	for _, model := range page.Data {

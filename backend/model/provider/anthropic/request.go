@@ -11,12 +11,12 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// The least budget that the API takes is a quarter of this.
+// thinkingBudget is in tokens. The API takes no less than a quarter of it.
 const thinkingBudget = 4096
 
 func encode(a *wire.Attempt) (sdk.MessageNewParams, []option.RequestOption) {
-	a.WithoutOrphanCalls()
-	params := sdk.MessageNewParams{Model: a.Model.Name, MaxTokens: int64(a.Cap()), Messages: messages(a)}
+	a.FlattenCallsIfNoTools()
+	params := sdk.MessageNewParams{Model: a.Model.Name, MaxTokens: int64(a.MaxTokensToSend()), Messages: messages(a)}
 	if a.System != "" {
 		params.System = []sdk.TextBlockParam{{Text: a.System}}
 	}
@@ -28,7 +28,7 @@ func encode(a *wire.Attempt) (sdk.MessageNewParams, []option.RequestOption) {
 		params.Tools = append(params.Tools, sdk.ToolUnionParam{OfTool: &definition})
 	}
 	if a.Schema != nil {
-		params.OutputConfig.Format.Schema = wire.Object(a.Schema)
+		params.OutputConfig.Format.Schema = wire.DecodeSchema(a.Schema)
 	}
 	if a.Use(wire.Caching) {
 		markForCache(&params)
@@ -37,10 +37,10 @@ func encode(a *wire.Attempt) (sdk.MessageNewParams, []option.RequestOption) {
 		params.Thinking = param.Override[sdk.ThinkingConfigParamUnion](map[string]string{"type": kind})
 	}
 	// A model that takes a temperature takes none while it thinks.
-	if heat := a.Heat(); heat != nil {
-		return params, []option.RequestOption{option.WithJSONSet("temperature", *heat)}
+	if temperature := a.TemperatureToSend(); temperature != nil {
+		return params, []option.RequestOption{option.WithJSONSet("temperature", *temperature)}
 	}
-	return params, think(a, &params)
+	return params, enableThinking(a, &params)
 }
 
 // markForCache sets three breakpoints: after the tools and the system prompt, which chats share; at the end;
@@ -56,19 +56,20 @@ func markForCache(params *sdk.MessageNewParams) {
 	}
 }
 
-func think(a *wire.Attempt, params *sdk.MessageNewParams) []option.RequestOption {
+// enableThinking asks for adaptive thinking, or else for a budget, and returns the options that the request then needs.
+func enableThinking(a *wire.Attempt, params *sdk.MessageNewParams) []option.RequestOption {
 	switch {
 	case a.Use(wire.Thinking):
 		params.Thinking.OfAdaptive = &sdk.ThinkingConfigAdaptiveParam{
 			Display: sdk.ThinkingConfigAdaptiveDisplaySummarized,
 		}
-	case params.MaxTokens > thinkingBudget && turnBeganWithThinking(a) && a.Use(wire.Budget):
+	case params.MaxTokens > thinkingBudget && turnBeganWithThinking(a) && a.Use(wire.ThinkingBudget):
 		params.Thinking = sdk.ThinkingConfigParamOfEnabled(thinkingBudget)
 		return nil
 	default:
 		return nil
 	}
-	if !a.Use(wire.Binding) {
+	if !a.Use(wire.ThinkingBinding) {
 		return nil
 	}
 	// A signature holds for one prompt only. Without this, another tool or mode would fail the request.
@@ -78,7 +79,8 @@ func think(a *wire.Attempt, params *sdk.MessageNewParams) []option.RequestOption
 	}
 }
 
-// turnBeganWithThinking is what a budget demands, and not so when another model began the turn.
+// turnBeganWithThinking reports whether the current turn is new or began with a thought. A budget demands that, and it
+// does not hold when another model began the turn.
 func turnBeganWithThinking(a *wire.Attempt) bool {
 	for i, message := range slices.Backward(a.Messages) {
 		if message.Role == chat.RoleUser {
@@ -92,7 +94,7 @@ func messages(a *wire.Attempt) (all []sdk.MessageParam) {
 	for i, message := range a.Messages {
 		switch message.Role {
 		case chat.RoleUser:
-			all = append(all, sdk.NewUserMessage(userBlocks(a.Written(message))...))
+			all = append(all, sdk.NewUserMessage(userBlocks(a.UserContent(message))...))
 		case chat.RoleAssistant:
 			all = append(all, sdk.NewAssistantMessage(replyBlocks(a.Parts(message.Reply))...))
 		case chat.RoleTools:
@@ -132,10 +134,8 @@ func resultBlocks(results []wire.Result) (blocks []sdk.ContentBlockParamUnion) {
 		block := sdk.NewToolResultBlock(result.Call.ID, result.Text, result.Failed && result.Pictures == nil)
 		for _, picture := range result.Pictures {
 			image := sdk.NewImageBlockBase64(picture.MediaType, picture.Base64()).OfImage
-			block.OfToolResult.Content = append(
-				block.OfToolResult.Content,
-				sdk.ToolResultBlockParamContentUnion{OfImage: image},
-			)
+			content := sdk.ToolResultBlockParamContentUnion{OfImage: image}
+			block.OfToolResult.Content = append(block.OfToolResult.Content, content)
 		}
 		blocks = append(blocks, block)
 	}

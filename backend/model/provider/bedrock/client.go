@@ -26,6 +26,7 @@ import (
 type Client struct {
 	link *wire.Link
 
+	// mu guards service, which is made at the first request.
 	mu      sync.Mutex
 	service *sdk.Client
 }
@@ -58,7 +59,7 @@ func (c *Client) connect(ctx context.Context) (*sdk.Client, error) {
 		var err error
 		options.Credentials, err = credentials(ctx, options.Region)
 		if err != nil {
-			return nil, endpoint.Fail(provider.Hopeless, "problem.noKey", chat.RemedyKey, err.Error())
+			return nil, endpoint.Fail(provider.Permanent, "problem.noKey", chat.RemedyKey, err.Error())
 		}
 	}
 	// This runs last, and so overrules a key that the SDK has found in the environment.
@@ -102,16 +103,27 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 		stream := output.GetStream()
 		defer stream.Close()
 
-		reply := assembly{Attempt: a, calls: map[int32]*wire.Call{}, thoughts: map[int32]*wire.Thought{}}
+		reply := assembler{Attempt: a, calls: map[int32]*wire.Call{}, thoughts: map[int32]*wire.Thought{}}
 		for event := range stream.Events() {
 			reply.add(event)
 		}
 		if failure, ok := errors.AsType[smithy.APIError](stream.Err()); ok {
-			status := map[string]int{"ThrottlingException": http.StatusTooManyRequests, "ValidationException": http.StatusBadRequest}[failure.ErrorCode()]
-			return c.link.Refused(cmp.Or(status, http.StatusBadGateway), nil, failure.Error())
+			return c.link.Refused(statusOf(failure), nil, failure.Error())
 		}
 		return stream.Err()
 	})
+}
+
+// statusOf returns the status that an error in mid-stream would have had before it.
+func statusOf(failure smithy.APIError) int {
+	switch failure.ErrorCode() {
+	case "ThrottlingException":
+		return http.StatusTooManyRequests
+	case "ValidationException":
+		return http.StatusBadRequest
+	default:
+		return http.StatusBadGateway
+	}
 }
 
 // Models implements [provider.Client].

@@ -11,31 +11,23 @@ import (
 	smithydocument "github.com/aws/smithy-go/document"
 
 	"gander/backend/chat"
+	"gander/backend/model/provider"
 	"gander/backend/model/provider/wire"
 )
 
 func encode(a *wire.Attempt) *sdk.ConverseStreamInput {
-	a.WithoutOrphanCalls()
+	a.FlattenCallsIfNoTools()
 	input := &sdk.ConverseStreamInput{
 		ModelId:         &a.Model.Name,
 		Messages:        messages(a),
-		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(a.Cap()))},
+		InferenceConfig: &types.InferenceConfiguration{MaxTokens: new(int32(a.MaxTokensToSend()))},
 	}
 	if a.System != "" {
 		input.System = []types.SystemContentBlock{&types.SystemContentBlockMemberText{Value: a.System}}
 	}
 	for _, tool := range a.Tools {
 		input.ToolConfig = cmp.Or(input.ToolConfig, &types.ToolConfiguration{})
-		input.ToolConfig.Tools = append(
-			input.ToolConfig.Tools,
-			&types.ToolMemberToolSpec{Value: types.ToolSpecification{
-				Name:        &tool.Name,
-				Description: new(cmp.Or(tool.Description, tool.Name)),
-				InputSchema: &types.ToolInputSchemaMemberJson{
-					Value: document.NewLazyDocument(wire.Object(tool.Schema)),
-				},
-			}},
-		)
+		input.ToolConfig.Tools = append(input.ToolConfig.Tools, toolSpec(tool))
 	}
 	if a.Schema != nil {
 		structure := &types.OutputFormatStructureMemberJsonSchema{
@@ -45,16 +37,27 @@ func encode(a *wire.Attempt) *sdk.ConverseStreamInput {
 			TextFormat: &types.OutputFormat{Type: types.OutputFormatTypeJsonSchema, Structure: structure},
 		}
 	}
-	if heat := a.Heat(); heat != nil {
-		input.InferenceConfig.Temperature = new(float32(*heat))
+	if temperature := a.TemperatureToSend(); temperature != nil {
+		input.InferenceConfig.Temperature = new(float32(*temperature))
 	}
-	// Other makers' models refuse these as a matter of access, which cannot be told from a real lack of it.
+	// Other makers' models refuse thinking and caching as a matter of access, which cannot be told from a real lack of
+	// it.
 	if strings.Contains(a.Model.Name, "claude") {
 		tuneForClaude(a, input)
 	}
 	return input
 }
 
+func toolSpec(tool provider.Tool) types.Tool {
+	schema := document.NewLazyDocument(wire.DecodeSchema(tool.Schema))
+	return &types.ToolMemberToolSpec{Value: types.ToolSpecification{
+		Name:        &tool.Name,
+		Description: new(cmp.Or(tool.Description, tool.Name)),
+		InputSchema: &types.ToolInputSchemaMemberJson{Value: schema},
+	}}
+}
+
+// tuneForClaude sets thinking and the cache points, which only Claude takes.
 func tuneForClaude(a *wire.Attempt, input *sdk.ConverseStreamInput) {
 	var thinking map[string]string
 	if kind := a.ThinkingOff(); kind != "" {
@@ -85,7 +88,7 @@ func messages(a *wire.Attempt) (all []types.Message) {
 		next := types.Message{Role: types.ConversationRoleUser}
 		switch message.Role {
 		case chat.RoleUser:
-			text, pictures := a.Written(message)
+			text, pictures := a.UserContent(message)
 			next.Content = []types.ContentBlock{&types.ContentBlockMemberText{Value: text}}
 			for _, picture := range pictures {
 				next.Content = append(next.Content, &types.ContentBlockMemberImage{Value: imageOf(picture)})
@@ -111,14 +114,13 @@ func replyBlock(part wire.Part) types.ContentBlock {
 		return &types.ContentBlockMemberToolUse{Value: types.ToolUseBlock{
 			ToolUseId: &part.Call.ID,
 			Name:      &part.Call.Tool,
-			Input:     document.NewLazyDocument(wire.Arguments(part.Call.Arguments, exactly)),
+			Input:     document.NewLazyDocument(wire.DecodeArguments(part.Call.Arguments, exactNumber)),
 		}}
 	case part.Thought == nil:
 		return &types.ContentBlockMemberText{Value: part.Text}
 	case part.Thought.Redacted:
-		data, _ := base64.StdEncoding.DecodeString(
-			part.Thought.Signature,
-		) // one that is damaged is refused, and then left out
+		// The server refuses a damaged signature, and the next attempt then leaves the reasoning out.
+		data, _ := base64.StdEncoding.DecodeString(part.Thought.Signature)
 		return &types.ContentBlockMemberReasoningContent{
 			Value: &types.ReasoningContentBlockMemberRedactedContent{Value: data},
 		}
@@ -130,7 +132,7 @@ func replyBlock(part wire.Part) types.ContentBlock {
 	}
 }
 
-// resultBlock sets no status, which only some models take. The text says if the call has failed.
+// resultBlock encodes a result. It sets no status, which only some models take. The text says if the call has failed.
 func resultBlock(result wire.Result) types.ContentBlock {
 	content := []types.ToolResultContentBlock{&types.ToolResultContentBlockMemberText{Value: result.Text}}
 	for _, picture := range result.Pictures {
@@ -148,5 +150,5 @@ func imageOf(picture wire.Picture) types.ImageBlock {
 	}
 }
 
-// exactly has the SDK send a number as it was written.
-func exactly(written string) any { return smithydocument.Number(written) }
+// exactNumber has the SDK send a number as it was written.
+func exactNumber(written string) any { return smithydocument.Number(written) }

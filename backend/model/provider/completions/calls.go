@@ -15,7 +15,8 @@ type fragment struct {
 		Name      string    `json:"name"`
 		Arguments arguments `json:"arguments"`
 	} `json:"function"`
-	Extra json.RawMessage `json:"extra_content"` // Gemini's thought signature
+	// Extra holds Gemini's thought signature.
+	Extra json.RawMessage `json:"extra_content"`
 }
 
 // arguments is JSON text that comes inside a string, or bare.
@@ -73,7 +74,8 @@ func (l *callList) owner(f fragment) *partialCall {
 	} else if len(l.calls) > 0 {
 		call = l.calls[len(l.calls)-1]
 	}
-	if f.ID == "" || call != nil && (call.id == f.ID || call.id == "" && f.Index != nil) {
+	idFits := call != nil && (call.id == f.ID || call.id == "" && f.Index != nil)
+	if f.ID == "" || idFits {
 		return call
 	}
 	// One id under two indexes is two calls.

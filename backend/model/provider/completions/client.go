@@ -13,8 +13,8 @@ import (
 
 // A Client talks to one endpoint.
 type Client struct {
-	link   *wire.Link
-	scribe scribe
+	link    *wire.Link
+	encoder cachingEncoder
 }
 
 // New returns a client for the endpoint, whose BaseURL is what precedes "/chat/completions".
@@ -25,17 +25,17 @@ func New(endpoint provider.Endpoint, client *http.Client) *Client {
 // Reply implements [provider.Provider].
 func (c *Client) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
 	return c.link.Reply(ctx, request, show, func(ctx context.Context, a *wire.Attempt) error {
-		written, err := c.scribe.write(encode(a))
+		payload, err := c.encoder.encode(encode(a))
 		if err != nil {
 			return err
 		}
-		body, err := c.link.Send(ctx, http.MethodPost, c.link.Endpoint.BaseURL+"/chat/completions", written)
+		body, err := c.link.Send(ctx, http.MethodPost, c.link.Endpoint.BaseURL+"/chat/completions", payload)
 		if err != nil {
 			return err
 		}
 		defer body.Close()
 
-		reply := assembly{Attempt: a}
+		reply := assembler{Attempt: a}
 		err = readChunks(body, reply.add)
 		reply.close(err == nil)
 		if reply.failure != nil {

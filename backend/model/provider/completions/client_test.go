@@ -76,24 +76,24 @@ func TestFailuresAreNamedAndCarryNeitherCallsNorTheKey(t *testing.T) {
 		name          string
 		status        int
 		body, problem string
-		outlook       provider.Outlook
+		kind          provider.FailureKind
 	}{
-		{"cut stream", 200, call, "problem.cut", provider.Passing},
-		{"cut JSON", 200, wholeJSON[:40], "problem.cut", provider.Passing},
-		{"no body", 200, "", "problem.cut", provider.Passing},
-		{"blank reply", 200, words(" \n") + stop, "problem.empty", provider.Passing},
-		{"reasoning alone", 200, piece(`{"reasoning":"hm"}`) + stop, "problem.empty", provider.Passing},
-		{"filtered", 200, end("content_filter"), "problem.filtered", provider.Hopeless},
-		{"error in mid-stream", 200, call + event(`{"error":"overloaded `+testKey+`"}`) + stop, "problem.server", provider.Passing},
-		{"error with a status", 200, call + event(`{"error":{"code":402}}`), "problem.credit", provider.Hopeless},
-		{"error as the finish reason", 200, call + end("error"), "problem.server", provider.Passing},
-		{"error as plain JSON", 200, `{"error":{"code":429}}`, "problem.busy", provider.Passing},
-		{"quoted key", 401, "bad key " + testKey, "problem.key", provider.Hopeless},
+		{"cut stream", 200, call, "problem.cut", provider.Transient},
+		{"cut JSON", 200, wholeJSON[:40], "problem.cut", provider.Transient},
+		{"no body", 200, "", "problem.cut", provider.Transient},
+		{"blank reply", 200, words(" \n") + stop, "problem.empty", provider.Transient},
+		{"reasoning alone", 200, piece(`{"reasoning":"hm"}`) + stop, "problem.empty", provider.Transient},
+		{"filtered", 200, end("content_filter"), "problem.filtered", provider.Permanent},
+		{"error in mid-stream", 200, call + event(`{"error":"overloaded `+testKey+`"}`) + stop, "problem.server", provider.Transient},
+		{"error with a status", 200, call + event(`{"error":{"code":402}}`), "problem.credit", provider.Permanent},
+		{"error as the finish reason", 200, call + end("error"), "problem.server", provider.Transient},
+		{"error as plain JSON", 200, `{"error":{"code":429}}`, "problem.busy", provider.Transient},
+		{"quoted key", 401, "bad key " + testKey, "problem.key", provider.Permanent},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			reply, err := serve(t, always(tc.status, tc.body)).Reply(t.Context(), provider.Request{}, discard)
 			failure, _ := errors.AsType[*provider.Failure](err)
-			if !chat.IsProblem(err, tc.problem) || failure.Outlook != tc.outlook {
+			if !chat.IsProblem(err, tc.problem) || failure.Kind != tc.kind {
 				t.Fatalf("got %+v, want %s", err, tc.problem)
 			}
 			if len(reply.Calls) > 0 || strings.Contains(err.Error(), testKey) {
@@ -266,7 +266,8 @@ func TestFailureThatOnlyMentionsAnExtraDoesNotTakeItAway(t *testing.T) {
 	}{
 		{429, 1, "rate limit reached for llama-vision"},
 		{503, 1, "the model is being provisioned"},
-		{400, 3, "reasoning_content is missing from message 2"}, // neither leaving it out nor a stand-in helps
+		// Neither leaving the reasoning out nor a placeholder helps.
+		{400, 3, "reasoning_content is missing from message 2"},
 	} {
 		s := serve(t, func(string) (int, string) {
 			tc.times--

@@ -9,18 +9,19 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// wordsField names the field that arrives in pieces, by the type of a detail. The other types arrive whole.
-var wordsField = map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}
+// textField names the field that arrives in pieces, by the type of a detail. The other types arrive whole.
+var textField = map[string]string{"reasoning.text": "text", "reasoning.summary": "summary"}
 
 // A detail is one entry of OpenRouter's reasoning_details.
 type detail struct {
 	fields map[string]json.RawMessage
-	words  strings.Builder
+	text   strings.Builder
 }
 
 func (d *detail) get(name string) string { return gjson.ParseBytes(d.fields[name]).String() }
 
-// A detailList joins the pieces in which a block of reasoning is streamed, because its signature holds only for the whole.
+// A detailList joins the pieces in which a block of reasoning is streamed, because its signature holds only for the
+// whole.
 type detailList []*detail
 
 func (l *detailList) add(raw json.RawMessage) {
@@ -28,13 +29,13 @@ func (l *detailList) add(raw json.RawMessage) {
 	if json.Unmarshal(raw, &piece.fields) != nil || piece.fields == nil {
 		return
 	}
-	words := piece.get(wordsField[piece.get("type")])
-	block := l.continuedBy(piece, words)
+	text := piece.get(textField[piece.get("type")])
+	block := l.continuedBy(piece, text)
 	if block == nil {
 		block = piece
 		*l = append(*l, piece)
 	}
-	block.words.WriteString(words)
+	block.text.WriteString(text)
 	for name, value := range piece.fields {
 		if piece.get(name) != "" {
 			block.fields[name] = value
@@ -43,8 +44,8 @@ func (l *detailList) add(raw json.RawMessage) {
 }
 
 // continuedBy returns the block that a piece belongs to, or nil if it begins one.
-func (l detailList) continuedBy(piece *detail, words string) *detail {
-	if wordsField[piece.get("type")] == "" {
+func (l detailList) continuedBy(piece *detail, text string) *detail {
+	if textField[piece.get("type")] == "" {
 		return nil
 	}
 	for i, block := range slices.Backward(l) {
@@ -52,8 +53,10 @@ func (l detailList) continuedBy(piece *detail, words string) *detail {
 			continue
 		}
 		// Some models give every block the index 0, so a signature, another id or an entry in between ends one too.
-		hasEnded := block.get("signature") != "" || i < len(l)-1 && l[len(l)-1].get("index") == piece.get("index")
-		if words != "" && hasEnded || differIn("id", block, piece) || differIn("signature", block, piece) {
+		hasEntryBetween := i < len(l)-1 && l[len(l)-1].get("index") == piece.get("index")
+		hasEnded := block.get("signature") != "" || hasEntryBetween
+		isAnother := differIn("id", block, piece) || differIn("signature", block, piece)
+		if text != "" && hasEnded || isAnother {
 			return nil
 		}
 		return block
@@ -70,16 +73,15 @@ func differIn(name string, a, b *detail) bool {
 func (l detailList) joined() (entries []json.RawMessage) {
 	for _, block := range l {
 		// Claude refuses thinking that was cut off before it was signed.
-		if block.get("type") == "reasoning.text" && strings.HasPrefix(block.get("format"), "anthropic") &&
-			block.get("signature") == "" {
+		isClaudes := block.get("type") == "reasoning.text" && strings.HasPrefix(block.get("format"), "anthropic")
+		if isClaudes && block.get("signature") == "" {
 			continue
 		}
 		fields := maps.Clone(block.fields)
-		if name := wordsField[block.get("type")]; name != "" {
-			fields[name], _ = json.Marshal(block.words.String()) // Any text can be written.
+		if name := textField[block.get("type")]; name != "" {
+			fields[name] = jsonString(block.text.String())
 		}
-		entry, _ := json.Marshal(fields) // They were read as JSON.
-		entries = append(entries, entry)
+		entries = append(entries, jsonObject(fields))
 	}
 	return entries
 }
@@ -90,7 +92,18 @@ func withID(entry json.RawMessage, id string) json.RawMessage {
 	if json.Unmarshal(entry, &fields) != nil {
 		return entry
 	}
-	fields["id"], _ = json.Marshal(id) // Any text can be written.
-	renamed, _ := json.Marshal(fields) // They were read as JSON.
-	return renamed
+	fields["id"] = jsonString(id)
+	return jsonObject(fields)
+}
+
+func jsonString(text string) json.RawMessage {
+	// Encoding a string cannot fail.
+	encoded, _ := json.Marshal(text)
+	return encoded
+}
+
+func jsonObject(fields map[string]json.RawMessage) json.RawMessage {
+	// The values were read as JSON, so encoding them cannot fail.
+	encoded, _ := json.Marshal(fields)
+	return encoded
 }

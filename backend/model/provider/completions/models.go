@@ -12,15 +12,18 @@ import (
 )
 
 type wireModel struct {
-	ID            string `json:"id"`
-	Owner         string `json:"owned_by"`
-	ContextLength int    `json:"context_length"` // OpenRouter, Together
-	ContextWindow int    `json:"context_window"` // Groq
-	MaxContext    int    `json:"max_context_length"`
-	MaxModelLen   int    `json:"max_model_len"` // vLLM
-	Meta          *struct {
+	ID    string `json:"id"`
+	Owner string `json:"owned_by"`
+	// Each server has its own name for the window: OpenRouter and Together use context_length, Groq context_window, and
+	// vLLM max_model_len.
+	ContextLength int `json:"context_length"`
+	ContextWindow int `json:"context_window"`
+	MaxContext    int `json:"max_context_length"`
+	MaxModelLen   int `json:"max_model_len"`
+	// Only llama.cpp sends Meta.
+	Meta *struct {
 		Context int `json:"n_ctx"`
-	} `json:"meta"` // llama.cpp
+	} `json:"meta"`
 
 	// The rest is OpenRouter's. Its prices are for one token.
 	Parameters   []string `json:"supported_parameters"`
@@ -48,14 +51,15 @@ func (l *wireList) UnmarshalJSON(data []byte) error {
 		outer := struct {
 			*wrapped
 			Data *[]json.RawMessage `json:"data"`
-		}{(*wrapped)(l), &entries}
-		if err := json.Unmarshal(data, &outer); !usable(err) {
+		}{wrapped: (*wrapped)(l), Data: &entries}
+		if err := json.Unmarshal(data, &outer); !isUsable(err) {
 			return err
 		}
 	}
 	l.Data = make([]wireModel, len(entries))
 	for i, entry := range entries {
-		_ = json.Unmarshal(entry, &l.Data[i]) // what could be read serves
+		// An entry with a field of an odd type keeps the fields that could be read.
+		_ = json.Unmarshal(entry, &l.Data[i])
 	}
 	return nil
 }
@@ -64,9 +68,11 @@ func (l *wireList) UnmarshalJSON(data []byte) error {
 func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	var list wireList
 	if err := c.link.Fetch(ctx, c.link.Endpoint.BaseURL+"/models", nil, &list); err != nil {
-		return nil, c.link.Unlisted(err)
-	} else if list.Error.present() {
-		return nil, c.link.Endpoint.NoList(list.Error.raw) // LM Studio answers a wrong path with 200
+		return nil, c.link.ListFailure(err)
+	}
+	if list.Error.present() {
+		// LM Studio answers a wrong path with 200.
+		return nil, c.link.Endpoint.NoList(list.Error.raw)
 	}
 	var listings []provider.Listing
 	for _, model := range list.Data {
@@ -96,21 +102,28 @@ func (m wireModel) traits() chat.Traits {
 		return traits
 	}
 	traits.Calls = new(slices.Contains(m.Parameters, "tools"))
-	million := func(each json.Number) float64 { dollars, _ := each.Float64(); return dollars * 1e6 }
-	// A router's price is -1.
 	price := chat.Price{
-		Input:      million(m.Pricing.Prompt),
-		Output:     million(m.Pricing.Completion),
-		CacheRead:  million(m.Pricing.Read),
-		CacheWrite: million(m.Pricing.Write),
+		Input:      perMillion(m.Pricing.Prompt),
+		Output:     perMillion(m.Pricing.Completion),
+		CacheRead:  perMillion(m.Pricing.Read),
+		CacheWrite: perMillion(m.Pricing.Write),
 	}
+	// A model that routes to others has the price -1, which is not valid.
 	if m.Pricing.Prompt != "" && price.Valid() {
 		traits.Price = &price
 	}
 	return traits
 }
 
-// loadedModel asks llama.cpp, which does not refuse tools that its model's template has no place for.
+// perMillion turns the price of one token into that of a million.
+func perMillion(perToken json.Number) float64 {
+	// A price that is missing counts as 0.
+	dollars, _ := perToken.Float64()
+	return dollars * 1e6
+}
+
+// loadedModel asks llama.cpp what its model can do. The server does not refuse tools that the model's template has no
+// place for, so a request would not tell.
 func (c *Client) loadedModel(ctx context.Context) chat.Traits {
 	var props struct {
 		Settings struct {
@@ -122,12 +135,9 @@ func (c *Client) loadedModel(ctx context.Context) chat.Traits {
 			Calls *bool `json:"supports_tool_calls"`
 		} `json:"chat_template_caps"`
 	}
-	_ = c.link.Fetch(
-		ctx,
-		strings.TrimSuffix(c.link.Endpoint.BaseURL, "/v1")+"/props",
-		nil,
-		&props,
-	) // then nothing is known
+	address := strings.TrimSuffix(c.link.Endpoint.BaseURL, "/v1") + "/props"
+	// If the server does not answer, the traits stay unknown.
+	_ = c.link.Fetch(ctx, address, nil, &props)
 	traits := chat.Traits{Window: props.Settings.Context, Sees: props.Modalities.Vision, Calls: props.Template.Tools}
 	// SmolLM3's template lists tools but never writes a call. From such a one llama.cpp cannot learn to read calls.
 	if !chat.TrueOrUnknown(props.Template.Calls) {

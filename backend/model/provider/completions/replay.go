@@ -28,40 +28,40 @@ type replayer struct {
 }
 
 func newReplayer(a *wire.Attempt) replayer {
-	return replayer{a, map[string]string{}, map[string]bool{}}
+	return replayer{Attempt: a, sentIDs: map[string]string{}, taken: map[string]bool{}}
 }
 
 func (r replayer) assistant(reply chat.Reply) wireMessage {
 	message := wireMessage{Role: "assistant", Content: reply.Text}
-	memory := r.Recall(reply)
+	state := r.ReplayStateOf(reply)
 	serverIDs := wire.ServerIDs(reply)
 	for _, call := range reply.Calls {
 		sent := wireCall{
-			ID:       r.name(call, serverIDs[call.ID]),
+			ID:       r.chooseID(call, serverIDs[call.ID]),
 			Type:     "function",
-			Function: wireInvocation{call.Tool, string(call.Arguments)},
+			Function: wireInvocation{Name: call.Tool, Arguments: string(call.Arguments)},
 		}
 		if call.Replay != nil && r.Use(wire.Replay) {
 			sent.Extra = call.Replay
 		}
 		message.ToolCalls = append(message.ToolCalls, sent)
-		memory.Details = relink(memory.Details, serverIDs[call.ID], sent.ID)
+		state.Details = relink(state.Details, serverIDs[call.ID], sent.ID)
 	}
 	switch {
-	case len(memory.Details) > 0:
-		message.ReasoningDetails = memory.Details
-	case memory.Field == fieldReasoningContent:
+	case len(state.Details) > 0:
+		message.ReasoningDetails = state.Details
+	case state.Field == fieldReasoningContent:
 		message.ReasoningContent = reply.Reasoning
-	case memory.Field == fieldReasoning:
+	case state.Field == fieldReasoning:
 		message.Reasoning = reply.Reasoning
 	}
-	r.fillGap(&message)
+	r.addPlaceholder(&message)
 	return message
 }
 
-// name picks a call's id. Kimi reads its own ids, and Gemini's signatures name theirs,
+// chooseID picks a call's id. Kimi reads its own ids, and Gemini's signatures name theirs,
 // so the server's goes back unless it has been used before.
-func (r replayer) name(call chat.Call, serverID string) string {
+func (r replayer) chooseID(call chat.Call, serverID string) string {
 	id := call.ID
 	if serverID != "" && !r.taken[serverID] && r.Use(wire.CallIDs) {
 		id = serverID
@@ -71,7 +71,7 @@ func (r replayer) name(call chat.Call, serverID string) string {
 	return id
 }
 
-// relink has the details that name a call follow it to the id under which it goes out.
+// relink changes the id in the detail that names a call to the id under which the call goes out.
 func relink(details []json.RawMessage, serverID, sentID string) []json.RawMessage {
 	if serverID == "" || serverID == sentID {
 		return details
@@ -86,10 +86,11 @@ func namesCall(id string) func(json.RawMessage) bool {
 	return func(entry json.RawMessage) bool { return gjson.GetBytes(entry, "id").Str == id }
 }
 
-// fillGap puts a stand-in where a reply has no reasoning, as another model's has not, once the server has demanded some.
-func (r replayer) fillGap(message *wireMessage) {
+// addPlaceholder gives placeholder reasoning to a reply that has none, such as another model's, once the server has
+// demanded some.
+func (r replayer) addPlaceholder(message *wireMessage) {
 	if !strings.Contains(r.Model.Name, "gemini") {
-		if message.ReasoningContent == "" && !r.Use(wire.Gaps) {
+		if message.ReasoningContent == "" && !r.Use(wire.MissingReasoning) {
 			// DeepSeek and Moonshot take any text, but not all of their hosts take an empty one.
 			message.ReasoningContent = cmp.Or(message.Reasoning, " ")
 		}
@@ -101,12 +102,14 @@ func (r replayer) fillGap(message *wireMessage) {
 	first := &message.ToolCalls[0]
 	isSigned := first.Extra != nil || slices.ContainsFunc(message.ReasoningDetails, namesCall(first.ID))
 	switch {
-	case isSigned || r.Use(wire.Gaps):
-	case strings.HasPrefix(r.Model.Name, "google/"): // as OpenRouter names it
+	case isSigned || r.Use(wire.MissingReasoning):
+	// OpenRouter's names for Gemini begin like this.
+	case strings.HasPrefix(r.Model.Name, "google/"):
 		const entry = `{"type":"reasoning.encrypted","format":"google-gemini-v1","index":0,"id":%s,"data":%q}`
-		id, _ := json.Marshal(first.ID) // Any text can be written.
-		message.ReasoningDetails = []json.RawMessage{fmt.Appendf(nil, entry, id, wire.Unsigned)}
+		message.ReasoningDetails = []json.RawMessage{
+			fmt.Appendf(nil, entry, jsonString(first.ID), wire.PlaceholderSignature),
+		}
 	default:
-		first.Extra = fmt.Appendf(nil, `{"google":{"thought_signature":%q}}`, wire.Unsigned)
+		first.Extra = fmt.Appendf(nil, `{"google":{"thought_signature":%q}}`, wire.PlaceholderSignature)
 	}
 }

@@ -21,7 +21,7 @@ type wireRequest struct {
 	Stream              bool            `json:"stream"`
 	StreamOptions       *streamOptions  `json:"stream_options,omitempty"`
 
-	// A scribe adds these.
+	// A cachingEncoder adds the messages and tools.
 	Messages []wireMessage   `json:"-"`
 	Tools    []wire.Function `json:"-"`
 }
@@ -31,8 +31,9 @@ type streamOptions struct {
 }
 
 type wireMessage struct {
-	Role             string            `json:"role"`
-	Content          any               `json:"content"` // a string, or a list of wirePart
+	Role string `json:"role"`
+	// Content is a string or a []wirePart.
+	Content          any               `json:"content"`
 	ToolCalls        []wireCall        `json:"tool_calls,omitempty"`
 	ToolCallID       string            `json:"tool_call_id,omitempty"`
 	ReasoningContent string            `json:"reasoning_content,omitempty"`
@@ -63,22 +64,19 @@ type wireInvocation struct {
 }
 
 func encode(a *wire.Attempt) wireRequest {
-	request := wireRequest{Model: a.Model.Name, Tools: a.Functions(), Stream: true, Temperature: a.Heat()}
-	if a.Use(wire.Usage) {
+	request := wireRequest{Model: a.Model.Name, Tools: a.Functions(), Stream: true, Temperature: a.TemperatureToSend()}
+	if a.Use(wire.StreamUsage) {
 		request.StreamOptions = &streamOptions{IncludeUsage: true}
 	}
-	// OpenAI's reasoning models want it under another name.
+	// OpenAI's reasoning models want the limit under another name.
 	if a.MaxTokens > 0 && a.Use(wire.MaxTokens) {
 		request.MaxTokens = a.MaxTokens
 	} else {
 		request.MaxCompletionTokens = a.MaxTokens
 	}
 	if a.Schema != nil {
-		request.Format = fmt.Appendf(
-			nil,
-			`{"type":"json_schema","json_schema":{"name":"answer","schema":%s}}`,
-			a.Schema,
-		)
+		const format = `{"type":"json_schema","json_schema":{"name":"answer","schema":%s}}`
+		request.Format = fmt.Appendf(nil, format, a.Schema)
 	}
 	// Behind a router too, Claude caches only when it is asked to, and thinks unless it is asked not to.
 	isClaude := strings.HasPrefix(a.Model.Name, "anthropic/")
@@ -92,47 +90,53 @@ func encode(a *wire.Attempt) wireRequest {
 	if a.Traits.OwnWeights && a.Use(wire.NoThinking) {
 		request.TemplateOptions = json.RawMessage(`{"enable_thinking":false}`)
 	}
+	request.Messages = messages(a)
+	return request
+}
+
+func messages(a *wire.Attempt) []wireMessage {
 	replies := newReplayer(a)
-	request.Messages = make([]wireMessage, 0, len(a.Messages)+1)
+	all := make([]wireMessage, 0, len(a.Messages)+1)
 	if a.System != "" {
-		request.Messages = append(request.Messages, wireMessage{Role: "system", Content: a.System})
+		all = append(all, wireMessage{Role: "system", Content: a.System})
 	}
 	for i, message := range a.Messages {
 		switch message.Role {
 		case chat.RoleUser:
-			request.Messages = append(request.Messages, user(a.Written(message)))
+			all = append(all, userMessage(a.UserContent(message)))
 		case chat.RoleAssistant:
-			request.Messages = append(request.Messages, replies.assistant(message.Reply))
+			all = append(all, replies.assistant(message.Reply))
 		case chat.RoleTools:
-			request.Messages = append(request.Messages, results(a.Results(i), replies.sentIDs)...)
+			all = append(all, resultMessages(a.Results(i), replies.sentIDs)...)
 		}
 	}
-	return request
+	return all
 }
 
-func user(text string, pictures []wire.Picture) wireMessage {
+func userMessage(text string, pictures []wire.Picture) wireMessage {
 	if pictures == nil {
 		return wireMessage{Role: "user", Content: text}
 	}
 	parts := []wirePart{{Type: "text", Text: text}}
 	for _, picture := range pictures {
-		parts = append(parts, wirePart{Type: "image_url", Image: wireImage{picture.URL()}})
+		parts = append(parts, imagePart(picture))
 	}
 	return wireMessage{Role: "user", Content: parts}
 }
 
-// results writes one tool message for each call. Those take no images, and
+func imagePart(picture wire.Picture) wirePart {
+	return wirePart{Type: "image_url", Image: wireImage{URL: picture.URL()}}
+}
+
+// resultMessages writes one tool message for each call. Those take no images, and
 // nothing may come between them, so the images follow in a user message.
-func results(results []wire.Result, sentIDs map[string]string) (messages []wireMessage) {
+func resultMessages(results []wire.Result, sentIDs map[string]string) (messages []wireMessage) {
 	var pictures []wirePart
 	for _, result := range results {
 		id := sentIDs[result.Call.ID]
 		for _, picture := range result.Pictures {
-			pictures = append(
-				pictures,
-				wirePart{Type: "text", Text: "Image from call " + id + ":"},
-				wirePart{Type: "image_url", Image: wireImage{picture.URL()}},
-			)
+			caption := wirePart{Type: "text", Text: "Image from call " + id + ":"}
+			pictures = append(pictures, caption, imagePart(picture))
 		}
 		messages = append(messages, wireMessage{Role: "tool", ToolCallID: id, Content: result.Text})
 	}

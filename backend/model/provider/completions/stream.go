@@ -19,11 +19,12 @@ const maxLineBytes = 32 << 20
 // A chunk is one event of a stream, or a whole reply from a server that does not stream.
 type chunk struct {
 	Choices []struct {
-		Delta        delta           `json:"delta"`
-		Message      delta           `json:"message"`
-		FinishReason string          `json:"finish_reason"`
-		Usage        json.RawMessage `json:"usage"` // Moonshot
-		Error        *streamError    `json:"error"`
+		Delta        delta  `json:"delta"`
+		Message      delta  `json:"message"`
+		FinishReason string `json:"finish_reason"`
+		// Moonshot puts the usage inside the choice.
+		Usage json.RawMessage `json:"usage"`
+		Error *streamError    `json:"error"`
 	} `json:"choices"`
 	Usage json.RawMessage `json:"usage"`
 	Groq  struct {
@@ -43,7 +44,7 @@ type delta struct {
 	ToolCalls        []fragment        `json:"tool_calls"`
 }
 
-// content is what comes as a string, or as a list of parts. Mistral's parts hold reasoning too.
+// A content is text that comes as a string, or as a list of parts. Mistral's parts hold reasoning too.
 type content struct{ text, thinking string }
 
 func (c *content) UnmarshalJSON(data []byte) error {
@@ -95,7 +96,7 @@ func readChunks(body io.Reader, take func(chunk)) error {
 	reader := bufio.NewReader(body)
 	if firstCharacter(reader) == '{' {
 		var whole chunk
-		if err := json.NewDecoder(reader).Decode(&whole); !usable(err) {
+		if err := json.NewDecoder(reader).Decode(&whole); !isUsable(err) {
 			return err
 		}
 		take(whole)
@@ -110,7 +111,8 @@ func firstCharacter(reader *bufio.Reader) rune {
 	for {
 		c, _, err := reader.ReadRune()
 		if err != nil || !unicode.IsSpace(c) && c != '\uFEFF' {
-			_ = reader.UnreadRune() // fails only if nothing was read
+			// UnreadRune fails only if nothing was read, and then there is nothing to put back.
+			_ = reader.UnreadRune()
 			return c
 		}
 	}
@@ -122,12 +124,13 @@ func firstCharacter(reader *bufio.Reader) rune {
 func readEvents(reader io.Reader, take func(chunk)) error {
 	lines := bufio.NewScanner(reader)
 	lines.Buffer(nil, maxLineBytes)
-	inError := false // the event is named so
+	// inError is set while the current event is named "error".
+	inError := false
 	parse := func(data []byte) bool {
 		var c chunk
-		ok := usable(json.Unmarshal(data, &c))
+		ok := isUsable(json.Unmarshal(data, &c))
 		if c.Object == "error" || inError && !c.Error.present() && len(data) > 0 {
-			c.Error = &streamError{string(data)}
+			c.Error = &streamError{raw: string(data)}
 			ok = true
 		}
 		if ok {
@@ -150,17 +153,21 @@ func readEvents(reader io.Reader, take func(chunk)) error {
 		case strings.TrimSpace(string(data)) == "[DONE]":
 			return nil
 		case !isData && line[0] == '{':
-			parse(line) // a whole reply after comments that kept the connection alive
-		case isData && !parse(data):
-			partial = append(partial, data...)
+			// This is a whole reply, after comments that kept the connection alive.
+			parse(line)
+		case isData:
+			wasWhole := parse(data)
+			if !wasWhole {
+				partial = append(partial, data...)
+			}
 		}
 	}
 	return cmp.Or(lines.Err(), io.ErrUnexpectedEOF)
 }
 
-// usable reports whether decoding gave a chunk. A field of an unexpected type
+// isUsable reports whether decoding gave a chunk. A field of an unexpected type
 // is left unset, and does not spoil the others.
-func usable(err error) bool {
+func isUsable(err error) bool {
 	mismatch, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	return err == nil || mismatch != nil && mismatch.Field != ""
 }

@@ -236,7 +236,7 @@ func FuzzAnyStreamGivesAReplyThatCanBeStored(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		reply, _ := wire.New(provider.Endpoint{}, &http.Client{}).
 			Reply(t.Context(), provider.Request{}, discard, func(_ context.Context, a *wire.Attempt) error {
-				assembled := assembly{Attempt: a}
+				assembled := assembler{Attempt: a}
 				_ = readChunks(strings.NewReader(body), assembled.add)
 				assembled.close(true)
 				return nil

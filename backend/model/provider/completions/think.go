@@ -10,7 +10,7 @@ type thinkSplitter struct {
 	inside, after bool
 }
 
-// split holds back what may turn out to be a tag.
+// split parts a piece of the reply into text and reasoning. It holds back what may turn out to be a tag.
 func (s *thinkSplitter) split(piece string) (text, reasoning string) {
 	if s.after {
 		return piece, ""
@@ -43,7 +43,7 @@ func (s *thinkSplitter) split(piece string) (text, reasoning string) {
 	return "", reasoning
 }
 
-// rest returns text that was held in vain.
+// rest returns the text that was held back and turned out to be no tag.
 func (s *thinkSplitter) rest() string {
 	if s.inside {
 		return ""

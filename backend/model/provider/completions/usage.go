@@ -23,16 +23,18 @@ func usageOf(raw json.RawMessage) chat.Usage {
 	usage := chat.Usage{
 		Input:  count("prompt_tokens", "input_tokens"),
 		Output: count("completion_tokens", "output_tokens"),
+		// The names after the first are those of DeepSeek, Moonshot and gateways to Claude.
 		Cached: count(
 			"prompt_tokens_details.cached_tokens",
-			"prompt_cache_hit_tokens", // DeepSeek
-			"cached_tokens",           // Moonshot
-			"cache_read_input_tokens", // gateways to Claude
+			"prompt_cache_hit_tokens",
+			"cached_tokens",
+			"cache_read_input_tokens",
 		),
+		// The names after the first are those of LiteLLM, Alibaba and gateways to Claude.
 		Stored: count(
 			"prompt_tokens_details.cache_write_tokens",
-			"prompt_tokens_details.cache_creation_tokens",       // LiteLLM
-			"prompt_tokens_details.cache_creation_input_tokens", // Alibaba
+			"prompt_tokens_details.cache_creation_tokens",
+			"prompt_tokens_details.cache_creation_input_tokens",
 			"cache_creation_input_tokens",
 		),
 		Billed: wire.Billed(given),

@@ -16,7 +16,7 @@ import (
 var anthropicMessages = dialect{
 	name: "anthropic", model: "claude-sonnet-5", write: writeMessage,
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return anthropic.New(e, c) },
-	read: func(r *http.Request, body gjson.Result) (heard, error) {
+	read: func(r *http.Request, body gjson.Result) (received, error) {
 		h, err := readMessages(r, body, "model!")
 		return h, errors.Join(
 			err,
@@ -33,7 +33,7 @@ const project = "/v1/projects/p/locations/global"
 var claudeOnVertex = dialect{
 	name: "vertex-claude", model: "claude-sonnet-5-20260101", base: project, write: writeMessage,
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return vertex.New(e, c) },
-	read: func(r *http.Request, body gjson.Result) (heard, error) {
+	read: func(r *http.Request, body gjson.Result) (received, error) {
 		h, err := readMessages(r, body, "anthropic_version!")
 		return h, errors.Join(
 			err,
@@ -57,8 +57,8 @@ func checkDisplay(thinking gjson.Result) error {
 	)
 }
 
-func readMessages(r *http.Request, body gjson.Result, own string) (heard, error) {
-	h := heard{
+func readMessages(r *http.Request, body gjson.Result, own string) (received, error) {
+	h := received{
 		key:    r.Header.Get("X-Api-Key") + bearer(r),
 		system: body.Get("system.0.text").Str,
 		tools:  stringsOf(body.Get("tools.#.name")),
@@ -85,7 +85,8 @@ func readMessages(r *http.Request, body gjson.Result, own string) (heard, error)
 			rule(tool.Get("input_schema.type").Str == "object", "a schema must be an object"),
 		)
 	}
-	opening := gjson.Result{} // of the turn that the model is in
+	// opening is the start of the turn that the model is in.
+	opening := gjson.Result{}
 	for _, m := range body.Get("messages").Array() {
 		t := h.next(m.Get("role").Str)
 		for _, block := range m.Get("content").Array() {

@@ -17,8 +17,8 @@ import (
 var bedrockConverse = dialect{
 	name: "bedrock", model: "us.anthropic.claude-sonnet-5",
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return bedrock.New(e, c) },
-	read: func(r *http.Request, body gjson.Result) (heard, error) {
-		h := heard{
+	read: func(r *http.Request, body gjson.Result) (received, error) {
+		h := received{
 			key:    bearer(r),
 			system: body.Get("system.0.text").Str,
 			tools: stringsOf(

@@ -66,7 +66,7 @@ var geminiOnOpenRouter = completionsDialect("router-gemini", "google/gemini-3", 
 	},
 	signatures: func(message gjson.Result) (signatures []string, err error) {
 		for _, entry := range message.Get(`reasoning_details.#(type=="reasoning.encrypted")#`).Array() {
-			if data := entry.Get("data").Str; data != wire.Unsigned {
+			if data := entry.Get("data").Str; data != wire.PlaceholderSignature {
 				signatures = append(signatures, data)
 			}
 			err = errors.Join(
@@ -88,8 +88,8 @@ func completionsDialect(name, model string, r reasoner) dialect {
 	}
 }
 
-func (r reasoner) read(request *http.Request, body gjson.Result) (heard, error) {
-	h := heard{key: bearer(request), tools: stringsOf(body.Get("tools.#.function.name"))}
+func (r reasoner) read(request *http.Request, body gjson.Result) (received, error) {
+	h := received{key: bearer(request), tools: stringsOf(body.Get("tools.#.function.name"))}
 	fields := "model! messages! stream! tools max_tokens response_format stream_options"
 	if strings.HasPrefix(body.Get("model").Str, "anthropic/") {
 		fields += " cache_control reasoning"

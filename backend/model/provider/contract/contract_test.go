@@ -200,38 +200,39 @@ func TestEachClassOfErrorIsNamed(t *testing.T) {
 		for _, tc := range []struct {
 			reply   script
 			problem string
-			outlook provider.Outlook
+			kind    provider.FailureKind
 		}{
-			{script{status: 401, text: "bad key " + key}, "key", provider.Hopeless},
-			{script{status: 400, text: "API key not valid. Please pass a valid API key."}, "key", provider.Hopeless},
-			{script{status: 403, text: "The security token included in the request is invalid."}, "key", provider.Hopeless},
-			{script{status: 400, text: "Your credit balance is too low"}, "credit", provider.Hopeless},
-			{script{status: 403, text: "no access"}, "forbidden", provider.Hopeless},
-			{script{status: 404, text: "no such model"}, "modelNotFound", provider.Hopeless},
-			{script{status: 400, text: "prompt is too long: 300 tokens > 200 maximum"}, "tooLong", provider.Hopeless},
-			{script{status: 400, text: "Input is too long for requested model."}, "tooLong", provider.Hopeless},
-			{script{status: 400, text: "m does not support tools"}, "noTools", provider.Hopeless},
-			{script{status: 400, text: "something else"}, "refused", provider.Hopeless},
-			{script{status: 400, text: "Your image or thinking broke the content policy"}, "filtered", provider.Hopeless},
-			{script{status: 429, text: "slow down"}, "busy", provider.Passing},
-			{script{status: 529, text: "overloaded"}, "server", provider.Passing},
-			{broken("error"), "server", provider.Passing},
-			{broken("cut"), "cut", provider.Passing},
-			{script{thinking: thought}, "empty", provider.Passing},
-			{broken("filter"), "filtered", provider.Hopeless},
+			{script{status: 401, text: "bad key " + key}, "key", provider.Permanent},
+			{script{status: 400, text: "API key not valid. Please pass a valid API key."}, "key", provider.Permanent},
+			{script{status: 403, text: "The security token included in the request is invalid."}, "key", provider.Permanent},
+			{script{status: 400, text: "Your credit balance is too low"}, "credit", provider.Permanent},
+			{script{status: 403, text: "no access"}, "forbidden", provider.Permanent},
+			{script{status: 404, text: "no such model"}, "modelNotFound", provider.Permanent},
+			{script{status: 400, text: "prompt is too long: 300 tokens > 200 maximum"}, "tooLong", provider.Permanent},
+			{script{status: 400, text: "Input is too long for requested model."}, "tooLong", provider.Permanent},
+			{script{status: 400, text: "m does not support tools"}, "noTools", provider.Permanent},
+			{script{status: 400, text: "something else"}, "refused", provider.Permanent},
+			{script{status: 400, text: "Your image or thinking broke the content policy"}, "filtered", provider.Permanent},
+			{script{status: 429, text: "slow down"}, "busy", provider.Transient},
+			{script{status: 529, text: "overloaded"}, "server", provider.Transient},
+			{broken("error"), "server", provider.Transient},
+			{broken("cut"), "cut", provider.Transient},
+			{script{thinking: thought}, "empty", provider.Transient},
+			{broken("filter"), "filtered", provider.Permanent},
 		} {
 			if tc.problem == "filtered" && d.name == "ollama" {
-				continue // it has no filter
+				// Ollama has no content filter.
+				continue
 			}
 			s := d.serve(t, always(tc.reply))
 			reply, err := s.Reply(t.Context(), d.request(), provider.DiscardDeltas)
 			failure, _ := errors.AsType[*provider.Failure](err)
-			if !chat.IsProblem(err, "problem."+tc.problem) || failure.Outlook != tc.outlook || reply.Calls != nil ||
+			if !chat.IsProblem(err, "problem."+tc.problem) || failure.Kind != tc.kind || reply.Calls != nil ||
 				len(s.requests()) != 1 {
 				t.Fatalf("%+v: got %v and %+v, in %d requests", tc.reply, err, reply, len(s.requests()))
 			}
 			testkit.Lacks(t, err.Error(), key)
-			testkit.Equal(t, failure.After == 3*time.Second, tc.reply.status != 0)
+			testkit.Equal(t, failure.RetryAfter == 3*time.Second, tc.reply.status != 0)
 		}
 
 		_, err := d.connect(provider.Endpoint{BaseURL: "http://127.0.0.1:0" + d.base, Key: key}, &http.Client{}).
@@ -256,15 +257,15 @@ func TestTheKeyFollowsNoRedirect(t *testing.T) {
 func TestWhatIsRefusedIsLeftOutAndTheChatGoesOn(t *testing.T) {
 	each(t, func(t *testing.T, d dialect) {
 		history := answered(d.serve(t, always(twoCalls)).ask(t, d.request()))
-		for refusal, objects := range map[string]func(heard) bool{
-			"Invalid `signature` in `thinking` block":                 func(h heard) bool { return h.turns[1].signatures != nil },
-			"this model does not support image input":                 func(h heard) bool { return h.turns[2].images > 0 },
-			"Thinking is not supported: reasoning":                    func(h heard) bool { return h.thinks },
-			"tools.0.custom.input_schema: JSON schema is invalid":     func(h heard) bool { return h.tools[0] == "read" },
-			"tools[0].function_declarations[0].parameters: malformed": func(h heard) bool { return h.tools[0] == "read" },
-			"Invalid schema for function 'read': no":                  func(h heard) bool { return h.tools[0] == "read" },
+		for refusal, objects := range map[string]func(received) bool{
+			"Invalid `signature` in `thinking` block":                 func(h received) bool { return h.turns[1].signatures != nil },
+			"this model does not support image input":                 func(h received) bool { return h.turns[2].images > 0 },
+			"Thinking is not supported: reasoning":                    func(h received) bool { return h.thinks },
+			"tools.0.custom.input_schema: JSON schema is invalid":     func(h received) bool { return h.tools[0] == "read" },
+			"tools[0].function_declarations[0].parameters: malformed": func(h received) bool { return h.tools[0] == "read" },
+			"Invalid schema for function 'read': no":                  func(h received) bool { return h.tools[0] == "read" },
 		} {
-			s := d.serve(t, func(h heard) script {
+			s := d.serve(t, func(h received) script {
 				if objects(h) {
 					return script{status: 400, text: refusal}
 				}
@@ -293,7 +294,7 @@ func TestWhatIsRefusedIsLeftOutAndTheChatGoesOn(t *testing.T) {
 
 func TestASchemaForTheReplyIsSentOrElseDescribed(t *testing.T) {
 	each(t, func(t *testing.T, d dialect) {
-		s := d.serve(t, func(h heard) script {
+		s := d.serve(t, func(h received) script {
 			if h.system == "rules" {
 				return script{status: 400, text: "this schema is not supported"}
 			}

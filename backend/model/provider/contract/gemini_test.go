@@ -30,9 +30,9 @@ var geminiOnVertex = dialect{
 
 var skipValidator = base64.StdEncoding.EncodeToString([]byte("skip_thought_signature_validator"))
 
-func readContents(path string, takesIDs bool) func(*http.Request, gjson.Result) (heard, error) {
-	return func(r *http.Request, body gjson.Result) (heard, error) {
-		h := heard{
+func readContents(path string, takesIDs bool) func(*http.Request, gjson.Result) (received, error) {
+	return func(r *http.Request, body gjson.Result) (received, error) {
+		h := received{
 			key:    r.Header.Get("X-Goog-Api-Key") + bearer(r),
 			system: body.Get("systemInstruction.parts.0.text").Str,
 			tools: stringsOf(

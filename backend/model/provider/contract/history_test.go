@@ -25,11 +25,12 @@ func randomHistory(random *rand.Rand, replies []chat.Reply) (entries []chat.Entr
 			ids = append(ids, reply.Calls[i].ID)
 		}
 		if random.IntN(6) == 0 {
+			// This is what Stop leaves of a reply.
 			reply = chat.Reply{
 				Model:     reply.Model,
 				Reasoning: "Let",
 				Text:      []string{" ", "Read"}[random.IntN(2)],
-			} // Stop
+			}
 		}
 		step := answered(reply)
 		for _, entry := range step[1:] {

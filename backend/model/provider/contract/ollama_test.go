@@ -14,8 +14,8 @@ import (
 var ollamaChat = dialect{
 	name: "ollama", model: "qwen3:8b", base: "/v1", unsigned: true,
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return ollama.New(e, c) },
-	read: func(r *http.Request, body gjson.Result) (heard, error) {
-		h := heard{key: bearer(r), tools: stringsOf(body.Get("tools.#.function.name"))}
+	read: func(r *http.Request, body gjson.Result) (received, error) {
+		h := received{key: bearer(r), tools: stringsOf(body.Get("tools.#.function.name"))}
 		for _, m := range body.Get("messages").Array() {
 			role := m.Get("role").Str
 			content := m.Get("content").Str

@@ -19,8 +19,8 @@ func bearer(r *http.Request) string {
 var openAIResponses = dialect{
 	name: "responses", model: "gpt-5", base: "/v1",
 	connect: func(e provider.Endpoint, c *http.Client) provider.Client { return responses.New(e, c) },
-	read: func(r *http.Request, body gjson.Result) (heard, error) {
-		h := heard{
+	read: func(r *http.Request, body gjson.Result) (received, error) {
+		h := received{
 			key:    bearer(r),
 			system: body.Get("instructions").Str,
 			tools:  stringsOf(body.Get("tools.#.name")),

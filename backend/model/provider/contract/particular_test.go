@@ -27,7 +27,7 @@ func TestClaudeIsToldWhereToCache(t *testing.T) {
 
 func TestAnOlderClaudeThinksOnABudgetInTheTurnsThatItBegan(t *testing.T) {
 	d := anthropicMessages
-	s := d.serve(t, func(h heard) script {
+	s := d.serve(t, func(h received) script {
 		if strings.Contains(h.raw, "adaptive") {
 			return script{status: 400, text: "adaptive thinking is not supported on this model"}
 		}

@@ -13,7 +13,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// googleQuota is Gemini's refusal. Its words are the same for a minute's quota and a day's, and it always names a short wait.
+// googleQuota is Gemini's refusal. Its words are the same for a minute's quota and a day's, and it always names a short
+// wait.
 func googleQuota(id string, limit int) script {
 	return script{status: 429, body: fmt.Sprintf(`{"error": {"code": 429, "status": "RESOURCE_EXHAUSTED",
 		"message": "You exceeded your current quota.\n* Quota exceeded for metric: generativelanguage.googleapis.com/generate_content_free_tier_requests, limit: %d, model: gemini-3",
@@ -60,9 +61,9 @@ func TestEachLimitOfAnAccountIsNamed(t *testing.T) {
 				t.Fatalf("%+v: got %v, in %d requests", c.reply, err, len(s.requests()))
 			}
 			if c.wait > 0 {
-				testkit.Equal(t, failure.Outlook, provider.Passing)
-				testkit.Equal(t, failure.After, c.wait)
-			} else if failure.Outlook != provider.Hopeless || failure.Problem.Remedy == "" {
+				testkit.Equal(t, failure.Kind, provider.Transient)
+				testkit.Equal(t, failure.RetryAfter, c.wait)
+			} else if failure.Kind != provider.Permanent || failure.Problem.Remedy == "" {
 				t.Errorf("%v is asked again, or has no button", err)
 			}
 		}
@@ -79,8 +80,8 @@ func TestGeminisQuotaIsAlsoReadInMidStream(t *testing.T) {
 }
 
 // withCredit answers as OpenRouter does, which holds the credit against the longest reply that a request allows.
-func withCredit(tokens *int64, reply script) func(heard) script {
-	return func(h heard) script {
+func withCredit(tokens *int64, reply script) func(received) script {
+	return func(h received) script {
 		wanted := gjson.Get(h.raw, "max_tokens").Int()
 		if wanted == 0 {
 			wanted = 65536

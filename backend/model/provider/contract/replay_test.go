@@ -14,8 +14,8 @@ import (
 )
 
 // refusing answers with a refusal while a request is one that it objects to, and else with two calls.
-func refusing(refusal string, objects func(heard) bool) func(heard) script {
-	return func(h heard) script {
+func refusing(refusal string, objects func(received) bool) func(received) script {
+	return func(h received) script {
 		if objects(h) {
 			return script{status: 400, text: refusal}
 		}
@@ -37,7 +37,7 @@ func TestGeminiGetsAPictureInsideItsResponseUnlessItIsTooOldForThat(t *testing.T
 			"Multimodal function responses are not supported for this model.",
 			"Unable to submit request because `function_response.parts` is not supported for this model.",
 		} {
-			old := d.serve(t, refusing(refusal, func(h heard) bool { return gjson.Get(h.raw, nested).Exists() }))
+			old := d.serve(t, refusing(refusal, func(h received) bool { return gjson.Get(h.raw, nested).Exists() }))
 			old.ask(t, request)
 			testkit.Equal(t, old.last().turns[2].images, 1)
 		}
@@ -49,7 +49,7 @@ func TestAServerThatRefusesTheIDsItGaveKeepsItsSignatures(t *testing.T) {
 		`Invalid JSON payload received. Unknown name "id" at 'contents[1].parts[1].function_call': Cannot find field.`: googleGemini,
 		"Tool call id was call_0 but must be a-z, A-Z, 0-9, with a length of 9.":                                       geminiOnOpenRouter,
 	} {
-		s := d.serve(t, refusing(refusal, func(h heard) bool { return strings.Contains(h.raw, callID(0)) }))
+		s := d.serve(t, refusing(refusal, func(h received) bool { return strings.Contains(h.raw, callID(0)) }))
 		s.ask(t, d.request(answered(s.ask(t, d.request()))...))
 		testkit.Equal(t, s.last().turns[1].signatures, []string{d.signature()})
 	}
@@ -59,7 +59,10 @@ func TestGeminiKeepsItsIDsWhenItsSignaturesAreRefused(t *testing.T) {
 	d := googleGemini
 	s := d.serve(
 		t,
-		refusing("Corrupted thought signature.", func(h heard) bool { return strings.Contains(h.raw, d.signature()) }),
+		refusing(
+			"Corrupted thought signature.",
+			func(h received) bool { return strings.Contains(h.raw, d.signature()) },
+		),
 	)
 	s.ask(t, d.request(answered(s.ask(t, d.request()))...))
 	testkit.Equal(t, s.last().turns[2].answers, []string{"read" + callID(0), "list" + callID(1)})
@@ -79,8 +82,8 @@ func TestAnotherModelsCallGetsAStandInWhereReasoningIsDemanded(t *testing.T) {
 	const unsigned = "Function call is missing a thought_signature in functionCall parts."
 	foreign := answered(anthropicMessages.serve(t, always(twoCalls)).ask(t, anthropicMessages.request()))
 	for _, c := range []struct{ model, refusal, field, standIn string }{
-		{"google/gemini-3", unsigned, "reasoning_details.0.data", wire.Unsigned},
-		{"gemini-3", unsigned, "tool_calls.0.extra_content.google.thought_signature", wire.Unsigned},
+		{"google/gemini-3", unsigned, "reasoning_details.0.data", wire.PlaceholderSignature},
+		{"gemini-3", unsigned, "tool_calls.0.extra_content.google.thought_signature", wire.PlaceholderSignature},
 		{"deepseek-v4", "The `reasoning_content` in the thinking mode must be passed back to the API.", "reasoning_content", " "},
 		{"kimi-k2.5", "thinking is enabled but reasoning_content is missing in assistant tool call message at index 2", "reasoning_content", " "},
 	} {
@@ -88,7 +91,10 @@ func TestAnotherModelsCallGetsAStandInWhereReasoningIsDemanded(t *testing.T) {
 		d.model = c.model
 		s := d.serve(
 			t,
-			refusing(c.refusal, func(h heard) bool { return gjson.Get(h.raw, "messages.2."+c.field).Str != c.standIn }),
+			refusing(
+				c.refusal,
+				func(h received) bool { return gjson.Get(h.raw, "messages.2."+c.field).Str != c.standIn },
+			),
 		)
 		own := answered(s.ask(t, d.request(foreign...)))
 		s.ask(t, d.request(slices.Concat(foreign, own)...))
@@ -121,7 +127,7 @@ func TestASideRequestTellsClaudeNotToThinkInTheWordsThatItTakes(t *testing.T) {
 		for _, m := range c.models {
 			s := c.dialect.serve(
 				t,
-				refusing(m.refusal, func(h heard) bool { return gjson.Get(h.raw, c.field).String() != m.takes }),
+				refusing(m.refusal, func(h received) bool { return gjson.Get(h.raw, c.field).String() != m.takes }),
 			)
 			request := provider.Question(chat.PurposeTitle, "rules", "text")
 			request.Model = c.dialect.id()

@@ -1,4 +1,5 @@
-// Package contract holds every wire format to the same behaviour, against servers that refuse what the real ones refuse.
+// Package contract holds every wire format to the same behaviour, against servers that refuse what the real ones
+// refuse.
 package contract
 
 import (
@@ -31,7 +32,7 @@ type dialect struct {
 	name, model, base string
 	connect           func(provider.Endpoint, *http.Client) provider.Client
 	// read checks what is particular to the protocol, and returns the request in common terms.
-	read  func(*http.Request, gjson.Result) (heard, error)
+	read  func(*http.Request, gjson.Result) (received, error)
 	write func(stream, script)
 	// unsigned marks a protocol whose reasoning has no signature.
 	unsigned bool
@@ -39,8 +40,8 @@ type dialect struct {
 	ownIDs bool
 }
 
-// heard is a request in common terms.
-type heard struct {
+// A received is a request in common terms.
+type received struct {
 	raw, key, system string
 	tools            []string
 	turns            []turn
@@ -48,16 +49,17 @@ type heard struct {
 }
 
 type turn struct {
-	role           string // "user" or "assistant"
-	texts          []string
-	calls, answers []string // ids, and at Gemini the names before them
+	role  string // "user" or "assistant"
+	texts []string
+	// calls and answers hold ids. At Gemini, each id follows the name of its tool.
+	calls, answers []string
 	arguments      []string
 	signatures     []string
 	images         int
 }
 
 // in returns the last turn if it is the role's, or else a new one.
-func (h *heard) in(role string) *turn {
+func (h *received) in(role string) *turn {
 	if len(h.turns) == 0 || h.turns[len(h.turns)-1].role != role {
 		h.turns = append(h.turns, turn{role: role})
 	}
@@ -65,14 +67,14 @@ func (h *heard) in(role string) *turn {
 }
 
 // next begins a turn, for the protocols in which speakers must take turns.
-func (h *heard) next(role string) *turn {
+func (h *received) next(role string) *turn {
 	h.turns = append(h.turns, turn{role: role})
 	return &h.turns[len(h.turns)-1]
 }
 
 var legalName = regexp.MustCompile(`^[A-Za-z][\w-]{0,63}$`)
 
-func (h heard) check(signature string) error {
+func (h received) check(signature string) error {
 	var open []string
 	for i, t := range h.turns {
 		switch {
@@ -98,7 +100,7 @@ func (h heard) check(signature string) error {
 }
 
 // checkUnicode refuses half a surrogate pair and invalid UTF-8, also in arguments that come inside a string.
-func checkUnicode(h heard) error {
+func checkUnicode(h received) error {
 	texts := []string{h.raw}
 	for _, t := range h.turns {
 		texts = append(texts, t.arguments...)
@@ -193,20 +195,20 @@ type server struct {
 	provider.Client
 	url string
 
-	mu    sync.Mutex
-	heard []heard
+	mu       sync.Mutex
+	received []received
 	// answer is asked for each request that is in order.
-	answer func(heard) script
+	answer func(received) script
 }
 
-func (d dialect) serve(t *testing.T, answer func(heard) script) *server {
+func (d dialect) serve(t *testing.T, answer func(received) script) *server {
 	s := &server{dialect: d, answer: answer}
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		request, err := d.read(r, gjson.ParseBytes(body))
 		request.raw = string(body)
 		s.mu.Lock()
-		s.heard = append(s.heard, request)
+		s.received = append(s.received, request)
 		reply := s.answer(request)
 		s.mu.Unlock()
 		if err = errors.Join(err, request.check(d.signature()), checkUnicode(request)); err != nil {
@@ -241,12 +243,12 @@ func (d dialect) signature() string {
 
 func (d dialect) id() chat.Model { return chat.Model{Provider: d.name, Name: d.model} }
 
-func always(reply script) func(heard) script { return func(heard) script { return reply } }
+func always(reply script) func(received) script { return func(received) script { return reply } }
 
-func (s *server) requests() []heard {
+func (s *server) requests() []received {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.heard)
+	return slices.Clone(s.received)
 }
 
-func (s *server) last() heard { return s.requests()[len(s.requests())-1] }
+func (s *server) last() received { return s.requests()[len(s.requests())-1] }

@@ -24,7 +24,7 @@ type thinkingModel struct {
 // checkLeastThinking asks a model for a title, and then for a reply. field is where a request holds the setting.
 func checkLeastThinking(t *testing.T, d dialect, field string, model thinkingModel) {
 	t.Run(d.name+"/"+model.name, func(t *testing.T) {
-		s := d.serve(t, func(h heard) script {
+		s := d.serve(t, func(h received) script {
 			if refusal, refuses := model.refusals[gjson.Get(h.raw, field).String()]; refuses {
 				return script{status: 400, text: refusal}
 			}

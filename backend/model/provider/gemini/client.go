@@ -27,12 +27,12 @@ type Client struct {
 
 // New returns a client for the endpoint, whose BaseURL is what precedes "/models".
 func New(endpoint provider.Endpoint, client *http.Client) *Client {
-	return &Client{wire.New(endpoint, client), sdk.BackendGeminiAPI}
+	return &Client{link: wire.New(endpoint, client), backend: sdk.BackendGeminiAPI}
 }
 
 // NewOnVertex returns a client for Vertex AI, whose BaseURL is what precedes "/publishers".
 func NewOnVertex(endpoint provider.Endpoint, client *http.Client) *Client {
-	return &Client{wire.New(endpoint, client), sdk.BackendVertexAI}
+	return &Client{link: wire.New(endpoint, client), backend: sdk.BackendVertexAI}
 }
 
 func (c *Client) models(ctx context.Context) (*sdk.Models, error) {
@@ -43,7 +43,8 @@ func (c *Client) models(ctx context.Context) (*sdk.Models, error) {
 	client, err := sdk.NewClient(ctx, &sdk.ClientConfig{
 		Backend:    c.backend,
 		HTTPClient: c.link.HTTP,
-		APIKey:     cmp.Or(c.link.Endpoint.Key, "none"), // or the SDK would take one from the environment
+		// Without a key, the SDK would take one from the environment.
+		APIKey: cmp.Or(c.link.Endpoint.Key, "none"),
 		HTTPOptions: sdk.HTTPOptions{
 			BaseURL:    address.Scheme + "://" + address.Host,
 			APIVersion: strings.TrimPrefix(address.Path, "/"),
@@ -65,27 +66,29 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 		a.KeepCallIDs()
 		for chunk, err := range models.GenerateContentStream(ctx, a.Model.Name, contents(a), configure(a)) {
 			if failure, ok := errors.AsType[sdk.APIError](err); ok {
-				body, _ := json.Marshal(failure) // It was read as JSON, and only its details name the quota.
+				// Only the error's details name the quota. It was read as JSON, so encoding it cannot fail.
+				body, _ := json.Marshal(failure)
 				return c.link.Refused(cmp.Or(failure.Code, http.StatusBadGateway), nil, string(body))
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			take(a, chunk)
-			if isAccountBarred(chunk) {
-				return c.link.Endpoint.Fail(provider.Hopeless, "problem.forbidden", chat.RemedyKey, a.Why)
+			handleChunk(a, chunk)
+			if isAccountBlocked(chunk) {
+				return c.link.Endpoint.Fail(provider.Permanent, "problem.forbidden", chat.RemedyKey, a.StopDetail)
 			}
 		}
 		return nil
 	})
 }
 
-func isAccountBarred(chunk *sdk.GenerateContentResponse) bool {
+func isAccountBlocked(chunk *sdk.GenerateContentResponse) bool {
 	return slices.ContainsFunc(chunk.Candidates, func(candidate *sdk.Candidate) bool {
 		return candidate != nil && candidate.FinishReason == sdk.FinishReasonPupLimitedDisabled
 	})
 }
 
-func take(a *wire.Attempt, chunk *sdk.GenerateContentResponse) {
+func handleChunk(a *wire.Attempt, chunk *sdk.GenerateContentResponse) {
 	if u := chunk.UsageMetadata; u != nil && u.PromptTokenCount > 0 {
 		a.Usage = chat.Usage{
 			Input:  int(u.PromptTokenCount) + int(u.ToolUsePromptTokenCount),
@@ -95,28 +98,32 @@ func take(a *wire.Attempt, chunk *sdk.GenerateContentResponse) {
 	}
 	if chunk.PromptFeedback != nil && chunk.PromptFeedback.BlockReason != "" {
 		a.Ending = wire.Filtered
-		a.Why = wire.Join(string(chunk.PromptFeedback.BlockReason), chunk.PromptFeedback.BlockReasonMessage)
+		a.StopDetail = wire.JoinParagraphs(
+			string(chunk.PromptFeedback.BlockReason),
+			chunk.PromptFeedback.BlockReasonMessage,
+		)
 	}
 	if len(chunk.Candidates) == 0 || chunk.Candidates[0] == nil {
 		return
 	}
 	candidate := chunk.Candidates[0]
 	for _, part := range cmp.Or(candidate.Content, &sdk.Content{}).Parts {
-		takePart(a, cmp.Or(part, &sdk.Part{}))
+		handlePart(a, cmp.Or(part, &sdk.Part{}))
 	}
 	if candidate.FinishReason != "" {
 		a.Ending = endingOf(candidate.FinishReason)
-		a.Why = wire.Join(string(candidate.FinishReason), candidate.FinishMessage)
+		a.StopDetail = wire.JoinParagraphs(string(candidate.FinishReason), candidate.FinishMessage)
 	}
 }
 
-func takePart(a *wire.Attempt, part *sdk.Part) {
+func handlePart(a *wire.Attempt, part *sdk.Part) {
 	if len(part.ThoughtSignature) > 0 {
 		a.AddThought(wire.Thought{Signature: base64.StdEncoding.EncodeToString(part.ThoughtSignature)})
 	}
 	switch {
 	case part.FunctionCall != nil:
-		arguments, _ := json.Marshal(part.FunctionCall.Args) // they were decoded from JSON
+		// The arguments were read as JSON, so encoding them cannot fail.
+		arguments, _ := json.Marshal(part.FunctionCall.Args)
 		a.AddCall(part.FunctionCall.ID, part.FunctionCall.Name, arguments)
 	case part.Thought:
 		a.Add(chat.Delta{Reasoning: part.Text})
@@ -128,7 +135,7 @@ func takePart(a *wire.Attempt, part *sdk.Part) {
 func endingOf(reason sdk.FinishReason) wire.Ending {
 	switch reason {
 	case sdk.FinishReasonStop:
-		return wire.Whole
+		return wire.Complete
 	case sdk.FinishReasonMaxTokens, sdk.FinishReasonContinuation:
 		return wire.Truncated
 	case sdk.FinishReasonSafety,
@@ -144,7 +151,8 @@ func endingOf(reason sdk.FinishReason) wire.Ending {
 		sdk.FinishReasonImageRecitation:
 		return wire.Filtered
 	default:
-		return wire.Broken // such as a malformed call, which another try often mends
+		// Another try often cures the other reasons, such as a malformed call.
+		return wire.Failed
 	}
 }
 
@@ -156,7 +164,7 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	}
 	page, err := models.List(ctx, &sdk.ListModelsConfig{PageSize: 1000})
 	if err != nil {
-		return nil, c.link.Unlisted(err)
+		return nil, c.link.ListFailure(err)
 	}
 	var listings []provider.Listing
 	for _, model := range page.Items {
@@ -166,10 +174,8 @@ func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 				MaxOutput: int(model.OutputTokenLimit),
 				Thinks:    new(model.Thinking),
 			}
-			listings = append(
-				listings,
-				provider.Listing{Name: strings.TrimPrefix(model.Name, "models/"), Traits: traits},
-			)
+			name := strings.TrimPrefix(model.Name, "models/")
+			listings = append(listings, provider.Listing{Name: name, Traits: traits})
 		}
 	}
 	return listings, nil

@@ -16,24 +16,21 @@ func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
 	if a.System != "" {
 		config.SystemInstruction = &sdk.Content{Parts: []*sdk.Part{{Text: a.System}}}
 	}
-	if heat := a.Heat(); heat != nil {
-		config.Temperature = new(float32(*heat))
+	if temperature := a.TemperatureToSend(); temperature != nil {
+		config.Temperature = new(float32(*temperature))
 	}
 	config.ThinkingConfig = thinkingConfig(a)
 	if a.Schema != nil {
 		config.ResponseMIMEType = "application/json"
-		config.ResponseJsonSchema = subset(a.Schema)
+		config.ResponseJsonSchema = simplifySchema(a.Schema)
 	}
 	var functions []*sdk.FunctionDeclaration
 	for _, tool := range a.Tools {
-		functions = append(
-			functions,
-			&sdk.FunctionDeclaration{
-				Name:                 tool.Name,
-				Description:          tool.Description,
-				ParametersJsonSchema: subset(tool.Schema),
-			},
-		)
+		functions = append(functions, &sdk.FunctionDeclaration{
+			Name:                 tool.Name,
+			Description:          tool.Description,
+			ParametersJsonSchema: simplifySchema(tool.Schema),
+		})
 	}
 	if functions != nil {
 		config.Tools = []*sdk.Tool{{FunctionDeclarations: functions}}
@@ -42,7 +39,8 @@ func configure(a *wire.Attempt) *sdk.GenerateContentConfig {
 }
 
 // thinkingConfig asks to see a reply's thoughts, and for the least thinking in a side request. Gemini 3 has levels, and
-// Gemini 2.5 a budget. Levels come first, because a refusal of one names it, while Gemini 3 may refuse a budget without a reason.
+// Gemini 2.5 a budget. Levels come first, because a refusal of one names it, while Gemini 3 may refuse a budget without
+// a reason.
 func thinkingConfig(a *wire.Attempt) *sdk.ThinkingConfig {
 	// Gemini 2.5 Pro takes no smaller budget.
 	const leastBudget int32 = 128
@@ -66,12 +64,10 @@ func contents(a *wire.Attempt) (all []*sdk.Content) {
 	for i, message := range a.Messages {
 		switch message.Role {
 		case chat.RoleUser:
-			all = append(all, user(a.Written(message)))
+			all = append(all, user(a.UserContent(message)))
 		case chat.RoleAssistant:
-			all = append(
-				all,
-				sdk.NewContentFromParts(replyParts(a.Parts(message.Reply), callIDs(a, message.Reply)), sdk.RoleModel),
-			)
+			parts := replyParts(a.Parts(message.Reply), callIDs(a, message.Reply))
+			all = append(all, sdk.NewContentFromParts(parts, sdk.RoleModel))
 		case chat.RoleTools:
 			all = append(all, results(a, a.Results(i), callIDs(a, a.Messages[i-1].Reply))...)
 		}
@@ -92,9 +88,8 @@ func replyParts(stored []wire.Part, ids map[string]string) (parts []*sdk.Part) {
 	var signature []byte
 	for _, part := range stored {
 		if part.Thought != nil {
-			signature, _ = base64.StdEncoding.DecodeString(
-				part.Thought.Signature,
-			) // another protocol's is as good as none
+			// A signature that is not base64 is another protocol's, and counts as none.
+			signature, _ = base64.StdEncoding.DecodeString(part.Thought.Signature)
 			continue
 		}
 		next := &sdk.Part{Text: part.Text, ThoughtSignature: signature}
@@ -103,21 +98,18 @@ func replyParts(stored []wire.Part, ids map[string]string) (parts []*sdk.Part) {
 			next.FunctionCall = &sdk.FunctionCall{
 				ID:   ids[part.Call.ID],
 				Name: part.Call.Tool,
-				Args: wire.Arguments(part.Call.Arguments, unrounded),
+				Args: wire.DecodeArguments(part.Call.Arguments, exactNumber),
 			}
 		}
 		parts = append(parts, next)
 	}
-	// After mere words it comes in an empty part of its own.
+	// After a reply of only text, the signature comes in an empty part of its own.
 	if last := parts[len(parts)-1]; last.ThoughtSignature == nil {
 		last.ThoughtSignature = signature
 	}
-	if i := slices.IndexFunc(
-		parts,
-		func(part *sdk.Part) bool { return part.FunctionCall != nil },
-	); i >= 0 &&
-		len(parts[i].ThoughtSignature) == 0 {
-		parts[i].ThoughtSignature = []byte(wire.Unsigned)
+	firstCall := slices.IndexFunc(parts, func(part *sdk.Part) bool { return part.FunctionCall != nil })
+	if firstCall >= 0 && len(parts[firstCall].ThoughtSignature) == 0 {
+		parts[firstCall].ThoughtSignature = []byte(wire.PlaceholderSignature)
 	}
 	return parts
 }
@@ -137,17 +129,12 @@ func results(a *wire.Attempt, results []wire.Result, ids map[string]string) []*s
 			Response: map[string]any{key: result.Text},
 		}
 		for _, picture := range result.Pictures {
-			if a.Use(wire.Nested) {
-				response.Parts = append(
-					response.Parts,
-					sdk.NewFunctionResponsePartFromBytes(picture.Data, picture.MediaType),
-				)
+			if a.Use(wire.NestedImages) {
+				image := sdk.NewFunctionResponsePartFromBytes(picture.Data, picture.MediaType)
+				response.Parts = append(response.Parts, image)
 			} else {
-				images = append(
-					images,
-					sdk.NewPartFromText("Image from "+result.Call.Tool+":"),
-					sdk.NewPartFromBytes(picture.Data, picture.MediaType),
-				)
+				caption := sdk.NewPartFromText("Image from " + result.Call.Tool + ":")
+				images = append(images, caption, sdk.NewPartFromBytes(picture.Data, picture.MediaType))
 			}
 		}
 		responses = append(responses, &sdk.Part{FunctionResponse: response})
@@ -159,7 +146,8 @@ func results(a *wire.Attempt, results []wire.Result, ids map[string]string) []*s
 	return turns
 }
 
-// callIDs returns the ids for a reply's calls and their responses. Only Google's own go out, since some endpoints refuse the field.
+// callIDs returns the ids for a reply's calls and their responses. Only Google's own go out, since some endpoints
+// refuse the field.
 func callIDs(a *wire.Attempt, reply chat.Reply) map[string]string {
 	if ids := wire.ServerIDs(reply); len(ids) > 0 && a.Use(wire.CallIDs) {
 		return ids
@@ -167,8 +155,8 @@ func callIDs(a *wire.Attempt, reply chat.Reply) map[string]string {
 	return nil
 }
 
-// unrounded sends a number as text if it is too long for a float, which is the only number that the protocol has.
-func unrounded(written string) any {
+// exactNumber sends a number as text if it is too long for a float, which is the only number that the protocol has.
+func exactNumber(written string) any {
 	const largestExact = 1<<53 - 1
 	number, err := strconv.ParseFloat(written, 64)
 	if err != nil || max(number, -number) > largestExact {

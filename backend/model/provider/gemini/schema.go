@@ -17,9 +17,10 @@ const (
 
 type schema = map[string]any
 
-// subset rewrites a JSON schema with only what Gemini takes. What it loses makes it looser, and the tool still checks.
-func subset(original json.RawMessage) schema {
-	c := converter{root: wire.Object(original)}
+// simplifySchema rewrites a JSON schema with only what Gemini takes. What it loses makes it looser, and the tool still
+// checks.
+func simplifySchema(original json.RawMessage) schema {
+	c := converter{root: wire.DecodeSchema(original)}
 	return c.convert(c.root, nil, 0)
 }
 
@@ -28,7 +29,7 @@ type converter struct {
 	nodes int
 }
 
-// convert takes the references that have been followed on the way to node.
+// convert rewrites one node. followed holds the references that were followed on the way to it.
 func (c *converter) convert(node any, followed []string, depth int) schema {
 	in, followed := c.flatten(node, followed)
 	c.nodes++
@@ -44,7 +45,8 @@ func (c *converter) convert(node any, followed []string, depth int) schema {
 		for _, option := range options {
 			anyOf = append(anyOf, c.convert(option, followed, depth+1))
 		}
-		return schema{"anyOf": anyOf} // which may have nothing beside it
+		// Gemini takes no other keyword beside anyOf.
+		return schema{"anyOf": anyOf}
 	}
 
 	out["type"] = typeOf(in)
@@ -84,8 +86,10 @@ func (c *converter) properties(in, out schema, followed []string, depth int) {
 func (c *converter) flatten(node any, followed []string) (schema, []string) {
 	in, _ := node.(schema)
 	merged := schema{}
-	for queue := []any{in}; len(queue) > 0 && c.nodes < maxNodes; queue, c.nodes = queue[1:], c.nodes+min(len(queue)-1, 1) {
+	queue := []any{in}
+	for len(queue) > 0 && c.nodes < maxNodes {
 		part, _ := queue[0].(schema)
+		queue = queue[1:]
 		mergeInto(merged, part)
 		if reference, ok := part["$ref"].(string); ok && slices.Contains(followed, reference) {
 			mergeInto(merged, schema{"type": "object"})
@@ -97,6 +101,10 @@ func (c *converter) flatten(node any, followed []string) (schema, []string) {
 		queue = append(queue, parts...)
 		if len(optionsOf(part)) == 1 {
 			queue = append(queue, optionsOf(part)[0])
+		}
+		// Each further part counts as a node, which bounds the work on a schema that multiplies itself.
+		if len(queue) > 0 {
+			c.nodes++
 		}
 	}
 	return merged, followed
@@ -141,13 +149,14 @@ func optionsOf(node schema) []any {
 	})
 }
 
+var knownTypes = []string{"string", "number", "integer", "boolean", "array", "object"}
+
+// typeOf returns the one type that Gemini is told of a node.
 func typeOf(node schema) string {
 	types, _ := node["type"].([]any)
 	for _, given := range append([]any{node["type"]}, types...) {
-		if name, _ := given.(string); slices.Contains(
-			[]string{"string", "number", "integer", "boolean", "array", "object"},
-			name,
-		) {
+		name, _ := given.(string)
+		if slices.Contains(knownTypes, name) {
 			return name
 		}
 	}

@@ -20,7 +20,7 @@ type Client struct{ link *wire.Link }
 // New returns a client for the endpoint, whose BaseURL is what precedes "/api", with or without "/v1".
 func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	endpoint.BaseURL = strings.TrimSuffix(endpoint.BaseURL, "/v1") + "/api"
-	return &Client{wire.New(endpoint, client)}
+	return &Client{link: wire.New(endpoint, client)}
 }
 
 type chunk struct {
@@ -51,13 +51,15 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 			if !next.Done {
 				return false
 			}
-			a.Usage = (chat.Usage{Input: next.Input, Cached: next.Cached, Output: next.Output})
-			a.Ending = wire.Whole
+			a.Usage = chat.Usage{Input: next.Input, Cached: next.Cached, Output: next.Output}
+			a.Ending = wire.Complete
 			if next.Reason == "length" {
 				a.Ending = wire.Truncated
 			}
 			if payload.wasCut(next.Input) {
-				a.Tell(chat.NewProblem("problem.requestCut", "provider", c.link.Endpoint.Title).Offer(chat.RemedyModel))
+				a.Notify(
+					chat.NewProblem("problem.requestCut", "provider", c.link.Endpoint.Title).Offer(chat.RemedyModel),
+				)
 			}
 			return true
 		})
@@ -71,16 +73,20 @@ func (c *Client) stream(ctx context.Context, path string, payload any, take func
 		return err
 	}
 	defer body.Close()
-	for lines := json.NewDecoder(body); ; {
+	lines := json.NewDecoder(body)
+	for {
 		var next chunk
-		switch err := lines.Decode(&next); {
+		err := lines.Decode(&next)
+		switch {
 		case errors.Is(err, io.EOF):
 			return io.ErrUnexpectedEOF
 		case err != nil:
 			return err
 		case next.Error != "":
 			return c.link.Refused(http.StatusInternalServerError, nil, next.Error)
-		case take(next):
+		}
+		wasLast := take(next)
+		if wasLast {
 			return nil
 		}
 	}

@@ -8,8 +8,9 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// UsualWindow is the most that is asked for, unless the user sets more: a window takes memory whether it is used or not.
-const UsualWindow = 32_768
+// DefaultWindow is the most that is asked for, unless the user sets more: a window takes memory whether it is used or
+// not.
+const DefaultWindow = 32_768
 
 type wireRequest struct {
 	Model    string          `json:"model"`
@@ -49,10 +50,9 @@ type wireInvocation struct {
 
 func encode(a *wire.Attempt) wireRequest {
 	request := wireRequest{Model: a.Model.Name, Tools: a.Functions(), Format: a.Schema}
-	request.Options.Window, request.Options.MaxTokens, request.Options.Temperature = cmp.Or(
-		a.Traits.Window,
-		UsualWindow,
-	), a.MaxTokens, a.Heat()
+	request.Options.Window = cmp.Or(a.Traits.Window, DefaultWindow)
+	request.Options.MaxTokens = a.MaxTokens
+	request.Options.Temperature = a.TemperatureToSend()
 	// A model that can think does so unless it is told not to.
 	if a.Use(wire.NoThinking) {
 		request.Think = new(false)
@@ -64,25 +64,24 @@ func encode(a *wire.Attempt) wireRequest {
 	for i, message := range a.Messages {
 		switch message.Role {
 		case chat.RoleUser:
-			text, pictures := a.Written(message)
+			text, pictures := a.UserContent(message)
 			add(wireMessage{Role: "user", Content: text, Images: bytesOf(pictures)})
 		case chat.RoleAssistant:
 			reply := wireMessage{Role: "assistant", Content: message.Reply.Text, Thinking: message.Reply.Reasoning}
 			for _, call := range message.Reply.Calls {
-				reply.Calls = append(reply.Calls, wireCall{call.ID, wireInvocation{call.Tool, call.Arguments}})
+				function := wireInvocation{Name: call.Tool, Arguments: call.Arguments}
+				reply.Calls = append(reply.Calls, wireCall{ID: call.ID, Function: function})
 			}
 			add(reply)
 		case chat.RoleTools:
 			for _, result := range a.Results(i) {
-				add(
-					wireMessage{
-						Role:    "tool",
-						Content: result.Text,
-						Images:  bytesOf(result.Pictures),
-						Tool:    result.Call.Tool,
-						CallID:  result.Call.ID,
-					},
-				)
+				add(wireMessage{
+					Role:    "tool",
+					Content: result.Text,
+					Images:  bytesOf(result.Pictures),
+					Tool:    result.Call.Tool,
+					CallID:  result.Call.ID,
+				})
 			}
 		}
 	}
@@ -96,7 +95,8 @@ func bytesOf(pictures []wire.Picture) (images [][]byte) {
 	return images
 }
 
-// wasCut compares what was sent with what was counted, for the versions that ignore Truncate.
+// wasCut reports whether Ollama dropped a part of the request. It compares what was sent with what was counted, for the
+// versions that ignore Truncate.
 func (r wireRequest) wasCut(counted int) bool {
 	// No ordinary text takes so many bytes for a token, and none is cut to less than the least window.
 	const mostBytes, leastWindow = 8, 2000

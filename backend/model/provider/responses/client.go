@@ -41,7 +41,7 @@ func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	return &Client{link: link, service: sdk.NewResponseService(options...)}
 }
 
-// Models implements [provider.Client]. Both of OpenAI's protocols have the one list.
+// Models implements [provider.Client]. OpenAI's two protocols share one list.
 func (c *Client) Models(ctx context.Context) ([]provider.Listing, error) {
 	return completions.New(c.link.Endpoint, c.link.HTTP).Models(ctx)
 }
@@ -55,8 +55,9 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 		}
 		stream := c.service.NewStreaming(ctx, params)
 		defer stream.Close()
-		for a.Ending == wire.Cut && stream.Next() {
-			if failure := take(a, stream.Current()); failure != "" {
+		for a.Ending == wire.Interrupted && stream.Next() {
+			failure := handleEvent(a, stream.Current())
+			if failure != "" {
 				return c.refused(failure)
 			}
 		}
@@ -78,8 +79,8 @@ func (c *Client) refused(body string) error {
 	return c.link.Refused(status, nil, body)
 }
 
-// take passes an event on to the attempt, or returns the error that it holds.
-func take(a *wire.Attempt, event sdk.ResponseStreamEventUnion) (failure string) {
+// handleEvent passes an event on to the attempt, or returns the error that it holds.
+func handleEvent(a *wire.Attempt, event sdk.ResponseStreamEventUnion) (failure string) {
 	switch event.Type {
 	case "response.output_text.delta", "response.refusal.delta":
 		a.Add(chat.Delta{Text: event.Delta})
@@ -90,7 +91,7 @@ func take(a *wire.Attempt, event sdk.ResponseStreamEventUnion) (failure string) 
 			a.Add(chat.Delta{Reasoning: "\n\n"})
 		}
 	case "response.output_item.done":
-		takeItem(a, event.Item)
+		handleItem(a, event.Item)
 	case "response.completed", "response.incomplete":
 		a.Usage = usageOf(event.Response.Usage)
 		a.Ending = endingOf(event.Response.IncompleteDetails.Reason)
@@ -103,7 +104,8 @@ func take(a *wire.Attempt, event sdk.ResponseStreamEventUnion) (failure string) 
 	return ""
 }
 
-// usageOf counts as output all that the total has beyond the input, since some servers leave reasoning out of the former.
+// usageOf counts as output all that the total has beyond the input, since some servers leave reasoning out of the
+// former.
 func usageOf(u sdk.ResponseUsage) chat.Usage {
 	return chat.Usage{
 		Input:  int(u.InputTokens),
@@ -114,21 +116,21 @@ func usageOf(u sdk.ResponseUsage) chat.Usage {
 	}
 }
 
-func takeItem(a *wire.Attempt, item sdk.ResponseOutputItemUnion) {
+func handleItem(a *wire.Attempt, item sdk.ResponseOutputItemUnion) {
 	switch item.Type {
 	case "function_call":
 		a.AddCall(item.CallID, item.Name, []byte(item.Arguments.OfString))
 	case "reasoning":
 		a.AddThought(wire.Thought{ID: item.ID, Signature: item.EncryptedContent})
 	case "message":
-		a.Memory.Phase = string(item.Phase)
+		a.ReplayState.Phase = string(item.Phase)
 	}
 }
 
 func endingOf(reason string) wire.Ending {
 	switch reason {
 	case "":
-		return wire.Whole
+		return wire.Complete
 	case "content_filter":
 		return wire.Filtered
 	default:

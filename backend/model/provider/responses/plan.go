@@ -30,15 +30,15 @@ type Plan struct{ client *Client }
 
 // NewPlan returns a client that signs its requests with tokens, and never with a key.
 func NewPlan(endpoint provider.Endpoint, client *http.Client, tokens Tokens) *Plan {
-	signing := bearer{tokens, cmp.Or(client.Transport, http.DefaultTransport)}
+	signing := bearerTransport{tokens: tokens, inner: cmp.Or(client.Transport, http.DefaultTransport)}
 	inner := New(endpoint, &http.Client{Transport: signing})
 	inner.adjust = fitToPlan
-	return &Plan{inner}
+	return &Plan{client: inner}
 }
 
 // Reply implements [provider.Provider].
 func (p *Plan) Reply(ctx context.Context, request provider.Request, show func(chat.Delta)) (chat.Reply, error) {
-	// A plan refuses both.
+	// A plan refuses a length limit and a temperature.
 	request.MaxTokens = 0
 	request.Temperature = nil
 	reply, err := p.client.Reply(ctx, request, show)
@@ -57,7 +57,7 @@ func (p *Plan) Models(ctx context.Context) ([]provider.Listing, error) {
 	}
 	link := p.client.link
 	if err := link.Fetch(ctx, link.Endpoint.BaseURL+"/models", nil, &list); err != nil {
-		return nil, p.explain(link.Unlisted(err))
+		return nil, p.explain(link.ListFailure(err))
 	}
 	var listings []provider.Listing
 	for _, model := range list.Models {
@@ -77,16 +77,13 @@ func (p *Plan) Models(ctx context.Context) ([]provider.Listing, error) {
 func fitToPlan(params *sdk.ResponseNewParams) {
 	group := sdk.NamespaceToolParam{Name: namespace, Description: "The tools that Gander runs for the user."}
 	for _, tool := range params.Tools {
-		function := tool.OfFunction
-		group.Tools = append(
-			group.Tools,
-			sdk.NamespaceToolToolUnionParam{OfFunction: &sdk.NamespaceToolToolFunctionParam{
-				Name:        function.Name,
-				Description: function.Description,
-				Parameters:  function.Parameters,
-				Strict:      function.Strict,
-			}},
-		)
+		function := &sdk.NamespaceToolToolFunctionParam{
+			Name:        tool.OfFunction.Name,
+			Description: tool.OfFunction.Description,
+			Parameters:  tool.OfFunction.Parameters,
+			Strict:      tool.OfFunction.Strict,
+		}
+		group.Tools = append(group.Tools, sdk.NamespaceToolToolUnionParam{OfFunction: function})
 	}
 	if len(group.Tools) > 0 {
 		params.Tools = []sdk.ToolUnionParam{{OfNamespace: &group}}
@@ -110,30 +107,31 @@ func (p *Plan) explain(err error) error {
 	fail := p.client.link.Endpoint.Fail
 	switch {
 	case has("subscription_sharing_usage_limit_exceeded"):
-		return fail(provider.Hopeless, "problem.planLimit", chat.RemedyPlan, detail)
+		return fail(provider.Permanent, "problem.planLimit", chat.RemedyPlan, detail)
 	case has("subscription_sharing_user_not_eligible"):
-		return fail(provider.Hopeless, "problem.planMissing", chat.RemedySignIn, detail)
+		return fail(provider.Permanent, "problem.planMissing", chat.RemedySignIn, detail)
 	case has("chatpass_v2_scope_not_authorized"):
-		return fail(provider.Hopeless, "problem.planNotAllowed", chat.RemedySignIn, detail)
+		return fail(provider.Permanent, "problem.planNotAllowed", chat.RemedySignIn, detail)
 	case has("subscription_sharing_invalid_user"), isRefusal && refusal.Status == http.StatusUnauthorized:
-		return fail(provider.Hopeless, "problem.planSignedOut", chat.RemedySignIn, detail)
+		return fail(provider.Permanent, "problem.planSignedOut", chat.RemedySignIn, detail)
 	case failure.Problem.Remedy == chat.RemedyKey:
 		failure.Problem.Remedy = chat.RemedySignIn // There is no key to change.
 	}
 	return err
 }
 
-// A bearer signs each request. If the token is refused, it sends the request once more with a new one.
-type bearer struct {
+// A bearerTransport signs each request. If the token is refused, it sends the request once more with a new one.
+type bearerTransport struct {
 	tokens Tokens
 	inner  http.RoundTripper
 }
 
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+func (b bearerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, token, err := b.send(request, "")
 	if err != nil || response.StatusCode != http.StatusUnauthorized {
 		return response, err
 	}
+	// The refusal is not read, so a failure to close it loses nothing.
 	_ = response.Body.Close()
 	again := request.Clone(request.Context())
 	if request.GetBody != nil {
@@ -146,7 +144,7 @@ func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-func (b bearer) send(request *http.Request, refused string) (_ *http.Response, token string, err error) {
+func (b bearerTransport) send(request *http.Request, refused string) (_ *http.Response, token string, err error) {
 	token, err = b.tokens(request.Context(), refused)
 	if err != nil {
 		return nil, "", err

@@ -9,7 +9,7 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// The API refuses a lower cap.
+// leastOutput is the lowest cap on a reply that the API takes.
 const leastOutput = 16
 
 func encode(a *wire.Attempt) sdk.ResponseNewParams {
@@ -20,8 +20,8 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 	if a.MaxTokens > 0 {
 		params.MaxOutputTokens = param.NewOpt(int64(max(a.MaxTokens, leastOutput)))
 	}
-	if heat := a.Heat(); heat != nil {
-		params.Temperature = param.NewOpt(*heat)
+	if temperature := a.TemperatureToSend(); temperature != nil {
+		params.Temperature = param.NewOpt(*temperature)
 	}
 	params.Reasoning = reasoning(a)
 	if a.Use(wire.Replay) {
@@ -30,7 +30,7 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 	if a.Schema != nil {
 		params.Text.Format.OfJSONSchema = &sdk.ResponseFormatTextJSONSchemaConfigParam{
 			Name:   "answer",
-			Schema: wire.Object(a.Schema),
+			Schema: wire.DecodeSchema(a.Schema),
 			Strict: param.NewOpt(false),
 		}
 	}
@@ -39,7 +39,7 @@ func encode(a *wire.Attempt) sdk.ResponseNewParams {
 		params.Tools = append(params.Tools, sdk.ToolUnionParam{OfFunction: &sdk.FunctionToolParam{
 			Name:        tool.Name,
 			Description: param.NewOpt(tool.Description),
-			Parameters:  wire.Object(tool.Schema),
+			Parameters:  wire.DecodeSchema(tool.Schema),
 			Strict:      param.NewOpt(false),
 		}})
 	}
@@ -69,7 +69,7 @@ func items(a *wire.Attempt) (all []item) {
 	for i, message := range a.Messages {
 		switch message.Role {
 		case chat.RoleUser:
-			all = append(all, userItem(a.Written(message)))
+			all = append(all, userItem(a.UserContent(message)))
 		case chat.RoleAssistant:
 			all = append(all, replyItems(a, message.Reply)...)
 		case chat.RoleTools:
@@ -81,14 +81,14 @@ func items(a *wire.Attempt) (all []item) {
 	return all
 }
 
-func words(text string, role sdk.EasyInputMessageRole) item {
+func textMessage(text string, role sdk.EasyInputMessageRole) item {
 	message := sdk.ResponseInputItemParamOfMessage(text, role)
 	message.OfMessage.Type = sdk.EasyInputMessageTypeMessage
 	return message
 }
 
 func userItem(text string, pictures []wire.Picture) item {
-	message := words(text, sdk.EasyInputMessageRoleUser)
+	message := textMessage(text, sdk.EasyInputMessageRoleUser)
 	if pictures == nil {
 		return message
 	}
@@ -108,10 +108,8 @@ func replyItems(a *wire.Attempt, reply chat.Reply) (all []item) {
 	for _, part := range a.Parts(reply) {
 		switch {
 		case part.Call != nil:
-			all = append(
-				all,
-				sdk.ResponseInputItemParamOfFunctionCall(string(part.Call.Arguments), part.Call.ID, part.Call.Tool),
-			)
+			call := part.Call
+			all = append(all, sdk.ResponseInputItemParamOfFunctionCall(string(call.Arguments), call.ID, call.Tool))
 		case part.Thought != nil:
 			all = append(all, item{OfReasoning: &sdk.ResponseReasoningItemParam{
 				ID:               part.Thought.ID,
@@ -119,8 +117,8 @@ func replyItems(a *wire.Attempt, reply chat.Reply) (all []item) {
 				Summary:          []sdk.ResponseReasoningItemSummaryParam{},
 			}})
 		default:
-			message := words(part.Text, sdk.EasyInputMessageRoleAssistant)
-			message.OfMessage.Phase = sdk.EasyInputMessagePhase(a.Recall(reply).Phase)
+			message := textMessage(part.Text, sdk.EasyInputMessageRoleAssistant)
+			message.OfMessage.Phase = sdk.EasyInputMessagePhase(a.ReplayStateOf(reply).Phase)
 			all = append(all, message)
 		}
 	}
@@ -137,12 +135,8 @@ func resultItem(result wire.Result) item {
 		{OfInputText: &sdk.ResponseInputTextContentParam{Text: result.Text}},
 	}
 	for _, picture := range result.Pictures {
-		parts = append(
-			parts,
-			sdk.ResponseFunctionCallOutputItemUnionParam{
-				OfInputImage: &sdk.ResponseInputImageContentParam{ImageURL: param.NewOpt(picture.URL())},
-			},
-		)
+		image := sdk.ResponseInputImageContentParam{ImageURL: param.NewOpt(picture.URL())}
+		parts = append(parts, sdk.ResponseFunctionCallOutputItemUnionParam{OfInputImage: &image})
 	}
 	output.Output.OfResponseFunctionCallOutputItemArray = parts
 	return item{OfFunctionCallOutput: &output}

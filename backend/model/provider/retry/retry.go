@@ -14,7 +14,7 @@ import (
 const (
 	firstPause   = time.Second
 	longestPause = 20 * time.Second
-	// A server that asks for more than this has shut us out, and the user should know.
+	// A server that asks for more than this has shut Gander out, and the user should know.
 	longestRetryAfter = 10 * time.Minute
 )
 
@@ -29,7 +29,7 @@ type Policy struct {
 // Wrap returns a provider that asks inner again when that can help, and
 // announces each pause with a [chat.Wait].
 func Wrap(inner provider.Provider, policy Policy) provider.Provider {
-	return retrying{inner, policy}
+	return retrying{inner: inner, policy: policy}
 }
 
 type retrying struct {
@@ -45,15 +45,16 @@ func (r retrying) Reply(ctx context.Context, request provider.Request, show func
 		if failure == nil || ctx.Err() != nil {
 			return reply, err
 		}
-		if failure.Outlook != provider.Unreachable || !r.policy.WaitOffline {
+		if failure.Kind != provider.Unreachable || !r.policy.WaitOffline {
 			attempts++
 		}
-		if failure.Outlook == provider.Hopeless || failure.After > longestRetryAfter || attempts >= r.policy.Attempts {
+		isWorthRetrying := failure.Kind != provider.Permanent && failure.RetryAfter <= longestRetryAfter
+		if !isWorthRetrying || attempts >= r.policy.Attempts {
 			return chat.Reply{}, err
 		}
 
 		// The jitter keeps chats that failed together from coming back together.
-		wait := max(failure.After, pause-rand.N(pause/4))
+		wait := max(failure.RetryAfter, pause-rand.N(pause/4))
 		show(chat.Delta{Wait: &chat.Wait{Problem: *failure.Problem, Until: time.Now().Add(wait)}})
 		select {
 		case <-time.After(wait):

@@ -35,7 +35,9 @@ func refused(status int, retryAfter string) error {
 func times(n int, err error) []error { return slices.Repeat([]error{err}, n) }
 
 func TestOnlyWhatCanPassIsAskedAgain(t *testing.T) {
-	offline := provider.Endpoint{}.Unconnected(&net.OpError{Op: "dial", Err: errors.New("network is unreachable")})
+	offline := provider.Endpoint{}.ConnectionFailure(
+		&net.OpError{Op: "dial", Err: errors.New("network is unreachable")},
+	)
 	window := Policy{Attempts: 3, WaitOffline: true}
 	terminal := Policy{Attempts: 3}
 	for _, tc := range []struct {

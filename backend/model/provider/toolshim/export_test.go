@@ -15,4 +15,4 @@ func IsGarbled(text string, tools []provider.Tool) bool {
 	return parse(text, tools, false).garbled != ""
 }
 
-func Saying(text string) provider.Provider { return &talker{reply: chat.Reply{Text: text}} }
+func Saying(text string) provider.Provider { return &fakeModel{reply: chat.Reply{Text: text}} }

@@ -16,7 +16,7 @@ import (
 const taken = "\x00"
 
 var (
-	// literalBackslash matches one that escapes nothing, as in a path on Windows.
+	// literalBackslash matches a backslash that escapes nothing, as in a path on Windows.
 	literalBackslash = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\[^\\nt"']|\b[A-Za-z]:\\[^\\]`)
 	unescaper        = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`, `\'`, `'`)
 	// scaffolding matches the form of a call, in any notation: labels, tags, and the punctuation between values.
@@ -99,13 +99,13 @@ func valuesIn(key string, decoded any) (values []value) {
 			values = append(values, valuesIn("", inner)...)
 		}
 	case nil:
-		values = append(values, value{key, "(?i:null|none)"})
+		values = append(values, value{key: key, pattern: "(?i:null|none)"})
 	case bool:
-		values = append(values, value{key, fmt.Sprintf("(?i:%t)", decoded)})
+		values = append(values, value{key: key, pattern: fmt.Sprintf("(?i:%t)", decoded)})
 	case string:
-		values = append(values, value{key, cmp.Or(regexp.QuoteMeta(decoded), `""|''`)})
+		values = append(values, value{key: key, pattern: cmp.Or(regexp.QuoteMeta(decoded), `""|''`)})
 	case json.Number:
-		values = append(values, value{key, regexp.QuoteMeta(decoded.String())})
+		values = append(values, value{key: key, pattern: regexp.QuoteMeta(decoded.String())})
 	}
 	return values
 }
@@ -113,10 +113,8 @@ func valuesIn(key string, decoded any) (values []value) {
 // takeFrom removes the value from text. Where the text names its key, it has to stand after that.
 func (v value) takeFrom(text string) (string, bool) {
 	before := `(?:^|[^\pL\pN_])`
-	if label := `\b` + regexp.QuoteMeta(
-		v.key,
-	) + `["'”\s]*(?:[=:>]|</\w+>\s*<\w+>)`; v.key != "" &&
-		matches(label, text) {
+	label := `\b` + regexp.QuoteMeta(v.key) + `["'”\s]*(?:[=:>]|</\w+>\s*<\w+>)`
+	if v.key != "" && matches(label, text) {
 		before = label + `[\s"'“‘]*?`
 	}
 	pattern, err := regexp.Compile(before + `(` + v.pattern + `)(?:$|[^\pL\pN_])`)
@@ -131,6 +129,7 @@ func (v value) takeFrom(text string) (string, bool) {
 }
 
 func matches(pattern, text string) bool {
-	matched, _ := regexp.MatchString(pattern, text) // one that is too large matches nothing
+	// A pattern that is too large to compile matches nothing.
+	matched, _ := regexp.MatchString(pattern, text)
 	return matched
 }

@@ -15,84 +15,95 @@ import (
 	"gander/backend/model/provider"
 )
 
-// Each is read to its end, so their number bounds the work.
+// maxOpenings bounds the work on one reply, since each possible start of a call is read to its end.
 const maxOpenings = 200
 
 var (
-	// An opening is a marker, which for Kimi's holds the name; or JSON on a line of its own, perhaps in a fence.
+	// opening matches the start of a call: a <tool_call> tag, Kimi's marker with the tool's name, or JSON on a line
+	// of its own, perhaps in a fence.
 	opening = regexp.MustCompile(`(<tool_call>\s*(?:` + fence + `)?)|` +
-		`(?:<\|tool_calls_section_begin\|>\s*)?(<\|tool_call_begin\|>)\s*(?:functions\.)?([\w-]*)[^<]*(?:<\|tool_call_argument_begin\|>)?|` +
+		`(?:<\|tool_calls_section_begin\|>\s*)?(<\|tool_call_begin\|>)\s*` +
+		`(?:functions\.)?([\w-]*)[^<]*(?:<\|tool_call_argument_begin\|>)?|` +
 		`(?m:^)[ \t]*(?:` + fence + `)?([{\[])`)
 	leadingName = regexp.MustCompile(`^[\[\s]*\{\s*["']?(?:name|tool)["']?\s*:\s*["']([\w-]+)`)
 	strayMarker = regexp.MustCompile(`<\|tool_call\w*\|>|</?tool_result>\n?`)
-	// mayOpen is quicker to say yes, since it has to decide before the rest has arrived.
+	// mayOpen matches more readily than opening, since it has to decide before the rest has arrived.
 	mayOpen = regexp.MustCompile("<tool_|<\\|tool|```|\n[ \t]*(\\{|\\[\\s*\\{)")
 )
 
 const fence = "```\\w*\\s*"
 
-// A finding is a reply, taken apart.
-type finding struct {
-	// words are those before the first call. What follows one is the model's guess at its result.
-	words string
+// These constants say where the groups of opening stand among the indexes of a match.
+const (
+	kimiMarkerStart = 4
+	kimiNameStart   = 6
+	kimiNameEnd     = 7
+	bareJSONStart   = 8
+)
+
+// A parsedReply is a reply, taken apart into text and calls.
+type parsedReply struct {
+	// text is what stands before the first call. What follows a call is the model's guess at its result.
+	text  string
 	calls []chat.Call
 	// garbled is a last call that is whole, but cannot be read.
 	garbled string
 }
 
-// parse takes JSON with no marker for a call only if it names one of the tools. cut says that the text ended early.
-func parse(text string, tools []provider.Tool, cut bool) (found finding) {
+// parse finds the calls in a reply. It takes JSON with no marker for a call only if it names one of the tools. cut says
+// that the text ended early.
+func parse(text string, tools []provider.Tool, cut bool) (found parsedReply) {
 	isOffered := func(name string) bool {
 		return slices.ContainsFunc(tools, func(tool provider.Tool) bool { return tool.Name == name })
 	}
-	found.words = text
-	for at, tries := 0, 0; tries < maxOpenings; tries++ {
+	found.text = text
+	at := 0
+	for range maxOpenings {
 		rest := text[at:]
 		match := opening.FindStringSubmatchIndex(rest)
 		if match == nil || found.calls != nil && strings.Contains(rest[:match[0]], "<tool_result") {
 			break
 		}
 		start := match[1]
-		isMarked := match[8] < 0
+		isMarked := match[bareJSONStart] < 0
 		if isMarked && isQuoted(text[:at+match[0]]) {
 			at += start
 			continue
 		}
 		if !isMarked {
-			start = match[8]
+			start = match[bareJSONStart]
 		}
 		var value json.RawMessage
 		decoder := json.NewDecoder(strings.NewReader(rest[start:]))
 		err := decoder.Decode(&value)
 		calls := callsIn(value)
-		if match[4] >= 0 {
-			calls = callOf(rest[match[6]:match[7]], value)
+		if match[kimiMarkerStart] >= 0 {
+			calls = callOf(rest[match[kimiNameStart]:match[kimiNameEnd]], value)
 		}
-		if name := leadingName.FindStringSubmatch(
-			rest[start:],
-		); !isMarked && (name == nil || !isOffered(name[1])) &&
-			(calls == nil || !isOffered(calls[0].Tool)) {
+		name := leadingName.FindStringSubmatch(rest[start:])
+		namesTool := name != nil && isOffered(name[1]) || calls != nil && isOffered(calls[0].Tool)
+		if !isMarked && !namesTool {
 			at += start + max(1, int(decoder.InputOffset()))
 			continue
 		}
 
 		if found.calls == nil {
-			found.words = strings.TrimSpace(text[:at+match[0]])
+			found.text = strings.TrimSpace(text[:at+match[0]])
 		}
 		switch {
 		case calls != nil:
 			found.calls = append(found.calls, calls...)
-			at = at + start + int(decoder.InputOffset())
+			at += start + int(decoder.InputOffset())
 			continue
 		// Half a command can be a different, valid command, so nobody may guess at the rest.
 		case cut, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), !looksClosed(rest[start:]):
-			found.calls = append(found.calls, flawed(rest[start:], chat.FlawTruncated))
+			found.calls = append(found.calls, flawedCall(rest[start:], chat.FlawTruncated))
 		default:
 			found.garbled = rest[match[0]:]
 		}
 		break
 	}
-	found.words = strayMarker.ReplaceAllString(found.words, "")
+	found.text = strayMarker.ReplaceAllString(found.text, "")
 	return found
 }
 
@@ -139,8 +150,8 @@ func callOf(name string, written json.RawMessage) []chat.Call {
 	return []chat.Call{{ID: chat.NewCallID(), Tool: name, Arguments: object}}
 }
 
-// flawed returns a call that the gate refuses, and explains to the model.
-func flawed(text string, flaw chat.Flaw) chat.Call {
+// flawedCall returns a call that the gate refuses, and explains to the model.
+func flawedCall(text string, flaw chat.Flaw) chat.Call {
 	call := chat.Call{ID: chat.NewCallID(), Tool: "tool", Arguments: []byte("{}"), Flaw: flaw}
 	if name := leadingName.FindStringSubmatch(text[max(0, strings.Index(text, "{")):]); name != nil {
 		call.Tool = name[1]
@@ -148,41 +159,54 @@ func flawed(text string, flaw chat.Flaw) chat.Call {
 	return call
 }
 
-// withoutCalls shows words until a call may have begun. The whole reply then takes their place.
+// withoutCalls returns a function that passes text on to show until a call may have begun. The whole reply then takes
+// the place of what was shown.
 func withoutCalls(show func(chat.Delta)) func(chat.Delta) {
-	const undecided = len("<tool_call")
-	held := "\n"
-	first := true
-	closed := false
+	filter := newCallFilter()
 	return func(delta chat.Delta) {
+		// After a pause the reply begins again.
 		if delta.Wait != nil {
-			held = "\n"
-			first = true
-			closed = false
+			filter = newCallFilter()
 		}
-		held = held + delta.Text
-		delta.Text = ""
-		if closed {
-			held = ""
-		} else {
-			// White space is held too, since it may lead to a brace.
-			safe := len(strings.TrimRight(held[:max(0, len(held)-undecided)], " \t\n["))
-			if at := mayOpen.FindStringIndex(held); at != nil {
-				safe = at[0]
-				closed = true
-			}
-			for safe > 0 && !utf8.RuneStart(held[safe]) {
-				safe--
-			}
-			delta.Text = held[:safe]
-			held = held[safe:]
-			if first && safe > 0 {
-				delta.Text = delta.Text[1:]
-				first = false
-			}
-		}
+		delta.Text = filter.pass(delta.Text)
 		if delta != (chat.Delta{}) {
 			show(delta)
 		}
 	}
+}
+
+// A callFilter holds back the end of a streamed text, for as long as that may be the start of a call.
+type callFilter struct {
+	// held begins with a newline of the filter's own, so that JSON on the first line matches as on any other.
+	held        string
+	hasShown    bool
+	hasSeenCall bool
+}
+
+func newCallFilter() callFilter { return callFilter{held: "\n"} }
+
+// pass takes the next piece of text, and returns what can now be shown.
+func (f *callFilter) pass(piece string) string {
+	if f.hasSeenCall {
+		return ""
+	}
+	f.held += piece
+	const undecidedBytes = len("<tool_call")
+	decided := f.held[:max(0, len(f.held)-undecidedBytes)]
+	// White space is held too, since it may lead to a brace.
+	safe := len(strings.TrimRight(decided, " \t\n["))
+	if at := mayOpen.FindStringIndex(f.held); at != nil {
+		safe = at[0]
+		f.hasSeenCall = true
+	}
+	for safe > 0 && !utf8.RuneStart(f.held[safe]) {
+		safe--
+	}
+	text := f.held[:safe]
+	f.held = f.held[safe:]
+	if !f.hasShown && text != "" {
+		f.hasShown = true
+		return text[1:]
+	}
+	return text
 }

@@ -26,7 +26,15 @@ var (
 	interpreterPrompt string
 )
 
-// Without this, a small model goes on in the form of the results, or calls again.
+// callFormat is a call as the model is asked to write it.
+const callFormat = "\n<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>"
+
+// answerSchema is the schema of the interpreter's answer, with a place for the names of the tools.
+const answerSchema = `{"type":"object","required":["calls"],"properties":{"calls":{"type":"array","items":` +
+	`{"type":"object","required":["name","arguments"],` +
+	`"properties":{"name":{"enum":%s},"arguments":{"type":"object"}}}}}}`
+
+// afterResults follows the results. Without it, a small model goes on in the form of the results, or calls again.
 const afterResults = "If that has done the task, answer the user now, in plain words and with no tags."
 
 // spareTokens leaves room for an interpreter that cannot be kept from thinking.
@@ -51,7 +59,7 @@ func (s Shim) Reply(ctx context.Context, request provider.Request, show func(cha
 	reply, err := s.Inner.Reply(ctx, request, withoutCalls(show))
 
 	found := parse(reply.Text, tools, reply.Truncated || err != nil)
-	reply.Text = found.words
+	reply.Text = found.text
 	if err != nil {
 		return reply, err
 	}
@@ -60,7 +68,7 @@ func (s Shim) Reply(ctx context.Context, request provider.Request, show func(cha
 		calls, err := s.interpret(ctx, found.garbled, tools)
 		if err != nil || len(calls) == 0 {
 			slog.Debug("a call was not interpreted, so the model is asked to write it again", "error", err)
-			calls = []chat.Call{flawed(found.garbled, chat.FlawMalformed)}
+			calls = []chat.Call{flawedCall(found.garbled, chat.FlawMalformed)}
 		}
 		reply.Calls = append(reply.Calls, calls...)
 	}
@@ -83,18 +91,14 @@ func AsText(messages []chat.Message) []chat.Message {
 	rewritten := make([]chat.Message, len(messages))
 	for i, message := range messages {
 		for _, call := range message.Reply.Calls {
-			message.Reply.Text += fmt.Sprintf(
-				"\n<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>",
-				call.Tool,
-				call.Arguments,
-			)
+			message.Reply.Text += fmt.Sprintf(callFormat, call.Tool, call.Arguments)
 		}
 		for _, result := range message.Results {
-			// Or a file could end its own result, and go on in the user's voice.
+			// The tag is escaped, or a file could end its own result, and go on in the user's voice.
 			text := strings.ReplaceAll(result.Text, "</tool_result", `<\/tool_result`)
-			text += strings.Repeat("\n(An image is left out here, because you cannot be shown it.)", len(result.Images))
+			text += strings.Repeat("\n"+provider.ImageLeftOut, len(result.Images))
 			message.Role = chat.RoleUser
-			message.Text = message.Text + "<tool_result>\n" + text + "\n</tool_result>\n"
+			message.Text += "<tool_result>\n" + text + "\n</tool_result>\n"
 		}
 		if message.Results != nil {
 			message.Text += afterResults
@@ -107,13 +111,12 @@ func AsText(messages []chat.Message) []chat.Message {
 	return rewritten
 }
 
+// interpret asks the interpreter for the calls that a garbled text means, and refuses an answer that changes them.
 func (s Shim) interpret(ctx context.Context, garbled string, tools []provider.Tool) ([]chat.Call, error) {
 	garbled = writtenCalls(garbled)
 	// Shown other tools, a small model adds calls to them.
-	tools = slices.DeleteFunc(
-		slices.Clone(tools),
-		func(tool provider.Tool) bool { return !mentions(garbled, tool.Name) },
-	)
+	isUnmentioned := func(tool provider.Tool) bool { return !mentions(garbled, tool.Name) }
+	tools = slices.DeleteFunc(slices.Clone(tools), isUnmentioned)
 	if len(tools) == 0 {
 		return nil, errors.New("the call names no tool")
 	}
@@ -121,13 +124,16 @@ func (s Shim) interpret(ctx context.Context, garbled string, tools []provider.To
 	for _, tool := range tools {
 		names = append(names, tool.Name)
 	}
-	listed, _ := json.Marshal(names) // they are text
+	// Encoding strings cannot fail.
+	listed, _ := json.Marshal(names)
 	reply, err := s.Interpret(ctx, provider.Request{
-		Purpose: chat.PurposeInterpreter, System: interpreterPrompt, Messages: interpreterMessages(garbled, tools),
-		// It only copies, so chance has no use, and an answer much longer than the call has run astray.
-		Temperature: new(0.0), MaxTokens: spareTokens + len(garbled),
-		Schema: fmt.Appendf(nil, `{"type":"object","required":["calls"],"properties":{"calls":{"type":"array","items":`+
-			`{"type":"object","required":["name","arguments"],"properties":{"name":{"enum":%s},"arguments":{"type":"object"}}}}}}`, listed),
+		Purpose:  chat.PurposeInterpreter,
+		System:   interpreterPrompt,
+		Messages: interpreterMessages(garbled, tools),
+		// The interpreter only copies, so chance has no use, and an answer much longer than the call has run astray.
+		Temperature: new(0.0),
+		MaxTokens:   spareTokens + len(garbled),
+		Schema:      fmt.Appendf(nil, answerSchema, listed),
 	})
 	if err != nil {
 		return nil, err
@@ -144,7 +150,8 @@ func (s Shim) interpret(ctx context.Context, garbled string, tools []provider.To
 	return calls, nil
 }
 
-// interpreterMessages begins with an example. It gives only the names of arguments, since a small model copies a schema into its answer.
+// interpreterMessages returns an example and then the question. It gives only the names of arguments, since a small
+// model copies a schema into its answer.
 func interpreterMessages(garbled string, tools []provider.Tool) []chat.Message {
 	var question strings.Builder
 	for _, tool := range tools {

@@ -25,7 +25,10 @@ import (
 	"gander/backend/model/provider/gemini"
 )
 
-const tokenLimit = 30 * time.Second
+const (
+	tokenTimeout = 30 * time.Second
+	scope        = "https://www.googleapis.com/auth/cloud-platform"
+)
 
 // dateAtEnd is how Anthropic dates a model. Vertex AI knows it only with "@" before the date.
 var dateAtEnd = regexp.MustCompile(`-(20\d{6})$`)
@@ -35,14 +38,15 @@ type Client struct {
 	endpoint provider.Endpoint
 	http     *http.Client
 	gemini   *gemini.Client
-	claude   sync.Map // of clients, by model
+	// claude holds an *anthropic.Client for each model's name.
+	claude sync.Map
 }
 
 // New returns a client for the endpoint, whose BaseURL ends in "/v1" for a key, or in "/projects/…/locations/…".
 // If the endpoint is trusted and has no key, it uses this computer's sign-in to Google Cloud.
 func New(endpoint provider.Endpoint, client *http.Client) *Client {
 	if endpoint.Key == "" && endpoint.Trusted {
-		endpoint.Authorise = signedIn(endpoint, client)
+		endpoint.Authorise = defaultAuthoriser(endpoint, client)
 	}
 	return &Client{endpoint: endpoint, http: client, gemini: gemini.NewOnVertex(endpoint, client)}
 }
@@ -58,14 +62,8 @@ func (c *Client) Reply(ctx context.Context, request provider.Request, show func(
 	if err != nil {
 		return chat.Reply{}, err
 	}
-	client, _ := c.claude.LoadOrStore(
-		name,
-		anthropic.NewOnVertex(
-			c.endpoint,
-			c.http,
-			address.Path+"/publishers/anthropic/models/"+name+":streamRawPredict",
-		),
-	)
+	path := address.Path + "/publishers/anthropic/models/" + name + ":streamRawPredict"
+	client, _ := c.claude.LoadOrStore(name, anthropic.NewOnVertex(c.endpoint, c.http, path))
 	return client.(*anthropic.Client).Reply(ctx, request, show)
 }
 
@@ -74,38 +72,35 @@ func (c *Client) Models(context.Context) ([]provider.Listing, error) {
 	return nil, c.endpoint.NoList("Vertex AI does not say which models a project may use")
 }
 
-// signedIn reads the file itself, because Google's own search goes on to a cloud machine's metadata service.
-func signedIn(endpoint provider.Endpoint, client *http.Client) func(*http.Request) error {
+// defaultAuthoriser returns a function that signs requests with this computer's application default credentials. It
+// reads their file itself, because Google's own search goes on to a cloud machine's metadata service.
+func defaultAuthoriser(endpoint provider.Endpoint, client *http.Client) func(*http.Request) error {
 	var file struct {
 		Type    google.CredentialsType `json:"type"`
 		Project string                 `json:"quota_project_id"`
 	}
 	credentials := sync.OnceValues(func() (*google.Credentials, error) {
 		data, err := os.ReadFile(credentialsFile())
-		if err := cmp.Or(err, json.Unmarshal(data, &file)); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		ctx := context.WithValue(
-			context.Background(),
-			oauth2.HTTPClient,
-			&http.Client{Transport: client.Transport, Timeout: tokenLimit},
-		)
-		return google.CredentialsFromJSONWithType(
-			ctx,
-			data,
-			file.Type,
-			"https://www.googleapis.com/auth/cloud-platform",
-		)
+		if err := json.Unmarshal(data, &file); err != nil {
+			return nil, err
+		}
+		tokenClient := &http.Client{Transport: client.Transport, Timeout: tokenTimeout}
+		ctx := context.WithValue(context.Background(), oauth2.HTTPClient, tokenClient)
+		return google.CredentialsFromJSONWithType(ctx, data, file.Type, scope)
 	})
 	return func(request *http.Request) error {
 		found, err := credentials()
 		if err != nil {
-			return endpoint.Fail(provider.Hopeless, "problem.noKey", chat.RemedyKey, err.Error())
+			return endpoint.Fail(provider.Permanent, "problem.noKey", chat.RemedyKey, err.Error())
 		}
 		token, err := found.TokenSource.Token()
 		if _, refused := errors.AsType[*oauth2.RetrieveError](err); refused {
-			return endpoint.Fail(provider.Hopeless, "problem.key", chat.RemedyKey, err.Error())
-		} else if err != nil {
+			return endpoint.Fail(provider.Permanent, "problem.key", chat.RemedyKey, err.Error())
+		}
+		if err != nil {
 			return err
 		}
 		token.SetAuthHeader(request)
@@ -118,7 +113,8 @@ func signedIn(endpoint provider.Endpoint, client *http.Client) func(*http.Reques
 }
 
 func credentialsFile() string {
-	home, _ := os.UserHomeDir() // then no file is found
+	// Without a home folder no file is found, which the caller reports.
+	home, _ := os.UserHomeDir()
 	folder := filepath.Join(home, ".config")
 	if runtime.GOOS == "windows" {
 		folder = os.Getenv("APPDATA")

@@ -24,10 +24,11 @@ func Billed(usage gjson.Result) float64 {
 		}
 		return plausible(cost + upstream)
 	}
+	// The other fields are Perplexity's, DeepInfra's and xAI's, in that order.
 	return plausible(max(
 		cost,
-		usage.Get("cost.total_cost").Float(), // Perplexity
-		usage.Get("estimated_cost").Float(),  // DeepInfra
+		usage.Get("cost.total_cost").Float(),
+		usage.Get("estimated_cost").Float(),
 		usage.Get("cost_in_usd_ticks").Float()/ticksPerDollar,
 	))
 }
@@ -41,8 +42,9 @@ func plausible(dollars float64) float64 {
 	return 0
 }
 
-// A receipt is what the head of a successful response has said. The transport fills it in, since not every SDK shows headers.
-type receipt struct {
+// A responseInfo is what the headers of a successful response have said. The transport fills it in, since not every SDK
+// shows headers.
+type responseInfo struct {
 	// accepted is set once the server has taken the request on, from when it may be charged for.
 	accepted bool
 	dollars  float64
@@ -50,11 +52,12 @@ type receipt struct {
 	upstream string
 }
 
-type receiptKey struct{}
+type responseInfoKey struct{}
 
-// noteReceipt reads LiteLLM's headers. It names a cost only for a reply that it does not stream.
-func noteReceipt(ctx context.Context, header http.Header) {
-	r, isWanted := ctx.Value(receiptKey{}).(*receipt)
+// recordResponse marks the request in ctx as accepted, and reads LiteLLM's headers. LiteLLM names a cost only for a
+// reply that it does not stream.
+func recordResponse(ctx context.Context, header http.Header) {
+	r, isWanted := ctx.Value(responseInfoKey{}).(*responseInfo)
 	if !isWanted {
 		return
 	}

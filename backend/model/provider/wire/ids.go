@@ -6,7 +6,7 @@ import (
 	"gander/backend/chat"
 )
 
-// KeepCallIDs has the ids that the server gives its calls stored with the reply, for [ServerIDs].
+// KeepCallIDs stores the server's call ids with the reply, for [ServerIDs].
 func (a *Attempt) KeepCallIDs() { a.keepsIDs = true }
 
 // ServerIDs returns the ids that the server gave the calls of an earlier reply, by Gander's ids.

@@ -17,12 +17,13 @@ import (
 	"gander/backend/model/provider"
 )
 
-// A Link is the way to one endpoint, with what has been learnt of it.
+// A Link sends requests to one endpoint, and remembers which features and tools the endpoint has refused.
 type Link struct {
 	Endpoint provider.Endpoint
-	// HTTP answers with a success or an error; see [Refusal].
+	// HTTP is the client for an SDK. It turns each error response into a [Refusal].
 	HTTP *http.Client
 
+	// mu guards refused.
 	mu      sync.Mutex
 	refused omissions
 }
@@ -30,12 +31,13 @@ type Link struct {
 // New returns a link that connects through client.
 func New(endpoint provider.Endpoint, client *http.Client) *Link {
 	link := &Link{Endpoint: endpoint}
-	link.HTTP = &http.Client{Transport: transport{link, cmp.Or(client.Transport, http.DefaultTransport)}}
+	inner := cmp.Or(client.Transport, http.DefaultTransport)
+	link.HTTP = &http.Client{Transport: transport{link: link, inner: inner}}
 	return link
 }
 
-// Reply runs an exchange, which sends the attempt's request and tells it what comes back.
-// It runs it again without any part that the server objects to.
+// Reply calls exchange, which sends the attempt's request and passes the response on to the attempt. If the server
+// objects to a part of the request, Reply calls exchange again without that part.
 func (l *Link) Reply(
 	ctx context.Context,
 	request provider.Request,
@@ -43,82 +45,84 @@ func (l *Link) Reply(
 	exchange func(context.Context, *Attempt) error,
 ) (chat.Reply, error) {
 	l.mu.Lock()
-	omit := omissions{l.refused.extras, slices.Clone(l.refused.tools)}
+	omit := omissions{features: l.refused.features, tools: slices.Clone(l.refused.tools)}
 	l.mu.Unlock()
-	mended := mendUnicode(&request)
+	wasRepaired := repairUnicode(&request)
 	cappedByCredit := false
 	for {
 		attempt := newAttempt(request, omit, show)
-		if mended {
-			attempt.tellOfMending()
+		if wasRepaired {
+			attempt.notifyOfRepair()
 		}
-		err := exchange(context.WithValue(ctx, receiptKey{}, &attempt.receipt), attempt)
-		if attempt.receipt.upstream != "" && request.Relayed != nil {
-			request.Relayed(attempt.receipt.upstream)
+		err := exchange(context.WithValue(ctx, responseInfoKey{}, &attempt.response), attempt)
+		if attempt.response.upstream != "" && request.Relayed != nil {
+			request.Relayed(attempt.response.upstream)
 		}
 		if ctx.Err() != nil {
-			return attempt.words(), ctx.Err()
+			return attempt.partialReply(), ctx.Err()
 		}
 		refusal, _ := errors.AsType[*Refusal](err)
-		if tokens := affordableCap(err, request.MaxTokens); tokens > 0 && attempt.isSilent() {
+		if tokens := affordableCap(err, request.MaxTokens); tokens > 0 && attempt.isEmpty() {
 			request.MaxTokens = tokens
 			cappedByCredit = true
 			continue
 		}
 		if cappedByCredit && attempt.Ending == Truncated {
-			attempt.Tell(
-				chat.NewProblem("problem.replyUnaffordable", "provider", l.Endpoint.Title).Offer(chat.RemedyAccount),
-			)
+			warning := chat.NewProblem("problem.replyUnaffordable", "provider", l.Endpoint.Title)
+			attempt.Notify(warning.Offer(chat.RemedyAccount))
 		}
-		if refusal != nil && attempt.isSilent() && omit.yield(refusal, attempt) {
+		if refusal != nil && attempt.isEmpty() && omit.addBlamed(refusal, attempt) {
 			continue
 		}
-		if refusal == nil && !attempt.isSilent() {
-			l.learn(omit, attempt) // only now is it sure that what was left out was the trouble
+		if refusal == nil && !attempt.isEmpty() {
+			// Only an accepted request proves that the omitted parts were the trouble.
+			l.rememberOmissions(omit, attempt)
 		}
-		return l.conclude(attempt, err)
+		return l.finish(attempt, err)
 	}
 }
 
-func (l *Link) learn(omit omissions, attempt *Attempt) {
+// rememberOmissions keeps for later requests what had to be left out, and tells the user what the model goes without.
+func (l *Link) rememberOmissions(omit omissions, attempt *Attempt) {
 	l.mu.Lock()
-	newlyRefused := omit.extras &^ l.refused.extras
+	newlyRefused := omit.features &^ l.refused.features
 	l.refused = omit
 	l.mu.Unlock()
 	if newlyRefused&Images != 0 {
-		attempt.Tell(chat.NewProblem("problem.picturesRefused", "provider", l.Endpoint.Title))
+		attempt.Notify(chat.NewProblem("problem.picturesRefused", "provider", l.Endpoint.Title))
 	}
 	for _, name := range omit.tools {
-		attempt.Tell(chat.NewProblem("problem.toolRefused", "provider", l.Endpoint.Title, "tool", name))
+		attempt.Notify(chat.NewProblem("problem.toolRefused", "provider", l.Endpoint.Title, "tool", name))
 	}
 }
 
-// conclude judges what arrived. A failure keeps the usage, which has to be paid for, and guesses it for a reply that broke off.
-func (l *Link) conclude(a *Attempt, err error) (chat.Reply, error) {
-	whole := a.whole()
+// finish returns the reply that has arrived, or the failure that it amounts to. A failure keeps the usage, which has to
+// be paid for, and guesses it for a reply that broke off.
+func (l *Link) finish(a *Attempt, err error) (chat.Reply, error) {
+	whole := a.completeReply()
 	_, explained := errors.AsType[*provider.Failure](err)
 	switch {
 	case explained:
 	case errors.As(err, new(*http.MaxBytesError)):
-		err = l.Endpoint.Fail(provider.Hopeless, "problem.replyTooLarge", "", "")
-	case a.Ending == Broken:
-		err = l.Endpoint.Fail(provider.Passing, "problem.server", "", a.Why)
-	case a.Ending == Cut:
-		err = l.Endpoint.Fail(provider.Passing, "problem.cut", "", cmp.Or(err, io.ErrUnexpectedEOF).Error())
+		err = l.Endpoint.Fail(provider.Permanent, "problem.replyTooLarge", "", "")
+	case a.Ending == Failed:
+		err = l.Endpoint.Fail(provider.Transient, "problem.server", "", a.StopDetail)
+	case a.Ending == Interrupted:
+		err = l.Endpoint.Fail(provider.Transient, "problem.cut", "", cmp.Or(err, io.ErrUnexpectedEOF).Error())
 	// Only the user can be told that a text is cut short. Half a summary would pass for a whole one.
 	case a.Ending == Filtered && (whole.Empty() || len(whole.Calls) > 0 || a.Purpose != chat.PurposeReply):
-		err = l.Endpoint.Fail(provider.Hopeless, "problem.filtered", chat.RemedyModel, a.Why)
+		err = l.Endpoint.Fail(provider.Permanent, "problem.filtered", chat.RemedyModel, a.StopDetail)
 	case whole.Empty() && !whole.Truncated:
-		err = l.Endpoint.Fail(provider.Passing, "problem.empty", "", "")
+		err = l.Endpoint.Fail(provider.Transient, "problem.empty", "", "")
 	case a.Ending == Filtered:
-		a.Tell(l.Endpoint.Fail(provider.Hopeless, "problem.replyFiltered", chat.RemedyModel, a.Why).Problem)
+		a.Notify(l.Endpoint.Fail(provider.Permanent, "problem.replyFiltered", chat.RemedyModel, a.StopDetail).Problem)
 		return whole, nil
 	default:
 		return whole, nil
 	}
 	// A server that reports its own fault charges for no more than it has counted or written.
-	if failure, ok := errors.AsType[*provider.Failure](err); ok && !explained && a.Ending != Broken {
-		failure.Charged = a.receipt.accepted
+	if failure, ok := errors.AsType[*provider.Failure](err); ok && !explained && a.Ending != Failed {
+		failure.Charged = a.response.accepted
 	}
 	whole.Usage.Output = max(whole.Usage.Output, provider.GuessOutput(whole))
 	return chat.Reply{Usage: whole.Usage}, err
@@ -136,7 +140,7 @@ func (l *Link) Do(ctx context.Context, address string, payload any) (io.ReadClos
 	return l.Send(ctx, http.MethodPost, address, body)
 }
 
-// Send is [Link.Do] for JSON that is written already. The key goes as a bearer token.
+// Send is like [Link.Do], for a body that is already encoded. The key goes as a bearer token.
 func (l *Link) Send(ctx context.Context, method, address string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
@@ -153,7 +157,7 @@ func (l *Link) Send(ctx context.Context, method, address string, body []byte) (i
 	return response.Body, nil
 }
 
-// Fetch is [Link.Do] for an answer in JSON.
+// Fetch is like [Link.Do], and decodes the response into answer.
 func (l *Link) Fetch(ctx context.Context, address string, payload, answer any) error {
 	body, err := l.Do(ctx, address, payload)
 	if err != nil {
@@ -163,12 +167,13 @@ func (l *Link) Fetch(ctx context.Context, address string, payload, answer any) e
 	return json.NewDecoder(body).Decode(answer)
 }
 
-// Unlisted explains why a list of models did not come: the endpoint has none, or has failed.
-func (l *Link) Unlisted(err error) error {
+// ListFailure explains why a list of models did not come: the endpoint has none, or has failed.
+func (l *Link) ListFailure(err error) error {
 	noSuchPath := []int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}
 	if refusal, ok := errors.AsType[*Refusal](err); ok && slices.Contains(noSuchPath, refusal.Status) {
 		return l.Endpoint.NoList(refusal.Problem.Detail)
-	} else if _, explained := errors.AsType[*provider.Failure](err); explained || err == nil {
+	}
+	if _, explained := errors.AsType[*provider.Failure](err); explained || err == nil {
 		return err
 	}
 	return l.Endpoint.NoList(err.Error())

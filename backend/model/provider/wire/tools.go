@@ -20,30 +20,34 @@ type definition struct {
 	Parameters  json.RawMessage `json:"parameters"`
 }
 
-// Functions returns the tools in that form.
+// Functions returns the request's tools in OpenAI's form.
 func (a *Attempt) Functions() (functions []Function) {
 	for _, tool := range a.Tools {
-		functions = append(functions, Function{"function", definition{tool.Name, tool.Description, tool.Schema}})
+		function := definition{Name: tool.Name, Description: tool.Description, Parameters: tool.Schema}
+		functions = append(functions, Function{Type: "function", Function: function})
 	}
 	return functions
 }
 
-// WithoutOrphanCalls writes the history's calls as text if no tool is on offer, for the protocols that would refuse them.
-func (a *Attempt) WithoutOrphanCalls() {
+// FlattenCallsIfNoTools writes the history's calls as text if no tool is on offer, for the protocols that would refuse
+// them.
+func (a *Attempt) FlattenCallsIfNoTools() {
 	if len(a.Tools) == 0 {
 		a.Messages = toolshim.AsText(a.Messages)
 	}
 }
 
-// Object decodes a schema for an SDK that takes no raw JSON.
-func Object(text json.RawMessage) map[string]any {
+// DecodeSchema decodes a schema for an SDK that takes no raw JSON.
+func DecodeSchema(text json.RawMessage) map[string]any {
 	object := map[string]any{}
-	_ = json.Unmarshal(text, &object) // it has been checked on its way in
+	// The schema was checked when it entered Gander, so decoding cannot fail.
+	_ = json.Unmarshal(text, &object)
 	return object
 }
 
-// Arguments decodes a call's for such an SDK. number gets each number as it was written, since a float would round it.
-func Arguments(text json.RawMessage, number func(written string) any) map[string]any {
+// DecodeArguments decodes a call's arguments for an SDK that takes no raw JSON. It passes each number to number as it
+// was written, since a float would round it.
+func DecodeArguments(text json.RawMessage, number func(written string) any) map[string]any {
 	return decodeObject(gjson.ParseBytes(text), number)
 }
 

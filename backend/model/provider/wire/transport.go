@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// A model on a laptop can take minutes over a long prompt before its first word.
+	// silenceLimit is long, because a model on a laptop can take minutes over a long prompt before its first word.
 	silenceLimit = 10 * time.Minute
-	// How long to wait for the end of a finished stream, which frees the connection for the next step.
+	// drainLimit is how long to wait for the end of a finished stream, which frees the connection for the next step.
 	drainLimit    = 100 * time.Millisecond
 	maxReplyBytes = 256 << 20
 	maxErrorBytes = 4 << 10
@@ -31,7 +31,7 @@ func (r *Refusal) Unwrap() error { return r.Failure }
 
 // Refused explains an error that a server has reported, also in the middle of a stream.
 func (l *Link) Refused(status int, header http.Header, body string) error {
-	return &Refusal{l.Endpoint.Refused(status, header, body), status, body}
+	return &Refusal{Failure: l.Endpoint.Refused(status, header, body), Status: status, body: body}
 }
 
 // A transport turns every error into a [provider.Failure] before an SDK sees it, so that all protocols fail alike.
@@ -42,14 +42,9 @@ type transport struct {
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	// Go's client would carry a key in any header but Authorization to the next host.
-	if from := request.Response; from != nil &&
-		(from.Request.URL.Host != request.URL.Host || from.Request.URL.Scheme != request.URL.Scheme) {
-		return nil, t.link.Endpoint.Fail(
-			provider.Hopeless,
-			"problem.redirected",
-			"",
-			request.URL.Scheme+"://"+request.URL.Host,
-		)
+	if isRedirectedElsewhere(request) {
+		origin := request.URL.Scheme + "://" + request.URL.Host
+		return nil, t.link.Endpoint.Fail(provider.Permanent, "problem.redirected", "", origin)
 	}
 	ctx, cancel := context.WithCancel(request.Context())
 	watchdog := time.AfterFunc(silenceLimit, cancel)
@@ -57,7 +52,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		watchdog.Stop()
 		cancel()
-		return nil, t.link.Endpoint.Unconnected(err)
+		return nil, t.link.Endpoint.ConnectionFailure(err)
 	}
 	response.Body = &watchedBody{
 		body:     http.MaxBytesReader(nil, response.Body, maxReplyBytes),
@@ -65,12 +60,22 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		cancel:   cancel,
 	}
 	if response.StatusCode < http.StatusBadRequest {
-		noteReceipt(ctx, response.Header)
+		recordResponse(ctx, response.Header)
 		return response, nil
 	}
 	defer response.Body.Close()
-	raw, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status alone is enough to go on
+	// If the body cannot be read, the status alone explains the failure.
+	raw, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
 	return nil, t.link.Refused(response.StatusCode, response.Header, strings.TrimSpace(string(raw)))
+}
+
+// isRedirectedElsewhere reports whether a request follows a redirect to another host or scheme.
+func isRedirectedElsewhere(request *http.Request) bool {
+	if request.Response == nil {
+		return false
+	}
+	from := request.Response.Request.URL
+	return from.Host != request.URL.Host || from.Scheme != request.URL.Scheme
 }
 
 func (t transport) send(request *http.Request) (*http.Response, error) {
@@ -89,7 +94,8 @@ func (t transport) send(request *http.Request) (*http.Response, error) {
 
 // A watchedBody ends its request if the server falls silent.
 type watchedBody struct {
-	mu       sync.Mutex // an SDK may close while it reads
+	// mu serialises reads, because an SDK may close the body while it reads.
+	mu       sync.Mutex
 	body     io.ReadCloser
 	watchdog *time.Timer
 	cancel   func()
@@ -105,7 +111,9 @@ func (b *watchedBody) Read(data []byte) (int, error) {
 func (b *watchedBody) Close() error {
 	defer b.cancel()
 	defer b.watchdog.Stop()
-	defer time.AfterFunc(drainLimit, b.cancel).Stop()
+	drainTimer := time.AfterFunc(drainLimit, b.cancel)
+	defer drainTimer.Stop()
+	// A failure to drain the body only costs the connection.
 	_, _ = io.Copy(io.Discard, b)
 	return b.body.Close()
 }

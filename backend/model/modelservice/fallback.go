@@ -11,9 +11,10 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// standIns names the models of a service that has no list: those that the user has named, and those that Gander knows.
-func (r *Registry) standIns(service Service, named string) (listings []provider.Listing) {
-	current, _ := r.settings.Read() // it was read a moment ago
+// fallbackListings names the models of a service that has no list: those that the user has named, and those that Gander
+// knows.
+func (r *Registry) fallbackListings(service Service, named string) (listings []provider.Listing) {
+	current := r.currentSettings()
 	names := append(slices.Collect(maps.Keys(current.Providers[service.ID].Models)), named)
 	if p, _ := presetFor(service.ID); !service.Named && (p.isAt(service.BaseURL) || service.Keyless) {
 		known := r.knownNames(p)
@@ -55,7 +56,8 @@ func (r *Registry) inRegion(p preset, address string, names []string) (fitted []
 	area := "global"
 	switch {
 	case strings.Contains(address, ".us-gov-"):
-		return nil // It has profiles of its own, which no list names.
+		// GovCloud has profiles of its own, which no list names.
+		return nil
 	case strings.Contains(address, ".us-"):
 		area = "us"
 	case strings.Contains(address, ".eu-"):

@@ -38,16 +38,16 @@ var (
 	)
 )
 
-// An ending is how one of llama.cpp's programs has failed.
-type ending struct {
+// An exitStatus is how one of llama.cpp's programs has failed.
+type exitStatus struct {
 	err    error
 	code   uint32
 	signal syscall.Signal
 	output string
 }
 
-func endingOf(err error, output string) ending {
-	e := ending{err: err, output: output}
+func exitStatusOf(err error, output string) exitStatus {
+	e := exitStatus{err: err, output: output}
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
 		e.code = uint32(exit.ExitCode())
 		if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
@@ -57,9 +57,9 @@ func endingOf(err error, output string) ending {
 	return e
 }
 
-// ofProgram explains a failure in which no model of the user's had a part.
-func (e ending) ofProgram() *chat.Problem {
-	problem := e.computersFault()
+// programProblem explains a failure in which no model of the user's had a part.
+func (e exitStatus) programProblem() *chat.Problem {
+	problem := e.systemProblem()
 	switch {
 	case problem != nil:
 	// With a runtime older than its compiler, a program crashes at its first lock.
@@ -71,9 +71,9 @@ func (e ending) ofProgram() *chat.Problem {
 	return e.detailed(problem)
 }
 
-// ofModel explains a failure to load or run a model.
-func (e ending) ofModel() *chat.Problem {
-	problem := e.computersFault()
+// modelProblem explains a failure to load or run a model.
+func (e exitStatus) modelProblem() *chat.Problem {
+	problem := e.systemProblem()
 	switch {
 	case problem != nil:
 	case unreadable.MatchString(e.output):
@@ -84,8 +84,8 @@ func (e ending) ofModel() *chat.Problem {
 	return e.detailed(problem)
 }
 
-// computersFault returns what keeps llama.cpp from running here with any model, or nil.
-func (e ending) computersFault() *chat.Problem {
+// systemProblem returns what keeps llama.cpp from running here with any model, or nil.
+func (e exitStatus) systemProblem() *chat.Problem {
 	library := missingLibrary.FindStringSubmatch(e.output)
 	switch {
 	case e.code == statusLibraryNotFound, e.code == statusFunctionNotFound:
@@ -103,13 +103,13 @@ func (e ending) computersFault() *chat.Problem {
 	}
 }
 
-func (e ending) isBlocked() bool {
+func (e exitStatus) isBlocked() bool {
 	refusal, _ := errors.AsType[syscall.Errno](e.err)
 	byWindows := refusal == errorVirusFound || refusal == errorGroupPolicy || refusal == errorAppControl
 	return byWindows || e.code == statusBlockedByPolicy || errors.Is(e.err, fs.ErrPermission)
 }
 
-func (e ending) detailed(problem *chat.Problem) *chat.Problem {
+func (e exitStatus) detailed(problem *chat.Problem) *chat.Problem {
 	problem.Detail = chat.Tail(e.output, keptOutput/2)
 	if e.err != nil {
 		problem.Detail = strings.TrimSpace(problem.Detail + "\n" + e.err.Error())

@@ -10,46 +10,50 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// An assembly passes events on to an attempt.
-type assembly struct {
+// An assembler passes events on to an attempt.
+type assembler struct {
 	*wire.Attempt
-	calls    map[int32]*wire.Call // by block
+	// calls and thoughts are keyed by the index of their content block.
+	calls    map[int32]*wire.Call
 	thoughts map[int32]*wire.Thought
 }
 
-func (a *assembly) add(event types.ConverseStreamOutput) {
+func (a *assembler) add(event types.ConverseStreamOutput) {
 	switch event := event.(type) {
 	case *types.ConverseStreamOutputMemberContentBlockStart:
 		if start, ok := event.Value.Start.(*types.ContentBlockStartMemberToolUse); ok {
-			a.calls[aws.ToInt32(event.Value.ContentBlockIndex)] = a.AddCall(
-				aws.ToString(start.Value.ToolUseId),
-				aws.ToString(start.Value.Name),
-				nil,
-			)
+			index := aws.ToInt32(event.Value.ContentBlockIndex)
+			a.calls[index] = a.AddCall(aws.ToString(start.Value.ToolUseId), aws.ToString(start.Value.Name), nil)
 		}
 	case *types.ConverseStreamOutputMemberContentBlockDelta:
 		a.extend(aws.ToInt32(event.Value.ContentBlockIndex), event.Value.Delta)
 	case *types.ConverseStreamOutputMemberMessageStop:
 		a.Ending = endingOf(event.Value.StopReason)
 	case *types.ConverseStreamOutputMemberMetadata:
-		if u := event.Value.Usage; u != nil {
-			count := func(tokens *int32) int { return int(aws.ToInt32(tokens)) }
-			a.Usage = chat.Usage{
-				Cached: count(u.CacheReadInputTokens),
-				Stored: count(u.CacheWriteInputTokens),
-				Output: count(u.OutputTokens),
-			}
-			a.Usage.Input = count(u.InputTokens) + a.Usage.Cached + a.Usage.Stored
-			for _, written := range u.CacheDetails {
-				if written.Ttl == types.CacheTTLOneHour {
-					a.Usage.StoredLong += count(written.InputTokens)
-				}
-			}
+		if event.Value.Usage != nil {
+			a.Usage = usageOf(event.Value.Usage)
 		}
 	}
 }
 
-func (a *assembly) extend(index int32, delta types.ContentBlockDelta) {
+// usageOf converts Bedrock's counts, whose input leaves out the cache.
+func usageOf(given *types.TokenUsage) chat.Usage {
+	count := func(tokens *int32) int { return int(aws.ToInt32(tokens)) }
+	usage := chat.Usage{
+		Cached: count(given.CacheReadInputTokens),
+		Stored: count(given.CacheWriteInputTokens),
+		Output: count(given.OutputTokens),
+	}
+	usage.Input = count(given.InputTokens) + usage.Cached + usage.Stored
+	for _, written := range given.CacheDetails {
+		if written.Ttl == types.CacheTTLOneHour {
+			usage.StoredLong += count(written.InputTokens)
+		}
+	}
+	return usage
+}
+
+func (a *assembler) extend(index int32, delta types.ContentBlockDelta) {
 	switch delta := delta.(type) {
 	case *types.ContentBlockDeltaMemberText:
 		a.Add(chat.Delta{Text: delta.Value})
@@ -61,11 +65,11 @@ func (a *assembly) extend(index int32, delta types.ContentBlockDelta) {
 		if a.thoughts[index] == nil {
 			a.thoughts[index] = a.AddThought(wire.Thought{})
 		}
-		a.think(a.thoughts[index], delta.Value)
+		a.extendThought(a.thoughts[index], delta.Value)
 	}
 }
 
-func (a *assembly) think(thought *wire.Thought, delta types.ReasoningContentBlockDelta) {
+func (a *assembler) extendThought(thought *wire.Thought, delta types.ReasoningContentBlockDelta) {
 	switch delta := delta.(type) {
 	case *types.ReasoningContentBlockDeltaMemberText:
 		thought.Extend(delta.Value, "")
@@ -85,8 +89,8 @@ func endingOf(reason types.StopReason) wire.Ending {
 	case types.StopReasonContentFiltered, types.StopReasonGuardrailIntervened:
 		return wire.Filtered
 	case types.StopReasonMalformedModelOutput, types.StopReasonMalformedToolUse:
-		return wire.Broken
+		return wire.Failed
 	default:
-		return wire.Whole
+		return wire.Complete
 	}
 }

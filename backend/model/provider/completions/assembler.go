@@ -8,8 +8,8 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// An assembly passes chunks on to an attempt.
-type assembly struct {
+// An assembler passes the chunks of a stream on to an attempt.
+type assembler struct {
 	*wire.Attempt
 	begun   bool
 	think   thinkSplitter
@@ -19,12 +19,12 @@ type assembly struct {
 	failure *streamError
 }
 
-func (a *assembly) add(c chunk) {
+func (a *assembler) add(c chunk) {
 	if c.Error.present() {
 		a.failure = c.Error
 	}
-	a.count(c.Groq.Usage)
-	a.count(c.Usage)
+	a.recordUsage(c.Groq.Usage)
+	a.recordUsage(c.Usage)
 	if len(c.Choices) == 0 {
 		return
 	}
@@ -33,7 +33,7 @@ func (a *assembly) add(c chunk) {
 		a.failure = choice.Error
 	}
 	if a.Usage == (chat.Usage{}) {
-		a.count(choice.Usage)
+		a.recordUsage(choice.Usage)
 	}
 	a.finish = cmp.Or(choice.FinishReason, a.finish)
 	a.addDelta(choice.Delta)
@@ -43,8 +43,8 @@ func (a *assembly) add(c chunk) {
 	}
 }
 
-// count takes the totals so far. A later chunk may bring the cost alone, or only zeros.
-func (a *assembly) count(raw json.RawMessage) {
+// recordUsage takes the totals so far. A later chunk may bring the cost alone, or only zeros.
+func (a *assembler) recordUsage(raw json.RawMessage) {
 	if len(raw) == 0 {
 		return
 	}
@@ -56,7 +56,7 @@ func (a *assembly) count(raw json.RawMessage) {
 	a.Usage.Billed = billed
 }
 
-func (a *assembly) addDelta(d delta) {
+func (a *assembler) addDelta(d delta) {
 	text, thought := a.think.split(d.Content.text)
 	piece := chat.Delta{
 		Text:      text + d.Refusal,
@@ -64,12 +64,12 @@ func (a *assembly) addDelta(d delta) {
 	}
 	a.begun = a.begun || d.Content.text != "" || piece != (chat.Delta{}) || len(d.ToolCalls) > 0
 	if d.ReasoningContent != "" {
-		a.Memory.Field = fieldReasoningContent
+		a.ReplayState.Field = fieldReasoningContent
 	} else if d.Reasoning != "" {
-		a.Memory.Field = fieldReasoning
+		a.ReplayState.Field = fieldReasoning
 	}
-	for _, piece := range d.ReasoningDetails {
-		a.details.add(piece)
+	for _, raw := range d.ReasoningDetails {
+		a.details.add(raw)
 	}
 	a.Add(piece)
 	for _, fragment := range d.ToolCalls {
@@ -78,9 +78,9 @@ func (a *assembly) addDelta(d delta) {
 }
 
 // close passes on what was held back. marked says that the server marked the end of the stream.
-func (a *assembly) close(marked bool) {
+func (a *assembler) close(marked bool) {
 	a.Add(chat.Delta{Text: a.think.rest()})
-	a.Memory.Details = a.details.joined()
+	a.ReplayState.Details = a.details.joined()
 	a.KeepCallIDs()
 	for _, call := range a.calls.calls {
 		if arguments := withoutEcho(call.arguments); call.name != "" || len(arguments) > 0 {
@@ -93,8 +93,8 @@ func (a *assembly) close(marked bool) {
 	case a.finish == "content_filter", a.finish == "sensitive":
 		a.Ending = wire.Filtered
 	case a.finish == "error", a.finish == "network_error", a.finish == "insufficient_system_resource":
-		a.Ending = wire.Broken
+		a.Ending = wire.Failed
 	case a.finish != "" || marked:
-		a.Ending = wire.Whole
+		a.Ending = wire.Complete
 	}
 }

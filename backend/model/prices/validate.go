@@ -8,7 +8,8 @@ import (
 
 // The limits on spending rest on these prices, so a list is held to bounds that no real one comes near.
 const (
-	leastPrice = 0.001 // in dollars for a million tokens
+	// leastPrice and mostPrice are in dollars for a million tokens.
+	leastPrice = 0.001
 	mostPrice  = 5000
 	mostWindow = 100_000_000
 	// leastTier is the fewest tokens that make a request a long one.
@@ -17,14 +18,14 @@ const (
 	mostChange = 20
 )
 
-// vet refuses a list that cannot be right. Where it lacks a model of the trusted one, or has an
+// validate refuses a list that cannot be right. Where it lacks a model of the trusted one, or has an
 // absurd price for it, the trusted entry stays, so that one slip does not hold up all other prices.
-func (l *List) vet(trusted *List, now time.Time) error {
+func (l *List) validate(trusted *List, now time.Time) error {
 	for _, s := range l.Services {
 		if i := slices.IndexFunc(s.Models, Model.isImpossible); i >= 0 {
 			return fmt.Errorf("it has impossible figures for %.80q", s.Models[i].ID)
 		}
-		// The real list has had such a slip.
+		// The real list has had a tier that could not be right, so such a model only loses its price.
 		for i, model := range s.Models {
 			if model.hasFigure(figure.hasOddTier) {
 				s.Models[i].Prices = schedule{{}}
@@ -36,7 +37,7 @@ func (l *List) vet(trusted *List, now time.Time) error {
 	}
 	var services []service
 	for _, known := range trusted.Services {
-		services = append(services, l.service(known.ID).keeping(known, now))
+		services = append(services, l.service(known.ID).withTrustedEntries(known, now))
 	}
 	l.Services = services
 	// What is left to go wrong is a pattern that catches other models' names.
@@ -76,8 +77,9 @@ func (l *List) misses(trusted *List, now time.Time) (missed []string, all int) {
 	return missed, all
 }
 
-// keeping returns the service with the trusted entry for each model that it lacks, or has an unlikely one for.
-func (s service) keeping(trusted service, now time.Time) service {
+// withTrustedEntries returns the service with the trusted entry for each model that it lacks, or has an unlikely one
+// for.
+func (s service) withTrustedEntries(trusted service, now time.Time) service {
 	if len(s.Models) == 0 {
 		return trusted
 	}

@@ -8,10 +8,10 @@ import (
 	"gander/backend/chat"
 )
 
-// A Memory is what a provider wants back with a reply. It is stored as [chat.Reply.Replay].
-type Memory struct {
+// A ReplayState is what a provider wants sent back with an earlier reply. It is stored as [chat.Reply.Replay].
+type ReplayState struct {
 	Thoughts []*Thought `json:"thoughts,omitempty"`
-	// Phase is the Responses protocol's label for the words.
+	// Phase is the Responses protocol's label for the text.
 	Phase string `json:"phase,omitempty"`
 	// In Chat Completions, reasoning goes back in the Field that it came in, or as Details.
 	Field   string            `json:"field,omitempty"`
@@ -20,19 +20,19 @@ type Memory struct {
 	CallIDs []string `json:"callIds,omitempty"`
 }
 
-// Unsigned is what Google asks for in place of a signature, on a call that another model made.
-const Unsigned = "skip_thought_signature_validator"
+// PlaceholderSignature is what Google asks for in place of a signature, on a call that another model made.
+const PlaceholderSignature = "skip_thought_signature_validator"
 
 // A Thought is reasoning that its provider has signed. It must go back untouched, where it stood.
 type Thought struct {
 	ID        string `json:"id,omitempty"`
 	Text      string `json:"text,omitempty"`
 	Signature string `json:"signature"`
-	// Redacted marks one whose Signature is all there is.
+	// Redacted marks a thought whose Signature is all there is.
 	Redacted bool `json:"redacted,omitempty"`
-	// So many bytes of the words, and so many calls, came before it.
-	Words int `json:"words,omitempty"`
-	Calls int `json:"calls,omitempty"`
+	// TextBytes and Calls count the bytes of text and the calls that came before the thought.
+	TextBytes int `json:"words,omitempty"`
+	Calls     int `json:"calls,omitempty"`
 
 	arrived *strings.Builder
 }
@@ -41,20 +41,21 @@ type Thought struct {
 func (t *Thought) Extend(text, signature string) {
 	t.arrived.WriteString(text)
 	t.Text = t.arrived.String()
-	t.Signature = t.Signature + signature
+	t.Signature += signature
 }
 
-// AddThought begins a thought. The exchange may go on adding to it; one that is never signed is dropped.
+// AddThought begins a thought. The caller may go on adding to it; one that is never signed is dropped.
 func (a *Attempt) AddThought(thought Thought) *Thought {
-	thought.Words = a.text.Len()
+	thought.TextBytes = a.text.Len()
 	thought.Calls = len(a.calls)
 	thought.arrived = &strings.Builder{}
 	thought.arrived.WriteString(thought.Text)
-	a.Memory.Thoughts = append(a.Memory.Thoughts, &thought)
+	a.ReplayState.Thoughts = append(a.ReplayState.Thoughts, &thought)
 	return &thought
 }
 
-func (m Memory) stored() json.RawMessage {
+// encode returns the state as it is stored, without unsigned thoughts, or nil if it is empty.
+func (m ReplayState) encode() json.RawMessage {
 	m.Thoughts = slices.DeleteFunc(m.Thoughts, func(thought *Thought) bool { return thought.Signature == "" })
 	if strings.Join(m.CallIDs, "") == "" {
 		m.CallIDs = nil
@@ -65,13 +66,13 @@ func (m Memory) stored() json.RawMessage {
 	return nil
 }
 
-// Recall returns what is to go back with an earlier reply.
-func (a *Attempt) Recall(reply chat.Reply) (memory Memory) {
-	if reply.Replay == nil || json.Unmarshal(reply.Replay, &memory) != nil || !a.Use(Replay) {
-		return Memory{}
+// ReplayStateOf returns what is to go back with an earlier reply. It is empty if the server has refused replays.
+func (a *Attempt) ReplayStateOf(reply chat.Reply) (state ReplayState) {
+	if reply.Replay == nil || json.Unmarshal(reply.Replay, &state) != nil || !a.Use(Replay) {
+		return ReplayState{}
 	}
-	memory.Thoughts = slices.DeleteFunc(memory.Thoughts, func(thought *Thought) bool { return thought == nil })
-	return memory
+	state.Thoughts = slices.DeleteFunc(state.Thoughts, func(thought *Thought) bool { return thought == nil })
+	return state
 }
 
 // A Part is a piece of an earlier reply. Exactly one field is set.
@@ -83,21 +84,22 @@ type Part struct {
 
 // Parts returns an earlier reply with each of its thoughts in its place.
 func (a *Attempt) Parts(reply chat.Reply) (parts []Part) {
-	words, calls := 0, 0
-	upTo := func(laterWords, laterCalls int) {
-		// The toolshim may have shortened the words.
-		if text := chat.Head(reply.Text[words:], max(laterWords-words, 0)); strings.TrimSpace(text) != "" {
+	textBytes, calls := 0, 0
+	appendUpTo := func(textEnd, callsEnd int) {
+		// The toolshim may have shortened the text.
+		text := chat.Head(reply.Text[textBytes:], max(textEnd-textBytes, 0))
+		if strings.TrimSpace(text) != "" {
 			parts = append(parts, Part{Text: text})
-			words = words + len(text)
+			textBytes += len(text)
 		}
-		for ; calls < min(laterCalls, len(reply.Calls)); calls++ {
+		for ; calls < min(callsEnd, len(reply.Calls)); calls++ {
 			parts = append(parts, Part{Call: &reply.Calls[calls]})
 		}
 	}
-	for _, thought := range a.Recall(reply).Thoughts {
-		upTo(thought.Words, thought.Calls)
+	for _, thought := range a.ReplayStateOf(reply).Thoughts {
+		appendUpTo(thought.TextBytes, thought.Calls)
 		parts = append(parts, Part{Thought: thought})
 	}
-	upTo(len(reply.Text), len(reply.Calls))
+	appendUpTo(len(reply.Text), len(reply.Calls))
 	return parts
 }

@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 
 // standIn ends as Windows ends a program whose runtime is missing or too old.
 func standIn() {
-	for _, name := range runtimeFiles {
+	for _, name := range vcRuntimeFiles {
 		version, err := os.ReadFile(filepath.Join(filepath.Dir(os.Args[0]), name))
 		if err != nil {
 			os.Exit(statusLibraryNotFound)
@@ -36,7 +36,7 @@ func TestAMissingRuntimeIsBorrowedOrElseNamed(t *testing.T) {
 	programs := t.TempDir()
 	t.Setenv("ProgramFiles(x86)", programs)
 	lend := func(folder, version string) {
-		for _, name := range runtimeFiles {
+		for _, name := range vcRuntimeFiles {
 			testkit.Write(t, filepath.Join(programs, "Microsoft", folder), name, version)
 		}
 	}

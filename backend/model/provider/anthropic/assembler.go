@@ -10,30 +10,31 @@ import (
 	"gander/backend/model/provider/wire"
 )
 
-// An assembly passes events on to an attempt. The SDK's own would fail on a call that is cut short.
-type assembly struct {
+// An assembler passes events on to an attempt. The SDK's accumulator would fail on a call that is cut short.
+type assembler struct {
 	*wire.Attempt
-	calls    map[int64]*wire.Call // by block
+	// calls and thoughts are keyed by the index of their content block.
+	calls    map[int64]*wire.Call
 	thoughts map[int64]*wire.Thought
 }
 
-func (a *assembly) add(event sdk.MessageStreamEventUnion) {
+func (a *assembler) add(event sdk.MessageStreamEventUnion) {
 	switch event.Type {
 	case "message_start":
-		a.count(event.Message.Usage.RawJSON())
+		a.recordUsage(event.Message.Usage.RawJSON())
 	case "content_block_start":
 		a.begin(event.Index, event.ContentBlock)
 	case "content_block_delta":
 		a.extend(event.Index, event.Delta)
 	case "message_delta":
-		a.count(event.Usage.RawJSON())
+		a.recordUsage(event.Usage.RawJSON())
 		a.Ending = endingOf(event.Delta.StopReason)
-		a.Why = event.Delta.StopDetails.Explanation
+		a.StopDetail = event.Delta.StopDetails.Explanation
 	}
 }
 
-// count takes totals so far, any of which may be missing. Anthropic's input leaves out the cache.
-func (a *assembly) count(raw string) {
+// recordUsage takes totals so far, any of which may be missing. Anthropic's input leaves out the cache.
+func (a *assembler) recordUsage(raw string) {
 	given := gjson.Parse(raw)
 	latest := func(path string, earlier int) int { return cmp.Or(int(given.Get(path).Int()), earlier) }
 	old := a.Usage
@@ -47,7 +48,7 @@ func (a *assembly) count(raw string) {
 	a.Usage.Input = latest("input_tokens", old.Input-old.Cached-old.Stored) + a.Usage.Cached + a.Usage.Stored
 }
 
-func (a *assembly) begin(index int64, block sdk.ContentBlockStartEventContentBlockUnion) {
+func (a *assembler) begin(index int64, block sdk.ContentBlockStartEventContentBlockUnion) {
 	switch block.Type {
 	case "tool_use":
 		a.calls[index] = a.AddCall(block.ID, block.Name, nil)
@@ -59,7 +60,7 @@ func (a *assembly) begin(index int64, block sdk.ContentBlockStartEventContentBlo
 	a.Add(chat.Delta{Text: block.Text, Reasoning: block.Thinking})
 }
 
-func (a *assembly) extend(index int64, delta sdk.MessageStreamEventUnionDelta) {
+func (a *assembler) extend(index int64, delta sdk.MessageStreamEventUnionDelta) {
 	if call := a.calls[index]; call != nil {
 		call.Arguments = append(call.Arguments, delta.PartialJSON...)
 	} else if thought := a.thoughts[index]; thought != nil {
@@ -75,6 +76,6 @@ func endingOf(reason sdk.StopReason) wire.Ending {
 	case sdk.StopReasonRefusal:
 		return wire.Filtered
 	default:
-		return wire.Whole
+		return wire.Complete
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"gander/backend/chat"
 )
 
-// maxTrials bounds the search, since a trial that is accepted has to be paid for. It is enough for two parts among hundreds.
+// maxTrials bounds the search, since a trial that is accepted has to be paid for. It is enough for two parts among
+// hundreds.
 const maxTrials = 40
 
 // A Trial sends the refused request again without some parts, and reports whether it was accepted.
@@ -16,8 +17,8 @@ type Trial func(without []chat.Part) (accepted bool, err error)
 
 // Find returns the parts that a service refuses, or none if it refuses the request without them too.
 //
-// No service says which passage it minds, so Find leaves out the likeliest parts until a trial is accepted, and then
-// puts back half after half. The last trial that was accepted is the one without the parts that it returns.
+// No service says which passage it objects to, so Find leaves out the likeliest parts until a trial is accepted, and
+// then puts back half after half. The last trial that was accepted is the one without the parts that it returns.
 func Find(parts []chat.Part, picturesFirst bool, try Trial) ([]chat.Part, error) {
 	s := search{try: try}
 	for _, suspects := range likeliest(parts, picturesFirst) {
@@ -59,9 +60,10 @@ func likeliest(parts []chat.Part, picturesFirst bool) [][]chat.Part {
 }
 
 type search struct {
-	try     Trial
-	trials  int
-	without []chat.Part // in the last trial that was accepted
+	try    Trial
+	trials int
+	// without holds the parts that were left out of the last trial that was accepted.
+	without []chat.Part
 }
 
 // narrow puts back what it can of a group that is known to hold a refused part.
@@ -71,29 +73,30 @@ func (s *search) narrow(group []chat.Part) {
 	}
 	newer := group[:len(group)/2]
 	older := group[len(group)/2:]
-	switch {
-	case s.putBack(older):
+	olderIsAccepted := s.putBack(older)
+	if olderIsAccepted {
 		s.narrow(newer)
-	case s.putBack(newer):
-		s.narrow(older)
-	default:
-		s.narrow(older)
+		return
+	}
+	newerIsAccepted := s.putBack(newer)
+	s.narrow(older)
+	if !newerIsAccepted {
 		s.narrow(newer)
 	}
 }
 
+// putBack tries the request with a group restored, and reports whether the service accepted it.
 func (s *search) putBack(group []chat.Part) bool {
 	if s.trials >= maxTrials {
 		return false
 	}
 	s.trials++
-	rest := slices.DeleteFunc(
-		slices.Clone(s.without),
-		func(part chat.Part) bool { return slices.Contains(group, part) },
-	)
+	isInGroup := func(part chat.Part) bool { return slices.Contains(group, part) }
+	rest := slices.DeleteFunc(slices.Clone(s.without), isInGroup)
 	accepted, err := s.try(rest)
 	if err != nil {
-		s.trials = maxTrials // There is an answer already, so a limit or a lost connection only ends the search.
+		// There is an answer already, so a limit or a lost connection only ends the search.
+		s.trials = maxTrials
 		return false
 	}
 	if accepted {

@@ -11,17 +11,17 @@ import (
 )
 
 // Place returns the service that another app has under an id, at its usual address unless another is given.
-// One that Gander does not know needs its protocol. Nothing is asked of it.
-func (r *Registry) Place(id, address string, protocol settings.Protocol) (_ Service, err error) {
+// A service that Gander does not know needs its protocol. No request is sent.
+func (r *Registry) Place(id, address string, protocol settings.Protocol) (Service, error) {
 	current, err := r.settings.Read()
-	p, known := presetFor(id)
-	given, _ := url.Parse(strings.TrimRight(address, "/")) // parseAddress reports that
-	switch {
-	case err != nil:
+	if err != nil {
 		return Service{}, err
+	}
+	p, known := presetFor(id)
+	switch {
 	case id == LocalID, !known && protocol == "", cmp.Or(address, p.Address) == "":
 		return Service{}, chat.NewProblem("problem.moveNoSuchThing")
-	case address == "", given != nil && given.Path == "" && given.Host != "" && given.Host == hostOf(p.Address):
+	case address == "", p.isOwnHostAlone(address):
 		address = p.Address
 	default:
 		address, err = p.parseAddress(address, cmp.Or(protocol, p.Protocol))
@@ -37,6 +37,12 @@ func (r *Registry) Place(id, address string, protocol settings.Protocol) (_ Serv
 		return Service{}, chat.NewProblem("problem.moveNameTaken")
 	}
 	return service, nil
+}
+
+// isOwnHostAlone reports whether an address names the service's own host, with no path.
+func (p preset) isOwnHostAlone(address string) bool {
+	given, err := url.Parse(strings.TrimRight(address, "/"))
+	return err == nil && given.Path == "" && given.Host != "" && given.Host == hostOf(p.Address)
 }
 
 // Import saves a service from [Registry.Place] without testing it, with the windows of its models where they are known.

@@ -13,9 +13,9 @@ import (
 )
 
 // Every field is changed in turn, so that one which the comparison forgets is noticed.
-func TestAScribeWritesWhatANewOneWould(t *testing.T) {
+func TestAUsedEncoderWritesWhatANewOneWould(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var used scribe
+	var used cachingEncoder
 	request := wireRequest{Model: "m", Messages: []wireMessage{{}}}
 	for step := range 400 {
 		text := fmt.Sprint(step)
@@ -42,9 +42,9 @@ func TestAScribeWritesWhatANewOneWould(t *testing.T) {
 			request.Tools = slices.Repeat([]wire.Function{{Type: text}}, random.IntN(3))
 		}
 
-		got, err := used.write(request)
+		got, err := used.encode(request)
 		testkit.OK(t, err)
-		want, err := new(scribe).write(request)
+		want, err := new(cachingEncoder).encode(request)
 		testkit.OK(t, err)
 		testkit.Equal(t, string(got), string(want))
 		testkit.Equal(t, json.Valid(got), true)
