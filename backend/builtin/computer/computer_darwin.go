@@ -17,11 +17,21 @@ func capture(ctx context.Context, path string) error {
 }
 
 func installedApps(context.Context) (apps []app, _ error) {
-	home, _ := os.UserHomeDir() // then the user has no apps of their own
-	for _, folder := range []string{"/Applications", "/Applications/Utilities", "/System/Applications", "/System/Applications/Utilities", filepath.Join(home, "Applications")} {
-		bundles, _ := filepath.Glob(filepath.Join(folder, "*.app")) // the pattern is sound
+	folders := []string{
+		"/Applications",
+		"/Applications/Utilities",
+		"/System/Applications",
+		"/System/Applications/Utilities",
+	}
+	// A user without a home folder has no apps of their own.
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, filepath.Join(home, "Applications"))
+	}
+	for _, folder := range folders {
+		// Glob fails only for a folder whose name is a malformed pattern, and the other folders are still listed.
+		bundles, _ := filepath.Glob(filepath.Join(folder, "*.app"))
 		for _, bundle := range bundles {
-			apps = append(apps, app{strings.TrimSuffix(filepath.Base(bundle), ".app"), bundle})
+			apps = append(apps, app{name: strings.TrimSuffix(filepath.Base(bundle), ".app"), target: bundle})
 		}
 	}
 	return apps, nil

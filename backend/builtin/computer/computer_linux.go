@@ -29,18 +29,28 @@ func capture(ctx context.Context, path string) (failures error) {
 
 func installedApps(context.Context) (apps []app, _ error) {
 	for _, folder := range xdg.ApplicationDirs {
-		files, _ := filepath.Glob(filepath.Join(folder, "*.desktop")) // the pattern is sound
+		// Glob fails only for a folder whose name is a malformed pattern, and the other folders are still listed.
+		files, _ := filepath.Glob(filepath.Join(folder, "*.desktop"))
 		for _, file := range files {
-			data, _ := os.ReadFile(file) // then it has no name
-			entry, _, _ := strings.Cut(string(data), "\n[Desktop Action")
-			_, name, named := strings.Cut(entry, "\nName=")
-			name, _, _ = strings.Cut(name, "\n")
-			if named && !strings.Contains(entry, "\nNoDisplay=true") && !strings.Contains(entry, "\nHidden=true") {
-				apps = append(apps, app{strings.TrimSpace(name), file})
+			if name, isShown := menuName(file); isShown {
+				apps = append(apps, app{name: name, target: file})
 			}
 		}
 	}
 	return apps, nil
+}
+
+// menuName returns the name under which a .desktop file appears in the menu of apps, and whether it does.
+func menuName(file string) (name string, isShown bool) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", false
+	}
+	entry, _, _ := strings.Cut(string(data), "\n[Desktop Action")
+	_, name, isNamed := strings.Cut(entry, "\nName=")
+	name, _, _ = strings.Cut(name, "\n")
+	isHidden := strings.Contains(entry, "\nNoDisplay=true") || strings.Contains(entry, "\nHidden=true")
+	return strings.TrimSpace(name), isNamed && !isHidden
 }
 
 func launch(target string) error { return desktop.Launch("gio", "launch", target) }

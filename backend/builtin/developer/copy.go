@@ -31,37 +31,36 @@ func (copyInput) Action(string) chat.Action { return chat.Action{Verb: chat.Verb
 
 func (in copyInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, false)
-	s.place(s.wanted(in.Copies))
+	s.addTransfers(s.expand(in.Copies))
 	s.Simulate = func(future *forecast.Disk) {
 		for _, move := range s.Moves {
 			future.Copy(move.From, move.To)
 		}
 	}
-	return s.done()
+	return s.finish()
 }
 
 func (in copyInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	t := newTally(call, sourcesOf(in.Copies))
+	b := newBatch(call, sourcesOf(in.Copies))
 	for _, move := range call.Plan.Moves {
 		if ctx.Err() == nil {
-			t.note(
-				move,
-				whenReleased(ctx, call, move.From, func() error { return t.copyTree(ctx, move.From, move.To) }),
-			)
+			err := whenReleased(ctx, call, move.From, func() error { return b.copyTree(ctx, move.From, move.To) })
+			b.record(move, err)
 		}
 	}
-	return t.output(chat.VerbDuplicate, "Copied"), ctx.Err()
+	return b.output(chat.VerbDuplicate, "Copied"), ctx.Err()
 }
 
 // copyTree copies a file, or a folder with all in it, to a name that is free. It leaves nothing there if it fails.
-func (t *tally) copyTree(ctx context.Context, from, to string) error {
-	within := t.call.Fence
+func (b *batch) copyTree(ctx context.Context, from, to string) error {
+	within := b.call.Fence
 	root, top, err := openFree(within, to)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	var made []string // as paths below the top
+	// The paths in made are relative to the top.
+	var made []string
 	err = eachAllowed(ctx, within, from, func(path string, entry fs.DirEntry) error {
 		below := path[len(from):]
 		err := copyEntry(ctx, within, path, entry, root, top+below)
@@ -73,9 +72,10 @@ func (t *tally) copyTree(ctx context.Context, from, to string) error {
 	// A folder comes after its files, which would change its date, and which a read-only one would keep out.
 	for _, below := range slices.Backward(made) {
 		if err != nil {
-			_ = root.Remove(top + below) // the first error is the one that matters
-		} else if lack := copyProperties(from+below, to+below); lack != nil {
-			t.stripped = append(t.stripped, fmt.Errorf("%s: %w", t.short(to+below), lack))
+			// The error of the copy is the one to report.
+			_ = root.Remove(top + below)
+		} else if lost := copyProperties(from+below, to+below); lost != nil {
+			b.stripped = append(b.stripped, fmt.Errorf("%s: %w", b.short(to+below), lost))
 		}
 	}
 	return err
@@ -101,15 +101,12 @@ func copyEntry(
 		return err
 	}
 	defer source.Close()
-	return filetool.Create(
-		root,
-		name,
-		0o600,
-		func(made io.Writer) error { return copyWhole(ctx, made, source, info.Size()) },
-	)
+	fill := func(made io.Writer) error { return copyWhole(ctx, made, source, info.Size()) }
+	return filetool.Create(root, name, 0o600, fill)
 }
 
-// copyProperties gives a copy the tags, group, access list, mode and date of its original, as far as its disk holds them.
+// copyProperties gives a copy the tags, group, access list, mode and date of its original,
+// as far as its disk holds them.
 func copyProperties(from, to string) error {
 	info, err := os.Lstat(from)
 	if err != nil || info.Mode()&fs.ModeSymlink != 0 {
@@ -125,10 +122,14 @@ func copyProperties(from, to string) error {
 
 // copyWhole fails if fewer bytes come than the file claims, as from a placeholder that cannot be downloaded.
 func copyWhole(ctx context.Context, to io.Writer, from *os.File, size int64) error {
-	for left := size; left > 0; left -= 16 << 20 {
-		if _, err := io.CopyN(to, from, min(left, 16<<20)); errors.Is(err, io.EOF) {
+	// The copy is made in chunks, so that it can be stopped.
+	const chunkBytes = 16 << 20
+	for left := size; left > 0; left -= chunkBytes {
+		_, err := io.CopyN(to, from, min(left, chunkBytes))
+		if errors.Is(err, io.EOF) {
 			return errors.New("it could not be read whole; it may be only in the cloud")
-		} else if err = errors.Join(err, ctx.Err()); err != nil {
+		}
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 	}

@@ -22,23 +22,23 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// A desk is the extension at work in a folder, with no sandbox, and a user who declines.
-type desk struct {
+// A fixture is the extension at work in a folder, with no sandbox, and a user who declines.
+type fixture struct {
 	t      *testing.T
 	folder string
 	tools  *tool.Set
 }
 
-func newDesk(t *testing.T) desk {
-	return desk{t, disk.Real(t.TempDir()), tool.NewSet(New().Tools)}
+func newFixture(t *testing.T) fixture {
+	return fixture{t, disk.Real(t.TempDir()), tool.NewSet(New().Tools)}
 }
 
-func (d desk) invocation(name string, arguments json.RawMessage) tool.Invocation {
-	within := &fence.Fence{Folder: d.folder}
+func (f fixture) invocation(name string, arguments json.RawMessage) tool.Invocation {
+	within := &fence.Fence{Folder: f.folder}
 	return tool.Invocation{
 		Arguments: arguments,
 		Fence:     within,
-		Plan:      d.tools.Lookup(name).Plan(within, arguments),
+		Plan:      f.tools.Lookup(name).Plan(within, arguments),
 		Progress:  func(string) {},
 		Waited:    func() bool { return false },
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
@@ -50,53 +50,53 @@ func (d desk) invocation(name string, arguments json.RawMessage) tool.Invocation
 	}
 }
 
-func (d desk) call(name string, arguments json.RawMessage) tool.Output {
-	output, err := d.tools.Lookup(name).Call(d.t.Context(), d.invocation(name, arguments))
+func (f fixture) call(name string, arguments json.RawMessage) tool.Output {
+	output, err := f.tools.Lookup(name).Call(f.t.Context(), f.invocation(name, arguments))
 	if err != nil {
 		return tool.Output{Failed: true, Text: err.Error()}
 	}
 	return output
 }
 
-func (d desk) use(name string, pairs ...any) string {
-	d.t.Helper()
-	output := d.call(name, testkit.Arguments(pairs...))
+func (f fixture) use(name string, pairs ...any) string {
+	f.t.Helper()
+	output := f.call(name, testkit.Arguments(pairs...))
 	if output.Failed {
-		d.t.Fatalf("%s failed: %s", name, output.Text)
+		f.t.Fatalf("%s failed: %s", name, output.Text)
 	}
 	return output.Text
 }
 
 // refusal returns why a call failed, as it must.
-func (d desk) refusal(name string, pairs ...any) string {
-	d.t.Helper()
-	output := d.call(name, testkit.Arguments(pairs...))
+func (f fixture) refusal(name string, pairs ...any) string {
+	f.t.Helper()
+	output := f.call(name, testkit.Arguments(pairs...))
 	if !output.Failed {
-		d.t.Errorf("%s succeeded: %.200s", name, output.Text)
+		f.t.Errorf("%s succeeded: %.200s", name, output.Text)
 	}
 	return output.Text
 }
 
-func (d desk) preview(name string, pairs ...any) chat.Preview {
-	return d.invocation(name, testkit.Arguments(pairs...)).Plan.Preview
+func (f fixture) preview(name string, pairs ...any) chat.Preview {
+	return f.invocation(name, testkit.Arguments(pairs...)).Plan.Preview
 }
 
-func (d desk) put(name, content string) string { return testkit.Write(d.t, d.folder, name, content) }
+func (f fixture) put(name, content string) string { return testkit.Write(f.t, f.folder, name, content) }
 
 func effect(key string, grave bool) chat.Effect {
 	return chat.Effect{Phrase: chat.NewPhrase(key), Grave: grave}
 }
 
 func TestEachToolIsDescribedAndPresented(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	readOnly := map[string]bool{}
-	for _, offered := range d.tools.Offered {
-		tool := d.tools.Lookup(offered.Name)
+	for _, offered := range f.tools.Offered {
+		tool := f.tools.Lookup(offered.Name)
 		readOnly[tool.Name] = tool.ReadOnly
 		written := strings.TrimSpace(testkit.Read(t, "descriptions", tool.Name+".md"))
 		testkit.Equal(t, tool.Description, strings.ReplaceAll(written, "{{shell}}", shellName()))
 		for _, odd := range []json.RawMessage{nil, []byte(`{}`), []byte(`{"path":7,"command":[],"query":null}`)} {
-			if tool.Describe(d.folder, odd).Verb == "" || tool.Plan(&fence.Fence{Folder: d.folder}, odd).Writes != nil {
+			if tool.Describe(f.folder, odd).Verb == "" || tool.Plan(&fence.Fence{Folder: f.folder}, odd).Writes != nil {
 				t.Errorf("%s cannot present %s", tool.Name, odd)
 			}
 		}
@@ -118,70 +118,71 @@ func TestEachToolIsDescribedAndPresented(t *testing.T) {
 }
 
 func TestReadingIsPaged(t *testing.T) {
-	d := newDesk(t)
-	d.put("short", "a\r\nb\r\nc\r\nd")
-	d.put("empty", "")
-	d.put("long", strings.Repeat("x\n", pageLines+1))
-	testkit.Equal(t, d.use("read_file", "path", "short"), "a\nb\nc\nd")
+	f := newFixture(t)
+	f.put("short", "a\r\nb\r\nc\r\nd")
+	f.put("empty", "")
+	f.put("long", strings.Repeat("x\n", pageLines+1))
+	testkit.Equal(t, f.use("read_file", "path", "short"), "a\nb\nc\nd")
 	testkit.Equal(
 		t,
-		d.use("read_file", "path", "short", "offset", 2, "limit", 2),
+		f.use("read_file", "path", "short", "offset", 2, "limit", 2),
 		"b\nc\n\n[Lines 2 to 3 of 4. Read on with offset 4.]",
 	)
-	testkit.Equal(t, d.use("read_file", "path", "empty"), "(The file is empty.)")
-	testkit.Contains(t, d.use("read_file", "path", "long", "limit", 9999), "[Lines 1 to 2000 of 2001.")
-	testkit.Contains(t, d.refusal("read_file", "path", "short", "offset", 5), "only 4 lines")
+	testkit.Equal(t, f.use("read_file", "path", "empty"), "(The file is empty.)")
+	testkit.Contains(t, f.use("read_file", "path", "long", "limit", 9999), "[Lines 1 to 2000 of 2001.")
+	testkit.Contains(t, f.refusal("read_file", "path", "short", "offset", 5), "only 4 lines")
 }
 
 func TestOneHugeLineCanBeReadToItsEnd(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	line := strings.Repeat("€", pageBytes-10)
-	d.put("line", line)
+	f.put("line", line)
 	var read strings.Builder
 	for offset := 1; offset <= 3; offset++ {
-		page, _, _ := strings.Cut(d.use("read_file", "path", "line", "offset", offset), "\n[Lines")
+		page, _, _ := strings.Cut(f.use("read_file", "path", "line", "offset", offset), "\n[Lines")
 		read.WriteString(page)
 	}
 	testkit.Equal(t, read.String() == line, true)
 }
 
 func TestReadingKnowsWhatIsNotPlainText(t *testing.T) {
-	d := newDesk(t)
-	d.put("photo.txt", testkit.PNG)
-	testkit.Equal(t, d.call("read_file", testkit.Arguments("path", "photo.txt")).Pictures,
+	f := newFixture(t)
+	f.put("photo.txt", testkit.PNG)
+	testkit.Equal(t, f.call("read_file", testkit.Arguments("path", "photo.txt")).Pictures,
 		[]tool.Picture{{MediaType: "image/png", Data: []byte(testkit.PNG)}})
 
-	d.put("latin", "caf\xe9")
-	d.put("marked", "\xef\xbb\xbfa"+strings.Repeat("b\x80", 10)+strings.Repeat("\x80", pageBytes+1))
-	testkit.Contains(t, d.use("read_file", "path", "latin"), "café")
-	testkit.Contains(t, d.use("read_file", "path", "marked"), "ab\uFFFD", "do not fit")
+	f.put("latin", "caf\xe9")
+	f.put("marked", "\xef\xbb\xbfa"+strings.Repeat("b\x80", 10)+strings.Repeat("\x80", pageBytes+1))
+	testkit.Contains(t, f.use("read_file", "path", "latin"), "café")
+	testkit.Contains(t, f.use("read_file", "path", "marked"), "ab\uFFFD", "do not fit")
 
-	d.put("binary", "a\x00b")
-	d.put("cut.docx", "PK\x03\x04")
-	testkit.OK(t, os.Truncate(d.put("huge", ""), filetool.MaxBytes+1))
+	f.put("binary", "a\x00b")
+	f.put("cut.docx", "PK\x03\x04")
+	testkit.OK(t, os.Truncate(f.put("huge", ""), filetool.MaxBytes+1))
 	for path, reason := range map[string]string{
 		"binary": "neither plain text", "cut.docx": "is damaged", "huge": "limit of 64 MB", ".": "is a folder", "missing": "does not exist",
 	} {
-		testkit.Contains(t, d.refusal("read_file", "path", path), reason)
+		testkit.Contains(t, f.refusal("read_file", "path", path), reason)
 	}
 }
 
 func TestWritingMakesFoldersAndReplaces(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, content := range []string{"first\r\n", "2"} {
-		d.use("write_file", "path", "new/deep/a.txt", "content", content)
-		testkit.Equal(t, testkit.Read(t, d.folder, "new/deep/a.txt"), content)
+		f.use("write_file", "path", "new/deep/a.txt", "content", content)
+		testkit.Equal(t, testkit.Read(t, f.folder, "new/deep/a.txt"), content)
 	}
-	testkit.Equal(t, testkit.Names(d.folder, "new/deep"), []string{"a.txt"})
-	testkit.Contains(t, d.refusal("write_file", "path", "new", "content", ""), "not an ordinary file")
-	d.refusal("write_file", "path", "new/deep/a.txt") // forgotten content must not empty the file
-	testkit.OK(t, os.Chmod(filepath.Join(d.folder, "new/deep/a.txt"), 0o400))
-	testkit.Contains(t, d.refusal("write_file", "path", "new/deep/a.txt", "content", "3"), "read-only")
-	testkit.Equal(t, testkit.Read(t, d.folder, "new/deep/a.txt"), "2")
+	testkit.Equal(t, testkit.Names(f.folder, "new/deep"), []string{"a.txt"})
+	testkit.Contains(t, f.refusal("write_file", "path", "new", "content", ""), "not an ordinary file")
+	// Forgotten content must not empty the file.
+	f.refusal("write_file", "path", "new/deep/a.txt")
+	testkit.OK(t, os.Chmod(filepath.Join(f.folder, "new/deep/a.txt"), 0o400))
+	testkit.Contains(t, f.refusal("write_file", "path", "new/deep/a.txt", "content", "3"), "read-only")
+	testkit.Equal(t, testkit.Read(t, f.folder, "new/deep/a.txt"), "2")
 }
 
 func TestAnEditKeepsTheEncodingAndLineEndings(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, c := range []struct{ before, after string }{
 		{"a\nb\nz", "é\nc\nz"},
 		{"a\r\nb\r\nz\n", "é\r\nc\r\nz\n"},
@@ -191,102 +192,102 @@ func TestAnEditKeepsTheEncodingAndLineEndings(t *testing.T) {
 		{"\xff\xfea\x00\r\x00\n\x00b\x00", "\xff\xfe\xe9\x00\r\x00\n\x00c\x00"},
 		{"\xfe\xff\x00a\x00\n\x00b", "\xfe\xff\x00\xe9\x00\n\x00c"},
 	} {
-		path := d.put("file", c.before)
-		d.use("edit_file", "path", path, "old_text", "a\nb", "new_text", "é\nc")
+		path := f.put("file", c.before)
+		f.use("edit_file", "path", path, "old_text", "a\nb", "new_text", "é\nc")
 		testkit.Equal(t, testkit.Read(t, path), c.after)
 	}
 }
 
 func TestADoubtfulEditChangesNothing(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, c := range []struct{ content, old, reason string }{
 		{"a a", "a", "occurs 2 times"}, {"a", "b", "does not occur"}, {"a", "", "is empty"},
 		{"\xef\xbb\xbfcaf\xe9", "caf", "would damage"}, {"a\x00", "a", "not a text file"},
 	} {
-		path := d.put("file", c.content)
-		testkit.Contains(t, d.refusal("edit_file", "path", path, "old_text", c.old, "new_text", "x"), c.reason)
+		path := f.put("file", c.content)
+		testkit.Contains(t, f.refusal("edit_file", "path", path, "old_text", c.old, "new_text", "x"), c.reason)
 		testkit.Equal(t, testkit.Read(t, path), c.content)
 	}
 }
 
 func TestListingGoesDeepOnlyWithAPattern(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, name := range []string{"a.txt", "sub/B.PDF", ".git/c.pdf", "node_modules/d.pdf"} {
-		d.put(name, "four")
+		f.put(name, "four")
 	}
-	top := d.use("list_files")
+	top := f.use("list_files")
 	testkit.Contains(t, top, "a.txt\t4 bytes", "sub/", ".git/")
 	testkit.Lacks(t, top, "B.PDF")
-	found := d.use("list_files", "pattern", "*.pdf")
+	found := f.use("list_files", "pattern", "*.pdf")
 	testkit.Contains(t, found, "sub/B.PDF")
 	testkit.Lacks(t, found, "a.txt", "c.pdf", "d.pdf")
-	testkit.Equal(t, d.use("list_files", "path", "sub", "pattern", "*.txt"), "(Nothing is there.)")
-	testkit.Contains(t, d.refusal("list_files", "pattern", "["), "not a valid pattern")
-	d.refusal("list_files", "path", "missing")
+	testkit.Equal(t, f.use("list_files", "path", "sub", "pattern", "*.txt"), "(Nothing is there.)")
+	testkit.Contains(t, f.refusal("list_files", "pattern", "["), "not a valid pattern")
+	f.refusal("list_files", "path", "missing")
 
 	for i := range maxListed + 1 {
-		d.put(fmt.Sprint("many/", i), "")
+		f.put(fmt.Sprint("many/", i), "")
 	}
-	testkit.Contains(t, d.use("list_files", "path", "many"), "[The first 800 of 801.")
+	testkit.Contains(t, f.use("list_files", "path", "many"), "[The first 800 of 801.")
 }
 
 func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
-	d := newDesk(t)
-	d.put("a.md", "none\r\nTotal (net): 5\r\n")
-	d.put("sub/b.txt", "total: 7")
-	d.put("binary", "total\x00")
+	f := newFixture(t)
+	f.put("a.md", "none\r\nTotal (net): 5\r\n")
+	f.put("sub/b.txt", "total: 7")
+	f.put("binary", "total\x00")
 	testkit.Equal(
 		t,
-		d.use("search_files", "query", "total ("),
+		f.use("search_files", "query", "total ("),
 		"a.md:2: Total (net): 5\n[Passed over, as unreadable, only in the cloud or not plain text: 1.]",
 	)
-	testkit.Equal(t, d.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
-	testkit.Equal(t, d.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
-	d.refusal("search_files", "query", "(", "regex", true)
+	testkit.Equal(t, f.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
+	testkit.Equal(t, f.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
+	f.refusal("search_files", "query", "(", "regex", true)
 
-	d.put("many", strings.Repeat(strings.Repeat("-", 1000)+"hit\n", maxMatches+1))
-	found := d.use("search_files", "query", "hit", "path", "many")
+	f.put("many", strings.Repeat(strings.Repeat("-", 1000)+"hit\n", maxMatches+1))
+	found := f.use("search_files", "query", "hit", "path", "many")
 	testkit.Contains(t, found, "many:200: "+strings.Repeat("-", snippetBytes)+"hit\n[The first 200 of 201.")
 }
 
 func TestAPreviewShowsTheChangeAndMakesNone(t *testing.T) {
-	d := newDesk(t)
-	path := d.put("a.txt", "one\ntwo\n")
-	testkit.Equal(t, d.preview("write_file", "path", "b.txt", "content", "new"), chat.Preview{
+	f := newFixture(t)
+	path := f.put("a.txt", "one\ntwo\n")
+	testkit.Equal(t, f.preview("write_file", "path", "b.txt", "content", "new"), chat.Preview{
 		Place: filepath.Join(
-			d.folder,
+			f.folder,
 			"b.txt",
 		),
 		Effects: []chat.Effect{effect("effect.createsFile", false)},
 		Diff:    "@@ -0,0 +1 @@\n+new\n",
 	})
-	replacing := d.preview("write_file", "path", "a.txt", "content", "new")
+	replacing := f.preview("write_file", "path", "a.txt", "content", "new")
 	testkit.Equal(t, replacing.Effects, []chat.Effect{effect("effect.replacesFile", true)})
 	testkit.Contains(t, replacing.Diff, "-one\n-two\n+new\n")
 	testkit.Contains(
 		t,
-		d.preview("edit_file", "path", "a.txt", "old_text", "two", "new_text", "2").Diff,
+		f.preview("edit_file", "path", "a.txt", "old_text", "two", "new_text", "2").Diff,
 		" one\n-two\n+2\n",
 	)
-	testkit.Equal(t, testkit.Names(d.folder), []string{"a.txt"})
+	testkit.Equal(t, testkit.Names(f.folder), []string{"a.txt"})
 	testkit.Equal(t, testkit.Read(t, path), "one\ntwo\n")
 }
 
 func TestAPlanNamesAReachBeyondTheFolderAndTheToolStaysIn(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	home, err := os.UserHomeDir()
 	testkit.OK(t, err)
 	for path, place := range map[string]string{
-		"sub/../../x": filepath.Join(filepath.Dir(d.folder), "x"), d.folder + "-twin": d.folder + "-twin", "~/x": filepath.Join(disk.Real(home), "x"),
+		"sub/../../x": filepath.Join(filepath.Dir(f.folder), "x"), f.folder + "-twin": f.folder + "-twin", "~/x": filepath.Join(disk.Real(home), "x"),
 	} {
-		testkit.Equal(t, d.invocation("read_file", testkit.Arguments("path", path)).Plan.Reads, []string{place})
-		testkit.Contains(t, d.refusal("write_file", "path", path, "content", ""), "outside")
+		testkit.Equal(t, f.invocation("read_file", testkit.Arguments("path", path)).Plan.Reads, []string{place})
+		testkit.Contains(t, f.refusal("write_file", "path", path, "content", ""), "outside")
 	}
 }
 
 func TestALongCommandIsShownWholeWithItsEffect(t *testing.T) {
 	command := "echo " + strings.Repeat("harmless ", 70) + "; rm notes.txt"
-	preview := newDesk(t).preview("shell", "command", command)
+	preview := newFixture(t).preview("shell", "command", command)
 	testkit.Equal(t, preview.Command, command)
 	testkit.Equal(
 		t,
@@ -305,13 +306,13 @@ func TestAToolDoesWhatItsPreviewShowsOrNothing(t *testing.T) {
 		`{"path":"a","path":7,"content":"one"}`,
 		`{"path":7,"p\u0061th":"b","content":"one"}`,
 	} {
-		d := newDesk(t)
-		preview := d.invocation("write_file", []byte(arguments)).Plan.Preview
-		if d.call("write_file", []byte(arguments)).Failed {
-			testkit.Equal(t, testkit.Names(d.folder), nil)
+		f := newFixture(t)
+		preview := f.invocation("write_file", []byte(arguments)).Plan.Preview
+		if f.call("write_file", []byte(arguments)).Failed {
+			testkit.Equal(t, testkit.Names(f.folder), nil)
 			continue
 		}
-		testkit.Equal(t, testkit.Names(d.folder), []string{filepath.Base(preview.Place)})
+		testkit.Equal(t, testkit.Names(f.folder), []string{filepath.Base(preview.Place)})
 		testkit.Equal(t, preview.Diff, text.Diff("", testkit.Read(t, preview.Place)))
 	}
 }

@@ -16,12 +16,12 @@ import (
 )
 
 func TestAnEditKeepsTheModeAndTheLink(t *testing.T) {
-	d := newDesk(t)
-	script := d.put("script", "old")
-	link := filepath.Join(d.folder, "link")
+	f := newFixture(t)
+	script := f.put("script", "old")
+	link := filepath.Join(f.folder, "link")
 	testkit.OK(t, os.Chmod(script, 0o751))
 	testkit.OK(t, os.Symlink("script", link))
-	d.use("edit_file", "path", "link", "old_text", "old", "new_text", "new")
+	f.use("edit_file", "path", "link", "old_text", "old", "new_text", "new")
 
 	testkit.Equal(t, testkit.Read(t, script), "new")
 	info, err := os.Stat(script)
@@ -32,43 +32,43 @@ func TestAnEditKeepsTheModeAndTheLink(t *testing.T) {
 }
 
 func TestALinkDoesNotLeadOut(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	outside := disk.Real(t.TempDir())
-	testkit.OK(t, os.Symlink(outside, filepath.Join(d.folder, "door")))
-	preview := d.preview("write_file", "path", "door/new/a", "content", "x")
+	testkit.OK(t, os.Symlink(outside, filepath.Join(f.folder, "door")))
+	preview := f.preview("write_file", "path", "door/new/a", "content", "x")
 	testkit.Equal(t, preview.Place, filepath.Join(outside, "new/a"))
-	d.refusal("write_file", "path", "door/new/a", "content", "x")
+	f.refusal("write_file", "path", "door/new/a", "content", "x")
 
 	// Nor does one that was made after the plan.
-	call := d.invocation("write_file", testkit.Arguments("path", "later/a", "content", "x"))
-	testkit.OK(t, os.Symlink(outside, filepath.Join(d.folder, "later")))
-	_, err := d.tools.Lookup("write_file").Call(t.Context(), call)
+	call := f.invocation("write_file", testkit.Arguments("path", "later/a", "content", "x"))
+	testkit.OK(t, os.Symlink(outside, filepath.Join(f.folder, "later")))
+	_, err := f.tools.Lookup("write_file").Call(t.Context(), call)
 	testkit.Equal(t, err != nil, true)
 
 	// A link to nothing is shown as inside, so it must not be written through.
-	testkit.OK(t, os.Symlink(filepath.Join(outside, "absent"), filepath.Join(d.folder, "dangling")))
-	d.refusal("write_file", "path", "dangling", "content", "x")
-	d.refusal("write_file", "path", "dangling/a", "content", "x")
+	testkit.OK(t, os.Symlink(filepath.Join(outside, "absent"), filepath.Join(f.folder, "dangling")))
+	f.refusal("write_file", "path", "dangling", "content", "x")
+	f.refusal("write_file", "path", "dangling/a", "content", "x")
 	testkit.Equal(t, testkit.Names(outside), nil)
 }
 
 func TestAPipeIsNotWaitedOn(t *testing.T) {
-	d := newDesk(t)
-	testkit.OK(t, syscall.Mkfifo(filepath.Join(d.folder, "pipe"), 0o600))
-	testkit.Contains(t, d.refusal("read_file", "path", "pipe"), "not an ordinary file")
-	testkit.Contains(t, d.refusal("write_file", "path", "pipe", "content", "x"), "not an ordinary file")
-	testkit.Contains(t, d.use("search_files", "query", "x"), "Passed over")
+	f := newFixture(t)
+	testkit.OK(t, syscall.Mkfifo(filepath.Join(f.folder, "pipe"), 0o600))
+	testkit.Contains(t, f.refusal("read_file", "path", "pipe"), "not an ordinary file")
+	testkit.Contains(t, f.refusal("write_file", "path", "pipe", "content", "x"), "not an ordinary file")
+	testkit.Contains(t, f.use("search_files", "query", "x"), "Passed over")
 }
 
 func TestACommandRunsInTheFolderWithoutInput(t *testing.T) {
-	d := newDesk(t)
-	testkit.Equal(t, d.use("shell", "command", `pwd -P; cat; echo aside >&2`), d.folder+"\naside")
-	testkit.Equal(t, d.use("shell", "command", "true"), "(The command succeeded and printed nothing.)")
-	testkit.Contains(t, d.refusal("shell", "command", "echo so far; exit 3"), "exit status 3", "so far")
+	f := newFixture(t)
+	testkit.Equal(t, f.use("shell", "command", `pwd -P; cat; echo aside >&2`), f.folder+"\naside")
+	testkit.Equal(t, f.use("shell", "command", "true"), "(The command succeeded and printed nothing.)")
+	testkit.Contains(t, f.refusal("shell", "command", "echo so far; exit 3"), "exit status 3", "so far")
 }
 
 func TestEndlessOutputKeepsBothEnds(t *testing.T) {
-	output := newDesk(t).use("shell", "command", "echo first; head -c 3200000 /dev/zero | tr -c x x; echo last")
+	output := newFixture(t).use("shell", "command", "echo first; head -c 3200000 /dev/zero | tr -c x x; echo last")
 	testkit.Contains(t, output, "first", "was not kept", "last")
 	if len(output) > 3*keptBytes+100 {
 		t.Errorf("%d bytes were kept", len(output))
@@ -76,10 +76,10 @@ func TestEndlessOutputKeepsBothEnds(t *testing.T) {
 }
 
 func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	call := d.invocation(
+	call := f.invocation(
 		"shell",
 		testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()),
 	)
@@ -88,25 +88,25 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 			stop()
 		}
 	}
-	_, err := d.tools.Lookup("shell").Call(ctx, call)
+	_, err := f.tools.Lookup("shell").Call(ctx, call)
 	testkit.Equal(t, errors.Is(err, context.Canceled), true)
-	testkit.Gone(t, testkit.Lingerers(t, d.folder)...)
+	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
 }
 
 func TestTheTimeLimitKillsTheTree(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	f := newFixture(t)
 	testkit.Contains(
 		t,
-		d.refusal("shell", "command", testkit.Lingering, "timeout_secs", 1),
+		f.refusal("shell", "command", testkit.Lingering, "timeout_secs", 1),
 		"time limit of 1s",
 		"started",
 	)
-	testkit.Gone(t, testkit.Lingerers(t, d.folder)...)
+	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
 }
 
 func TestWhatACommandLeavesBehindIsKilled(t *testing.T) {
-	d := newDesk(t)
-	testkit.Equal(t, d.use("shell", "command", strings.TrimSuffix(testkit.Lingering, "; wait")), "started")
-	testkit.Gone(t, testkit.Lingerers(t, d.folder)...)
+	f := newFixture(t)
+	testkit.Equal(t, f.use("shell", "command", strings.TrimSuffix(testkit.Lingering, "; wait")), "started")
+	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
 }

@@ -30,15 +30,17 @@ func (in duplicatesInput) Action(folder string) chat.Action {
 }
 
 func (in duplicatesInput) Plan(within *fence.Fence) tool.Plan {
-	return filetool.Reading(within, in.Path)
+	return filetool.PlanRead(within, in.Path)
 }
 
-// run reads only files that share their size with another, and lists the largest first.
+// Run reads only files that share their size with another, and lists the largest first.
 func (duplicatesInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	found := findings{within: call.Fence}
 	bySize := map[int64][]string{}
 	err := found.walk(ctx, call.Plan.Place, "", true, func(path, _ string, _ fs.DirEntry) {
-		if stat, _ := disk.Lstat(path); stat.InCloud {
+		// A file that has gone meanwhile has no size, and is left out.
+		stat, _ := disk.Lstat(path)
+		if stat.InCloud {
 			found.skipped++
 		} else if stat.Mode.IsRegular() && stat.Size > 0 {
 			bySize[stat.Size] = append(bySize[stat.Size], path)

@@ -14,7 +14,7 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// whenAllClosed is [filetool.WhenClosed] for a file, or for a folder, of which it names the file that is open.
+// whenAllClosed is like [filetool.WhenClosed], but also takes a folder, in which it finds the file that is open.
 func whenAllClosed(ctx context.Context, call tool.Invocation, path string, change func() error) error {
 	if !isFolder(path) {
 		return filetool.WhenClosed(ctx, call, path, change)
@@ -51,17 +51,17 @@ func whenReleased(ctx context.Context, call tool.Invocation, path string, change
 // openInOffice returns the documents in a folder that have a lock file beside them.
 func openInOffice(folder string) (documents []string) {
 	var withLocks []string
-	_ = filepath.WalkDir(
-		folder,
-		func(path string, _ fs.DirEntry, _ error) error { // it goes on past what cannot be read
-			if name := filepath.Base(path); strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") {
-				withLocks = append(withLocks, filepath.Dir(path))
-			}
-			return nil
-		},
-	)
-	for _, parent := range slices.Compact(slices.Sorted(slices.Values(withLocks))) {
-		entries, _ := os.ReadDir(parent) // it has just been listed
+	// The walk goes on past what cannot be read, so it returns no error.
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+		if name := filepath.Base(path); strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") {
+			withLocks = append(withLocks, filepath.Dir(path))
+		}
+		return nil
+	})
+	slices.Sort(withLocks)
+	for _, parent := range slices.Compact(withLocks) {
+		// The walk has just listed this folder.
+		entries, _ := os.ReadDir(parent)
 		for _, entry := range entries {
 			if path := filepath.Join(parent, entry.Name()); filetool.IsOpenInOffice(path) {
 				documents = append(documents, path)
@@ -71,16 +71,15 @@ func openInOffice(folder string) (documents []string) {
 	return documents
 }
 
+// firstInUse returns a file in a folder that another program holds open, or "".
 func firstInUse(folder string) (held string) {
-	_ = filepath.WalkDir(
-		folder,
-		func(path string, entry fs.DirEntry, err error) error { // it goes on past what cannot be read
-			if err == nil && !entry.IsDir() && disk.InUse(disk.CheckClosed(path)) {
-				held = path
-				return fs.SkipAll
-			}
-			return nil
-		},
-	)
+	// The walk goes on past what cannot be read, so it returns no error.
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && disk.InUse(disk.CheckClosed(path)) {
+			held = path
+			return fs.SkipAll
+		}
+		return nil
+	})
 	return held
 }

@@ -28,7 +28,7 @@ func (moveInput) Action(string) chat.Action { return chat.Action{Verb: chat.Verb
 func (in moveInput) Plan(within *fence.Fence) tool.Plan {
 	s := newSelection(within, true)
 	var going []chat.Move
-	for _, move := range s.wanted(in.Moves) {
+	for _, move := range s.expand(in.Moves) {
 		switch {
 		case !isCopiedAndDeleted(within, move):
 		case !s.isInCloud(move.From):
@@ -39,38 +39,40 @@ func (in moveInput) Plan(within *fence.Fence) tool.Plan {
 		}
 		going = append(going, move)
 	}
-	s.place(going)
-	for _, series := range inSeries(s.Moves) {
-		if series.isRing {
-			s.Writes = append(s.Writes, asideName(series.last().From)) // so that undoing finds it there after a crash
+	s.addTransfers(going)
+	for _, chain := range chainsOf(s.Moves) {
+		if chain.isCycle {
+			// The temporary name is in the plan, so that undo finds the file there after a crash.
+			s.Writes = append(s.Writes, temporaryName(chain.last().From))
 		}
 	}
 	s.Simulate = func(future *forecast.Disk) { future.Move(s.Moves) }
-	return s.done()
+	return s.finish()
 }
 
-// A series is moves in an order in which each leaves its name to the next.
-type series struct {
+// A chain is a list of moves in which each frees the name that the next one needs.
+type chain struct {
 	moves []chat.Move
-	// isRing is set if the first needs the name of the last, as in a swap.
-	isRing bool
+	// isCycle is set if the first move needs the name of the last, as in a swap.
+	isCycle bool
 }
 
-func (s series) last() chat.Move { return s.moves[len(s.moves)-1] }
+func (c chain) last() chat.Move { return c.moves[len(c.moves)-1] }
 
-// inSeries orders moves so that, apart from one in each ring, every file goes straight to its new name.
-func inSeries(moves []chat.Move) (all []series) {
+// chainsOf orders moves so that, apart from one in each cycle, every file goes straight to its new name.
+func chainsOf(moves []chat.Move) (all []chain) {
 	waiting := map[string]chat.Move{}
 	for _, move := range moves {
 		waiting[move.From] = move
 	}
 	for _, start := range moves {
-		var found series
+		var found chain
 		for move, waits := waiting[start.From]; waits; move, waits = waiting[move.To] {
 			delete(waiting, move.From)
 			found.moves = append(found.moves, move)
-			// A new spelling of a name is a ring of one, on a disk that takes both for the same.
-			found.isRing = move.To == start.From || areSpellings(move.From, move.To) && isOneFile(move.From, move.To)
+			// A new spelling of a name is a cycle of one, on a disk that takes both for the same.
+			isRespelled := areSpellings(move.From, move.To) && isOneFile(move.From, move.To)
+			found.isCycle = move.To == start.From || isRespelled
 		}
 		if found.moves != nil {
 			slices.Reverse(found.moves)
@@ -80,45 +82,45 @@ func inSeries(moves []chat.Move) (all []series) {
 	return all
 }
 
-// asideName is where a file waits while another takes its name. The user would see it there after a crash.
-func asideName(path string) string { return disk.Beside(path, "being renamed by Gander", 1) }
+// temporaryName is where a file waits while another takes its name. The user would see it there after a crash.
+func temporaryName(path string) string { return disk.Beside(path, "being renamed by Gander", 1) }
 
 // A mover carries out the plan of one call.
 type mover struct {
-	tally
+	batch
 	// kept holds the files that can be brought back, and so may be copied and deleted.
 	kept map[string]bool
 }
 
 func (in moveInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	m := mover{tally: newTally(call, sourcesOf(in.Moves)), kept: map[string]bool{}}
+	m := mover{batch: newBatch(call, sourcesOf(in.Moves)), kept: map[string]bool{}}
 	for _, path := range call.Plan.Destroys {
 		m.kept[path] = true
 	}
-	for _, series := range inSeries(call.Plan.Moves) {
-		if series.isRing && ctx.Err() == nil {
-			err := m.turn(ctx, series)
-			for _, move := range series.moves {
-				m.note(move, err)
+	for _, chain := range chainsOf(call.Plan.Moves) {
+		if chain.isCycle && ctx.Err() == nil {
+			err := m.rotate(ctx, chain)
+			for _, move := range chain.moves {
+				m.record(move, err)
 			}
 			continue
 		}
-		for _, move := range series.moves {
+		for _, move := range chain.moves {
 			if ctx.Err() == nil {
-				m.note(move, m.move(ctx, move))
+				m.record(move, m.move(ctx, move))
 			}
 		}
 	}
 	return m.output(chat.VerbMove, "Moved"), ctx.Err()
 }
 
-// turn makes all the moves of a ring, or else takes back those that it has made.
-func (m *mover) turn(ctx context.Context, ring series) error {
-	last := ring.last()
-	aside := asideName(last.From)
-	m.kept[aside] = m.kept[last.From]
-	steps := slices.Concat([]chat.Move{{From: last.From, To: aside}}, ring.moves)
-	steps[len(steps)-1].From = aside
+// rotate makes all the moves of a cycle, or else takes back those that it has made.
+func (m *mover) rotate(ctx context.Context, cycle chain) error {
+	last := cycle.last()
+	temporary := temporaryName(last.From)
+	m.kept[temporary] = m.kept[last.From]
+	steps := slices.Concat([]chat.Move{{From: last.From, To: temporary}}, cycle.moves)
+	steps[len(steps)-1].From = temporary
 	for i, step := range steps {
 		err := m.move(ctx, step)
 		if err == nil {
@@ -133,15 +135,11 @@ func (m *mover) turn(ctx context.Context, ring series) error {
 }
 
 func (m *mover) move(ctx context.Context, move chat.Move) error {
-	return whenAllClosed(
-		ctx,
-		m.call,
-		move.From,
-		func() error { return m.rename(ctx, move.From, move.To, m.kept[move.From]) },
-	)
+	rename := func() error { return m.rename(ctx, move.From, move.To, m.kept[move.From]) }
+	return whenAllClosed(ctx, m.call, move.From, rename)
 }
 
-// rename never overwrites. It copies only where it must, to another disk.
+// rename moves a file or folder, and never overwrites. It copies only where it must, to another disk.
 func (m *mover) rename(ctx context.Context, from, to string, mayCopy bool) error {
 	within := m.call.Fence
 	if err := within.Refusal(from, true); err != nil {
@@ -153,7 +151,8 @@ func (m *mover) rename(ctx context.Context, from, to string, mayCopy bool) error
 	}
 	defer root.Close()
 	if disk.Within(from, root.Name()) {
-		source, _ := filepath.Rel(root.Name(), from) // it is in there
+		// Rel cannot fail for a path that lies within the root.
+		source, _ := filepath.Rel(root.Name(), from)
 		err = root.Rename(source, name)
 	} else {
 		err = os.Rename(from, to)
@@ -171,7 +170,7 @@ func (m *mover) rename(ctx context.Context, from, to string, mayCopy bool) error
 	return nil
 }
 
-// openFree is [fence.Fence.Open] for a name that is not taken. It makes the folders on the way.
+// openFree is like [fence.Fence.Open], but fails if the name is taken. It makes the folders on the way.
 func openFree(within *fence.Fence, path string) (_ *os.Root, name string, _ error) {
 	root, name, err := within.Open(path, true)
 	if err != nil {

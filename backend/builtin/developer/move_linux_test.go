@@ -14,17 +14,17 @@ import (
 	"gander/backend/testkit"
 )
 
-// otherDisk returns a folder in memory, which no rename from a desk can reach.
-func otherDisk(t *testing.T, d desk) desk {
+// otherDisk returns a folder in memory, which no rename from a fixture can reach.
+func otherDisk(t *testing.T, f fixture) fixture {
 	folder, err := os.MkdirTemp("/dev/shm", "gander-test") //nolint:usetesting // it has to be on this disk
 	if err != nil {
 		testkit.Missing(t, "a second disk: %v", err)
 	}
 	t.Cleanup(func() { testkit.OK(t, os.RemoveAll(folder)) })
-	if deviceOf(folder) == deviceOf(d.folder) {
+	if deviceOf(folder) == deviceOf(f.folder) {
 		testkit.Missing(t, "a temporary folder that is not in memory")
 	}
-	return desk{t: t, folder: disk.Real(folder)}
+	return fixture{t: t, folder: disk.Real(folder)}
 }
 
 type properties struct {
@@ -45,8 +45,8 @@ func propertiesOf(t *testing.T, folder string) (all []properties) {
 }
 
 func TestACopyAndAMoveToAnotherDiskKeepTagsGroupModeAndDate(t *testing.T) {
-	d := filled(t, "box/pay")
-	box := filepath.Join(d.folder, "box")
+	f := filled(t, "box/pay")
+	box := filepath.Join(f.folder, "box")
 	for path, mode := range map[string]os.FileMode{box: 0o750, filepath.Join(box, "pay"): 0o660} {
 		testkit.OK(t, unix.Setxattr(path, "user.xdg.tags", []byte("important"), 0))
 		testkit.OK(t, os.Chmod(path, mode))
@@ -56,41 +56,41 @@ func TestACopyAndAMoveToAnotherDiskKeepTagsGroupModeAndDate(t *testing.T) {
 		}
 	}
 	want := propertiesOf(t, box)
-	d.use("copy_files", "copies", transfers("box", "copy"))
-	testkit.Equal(t, propertiesOf(t, filepath.Join(d.folder, "copy")), want)
+	f.use("copy_files", "copies", transfers("box", "copy"))
+	testkit.Equal(t, propertiesOf(t, filepath.Join(f.folder, "copy")), want)
 
-	other := otherDisk(t, d)
+	other := otherDisk(t, f)
 	if err := unix.Setxattr(other.folder, "user.probe", nil, 0); err != nil {
 		testkit.Missing(t, "a second disk that holds extended attributes: %v", err)
 	}
-	d.run("move_files", d.movingTo(other.folder, transfers("box", other.folder)))
+	f.run("move_files", f.movingTo(other.folder, transfers("box", other.folder)))
 	testkit.Equal(t, propertiesOf(t, filepath.Join(other.folder, "box")), want)
-	testkit.Equal(t, testkit.Names(d.folder), []string{"copy"})
+	testkit.Equal(t, testkit.Names(f.folder), []string{"copy"})
 }
 
 func TestAPlaceholderStaysBehindWhenTheRestMovesToAnotherDisk(t *testing.T) {
 	pretendInCloud(t)
-	d := filled(t, "a", "cloud", "z")
-	other := otherDisk(t, d)
-	output := d.run("move_files", d.movingTo(other.folder, transfers("*", other.folder)))
+	f := filled(t, "a", "cloud", "z")
+	other := otherDisk(t, f)
+	output := f.run("move_files", f.movingTo(other.folder, transfers("*", other.folder)))
 	testkit.Contains(t, output.Text, "Moved 2 of 2", "Left out cloud")
-	testkit.Equal(t, []string{d.files(), other.files()}, []string{"cloud", "a z"})
+	testkit.Equal(t, []string{f.files(), other.files()}, []string{"cloud", "a z"})
 }
 
 func TestAFolderThatCannotBeCopiedWholeLeavesNoPart(t *testing.T) {
-	d := filled(t, "box/a")
-	testkit.OK(t, unix.Mkfifo(filepath.Join(d.folder, "box", "pipe"), 0o600))
-	testkit.Contains(t, d.refusal("copy_files", "copies", transfers("box", "crate")), "not an ordinary file")
-	testkit.Equal(t, testkit.Names(d.folder), []string{"box"})
+	f := filled(t, "box/a")
+	testkit.OK(t, unix.Mkfifo(filepath.Join(f.folder, "box", "pipe"), 0o600))
+	testkit.Contains(t, f.refusal("copy_files", "copies", transfers("box", "crate")), "not an ordinary file")
+	testkit.Equal(t, testkit.Names(f.folder), []string{"box"})
 }
 
 func TestAFolderThatTheSystemCallsBusyWaitsForRetry(t *testing.T) {
-	d := filled(t, "box/a")
-	call := d.invocation("copy_files", testkit.Arguments("copies", transfers("box", "crate")))
+	f := filled(t, "box/a")
+	call := f.invocation("copy_files", testkit.Arguments("copies", transfers("box", "crate")))
 	var busy error = unix.EBUSY
 	call.Ask = func(_ context.Context, request chat.Request) (chat.Answer, error) {
 		busy = nil
 		return retry(request)
 	}
-	testkit.OK(t, whenReleased(t.Context(), call, filepath.Join(d.folder, "box"), func() error { return busy }))
+	testkit.OK(t, whenReleased(t.Context(), call, filepath.Join(f.folder, "box"), func() error { return busy }))
 }

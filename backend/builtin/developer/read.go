@@ -12,6 +12,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/safety/fence"
 )
 
@@ -38,16 +39,16 @@ func (in readInput) Action(folder string) chat.Action {
 	return chat.Action{Verb: chat.VerbRead, Object: fence.Short(folder, in.Path)}
 }
 
-// Plan reads, for a pattern, its folder and then each file.
+// Plan lists as Reads the one file, or for a pattern its folder and then each file that matches.
 func (in readInput) Plan(within *fence.Fence) tool.Plan {
 	if !fence.IsPattern(in.Path) || within.Forecast.Exists(within.Existing(in.Path)) {
-		return filetool.Reading(within, in.Path)
+		return filetool.PlanRead(within, in.Path)
 	}
 	folder, paths, err := within.Glob(in.Path, maxSelected)
 	plan := tool.Plan{Preview: chat.Preview{Place: folder}, Reads: []string{folder}, Err: err}
 	switch {
 	case len(paths) > maxSelected:
-		plan.Err = fmt.Errorf("that is more than the limit of %d files at once; do it in parts", maxSelected)
+		plan.Err = errTooMany
 	case len(paths) > 0:
 		plan.Reads = append(plan.Reads, paths...)
 	case err == nil:
@@ -58,7 +59,7 @@ func (in readInput) Plan(within *fence.Fence) tool.Plan {
 
 func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	if len(call.Plan.Reads) > 1 {
-		return in.readMany(ctx, call.Fence, call.Plan.Reads[1:], fitted(manyBytes, call))
+		return in.readMany(ctx, call.Fence, call.Plan.Reads[1:], pageSize(manyBytes, call))
 	}
 	raw, err := filetool.ReadBytes(call.Fence, call.Plan.Place)
 	if err != nil {
@@ -69,40 +70,34 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 		return tool.Output{}, fmt.Errorf("%s: %w", call.Plan.Place, err)
 	}
 	var output tool.Output
-	if in.Offset <= 1 || content.Kind == docread.KindImage { // the first page has brought them
+	// A document's pictures come only with its first page.
+	if in.Offset <= 1 || content.Kind == reading.KindImage {
 		output.Pictures = pictures(content)
 	}
-	if content.Kind != docread.KindImage {
-		output.Text, err = page(
-			content.Text,
-			max(in.Offset, 1),
-			cmp.Or(min(max(in.Limit, 0), pageLines), pageLines),
-			fitted(pageBytes, call),
-		)
+	if content.Kind != reading.KindImage {
+		limit := cmp.Or(min(max(in.Limit, 0), pageLines), pageLines)
+		output.Text, err = page(content.Text, max(in.Offset, 1), limit, pageSize(pageBytes, call))
 	}
 	isWhole := in.showsAllOf(content) && (output.Text == content.Text || content.Text == "")
 	output.Versions = []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, raw, isWhole)}
 	if content.Lossy {
-		output.Text += "\n[Some bytes do not fit the file's encoding. Each \uFFFD stands for a character that could not be read.]"
+		output.Text += "\n[Some bytes do not fit the file's encoding. " +
+			"Each \uFFFD stands for a character that could not be read.]"
 	}
 	return output, err
 }
 
-func (in readInput) read(ctx context.Context, path string, raw []byte) (docread.Content, error) {
-	return docread.Read(
-		ctx,
-		path,
-		raw,
-		docread.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw},
-	)
+func (in readInput) read(ctx context.Context, path string, raw []byte) (reading.Content, error) {
+	selection := reading.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw}
+	return docread.Read(ctx, path, raw, selection)
 }
 
 // showsAllOf reports whether the content's text is all that the file holds. A web page or a mail loses its markup.
-func (in readInput) showsAllOf(content docread.Content) bool {
-	return !content.Partial && (content.Kind == docread.KindText || content.Kind == docread.KindCSV && in.Range == "")
+func (in readInput) showsAllOf(content reading.Content) bool {
+	return !content.Partial && (content.Kind == reading.KindText || content.Kind == reading.KindCSV && in.Range == "")
 }
 
-func pictures(content docread.Content) (all []tool.Picture) {
+func pictures(content reading.Content) (all []tool.Picture) {
 	for _, picture := range content.Pictures {
 		all = append(all, tool.Picture(picture))
 	}
@@ -110,18 +105,18 @@ func pictures(content docread.Content) (all []tool.Picture) {
 }
 
 // page returns up to limit lines from line first on. A line too long for one page counts as several.
-func page(content string, first, limit, bytes int) (string, error) {
+func page(content string, first, limit, maxBytes int) (string, error) {
 	var out strings.Builder
 	total := 0
 	last := first - 1
 	for line := range strings.Lines(content) {
 		for line != "" {
-			n := min(len(line), bytes)
+			n := min(len(line), maxBytes)
 			for n < len(line) && !utf8.RuneStart(line[n]) {
 				n--
 			}
 			total++
-			if total == last+1 && total-first < limit && out.Len()+n <= bytes {
+			if total == last+1 && total-first < limit && out.Len()+n <= maxBytes {
 				out.WriteString(line[:n])
 				last = total
 			}
@@ -139,10 +134,10 @@ func page(content string, first, limit, bytes int) (string, error) {
 	return out.String(), nil
 }
 
-// fitted keeps a page so short that the gate leaves nothing out of its middle.
-func fitted(bytes int, call tool.Invocation) int {
+// pageSize lowers a page's size so far that the gate leaves nothing out of its middle.
+func pageSize(maxBytes int, call tool.Invocation) int {
 	if call.MaxResultBytes == 0 {
-		return bytes
+		return maxBytes
 	}
-	return min(bytes, max(call.MaxResultBytes*4/5, utf8.UTFMax))
+	return min(maxBytes, max(call.MaxResultBytes*4/5, utf8.UTFMax))
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -19,7 +19,7 @@ func TestFortyInvoicesFitOneCall(t *testing.T) {
 	if runtime.GOOS == "linux" {
 		t.Setenv("XDG_CACHE_HOME", usersCache)
 	}
-	d := newDesk(t)
+	f := newFixture(t)
 	source := testkit.Write(
 		t,
 		t.TempDir(),
@@ -32,10 +32,10 @@ func TestFortyInvoicesFitOneCall(t *testing.T) {
 	)
 	invoice := testkit.Read(t, testkit.Office(t, "pdf:writer_web_pdf_Export", source)[0])
 	for i := range 40 {
-		d.put(fmt.Sprintf("bills/%02d.PDF", i), invoice)
+		f.put(fmt.Sprintf("bills/%02d.PDF", i), invoice)
 	}
-	d.put("bills/cut.pdf", invoice[:300])
-	text := d.use("read_file", "path", "bills/*.pdf")
+	f.put("bills/cut.pdf", invoice[:300])
+	text := f.use("read_file", "path", "bills/*.pdf")
 	testkit.Equal(
 		t,
 		strings.HasPrefix(text, "40 of 41 read.\nNot read: "+filepath.Join("bills", "cut.pdf")+": it is damaged"),
@@ -45,55 +45,55 @@ func TestFortyInvoicesFitOneCall(t *testing.T) {
 }
 
 func TestWhatHasNoRoomIsNamedAndCanBeReadNext(t *testing.T) {
-	d := newDesk(t)
-	d.put("a.txt", strings.Repeat("a", manyBytes))
-	d.put("b.txt", strings.Repeat("b", manyBytes/2))
-	d.put("c.txt", strings.Repeat("c", manyBytes/2))
+	f := newFixture(t)
+	f.put("a.txt", strings.Repeat("a", manyBytes))
+	f.put("b.txt", strings.Repeat("b", manyBytes/2))
+	f.put("c.txt", strings.Repeat("c", manyBytes/2))
 	testkit.Contains(
 		t,
-		d.use("read_file", "path", "*.txt"),
+		f.use("read_file", "path", "*.txt"),
 		"1 of 3 read.",
 		"a.txt: it is too long",
 		"offset 3: c.txt",
 		"=== b.txt ===",
 	)
-	testkit.Contains(t, d.use("read_file", "path", "*.txt", "offset", 3), "=== c.txt ===")
-	testkit.Contains(t, d.refusal("read_file", "path", "*.pdf"), "no file matches")
+	testkit.Contains(t, f.use("read_file", "path", "*.txt", "offset", 3), "=== c.txt ===")
+	testkit.Contains(t, f.refusal("read_file", "path", "*.pdf"), "no file matches")
 
-	for i := range docread.MaxPictures + 1 {
-		d.put(fmt.Sprintf("%d.png", i), testkit.PNG)
+	for i := range reading.MaxPictures + 1 {
+		f.put(fmt.Sprintf("%d.png", i), testkit.PNG)
 	}
-	output := d.call("read_file", testkit.Arguments("path", "*.png"))
-	testkit.Equal(t, len(output.Pictures), docread.MaxPictures)
+	output := f.call("read_file", testkit.Arguments("path", "*.png"))
+	testkit.Equal(t, len(output.Pictures), reading.MaxPictures)
 	testkit.Contains(t, output.Text, "=== 1.png ===\n[Picture 2]", "offset 6: 5.png")
 }
 
 func TestAPatternIsPlannedAndFenced(t *testing.T) {
-	d := newDesk(t)
-	outside := newDesk(t)
-	inside := d.put("a.txt", "mine")
+	f := newFixture(t)
+	outside := newFixture(t)
+	inside := f.put("a.txt", "mine")
 	secret := outside.put("s.txt", "secret")
 	testkit.Equal(
 		t,
-		d.invocation("read_file", testkit.Arguments("path", "*.txt")).Plan.Reads,
-		[]string{d.folder, inside},
+		f.invocation("read_file", testkit.Arguments("path", "*.txt")).Plan.Reads,
+		[]string{f.folder, inside},
 	)
-	testkit.Lacks(t, d.use("read_file", "path", filepath.Join(outside.folder, "*.txt")), "secret")
-	if os.Symlink(secret, filepath.Join(d.folder, "link.txt")) == nil {
-		testkit.Lacks(t, d.use("read_file", "path", "*.txt"), "secret")
+	testkit.Lacks(t, f.use("read_file", "path", filepath.Join(outside.folder, "*.txt")), "secret")
+	if os.Symlink(secret, filepath.Join(f.folder, "link.txt")) == nil {
+		testkit.Lacks(t, f.use("read_file", "path", "*.txt"), "secret")
 	}
-	d.put("[draft].txt", "literal")
-	testkit.Equal(t, d.use("read_file", "path", "[draft].txt"), "literal")
+	f.put("[draft].txt", "literal")
+	testkit.Equal(t, f.use("read_file", "path", "[draft].txt"), "literal")
 }
 
 func TestATableIsReadByRangeOrAsSaved(t *testing.T) {
-	d := newDesk(t)
-	d.put("a.csv", "a;b\n1;caf\xe9\n")
-	testkit.Equal(t, d.use("read_file", "path", "a.csv", "range", "B2"), "||B|\n|-|-|\n|2|café|")
-	testkit.Equal(t, d.use("read_file", "path", "a.csv", "raw", true), "a;b\n1;café\n")
+	f := newFixture(t)
+	f.put("a.csv", "a;b\n1;caf\xe9\n")
+	testkit.Equal(t, f.use("read_file", "path", "a.csv", "range", "B2"), "||B|\n|-|-|\n|2|café|")
+	testkit.Equal(t, f.use("read_file", "path", "a.csv", "raw", true), "a;b\n1;café\n")
 	testkit.Contains(
 		t,
-		d.refusal("edit_file", "path", "a.csv", "old_text", "1", "new_text", "一"),
+		f.refusal("edit_file", "path", "a.csv", "old_text", "1", "new_text", "一"),
 		"is unchanged: it is saved as windows-1252",
 	)
 }

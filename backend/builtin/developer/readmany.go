@@ -8,16 +8,17 @@ import (
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
-	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
 )
 
 const (
-	// With the names of those that had no room, this stays under what the gate lets through whole.
-	manyBytes   = 47_000
-	waitingSize = 2_000
-	maxFiles    = 200
+	// manyBytes, with maxNamesBytes added, stays under the size of result that the gate lets through whole.
+	manyBytes = 47_000
+	// maxNamesBytes is the room for the names of the files that are left for a later call.
+	maxNamesBytes = 2_000
+	maxFiles      = 200
 )
 
 // readMany reads whole files, from the one at Offset on, until the result is full.
@@ -25,62 +26,52 @@ func (in readInput) readMany(
 	ctx context.Context,
 	within *fence.Fence,
 	paths []string,
-	bytes int,
+	maxBytes int,
 ) (output tool.Output, _ error) {
 	first := max(in.Offset, 1) - 1
 	if first >= len(paths) {
 		return output, fmt.Errorf("only %d files match", len(paths))
 	}
 	var notes, texts strings.Builder
-	read, next := 0, first
-	for ; next < min(len(paths), first+maxFiles) && notes.Len()+texts.Len() < bytes; next++ {
+	next := first
+	for ; next < min(len(paths), first+maxFiles) && notes.Len()+texts.Len() < maxBytes; next++ {
 		name := fence.Short(within.Folder, paths[next])
-		var content docread.Content
-		raw, err := filetool.ReadBytes(within, disk.Real(paths[next]))
+		path := disk.Real(paths[next])
+		var content reading.Content
+		raw, err := filetool.ReadBytes(within, path)
 		if err == nil {
 			content, err = in.read(ctx, name, raw)
 		}
 		if ctx.Err() != nil {
 			return tool.Output{}, ctx.Err()
 		}
-		text := fmt.Sprintf(
-			"\n=== %s ===\n%s\n",
-			name,
-			strings.TrimSpace(content.Text+pictureNumbers(len(output.Pictures), len(content.Pictures))),
-		)
 		if err != nil {
 			fmt.Fprintf(&notes, "Not read: %s: %s\n", name, chat.Head(err.Error(), 300))
 			continue
 		}
-		if len(text) > bytes || content.Partial {
+		body := content.Text + pictureNumbers(len(output.Pictures), len(content.Pictures))
+		text := fmt.Sprintf("\n=== %s ===\n%s\n", name, strings.TrimSpace(body))
+		if len(text) > maxBytes || content.Partial {
 			fmt.Fprintf(&notes, "Not read: %s: it is too long to come with others; read it by itself\n", name)
 			continue
 		}
-		if notes.Len()+texts.Len()+len(text) > bytes ||
-			len(output.Pictures)+len(content.Pictures) > docread.MaxPictures {
+		textFits := notes.Len()+texts.Len()+len(text) <= maxBytes
+		picturesFit := len(output.Pictures)+len(content.Pictures) <= reading.MaxPictures
+		if !textFits || !picturesFit {
 			break
 		}
 		texts.WriteString(text)
-		output.Versions = append(
-			output.Versions,
-			filetool.Version(within, disk.Real(paths[next]), raw, in.showsAllOf(content)),
-		)
-		read = read + 1
+		output.Versions = append(output.Versions, filetool.Version(within, path, raw, in.showsAllOf(content)))
 		output.Pictures = append(output.Pictures, pictures(content)...)
 	}
 	if first > 0 {
 		fmt.Fprintf(&notes, "The %d before the offset are passed over.\n", first)
 	}
-	if next < len(paths) {
-		fmt.Fprintf(
-			&notes,
-			"No room for %d more; read on with the same path and offset %d: %s\n",
-			len(paths)-next,
-			next+1,
-			waiting(within.Folder, paths[next:]),
-		)
+	if rest := paths[next:]; len(rest) > 0 {
+		const noRoom = "No room for %d more; read on with the same path and offset %d: %s\n"
+		fmt.Fprintf(&notes, noRoom, len(rest), next+1, listNames(within.Folder, rest))
 	}
-	output.Text = fmt.Sprintf("%d of %d read.\n%s%s", read, len(paths), &notes, &texts)
+	output.Text = fmt.Sprintf("%d of %d read.\n%s%s", len(output.Versions), len(paths), &notes, &texts)
 	return output, nil
 }
 
@@ -95,10 +86,11 @@ func pictureNumbers(before, count int) string {
 	return fmt.Sprintf("\n[Pictures %d to %d]", before+1, before+count)
 }
 
-func waiting(folder string, paths []string) string {
+// listNames names as many files as fit into maxNamesBytes, and counts the others.
+func listNames(folder string, paths []string) string {
 	names := fence.Short(folder, paths[0])
 	for i, path := range paths[1:] {
-		if len(names) > waitingSize {
+		if len(names) > maxNamesBytes {
 			return fmt.Sprintf("%s and %d more", names, len(paths)-1-i)
 		}
 		names += ", " + fence.Short(folder, path)

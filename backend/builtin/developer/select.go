@@ -15,26 +15,28 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A dialog can list this many, and a larger job is done in parts.
+// maxSelected is how many files a dialog can list. A larger job is done in parts.
 const maxSelected = 20_000
 
 var errTooMany = fmt.Errorf("that is more than the limit of %d files at once; do it in parts", maxSelected)
 
-// A selection gathers the files that a batch tool is given into its plan. It sees the disk as the fence's forecast has it.
+// A selection builds the plan of a tool that takes many files. It sees the disk as the fence's forecast has it.
 type selection struct {
 	tool.Plan
 	within *fence.Fence
-	// changes is set if the files will not stay as they are.
-	changes bool
-	taken   map[string]bool
-	// inCloud holds those that are left out because they could not be kept for undoing.
+	// modifies is set if the selected files are moved or deleted, and not only read.
+	modifies bool
+	// selected holds the paths that the call uses so far.
+	selected map[string]bool
+	// inCloud holds the files that are left out because they could not be kept for undoing.
 	inCloud []chat.Move
 }
 
-func newSelection(within *fence.Fence, changes bool) *selection {
-	return &selection{within: within, changes: changes, taken: map[string]bool{}}
+func newSelection(within *fence.Fence, modifies bool) *selection {
+	return &selection{within: within, modifies: modifies, selected: map[string]bool{}}
 }
 
+// fail adds an error to the plan. It does nothing with nil.
 func (s *selection) fail(err error) { s.Err = errors.Join(s.Err, err) }
 
 // find returns what a path or a pattern names. A name that is there is never a pattern.
@@ -42,7 +44,7 @@ func (s *selection) find(written string) (paths []string, isPattern bool) {
 	path := s.within.Resolve(s.within.Existing(written))
 	isThere := written != "" && s.within.Forecast.Exists(path)
 	switch {
-	case isThere && s.changes && slices.Contains(s.within.Writable(), path):
+	case isThere && s.modifies && slices.Contains(s.within.Writable(), path):
 		s.fail(fmt.Errorf("%s is one of the chat's own folders; name what is in it", path))
 		return nil, false
 	case isThere:
@@ -50,12 +52,14 @@ func (s *selection) find(written string) (paths []string, isPattern bool) {
 	case fence.IsPattern(written):
 		return s.match(written), true
 	default:
-		s.Reads = append(s.Reads, path) // so that what is outside is not probed without a yes
+		// The path counts as read, so that the model cannot probe outside the chat's folders without approval.
+		s.Reads = append(s.Reads, path)
 		s.fail(fmt.Errorf("there is no %q (%w)", written, s.within.Missing(path)))
 		return nil, false
 	}
 }
 
+// match returns the paths that fit a pattern, apart from those that the fence bars.
 func (s *selection) match(written string) []string {
 	base, paths, err := s.within.Glob(written, maxSelected)
 	s.Reads = append(s.Reads, base)
@@ -63,22 +67,22 @@ func (s *selection) match(written string) []string {
 	if len(paths) == 0 {
 		s.Unmatched = append(s.Unmatched, written)
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return s.within.Access(path, s.changes) > fence.Outside })
+	return slices.DeleteFunc(paths, func(path string) bool { return s.within.Access(path, s.modifies) > fence.Outside })
 }
 
 // take adds paths to those that the call uses, and returns the ones that are new to it.
 func (s *selection) take(paths []string) (fresh []string) {
 	for _, path := range paths {
-		if !s.taken[path] {
-			s.taken[path] = true
+		if !s.selected[path] {
+			s.selected[path] = true
 			fresh = append(fresh, path)
 		}
 	}
-	if len(s.taken) > maxSelected {
+	if len(s.selected) > maxSelected {
 		s.Err = errTooMany
 		return nil
 	}
-	if s.changes {
+	if s.modifies {
 		s.Writes = append(s.Writes, fresh...)
 	} else {
 		s.Reads = append(s.Reads, fresh...)
@@ -100,8 +104,8 @@ func (s *selection) takeAll(names []string) (paths []string) {
 func (s *selection) filesIn(folder string) (files int) {
 	var bar error
 	s.within.Forecast.Walk(folder, func(path string, isFolder bool) bool {
-		isBarred := s.within.Access(path, s.changes) > fence.Outside
-		if isBarred && s.changes && bar == nil {
+		isBarred := s.within.Access(path, s.modifies) > fence.Outside
+		if isBarred && s.modifies && bar == nil {
 			bar = s.within.Refusal(path, true)
 		}
 		if !isBarred && !isFolder {
@@ -123,10 +127,11 @@ func (s *selection) add(move chat.Move) {
 	s.Moves = append(s.Moves, move)
 }
 
-// isPlaceholder is a variable for the tests, since only Windows and macOS have such files.
+// isPlaceholder reports whether a file's content is only in the cloud.
+// It is a variable for the tests, since only Windows and macOS have such files.
 var isPlaceholder = func(path string) bool {
-	stat, _ := disk.Lstat(path) // one that has gone fails when it is used
-	return stat.InCloud
+	stat, err := disk.Lstat(path)
+	return err == nil && stat.InCloud
 }
 
 // isInCloud reports whether a file, or any in a folder, has its content only in the cloud.
@@ -155,16 +160,16 @@ func foldersAround(path string) (folders []string) {
 	return folders
 }
 
-// overlap fails if the call would change a folder that it also takes whole, since the order would then matter.
-func (s *selection) overlap() error {
+// checkOverlap fails if the call would change a folder that it also takes whole, since the order would then matter.
+func (s *selection) checkOverlap() error {
 	for _, move := range s.Moves {
 		changed := []string{move.To}
-		if s.changes {
+		if s.modifies {
 			changed = append(changed, move.From)
 		}
 		for _, path := range changed {
 			for _, folder := range foldersAround(path) {
-				if s.taken[folder] {
+				if s.selected[folder] {
 					return fmt.Errorf("%s lies in %s, which is itself in this call; use two calls", path, folder)
 				}
 			}
@@ -173,7 +178,8 @@ func (s *selection) overlap() error {
 	return nil
 }
 
-func (s *selection) done() tool.Plan {
+// finish returns the plan, with an error if it has nothing to do or cannot be done as a whole.
+func (s *selection) finish() tool.Plan {
 	if s.inCloud != nil {
 		phrase := chat.NewPhrase(leftInCloud, "number", strconv.Itoa(len(s.inCloud)))
 		s.Effects = append(s.Effects, chat.Effect{Phrase: phrase, Moves: s.inCloud})
@@ -181,7 +187,7 @@ func (s *selection) done() tool.Plan {
 	switch {
 	case s.Err != nil:
 	case len(s.Moves) > 0:
-		s.Err = s.overlap()
+		s.Err = s.checkOverlap()
 	case s.inCloud != nil:
 		s.Err = fmt.Errorf("%s: %w", s.inCloud[0].From, errInCloud)
 	default:
@@ -204,8 +210,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// free returns a path, or the first name beside it that is not taken.
-func free(path string, isTaken func(string) bool, tried map[string]int) string {
+// freeName returns a path if it is not taken, or else the first numbered name beside it that is not.
+// The map tried holds the last number for each path, so that many files of one name do not each start from 2.
+func freeName(path string, isTaken func(string) bool, tried map[string]int) string {
 	candidate := path
 	for isTaken(candidate) {
 		tried[path] = max(tried[path], 1) + 1

@@ -19,9 +19,11 @@ import (
 const (
 	defaultSeconds = 300
 	maxSeconds     = 3600
-	keptBytes      = 1 << 20 // at each end of a command's output
-	shownBytes     = 8 << 10 // while it runs
-	showEvery      = 100 * time.Millisecond
+	// keptBytes is how much is kept of each end of a command's output.
+	keptBytes = 1 << 20
+	// shownBytes is how much of the latest output the user sees while the command runs.
+	shownBytes = 8 << 10
+	showEvery  = 100 * time.Millisecond
 )
 
 type shellInput struct {
@@ -72,7 +74,7 @@ func (in shellInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	return tool.Output{}, fmt.Errorf("the command failed: %w\n%s%s", err, result, leftovers)
 }
 
-// describeLeftovers tells the model what has become of the files in the temp folder, which it would else look for there.
+// describeLeftovers tells the model what has become of the files in the temp folder, so that it does not look there.
 func describeLeftovers(folder string, leftovers []sandbox.Leftover) (notes string) {
 	var saved, gone []string
 	for _, leftover := range leftovers {
@@ -82,17 +84,13 @@ func describeLeftovers(folder string, leftovers []sandbox.Leftover) (notes strin
 			gone = append(gone, leftover.Name)
 		}
 	}
+	const start = "\n[The temp folder goes with each command, "
 	if saved != nil {
-		notes += "\n[The temp folder goes with each command, so Gander has brought back the user's files that were moved there: " + fence.List(
-			folder,
-			saved,
-		) + "]"
+		const rescued = "so Gander has brought back the user's files that were moved there: "
+		notes += start + rescued + fence.List(folder, saved) + "]"
 	}
 	if gone != nil {
-		notes += "\n[The temp folder goes with each command, and these have gone with it: " + fence.List(
-			folder,
-			gone,
-		) + "]"
+		notes += start + "and these have gone with it: " + fence.List(folder, gone) + "]"
 	}
 	return notes
 }
@@ -109,7 +107,8 @@ func (in shellInput) follow(
 	show := time.NewTicker(showEvery)
 	defer deadline.Stop()
 	defer show.Stop()
-	for shown := 0; ; {
+	shown := 0
+	for {
 		select {
 		case <-tree.Exited():
 			return tree.Wait()

@@ -12,7 +12,7 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A larger file is not read just to spare the user a question.
+// maxMadeBytes is the size of the largest file that is read just to spare the user a later question.
 const maxMadeBytes = 1 << 20
 
 // toBeMade returns the paths to which a command is about to give content of its own, and none that the user had.
@@ -37,7 +37,7 @@ func toBeMade(plan tool.Plan) (paths []string) {
 	return paths
 }
 
-// versionsOf notes the text files that a command has made, so that replacing them later takes no yes.
+// versionsOf records the text files that a command has made, so that replacing them later needs no approval.
 func versionsOf(within *fence.Fence, paths []string) (versions []chat.FileVersion) {
 	for _, path := range paths {
 		stat, err := disk.Lstat(path)
@@ -45,11 +45,15 @@ func versionsOf(within *fence.Fence, paths []string) (versions []chat.FileVersio
 			continue
 		}
 		content, err := filetool.ReadBytes(within, path)
-		if _, notText := text.Decode(content); err == nil && notText == nil {
-			version := filetool.Version(within, path, content, false)
-			version.Made = true
-			versions = append(versions, version)
+		if err != nil {
+			continue
 		}
+		if _, err := text.Decode(content); err != nil {
+			continue
+		}
+		version := filetool.Version(within, path, content, false)
+		version.Made = true
+		versions = append(versions, version)
 	}
 	return versions
 }

@@ -8,7 +8,7 @@ import (
 	"gander/backend/safety/shellscan"
 )
 
-// shellName prefers bash, which models write for, to the user's own shell.
+// shellName returns the shell that runs commands. It prefers bash, which models write for, to the user's own shell.
 func shellName() string {
 	if _, err := exec.LookPath("bash"); err == nil {
 		return "bash"

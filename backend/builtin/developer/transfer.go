@@ -21,29 +21,33 @@ type transfer struct {
 	To   string `json:"to" jsonschema:"the new path, or a folder ending in /"`
 }
 
-// wanted returns each file with the path that is asked for it, which may be taken.
+// expand returns each file with the path that is asked for it, which may be taken.
 // A file that moves goes by the first entry that names it, and one that is copied by every entry.
-func (s *selection) wanted(transfers []transfer) (moves []chat.Move) {
+func (s *selection) expand(transfers []transfer) (moves []chat.Move) {
 	named := map[string]bool{}
 	for _, t := range transfers {
-		named[strings.ToLower(t.From)] = s.changes
+		named[strings.ToLower(t.From)] = s.modifies
 	}
 	listed := map[chat.Move]bool{}
 	for _, t := range transfers {
 		sources, isPattern := s.find(t.From)
-		if fresh := s.take(sources); s.changes {
+		fresh := s.take(sources)
+		if s.modifies {
 			sources = fresh
 		}
 		folder := s.within.Follow(t.To)
-		isInto := isPattern || t.To == "" || os.IsPathSeparator(t.To[len(t.To)-1]) ||
-			s.within.Forecast.IsFolder(folder) && !named[strings.ToLower(t.To)]
+		isWrittenAsFolder := t.To == "" || os.IsPathSeparator(t.To[len(t.To)-1])
+		// A folder that this call moves away is a free name, and not a place to move into.
+		isFolderThatStays := s.within.Forecast.IsFolder(folder) && !named[strings.ToLower(t.To)]
+		isInto := isPattern || isWrittenAsFolder || isFolderThatStays
 		for _, from := range sources {
 			move := chat.Move{From: from, To: filepath.Join(folder, filepath.Base(from))}
 			if !isInto {
 				move.To = s.within.Exact(t.To)
 				s.fail(filetool.RenameRefusal(s.within, move.From, move.To))
 			}
-			if staysPut := s.changes && move.From == move.To; !staysPut && !listed[move] {
+			staysPut := s.modifies && move.From == move.To
+			if !staysPut && !listed[move] {
 				listed[move] = true
 				moves = append(moves, move)
 			}
@@ -56,11 +60,12 @@ func (s *selection) wanted(transfers []transfer) (moves []chat.Move) {
 	return moves
 }
 
-// place adds the moves to the plan, each to a name that is free. They count as happening at once, so a name that is being left is free.
-func (s *selection) place(wanted []chat.Move) {
+// addTransfers adds moves to the plan, each to a name that is free.
+// They count as happening at once, so a name that is being left is free.
+func (s *selection) addTransfers(wanted []chat.Move) {
 	names := namer{within: s.within, leaving: map[string]bool{}, arriving: map[string]string{}}
 	for _, move := range wanted {
-		names.leaving[move.From] = s.changes
+		names.leaving[move.From] = s.modifies
 	}
 	tried := map[string]int{}
 	checked := map[string]bool{}
@@ -70,8 +75,8 @@ func (s *selection) place(wanted []chat.Move) {
 			checked[folder] = true
 			s.fail(names.obstacle(asked))
 		}
-		move.To = free(asked, func(path string) bool {
-			return names.isTaken(path) && (!s.changes || !names.isRespelling(move.From, path))
+		move.To = freeName(asked, func(path string) bool {
+			return names.isTaken(path) && (!s.modifies || !names.isRespelling(move.From, path))
 		}, tried)
 		move.Renamed = move.To != asked
 		names.arriving[strings.ToLower(move.To)] = move.From
@@ -91,10 +96,8 @@ func outerFirst(moves []chat.Move) []chat.Move {
 		around := slices.DeleteFunc(foldersAround(move.To), func(folder string) bool { return !targets[folder] })
 		depths[move.To] = len(around)
 	}
-	return slices.SortedStableFunc(
-		slices.Values(moves),
-		func(a, b chat.Move) int { return depths[a.To] - depths[b.To] },
-	)
+	byDepth := func(a, b chat.Move) int { return depths[a.To] - depths[b.To] }
+	return slices.SortedStableFunc(slices.Values(moves), byDepth)
 }
 
 // A namer knows which names are taken once the moves so far are made.
@@ -136,17 +139,26 @@ func (n namer) obstacle(path string) error {
 	return nil
 }
 
-// isRespelling reports whether a name is taken only by the file itself, on a disk that ignores letter case or the form of accents.
+// isRespelling reports whether a name is taken only by the file itself,
+// on a disk that ignores letter case or the form of accents.
 func (n namer) isRespelling(from, to string) bool {
 	_, isClaimed := n.arriving[strings.ToLower(to)]
 	future := n.within.Forecast
 	return !isClaimed && areSpellings(from, to) && isOneFile(future.Source(from), future.Source(to))
 }
 
+// areSpellings reports whether two paths differ only in letter case or the form of accents.
 func areSpellings(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
 
 func isOneFile(a, b string) bool {
 	first, firstErr := disk.Lstat(a)
 	second, secondErr := disk.Lstat(b)
 	return firstErr == nil && secondErr == nil && first.ID == second.ID
+}
+
+func sourcesOf(transfers []transfer) (names []string) {
+	for _, t := range transfers {
+		names = append(names, t.From)
+	}
+	return names
 }

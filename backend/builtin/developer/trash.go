@@ -10,7 +10,7 @@ import (
 	"gander/backend/safety/forecast"
 )
 
-// TrashTool only removes files. It is the gate that keeps them first, so the tool is of no use without one.
+// TrashTool names the tool that deletes files. The gate keeps them for undo, so the tool must not run without it.
 const TrashTool = "trash_files"
 
 type trashInput struct {
@@ -39,17 +39,17 @@ func (in trashInput) Plan(within *fence.Fence) tool.Plan {
 			future.Remove(move.From)
 		}
 	}
-	return s.done()
+	return s.finish()
 }
 
 func (in trashInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	t := newTally(call, in.Paths)
+	b := newBatch(call, in.Paths)
 	for _, move := range call.Plan.Moves {
 		if ctx.Err() == nil {
-			t.note(move, whenAllClosed(ctx, call, move.From, func() error { return remove(call.Fence, move.From) }))
+			b.record(move, whenAllClosed(ctx, call, move.From, func() error { return remove(call.Fence, move.From) }))
 		}
 	}
-	return t.output(chat.VerbTrash, "Deleted"), ctx.Err()
+	return b.output(chat.VerbTrash, "Deleted"), ctx.Err()
 }
 
 func remove(within *fence.Fence, path string) error {

@@ -14,8 +14,8 @@ import (
 )
 
 func TestAWriteKeepsTheTagsGroupAndAccessList(t *testing.T) {
-	d := newDesk(t)
-	path := d.put("pay.txt", "100")
+	f := newFixture(t)
+	path := f.put("pay.txt", "100")
 	// The owner and one colleague may write, and the group may not even read.
 	const nobody = ^uint32(0)
 	list := binary.LittleEndian.AppendUint32(nil, 2)
@@ -37,8 +37,8 @@ func TestAWriteKeepsTheTagsGroupAndAccessList(t *testing.T) {
 	before, err := disk.ReadAttributes(path)
 	testkit.OK(t, err)
 
-	d.use("edit_file", "path", "pay.txt", "old_text", "100", "new_text", "200")
-	d.use("write_file", "path", "pay.txt", "content", "300")
+	f.use("edit_file", "path", "pay.txt", "old_text", "100", "new_text", "200")
+	f.use("write_file", "path", "pay.txt", "content", "300")
 	after, err := disk.ReadAttributes(path)
 	testkit.OK(t, err)
 	testkit.Equal(t, after, before)
@@ -46,15 +46,15 @@ func TestAWriteKeepsTheTagsGroupAndAccessList(t *testing.T) {
 
 // A kill can leave only a name that was there at some moment.
 func TestAWriteNeverMakesAHiddenName(t *testing.T) {
-	d := newDesk(t)
-	d.put("a.txt", "old")
+	f := newFixture(t)
+	f.put("a.txt", "old")
 	watcher, err := unix.InotifyInit1(unix.IN_NONBLOCK)
 	testkit.OK(t, err)
 	defer unix.Close(watcher)
-	_, err = unix.InotifyAddWatch(watcher, d.folder, unix.IN_CREATE)
+	_, err = unix.InotifyAddWatch(watcher, f.folder, unix.IN_CREATE)
 	testkit.OK(t, err)
 
-	d.use("write_file", "path", "a.txt", "content", "new")
+	f.use("write_file", "path", "a.txt", "content", "new")
 	events := make([]byte, 4096)
 	size, err := unix.Read(watcher, events)
 	testkit.OK(t, err)

@@ -11,7 +11,7 @@ import (
 )
 
 func TestARewriteKeepsTheEncodingMarkAndLineEndings(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, c := range []struct{ before, content, after string }{
 		{"Name\r\nM\xfcller\r\n", "Name\nMüller\nSöder\n", "Name\r\nM\xfcller\r\nS\xf6der\r\n"},
 		{"M\xfcller", "Mu\u0308ller €", "M\xfcller \x80"},
@@ -23,53 +23,53 @@ func TestARewriteKeepsTheEncodingMarkAndLineEndings(t *testing.T) {
 		// Excel ends a row with CR LF, and a line inside a cell with LF.
 		{"a,b\r\n1,\"x\ny\"\r\n", "a,b\n1,\"x\ny\"\n2,z\n", "a,b\r\n1,\"x\ny\"\r\n2,z\r\n"},
 	} {
-		path := d.put("a.csv", c.before)
-		d.use("write_file", "path", "a.csv", "content", c.content)
+		path := f.put("a.csv", c.before)
+		f.use("write_file", "path", "a.csv", "content", c.content)
 		testkit.Equal(t, testkit.Read(t, path), c.after)
 	}
 }
 
 func TestARewriteThatWouldDamageTheFileChangesNothing(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, c := range []struct{ name, before, content, reason string }{
 		{"a.csv", "M\xfcller", "Łukasz", "which has no 'Ł'"},
 		{"a.txt", "\xef\xbb\xbfcaf\xe9", "caf\uFFFD au lait", "could not be read"},
 		{"a.docx", "PK\x03\x04\x00", "Dear Sir", "does not belong in a .docx"},
 		{"a.sqlite", "SQLite format 3\x00", "select 1", "not a text file"},
 	} {
-		path := d.put(c.name, c.before)
-		testkit.Contains(t, d.refusal("write_file", "path", c.name, "content", c.content), c.reason)
+		path := f.put(c.name, c.before)
+		testkit.Contains(t, f.refusal("write_file", "path", c.name, "content", c.content), c.reason)
 		testkit.Equal(t, testkit.Read(t, path), c.before)
 	}
 }
 
 func TestTextIsNotSavedUnderAnotherFormatsName(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, name := range []string{"a.docx", "a.PDF", "a.xlsx", "a.xls", "a.png", "a.rtf", "a.zip"} {
 		testkit.Contains(
 			t,
-			d.refusal("write_file", "path", name, "content", "a,b"),
+			f.refusal("write_file", "path", name, "content", "a,b"),
 			"the content is text",
 			"write_document",
 		)
 	}
-	testkit.Equal(t, testkit.Names(d.folder), nil)
+	testkit.Equal(t, testkit.Names(f.folder), nil)
 
-	d.use("write_file", "path", "cars.csv", "content", "BMW,3\n")
-	d.use("write_file", "path", "a.rtf", "content", `{\rtf1 Hello}`)
+	f.use("write_file", "path", "cars.csv", "content", "BMW,3\n")
+	f.use("write_file", "path", "a.rtf", "content", `{\rtf1 Hello}`)
 	// Some banks give a text table this name, and it stays what it was.
-	path := d.put("bank.xls", "a\tb\n")
-	d.use("edit_file", "path", "bank.xls", "old_text", "b", "new_text", "c")
+	path := f.put("bank.xls", "a\tb\n")
+	f.use("edit_file", "path", "bank.xls", "old_text", "b", "new_text", "c")
 	testkit.Equal(t, testkit.Read(t, path), "a\tc\n")
 }
 
 func TestAWriteChecksTheFileAgainJustBeforeItReplacesIt(t *testing.T) {
-	d := newDesk(t)
-	d.put("old.txt", "planned")
+	f := newFixture(t)
+	f.put("old.txt", "planned")
 	for _, name := range []string{"old.txt", "new.txt"} {
-		call := d.invocation("write_file", testkit.Arguments("path", name, "content", "the model's"))
-		path := d.put(name, "the user's")
-		if _, err := d.tools.Lookup("write_file").Call(t.Context(), call); err == nil {
+		call := f.invocation("write_file", testkit.Arguments("path", name, "content", "the model's"))
+		path := f.put(name, "the user's")
+		if _, err := f.tools.Lookup("write_file").Call(t.Context(), call); err == nil {
 			t.Errorf("%s was replaced", name)
 		}
 		testkit.Equal(t, testkit.Read(t, path), "the user's")
@@ -77,31 +77,31 @@ func TestAWriteChecksTheFileAgainJustBeforeItReplacesIt(t *testing.T) {
 }
 
 func TestAWriteReachesAllOfAFilesNames(t *testing.T) {
-	d := newDesk(t)
-	path := d.put("a.txt", "a long first text")
-	other := filepath.Join(d.folder, "b.txt")
+	f := newFixture(t)
+	path := f.put("a.txt", "a long first text")
+	other := filepath.Join(f.folder, "b.txt")
 	testkit.OK(t, os.Link(path, other))
-	d.use("write_file", "path", "a.txt", "content", "short")
+	f.use("write_file", "path", "a.txt", "content", "short")
 	testkit.Equal(t, testkit.Read(t, other), "short")
-	d.use("edit_file", "path", "b.txt", "old_text", "short", "new_text", "longer again")
+	f.use("edit_file", "path", "b.txt", "old_text", "short", "new_text", "longer again")
 	testkit.Equal(t, testkit.Read(t, path), "longer again")
 }
 
 func TestTheNextWriteClearsWhatAKilledOneLeft(t *testing.T) {
-	d := newDesk(t)
+	f := newFixture(t)
 	for _, name := range []string{"a.txt", strings.Repeat("é", 120) + ".txt"} {
-		path := d.put(name, "old")
+		path := f.put(name, "old")
 		testkit.OK(t, os.WriteFile(disk.Unfinished(path), []byte("half"), 0o600))
-		d.use("write_file", "path", name, "content", "new")
-		testkit.Equal(t, testkit.Names(d.folder), []string{name})
+		f.use("write_file", "path", name, "content", "new")
+		testkit.Equal(t, testkit.Names(f.folder), []string{name})
 		testkit.OK(t, os.Remove(path))
 	}
 }
 
 func TestAnEditChangesOnlyTheWordsThatDiffer(t *testing.T) {
-	d := newDesk(t)
-	path := d.put("Cafe\u0301\u202fnotes.md", "The tenant’s rent is 5\u00a0euros.\r\n")
-	d.use(
+	f := newFixture(t)
+	path := f.put("Cafe\u0301\u202fnotes.md", "The tenant’s rent is 5\u00a0euros.\r\n")
+	f.use(
 		"edit_file",
 		"path",
 		"café notes.md",

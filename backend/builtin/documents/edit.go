@@ -30,17 +30,17 @@ func (in editInput) Action(folder string) chat.Action {
 }
 
 func (in editInput) Plan(within *fence.Fence) tool.Plan {
-	plan, file, err := filetool.Replacing(within, in.Path, tool.ScopePassage)
+	plan, file, err := filetool.PlanReplace(within, in.Path, tool.ScopePassage)
 	if !strings.EqualFold(filepath.Ext(in.Path), ".docx") {
 		plan.Err = errors.New("the path must end in .docx; use edit_file for text and write_sheet for a workbook")
 		return plan
 	}
-	// The passage alone, if an earlier call in the same approval has yet to make it fit.
+	// An earlier call of the same dialog may yet make the passage fit. Until it fits, the passage alone is shown.
 	plan.Diff = text.Diff(in.OldText, in.NewText)
 	if err == nil {
 		if change, err := docwrite.ReplaceText(file, in.OldText, in.NewText); err == nil {
 			filetool.ShowChange(&plan, change.Before, change.After)
-			filetool.Foresee(&plan, change.Data)
+			filetool.SimulateWrite(&plan, change.Data)
 		}
 	}
 	return plan

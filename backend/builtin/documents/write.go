@@ -13,14 +13,16 @@ import (
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
 	"gander/backend/office/docwrite"
+	"gander/backend/office/reading"
 	"gander/backend/platform/secret"
 	"gander/backend/platform/text"
 	"gander/backend/safety/fence"
 )
 
 type writeInput struct {
-	Path     string `json:"path"`
-	Markdown string `json:"content"` // as in write_file, which small models mix this up with
+	Path string `json:"path"`
+	// Markdown has the argument name of write_file, since small models mix up the two tools.
+	Markdown string `json:"content"`
 }
 
 func (writeInput) Spec() tool.Spec {
@@ -49,7 +51,8 @@ func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	if in.isText() {
 		return filetool.PlanText(within, in.Path, in.Markdown)
 	}
-	plan, old, _ := filetool.Replacing(within, in.Path, tool.ScopeAll) // one that cannot be read is replaced unseen
+	// A file that cannot be read is replaced without showing its old text.
+	plan, old, _ := filetool.PlanReplace(within, in.Path, tool.ScopeAll)
 	_, parsed, err := in.parse()
 	plan.Err = errors.Join(plan.Err, err)
 	if plan.Err != nil {
@@ -61,15 +64,11 @@ func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 	plan.Diff = text.Diff("", in.Markdown)
 	// The old text is needed only to see what a mask would replace, and is slow to get from a PDF.
 	if plan.Replaces != nil && strings.Contains(in.Markdown, secret.Mask) {
-		before, _ := docread.Read(
-			context.Background(),
-			plan.Place,
-			old,
-			docread.Selection{},
-		) // then the model has not read it either
-		filetool.NoteTexts(&plan, before.Text, in.Markdown)
+		// If the old file cannot be read, the model has not read it either, and the mask hides nothing of it.
+		before, _ := docread.Read(context.Background(), plan.Place, old, reading.Selection{})
+		filetool.RecordTexts(&plan, before.Text, in.Markdown)
 	}
-	filetool.Foresee(&plan, nil)
+	filetool.SimulateWrite(&plan, nil)
 	return plan
 }
 
@@ -88,11 +87,7 @@ func (in writeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		return tool.Output{}, fmt.Errorf("%s was not written: %w", call.Plan.Place, err)
 	}
 	output, err := filetool.Save(ctx, call, tool.ScopeAll, func([]byte) ([]byte, error) { return data, nil })
-	output.Text = fmt.Sprintf(
-		"Wrote %s (%d bytes).%s",
-		fence.Short(call.Fence.Folder, call.Plan.Place),
-		len(data),
-		output.Text,
-	)
+	name := fence.Short(call.Fence.Folder, call.Plan.Place)
+	output.Text = fmt.Sprintf("Wrote %s (%d bytes).%s", name, len(data), output.Text)
 	return output, err
 }

@@ -69,7 +69,7 @@ func (in sheetInput) Action(folder string) chat.Action {
 }
 
 func (in sheetInput) Plan(within *fence.Fence) tool.Plan {
-	plan, file, err := filetool.Replacing(within, in.Path, tool.ScopeCells)
+	plan, file, err := filetool.PlanReplace(within, in.Path, tool.ScopeCells)
 	switch strings.ToLower(filepath.Ext(in.Path)) {
 	case ".xlsx":
 	case ".csv", ".tsv":
@@ -89,30 +89,23 @@ func (in sheetInput) Plan(within *fence.Fence) tool.Plan {
 		return plan
 	}
 	filetool.ShowChange(&plan, change.Before, change.After)
-	filetool.Foresee(&plan, change.Data)
+	filetool.SimulateWrite(&plan, change.Data)
 	return plan
 }
 
 func (in sheetInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	path := call.Plan.Place
 	var change docwrite.Change
 	output, err := filetool.Save(ctx, call, tool.ScopeCells, func(old []byte) (_ []byte, err error) {
 		change, err = docwrite.SetCells(old, in.cells())
 		return change.Data, err
 	})
-	said := fmt.Sprintf(
-		"Wrote %d rows and %d formulas to %s.",
-		len(in.Rows),
-		len(in.Formulas),
-		fence.Short(call.Fence.Folder, path),
-	)
+	name := fence.Short(call.Fence.Folder, call.Plan.Place)
+	report := fmt.Sprintf("Wrote %d rows and %d formulas to %s.", len(in.Rows), len(in.Formulas), name)
 	if count := len(change.AsText); count > 0 {
-		said += fmt.Sprintf(
-			" Cells that look like numbers but are kept as text, which no sum takes in: %d (%s). Give an amount as -1234.50, in at most 15 digits.",
-			count,
-			strings.Join(change.AsText[:min(count, 10)], ", "),
-		)
+		const asText = " Cells that look like numbers but are kept as text, which no sum takes in: %d (%s). " +
+			"Give an amount as -1234.50, in at most 15 digits."
+		report += fmt.Sprintf(asText, count, strings.Join(change.AsText[:min(count, 10)], ", "))
 	}
-	output.Text = said + output.Text
+	output.Text = report + output.Text
 	return output, err
 }

@@ -12,18 +12,19 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
 	"gander/backend/testkit"
 )
 
-// A bureau is the writing tools at work in a folder, for a user who declines every question.
-type bureau struct {
+// A fixture is the writing tools at work in a folder, for a user who declines every question.
+type fixture struct {
 	t      *testing.T
 	folder string
 }
 
-func newBureau(t *testing.T) bureau { return bureau{t, disk.Real(t.TempDir())} }
+func newFixture(t *testing.T) fixture { return fixture{t, disk.Real(t.TempDir())} }
 
 func writingTool(name string) tool.Tool {
 	tools := New().Tools
@@ -31,12 +32,12 @@ func writingTool(name string) tool.Tool {
 }
 
 // call returns the plan, and why the call failed, or "".
-func (b bureau) call(name string, pairs ...any) (tool.Plan, string) {
+func (f fixture) call(name string, pairs ...any) (tool.Plan, string) {
 	writer := writingTool(name)
-	within := &fence.Fence{Folder: b.folder}
+	within := &fence.Fence{Folder: f.folder}
 	arguments := testkit.Arguments(pairs...)
 	plan := writer.Plan(within, arguments)
-	_, err := writer.Call(b.t.Context(), tool.Invocation{
+	_, err := writer.Call(f.t.Context(), tool.Invocation{
 		Arguments: arguments, Fence: within, Plan: plan,
 		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
 			return chat.Answer{Choice: chat.ChoiceNo}, nil
@@ -48,18 +49,18 @@ func (b bureau) call(name string, pairs ...any) (tool.Plan, string) {
 	return plan, ""
 }
 
-func (b bureau) use(name string, pairs ...any) tool.Plan {
-	b.t.Helper()
-	plan, failure := b.call(name, pairs...)
-	testkit.Equal(b.t, failure, "")
-	testkit.Equal(b.t, plan.Destroys, []string{plan.Place})
+func (f fixture) use(name string, pairs ...any) tool.Plan {
+	f.t.Helper()
+	plan, failure := f.call(name, pairs...)
+	testkit.Equal(f.t, failure, "")
+	testkit.Equal(f.t, plan.Destroys, []string{plan.Place})
 	return plan
 }
 
-func (b bureau) read(name string) string {
-	b.t.Helper()
-	content, err := docread.Read(b.t.Context(), name, []byte(testkit.Read(b.t, b.folder, name)), docread.Selection{})
-	testkit.OK(b.t, err)
+func (f fixture) read(name string) string {
+	f.t.Helper()
+	content, err := docread.Read(f.t.Context(), name, []byte(testkit.Read(f.t, f.folder, name)), reading.Selection{})
+	testkit.OK(f.t, err)
 	return content.Text
 }
 
@@ -81,8 +82,8 @@ func TestTheWritingToolsAreBrief(t *testing.T) {
 }
 
 func TestADocumentIsWrittenEditedAndReplaced(t *testing.T) {
-	b := newBureau(t)
-	plan := b.use(
+	f := newFixture(t)
+	plan := f.use(
 		"write_document",
 		"path",
 		"post/letter.docx",
@@ -92,38 +93,38 @@ func TestADocumentIsWrittenEditedAndReplaced(t *testing.T) {
 	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+# Notice")
 
-	plan = b.use("edit_document", "path", "post/letter.docx", "old_text", "is 900", "new_text", "is 950")
+	plan = f.use("edit_document", "path", "post/letter.docx", "old_text", "is 900", "new_text", "is 950")
 	testkit.Contains(t, plan.Diff, "-The rent is 900 a month.", "+The rent is 950 a month.")
-	testkit.Contains(t, b.read("post/letter.docx"), "# Notice", "950", "2. Send")
+	testkit.Contains(t, f.read("post/letter.docx"), "# Notice", "950", "2. Send")
 
-	plan = b.use("write_document", "path", "post/letter.docx", "content", "Other")
-	b.use("write_document", "path", "note.txt", "content", "**Plain**")
-	testkit.Equal(t, testkit.Read(t, b.folder, "note.txt"), "**Plain**")
+	plan = f.use("write_document", "path", "post/letter.docx", "content", "Other")
+	f.use("write_document", "path", "note.txt", "content", "**Plain**")
+	testkit.Equal(t, testkit.Read(t, f.folder, "note.txt"), "**Plain**")
 	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.replacesFile"), Grave: true}})
-	testkit.Lacks(t, b.read("post/letter.docx"), "Notice")
+	testkit.Lacks(t, f.read("post/letter.docx"), "Notice")
 }
 
 func TestImagesAreInThePlanAndReadThroughTheFence(t *testing.T) {
-	b := newBureau(t)
+	f := newFixture(t)
 	var encoded bytes.Buffer
 	testkit.OK(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 4, 4))))
-	inside := testkit.Write(t, b.folder, "my logo.png", encoded.String())
+	inside := testkit.Write(t, f.folder, "my logo.png", encoded.String())
 	outside := testkit.Write(t, disk.Real(t.TempDir()), "a.png", encoded.String())
 	testkit.Equal(
 		t,
-		b.use("write_document", "path", "a.pdf", "content", "![](my%20logo.png) ![](<my logo.png>)").Reads,
+		f.use("write_document", "path", "a.pdf", "content", "![](my%20logo.png) ![](<my logo.png>)").Reads,
 		[]string{inside},
 	)
 
-	plan, failure := b.call("write_document", "path", "b.pptx", "content", "![](<"+filepath.ToSlash(outside)+">)")
+	plan, failure := f.call("write_document", "path", "b.pptx", "content", "![](<"+filepath.ToSlash(outside)+">)")
 	testkit.Equal(t, plan.Reads, []string{outside})
 	testkit.Contains(t, failure, "cannot be used")
-	testkit.Equal(t, testkit.Names(b.folder), []string{"a.pdf", "my logo.png"})
+	testkit.Equal(t, testkit.Names(f.folder), []string{"a.pdf", "my logo.png"})
 }
 
 func TestASheetIsWrittenAndChanged(t *testing.T) {
-	b := newBureau(t)
-	plan := b.use(
+	f := newFixture(t)
+	plan := f.use(
 		"write_sheet",
 		"path",
 		"sums.xlsx",
@@ -134,19 +135,19 @@ func TestASheetIsWrittenAndChanged(t *testing.T) {
 	)
 	testkit.Equal(t, plan.Effects, []chat.Effect{{Phrase: chat.NewPhrase("effect.createsFile")}})
 	testkit.Contains(t, plan.Diff, "+Sheet1!A2: '=Rent | 900.5", "+Sheet1!B4: =SUM(B2:B3)")
-	testkit.Contains(t, b.read("sums.xlsx"), "=Rent", "1,000.5")
+	testkit.Contains(t, f.read("sums.xlsx"), "=Rent", "1,000.5")
 
-	plan = b.use("write_sheet", "path", "sums.xlsx", "start", "B3", "rows", [][]any{{200}})
+	plan = f.use("write_sheet", "path", "sums.xlsx", "start", "B3", "rows", [][]any{{200}})
 	testkit.Contains(t, plan.Diff, "-Sheet1!B3: 100.0", "+Sheet1!B3: 200")
-	testkit.Contains(t, b.read("sums.xlsx"), "1,100.5")
+	testkit.Contains(t, f.read("sums.xlsx"), "1,100.5")
 }
 
 func TestAWriteThatCannotWorkChangesNothing(t *testing.T) {
-	b := newBureau(t)
-	b.use("write_document", "path", "open.docx", "content", "one")
-	testkit.Write(t, b.folder, "~$open.docx", "")
-	testkit.Write(t, b.folder, "broken.xlsx", "not a workbook")
-	before := testkit.Tree(t, b.folder)
+	f := newFixture(t)
+	f.use("write_document", "path", "open.docx", "content", "one")
+	testkit.Write(t, f.folder, "~$open.docx", "")
+	testkit.Write(t, f.folder, "broken.xlsx", "not a workbook")
+	before := testkit.Tree(t, f.folder)
 	rows := [][]string{{"a"}}
 	for want, call := range map[string][]any{
 		"must end in .docx, .pdf": {"write_document", "path", "a.odt", "content", "a"},
@@ -158,16 +159,16 @@ func TestAWriteThatCannotWorkChangesNothing(t *testing.T) {
 		"does not exist":          {"edit_document", "path", "a.docx", "old_text", "a", "new_text", "b"},
 		"open in another":         {"edit_document", "path", "open.docx", "old_text", "one", "new_text", "two"},
 	} {
-		_, failure := b.call(call[0].(string), call[1:]...)
+		_, failure := f.call(call[0].(string), call[1:]...)
 		testkit.Contains(t, failure, want)
 	}
-	testkit.Equal(t, testkit.Tree(t, b.folder), before)
+	testkit.Equal(t, testkit.Tree(t, f.folder), before)
 }
 
 func TestAFirstRowOfDataCounts(t *testing.T) {
 	for first, want := range map[string]string{"900.50": "|1,010.75|", "2000": "|2,110.25|"} {
-		b := newBureau(t)
-		b.use(
+		f := newFixture(t)
+		f.use(
 			"write_sheet",
 			"path",
 			"a.xlsx",
@@ -176,14 +177,14 @@ func TestAFirstRowOfDataCounts(t *testing.T) {
 			"formulas",
 			map[string]string{"B4": "SUM(B1:B3)"},
 		)
-		testkit.Contains(t, b.read("a.xlsx"), want)
+		testkit.Contains(t, f.read("a.xlsx"), want)
 	}
 }
 
 func TestNumbersThatStayTextAreNamed(t *testing.T) {
-	b := newBureau(t)
+	f := newFixture(t)
 	writer := writingTool("write_sheet")
-	within := &fence.Fence{Folder: b.folder}
+	within := &fence.Fence{Folder: f.folder}
 	arguments := testkit.Arguments(
 		"path",
 		"a.xlsx",
@@ -196,5 +197,5 @@ func TestNumbersThatStayTextAreNamed(t *testing.T) {
 	)
 	testkit.OK(t, err)
 	testkit.Contains(t, output.Text, `3 (A2 "1,200.50", A3 "€10", A4 "1234567.123456789")`)
-	testkit.Contains(t, b.read("a.xlsx"), "|1234567.123456789|", "|0.10|")
+	testkit.Contains(t, f.read("a.xlsx"), "|1234567.123456789|", "|0.10|")
 }

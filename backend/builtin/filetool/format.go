@@ -67,6 +67,7 @@ var families = []family{
 	{".7z .rar .gz .dmg .exe", []format{formatOther}},
 }
 
+// familyOf returns nil for a path whose ending is not a common one.
 func familyOf(path string) *family {
 	ending := strings.ToLower(filepath.Ext(path))
 	for i := range families {
@@ -77,13 +78,19 @@ func familyOf(path string) *family {
 	return nil
 }
 
+var formatsByMediaType = map[string]format{
+	"text/html":       formatWebPage,
+	"application/zip": formatZip,
+	"image/png":       formatPNG,
+	"image/jpeg":      formatJPEG,
+	"image/gif":       formatGIF,
+	"image/webp":      formatWebP,
+}
+
 func formatOf(head []byte) format {
 	head = head[:min(len(head), HeadBytes)]
 	mediaType, _, _ := strings.Cut(http.DetectContentType(head), ";")
-	known, isKnown := map[string]format{
-		"text/html": formatWebPage, "application/zip": formatZip,
-		"image/png": formatPNG, "image/jpeg": formatJPEG, "image/gif": formatGIF, "image/webp": formatWebP,
-	}[mediaType]
+	known, isKnown := formatsByMediaType[mediaType]
 	switch {
 	case isKnown:
 		return known
@@ -111,6 +118,7 @@ func FormatRefusal(path string, head []byte) error {
 	return fmt.Errorf("the content is %s, which does not belong in a %s file", formatOf(head), filepath.Ext(path))
 }
 
+// admits reports whether a file of the family may start with head.
 func (f *family) admits(head []byte) bool {
 	actual := formatOf(head)
 	// Text in UTF-16 without a mark looks like any binary data.
@@ -142,7 +150,7 @@ func RenameRefusal(within *fence.Fence, from, to string) error {
 	)
 }
 
-// headOf returns nothing for a folder or a file that cannot be read, whose format is then not known.
+// headOf returns the start of a file. It returns nil for a folder, and for a file that cannot be read.
 func headOf(within *fence.Fence, path string) []byte {
 	if content, isKnown := within.Forecast.Content(path); isKnown {
 		return content
@@ -157,6 +165,7 @@ func headOf(within *fence.Fence, path string) []byte {
 		return nil
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, HeadBytes)) // what came before an error is enough
+	// The bytes that came before an error are enough to tell the format.
+	head, _ := io.ReadAll(io.LimitReader(file, HeadBytes))
 	return head
 }

@@ -11,18 +11,18 @@ import (
 	"gander/backend/safety/forecast"
 )
 
-// PlanText is the plan of a tool that makes a text file, or replaces all of one.
+// documentAdvice follows the refusal to put text under a document's name.
+const documentAdvice = "write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx"
+
+// PlanText returns the plan of a tool that makes a text file, or replaces all of one.
 func PlanText(within *fence.Fence, path, content string) tool.Plan {
-	plan, old, _ := Replacing(within, path, tool.ScopeAll) // one that cannot be read is replaced unseen
+	// A file that cannot be read is replaced without showing its old text.
+	plan, old, _ := PlanReplace(within, path, tool.ScopeAll)
 	if plan.Err != nil {
 		return plan
 	}
 	if err := SaveRefusal(plan.Place, old, []byte(content)); err != nil {
-		plan.Err = fmt.Errorf(
-			"%s was not written: %w; write_document makes .docx, .pdf and .pptx, and write_sheet makes .xlsx",
-			plan.Place,
-			err,
-		)
+		plan.Err = fmt.Errorf("%s was not written: %w; %s", plan.Place, err, documentAdvice)
 		return plan
 	}
 	data, err := encodeLike(old, content)
@@ -30,14 +30,16 @@ func PlanText(within *fence.Fence, path, content string) tool.Plan {
 		plan.Err = fmt.Errorf("%s is unchanged: %w", plan.Place, err)
 		return plan
 	}
-	before, _ := text.Decode(old) // it has just been decoded
+	// The same bytes have just been decoded by encodeLike.
+	before, _ := text.Decode(old)
 	ShowChange(&plan, before.Text, invisible.AsIn(before.Text, content))
-	Foresee(&plan, markIfScript(plan.Place, old, data))
+	SimulateWrite(&plan, markIfScript(plan.Place, old, data))
 	return plan
 }
 
-// Foresee lets the later calls of a dialog see what a plan from [Replacing] would write, which is nil if it is not known.
-func Foresee(plan *tool.Plan, data []byte) {
+// SimulateWrite lets the later calls of a dialog see what a plan from [PlanReplace] would write.
+// The data is nil if it is not known yet.
+func SimulateWrite(plan *tool.Plan, data []byte) {
 	path := plan.Place
 	plan.Simulate = func(future *forecast.Disk) { future.Write(path, data) }
 }
@@ -53,12 +55,8 @@ func SaveText(ctx context.Context, call tool.Invocation, content string) (tool.O
 	if string(encoded) != content {
 		output.Text = " It keeps the encoding and line endings that it had." + output.Text
 	}
-	output.Text = fmt.Sprintf(
-		"Wrote %s (%d bytes).%s",
-		fence.Short(call.Fence.Folder, call.Plan.Place),
-		len(data),
-		output.Text,
-	)
+	name := fence.Short(call.Fence.Folder, call.Plan.Place)
+	output.Text = fmt.Sprintf("Wrote %s (%d bytes).%s", name, len(data), output.Text)
 	return output, err
 }
 
@@ -75,7 +73,8 @@ func encodeLike(old []byte, content string) ([]byte, error) {
 	return Encode(file, rewritten)
 }
 
-// Encode returns text in a file's own encoding, which other programs may rely on, or says what the model can do instead.
+// Encode returns text in a file's own encoding, which other programs may rely on.
+// Its error says what the model can do instead.
 func Encode(file text.File, content string) ([]byte, error) {
 	data, err := file.Encode(content)
 	if err != nil {

@@ -13,7 +13,8 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// write gives the plan's file new content, and leaves the rest of it as it was. The remark names what could not be kept.
+// write gives the plan's file new content, and keeps its other properties.
+// The remark tells the model of any property that could not be kept.
 func write(call tool.Invocation, old, data []byte) (remark string, _ error) {
 	path := call.Plan.Place
 	root, name, err := call.Fence.Open(path, true)
@@ -24,11 +25,12 @@ func write(call tool.Invocation, old, data []byte) (remark string, _ error) {
 	info, err := root.Lstat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", Create(root, name, 0o666, filling(data))
+		return "", Create(root, name, 0o666, writeAndSync(data))
 	case err != nil:
 		return "", err
 	case info.Mode().Perm()&0o200 == 0:
-		return "", fmt.Errorf("%s is marked as read-only", path) // a rename would not notice
+		// Replacing the file by a rename would ignore the mark.
+		return "", fmt.Errorf("%s is marked as read-only", path)
 	case slices.Contains(call.Plan.Overwrites, path):
 		return "", writeInPlace(root, name, old, data)
 	default:
@@ -36,7 +38,8 @@ func write(call tool.Invocation, old, data []byte) (remark string, _ error) {
 	}
 }
 
-func filling(data []byte) func(io.Writer) error {
+// writeAndSync returns a function that fills a new file with data, and waits until that is on the disk.
+func writeAndSync(data []byte) func(io.Writer) error {
 	return func(file io.Writer) error {
 		_, err := file.Write(data)
 		return errors.Join(err, file.(*os.File).Sync())
@@ -50,20 +53,21 @@ func replace(root *os.Root, name string, mode fs.FileMode, data []byte) (remark 
 	if err != nil {
 		return "", err
 	}
-	fresh := disk.Unfinished(name)
-	if err := writeUnfinished(root, name, 0o600, filling(data)); err != nil {
+	unfinished := disk.Unfinished(name)
+	if err := writeUnfinished(root, name, 0o600, writeAndSync(data)); err != nil {
 		return "", err
 	}
 	// Some network disks show attributes that they let nobody set, and their files must still be writable.
-	if err := attributes.Apply(filepath.Join(root.Name(), fresh)); err != nil {
+	if err := attributes.Apply(filepath.Join(root.Name(), unfinished)); err != nil {
 		remark = fmt.Sprintf(" Tell the user that %v.", err)
 	}
-	err = root.Chmod(fresh, mode)
+	err = root.Chmod(unfinished, mode)
 	if err == nil {
-		err = root.Rename(fresh, name)
+		err = root.Rename(unfinished, name)
 	}
 	if err != nil {
-		_ = root.Remove(fresh) // the first error is the one that matters
+		// The first error is the one to report, and the next write clears away a file that is left.
+		_ = root.Remove(unfinished)
 		return "", err
 	}
 	return remark, nil

@@ -54,7 +54,7 @@ func (in chartInput) Run(context.Context, tool.Invocation) (tool.Output, error) 
 		}
 		chart.Series = append(chart.Series, series)
 	}
-	if err := check(chart); err != nil {
+	if err := checkChart(chart); err != nil {
 		return tool.Output{}, err
 	}
 	return tool.Output{Text: "The user sees the chart, with its table.", Chart: chart}, nil
@@ -62,7 +62,8 @@ func (in chartInput) Run(context.Context, tool.Invocation) (tool.Output, error) 
 
 var plainNumber = regexp.MustCompile(`^(-?\d+(\.\d+)?)?$`)
 
-// chartOf takes the groups for labels, or else the first column, and each later column of numbers for a series.
+// chartOf draws a result. The labels are its groups, or else its first column.
+// Each later column of numbers is a series.
 func chartOf(result table.Result, groups int, kind chat.ChartKind, title string) (*chat.Chart, error) {
 	groups = min(max(groups, 1), len(result.Columns))
 	if result.Uncut > 0 {
@@ -81,22 +82,27 @@ func chartOf(result table.Result, groups int, kind chat.ChartKind, title string)
 			chart.Series = append(chart.Series, series)
 		}
 	}
-	if err := check(chart); err != nil {
+	if err := checkChart(chart); err != nil {
 		return nil, err
 	}
 	return chart, nil
 }
 
-func check(chart *chat.Chart) error {
+// checkChart fails if a chart cannot be drawn. It also puts the chart's kind into lower case.
+func checkChart(chart *chat.Chart) error {
 	chart.Kind = chat.ChartKind(strings.ToLower(string(chart.Kind)))
-	switch {
-	case !slices.Contains([]chat.ChartKind{chat.ChartBar, chat.ChartLine, chat.ChartPie}, chart.Kind):
+	if !slices.Contains([]chat.ChartKind{chat.ChartBar, chat.ChartLine, chat.ChartPie}, chart.Kind) {
 		return errors.New("a chart is a bar, a line or a pie")
-	case len(chart.Labels) == 0 || len(chart.Labels) > maxLabels || len(chart.Series) == 0 || len(chart.Series) > maxSeries:
+	}
+	labels, series := len(chart.Labels), len(chart.Series)
+	if labels == 0 || labels > maxLabels || series == 0 || series > maxSeries {
 		return fmt.Errorf("a chart takes 1 to %d labels, and 1 to %d series of numbers", maxLabels, maxSeries)
-	case slices.ContainsFunc(chart.Series, func(series chat.Series) bool { return len(series.Values) != len(chart.Labels) }):
+	}
+	if slices.ContainsFunc(chart.Series, func(one chat.Series) bool { return len(one.Values) != labels }) {
 		return errors.New("each series needs one value for each label")
-	case chart.Kind == chat.ChartPie && (len(chart.Series) > 1 || strings.Contains(strings.Join(chart.Series[0].Values, ""), "-")):
+	}
+	hasNegative := strings.Contains(strings.Join(chart.Series[0].Values, ""), "-")
+	if chart.Kind == chat.ChartPie && (series > 1 || hasNegative) {
 		return errors.New("a pie takes one series, with no negative value; use bars")
 	}
 	return nil

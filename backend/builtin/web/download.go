@@ -30,7 +30,7 @@ func (in downloadInput) Action(folder string) chat.Action {
 }
 
 func (in downloadInput) Plan(within *fence.Fence) tool.Plan {
-	plan := visiting(in.URL)
+	plan := planVisit(in.URL)
 	path := within.Follow(in.Path)
 	plan.Place = path
 	plan.Writes = []string{path}
@@ -43,8 +43,8 @@ func (in downloadInput) Plan(within *fence.Fence) tool.Plan {
 }
 
 func (in downloadInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	ctx, watch := watched(ctx, call)
-	defer watch.stop(nil)
+	ctx, idle := withIdleTimer(ctx, call)
+	defer idle.stop(nil)
 	response, err := get(ctx, call, in.URL)
 	if err != nil {
 		return tool.Output{}, err
@@ -54,7 +54,7 @@ func (in downloadInput) Run(ctx context.Context, call tool.Invocation) (tool.Out
 	if response.ContentLength > maxDownloadBytes {
 		return tool.Output{}, tooLarge
 	}
-	body := bufio.NewReader(io.TeeReader(response.Body, watch))
+	body := bufio.NewReader(io.TeeReader(response.Body, idle))
 	head, err := body.Peek(filetool.HeadBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return tool.Output{}, err
@@ -70,13 +70,13 @@ func (in downloadInput) Run(ctx context.Context, call tool.Invocation) (tool.Out
 	defer root.Close()
 	var size int64
 	err = filetool.Create(root, name, 0o666, func(file io.Writer) (err error) {
-		size, err = watch.copy(file, body, maxDownloadBytes, tooLarge)
+		size, err = idle.copy(file, body, maxDownloadBytes, tooLarge)
 		return err
 	})
 	var versions []chat.FileVersion
 	if err == nil {
 		markAsDownloaded(call.Plan.Place)
-		versions = filetool.Made(call.Fence, call.Plan.Place)
+		versions = filetool.MadeVersions(call.Fence, call.Plan.Place)
 	}
 	return tool.Output{
 		Text:     fmt.Sprintf("Saved %s (%d bytes).", fence.Short(call.Fence.Folder, call.Plan.Place), size),

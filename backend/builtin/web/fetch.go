@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,13 +18,14 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/safety/fence"
 )
 
 const (
 	maxPageBytes = 8 << 20
-	// Less than this is no article, and the whole page says more.
-	leastArticleBytes = 500
+	// A main text shorter than minArticleBytes is no article, and the whole page says more.
+	minArticleBytes = 500
 )
 
 type fetchInput struct {
@@ -37,26 +39,22 @@ func (fetchInput) Spec() tool.Spec {
 }
 
 func (in fetchInput) Action(string) chat.Action {
-	return chat.Action{Verb: chat.VerbFetch, Object: shortAddress(in.URL)}
+	return tool.TextAction(chat.VerbFetch, shortAddress(in.URL))
 }
 
-func (in fetchInput) Plan(*fence.Fence) tool.Plan { return visiting(in.URL) }
+func (in fetchInput) Plan(*fence.Fence) tool.Plan { return planVisit(in.URL) }
 
 func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
-	ctx, watch := watched(ctx, call)
-	defer watch.stop(nil)
+	ctx, idle := withIdleTimer(ctx, call)
+	defer idle.stop(nil)
 	response, err := get(ctx, call, in.URL)
 	if err != nil {
 		return tool.Output{}, err
 	}
 	defer response.Body.Close()
 	var body bytes.Buffer
-	if _, err := watch.copy(
-		&body,
-		response.Body,
-		filetool.MaxBytes,
-		errors.New("it is larger than the limit of 64 MB; download_file can save it"),
-	); err != nil {
+	tooLarge := errors.New("it is larger than the limit of 64 MB; download_file can save it")
+	if _, err := idle.copy(&body, response.Body, filetool.MaxBytes, tooLarge); err != nil {
 		return tool.Output{}, err
 	}
 
@@ -64,17 +62,15 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	name := path.Base(address.Path)
 	data := body.Bytes()
 	source := chat.Source{URL: address.String()}
-	if kind := response.Header.Get(
-		"Content-Type",
-	); strings.Contains(kind, "html") ||
-		kind == "" && strings.Contains(http.DetectContentType(data), "html") {
+	contentType := response.Header.Get("Content-Type")
+	if strings.Contains(cmp.Or(contentType, http.DetectContentType(data)), "html") {
 		if len(data) > maxPageBytes {
 			return tool.Output{}, errors.New("the page is larger than the limit of 8 MB")
 		}
 		name = "page.html"
-		source.Title, data = in.article(inUTF8(data, kind), response)
+		source.Title, data = in.article(inUTF8(data, contentType), response)
 	}
-	content, err := docread.Read(ctx, name, data, docread.Selection{Pages: in.Pages})
+	content, err := docread.Read(ctx, name, data, reading.Selection{Pages: in.Pages})
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", address, err)
 	}
@@ -89,18 +85,25 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 }
 
 func inUTF8(page []byte, contentType string) []byte {
-	if encoding, _, _ := charset.DetermineEncoding(page, contentType); !utf8.Valid(page) {
-		page, _ = encoding.NewDecoder().Bytes(page) // what it cannot read it marks
+	if utf8.Valid(page) {
+		return page
 	}
-	return page
+	encoding, _, _ := charset.DetermineEncoding(page, contentType)
+	// The decoder does not fail, but marks each byte that it cannot read.
+	decoded, _ := encoding.NewDecoder().Bytes(page)
+	return decoded
 }
 
-// article returns the page's title, and its main text as HTML if it has any.
+// article returns the page's title, and its main text as HTML. Without a main text, it returns the whole page.
 func (in fetchInput) article(page []byte, response *http.Response) (title string, html []byte) {
 	found, err := readability.FromReader(bytes.NewReader(page), response.Request.URL)
-	var main bytes.Buffer
-	if err != nil || in.Whole || found.RenderHTML(&main) != nil || main.Len() < leastArticleBytes {
-		return chat.Excerpt(found.Title(), 200), page
+	title = chat.Excerpt(found.Title(), 200)
+	if err != nil || in.Whole {
+		return title, page
 	}
-	return chat.Excerpt(found.Title(), 200), main.Bytes()
+	var main bytes.Buffer
+	if err := found.RenderHTML(&main); err != nil || main.Len() < minArticleBytes {
+		return title, page
+	}
+	return title, main.Bytes()
 }

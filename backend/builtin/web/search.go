@@ -33,17 +33,20 @@ var errNoService = errors.New(
 	`the user has not picked a search service. They can in Settings, Extensions, under "The web"`,
 )
 
-// A Searcher asks the service that the user has picked.
+// A Searcher asks the search service that the user has picked.
 type Searcher struct {
 	Settings *settings.File
 	Secrets  *secret.Store
 	HTTP     *http.Client
 }
 
+// A result is one hit in a search service's answer.
 type result struct {
-	Title, URL  string
-	Content     string
-	Description string // Brave's name for it
+	Title   string
+	URL     string
+	Content string
+	// Description is what Brave sends in place of Content.
+	Description string
 }
 
 type searchInput struct {
@@ -74,8 +77,8 @@ func (in searchInput) Run(ctx context.Context, _ tool.Invocation) (tool.Output, 
 	if err != nil {
 		return tool.Output{}, err
 	}
-	results, err := in.searcher.ask(ctx, current.Search, key, in.Query)
-	return listed(results), err
+	results, err := in.searcher.search(ctx, current.Search, key, in.Query)
+	return outputOf(results), err
 }
 
 // Choose tries a service, and saves it if it works. An empty key keeps the saved one, and an empty service is none.
@@ -92,7 +95,7 @@ func (s Searcher) Choose(ctx context.Context, chosen settings.Search, key string
 		key, err = s.Secrets.Get(ctx, chosen.KeyName())
 	}
 	if err == nil {
-		_, err = s.ask(ctx, chosen, key, "weather")
+		_, err = s.search(ctx, chosen, key, "weather")
 	}
 	if err == nil && key != "" {
 		err = s.Secrets.Set(ctx, chosen.KeyName(), key)
@@ -103,7 +106,7 @@ func (s Searcher) Choose(ctx context.Context, chosen settings.Search, key string
 	return s.Settings.Apply(settings.SearchKey.Set(chosen))
 }
 
-func (s Searcher) ask(ctx context.Context, chosen settings.Search, key, query string) ([]result, error) {
+func (s Searcher) search(ctx context.Context, chosen settings.Search, key, query string) ([]result, error) {
 	ctx, cancel := context.WithTimeout(ctx, searchLimit)
 	defer cancel()
 	s.Secrets.Hide(key)
@@ -148,14 +151,16 @@ func requestFor(ctx context.Context, chosen settings.Search, key, query string) 
 	method := http.MethodGet
 	path := "/search?format=json&q=" + url.QueryEscape(query)
 	header := http.Header{"Accept": {"application/json"}}
-	body := []byte(nil)
+	var body []byte
 	switch chosen.Service {
 	case settings.SearchBrave:
 		path = "/res/v1/web/search?q=" + url.QueryEscape(query)
 		header.Set("X-Subscription-Token", key)
 	case settings.SearchTavily:
-		method, path = http.MethodPost, "/search"
-		body, _ = json.Marshal(map[string]any{"query": query, "max_results": maxResults}) // it is text and a number
+		method = http.MethodPost
+		path = "/search"
+		// A text and a number can always be encoded.
+		body, _ = json.Marshal(map[string]any{"query": query, "max_results": maxResults})
 		header.Set("Authorization", "Bearer "+key)
 		header.Set("Content-Type", "application/json")
 	case settings.SearchSearXNG:
@@ -171,19 +176,15 @@ func requestFor(ctx context.Context, chosen settings.Search, key, query string) 
 
 var emphasis = regexp.MustCompile(`</?strong>`)
 
-func listed(results []result) tool.Output {
+func outputOf(results []result) tool.Output {
 	plain := func(text string, length int) string {
 		return chat.Excerpt(html.UnescapeString(emphasis.ReplaceAllString(text, "")), length)
 	}
 	output := tool.Output{Untrusted: true}
 	for _, found := range results[:min(len(results), maxResults)] {
-		output.Text += fmt.Sprintf(
-			"%s\n%s\n%s\n\n",
-			plain(found.Title, 200),
-			found.URL,
-			plain(found.Content+found.Description, 600),
-		)
-		output.Sources = append(output.Sources, chat.Source{Title: plain(found.Title, 200), URL: found.URL})
+		title := plain(found.Title, 200)
+		output.Text += fmt.Sprintf("%s\n%s\n%s\n\n", title, found.URL, plain(found.Content+found.Description, 600))
+		output.Sources = append(output.Sources, chat.Source{Title: title, URL: found.URL})
 	}
 	output.Text = cmp.Or(output.Text, "Nothing was found.")
 	return output

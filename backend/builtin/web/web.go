@@ -31,46 +31,51 @@ func New(searcher Searcher) tool.Builtin {
 	}}
 }
 
-// parse takes an address with or without its scheme.
-func parse(address string) (*url.URL, error) {
+var errAddress = errors.New("give an address that begins with http:// or https://, with no name or password in it")
+
+// parseAddress parses a web address, with or without its scheme.
+func parseAddress(address string) (*url.URL, error) {
 	address = strings.TrimSpace(address)
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.User != nil ||
-		parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return &url.URL{}, errors.New(
-			"give an address that begins with http:// or https://, with no name or password in it",
-		)
+	if err != nil {
+		return nil, errAddress
+	}
+	isWeb := parsed.Scheme == "http" || parsed.Scheme == "https"
+	if !isWeb || parsed.Hostname() == "" || parsed.User != nil {
+		return nil, errAddress
 	}
 	return parsed, nil
 }
 
-// visiting shows the whole address, since its path could carry the user's data out.
-func visiting(address string) tool.Plan {
-	parsed, err := parse(address)
+// planVisit returns a plan that shows the whole address, since its path could carry the user's data out.
+func planVisit(address string) tool.Plan {
+	parsed, err := parseAddress(address)
 	if err != nil {
 		return tool.Plan{Err: err}
 	}
-	return tool.Plan{Preview: chat.Preview{
-		Fields: []chat.Field{
-			{Value: parsed.String()},
-		},
-		Destinations: []chat.Destination{{Name: strings.ToLower(parsed.Hostname())}},
-	}}
+	plan := tool.TextPlan(parsed.String())
+	plan.Destinations = []chat.Destination{{Name: strings.ToLower(parsed.Hostname())}}
+	return plan
 }
 
+// shortAddress returns the host and path of an address, or the text as it is if it is no address.
 func shortAddress(address string) string {
-	parsed, _ := parse(address) // then it stands as it was given
-	return chat.Excerpt(
-		cmp.Or(strings.TrimSuffix(strings.TrimPrefix(parsed.Host, "www.")+parsed.Path, "/"), address),
-		80,
-	)
+	parsed, err := parseAddress(address)
+	if err != nil {
+		return address
+	}
+	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(parsed.Host, "www.")+parsed.Path, "/"), address)
 }
 
+// get requests an address, and fails for any status but 200. The caller must close the body.
 func get(ctx context.Context, call tool.Invocation, address string) (*http.Response, error) {
-	parsed, _ := parse(address) // the plan has checked it
+	parsed, err := parseAddress(address)
+	if err != nil {
+		return nil, err
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, parsed.String(), nil)
 	if err != nil {
 		return nil, err
@@ -79,11 +84,10 @@ func get(ctx context.Context, call tool.Invocation, address string) (*http.Respo
 	response, err := call.HTTP.Do(request)
 	if err != nil {
 		return nil, err
-	} else if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(
-			fmt.Errorf("%s answered %s", response.Request.URL.Host, response.Status),
-			response.Body.Close(),
-		)
+	}
+	if response.StatusCode != http.StatusOK {
+		refused := fmt.Errorf("%s answered %s", response.Request.URL.Host, response.Status)
+		return nil, errors.Join(refused, response.Body.Close())
 	}
 	return response, nil
 }

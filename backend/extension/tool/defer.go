@@ -19,7 +19,7 @@ const (
 	maxLoaded = 30
 )
 
-// Tools are deferred by the group. Each MCP server's tools are a group under its key, and Gander's own are in these two.
+// Tools are deferred in groups. Each MCP server's tools are a group under its key, and Gander's own are in these two.
 const (
 	// onDemandGroup holds the tools with [OfferOnDemand]. It is always deferred.
 	onDemandGroup = ""

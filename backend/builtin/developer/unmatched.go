@@ -8,13 +8,14 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// passedOver tells the model what the patterns among some names leave out, so that it does not report a job as whole
-// that is not. It must be called before the moves are made.
+// passedOver tells the model what the patterns among some names leave out, so that it does not report an incomplete
+// job as done. It must be called before the moves are made.
 func passedOver(within *fence.Fence, names []string, moves []chat.Move) (lines []string) {
 	taken := map[string]bool{}
 	for _, move := range moves {
 		taken[move.From] = true
 	}
+	// The function left drops the paths that the call takes anyway, by themselves or with their folder.
 	left := func(paths []string) []string {
 		return slices.DeleteFunc(paths, func(path string) bool {
 			return taken[path] ||
@@ -31,21 +32,12 @@ func passedOver(within *fence.Fence, names []string, moves []chat.Move) (lines [
 			if passed.Partial {
 				number = "at least " + number
 			}
-			lines = append(
-				lines,
-				fmt.Sprintf("%s leaves out %s more in subfolders, such as %s; **/ before the name takes those too.",
-					written, number, fence.Short(within.Folder, deeper[0])),
-			)
+			const note = "%s leaves out %s more in subfolders, such as %s; **/ before the name takes those too."
+			lines = append(lines, fmt.Sprintf(note, written, number, fence.Short(within.Folder, deeper[0])))
 		}
 		if folders := left(passed.Folders); len(folders) > 0 {
-			lines = append(
-				lines,
-				fmt.Sprintf(
-					"%s passed over these folders, which go only by name: %s.",
-					written,
-					fence.List(within.Folder, folders),
-				),
-			)
+			const note = "%s passed over these folders, which go only by name: %s."
+			lines = append(lines, fmt.Sprintf(note, written, fence.List(within.Folder, folders)))
 		}
 		if bundles := left(passed.Bundles); len(bundles) > 0 {
 			lines = append(lines, notLookedInto(within, bundles))
@@ -59,11 +51,4 @@ func notLookedInto(within *fence.Fence, bundles []string) string {
 		"[Not looked into, as apps, libraries or documents that count as one file: %s.]",
 		fence.List(within.Folder, bundles),
 	)
-}
-
-func sourcesOf(transfers []transfer) (names []string) {
-	for _, t := range transfers {
-		names = append(names, t.From)
-	}
-	return names
 }
