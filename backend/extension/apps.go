@@ -3,7 +3,6 @@ package extension
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,8 +30,7 @@ type uiMeta struct {
 }
 
 func uiIn(meta mcp.Meta) uiMeta {
-	encoded, _ := json.Marshal(meta["ui"]) // it was decoded from JSON
-	return tool.DecodeLoosely[uiMeta](encoded)
+	return tool.DecodeLoosely[uiMeta](reencode(meta["ui"]))
 }
 
 func uiOf(tool *mcp.Tool) uiMeta {
@@ -49,7 +47,7 @@ func (ui uiMeta) visibleTo(caller string) bool {
 // appOf returns the app that shows a tool's results, or nil.
 func (s *server) appOf(tool *mcp.Tool) *chat.App {
 	if uri := uiOf(tool).ResourceURI; strings.HasPrefix(uri, "ui://") {
-		return &chat.App{Extension: s.config.Key, Source: s.config.title(), URI: uri}
+		return &chat.App{Extension: s.entry.Key, Source: s.entry.Title(), URI: uri}
 	}
 	return nil
 }
@@ -61,22 +59,19 @@ func (m *Manager) AppPage(ctx context.Context, summary chat.Summary, app chat.Ap
 		return appframe.Page{}, err
 	}
 	var page appframe.Page
-	_, err = s.call(
-		ctx,
-		func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, _ json.RawMessage) (_ *mcp.CallToolResult, err error) {
-			page, err = readPage(ctx, session, meta, app.URI)
-			return &mcp.CallToolResult{}, err
-		},
-		unattended(summary),
-	)
+	fetch := func(ctx context.Context, r request) (_ *mcp.CallToolResult, err error) {
+		page, err = readPage(ctx, r, app.URI)
+		return &mcp.CallToolResult{}, err
+	}
+	_, err = s.call(ctx, fetch, unattended(summary))
 	if err != nil {
-		return appframe.Page{}, m.refusal("problem.app", s.config, err)
+		return appframe.Page{}, s.problem("problem.app", err)
 	}
 	return page, nil
 }
 
-func readPage(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, uri string) (appframe.Page, error) {
-	read, err := session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: meta, URI: uri})
+func readPage(ctx context.Context, r request, uri string) (appframe.Page, error) {
+	read, err := r.session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: r.meta, URI: uri})
 	if err != nil {
 		return appframe.Page{}, err
 	}
@@ -88,7 +83,8 @@ func readPage(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, ur
 	declared := contents.Meta
 	if declared["ui"] == nil {
 		// Some servers declare it only in their list, which need not hold the page at all.
-		listed, _ := resourcesOf(ctx, session)
+		// If the list cannot be had, the page may reach no other address.
+		listed, _ := resourcesOf(ctx, r.session)
 		if i := slices.IndexFunc(listed, func(resource *mcp.Resource) bool { return resource.URI == uri }); i >= 0 {
 			declared = listed[i].Meta
 		}
@@ -102,7 +98,7 @@ func (m *Manager) AppTool(ctx context.Context, summary chat.Summary, app chat.Ap
 	if err != nil {
 		return tool.Tool{}, err
 	}
-	s.settle(ctx, startLimit)
+	s.awaitTools(ctx, startLimit)
 	found, allowed := s.status().appTools[name]
 	if !allowed {
 		return tool.Tool{}, fmt.Errorf("there is no tool %q that this app may call", name)

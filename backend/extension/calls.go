@@ -2,7 +2,6 @@ package extension
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gander/backend/extension/tool"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"gander/backend/extension/tool"
 )
 
 // An activeCall is a call that a server has yet to answer.
@@ -22,24 +21,29 @@ type activeCall struct {
 	ctx      context.Context
 	deadline *time.Timer
 	limit    time.Duration
-	waits    int // for the user, during which the deadline stands still; guarded by calls.mu
+	// waits counts the questions to the user during which the deadline stands still. It is guarded by calls.mu.
+	waits int
 	// delivered counts its messages that a server over HTTP may have acted on.
 	delivered atomic.Int32
 }
 
 // calls knows what a connection is doing, and so where the server's notices and requests belong.
 type calls struct {
-	mu     sync.Mutex
-	active map[string]*activeCall // by call id, which is also the progress token
-	left   chan struct{}          // closed and replaced when a call ends
+	mu sync.Mutex
+	// active is keyed by call id, which is also the progress token.
+	active map[string]*activeCall
+	// left is closed and replaced when a call ends.
+	left chan struct{}
 	// abandonedBy is a chat that gave up on a call, at which the server may still be working.
 	abandonedBy string
 }
 
 type callKey struct{}
 
-// errUnsettled means that a call was not sent, because it needs a new connection.
-var errUnsettled = errors.New("the extension may still be at work for another chat")
+// errNeedsNewConnection means that a call was not sent, because it needs a new connection.
+var errNeedsNewConnection = errors.New("the extension may still be at work for another chat")
+
+var errNoCall = errors.New("the user can be asked only during a tool call")
 
 // enter registers a call. A server on an older revision makes requests that
 // name no call, so oneChat keeps it to the calls of one chat at a time.
@@ -49,7 +53,7 @@ func (c *calls) enter(call *activeCall, oneChat bool) (leave func(), err error) 
 		c.active = map[string]*activeCall{}
 		c.left = make(chan struct{})
 	}
-	for other := c.any(); oneChat && other != nil && other.ChatID != call.ChatID; other = c.any() {
+	for oneChat && c.servesAnotherChat(call) {
 		left := c.left
 		c.mu.Unlock()
 		select {
@@ -61,7 +65,7 @@ func (c *calls) enter(call *activeCall, oneChat bool) (leave func(), err error) 
 	}
 	defer c.mu.Unlock()
 	if oneChat && c.abandonedBy != "" && c.abandonedBy != call.ChatID {
-		return nil, errUnsettled
+		return nil, errNeedsNewConnection
 	}
 	c.active[call.CallID] = call
 	call.deadline.Reset(call.limit)
@@ -89,28 +93,34 @@ func (c *calls) awaitAll() {
 	}
 }
 
-// any returns one of the active calls, or nil. The caller holds mu.
-func (c *calls) any() *activeCall {
+// servesAnotherChat reports whether the active calls are another chat's than this call's. The caller holds mu.
+func (c *calls) servesAnotherChat(call *activeCall) bool {
+	other := c.anyActive()
+	return other != nil && other.ChatID != call.ChatID
+}
+
+// anyActive returns one of the active calls, or nil. The caller holds mu.
+func (c *calls) anyActive() *activeCall {
 	for _, call := range c.active {
 		return call
 	}
 	return nil
 }
 
-// attend returns the call that a server's request belongs to, and a context that
+// pauseForUser returns the call that a server's request belongs to, and a context that
 // ends with either. Until done is called, no deadline of that chat's calls runs.
-func (c *calls) attend(ctx context.Context) (_ context.Context, _ tool.Invocation, done func(), _ error) {
+func (c *calls) pauseForUser(ctx context.Context) (_ context.Context, _ tool.Invocation, done func(), _ error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	call, named := ctx.Value(callKey{}).(*activeCall)
 	held := []*activeCall{call}
 	if !named {
-		// Any of them may be the one that waits.
-		call = c.any()
+		// The request names no call, so any of the active ones may be the one that waits.
+		call = c.anyActive()
 		held = slices.Collect(maps.Values(c.active))
 	}
 	if call == nil {
-		return nil, tool.Invocation{}, nil, errors.New("the user can be asked only during a tool call")
+		return nil, tool.Invocation{}, nil, errNoCall
 	}
 	for _, h := range held {
 		h.waits++
@@ -146,7 +156,8 @@ func (a *activeCall) extend() {
 	}
 }
 
-// onProgress holds the lock while it reports, so that no progress follows a call's result.
+// onProgress shows a server's progress in its call's row. It holds the lock meanwhile,
+// so that no progress follows a call's result.
 func (c *calls) onProgress(_ context.Context, notice *mcp.ProgressNotificationClientRequest) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -165,11 +176,6 @@ func (c *calls) show(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.active) == 1 {
-		c.any().Progress(text)
+		c.anyActive().Progress(text)
 	}
-}
-
-func logText(data any) string {
-	encoded, _ := json.Marshal(data) // it was decoded from JSON
-	return plain(encoded)
 }

@@ -39,7 +39,7 @@ func TestAnOlderServerServesOneChatAtATime(t *testing.T) {
 		go activate(t, &c, "b")
 		asks := func() string {
 			synctest.Wait()
-			_, call, done, err := c.attend(t.Context())
+			_, call, done, err := c.pauseForUser(t.Context())
 			testkit.OK(t, err)
 			done()
 			return call.ChatID
@@ -55,7 +55,7 @@ func TestTheWaitForTheUserDoesNotCountAgainstACall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var c calls
 		call, _ := activate(t, &c, "a")
-		_, _, done, err := c.attend(t.Context())
+		_, _, done, err := c.pauseForUser(t.Context())
 		testkit.OK(t, err)
 		time.Sleep(2 * time.Hour)
 		testkit.OK(t, call.ctx.Err())
@@ -95,7 +95,7 @@ func TestAStatelessServerAsksTheUserAndLearnsWhoseCallItIs(t *testing.T) {
 		return server
 	}, &mcp.StreamableHTTPOptions{Stateless: true}))
 	t.Cleanup(remote.Close)
-	b := newBench(t)
+	b := newFixture(t)
 	b.configure("own", settings.Extension{Type: "streamable_http", URI: remote.URL})
 	testkit.Equal(t, names(b.tools()), []string{"own__book"})
 

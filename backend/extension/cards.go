@@ -5,14 +5,17 @@ import (
 	"slices"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/settings"
 )
 
 // A Card is an extension as the settings page shows it.
 type Card struct {
-	Key     string        `json:"key"`
-	Name    string        `json:"name"` // of a built-in one, its key in the locale files
+	Key string `json:"key"`
+	// Name is, for a built-in extension, its key in the locale files.
+	Name    string        `json:"name"`
 	About   string        `json:"about"`
 	Builtin bool          `json:"builtin"`
 	Enabled bool          `json:"enabled"`
@@ -23,10 +26,10 @@ type Card struct {
 	Command   string   `json:"command"`
 	Container string   `json:"container"`
 	// Access is set for one that has a program. Folders and Screen say what a confined one has been given.
-	Access  Access   `json:"access,omitzero"`
-	Folders []string `json:"folders"`
-	Screen  bool     `json:"screen"`
-	// Stopped is set if it has run into that limit.
+	Access  launch.Access `json:"access,omitzero"`
+	Folders []string      `json:"folders"`
+	Screen  bool          `json:"screen"`
+	// Stopped is set if it has run into its sandbox.
 	Stopped *chat.Problem `json:"stopped,omitzero"`
 	// Host is set for an extension that is reached over HTTP.
 	Host string `json:"host"`
@@ -47,8 +50,9 @@ const (
 	HealthStarting Health = "starting"
 	HealthOn       Health = "on"
 	HealthSignIn   Health = "signIn"
-	HealthStopped  Health = "stopped" // with its container
-	HealthFailed   Health = "failed"
+	// HealthStopped means that the extension's container is not running.
+	HealthStopped Health = "stopped"
+	HealthFailed  Health = "failed"
 )
 
 // A ToolCard is a tool as the settings page shows it.
@@ -64,57 +68,49 @@ type ToolCard struct {
 // Cards describes every extension. One that is on and has never run is started
 // in folder, to learn its tools.
 func (m *Manager) Cards(folder string) ([]Card, error) {
-	configs, err := m.configs()
-	current, _ := m.settings.Read() // configs has reported any error
+	entries, err := m.config.All()
+	// All has just read the same settings, and has returned any error.
+	current, _ := m.config.Settings.Read()
 	var cards []Card
-	for _, c := range configs {
-		card := c.card()
-		if c.Fault == nil {
-			card.Access = m.AccessOf(c.Extension)
-			card.Folders = c.Folders
-			card.Screen = c.Screen
+	for _, e := range entries {
+		card := cardOf(e)
+		if e.Fault == nil {
+			card.Access = m.launcher.AccessOf(e.Extension)
+			card.Folders = e.Folders
+			card.Screen = e.Screen
 		}
-		if c.Enabled && c.Fault == nil {
-			m.anyServer(c, folder).fill(&card, current)
-			card.Stopped = m.latestStop(c)
+		if e.Enabled && e.Fault == nil {
+			m.anyServer(e, folder).fill(&card, current)
+			card.Stopped = m.latestDenial(e)
 		}
 		cards = append(cards, card)
 	}
 	return cards, err
 }
 
-// Installed describes every extension without starting any, and so without its health.
-func (m *Manager) Installed() ([]Card, error) {
-	configs, err := m.configs()
-	var cards []Card
-	for _, c := range configs {
-		cards = append(cards, c.card())
-	}
-	return cards, err
-}
-
-func (c config) card() Card {
+// cardOf returns what can be said of an extension without its server.
+func cardOf(e config.Entry) Card {
 	card := Card{
-		Key:       c.Key,
-		Name:      c.title(),
-		About:     c.Description,
-		Builtin:   c.builtin != nil,
-		Enabled:   c.Enabled,
+		Key:       e.Key,
+		Name:      e.Title(),
+		About:     e.Description,
+		Builtin:   e.Builtin != nil,
+		Enabled:   e.Enabled,
 		Health:    HealthOff,
-		Container: c.Container,
-		Editable:  c.editable(),
+		Container: e.Container,
+		Editable:  e.IsEditable(),
+		Host:      e.Host(),
 	}
-	if c.Fault != nil {
-		card.Health, card.Problem = HealthFailed, c.Fault
+	if e.Fault != nil {
+		card.Health = HealthFailed
+		card.Problem = e.Fault
 	} else {
-		card.Command = cmdline.Join(c.command()...)
-	}
-	if endpoint, err := parseEndpoint(c.URI); err == nil {
-		card.Host = endpoint.Host
+		card.Command = cmdline.Join(e.Command()...)
 	}
 	return card
 }
 
+// fill adds the server's health and tools to a card.
 func (s *server) fill(card *Card, current settings.Settings) {
 	status := s.status()
 	card.Health = status.health
@@ -122,9 +118,9 @@ func (s *server) fill(card *Card, current settings.Settings) {
 	card.Outdated = status.outdated
 	card.Unchecked = s.unchecked.Load()
 	if status.problem != nil && status.problem.Phrase.Key == "problem.extensionRuntime" {
-		card.Install = s.manager.installOf(s.config)
+		card.Install = s.manager.Runtimes.progress(runtimeOf(s.entry))
 	}
-	// Those for apps are listed too, since they take rules like any other.
+	// The tools for apps are listed too, since they take rules like any other.
 	tools := slices.Clone(status.tools)
 	for _, name := range slices.Sorted(maps.Keys(status.appTools)) {
 		tools = append(tools, status.appTools[name])
@@ -132,17 +128,14 @@ func (s *server) fill(card *Card, current settings.Settings) {
 	seen := map[string]bool{}
 	for _, tool := range tools {
 		if !seen[tool.Name] {
-			card.Tools = append(
-				card.Tools,
-				ToolCard{
-					tool.Name,
-					tool.Describe(s.id.folder, nil),
-					tool.Description,
-					tool.ReadOnly,
-					current.RuleFor(tool.Name),
-					tool.Definition,
-				},
-			)
+			card.Tools = append(card.Tools, ToolCard{
+				Name:        tool.Name,
+				Action:      tool.Describe(s.id.folder, nil),
+				Description: tool.Description,
+				ReadOnly:    tool.ReadOnly,
+				Rule:        current.RuleFor(tool.Name),
+				Definition:  tool.Definition,
+			})
 		}
 		seen[tool.Name] = true
 	}
@@ -150,12 +143,10 @@ func (s *server) fill(card *Card, current settings.Settings) {
 
 // Log returns what an extension in the settings has printed or logged, in the folder where it last started.
 func (m *Manager) Log(key string) string {
-	servers := slices.DeleteFunc(
-		m.allServers(),
-		func(s *server) bool { return s.config.Key != key || s.config.Owner != "" },
-	)
+	isOther := func(s *server) bool { return s.entry.Key != key || s.entry.Owner != "" }
+	servers := slices.DeleteFunc(m.allServers(), isOther)
 	if len(servers) == 0 {
 		return ""
 	}
-	return m.secrets.Redact(newest(servers).log.String())
+	return m.config.Secrets.Redact(newest(servers).log.String())
 }

@@ -22,10 +22,10 @@ import (
 
 const (
 	maxMessageBytes = 64 << 20
-	lastWordsBytes  = 4 << 10
-	// How long a server has to leave by itself once its input is closed.
+	lastOutputBytes = 4 << 10
+	// exitGrace is how long a server has to leave by itself once its input is closed.
 	exitGrace = 300 * time.Millisecond
-	// How long what a server wrote is still read once it has exited.
+	// lastReadLimit is how long what a server wrote is still read once it has exited.
 	lastReadLimit = time.Second
 )
 
@@ -34,45 +34,48 @@ type child struct {
 	tree     *process.Tree
 	stdin    io.WriteCloser
 	messages *io.PipeReader
-	log      *process.Capture // the extension's, across its processes
+	// log is shared by all the server's processes, and this one's output begins at logStart.
+	log      *process.Capture
 	logStart int
 }
 
-func launch(command *exec.Cmd, log *process.Capture) (*child, error) {
+func startChild(command *exec.Cmd, log *process.Capture) (*child, error) {
 	stdin, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	// A pipe of our own, which Wait does not close while the last reply is still in it.
+	// The pipe is our own, because Wait would close StdoutPipe while the last reply is still in it.
 	stdout, stdoutWriter, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer stdoutWriter.Close()
 	started := &child{stdin: stdin, log: log, logStart: log.Len()}
-	command.Stdout, command.Stderr = stdoutWriter, started.log
+	command.Stdout = stdoutWriter
+	command.Stderr = started.log
 
 	started.tree, err = process.Start(command)
 	if err != nil {
-		_ = stdout.Close()
+		stdout.Close()
 		return nil, err
 	}
 	messages, messageWriter := io.Pipe()
 	started.messages = messages
 	go func() {
 		defer stdout.Close()
-		messageWriter.CloseWithError(sift(stdout, exactWriter{messageWriter}, started.log))
+		messageWriter.CloseWithError(splitOutput(stdout, exactWriter{messageWriter}, started.log))
 	}()
 	go func() {
 		// A daemon that the server left behind may hold the pipe open, and its death would go unnoticed.
 		<-started.tree.Exited()
-		_ = stdout.SetReadDeadline(time.Now().Add(lastReadLimit)) // on Windows no descendant outlives the tree
+		// Pipes on Windows take no deadline, and need none: no descendant outlives the tree there.
+		_ = stdout.SetReadDeadline(time.Now().Add(lastReadLimit))
 	}()
 	return started, nil
 }
 
-// sift passes on the lines that are JSON-RPC, and logs the rest, any one of which would end the session.
-func sift(stdout io.Reader, messages, log io.Writer) error {
+// splitOutput passes on the lines that are JSON-RPC, and logs the rest, any one of which would end the session.
+func splitOutput(stdout io.Reader, messages, log io.Writer) error {
 	lines := bufio.NewScanner(stdout)
 	lines.Buffer(nil, maxMessageBytes)
 	for lines.Scan() {
@@ -89,7 +92,7 @@ func sift(stdout io.Reader, messages, log io.Writer) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		_, _ = fmt.Fprintf(log, "It sent a message larger than the limit of %d MB.\n", maxMessageBytes>>20)
+		fmt.Fprintf(log, "It sent a message larger than the limit of %d MB.\n", maxMessageBytes>>20)
 	}
 	return lines.Err()
 }
@@ -99,11 +102,12 @@ func (c *child) transport() mcp.Transport {
 }
 
 func (c *child) stop() {
-	_ = c.stdin.Close() // it may be closed already
+	// The input may be closed already.
+	_ = c.stdin.Close()
 	if !c.exitsSoon() {
 		c.tree.Kill()
 	}
-	_ = c.messages.Close()
+	c.messages.Close()
 }
 
 // died reports whether err came from the end of the process, and not from its answer or from us.
@@ -124,13 +128,13 @@ func (c *child) exitsSoon() bool {
 	}
 }
 
-// lastWords is what the process printed, and how it exited if it has.
-func (c *child) lastWords() string {
-	words := chat.Tail(c.log.String(), min(c.log.Len()-c.logStart, lastWordsBytes))
+// lastOutput returns what the process printed, and how it exited if it has.
+func (c *child) lastOutput() string {
+	output := chat.Tail(c.log.String(), min(c.log.Len()-c.logStart, lastOutputBytes))
 	select {
 	case <-c.tree.Exited():
-		return fmt.Sprintf("%s(%v)", words, cmp.Or(c.tree.Wait(), errors.New("exit status 0")))
+		return fmt.Sprintf("%s(%v)", output, cmp.Or(c.tree.Wait(), errors.New("exit status 0")))
 	default:
-		return words
+		return output
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 func TestACrashIsNoticedThoughADaemonKeepsThePipeOpen(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
+	b := newFixture(t)
 	b.add("Kit", `sh -c 'setsid sleep 120 & printf $! > daemon; exec "$@"' sh `+testkit.ServerCommand())
 	set := b.tools()
 	daemon, err := strconv.Atoi(testkit.Read(t, b.folder, "daemon"))

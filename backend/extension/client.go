@@ -19,8 +19,8 @@ const (
 	logLevel          = "info"
 )
 
-// newClient returns Gander's side of a connection, with the folder as its one root.
-func (c *connection) newClient(folder string, showsApps bool) *mcp.Client {
+// newClient returns Gander's side of a connection, with the chat's folder as its one root.
+func (c *connection) newClient() *mcp.Client {
 	capabilities := &mcp.ClientCapabilities{
 		RootsV2: &mcp.RootCapabilities{},
 		Elicitation: &mcp.ElicitationCapabilities{
@@ -28,47 +28,47 @@ func (c *connection) newClient(folder string, showsApps bool) *mcp.Client {
 			URL:  &mcp.URLElicitationCapabilities{},
 		},
 	}
-	if showsApps {
+	if c.server.manager.config.Window {
 		capabilities.AddExtension(appsCapability, map[string]any{"mimeTypes": []string{appMediaType}})
 	}
-	client := mcp.NewClient(
-		&mcp.Implementation{Name: "gander", Title: "Gander", Version: profile.Version},
-		&mcp.ClientOptions{
-			Capabilities:                capabilities,
-			ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { c.stale.Store(true) },
-			PromptListChangedHandler:    func(context.Context, *mcp.PromptListChangedRequest) { c.stale.Store(true) },
-			ProgressNotificationHandler: c.calls.onProgress,
-			LoggingMessageHandler: func(_ context.Context, notice *mcp.LoggingMessageRequest) {
-				text := logText(notice.Params.Data)
-				_, _ = fmt.Fprintf(c.log, "%s: %s\n", notice.Params.Level, text)
-				c.calls.show(text)
-			},
-			ElicitationHandler: func(ctx context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-				return c.elicit(ctx, request.Params)
-			},
-			CreateMessageHandler: func(ctx context.Context, request *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
-				return c.sample(ctx, request.Params)
-			},
+	gander := &mcp.Implementation{Name: "gander", Title: "Gander", Version: profile.Version}
+	client := mcp.NewClient(gander, &mcp.ClientOptions{
+		Capabilities:                capabilities,
+		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { c.stale.Store(true) },
+		PromptListChangedHandler:    func(context.Context, *mcp.PromptListChangedRequest) { c.stale.Store(true) },
+		ProgressNotificationHandler: c.calls.onProgress,
+		LoggingMessageHandler:       c.onLog,
+		ElicitationHandler: func(ctx context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return c.elicit(ctx, request.Params)
 		},
-	)
+		CreateMessageHandler: c.sample,
+	})
 	client.AddReceivingMiddleware(flattenForms)
+	folder := cmp.Or(c.process.ContainerFolder, c.server.id.folder)
 	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
 	client.AddRoots(&mcp.Root{URI: root.String(), Name: "working_directory"})
 	return client
 }
 
-// legacy reports whether the session is on a revision before the stateless one.
-func (c *connection) legacy() bool {
+func (c *connection) onLog(_ context.Context, notice *mcp.LoggingMessageRequest) {
+	text := plain(reencode(notice.Params.Data))
+	fmt.Fprintf(&c.server.log, "%s: %s\n", notice.Params.Level, text)
+	c.calls.show(text)
+}
+
+// isLegacy reports whether the session is on a revision before the stateless one.
+func (c *connection) isLegacy() bool {
 	return c.session.InitializeResult().ProtocolVersion < statelessRevision
 }
 
-// askForLogs is for older servers; a newer one is asked with each call.
+// askForLogs asks an older server to send its logs. A newer one is asked with each call.
 func (c *connection) askForLogs(ctx context.Context) {
-	if capabilities := c.session.InitializeResult().Capabilities; c.legacy() && capabilities != nil &&
-		capabilities.Logging != nil {
+	capabilities := c.session.InitializeResult().Capabilities
+	if c.isLegacy() && capabilities != nil && capabilities.Logging != nil {
 		ctx, cancel := context.WithTimeout(ctx, probeLimit)
 		defer cancel()
-		_ = c.session.SetLoggingLevel(ctx, &mcp.SetLoggingLevelParams{Level: logLevel}) // it works without
+		// The extension works without its logs.
+		_ = c.session.SetLoggingLevel(ctx, &mcp.SetLoggingLevelParams{Level: logLevel})
 	}
 }
 
@@ -78,9 +78,9 @@ func (c *connection) meta(invocation tool.Invocation) mcp.Meta {
 		"progressToken":              invocation.CallID,
 		"agent-tool-call-request-id": invocation.CallID,
 		"agent-session-id":           invocation.ChatID,
-		"agent-working-dir":          cmp.Or(c.inside, invocation.Folder),
+		"agent-working-dir":          cmp.Or(c.process.ContainerFolder, invocation.Folder),
 	}
-	if !c.legacy() {
+	if !c.isLegacy() {
 		meta[mcp.MetaKeyLogLevel] = logLevel
 	}
 	return meta

@@ -23,11 +23,11 @@ const declared = `extensions:
 `
 
 func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	testkit.Write(t, b.profile, "settings.yaml", declared)
 	testkit.Equal(t, b.tools(), tool.NewSet(nil))
 
-	b.window = true
+	b.Window = true
 	set := b.tools()
 	testkit.Equal(t, names(set), []string{"desk__free", "desk__pick_seat"})
 	testkit.Equal(t, set.Guides, []tool.Guide{{"desk", "Ask at the desk."}})
@@ -47,8 +47,8 @@ func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T)
 }
 
 func TestBuiltInAndPlatformEntriesAreFoundByName(t *testing.T) {
-	b := newBench(t, builtin("here"))
-	b.absent = []string{"window"}
+	b := newFixture(t, builtin("here"))
+	b.Absent = []string{"window"}
 	testkit.Write(t, b.profile, "settings.yaml", `extensions:
   mine: {type: Platform, name: Own, enabled: false}
   window: {enabled: false}
@@ -56,7 +56,7 @@ func TestBuiltInAndPlatformEntriesAreFoundByName(t *testing.T) {
   odd: {type: inline_python}
 `)
 	testkit.Equal(t, names(b.tools()), nil)
-	cards, err := b.Installed()
+	cards, err := b.All()
 	testkit.OK(t, err)
 	testkit.Equal(t, len(cards), 3)
 	testkit.Problem(t, b.card("other").Problem, "problem.extensionNotBuiltIn")
@@ -66,10 +66,10 @@ func TestBuiltInAndPlatformEntriesAreFoundByName(t *testing.T) {
 }
 
 func TestASecretThatAnotherProcessChangesStartsTheExtensionAfresh(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.add("Kit", "TOKEN=the-first-token "+testkit.ServerCommand())
 	pid := pidOf(t, b.tools())
-	testkit.OK(t, b.secrets.Set(t.Context(), "extension/settings/kit/TOKEN", "the-second-token"))
+	testkit.OK(t, b.Secrets.Set(t.Context(), "extension/settings/kit/TOKEN", "the-second-token"))
 	testkit.Equal(t, use(t, b.tools(), "kit__env", "text", "TOKEN"), "the-second-token")
 	testkit.Gone(t, pid)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/settings"
 	"gander/backend/testkit"
@@ -73,16 +74,16 @@ func TestConformanceClient(t *testing.T) {
 			Arguments json.RawMessage
 		}
 	}]([]byte(os.Getenv("MCP_CONFORMANCE_CONTEXT")))
-	b := newBench(t)
-	testkit.OK(t, b.settings.Apply(settings.Set(settings.Extension{
+	b := newFixture(t)
+	testkit.OK(t, b.Settings.Apply(settings.ExtensionKey("suite").Set(settings.Extension{
 		Enabled:           true,
 		URI:               os.Args[len(os.Args)-1],
 		ClientMetadataURL: "https://conformance-test.local/client-metadata.json",
 		ClientID:          given.ClientID,
 		ClientSecretKey:   "SECRET",
 		Envs:              map[string]string{"SECRET": given.ClientSecret},
-	}, "extensions", "suite")))
-	testkit.OK(t, b.secrets.Set(t.Context(), config{Key: "suite"}.secretPrefix()+"SECRET", ""))
+	})))
+	testkit.OK(t, b.Secrets.Set(t.Context(), config.Entry{Key: "suite"}.SecretID("SECRET"), ""))
 
 	// One scenario moves its sign-in service after the first sign-in, so the user tries twice.
 	for range 2 {

@@ -12,114 +12,107 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/oauth"
-	"gander/backend/platform/process"
-	"gander/backend/safety/sandbox"
 )
 
 const (
 	defaultCallSeconds = 300
-	// Far above any real server, and an end for one whose pages go round in a circle.
+	// maxTools and maxPages are far above any real server, and stop one whose pages go round in a circle.
 	maxTools = 5000
 	maxPages = 1000
-	// A cancelled request that is not stuck returns at once.
+	// stuckLimit can be short, because a cancelled request that is not stuck returns at once.
 	stuckLimit = 500 * time.Millisecond
 )
 
 // A connection is one MCP session, with the process or the address behind it.
 type connection struct {
+	server  *server
 	session *mcp.ClientSession
-	title   string  // of the extension
-	child   *child  // set for a stdio extension
-	remote  *remote // set for one over HTTP
-	inside  string  // where the chat's folder is, for a child in a container
-	hangUp  func()  // ends the other side
-	log     *process.Capture
-	redact  func(string) string
-	calls   calls
-	ended   chan struct{}
-	stale   atomic.Bool // the server has said that its tools changed
-	stuck   atomic.Bool // it stopped reading, and was hung up on
-
-	// These are set for a child in a sandbox.
-	enclosed *sandbox.Enclosed
-	temp     string
-	args     []string // of its program, with any version that it is held to
+	// Once the connection is open, it has either a child or a remote.
+	child  *child
+	remote *remote
+	// process says where and how the child runs.
+	process launch.Process
+	// args are the program's arguments, with any version that a package is pinned to.
+	args []string
+	// hangUp ends the other side.
+	hangUp func()
+	calls  calls
+	ended  chan struct{}
+	// stale is set once the server has said that its tools have changed.
+	stale atomic.Bool
+	// stuck is set if the server stopped reading, and was hung up on.
+	stuck atomic.Bool
 }
 
 func (s *server) newConnection() *connection {
-	return &connection{
-		title:  s.config.title(),
-		log:    &s.log,
-		redact: s.manager.secrets.Redact,
-		hangUp: func() {},
-		ended:  make(chan struct{}),
-	}
+	return &connection{server: s, hangUp: func() {}, ended: make(chan struct{})}
 }
 
-// open connects. On failure it returns the handshake worth trying next, which is h if there is none.
-func (c *connection) open(
-	ctx context.Context,
-	m *Manager,
-	config config,
-	folder string,
-	h handshake,
-) (next handshake, err error) {
+// open connects to the server, running it as e says.
+// On failure it returns the handshake worth trying next, which is h if there is none.
+func (c *connection) open(ctx context.Context, e config.Entry, h handshake) (next handshake, err error) {
 	var transport mcp.Transport
-	if config.isRemote() {
-		c.remote, err = m.reach(ctx, config)
-		if err == nil {
-			transport = c.remote.transport(h, c)
-			c.hangUp = c.remote.hangUp
-			defer context.AfterFunc(ctx, c.remote.end)() // the SDK connects on a context of its own
+	if e.IsRemote() {
+		c.remote, err = c.server.newRemote(ctx)
+		if err != nil {
+			return h, err
 		}
-	} else if err = c.start(ctx, m, config, folder); err == nil {
+		transport = c.remote.transport(h, c)
+		c.hangUp = c.remote.hangUp
+		// The SDK connects on a context of its own, so the end of ours has to be passed on.
+		stop := context.AfterFunc(ctx, c.remote.end)
+		defer stop()
+	} else {
+		if err := c.startProcess(ctx, e); err != nil {
+			return h, err
+		}
 		transport = c.child.transport()
 		c.hangUp = c.child.stop
 	}
-	if err != nil {
-		return h, err
-	}
 
-	next, err = c.shake(ctx, c.newClient(cmp.Or(c.inside, folder), m.window), transport, h)
+	next, err = c.initialize(ctx, c.newClient(), transport, h)
 	if err != nil {
 		return next, err
 	}
 	go func() {
-		_ = c.session.Wait() // the call that met the failure reports it
+		// Any call that meets the failure reports it.
+		_ = c.session.Wait()
 		close(c.ended)
 	}()
 	c.askForLogs(ctx)
 	return h, nil
 }
 
-func (c *connection) start(ctx context.Context, m *Manager, config config, folder string) error {
-	planned, err := m.planEnclosed(ctx, config, folder)
-	c.inside = planned.inside
-	c.enclosed = planned.enclosed
-	c.temp = planned.temp
+func (c *connection) startProcess(ctx context.Context, e config.Entry) (err error) {
+	c.process, err = c.server.manager.launcher.Prepare(ctx, e, c.server.id.folder)
 	if err != nil {
 		return err
 	}
-	c.child, err = launch(planned.command, c.log)
+	c.child, err = startChild(c.process.Command, &c.server.log)
 	return err
 }
 
 func (c *connection) close() {
 	if c.remote != nil && c.remote.expired.Load() {
-		c.calls.awaitAll() // each has yet to get its answer, or to learn that it has not run
+		// Each active call has yet to get its answer, or to learn that it has not run.
+		c.calls.awaitAll()
 	}
 	c.hangUp()
 	if c.session != nil {
-		_ = c.session.Close() // it complains that the other side is gone
+		// Close only complains that the other side is gone.
+		_ = c.session.Close()
 	}
-	if c.temp != "" {
-		_ = os.RemoveAll(c.temp) // what resists is left to the system's own cleaning
+	if c.process.Temp != "" {
+		// What cannot be removed is left to the system's own cleaning of temporary files.
+		_ = os.RemoveAll(c.process.Temp)
 	}
 }
 
-func (c *connection) broken() bool {
+func (c *connection) isBroken() bool {
 	select {
 	case <-c.ended:
 		return true
@@ -129,7 +122,8 @@ func (c *connection) broken() bool {
 }
 
 func (c *connection) listTools(ctx context.Context) ([]*mcp.Tool, error) {
-	defer c.unstick(ctx)()
+	returned := c.hangUpIfStuck(ctx)
+	defer returned()
 	c.stale.Store(false)
 	if capabilities := c.session.InitializeResult().Capabilities; capabilities != nil && capabilities.Tools == nil {
 		return nil, nil
@@ -154,11 +148,11 @@ func (c *connection) listTools(ctx context.Context) ([]*mcp.Tool, error) {
 }
 
 // callLimit is how long a call may go without a sign of life. Built-in tools keep their own time.
-func (c config) callLimit() time.Duration {
-	if c.builtin != nil {
+func callLimit(e config.Entry) time.Duration {
+	if e.Builtin != nil {
 		return 24 * time.Hour
 	}
-	return time.Duration(cmp.Or(max(c.Timeout, 0), defaultCallSeconds)) * time.Second
+	return time.Duration(cmp.Or(max(e.Timeout, 0), defaultCallSeconds)) * time.Second
 }
 
 func (c *connection) call(
@@ -170,42 +164,46 @@ func (c *connection) call(
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	active := &activeCall{Invocation: invocation, ctx: ctx, limit: limit}
-	active.deadline = time.AfterFunc(limit, func() { cancel(fmt.Errorf("the extension gave no answer for %v", limit)) })
-	active.deadline.Stop() // until it is this call's turn
+	active.deadline = time.AfterFunc(limit, func() {
+		cancel(fmt.Errorf("the extension gave no answer for %v", limit))
+	})
+	// The deadline stands still until it is this call's turn.
+	active.deadline.Stop()
 	defer active.deadline.Stop()
-	leave, err := c.calls.enter(active, c.legacy())
+	leave, err := c.calls.enter(active, c.isLegacy())
 	if err != nil {
 		return tool.Output{}, cmp.Or(context.Cause(ctx), err)
 	}
 	defer leave()
 
 	ctx = context.WithValue(ctx, callKey{}, active)
-	returned := c.unstick(ctx)
-	result, err := run(ctx, c.session, c.meta(invocation), invocation.Arguments)
+	returned := c.hangUpIfStuck(ctx)
+	result, err := run(ctx, request{session: c.session, meta: c.meta(invocation), arguments: invocation.Arguments})
 	returned()
 	switch {
 	case err == nil:
 		return outputOf(result), nil
 	case ctx.Err() == nil && c.child != nil && c.child.died(err):
-		<-c.ended // so that the next call finds the connection broken, and starts a new one
+		// Once the session has ended, the next call finds the connection broken and starts a new one.
+		<-c.ended
 		return tool.Output{}, fmt.Errorf(
 			"the extension stopped during the call, which may be partly done; it starts again for the next\n%s",
-			c.child.lastWords(),
+			c.child.lastOutput(),
 		)
 	case ctx.Err() != nil:
 		return tool.Output{}, context.Cause(ctx)
 	case c.remote != nil && c.hasExpired(active, err) && active.delivered.Load() == 0:
 		return tool.Output{}, errExpired
 	case c.remote != nil:
-		return tool.Output{}, errors.New(scrub(c.visitFirst(ctx, err).Error()))
+		return tool.Output{}, errors.New(scrub(c.showRequiredLinks(ctx, err).Error()))
 	default:
-		return tool.Output{}, c.visitFirst(ctx, err)
+		return tool.Output{}, c.showRequiredLinks(ctx, err)
 	}
 }
 
-// unstick hangs up if a request has not returned soon after ctx ends. Nothing
+// hangUpIfStuck hangs up if a request has not returned soon after ctx ends. Nothing
 // else can end a write to a process that has stopped reading.
-func (c *connection) unstick(ctx context.Context) (returned func()) {
+func (c *connection) hangUpIfStuck(ctx context.Context) (returned func()) {
 	done := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		select {
@@ -215,36 +213,34 @@ func (c *connection) unstick(ctx context.Context) (returned func()) {
 			c.hangUp()
 		}
 	})
-	return func() { stop(); close(done) }
+	return func() {
+		stop()
+		close(done)
+	}
 }
 
 // explain says why a connection could not be opened.
-func (c *connection) explain(config config, err error) *chat.Problem {
+func (c *connection) explain(err error) *chat.Problem {
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
 		return problem
 	}
-	problem := chat.NewProblem("problem.extensionFailed", "name", config.title()).Because(err)
+	name := c.server.entry.Title()
+	problem := chat.NewProblem("problem.extensionFailed", "name", name).Because(err)
 	switch {
 	case errors.Is(err, oauth.ErrSignInNeeded):
-		problem = chat.NewProblem("problem.extensionSignIn", "name", config.title())
+		problem = chat.NewProblem("problem.extensionSignIn", "name", name)
 	case c.remote != nil && c.remote.wantsKey() && (c.remote.account == nil || errors.Is(err, errKeyRefused)):
-		problem = chat.NewProblem("problem.extensionKey", "name", config.title())
+		problem = chat.NewProblem("problem.extensionKey", "name", name)
 	case c.remote != nil:
-		problem = chat.NewProblem(
-			"problem.extensionUnreachable",
-			"name",
-			config.title(),
-			"host",
-			c.remote.endpoint.Host,
-		)
+		problem = chat.NewProblem("problem.extensionUnreachable", "name", name, "host", c.remote.endpoint.Host)
 		problem.Detail = scrub(err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
-		problem = chat.NewProblem("problem.extensionSilent", "name", config.title())
+		problem = chat.NewProblem("problem.extensionSilent", "name", name)
 	case c.child != nil && c.child.died(err):
-		problem = chat.NewProblem("problem.extensionExited", "name", config.title())
+		problem = chat.NewProblem("problem.extensionExited", "name", name)
 	}
 	if c.child != nil {
-		problem.Detail = c.child.lastWords() + problem.Detail
+		problem.Detail = c.child.lastOutput() + problem.Detail
 	}
 	return problem.Offer(chat.RemedyExtensions)
 }

@@ -30,9 +30,9 @@ func TestAChatWorksInARealContainerUntilItGoes(t *testing.T) {
 	}
 	developer := builtin("outside")
 	developer.Key, developer.Portable = "developer", true
-	b := newBench(t, developer)
-	b.pace.afterCrash = time.Millisecond
-	b.pace.afterFailure = 50 * time.Millisecond
+	b := newFixture(t, developer)
+	b.timing.afterCrash = time.Millisecond
+	b.timing.afterFailure = 50 * time.Millisecond
 	box := testkit.NewContainer(t, b.folder+":/work", programs+":/usr/local/bin")
 	testkit.Write(t, b.folder, "letters/note.txt", "from outside")
 	summary := chat.Summary{Folder: filepath.Join(b.folder, "letters"), Container: box.ID}
@@ -69,7 +69,7 @@ func TestWithoutAnEngineNothingRunsOutsideTheContainer(t *testing.T) {
 }
 
 func TestWhatCannotHoldInAContainerIsRefused(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.configure("pinned", settings.Extension{Cmd: "srv", Container: "box", SHA256: "00"})
 	b.configure(
 		"steering",

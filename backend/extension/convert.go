@@ -16,6 +16,13 @@ import (
 	"gander/backend/safety/fence"
 )
 
+// reencode returns the JSON of a value that was decoded from JSON.
+func reencode(value any) json.RawMessage {
+	// Only a channel, a function, a cycle or a number such as NaN would fail, and JSON holds none.
+	encoded, _ := json.Marshal(value)
+	return encoded
+}
+
 // portableSchema returns an input schema that strict providers accept: always
 // an object, and always with properties.
 func portableSchema(schema any) json.RawMessage {
@@ -31,8 +38,7 @@ func portableSchema(schema any) json.RawMessage {
 	if object["required"] == nil {
 		delete(object, "required")
 	}
-	data, _ := json.Marshal(object) // it was decoded from JSON
-	return []byte(invisible.Reveal(string(data)))
+	return []byte(invisible.Reveal(string(reencode(object))))
 }
 
 func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
@@ -61,7 +67,8 @@ func presenterOf(listed *mcp.Tool, source string) tool.Presenter {
 func fieldsOf(arguments json.RawMessage, opens func(label string) bool) []chat.Field {
 	var fields []chat.Field
 	decoder := json.NewDecoder(bytes.NewReader(arguments))
-	_, err := decoder.Token() // the opening brace
+	// The first token is the opening brace.
+	_, err := decoder.Token()
 	for err == nil && decoder.More() {
 		var name json.Token
 		var value json.RawMessage
@@ -69,10 +76,8 @@ func fieldsOf(arguments json.RawMessage, opens func(label string) bool) []chat.F
 		if err == nil {
 			err = decoder.Decode(&value)
 		}
-		if label := chat.Humanise(
-			fmt.Sprint(name),
-		); opens != nil && opens(label) &&
-			bytes.HasPrefix(value, []byte("{")) {
+		label := chat.Humanise(fmt.Sprint(name))
+		if opens != nil && opens(label) && bytes.HasPrefix(value, []byte("{")) {
 			fields = append(fields, fieldsOf(value, nil)...)
 		} else {
 			fields = append(fields, chat.Field{Label: label, Value: plain(value)})

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/settings"
 	"gander/backend/safety/fence"
@@ -60,11 +61,11 @@ func TestTheUsualWaysOfSendingAreSeen(t *testing.T) {
 func TestAToolsRecipientFollowsItsHintAndWhereItRuns(t *testing.T) {
 	silent := &mcp.Tool{}
 	closed := &mcp.Tool{Annotations: &mcp.ToolAnnotations{OpenWorldHint: new(false)}}
-	far := config{Extension: settings.Extension{Type: settings.TypeHTTP, URI: "https://Search.test/mcp"}}
-	program := config{Extension: settings.Extension{Name: "Finder", Cmd: "finder"}}
-	testkit.Equal(t, far.recipient(silent), "search.test")
-	testkit.Equal(t, far.recipient(closed), "")
-	testkit.Equal(t, program.recipient(silent), "")
+	far := config.Entry{Extension: settings.Extension{Type: settings.TypeHTTP, URI: "https://Search.test/mcp"}}
+	program := config.Entry{Extension: settings.Extension{Name: "Finder", Cmd: "finder"}}
+	testkit.Equal(t, recipientOf(far, silent), "search.test")
+	testkit.Equal(t, recipientOf(far, closed), "")
+	testkit.Equal(t, recipientOf(program, silent), "")
 	program.OpenWorld = true
-	testkit.Equal(t, program.recipient(silent), "Finder")
+	testkit.Equal(t, recipientOf(program, silent), "Finder")
 }

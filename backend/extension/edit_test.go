@@ -3,24 +3,25 @@ package extension
 import (
 	"testing"
 
+	"gander/backend/extension/config"
 	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
-func (b *bench) editing(key string) EditForm {
+func (b *fixture) editing(key string) config.EditForm {
 	form, err := b.EditForm(key)
 	testkit.OK(b.t, err)
 	return form
 }
 
-func (b *bench) entry(key string) settings.Extension {
-	current, err := b.settings.Read()
+func (b *fixture) entry(key string) settings.Extension {
+	current, err := b.Settings.Read()
 	testkit.OK(b.t, err)
 	return current.Extensions[key]
 }
 
 func TestAnEntrySurvivesItsFormUnchanged(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	entry := settings.Extension{
 		Name: "Odd",
 		Cmd:  "/My App/srv",
@@ -28,7 +29,7 @@ func TestAnEntrySurvivesItsFormUnchanged(t *testing.T) {
 		Envs: map[string]string{"A": "1"},
 	}
 	testkit.OK(t, b.Save(t.Context(), entry, map[string]string{"TOKEN": "a-secret-token"}))
-	testkit.OK(t, b.settings.Apply(settings.Set("teal", "extensions", "odd", "colour")))
+	testkit.EditYAML(t, b.Settings.Path(), "teal", "extensions", "odd", "colour")
 	before := b.entry("odd")
 	form := b.editing("odd")
 	testkit.Equal(t, form.Folders, []string{b.folder})
@@ -40,7 +41,7 @@ func TestAnEntrySurvivesItsFormUnchanged(t *testing.T) {
 }
 
 func TestAnEditTakesHoldAndKeepsTheKey(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.add("Kit", "TOKEN=the-first-token KEPT=the-kept-token "+testkit.ServerCommand("exits"))
 	testkit.Equal(t, len(b.tools().Failures), 1)
 	form := b.editing("kit")
@@ -58,7 +59,7 @@ func TestAnEditTakesHoldAndKeepsTheKey(t *testing.T) {
 }
 
 func TestAKeyDoesNotMoveToAnotherHostWithItsExtension(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.addRemote("Far", "https://one.test/mcp", "a-secret-key")
 	form := b.editing("far")
 	form.Address = "https://one.test/other"

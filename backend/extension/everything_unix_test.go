@@ -58,7 +58,7 @@ func TestTheEverythingServerWorksBothWaysOverEachTransport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			b := newBench(t)
+			b := newFixture(t)
 			b.configure("demo", entry(t))
 			// It adds the tools that need the client once it knows what the client can do.
 			testkit.Eventually(
@@ -72,7 +72,7 @@ func TestTheEverythingServerWorksBothWaysOverEachTransport(t *testing.T) {
 	}
 }
 
-func tryEverything(t *testing.T, b *bench) {
+func tryEverything(t *testing.T, b *fixture) {
 	var asked chat.Request
 	var progress process.Capture
 	progress.Keep = 1000
@@ -144,7 +144,7 @@ func TestAKeyReachesItsServerAndNoOther(t *testing.T) {
 	}))
 	t.Cleanup(guarded.Close)
 
-	b := newBench(t)
+	b := newFixture(t)
 	b.addRemote("Right", guarded.URL+"/mcp", "the-right-key")
 	b.addRemote("Wrong", guarded.URL+"/mcp", "another-key")
 	b.addRemote("Moved", guarded.URL+"/secret-path", "the-right-key")
@@ -159,8 +159,8 @@ func TestTheEverythingServersPromptsAreListedAndWritten(t *testing.T) {
 	for _, entry := range []settings.Extension{
 		{Cmd: "node", Args: []string{everything(t)}}, {URI: "http://localhost/mcp", Socket: serveEverything(t, "streamableHttp")},
 	} {
-		b := newBench(t)
-		b.window = true
+		b := newFixture(t)
+		b.Window = true
 		b.configure("demo", entry)
 		b.tools()
 		summary := chat.Summary{Folder: b.folder}
@@ -184,7 +184,7 @@ func TestTheEverythingServersPromptsAreListedAndWritten(t *testing.T) {
 func TestASessionThatTheEverythingServerLostInARestartIsRenewed(t *testing.T) {
 	first := serveEverything(t, "streamableHttp")
 	second := serveEverything(t, "streamableHttp")
-	b := newBench(t)
+	b := newFixture(t)
 	b.configure("demo", settings.Extension{URI: "http://localhost/mcp", Socket: first})
 	set := b.tools()
 	testkit.Contains(t, use(t, set, "demo__echo", "message", "before"), "before")

@@ -23,7 +23,7 @@ func wrapExact(message []byte) []byte {
 	if content.Type == gjson.Null || content.Index == 0 {
 		return message
 	}
-	wrapped, _ := json.Marshal(map[string]string{exactKey: content.Raw}) // it is text
+	wrapped := reencode(map[string]string{exactKey: content.Raw})
 	return slices.Concat(message[:content.Index], wrapped, message[content.Index+len(content.Raw):])
 }
 
@@ -71,7 +71,8 @@ func exactBody(response *http.Response) io.Reader {
 		return &exactReader{next: func() ([]byte, error) { return nextEvent(lines) }}
 	}
 	return &exactReader{next: func() ([]byte, error) {
-		message, err := io.ReadAll(http.MaxBytesReader(nil, body, maxMessageBytes)) // the SDK caps only events
+		// The SDK limits the size of events, but not that of a plain response.
+		message, err := io.ReadAll(http.MaxBytesReader(nil, body, maxMessageBytes))
 		if err != nil {
 			return nil, err
 		}

@@ -14,7 +14,7 @@ func FuzzEachLineOfAServerIsAMessageOrIsLogged(f *testing.F) {
 	)
 	f.Fuzz(func(t *testing.T, output string) {
 		var messages, log strings.Builder
-		testkit.OK(t, sift(strings.NewReader(output), &messages, &log))
+		testkit.OK(t, splitOutput(strings.NewReader(output), &messages, &log))
 		for line := range strings.Lines(messages.String()) {
 			testkit.Equal(t, json.Valid([]byte(line)), true)
 		}

@@ -29,8 +29,8 @@ const (
 	legacyRevision = "2025-11-25"
 )
 
-// shake connects a client, and on failure returns the handshake worth trying next, which is h if there is none.
-func (c *connection) shake(
+// initialize connects a client, and on failure returns the handshake worth trying next, which is h if there is none.
+func (c *connection) initialize(
 	ctx context.Context,
 	client *mcp.Client,
 	transport mcp.Transport,
@@ -43,8 +43,9 @@ func (c *connection) shake(
 	var probeErr error
 	client.AddSendingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+			isUnauthorized := c.remote != nil && c.remote.status.Load() == http.StatusUnauthorized
 			switch {
-			case method == "initialize" && probeErr != nil && c.remote != nil && c.remote.status.Load() == http.StatusUnauthorized:
+			case method == "initialize" && probeErr != nil && isUnauthorized:
 				// The server wants a sign-in, and its refusal of the older handshake would hide that.
 				return nil, probeErr
 			case method != "server/discover":
@@ -64,7 +65,7 @@ func (c *connection) shake(
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return h, err
-	// This comes first, since a newer server refuses the older handshake just as one that speaks only SSE does.
+	// This case comes first, since a newer server refuses the older handshake just as one that speaks only SSE does.
 	case h == probeBriefly && errors.Is(probeErr, context.DeadlineExceeded):
 		return probePatiently, err
 	case c.remote != nil && c.remote.mayBeSSE():

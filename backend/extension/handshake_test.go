@@ -55,7 +55,7 @@ func TestANewServerOverHTTPThatIsSlowToAnswerTheProbeConnects(t *testing.T) {
 		}
 	}))
 	t.Cleanup(site.Close)
-	b := newBench(t)
+	b := newFixture(t)
 	b.addRemote("Far", site.URL, "the-key")
 	testkit.Equal(t, use(t, b.tools(), "far__ping"), "pong")
 }

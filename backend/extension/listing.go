@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/model/provider"
 	"gander/backend/platform/invisible"
+	"gander/backend/platform/text"
 )
 
 // A listing is all that a server says it has.
@@ -36,24 +39,28 @@ func (s *server) list(ctx context.Context, c *connection) error {
 	if err != nil {
 		return err
 	}
-	if s.manager.window && about.Capabilities != nil && about.Capabilities.Prompts != nil {
+	if s.manager.config.Window && about.Capabilities != nil && about.Capabilities.Prompts != nil {
 		listed.Prompts = c.listPrompts(ctx)
 	}
-	if c.inside != "" {
-		listed.Instructions += fmt.Sprintf("\nIt runs in a container, and works there in %s.", c.inside)
+	if c.process.ContainerFolder != "" {
+		listed.Instructions += fmt.Sprintf(
+			"\nIt runs in a container, and works there in %s.",
+			c.process.ContainerFolder,
+		)
 	}
-	encoded, _ := json.Marshal(listed) // it was decoded from JSON
-	if hash := digest(string(encoded)); s.status().hash != hash {
+	hash := text.ShortHash([]byte(reencode(listed)))
+	if s.status().listingHash != hash {
 		next := s.statusOf(listed)
 		next.health = HealthOn
-		next.hash = hash
+		next.listingHash = hash
 		next.outdated = handshake(s.handshake.Load()) == useSSE
-		s.remember(listed)
+		s.saveListing(listed)
 		s.setStatus(next)
 	}
 	return nil
 }
 
+// statusOf returns a status with the tools and prompts of a listing.
 func (s *server) statusOf(listed listing) status {
 	next := status{
 		instructions: invisible.Reveal(listed.Instructions),
@@ -62,7 +69,7 @@ func (s *server) statusOf(listed listing) status {
 		definitions:  map[string]string{},
 	}
 	for _, listed := range listed.Tools {
-		if !s.config.offers(listed.Name) {
+		if !s.entry.Offers(listed.Name) {
 			continue
 		}
 		adapted := s.adapt(listed, callTool(listed.Name))
@@ -75,7 +82,7 @@ func (s *server) statusOf(listed listing) status {
 			next.appTools[listed.Name] = adapted
 		}
 	}
-	if listed.HasResources && len(s.config.AvailableTools) == 0 {
+	if listed.HasResources && len(s.entry.AvailableTools) == 0 {
 		for _, listed := range s.resourceTools() {
 			if !slices.ContainsFunc(next.tools, func(own tool.Tool) bool { return own.Name == listed.Name }) {
 				next.tools = append(next.tools, listed)
@@ -86,28 +93,29 @@ func (s *server) statusOf(listed listing) status {
 	return next
 }
 
+// adapt turns a tool that the server has listed into one of Gander's, whose calls run this operation.
 func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 	app := s.appOf(listed)
 	definition := definitionOf(listed)
-	recipient := s.config.recipient(listed)
-	// The gate may have gone by what was remembered, or listed before a restart.
-	unlessChanged := func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	recipient := recipientOf(s.entry, listed)
+	// The gate may have gone by a cached listing, or one from before a restart.
+	unlessChanged := func(ctx context.Context, r request) (*mcp.CallToolResult, error) {
 		if now, known := s.status().definitions[listed.Name]; known && now != definition {
 			return nil, errors.New("not run, because the tool has just changed; call it again")
 		}
-		return run(ctx, session, meta, arguments)
+		return run(ctx, r)
 	}
 	tool := tool.Tool{
 		Tool: provider.Tool{
-			Name:        alias(s.config.Key, listed.Name),
+			Name:        config.ToolName(s.entry.Key, listed.Name),
 			Description: invisible.Reveal(listed.Description),
 			Schema:      portableSchema(listed.InputSchema),
 		},
-		Presenter:  presenterOf(listed, s.config.title()),
+		Presenter:  presenterOf(listed, s.entry.Title()),
 		Definition: definition,
 		Recipient:  recipient,
-		FullName:   s.config.Key + "__" + listed.Name,
-		Reach:      s.config.reach(),
+		FullName:   s.entry.Key + "__" + listed.Name,
+		Reach:      s.entry.Reach(),
 		ReadOnly:   isReadOnly(listed),
 		Unhinted:   listed.Annotations == nil,
 		Call: func(ctx context.Context, invocation tool.Invocation) (tool.Output, error) {
@@ -119,9 +127,11 @@ func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 			return output, err
 		},
 	}
-	if builtin := s.config.builtin; builtin != nil {
-		// It is in a container, so its own plans, which look at this computer's files, do not hold.
-		tool.Name, tool.Definition = listed.Name, ""
+	if builtin := s.entry.Builtin; builtin != nil {
+		// The built-in extension runs in a container, so its own plans,
+		// which look at this computer's files, do not hold.
+		tool.Name = listed.Name
+		tool.Definition = ""
 		if own, known := builtin.Lookup(listed.Name); known {
 			tool.Describe = own.Describe
 		}
@@ -131,10 +141,28 @@ func (s *server) adapt(listed *mcp.Tool, run operation) tool.Tool {
 
 // definitionOf writes a tool out line by line, so that a change can be shown as a diff.
 func definitionOf(tool *mcp.Tool) string {
-	rest, _ := json.MarshalIndent(
-		map[string]any{"takes": tool.InputSchema, "hints": tool.Annotations},
-		"",
-		"  ",
-	) // they were decoded from JSON
+	// The schema and the hints were decoded from JSON, so they can be encoded again.
+	rest, _ := json.MarshalIndent(map[string]any{"takes": tool.InputSchema, "hints": tool.Annotations}, "", "  ")
 	return tool.Description + "\n" + string(rest) + "\n"
+}
+
+// recipientOf names the service that a tool's arguments go to, if they go out into the open world. The protocol
+// has a tool do so unless it says otherwise, but most programs on this computer say nothing and send nothing.
+func recipientOf(e config.Entry, listed *mcp.Tool) string {
+	isOpen := e.OpenWorld || e.Reach() == tool.ReachService
+	if listed.Annotations != nil && listed.Annotations.OpenWorldHint != nil {
+		isOpen = *listed.Annotations.OpenWorldHint
+	}
+	endpoint, err := e.Endpoint(e.PlainVariables())
+	switch {
+	case !isOpen:
+		return ""
+	case err != nil || e.Socket != "":
+		return e.Title()
+	case e.Reach() == tool.ReachService:
+		return strings.ToLower(endpoint.Hostname())
+	default:
+		// The port is included, so that a yes does not cover all that listens on this computer.
+		return endpoint.Host
+	}
 }

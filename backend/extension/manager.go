@@ -9,164 +9,135 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension/audit"
-	"gander/backend/extension/osv"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/tool"
+	"gander/backend/platform/background"
 	"gander/backend/platform/runtimes"
-	"gander/backend/platform/secret"
-	"gander/backend/platform/settings"
-	"gander/backend/safety/sandbox"
 )
 
-// Options are what a manager works with.
-type Options struct {
-	Settings *settings.File
-	Secrets  *secret.Store
-	Builtins []tool.Builtin
-	// Absent holds the keys of the built-in extensions that are for another audience.
-	Absent []string
-	// ChildEnv returns the variables that every child gets: its PATH, proxy and certificates.
-	ChildEnv func(context.Context) ([]string, error)
-	// Network carries the requests to extensions over HTTP.
+// Options are what a Manager works with.
+type managerOptions struct {
+	Config   *config.Store
+	Launcher *launch.Launcher
+	// Network carries the requests to extensions over HTTP, and the downloads of runtimes.
 	Network http.RoundTripper
-	// Folder holds runtimes, bundles and whatever else Gander keeps for extensions.
-	Folder string
-	// Plugins holds a folder for each plugin that Gander has installed.
-	Plugins string
-	// OwnData holds the folders that no extension may read. Those in NotOwnData are the user's, wherever they lie.
-	OwnData, NotOwnData []string
-	Sandbox             func() sandbox.Sandbox
-	// Granted returns the further folders of a chat.
-	Granted func(chat.Summary) GrantedFolders
-	Audit   audit.Log
-	// Window is set if there is one, to answer Frontend tools and to show apps and prompts.
-	Window bool
-	// Patience is how long a step waits for an extension to start. A slower one joins later.
-	Patience time.Duration
+	// StartWait is how long a step waits for an extension to start. A slower one joins a later step.
+	StartWait time.Duration
 	// Changed is called when an extension's health or tools have changed.
 	Changed func()
 }
 
-// A Manager runs one server for each config and folder, on demand.
+// A Manager runs one server for each entry and folder, on demand.
 type Manager struct {
-	settings  *settings.File
-	secrets   *secret.Store
-	builtins  []tool.Builtin
-	childEnv  func(context.Context) ([]string, error)
+	former
+	// Runtimes installs the runtimes that extensions lack.
+	Runtimes *Runtimes
+
+	config    *config.Store
+	launcher  *launch.Launcher
 	network   http.RoundTripper
-	absent    []string
-	folder    string
-	window    bool
-	audit     audit.Log
-	checker   *osv.Checker
-	installer *runtimes.Installer
-	pace      pace
-	patience  time.Duration
+	timing    timing
+	startWait time.Duration
 	changed   func()
+	workers   *background.Group
+	// startSlots holds one value for each process that is starting.
+	startSlots chan struct{}
+	// denials counts how often any server has run into its sandbox.
+	denials atomic.Int64
 
-	plugins             string
-	ownData, notOwnData []string
-	sandbox             func() sandbox.Sandbox
-	granted             func(chat.Summary) GrantedFolders
-	stops               atomic.Int64
-
-	life     context.Context
-	end      context.CancelFunc
-	workers  sync.WaitGroup
-	starting chan struct{} // holds one for each process that is
-	closing  sync.Mutex    // keeps a worker from starting after Close
-
-	mu       sync.Mutex
-	servers  map[serverID]*server
-	version  int                  // rises whenever any server's health or tools change
-	toolsets map[string]*tool.Set // of this version, by folder and configs
-	attempts map[runtimes.Runtime]*attempt
+	mu      sync.Mutex
+	servers map[serverID]*server
+	// version rises whenever any server's health or tools change.
+	version int
+	// toolsets caches the sets of this version, by folder and entries.
+	toolsets map[string]*tool.Set
 }
 
-// NewManager returns a manager that has started nothing yet.
-func NewManager(options Options) *Manager {
-	life, end := context.WithCancel(context.Background())
-	client := &http.Client{Transport: options.Network}
-	return &Manager{
-		settings:   options.Settings,
-		secrets:    options.Secrets,
-		builtins:   options.Builtins,
-		absent:     options.Absent,
-		childEnv:   options.ChildEnv,
+// NewManager returns a manager that has started nothing yet. It follows the changes that are made through Config.
+func newManager(options managerOptions) *Manager {
+	m := &Manager{
+		former:     former{options.Config, options.Launcher},
+		config:     options.Config,
+		launcher:   options.Launcher,
 		network:    options.Network,
-		folder:     options.Folder,
-		audit:      options.Audit,
-		window:     options.Window,
-		patience:   options.Patience,
-		pace:       usualPace,
+		timing:     defaultTiming,
+		startWait:  options.StartWait,
 		changed:    options.Changed,
-		plugins:    options.Plugins,
-		ownData:    options.OwnData,
-		notOwnData: options.NotOwnData,
-		sandbox:    options.Sandbox,
-		granted:    options.Granted,
-		checker:    &osv.Checker{HTTP: client, Audit: options.Audit},
-		installer: runtimes.NewInstaller(
-			options.Folder,
-			client,
-			options.Changed,
-		),
-		attempts: map[runtimes.Runtime]*attempt{},
-		life:     life,
-		end:      end,
-		starting: make(chan struct{}, maxProcesses),
-		servers:  map[serverID]*server{},
-		toolsets: map[string]*tool.Set{},
+		workers:    background.NewGroup(),
+		startSlots: make(chan struct{}, maxProcesses),
+		servers:    map[serverID]*server{},
+		toolsets:   map[string]*tool.Set{},
 	}
+	m.Runtimes = &Runtimes{
+		installer: runtimes.NewInstaller(m.config.Folder, &http.Client{Transport: m.network}, m.changed),
+		workers:   m.workers,
+		changed:   m.changed,
+		installed: m.restartLacking,
+		attempts:  map[runtimes.Runtime]*attempt{},
+	}
+	m.config.OnChange = m.Restart
+	m.config.OnRemove = m.removeFiles
+	return m
 }
 
 // Close ends every server, and waits for their processes to be gone.
 func (m *Manager) Close() {
-	m.closing.Lock()
-	m.end()
-	m.closing.Unlock()
+	m.workers.Cancel()
 	m.workers.Wait()
-}
-
-// work runs a job that Close waits for. It reports false if the manager is closing.
-func (m *Manager) work(job func()) bool {
-	m.closing.Lock()
-	defer m.closing.Unlock()
-	if m.life.Err() != nil {
-		return false
-	}
-	m.workers.Go(job)
-	return true
 }
 
 // Toolset returns the tools of a chat, starting its extensions side by side if need be.
 func (m *Manager) Toolset(ctx context.Context, summary chat.Summary) (*tool.Set, error) {
-	configs, err := m.configsOf(summary)
+	entries, err := m.config.UsedBy(summary)
 	if err != nil {
 		return nil, err
 	}
 	var servers []*server
-	for _, c := range configs {
-		servers = append(servers, m.server(c, summary.Folder))
+	for _, e := range entries {
+		servers = append(servers, m.server(e, summary.Folder))
 	}
 	for _, s := range servers {
-		s.settle(ctx, m.patience)
+		s.awaitTools(ctx, m.startWait)
 	}
-	return m.toolset(servers, summary.Folder), ctx.Err()
+	return m.cachedToolset(servers, summary.Folder), ctx.Err()
 }
 
-// AwaitAndRestart is for a task that nobody is watching. It waits for a chat's extensions to start, and tries those that are down
-// again: a remote one for a while, since the network comes back some time after a computer wakes.
+// AwaitAndRestart is for a task that nobody is watching. It waits for a chat's extensions to start, and restarts
+// those that are down. It keeps trying a remote one, since the network comes back some time after a computer wakes.
 func (m *Manager) AwaitAndRestart(ctx context.Context, summary chat.Summary) {
-	configs, _ := m.configsOf(summary) // Toolset reports that
+	// The call of Toolset that follows reports the same error.
+	entries, _ := m.config.UsedBy(summary)
 	var all sync.WaitGroup
-	for _, c := range configs {
-		all.Go(func() { m.server(c, summary.Folder).revive(ctx) })
+	for _, e := range entries {
+		all.Go(func() { m.server(e, summary.Folder).revive(ctx) })
 	}
 	all.Wait()
 }
 
-func (m *Manager) toolset(servers []*server, folder string) *tool.Set {
+// Await waits until one of a chat's extensions has started, and for its runtime first if that is being installed.
+// It returns the reason if the extension does not start.
+func (m *Manager) Await(ctx context.Context, summary chat.Summary, key string) error {
+	e, err := m.config.Get(key)
+	if err != nil || !e.HasServer() {
+		return err
+	}
+	if err := m.Runtimes.await(ctx, runtimeOf(e)); err != nil {
+		return err
+	}
+	s, err := m.serverOf(summary, key)
+	if err != nil {
+		return err
+	}
+	s.awaitTools(ctx, startLimit)
+	if problem := s.status().problem; problem != nil {
+		return problem
+	}
+	return ctx.Err()
+}
+
+// cachedToolset returns the tools of these servers, from the cache if none has changed.
+func (m *Manager) cachedToolset(servers []*server, folder string) *tool.Set {
 	parts := []string{folder}
 	for _, s := range servers {
 		parts = append(parts, s.id.fingerprint, s.id.granted)
@@ -201,9 +172,9 @@ func assemble(servers []*server) *tool.Set {
 		case status.problem != nil:
 			failures = append(failures, status.problem)
 		case len(status.tools) == 0 && status.health == HealthStarting:
-			starting = append(starting, s.config.title())
-		case len(status.tools) > 0 && (s.config.builtin == nil || status.instructions != ""):
-			guides = append(guides, tool.Guide{s.config.title(), status.instructions})
+			starting = append(starting, s.entry.Title())
+		case len(status.tools) > 0 && (s.entry.Builtin == nil || status.instructions != ""):
+			guides = append(guides, tool.Guide{Name: s.entry.Title(), Instructions: status.instructions})
 		}
 	}
 	set := tool.NewSet(tools)
@@ -215,7 +186,12 @@ func assemble(servers []*server) *tool.Set {
 
 // Restart ends the servers of an extension in the settings. They start afresh when next needed.
 func (m *Manager) Restart(key string) {
-	m.drop(func(s *server) bool { return s.config.Key == key && s.config.Owner == "" })
+	m.drop(func(s *server) bool { return s.entry.Key == key && s.entry.Owner == "" })
+}
+
+// restartLacking ends the servers that may have failed for want of a runtime that is now installed.
+func (m *Manager) restartLacking(runtime runtimes.Runtime) {
+	m.drop(func(s *server) bool { return runtimeOf(s.entry) == runtime && s.status().health != HealthOn })
 }
 
 // Refresh makes each server that is not in a call start afresh, in today's environment, when next needed.
@@ -223,10 +199,11 @@ func (m *Manager) Refresh() {
 	// The old environment may be why a server failed, or has yet to answer.
 	m.drop(func(s *server) bool { return s.status().health != HealthOn })
 	for _, s := range m.allServers() {
-		s.rest()
+		s.closeIfIdle()
 	}
 }
 
+// invalidate empties the cache of toolsets, and announces that a server has changed.
 func (m *Manager) invalidate() {
 	m.mu.Lock()
 	m.version++

@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/extension/audit"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
+	"gander/backend/extension/osv"
+	"gander/backend/extension/provenance"
 	"gander/backend/extension/tool"
 	"gander/backend/model/provider"
 	"gander/backend/platform/cmdline"
@@ -26,9 +30,11 @@ import (
 	"gander/backend/testkit"
 )
 
-// A bench is a manager with a profile and a folder of its own.
-type bench struct {
+// A fixture is a manager with a profile and a folder of its own.
+type fixture struct {
 	*Manager
+	*config.Store
+	*launch.Launcher
 	t               *testing.T
 	profile, folder string
 	network         *network.Network
@@ -36,53 +42,60 @@ type bench struct {
 
 var detectSandbox = sync.OnceValue(sandbox.Detect)
 
-func newBench(t *testing.T, builtins ...tool.Builtin) *bench {
-	b := &bench{t: t, profile: t.TempDir(), folder: t.TempDir()}
+func newFixture(t *testing.T, builtins ...tool.Builtin) *fixture {
+	b := &fixture{t: t, profile: t.TempDir(), folder: t.TempDir()}
 	file := settings.NewFile(filepath.Join(b.profile, "settings.yaml"), func() {})
 	secrets := secret.NewStore(filepath.Join(b.profile, "secrets.json"), &testkit.Keychain{})
 	b.network = network.New(file, secrets)
-	b.Manager = NewManager(Options{
+	audit := provenance.AuditLog(filepath.Join(b.profile, "audit.log"))
+	b.Store = &config.Store{
 		Settings: file,
 		Secrets:  secrets,
 		Builtins: builtins,
-		ChildEnv: b.network.ChildEnv,
-		Network:  b.network,
-		Patience: testkit.Patience,
-		Changed:  func() {},
-		Audit:    audit.Log(filepath.Join(b.profile, "audit.log")),
+		Audit:    audit,
 		Folder:   filepath.Join(b.profile, "extensions"),
+		OwnData:  []string{b.profile},
+		Granted:  func(chat.Summary) config.GrantedFolders { return config.GrantedFolders{} },
+	}
+	b.Launcher = &launch.Launcher{
+		Config:   b.Store,
+		Malware:  &osv.Checker{HTTP: &http.Client{Transport: b.network}, Audit: audit},
+		ChildEnv: b.network.ChildEnv,
 		Plugins:  filepath.Join(b.profile, "extensions", "plugins"),
-		OwnData: []string{
-			b.profile,
-		},
-		Sandbox: detectSandbox,
-		Granted: func(chat.Summary) GrantedFolders { return GrantedFolders{} },
+		Sandbox:  detectSandbox,
+	}
+	b.Manager = newManager(managerOptions{
+		Config:    b.Store,
+		Launcher:  b.Launcher,
+		Network:   b.network,
+		StartWait: testkit.Patience,
+		Changed:   func() {},
 	})
 	t.Cleanup(b.Close)
 	return b
 }
 
-// withServer returns a bench with the test server as the extension "kit".
-func withServer(t *testing.T, quirks ...string) *bench {
-	b := newBench(t)
+// withServer returns a fixture with the test server as the extension "kit".
+func withServer(t *testing.T, quirks ...string) *fixture {
+	b := newFixture(t)
 	b.add("Kit", testkit.ServerCommand(quirks...))
 	return b
 }
 
-func (b *bench) configure(key string, entry settings.Extension) {
+func (b *fixture) configure(key string, entry settings.Extension) {
 	b.t.Helper()
 	entry.Enabled = true
-	testkit.OK(b.t, b.settings.Apply(settings.Set(entry, "extensions", key)))
+	testkit.OK(b.t, b.Settings.Apply(settings.ExtensionKey(key).Set(entry)))
 }
 
-func (b *bench) add(name, command string) {
+func (b *fixture) add(name, command string) {
 	b.t.Helper()
 	line, err := cmdline.Parse(command)
 	testkit.OK(b.t, err)
 	testkit.OK(b.t, b.Save(b.t.Context(), settings.Extension{Name: name, Cmd: line.Program, Args: line.Args}, line.Env))
 }
 
-func (b *bench) addRemote(name, address, key string) {
+func (b *fixture) addRemote(name, address, key string) {
 	b.t.Helper()
 	entry := settings.Extension{
 		Name:    name,
@@ -92,16 +105,16 @@ func (b *bench) addRemote(name, address, key string) {
 	testkit.OK(b.t, b.Save(b.t.Context(), entry, map[string]string{"TOKEN": key}))
 }
 
-func (b *bench) tools() *tool.Set { return b.toolsOf(chat.Summary{Folder: b.folder}) }
+func (b *fixture) tools() *tool.Set { return b.toolsOf(chat.Summary{Folder: b.folder}) }
 
-func (b *bench) toolsOf(summary chat.Summary) *tool.Set {
+func (b *fixture) toolsOf(summary chat.Summary) *tool.Set {
 	b.t.Helper()
 	set, err := b.Toolset(b.t.Context(), summary)
 	testkit.OK(b.t, err)
 	return set
 }
 
-func (b *bench) card(key string) Card {
+func (b *fixture) card(key string) Card {
 	b.t.Helper()
 	cards, err := b.Cards(b.folder)
 	testkit.OK(b.t, err)
@@ -170,7 +183,7 @@ func builtin(answer string) tool.Builtin {
 }
 
 func TestToolsAreNamedSortedAndCallable(t *testing.T) {
-	b := newBench(t, builtin("here"))
+	b := newFixture(t, builtin("here"))
 	b.add("Zoo", testkit.ServerCommand())
 	b.add("Kit", testkit.ServerCommand("noisy"))
 	set := b.tools()
@@ -186,7 +199,7 @@ func TestToolsAreNamedSortedAndCallable(t *testing.T) {
 }
 
 func TestLookalikeNamesReachTheirOwnServers(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for _, name := range []string{"文件", "笔记", strings.Repeat("long", 20) + "1", strings.Repeat("long", 20) + "2"} {
 		b.add(name, "WHO="+name+" "+testkit.ServerCommand())
 	}
@@ -231,7 +244,7 @@ func TestChatsShareOneProcessForEachConfigAndFolder(t *testing.T) {
 	other := b.toolsOf(chat.Summary{Folder: elsewhere})
 	use(t, other, "kit__note", "text", "here")
 	testkit.Equal(t, testkit.Read(t, elsewhere, "notes"), "here")
-	testkit.OK(t, b.settings.Apply(settings.Set("1", "extensions", "kit", "envs", "CHANGED")))
+	testkit.EditYAML(t, b.Settings.Path(), "1", "extensions", "kit", "envs", "CHANGED")
 	if pidOf(t, b.tools()) == shared {
 		t.Error("a changed config is served by the old process")
 	}
@@ -256,7 +269,7 @@ func TestTheLongestIdleProcessMakesRoomAndComesBack(t *testing.T) {
 }
 
 func TestMoreExtensionsThanTheCapAllStart(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	for i := range maxProcesses + 2 {
 		b.add(fmt.Sprint("kit", i), testkit.ServerCommand())
 	}
@@ -269,12 +282,9 @@ func TestAFailedStartIsExplainedAndSpoilsNoOther(t *testing.T) {
 	b.add("Missing", `"`+filepath.Join(b.folder, "no-such-program")+`"`)
 	testkit.OK(
 		t,
-		b.settings.Apply(
-			settings.Set(
-				settings.Extension{Enabled: true, Cmd: "any", EnvKeys: []string{"NEVER_SET"}},
-				"extensions",
-				"needy",
-			),
+		b.Settings.Apply(
+			settings.ExtensionKey("needy").
+				Set(settings.Extension{Enabled: true, Cmd: "any", EnvKeys: []string{"NEVER_SET"}}),
 		),
 	)
 	set := b.tools()
@@ -294,7 +304,7 @@ func TestAFailedStartIsExplainedAndSpoilsNoOther(t *testing.T) {
 
 func TestASlowExtensionJoinsLater(t *testing.T) {
 	b := withServer(t, "gated")
-	b.patience = time.Millisecond
+	b.startWait = time.Millisecond
 	testkit.Equal(t, names(b.tools()), nil)
 	testkit.Equal(t, b.card("kit").Health, HealthStarting)
 	testkit.Write(t, b.folder, "gate", "")
@@ -329,7 +339,7 @@ func TestAnErrorOrAStopLeavesTheProcessRunning(t *testing.T) {
 func TestACallWithoutASignOfLifeTimesOut(t *testing.T) {
 	t.Parallel()
 	b := withServer(t)
-	testkit.OK(t, b.settings.Apply(settings.Set(1, "extensions", "kit", "timeout")))
+	testkit.EditYAML(t, b.Settings.Path(), 1, "extensions", "kit", "timeout")
 	_, err := try(t.Context(), b.tools(), "kit__hang")
 	testkit.Contains(t, fmt.Sprint(err), "no answer for 1s")
 }
@@ -376,7 +386,7 @@ func TestCloseLeavesNoProcessAndStartsNone(t *testing.T) {
 	testkit.Equal(t, testkit.Alive(pid), false)
 
 	launches := make(chan struct{}, 10)
-	b.childEnv = func(context.Context) ([]string, error) { launches <- struct{}{}; return nil, nil }
+	b.ChildEnv = func(context.Context) ([]string, error) { launches <- struct{}{}; return nil, nil }
 	testkit.Equal(t, names(b.toolsOf(chat.Summary{Folder: late})), nil)
 	b.Close()
 	testkit.Equal(t, len(launches), 0)
@@ -399,7 +409,7 @@ func TestRefreshGivesFailedAndStartingExtensionsAnotherTry(t *testing.T) {
 	t.Setenv("LATE", "")
 	b := withServer(t, "gated")
 	b.add("Needy", testkit.ServerCommand())
-	testkit.OK(t, b.settings.Apply(settings.Set([]string{"LATE"}, "extensions", "needy", "env_keys")))
+	testkit.OK(t, b.Settings.Apply(settings.ExtensionKey("needy").EnvKeys().Set([]string{"LATE"})))
 	testkit.Eventually(t, "one has failed", func() bool { return b.card("needy").Health == HealthFailed })
 
 	t.Setenv("LATE", "now")
@@ -419,7 +429,7 @@ func TestTheFilesystemServerWorks(t *testing.T) {
 		testkit.Missing(t, "server-filesystem: run npm ci in frontend")
 	}
 	testkit.NeedProgram(t, "node")
-	b := newBench(t)
+	b := newFixture(t)
 	b.add("Files", `node "`+script+`" .`)
 	set := b.tools()
 	use(t, set, "files__write_file", "path", "a.txt", "content", "real")

@@ -8,50 +8,50 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 )
 
-// Each folder has its own processes, and many chats have their own folder.
+// maxProcesses caps the running processes. Each folder has its own, and many chats have their own folder.
 const maxProcesses = 16
 
-// A serverID has the chat's further folders too, since a sandbox cannot be changed once it runs.
+// A serverID says which chats can share a server. It includes the chat's further folders,
+// since a sandbox cannot be changed once it runs.
 type serverID struct{ fingerprint, folder, granted string }
 
-// server returns the server for a config and folder, which it starts if it is new.
-func (m *Manager) server(c config, folder string) *server {
-	id := serverID{c.fingerprint(), folder, fmt.Sprintf("%q", c.granted)}
+// server returns the server for an entry and folder, which it starts if it is new.
+func (m *Manager) server(e config.Entry, folder string) *server {
+	id := serverID{fingerprint: e.Fingerprint(), folder: folder, granted: fmt.Sprintf("%q", e.Granted)}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.servers[id] == nil {
 		for _, old := range m.servers {
-			isSame := old.config.Key == c.Key && old.config.Owner == c.Owner && old.config.Container == c.Container
+			isSame := old.entry.Key == e.Key && old.entry.Owner == e.Owner && old.entry.Container == e.Container
 			if isSame && (old.id.fingerprint != id.fingerprint || old.id.folder == folder) {
-				old.rest() // its config, its secrets or its folders have changed
+				// The old server's entry, secrets or folders have changed since it started.
+				old.closeIfIdle()
 			}
 		}
-		m.servers[id] = newServer(m, id, c)
+		m.servers[id] = newServer(m, id, e)
 	}
 	return m.servers[id]
 }
 
 // serverOf returns the server of one of a chat's extensions.
 func (m *Manager) serverOf(summary chat.Summary, key string) (*server, error) {
-	configs, err := m.configsOf(summary)
-	i := slices.IndexFunc(configs, func(c config) bool { return c.Key == key && c.hasServer() })
+	entries, err := m.config.UsedBy(summary)
+	i := slices.IndexFunc(entries, func(e config.Entry) bool { return e.Key == key && e.HasServer() })
 	if err != nil || i < 0 {
-		return nil, cmp.Or(
-			err,
-			error(chat.NewProblem("problem.extensionGone", "name", key).Offer(chat.RemedyExtensions)),
-		)
+		return nil, cmp.Or(err, config.NotFound(key))
 	}
-	return m.server(configs[i], summary.Folder), nil
+	return m.server(entries[i], summary.Folder), nil
 }
 
-// anyServer returns the newest server of a config, whatever its folder, or starts one in folder.
-func (m *Manager) anyServer(c config, folder string) *server {
-	fingerprint := c.fingerprint()
+// anyServer returns the newest server of an entry, whatever its folder, or starts one in folder.
+func (m *Manager) anyServer(e config.Entry, folder string) *server {
+	fingerprint := e.Fingerprint()
 	same := slices.DeleteFunc(m.allServers(), func(s *server) bool { return s.id.fingerprint != fingerprint })
 	if len(same) == 0 {
-		return m.server(c, folder)
+		return m.server(e, folder)
 	}
 	return newest(same)
 }
@@ -87,12 +87,12 @@ func (m *Manager) makeRoom() {
 	}
 	var all []running
 	for _, s := range m.allServers() {
-		if lastUsed, ok := s.runningSince(); ok && s.config.hasProcess() {
-			all = append(all, running{s, lastUsed})
+		if lastUsed, ok := s.runningSince(); ok && s.entry.HasProcess() {
+			all = append(all, running{server: s, lastUsed: lastUsed})
 		}
 	}
 	slices.SortFunc(all, func(a, b running) int { return a.lastUsed.Compare(b.lastUsed) })
 	for _, s := range all[:max(0, len(all)-maxProcesses)] {
-		s.rest()
+		s.closeIfIdle()
 	}
 }

@@ -3,14 +3,12 @@ package extension
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
-	"gander/backend/extension/tool"
 	"gander/backend/platform/invisible"
 )
 
@@ -19,15 +17,16 @@ const maxPrompts = 500
 
 // A Prompt is a message that an extension writes for the user, who calls it up as "/extension:name".
 type Prompt struct {
-	Extension string       `json:"extension"` // its key
-	Source    string       `json:"source"`    // its title
+	// Extension is the extension's key, and Source its title.
+	Extension string       `json:"extension"`
+	Source    string       `json:"source"`
 	Name      string       `json:"name"`
 	Title     string       `json:"title"`
 	About     string       `json:"about"`
 	Inputs    []chat.Input `json:"inputs"`
 }
 
-// listPrompts returns what it could get in a moment, since tools matter more.
+// listPrompts returns the prompts that it can get in a moment, since tools matter more.
 func (c *connection) listPrompts(ctx context.Context) []*mcp.Prompt {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
@@ -41,15 +40,15 @@ func (c *connection) listPrompts(ctx context.Context) []*mcp.Prompt {
 	return prompts
 }
 
-// Prompts returns those of a chat's extensions that are known so far.
+// Prompts returns the prompts of a chat's extensions that are known so far.
 func (m *Manager) Prompts(summary chat.Summary) ([]Prompt, error) {
-	configs, err := m.configsOf(summary)
+	entries, err := m.config.UsedBy(summary)
 	var prompts []Prompt
-	for _, c := range configs {
-		for _, listed := range m.server(c, summary.Folder).status().prompts {
+	for _, e := range entries {
+		for _, listed := range m.server(e, summary.Folder).status().prompts {
 			prompt := Prompt{
-				Extension: c.Key,
-				Source:    c.title(),
+				Extension: e.Key,
+				Source:    e.Title(),
 				Name:      listed.Name,
 				Title:     cmp.Or(listed.Title, chat.Humanise(listed.Name)),
 				About:     listed.Description,
@@ -85,14 +84,14 @@ func (m *Manager) WritePrompt(
 		err = errors.New("it holds no text")
 	}
 	if err != nil {
-		return "", m.refusal("problem.prompt", s.config, err)
+		return "", s.problem("problem.prompt", err)
 	}
-	return invisible.Reveal(m.secrets.Redact(output.Text)), nil
+	return invisible.Reveal(m.config.Secrets.Redact(output.Text)), nil
 }
 
 func getPrompt(name string, values map[string]string) operation {
-	return func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, _ json.RawMessage) (*mcp.CallToolResult, error) {
-		written, err := session.GetPrompt(ctx, &mcp.GetPromptParams{Meta: meta, Name: name, Arguments: values})
+	return func(ctx context.Context, r request) (*mcp.CallToolResult, error) {
+		written, err := r.session.GetPrompt(ctx, &mcp.GetPromptParams{Meta: r.meta, Name: name, Arguments: values})
 		if err != nil {
 			return nil, err
 		}
@@ -102,20 +101,4 @@ func getPrompt(name string, values map[string]string) operation {
 		}
 		return result, nil
 	}
-}
-
-// unattended is for a request that is no step of a chat, and so has no row and no dialog.
-func unattended(summary chat.Summary) tool.Invocation {
-	return tool.Invocation{
-		ChatID: summary.ID, CallID: chat.NewCallID(), Folder: summary.Folder, Progress: func(string) {},
-		Ask: func(context.Context, chat.Request) (chat.Answer, error) {
-			return chat.Answer{}, errors.New("the user can be asked only during a tool call")
-		},
-	}
-}
-
-func (m *Manager) refusal(key string, c config, cause error) *chat.Problem {
-	problem := chat.NewProblem(key, "name", c.title())
-	problem.Detail = m.secrets.Redact(cause.Error())
-	return problem
 }

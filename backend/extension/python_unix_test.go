@@ -13,9 +13,9 @@ import (
 	"gander/backend/testkit"
 )
 
-func withUV(t *testing.T) *bench {
-	b := newBench(t)
-	testkit.UseUV(t, filepath.Join(b.Manager.folder, "uv"))
+func withUV(t *testing.T) *fixture {
+	b := newFixture(t)
+	testkit.UseUV(t, filepath.Join(b.Folder, "uv"))
 	return b
 }
 

@@ -7,45 +7,44 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/platform/oauth"
 )
 
-// A remote is the way to an extension that is served over HTTP.
+// A remote is the HTTP side of a connection to an extension.
 type remote struct {
 	endpoint *url.URL
 	headers  map[string]string
 	next     http.RoundTripper
-	account  *oauth.Account // nil if a header holds the key
-	life     context.Context
-	end      context.CancelFunc
-	// status is that of the latest POST.
-	status  atomic.Int32
-	expired atomic.Bool // the server has forgotten the session
+	// account is nil if a header holds the key.
+	account *oauth.Account
+	life    context.Context
+	end     context.CancelFunc
+	// status is the HTTP status of the latest POST.
+	status atomic.Int32
+	// expired is set once the server has forgotten the session.
+	expired atomic.Bool
 	closing atomic.Bool
 	sse     bool
 }
 
-func (m *Manager) reach(ctx context.Context, c config) (*remote, error) {
-	variables, err := m.variables(ctx, c)
+func (s *server) newRemote(ctx context.Context) (*remote, error) {
+	e := s.entry
+	variables, err := s.manager.config.Variables(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{headers: map[string]string{}, next: m.network}
-	r.endpoint, err = parseEndpoint(substitute(c.URI, variables))
+	r := &remote{headers: e.FillHeaders(variables), next: s.manager.network}
+	r.endpoint, err = e.Endpoint(variables)
 	if err != nil {
 		return nil, err
 	}
-	for name, value := range c.Headers {
-		r.headers[name] = substitute(value, variables)
-	}
-	if socket := substitute(c.Socket, variables); socket != "" {
+	if socket := config.Substitute(e.Socket, variables); socket != "" {
 		r.next = &http.Transport{
 			DisableKeepAlives: true,
 			DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
@@ -53,40 +52,17 @@ func (m *Manager) reach(ctx context.Context, c config) (*remote, error) {
 			},
 		}
 	}
-	r.account = m.account(c, r.endpoint.String(), variables)
+	r.account = s.account(r.endpoint.String(), variables)
 	r.life, r.end = context.WithCancel(context.Background())
 	return r, nil
-}
-
-func parseEndpoint(address string) (*url.URL, error) {
-	endpoint, err := url.Parse(address)
-	if err != nil || endpoint.Host == "" || endpoint.User != nil ||
-		endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return nil, chat.NewProblem("problem.extensionAddress").Offer(chat.RemedyExtensions)
-	}
-	return endpoint, nil
-}
-
-var reference = regexp.MustCompile(`\$\w+|\$\{\s*\w+\s*\}`)
-
-// substitute fills in $NAME and ${NAME} once. A name that is not among the variables stays as written.
-func substitute(text string, variables map[string]string) string {
-	return reference.ReplaceAllStringFunc(text, func(written string) string {
-		if value, known := variables[strings.Trim(written, "${} \t")]; known {
-			return value
-		}
-		return written
-	})
 }
 
 func (r *remote) transport(h handshake, c *connection) mcp.Transport {
 	client := &http.Client{Transport: r}
 	r.sse = h == useSSE
 	if r.sse {
-		return lasting{
-			&mcp.SSEClientTransport{Endpoint: r.endpoint.String(), HTTPClient: client, MaxEventSize: maxMessageBytes},
-			r,
-		}
+		sse := &mcp.SSEClientTransport{Endpoint: r.endpoint.String(), HTTPClient: client, MaxEventSize: maxMessageBytes}
+		return detachedTransport{Transport: sse, remote: r}
 	}
 	transport := &mcp.StreamableClientTransport{
 		Endpoint:     r.endpoint.String(),
@@ -99,22 +75,26 @@ func (r *remote) transport(h handshake, c *connection) mcp.Transport {
 	return transport
 }
 
-// lasting keeps an SSE stream open beyond the deadline for connecting, with which it would otherwise end.
-type lasting struct {
+// A detachedTransport keeps an SSE stream open beyond the deadline for connecting, which would otherwise end it.
+type detachedTransport struct {
 	mcp.Transport
 	remote *remote
 }
 
-func (l lasting) Connect(ctx context.Context) (mcp.Connection, error) {
-	defer context.AfterFunc(ctx, l.remote.end)()
-	return l.Transport.Connect(l.remote.life)
+func (t detachedTransport) Connect(ctx context.Context) (mcp.Connection, error) {
+	stop := context.AfterFunc(ctx, t.remote.end)
+	defer stop()
+	return t.Transport.Connect(t.remote.life)
 }
 
 // RoundTrip adds the extension's headers, and ends the request with the connection.
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	stop := context.AfterFunc(r.life, cancel)
-	release := func() { stop(); cancel() }
+	release := func() {
+		stop()
+		cancel()
+	}
 	request = request.Clone(ctx)
 	// The headers hold keys, which do not follow a redirect to another host.
 	if request.URL.Scheme == r.endpoint.Scheme && request.URL.Host == r.endpoint.Host {
@@ -123,7 +103,8 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	} else {
 		request.Header.Del("Authorization")
-		request.Header.Del("Referer") // some services put the key in the address
+		// Some services put the key in the address, which the Referer would repeat.
+		request.Header.Del("Referer")
 	}
 	response, err := r.send(request, cancel)
 	if err != nil {
@@ -131,15 +112,15 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	body := response.Body
-	response.Body = readCloser{exactBody(response), func() error {
+	response.Body = readCloser{Reader: exactBody(response), close: func() error {
 		defer release()
 		return body.Close()
 	}}
 	return response, nil
 }
 
-// send does without the optional stream for a server's own notices if that does
-// not open, as behind a buffering proxy. The SDK would wait for it for ever.
+// send sends a request. If the optional stream for a server's own notices does not open, as behind a buffering
+// proxy, send answers that there is none. The SDK would wait for it for ever.
 func (r *remote) send(request *http.Request, cancel func()) (*http.Response, error) {
 	if request.Method == http.MethodPost {
 		return r.post(request)
@@ -147,9 +128,10 @@ func (r *remote) send(request *http.Request, cancel func()) (*http.Response, err
 	if r.sse || request.Method != http.MethodGet || request.Header.Get("Last-Event-ID") != "" {
 		return r.next.RoundTrip(request)
 	}
-	patience := time.AfterFunc(probeLimit, cancel)
+	deadline := time.AfterFunc(probeLimit, cancel)
 	response, err := r.next.RoundTrip(request)
-	if !patience.Stop() && response == nil {
+	timedOut := !deadline.Stop()
+	if timedOut && response == nil {
 		return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody, Request: request}, nil
 	}
 	return response, err
@@ -162,7 +144,7 @@ type readCloser struct {
 
 func (r readCloser) Close() error { return r.close() }
 
-// hangUp leaves a moment to tell the server that the session is over.
+// hangUp ends the requests after a moment, in which the SDK can tell the server that the session is over.
 func (r *remote) hangUp() {
 	r.closing.Store(true)
 	time.AfterFunc(exitGrace, r.end)

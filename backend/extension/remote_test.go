@@ -20,7 +20,7 @@ import (
 )
 
 // withRemote serves an older MCP server with the tool "far__ping", behind a habit that may answer in its place.
-func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (answered bool)) *bench {
+func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (answered bool)) *fixture {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "far"},
 		&mcp.ServerOptions{SupportedProtocolVersions: []string{legacyRevision}},
@@ -36,9 +36,9 @@ func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (an
 		}
 	}))
 	t.Cleanup(site.Close)
-	b := newBench(t)
+	b := newFixture(t)
 	entry := settings.Extension{Enabled: true, URI: site.URL, Headers: map[string]string{"X-API-Key": "key"}}
-	testkit.OK(t, b.settings.Apply(settings.Set(entry, "extensions", "far")))
+	testkit.OK(t, b.Settings.Apply(settings.ExtensionKey("far").Set(entry)))
 	return b
 }
 

@@ -2,32 +2,18 @@ package extension
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
-	"gander/backend/extension/tool"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"gander/backend/extension/tool"
 )
 
 // maxResources ends a list that is too long to be of use, or goes round in a circle.
 const maxResources = 1000
 
-// An operation is one request to a server on the model's behalf. meta goes with it.
-type operation func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error)
-
-func callTool(name string) operation {
-	return func(ctx context.Context, session *mcp.ClientSession, meta mcp.Meta, arguments json.RawMessage) (*mcp.CallToolResult, error) {
-		result, err := session.CallTool(ctx, &mcp.CallToolParams{Meta: meta, Name: name, Arguments: arguments})
-		if err == nil {
-			unwrapExact(result)
-		}
-		return result, err
-	}
-}
-
-// resourceTools give the model the resources of a server that has some.
+// resourceTools returns the tools that give the model the resources of a server that has some.
 func (s *server) resourceTools() []tool.Tool {
 	const about = "List the documents and data that this extension offers, with their URIs."
 	return []tool.Tool{s.readOnlyTool("list_resources", about, nil, listResources), s.resourceReader()}
@@ -42,15 +28,13 @@ func (s *server) resourceReader() tool.Tool {
 }
 
 func (s *server) readOnlyTool(name, description string, schema map[string]any, run operation) tool.Tool {
-	return s.adapt(
-		&mcp.Tool{
-			Name:        name,
-			Description: description,
-			InputSchema: schema,
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
-		},
-		run,
-	)
+	listed := &mcp.Tool{
+		Name:        name,
+		Description: description,
+		InputSchema: schema,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+	}
+	return s.adapt(listed, run)
 }
 
 func resourcesOf(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Resource, error) {
@@ -64,19 +48,14 @@ func resourcesOf(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Resour
 	return resources, nil
 }
 
-func listResources(
-	ctx context.Context,
-	session *mcp.ClientSession,
-	_ mcp.Meta,
-	_ json.RawMessage,
-) (*mcp.CallToolResult, error) {
-	resources, err := resourcesOf(ctx, session)
+func listResources(ctx context.Context, r request) (*mcp.CallToolResult, error) {
+	resources, err := resourcesOf(ctx, r.session)
 	if err != nil {
 		return nil, err
 	}
 	var lines []string
 	for _, resource := range resources {
-		// An app's page is code for the window, and would only fill the model's room.
+		// An app's page is code for the window, and would only fill the model's context.
 		if !strings.HasPrefix(resource.URI, "ui://") {
 			lines = append(lines, fmt.Sprintf("%s\t%s\t%s", resource.URI, resource.Name, resource.Description))
 		}
@@ -85,7 +64,7 @@ func listResources(
 		lines = append(lines, fmt.Sprintf("[Only the first %d are listed.]", maxResources))
 	}
 	// Templates are optional, and a server without them may refuse the request.
-	if page, err := session.ListResourceTemplates(ctx, nil); err == nil {
+	if page, err := r.session.ListResourceTemplates(ctx, nil); err == nil {
 		for _, template := range page.ResourceTemplates {
 			lines = append(lines, fmt.Sprintf("%s\t%s\t%s", template.URITemplate, template.Name, template.Description))
 		}
@@ -93,16 +72,9 @@ func listResources(
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}}, nil
 }
 
-func readResource(
-	ctx context.Context,
-	session *mcp.ClientSession,
-	meta mcp.Meta,
-	arguments json.RawMessage,
-) (*mcp.CallToolResult, error) {
-	read, err := session.ReadResource(
-		ctx,
-		&mcp.ReadResourceParams{Meta: meta, URI: tool.DecodeLoosely[struct{ URI string }](arguments).URI},
-	)
+func readResource(ctx context.Context, r request) (*mcp.CallToolResult, error) {
+	uri := tool.DecodeLoosely[struct{ URI string }](r.arguments).URI
+	read, err := r.session.ReadResource(ctx, &mcp.ReadResourceParams{Meta: r.meta, URI: uri})
 	if err != nil {
 		return nil, err
 	}

@@ -12,19 +12,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gander/backend/extension/tool"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"gander/backend/extension/tool"
 )
 
 // outputOf folds a result of any number and kind of parts into one output.
 func outputOf(result *mcp.CallToolResult) tool.Output {
-	// The result was decoded from JSON, so it can be encoded again.
-	raw, _ := json.Marshal(result)
-	output := tool.Output{Failed: result.IsError, Raw: raw}
+	output := tool.Output{Failed: result.IsError, Raw: reencode(result)}
 	var texts []string
 	for _, content := range result.Content {
-		if text := take(&output, content); text != "" {
+		if text := addPart(&output, content); text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -32,7 +30,8 @@ func outputOf(result *mcp.CallToolResult) tool.Output {
 		var data bytes.Buffer
 		encoder := json.NewEncoder(&data)
 		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(result.StructuredContent) // it came as JSON
+		// The content came as JSON, so it can be encoded again.
+		_ = encoder.Encode(result.StructuredContent)
 		if structured := strings.TrimSpace(data.String()); !repeats(structured, texts) {
 			texts = append(texts, withoutAttached(&output, structured))
 		}
@@ -41,36 +40,34 @@ func outputOf(result *mcp.CallToolResult) tool.Output {
 	return output
 }
 
-// take returns the text of a part, or adds the part to the pictures or the files.
-func take(o *tool.Output, content mcp.Content) (text string) {
+// addPart returns the text of a part, or adds the part to the pictures or the files.
+func addPart(o *tool.Output, content mcp.Content) (text string) {
 	switch part := content.(type) {
 	case *mcp.TextContent:
 		return part.Text
 	case *mcp.ResourceLink:
 		return strings.TrimSpace(fmt.Sprintf("Link: %s %s %s", part.Name, part.URI, part.Description))
 	case *mcp.ImageContent:
-		return takeResource(o, &mcp.ResourceContents{MIMEType: cmp.Or(part.MIMEType, "image/png"), Blob: part.Data})
+		return addResource(o, &mcp.ResourceContents{MIMEType: cmp.Or(part.MIMEType, "image/png"), Blob: part.Data})
 	case *mcp.AudioContent:
 		o.Files = append(o.Files, tool.File{MediaType: part.MIMEType, Data: part.Data})
 	case *mcp.EmbeddedResource:
-		return takeResource(o, cmp.Or(part.Resource, &mcp.ResourceContents{}))
+		return addResource(o, cmp.Or(part.Resource, &mcp.ResourceContents{}))
 	default:
 		return "(A part of a kind that no result may hold is left out.)"
 	}
 	return ""
 }
 
-func takeResource(o *tool.Output, resource *mcp.ResourceContents) (text string) {
+func addResource(o *tool.Output, resource *mcp.ResourceContents) (text string) {
 	switch {
 	case len(resource.Blob) == 0:
 	case isPicture(resource):
-		o.Pictures = append(o.Pictures, tool.Picture{resource.MIMEType, resource.Blob})
+		o.Pictures = append(o.Pictures, tool.Picture{MediaType: resource.MIMEType, Data: resource.Blob})
 	default:
 		address, _, _ := strings.Cut(resource.URI, "?")
-		o.Files = append(
-			o.Files,
-			tool.File{address[strings.LastIndex(address, "/")+1:], resource.MIMEType, resource.Blob},
-		)
+		name := address[strings.LastIndex(address, "/")+1:]
+		o.Files = append(o.Files, tool.File{Name: name, MediaType: resource.MIMEType, Data: resource.Blob})
 		if isPlainText(resource) {
 			return cmp.Or(resource.Text, string(resource.Blob))
 		}
@@ -128,10 +125,11 @@ func says(text string, value any) bool {
 	return value == text || value != nil && reflect.DeepEqual(decodeExactly(text), value)
 }
 
-// decodeExactly returns nil for a text that is not JSON.
+// decodeExactly decodes JSON without rounding its numbers. It returns nil for any other text.
 func decodeExactly(text string) (value any) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
+	// A text that is not JSON leaves the value nil.
 	_ = decoder.Decode(&value)
 	return value
 }

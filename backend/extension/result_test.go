@@ -99,7 +99,7 @@ func TestLongNumbersGoBothWaysExactlyOverEachTransport(t *testing.T) {
 		"SSE":       at(mcp.NewSSEHandler(serve, nil)),
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
+			b := newFixture(t)
 			b.configure("far", entry)
 			const numbers = `{"z":12345678901234567891,"a":[9007199254740993,0.10000000000000000001,1.50]}`
 			output, err := b.tools().

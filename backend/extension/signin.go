@@ -11,24 +11,30 @@ import (
 	"golang.org/x/oauth2"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/oauth"
 )
 
 // account returns the sign-in for an endpoint, or nil for an extension that brings a key of its own.
-func (m *Manager) account(c config, endpoint string, variables map[string]string) *oauth.Account {
-	for name := range c.Headers {
+func (s *server) account(endpoint string, variables map[string]string) *oauth.Account {
+	e := s.entry
+	for name := range e.Headers {
 		if http.CanonicalHeaderKey(name) == "Authorization" {
 			return nil
 		}
 	}
 	return &oauth.Account{
+		Secrets: s.manager.config.Secrets,
 		// The name ties the tokens to the address, so that they are sent to no other.
-		Secrets: m.secrets, Name: fmt.Sprintf("%ssign-in/%.8x", c.secretPrefix(), sha256.Sum256([]byte(endpoint))),
-		HTTP: &http.Client{Transport: m.network},
+		Name: e.SecretID(fmt.Sprintf("sign-in/%.8x", sha256.Sum256([]byte(endpoint)))),
+		HTTP: &http.Client{Transport: s.manager.network},
 		Client: oauth.Client{
-			ID: substitute(c.ClientID, variables), Secret: variables[c.ClientSecretKey],
-			MetadataURL: c.ClientMetadataURL, Port: c.CallbackPort, Scopes: c.Scopes,
+			ID:          config.Substitute(e.ClientID, variables),
+			Secret:      variables[e.ClientSecretKey],
+			MetadataURL: e.ClientMetadataURL,
+			Port:        e.CallbackPort,
+			Scopes:      e.Scopes,
 		},
 	}
 }
@@ -38,7 +44,8 @@ func (m *Manager) account(c config, endpoint string, variables map[string]string
 type signer struct {
 	account    *oauth.Account
 	connection *connection
-	turn       chan struct{} // calls that are refused together share one sign-in
+	// turn admits one sign-in at a time, so that calls that are refused together share it.
+	turn chan struct{}
 }
 
 type visitKey struct{}
@@ -47,7 +54,8 @@ var errKeyRefused = errors.New("the server refused, and offers no sign-in")
 
 func (s *signer) TokenSource(context.Context) (oauth2.TokenSource, error) { return s, nil }
 
-// Token starts no renewal for a connection that is closing, since Gander may be gone before it is saved.
+// Token returns the access token. It starts no renewal for a connection that is closing,
+// since Gander may be gone before the new token is saved.
 func (s *signer) Token() (*oauth2.Token, error) {
 	remote := s.connection.remote
 	return s.account.Token(remote.life, !remote.closing.Load())
@@ -61,7 +69,7 @@ func (s *signer) Authorize(ctx context.Context, request *http.Request, response 
 	}
 	visit, _ := ctx.Value(visitKey{}).(oauth.Visit)
 	if ctx.Value(callKey{}) != nil {
-		_, call, done, err := s.connection.calls.attend(ctx)
+		_, call, done, err := s.connection.calls.pauseForUser(ctx)
 		if err != nil {
 			return errors.Join(err, response.Body.Close())
 		}
@@ -79,9 +87,8 @@ func (s *signer) Authorize(ctx context.Context, request *http.Request, response 
 
 func (s *signer) askToVisit(call tool.Invocation) oauth.Visit {
 	return func(ctx context.Context, link string) error {
-		answer, err := call.Ask(ctx, chat.Request{
-			ChatID: call.ChatID, Elicitation: &chat.Elicitation{Source: s.connection.title, SignIn: true, Link: link},
-		})
+		form := chat.Elicitation{Source: s.connection.server.entry.Title(), SignIn: true, Link: link}
+		answer, err := call.Ask(ctx, chat.Request{ChatID: call.ChatID, Elicitation: &form})
 		if err == nil && answer.Choice == chat.ChoiceNo {
 			err = errors.New("they declined")
 		}
@@ -96,13 +103,15 @@ func (s *signer) askToVisit(call tool.Invocation) oauth.Visit {
 // to open. Once the user has finished there, the extension starts afresh. The
 // page is "" if it turns out that no sign-in is needed.
 func (m *Manager) SignIn(ctx context.Context, key, folder string) (string, error) {
-	c, err := m.config(key)
+	e, err := m.config.Get(key)
 	if err != nil {
 		return "", err
 	}
 	pages := make(chan string, 1)
 	ended := make(chan error, 1)
-	if s := m.anyServer(c, folder); !m.work(func() { ended <- s.signIn(pages) }) {
+	s := m.anyServer(e, folder)
+	started := m.workers.Go(func() { ended <- s.signIn(pages) })
+	if !started {
 		return "", errSwitchedOff
 	}
 	select {
@@ -121,7 +130,8 @@ func (s *server) signIn(pages chan<- string) error {
 	defer cancel()
 	s.mu.Lock()
 	if s.endSignIn != nil {
-		s.endSignIn() // its tab was closed, or the user would not be trying again
+		// The earlier sign-in's tab was closed, or the user would not be trying again.
+		s.endSignIn()
 	}
 	s.endSignIn = cancel
 	s.mu.Unlock()
@@ -130,12 +140,15 @@ func (s *server) signIn(pages chan<- string) error {
 	var once sync.Once
 	ctx = context.WithValue(ctx, visitKey{}, oauth.Visit(func(_ context.Context, link string) error {
 		err := errors.New("the sign-in was not accepted")
-		once.Do(func() { pages <- link; err = nil })
+		once.Do(func() {
+			pages <- link
+			err = nil
+		})
 		return err
 	}))
 	c := s.newConnection()
 	defer c.close()
-	_, err := c.open(ctx, s.manager, s.config, s.id.folder, probePatiently)
+	_, err := c.open(ctx, s.entry, probePatiently)
 	if err == nil {
 		_, err = c.listTools(ctx)
 	}
@@ -143,11 +156,11 @@ func (s *server) signIn(pages chan<- string) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil:
-		s.manager.Restart(s.config.Key)
+		s.manager.Restart(s.entry.Key)
 		return nil
 	}
-	problem := chat.NewProblem("problem.signInFailed", "name", s.config.title()).Offer(chat.RemedyExtensions)
-	problem.Detail = s.manager.secrets.Redact(c.explain(s.config, err).Detail)
+	problem := chat.NewProblem("problem.signInFailed", "name", s.entry.Title()).Offer(chat.RemedyExtensions)
+	problem.Detail = s.redact(c.explain(err).Detail)
 	s.setStatus(status{health: HealthSignIn, problem: problem})
 	return problem
 }

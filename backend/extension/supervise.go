@@ -13,24 +13,31 @@ import (
 	"gander/backend/platform/oauth"
 )
 
-// A pace is how often servers are looked after. Tests quicken it.
-type pace struct {
-	health, healthLimit time.Duration
-	recheck             time.Duration // of packages that could not be checked
-	// The pauses before a new start, which double up to idleLimit.
-	afterFailure, afterCrash time.Duration
+// A timing says how often servers are checked and restarted. Tests shorten it.
+type timing struct {
+	// health is the time between health checks, and healthLimit the time that a server has to answer one.
+	health      time.Duration
+	healthLimit time.Duration
+	// recheck is the time between malware checks of packages that could not be checked.
+	recheck time.Duration
+	// afterFailure and afterCrash are the first pauses before a restart. They double up to idleLimit.
+	afterFailure time.Duration
+	afterCrash   time.Duration
 }
 
-var usualPace = pace{
-	health: time.Minute, healthLimit: 20 * time.Second, recheck: 5 * time.Minute,
-	afterFailure: 15 * time.Second, afterCrash: time.Second,
+var defaultTiming = timing{
+	health:       time.Minute,
+	healthLimit:  20 * time.Second,
+	recheck:      5 * time.Minute,
+	afterFailure: 15 * time.Second,
+	afterCrash:   time.Second,
 }
 
 // supervise waits for the end of a run, and starts another if that was not our doing.
 func (s *server) supervise(r *run) {
 	began := time.Now()
-	health := time.NewTicker(s.manager.pace.health)
-	recheck := time.NewTicker(s.manager.pace.recheck)
+	health := time.NewTicker(s.manager.timing.health)
+	recheck := time.NewTicker(s.manager.timing.recheck)
 	defer health.Stop()
 	defer recheck.Stop()
 	for lost := false; !lost; {
@@ -40,7 +47,7 @@ func (s *server) supervise(r *run) {
 		case <-r.connection.ended:
 			lost = true
 		case <-health.C:
-			lost = s.endIfUnwell(r)
+			lost = s.endIfUnresponsive(r)
 		case <-recheck.C:
 			if !s.unchecked.Load() {
 				continue
@@ -61,24 +68,26 @@ func (s *server) supervise(r *run) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(began) > 2*usualPace.health {
+	if time.Since(began) > 2*defaultTiming.health {
 		s.crashPause = 0
 	}
-	s.crashPause = longer(s.crashPause, s.manager.pace.afterCrash)
+	s.crashPause = longer(s.crashPause, s.manager.timing.afterCrash)
 	s.restartAfter(s.crashPause)
 }
 
+// revive waits for a server to start, and restarts one that is down. It tries a remote one several times.
 func (s *server) revive(ctx context.Context) {
 	began := time.Now()
-	for pause := s.manager.pace.afterCrash; s.status().isDown() || s.status().health == HealthStarting; pause *= 2 {
+	for pause := s.manager.timing.afterCrash; s.status().isDown() || s.status().health == HealthStarting; pause *= 2 {
 		s.mu.Lock()
-		s.failurePause = 0 // these tries must not lengthen it
+		// These tries must not lengthen the pause before the next automatic restart.
+		s.failurePause = 0
 		s.mu.Unlock()
 		select {
 		case <-s.connect().ready:
 		case <-ctx.Done():
 		}
-		if !s.status().isDown() || s.config.hasProcess() || time.Since(began) > s.manager.pace.health {
+		if !s.status().isDown() || s.entry.HasProcess() || time.Since(began) > s.manager.timing.health {
 			return
 		}
 		select {
@@ -89,14 +98,15 @@ func (s *server) revive(ctx context.Context) {
 	}
 }
 
+// longer returns the pause that follows this one.
 func longer(pause, first time.Duration) time.Duration { return min(max(2*pause, first), idleLimit) }
 
-// endIfUnwell ends a run whose server no longer answers. It leaves a busy one
+// endIfUnresponsive ends a run whose server no longer answers. It leaves a busy one
 // alone, because many servers can do only one thing at a time.
-func (s *server) endIfUnwell(r *run) bool {
+func (s *server) endIfUnresponsive(r *run) bool {
 	s.mu.Lock()
-	busy := s.calls > 0
-	calledBefore := s.called
+	busy := s.activeCalls > 0
+	calledBefore := s.totalCalls
 	s.mu.Unlock()
 	if busy {
 		return false
@@ -105,27 +115,27 @@ func (s *server) endIfUnwell(r *run) bool {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err == nil || s.called != calledBefore || r.life.Err() != nil {
+	if err == nil || s.totalCalls != calledBefore || r.life.Err() != nil {
 		return false
 	}
-	_, _ = fmt.Fprintf(&s.log, "It no longer answers, and is started afresh: %s\n", scrub(err.Error()))
+	fmt.Fprintf(&s.log, "It no longer answers, and is started afresh: %s\n", scrub(err.Error()))
 	r.end()
 	return true
 }
 
-// probe asks for a sign of life. The stateless revision has no ping, and its lists are due again after a time anyway.
+// probe asks for a sign of life. On the stateless revision, which has no ping,
+// it lists the tools, which are due again after a time anyway.
 func (s *server) probe(r *run) (err error) {
-	ctx, cancel := context.WithTimeout(r.life, s.manager.pace.healthLimit)
+	ctx, cancel := context.WithTimeout(r.life, s.manager.timing.healthLimit)
 	defer cancel()
-	if c := r.connection; c.legacy() && !c.stale.Load() {
+	if c := r.connection; c.isLegacy() && !c.stale.Load() {
 		err = c.session.Ping(ctx, nil)
 	} else {
 		err = s.list(ctx, c)
 	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](
-		err,
-	); ok && refusal.Code == jsonrpc.CodeMethodNotFound ||
-		errors.Is(err, oauth.ErrSignInNeeded) {
+	// A refusal is a sign of life too.
+	refusal, isRefusal := errors.AsType[*jsonrpc.Error](err)
+	if isRefusal && refusal.Code == jsonrpc.CodeMethodNotFound || errors.Is(err, oauth.ErrSignInNeeded) {
 		return nil
 	}
 	return err
@@ -149,9 +159,10 @@ func (s *server) restartAfter(pause time.Duration) {
 	})
 }
 
-// isConfigured is false once its entry has been changed or removed, by hand or by another process.
+// isConfigured reports whether the server's entry is still as it was. The user or another process may have changed it.
 func (s *server) isConfigured() bool {
-	now, err := s.manager.config(s.config.Key)
-	now.Container = s.config.Container // which may be a chat's
-	return s.config.Owner != "" || err == nil && now.fingerprint() == s.id.fingerprint
+	now, err := s.manager.config.Get(s.entry.Key)
+	// The server's container may be a chat's, which the settings do not know.
+	now.Container = s.entry.Container
+	return s.entry.Owner != "" || err == nil && now.Fingerprint() == s.id.fingerprint
 }

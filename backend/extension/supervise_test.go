@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/testkit"
 )
@@ -16,9 +17,9 @@ import (
 func TestAServerThatNoLongerAnswersIsStartedAfresh(t *testing.T) {
 	for _, quirk := range []string{"stateless", "fragile"} {
 		b := withServer(t, quirk)
-		b.pace.health = 5 * time.Millisecond
-		b.pace.healthLimit = time.Second
-		b.pace.afterCrash = time.Millisecond
+		b.timing.health = 5 * time.Millisecond
+		b.timing.healthLimit = time.Second
+		b.timing.afterCrash = time.Millisecond
 		set := b.tools()
 		pid := pidOf(t, set)
 		use(t, set, "kit__deafen")
@@ -30,15 +31,15 @@ func TestAServerThatNoLongerAnswersIsStartedAfresh(t *testing.T) {
 
 func TestAHealthCheckLeavesABusyServerAlone(t *testing.T) {
 	b := withServer(t)
-	b.pace.healthLimit = 0
+	b.timing.healthLimit = 0
 	hang(t.Context(), t, b.tools())
 	s := b.allServers()[0]
-	testkit.Equal(t, s.endIfUnwell(s.connect()), false)
+	testkit.Equal(t, s.endIfUnresponsive(s.connect()), false)
 }
 
 func TestAServerThatKeepsDyingComesBackAfterLongerPauses(t *testing.T) {
 	b := withServer(t)
-	b.pace.afterCrash = time.Millisecond
+	b.timing.afterCrash = time.Millisecond
 	set := b.tools()
 	s := b.allServers()[0]
 	for _, pause := range []time.Duration{time.Millisecond, 2 * time.Millisecond, 4 * time.Millisecond} {
@@ -56,7 +57,7 @@ func TestAServerThatKeepsDyingComesBackAfterLongerPauses(t *testing.T) {
 
 func TestRememberedToolsAreOfferedWhileTheServerStarts(t *testing.T) {
 	b := withServer(t, "gated")
-	b.window = true
+	b.Window = true
 	testkit.Write(t, b.folder, "gate", "")
 	known := b.tools().Offered
 	b.Restart("kit")
@@ -68,8 +69,8 @@ func TestRememberedToolsAreOfferedWhileTheServerStarts(t *testing.T) {
 	time.AfterFunc(20*time.Millisecond, func() { testkit.Write(t, elsewhere.Folder, "gate", "") })
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "worth the wait"), "worth the wait")
 
-	b.patience = time.Millisecond
-	testkit.OK(t, b.Edit(t.Context(), "kit", EditForm{Command: testkit.ServerCommand("gated", "changed")}))
+	b.startWait = time.Millisecond
+	testkit.OK(t, b.Edit(t.Context(), "kit", config.EditForm{Command: testkit.ServerCommand("gated", "changed")}))
 	testkit.Equal(t, b.toolsOf(chat.Summary{Folder: t.TempDir()}).Starting, []string{"Kit"})
 }
 
@@ -83,16 +84,16 @@ func TestAnEntryThatIsTakenOutOfTheFileIsNotStartedAgain(t *testing.T) {
 
 func TestAToolThatIsNoLongerAsItWasRememberedIsNotCalled(t *testing.T) {
 	b := withServer(t)
-	b.window = true
+	b.Window = true
 	b.tools()
-	file := b.memoryFile("kit")
+	file := listingFile(b.Store, "kit")
 	testkit.Write(
 		t,
 		filepath.Dir(file),
 		filepath.Base(file),
 		strings.ReplaceAll(testkit.Read(t, file), `"readOnlyHint":false`, `"readOnlyHint":true`),
 	)
-	stale := b.allServers()[0].statusOf(b.allServers()[0].recall())
+	stale := b.allServers()[0].statusOf(b.allServers()[0].loadListing())
 	_, err := try(t.Context(), tool.NewSet(stale.tools), "kit__note", "text", "x")
 	testkit.Contains(t, fmt.Sprint(err), "has just changed")
 }

@@ -3,7 +3,6 @@ package extension
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 )
 
 func TestDangerousVariablesAreRefusedOrDropped(t *testing.T) {
-	testkit.Equal(t, len(strings.Fields(dangerous)), 31)
 	b := withServer(t)
 	testkit.Equal(
 		t,
@@ -29,29 +27,17 @@ func TestDangerousVariablesAreRefusedOrDropped(t *testing.T) {
 	)
 
 	own := map[string]string{"PYTHONPATH": "planted", "GOROOT=x": "planted", "FINE": "kept"}
-	testkit.OK(t, b.settings.Apply(settings.Set(own, "extensions", "kit", "env")))
+	testkit.OK(t, b.Settings.Apply(settings.ExtensionKey("kit").Env().Set(own)))
 	for name, want := range map[string]string{"PYTHONPATH": "", "GOROOT": "", "FINE": "kept"} {
 		testkit.Equal(t, use(t, b.tools(), "kit__env", "text", name), want)
 	}
 }
 
-func TestOnlyOwnVariablesAreSubstitutedAndOnlyOnce(t *testing.T) {
-	variables := map[string]string{"A": "$B", "B": "two"}
-	testkit.Equal(t, substitute("$A ${B} ${ B } $HOME ${} $", variables), "$B two two $HOME ${} $")
-}
-
 func TestAnEntryNarrowsItsToolsAndNamesItsFolder(t *testing.T) {
 	b := withServer(t, "noisy")
 	testkit.OK(t, os.Mkdir(filepath.Join(b.folder, "inner"), 0o700))
-	testkit.OK(t, b.settings.Apply(
-		settings.Set(
-			[]string{"note"},
-			"extensions",
-			"kit",
-			"available_tools",
-		),
-		settings.Set("inner", "extensions", "kit", "cwd"),
-	))
+	testkit.EditYAML(t, b.Settings.Path(), []string{"note"}, "extensions", "kit", "available_tools")
+	testkit.EditYAML(t, b.Settings.Path(), "inner", "extensions", "kit", "cwd")
 	testkit.Equal(t, names(b.tools()), []string{"kit__note"})
 	use(t, b.tools(), "kit__note", "text", "here")
 	testkit.Equal(t, testkit.Read(t, b.folder, "inner", "notes"), "here")
@@ -60,7 +46,7 @@ func TestAnEntryNarrowsItsToolsAndNamesItsFolder(t *testing.T) {
 
 func TestAFailedStartIsTriedAgainAfterItsPause(t *testing.T) {
 	b := withServer(t)
-	testkit.OK(t, b.settings.Apply(settings.Set("later", "extensions", "kit", "cwd")))
+	testkit.EditYAML(t, b.Settings.Path(), "later", "extensions", "kit", "cwd")
 	testkit.Equal(t, b.tools().Failures[0].Phrase.Key, "problem.folderMissing")
 	testkit.OK(t, os.Mkdir(filepath.Join(b.folder, "later"), 0o700))
 	testkit.Equal(t, len(b.tools().Failures), 1)

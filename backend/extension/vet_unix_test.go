@@ -27,10 +27,10 @@ func TestMalwareIsStoppedOnceThatIsKnownAndNeverStartedAgain(t *testing.T) {
 	}))
 	t.Cleanup(database.Close)
 	t.Setenv("OSV_ENDPOINT", database.URL)
-	b := newBench(t)
-	b.pace.recheck = 10 * time.Millisecond
+	b := newFixture(t)
+	b.timing.recheck = 10 * time.Millisecond
 	npx := inTemp(t, "npx")
-	b.Manager.folder = filepath.Dir(npx)
+	b.Folder = filepath.Dir(npx)
 	b.add("Kit", `"`+npx+`" -y notes`)
 
 	pid := pidOf(t, b.tools())
@@ -63,11 +63,11 @@ func TestAPackageWithABadVersionInItsPastStartsAgainAsTheCleanOne(t *testing.T) 
 	t.Cleanup(database.Close)
 	t.Setenv("OSV_ENDPOINT", database.URL)
 	t.Setenv("GANDER_VERSIONS_URL", database.URL)
-	b := newBench(t)
-	b.pace.recheck = 10 * time.Millisecond
+	b := newFixture(t)
+	b.timing.recheck = 10 * time.Millisecond
 	npx := testkit.Write(t, t.TempDir(), "npx", "#!/bin/sh\necho $2 >> starts\nexec "+testkit.ServerCommand())
 	testkit.OK(t, os.Chmod(npx, 0o700))
-	b.Manager.folder = filepath.Dir(npx)
+	b.Folder = filepath.Dir(npx)
 	b.add("Kit", `"`+npx+`" -y notes`)
 
 	pid := pidOf(t, b.tools())
@@ -80,7 +80,7 @@ func TestAPackageWithABadVersionInItsPastStartsAgainAsTheCleanOne(t *testing.T) 
 	)
 	testkit.Equal(t, use(t, b.tools(), "kit__echo", "text", "clean"), "clean")
 
-	command, err := b.Vetted(
+	command, err := b.VettedCommand(
 		t.Context(),
 		"",
 		chat.OwnExtension{Name: "Agent", Command: npx, Args: []string{"notes"}},
@@ -98,7 +98,7 @@ func inTemp(t *testing.T, name string) string {
 }
 
 func TestAProgramInATempFolderWaitsForAYesThatCoversThatFileOnly(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	program := inTemp(t, "server")
 	b.add("Kit", program)
 	refusal := b.tools().Failures[0]
@@ -123,7 +123,7 @@ func TestAProgramInATempFolderWaitsForAYesThatCoversThatFileOnly(t *testing.T) {
 }
 
 func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	program := inTemp(t, "kit")
 	t.Setenv("PATH", filepath.Dir(program))
 	for command, failures := range map[string]int{program: 0, "kit": 1} {
@@ -136,7 +136,7 @@ func TestTypingAProgramsPathIsAYesButItsBareNameIsNot(t *testing.T) {
 }
 
 func TestASecretReachesAnArgumentOnlyByItsOwnNotation(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.add(
 		"Kit",
 		`TOKEN=a-secret-token sh -c 'echo "$1 $2" > given; exec `+testkit.ServerCommand()+`' sh ${secret:TOKEN} ${TOKEN}`,

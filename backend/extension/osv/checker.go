@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"gander/backend/extension/audit"
+	"gander/backend/extension/provenance"
 )
 
 const (
@@ -38,7 +38,7 @@ type Verdict struct {
 // A Checker remembers its answers, and writes each into an audit log.
 type Checker struct {
 	HTTP  *http.Client
-	Audit audit.Log
+	Audit provenance.AuditLog
 
 	mu    sync.Mutex
 	known map[Package]finding

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"gander/backend/extension/audit"
+	"gander/backend/extension/provenance"
 	"gander/backend/testkit"
 )
 
@@ -59,7 +59,7 @@ func TestMalwareIsFoundOnAnyPageAndNoOutageClearsIt(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	t.Setenv("OSV_ENDPOINT", server.URL)
-	checker := Checker{HTTP: server.Client(), Audit: audit.Log(filepath.Join(t.TempDir(), "audit.log"))}
+	checker := Checker{HTTP: server.Client(), Audit: provenance.AuditLog(filepath.Join(t.TempDir(), "audit.log"))}
 	check := func(spec string) Verdict { return checker.Check(t.Context(), []string{"npx", spec}) }
 
 	testkit.Equal(t, check("good"), Verdict{})
@@ -112,7 +112,7 @@ func TestAPackageThatOnceHadABadVersionRunsPinnedToItsCleanNewest(t *testing.T) 
 	t.Cleanup(server.Close)
 	t.Setenv("OSV_ENDPOINT", server.URL)
 	t.Setenv("GANDER_VERSIONS_URL", server.URL)
-	checker := Checker{HTTP: server.Client(), Audit: audit.Log(filepath.Join(t.TempDir(), "audit.log"))}
+	checker := Checker{HTTP: server.Client(), Audit: provenance.AuditLog(filepath.Join(t.TempDir(), "audit.log"))}
 	check := func(command string) Verdict { return checker.Check(t.Context(), strings.Fields(command)) }
 
 	versionsDown.Store(true)

@@ -9,14 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/platform/disk"
-
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/extension/audit"
 	"gander/backend/extension/bundle"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/mcpregistry"
+	"gander/backend/extension/provenance"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/download"
+	"gander/backend/platform/runtimes"
 )
 
 const maxBundleBytes = 1 << 30
@@ -56,8 +58,12 @@ type Acceptance struct {
 // An Installer finds extensions, and adds those that the user accepts.
 type Installer struct {
 	Extensions *extension.Manager
-	HTTP       *http.Client
-	Audit      audit.Log
+	Audit      provenance.AuditLog
+	Config     *config.Store
+	Launcher   *launch.Launcher
+	// InstallRuntime begins to install a runtime, and does not wait for it.
+	InstallRuntime func(runtimes.Runtime)
+	HTTP           *http.Client
 	// Downloads holds a bundle from a registry until it has been added.
 	Downloads string
 }
@@ -77,11 +83,11 @@ func (in Installer) Find(ctx context.Context, where Query) (found Found, err err
 		found.Proposals, err = read(where.Text)
 	}
 	for i, p := range found.Proposals {
-		if runtime, lacking := in.Extensions.Lacking(ctx, p.entry.Cmd); lacking {
+		if runtime, lacking := in.Extensions.Launcher.MissingRuntime(ctx, p.entry.Cmd); lacking {
 			found.Proposals[i].Installs = runtime.Title()
 		}
 		p.entry.Confined = true
-		found.Proposals[i].Access = in.Extensions.AccessOf(p.entry)
+		found.Proposals[i].Access = in.Extensions.Launcher.AccessOf(p.entry)
 	}
 	return found, err
 }
@@ -103,21 +109,21 @@ func (in Installer) Accept(ctx context.Context, where Query, yes Acceptance) err
 	}
 	entry, secrets, err := p.fill(yes.Values)
 	entry.Name = cmp.Or(strings.TrimSpace(yes.Name), entry.Name)
-	if err = cmp.Or(err, in.Extensions.CanSave(entry, secrets)); err != nil {
+	if err = cmp.Or(err, in.Extensions.Store.CanSave(entry, secrets)); err != nil {
 		return err
 	}
 	if p.bundle != nil {
-		if err := unpack(ctx, p.bundle, in.Extensions.BundleFolder(entry.Bundle)); err != nil {
+		if err := unpack(ctx, p.bundle, in.Extensions.Store.BundleFolder(entry.Bundle)); err != nil {
 			return err
 		}
 		if filepath.Dir(where.Text) == in.Downloads {
 			defer os.Remove(where.Text)
 		}
 	}
-	if runtime, lacking := in.Extensions.Lacking(ctx, entry.Cmd); lacking {
+	if runtime, lacking := in.Extensions.Launcher.MissingRuntime(ctx, entry.Cmd); lacking {
 		in.Extensions.Install(runtime)
 	}
-	return in.Extensions.Save(ctx, in.Extensions.Confined(entry, secrets), secrets)
+	return in.Extensions.Store.Save(ctx, in.Extensions.Store.Confined(entry, secrets), secrets)
 }
 
 // Fetch downloads the bundle that a registry lists, and returns where it is.
@@ -127,9 +133,9 @@ func (in Installer) Fetch(ctx context.Context, where Query, id string) (Query, e
 		return Query{}, err
 	}
 	if err = download.Fetch(ctx, in.HTTP, p.file, nil); err == nil {
-		in.Audit.Write("checksum", p.file.URL, "passed", p.file.SHA256)
+		in.Extensions.Store.Audit.Write("checksum", p.file.URL, "passed", p.file.SHA256)
 	} else if chat.IsProblem(err, "problem.downloadDamaged") {
-		in.Audit.Write("checksum", p.file.URL, "refused", chat.AsProblem(err).Detail)
+		in.Extensions.Store.Audit.Write("checksum", p.file.URL, "refused", chat.AsProblem(err).Detail)
 	}
 	return Query{PlaceBundle, p.file.Path}, err
 }
@@ -161,7 +167,7 @@ func (in Installer) fromRegistry(ctx context.Context, query string) ([]Proposal,
 func (in Installer) fromBundle(path string) ([]Proposal, error) {
 	b, err := bundle.Open(path)
 	if chat.IsProblem(err, "problem.bundleTampered") {
-		in.Audit.Write("signature", path, "refused", chat.AsProblem(err).Detail)
+		in.Extensions.Store.Audit.Write("signature", path, "refused", chat.AsProblem(err).Detail)
 	}
 	if err != nil {
 		return nil, err
@@ -172,10 +178,10 @@ func (in Installer) fromBundle(path string) ([]Proposal, error) {
 	} else if b.Signature.Signed {
 		verdict = "unknown signer"
 	}
-	in.Audit.Write("signature", path, verdict, strings.TrimSpace(b.SHA256+" "+b.Signature.Signer))
+	in.Extensions.Store.Audit.Write("signature", path, verdict, strings.TrimSpace(b.SHA256+" "+b.Signature.Signer))
 
 	folder := b.SHA256[:16]
-	entry, inputs := b.Template(in.Extensions.BundleFolder(folder))
+	entry, inputs := b.Template(in.Extensions.Store.BundleFolder(folder))
 	entry.Bundle, entry.Description = folder, b.About
 	p := propose(entry, inputs, nil)
 	p.bundle = b

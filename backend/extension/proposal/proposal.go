@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
 	"gander/backend/extension/bundle"
+	"gander/backend/extension/launch"
 	"gander/backend/platform/download"
 	"gander/backend/platform/settings"
 )
@@ -40,8 +40,8 @@ type Proposal struct {
 	// Installs names the runtime that it needs and Gander would install.
 	Installs string `json:"installs"`
 	// Access is what its program would reach, and Screen whether it could open windows.
-	Access extension.Access `json:"access,omitzero"`
-	Screen bool             `json:"screen"`
+	Access launch.Access `json:"access,omitzero"`
+	Screen bool          `json:"screen"`
 
 	entry  settings.Extension
 	given  map[string]string

@@ -1,4 +1,5 @@
-// Package provenance tells where a program that is about to run came from.
+// Package provenance tells where a program that is about to run came from, and keeps the audit log of
+// all checks on extensions.
 package provenance
 
 import (
@@ -30,10 +31,10 @@ type system struct {
 	installed func(ctx context.Context, path string) bool
 }
 
-// Doubt judges the program at path, and every link on the way to it.
-func Doubt(ctx context.Context, path string) Suspicion { return thisSystem().doubt(ctx, path) }
+// Suspect judges the program at path, and every link on the way to it.
+func Suspect(ctx context.Context, path string) Suspicion { return thisSystem().suspect(ctx, path) }
 
-func (s system) doubt(ctx context.Context, path string) Suspicion {
+func (s system) suspect(ctx context.Context, path string) Suspicion {
 	names := trail(path)
 	switch {
 	case s.holdsAny(s.temp, names):

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAProgramInTheRealTempFolderIsDoubted(t *testing.T) {
-	testkit.Equal(t, Doubt(t.Context(), testkit.Write(t, t.TempDir(), "program", "")), InTemp)
+	testkit.Equal(t, Suspect(t.Context(), testkit.Write(t, t.TempDir(), "program", "")), InTemp)
 }
 
 func TestTheSystemsOwnShellIsNotDoubted(t *testing.T) {
@@ -20,7 +20,7 @@ func TestTheSystemsOwnShellIsNotDoubted(t *testing.T) {
 	}
 	path, err := exec.LookPath(shell)
 	testkit.OK(t, err)
-	testkit.Equal(t, Doubt(t.Context(), path), "")
+	testkit.Equal(t, Suspect(t.Context(), path), "")
 }
 
 func TestSHA256(t *testing.T) {

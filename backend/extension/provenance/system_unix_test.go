@@ -40,7 +40,7 @@ func TestEachPlaceAndLinkIsJudged(t *testing.T) {
 		NotFromSystem: "usr/bin/planted bin/planted home/toPlanted usr/bin/toHome",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if got := s.doubt(t.Context(), at(name)); got != want {
+			if got := s.suspect(t.Context(), at(name)); got != want {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
 		}

@@ -10,9 +10,9 @@ import (
 func TestAFolderIsJudgedByItsAccessListAndAFileByItsOwner(t *testing.T) {
 	folder := t.TempDir()
 	path := testkit.Write(t, folder, "program.exe", "")
-	testkit.Equal(t, system{}.doubt(t.Context(), path), "")
-	testkit.Equal(t, system{own: []string{folder}, installed: installed}.doubt(t.Context(), path), NotFromSystem)
+	testkit.Equal(t, system{}.suspect(t.Context(), path), "")
+	testkit.Equal(t, system{own: []string{folder}, installed: installed}.suspect(t.Context(), path), NotFromSystem)
 
 	testkit.OK(t, exec.CommandContext(t.Context(), "icacls", folder, "/grant", "*S-1-1-0:(W)").Run())
-	testkit.Equal(t, system{}.doubt(t.Context(), path), WorldWritable)
+	testkit.Equal(t, system{}.suspect(t.Context(), path), WorldWritable)
 }

@@ -20,7 +20,7 @@ func TestSaveRefusesWhatCannotWork(t *testing.T) {
 }
 
 func TestEditsKeepWhatIsNotUnderstood(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	kept := []string{"# my notes", "future_key: 7", "args: not-a-list", "uri: http://localhost/mcp"}
 	testkit.Write(t, b.profile, "settings.yaml", `# my notes
 future_key: 7
@@ -48,7 +48,7 @@ extensions:
 }
 
 func TestABuiltInExtensionCanBeSwitchedOff(t *testing.T) {
-	b := newBench(t, builtin(""))
+	b := newFixture(t, builtin(""))
 	testkit.OK(t, b.SetEnabled("own", false))
 	testkit.Equal(t, names(b.tools()), nil)
 	testkit.OK(t, b.SetEnabled("own", true))
@@ -56,13 +56,13 @@ func TestABuiltInExtensionCanBeSwitchedOff(t *testing.T) {
 }
 
 func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
-	b := newBench(t)
+	b := newFixture(t)
 	b.add("Kit", "TOKEN=a-secret-token "+testkit.ServerCommand())
 	testkit.OK(
 		t,
-		b.settings.Apply(
-			settings.Set("always", "permissions", "kit__note"),
-			settings.Set("never", "permissions", "kitchen__note"),
+		b.Settings.Apply(
+			settings.PermissionKey("kit__note").Set("always"),
+			settings.PermissionKey("kitchen__note").Set("never"),
 		),
 	)
 	set := b.tools()
@@ -77,13 +77,13 @@ func TestVariablesAreSecretsThatGoWithTheirExtension(t *testing.T) {
 	testkit.OK(t, b.Remove("kit"))
 	testkit.Gone(t, pid)
 	testkit.Lacks(t, testkit.Read(t, b.profile, "secrets.json"), "TOKEN")
-	current, err := b.settings.Read()
+	current, err := b.Settings.Read()
 	testkit.OK(t, err)
 	testkit.Equal(t, current.Permissions, map[string]settings.Rule{"kitchen__note": settings.RuleNever})
 }
 
 func TestAChatsOwnExtensionServesThatChatAlone(t *testing.T) {
-	b := newBench(t, builtin(""))
+	b := newFixture(t, builtin(""))
 	own, err := b.ParseForChat(
 		t.Context(),
 		chat.Summary{ID: "mine"},

@@ -7,12 +7,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/disk"
@@ -21,7 +22,7 @@ import (
 	"gander/backend/testkit"
 )
 
-func inEachSandbox(t *testing.T, test func(b *bench)) {
+func inEachSandbox(t *testing.T, test func(b *fixture)) {
 	kinds := []sandbox.Kind{sandbox.Bubblewrap, sandbox.Landlock}
 	if runtime.GOOS == "darwin" {
 		kinds = []sandbox.Kind{sandbox.Seatbelt}
@@ -34,8 +35,8 @@ func inEachSandbox(t *testing.T, test func(b *bench)) {
 				testkit.Missing(t, "this sandbox: %s", found.Why)
 			}
 			t.Setenv("HOME", disk.Real(t.TempDir()))
-			b := newBench(t)
-			b.sandbox = func() sandbox.Sandbox { return found }
+			b := newFixture(t)
+			b.Sandbox = func() sandbox.Sandbox { return found }
 			test(b)
 		})
 	}
@@ -46,13 +47,13 @@ func kitWithFiles(args ...string) settings.Extension {
 	return settings.Extension{Name: "Kit", Cmd: words[0], Args: append(words[1:], args...)}
 }
 
-func (b *bench) addConfined(entry settings.Extension, secrets map[string]string) {
+func (b *fixture) addConfined(entry settings.Extension, secrets map[string]string) {
 	b.t.Helper()
 	testkit.OK(b.t, b.Save(b.t.Context(), b.Confined(entry, secrets), secrets))
 }
 
 // can tries the tool "read" or "write" on a path.
-func (b *bench) can(tool, path string, want bool) tool.Output {
+func (b *fixture) can(tool, path string, want bool) tool.Output {
 	b.t.Helper()
 	output, err := try(b.t.Context(), b.tools(), "kit__"+tool, "text", path)
 	testkit.OK(b.t, err)
@@ -63,12 +64,12 @@ func (b *bench) can(tool, path string, want bool) tool.Output {
 }
 
 // atHome writes a file in the user's home.
-func (b *bench) atHome(name string) string {
+func (b *fixture) atHome(name string) string {
 	return testkit.Write(b.t, os.Getenv("HOME"), name, "text")
 }
 
 func TestNoExtensionReadsGandersData(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		stored := testkit.Write(b.t, b.profile, "chats/one.db", "words")
 		for _, confined := range []bool{false, true} {
 			entry := kitWithFiles(b.profile, stored)
@@ -85,24 +86,24 @@ func TestNoExtensionReadsGandersData(t *testing.T) {
 				b.can("write", path, false)
 			}
 		}
-		testkit.Problem(b.t, b.SetFolders("kit", []string{b.Manager.folder}), "problem.extensionOwnData")
+		testkit.Problem(b.t, b.SetFolders("kit", []string{b.Folder}), "problem.extensionOwnData")
 	})
 }
 
 func TestAnExtensionFromTheSettingsKeepsTheRestOfTheComputer(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		diary := b.atHome("Diary/a")
 		key := b.atHome(".aws/credentials")
 		b.configure("kit", kitWithFiles())
 		b.can("read", key, true)
 		b.can("write", diary, true)
 		testkit.Equal(b.t, use(b.t, b.tools(), "kit__env", "text", "HOME"), os.Getenv("HOME"))
-		testkit.Equal(b.t, b.card("kit").Access, AccessFiles)
+		testkit.Equal(b.t, b.card("kit").Access, launch.AccessFiles)
 	})
 }
 
 func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		books := b.atHome("My books/a")
 		vault := b.atHome("Vault/a")
 		diary := b.atHome("Diary/a")
@@ -120,10 +121,12 @@ func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
 		b.can("read", diary, false)
 		b.can("read", shared, false)
 
-		b.granted = func(chat.Summary) GrantedFolders { return GrantedFolders{Read: []string{filepath.Dir(shared)}} }
+		b.Granted = func(chat.Summary) config.GrantedFolders {
+			return config.GrantedFolders{Read: []string{filepath.Dir(shared)}}
+		}
 		b.can("read", shared, true)
 		testkit.Equal(b.t, b.can("write", shared, false).Notice.Phrase.Values["folder"], filepath.Dir(shared))
-		b.granted = func(chat.Summary) GrantedFolders { return GrantedFolders{} }
+		b.Granted = func(chat.Summary) config.GrantedFolders { return config.GrantedFolders{} }
 		b.can("read", shared, false)
 
 		state := filepath.Join(use(b.t, b.tools(), "kit__env", "text", "HOME"), "state")
@@ -137,7 +140,7 @@ func TestAConfinedExtensionHasTheChatsFoldersItsSetUpAndAHome(t *testing.T) {
 }
 
 func TestADataFileInTheSetUpIsGivenWithoutItsFolder(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		data := b.atHome("notes.db")
 		beside := b.atHome("diary.txt")
 		b.addConfined(kitWithFiles("--store", data), nil)
@@ -147,7 +150,7 @@ func TestADataFileInTheSetUpIsGivenWithoutItsFolder(t *testing.T) {
 }
 
 func TestAnExtensionThatIsStoppedIsOfferedMore(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		diary := b.atHome("Diary/a")
 		letter := b.atHome("Letters/a")
 		key := b.atHome(".ssh/id")
@@ -175,7 +178,7 @@ func TestAnExtensionThatIsStoppedIsOfferedMore(t *testing.T) {
 }
 
 func TestAStartThatTheLimitStopsIsOfferedTheFolder(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		needed := b.atHome("Set up/a")
 		script := append([]string{"-c", `cat "` + needed + `" >&2 && exec "$@"`, "sh"}, testkit.Server()...)
 		b.addConfined(settings.Extension{Name: "Kit", Cmd: "sh", Args: script}, nil)
@@ -186,7 +189,7 @@ func TestAStartThatTheLimitStopsIsOfferedTheFolder(t *testing.T) {
 }
 
 func TestAnEditMovesTheFoldersOfTheSetUpAndKeepsTheOthers(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		old := filepath.Dir(b.atHome("Old/a"))
 		next := filepath.Dir(b.atHome("Next/a"))
 		chosen := filepath.Dir(b.atHome("Chosen/a"))
@@ -202,7 +205,7 @@ func TestAnEditMovesTheFoldersOfTheSetUpAndKeepsTheOthers(t *testing.T) {
 }
 
 func TestARealServerStartsFromAProjectInTheHomeFolder(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		home := os.Getenv("HOME")
 		testkit.Write(b.t, home, "Project/package.json", "{}")
 		testkit.Write(b.t, home, "Project/lib.mjs", `import "`+everything(b.t)+`"`)
@@ -217,7 +220,7 @@ func TestARealServerStartsFromAProjectInTheHomeFolder(t *testing.T) {
 }
 
 func TestAnExtensionThatIsLentKeepsItsSandbox(t *testing.T) {
-	inEachSandbox(t, func(b *bench) {
+	inEachSandbox(t, func(b *fixture) {
 		b.addConfined(kitWithFiles(), nil)
 		loans, _, err := b.ExportServers(b.t.Context(), chat.Summary{Folder: b.folder})
 		testkit.OK(b.t, err)
@@ -239,36 +242,10 @@ func TestAnExtensionThatIsLentKeepsItsSandbox(t *testing.T) {
 	})
 }
 
-func TestAHomeLearnsWherePackagesComeFromButNoKey(t *testing.T) {
-	users := t.TempDir()
-	own := t.TempDir()
-	t.Setenv("HOME", users)
-	testkit.Write(
-		t,
-		users,
-		".npmrc",
-		"//npm.corp.test/:_authToken=secret\n@corp:registry=https://ann:secret@npm.corp.test/\n",
-	)
-	testkit.Write(t, users, ".config/uv/uv.toml", "cache-dir = '/x'\nindex-url = 'https://secret@pip.corp.test/'")
-	testkit.OK(t, furnish(own))
-	testkit.Equal(t, testkit.Read(t, own, ".npmrc"), "@corp:registry=https://npm.corp.test/")
-	testkit.Equal(
-		t,
-		strings.TrimSpace(testkit.Read(t, own, ".config/uv/uv.toml")),
-		"index-url = 'https://pip.corp.test/'",
-	)
-
-	letter := testkit.Write(t, users, "letter", "text")
-	testkit.OK(t, os.Remove(filepath.Join(own, ".npmrc")))
-	testkit.OK(t, os.Symlink(letter, filepath.Join(own, ".npmrc")))
-	testkit.Equal(t, furnish(own) != nil, true)
-	testkit.Equal(t, testkit.Read(t, letter), "text")
-}
-
 func TestACardSaysWhereNoSandboxHolds(t *testing.T) {
-	b := newBench(t)
-	b.sandbox = func() sandbox.Sandbox { return sandbox.Sandbox{Kind: sandbox.None} }
-	for command, want := range map[string]Access{"docker run image": AccessContainer, "./docker": AccessAll, "npx server": AccessAll} {
+	b := newFixture(t)
+	b.Sandbox = func() sandbox.Sandbox { return sandbox.Sandbox{Kind: sandbox.None} }
+	for command, want := range map[string]launch.Access{"docker run image": launch.AccessContainer, "./docker": launch.AccessAll, "npx server": launch.AccessAll} {
 		line, err := cmdline.Parse(command)
 		testkit.OK(t, err)
 		testkit.Equal(t, b.AccessOf(settings.Extension{Cmd: line.Program, Confined: true}), want)

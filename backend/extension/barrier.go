@@ -13,15 +13,25 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gander/backend/chat"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/sandbox"
 )
 
-// Only so many of a call's paths are looked up on the disk.
+// maxPathsChecked is how many of a call's paths are looked up on the disk.
 const maxPathsChecked = 100
 
 var pathInText = regexp.MustCompile(`'(/[^'\n]+)'|"(/[^"\n]+)"|(?:^|\s)(/[^\s'":,;)]+)`)
+
+// These sentences are for the model.
+const (
+	ownDataAdvice = "No extension can open %s, which is among Gander's own data. " +
+		"An attachment can be copied to the chat's folder first."
+	keptOutAdvice      = "This extension is kept to its folders, and cannot work in %s. " + allowMoreAdvice
+	maybeKeptOutAdvice = "This extension is kept to its folders, which may be the cause. " + allowMoreAdvice
+	allowMoreAdvice    = "The user can allow more on its card in the settings."
+)
 
 // A barrier is a place that the sandbox keeps a program from.
 type barrier struct {
@@ -37,7 +47,7 @@ func (s *server) withBarrier(
 	output tool.Output,
 	err error,
 ) (tool.Output, error) {
-	if c.enclosed == nil {
+	if c.process.Enclosed == nil {
 		return output, err
 	}
 	complaint := ""
@@ -48,25 +58,19 @@ func (s *server) withBarrier(
 	}
 	// A hidden folder may simply look empty, so a call that went well counts too.
 	given := pathsAmong(gjson.ParseBytes(arguments))
-	met, found := findBarrier(c.enclosed, given, complaint)
+	met, found := findBarrier(c.process.Enclosed, given, complaint)
 	var advice string
 	switch {
-	case found && s.manager.isOwnData(met.path):
-		advice = fmt.Sprintf(
-			"No extension can open %s, which is among Gander's own data. An attachment can be copied to the chat's folder first.",
-			met.path,
-		)
-	case !s.config.Confined:
+	case found && s.manager.config.IsOwnData(met.path):
+		advice = fmt.Sprintf(ownDataAdvice, met.path)
+	case !s.entry.Confined:
 		return output, err
 	case found:
-		output.Notice = s.stoppedAt(met.folder)
-		advice = fmt.Sprintf(
-			"This extension is kept to its folders, and cannot work in %s. The user can allow more on its card in the settings.",
-			met.path,
-		)
+		output.Notice = s.noteDenial(met.folder)
+		advice = fmt.Sprintf(keptOutAdvice, met.path)
 	case sandbox.LooksStopped(complaint) && deniedOnDisk.MatchString(complaint):
-		output.Notice = s.stoppedAt("")
-		advice = "This extension is kept to its folders, which may be the cause. The user can allow more on its card in the settings."
+		output.Notice = s.noteDenial("")
+		advice = maybeKeptOutAdvice
 	default:
 		return output, err
 	}
@@ -77,35 +81,38 @@ func (s *server) withBarrier(
 	return output, nil
 }
 
-// A service's own refusal, or a lost network, is none of the sandbox's doing.
+// deniedOnDisk matches the errors that a sandbox causes. A service's own refusal, or a lost network,
+// is none of the sandbox's doing.
 var deniedOnDisk = regexp.MustCompile(
 	`(?i)\bE(ROFS|ACCES|PERM|BUSY)\b|read-only file system|\[errno \d+\]|open display`,
 )
 
-// stoppedAt has the extension's card offer more, and returns the notice for the chat.
-func (s *server) stoppedAt(folder string) *chat.Problem {
-	problem := chat.NewProblem("problem.extensionKept", "name", s.config.title())
+// noteDenial has the extension's card offer more, and returns the notice for the chat.
+func (s *server) noteDenial(folder string) *chat.Problem {
+	problem := chat.NewProblem("problem.extensionKept", "name", s.entry.Title())
 	if folder != "" {
-		problem = chat.NewProblem("problem.extensionKeptOut", "name", s.config.title(), "folder", folder)
+		problem = chat.NewProblem("problem.extensionKeptOut", "name", s.entry.Title(), "folder", folder)
 	}
 	problem.Calm = true
-	s.stopped.Store(&stop{problem.Offer(chat.RemedyExtensions), s.manager.stops.Add(1)})
+	s.lastDenial.Store(&denial{problem: problem.Offer(chat.RemedyExtensions), number: s.manager.denials.Add(1)})
 	s.manager.changed()
 	return problem
 }
 
-// A stop is the latest time that a server ran into its limit.
-type stop struct {
+// A denial is one occasion on which a server ran into its sandbox.
+type denial struct {
 	problem *chat.Problem
-	number  int64 // rises across all servers
+	// number rises across all servers, so that their denials can be ordered.
+	number int64
 }
 
-// latestStop returns what last stopped an extension as it is now set up, in any folder, or nil.
-func (m *Manager) latestStop(c config) *chat.Problem {
-	latest := &stop{}
-	fingerprint := c.fingerprint()
+// latestDenial returns the notice of the last denial of an extension as it is now set up, in any folder, or nil.
+func (m *Manager) latestDenial(e config.Entry) *chat.Problem {
+	latest := &denial{}
+	fingerprint := e.Fingerprint()
 	for _, s := range m.allServers() {
-		if one := s.stopped.Load(); one != nil && s.id.fingerprint == fingerprint && one.number > latest.number {
+		one := s.lastDenial.Load()
+		if one != nil && s.id.fingerprint == fingerprint && one.number > latest.number {
 			latest = one
 		}
 	}
@@ -114,17 +121,19 @@ func (m *Manager) latestStop(c config) *chat.Problem {
 
 // noteFailedStart offers more for a confined program that has ended before it answered.
 func (s *server) noteFailedStart(c *connection, problem *chat.Problem) {
-	if c.enclosed == nil || !s.config.Confined || problem.Phrase.Key != "problem.extensionExited" {
+	if c.process.Enclosed == nil || !s.entry.Confined || problem.Phrase.Key != "problem.extensionExited" {
 		return
 	}
-	met, _ := findBarrier(c.enclosed, nil, problem.Detail)
-	if s.manager.isOwnData(met.path) {
+	met, _ := findBarrier(c.process.Enclosed, nil, problem.Detail)
+	if s.manager.config.IsOwnData(met.path) {
 		met = barrier{}
 	}
-	_ = s.stoppedAt(met.folder) // the chat is told of the failed start already
+	// The notice is not needed, since the chat is told of the failed start already.
+	s.noteDenial(met.folder)
 }
 
-// findBarrier returns the first of the paths, given or complained of, that is there and that the program is kept from.
+// findBarrier returns the first path that exists and that the program is kept from.
+// It looks among the paths that a call was given, and then among those in its error.
 func findBarrier(enclosed *sandbox.Enclosed, given []string, complaint string) (_ barrier, found bool) {
 	paths := slices.Clone(given)
 	for _, match := range pathInText.FindAllStringSubmatch(complaint, maxPathsChecked) {
@@ -133,24 +142,21 @@ func findBarrier(enclosed *sandbox.Enclosed, given []string, complaint string) (
 	for i, path := range paths[:min(len(paths), maxPathsChecked)] {
 		path = disk.Real(path)
 		folder := path
-		if !isFolder(folder) {
+		if !config.IsFolder(folder) {
 			folder = filepath.Dir(path)
 		}
 		// The other paths in a complaint are often those of the program's own code.
 		wasNotWritten := i < len(given) && sandbox.LooksStopped(complaint) && !enclosed.Writes(path)
 		// A text such as "/search" is seldom meant as a file.
 		isBeyond := !enclosed.Reads(path) && folder != "/"
-		if !isFolder(folder) || !isBeyond && !wasNotWritten {
+		if !config.IsFolder(folder) || !isBeyond && !wasNotWritten {
 			continue
 		}
-		if holdsHome(folder) ||
-			slices.ContainsFunc(
-				sandbox.Secrets(),
-				func(secret string) bool { return disk.Within(path, disk.Real(secret)) },
-			) {
+		holdsPath := func(secret string) bool { return disk.Within(path, disk.Real(secret)) }
+		if config.HoldsHome(folder) || slices.ContainsFunc(sandbox.Secrets(), holdsPath) {
 			folder = ""
 		}
-		return barrier{path, folder}, true
+		return barrier{path: path, folder: folder}, true
 	}
 	return barrier{}, false
 }
@@ -165,10 +171,11 @@ func pathsAmong(value gjson.Result) (paths []string) {
 	}
 	text := value.Str
 	if rest, found := strings.CutPrefix(text, "~/"); found {
-		home, _ := os.UserHomeDir() // without one it is no absolute path
+		// Without a home the text stays relative, and so counts as no path.
+		home, _ := os.UserHomeDir()
 		text = filepath.Join(home, rest)
 	}
-	if path := pathOf(text); path != "" && !strings.Contains(path, "\n") {
+	if path := config.AsPath(text); path != "" && !strings.Contains(path, "\n") {
 		return []string{path}
 	}
 	return nil

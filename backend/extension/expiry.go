@@ -23,10 +23,11 @@ var (
 	errExpired = errors.New("not run, because the server keeps ending the session")
 )
 
-// The protocol asks for a 404. Many servers answer an unknown session with a 400 and such words.
+// aboutSession matches the words with which many servers answer an unknown session with a 400.
+// The protocol asks for a 404.
 var aboutSession = regexp.MustCompile(`(?i)session|not initiali[sz]ed`)
 
-// post sends a message, and counts it for its call unless the server turns it away at the door.
+// post sends a message, and counts it for its call unless the server refuses it unread.
 // It returns a forgotten session as an error, since at that response the SDK would give up the other calls too.
 func (r *remote) post(request *http.Request) (*http.Response, error) {
 	call, _ := request.Context().Value(callKey{}).(*activeCall)
@@ -58,29 +59,32 @@ func (r *remote) post(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// sessionRefusal closes a response that is about the session, and leaves any other to be read.
+// sessionRefusal returns an error for a response that says that the session is unknown, and closes it.
+// It leaves any other response to be read.
 func sessionRefusal(request *http.Request, response *http.Response) error {
 	if request.Header.Get("Mcp-Session-Id") == "" {
 		return nil
 	}
 	body := response.Body
-	start, _ := io.ReadAll(io.LimitReader(body, refusalBytes)) // the status says enough
+	// If the body cannot be read, the status alone decides.
+	start, _ := io.ReadAll(io.LimitReader(body, refusalBytes))
 	lacksMethod := gjson.GetBytes(start, "error.code").Int() == jsonrpc.CodeMethodNotFound
 	if lacksMethod || response.StatusCode == http.StatusBadRequest && !aboutSession.Match(start) {
-		response.Body = readCloser{io.MultiReader(bytes.NewReader(start), body), body.Close}
+		response.Body = readCloser{Reader: io.MultiReader(bytes.NewReader(start), body), close: body.Close}
 		return nil
 	}
-	_ = body.Close()
+	body.Close()
 	return fmt.Errorf("%w: %s %s", errNoSession, response.Status, bytes.TrimSpace(start))
 }
 
 // hasExpired reports whether a call failed because the session is gone. A tool that has run may
 // answer with the same status, so a ping has to be turned away too.
 func (c *connection) hasExpired(call *activeCall, err error) bool {
-	if !c.legacy() || !errors.Is(err, errNoSession) && call.delivered.Load() > 0 || c.remote.wantsKey() {
+	failedOtherwise := !errors.Is(err, errNoSession) && call.delivered.Load() > 0
+	if !c.isLegacy() || failedOtherwise || c.remote.wantsKey() {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(call.ctx, usualPace.healthLimit)
+	ctx, cancel := context.WithTimeout(call.ctx, defaultTiming.healthLimit)
 	defer cancel()
 	err = c.session.Ping(ctx, nil)
 	if errors.Is(err, errNoSession) || errors.Is(err, mcp.ErrSessionMissing) ||

@@ -1,4 +1,4 @@
-package extension
+package config
 
 import (
 	"crypto/sha256"
@@ -8,10 +8,9 @@ import (
 	"gander/backend/chat"
 )
 
-// alias is the name under which the model sees an extension's tool. A name that
-// must be bent to be legal ends in a hash of the true one, which keeps it unique
-// and does not depend on what else is installed.
-func alias(key, tool string) string {
+// ToolName returns the name under which the model sees a tool of the extension with this key. A name that has to be
+// changed to be legal ends in a hash of the true one, which keeps it unique whatever else is installed.
+func ToolName(key, tool string) string {
 	name := key + "__" + tool
 	legal := chat.LegalToolName(name)
 	if legal == name && !strings.Contains(key+"_", "__") {
@@ -22,5 +21,5 @@ func alias(key, tool string) string {
 	return legal[:min(len(legal), chat.MaxToolName-len(suffix))] + suffix
 }
 
-// ToolPrefix is how the names of an extension's tools begin.
+// ToolPrefix returns how the names of an extension's tools begin.
 func ToolPrefix(key string) string { return chat.LegalToolName(key + "__") }

@@ -10,7 +10,8 @@ import (
 	"gander/backend/platform/profile"
 )
 
-// Serve returns a built-in extension as a server for another host. confine completes each invocation, as the gate would.
+// Serve returns a built-in extension as an MCP server for another program.
+// The function confine completes each invocation, as the gate would.
 func Serve(b *tool.Builtin, confine func(tool.Tool, tool.Invocation) tool.Invocation) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: b.Key, Version: profile.Version},
@@ -33,10 +34,8 @@ func Serve(b *tool.Builtin, confine func(tool.Tool, tool.Invocation) tool.Invoca
 				Content: []mcp.Content{&mcp.TextContent{Text: output.Text}},
 			}
 			for _, picture := range output.Pictures {
-				result.Content = append(
-					result.Content,
-					&mcp.ImageContent{MIMEType: picture.MediaType, Data: picture.Data},
-				)
+				image := &mcp.ImageContent{MIMEType: picture.MediaType, Data: picture.Data}
+				result.Content = append(result.Content, image)
 			}
 			return result, nil
 		})
@@ -54,10 +53,9 @@ func invocationOf(ctx context.Context, request *mcp.CallToolRequest) tool.Invoca
 	call.Progress = func(output string) {
 		if token := request.Params.GetProgressToken(); token != nil {
 			notices++
-			_ = request.Session.NotifyProgress(
-				ctx,
-				&mcp.ProgressNotificationParams{ProgressToken: token, Progress: notices, Message: output},
-			) // the result has it too
+			notice := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: notices, Message: output}
+			// A lost notice does no harm, since the result holds the same output.
+			_ = request.Session.NotifyProgress(ctx, notice)
 		}
 	}
 	return call
