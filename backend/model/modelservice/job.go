@@ -51,7 +51,7 @@ func (r *Registry) runJob(ctx context.Context, work func(context.Context) (Found
 
 	r.job.running.Lock()
 	defer r.job.running.Unlock()
-	defer r.beginStage(StageNone)
+	defer func() { r.beginStage(StageNone) }()
 	found, err := work(ctx)
 	if err != nil && ctx.Err() != nil {
 		return FoundService{}, &chat.Problem{Phrase: chat.NewPhrase("problem.setUpStopped"), Calm: true}

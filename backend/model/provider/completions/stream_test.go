@@ -187,8 +187,8 @@ func TestQuirksOfStreamsAreTolerated(t *testing.T) {
 				t,
 				always(http.StatusOK, tc.body),
 			).Reply(t.Context(), provider.Request{}, func(d chat.Delta) {
-				shown.Text = shown.Text + d.Text
-				shown.Reasoning = shown.Reasoning + d.Reasoning
+				shown.Text += d.Text
+				shown.Reasoning += d.Reasoning
 			})
 			if got := sketch(reply); err != nil || got != tc.want {
 				t.Errorf("got %q, %v; want %q", got, err, tc.want)

@@ -127,7 +127,7 @@ func readBlock(t *turn, block gjson.Result) error {
 		images := len(block.Get("content.#.source.data").Array())
 		t.answers = append(t.answers, block.Get("tool_use_id").Str)
 		t.texts = append(t.texts, block.Get("content.0.text").Str)
-		t.images = t.images + images
+		t.images += images
 		return rule(images == 0 || !block.Get("is_error").Bool(), "an error may hold only text")
 	default:
 		return errors.New("a block has no type")

@@ -60,7 +60,7 @@ var openAIResponses = dialect{
 			case "function_call_output":
 				t := h.in("user")
 				t.answers = append(t.answers, item.Get("call_id").Str)
-				t.images = t.images + len(item.Get("output.#.image_url").Array())
+				t.images += len(item.Get("output.#.image_url").Array())
 				t.texts = append(t.texts, item.Get("output").Str+item.Get("output.0.text").Str)
 			default:
 				err = errors.New("an item has no type")
