@@ -8,22 +8,22 @@ import (
 	"slices"
 )
 
-// A FileChange is what a task did to one file or folder, all told.
+// A FileChange is the net effect of a task on one file or folder.
 type FileChange struct {
 	ID string `json:"id"`
 	// Group is equal for changes that can only be undone together, such as the halves of a swap.
 	Group string     `json:"group"`
 	Kind  ChangeKind `json:"kind"`
-	// Path is where it is now, or was if it is deleted. From is where one that has moved was.
+	// Path is where the file is now, or where it was if it is deleted. From is where a moved file was.
 	Path   string `json:"path"`
 	From   string `json:"from"`
 	Folder bool   `json:"folder"`
-	// Files counts those that moved along inside a folder.
+	// Files counts the files that moved along inside a folder.
 	Files  int  `json:"files"`
 	Undone bool `json:"undone"`
-	// Lost marks one whose earlier content was not kept.
+	// Lost marks a change whose earlier content has no backup.
 	Lost bool `json:"lost"`
-	// Doubtful marks one that may be the user's own. If it is Spared too, only naming it undoes it.
+	// Doubtful marks a change that may be the user's own. If it is Spared too, it is undone only when picked by id.
 	Doubtful bool `json:"doubtful"`
 	Spared   bool `json:"spared"`
 }
@@ -33,12 +33,13 @@ type ChangeKind string
 
 const (
 	Created ChangeKind = "created"
-	Edited  ChangeKind = "edited" // its content or its mode, and perhaps its place too
+	// Edited means that the content or the mode has changed, and perhaps the path too.
+	Edited  ChangeKind = "edited"
 	Moved   ChangeKind = "moved"
 	Deleted ChangeKind = "deleted"
 )
 
-// Changes lists what a set holds, which is nothing once it has been cleared away.
+// Changes lists a set's changes. A set that has been pruned has none.
 func (s *Store) Changes(set Set) ([]FileChange, error) {
 	h, err := s.historyOf(set)
 	var changes []FileChange
@@ -59,7 +60,7 @@ func (s *Store) changeOf(i *item, undone bool) FileChange {
 		Folder:   i.latest().isFolder(),
 		Files:    i.carried,
 		Undone:   undone,
-		Lost:     !undone && i.before.isFile() && !i.keepsContent() && s.keeping(i.before) == notKept,
+		Lost:     !undone && i.before.isFile() && !i.keepsContent() && s.backupOf(i.before) == notKept,
 		Doubtful: i.isDoubtful(),
 		Spared:   i.isSpared(),
 	}
@@ -89,15 +90,15 @@ func (s *Store) Contents(set Set, id string, maxBytes int64) (before, after []by
 		return nil, nil, cmp.Or(err, fs.ErrNotExist)
 	}
 	read := func(n *node) ([]byte, error) {
-		now := s.look(cmp.Or(n, &node{}).Path)
+		now := s.snapshot(cmp.Or(n, &node{}).Path)
 		switch {
 		case !n.isFile():
 			return nil, nil
 		case n.Size > maxBytes:
 			return nil, errors.New("it is too large to show")
-		case s.keeping(n) != notKept:
-			return os.ReadFile(s.blob(n.Version))
-		case s.isStill(now, n) && !now.InCloud:
+		case s.backupOf(n) != notKept:
+			return os.ReadFile(s.blobPath(n.Version))
+		case s.stillMatches(now, n) && !now.InCloud:
 			return os.ReadFile(n.Path)
 		default:
 			return nil, errors.New("that version is no longer there")

@@ -7,50 +7,57 @@ import (
 	"unicode"
 )
 
-// This many changes of one kind during a call are a program's work, and not a person's.
+// burst is the number of like changes in one call that are taken for a program's work, and not a person's.
 const burst = 10
 
 // evidence is what is known of a call and of its folder before it ran.
 type evidence struct {
 	root           string
-	clues, targets words
+	clues, targets wordSet
 	// parts are the clues' runs of letters, from which a script may put a name together.
-	parts  words
+	parts  wordSet
 	before map[string]*node
-	stems  map[string]bool   // the files' names without their endings
-	dated  map[[2]int64]bool // the files' sizes and dates
+	// stems holds the files' names without their extensions.
+	stems map[string]bool
+	// stamps holds the files' sizes and modification times, by which a copy is recognised.
+	stamps map[fileStamp]bool
 }
+
+type fileStamp struct{ size, modified int64 }
+
+func stampOf(n *node) fileStamp { return fileStamp{size: n.Size, modified: n.MTime} }
 
 func evidenceOf(area Area) evidence {
 	e := evidence{
 		root:    area.Root,
-		clues:   newWords(wordsOf(area.Clues)),
-		targets: newWords(wordsOf(area.Targets)),
-		parts:   newWords(lettersOf(area.Clues)),
+		clues:   newWordSet(wordsOf(area.Clues)),
+		targets: newWordSet(wordsOf(area.Targets)),
+		parts:   newWordSet(lettersOf(area.Clues)),
 		before:  byPath(area.Before),
 		stems:   map[string]bool{},
-		dated:   map[[2]int64]bool{},
+		stamps:  map[fileStamp]bool{},
 	}
 	for _, n := range area.Before {
 		if n.isFile() {
 			e.stems[stemOf(n.Path)] = true
-			e.dated[[2]int64{n.Size, n.MTime}] = true
+			e.stamps[stampOf(&n)] = true
 		}
 	}
 	return e
 }
 
 // unexplainedWrites returns the files whose new content may be the user's.
-func (e evidence) unexplainedWrites(come []node, began int64) (unexplained []*node) {
+func (e evidence) unexplainedWrites(after []node, began int64) (unexplained []*node) {
 	// A file that is dragged into the folder keeps its date, and so joins no burst. A disk's clock may lag a little.
 	const lag = 2e9
-	alike := map[[2]string][]*node{}
-	for i := range come {
-		n := &come[i]
+	type fileKind struct{ folder, extension string }
+	alike := map[fileKind][]*node{}
+	for i := range after {
+		n := &after[i]
 		switch {
 		case !n.isFile() || e.explainsWrite(n):
-		case n.MTime >= began-lag && e.parts[endingOf(n.Path)]:
-			kind := [2]string{filepath.Dir(n.Path), endingOf(n.Path)}
+		case n.MTime >= began-lag && e.parts[extensionLetters(n.Path)]:
+			kind := fileKind{folder: filepath.Dir(n.Path), extension: extensionLetters(n.Path)}
 			alike[kind] = append(alike[kind], n)
 		default:
 			unexplained = append(unexplained, n)
@@ -64,8 +71,9 @@ func (e evidence) unexplainedWrites(come []node, began int64) (unexplained []*no
 	return unexplained
 }
 
+// explainsWrite reports whether the call accounts for a file's new content.
 func (e evidence) explainsWrite(n *node) bool {
-	if e.targets.name(n.Path) || e.dated[[2]int64{n.Size, n.MTime}] || IsMachineMade(n.Path) {
+	if e.targets.includeName(n.Path) || e.stamps[stampOf(n)] || IsMachineMade(n.Path) {
 		return true
 	}
 	// A call that only names a file may only read it, while the user has it open.
@@ -73,16 +81,16 @@ func (e evidence) explainsWrite(n *node) bool {
 		return false
 	}
 	folder := filepath.Dir(n.Path)
-	if (folder == e.root || e.clues.name(folder)) && e.spells(n.Path) {
+	if (folder == e.root || e.clues.includeName(folder)) && e.spells(n.Path) {
 		return true
 	}
-	// A conversion keeps a file's name, and gives it the ending that the call asks for.
-	if e.stems[stemOf(n.Path)] && e.parts[endingOf(n.Path)] {
+	// A conversion keeps a file's name, and gives it the extension that the call asks for.
+	if e.stems[stemOf(n.Path)] && e.parts[extensionLetters(n.Path)] {
 		return true
 	}
 	// Nobody else knows of a folder that the call has just made.
 	for ; len(folder) > len(e.root) && e.before[folder] == nil; folder = filepath.Dir(folder) {
-		if e.clues.name(folder) {
+		if e.clues.includeName(folder) {
 			return true
 		}
 	}
@@ -92,14 +100,14 @@ func (e evidence) explainsWrite(n *node) bool {
 // spells reports whether the clues hold a file's name, or all of it but a number.
 func (e evidence) spells(path string) bool {
 	isNumbered := strings.ContainsFunc(stemOf(path), unicode.IsDigit) && len(lettersOf(stemOf(path))) > 0
-	return e.clues.name(path) || isNumbered && e.parts.hold(lettersOf(filepath.Base(path)))
+	return e.clues.includeName(path) || isNumbered && e.parts.includeAll(lettersOf(filepath.Base(path)))
 }
 
 // unexplainedRemovals returns the files that the user may have moved or deleted.
-func (e evidence) unexplainedRemovals(gone, come []node) (unexplained []*node) {
-	stayed := byPath(come)
-	for i := range gone {
-		if n := &gone[i]; n.isFile() && stayed[n.Path] == nil && !e.explainsRemoval(n.Path) {
+func (e evidence) unexplainedRemovals(before, after []node) (unexplained []*node) {
+	stayed := byPath(after)
+	for i := range before {
+		if n := &before[i]; n.isFile() && stayed[n.Path] == nil && !e.explainsRemoval(n.Path) {
 			unexplained = append(unexplained, n)
 		}
 	}
@@ -109,53 +117,52 @@ func (e evidence) unexplainedRemovals(gone, come []node) (unexplained []*node) {
 	return unexplained
 }
 
-// explainsRemoval reports whether the clues name a file, its folder, or a pattern for its ending.
+// explainsRemoval reports whether the clues name a file, its folder, or a pattern for its extension.
 func (e evidence) explainsRemoval(path string) bool {
 	if IsMachineMade(path) || e.clues[strings.ToLower(filepath.Ext(path))] {
 		return true
 	}
 	for ; len(path) > len(e.root); path = filepath.Dir(path) {
-		if e.clues.name(path) {
+		if e.clues.includeName(path) {
 			return true
 		}
 	}
 	return false
 }
 
-// words is a set of words in lower case.
-type words map[string]bool
+// wordSet is a set of words in lower case.
+type wordSet map[string]bool
 
-func newWords(list []string) words {
-	set := words{}
+func newWordSet(list []string) wordSet {
+	set := wordSet{}
 	for _, word := range list {
 		set[word] = true
 	}
 	return set
 }
 
-func (w words) hold(list []string) bool {
+func (w wordSet) includeAll(list []string) bool {
 	return len(list) > 0 && !slices.ContainsFunc(list, func(word string) bool { return !w[word] })
 }
 
-// name reports whether the words include the last part of a path.
-func (w words) name(path string) bool { return w.hold(wordsOf(filepath.Base(path))) }
+// includeName reports whether the words include the last part of a path.
+func (w wordSet) includeName(path string) bool { return w.includeAll(wordsOf(filepath.Base(path))) }
 
+// lettersOf returns the runs of letters in text, in lower case.
 func lettersOf(text string) []string {
-	return strings.FieldsFunc(
-		strings.ToLower(text),
-		func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark) },
-	)
+	isSeparator := func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Mark) }
+	return strings.FieldsFunc(strings.ToLower(text), isSeparator)
 }
 
-// endingOf returns the letters with which a name's ending begins, such as "mp" for a song.
-func endingOf(path string) string {
+// extensionLetters returns the letters with which a name's extension begins, such as "mp" for a song.
+func extensionLetters(path string) string {
 	if letters := lettersOf(filepath.Ext(path)); len(letters) > 0 {
 		return letters[0]
 	}
 	return ""
 }
 
-// wordsOf keeps the dots inside names.
+// wordsOf splits text into lower-case words, and keeps the dots inside file names.
 func wordsOf(text string) []string {
 	list := strings.FieldsFunc(strings.ToLower(text), func(c rune) bool {
 		return !unicode.In(c, unicode.Letter, unicode.Mark, unicode.Digit) && !strings.ContainsRune("._-", c)
@@ -171,10 +178,6 @@ func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 // IsMachineMade reports whether a path lies in a folder that only programs write to.
 func IsMachineMade(path string) bool {
 	slashed := filepath.ToSlash(path)
-	return slices.ContainsFunc(
-		[]string{"/.git/", "/node_modules/", "/.venv/", "/__pycache__/"},
-		func(folder string) bool {
-			return strings.Contains(slashed, folder)
-		},
-	)
+	folders := []string{"/.git/", "/node_modules/", "/.venv/", "/__pycache__/"}
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(slashed, folder) })
 }

@@ -91,7 +91,7 @@ func TestTheStoredFormatKeepsItsFields(t *testing.T) {
 	shape.describe(reflect.TypeFor[record](), "record")
 	shape.describe(reflect.TypeFor[intent](), "intent")
 	shape.describe(reflect.TypeFor[notes](), "notes")
-	shape.describe(reflect.TypeFor[parcel](), "parcel")
+	shape.describe(reflect.TypeFor[trashEntry](), "parcel")
 
 	got := strings.Join(shape.lines, "\n")
 	if want := strings.TrimSpace(storedShape); got != want {
@@ -110,9 +110,9 @@ want:
 
 func TestTheStoredFormatKeepsItsNumbers(t *testing.T) {
 	got := fmt.Sprintf("%d %d %d",
-		[]keeping{notKept, linked, copied},
-		[]doubt{noDoubt, unnamed, meanwhile},
-		[]stage{preparing, lifting, placing},
+		[]backupKind{notKept, linked, copied},
+		[]doubt{noDoubt, unnamed, whileWaiting},
+		[]phase{preparing, lifting, placing},
 	)
 	if want := "[0 1 2] [0 1 2] [0 1 2]"; got != want {
 		t.Errorf("Records hold these constants as numbers, so add new ones at the end: got %s, want %s", got, want)

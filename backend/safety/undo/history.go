@@ -8,37 +8,41 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// A history is a set as it is read from the disk.
+// A history is a set as it is read from the store: the net effect of its records, and what has been undone.
 type history struct {
-	folder string // in the store
+	// folder is the set's folder in the store.
+	folder string
 	items  []*item
 	roots  []string
-	// rootIDs let a folder be found after it is renamed. They are by its recorded path.
+	// rootIDs holds each root's id by its recorded path, so that the root can be found after it is renamed.
 	rootIDs map[string]disk.ID
-	// renamed holds where those of the recorded roots are now that are no longer in their place.
+	// renamed maps the recorded path of each root that has moved to its path now.
 	renamed map[string]string
-	standing
+	undoState
 }
 
-// A standing is what the user has undone and redone of a set. Its maps are by the ids of items.
-type standing struct {
+// An undoState is what the user has undone and redone of a set. Its maps are keyed by item id.
+type undoState struct {
 	undone map[string]bool
 	notes
 }
 
+// notes is the part of an undoState that is saved in the file "notes". It is stored in gob, so its fields must keep
+// their names.
 type notes struct {
-	// UndoneAt tells which changes were in force when a later task ran.
+	// UndoneAt holds when each item was undone, which tells whether it was in force when a later task ran.
 	UndoneAt map[string]int64
-	// Asides name the user's files that the last undo or redo moved out of the way. Its opposite moves them back.
+	// Asides holds the new names of the user's files that the last undo or redo displaced. Its opposite moves them
+	// back.
 	Asides map[string]string
-	// Unwanted are new folders that were to be undone while other files were in them.
+	// Unwanted marks the new folders that could not be undone because other files were in them.
 	Unwanted map[string]bool
 }
 
-func standingIn(setFolder string) (standing, error) {
+func loadUndoState(setFolder string) (undoState, error) {
 	undone, undoneErr := loadIfThere[map[string]bool](filepath.Join(setFolder, "undone"))
 	noted, notesErr := loadIfThere[notes](filepath.Join(setFolder, "notes"))
-	return standing{
+	return undoState{
 		undone: orEmpty(undone),
 		notes: notes{
 			UndoneAt: orEmpty(noted.UndoneAt),
@@ -55,34 +59,36 @@ func orEmpty[V any](values map[string]V) map[string]V {
 	return values
 }
 
-func (s standing) saveIn(setFolder string) error {
+func (s undoState) saveIn(setFolder string) error {
 	if err := save(filepath.Join(setFolder, "notes"), s.notes); err != nil {
 		return err
 	}
 	return save(filepath.Join(setFolder, "undone"), s.undone)
 }
 
-// forgetStanding is for a set that grows after a part of it has been undone, along with another chat's changes.
-func forgetStanding(setFolder string) {
-	_ = os.Remove(filepath.Join(setFolder, "undone")) // there is hardly ever one
+// resetUndoState marks all of a set's items as not undone, before the set gets another record. A running task can have
+// undone items if an undo in another chat took them along.
+func resetUndoState(setFolder string) {
+	// The file rarely exists. If the folder cannot be written to, saving the record reports that next.
+	_ = os.Remove(filepath.Join(setFolder, "undone"))
 }
 
 // historyOf returns a set with its paths as they are today.
 func (s *Store) historyOf(set Set) (history, error) {
-	h, err := historyIn(s.folderOf(set))
+	h, err := loadHistory(s.setFolder(set))
 	s.relocate(&h, set.Folder, nil)
 	return h, err
 }
 
-// historyIn returns a set with its paths as they were recorded.
-func historyIn(setFolder string) (history, error) {
-	files, err := matching(setFolder, ".record")
+// loadHistory returns a set with its paths as they were recorded.
+func loadHistory(setFolder string) (history, error) {
+	files, err := listFiles(setFolder, ".record")
 	if err != nil {
 		return history{}, err
 	}
 	h := history{folder: setFolder, rootIDs: map[string]disk.ID{}, renamed: map[string]string{}}
-	was := map[string]*node{}
-	is := map[string]*node{}
+	first := map[string]*node{}
+	latest := map[string]*node{}
 	for _, file := range files {
 		next, err := load[record](file)
 		if err != nil {
@@ -92,12 +98,12 @@ func historyIn(setFolder string) (history, error) {
 		for i, id := range next.RootIDs {
 			h.rootIDs[next.Roots[i]] = id
 		}
-		follow(was, is, next)
+		foldRecord(first, latest, next)
 	}
 	h.roots = Outermost(h.roots)
-	h.items = withoutCarried(pair(was, is, h.roots))
-	group(h.items)
-	h.standing, err = standingIn(setFolder)
+	h.items = withoutCarried(pairNodes(first, latest, h.roots))
+	assignGroups(h.items)
+	h.undoState, err = loadUndoState(setFolder)
 	return h, err
 }
 

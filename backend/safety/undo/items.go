@@ -11,17 +11,18 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// An item is the net change to one file, folder or link. Before or after is nil if it was made or deleted.
+// An item is the net change to one file, folder or link. Its before is nil if it was created, and its after is nil if
+// it was deleted.
 type item struct {
 	before, after *node
 	id            string
 	// group is the id of one of the items that can only be undone together.
 	group string
-	// implied items are not shown, and follow the others: a folder around a new file, for one.
+	// implied marks an item that is not shown and follows the others, such as the folder around a new file.
 	implied bool
 	// carried counts the files that moved along inside a folder.
 	carried int
-	// A move to another disk is a deletion and a new file. Each is the other's twin, and they are shown as one.
+	// twin links the deletion and the new file that make up a move to another disk. The two are shown as one change.
 	twin *item
 }
 
@@ -38,69 +39,70 @@ func (i *item) moves() bool {
 	return i.before != nil && i.after != nil && i.before.Path != i.after.Path
 }
 
-// keepsContent is true of a move, and of a change of mode.
+// keepsContent reports whether the item was at most moved or given another mode.
 func (i *item) keepsContent() bool {
-	return i.before != nil && holdsTheSame(i.before, i.after) && i.before.Version == i.after.Version
+	return i.before != nil && sameByStat(i.before, i.after) && i.before.Version == i.after.Version
 }
 
 // Outermost returns the folders that lie in none of the others.
 func Outermost(folders []string) []string {
 	folders = slices.Compact(slices.Sorted(slices.Values(folders)))
 	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
-		return slices.ContainsFunc(
-			folders,
-			func(other string) bool { return other != folder && disk.Within(folder, other) },
-		)
+		contains := func(other string) bool { return other != folder && disk.Within(folder, other) }
+		return slices.ContainsFunc(folders, contains)
 	})
 }
 
-// follow adds a record to the first and the latest state of each path.
-func follow(was, is map[string]*node, next record) {
+// foldRecord adds a record to the first and the latest state of each path.
+func foldRecord(first, latest map[string]*node, next record) {
 	before := byPath(next.Before)
 	after := byPath(next.After)
 	for _, nodes := range []map[string]*node{before, after} {
 		for path := range nodes {
 			// What the user saved between two calls is theirs, and is what undoing goes back to.
-			latest, seen := is[path]
+			last, seen := latest[path]
 			switch {
 			case !seen:
-				was[path] = before[path]
-			case was[path] == before[path] || !before[path].isFile():
-			case !holdsTheSame(latest, before[path]), mayBeLost(latest, after[path]):
-				setAside(was, is, before[path])
+				first[path] = before[path]
+			case first[path] == before[path] || !before[path].isFile():
+			case !sameByStat(last, before[path]), mayBeLost(last, after[path]):
+				keepAsEarlier(first, latest, before[path])
 			}
 		}
 	}
 	for path := range before {
-		is[path] = nil
+		latest[path] = nil
 	}
-	maps.Copy(is, after)
+	maps.Copy(latest, after)
 }
 
-// setAside makes a file the first state of its path. The one that was that comes back beside it.
-func setAside(was, is map[string]*node, saved *node) {
-	if first := was[saved.Path]; first.isFile() {
-		earlier := *first
+// keepAsEarlier makes a file that the user saved the first state of its path. The former first state is restored beside
+// it, as "name (earlier)".
+func keepAsEarlier(first, latest map[string]*node, saved *node) {
+	if original := first[saved.Path]; original.isFile() {
+		earlier := *original
 		earlier.earlierOf = saved.Path
 		if earlier.ID == saved.ID {
 			earlier.ID = disk.ID{}
 		}
 		for n, taken := 1, true; taken; n++ {
 			earlier.Path = disk.Beside(saved.Path, "earlier", n)
-			_, taken = is[earlier.Path]
+			_, taken = latest[earlier.Path]
 		}
-		was[earlier.Path], is[earlier.Path] = &earlier, nil
+		first[earlier.Path] = &earlier
+		latest[earlier.Path] = nil
 	}
-	was[saved.Path] = saved
+	first[saved.Path] = saved
 }
 
-// pair finds each node again: by its identity, which shows a move, or else by its path.
-func pair(was, is map[string]*node, roots []string) []*item {
+// pairNodes matches each path's first state with a latest state, and returns the items. It matches by file id, which
+// shows a move, or else by path.
+func pairNodes(first, latest map[string]*node, roots []string) []*item {
 	type identity struct {
 		disk.ID
 		kind fs.FileMode
 	}
-	identify := func(n *node) identity { return identity{n.ID, n.Mode.Type()} }
+	identify := func(n *node) identity { return identity{ID: n.ID, kind: n.Mode.Type()} }
 	var items []*item
 	add := func(before, after *node) {
 		made := &item{before: before, after: after}
@@ -109,26 +111,28 @@ func pair(was, is map[string]*node, roots []string) []*item {
 			n.root = roots[max(at, 0)]
 		}
 		if before != nil {
-			delete(was, before.Path)
+			delete(first, before.Path)
 		}
 		if after != nil {
-			delete(is, after.Path)
+			delete(latest, after.Path)
 		}
 		made.id = idOf(before, after)
 		items = append(items, made)
 	}
 
-	paths := slices.Sorted(maps.Keys(is))
+	paths := slices.Sorted(maps.Keys(latest))
 	candidates := map[identity][]*node{}
 	for _, path := range paths {
-		if before, after := was[path], is[path]; before != nil && after != nil && identify(before) == identify(after) {
+		before := first[path]
+		after := latest[path]
+		if before != nil && after != nil && identify(before) == identify(after) {
 			add(before, after)
 		} else if after != nil {
 			candidates[identify(after)] = append(candidates[identify(after)], after)
 		}
 	}
 	for _, path := range paths {
-		if before := was[path]; before != nil {
+		if before := first[path]; before != nil {
 			if same := candidates[identify(before)]; len(same) > 0 {
 				candidates[identify(before)] = same[1:]
 				add(before, same[0])
@@ -136,8 +140,8 @@ func pair(was, is map[string]*node, roots []string) []*item {
 		}
 	}
 	for _, path := range paths {
-		before := was[path]
-		after := is[path]
+		before := first[path]
+		after := latest[path]
 		if before != nil && after != nil && !before.isFolder() && !after.isFolder() {
 			add(before, after)
 			continue
@@ -155,7 +159,8 @@ func pair(was, is map[string]*node, roots []string) []*item {
 	return items
 }
 
-// idOf is stored with what has been undone, so it must give the same for the same record in every release.
+// idOf returns an item's id. Ids are stored with what has been undone, so the same record must give the same ids in
+// every release.
 func idOf(before, after *node) string {
 	name := "<"
 	if before != nil {
@@ -164,7 +169,7 @@ func idOf(before, after *node) string {
 	if after != nil && (before == nil || before.root == after.root) {
 		name += "\x00" + after.Path
 	}
-	return nameFor(name)[:16]
+	return hashName(name)[:16]
 }
 
 // withoutCarried drops what has only gone along with its folder, or has ended as it began.
@@ -179,7 +184,9 @@ func withoutCarried(items []*item) []*item {
 			to[i.after.Path] = i
 		}
 	}
-	carrier := map[*item]*item{} // items are sorted, so a folder comes before its files
+	// outermost maps an item to the outermost folder that it moved with. Items are sorted, so a folder comes before its
+	// files.
+	outermost := map[*item]*item{}
 	return slices.DeleteFunc(items, func(i *item) bool {
 		if !i.keepsContent() || i.before.Mode != i.after.Mode ||
 			filepath.Base(i.before.Path) != filepath.Base(i.after.Path) {
@@ -190,9 +197,9 @@ func withoutCarried(items []*item) []*item {
 			i.implied = !i.moves()
 			return false
 		}
-		carrier[i] = cmp.Or(carrier[parent], parent)
+		outermost[i] = cmp.Or(outermost[parent], parent)
 		if parent != nil && !i.before.isFolder() {
-			carrier[i].carried++
+			outermost[i].carried++
 		}
 		return true
 	})

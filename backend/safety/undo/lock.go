@@ -15,18 +15,19 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// wholeStore is the lock that all share, and that clearing up takes alone.
+// wholeStore stands for the store among the folders to lock. Every writer shares its lock, and pruning takes it
+// exclusively.
 const wholeStore = ""
 
-// tryLock takes folders for one writer, against other processes and goroutines.
-// Their parents are shared, so that nobody works on one of those meanwhile.
+// tryLock locks folders exclusively, against other processes and goroutines. It takes shared locks on their parents, so
+// that nobody can lock a folder around them. It takes all locks or none and never waits, so it cannot deadlock.
 func (s *Store) tryLock(roots []string) (unlock func(), ok bool, err error) {
-	alone := map[string]bool{wholeStore: false}
+	exclusive := map[string]bool{wholeStore: false}
 	for _, root := range roots {
-		alone[root] = true
+		exclusive[root] = true
 		for folder := root; root != wholeStore && folder != filepath.Dir(folder); {
 			folder = filepath.Dir(folder)
-			alone[folder] = slices.Contains(roots, folder)
+			exclusive[folder] = slices.Contains(roots, folder)
 		}
 	}
 	if err := os.MkdirAll(s.path("locks"), 0o700); err != nil {
@@ -35,14 +36,15 @@ func (s *Store) tryLock(roots []string) (unlock func(), ok bool, err error) {
 	var held []*flock.Flock
 	unlock = func() {
 		for _, lock := range held {
-			_ = lock.Close() // closing lets go, whatever it reports
+			// Closing releases the lock even if it reports an error.
+			_ = lock.Close()
 		}
 	}
-	for _, folder := range slices.Sorted(maps.Keys(alone)) {
-		lock := flock.New(s.path("locks", nameFor(folder)))
+	for _, folder := range slices.Sorted(maps.Keys(exclusive)) {
+		lock := flock.New(s.path("locks", hashName(folder)))
 		held = append(held, lock)
 		take := lock.TryRLock
-		if alone[folder] {
+		if exclusive[folder] {
 			take = lock.TryLock
 		}
 		if ok, err := take(); !ok {
@@ -53,13 +55,15 @@ func (s *Store) tryLock(roots []string) (unlock func(), ok bool, err error) {
 	return unlock, true, nil
 }
 
-// lock waits for the folders, and then finishes what a process that died was doing in them.
+// lock waits for the folders' locks, and calls waiting each time that it finds them taken. It then finishes whatever a
+// crashed process was doing in those folders.
 func (s *Store) lock(ctx context.Context, roots []string, waiting func()) (unlock func(), err error) {
 	for {
 		unlock, ok, err := s.tryLock(roots)
 		if err != nil {
 			return nil, err
-		} else if ok {
+		}
+		if ok {
 			s.recover(func(other []string) (func(), bool) { return func() {}, overlap(roots, other) })
 			return unlock, nil
 		}
@@ -72,9 +76,10 @@ func (s *Store) lock(ctx context.Context, roots []string, waiting func()) (unloc
 	}
 }
 
-// lockSoon is for the user's own requests, which must not wait unexplained behind a long task.
-func (s *Store) lockSoon(ctx context.Context, roots []string) (unlock func(), err error) {
-	limited, cancel := context.WithTimeout(ctx, s.limits.patience)
+// lockWithTimeout is like lock, but soon gives up. The user's own requests must not wait behind a long task with no
+// explanation.
+func (s *Store) lockWithTimeout(ctx context.Context, roots []string) (unlock func(), err error) {
+	limited, cancel := context.WithTimeout(ctx, s.limits.lockTimeout)
 	defer cancel()
 	unlock, err = s.lock(limited, roots, func() {})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
@@ -83,6 +88,7 @@ func (s *Store) lockSoon(ctx context.Context, roots []string) (unlock func(), er
 	return unlock, err
 }
 
+// overlap reports whether a folder of one list is, holds or lies in a folder of the other.
 func overlap(some, others []string) bool {
 	return slices.ContainsFunc(some, func(a string) bool {
 		return slices.ContainsFunc(others, func(b string) bool { return disk.Within(a, b) || disk.Within(b, a) })

@@ -14,32 +14,37 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// A node is a file, folder or link as it was at one moment.
+// A node is a snapshot of a file, folder or symbolic link.
+// It is stored in gob, so its exported fields must keep their names, as must those of the structs in it.
 type node struct {
 	Path string
 	disk.Stat
-	Target string // of a link
-	// Version names a file's content among the kept files. A move does not change it.
+	// Target is where a symbolic link points.
+	Target string
+	// Version names the blob for a file's content. Moving the file does not change it.
 	Version string
-	Kept    keeping
-	// Attributes are read only for what may have to be made again.
+	// Kept says how the content was backed up when the snapshot was taken.
+	Kept backupKind
+	// Attributes are read only for what may have to be recreated.
 	Attributes disk.Attributes
-	// Doubt is set in a record, where the change may be the user's.
+	// Doubt is set in a record if the change may be the user's own.
 	Doubt doubt
-	// Presumed is set in a record, where a whole folder was watched, and so nothing proves who wrote the file.
+	// Presumed is set in a record if a whole folder was watched, so that nothing proves who wrote the file.
 	Presumed bool
 
-	// root is the one of its set's folders that it lies in.
+	// root is the root of the set that holds this node.
 	root string
-	// earlierOf is the path that this file had, if the user has saved another there in the middle of a task.
+	// earlierOf is the path that this file had, if the user saved another file there in the middle of a task.
 	earlierOf string
 }
 
-type keeping uint8
+// A backupKind says how the store holds a file's content. Its numbers are stored.
+type backupKind uint8
 
 const (
-	notKept keeping = iota
-	linked          // survives deleting, moving and replacing, but not a write in place
+	notKept backupKind = iota
+	// A hard link survives deleting, moving and replacing the file, but not a write in place.
+	linked
 	copied
 )
 
@@ -58,38 +63,45 @@ func (n *node) parents() iter.Seq[string] {
 
 func (n *node) readAttributes() {
 	if n.Target == "" && !n.InCloud {
-		n.Attributes, _ = disk.ReadAttributes(n.Path) // the content is worth keeping without them
+		// The content is worth keeping even if the attributes cannot be read.
+		n.Attributes, _ = disk.ReadAttributes(n.Path)
 	}
 }
 
-// holdsTheSame goes by what survives a copy, so that a restored file counts as the one that it stands for.
-func holdsTheSame(a, b *node) bool {
+// sameByStat compares two nodes by kind, link target, size and modification time. Those survive a copy, so a
+// restored file equals its original. Two nil nodes are equal.
+func sameByStat(a, b *node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.Mode.Type() == b.Mode.Type() && a.Target == b.Target &&
-		(!a.isFile() || a.Size == b.Size && a.MTime == b.MTime)
+	if a.Mode.Type() != b.Mode.Type() || a.Target != b.Target {
+		return false
+	}
+	return !a.isFile() || a.Size == b.Size && a.MTime == b.MTime
 }
 
+// unchanged reports whether two nodes are the same file, with the same content and mode.
 func unchanged(a, b *node) bool {
-	return a != nil && b != nil && holdsTheSame(a, b) && a.ID == b.ID && a.Mode == b.Mode && a.Version == b.Version
+	return a != nil && b != nil && sameByStat(a, b) && a.ID == b.ID && a.Mode == b.Mode && a.Version == b.Version
 }
 
-func versionOf(stat disk.Stat) string { return nameFor(fmt.Sprint(stat.ID, stat.Size, stat.MTime)) }
+func versionOf(stat disk.Stat) string { return hashName(fmt.Sprint(stat.ID, stat.Size, stat.MTime)) }
 
-// look returns nil if there is nothing at a path, or only a pipe, socket or device.
-func (s *Store) look(path string) *node {
+// snapshot takes a snapshot of a path. It returns nil if nothing can be found there, or only a pipe, socket or device.
+func (s *Store) snapshot(path string) *node {
 	stat, err := s.lstat(path)
 	if err != nil || stat.Mode&fs.ModeIrregular != 0 {
 		return nil
 	}
 	n := &node{Path: path, Stat: stat}
 	if stat.Mode&fs.ModeSymlink != 0 {
-		n.Target, _ = os.Readlink(path) // it has just gone, which the next look finds
+		// Readlink fails if the link has just gone, which the next scan notices.
+		n.Target, _ = os.Readlink(path)
 	} else if stat.Mode.IsDir() {
+		// These fields change with the folder's files, which are no change to the folder itself.
 		n.Size = 0
 		n.CTime = 0
-		n.Links = 0 // these only echo its files
+		n.Links = 0
 	}
 	return n
 }
@@ -104,24 +116,24 @@ type scan struct {
 	nodes []node
 }
 
-// inside adds all that is in a folder. It stays on that disk, and lists no folder that is in the cloud.
-func (s *scan) inside(folder *node) error {
+// addContents adds all that is in a folder. It stays on that disk, and lists no folder that is in the cloud.
+func (s *scan) addContents(folder *node) error {
 	if !folder.isFolder() || folder.InCloud {
 		return nil
 	}
+	// Concatenating is faster than filepath.Join, which would clean each of many thousand paths again.
+	prefix := strings.TrimSuffix(folder.Path, string(filepath.Separator)) + string(filepath.Separator)
 	for _, name := range namesIn(folder.Path) {
-		if err := s.add(
-			strings.TrimSuffix(folder.Path, string(filepath.Separator))+string(filepath.Separator)+name,
-			folder.ID.Device,
-		); err != nil {
+		if err := s.add(prefix+name, folder.ID.Device); err != nil {
 			return err
 		}
 	}
 	return s.ctx.Err()
 }
 
+// add adds what is at a path. It descends into a folder only if that is on the given device.
 func (s *scan) add(path string, device uint64) error {
-	n := s.look(path)
+	n := s.snapshot(path)
 	if n == nil || s.skipped(path) {
 		return nil
 	}
@@ -132,45 +144,59 @@ func (s *scan) add(path string, device uint64) error {
 	if n.ID.Device != device {
 		return nil
 	}
-	return s.inside(n)
+	return s.addContents(n)
 }
 
+// namesIn returns the sorted names in a folder, as far as it can be listed. A folder that is closed to the user,
+// such as lost+found, must not stop the scan of the folder around it. Nothing is ever removed recursively because
+// it looks empty here.
 func namesIn(folder string) []string {
 	file, err := os.Open(folder)
 	if err != nil {
-		return nil // what cannot be listed cannot be changed either
+		return nil
 	}
 	defer file.Close()
+	// After an error, the names that were read are still worth protecting.
 	names, _ := file.Readdirnames(-1)
 	slices.Sort(names)
+	return names
+}
+
+func namesByLowerCase(folder string) map[string][]string {
+	names := map[string][]string{}
+	for _, name := range namesIn(folder) {
+		lower := strings.ToLower(name)
+		names[lower] = append(names[lower], name)
+	}
 	return names
 }
 
 // scanFolder returns all that is in a folder.
 func (s *Store) scanFolder(ctx context.Context, root string, limit int) ([]node, error) {
 	found := scan{Store: s, ctx: ctx, limit: limit}
-	err := found.inside(s.look(root))
+	err := found.addContents(s.snapshot(root))
 	return found.nodes, err
 }
 
 // scanPaths returns what is at these paths, and the folders between them and the root.
 func (s *Store) scanPaths(ctx context.Context, root string, paths []string) ([]node, error) {
 	found := scan{Store: s, ctx: ctx, limit: 2 * s.limits.files}
-	spellings := map[string]map[string][]string{} // by folder, and by name in lower case
+	// spellings holds each folder's names, by their lower-case form.
+	spellings := map[string]map[string][]string{}
 	for _, path := range paths {
 		folder := filepath.Dir(path)
-		for parent := folder; parent != root && disk.Within(parent, root) && spellings[parent] == nil; parent = filepath.Dir(parent) {
-			if n := s.look(parent); n != nil {
+		for parent := folder; parent != root && disk.Within(parent, root); parent = filepath.Dir(parent) {
+			if spellings[parent] != nil {
+				break
+			}
+			if n := s.snapshot(parent); n != nil {
 				found.nodes = append(found.nodes, *n)
 			}
 		}
 		if spellings[folder] == nil {
-			spellings[folder] = map[string][]string{}
-			for _, name := range namesIn(folder) {
-				spellings[folder][strings.ToLower(name)] = append(spellings[folder][strings.ToLower(name)], name)
-			}
+			spellings[folder] = namesByLowerCase(folder)
 		}
-		n := s.look(path)
+		n := s.snapshot(path)
 		if n == nil {
 			continue
 		}

@@ -8,10 +8,11 @@ import (
 	"strconv"
 )
 
-// A neighbour is another set, with those of its items that must go along with a request.
-type neighbour struct {
+// A relatedSet is another set, with those of its items that must go along with a request.
+type relatedSet struct {
 	history
-	seq    int // 0 if it is another chat's
+	// seq is 0 if the set is another chat's.
+	seq    int
 	chosen []*item
 }
 
@@ -32,7 +33,7 @@ func (s *Store) timeline() ([]timedSet, error) {
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, timedSet{folder, at})
+		sets = append(sets, timedSet{folder: folder, time: at})
 	}
 	slices.SortStableFunc(sets, func(a, b timedSet) int {
 		return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(seqOf(a.folder), seqOf(b.folder)))
@@ -41,26 +42,29 @@ func (s *Store) timeline() ([]timedSet, error) {
 }
 
 func seqOf(setFolder string) int {
-	seq, _ := strconv.Atoi(filepath.Base(setFolder)) // Gander has named it
+	// The store names a set's folder by its number. Any other folder sorts first.
+	seq, _ := strconv.Atoi(filepath.Base(setFolder))
 	return seq
 }
 
-// neighbourIn reads another set. One that cannot be read has no items, since it cannot be undone.
-func (s *Store) neighbourIn(folder string, set Set, beside history) neighbour {
-	h, _ := historyIn(folder)
-	other := neighbour{history: h}
+// loadRelatedSet reads another set, and finds its roots with the help of the requested set.
+func (s *Store) loadRelatedSet(folder string, set Set, requested history) relatedSet {
+	// A damaged set must not block every other undo. If its records cannot be read it has no items, and undoing never
+	// overwrites a file that has changed since.
+	h, _ := loadHistory(folder)
+	other := relatedSet{history: h}
 	chatFolder := ""
-	if filepath.Dir(folder) == filepath.Dir(beside.folder) {
+	if filepath.Dir(folder) == filepath.Dir(requested.folder) {
 		other.seq = seqOf(folder)
 		chatFolder = set.Folder
 	}
-	s.relocate(&other.history, chatFolder, beside.renamed)
+	s.relocate(&other.history, chatFolder, requested.renamed)
 	return other
 }
 
-// boundUp returns what has to be done before a request, in that order. For an undo, that is the later changes to the
-// same files. For a redo, it is the earlier ones that were in force when the set was made.
-func (s *Store) boundUp(set Set, h history, wanted request) ([]neighbour, error) {
+// prerequisites returns what has to be done before a request, in that order. For an undo, that is the later changes to
+// the same files. For a redo, it is the earlier ones that were in force when the set was made.
+func (s *Store) prerequisites(set Set, h history, wanted request) ([]relatedSet, error) {
 	sets, err := s.timeline()
 	at := slices.IndexFunc(sets, func(other timedSet) bool { return other.folder == h.folder })
 	if at < 0 {
@@ -76,12 +80,12 @@ func (s *Store) boundUp(set Set, h history, wanted request) ([]neighbour, error)
 
 	reach := newFootprint()
 	reach.add(h.choose(wanted.ids, wanted.redo), wanted.named)
-	var others []neighbour
+	var others []relatedSet
 	for _, next := range sets {
 		if wanted.redo && !hasUndoneSince(next.folder, made) {
 			continue
 		}
-		other := s.neighbourIn(next.folder, set, h)
+		other := s.loadRelatedSet(next.folder, set, h)
 		var ids []string
 		for _, i := range other.items {
 			isDue := !other.undone[i.id] && !i.isSpared()
@@ -103,7 +107,8 @@ func (s *Store) boundUp(set Set, h history, wanted request) ([]neighbour, error)
 }
 
 func hasUndoneSince(setFolder string, since int64) bool {
-	known, _ := standingIn(setFolder) // one that cannot be read cannot be redone
+	// A set whose state cannot be read cannot be redone either.
+	known, _ := loadUndoState(setFolder)
 	for _, at := range known.UndoneAt {
 		if at > since {
 			return true
@@ -115,15 +120,18 @@ func hasUndoneSince(setFolder string, since int64) bool {
 // A footprint holds the paths that some changes concern.
 type footprint struct {
 	paths map[string]bool
-	// whole are those that stand for all in them, and around are the folders above any.
-	whole, around map[string]bool
+	// whole marks the paths that stand for everything inside them.
+	whole map[string]bool
+	// around marks the folders above any of the paths.
+	around map[string]bool
 }
 
 func newFootprint() footprint {
 	return footprint{paths: map[string]bool{}, whole: map[string]bool{}, around: map[string]bool{}}
 }
 
-// concernsContents is false of a new folder, which others may use without depending on the task that made it.
+// concernsContents reports whether a change affects what is inside its path. A new folder does not, since other tasks
+// may use it without depending on the task that made it.
 func (i *item) concernsContents() bool {
 	isNewFolder := i.before == nil && i.after.isFolder()
 	return !isNewFolder && (i.moves() || !i.keepsContent())
@@ -144,6 +152,7 @@ func (f footprint) add(items []*item, sparedToo bool) {
 	}
 }
 
+// meets reports whether an item concerns any of the footprint's paths.
 func (f footprint) meets(i *item) bool {
 	for _, n := range i.nodes() {
 		if f.paths[n.Path] || f.around[n.Path] && i.concernsContents() {
@@ -166,14 +175,17 @@ func (s *Store) dropUnwanted(ctx context.Context, set Set, h history, roots []st
 		return err
 	}
 	for _, next := range slices.Backward(sets) {
-		if known, err := standingIn(next.folder); err != nil || len(known.Unwanted) == 0 {
+		if known, err := loadUndoState(next.folder); err != nil || len(known.Unwanted) == 0 {
 			continue
 		}
-		other := s.neighbourIn(next.folder, set, h)
+		other := s.loadRelatedSet(next.folder, set, h)
 		unwanted := slices.DeleteFunc(slices.Clone(other.items), func(i *item) bool {
 			return !other.Unwanted[i.id] || other.undone[i.id] || !slices.Contains(roots, i.latest().root)
 		})
-		isEmpty := func(i *item) bool { return s.look(i.latest().Path).isFolder() && len(namesIn(i.latest().Path)) == 0 }
+		isEmpty := func(i *item) bool {
+			path := i.latest().Path
+			return s.snapshot(path).isFolder() && len(namesIn(path)) == 0
+		}
 		if slices.ContainsFunc(unwanted, isEmpty) {
 			if _, err := s.apply(ctx, other.history, unwanted, request{named: true}); err != nil {
 				return err

@@ -12,131 +12,131 @@ import (
 )
 
 func TestUndoingFromTheTopDownEndsAtTheFirstVersion(t *testing.T) {
-	d := newDesk(t, "a")
-	d.task(1, func() { d.write("a", "one") })
-	d.task(2, func() {
-		d.write("a", "second")
-		d.write("unrelated", "stays")
+	f := newFixture(t, "a")
+	f.task(1, func() { f.write("a", "one") })
+	f.task(2, func() {
+		f.write("a", "second")
+		f.write("unrelated", "stays")
 	})
 
-	d.set.Seq = 1
-	outcome, err := d.Undo(t.Context(), d.set, nil)
+	f.set.Seq = 1
+	outcome, err := f.Undo(t.Context(), f.set, nil)
 	testkit.OK(t, err)
 	testkit.Equal(t, []int{outcome.Along[0].Seq, len(outcome.Along[0].Done), len(outcome.Exceptions)}, []int{2, 1, 0})
-	testkit.Equal(t, d.files(), map[string]string{"a": "a", "unrelated": "stays"})
-	d.set.Seq = 2
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"a": "a"})
-	d.redo()
-	testkit.Equal(t, d.files(), map[string]string{"a": "second", "unrelated": "stays"})
+	testkit.Equal(t, f.files(), map[string]string{"a": "a", "unrelated": "stays"})
+	f.set.Seq = 2
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"a": "a"})
+	f.redo()
+	testkit.Equal(t, f.files(), map[string]string{"a": "second", "unrelated": "stays"})
 }
 
 func TestARedoLeavesWhatWasUndoneBeforeItsTask(t *testing.T) {
-	d := newDesk(t, "a")
-	d.task(1, func() { d.write("a", "unwanted") })
-	d.undo()
-	d.task(2, func() { d.write("a", "wanted") })
-	d.undo()
-	testkit.Equal(t, d.redo(), nil)
-	testkit.Equal(t, d.files(), map[string]string{"a": "wanted"})
+	f := newFixture(t, "a")
+	f.task(1, func() { f.write("a", "unwanted") })
+	f.undo()
+	f.task(2, func() { f.write("a", "wanted") })
+	f.undo()
+	testkit.Equal(t, f.redo(), nil)
+	testkit.Equal(t, f.files(), map[string]string{"a": "wanted"})
 }
 
 func TestANewFolderGoesWithTheLastTaskThatUsedIt(t *testing.T) {
-	d := newDesk(t, "a.jpg", "b.pdf")
-	d.task(1, func() { d.move("a.jpg", "Sorted/a.jpg") })
-	d.task(2, func() { d.move("b.pdf", "Sorted/b.pdf") })
-	d.set.Seq = 1
-	d.undo()
-	testkit.Equal(t, testkit.Names(d.root), []string{"Sorted", "a.jpg"})
-	d.set.Seq = 2
-	d.undo()
-	testkit.Equal(t, testkit.Names(d.root), []string{"a.jpg", "b.pdf"})
+	f := newFixture(t, "a.jpg", "b.pdf")
+	f.task(1, func() { f.move("a.jpg", "Sorted/a.jpg") })
+	f.task(2, func() { f.move("b.pdf", "Sorted/b.pdf") })
+	f.set.Seq = 1
+	f.undo()
+	testkit.Equal(t, testkit.Names(f.root), []string{"Sorted", "a.jpg"})
+	f.set.Seq = 2
+	f.undo()
+	testkit.Equal(t, testkit.Names(f.root), []string{"a.jpg", "b.pdf"})
 }
 
 func TestARedoBringsBackWhatTheUndoMovedAside(t *testing.T) {
-	d := newDesk(t, "letter.txt", "deleted")
-	d.command(func() {
-		d.write("letter.txt", "the agent's")
-		d.remove("deleted")
+	f := newFixture(t, "letter.txt", "deleted")
+	f.command(func() {
+		f.write("letter.txt", "the agent's")
+		f.remove("deleted")
 	})
-	d.write("letter.txt", "the user's own")
-	d.write("deleted", "the user's new one")
-	mine := d.files()
+	f.write("letter.txt", "the user's own")
+	f.write("deleted", "the user's new one")
+	mine := f.files()
 	for range 2 {
-		d.undo()
-		testkit.Equal(t, d.files(), map[string]string{
+		f.undo()
+		testkit.Equal(t, f.files(), map[string]string{
 			"letter.txt":        "letter.txt",
 			"letter (kept).txt": "the user's own",
 			"deleted":           "deleted",
 			"deleted (kept)":    "the user's new one",
 		})
-		testkit.Equal(t, d.redo(), nil)
-		testkit.Equal(t, d.files(), mine)
+		testkit.Equal(t, f.redo(), nil)
+		testkit.Equal(t, f.files(), mine)
 	}
 
-	d.undo()
-	d.remove("letter (kept).txt")
-	testkit.Equal(t, d.redo(), []chat.Exception{{Path: d.at("letter.txt"), Why: chat.HindranceSuperseded}})
+	f.undo()
+	f.remove("letter (kept).txt")
+	testkit.Equal(t, f.redo(), []chat.Exception{{Path: f.at("letter.txt"), Why: chat.HindranceSuperseded}})
 }
 
-// tidied returns a desk whose folder lies in another, with a task that has made each kind of change.
-func tidied(t *testing.T) (d *desk, before map[string]string) {
-	d = newDesk(t)
-	d.root = filepath.Join(d.root, "home", "work")
+// tidied returns a fixture whose folder lies in another, with a task that has made each kind of change.
+func tidied(t *testing.T) (f *fixture, before map[string]string) {
+	f = newFixture(t)
+	f.root = filepath.Join(f.root, "home", "work")
 	for _, name := range []string{"edited", "deleted", "moved"} {
-		d.write(name, name)
+		f.write(name, name)
 	}
-	before = d.files()
-	d.command(func() {
-		d.write("edited", "anew")
-		d.write("made", "new")
-		d.remove("deleted")
-		d.move("moved", "Sorted/moved")
+	before = f.files()
+	f.command(func() {
+		f.write("edited", "anew")
+		f.write("made", "new")
+		f.remove("deleted")
+		f.move("moved", "Sorted/moved")
 	})
-	return d, before
+	return f, before
 }
 
 func TestChangesAreFoundAfterTheirFolderIsRenamed(t *testing.T) {
-	for name, rename := range map[string]func(d *desk) string{
-		"itself": func(d *desk) string {
-			testkit.OK(t, os.Rename(d.root, d.root+" 2027"))
-			return d.root + " 2027"
+	for name, rename := range map[string]func(f *fixture) string{
+		"itself": func(f *fixture) string {
+			testkit.OK(t, os.Rename(f.root, f.root+" 2027"))
+			return f.root + " 2027"
 		},
-		"with a new one under its old name": func(d *desk) string {
-			testkit.OK(t, os.Rename(d.root, d.root+" old"))
-			d.write("edited", "another file")
-			return d.root + " old"
+		"with a new one under its old name": func(f *fixture) string {
+			testkit.OK(t, os.Rename(f.root, f.root+" old"))
+			f.write("edited", "another file")
+			return f.root + " old"
 		},
-		"the one above it": func(d *desk) string {
-			above := filepath.Dir(d.root)
+		"the one above it": func(f *fixture) string {
+			above := filepath.Dir(f.root)
 			testkit.OK(t, os.Rename(above, above+"2"))
 			return filepath.Join(above+"2", "work")
 		},
-		"moved away, and picked for the chat": func(d *desk) string {
-			d.set.Folder = filepath.Join(disk.Real(t.TempDir()), "far")
-			testkit.OK(t, os.Rename(d.root, d.set.Folder))
-			return d.set.Folder
+		"moved away, and picked for the chat": func(f *fixture) string {
+			f.set.Folder = filepath.Join(disk.Real(t.TempDir()), "far")
+			testkit.OK(t, os.Rename(f.root, f.set.Folder))
+			return f.set.Folder
 		},
-		"one inside it": func(d *desk) string {
-			d.move("Sorted", "Done")
-			return d.root
+		"one inside it": func(f *fixture) string {
+			f.move("Sorted", "Done")
+			return f.root
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d, before := tidied(t)
-			d.root = rename(d)
-			testkit.Equal(t, d.undo(), nil)
-			testkit.Equal(t, d.files(), before)
-			testkit.Equal(t, len(testkit.Names(d.root)), len(before))
+			f, before := tidied(t)
+			f.root = rename(f)
+			testkit.Equal(t, f.undo(), nil)
+			testkit.Equal(t, f.files(), before)
+			testkit.Equal(t, len(testkit.Names(f.root)), len(before))
 		})
 	}
 }
 
 func TestAnUnrelatedFolderIsNotTakenForOneThatHasGone(t *testing.T) {
-	d, _ := tidied(t)
-	testkit.OK(t, os.RemoveAll(d.root))
-	d.set.Folder = t.TempDir()
-	_, err := d.Undo(t.Context(), d.set, nil)
+	f, _ := tidied(t)
+	testkit.OK(t, os.RemoveAll(f.root))
+	f.set.Folder = t.TempDir()
+	_, err := f.Undo(t.Context(), f.set, nil)
 	testkit.Problem(t, err, "problem.undoFolderMissing")
 }
 
@@ -152,41 +152,41 @@ func copyRounded(t *testing.T, from, to string) {
 }
 
 func TestChangesAreUndoneInACopyOfTheProfileAndTheFolder(t *testing.T) {
-	d, before := tidied(t)
+	f, before := tidied(t)
 	home := disk.Real(t.TempDir())
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	copyRounded(t, d.Store.root, filepath.Join(home, "undo", "1"))
-	copyRounded(t, d.root, filepath.Join(home, "work"))
-	testkit.OK(t, os.RemoveAll(d.root))
+	copyRounded(t, f.Store.root, filepath.Join(home, "undo", "1"))
+	copyRounded(t, f.root, filepath.Join(home, "work"))
+	testkit.OK(t, os.RemoveAll(f.root))
 
-	d.Store = New(filepath.Join(home, "undo"), d.skipped)
-	d.root = filepath.Join(home, "work")
-	testkit.Equal(t, d.undo(), nil)
-	testkit.Equal(t, d.files(), before)
+	f.Store = New(filepath.Join(home, "undo"), f.skipped)
+	f.root = filepath.Join(home, "work")
+	testkit.Equal(t, f.undo(), nil)
+	testkit.Equal(t, f.files(), before)
 }
 
 func TestAKeptFileComesBackWhateverItsDate(t *testing.T) {
-	d := newDesk(t, "thesis")
-	before := testkit.Tree(t, d.root)
-	w := d.begin(Area{Doomed: []string{d.at("thesis")}})
-	d.remove("thesis")
+	f := newFixture(t, "thesis")
+	before := testkit.Tree(t, f.root)
+	w := f.begin(Area{Doomed: []string{f.at("thesis")}})
+	f.remove("thesis")
 	testkit.OK(t, w.End())
-	testkit.OK(t, os.Chtimes(d.blobs()[0], time.Time{}, time.Unix(1e9, 0)))
-	testkit.Equal(t, d.undo(), nil)
-	testkit.Equal(t, testkit.Tree(t, d.root), before)
+	testkit.OK(t, os.Chtimes(f.blobs()[0], time.Time{}, time.Unix(1e9, 0)))
+	testkit.Equal(t, f.undo(), nil)
+	testkit.Equal(t, testkit.Tree(t, f.root), before)
 }
 
 func TestAMoveToAnotherFolderIsOneChange(t *testing.T) {
 	for _, acrossDisks := range []bool{false, true} {
-		d := newDesk(t, "box/a", "box/b")
+		f := newFixture(t, "box/a", "box/b")
 		other := disk.Real(t.TempDir())
-		before := d.files()
+		before := f.files()
 		areas := []Area{
-			{Root: d.root, Doomed: []string{d.at("box")}, Moving: true},
+			{Root: f.root, Doomed: []string{f.at("box")}, Moving: true},
 			{Root: other, Paths: []string{filepath.Join(other, "box")}},
 		}
-		w, err := d.Begin(t.Context(), d.set, areas, func(int, int) {})
+		w, err := f.Begin(t.Context(), f.set, areas, func(int, int) {})
 		testkit.OK(t, err)
 		want := []string{"moved box " + filepath.ToSlash(other) + "/box"}
 		if acrossDisks {
@@ -195,43 +195,43 @@ func TestAMoveToAnotherFolderIsOneChange(t *testing.T) {
 				testkit.Write(t, other, name, name)
 				testkit.OK(
 					t,
-					os.Chtimes(filepath.Join(other, name), time.Time{}, time.Unix(0, d.look(d.at(name)).MTime)),
+					os.Chtimes(filepath.Join(other, name), time.Time{}, time.Unix(0, f.snapshot(f.at(name)).MTime)),
 				)
 				want = append(want, "moved "+name+" "+filepath.ToSlash(other)+"/"+name)
 			}
-			d.remove("box")
+			f.remove("box")
 		} else {
-			testkit.OK(t, os.Rename(d.at("box"), filepath.Join(other, "box")))
+			testkit.OK(t, os.Rename(f.at("box"), filepath.Join(other, "box")))
 		}
 		testkit.OK(t, w.End())
-		testkit.Equal(t, d.changes(), want)
-		testkit.Equal(t, d.onlyCopies(), nil)
-		testkit.Equal(t, len(d.blobs()) > 0, acrossDisks)
+		testkit.Equal(t, f.changes(), want)
+		testkit.Equal(t, f.onlyCopies(), nil)
+		testkit.Equal(t, len(f.blobs()) > 0, acrossDisks)
 
-		outcome, err := d.Undo(t.Context(), d.set, nil)
+		outcome, err := f.Undo(t.Context(), f.set, nil)
 		testkit.OK(t, err)
 		testkit.Equal(t, len(outcome.Done), len(want))
-		testkit.Equal(t, d.files(), before)
+		testkit.Equal(t, f.files(), before)
 		testkit.Equal(t, testkit.Names(other), nil)
 	}
 }
 
 func TestAPlaceholderMovesToAnotherFolderAndBack(t *testing.T) {
-	d := newDesk(t, "cloud")
+	f := newFixture(t, "cloud")
 	other := disk.Real(t.TempDir())
-	d.lstat = func(path string) (disk.Stat, error) {
+	f.lstat = func(path string) (disk.Stat, error) {
 		stat, err := disk.Lstat(path)
 		stat.InCloud = filepath.Base(path) == "cloud"
 		return stat, err
 	}
 	areas := []Area{
-		{Root: d.root, Doomed: []string{d.at("cloud")}, Moving: true},
+		{Root: f.root, Doomed: []string{f.at("cloud")}, Moving: true},
 		{Root: other, Paths: []string{filepath.Join(other, "cloud")}},
 	}
-	w, err := d.Begin(t.Context(), d.set, areas, func(int, int) {})
+	w, err := f.Begin(t.Context(), f.set, areas, func(int, int) {})
 	testkit.OK(t, err)
-	testkit.OK(t, os.Rename(d.at("cloud"), filepath.Join(other, "cloud")))
+	testkit.OK(t, os.Rename(f.at("cloud"), filepath.Join(other, "cloud")))
 	testkit.OK(t, w.End())
-	testkit.Equal(t, d.undo(), nil)
-	testkit.Equal(t, testkit.Names(d.root), []string{"cloud"})
+	testkit.Equal(t, f.undo(), nil)
+	testkit.Equal(t, testkit.Names(f.root), []string{"cloud"})
 }

@@ -11,52 +11,67 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// A plan takes folders from one state to another. All that has to go or to move is first lifted
-// into a folder beside it, and then all is put in place, so that swaps and cycles need no care.
-// Each stage can be run again after a crash.
+// A plan is one undo or redo. All that has to go or to move is first lifted into a staging folder in its root, and
+// then everything is put in place, so swaps and cycles need no special care. Each phase can run again after a crash.
+// It is stored in gob, so its fields must keep their names.
 type plan struct {
-	// Stage is the name of that folder, in each root. Root is that of the moves that name none.
-	Root, Stage string
-	Redo        bool
-	Reached     stage
-	Moves       []move
-	Exceptions  []chat.Exception
+	// Root is the root of the moves that name none.
+	Root string
+	// Stage is the name of the staging folder in each root.
+	Stage string
+	Redo  bool
+	// Reached is the phase that the plan is in.
+	Reached    phase
+	Moves      []move
+	Exceptions []chat.Exception
 }
 
-// stageName begins the name of that folder. After a crash, [Store.Recover] empties it as soon as Gander starts.
-const stageName = ".gander-undo-"
+// stagingPrefix begins the name of a staging folder. After a crash, [Store.Recover] empties it as soon as Gander
+// starts.
+const stagingPrefix = ".gander-undo-"
 
-type stage int
+// A phase says how far a plan has got. Its numbers are stored.
+type phase int
 
 const (
-	preparing stage = iota // the user's files are untouched
+	// While a plan is preparing, the user's files are untouched.
+	preparing phase = iota
+	// While it is lifting, files move into the staging folder.
 	lifting
+	// While it is placing, files move from the staging folder to their places.
 	placing
 )
 
-// A move is what is done for one item.
+// A move is what a plan does for one item. It is stored in gob, so its fields must keep their names.
 type move struct {
+	// ID is the item's id.
 	ID string
-	// Root is the folder in whose stage it waits.
-	Root    string
+	// Root is the root whose staging folder the move uses.
+	Root string
+	// Implied is set for a move that is not reported to the user.
 	Implied bool
-	// Lift is taken from its place. Unless Reuse is set, it has been kept, and is then dropped.
+	// Lift is the node to move into the staging folder. Unless Reuse is set, it has been backed up and is deleted
+	// there.
 	Lift *node
-	// Place is put in its place: what was lifted, or else one made from the store.
+	// Place is the node to put in place.
 	Place *node
+	// Reuse says that Place is the lifted file itself, and is not made from a blob.
 	Reuse bool
-	// Over is a file that is not lifted but written into, so that it keeps its owner and its other names change too.
+	// Over is a file to overwrite in place of lifting it, so that it keeps its owner and its hard links change too.
 	Over *node
-	// Failed items stay as they are, and can be tried again. Occupied ones are new folders that are not empty.
-	Failed, Occupied bool
+	// Failed is set if the item stays as it is. It can be tried again.
+	Failed bool
+	// Occupied is set if the move failed because a new folder is not empty.
+	Occupied bool
 }
 
-// slot returns the path at which a move's file waits, on its way "in" or "out".
+// slot returns the path at which a move's file waits in the staging folder. The side is "in" for a file made from a
+// blob, and "out" for a lifted one.
 func (p *plan) slot(side string, move int) string {
 	return filepath.Join(cmp.Or(p.Moves[move].Root, p.Root), p.Stage, side+strconv.Itoa(move))
 }
 
-func (p *plan) except(path string, why chat.Hindrance, other string) {
+func (p *plan) addException(path string, why chat.Hindrance, other string) {
 	p.Exceptions = append(p.Exceptions, chat.Exception{Path: path, Why: why, Other: other})
 }
 
@@ -73,14 +88,14 @@ func (s *Store) prepare(ctx context.Context, p *plan, roots []string, planner pl
 			return err
 		}
 		if why != "" && !i.implied {
-			p.except(i.latest().Path, why, "")
+			p.addException(i.latest().Path, why, "")
 		}
 		for _, m := range moves {
 			p.Moves = append(p.Moves, m)
 			if m.Place == nil || m.Reuse {
 				continue
 			}
-			if err := s.make(ctx, m.Place, p.slot("in", len(p.Moves)-1)); err != nil {
+			if err := s.create(ctx, m.Place, p.slot("in", len(p.Moves)-1)); err != nil {
 				return err
 			}
 		}
@@ -90,10 +105,11 @@ func (s *Store) prepare(ctx context.Context, p *plan, roots []string, planner pl
 	return nil
 }
 
-func (s *Store) make(ctx context.Context, n *node, path string) error {
+// create creates a file, folder or link like a node at a new path.
+func (s *Store) create(ctx context.Context, n *node, path string) error {
 	switch {
 	case n.isFile():
-		return s.fetch(ctx, n, path)
+		return s.restoreBlob(ctx, n, path)
 	case n.isFolder():
 		return os.Mkdir(path, 0o700)
 	default:
@@ -126,14 +142,15 @@ func (p planner) movesFor(ctx context.Context, i *item) ([]move, chat.Hindrance)
 		return []move{failed}, chat.HindranceYours
 	}
 	// A folder that came back with an earlier request stays as it is, since a later task may have changed its mode.
-	if p.history.undone[i.id] != p.redo && wanted.isFolder() && p.look(wanted.Path).isFolder() {
+	if p.history.undone[i.id] != p.redo && wanted.isFolder() && p.snapshot(wanted.Path).isFolder() {
 		return nil, ""
 	}
 
-	aside := p.asideOf(i.id, expected)
+	displaced := p.displacedBy(i.id, expected)
 	// The user's own version of a file takes the place of the task's, which it had replaced before.
-	isReplaced := aside != nil && wanted != nil && wanted.Path == expected.Path && !i.keepsContent()
-	isLeft := p.redo && i.moves() && p.isLost(i, wanted) && p.look(wanted.Path).isFile()
+	isReplaced := displaced != nil && wanted != nil && wanted.Path == expected.Path && !i.keepsContent()
+	// Undoing could only move this file back, since its content was lost, so redoing leaves what is there.
+	isLeft := p.redo && i.moves() && p.isLost(i, wanted) && p.snapshot(wanted.Path).isFile()
 	if !isReplaced && !isLeft {
 		own.Place = wanted
 	}
@@ -141,25 +158,27 @@ func (p planner) movesFor(ctx context.Context, i *item) ([]move, chat.Hindrance)
 	if !possible {
 		return []move{failed}, why
 	}
-	if aside == nil {
+	if displaced == nil {
 		return []move{own}, why
 	}
-	back := *aside
+	back := *displaced
 	back.Path = expected.Path
-	return []move{own, {ID: i.id, Root: expected.root, Implied: true, Lift: aside, Place: &back, Reuse: true}}, why
+	moveBack := move{ID: i.id, Root: expected.root, Implied: true, Lift: displaced, Place: &back, Reuse: true}
+	return []move{own, moveBack}, why
 }
 
-// asideOf returns the user's file that was moved out of the way when an item was last undone or redone.
-func (p planner) asideOf(id string, expected *node) *node {
+// displacedBy returns the user's file that was moved out of the way when an item was last undone or redone.
+func (p planner) displacedBy(id string, expected *node) *node {
 	name := p.history.Asides[id]
 	if name == "" || expected == nil {
 		return nil
 	}
-	return p.look(filepath.Join(filepath.Dir(expected.Path), name))
+	return p.snapshot(filepath.Join(filepath.Dir(expected.Path), name))
 }
 
+// isLost reports whether the wanted file needs a blob that the store does not have.
 func (p planner) isLost(i *item, wanted *node) bool {
-	return wanted.isFile() && !i.keepsContent() && p.keeping(wanted) == notKept
+	return wanted.isFile() && !i.keepsContent() && p.backupOf(wanted) == notKept
 }
 
 // find returns what is where a node is expected, if that is of its kind.
@@ -167,7 +186,7 @@ func (p planner) find(expected *node) *node {
 	if expected == nil {
 		return nil
 	}
-	found := p.look(expected.Path)
+	found := p.snapshot(expected.Path)
 	if found == nil || found.Mode.Type() != expected.Mode.Type() {
 		return nil
 	}
@@ -187,7 +206,8 @@ func (p planner) decide(ctx context.Context, i *item, m *move, isReplaced bool) 
 		m.Reuse = true
 		if m.Place.Mode == expected.Mode {
 			m.Place = new(*m.Place)
-			m.Place.Mode = found.Mode // the user may have changed it
+			// The task did not change the mode, but the user may have since.
+			m.Place.Mode = found.Mode
 		}
 	case lost && i.moves():
 		m.Lift = found
@@ -198,34 +218,35 @@ func (p planner) decide(ctx context.Context, i *item, m *move, isReplaced bool) 
 	case lost:
 		return chat.HindranceLost, false
 	case found == nil:
-	case !p.isStill(found, expected):
-		// It stays, and makes room if it is in the way.
+	case !p.stillMatches(found, expected):
+		// The user has changed the file since. It stays, and is renamed if it is in the way.
 		if m.Place == nil && !isReplaced {
 			return chat.HindranceChanged, false
 		}
 	case !p.redo && m.Place != nil && found.isFile() && i.isDoubtful():
-		// So does one that may be the user's.
+		// A file that may be the user's stays too, beside the restored one.
 	default:
 		found.Version = expected.Version
-		if p.takeAway(ctx, i, m, found) != nil {
+		if p.backUpReplaced(ctx, i, m, found) != nil {
 			return chat.HindranceUnkept, false
 		}
 	}
 	return "", true
 }
 
-// takeAway keeps what a move replaces or removes.
-func (p planner) takeAway(ctx context.Context, i *item, m *move, found *node) error {
+// backUpReplaced backs up the file that a move replaces or removes, and decides whether to lift it or to overwrite it.
+func (p planner) backUpReplaced(ctx context.Context, i *item, m *move, found *node) error {
 	if !found.isFile() {
 		m.Lift = found
 		return nil
 	}
 	wasWrittenInto := m.Place.isFile() && !i.moves() && i.before.ID == i.after.ID
-	// A name that the file has got since must not change with it.
-	if !wasWrittenInto || found.Links > 1 && i.before.Links == 1 || !disk.NeedsWriteInPlace(found.Path) {
+	// A hard link that was made since the call must not change along with the file.
+	hasNewLinks := wasWrittenInto && found.Links > 1 && i.before.Links == 1
+	if !wasWrittenInto || hasNewLinks || !disk.NeedsWriteInPlace(found.Path) {
 		m.Lift = found
-		return p.keepBeforeItGoes(ctx, found)
+		return p.backUpForRemoval(ctx, found)
 	}
 	m.Over = found
-	return p.keepBeforeAWrite(ctx, found)
+	return p.backUpForWrite(ctx, found)
 }

@@ -14,39 +14,39 @@ import (
 	"gander/backend/testkit"
 )
 
-// A vandal does random things to a folder. Few names make them collide often, and what fails is passed over.
-type vandal struct {
-	*desk
+// A mutator does random things to a folder. Few names make them collide often, and what fails is passed over.
+type mutator struct {
+	*fixture
 	random *rand.Rand
 }
 
-func (v vandal) newPath() string {
+func (m mutator) newPath() string {
 	names := []string{"a", "A", "b c", "-d", "é\n", "\xff.txt"}
-	path := v.root
-	for range 1 + v.random.IntN(3) {
-		path = filepath.Join(path, names[v.random.IntN(len(names))])
+	path := m.root
+	for range 1 + m.random.IntN(3) {
+		path = filepath.Join(path, names[m.random.IntN(len(names))])
 	}
 	return path
 }
 
-func (v vandal) oldPath() string {
-	names := slices.Sorted(maps.Keys(testkit.Tree(v.t, v.root)))
+func (m mutator) oldPath() string {
+	names := slices.Sorted(maps.Keys(testkit.Tree(m.t, m.root)))
 	if len(names) == 0 {
-		return v.newPath()
+		return m.newPath()
 	}
-	return v.at(names[v.random.IntN(len(names))])
+	return m.at(names[m.random.IntN(len(names))])
 }
 
-func (v vandal) act(times int) {
-	root, err := os.OpenRoot(v.root)
-	testkit.OK(v.t, err)
+func (m mutator) act(times int) {
+	root, err := os.OpenRoot(m.root)
+	testkit.OK(m.t, err)
 	defer root.Close()
 	for range times {
-		old := v.oldPath()[len(v.root)+1:]
-		other := v.oldPath()[len(v.root)+1:]
-		fresh := v.newPath()[len(v.root)+1:]
-		content := []byte(fmt.Sprint(v.random.IntN(100)))
-		switch v.random.IntN(12) {
+		old := m.oldPath()[len(m.root)+1:]
+		other := m.oldPath()[len(m.root)+1:]
+		fresh := m.newPath()[len(m.root)+1:]
+		content := []byte(fmt.Sprint(m.random.IntN(100)))
+		switch m.random.IntN(12) {
 		case 0, 1, 2:
 			_ = root.MkdirAll(filepath.Dir(fresh), 0o755)
 			_ = root.WriteFile(fresh, content, 0o644)
@@ -73,15 +73,15 @@ func (v vandal) act(times int) {
 		case 10:
 			_ = root.Link(old, fresh)
 		default:
-			_ = root.Chmod(old, 0o700|os.FileMode(v.random.IntN(0o100)))
+			_ = root.Chmod(old, 0o700|os.FileMode(m.random.IntN(0o100)))
 		}
 	}
 }
 
 // dies runs an undo or a redo as far as one of its steps, and leaves the rest to a new process.
-func (v vandal) dies(restore func()) {
-	steps := v.random.IntN(40)
-	v.pause = func() {
+func (m mutator) dies(restore func()) {
+	steps := m.random.IntN(40)
+	m.pause = func() {
 		steps--
 		if steps < 0 {
 			panic("killed")
@@ -91,7 +91,7 @@ func (v vandal) dies(restore func()) {
 		defer func() { _ = recover() }()
 		restore()
 	}()
-	v.restart()
+	m.restart()
 }
 
 // seedsAnd returns the usual seeds, and one for a case that those are too few to meet.
@@ -108,33 +108,33 @@ func TestAnyOperationsAreUndoneAndRedoneExactly(t *testing.T) {
 	for _, seed := range seedsAnd(writesThroughANewLink) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			v := vandal{newDesk(t), rand.New(rand.NewPCG(seed, 4))}
-			v.act(25)
-			trees := []map[string]string{testkit.Tree(t, v.root)}
-			for v.set.Seq = 1; v.set.Seq <= 2; v.set.Seq++ {
-				for range 1 + v.random.IntN(3) {
-					v.command(func() { v.act(1 + v.random.IntN(8)) })
+			m := mutator{newFixture(t), rand.New(rand.NewPCG(seed, 4))}
+			m.act(25)
+			trees := []map[string]string{testkit.Tree(t, m.root)}
+			for m.set.Seq = 1; m.set.Seq <= 2; m.set.Seq++ {
+				for range 1 + m.random.IntN(3) {
+					m.command(func() { m.act(1 + m.random.IntN(8)) })
 				}
-				trees = append(trees, testkit.Tree(t, v.root))
+				trees = append(trees, testkit.Tree(t, m.root))
 			}
 
-			for v.set.Seq = 2; v.set.Seq >= 1; v.set.Seq-- {
-				if changes, _ := v.Changes(v.set); len(changes) > 0 {
-					_, err := v.Undo(t.Context(), v.set, []string{changes[v.random.IntN(len(changes))].ID})
+			for m.set.Seq = 2; m.set.Seq >= 1; m.set.Seq-- {
+				if changes, _ := m.Changes(m.set); len(changes) > 0 {
+					_, err := m.Undo(t.Context(), m.set, []string{changes[m.random.IntN(len(changes))].ID})
 					testkit.OK(t, err)
 				}
-				v.dies(func() { v.undo() })
-				testkit.Equal(t, v.undo(), nil)
-				testkit.Equal(t, testkit.Tree(t, v.root), trees[v.set.Seq-1])
+				m.dies(func() { m.undo() })
+				testkit.Equal(t, m.undo(), nil)
+				testkit.Equal(t, testkit.Tree(t, m.root), trees[m.set.Seq-1])
 			}
-			for v.set.Seq = 1; v.set.Seq <= 2; v.set.Seq++ {
+			for m.set.Seq = 1; m.set.Seq <= 2; m.set.Seq++ {
 				redo := func() {
-					_, err := v.Redo(t.Context(), v.set, nil)
+					_, err := m.Redo(t.Context(), m.set, nil)
 					testkit.OK(t, err)
 				}
-				v.dies(redo)
+				m.dies(redo)
 				redo()
-				testkit.Equal(t, testkit.Tree(t, v.root), trees[v.set.Seq])
+				testkit.Equal(t, testkit.Tree(t, m.root), trees[m.set.Seq])
 			}
 		})
 	}
@@ -146,25 +146,25 @@ func TestSetsAreUndoneAndRedoneInAnyOrder(t *testing.T) {
 	for _, seed := range seedsAnd(changesTheModeOfANewFolder) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			v := vandal{newDesk(t), rand.New(rand.NewPCG(seed, 5))}
-			v.act(25)
-			first := testkit.Tree(t, v.root)
+			m := mutator{newFixture(t), rand.New(rand.NewPCG(seed, 5))}
+			m.act(25)
+			first := testkit.Tree(t, m.root)
 			for seq := range sets {
-				v.set.Chat = fmt.Sprint(v.random.IntN(2))
-				v.task(seq, func() { v.act(1 + v.random.IntN(4)) })
+				m.set.Chat = fmt.Sprint(m.random.IntN(2))
+				m.task(seq, func() { m.act(1 + m.random.IntN(4)) })
 			}
-			last := testkit.Tree(t, v.root)
+			last := testkit.Tree(t, m.root)
 
 			inAnyOrder := func(restore func()) {
-				for _, n := range v.random.Perm(2 * sets) {
-					v.set = Set{Chat: fmt.Sprint(n / sets), Seq: n % sets}
+				for _, n := range m.random.Perm(2 * sets) {
+					m.set = Set{Chat: fmt.Sprint(n / sets), Seq: n % sets}
 					restore()
 				}
 			}
-			inAnyOrder(func() { v.undo() })
-			testkit.Equal(t, testkit.Tree(t, v.root), first)
-			inAnyOrder(func() { testkit.Equal(t, v.redo(), nil) })
-			testkit.Equal(t, testkit.Tree(t, v.root), last)
+			inAnyOrder(func() { m.undo() })
+			testkit.Equal(t, testkit.Tree(t, m.root), first)
+			inAnyOrder(func() { testkit.Equal(t, m.redo(), nil) })
+			testkit.Equal(t, testkit.Tree(t, m.root), last)
 		})
 	}
 }

@@ -13,19 +13,21 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// An index is a folder as it was when it was last protected.
+// An index is a snapshot of a whole folder from when it was last protected.
+// It is stored in gob, so its exported fields must keep their names.
 type index struct {
 	Root  string
 	Nodes []node
 
-	file os.FileInfo // that it was read from or written to
+	// file describes the index's own file, to notice when another process replaces it.
+	file os.FileInfo
 }
 
 // Coverage says what of a folder could not be brought back. The zero value is a folder that is safe.
 type Coverage struct {
 	// Exposed files come back after they are deleted, moved or replaced, but not after a write in place.
 	Exposed Files
-	// Bare files are not kept at all. Only moving them can be undone.
+	// Bare files have no backup at all. Only moving them can be undone.
 	Bare Files
 	// TooMany means that the folder was not even listed.
 	TooMany bool
@@ -47,7 +49,7 @@ func (f *Files) add(path string) {
 // Whole reports whether anything that happens in the folder can be undone.
 func (c Coverage) Whole() bool { return c == Coverage{} }
 
-func (s *Store) indexFile(root string) string { return s.path("folders", nameFor(root)+".index") }
+func (s *Store) indexFile(root string) string { return s.path("folders", hashName(root)+".index") }
 
 // indexOf returns an empty index if there is none that can be read.
 func (s *Store) indexOf(root string) *index {
@@ -57,12 +59,16 @@ func (s *Store) indexOf(root string) *index {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := s.latest; known == nil || known.Root != root || !os.SameFile(known.file, file) ||
-		!known.file.ModTime().Equal(file.ModTime()) {
-		loaded, _ := load[index](s.indexFile(root)) // the kept files are found again by their names
-		loaded.file, s.latest = file, &loaded
+	cached := s.cachedIndex
+	isCurrent := cached != nil && cached.Root == root &&
+		os.SameFile(cached.file, file) && cached.file.ModTime().Equal(file.ModTime())
+	if !isCurrent {
+		// Without an index, the next scan finds the blobs again by their names.
+		loaded, _ := load[index](s.indexFile(root))
+		loaded.file = file
+		s.cachedIndex = &loaded
 	}
-	return s.latest
+	return s.cachedIndex
 }
 
 func (s *Store) saveIndex(fresh *index) (err error) {
@@ -73,13 +79,14 @@ func (s *Store) saveIndex(fresh *index) (err error) {
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.latest = fresh
+		s.cachedIndex = fresh
 	}
 	return err
 }
 
-// recognise gives each file its version. One that has not been touched takes it from before, unread.
-func (s *Store) recognise(nodes, before []node) (same bool) {
+// assignVersions gives each file its version, and reports whether all nodes are as they were before. A file that has
+// not been touched takes its version from before, without being read.
+func (s *Store) assignVersions(nodes, before []node) (same bool) {
 	same = len(nodes) == len(before)
 	var byID map[disk.ID]*node
 	for i := range nodes {
@@ -87,7 +94,10 @@ func (s *Store) recognise(nodes, before []node) (same bool) {
 		var old *node
 		if i < len(before) && before[i].Path == n.Path && before[i].Stat == n.Stat && before[i].Target == n.Target {
 			old = &before[i]
-		} else if same = false; n.isFile() {
+		} else {
+			same = false
+		}
+		if old == nil && n.isFile() {
 			if byID == nil {
 				byID = make(map[disk.ID]*node, len(before))
 				for j := range before {
@@ -102,7 +112,7 @@ func (s *Store) recognise(nodes, before []node) (same bool) {
 			n.Kept = old.Kept
 			n.Attributes = old.Attributes
 		case n.isFile():
-			s.identify(n)
+			s.assignVersion(n)
 		default:
 			n.readAttributes()
 		}
@@ -110,76 +120,80 @@ func (s *Store) recognise(nodes, before []node) (same bool) {
 	return same
 }
 
-// A ration is what is to be done for the files that have no copy yet.
-type ration struct {
+// A copyPlan says how to back up the files that have no copy yet.
+type copyPlan struct {
 	copies, links []*node
-	clones        bool
+	// clones is set if the disk makes copies that take no space.
+	clones bool
 }
 
-// ration spends the budget on documents first, since those are what programs write to in place.
-func (s *Store) ration(nodes []node) ration {
-	var wanting []*node
-	left := s.limits.budget
+// planCopies decides which files are copied and which only linked. It spends the folder's budget on documents first,
+// since those are what programs write to in place.
+func (s *Store) planCopies(nodes []node) copyPlan {
+	var uncopied []*node
+	left := s.limits.folderBytes
 	for i := range nodes {
 		switch n := &nodes[i]; {
 		case !n.isFile() || n.InCloud:
 		case n.Kept == copied:
 			left -= n.Size
 		default:
-			wanting = append(wanting, n)
+			uncopied = append(uncopied, n)
 		}
 	}
-	if len(wanting) == 0 {
-		return ration{}
+	if len(uncopied) == 0 {
+		return copyPlan{}
 	}
-	if s.can(disk.Clone, wanting[0]) {
-		return ration{copies: wanting, clones: true}
+	if s.supports(disk.Clone, uncopied[0]) {
+		return copyPlan{copies: uncopied, clones: true}
 	}
-	var byRank [3][]*node
-	for _, n := range wanting {
-		byRank[rank(n.Path)] = append(byRank[rank(n.Path)], n)
+	var byPriority [3][]*node
+	for _, n := range uncopied {
+		byPriority[copyPriority(n.Path)] = append(byPriority[copyPriority(n.Path)], n)
 	}
-	var r ration
-	left = min(left, s.room())
-	for _, alike := range byRank {
+	var backups copyPlan
+	left = min(left, s.freeSpace())
+	for _, alike := range byPriority {
 		slices.SortStableFunc(alike, func(a, b *node) int { return cmp.Compare(a.Size, b.Size) })
 		for _, n := range alike {
 			if n.Size <= left {
-				left = left - n.Size
-				r.copies = append(r.copies, n)
+				left -= n.Size
+				backups.copies = append(backups.copies, n)
 			} else if n.Kept == notKept {
-				r.links = append(r.links, n)
+				backups.links = append(backups.links, n)
 			}
 		}
 	}
-	return r
+	return backups
 }
 
-// can tries whether the two disks allow a clone or a link.
-func (s *Store) can(create func(from, to string) error, n *node) bool {
-	trial := s.path(nameFor(n.Path) + ".trial")
+// supports reports whether create, which clones or links, works from a file's disk to the store's.
+func (s *Store) supports(create func(from, to string) error, n *node) bool {
+	trial := s.path(hashName(n.Path) + ".trial")
 	defer os.Remove(trial)
 	return os.MkdirAll(s.root, 0o700) == nil && create(n.Path, trial) == nil
 }
 
-func rank(path string) int {
-	const media = ".jpg .jpeg .png .gif .heic .webp .tif .tiff .raw .cr2 .nef .dng .mp3 .m4a .wav .flac .mp4 .mov .mkv .avi .webm " +
+// copyPriority returns 0 for a document, 1 for media and archives, and 2 for what a program can fetch again.
+func copyPriority(path string) int {
+	const media = ".jpg .jpeg .png .gif .heic .webp .tif .tiff .raw .cr2 .nef .dng " +
+		".mp3 .m4a .wav .flac .mp4 .mov .mkv .avi .webm " +
 		".zip .gz .7z .rar .iso .dmg .exe .msi .pkg .deb "
 	slashed := filepath.ToSlash(path)
-	ending := strings.ToLower(filepath.Ext(path))
+	extension := strings.ToLower(filepath.Ext(path))
 	switch {
 	case strings.Contains(slashed, "/node_modules/"),
 		strings.Contains(slashed, "/.git/objects/"),
 		strings.Contains(slashed, "/.venv/"):
 		return 2
-	case ending != "" && strings.Contains(media, ending+" "):
+	case extension != "" && strings.Contains(media, extension+" "):
 		return 1
 	default:
 		return 0
 	}
 }
 
-// Survey says how well a folder would be protected, and keeps nothing yet.
+// Survey returns the coverage that a folder would get, without backing anything up.
 func (s *Store) Survey(ctx context.Context, root string) (Coverage, error) {
 	nodes, err := s.scanFolder(ctx, root, s.limits.files)
 	if errors.Is(err, errTooMany) {
@@ -187,57 +201,61 @@ func (s *Store) Survey(ctx context.Context, root string) (Coverage, error) {
 	} else if err != nil {
 		return Coverage{}, err
 	}
-	s.recognise(nodes, s.indexOf(root).Nodes)
-	r := s.ration(nodes)
-	for _, n := range r.copies {
+	s.assignVersions(nodes, s.indexOf(root).Nodes)
+	backups := s.planCopies(nodes)
+	for _, n := range backups.copies {
 		n.Kept = copied
 	}
-	if len(r.links) > 0 && s.can(os.Link, r.links[0]) {
-		for _, n := range r.links {
+	if len(backups.links) > 0 && s.supports(os.Link, backups.links[0]) {
+		for _, n := range backups.links {
 			n.Kept = linked
 		}
 	}
 	return s.coverageOf(root, nodes), nil
 }
 
-// protect keeps what a folder holds, and writes its index. The caller holds the folder's lock.
+// protect backs up all that a folder holds, and saves its index. The caller holds the folder's lock.
 func (s *Store) protect(ctx context.Context, root string, progress func(done, total int)) ([]node, error) {
 	nodes, err := s.scanFolder(ctx, root, s.limits.files)
 	if err != nil {
 		return nil, err
 	}
 	known := s.indexOf(root)
-	same := s.recognise(nodes, known.Nodes) && known.Root == root
-	r := s.ration(nodes)
-	// For a few files, waiting for each is quicker than waiting for the whole disk.
-	each := len(r.copies) <= 32 || errors.Is(disk.Flush(s.root), errors.ErrUnsupported)
-	create := copier(ctx, each)
-	if r.clones {
+	same := s.assignVersions(nodes, known.Nodes) && known.Root == root
+	backups := s.planCopies(nodes)
+	// For a few files, syncing each is quicker than syncing the whole disk.
+	syncEach := len(backups.copies) <= 32 || errors.Is(disk.Flush(s.root), errors.ErrUnsupported)
+	create := copier(ctx, syncEach)
+	if backups.clones {
 		create = disk.Clone
 	}
-	for i, n := range slices.Concat(r.copies, r.links) {
+	for i, n := range slices.Concat(backups.copies, backups.links) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		progress(i, len(r.copies)+len(r.links))
-		// One that can be kept in neither way shows in the coverage.
-		if i < len(r.copies) && s.put(n, copied, create) == nil ||
-			n.Kept == notKept && s.put(n, linked, os.Link) == nil {
+		progress(i, len(backups.copies)+len(backups.links))
+		// A file that can be neither copied nor linked is no error here, since the coverage reports it.
+		stored := i < len(backups.copies) && s.storeBlob(n, copied, create) == nil
+		if !stored && n.Kept == notKept {
+			stored = s.storeBlob(n, linked, os.Link) == nil
+		}
+		if stored {
 			same = false
 		}
 	}
-	if !each {
+	if !syncEach {
 		err = disk.Flush(s.root)
 	}
 	if !same && err == nil {
 		err = s.saveIndex(&index{Root: root, Nodes: nodes})
 	}
-	outwaitTheClock(nodes)
+	waitForClockTick(nodes)
 	return nodes, err
 }
 
-// outwaitTheClock lets the disk's clock tick, or a second write so soon would leave a file's dates as they are.
-func outwaitTheClock(nodes []node) {
+// waitForClockTick sleeps until the file system's clock has moved past the newest file. A second write within the same
+// tick would leave that file's times unchanged, and go unnoticed.
+func waitForClockTick(nodes []node) {
 	const tick = 20 * time.Millisecond
 	var newest int64
 	for i := range nodes {
@@ -251,7 +269,8 @@ func outwaitTheClock(nodes []node) {
 }
 
 func (s *Store) coverageOf(root string, nodes []node) (coverage Coverage) {
-	top, _ := s.lstat(root) // it has just been listed
+	// If the root has just gone, its subfolders count as being on another disk, and so as not protected.
+	top, _ := s.lstat(root)
 	for i := range nodes {
 		switch n := &nodes[i]; {
 		case n.isFile() && n.Kept == linked:

@@ -11,23 +11,23 @@ import (
 
 const (
 	keepSetsFor = 30 * 24 * time.Hour
-	// A set is kept this long even if there is no room for it.
+	// keepAtLeast is how long a set is kept even if there is no space for it.
 	keepAtLeast = 24 * time.Hour
-	// A folder's copies only save time, once no set needs them.
+	// keepCopiesFor is how long an unused index is kept. Its copies only save time, once no set needs them.
 	keepCopiesFor = 7 * 24 * time.Hour
 	pruneEvery    = time.Hour
-	// A gap this long may be a wrong clock, so nothing expires for as long again.
-	leap = 7 * 24 * time.Hour
+	// clockJump is a gap between two prunings so long that the clock may be wrong. No set expires for as long again.
+	clockJump = 7 * 24 * time.Hour
 )
 
 // Holds reports whether anything that a chat has done could be undone or redone.
-func (s *Store) Holds(chatID string) bool { return len(namesIn(s.path("sets", nameFor(chatID)))) > 0 }
+func (s *Store) Holds(chatID string) bool { return len(namesIn(s.path("sets", hashName(chatID)))) > 0 }
 
-// Forget drops a chat's sets, and sends the files that they alone held to the bin.
-// Its other kept files go with the next clearing up, which is then due.
+// Forget drops a chat's sets, and sends the files that they alone held to the trash.
+// Its other blobs go with the next pruning, which is then due at once.
 func (s *Store) Forget(ctx context.Context, chatID string) error {
 	s.Recover()
-	folders, err := subfolders(s.path("sets", nameFor(chatID)))
+	folders, err := subfolders(s.path("sets", hashName(chatID)))
 	if len(folders) == 0 {
 		return err
 	}
@@ -40,19 +40,20 @@ func (s *Store) Forget(ctx context.Context, chatID string) error {
 	if err != nil {
 		return err
 	}
-	_ = os.Remove(s.path("pruned")) // there may be none
-	s.emptyIntoBin(ctx)
+	// The marker may not exist. If it stays, the next pruning is at most an hour late.
+	_ = os.Remove(s.path("pruned"))
+	s.flushToTrash(ctx)
 	return nil
 }
 
-// Clear drops everything, after which nothing that has been done can be undone. Deleted files go to the bin.
+// Clear drops everything, after which nothing that has been done can be undone. Deleted files go to the trash.
 func (s *Store) Clear(ctx context.Context) error {
 	s.Recover()
-	unlock, err := s.lockSoon(ctx, []string{wholeStore})
+	unlock, err := s.lockWithTimeout(ctx, []string{wholeStore})
 	if err != nil {
 		return err
 	}
-	defer s.emptyIntoBin(ctx)
+	defer s.flushToTrash(ctx)
 	defer unlock()
 	holders, err := s.holders()
 	if err != nil {
@@ -61,8 +62,8 @@ func (s *Store) Clear(ctx context.Context) error {
 	return s.sweep(ctx, holders, func(holder) bool { return true })
 }
 
-// Prune drops what is too old, and what has had its day and does not fit. It does nothing if it has run lately,
-// or while a call is watched. If anything cannot be read, it drops nothing.
+// Prune drops the sets that have expired, and those older than a day that do not fit. It does nothing if it has run
+// lately, or while a call is watched. If anything cannot be read, it drops nothing.
 func (s *Store) Prune(ctx context.Context, now time.Time) error {
 	last, err := os.Stat(s.path("pruned"))
 	isEmpty := len(namesIn(s.path("kept")))+len(namesIn(s.path("sets")))+len(namesIn(s.WaitingFolder())) == 0
@@ -75,7 +76,7 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 	if !ok {
 		return err
 	}
-	defer s.emptyIntoBin(ctx)
+	defer s.flushToTrash(ctx)
 	defer unlock()
 	holders, err := s.holders()
 	if err != nil {
@@ -86,7 +87,7 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 		age := now.Sub(h.changed)
 		return mayExpire && age > keepSetsFor || h.kind == ofIndex && age > keepCopiesFor
 	}
-	space := s.newBudget(min(s.limits.total, s.Used()+s.room()))
+	space := s.newBudget(min(s.limits.totalBytes, s.Used()+s.freeSpace()))
 	err = s.sweep(ctx, holders, func(h holder) bool {
 		if hasExpired(h) {
 			return true
@@ -96,10 +97,10 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	return stamp(s.path("pruned"), now)
+	return touch(s.path("pruned"), now)
 }
 
-// sweep drops the holders that are due, and then the kept files that none of the others needs.
+// sweep drops the holders that are due, and then the blobs that none of the others needs.
 func (s *Store) sweep(ctx context.Context, holders []holder, isDue func(holder) bool) error {
 	needed := map[string]bool{}
 	var sets, indexes []string
@@ -132,19 +133,26 @@ func (s *Store) sweep(ctx context.Context, holders []holder, isDue func(holder) 
 	return err
 }
 
+// trustsClock reports whether sets may expire by this time. After a jump of the clock it writes the marker "leapt",
+// and waits as long again before it believes the clock.
 func (s *Store) trustsClock(now, lastPruned time.Time) bool {
-	leapt, err := os.Stat(s.path("leapt"))
-	if err != nil {
-		return now.Sub(lastPruned) < leap || stamp(s.path("leapt"), now) != nil
+	marker, err := os.Stat(s.path("leapt"))
+	if err == nil {
+		hasWaited := now.Sub(marker.ModTime()).Abs() > clockJump
+		return hasWaited && os.Remove(s.path("leapt")) == nil
 	}
-	return now.Sub(leapt.ModTime()).Abs() > leap && os.Remove(s.path("leapt")) == nil
+	if now.Sub(lastPruned) < clockJump {
+		return true
+	}
+	// Without a marker the wait would never end, and a full disk would never be freed.
+	return touch(s.path("leapt"), now) != nil
 }
 
-func stamp(path string, now time.Time) error {
+func touch(path string, now time.Time) error {
 	return errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, now, now))
 }
 
-// A holder is something in the store that needs kept files.
+// A holder is an intent, set or index, with the versions whose blobs it needs.
 type holder struct {
 	path     string
 	kind     holderKind
@@ -155,7 +163,8 @@ type holder struct {
 type holderKind int
 
 const (
-	ofIntent holderKind = iota // a call that waits for the user, or whose disk is not there
+	// An intent is still there during pruning if its call waits for the user, or its disk is unplugged.
+	ofIntent holderKind = iota
 	ofSet
 	ofIndex
 )
@@ -173,11 +182,12 @@ func (s *Store) newHolder(path string, kind holderKind, nodes []node) (holder, e
 	return h, err
 }
 
-// holders returns those with the best claim to room first: the intents, the sets, and then the indexes, newest first.
+// holders returns all holders, with the best claim to space first: the intents, the sets, and then the indexes from new
+// to old.
 func (s *Store) holders() ([]holder, error) {
 	intents, intentsErr := s.intentHolders()
 	sets, setsErr := s.setHolders()
-	files, indexesErr := matching(s.path("folders"), ".index")
+	files, indexesErr := listFiles(s.path("folders"), ".index")
 	if err := errors.Join(intentsErr, setsErr, indexesErr); err != nil {
 		return nil, err
 	}
@@ -201,7 +211,8 @@ func (s *Store) holders() ([]holder, error) {
 	return slices.Concat(intents, sets, indexes), nil
 }
 
-// setHolders returns the oldest set first, since the user was told that it could be undone before there was a newer one.
+// setHolders returns the sets, oldest first. The user was promised that an old set could be undone before there was a
+// newer one.
 func (s *Store) setHolders() ([]holder, error) {
 	folders, err := s.setFolders()
 	if err != nil {
@@ -209,7 +220,7 @@ func (s *Store) setHolders() ([]holder, error) {
 	}
 	var sets []holder
 	for _, folder := range folders {
-		files, err := matching(folder, ".record")
+		files, err := listFiles(folder, ".record")
 		if err != nil {
 			return nil, err
 		}
@@ -233,7 +244,7 @@ func (s *Store) setHolders() ([]holder, error) {
 }
 
 func (s *Store) intentHolders() ([]holder, error) {
-	files, err := matching(s.path("intents"), ".intent")
+	files, err := listFiles(s.path("intents"), ".intent")
 	if err != nil {
 		return nil, err
 	}

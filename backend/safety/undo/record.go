@@ -14,14 +14,16 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// A record is what one call changed.
+// A record is what one call changed. It is stored in gob, so its fields must keep their names.
 type record struct {
-	Roots         []string
-	RootIDs       []disk.ID
+	// Roots are the folders that were watched, and RootIDs their ids in the same order.
+	Roots   []string
+	RootIDs []disk.ID
+	// Before and After hold only the nodes that differ.
 	Before, After []node
 }
 
-// vanished returns the versions that the call has left nowhere.
+// vanished returns the versions that no file has any more after the call.
 func (r record) vanished() map[string]bool {
 	versions := map[string]bool{}
 	for _, n := range r.Before {
@@ -33,85 +35,94 @@ func (r record) vanished() map[string]bool {
 	return versions
 }
 
-// record writes down what has changed since an intent, and removes that. The call has ended at a time,
-// and what was changed after the horizon is the user's.
-// Stop does not cancel it, since what a stopped call has done can be undone too.
-func (s *Store) record(intentFile string, done intent, ended, horizon int64) (record, error) {
-	changes := record{Roots: done.Roots}
-	for _, root := range done.Roots {
-		stat, _ := s.lstat(root) // one that has gone has no id
+// record saves what has changed since an intent was written, and removes the intent's file. The call ended at the time
+// ended, and changes after the time horizon are the user's.
+// It takes no context, since what a stopped call has call must be undoable too.
+func (s *Store) record(intentFile string, call intent, ended, horizon int64) (record, error) {
+	changes := record{Roots: call.Roots}
+	for _, root := range call.Roots {
+		// A root that has gone gets the zero id, which matches no folder.
+		stat, _ := s.lstat(root)
 		changes.RootIDs = append(changes.RootIDs, stat.ID)
 	}
-	for _, area := range done.Areas {
-		gone, come, err := s.compare(area)
+	for _, area := range call.Areas {
+		before, after, err := s.compare(area)
 		if err != nil {
 			return record{}, err
 		}
-		come = withoutLater(gone, come, horizon)
+		after = ignoreLaterChanges(before, after, horizon)
+		isLongCall := time.Duration(ended-call.Began) > s.limits.shortCall
 		switch {
-		case done.Waiting:
-			doubtAll(gone)
-			doubtAll(come)
-		case area.Whole && len(gone)+len(come) > 0 && time.Duration(ended-done.Began) > s.limits.instant:
-			doubtUnnamed(area, done.Began, gone, come)
+		case call.Waiting:
+			doubtAll(before)
+			doubtAll(after)
+		case area.Whole && isLongCall && len(before)+len(after) > 0:
+			doubtUnnamed(area, call.Began, before, after)
 		}
-		for i := range come {
-			come[i].Presumed = area.Whole
+		for i := range after {
+			after[i].Presumed = area.Whole
 		}
-		changes.Before = append(changes.Before, gone...)
-		changes.After = append(changes.After, come...)
+		changes.Before = append(changes.Before, before...)
+		changes.After = append(changes.After, after...)
 	}
-	if err := s.dropSpoiled(changes.Before); err != nil {
+	if err := s.dropStaleLinks(changes.Before); err != nil {
 		return record{}, err
 	}
 	if len(changes.Before)+len(changes.After) > 0 {
-		if err := addRecord(s.setFolderOf(done), filepath.Base(intentFile), changes); err != nil {
+		if err := addRecord(s.setFolderOf(call), filepath.Base(intentFile), changes); err != nil {
 			return record{}, err
 		}
 	}
 	return changes, os.Remove(intentFile)
 }
 
-// compare returns what is no longer as it was in an area, and what is there in its place.
-func (s *Store) compare(area Area) (gone, come []node, err error) {
+// compare scans an area again, and returns the old and the new nodes of all that differs.
+func (s *Store) compare(area Area) (before, after []node, err error) {
 	if area.Whole {
-		after, err := s.scanFolder(context.Background(), area.Root, math.MaxInt)
-		if err != nil || s.recognise(after, area.Before) {
+		current, err := s.scanFolder(context.Background(), area.Root, math.MaxInt)
+		if err != nil {
 			return nil, nil, err
 		}
-		gone, come = differences(area.Before, after)
-		return gone, come, nil
+		if same := s.assignVersions(current, area.Before); same {
+			return nil, nil, nil
+		}
+		before, after = differences(area.Before, current)
+		return before, after, nil
 	}
 
-	after, err := s.scanPaths(context.Background(), area.Root, area.named())
+	current, err := s.scanPaths(context.Background(), area.Root, area.named())
 	if err != nil {
 		return nil, nil, err
 	}
-	nameVersions(after, area.Before)
+	assignVersionsByStat(current, area.Before)
 	if len(area.Overwritten) > 0 {
-		s.findForgedDates(after, area.Before)
+		s.findHiddenWrites(current, area.Before)
 	}
-	gone, come = differences(area.Before, after)
-	for i := range come {
-		come[i].readAttributes()
+	before, after = differences(area.Before, current)
+	for i := range after {
+		after[i].readAttributes()
 	}
-	return gone, come, nil
+	return before, after, nil
 }
 
-// findForgedDates reads the files that have been touched, though their size and date are as they were.
-func (s *Store) findForgedDates(after, before []node) {
+// findHiddenWrites gives a new version to files whose content has changed while their size and modification time have
+// not. It reads only those whose ctime shows that they were touched.
+func (s *Store) findHiddenWrites(after, before []node) {
 	was := byPath(before)
 	for i := range after {
 		n := &after[i]
-		if old := was[n.Path]; n.isFile() && unchanged(old, n) && old.CTime != n.CTime && s.keeping(old) == copied {
-			s.identify(n)
+		old := was[n.Path]
+		wasTouched := n.isFile() && unchanged(old, n) && old.CTime != n.CTime
+		if wasTouched && s.backupOf(old) == copied {
+			s.assignVersion(n)
 		}
 	}
 }
 
-// addRecord names a record after its intent too, so that a crash just here does not record it twice.
+// addRecord saves a set's next record. The file's name includes that of the intent, so that recovery from a crash at
+// this point does not record the call twice.
 func addRecord(setFolder, intentName string, changes record) error {
-	earlier, err := matching(setFolder, ".record")
+	earlier, err := listFiles(setFolder, ".record")
 	if err != nil {
 		return err
 	}
@@ -119,14 +130,14 @@ func addRecord(setFolder, intentName string, changes record) error {
 	if slices.ContainsFunc(earlier, func(path string) bool { return strings.HasSuffix(path, "-"+name) }) {
 		return nil
 	}
-	forgetStanding(setFolder)
+	resetUndoState(setFolder)
 	return save(filepath.Join(setFolder, fmt.Sprintf("%06d-%s", len(earlier), name)), changes)
 }
 
-// timeOf returns when a set's last call began. That is in its record's name, where it outlasts any copy of the profile.
-// A record whose name has no time goes by its date.
+// timeOf returns when a set's last call began. The time is in the record's name, since copying a profile can change its
+// files' dates. A record with no time in its name goes by its modification time.
 func (s *Store) timeOf(setFolder string) (int64, error) {
-	files, err := matching(setFolder, ".record")
+	files, err := listFiles(setFolder, ".record")
 	if len(files) == 0 {
 		return 0, err
 	}
@@ -139,8 +150,8 @@ func (s *Store) timeOf(setFolder string) (int64, error) {
 	return stat.MTime, err
 }
 
-// differences leaves out what is as it was, in the very folder that it was in.
-func differences(before, after []node) (gone, come []node) {
+// differences drops the nodes that are unchanged and still in the same parent folder, and returns the rest.
+func differences(before, after []node) (changedBefore, changedAfter []node) {
 	was := byPath(before)
 	is := byPath(after)
 	identity := func(n *node) (id disk.ID) {

@@ -13,26 +13,32 @@ import (
 	"gander/backend/platform/disk"
 )
 
-const pulseEvery = time.Second
+// heartbeatInterval is how often a running call touches its intent's file.
+const heartbeatInterval = time.Second
 
 // Recover finishes the calls and undos of processes that have died.
 func (s *Store) Recover() {
 	s.recover(func(roots []string) (func(), bool) {
-		unlock, ok, _ := s.tryLock(roots) // a later try may do better
+		// After an error the intent stays, and the next recovery tries again.
+		unlock, ok, _ := s.tryLock(roots)
 		return unlock, ok
 	})
 }
 
-// An intent is on disk for as long as a folder is being changed. It has either areas or plans.
+// An intent is the write-ahead entry that is on disk for as long as a folder is being changed. A call's intent has
+// areas, and an undo's has plans. It is stored in gob, so its fields must keep their names.
 type intent struct {
 	Set Set
-	// SetFolder stands for Set, within the store, where the set may be another chat's.
+	// SetFolder is the set's folder, relative to the store. An undo uses it in place of Set, since it may concern
+	// another chat's set.
 	SetFolder string
-	Roots     []string
+	// Roots are the folders to lock.
+	Roots []string
 
 	Areas []Area
+	// Began is when the call began, in Unix nanoseconds.
 	Began int64
-	// Waiting is set while the call waits for the user, and has let its folders go.
+	// Waiting is set while the call waits for the user, and has unlocked its folders.
 	Waiting bool
 
 	Plans []plan
@@ -42,22 +48,27 @@ func (s *Store) setFolderOf(work intent) string {
 	if work.SetFolder != "" {
 		return s.path(work.SetFolder)
 	}
-	return s.folderOf(work.Set)
+	return s.setFolder(work.Set)
 }
 
+// aliveFile returns the file that a process keeps locked while its call waits for the user.
 func aliveFile(intentFile string) string { return intentFile + ".alive" }
 
+// recover finishes each intent whose folders it can take. A live call holds its folders' locks, or else its alive file.
 func (s *Store) recover(take func(roots []string) (unlock func(), ok bool)) {
-	files, _ := matching(s.path("intents"), ".intent") // a later try may do better
+	// If the intents cannot be listed they stay, and the next recovery tries again.
+	files, _ := listFiles(s.path("intents"), ".intent")
 	for _, file := range files {
 		found, err := load[intent](file)
-		stat, _ := s.lstat(file) // one that has gone is dealt with
+		// An intent that has just before counts as abandoned, and removing it again does nothing.
+		stat, _ := s.lstat(file)
 		isAbandoned := time.Since(time.Unix(0, stat.MTime)) > keepSetsFor
 		// A folder on a disk that is unplugged would seem to have lost all its files.
-		isAway := slices.ContainsFunc(found.Roots, func(root string) bool { return s.look(root) == nil })
+		isAway := slices.ContainsFunc(found.Roots, func(root string) bool { return s.snapshot(root) == nil })
 		switch {
 		case isAbandoned && (err != nil || isAway && found.Plans != nil):
-			_ = os.Remove(file) // it would hold up the clearing up for ever
+			// This intent can never be finished, and would block pruning for ever. A failed removal is tried again.
+			_ = os.Remove(file)
 			continue
 		case err != nil, isAway && !isAbandoned, found.Waiting && isAlive(file):
 			continue
@@ -74,22 +85,26 @@ func (s *Store) recover(take func(roots []string) (unlock func(), ok bool)) {
 // isAlive reports whether the process that waits with an intent still runs, or may.
 func isAlive(intentFile string) bool {
 	alive := flock.New(aliveFile(intentFile))
-	free, _ := alive.TryLock() // a lock that cannot be tried is not free
-	_ = alive.Close()          // closing lets go, whatever it reports
+	// A lock that cannot be tried counts as held.
+	free, _ := alive.TryLock()
+	// Closing releases the lock even if it reports an error.
+	_ = alive.Close()
 	if free {
-		_ = os.Remove(alive.Path()) // it is empty
+		// An empty file that stays does no harm.
+		_ = os.Remove(alive.Path())
 	}
 	return !free
 }
 
-// finish reads the intent again, since its owner may have gone on until the lock was free.
+// finish records an interrupted call, or completes an interrupted undo. It reads the intent again, since its owner may
+// have before on until the lock was free.
 func (s *Store) finish(file string) error {
 	found, err := load[intent](file)
 	if err != nil {
 		return err
 	}
 	if found.Plans != nil {
-		_, err := s.carryOut(file, found)
+		_, err := s.execute(file, found)
 		return err
 	}
 	for i, area := range found.Areas {
@@ -103,30 +118,32 @@ func (s *Store) finish(file string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.record(file, found, stat.MTime, stat.MTime+int64(3*pulseEvery))
+	_, err = s.record(file, found, stat.MTime, stat.MTime+int64(3*heartbeatInterval))
 	return err
 }
 
-// unfinishedIn returns what a dead call has left half written. It is recorded with the call's changes, so undoing takes it away.
+// unfinishedIn returns the temporary files that a crashed call has left. They are recorded with its changes, so that
+// undoing removes them.
 func (s *Store) unfinishedIn(area Area) (paths []string) {
 	for _, path := range area.named() {
-		if unfinished := disk.Unfinished(path); s.look(unfinished) != nil {
+		if unfinished := disk.Unfinished(path); s.snapshot(unfinished) != nil {
 			paths = append(paths, unfinished)
 		}
 	}
 	return paths
 }
 
-// keepDated makes an intent's date tell when its process was last alive.
-func keepDated(file string) (stop func()) {
-	ticker := time.NewTicker(pulseEvery)
+// startHeartbeat keeps touching an intent's file, so that its modification time tells when its process was last alive.
+func startHeartbeat(file string) (stop func()) {
+	ticker := time.NewTicker(heartbeatInterval)
 	stopped := make(chan struct{})
 	go func() {
 		defer ticker.Stop()
 		for {
 			select {
 			case now := <-ticker.C:
-				_ = os.Chtimes(file, now, now) // at worst less is taken for the call's work
+				// If this fails, recovery takes more changes for the user's, and keeps those.
+				_ = os.Chtimes(file, now, now)
 			case <-stopped:
 				return
 			}
@@ -135,15 +152,15 @@ func keepDated(file string) (stop func()) {
 	return func() { close(stopped) }
 }
 
-// withoutLater spares what the user has done since a call ended, which after a crash can be days of work.
-// A file that both may have changed is made to match none, so that undoing keeps it beside the old one.
-func withoutLater(gone, come []node, ended int64) (kept []node) {
-	paths := byPath(gone)
+// ignoreLaterChanges drops the nodes that the user has made since a call ended, which after a crash can be days of
+// work. A file that both may have changed is made to match none, so that undoing keeps it beside the old one.
+func ignoreLaterChanges(before, after []node, ended int64) (kept []node) {
+	paths := byPath(before)
 	versions := map[disk.ID]string{}
-	for _, n := range gone {
+	for _, n := range before {
 		versions[n.ID] = n.Version
 	}
-	for _, n := range come {
+	for _, n := range after {
 		version, wasThere := versions[n.ID]
 		switch {
 		case max(n.CTime, n.ID.Birth) <= ended, wasThere && version == n.Version:

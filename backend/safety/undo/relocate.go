@@ -38,9 +38,10 @@ func rebased(path, from, to string) string { return filepath.Join(to, path[len(f
 
 // locate returns where a recorded folder is now. If it is nowhere to be found, that is where it was.
 func (s *Store) locate(h history, root, chatFolder string) string {
-	here := disk.Real(root) // a link may have been left in its place
-	isThere := s.look(here).isFolder()
-	if id, recorded := h.rootIDs[root]; isThere && (!recorded || isSameFile(s.look(here), id)) {
+	// A symbolic link may have been left in the folder's place.
+	here := disk.Real(root)
+	isThere := s.snapshot(here).isFolder()
+	if id, recorded := h.rootIDs[root]; isThere && (!recorded || isSameFile(s.snapshot(here), id)) {
 		return here
 	}
 
@@ -49,12 +50,13 @@ func (s *Store) locate(h history, root, chatFolder string) string {
 		chosen = []string{disk.Real(chatFolder)}
 	}
 	for _, candidate := range slices.Concat(chosen, otherNames(root)) {
-		if s.isTheVery(h, root, candidate) {
+		if s.isOriginal(h, root, candidate) {
 			return candidate
 		}
 	}
 	if isThere {
-		return here // it has been put back from a copy
+		// The folder has another id because it was restored from a copy.
+		return here
 	}
 	for _, candidate := range slices.Concat(underThisHome(root), chosen) {
 		if s.looksLike(h, root, candidate) {
@@ -64,7 +66,8 @@ func (s *Store) locate(h history, root, chatFolder string) string {
 	return root
 }
 
-// isSameFile leaves out the disk's number, which may change whenever the disk is plugged in.
+// isSameFile reports whether a node has an id. It ignores the device number, which may change whenever the disk is
+// plugged in.
 func isSameFile(n *node, id disk.ID) bool {
 	return n != nil && id.Number != 0 && n.ID.Number == id.Number && n.ID.Birth == id.Birth
 }
@@ -79,14 +82,16 @@ func otherNames(root string) []string {
 		}
 		missing = parent
 	}
-	siblings, _ := subfolders(disk.Real(filepath.Dir(missing))) // a folder that cannot be listed offers none
+	// A folder that cannot be listed offers no candidates.
+	siblings, _ := subfolders(disk.Real(filepath.Dir(missing)))
 	for i, sibling := range siblings {
 		siblings[i] = rebased(root, missing, sibling)
 	}
 	return siblings
 }
 
-// underThisHome returns the paths that a folder would have if it had come along from another home folder, likeliest first.
+// underThisHome returns the paths that a folder would have if it had come along from another home folder, likeliest
+// first.
 func underThisHome(root string) []string {
 	home, err := os.UserHomeDir()
 	if err != nil {
@@ -100,9 +105,9 @@ func underThisHome(root string) []string {
 	return candidates
 }
 
-// isTheVery reports whether a candidate is the recorded folder itself, and no copy.
-func (s *Store) isTheVery(h history, root, candidate string) bool {
-	folder := s.look(candidate)
+// isOriginal reports whether a candidate is the recorded folder itself, and no copy.
+func (s *Store) isOriginal(h history, root, candidate string) bool {
+	folder := s.snapshot(candidate)
 	if !folder.isFolder() {
 		return false
 	}
@@ -111,19 +116,19 @@ func (s *Store) isTheVery(h history, root, candidate string) bool {
 		return isSameFile(folder, id) && (id.Birth != 0 || s.looksLike(h, root, candidate))
 	}
 	return slices.ContainsFunc(h.samples(root), func(n *node) bool {
-		return isSameFile(s.look(rebased(n.Path, root, candidate)), n.ID)
+		return isSameFile(s.snapshot(rebased(n.Path, root, candidate)), n.ID)
 	})
 }
 
 // looksLike reports whether a candidate may be a copy of the recorded folder: it holds a file that the set left there.
 // A set that only deleted files left none, and those come back wherever the chat is now.
 func (s *Store) looksLike(h history, root, candidate string) bool {
-	if !s.look(candidate).isFolder() || slices.Contains(h.roots, candidate) {
+	if !s.snapshot(candidate).isFolder() || slices.Contains(h.roots, candidate) {
 		return false
 	}
 	samples := h.samples(root)
 	return samples == nil || slices.ContainsFunc(samples, func(n *node) bool {
-		found := s.look(rebased(n.Path, root, candidate))
+		found := s.snapshot(rebased(n.Path, root, candidate))
 		return found != nil && found.Mode.Type() == n.Mode.Type()
 	})
 }
@@ -140,15 +145,17 @@ func (h history) samples(root string) []*node {
 	return nodes
 }
 
-// followSubfolders does the same for folders inside the roots, which are known by the files that the set left in them.
+// followSubfolders updates a history's paths where the user has renamed or moved folders inside the roots. It finds
+// them by the ids of the files that the set left in them.
 func (s *Store) followSubfolders(ctx context.Context, h history, items []*item) {
-	paths := map[string]map[disk.ID]string{} // by root
+	// paths holds the path of each file id, for the roots that have been scanned.
+	paths := map[string]map[disk.ID]string{}
 	for _, i := range items {
 		n := h.present(i)
-		if n == nil || s.look(n.Path) != nil {
+		if n == nil || s.snapshot(n.Path) != nil {
 			continue
 		}
-		if !n.isFolder() && s.look(filepath.Dir(n.Path)) != nil {
+		if !n.isFolder() && s.snapshot(filepath.Dir(n.Path)) != nil {
 			continue
 		}
 		if paths[n.root] == nil {
@@ -161,7 +168,8 @@ func (s *Store) followSubfolders(ctx context.Context, h history, items []*item) 
 }
 
 func (s *Store) pathsByID(ctx context.Context, root string) map[disk.ID]string {
-	nodes, _ := s.scanFolder(ctx, root, s.limits.files) // what has been found may be enough
+	// A partial scan may be enough. A file that is not found is reported as gone.
+	nodes, _ := s.scanFolder(ctx, root, s.limits.files)
 	paths := make(map[disk.ID]string, len(nodes))
 	for _, n := range nodes {
 		paths[n.ID] = n.Path
@@ -172,11 +180,11 @@ func (s *Store) pathsByID(ctx context.Context, root string) map[disk.ID]string {
 func (s *Store) followSubfolder(h history, moved *node, now string) {
 	from := moved.Path
 	to := now
-	for filepath.Base(from) == filepath.Base(to) && s.look(filepath.Dir(from)) == nil {
+	for filepath.Base(from) == filepath.Base(to) && s.snapshot(filepath.Dir(from)) == nil {
 		from = filepath.Dir(from)
 		to = filepath.Dir(to)
 	}
-	if !s.look(to).isFolder() || to == moved.root {
+	if !s.snapshot(to).isFolder() || to == moved.root {
 		return
 	}
 	for _, i := range h.items {

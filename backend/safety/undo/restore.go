@@ -20,14 +20,15 @@ type Outcome struct {
 
 // Along is the outcome in another set.
 type Along struct {
-	// Seq is that of the set, or 0 if it is another chat's.
+	// Seq is the other set's Seq, or 0 if the set is another chat's.
 	Seq int
 	Outcome
 }
 
 // A request is for some of a set's changes.
 type request struct {
-	ids  []string // all if there are none
+	// ids names the changes. If it is empty, the request is for all of them.
+	ids  []string
 	redo bool
 	// named is set if the user has picked these very changes, and so also wants those undone that may be their own.
 	named bool
@@ -44,13 +45,15 @@ func (s *Store) Redo(ctx context.Context, set Set, ids []string) (Outcome, error
 	return s.restore(ctx, set, request{ids: ids, redo: true})
 }
 
+// restore runs an undo or a redo. It reads the sets twice: once to learn which folders to lock, and again under the
+// locks.
 func (s *Store) restore(ctx context.Context, set Set, wanted request) (Outcome, error) {
 	s.Recover()
 	h, err := s.historyOf(set)
 	if err != nil || len(h.items) == 0 {
 		return Outcome{}, err
 	}
-	others, err := s.boundUp(set, h, wanted)
+	others, err := s.prerequisites(set, h, wanted)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -58,7 +61,7 @@ func (s *Store) restore(ctx context.Context, set Set, wanted request) (Outcome, 
 	for _, other := range others {
 		roots = slices.Concat(roots, other.roots)
 	}
-	unlock, err := s.lockSoon(ctx, Outermost(roots))
+	unlock, err := s.lockWithTimeout(ctx, Outermost(roots))
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -68,7 +71,7 @@ func (s *Store) restore(ctx context.Context, set Set, wanted request) (Outcome, 
 	if err != nil {
 		return Outcome{}, err
 	}
-	others, err = s.boundUp(set, h, wanted)
+	others, err = s.prerequisites(set, h, wanted)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -105,7 +108,7 @@ func (s *Store) apply(ctx context.Context, h history, items []*item, wanted requ
 		return Outcome{}, nil
 	}
 	for _, root := range roots {
-		if !s.look(root).isFolder() {
+		if !s.snapshot(root).isFolder() {
 			return Outcome{}, chat.NewProblem("problem.undoFolderMissing", "path", root)
 		}
 	}
@@ -115,7 +118,8 @@ func (s *Store) apply(ctx context.Context, h history, items []*item, wanted requ
 	if err != nil {
 		return Outcome{}, err
 	}
-	p := plan{Root: roots[0], Stage: stageName + chat.NewID(), Redo: wanted.redo}
+	p := plan{Root: roots[0], Stage: stagingPrefix + chat.NewID(), Redo: wanted.redo}
+	// The intent is saved before there are any moves, so that a crash while preparing leaves no staging folder behind.
 	empty := intent{SetFolder: setFolder, Roots: roots, Plans: []plan{p}}
 	file := s.newIntentFile()
 	if err := save(file, empty); err != nil {
@@ -123,15 +127,17 @@ func (s *Store) apply(ctx context.Context, h history, items []*item, wanted requ
 	}
 
 	prepared := empty
-	if err = s.prepare(ctx, &p, roots, planner{s, h, wanted}, items); err == nil {
+	err = s.prepare(ctx, &p, roots, planner{Store: s, history: h, request: wanted}, items)
+	if err == nil {
 		prepared.Plans = []plan{p}
 		err = save(file, prepared)
 	}
 	if err != nil {
-		_, clearErr := s.carryOut(file, empty)
+		// Executing the empty plan removes the staging folders and the intent.
+		_, clearErr := s.execute(file, empty)
 		return Outcome{}, errors.Join(err, clearErr)
 	}
-	return s.carryOut(file, prepared)
+	return s.execute(file, prepared)
 }
 
 // choose adds to the named items their groups, and the folders that were made or deleted around them.

@@ -9,7 +9,8 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// openRoots are the folders that an undo works in. All goes through [os.Root], since a command may have left links anywhere.
+// openRoots are the folders that an undo works in. Every operation goes through [os.Root], since a command may have
+// left symbolic links anywhere.
 type openRoots []*os.Root
 
 func openAll(paths []string) (openRoots, error) {
@@ -27,7 +28,8 @@ func openAll(paths []string) (openRoots, error) {
 
 func (r openRoots) close() {
 	for _, root := range r {
-		_ = root.Close() // nothing was written through the handle itself
+		// Nothing is written through a root's own handle, so closing it cannot lose data.
+		_ = root.Close()
 	}
 }
 
@@ -35,7 +37,8 @@ func (r openRoots) close() {
 func (r openRoots) of(path string) (*os.Root, string) {
 	for _, root := range r {
 		if disk.Within(path, root.Name()) {
-			name, _ := filepath.Rel(root.Name(), path) // it lies in there
+			// Rel cannot fail for a path inside the root.
+			name, _ := filepath.Rel(root.Name(), path)
 			return root, name
 		}
 	}

@@ -10,17 +10,18 @@ func (s *Store) Used() (bytes int64) {
 	return bytes
 }
 
-// blobs lists the kept files. Those in a folder that cannot be listed are neither counted nor dropped.
+// blobs returns the paths of all blobs. It skips folders that cannot be listed, so their blobs are neither counted
+// nor deleted.
 func (s *Store) blobs() (paths []string) {
 	shards, _ := subfolders(s.path("kept"))
 	for _, shard := range shards {
-		found, _ := matching(shard, "")
+		found, _ := listFiles(shard, "")
 		paths = append(paths, found...)
 	}
 	return paths
 }
 
-// sizeOf counts nothing for a link to a file that the user still has.
+// sizeOf returns the space that a blob takes, which is none for a hard link to a file that the user still has.
 func (s *Store) sizeOf(blob string) int64 {
 	stat, err := s.lstat(blob)
 	if err != nil || stat.Links > 1 {
@@ -29,7 +30,7 @@ func (s *Store) sizeOf(blob string) int64 {
 	return stat.Size
 }
 
-// A budget hands out room for kept files, first come, first served.
+// A budget hands out space for blobs, first come, first served.
 type budget struct {
 	store    *Store
 	left     int64
@@ -40,12 +41,12 @@ func (s *Store) newBudget(bytes int64) *budget {
 	return &budget{store: s, left: max(bytes, 0), admitted: map[string]bool{}}
 }
 
-// admit makes room for all of these versions, or else for none.
+// admit reserves space for all of these versions or for none, and reports which.
 func (b *budget) admit(versions []string) bool {
 	var bytes int64
 	for _, version := range versions {
 		if !b.admitted[version] {
-			bytes += b.store.sizeOf(b.store.blob(version))
+			bytes += b.store.sizeOf(b.store.blobPath(version))
 		}
 	}
 	if bytes > b.left {
@@ -63,8 +64,10 @@ func (b *budget) admit(versions []string) bool {
 func (s *Store) HasRoomFor(ctx context.Context, paths []string) bool {
 	found := scan{Store: s, ctx: ctx, limit: s.limits.files}
 	for _, path := range paths {
-		stat, _ := s.lstat(path)            // one that has gone takes none
-		_ = found.add(path, stat.ID.Device) // what has been found counts
+		// A path that has gone takes no space.
+		stat, _ := s.lstat(path)
+		// If the scan ends early, what it has found counts.
+		_ = found.add(path, stat.ID.Device)
 	}
 	var bytes int64
 	counted := map[string]bool{}
@@ -75,11 +78,11 @@ func (s *Store) HasRoomFor(ctx context.Context, paths []string) bool {
 		}
 	}
 
-	// While a set cannot be read nothing is cleared away, so then there is no set to count.
+	// Pruning deletes nothing while a set cannot be read, so after an error no set competes for the space.
 	sets, _ := s.setHolders()
-	space := s.newBudget(s.limits.total)
+	space := s.newBudget(s.limits.totalBytes)
 	for _, h := range sets {
 		space.admit(h.versions)
 	}
-	return bytes <= space.left && s.room() >= 0
+	return bytes <= space.left && s.freeSpace() >= 0
 }

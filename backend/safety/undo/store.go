@@ -1,8 +1,3 @@
-// Package undo records what calls do to folders, and takes it back.
-//
-// Around each call that may write, a [Watch] notes how the files were, keeps what
-// could be lost, and afterwards writes down what differs. The records of one task
-// make a set, whose net changes can be undone and redone, all or some.
 package undo
 
 import (
@@ -22,52 +17,59 @@ import (
 	"gander/backend/safety/trash"
 )
 
-// A Store is the folder that holds the records and the kept files. Several processes may use one.
+// A Store is the folder that holds the records and the blobs. Several processes may use one store.
 type Store struct {
 	root string
-	// skipped are never looked at, since Gander's own files change with every step.
+	// skipped reports which paths are never scanned. Gander's own files are among them, since every step changes them.
 	skipped func(path string) bool
 	limits  limits
 	lstat   func(string) (disk.Stat, error)
-	// pause is called between the steps of an undo, where tests end the process.
-	pause func()
-	toBin func(path, origin string) error
+	// pause is called between the steps of an undo. Tests simulate a crash there.
+	pause   func()
+	toTrash func(path, origin string) error
 
-	mu     sync.Mutex
-	latest *index // of the folder that was protected last
+	// mu guards cachedIndex, which is the index that was read or written last.
+	mu          sync.Mutex
+	cachedIndex *index
 }
 
+// limits holds the sizes and times that tests change.
 type limits struct {
-	budget   int64 // of copies, for one folder
-	total    int64
-	headroom int64 // that is left free on the disk
-	files    int   // in a folder that is protected
-	// instant is so short that nobody is taken to have saved a file within it.
-	instant time.Duration
-	// patience is how long an undo waits for another task in its folder.
-	patience time.Duration
+	// folderBytes limits the copies that are made in advance for one folder.
+	folderBytes int64
+	// totalBytes limits the whole store.
+	totalBytes int64
+	// headroom is how many bytes are left free on the disk.
+	headroom int64
+	// files is the most that a protected folder may hold.
+	files int
+	// shortCall is so short a time that the user is assumed not to have saved a file within it.
+	shortCall time.Duration
+	// lockTimeout is how long an undo waits for another task in its folder.
+	lockTimeout time.Duration
 }
 
-// New returns the store in a folder, and touches nothing yet. What skipped names is left out of every folder.
+// New returns the store in a folder, without touching the disk. Paths for which skipped is true are never scanned.
 func New(root string, skipped func(path string) bool) *Store {
 	return &Store{
 		root:    filepath.Join(root, "1"),
 		skipped: skipped,
 		lstat:   disk.Lstat,
 		pause:   func() {},
-		toBin:   trash.Put,
+		toTrash: trash.Put,
 		limits: limits{
-			budget:   1 << 30,
-			total:    10 << 30,
-			headroom: 1 << 30,
-			files:    500_000,
-			instant:  500 * time.Millisecond,
-			patience: 3 * time.Second,
+			folderBytes: 1 << 30,
+			totalBytes:  10 << 30,
+			headroom:    1 << 30,
+			files:       500_000,
+			shortCall:   500 * time.Millisecond,
+			lockTimeout: 3 * time.Second,
 		},
 	}
 }
 
-// A Set names the changes of one task: its chat, and the entry that opened it.
+// A Set identifies the changes of one task, by its chat and the history entry that opened the task.
+// It is stored in gob, so its fields must keep their names.
 type Set struct {
 	Chat string
 	Seq  int
@@ -79,13 +81,15 @@ func (s *Store) path(parts ...string) string {
 	return filepath.Join(append([]string{s.root}, parts...)...)
 }
 
-func (s *Store) folderOf(set Set) string {
-	return s.path("sets", nameFor(set.Chat), strconv.Itoa(set.Seq))
+func (s *Store) setFolder(set Set) string {
+	return s.path("sets", hashName(set.Chat), strconv.Itoa(set.Seq))
 }
 
-func nameFor(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+// hashName turns any text into a short name that is safe for a file. These names are stored, so it must not change.
+func hashName(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
-// Files are in gob, which unlike JSON keeps a name that is not UTF-8.
+// save replaces a file with a value in gob, which unlike JSON keeps file names that are not UTF-8.
+// Gob matches fields by name and silently drops the rest, so format_test.go pins every type that is saved.
 func save(path string, value any) error {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(value); err != nil {
@@ -118,23 +122,23 @@ func loadIfThere[T any](path string) (T, error) {
 	return value, err
 }
 
-// matching lists the paths in a folder that end alike, which leaves out what a crash left half written.
-// A folder that is missing is empty.
-func matching(folder, ending string) ([]string, error) {
+// listFiles returns the paths in a folder that have an extension, or all paths if it is empty. The extension leaves out
+// temporary files from a crash. A missing folder counts as empty.
+func listFiles(folder, extension string) ([]string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var paths []string
 	for _, entry := range entries {
-		if ending == "" || filepath.Ext(entry.Name()) == ending {
+		if extension == "" || filepath.Ext(entry.Name()) == extension {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
 	return paths, nil
 }
 
-// subfolders leaves out the files that a file manager drops into the folders it shows.
+// subfolders returns the folders in a folder, and so ignores the files that a file manager leaves there.
 func subfolders(folder string) ([]string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

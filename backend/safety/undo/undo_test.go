@@ -16,116 +16,118 @@ import (
 	"gander/backend/testkit"
 )
 
-// A desk is a store and a folder, with one set.
-type desk struct {
+// A fixture is a store and a folder, with one set.
+type fixture struct {
 	*Store
 	t    testing.TB
 	root string
 	set  Set
-	bin  string // which holds what it has taken under its own name
+	// bin stands for the trash. It holds each file under its original name.
+	bin string
 }
 
-func newDesk(t testing.TB, files ...string) *desk {
-	d := &desk{
+func newFixture(t testing.TB, files ...string) *fixture {
+	f := &fixture{
 		Store: New(t.TempDir(), func(string) bool { return false }),
 		t:     t,
 		root:  disk.Real(t.TempDir()),
 		bin:   t.TempDir(),
 	}
-	d.set = Set{Chat: "chat", Seq: 1}
-	d.limits.instant = time.Hour // or a slow machine would decide what is doubtful
-	d.toBin = func(path, origin string) error { return os.Rename(path, filepath.Join(d.bin, filepath.Base(origin))) }
+	f.set = Set{Chat: "chat", Seq: 1}
+	// Otherwise the machine's speed would decide what is doubtful.
+	f.limits.shortCall = time.Hour
+	f.toTrash = func(path, origin string) error { return os.Rename(path, filepath.Join(f.bin, filepath.Base(origin))) }
 	for _, name := range files {
-		d.write(name, name)
+		f.write(name, name)
 	}
-	return d
+	return f
 }
 
-func (d *desk) at(name string) string { return filepath.Join(d.root, name) }
+func (f *fixture) at(name string) string { return filepath.Join(f.root, name) }
 
-func (d *desk) write(name, content string) { testkit.Write(d.t, d.root, name, content) }
+func (f *fixture) write(name, content string) { testkit.Write(f.t, f.root, name, content) }
 
-func (d *desk) move(from, to string) {
-	testkit.OK(d.t, os.MkdirAll(filepath.Dir(d.at(to)), 0o700))
-	testkit.OK(d.t, os.Rename(d.at(from), d.at(to)))
+func (f *fixture) move(from, to string) {
+	testkit.OK(f.t, os.MkdirAll(filepath.Dir(f.at(to)), 0o700))
+	testkit.OK(f.t, os.Rename(f.at(from), f.at(to)))
 }
 
-func (d *desk) remove(name string) { testkit.OK(d.t, os.RemoveAll(d.at(name))) }
+func (f *fixture) remove(name string) { testkit.OK(f.t, os.RemoveAll(f.at(name))) }
 
-func (d *desk) begin(area Area) *Watch {
-	area.Root = d.root
-	w, err := d.Begin(context.Background(), d.set, []Area{area}, func(int, int) {})
-	testkit.OK(d.t, err)
+func (f *fixture) begin(area Area) *Watch {
+	area.Root = f.root
+	w, err := f.Begin(context.Background(), f.set, []Area{area}, func(int, int) {})
+	testkit.OK(f.t, err)
 	return w
 }
 
 // die leaves a watch as the death of its process would, and returns its intent's file.
 func die(w *Watch) string {
-	w.stretch.close()
-	w.letGo()
-	return w.stretch.file
+	w.segment.close()
+	w.releaseLocks()
+	return w.segment.file
 }
 
 // restart stands for a new process.
-func (d *desk) restart() {
-	old := d.Store
-	d.Store = New(filepath.Dir(old.root), old.skipped)
-	d.limits = old.limits
-	d.toBin = old.toBin
-	d.Recover()
+func (f *fixture) restart() {
+	old := f.Store
+	f.Store = New(filepath.Dir(old.root), old.skipped)
+	f.limits = old.limits
+	f.toTrash = old.toTrash
+	f.Recover()
 }
 
 // task makes a set of its own.
-func (d *desk) task(seq int, do func()) {
-	d.set.Seq = seq
-	d.command(do)
+func (f *fixture) task(seq int, do func()) {
+	f.set.Seq = seq
+	f.command(do)
 }
 
-func (d *desk) redo() []chat.Exception {
-	outcome, err := d.Redo(context.Background(), d.set, nil)
-	testkit.OK(d.t, err)
+func (f *fixture) redo() []chat.Exception {
+	outcome, err := f.Redo(context.Background(), f.set, nil)
+	testkit.OK(f.t, err)
 	return outcome.Exceptions
 }
 
 // command does something that tells nothing beforehand.
-func (d *desk) command(do func()) Coverage {
-	w := d.begin(Area{Whole: true})
+func (f *fixture) command(do func()) Coverage {
+	w := f.begin(Area{Whole: true})
 	do()
-	testkit.OK(d.t, w.End())
+	testkit.OK(f.t, w.End())
 	return w.Coverage
 }
 
-func (d *desk) changes() (lines []string) {
-	changes, err := d.Changes(d.set)
-	testkit.OK(d.t, err)
+func (f *fixture) changes() (lines []string) {
+	changes, err := f.Changes(f.set)
+	testkit.OK(f.t, err)
 	for _, c := range changes {
 		line := strings.Join(strings.Fields(fmt.Sprint(c.Kind, " ", c.From, " ", c.Path)), " ")
-		lines = append(lines, filepath.ToSlash(strings.ReplaceAll(line, d.root+string(filepath.Separator), "")))
+		lines = append(lines, filepath.ToSlash(strings.ReplaceAll(line, f.root+string(filepath.Separator), "")))
 	}
 	return lines
 }
 
-func (d *desk) undo(names ...string) []chat.Exception {
-	changes, _ := d.Changes(d.set)
+func (f *fixture) undo(names ...string) []chat.Exception {
+	changes, _ := f.Changes(f.set)
 	var ids []string
 	for _, name := range names {
 		ids = append(
 			ids,
-			changes[slices.IndexFunc(changes, func(c FileChange) bool { return c.Path == d.at(name) })].ID,
+			changes[slices.IndexFunc(changes, func(c FileChange) bool { return c.Path == f.at(name) })].ID,
 		)
 	}
-	outcome, err := d.Undo(context.Background(), d.set, ids)
-	testkit.OK(d.t, err)
+	outcome, err := f.Undo(context.Background(), f.set, ids)
+	testkit.OK(f.t, err)
 	return outcome.Exceptions
 }
 
-func (d *desk) files() map[string]string { return d.filesIn(d.root) }
+func (f *fixture) files() map[string]string { return f.filesIn(f.root) }
 
-func (d *desk) filesIn(folder string) map[string]string {
+func (f *fixture) filesIn(folder string) map[string]string {
 	files := map[string]string{}
-	testkit.OK(d.t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.OK(f.t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = testkit.Read(d.t, folder, name)
+			files[name] = testkit.Read(f.t, folder, name)
 		}
 		return err
 	}))
@@ -133,74 +135,74 @@ func (d *desk) filesIn(folder string) map[string]string {
 }
 
 func TestATasksCallsAddUpToItsNetChanges(t *testing.T) {
-	d := newDesk(t, "edited", "moved", "old/a", "album/1", "album/deep/2", "back")
-	before := testkit.Tree(t, d.root)
-	d.command(func() {
-		d.write("edited", "new")
-		d.write("passing", "")
-		d.move("moved", "tidy/moved")
-		d.move("album", "photos")
-		d.move("back", "forth")
+	f := newFixture(t, "edited", "moved", "old/a", "album/1", "album/deep/2", "back")
+	before := testkit.Tree(t, f.root)
+	f.command(func() {
+		f.write("edited", "new")
+		f.write("passing", "")
+		f.move("moved", "tidy/moved")
+		f.move("album", "photos")
+		f.move("back", "forth")
 	})
-	d.command(func() {
-		d.remove("passing")
-		d.remove("old")
-		d.write("tidy/new", "")
-		d.move("forth", "back")
+	f.command(func() {
+		f.remove("passing")
+		f.remove("old")
+		f.write("tidy/new", "")
+		f.move("forth", "back")
 	})
 	testkit.Equal(
 		t,
-		d.changes(),
+		f.changes(),
 		[]string{"moved album photos", "edited edited", "moved moved tidy/moved", "deleted old/a", "created tidy/new"},
 	)
-	changes, _ := d.Changes(d.set)
+	changes, _ := f.Changes(f.set)
 	testkit.Equal(t, changes[0].Files, 2)
-	was, is, err := d.Contents(d.set, changes[1].ID, 100)
+	was, is, err := f.Contents(f.set, changes[1].ID, 100)
 	testkit.OK(t, err)
 	testkit.Equal(t, []string{string(was), string(is)}, []string{"edited", "new"})
 
-	after := testkit.Tree(t, d.root)
-	testkit.Equal(t, d.undo(), nil)
-	testkit.Equal(t, testkit.Tree(t, d.root), before)
-	_, err = d.Redo(t.Context(), d.set, nil)
+	after := testkit.Tree(t, f.root)
+	testkit.Equal(t, f.undo(), nil)
+	testkit.Equal(t, testkit.Tree(t, f.root), before)
+	_, err = f.Redo(t.Context(), f.set, nil)
 	testkit.OK(t, err)
-	testkit.Equal(t, testkit.Tree(t, d.root), after)
+	testkit.Equal(t, testkit.Tree(t, f.root), after)
 }
 
 func TestSomeAreUndoneWithWhatBelongsToThem(t *testing.T) {
-	d := newDesk(t, "a", "b", "c", "d")
-	d.command(func() {
-		d.move("a", "x")
-		d.move("b", "a")
-		d.move("x", "b")
-		d.move("c", "new/c")
-		d.move("d", "new/d")
+	f := newFixture(t, "a", "b", "c", "d")
+	f.command(func() {
+		f.move("a", "x")
+		f.move("b", "a")
+		f.move("x", "b")
+		f.move("c", "new/c")
+		f.move("d", "new/d")
 	})
-	d.undo("a", "new/c")
-	testkit.Equal(t, d.files(), map[string]string{"a": "a", "b": "b", "c": "c", "new/d": "d"})
-	d.undo("new/d")
-	testkit.Equal(t, testkit.Names(d.root), []string{"a", "b", "c", "d"})
+	f.undo("a", "new/c")
+	testkit.Equal(t, f.files(), map[string]string{"a": "a", "b": "b", "c": "c", "new/d": "d"})
+	f.undo("new/d")
+	testkit.Equal(t, testkit.Names(f.root), []string{"a", "b", "c", "d"})
 }
 
 func TestWhatTheUserDidSinceIsKept(t *testing.T) {
-	d := newDesk(t, "letter.txt", "moved", "deleted", "vanishes", "between")
-	d.command(func() {
-		d.write("letter.txt", "the agent's")
-		d.write("made/new", "the agent's")
-		d.write("between", "the agent's")
-		d.move("moved", "there")
-		d.move("vanishes", "gone")
-		d.remove("deleted")
+	f := newFixture(t, "letter.txt", "moved", "deleted", "vanishes", "between")
+	f.command(func() {
+		f.write("letter.txt", "the agent's")
+		f.write("made/new", "the agent's")
+		f.write("between", "the agent's")
+		f.move("moved", "there")
+		f.move("vanishes", "gone")
+		f.remove("deleted")
 	})
-	d.write("between", "the user's, in between")
-	d.command(func() { d.write("between", "the agent's again") })
+	f.write("between", "the user's, in between")
+	f.command(func() { f.write("between", "the agent's again") })
 	for _, name := range []string{"letter.txt", "made/new", "there", "deleted", "unrelated"} {
-		d.write(name, "the user's")
+		f.write(name, "the user's")
 	}
-	d.remove("gone")
+	f.remove("gone")
 
 	var why []chat.Hindrance
-	for _, exception := range d.undo() {
+	for _, exception := range f.undo() {
 		why = append(why, exception.Why)
 	}
 	testkit.Equal(
@@ -208,7 +210,7 @@ func TestWhatTheUserDidSinceIsKept(t *testing.T) {
 		why,
 		[]chat.Hindrance{chat.HindranceChanged, chat.HindranceGone, chat.HindranceBeside, chat.HindranceBeside},
 	)
-	testkit.Equal(t, d.files(), map[string]string{
+	testkit.Equal(t, f.files(), map[string]string{
 		"letter.txt":        "letter.txt",
 		"letter (kept).txt": "the user's",
 		"made/new":          "the user's",
@@ -222,82 +224,82 @@ func TestWhatTheUserDidSinceIsKept(t *testing.T) {
 }
 
 func TestBeyondTheBudgetOnlyAWriteInPlaceIsLostAndThatIsSaidFirst(t *testing.T) {
-	d := newDesk(t, "a.jpg", "b.jpg", "notes.txt")
-	if d.can(disk.Clone, d.look(d.at("a.jpg"))) {
+	f := newFixture(t, "a.jpg", "b.jpg", "notes.txt")
+	if f.supports(disk.Clone, f.snapshot(f.at("a.jpg"))) {
 		testkit.NotApplicable(t, "this disk has clones, which need no budget")
 	}
-	d.limits.budget = int64(len("notes.txt"))
-	foreseen, err := d.Survey(t.Context(), d.root)
+	f.limits.folderBytes = int64(len("notes.txt"))
+	foreseen, err := f.Survey(t.Context(), f.root)
 	testkit.OK(t, err)
 	testkit.Equal(t, foreseen, Coverage{Exposed: Files{2, "a.jpg"}})
-	testkit.Equal(t, d.Used(), 0)
+	testkit.Equal(t, f.Used(), 0)
 
-	testkit.Equal(t, d.command(func() {
-		d.write("notes.txt", "in place")
-		d.write("a.jpg", "in place")
-		d.remove("b.jpg")
+	testkit.Equal(t, f.command(func() {
+		f.write("notes.txt", "in place")
+		f.write("a.jpg", "in place")
+		f.remove("b.jpg")
 	}), foreseen)
-	changes, _ := d.Changes(d.set)
+	changes, _ := f.Changes(f.set)
 	testkit.Equal(t, []bool{changes[0].Lost, changes[1].Lost}, []bool{true, false})
-	testkit.Equal(t, d.undo(), []chat.Exception{{Path: d.at("a.jpg"), Why: chat.HindranceLost}})
-	testkit.Equal(t, d.files(), map[string]string{"a.jpg": "in place", "b.jpg": "b.jpg", "notes.txt": "notes.txt"})
+	testkit.Equal(t, f.undo(), []chat.Exception{{Path: f.at("a.jpg"), Why: chat.HindranceLost}})
+	testkit.Equal(t, f.files(), map[string]string{"a.jpg": "in place", "b.jpg": "b.jpg", "notes.txt": "notes.txt"})
 
-	d.limits.files = 2
-	testkit.Equal(t, d.command(func() {}), Coverage{TooMany: true})
+	f.limits.files = 2
+	testkit.Equal(t, f.command(func() {}), Coverage{TooMany: true})
 }
 
 func TestAPlaceholderIsNeverOpenedOrLinkedButItsMoveIsUndone(t *testing.T) {
-	d := newDesk(t, "cloud")
-	id := d.look(d.at("cloud")).ID
-	d.lstat = func(path string) (disk.Stat, error) {
+	f := newFixture(t, "cloud")
+	id := f.snapshot(f.at("cloud")).ID
+	f.lstat = func(path string) (disk.Stat, error) {
 		stat, err := disk.Lstat(path)
 		stat.InCloud = stat.ID == id
 		return stat, err
 	}
-	testkit.Equal(t, d.command(func() { d.move("cloud", "sky") }), Coverage{Bare: Files{1, "cloud"}})
-	testkit.Equal(t, d.blobs(), nil)
-	d.undo()
-	testkit.Equal(t, testkit.Names(d.root), []string{"cloud"})
+	testkit.Equal(t, f.command(func() { f.move("cloud", "sky") }), Coverage{Bare: Files{1, "cloud"}})
+	testkit.Equal(t, f.blobs(), nil)
+	f.undo()
+	testkit.Equal(t, testkit.Names(f.root), []string{"cloud"})
 
-	_, err := d.Begin(t.Context(), d.set, []Area{{Root: d.root, Doomed: []string{d.at("cloud")}}}, func(int, int) {})
+	_, err := f.Begin(t.Context(), f.set, []Area{{Root: f.root, Doomed: []string{f.at("cloud")}}}, func(int, int) {})
 	testkit.Contains(t, fmt.Sprint(err), "only in the cloud")
 }
 
 func TestAWriteThatPutsTheOldDateBackIsSeen(t *testing.T) {
-	d := newDesk(t, "one")
-	date := time.Unix(0, d.look(d.at("one")).MTime)
+	f := newFixture(t, "one")
+	date := time.Unix(0, f.snapshot(f.at("one")).MTime)
 	for seq, content := range []string{"two", "six"} {
-		d.set.Seq = seq
-		d.command(func() {
-			d.write("one", content)
-			testkit.OK(t, os.Chtimes(d.at("one"), date, date))
+		f.set.Seq = seq
+		f.command(func() {
+			f.write("one", content)
+			testkit.OK(t, os.Chtimes(f.at("one"), date, date))
 		})
 	}
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"one": "two"})
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"one": "two"})
 }
 
 func TestMovingStoresNoSecondCopy(t *testing.T) {
-	d := newDesk(t, "a", "b")
-	w := d.begin(Area{Paths: []string{d.at("a"), d.at("new/a")}})
-	d.move("a", "new/a")
+	f := newFixture(t, "a", "b")
+	w := f.begin(Area{Paths: []string{f.at("a"), f.at("new/a")}})
+	f.move("a", "new/a")
 	testkit.OK(t, w.End())
-	testkit.Equal(t, d.blobs(), nil)
+	testkit.Equal(t, f.blobs(), nil)
 
-	d.command(func() { d.move("b", "new/b") })
-	d.command(func() { d.move("new", "newer") })
-	d.command(func() {})
-	testkit.Equal(t, len(d.blobs()), 2)
+	f.command(func() { f.move("b", "new/b") })
+	f.command(func() { f.move("new", "newer") })
+	f.command(func() {})
+	testkit.Equal(t, len(f.blobs()), 2)
 }
 
 func TestOneCallWritesInAFolderAtATime(t *testing.T) {
-	d := newDesk(t, "inner/a")
-	w := d.begin(Area{Whole: true})
+	f := newFixture(t, "inner/a")
+	w := f.begin(Area{Whole: true})
 	ctx, giveUp := context.WithCancel(t.Context())
-	_, err := d.Begin(
+	_, err := f.Begin(
 		ctx,
 		Set{Chat: "other", Seq: 1},
-		[]Area{{Root: d.at("inner"), Whole: true}},
+		[]Area{{Root: f.at("inner"), Whole: true}},
 		func(int, int) { giveUp() },
 	)
 	testkit.Equal(t, err, context.Canceled)
@@ -306,51 +308,52 @@ func TestOneCallWritesInAFolderAtATime(t *testing.T) {
 
 func TestACallThatItsProcessDiedInIsRecordedLater(t *testing.T) {
 	for _, named := range []bool{false, true} {
-		d := newDesk(t, "a")
-		w := d.begin(Area{Whole: !named, Doomed: []string{d.at("a")}})
-		d.remove("a")
-		d.Recover()
-		testkit.Equal(t, d.changes(), nil)
+		f := newFixture(t, "a")
+		w := f.begin(Area{Whole: !named, Doomed: []string{f.at("a")}})
+		f.remove("a")
+		f.Recover()
+		testkit.Equal(t, f.changes(), nil)
 		die(w)
 
-		d.restart()
-		d.undo()
-		testkit.Equal(t, d.files(), map[string]string{"a": "a"})
+		f.restart()
+		f.undo()
+		testkit.Equal(t, f.files(), map[string]string{"a": "a"})
 	}
 }
 
 func TestAnUndoThatIsHinderedPutsAllBackAndCanBeTriedAgain(t *testing.T) {
-	d := newDesk(t, "a", "b")
-	d.command(func() { d.move("a", "x"); d.move("b", "y") })
+	f := newFixture(t, "a", "b")
+	f.command(func() { f.move("a", "x"); f.move("b", "y") })
 	pauses := 0
-	d.pause = func() {
+	f.pause = func() {
 		pauses++
-		if pauses == 3 { // y has been lifted
-			d.move("x", "held")
+		// By the third pause, y has been lifted.
+		if pauses == 3 {
+			f.move("x", "held")
 		}
 	}
-	_, err := d.Undo(t.Context(), d.set, nil)
+	_, err := f.Undo(t.Context(), f.set, nil)
 	testkit.Problem(t, err, "problem.undoHindered")
-	testkit.Equal(t, testkit.Names(d.root), []string{"held", "y"})
-	d.move("held", "x")
-	d.undo()
-	testkit.Equal(t, testkit.Names(d.root), []string{"a", "b"})
+	testkit.Equal(t, testkit.Names(f.root), []string{"held", "y"})
+	f.move("held", "x")
+	f.undo()
+	testkit.Equal(t, testkit.Names(f.root), []string{"a", "b"})
 }
 
 func TestWhatTheUserDoesAfterACrashIsNotTakenAway(t *testing.T) {
-	d := newDesk(t, "thesis", "deleted")
-	w := d.begin(Area{Whole: true})
-	d.remove("deleted")
+	f := newFixture(t, "thesis", "deleted")
+	w := f.begin(Area{Whole: true})
+	f.remove("deleted")
 	died := time.Now().Add(-time.Minute)
 	testkit.OK(t, os.Chtimes(die(w), died, died))
-	d.write("thesis", "a week's work")
-	d.write("mine/new", "the user's")
+	f.write("thesis", "a week's work")
+	f.write("mine/new", "the user's")
 
-	d.Recover()
-	d.undo()
+	f.Recover()
+	f.undo()
 	testkit.Equal(
 		t,
-		d.files(),
+		f.files(),
 		map[string]string{
 			"thesis":        "thesis",
 			"thesis (kept)": "a week's work",
@@ -361,9 +364,9 @@ func TestWhatTheUserDoesAfterACrashIsNotTakenAway(t *testing.T) {
 }
 
 func TestAnEditIsUndoneThoughTheUserHasRenamedTheFile(t *testing.T) {
-	d := newDesk(t, "a")
-	d.command(func() { d.write("a", "edited") })
-	d.move("a", "b")
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"a": "a", "b": "edited"})
+	f := newFixture(t, "a")
+	f.command(func() { f.write("a", "edited") })
+	f.move("a", "b")
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"a": "a", "b": "edited"})
 }

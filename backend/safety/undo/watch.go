@@ -16,52 +16,64 @@ import (
 )
 
 // An Area is where a call may write: a whole folder, or some paths in one.
+// It is stored in gob, so its fields must keep their names.
 type Area struct {
-	Root string // with its links followed, like the paths
-	// Whole is for a call that does not tell what it will change.
+	// Root is the folder. Like all paths here, it has its symbolic links resolved.
+	Root string
+	// Whole is set for a call that does not tell what it will change.
 	Whole bool
-	// Clues are the words of such a call. A new file that they name is taken for its work, and not for the user's.
-	// Targets name the files that it is known to write to, whose edits are taken so too.
-	Clues, Targets string
-	// Paths will be made or moved. Doomed ones will be removed or replaced, and never written to in place.
-	// Overwritten ones may be written to in place.
-	Paths, Doomed, Overwritten []string
-	// Moving says that the doomed paths only go to another folder, so one that is in the cloud need not be kept.
+	// Clues is the text of such a call. A new file that it names counts as the call's work, and not as the user's.
+	Clues string
+	// Targets names the files that such a call is known to write to. Their edits count as its work too.
+	Targets string
+	// Paths will be created or moved.
+	Paths []string
+	// Doomed paths will be deleted or replaced, and never written to in place.
+	Doomed []string
+	// Overwritten paths may be written to in place.
+	Overwritten []string
+	// Moving says that the doomed paths only go to another folder, so a file that is in the cloud needs no backup.
 	Moving bool
 
+	// Before is the snapshot from before the call. The watch fills it in.
 	Before []node
 }
 
 func (a Area) named() []string { return slices.Concat(a.Paths, a.Doomed, a.Overwritten) }
 
-// A Watch stands around one call, and keeps every other writer out of its folders.
+// A Watch records the changes of one call, and keeps every other writer out of its folders.
 type Watch struct {
-	// Coverage is that of the first whole folder that is not safe.
+	// Coverage describes the first whole folder that is not fully protected.
 	Coverage Coverage
 
 	store *Store
 	set   Set
 	areas []Area
 	roots []string
-	// outset outlasts the stretches, for putting a file back.
-	outset outset
+	// baseline outlasts the segments, for [Watch.PutBack].
+	baseline baseline
 
-	mu      sync.Mutex
-	unlock  func()   // nil while the folders are let go
-	stretch *stretch // nil while nothing is watched
-	waits   int      // how many questions of the call wait for the user
-	ended   bool
+	// mu guards the fields below. It is taken before the folders' locks.
+	mu sync.Mutex
+	// unlock releases the folders' locks. It is nil while they are not held.
+	unlock func()
+	// segment is nil while nothing is watched.
+	segment *segment
+	// waits counts the call's questions that wait for the user.
+	waits int
+	ended bool
 }
 
-// A stretch is a part of a call that makes one record: all of it, or what lies before, during or after a question.
-type stretch struct {
+// A segment is a part of a call that makes one record: all of it, or what lies before, during or after a question.
+type segment struct {
 	intent
 	file  string
 	close func()
-	spare []node // kept for this stretch only, in case they go
+	// spare holds the files whose blobs were made for this segment alone, and are dropped if the files stay.
+	spare []node
 }
 
-// Progress is told what a watch is busy with. Before the first file, it waits for another call.
+// Progress is told how many files a watch has backed up. Both numbers are zero while it waits for another call.
 type Progress func(done, total int)
 
 // Begin makes sure that what a call does in these areas can be undone, as far as the coverage says.
@@ -69,26 +81,27 @@ func (s *Store) Begin(ctx context.Context, set Set, areas []Area, progress Progr
 	w := &Watch{store: s, set: set}
 	for _, area := range areas {
 		// A folder that has been allowed may have gone since.
-		if !area.Whole || s.look(area.Root) != nil {
+		if !area.Whole || s.snapshot(area.Root) != nil {
 			w.areas = append(w.areas, area)
 			w.roots = append(w.roots, area.Root)
 		}
 	}
-	if err := w.takeOver(ctx, progress); err != nil {
+	if err := w.acquire(ctx, progress); err != nil {
 		return nil, err
 	}
-	w.outset.areas = w.stretch.Areas
+	w.baseline.areas = w.segment.Areas
 	return w, nil
 }
 
-// takeOver locks the folders, and begins a stretch in which their changes are the call's.
-func (w *Watch) takeOver(ctx context.Context, progress Progress) error {
+// acquire locks the folders, and begins a segment in which their changes are the call's.
+func (w *Watch) acquire(ctx context.Context, progress Progress) error {
 	unlock, err := w.store.lock(ctx, w.roots, func() { progress(0, 0) })
 	if err != nil {
 		return err
 	}
-	if err = w.endStretch(); err == nil {
-		err = w.beginStretch(ctx, w.areas, false, progress)
+	err = w.endSegment()
+	if err == nil {
+		err = w.beginSegment(ctx, w.areas, false, progress)
 	}
 	if err != nil {
 		unlock()
@@ -98,7 +111,7 @@ func (w *Watch) takeOver(ctx context.Context, progress Progress) error {
 	return nil
 }
 
-func (w *Watch) letGo() {
+func (w *Watch) releaseLocks() {
 	if w.unlock != nil {
 		w.unlock()
 		w.unlock = nil
@@ -122,17 +135,17 @@ func (w *Watch) suspend(ctx context.Context) error {
 	if w.unlock == nil {
 		return nil
 	}
-	if err := w.endStretch(); err != nil {
+	if err := w.endSegment(); err != nil {
 		return err
 	}
 	// Gander's own tools stand still. A part of a command may run on, so its folders stay watched.
 	running := slices.DeleteFunc(slices.Clone(w.areas), func(area Area) bool { return !area.Whole })
 	if len(running) > 0 {
-		if err := w.beginStretch(context.WithoutCancel(ctx), running, true, func(int, int) {}); err != nil {
+		if err := w.beginSegment(context.WithoutCancel(ctx), running, true, func(int, int) {}); err != nil {
 			return err
 		}
 	}
-	w.letGo()
+	w.releaseLocks()
 	return nil
 }
 
@@ -143,8 +156,9 @@ func (w *Watch) resume(ctx context.Context) error {
 	if w.waits > 0 || w.ended {
 		return nil
 	}
-	w.letGo() // in case suspend has failed
-	return w.takeOver(ctx, func(int, int) {})
+	// The locks are still held if suspend has failed.
+	w.releaseLocks()
+	return w.acquire(ctx, func(int, int) {})
 }
 
 // Mention adds to the clues and the targets, for a call whose steps are not known beforehand.
@@ -158,29 +172,30 @@ func (w *Watch) Mention(clues, targets string) {
 		}
 	}
 	addTo(w.areas)
-	if w.stretch != nil {
-		addTo(w.stretch.Areas)
+	if w.segment != nil {
+		addTo(w.segment.Areas)
 	}
 }
 
-// End writes down what has changed, and lets others at the folders.
+// End records what has changed, and releases the folders.
 func (w *Watch) End() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defer w.letGo()
+	defer w.releaseLocks()
 	w.ended = true
-	return w.endStretch()
+	return w.endSegment()
 }
 
-func (w *Watch) beginStretch(ctx context.Context, areas []Area, waiting bool, progress Progress) error {
+// beginSegment backs up the areas and saves an intent. If waiting is set, the segment's changes count as the user's.
+func (w *Watch) beginSegment(ctx context.Context, areas []Area, waiting bool, progress Progress) error {
 	s := w.store
-	next := &stretch{intent: intent{Set: w.set, Roots: w.roots, Waiting: waiting}, file: s.newIntentFile()}
+	next := &segment{intent: intent{Set: w.set, Roots: w.roots, Waiting: waiting}, file: s.newIntentFile()}
 	for _, area := range areas {
 		var err error
 		if area.Whole {
 			err = w.protect(ctx, next, area, progress)
 		} else {
-			err = s.keepNamed(ctx, next, area, progress)
+			err = s.backUpNamed(ctx, next, area, progress)
 		}
 		if err != nil {
 			return err
@@ -192,28 +207,30 @@ func (w *Watch) beginStretch(ctx context.Context, areas []Area, waiting bool, pr
 	written.Areas = slices.Clone(written.Areas)
 	for i, area := range written.Areas {
 		if area.Whole {
-			written.Areas[i].Before = nil // it is in the index
+			// The folder's index holds this snapshot already.
+			written.Areas[i].Before = nil
 		}
 	}
 	if err := save(next.file, written); err != nil {
 		return err
 	}
-	stopPulse := keepDated(next.file)
-	next.close = stopPulse
+	stopHeartbeat := startHeartbeat(next.file)
+	next.close = stopHeartbeat
 	if waiting {
-		// With the folders let go, only this lock tells others that the intent's process is alive.
+		// With the folders unlocked, only this lock tells others that the intent's process is alive.
 		alive := flock.New(aliveFile(next.file))
 		if err := alive.Lock(); err != nil {
-			stopPulse()
+			stopHeartbeat()
 			return err
 		}
 		next.close = func() {
-			stopPulse()
-			_ = alive.Close()           // closing lets go, whatever it reports
-			_ = os.Remove(alive.Path()) // it is empty
+			stopHeartbeat()
+			// Closing releases the lock even if it reports an error, and an empty file that stays does no harm.
+			_ = alive.Close()
+			_ = os.Remove(alive.Path())
 		}
 	}
-	w.stretch = next
+	w.segment = next
 	return nil
 }
 
@@ -221,30 +238,33 @@ func (s *Store) newIntentFile() string {
 	return s.path("intents", fmt.Sprintf("%d_%s.intent", time.Now().UnixNano(), chat.NewID()))
 }
 
-func (w *Watch) endStretch() error {
-	done := w.stretch
+func (w *Watch) endSegment() error {
+	done := w.segment
 	if done == nil {
 		return nil
 	}
-	w.stretch = nil
+	w.segment = nil
 	defer done.close()
 	changes, err := w.store.record(done.file, done.intent, time.Now().UnixNano(), math.MaxInt64)
 	if err != nil {
 		return err
 	}
 	if done.Waiting {
-		w.outset.noteMeanwhile(changes.After)
+		w.baseline.noteChangedWhileWaiting(changes.After)
 	}
 	needed := changes.vanished()
 	for _, n := range done.spare {
 		if !needed[n.Version] {
-			_ = os.Remove(w.store.blob(n.Version)) // at worst it waits for the clearing up
+			// A blob that stays is deleted by the next pruning.
+			_ = os.Remove(w.store.blobPath(n.Version))
 		}
 	}
 	return nil
 }
 
-func (w *Watch) protect(ctx context.Context, into *stretch, area Area, progress Progress) error {
+// protect backs up a whole folder for a segment. A folder with too many files is not watched, as the coverage then
+// says.
+func (w *Watch) protect(ctx context.Context, into *segment, area Area, progress Progress) error {
 	coverage := Coverage{TooMany: true}
 	before, err := w.store.protect(ctx, area.Root, progress)
 	switch {
@@ -262,23 +282,25 @@ func (w *Watch) protect(ctx context.Context, into *stretch, area Area, progress 
 	return nil
 }
 
-// withCopies copies the files that a call is seen to write into, even beyond the budget. One that cannot be copied shows in the coverage.
+// withCopies copies the files that a call is known to write into, even beyond the budget.
 func (s *Store) withCopies(ctx context.Context, nodes []node, paths []string) []node {
 	if len(paths) == 0 {
 		return nodes
 	}
-	nodes = slices.Clone(nodes) // they are the index's too
+	// The cached index shares these nodes.
+	nodes = slices.Clone(nodes)
 	found := byPath(nodes)
 	for _, path := range paths {
 		if n := found[path]; n.isFile() && n.Kept != copied {
-			_ = s.keepBeforeAWrite(ctx, n)
+			// A file that cannot be copied keeps its backup kind, so the coverage reports it.
+			_ = s.backUpForWrite(ctx, n)
 		}
 	}
 	return nodes
 }
 
-// keepNamed keeps exactly what a call is known to destroy, whatever its size.
-func (s *Store) keepNamed(ctx context.Context, into *stretch, area Area, progress Progress) error {
+// backUpNamed keeps exactly what a call is known to destroy, whatever its size.
+func (s *Store) backUpNamed(ctx context.Context, into *segment, area Area, progress Progress) error {
 	var kept []node
 	keepAll := func(paths []string, keep func(context.Context, *node) error) error {
 		nodes, err := s.scanPaths(ctx, area.Root, paths)
@@ -288,7 +310,7 @@ func (s *Store) keepNamed(ctx context.Context, into *stretch, area Area, progres
 			if !n.isFile() || n.InCloud && area.Moving {
 				continue
 			}
-			s.identify(n)
+			s.assignVersion(n)
 			isNew := n.Kept == notKept
 			if err := keep(ctx, n); err != nil {
 				return fmt.Errorf("%s could not be kept for undoing: %w", n.Path, err)
@@ -300,11 +322,11 @@ func (s *Store) keepNamed(ctx context.Context, into *stretch, area Area, progres
 		}
 		return err
 	}
-	if err := keepAll(area.Overwritten, s.keepBeforeAWrite); err != nil {
+	if err := keepAll(area.Overwritten, s.backUpForWrite); err != nil {
 		return err
 	}
-	outwaitTheClock(kept)
-	if err := keepAll(area.Doomed, s.keepBeforeItGoes); err != nil {
+	waitForClockTick(kept)
+	if err := keepAll(area.Doomed, s.backUpForRemoval); err != nil {
 		return err
 	}
 
@@ -312,7 +334,7 @@ func (s *Store) keepNamed(ctx context.Context, into *stretch, area Area, progres
 	if err != nil {
 		return err
 	}
-	nameVersions(before, kept)
+	assignVersionsByStat(before, kept)
 	for i := range before {
 		if before[i].isFolder() && len(kept)+len(area.Doomed) > 0 {
 			before[i].readAttributes()
@@ -323,8 +345,9 @@ func (s *Store) keepNamed(ctx context.Context, into *stretch, area Area, progres
 	return nil
 }
 
-// nameVersions reads no file, which is enough where the writer is known never to forge a date.
-func nameVersions(nodes, known []node) {
+// assignVersionsByStat gives each file its version without reading it. That is enough where the writer never restores a
+// modification time.
+func assignVersionsByStat(nodes, known []node) {
 	alike := map[string]*node{}
 	for i := range known {
 		alike[versionOf(known[i].Stat)] = &known[i]

@@ -12,16 +12,16 @@ import (
 
 func TestWhatComesBackHasItsTags(t *testing.T) {
 	for _, whole := range []bool{false, true} {
-		d := newDesk(t, "box/pay")
+		f := newFixture(t, "box/pay")
 		for _, name := range []string{"box", "box/pay"} {
-			testkit.OK(t, unix.Setxattr(d.at(name), "user.xdg.tags", []byte("important"), 0))
+			testkit.OK(t, unix.Setxattr(f.at(name), "user.xdg.tags", []byte("important"), 0))
 		}
-		w := d.begin(Area{Whole: whole, Doomed: []string{d.at("box")}})
-		d.remove("box")
+		w := f.begin(Area{Whole: whole, Doomed: []string{f.at("box")}})
+		f.remove("box")
 		testkit.OK(t, w.End())
-		d.undo()
+		f.undo()
 		for _, name := range []string{"box", "box/pay"} {
-			attributes, err := disk.ReadAttributes(d.at(name))
+			attributes, err := disk.ReadAttributes(f.at(name))
 			testkit.OK(t, err)
 			testkit.Equal(t, string(attributes.Named["user.xdg.tags"]), "important")
 		}
@@ -29,11 +29,11 @@ func TestWhatComesBackHasItsTags(t *testing.T) {
 }
 
 func TestChangesAreUndoneThroughALinkLeftInTheFoldersPlace(t *testing.T) {
-	d, before := tidied(t)
+	f, before := tidied(t)
 	elsewhere := disk.Real(t.TempDir()) + "/elsewhere"
-	testkit.OK(t, os.Rename(d.root, elsewhere))
-	testkit.OK(t, os.Symlink(elsewhere, d.root))
-	d.root = elsewhere
-	testkit.Equal(t, d.undo(), nil)
-	testkit.Equal(t, d.files(), before)
+	testkit.OK(t, os.Rename(f.root, elsewhere))
+	testkit.OK(t, os.Symlink(elsewhere, f.root))
+	f.root = elsewhere
+	testkit.Equal(t, f.undo(), nil)
+	testkit.Equal(t, f.files(), before)
 }

@@ -10,9 +10,9 @@ import (
 	"gander/backend/testkit"
 )
 
-func (d *desk) doubtful() (names []string) {
-	changes, err := d.Changes(d.set)
-	testkit.OK(d.t, err)
+func (f *fixture) doubtful() (names []string) {
+	changes, err := f.Changes(f.set)
+	testkit.OK(f.t, err)
 	for _, change := range changes {
 		if change.Doubtful {
 			names = append(names, filepath.Base(change.Path))
@@ -22,29 +22,29 @@ func (d *desk) doubtful() (names []string) {
 }
 
 func TestAKnownReachIsKeptWhateverItsSizeAndNothingElseIsTheCalls(t *testing.T) {
-	d := newDesk(t, "film.mp4", "diary.txt")
-	d.limits.budget = 0
-	w := d.begin(Area{Paths: []string{d.at("new")}, Overwritten: []string{d.at("film.mp4")}})
-	testkit.Equal(t, len(d.blobs()), 1)
-	testkit.OK(t, os.Mkdir(d.at("new"), 0o700))
-	d.write("film.mp4", "x")
-	d.write("diary.txt", "the user's")
-	d.write("letter.txt", "the user's")
+	f := newFixture(t, "film.mp4", "diary.txt")
+	f.limits.folderBytes = 0
+	w := f.begin(Area{Paths: []string{f.at("new")}, Overwritten: []string{f.at("film.mp4")}})
+	testkit.Equal(t, len(f.blobs()), 1)
+	testkit.OK(t, os.Mkdir(f.at("new"), 0o700))
+	f.write("film.mp4", "x")
+	f.write("diary.txt", "the user's")
+	f.write("letter.txt", "the user's")
 	testkit.OK(t, w.End())
 
-	testkit.Equal(t, d.changes(), []string{"edited film.mp4", "created new"})
-	d.undo()
+	testkit.Equal(t, f.changes(), []string{"edited film.mp4", "created new"})
+	f.undo()
 	testkit.Equal(
 		t,
-		d.files(),
+		f.files(),
 		map[string]string{"film.mp4": "film.mp4", "diary.txt": "the user's", "letter.txt": "the user's"},
 	)
 }
 
 func TestWhatALongCallDoesNotNameIsNeverTakenAway(t *testing.T) {
-	d := newDesk(t, "diary.txt", "Q1 report.docx", "old", "totals.csv")
-	d.limits.instant = -1
-	w := d.begin(
+	f := newFixture(t, "diary.txt", "Q1 report.docx", "old", "totals.csv")
+	f.limits.shortCall = -1
+	w := f.begin(
 		Area{
 			Whole:   true,
 			Clues:   "convert --to pdf *.docx; unzip -d out; sum > 'totals.csv'; mv old older",
@@ -52,17 +52,17 @@ func TestWhatALongCallDoesNotNameIsNeverTakenAway(t *testing.T) {
 		},
 	)
 	for _, name := range []string{"Q1 report.pdf", "out/deep/any", "totals.csv", "node_modules/x/index.js", "diary.txt", "letter.txt"} {
-		d.write(name, "new")
+		f.write(name, "new")
 	}
-	d.move("old", "older")
+	f.move("old", "older")
 	testkit.OK(t, w.End())
-	testkit.Equal(t, d.doubtful(), []string{"diary.txt", "letter.txt"})
+	testkit.Equal(t, f.doubtful(), []string{"diary.txt", "letter.txt"})
 
-	testkit.Equal(t, d.undo(), []chat.Exception{
-		{Path: d.at("letter.txt"), Why: chat.HindranceYours},
-		{Path: d.at("diary.txt"), Why: chat.HindranceBeside, Other: d.at("diary (kept).txt")},
+	testkit.Equal(t, f.undo(), []chat.Exception{
+		{Path: f.at("letter.txt"), Why: chat.HindranceYours},
+		{Path: f.at("diary.txt"), Why: chat.HindranceBeside, Other: f.at("diary (kept).txt")},
 	})
-	testkit.Equal(t, d.files(), map[string]string{
+	testkit.Equal(t, f.files(), map[string]string{
 		"diary.txt":        "diary.txt",
 		"diary (kept).txt": "new",
 		"letter.txt":       "new",
@@ -70,24 +70,24 @@ func TestWhatALongCallDoesNotNameIsNeverTakenAway(t *testing.T) {
 		"old":              "old",
 		"totals.csv":       "totals.csv",
 	})
-	d.undo("letter.txt")
-	testkit.Equal(t, d.look(d.at("letter.txt")), nil)
+	f.undo("letter.txt")
+	testkit.Equal(t, f.snapshot(f.at("letter.txt")), nil)
 }
 
 func TestWhatALongCallOnlyReadsMayBeTheUsersAndSoMayAMoveOrADeletion(t *testing.T) {
-	d := newDesk(t, "ledger.csv", "draft", "junk", "a.tmp", "Letters/one")
-	d.limits.instant = -1
-	w := d.begin(Area{Whole: true, Clues: "wc -l ledger.csv > total.txt; rm *.tmp", Targets: "total.txt"})
-	d.write("total.txt", "the call's")
-	d.remove("a.tmp")
-	d.write("ledger.csv", "the user's")
-	d.move("draft", "final")
-	d.remove("junk")
+	f := newFixture(t, "ledger.csv", "draft", "junk", "a.tmp", "Letters/one")
+	f.limits.shortCall = -1
+	w := f.begin(Area{Whole: true, Clues: "wc -l ledger.csv > total.txt; rm *.tmp", Targets: "total.txt"})
+	f.write("total.txt", "the call's")
+	f.remove("a.tmp")
+	f.write("ledger.csv", "the user's")
+	f.move("draft", "final")
+	f.remove("junk")
 	testkit.OK(t, w.End())
-	testkit.Equal(t, d.doubtful(), []string{"final", "junk", "ledger.csv"})
+	testkit.Equal(t, f.doubtful(), []string{"final", "junk", "ledger.csv"})
 
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{
 		"ledger.csv":        "ledger.csv",
 		"ledger (kept).csv": "the user's",
 		"draft":             "draft",
@@ -98,89 +98,89 @@ func TestWhatALongCallOnlyReadsMayBeTheUsersAndSoMayAMoveOrADeletion(t *testing.
 }
 
 func TestNumberedFilesAndBurstsAreTheCalls(t *testing.T) {
-	d := newDesk(t)
-	d.limits.instant = -1
-	w := d.begin(Area{Whole: true, Clues: `echo > "letter $i.txt"; echo > "$name.html"`})
-	d.write("letter 1.txt", "the call's")
+	f := newFixture(t)
+	f.limits.shortCall = -1
+	w := f.begin(Area{Whole: true, Clues: `echo > "letter $i.txt"; echo > "$name.html"`})
+	f.write("letter 1.txt", "the call's")
 	for _, name := range "abcdefghijk" {
-		d.write("Dear "+string(name)+".html", "the call's")
+		f.write("Dear "+string(name)+".html", "the call's")
 	}
-	d.write("shopping 2.txt", "the user's")
+	f.write("shopping 2.txt", "the user's")
 	testkit.OK(t, w.End())
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"shopping 2.txt": "the user's"})
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"shopping 2.txt": "the user's"})
 }
 
 func TestAnEditThatWasTakenForTheCallsIsStillNeverDestroyed(t *testing.T) {
-	d := newDesk(t, "ledger.csv")
-	d.command(func() { d.write("ledger.csv", "the user's, in that very instant") })
-	d.undo()
-	testkit.Equal(t, d.onlyCopies(), []string{d.at("ledger (earlier).csv")})
+	f := newFixture(t, "ledger.csv")
+	f.command(func() { f.write("ledger.csv", "the user's, in that very instant") })
+	f.undo()
+	testkit.Equal(t, f.onlyCopies(), []string{f.at("ledger (earlier).csv")})
 }
 
 func TestAFileThatMayBeTheUsersComesBackThoughALaterStepDeletedIt(t *testing.T) {
-	d := newDesk(t)
-	d.limits.instant = -1
-	d.command(func() { d.write("letter.txt", "the user's") })
-	d.command(func() { d.remove("letter.txt") })
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"letter.txt": "the user's"})
+	f := newFixture(t)
+	f.limits.shortCall = -1
+	f.command(func() { f.write("letter.txt", "the user's") })
+	f.command(func() { f.remove("letter.txt") })
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"letter.txt": "the user's"})
 }
 
 func TestWhatIsSavedWhileAQuestionWaitsIsLeftAloneAndOthersGetTheFolder(t *testing.T) {
-	d := newDesk(t, "essay", "junk", "other")
-	d.task(1, func() { d.write("other", "an earlier chat's") })
-	earlier := d.set
-	d.set = Set{Chat: "second", Seq: 1}
+	f := newFixture(t, "essay", "junk", "other")
+	f.task(1, func() { f.write("other", "an earlier chat's") })
+	earlier := f.set
+	f.set = Set{Chat: "second", Seq: 1}
 
-	w := d.begin(Area{Whole: true})
-	d.write("first", "the call's")
-	d.limits.patience = time.Millisecond
-	_, err := d.Undo(t.Context(), earlier, nil)
+	w := f.begin(Area{Whole: true})
+	f.write("first", "the call's")
+	f.limits.lockTimeout = time.Millisecond
+	_, err := f.Undo(t.Context(), earlier, nil)
 	testkit.Problem(t, err, "problem.folderBusy")
 	testkit.OK(t, w.Wait(t.Context(), func() {
-		d.write("essay", "the user's")
-		d.write("letter", "the user's")
-		d.remove("junk")
-		_, err := d.Undo(t.Context(), earlier, nil)
+		f.write("essay", "the user's")
+		f.write("letter", "the user's")
+		f.remove("junk")
+		_, err := f.Undo(t.Context(), earlier, nil)
 		testkit.OK(t, err)
-		d.prune(0)
+		f.prune(0)
 	}))
-	d.write("second", "the call's")
+	f.write("second", "the call's")
 	testkit.OK(t, w.End())
 
-	testkit.Equal(t, d.doubtful(), []string{"essay", "junk", "letter", "other"})
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"essay": "the user's", "letter": "the user's", "other": "other"})
-	d.undo("junk")
-	testkit.Equal(t, testkit.Read(t, d.at("junk")), "junk")
+	testkit.Equal(t, f.doubtful(), []string{"essay", "junk", "letter", "other"})
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"essay": "the user's", "letter": "the user's", "other": "other"})
+	f.undo("junk")
+	testkit.Equal(t, testkit.Read(t, f.at("junk")), "junk")
 }
 
 func TestWhatIsSavedBeforeAToolGoesOnIsWhatComesBack(t *testing.T) {
-	d := newDesk(t, "report")
+	f := newFixture(t, "report")
 	replace := func(content string) {
-		d.remove("report")
-		d.write("report", content)
+		f.remove("report")
+		f.write("report", content)
 	}
-	w := d.begin(Area{Doomed: []string{d.at("report")}})
+	w := f.begin(Area{Doomed: []string{f.at("report")}})
 	testkit.OK(t, w.Wait(t.Context(), func() { replace("saved on closing") }))
 	replace("the tool's")
 	testkit.OK(t, w.End())
-	d.undo()
-	testkit.Equal(t, d.files(), map[string]string{"report": "saved on closing"})
+	f.undo()
+	testkit.Equal(t, f.files(), map[string]string{"report": "saved on closing"})
 }
 
 func TestAWriteThroughAHardLinkIsUndoneUnderAllItsNames(t *testing.T) {
 	for _, whole := range []bool{false, true} {
-		d := newDesk(t, "a")
+		f := newFixture(t, "a")
 		outside := filepath.Join(t.TempDir(), "outside")
-		testkit.OK(t, os.Link(d.at("a"), outside))
-		w := d.begin(Area{Whole: whole, Overwritten: []string{d.at("a")}})
-		d.write("a", "new")
+		testkit.OK(t, os.Link(f.at("a"), outside))
+		w := f.begin(Area{Whole: whole, Overwritten: []string{f.at("a")}})
+		f.write("a", "new")
 		testkit.OK(t, w.End())
-		d.undo()
-		testkit.Equal(t, []string{testkit.Read(t, d.at("a")), testkit.Read(t, outside)}, []string{"a", "a"})
-		d.redo()
+		f.undo()
+		testkit.Equal(t, []string{testkit.Read(t, f.at("a")), testkit.Read(t, outside)}, []string{"a", "a"})
+		f.redo()
 		testkit.Equal(t, testkit.Read(t, outside), "new")
 	}
 }

@@ -21,16 +21,18 @@ import (
 // An orphan is something of the user's that only the store has: it was deleted, replaced, or taken away by undoing.
 type orphan struct {
 	*node
-	// path is where it belongs. Top is the same, or else the outermost folder around it that has gone too.
+	// path is where the file belongs. top is the outermost folder around it that has gone too, or else the same as
+	// path.
 	path, top string
 }
 
 // orphansOf returns what would be lost with these sets.
 func (s *Store) orphansOf(setFolders []string) ([]orphan, error) {
 	var histories []history
-	madeHere := map[string]bool{} // the versions that Gander is known to have written
+	// writtenByGander marks the versions that Gander is known to have written.
+	writtenByGander := map[string]bool{}
 	for _, folder := range setFolders {
-		h, err := historyIn(folder)
+		h, err := loadHistory(folder)
 		if err != nil {
 			return nil, err
 		}
@@ -38,20 +40,20 @@ func (s *Store) orphansOf(setFolders []string) ([]orphan, error) {
 		histories = append(histories, h)
 		for _, i := range h.items {
 			if i.after.isFile() && !i.after.Presumed && !i.keepsContent() && i.twin == nil {
-				madeHere[i.after.Version] = true
+				writtenByGander[i.after.Version] = true
 			}
 		}
 	}
 	var orphans []orphan
 	earlier := map[string]int{}
 	for _, h := range histories {
-		orphans = append(orphans, s.orphansIn(h, madeHere, earlier)...)
+		orphans = append(orphans, s.orphansIn(h, writtenByGander, earlier)...)
 	}
 	return orphans, nil
 }
 
-// orphansIn numbers the earlier versions of each path, and counts them in earlier.
-func (s *Store) orphansIn(h history, madeHere map[string]bool, earlier map[string]int) (orphans []orphan) {
+// orphansIn returns one set's orphans. It numbers the earlier versions of each path, and counts them in earlier.
+func (s *Store) orphansIn(h history, writtenByGander map[string]bool, earlier map[string]int) (orphans []orphan) {
 	goneFolders := map[string]bool{}
 	for _, i := range h.items {
 		if n := h.absent(i); n.isFolder() && h.present(i) == nil {
@@ -60,14 +62,16 @@ func (s *Store) orphansIn(h history, madeHere map[string]bool, earlier map[strin
 	}
 	for _, i := range h.items {
 		n := h.absent(i)
-		if n == nil || n.isFolder() || i.keepsContent() || s.isTwinIntact(h, i) ||
-			n.isFile() && s.keeping(n) == notKept {
+		if n == nil || n.isFolder() || i.keepsContent() || s.isTwinIntact(h, i) {
+			continue
+		}
+		if n.isFile() && s.backupOf(n) == notKept {
 			continue
 		}
 		found := orphan{node: n, path: n.Path}
 		if h.present(i) != nil {
 			// Of a file that is still there, only the user's own earlier version is worth having.
-			if madeHere[n.Version] || IsMachineMade(n.Path) {
+			if writtenByGander[n.Version] || IsMachineMade(n.Path) {
 				continue
 			}
 			earlier[n.Path]++
@@ -94,10 +98,10 @@ func (s *Store) isTwinIntact(h history, i *item) bool {
 		return false
 	}
 	other := h.present(i.twin)
-	return other != nil && holdsTheSame(s.look(other.Path), other)
+	return other != nil && sameByStat(s.snapshot(other.Path), other)
 }
 
-// OnlyCopies returns the paths under which [Store.Clear] would put files into the bin.
+// OnlyCopies returns the paths under which [Store.Clear] would put files into the trash.
 func (s *Store) OnlyCopies() ([]string, error) {
 	folders, err := s.setFolders()
 	if err != nil {
@@ -112,12 +116,13 @@ func (s *Store) OnlyCopies() ([]string, error) {
 	return slices.Compact(paths), err
 }
 
-// WaitingFolder holds the files that undoing has let go of, under their own names, until the bin takes them.
+// WaitingFolder returns the folder in which orphans wait, under their own names, until the trash takes them.
 func (s *Store) WaitingFolder() string { return s.path("deleted") }
 
 // Waiting counts the files in the [Store.WaitingFolder].
 func (s *Store) Waiting() (files int) {
-	batches, _ := subfolders(s.WaitingFolder()) // what cannot be listed cannot be counted
+	// The count is only shown to the user, so it leaves out what cannot be listed.
+	batches, _ := subfolders(s.WaitingFolder())
 	for _, batch := range batches {
 		_ = filepath.WalkDir(batch, func(_ string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() {
@@ -129,10 +134,11 @@ func (s *Store) Waiting() (files int) {
 	return files
 }
 
-// A parcel is one file or folder in a batch that waits for the bin.
-type parcel struct{ Name, Origin string }
+// A trashEntry is one file or folder in a batch that waits for the trash. It is stored in gob, so its fields must keep
+// their names.
+type trashEntry struct{ Name, Origin string }
 
-func (s *Store) parcelsFile(batch string) string {
+func (s *Store) manifestFile(batch string) string {
 	return s.path("parcels", filepath.Base(batch)+".parcels")
 }
 
@@ -151,20 +157,21 @@ func (s *Store) dropSets(ctx context.Context, folders []string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.setOut(ctx, orphans); err != nil {
+	if err := s.queueForTrash(ctx, orphans); err != nil {
 		return err
 	}
 	for _, folder := range folders {
 		if err := os.RemoveAll(folder); err != nil {
 			return err
 		}
-		_ = os.Remove(filepath.Dir(folder)) // it stays while the chat has other sets
+		// This fails, as it should, while the chat has other sets.
+		_ = os.Remove(filepath.Dir(folder))
 	}
 	return nil
 }
 
-// setOut gives orphans their own names, in a new batch.
-func (s *Store) setOut(ctx context.Context, orphans []orphan) error {
+// queueForTrash recreates orphans under their own names, in a new batch in the [Store.WaitingFolder].
+func (s *Store) queueForTrash(ctx context.Context, orphans []orphan) error {
 	if len(orphans) == 0 {
 		return nil
 	}
@@ -175,20 +182,21 @@ func (s *Store) setOut(ctx context.Context, orphans []orphan) error {
 	defer lock.Close()
 
 	batch := filepath.Join(s.WaitingFolder(), time.Now().Format("2006-01-02 ")+chat.NewID())
-	parcels, places := arrange(orphans)
-	if err := save(s.parcelsFile(batch), parcels); err != nil {
+	entries, places := arrange(orphans)
+	if err := save(s.manifestFile(batch), entries); err != nil {
 		return err
 	}
 	for i, found := range orphans {
-		if err := s.setOutOne(ctx, found.node, filepath.Join(batch, places[i])); err != nil {
-			return errors.Join(err, os.RemoveAll(batch)) // the sets still hold all of it
+		if err := s.recreateOrphan(ctx, found.node, filepath.Join(batch, places[i])); err != nil {
+			// The sets still hold every orphan, so the incomplete batch can go.
+			return errors.Join(err, os.RemoveAll(batch))
 		}
 	}
 	return nil
 }
 
-// arrange returns a batch's parcels, and the place of each orphan in the batch.
-func arrange(orphans []orphan) (parcels []parcel, places []string) {
+// arrange returns a batch's entries, and the place of each orphan in the batch.
+func arrange(orphans []orphan) (entries []trashEntry, places []string) {
 	taken := map[string]bool{}
 	numbers := map[string]int{}
 	free := func(place string) string {
@@ -200,13 +208,14 @@ func arrange(orphans []orphan) (parcels []parcel, places []string) {
 		taken[strings.ToLower(candidate)] = true
 		return candidate
 	}
-	folders := map[string]string{} // the names of parcels, by their origin
+	// folders holds the names of the entries that are folders, by their origin.
+	folders := map[string]string{}
 	for _, found := range orphans {
 		isInFolder := found.top != found.path
 		name, isKnown := folders[found.top]
 		if !isKnown || !isInFolder {
 			name = free(filepath.Base(found.top))
-			parcels = append(parcels, parcel{Name: name, Origin: found.top})
+			entries = append(entries, trashEntry{Name: name, Origin: found.top})
 		}
 		if isInFolder {
 			folders[found.top] = name
@@ -214,46 +223,45 @@ func arrange(orphans []orphan) (parcels []parcel, places []string) {
 		}
 		places = append(places, name)
 	}
-	return parcels, places
+	return entries, places
 }
 
-func (s *Store) setOutOne(ctx context.Context, n *node, path string) error {
+func (s *Store) recreateOrphan(ctx context.Context, n *node, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	if !n.isFile() {
-		_ = os.Symlink(n.Target, path) // Windows lets few users make one, and it holds nothing
+		// Windows lets few users make a symbolic link, and a link holds no content to lose.
+		_ = os.Symlink(n.Target, path)
 		return nil
 	}
-	if os.Link(s.blob(n.Version), path) != nil {
-		return s.fetch(ctx, n, path)
+	if os.Link(s.blobPath(n.Version), path) != nil {
+		return s.restoreBlob(ctx, n, path)
 	}
-	return dress(path, n)
+	return applyMetadata(path, n)
 }
 
-// emptyIntoBin sends what waits to the bin. What the bin does not take stays, and is tried again with each clearing up.
-func (s *Store) emptyIntoBin(ctx context.Context) {
-	files, err := matching(s.path("parcels"), ".parcels")
+// flushToTrash sends what waits to the trash. What the trash does not take stays, and is tried again with each pruning.
+func (s *Store) flushToTrash(ctx context.Context) {
+	files, err := listFiles(s.path("parcels"), ".parcels")
 	if len(files) > 0 {
 		err = s.sendBatches(ctx, files)
 	}
 	if err != nil && ctx.Err() == nil {
-		slog.Warn(
-			"some deleted files stay in Gander's folder, since the bin did not take them",
-			"error",
-			cmp.Or(errors.Unwrap(err), err),
-		)
+		cause := cmp.Or(errors.Unwrap(err), err)
+		slog.Warn("some deleted files stay in Gander's folder, since the bin did not take them", "error", cause)
 	}
 }
 
-func (s *Store) sendBatches(ctx context.Context, parcelsFiles []string) error {
+// sendBatches tries every batch, and returns the last error.
+func (s *Store) sendBatches(ctx context.Context, manifests []string) error {
 	lock, err := s.lockWaiting(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
 	var last error
-	for _, file := range parcelsFiles {
+	for _, file := range manifests {
 		if err := s.sendBatch(ctx, file); err != nil {
 			last = err
 		}
@@ -261,14 +269,14 @@ func (s *Store) sendBatches(ctx context.Context, parcelsFiles []string) error {
 	return last
 }
 
-func (s *Store) sendBatch(ctx context.Context, parcelsFile string) error {
-	parcels, err := loadIfThere[[]parcel](parcelsFile)
-	if parcels == nil {
+func (s *Store) sendBatch(ctx context.Context, manifest string) error {
+	entries, err := loadIfThere[[]trashEntry](manifest)
+	if entries == nil {
 		return err
 	}
-	batch := filepath.Join(s.WaitingFolder(), strings.TrimSuffix(filepath.Base(parcelsFile), ".parcels"))
+	batch := filepath.Join(s.WaitingFolder(), strings.TrimSuffix(filepath.Base(manifest), ".parcels"))
 	var last error
-	for _, next := range parcels {
+	for _, next := range entries {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -276,13 +284,14 @@ func (s *Store) sendBatch(ctx context.Context, parcelsFile string) error {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if err := s.toBin(path, next.Origin); err != nil {
+		if err := s.toTrash(path, next.Origin); err != nil {
 			last = err
 		}
 	}
 	if last != nil {
 		return last
 	}
-	_ = os.Remove(batch) // it stays if anything is left in it
-	return os.Remove(parcelsFile)
+	// This fails, as it should, if anything is left in the batch.
+	_ = os.Remove(batch)
+	return os.Remove(manifest)
 }
