@@ -51,7 +51,7 @@ func (c Coverage) Whole() bool { return c == Coverage{} }
 
 func (s *Store) indexFile(root string) string { return s.path("folders", hashName(root)+".index") }
 
-// indexOf returns an empty index if there is none that can be read.
+// indexOf returns a folder's index. If there is none that can be read, it returns an empty one, which has no Root.
 func (s *Store) indexOf(root string) *index {
 	file, err := os.Stat(s.indexFile(root))
 	if err != nil {
@@ -63,8 +63,11 @@ func (s *Store) indexOf(root string) *index {
 	isCurrent := cached != nil && cached.Root == root &&
 		os.SameFile(cached.file, file) && cached.file.ModTime().Equal(file.ModTime())
 	if !isCurrent {
-		// Without an index, the next scan finds the blobs again by their names.
-		loaded, _ := load[index](s.indexFile(root))
+		loaded, err := load[index](s.indexFile(root))
+		if err != nil {
+			// Without an index, the next scan finds the blobs again by their names.
+			return &index{}
+		}
 		loaded.file = file
 		s.cachedIndex = &loaded
 	}

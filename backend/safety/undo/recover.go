@@ -107,19 +107,33 @@ func (s *Store) finish(file string) error {
 		_, err := s.execute(file, found)
 		return err
 	}
-	for i, area := range found.Areas {
-		if area.Whole {
-			found.Areas[i].Before = s.indexOf(area.Root).Nodes
-		} else {
-			found.Areas[i].Paths = slices.Concat(area.Paths, s.unfinishedIn(area))
-		}
-	}
+	found.Areas = s.recoverAreas(found.Areas)
 	stat, err := s.lstat(file)
 	if err != nil {
 		return err
 	}
 	_, err = s.record(file, found, stat.MTime, stat.MTime+int64(3*heartbeatInterval))
 	return err
+}
+
+// recoverAreas adds to an interrupted call's areas what its intent does not hold. It leaves out a folder whose index
+// cannot be read: with no snapshot from before, every file there would count as new, and undoing would remove it.
+func (s *Store) recoverAreas(saved []Area) []Area {
+	var areas []Area
+	for _, area := range saved {
+		if area.Whole {
+			known := s.indexOf(area.Root)
+			if known.Root != area.Root {
+				slog.Warn("an interrupted change cannot be undone, since its folder's index cannot be read")
+				continue
+			}
+			area.Before = known.Nodes
+		} else {
+			area.Paths = slices.Concat(area.Paths, s.unfinishedIn(area))
+		}
+		areas = append(areas, area)
+	}
+	return areas
 }
 
 // unfinishedIn returns the temporary files that a crashed call has left. They are recorded with its changes, so that

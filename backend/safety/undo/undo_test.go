@@ -370,3 +370,22 @@ func TestAnEditIsUndoneThoughTheUserHasRenamedTheFile(t *testing.T) {
 	f.undo()
 	testkit.Equal(t, f.files(), map[string]string{"a": "a", "b": "edited"})
 }
+
+func TestRecoveryWithoutTheIndexTakesNoFileForNew(t *testing.T) {
+	for name, damage := range map[string]func(path string) error{
+		"missing": os.Remove,
+		"damaged": func(path string) error { return os.Truncate(path, 10) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "thesis", "photos/one")
+			intentFile := die(f.begin(Area{Whole: true}))
+			testkit.OK(t, damage(f.indexFile(f.root)))
+
+			f.restart()
+			testkit.Equal(t, f.changes(), nil)
+			f.undo()
+			testkit.Equal(t, testkit.Names(f.root), []string{"photos", "thesis"})
+			testkit.Equal(t, testkit.Names(filepath.Dir(intentFile)), nil)
+		})
+	}
+}
