@@ -174,3 +174,14 @@ func TestWhatIsForeseenOfRoomCountsWhatIsHeldAndComesTrue(t *testing.T) {
 	}
 	testkit.Equal(t, testkit.Names(f.bin), []string{"far too large", "fits"})
 }
+
+func TestNoRoomIsPromisedForFilesThatWereNotAllCounted(t *testing.T) {
+	f := newFixture(t, "old/a", "old/b", "old/large")
+	f.limits.headroom = 0
+	testkit.Equal(t, f.HasRoomFor(t.Context(), []string{f.at("old")}), true)
+
+	// The scan ends after two files, which alone would fit.
+	f.limits.files = 2
+	f.limits.totalBytes = 12
+	testkit.Equal(t, f.HasRoomFor(t.Context(), []string{f.at("old")}), false)
+}

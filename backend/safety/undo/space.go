@@ -66,8 +66,10 @@ func (s *Store) HasRoomFor(ctx context.Context, paths []string) bool {
 	for _, path := range paths {
 		// A path that has gone takes no space.
 		stat, _ := s.lstat(path)
-		// If the scan ends early, what it has found counts.
-		_ = found.add(path, stat.ID.Device)
+		if err := found.add(path, stat.ID.Device); err != nil {
+			// The files that were not counted may be of any size.
+			return false
+		}
 	}
 	var bytes int64
 	counted := map[string]bool{}
