@@ -12,68 +12,71 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// Declined ends the name of a file or folder that keeps what the user has not allowed.
+// Declined is the suffix of a file or folder that keeps a change which the user has not allowed.
 const Declined = ".declined"
 
-// A Change is a file that runs later, and that a command has written without leave.
+// A Change is an autorun file that a command has written without permission.
 type Change struct {
 	Finding
 	// Aside is where the file is while it is held back.
 	Aside string
 
-	was, is file
-	places  *Places
+	before, after file
+	places        *Places
 }
 
 // Texts returns the file's content before and after, as far as it has been read.
-func (c *Change) Texts() (before, after []byte) { return c.was.content, c.is.content }
+func (c *Change) Texts() (before, after []byte) { return c.before.content, c.after.content }
 
 // LacksOld reports whether [Change.Hold] leaves the place empty, because the file that was there was too large to read.
-func (c *Change) LacksOld() bool { return c.was.content == nil && c.was.stat != disk.Stat{} }
+func (c *Change) LacksOld() bool { return c.before.content == nil && c.before.stat != disk.Stat{} }
 
 // Hold moves the file to where nothing runs it, and puts back the one that was there. It destroys nothing.
 func (c *Change) Hold() error {
-	aside := c.freeName()
-	if err := os.MkdirAll(filepath.Dir(aside), 0o700); err != nil {
+	held := c.heldPath()
+	if err := os.MkdirAll(filepath.Dir(held), 0o700); err != nil {
 		return err
 	}
-	if err := disk.Rename(c.Path, aside); err != nil {
+	if err := disk.Rename(c.Path, held); err != nil {
 		return err
 	}
-	c.Aside = aside
+	c.Aside = held
 	switch {
-	case c.was.content == nil:
+	case c.before.content == nil:
 		return nil
-	case c.was.stat.Mode.Type() == fs.ModeSymlink:
-		return os.Symlink(string(c.was.content), c.Path)
+	case c.before.stat.Mode.Type() == fs.ModeSymlink:
+		return os.Symlink(string(c.before.content), c.Path)
 	}
-	if err := os.WriteFile(c.Path, c.was.content, c.was.stat.Mode.Perm()); err != nil {
+	if err := os.WriteFile(c.Path, c.before.content, c.before.stat.Mode.Perm()); err != nil {
 		return err
 	}
 	return errors.Join(
-		os.Chmod(c.Path, c.was.stat.Mode.Perm()),
-		os.Chtimes(c.Path, time.Time{}, time.Unix(0, c.was.stat.MTime)),
+		os.Chmod(c.Path, c.before.stat.Mode.Perm()),
+		os.Chtimes(c.Path, time.Time{}, time.Unix(0, c.before.stat.MTime)),
 	)
 }
 
-// freeName returns a path beside the file's place, since a program may run all that is inside, whatever it is called.
-func (c *Change) freeName() string {
-	place := c.is.place.Path
+// heldPath returns an unused path beside the file's place. It is not inside the place, since a program may run every
+// file there, whatever its name.
+func (c *Change) heldPath() string {
+	place := c.after.place.Path
 	inside := strings.TrimPrefix(c.Path, place)
 	if inside != "" && c.places.folderOf(place) == place {
-		place += separator // beside it is outside the chat's folders
+		// The place is one of the chat's folders, and a path beside it would be outside them all.
+		place += separator
 	}
 	for n := 1; ; n++ {
 		top := place + Declined
 		if n > 1 {
 			top = place + "." + strconv.Itoa(n) + Declined
 		}
-		// The command may have left a link there.
 		path := top + inside
-		if _, err := os.Lstat(
-			path,
-		); err != nil &&
-			disk.Real(path) == filepath.Join(disk.Real(filepath.Dir(top)), filepath.Base(top)+inside) {
+		if _, err := os.Lstat(path); err == nil {
+			continue
+		}
+		// The command may have left a symbolic link on the way, to lead the file elsewhere.
+		withoutLinks := filepath.Join(disk.Real(filepath.Dir(top)), filepath.Base(top)+inside)
+		if disk.Real(path) == withoutLinks {
 			return path
 		}
 	}
@@ -81,11 +84,11 @@ func (c *Change) freeName() string {
 
 // Release puts a file that is held back into its place.
 func (c *Change) Release() error {
-	if stat, err := disk.Lstat(c.Path); err == nil && stat.MTime != c.was.stat.MTime && disk.IsFile(stat.Mode) {
+	if stat, err := disk.Lstat(c.Path); err == nil && stat.MTime != c.before.stat.MTime && disk.IsFile(stat.Mode) {
 		return errors.New("it has been saved by someone else meanwhile")
 	}
-	// The yes was to what had been shown.
-	if stat, _ := disk.Lstat(c.Aside); stat.Size != c.is.stat.Size || stat.MTime != c.is.stat.MTime {
+	// The user allowed only what was shown. A file that cannot be examined fails this test too.
+	if stat, _ := disk.Lstat(c.Aside); stat.Size != c.after.stat.Size || stat.MTime != c.after.stat.MTime {
 		return errors.New("what was held back has been changed meanwhile")
 	}
 	if err := disk.Rename(c.Aside, c.Path); err != nil {
@@ -98,9 +101,11 @@ func (c *Change) Release() error {
 
 // removeAsideFolders removes the folders that were made for a file that was held back, once they are empty.
 func (c *Change) removeAsideFolders() {
-	for folder := filepath.Dir(c.Aside); strings.Contains(strings.TrimPrefix(folder, c.is.place.Path), Declined); folder = filepath.Dir(folder) {
+	folder := filepath.Dir(c.Aside)
+	for strings.Contains(strings.TrimPrefix(folder, c.after.place.Path), Declined) {
 		if os.Remove(folder) != nil {
 			break
 		}
+		folder = filepath.Dir(folder)
 	}
 }

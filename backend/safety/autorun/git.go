@@ -15,7 +15,8 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// lengthInGit returns how many of the names, which start with ".git", make up a place that git runs. It is 0 if they lead to none.
+// lengthInGit returns how many of a path's names, which start with ".git", make up a file or folder that can make git
+// run a program. It returns 0 if the path leads to none.
 func lengthInGit(names []string) int {
 	if names[0] != ".git" || len(names) == 1 || strings.HasSuffix(names[len(names)-1], ".sample") {
 		return 0
@@ -32,7 +33,7 @@ func lengthInGit(names []string) int {
 	return 0
 }
 
-// A setting is one line of git's settings. Its key is in lower case, and leaves out the subsection.
+// A setting is entry line of git's settings. Its key is in lower case, and leaves out the subsection.
 type setting struct{ key, subsection, value string }
 
 func readSettings(text []byte) ([]setting, error) {
@@ -43,10 +44,11 @@ func readSettings(text []byte) ([]setting, error) {
 		own := &config.Subsection{Options: section.Options}
 		for _, subsection := range append(section.Subsections, own) {
 			for _, option := range subsection.Options {
-				settings = append(
-					settings,
-					setting{strings.ToLower(section.Name + "." + option.Key), subsection.Name, option.Value},
-				)
+				settings = append(settings, setting{
+					key:        strings.ToLower(section.Name + "." + option.Key),
+					subsection: subsection.Name,
+					value:      option.Value,
+				})
 			}
 		}
 	}
@@ -56,18 +58,16 @@ func readSettings(text []byte) ([]setting, error) {
 // hooksPathOf returns the folder of hooks that a repository's settings name, or "".
 func hooksPathOf(repository string) string {
 	path := filepath.Join(repository, ".git", "config")
-	if stat, err := disk.Lstat(
-		path,
-	); err != nil || !disk.IsFile(stat.Mode) || stat.InCloud ||
-		stat.Size > maxKeptBytes {
+	stat, err := disk.Lstat(path)
+	if err != nil || !disk.IsFile(stat.Mode) || stat.InCloud || stat.Size > maxKeptBytes {
 		return ""
 	}
-	// Settings that cannot be read name none.
+	// Git runs no hooks from settings that it cannot read, and the part that could be parsed still counts.
 	text, _ := os.ReadFile(path)
 	settings, _ := readSettings(text)
-	for _, one := range slices.Backward(settings) {
-		if one.key == "core.hookspath" && one.value != "" {
-			return fence.Absolute(repository, one.value)
+	for _, entry := range slices.Backward(settings) {
+		if entry.key == "core.hookspath" && entry.value != "" {
+			return fence.Absolute(repository, entry.value)
 		}
 	}
 	return ""
@@ -90,8 +90,8 @@ var ownGitFolder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^gitdir: (.*/)?\.git/(modules|worktrees)(/[^./\n][^/\n]*)+\r?\n?$`)
 })
 
-// isEverydayGit reports whether a file in a repository has gained nothing that makes git run a program.
-func isEverydayGit(path string, before, after []byte) bool {
+// isHarmlessGitChange reports whether a file in a repository has gained nothing that makes git run a program.
+func isHarmlessGitChange(path string, before, after []byte) bool {
 	switch filepath.Base(path) {
 	case ".git":
 		return ownGitFolder().Match(after)
@@ -99,12 +99,13 @@ func isEverydayGit(path string, before, after []byte) bool {
 		return strings.TrimSpace(string(after)) == "../.." &&
 			filepath.Base(filepath.Dir(filepath.Dir(path))) == "worktrees"
 	case "config", "config.worktree":
-		old, _ := readSettings(before) // then all are new
+		// If the old settings cannot be parsed, more of the new ones count as added, which is the cautious side.
+		old, _ := readSettings(before)
 		now, err := readSettings(after)
-		return err == nil && !slices.ContainsFunc(now, func(one setting) bool {
+		return err == nil && !slices.ContainsFunc(now, func(entry setting) bool {
 			// "ext::" makes an address into a command.
-			isHarmless := harmlessKey().MatchString(one.key) && !strings.Contains(one.value, "ext::")
-			return !isHarmless && !slices.Contains(old, one)
+			isHarmless := harmlessKey().MatchString(entry.key) && !strings.Contains(entry.value, "ext::")
+			return !isHarmless && !slices.Contains(old, entry)
 		})
 	default:
 		return false

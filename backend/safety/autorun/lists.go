@@ -1,6 +1,6 @@
 package autorun
 
-// In these lists commas part the entries, since names have spaces. A folder stands for all that is in it.
+// In these lists commas separate the entries, since names have spaces. A folder stands for all that is in it.
 const (
 	startInHome = `
 		.profile, .bashrc, .bashrc.d, .bash_profile, .bash_login, .bash_logout, .bash_aliases, .bash_completion, .inputrc,
@@ -41,7 +41,7 @@ const (
 
 	programsInHome = `bin, .bin, .local/bin, .cargo/bin, go/bin, .deno/bin, .bun/bin, .npm-global/bin, scoop/shims`
 
-	// These hold in every folder, and are in lower case. What is inside ".git" has rules of its own.
+	// The next two lists apply in every folder, and are in lower case. git.go has the rules for what is inside ".git".
 	gitAnywhere  = `.githooks, .husky, .pre-commit-config.yaml, lefthook.yml, .lefthook.yml, .hg/hgrc`
 	appsAnywhere = `
 		.vscode/tasks.json, .vscode/launch.json, .vscode/settings.json, .vscode/mcp.json, .zed/tasks.json, .zed/settings.json,

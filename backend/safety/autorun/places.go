@@ -1,5 +1,8 @@
-// Package autorun knows the files that other programs run later, outside any
-// sandbox: start-up files, autostart, git's hooks, editors' tasks and the like.
+// Package autorun knows the files that other programs run later, outside any sandbox: start-up files, autostart
+// entries, git's hooks, editors' tasks and the like. These are called autorun files here.
+//
+// [Find] lists their places. [Places.Among] tells beforehand which of them a call names, so that the user is asked.
+// A [Watch] tells afterwards which of them a command has changed, and [Change.Hold] disarms each until the user agrees.
 package autorun
 
 import (
@@ -28,7 +31,7 @@ const (
 	AsProgram Kind = "threat.runsAsProgram"
 )
 
-// Kinds lists them all.
+// Kinds lists every kind of place.
 func Kinds() []Kind { return []Kind{AtStart, WithGit, InApp, AsProgram} }
 
 // A Place is a file that runs later, or a folder of such files. It need not exist.
@@ -39,7 +42,8 @@ type Place struct {
 	sealed bool
 }
 
-// fold returns the spelling of a path under which names are compared. Windows ignores dots and spaces at the end of a name.
+// fold returns the spelling of a path under which names are compared. Windows ignores dots and spaces at the end of a
+// name.
 func fold(path string) string {
 	path = strings.ToLower(path)
 	if runtime.GOOS == "windows" {
@@ -48,21 +52,23 @@ func fold(path string) string {
 	return path
 }
 
-// Places are those of this user, and of a chat's folders, as they are at one moment.
+// Places are the autorun places of this user and of a chat's folders, as they are at one moment.
 type Places struct {
-	// fixed are those that go by their whole path. The others go by their name, in any folder.
+	// fixed holds the places that are known by their whole path. The others are markers, known by name in any folder.
 	fixed   []Place
 	folders []string
-	// byPath holds the fixed places by their folded paths, and onTheWay their kinds by those of the folders around them.
-	byPath   map[string]Place
-	onTheWay map[string]Kind
+	// byPath holds the fixed places by their folded paths.
+	byPath map[string]Place
+	// ancestors holds a place's kind for its own folded path, and for those of the folders around it.
+	ancestors map[string]Kind
 }
 
-// Find looks up the places for a chat with these folders, which have no links in them. Hidden places
-// count too while they do not exist, since nothing can hide them then, and many a program's keys lie among its settings.
+// Find looks up the places for a chat with these folders, which have no links in them. Hidden paths count as places
+// while they do not exist: a sandbox cannot hide them then, and many of them are programs' settings.
 func Find(folders, hidden []string) *Places {
-	p := &Places{folders: folders, byPath: map[string]Place{}, onTheWay: map[string]Kind{}}
-	home, _ := os.UserHomeDir() // without one, no path in it is absolute
+	p := &Places{folders: folders, byPath: map[string]Place{}, ancestors: map[string]Kind{}}
+	// Without a home folder the paths in it are relative, and add skips those.
+	home, _ := os.UserHomeDir()
 	p.addUsual(home)
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
 		if filepath.IsAbs(folder) && !disk.Within(home, filepath.Clean(folder)) {
@@ -72,9 +78,23 @@ func Find(folders, hidden []string) *Places {
 	for _, folder := range folders {
 		p.addRepository(folder)
 	}
-	// Many people keep these files elsewhere, and link to them.
+	p.addLinkTargets()
+	for _, path := range hidden {
+		if p.folderOf(path) != "" && !exists(path) {
+			p.fixed = append(p.fixed, Place{Path: path, Kind: InApp, sealed: true})
+		}
+	}
+	for _, place := range slices.Backward(p.fixed) {
+		p.index(place)
+	}
+	return p
+}
+
+// addLinkTargets adds the real path of each place that is behind a symbolic link.
+// Many people keep these files elsewhere, and link to them.
+func (p *Places) addLinkTargets() {
 	places := slices.Clone(p.fixed)
-	for _, folder := range folders {
+	for _, folder := range p.folders {
 		for _, marker := range markers() {
 			places = append(places, Place{Path: filepath.Join(folder, marker.Path), Kind: marker.Kind})
 		}
@@ -89,15 +109,6 @@ func Find(folders, hidden []string) *Places {
 			p.fixed = append(p.fixed, place)
 		}
 	}
-	for _, path := range hidden {
-		if p.folderOf(path) != "" && !exists(path) {
-			p.fixed = append(p.fixed, Place{Path: path, Kind: InApp, sealed: true})
-		}
-	}
-	for _, place := range slices.Backward(p.fixed) {
-		p.index(place)
-	}
-	return p
 }
 
 func exists(path string) bool {
@@ -108,11 +119,13 @@ func exists(path string) bool {
 func (p *Places) index(place Place) {
 	path := fold(place.Path)
 	p.byPath[path] = place
-	for ; p.onTheWay[path] == ""; path = filepath.Dir(path) {
-		p.onTheWay[path] = place.Kind
+	for ; p.ancestors[path] == ""; path = filepath.Dir(path) {
+		p.ancestors[path] = place.Kind
 	}
 }
 
+// add adds a list of sealed places in a folder. It adds none if the folder is not absolute, as when a variable is not
+// set.
 func (p *Places) add(kind Kind, list string, folder ...string) {
 	for name := range strings.SplitSeq(list, ",") {
 		if path := filepath.Join(filepath.Join(folder...), strings.TrimSpace(name)); filepath.IsAbs(path) {
@@ -137,7 +150,8 @@ func (p *Places) addUsual(home string) {
 		p.add(AtStart, startInData, data)
 		p.add(InApp, appsInData, data)
 	}
-	settings, _ := os.UserConfigDir() // without one, no path in it is absolute
+	// Without this folder the paths in it are relative, and add skips those.
+	settings, _ := os.UserConfigDir()
 	p.add(InApp, appsInSettings, settings)
 	// The places of every system count on each, since a home folder may be another system's too, as under WSL.
 	p.add(AtStart, startInMac, home)
@@ -146,7 +160,12 @@ func (p *Places) addUsual(home string) {
 	p.add(AtStart, startInRoaming, roaming)
 	p.add(InApp, appsInRoaming, roaming)
 	p.add(AtStart, startInRoaming, os.Getenv("ProgramData"))
-	for _, documents := range []string{filepath.Join(home, "Documents"), filepath.Join(home, "OneDrive", "Documents"), xdg.UserDirs.Documents} {
+	documentFolders := []string{
+		filepath.Join(home, "Documents"),
+		filepath.Join(home, "OneDrive", "Documents"),
+		xdg.UserDirs.Documents,
+	}
+	for _, documents := range documentFolders {
 		p.add(AtStart, startInDocuments, documents)
 	}
 }
@@ -154,14 +173,16 @@ func (p *Places) addUsual(home string) {
 // addRepository adds the hooks of the repository that a folder is, wherever it keeps them.
 func (p *Places) addRepository(folder string) {
 	git := filepath.Join(folder, ".git")
-	if stat, _ := disk.Lstat(git); !stat.Mode.IsDir() { // then "git init" may make one
+	// Nothing is sealed where there is no repository, so that "git init" can make one.
+	if stat, _ := disk.Lstat(git); !stat.Mode.IsDir() {
 		return
 	}
 	hooks := filepath.Join(git, "hooks")
 	if exists(hooks) {
 		p.fixed = append(p.fixed, Place{Path: hooks, Kind: WithGit, sealed: true})
 	}
-	entries, _ := os.ReadDir(hooks) // what cannot be listed has no links to follow
+	// The folder need not exist, and then has no links to follow.
+	entries, _ := os.ReadDir(hooks)
 	for _, entry := range entries {
 		if entry.Type() == fs.ModeSymlink {
 			p.fixed = append(p.fixed, Place{Path: disk.Real(filepath.Join(hooks, entry.Name())), Kind: WithGit})
@@ -240,7 +261,7 @@ func (p *Places) Of(path string) (Place, bool) {
 
 // Beyond returns a place that lies beyond a path, and so would be wherever a link at that path leads.
 func (p *Places) Beyond(path string) (Place, bool) {
-	if kind, found := p.onTheWay[fold(path)]; found {
+	if kind, found := p.ancestors[fold(path)]; found {
 		return Place{Path: path, Kind: kind}, true
 	}
 	if fold(filepath.Base(path)) == ".git" {
@@ -254,10 +275,9 @@ func (p *Places) Sealed() []string {
 	var paths []string
 	for _, place := range p.fixed {
 		// A folder that the user has chosen for the chat is there to be worked in.
-		holdsFolder := slices.ContainsFunc(
-			p.folders,
-			func(folder string) bool { return disk.Within(folder, place.Path) },
-		)
+		holdsFolder := slices.ContainsFunc(p.folders, func(folder string) bool {
+			return disk.Within(folder, place.Path)
+		})
 		if place.sealed && !holdsFolder {
 			paths = append(paths, place.Path)
 		}

@@ -15,21 +15,22 @@ type Finding struct {
 	Kind Kind
 }
 
-// Among returns the files that run later among the paths that a call changes, and among all that its moves and copies put in place.
-// A transfer that comes from nowhere is a new link.
+// Among returns the autorun files among the paths that a call changes, and among all that its moves and copies put in
+// place. A transfer without a source is a new link.
 func (p *Places) Among(paths []string, transfers []chat.Move) []Finding {
 	var findings []Finding
 	seen := map[string]bool{}
 	note := func(path string, place Place, found bool) {
 		if found && !seen[path] {
 			seen[path] = true
-			findings = append(findings, Finding{path, place.Kind})
+			findings = append(findings, Finding{Path: path, Kind: place.Kind})
 		}
 	}
 	for _, path := range paths {
 		place, found := p.Of(path)
-		// A file named ".git" tells git where to find its settings.
-		if stat, _ := disk.Lstat(path); !found && fold(filepath.Base(path)) == ".git" && !stat.Mode.IsDir() {
+		// A file named ".git" tells git where to find its settings. A path that does not exist yet may become one.
+		stat, _ := disk.Lstat(path)
+		if !found && fold(filepath.Base(path)) == ".git" && !stat.Mode.IsDir() {
 			place, found = p.Beyond(path)
 		}
 		note(path, place, found)
@@ -38,12 +39,13 @@ func (p *Places) Among(paths []string, transfers []chat.Move) []Finding {
 		if transfer.To == "" {
 			continue
 		}
-		if transfer.From == "" { // a new link
+		// A new link counts if a place would be reached through it.
+		if transfer.From == "" {
 			place, found := p.Beyond(transfer.To)
 			note(transfer.To, place, found)
 			continue
 		}
-		// Wherever else a folder goes, what ran later in it before still does, and nothing else.
+		// Moving a folder anywhere else makes no file in it run that did not run before.
 		if !p.MayLeadOn(transfer.To) {
 			continue
 		}

@@ -13,10 +13,13 @@ import (
 )
 
 const (
-	// Start-up files and hooks are small. A larger one is a program, which only undo can bring back.
+	// maxKeptBytes limits the content that is kept of one file. Start-up files and hooks are small. A larger file is a
+	// program, which only undo can bring back.
 	maxKeptBytes = 256 << 10
-	keptInAll    = 16 << 20
-	// A place with more files than this, such as that of an editor's extensions, takes too long to go through for each command.
+	// maxKeptTotal limits the content that one snapshot keeps.
+	maxKeptTotal = 16 << 20
+	// maxPlaceFiles limits the files in a place that is watched. A larger place, such as an editor's extensions, takes
+	// too long to scan for each command.
 	maxPlaceFiles = 3000
 )
 
@@ -25,17 +28,19 @@ type Watch struct {
 	places *Places
 	// unconfined is set if the command can also write outside the chat's folders.
 	unconfined bool
-	before     survey
+	before     snapshot
 }
 
-// A survey is the files in all places that a command can write to.
-type survey struct {
+// A snapshot holds the files in all places that a command can write to.
+type snapshot struct {
 	files map[string]file
-	// crowded are the places that have been passed over.
+	// crowded marks the places that are skipped for having too many files.
 	crowded map[string]bool
-	// isSecond is set afterwards. Then only those are passed over that were before, however many files the command has added.
+	// isSecond is set for the snapshot after the command. It skips only the places that the first one skipped, so that
+	// a command cannot hide a file by adding many.
 	isSecond bool
-	room     int64
+	// room is how many more bytes of content may be kept.
+	room int64
 }
 
 type file struct {
@@ -43,22 +48,22 @@ type file struct {
 	// tail is the part of the path that makes it run later in any folder, or "".
 	tail string
 	stat disk.Stat
-	// content is a link's target. It is nil if it has not been read.
+	// content is the file's content, or a link's target. It is nil if it has not been read.
 	content []byte
 }
 
-// Watch is called before a command runs.
+// Watch takes a snapshot before a command runs.
 func (p *Places) Watch(unconfined bool) *Watch {
 	w := &Watch{places: p, unconfined: unconfined}
-	w.before = w.survey(survey{crowded: map[string]bool{}})
-	for path, was := range w.before.files {
-		was.content = w.before.read(path, was.stat)
-		w.before.files[path] = was
+	w.before = w.scan(snapshot{crowded: map[string]bool{}})
+	for path, before := range w.before.files {
+		before.content = w.before.read(path, before.stat)
+		w.before.files[path] = before
 	}
 	return w
 }
 
-func (s *survey) read(path string, stat disk.Stat) []byte {
+func (s *snapshot) read(path string, stat disk.Stat) []byte {
 	if target, err := os.Readlink(path); err == nil {
 		return []byte(target)
 	}
@@ -66,20 +71,23 @@ func (s *survey) read(path string, stat disk.Stat) []byte {
 		return nil
 	}
 	s.room -= stat.Size
-	content, _ := os.ReadFile(path) // then it has not been read
+	// An error leaves the content nil, and the file is then compared by its size and date.
+	content, _ := os.ReadFile(path)
 	return content
 }
 
-func (w *Watch) survey(s survey) survey {
+func (w *Watch) scan(s snapshot) snapshot {
 	s.files = map[string]file{}
-	s.room = keptInAll
-	passed := map[string]bool{}
+	s.room = maxKeptTotal
+	checkedFolders := map[string]bool{}
 	for _, place := range w.places.fixed {
 		top := w.places.folderOf(place.Path)
 		switch {
 		case top != "":
-			s.addFrom(top, place, passed)
-		case w.unconfined && place.Kind != InApp && place.Kind != AsProgram: // other programs change those all the time
+			s.addFrom(top, place, checkedFolders)
+		// Apps' settings and programs outside the chat's folders are not watched, since other programs change them all
+		// the time.
+		case w.unconfined && place.Kind != InApp && place.Kind != AsProgram:
 			s.add(place.Path, place)
 		}
 		for _, folder := range w.places.folders {
@@ -103,12 +111,13 @@ func (p *Places) folderOf(path string) string {
 	return p.folders[i]
 }
 
-// addFrom adds a place inside a folder. A link on the way stands for the place, so that nothing is ever done through one.
-func (s *survey) addFrom(top string, place Place, passed map[string]bool) {
+// addFrom adds a place inside a folder. A link on the way stands for the place, so that nothing is ever done through
+// one.
+func (s *snapshot) addFrom(top string, place Place, checkedFolders map[string]bool) {
 	path := top
 	for name := range strings.SplitSeq(strings.TrimPrefix(place.Path, top), separator) {
 		path = filepath.Join(path, name)
-		if passed[path] {
+		if checkedFolders[path] {
 			continue
 		}
 		stat, err := disk.Lstat(path)
@@ -121,12 +130,12 @@ func (s *survey) addFrom(top string, place Place, passed map[string]bool) {
 			}
 			return
 		}
-		passed[path] = stat.Mode.IsDir()
+		checkedFolders[path] = stat.Mode.IsDir()
 	}
 	s.add(path, place)
 }
 
-func (s *survey) add(top string, place Place) {
+func (s *snapshot) add(top string, place Place) {
 	count := 0
 	// The walk goes on past what cannot be read, and so never fails.
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
@@ -148,22 +157,24 @@ func (s *survey) add(top string, place Place) {
 	})
 }
 
-func (s *survey) addFile(path string, place Place) {
+func (s *snapshot) addFile(path string, place Place) {
 	if stat, err := disk.Lstat(path); err == nil {
 		_, tail, _ := byName(path)
 		s.files[path] = file{place: place, tail: tail, stat: stat}
 	}
 }
 
-// addByName goes through a folder. To be quick it passes over those that programs keep for themselves.
-func (s *survey) addByName(folder string) {
-	entries, _ := os.ReadDir(folder) // what cannot be listed holds nothing that the user's programs could run
+// addByName adds the markers in a folder and its subfolders. To be quick, it skips hidden folders and node_modules.
+func (s *snapshot) addByName(folder string) {
+	// A folder that cannot be listed is skipped.
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := entry.Name()
 		switch {
 		case startsMarker(name):
 			s.addMarked(filepath.Join(folder, name))
 		case entry.IsDir() && name[0] != '.' && name != "node_modules":
+			// Listing a folder that is in the cloud would download it. One that cannot be examined is tried anyway.
 			if stat, _ := disk.Lstat(filepath.Join(folder, name)); !stat.InCloud {
 				s.addByName(filepath.Join(folder, name))
 			}
@@ -172,7 +183,7 @@ func (s *survey) addByName(folder string) {
 }
 
 // addMarked adds the places at or inside a path whose name starts a marker.
-func (s *survey) addMarked(top string) {
+func (s *snapshot) addMarked(top string) {
 	isGit := fold(filepath.Base(top)) == ".git"
 	// The walk goes on past what cannot be read, and so never fails.
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
@@ -180,8 +191,8 @@ func (s *survey) addMarked(top string) {
 			return nil //nolint:nilerr // the rest of the folder still counts
 		}
 		tail := fold(strings.TrimPrefix(path, filepath.Dir(top)+separator))
-		leadsOn := isGit && leadsOnInGit(tail) ||
-			slices.ContainsFunc(markers(), func(marker Place) bool { return disk.Within(marker.Path, tail) })
+		holdsMarker := func(marker Place) bool { return disk.Within(marker.Path, tail) }
+		leadsOn := isGit && leadsOnInGit(tail) || slices.ContainsFunc(markers(), holdsMarker)
 		place, _, found := byName(path)
 		switch {
 		case found:
@@ -203,45 +214,48 @@ func leadsOnInGit(tail string) bool {
 	return lengthInGit(strings.Split(filepath.Join(tail, "config"), separator)) > 0
 }
 
-// Changes returns the files that run later and that are new or changed since the watch began, apart from those that are allowed.
+// Changes returns the autorun files that are new or changed since the watch began, apart from those that are allowed.
 func (w *Watch) Changes(allowed []Finding) []*Change {
-	now := w.survey(survey{crowded: w.before.crowded, isSecond: true})
+	now := w.scan(snapshot{crowded: w.before.crowded, isSecond: true})
 	var changes []*Change
 	for _, path := range slices.Sorted(maps.Keys(now.files)) {
-		is := now.files[path]
-		was, existed := w.before.files[path]
+		after := now.files[path]
+		before, existed := w.before.files[path]
 		isAllowed := slices.ContainsFunc(allowed, func(finding Finding) bool { return disk.Within(path, finding.Path) })
-		if isAllowed || existed && was.stat == is.stat {
+		if isAllowed || existed && before.stat == after.stat {
 			continue
 		}
-		is.content = now.read(path, is.stat)
-		if existed && isSame(was, is) || w.hasMoved(is) {
+		after.content = now.read(path, after.stat)
+		if existed && isSame(before, after) || w.hasMoved(after) {
 			continue
 		}
-		if is.place.Kind == WithGit && disk.IsFile(is.stat.Mode) && is.content != nil &&
-			isEverydayGit(path, was.content, is.content) {
+		isReadGitFile := after.place.Kind == WithGit && disk.IsFile(after.stat.Mode) && after.content != nil
+		if isReadGitFile && isHarmlessGitChange(path, before.content, after.content) {
 			continue
 		}
-		changes = append(changes, &Change{Finding: Finding{path, is.place.Kind}, was: was, is: is, places: w.places})
+		finding := Finding{Path: path, Kind: after.place.Kind}
+		changes = append(changes, &Change{Finding: finding, before: before, after: after, places: w.places})
 	}
 	return changes
 }
 
-// isSame goes by the content where that is known. A file's change time also moves when undo gives it a second name.
-func isSame(was, is file) bool {
-	if was.stat.Mode != is.stat.Mode {
+// isSame compares two files by their content where that is known. It ignores the ctime, which also changes when undo
+// makes a hard link.
+func isSame(before, after file) bool {
+	if before.stat.Mode != after.stat.Mode {
 		return false
 	}
-	if was.content != nil && is.content != nil {
-		return bytes.Equal(was.content, is.content)
+	if before.content != nil && after.content != nil {
+		return bytes.Equal(before.content, after.content)
 	}
-	return was.stat.ID == is.stat.ID && was.stat.Size == is.stat.Size && was.stat.MTime == is.stat.MTime
+	return before.stat.ID == after.stat.ID && before.stat.Size == after.stat.Size &&
+		before.stat.MTime == after.stat.MTime
 }
 
-// hasMoved reports whether a file came along with its project, in which it ran later already.
-func (w *Watch) hasMoved(is file) bool {
-	for _, was := range w.before.files {
-		if is.tail != "" && was.tail == is.tail && isSame(was, is) {
+// hasMoved reports whether a file has only moved along with its project, where it was an autorun file already.
+func (w *Watch) hasMoved(after file) bool {
+	for _, before := range w.before.files {
+		if after.tail != "" && before.tail == after.tail && isSame(before, after) {
 			return true
 		}
 	}

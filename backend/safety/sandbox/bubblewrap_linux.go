@@ -19,7 +19,7 @@ import (
 // sharedMemoryName is the folder inside the temp folder that a command sees as /dev/shm.
 const sharedMemoryName = "shm"
 
-// The sandbox has a network of its own, so this port is always free.
+// insidePort is the proxy's port as a command sees it. The sandbox has its own network, so the port is always free.
 const insidePort = 31280
 
 // findBubblewrap takes the system's own first, since PATH may have folders that commands can write to.
@@ -57,15 +57,8 @@ func (j job) startBubblewrap() (*process.Tree, error) {
 	j.command.Env = append(j.command.Env, proxyEnv(insidePort)...)
 	// There is no --new-session, because process.Start has made one already.
 	wrapper := slices.Concat(
-		[]string{
-			bwrap,
-			"--unshare-all",
-			"--die-with-parent",
-			"--cap-drop",
-			"ALL",
-			"--seccomp",
-			strconv.Itoa(rulesFile),
-		},
+		[]string{bwrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"},
+		[]string{"--seccomp", strconv.Itoa(rulesFile)},
 		mounts(j.layout),
 		[]string{"--bind", memory, "/dev/shm", "--chdir", folder, "--"},
 	)
@@ -101,7 +94,8 @@ func bubblewrapFilter() (*os.File, error) {
 		return nil, err
 	}
 	defer writer.Close()
-	return reader, binary.Write(writer, binary.NativeEndian, filter) // far less than a pipe holds
+	// The filter is far smaller than a pipe's buffer, so this does not block.
+	return reader, binary.Write(writer, binary.NativeEndian, filter)
 }
 
 // enterBubblewrap runs in the helper. It returns a socket that listens inside,
@@ -116,8 +110,8 @@ func enterBubblewrap() (int, error) {
 		unix.Listen(socket, unix.SOMAXCONN))
 }
 
-// ruleMounts returns the mounts for a layout's rules below the root. The folders that stand
-// in for hidden ones turn read-only by seal, which comes when the mount points in them have been made.
+// ruleMounts returns the mounts for a layout's rules below the root. The arguments in seal make the stand-ins for
+// hidden folders read-only, and must come after all mount points in them have been made.
 func ruleMounts(l *layout) (args, seal []string) {
 	for _, rule := range l.rules() {
 		switch {
@@ -129,13 +123,15 @@ func ruleMounts(l *layout) (args, seal []string) {
 		case isFolder(rule.path):
 			args = append(args, "--tmpfs", rule.path)
 			seal = append(seal, "--remount-ro", rule.path)
-		default: // bound without the right to devices, it cannot be opened
+		default:
+			// A hidden file is covered with a device, which cannot be opened on this mount.
 			args = append(args, "--ro-bind", os.DevNull, rule.path)
 		}
 	}
 	return args, seal
 }
 
+// mounts returns all of bubblewrap's arguments for a layout.
 func mounts(l *layout) []string {
 	args, seal := ruleMounts(l)
 	var root []string
@@ -168,9 +164,9 @@ func mounts(l *layout) []string {
 	)
 }
 
-// pinMounts relies on this: a folder that is a mount point anywhere cannot be renamed. It mounts on
-// them in a second view of the disk, so that files still move between them as on one disk, and covers
-// that view with the command's own /dev/shm. It comes last because each mount slows the binds after it.
+// pinMounts keeps folders from being renamed, by making each a mount point. It mounts on them in a second view of the
+// disk, so that files still move between them as on one disk, and covers that view with the command's own /dev/shm.
+// These arguments come last, because each mount slows the binds after it.
 func pinMounts(pins []string) []string {
 	const view = "/dev/shm"
 	args := []string{"--ro-bind", "/", view}
@@ -183,7 +179,8 @@ func pinMounts(pins []string) []string {
 // boundSockets lists the Unix sockets of running programs. One that
 // lies outside the hidden places would take connections even if read-only.
 func boundSockets() []string {
-	table, _ := os.ReadFile("/proc/net/unix") // without it, the usual places are still hidden
+	// Without this table, the usual places of sockets are still hidden.
+	table, _ := os.ReadFile("/proc/net/unix")
 	var paths []string
 	for line := range strings.Lines(string(table)) {
 		if _, path, found := strings.Cut(line, " /"); found {
@@ -193,6 +190,6 @@ func boundSockets() []string {
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
 		info, err := os.Lstat(path)
-		return err != nil || info.Mode().Type() != os.ModeSocket || within(path, []string{"/dev", "/proc"})
+		return err != nil || info.Mode().Type() != os.ModeSocket || withinAny(path, []string{"/dev", "/proc"})
 	})
 }

@@ -12,11 +12,12 @@ import (
 	"gander/backend/safety/sandbox/proxy"
 )
 
-// Called by this name with a host and a port, Gander joins its input and output
-// to that address through the proxy, which ssh and git cannot do by themselves.
+// connectName is the name under which the helper joins its input and output to a host and port through the proxy. ssh
+// and git cannot use the proxy by themselves.
 const connectName = "gander-connect"
 
-// In init, so that every program that can start a sandbox can also help inside one, tests included.
+// init acts as that helper, if the program was started by its name. It is in init so that every program that can start
+// a sandbox can also help inside one, tests included.
 func init() {
 	if len(os.Args) == 3 && filepath.Base(os.Args[0]) == connectName {
 		if err := connect(net.JoinHostPort(os.Args[1], os.Args[2])); err != nil {
@@ -36,7 +37,7 @@ func connect(address string) error {
 	if err != nil {
 		return err
 	}
-	go proxy.Pour(tunnel, os.Stdin)
+	go proxy.CopyAndClose(tunnel, os.Stdin)
 	_, err = io.Copy(os.Stdout, tunnel)
 	return err
 }

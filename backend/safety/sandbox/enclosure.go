@@ -39,12 +39,13 @@ type Enclosed struct {
 	Variables map[string]string
 }
 
-// An enclosing is an enclosure with all that each kind needs in order to set it up.
-type enclosing struct {
+// An enclosureJob is an enclosure with all that each kind of sandbox needs in order to set it up.
+type enclosureJob struct {
 	Enclosure
 	layout *layout
 	helper string
-	folder string // that the program starts in
+	// folder is where the program starts.
+	folder string
 }
 
 // Enclose rewrites a command so that it runs in the enclosure. The result needs nothing
@@ -65,7 +66,12 @@ func (s Sandbox) Enclose(command *exec.Cmd, enclosure Enclosure) (*Enclosed, err
 		return nil, err
 	}
 	env := command.Environ()
-	e := enclosing{enclosure, enclosure.layOut(env, helper, command.Path), helper, folder}
+	e := enclosureJob{
+		Enclosure: enclosure,
+		layout:    enclosure.layOut(env, helper, command.Path),
+		helper:    helper,
+		folder:    folder,
+	}
 	enclosed := &Enclosed{layout: e.layout}
 	wrapper, temp, err := e.wrapper(s.Kind)
 	if err != nil {
@@ -89,19 +95,21 @@ func (e *Enclosed) Reads(path string) bool { return e.layout.access(path) != hid
 // Writes reports whether the program can change a path that has no links in it.
 func (e *Enclosed) Writes(path string) bool { return e.layout.access(path) == writable }
 
+// layOut works out the enclosure's layout. Where two steps name the same path, the later one wins.
 func (e Enclosure) layOut(env []string, helper, program string) *layout {
 	l := &layout{paths: map[string]access{"/": writable}, links: map[string]string{}}
 	var secrets []string
 	if e.Strict {
 		l.homes = realPaths(slices.Concat(homes(os.Environ()), homes(env)))
 		l.set(hidden, l.homes...)
-		l.set(hidden, realPaths(append(privatePlaces(), os.TempDir(), variable(env, "XDG_RUNTIME_DIR")))...)
+		l.set(hidden, realPaths(append(privatePlaces(), os.TempDir(), envValue(env, "XDG_RUNTIME_DIR")))...)
 		l.set(hidden, "/")
 		secrets = realPaths(secretsOf(l.homes...))
 	}
 	for _, path := range withoutLinks(e.Read) {
 		// Reading is only ever added, so that a folder inside a writable one stays writable.
-		if !within(path, e.Write) && !within(path, e.Chosen) || within(path, realPaths(e.Hidden)) {
+		isWritable := withinAny(path, e.Write) || withinAny(path, e.Chosen)
+		if !isWritable || withinAny(path, realPaths(e.Hidden)) {
 			l.set(readable, path)
 		}
 	}
@@ -122,12 +130,14 @@ func (e Enclosure) layOut(env []string, helper, program string) *layout {
 		}
 	}
 	tools.show(helper)
-	// The other paths come from an entry, which anyone may have written.
+	// The remaining paths come from an extension's configuration, which anyone may have written, so they must reveal no
+	// secret.
 	tools.secrets = slices.Concat(secrets, realPaths(e.Hidden))
 	tools.reveal(env, slices.Concat([]string{program, "/etc/resolv.conf"}, e.Named, e.desktop(env)))
 	for _, path := range append(realPaths([]string{program}), program) {
 		if folder := filepath.Dir(path); filepath.Base(folder) == "bin" {
-			tools.revealPrograms(folder) // such as a Python environment of its own
+			// The program may need what lies around it, such as its own Python environment.
+			tools.revealPrograms(folder)
 		}
 	}
 	return l
@@ -145,18 +155,18 @@ func (e Enclosure) desktop(env []string) []string {
 	if !e.Screen {
 		return nil
 	}
-	wayland := variable(env, "WAYLAND_DISPLAY")
+	wayland := envValue(env, "WAYLAND_DISPLAY")
 	if wayland != "" && !filepath.IsAbs(wayland) {
-		wayland = filepath.Join(variable(env, "XDG_RUNTIME_DIR"), wayland)
+		wayland = filepath.Join(envValue(env, "XDG_RUNTIME_DIR"), wayland)
 	}
 	return []string{"/tmp/.X11-unix", wayland, xAuthority(env)}
 }
 
 func xAuthority(env []string) string {
-	if path := variable(env, "XAUTHORITY"); path != "" {
+	if path := envValue(env, "XAUTHORITY"); path != "" {
 		return path
 	}
-	return filepath.Join(variable(env, "HOME"), ".Xauthority")
+	return filepath.Join(envValue(env, "HOME"), ".Xauthority")
 }
 
 // versionManagers find their runtimes under the home folder, unless these variables say where.
@@ -168,12 +178,12 @@ var versionManagers = map[string]string{
 func (e Enclosure) variables(env []string, temp string) map[string]string {
 	variables := map[string]string{"HOME": e.Home, "TMPDIR": temp, "TMP": temp, "TEMP": temp}
 	for name, folder := range versionManagers {
-		found := realPaths([]string{filepath.Join(variable(env, "HOME"), folder)})
-		if found != nil && variable(env, name) == "" {
+		found := realPaths([]string{filepath.Join(envValue(env, "HOME"), folder)})
+		if found != nil && envValue(env, name) == "" {
 			variables[name] = found[0]
 		}
 	}
-	if e.Screen && variable(env, "DISPLAY") != "" {
+	if e.Screen && envValue(env, "DISPLAY") != "" {
 		variables["XAUTHORITY"] = xAuthority(env)
 	}
 	return variables

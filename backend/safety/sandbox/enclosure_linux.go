@@ -13,41 +13,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// With this flag Gander's program restricts itself as its next argument says, and then becomes the program after that.
+// enclosureFlag makes Gander's program restrict itself as its next argument says, and then become the program after
+// that.
 const enclosureFlag = "--enter-enclosure"
 
-// systemFolders hold what programs need in order to run. Most of /var is left out, since servers keep people's files there.
+// systemFolders hold what programs need in order to run. Most of /var is left out, since servers keep people's files
+// there.
 var systemFolders = []string{
-	"/usr",
-	"/usr/local",
-	"/bin",
-	"/sbin",
-	"/lib",
-	"/lib32",
-	"/lib64",
-	"/libx32",
-	"/etc",
-	"/opt",
-	"/dev",
-	"/proc",
-	"/sys",
-	"/nix",
-	"/gnu",
-	"/snap",
-	"/var/cache/fontconfig",
-	"/var/lib/ca-certificates",
-	"/var/lib/dbus",
-	"/var/lib/sss/mc",
+	"/usr", "/usr/local", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt",
+	"/dev", "/proc", "/sys",
+	"/nix", "/gnu", "/snap",
+	"/var/cache/fontconfig", "/var/lib/ca-certificates", "/var/lib/dbus", "/var/lib/sss/mc",
 }
 
-// restrictions are what the helper takes upon itself.
+// restrictions are what the helper applies to itself before it becomes the program.
 type restrictions struct {
 	// Paths is the layout, unless bubblewrap has set it up already.
 	Paths          map[string]access
 	Strict, Screen bool
 }
 
-// In init, like the helper for commands.
+// init acts as the helper for an enclosure, if the program was started as that.
 func init() {
 	if len(os.Args) < 4 || os.Args[1] != enclosureFlag {
 		return
@@ -64,53 +50,50 @@ func init() {
 	os.Exit(126)
 }
 
-// wrapper returns the words that go before the program, and the temp folder as the program is to know it.
-func (e enclosing) wrapper(kind Kind) (words []string, temp string, _ error) {
+// wrapper returns the arguments that go before the program, and the temp folder as the program is to know it.
+func (e enclosureJob) wrapper(kind Kind) (args []string, temp string, _ error) {
 	wanted := restrictions{Strict: e.Strict, Screen: e.Screen}
 	if kind == Landlock {
 		wanted.Paths = e.layout.paths
-		return e.helperWords(wanted), e.Temp, nil
+		return e.helperArgs(wanted), e.Temp, nil
 	}
 	bwrap, err := findBubblewrap()
 	if err != nil {
 		return nil, "", err
 	}
-	words = slices.Concat([]string{bwrap}, e.rights(), e.mounts(), []string{"--chdir", e.folder, "--"})
+	args = slices.Concat([]string{bwrap}, e.capabilityArgs(), e.mounts(), []string{"--chdir", e.folder, "--"})
 	if e.Strict {
-		words = append(words, e.helperWords(wanted)...)
+		args = append(args, e.helperArgs(wanted)...)
 	}
-	return words, "/tmp", nil
+	return args, "/tmp", nil
 }
 
-func (e enclosing) helperWords(wanted restrictions) []string {
-	encoded, _ := json.Marshal(wanted) // it holds only text and numbers
+func (e enclosureJob) helperArgs(wanted restrictions) []string {
+	// Text and numbers always encode.
+	encoded, _ := json.Marshal(wanted)
 	return []string{e.helper, enclosureFlag, string(encoded)}
 }
 
-// rights keep the program from looking at Gander's files through another process in /proc, which
-// the kernel refuses to one in a further user namespace, or with fewer capabilities than the other.
-func (e enclosing) rights() []string {
+// capabilityArgs returns bubblewrap's arguments for capabilities. They keep the program from reaching Gander's files
+// through another process in /proc. The kernel refuses that to a process in a further user namespace, or with fewer
+// capabilities than the other.
+func (e enclosureJob) capabilityArgs() []string {
 	var own [2]unix.CapUserData
 	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &own[0])
 	if e.Strict || e.Nested || err != nil || own[0].Effective&(1<<unix.CAP_SYS_ADMIN) == 0 {
 		return []string{"--unshare-user-try", "--cap-drop", "ALL"}
 	}
-	// Root keeps its way to other accounts' files, and with the last of these can set up a further sandbox.
+	// Root keeps its access to other accounts' files. CAP_SETFCAP lets it set up a further sandbox.
 	return []string{
-		"--cap-drop",
-		"ALL",
-		"--cap-add",
-		"CAP_DAC_OVERRIDE",
-		"--cap-add",
-		"CAP_FOWNER",
-		"--cap-add",
-		"CAP_CHOWN",
-		"--cap-add",
-		"CAP_SETFCAP",
+		"--cap-drop", "ALL",
+		"--cap-add", "CAP_DAC_OVERRIDE",
+		"--cap-add", "CAP_FOWNER",
+		"--cap-add", "CAP_CHOWN",
+		"--cap-add", "CAP_SETFCAP",
 	}
 }
 
-func (e enclosing) mounts() []string {
+func (e enclosureJob) mounts() []string {
 	if e.Strict {
 		e.hideSockets()
 		// The temp folder is the program's own, and in memory. The system's /proc stays, since the process ids do.
@@ -127,13 +110,13 @@ func (e enclosing) mounts() []string {
 	)
 }
 
-// hideSockets covers those of running programs, apart from the ones that the program has been given.
-func (e enclosing) hideSockets() {
+// hideSockets hides the Unix sockets of running programs, apart from those that the program has been given.
+func (e enclosureJob) hideSockets() {
 	for _, socket := range realPaths(boundSockets()) {
 		_, named := e.layout.paths[socket]
-		given := named || within(socket, realPaths([]string{e.Home})) ||
-			e.Screen && within(socket, []string{"/tmp/.X11-unix"})
-		if !given {
+		isOwn := withinAny(socket, realPaths([]string{e.Home}))
+		isScreen := e.Screen && withinAny(socket, []string{"/tmp/.X11-unix"})
+		if !named && !isOwn && !isScreen {
 			e.layout.set(hidden, socket)
 		}
 	}
@@ -150,7 +133,8 @@ func without(args []string, option, value string) []string {
 }
 
 func (r restrictions) enter() error {
-	runtime.LockOSThread() // rights belong to a thread
+	// These restrictions apply to one thread, which must be the one that calls exec.
+	runtime.LockOSThread()
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err
 	}
@@ -161,8 +145,7 @@ func (r restrictions) enter() error {
 	if !r.Strict {
 		return nil
 	}
-	var nothing [2]unix.CapUserData
-	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &nothing[0]); err != nil {
+	if err := dropCapabilities(); err != nil {
 		return err
 	}
 	return r.enterFilter(version)
@@ -193,10 +176,7 @@ func (r restrictions) enterLandlock(version int) error {
 			return err
 		}
 	}
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, rules.Fd(), 0, 0); errno != 0 {
-		return os.NewSyscallError("landlock_restrict_self", errno)
-	}
-	return nil
+	return restrictSelf(rules.Fd())
 }
 
 func (r restrictions) allowPaths(rules ruleset, version int) error {
@@ -234,24 +214,15 @@ func (r ruleset) allowSockets(path string) error {
 func (r restrictions) enterFilter(version int) error {
 	var clauses []clause
 	if r.Paths != nil && version < abiUnixSockets && !r.Screen {
-		clauses = append(
-			clauses,
+		clauses = []clause{
 			on(unix.SYS_SOCKET, forbid, inFamily(unix.AF_UNIX)),
-			on(unix.SYS_IO_URING_SETUP, absent),
-		)
+			on(unix.SYS_IO_URING_SETUP, notImplemented),
+		}
 	}
 	filter, err := nativeFilter(clauses)
 	if err != nil {
 		return err
 	}
-	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, errno := unix.Syscall(
-		unix.SYS_SECCOMP,
-		unix.SECCOMP_SET_MODE_FILTER,
-		0,
-		uintptr(unsafe.Pointer(&program)),
-	); errno != 0 {
-		return os.NewSyscallError("seccomp", errno)
-	}
-	return nil
+	_, err = installFilter(filter, 0)
+	return err
 }

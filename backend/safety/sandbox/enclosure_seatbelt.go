@@ -2,32 +2,22 @@
 
 package sandbox
 
-// A program that the user has installed may need any of the system's services, so this profile names only what is denied.
+// enclosureBase allows all that is not denied, since a program that the user has installed may need any of the system's
+// services.
 const enclosureBase = "(version 1)\n(allow default)\n"
 
-// systemFolders hold what programs need in order to run. /System is not named whole, since the user's files lie in it too.
+// systemFolders hold what programs need in order to run. /System is not named whole, since the user's files lie in it
+// too.
 var systemFolders = []string{
-	"/System/Library",
-	"/System/Applications",
-	"/System/Cryptexes",
-	"/System/iOSSupport",
-	"/System/Volumes/Preboot",
-	"/Library",
-	"/Applications",
-	"/usr",
-	"/bin",
-	"/sbin",
-	"/etc",
-	"/opt",
-	"/nix",
-	"/dev",
-	"/var/db",
-	"/var/run",
-	"/var/select",
+	"/System/Library", "/System/Applications", "/System/Cryptexes", "/System/iOSSupport", "/System/Volumes/Preboot",
+	"/Library", "/Applications",
+	"/usr", "/bin", "/sbin", "/etc", "/opt", "/nix", "/dev",
+	"/var/db", "/var/run", "/var/select",
 }
 
-// A strict enclosure closes the keychain, the clipboard, the control of other apps, and their sockets. Names are
-// resolved through mDNSResponder. Certificates are checked by trustd, which stays open. No program starts unless it can open the root.
+// enclosureStrict closes the keychain, the clipboard, the control of other apps, and their sockets. It leaves open
+// mDNSResponder, which resolves names, and trustd, which checks certificates. No program starts unless it can open the
+// root folder.
 const enclosureStrict = `(allow file-read-metadata (vnode-type DIRECTORY) (vnode-type SYMLINK))
 (allow file-read* (literal "/"))
 (deny file-read* file-write* (regex #"^/dev/ttys"))
@@ -43,11 +33,11 @@ const enclosureStrict = `(allow file-read-metadata (vnode-type DIRECTORY) (vnode
 (allow network-outbound (literal "/private/var/run/mDNSResponder") (literal "/private/var/run/syslog"))
 `
 
-// An app that is opened runs outside the sandbox.
+// enclosureNoScreen forbids opening apps, since those would run outside the sandbox.
 const enclosureNoScreen = "(deny lsopen)\n"
 
-// seatbeltArgs returns the words that go before an enclosed program.
-func (e enclosing) seatbeltArgs() []string {
+// seatbeltArgs returns the arguments that go before an enclosed program.
+func (e enclosureJob) seatbeltArgs() []string {
 	profile := newSeatbeltProfile(enclosureBase, e.layout.rules(), e.layout.pins())
 	if !e.Strict {
 		// A path resolves only if the folders on its way can be examined.

@@ -9,14 +9,17 @@ import (
 )
 
 // cacheVariables each get a file or folder of their own name, in lower case, in the temp folder.
-const cacheVariables = `XDG_CACHE_HOME npm_config_cache YARN_CACHE_FOLDER PIP_CACHE_DIR UV_CACHE_DIR GOCACHE GOMODCACHE MPLCONFIGDIR TMPPREFIX xcrun_db`
+const cacheVariables = `XDG_CACHE_HOME npm_config_cache YARN_CACHE_FOLDER PIP_CACHE_DIR UV_CACHE_DIR
+	GOCACHE GOMODCACHE MPLCONFIGDIR TMPPREFIX xcrun_db`
+
+// sessionVariables lead to the desktop, and to the agents and servers of the user's session.
+const sessionVariables = `DISPLAY WAYLAND_DISPLAY XAUTHORITY BROWSER XDG_RUNTIME_DIR
+	SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DOCKER_HOST`
 
 // confinedEnv returns env without the ways to the desktop and to the user's
 // own proxy, and with the caches in the temp folder, since home is not writable.
 func confinedEnv(env []string, temp string, layout *layout) []string {
-	dropped := strings.Fields(
-		`DISPLAY WAYLAND_DISPLAY XAUTHORITY BROWSER XDG_RUNTIME_DIR SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DOCKER_HOST`,
-	)
+	dropped := strings.Fields(sessionVariables)
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 		return slices.Contains(dropped, name) || strings.HasPrefix(name, "DBUS_") || strings.HasSuffix(name, "_PROXY")
@@ -28,8 +31,8 @@ func confinedEnv(env []string, temp string, layout *layout) []string {
 		env = append(env, name+"="+filepath.Join(temp, strings.ToLower(name)))
 	}
 	// Git gives up if it can see its settings but not read them.
-	if layout.access(filepath.Join(variable(env, "HOME"), ".gitconfig")) == hidden &&
-		variable(env, "GIT_CONFIG_GLOBAL") == "" {
+	gitConfig := filepath.Join(envValue(env, "HOME"), ".gitconfig")
+	if layout.access(gitConfig) == hidden && envValue(env, "GIT_CONFIG_GLOBAL") == "" {
 		env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull)
 	}
 	return append(env,
@@ -46,7 +49,8 @@ func proxyEnv(port int) []string {
 	return env
 }
 
-func variable(env []string, name string) string {
+// envValue returns a variable's last value in env, or "".
+func envValue(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
 		if value, found := strings.CutPrefix(entry, name+"="); found {
 			return value

@@ -14,8 +14,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// A computer has a home with a chat's folder in it, which commands may write to.
-type computer struct {
+// A fixture has a home with a chat's folder in it, which commands may write to.
+type fixture struct {
 	*testing.T
 	Sandbox
 	home, folder string
@@ -24,13 +24,13 @@ type computer struct {
 	refused      []string
 }
 
-func inEachKind(t *testing.T, test func(c *computer)) {
+func inEachKind(t *testing.T, test func(f *fixture)) {
 	for _, kind := range kinds() {
-		t.Run(string(kind), func(t *testing.T) { test(newComputer(t, kind)) })
+		t.Run(string(kind), func(t *testing.T) { test(newFixture(t, kind)) })
 	}
 }
 
-func newComputer(t *testing.T, kind Kind) *computer {
+func newFixture(t *testing.T, kind Kind) *fixture {
 	if kind != None {
 		if err := try(kind); err != nil {
 			testkit.Missing(t, "this sandbox: %v", err)
@@ -39,140 +39,140 @@ func newComputer(t *testing.T, kind Kind) *computer {
 	home := realPaths([]string{t.TempDir()})[0]
 	self, err := os.Executable()
 	testkit.OK(t, err)
-	c := &computer{T: t, Sandbox: Sandbox{Kind: kind}, home: home, folder: filepath.Join(home, "my chat")}
-	c.env = []string{"HOME=" + home, "PATH=/usr/bin:/bin", "SELF=" + self, "GORACE=atexit_sleep_ms=0"}
-	c.policy.Write = []string{c.folder}
-	c.file("my chat/notes.txt", "notes")
-	return c
+	f := &fixture{T: t, Sandbox: Sandbox{Kind: kind}, home: home, folder: filepath.Join(home, "my chat")}
+	f.env = []string{"HOME=" + home, "PATH=/usr/bin:/bin", "SELF=" + self, "GORACE=atexit_sleep_ms=0"}
+	f.policy.Write = []string{f.folder}
+	f.file("my chat/notes.txt", "notes")
+	return f
 }
 
-func (c *computer) file(name, content string) string { return testkit.Write(c, c.home, name, content) }
+func (f *fixture) file(name, content string) string { return testkit.Write(f, f.home, name, content) }
 
-func (c *computer) program(name, script string) {
-	testkit.OK(c, os.Chmod(c.file(name, "#!/bin/sh\n"+script+"\n"), 0o700))
+func (f *fixture) program(name, script string) {
+	testkit.OK(f, os.Chmod(f.file(name, "#!/bin/sh\n"+script+"\n"), 0o700))
 }
 
-func (c *computer) link(name, target string) {
-	testkit.OK(c, os.MkdirAll(filepath.Dir(filepath.Join(c.home, name)), 0o700))
-	testkit.OK(c, os.Symlink(target, filepath.Join(c.home, name)))
+func (f *fixture) link(name, target string) {
+	testkit.OK(f, os.MkdirAll(filepath.Dir(filepath.Join(f.home, name)), 0o700))
+	testkit.OK(f, os.Symlink(target, filepath.Join(f.home, name)))
 }
 
-func (c *computer) start(script string) (*Run, *process.Capture, error) {
+func (f *fixture) start(script string) (*Run, *process.Capture, error) {
 	output := &process.Capture{Keep: 64 << 10}
-	command := exec.CommandContext(c.Context(), "/bin/sh", "-c", script)
-	command.Dir = c.folder
-	command.Env = c.env
+	command := exec.CommandContext(f.Context(), "/bin/sh", "-c", script)
+	command.Dir = f.folder
+	command.Env = f.env
 	command.Stdout = output
 	command.Stderr = output
-	run, err := c.Start(command, c.policy)
+	run, err := f.Start(command, f.policy)
 	return run, output, err
 }
 
-func (c *computer) run(script string) (string, error) {
-	c.Helper()
-	run, output, err := c.start(script)
+func (f *fixture) run(script string) (string, error) {
+	f.Helper()
+	run, output, err := f.start(script)
 	if err != nil {
-		c.Fatal(err, output)
+		f.Fatal(err, output)
 	}
 	defer run.Close()
-	testkit.Receive(c, run.Exited())
-	c.refused = run.Refused()
+	testkit.Receive(f, run.Exited())
+	f.refused = run.Refused()
 	return output.String(), run.Wait()
 }
 
-func (c *computer) works(script string) string {
-	c.Helper()
-	output, err := c.run(script)
+func (f *fixture) works(script string) string {
+	f.Helper()
+	output, err := f.run(script)
 	if err != nil {
-		c.Errorf("%s: %v\n%s", script, err, output)
+		f.Errorf("%s: %v\n%s", script, err, output)
 	}
 	return output
 }
 
-func (c *computer) fails(scripts ...string) (output string) {
-	c.Helper()
+func (f *fixture) fails(scripts ...string) (output string) {
+	f.Helper()
 	for _, script := range scripts {
 		var err error
-		output, err = c.run(script)
+		output, err = f.run(script)
 		if err == nil {
-			c.Errorf("this worked: %s\n%s", script, output)
+			f.Errorf("this worked: %s\n%s", script, output)
 		}
-		testkit.Lacks(c, output, "canary")
+		testkit.Lacks(f, output, "canary")
 	}
 	return output
 }
 
 func TestWithoutASandboxTheCommandJustRuns(t *testing.T) {
-	c := newComputer(t, None)
-	c.works("echo out > ../outside")
-	testkit.Equal(t, c.refused, nil)
+	f := newFixture(t, None)
+	f.works("echo out > ../outside")
+	testkit.Equal(t, f.refused, nil)
 }
 
 func TestAnUnknownKindRunsNothing(t *testing.T) {
-	c := newComputer(t, None)
-	c.Kind = ""
-	if _, _, err := c.start("true"); err == nil {
+	f := newFixture(t, None)
+	f.Kind = ""
+	if _, _, err := f.start("true"); err == nil {
 		t.Error("it started")
 	}
 }
 
 func TestDetectTriesOnlyTheChosenKind(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.Setenv(kindVariable, string(c.Kind))
+	inEachKind(t, func(f *fixture) {
+		f.Setenv(kindVariable, string(f.Kind))
 		found := Detect()
-		testkit.Equal(c, found.Kind, c.Kind)
-		testkit.Equal(c, found.Why == "", c.Kind == kinds()[0])
+		testkit.Equal(f, found.Kind, f.Kind)
+		testkit.Equal(f, found.Why == "", f.Kind == kinds()[0])
 	})
 }
 
 func TestWritesStayInTheFolder(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy.Read = []string{filepath.Dir(c.file("library/book", "book"))}
-		c.works("mkdir a && mv notes.txt a/ && cp ../library/book . && echo > /dev/null && echo hello > /dev/stderr")
-		testkit.Equal(c, testkit.Names(c.folder), []string{"a", "book"})
+	inEachKind(t, func(f *fixture) {
+		f.policy.Read = []string{filepath.Dir(f.file("library/book", "book"))}
+		f.works("mkdir a && mv notes.txt a/ && cp ../library/book . && echo > /dev/null && echo hello > /dev/stderr")
+		testkit.Equal(f, testkit.Names(f.folder), []string{"a", "book"})
 		for _, script := range []string{"echo > ../outside", "echo > ../library/book", "rm ../library/book", "mkdir ~/new"} {
-			if output := c.fails(script); !LooksStopped(output) {
-				c.Errorf("this does not look stopped: %s", output)
+			if output := f.fails(script); !LooksStopped(output) {
+				f.Errorf("this does not look stopped: %s", output)
 			}
 		}
-		testkit.Equal(c, testkit.Names(c.home), []string{"library", "my chat"})
-		testkit.Equal(c, testkit.Read(c, c.home, "library/book"), "book")
-		_, err := c.run("exit 7")
-		testkit.Equal(c, fmt.Sprint(err), "exit status 7")
+		testkit.Equal(f, testkit.Names(f.home), []string{"library", "my chat"})
+		testkit.Equal(f, testkit.Read(f, f.home, "library/book"), "book")
+		_, err := f.run("exit 7")
+		testkit.Equal(f, fmt.Sprint(err), "exit status 7")
 	})
 }
 
 func TestAReadOnlyCommandChangesNothing(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy = Policy{Read: []string{c.folder}}
-		testkit.Equal(c, c.works("ls; cat notes.txt"), "notes.txt\nnotes")
-		c.fails("touch new", "echo > notes.txt", "rm notes.txt")
+	inEachKind(t, func(f *fixture) {
+		f.policy = Policy{Read: []string{f.folder}}
+		testkit.Equal(f, f.works("ls; cat notes.txt"), "notes.txt\nnotes")
+		f.fails("touch new", "echo > notes.txt", "rm notes.txt")
 	})
 }
 
 func TestHomeAndOtherTempFilesAreHidden(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.link("my chat/shortcut", c.file("diary", "canary"))
-		c.env = append(c.env, "OTHER="+testkit.Write(c, c.TempDir(), "file", "canary"))
-		c.fails("cat ~/diary", "cat shortcut", "ln ~/diary here", `cat "$OTHER"`, "ls ~ | grep diary")
+	inEachKind(t, func(f *fixture) {
+		f.link("my chat/shortcut", f.file("diary", "canary"))
+		f.env = append(f.env, "OTHER="+testkit.Write(f, f.TempDir(), "file", "canary"))
+		f.fails("cat ~/diary", "cat shortcut", "ln ~/diary here", `cat "$OTHER"`, "ls ~ | grep diary")
 	})
 }
 
 func TestTheNearestEntryDecides(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.file(".ssh/key", "canary")
-		c.file("data/chats", "canary")
-		c.file("data/work/draft", "draft")
-		c.file("dotfiles/netrc", "canary")
-		c.link(".netrc", "dotfiles/netrc")
-		c.link(".bash_history", os.DevNull)
-		c.policy = Policy{
-			Write:  []string{c.home, filepath.Join(c.home, "data/work"), filepath.Join(c.home, "unplugged")},
-			Hidden: []string{filepath.Join(c.home, "data"), filepath.Join(c.home, "absent/too")},
+	inEachKind(t, func(f *fixture) {
+		f.file(".ssh/key", "canary")
+		f.file("data/chats", "canary")
+		f.file("data/work/draft", "draft")
+		f.file("dotfiles/netrc", "canary")
+		f.link(".netrc", "dotfiles/netrc")
+		f.link(".bash_history", os.DevNull)
+		f.policy = Policy{
+			Write:  []string{f.home, filepath.Join(f.home, "data/work"), filepath.Join(f.home, "unplugged")},
+			Hidden: []string{filepath.Join(f.home, "data"), filepath.Join(f.home, "absent/too")},
 		}
-		before := testkit.Names(c.home)
-		c.works("ls ~ > /dev/null && touch new && cat ~/data/work/draft && touch ~/data/work/new")
-		c.fails(
+		before := testkit.Names(f.home)
+		f.works("ls ~ > /dev/null && touch new && cat ~/data/work/draft && touch ~/data/work/new")
+		f.fails(
 			"cat ~/.ssh/key",
 			"touch ~/.ssh/new",
 			"cat ~/data/chats",
@@ -180,51 +180,52 @@ func TestTheNearestEntryDecides(t *testing.T) {
 			"cat ~/.netrc",
 			"echo > ~/dotfiles/netrc",
 		)
-		testkit.Equal(c, testkit.Names(c.home), before)
+		testkit.Equal(f, testkit.Names(f.home), before)
 	})
 }
 
 func TestAHiddenFileCannotBeMovedIntoView(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy.Hidden = []string{c.file("my chat/a/b/.env", "canary")}
-		c.fails("mv a z", "mv a/b a/z", "mv a/b/.env a/b/z", "ln a/b/.env a/b/z", "rm -r a")
-		c.fails("grep -r canar .")
-		testkit.Equal(c, testkit.Read(c, c.policy.Hidden[0]), "canary")
-		if c.Kind != Landlock {
-			c.works("ln notes.txt a/b/linked && touch new") // a link, like a rename, needs both on one mount
+	inEachKind(t, func(f *fixture) {
+		f.policy.Hidden = []string{f.file("my chat/a/b/.env", "canary")}
+		f.fails("mv a z", "mv a/b a/z", "mv a/b/.env a/b/z", "ln a/b/.env a/b/z", "rm -r a")
+		f.fails("grep -r canar .")
+		testkit.Equal(f, testkit.Read(f, f.policy.Hidden[0]), "canary")
+		if f.Kind != Landlock {
+			// A hard link, like a rename, needs both paths on one mount.
+			f.works("ln notes.txt a/b/linked && touch new")
 		}
 	})
 }
 
 func TestManyHiddenFiles(t *testing.T) {
-	inEachKind(t, func(c *computer) {
+	inEachKind(t, func(f *fixture) {
 		for i := range 200 {
-			c.policy.Hidden = append(c.policy.Hidden, c.file(fmt.Sprintf("my chat/%d/.env", i), "canary"))
+			f.policy.Hidden = append(f.policy.Hidden, f.file(fmt.Sprintf("my chat/%d/.env", i), "canary"))
 		}
-		testkit.Equal(c, c.works("cat */.env 2>/dev/null; cat notes.txt"), "notes")
+		testkit.Equal(f, f.works("cat */.env 2>/dev/null; cat notes.txt"), "notes")
 	})
 }
 
 func TestAFolderThatBecameALinkIsRefused(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.link("my chat/second", c.home)
-		c.policy.Write = append(c.policy.Write, filepath.Join(c.folder, "second"))
-		_, _, err := c.start("true")
-		testkit.Contains(c, fmt.Sprint(err), "without links")
+	inEachKind(t, func(f *fixture) {
+		f.link("my chat/second", f.home)
+		f.policy.Write = append(f.policy.Write, filepath.Join(f.folder, "second"))
+		_, _, err := f.start("true")
+		testkit.Contains(f, fmt.Sprint(err), "without links")
 	})
 }
 
 func TestToolchainsOnThePathAreReadable(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.program(".pyenv/shims/snake", `exec ~/.pyenv/versions/3/snake`)
-		c.program(".pyenv/versions/3/snake", "echo snake")
-		c.program("data/node/lib/cli.js", "echo packer")
-		c.link("data/node/bin/packer", "../lib/cli.js")
-		c.program(".local/share/tools/tidy-1.2/bin/tidy", `cat ~/.local/share/tools/tidy/lib/text`)
-		c.file(".local/share/tools/tidy-1.2/lib/text", "tidy\n")
-		c.link(".local/share/tools/tidy", "tidy-1.2")
-		c.link(".local/bin/tidy", "../share/tools/tidy/bin/tidy")
-		c.link("my chat/bin", "../Documents")
+	inEachKind(t, func(f *fixture) {
+		f.program(".pyenv/shims/snake", `exec ~/.pyenv/versions/3/snake`)
+		f.program(".pyenv/versions/3/snake", "echo snake")
+		f.program("data/node/lib/cli.js", "echo packer")
+		f.link("data/node/bin/packer", "../lib/cli.js")
+		f.program(".local/share/tools/tidy-1.2/bin/tidy", `cat ~/.local/share/tools/tidy/lib/text`)
+		f.file(".local/share/tools/tidy-1.2/lib/text", "tidy\n")
+		f.link(".local/share/tools/tidy", "tidy-1.2")
+		f.link(".local/bin/tidy", "../share/tools/tidy/bin/tidy")
+		f.link("my chat/bin", "../Documents")
 		private := []string{
 			".local/share/diary",
 			"data/chats",
@@ -233,72 +234,72 @@ func TestToolchainsOnThePathAreReadable(t *testing.T) {
 			".ssh/bin/key",
 		}
 		for _, name := range private {
-			c.file(name, "canary")
+			f.file(name, "canary")
 		}
-		c.policy.Hidden = []string{filepath.Join(c.home, "data"), filepath.Join(c.home, "data/node/lib/token")}
-		c.env = append(
-			c.env,
+		f.policy.Hidden = []string{filepath.Join(f.home, "data"), filepath.Join(f.home, "data/node/lib/token")}
+		f.env = append(
+			f.env,
 			strings.ReplaceAll(
 				"PATH=~/.pyenv/shims:~/data/node/bin:~/.local/bin:~/my chat/bin:~/.ssh/bin:~:/usr/bin:/bin",
 				"~",
-				c.home,
+				f.home,
 			),
 		)
 
-		testkit.Equal(c, c.works("snake && packer && tidy"), "snake\npacker\ntidy\n")
-		c.fails("touch ~/.local/bin/new")
+		testkit.Equal(f, f.works("snake && packer && tidy"), "snake\npacker\ntidy\n")
+		f.fails("touch ~/.local/bin/new")
 		for _, name := range private {
-			c.fails("cat ~/" + name)
+			f.fails("cat ~/" + name)
 		}
 	})
 }
 
 func TestTheTempFolderIsPrivateAndRemoved(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		temp := c.works(`mkdir -p "$GOMODCACHE/a" "$XDG_CACHE_HOME" && chmod 500 "$GOMODCACHE" && printf %s "$TMPDIR"`)
+	inEachKind(t, func(f *fixture) {
+		temp := f.works(`mkdir -p "$GOMODCACHE/a" "$XDG_CACHE_HOME" && chmod 500 "$GOMODCACHE" && printf %s "$TMPDIR"`)
 		if _, err := os.Stat(temp); !filepath.IsAbs(temp) || err == nil {
-			c.Errorf("%q is still there", temp)
+			f.Errorf("%q is still there", temp)
 		}
 	})
 }
 
 func TestWhatIsLeftInTheTempFolderIsListed(t *testing.T) {
-	inEachKind(t, func(c *computer) {
+	inEachKind(t, func(f *fixture) {
 		script := `mkdir "$TMPDIR/box" "$PIP_CACHE_DIR"; echo > "$PIP_CACHE_DIR/a"; cp notes.txt "$TMPDIR/box/copy"`
 		want := []string{"box/copy"}
-		if c.Kind == Bubblewrap {
+		if f.Kind == Bubblewrap {
 			script += "; mv notes.txt /dev/shm"
 			want = append(want, "shm/notes.txt")
 		}
-		run, _, err := c.start(script)
-		testkit.OK(c, err)
-		testkit.OK(c, run.Wait())
+		run, _, err := f.start(script)
+		testkit.OK(f, err)
+		testkit.OK(f, run.Wait())
 		run.Close()
 		var names []string
 		for _, left := range run.Leftovers() {
 			names = append(names, left.Name)
 		}
-		testkit.Equal(c, names, want)
+		testkit.Equal(f, names, want)
 	})
 }
 
 func TestASealedPlaceIsReadAndNotChanged(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy.Sealed = []string{
-			filepath.Dir(c.file("my chat/a/hooks/one", "hook")),
-			filepath.Join(c.folder, "absent"),
+	inEachKind(t, func(f *fixture) {
+		f.policy.Sealed = []string{
+			filepath.Dir(f.file("my chat/a/hooks/one", "hook")),
+			filepath.Join(f.folder, "absent"),
 		}
-		testkit.Equal(c, c.works("touch new a/new && cat a/hooks/one"), "hook")
-		if c.Kind != Landlock {
-			c.fails("echo > a/hooks/one", "touch a/hooks/two", "mv a z", "mv a/hooks a/z", "ln a/hooks/one alias")
+		testkit.Equal(f, f.works("touch new a/new && cat a/hooks/one"), "hook")
+		if f.Kind != Landlock {
+			f.fails("echo > a/hooks/one", "touch a/hooks/two", "mv a z", "mv a/hooks a/z", "ln a/hooks/one alias")
 		}
 	})
 }
 
 func TestTheEnvironmentLeadsNowhereElse(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.env = append(
-			c.env,
+	inEachKind(t, func(f *fixture) {
+		f.env = append(
+			f.env,
 			"DISPLAY=canary",
 			"DBUS_SESSION_BUS_ADDRESS=canary",
 			"SSH_AUTH_SOCK=canary",
@@ -306,23 +307,23 @@ func TestTheEnvironmentLeadsNowhereElse(t *testing.T) {
 			"NO_PROXY=canary",
 			"KEPT=yes",
 		)
-		env := c.works("env")
-		testkit.Lacks(c, env, "canary")
-		testkit.Contains(c, env, "KEPT=yes", "https_proxy=http://127.0.0.1:")
+		env := f.works("env")
+		testkit.Lacks(f, env, "canary")
+		testkit.Contains(f, env, "KEPT=yes", "https_proxy=http://127.0.0.1:")
 	})
 }
 
 func TestGitWorksWithItsSettingsHidden(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.needs("git")
-		c.file(".gitconfig", "[user]\nname = canary\n")
-		c.file(".config/git/config", "[user]\nname = canary\n")
-		testkit.Lacks(c, c.works("git init -q && git add . && git config --list"), "canary")
+	inEachKind(t, func(f *fixture) {
+		f.needs("git")
+		f.file(".gitconfig", "[user]\nname = canary\n")
+		f.file(".config/git/config", "[user]\nname = canary\n")
+		testkit.Lacks(f, f.works("git init -q && git add . && git config --list"), "canary")
 	})
 }
 
-func (c *computer) needs(program string) {
-	if _, err := process.Find(program, c.folder, c.env); err != nil {
-		testkit.Missing(c, "the program %s: %v", program, err)
+func (f *fixture) needs(program string) {
+	if _, err := process.Find(program, f.folder, f.env); err != nil {
+		testkit.Missing(f, "the program %s: %v", program, err)
 	}
 }

@@ -16,39 +16,39 @@ import (
 	"gander/backend/platform/process"
 )
 
-// The helper is Gander's program run with this flag. It gives up its rights, hands
-// Gander the one file that leads to the network, and then becomes the command.
+// helperFlag starts Gander's program as the helper. The helper gives up its rights, hands Gander the one file that
+// leads to the network, and then becomes the command.
 const helperFlag = "--enter-sandbox"
 
-// The files that the sandbox starts with.
+// These are the file descriptors that the sandbox starts with.
 const (
 	replyFile = 3 + iota
-	rulesFile // Landlock's ruleset, or the filter for bubblewrap
+	// rulesFile holds Landlock's ruleset, or the filter for bubblewrap.
+	rulesFile
 )
 
-// Mounting can hang on a network drive that is gone.
+// setUpLimit ends the wait for the helper, since mounting can hang on a network drive that is gone.
 const setUpLimit = 30 * time.Second
 
-// In init, as in connect.go. It also runs on one thread throughout, and rights belong to a thread.
+// init acts as the helper, if the program was started as that. Go runs init on one thread, and the restrictions apply
+// to one thread.
 func init() {
 	if len(os.Args) > 4 && os.Args[1] == helperFlag {
 		program := os.Args[3]
 		if err := confine(Kind(os.Args[2])); err != nil {
 			fmt.Fprintln(os.Stderr, "cannot enter the sandbox:", err)
 		} else {
-			fmt.Fprintf(os.Stderr, "%s: %v\n", program, unix.Exec(program, os.Args[4:], os.Environ()))
+			// Exec returns only if it fails.
+			err := unix.Exec(program, os.Args[4:], os.Environ())
+			fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
 		}
 		os.Exit(126)
 	}
 }
 
 func confine(kind Kind) error {
-	var nothing [2]unix.CapUserData
-	if err := errors.Join(
-		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
-		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &nothing[0]),
-		closeOnExec(),
-	); err != nil {
+	err := errors.Join(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), dropCapabilities(), closeOnExec())
+	if err != nil {
 		return err
 	}
 	enter := enterBubblewrap
@@ -62,7 +62,13 @@ func confine(kind Kind) error {
 	return unix.Sendmsg(replyFile, []byte{0}, unix.UnixRights(file), nil, 0)
 }
 
-// closeOnExec also covers any file that Gander itself inherited, which would lead outside.
+func dropCapabilities() error {
+	var none [2]unix.CapUserData
+	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0])
+}
+
+// closeOnExec keeps all but the standard files from the command. That includes any that Gander itself inherited, which
+// would lead outside the sandbox.
 func closeOnExec() error {
 	entries, err := os.ReadDir("/proc/self/fd")
 	for _, entry := range entries {
@@ -83,13 +89,11 @@ func (j job) startHelper(kind Kind, wrapper []string, rules *os.File) (*process.
 	theirs := os.NewFile(uintptr(pair[1]), "reply")
 	defer ours.Close()
 	j.command.ExtraFiles = []*os.File{theirs, rules}
-	j.command.Args = slices.Concat(
-		wrapper,
-		[]string{j.helper, helperFlag, string(kind), j.command.Path},
-		j.command.Args,
-	)
+	helperArgs := []string{j.helper, helperFlag, string(kind), j.command.Path}
+	j.command.Args = slices.Concat(wrapper, helperArgs, j.command.Args)
 	j.command.Path = j.command.Args[0]
 	tree, err := startOnOwnThread(j.command)
+	// The child has its own copy of this end, and nothing was written to ours.
 	_ = theirs.Close()
 	if err != nil {
 		return nil, nil, err
@@ -102,7 +106,8 @@ func (j job) startHelper(kind Kind, wrapper []string, rules *os.File) (*process.
 	return tree, file, nil
 }
 
-// startOnOwnThread is there because --die-with-parent means the parent's thread, which Go might end at any time.
+// startOnOwnThread starts a command on a thread that lives as long as it does. Bubblewrap's --die-with-parent watches
+// the parent's thread, which Go might otherwise end at any time.
 func startOnOwnThread(command *exec.Cmd) (tree *process.Tree, err error) {
 	started := make(chan struct{})
 	go func() {
@@ -118,12 +123,14 @@ func startOnOwnThread(command *exec.Cmd) (tree *process.Tree, err error) {
 	return tree, err
 }
 
+// receive returns the file that the helper sends over a Unix socket.
 func receive(from *os.File) (*os.File, error) {
 	connection, err := net.FileConn(from)
 	if err != nil {
 		return nil, err
 	}
 	defer connection.Close()
+	// This fails only on a closed connection, which the read reports.
 	_ = connection.SetDeadline(time.Now().Add(setUpLimit))
 	control := make([]byte, unix.CmsgSpace(4))
 	_, size, _, _, err := connection.(*net.UnixConn).ReadMsgUnix(make([]byte, 1), control)

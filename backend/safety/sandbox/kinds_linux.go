@@ -2,7 +2,7 @@ package sandbox
 
 import "gander/backend/platform/process"
 
-// kinds lists this system's, the best first.
+// kinds lists this system's kinds of sandbox, the best first.
 func kinds() []Kind { return []Kind{Bubblewrap, Landlock} }
 
 func (j job) start(kind Kind) (*process.Tree, error) {

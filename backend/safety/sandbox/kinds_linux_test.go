@@ -50,30 +50,31 @@ func init() {
 }
 
 func TestACommandHasNoPrivileges(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		testkit.Contains(c, c.works(`cat /proc/self/status; "$SELF" namespace`),
+	inEachKind(t, func(f *fixture) {
+		testkit.Contains(f, f.works(`cat /proc/self/status; "$SELF" namespace`),
 			"CapEff:\t0000000000000000", "CapPrm:\t0000000000000000", "NoNewPrivs:\t1", "operation not permitted")
-		testkit.Equal(c, c.works("exec ls /proc/self/fd"), "0\n1\n2\n3\n") // the last is the listing itself
-		if c.Kind == Bubblewrap {
-			testkit.Contains(c, c.works("cat /proc/1/status"), "Seccomp:\t2")
+		// The last descriptor is that of the listing itself.
+		testkit.Equal(f, f.works("exec ls /proc/self/fd"), "0\n1\n2\n3\n")
+		if f.Kind == Bubblewrap {
+			testkit.Contains(f, f.works("cat /proc/1/status"), "Seccomp:\t2")
 		}
 	})
 }
 
 func TestAbstractSocketsAreOutOfReach(t *testing.T) {
-	inEachKind(t, func(c *computer) { c.cannotDial(c.listen("unix", fmt.Sprint("@gander-test-", os.Getpid())).Addr()) })
+	inEachKind(t, func(f *fixture) { f.cannotDial(f.listen("unix", fmt.Sprint("@gander-test-", os.Getpid())).Addr()) })
 }
 
 func TestLandlockLeavesOnlyTheProxy(t *testing.T) {
-	c := newComputer(t, Landlock)
+	f := newFixture(t, Landlock)
 	datagrams, err := (&net.ListenConfig{}).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
 	testkit.OK(t, err)
 	defer datagrams.Close()
-	c.cannotDial(datagrams.LocalAddr())
-	testkit.Equal(t, c.works(`"$SELF" device`), "device lo, operation not permitted\n")
+	f.cannotDial(datagrams.LocalAddr())
+	testkit.Equal(t, f.works(`"$SELF" device`), "device lo, operation not permitted\n")
 	testkit.Equal(
 		t,
-		c.works(`"$SELF" fastopen `+c.listen("tcp", "127.0.0.1:0").Addr().String()),
+		f.works(`"$SELF" fastopen `+f.listen("tcp", "127.0.0.1:0").Addr().String()),
 		"fastopen operation not permitted\n",
 	)
 }
@@ -84,39 +85,41 @@ func TestLandlockIsRefusedWhereItCannotHoldTheNetwork(t *testing.T) {
 }
 
 func TestAFailedSetUpRunsNothing(t *testing.T) {
-	c := newComputer(t, Bubblewrap)
-	c.policy.Write = nil // so there is no folder to start in
-	_, output, err := c.start("echo ran")
+	f := newFixture(t, Bubblewrap)
+	// Without this folder, the command has none to start in.
+	f.policy.Write = nil
+	_, output, err := f.start("echo ran")
 	testkit.Contains(t, fmt.Sprint(err, output), "not set up", "bwrap:")
 	testkit.Lacks(t, output.String(), "ran\n")
 }
 
 func TestADaemonDiesWithGander(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.needs("setsid")
-		testkit.OK(c, unix.Mkfifo(filepath.Join(c.folder, "pipe"), 0o600))
-		pipe, err := os.OpenFile(filepath.Join(c.folder, "pipe"), os.O_RDONLY|unix.O_NONBLOCK, 0)
-		testkit.OK(c, err)
+	inEachKind(t, func(f *fixture) {
+		f.needs("setsid")
+		testkit.OK(f, unix.Mkfifo(filepath.Join(f.folder, "pipe"), 0o600))
+		pipe, err := os.OpenFile(filepath.Join(f.folder, "pipe"), os.O_RDONLY|unix.O_NONBLOCK, 0)
+		testkit.OK(f, err)
 		defer pipe.Close()
 
 		gander := exec.CommandContext(
-			c.Context(),
-			variable(c.env, "SELF"),
+			f.Context(),
+			envValue(f.env, "SELF"),
 			"gander",
-			string(c.Kind),
+			string(f.Kind),
 			`(setsid sh -c 'touch up; sleep 60' > pipe &); sleep 60`,
 		)
-		c.env = append(c.env, "TMPDIR="+c.TempDir()) // it will not get to clean up
-		gander.Dir, gander.Env = c.folder, c.env
-		testkit.OK(c, gander.Start())
-		testkit.Eventually(c, "the daemon runs", func() bool { return len(testkit.Names(c.folder)) == 4 })
-		testkit.OK(c, gander.Process.Kill())
+		// The killed process will not get to remove its temp folder.
+		f.env = append(f.env, "TMPDIR="+f.TempDir())
+		gander.Dir, gander.Env = f.folder, f.env
+		testkit.OK(f, gander.Start())
+		testkit.Eventually(f, "the daemon runs", func() bool { return len(testkit.Names(f.folder)) == 4 })
+		testkit.OK(f, gander.Process.Kill())
 		_ = gander.Wait()
 
 		// The pipe ends when its last writer is gone.
-		testkit.OK(c, pipe.SetDeadline(time.Now().Add(testkit.Patience)))
+		testkit.OK(f, pipe.SetDeadline(time.Now().Add(testkit.Patience)))
 		_, err = pipe.Read(make([]byte, 1))
-		testkit.Equal(c, fmt.Sprint(err), "EOF")
+		testkit.Equal(f, fmt.Sprint(err), "EOF")
 	})
 }
 

@@ -16,6 +16,7 @@ var macRoots = []string{
 	"/etc/ssl/cert.pem",
 }
 
+// kinds lists this system's kinds of sandbox, the best first.
 func kinds() []Kind {
 	if runtime.GOOS == "darwin" {
 		return []Kind{Seatbelt}
@@ -37,13 +38,10 @@ func (j job) start(Kind) (*process.Tree, error) {
 	absent := j.layout.seal(j.sealed)
 	rules := j.layout.rules()
 	for _, path := range absent {
-		rules = append(rules, rule{path, readable})
+		rules = append(rules, rule{path: path, access: readable})
 	}
-	j.command.Args = slices.Concat(
-		seatbeltArgs(rules, j.layout.pins(), port),
-		[]string{j.command.Path},
-		j.command.Args[1:],
-	)
+	wrapper := seatbeltArgs(rules, j.layout.pins(), port)
+	j.command.Args = slices.Concat(wrapper, []string{j.command.Path}, j.command.Args[1:])
 	j.command.Path = j.command.Args[0]
 	return process.Start(j.command)
 }

@@ -22,9 +22,9 @@ const (
 
 const (
 	readRights = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
-	// All the rights of version 3. Devices need no more, since only harmless ones can be opened.
+	// writeRights are all the rights of version 3. Devices need no more, since only harmless ones can be opened.
 	writeRights = unix.LANDLOCK_ACCESS_FS_TRUNCATE<<1 - 1
-	// Those that make sense for what is not a folder.
+	// fileRights are the rights that apply to anything but a folder.
 	fileRights = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE |
 		unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
 )
@@ -59,12 +59,13 @@ func (j job) startLandlock() (*process.Tree, error) {
 	go supplySockets(requests)
 	go func() {
 		<-tree.Exited()
+		// Closing only ends supplySockets.
 		_ = requests.Close()
 	}()
 	return tree, nil
 }
 
-// hideDevices leaves only the harmless ones.
+// hideDevices hides all devices but the harmless ones.
 func (l *layout) hideDevices() {
 	l.set(hidden, "/dev")
 	l.set(writable, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
@@ -72,41 +73,40 @@ func (l *layout) hideDevices() {
 
 // enterLandlock runs in the helper. It returns the file on which the command asks for sockets.
 func enterLandlock() (int, error) {
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, rulesFile, 0, 0); errno != 0 {
-		return 0, os.NewSyscallError("landlock_restrict_self", errno)
+	if err := restrictSelf(rulesFile); err != nil {
+		return 0, err
 	}
 	filter, err := newFilter(landlockFilter(landlockVersion()))
 	if err != nil {
 		return 0, err
 	}
-	requests, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
-		uintptr(unsafe.Pointer(&unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]})))
-	if errno != 0 {
-		return 0, os.NewSyscallError("seccomp", errno)
+	return installFilter(filter, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+}
+
+// restrictSelf applies the ruleset with this file descriptor to the calling thread.
+func restrictSelf(rules uintptr) error {
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, rules, 0, 0); errno != 0 {
+		return os.NewSyscallError("landlock_restrict_self", errno)
 	}
-	return int(requests), nil
+	return nil
 }
 
 // landlockFilter closes what Landlock leaves open.
 func landlockFilter(version int) []clause {
 	filter := []clause{
-		on(unix.SYS_SOCKET, askGander, inFamily(unix.AF_INET), ofType(unix.SOCK_STREAM)),
-		on(
-			unix.SYS_SECCOMP,
-			forbid,
-			has(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER),
-		), // or it could answer in Gander's place
+		on(unix.SYS_SOCKET, notify, inFamily(unix.AF_INET), ofType(unix.SOCK_STREAM)),
+		// With a listener of its own, the command could answer in Gander's place.
+		on(unix.SYS_SECCOMP, forbid, has(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)),
 		// These connect without a check of the port.
 		on(unix.SYS_SENDTO, forbid, has(3, unix.MSG_FASTOPEN)),
 		on(unix.SYS_SENDMSG, forbid, has(2, unix.MSG_FASTOPEN)),
 		on(unix.SYS_SENDMMSG, forbid, has(3, unix.MSG_FASTOPEN)),
-		// Memory and queues that other programs share.
+		// These reach memory and queues that other programs share.
 		on(unix.SYS_SHMAT, forbid),
 		on(unix.SYS_MSGSND, forbid),
 		on(unix.SYS_MSGRCV, forbid),
 		// A daemon stays in the session, and so ends with the command.
-		on(unix.SYS_SETSID, pretend),
+		on(unix.SYS_SETSID, fakeSuccess),
 	}
 	if version >= abiUnixSockets {
 		return append(filter, on(unix.SYS_SOCKET, allow, inFamily(unix.AF_UNIX)))
@@ -123,11 +123,8 @@ type ruleset struct{ *os.File }
 
 func newRuleset(version int) (ruleset, error) {
 	if version < abiPorts {
-		return ruleset{}, fmt.Errorf(
-			"this kernel has version %d, and keeping a command off the network takes %d (Linux 6.7)",
-			version,
-			abiPorts,
-		)
+		const tooOld = "this kernel has version %d, and keeping a command off the network takes %d (Linux 6.7)"
+		return ruleset{}, fmt.Errorf(tooOld, version, abiPorts)
 	}
 	handled := unix.LandlockRulesetAttr{
 		Handled_access_fs:  writeRights,
@@ -137,7 +134,8 @@ func newRuleset(version int) (ruleset, error) {
 		handled.Scoped = unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET | unix.LANDLOCK_SCOPE_SIGNAL
 	}
 	if version >= abiUnixSockets {
-		handled.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX // leaves the command's own sockets
+		// The command can still connect to its own sockets.
+		handled.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
 	}
 	return createRuleset(handled)
 }
@@ -155,11 +153,12 @@ func createRuleset(handled unix.LandlockRulesetAttr) (ruleset, error) {
 	return ruleset{os.NewFile(file, "ruleset")}, nil
 }
 
-// allowLayout works around there being no exceptions to a right: a folder on the way to a stricter
-// rule gets none, and its other entries get it one by one. So nothing there can be made or renamed.
+// allowLayout adds a layout's rules. Landlock has no exceptions to a right, so a folder on the way to a stricter rule
+// gets no right, and its other entries get theirs one by one. Nothing can be made or renamed in such a folder.
 func (r ruleset) allowLayout(l *layout) error {
 	rules := l.rules()
-	strictest := map[string]access{} // beneath each folder that has rules beneath it
+	// strictest holds the least access beneath each folder that has rules beneath it.
+	strictest := map[string]access{}
 	for _, rule := range rules {
 		for _, folder := range parents(rule.path) {
 			if known, found := strictest[folder]; !found || rule.access < known {
@@ -173,7 +172,8 @@ func (r ruleset) allowLayout(l *layout) error {
 		if beneath, found := strictest[path]; !found || beneath >= access {
 			return r.allowPath(path, rights[access])
 		}
-		entries, _ := os.ReadDir(path) // what cannot be listed stays denied
+		// What cannot be listed stays denied.
+		entries, _ := os.ReadDir(path)
 		for _, entry := range entries {
 			if child := filepath.Join(path, entry.Name()); l.access(child) == access {
 				if err := allowTree(child, access); err != nil {
@@ -201,7 +201,8 @@ func (r ruleset) allowPath(path string, rights uint64) error {
 	file, err := os.OpenFile(path, unix.O_PATH|unix.O_NOFOLLOW, 0)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer file.Close()
@@ -211,18 +212,15 @@ func (r ruleset) allowPath(path string, rights uint64) error {
 	if rights == 0 {
 		return nil
 	}
-	return r.add(
-		unix.LANDLOCK_RULE_PATH_BENEATH,
-		unsafe.Pointer(&unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(file.Fd())}),
-	)
+	beneath := unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(file.Fd())}
+	return r.add(unix.LANDLOCK_RULE_PATH_BENEATH, unsafe.Pointer(&beneath))
 }
 
 func (r ruleset) allowPort(port int) error {
+	// These are the kernel's LANDLOCK_RULE_NET_PORT and landlock_net_port_attr.
 	const portRule = 2
-	return r.add(
-		portRule,
-		unsafe.Pointer(&struct{ rights, port uint64 }{unix.LANDLOCK_ACCESS_NET_CONNECT_TCP, uint64(port)}),
-	)
+	attributes := struct{ rights, port uint64 }{rights: unix.LANDLOCK_ACCESS_NET_CONNECT_TCP, port: uint64(port)}
+	return r.add(portRule, unsafe.Pointer(&attributes))
 }
 
 func (r ruleset) add(ruleType uintptr, rule unsafe.Pointer) error {

@@ -10,6 +10,7 @@ import (
 	"strings"
 )
 
+// An access is what a command may do at a path. A higher value allows more.
 type access int
 
 const (
@@ -28,7 +29,7 @@ type rule struct {
 type layout struct {
 	paths map[string]access
 	homes []string
-	// links are those that lead to a toolchain, with their targets.
+	// links holds the symbolic links that lead to a toolchain, with their targets.
 	links map[string]string
 }
 
@@ -36,8 +37,9 @@ type layout struct {
 func newLayout(policy Policy, env []string, programs ...string) (*layout, error) {
 	l := &layout{paths: map[string]access{"/": readable}, homes: realPaths(homes(env)), links: map[string]string{}}
 	l.set(hidden, l.homes...)
-	l.set(hidden, realPaths(append(privatePlaces(), os.TempDir(), variable(env, "XDG_RUNTIME_DIR")))...)
-	l.paths["/"] = readable // some accounts have it as their home
+	l.set(hidden, realPaths(append(privatePlaces(), os.TempDir(), envValue(env, "XDG_RUNTIME_DIR")))...)
+	// Some accounts have the root as their home, which must not hide everything.
+	l.paths["/"] = readable
 
 	granted := slices.Concat(policy.Read, policy.Write)
 	for i, path := range granted {
@@ -46,7 +48,8 @@ func newLayout(policy Policy, env []string, programs ...string) (*layout, error)
 		switch {
 		case !filepath.IsAbs(path) || err == nil && resolved != filepath.Clean(path):
 			return nil, fmt.Errorf("%s is not an absolute path without links", path)
-		case err != nil: // it may be on a disk that was unplugged
+		case err != nil:
+			// The folder may be on a disk that was unplugged, and gets no rule.
 		case i < len(policy.Read):
 			l.set(readable, resolved)
 		default:
@@ -57,7 +60,8 @@ func newLayout(policy Policy, env []string, programs ...string) (*layout, error)
 	secrets := realPaths(secretsOf(l.homes...))
 	l.set(hidden, secrets...)
 	l.set(hidden, realPaths(policy.Hidden)...)
-	(&toolchains{layout: l, untrusted: granted, secrets: secrets}).reveal(env, programs)
+	tools := &toolchains{layout: l, untrusted: granted, secrets: secrets}
+	tools.reveal(env, programs)
 	return l, nil
 }
 
@@ -67,7 +71,7 @@ func (l *layout) set(access access, paths ...string) {
 	}
 }
 
-// seal makes those of the paths that exist and are writable only readable. It returns the writable ones that do not exist.
+// seal makes writable paths read-only. It returns those that it cannot seal because they do not exist.
 func (l *layout) seal(paths []string) (absent []string) {
 	for _, path := range paths {
 		if l.access(path) != writable {
@@ -84,6 +88,7 @@ func (l *layout) seal(paths []string) (absent []string) {
 	return absent
 }
 
+// access returns the access of the nearest rule at or above a path.
 func (l *layout) access(path string) access {
 	for {
 		if access, found := l.paths[path]; found || path == filepath.Dir(path) {
@@ -93,12 +98,12 @@ func (l *layout) access(path string) access {
 	}
 }
 
-// rules returns those that make a difference, each after the ones that it is an exception to.
+// rules returns the rules that make a difference, each after those that it is an exception to.
 func (l *layout) rules() []rule {
 	var rules []rule
 	for _, path := range slices.Sorted(maps.Keys(l.paths)) {
 		if path == "/" || l.paths[path] != l.access(filepath.Dir(path)) {
-			rules = append(rules, rule{path, l.paths[path]})
+			rules = append(rules, rule{path: path, access: l.paths[path]})
 		}
 	}
 	return rules
@@ -120,14 +125,15 @@ func (l *layout) pins() []string {
 
 // homes returns the home folder that a command is told, and the account's own.
 func homes(env []string) []string {
-	found := []string{variable(env, "HOME")}
+	found := []string{envValue(env, "HOME")}
 	if account, err := user.Current(); err == nil && account.HomeDir != found[0] {
 		found = append(found, account.HomeDir)
 	}
 	return found
 }
 
-// realPaths follows links, and leaves out what does not exist: to cover that, a mount would have to create it.
+// realPaths resolves links, and leaves out the paths that do not exist, since a mount would have to create them to
+// cover them.
 func realPaths(paths []string) []string {
 	var found []string
 	for _, path := range paths {
@@ -149,7 +155,7 @@ func parents(path string) []string {
 	return found
 }
 
-func within(path string, folders []string) bool {
+func withinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
 	})

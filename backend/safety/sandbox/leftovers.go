@@ -20,7 +20,7 @@ type Leftover struct {
 	SavedAs string
 }
 
-// A Rescue saves those of the leftovers that must not be lost, and sets their SavedAs.
+// A Rescue saves the leftovers that must not be lost, and sets their SavedAs.
 type Rescue func([]Leftover)
 
 // Leftovers returns the files that [Run.Close] has found in the temp folder, apart from the caches.

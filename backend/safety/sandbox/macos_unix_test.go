@@ -13,10 +13,10 @@ import (
 )
 
 func TestACommandThatOnlyReadsHasTempFilesAndHereDocuments(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy = Policy{Read: []string{c.folder}}
-		c.works(`echo a > "$(mktemp)" && echo b > "$(mktemp -d)/b" && echo c > "$(mktemp -t c.XXXXXX)"`)
-		testkit.Equal(c, c.works("bash -c 'cat <<END\nhere\nEND'"), "here\n")
+	inEachKind(t, func(f *fixture) {
+		f.policy = Policy{Read: []string{f.folder}}
+		f.works(`echo a > "$(mktemp)" && echo b > "$(mktemp -d)/b" && echo c > "$(mktemp -t c.XXXXXX)"`)
+		testkit.Equal(f, f.works("bash -c 'cat <<END\nhere\nEND'"), "here\n")
 	})
 }
 
@@ -58,10 +58,10 @@ func TestGanderStandsInForMktemp(t *testing.T) {
 
 func TestCertificatesAreCheckedAgainstAFileAndTheUsersComesFirst(t *testing.T) {
 	files := []string{filepath.Join(t.TempDir(), "absent.pem"), testkit.Write(t, t.TempDir(), "cert.pem", "")}
-	testkit.Equal(t, variable(certificateEnv(nil, files), "SSL_CERT_FILE"), files[1])
+	testkit.Equal(t, envValue(certificateEnv(nil, files), "SSL_CERT_FILE"), files[1])
 
 	own := []string{"SSL_CERT_FILE=/own.pem"}
-	testkit.Equal(t, variable(append(own, certificateEnv(own, files)...), "SSL_CERT_FILE"), "/own.pem")
+	testkit.Equal(t, envValue(append(own, certificateEnv(own, files)...), "SSL_CERT_FILE"), "/own.pem")
 }
 
 func TestPipIsToldHowToCheckCertificatesInside(t *testing.T) {

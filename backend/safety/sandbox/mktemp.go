@@ -9,15 +9,15 @@ import (
 	"syscall"
 )
 
-// Apple's mktemp passes over TMPDIR for the user's own temp folder, which commands cannot see.
-// Called by its name, Gander runs it with a template in TMPDIR.
+// Apple's mktemp ignores TMPDIR and uses the user's own temp folder, which commands cannot see.
+// So the helper stands in for mktemp, and runs the real one with a template in TMPDIR.
 const (
 	mktempName   = "mktemp"
 	systemMktemp = "/usr/bin/mktemp"
 	randomPart   = ".XXXXXXXXXX"
 )
 
-// In init, like the other parts that Gander plays inside a sandbox.
+// init acts as mktemp, if the program was started by that name.
 func init() {
 	if len(os.Args) > 0 && filepath.Base(os.Args[0]) == mktempName {
 		args := slices.Concat([]string{mktempName}, mktempArgs(os.Args[1:], os.TempDir()))
@@ -33,7 +33,7 @@ func withOwnMktemp(env []string, temp, helper string) ([]string, error) {
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return nil, err
 	}
-	path := slices.Concat([]string{folder}, filepath.SplitList(variable(env, "PATH")))
+	path := slices.Concat([]string{folder}, filepath.SplitList(envValue(env, "PATH")))
 	env = append(env, "PATH="+strings.Join(path, string(filepath.ListSeparator)))
 	return env, os.Symlink(helper, filepath.Join(folder, mktempName))
 }

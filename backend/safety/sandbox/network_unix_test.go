@@ -25,34 +25,34 @@ func init() {
 
 func allowAll(context.Context, string, int) error { return nil }
 
-func (c *computer) listen(network, address string) net.Listener {
-	listener, err := (&net.ListenConfig{}).Listen(c.Context(), network, address)
-	testkit.OK(c, err)
-	c.Cleanup(func() { _ = listener.Close() })
+func (f *fixture) listen(network, address string) net.Listener {
+	listener, err := (&net.ListenConfig{}).Listen(f.Context(), network, address)
+	testkit.OK(f, err)
+	f.Cleanup(func() { _ = listener.Close() })
 	return listener
 }
 
-func (c *computer) cannotDial(address net.Addr) {
-	c.Helper()
+func (f *fixture) cannotDial(address net.Addr) {
+	f.Helper()
 	testkit.Contains(
-		c,
-		c.works(fmt.Sprintf(`"$SELF" dial %s '%s'`, address.Network(), address)),
+		f,
+		f.works(fmt.Sprintf(`"$SELF" dial %s '%s'`, address.Network(), address)),
 		"dial dial "+address.Network(),
 	)
 }
 
 func TestThereIsNoWayAroundTheProxy(t *testing.T) {
-	inEachKind(t, func(c *computer) {
-		c.policy.Reach = allowAll
-		c.cannotDial(c.listen("tcp", "127.0.0.1:0").Addr())
+	inEachKind(t, func(f *fixture) {
+		f.policy.Reach = allowAll
+		f.cannotDial(f.listen("tcp", "127.0.0.1:0").Addr())
 
 		folder, err := os.MkdirTemp("", "s") //nolint:usetesting // a socket's path must be short
-		testkit.OK(c, err)
+		testkit.OK(f, err)
 		defer os.RemoveAll(folder)
-		agent := c.listen("unix", filepath.Join(folder, "agent")).Addr()
-		c.cannotDial(agent)
-		c.policy.Read = realPaths([]string{folder})
-		c.cannotDial(agent)
+		agent := f.listen("unix", filepath.Join(folder, "agent")).Addr()
+		f.cannotDial(agent)
+		f.policy.Read = realPaths([]string{folder})
+		f.cannotDial(agent)
 	})
 }
 
@@ -61,33 +61,33 @@ func TestTheProxyAsks(t *testing.T) {
 		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "page") }),
 	)
 	defer server.Close()
-	inEachKind(t, func(c *computer) {
-		c.needs("curl")
-		if output := c.fails("curl -si " + server.URL); !LooksStopped(output) {
-			c.Errorf("this does not look stopped: %s", output)
+	inEachKind(t, func(f *fixture) {
+		f.needs("curl")
+		if output := f.fails("curl -si " + server.URL); !LooksStopped(output) {
+			f.Errorf("this does not look stopped: %s", output)
 		}
-		testkit.Equal(c, c.refused, []string{"127.0.0.1: this command may not use the network"})
+		testkit.Equal(f, f.refused, []string{"127.0.0.1: this command may not use the network"})
 
-		c.policy.Reach = allowAll
-		testkit.Equal(c, c.works("curl -sS "+server.URL+" && curl -sS --proxytunnel "+server.URL), "pagepage")
-		testkit.Equal(c, c.refused, nil)
+		f.policy.Reach = allowAll
+		testkit.Equal(f, f.works("curl -sS "+server.URL+" && curl -sS --proxytunnel "+server.URL), "pagepage")
+		testkit.Equal(f, f.refused, nil)
 	})
 }
 
 func TestAConnectionThatFailsLeavesTheFileAlone(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	server.Close()
-	inEachKind(t, func(c *computer) {
-		c.needs("curl")
+	inEachKind(t, func(f *fixture) {
+		f.needs("curl")
 		for _, reach := range []func(context.Context, string, int) error{nil, allowAll} {
-			c.policy.Reach = reach
-			c.fails(
+			f.policy.Reach = reach
+			f.fails(
 				"curl -sSL -o notes.txt "+server.URL,
 				"curl -sSLO "+server.URL+"/notes.txt",
 				"wget -N "+server.URL+"/notes.txt",
 			)
-			testkit.Equal(c, testkit.Names(c.folder), []string{"notes.txt"})
-			testkit.Equal(c, testkit.Read(c, c.folder, "notes.txt"), "notes")
+			testkit.Equal(f, testkit.Names(f.folder), []string{"notes.txt"})
+			testkit.Equal(f, testkit.Read(f, f.folder, "notes.txt"), "notes")
 		}
 	})
 }
@@ -95,10 +95,10 @@ func TestAConnectionThatFailsLeavesTheFileAlone(t *testing.T) {
 func TestGitGoesThroughTheProxy(t *testing.T) {
 	for scheme, greeting := range map[string]string{"git": "git-upload-pack", "ssh": "SSH-2.0"} {
 		t.Run(scheme, func(t *testing.T) {
-			inEachKind(t, func(c *computer) {
-				c.needs("git")
-				c.needs(scheme)
-				listener := c.listen("tcp", "127.0.0.1:0")
+			inEachKind(t, func(f *fixture) {
+				f.needs("git")
+				f.needs(scheme)
+				listener := f.listen("tcp", "127.0.0.1:0")
 				heard := make(chan string, 1)
 				go func() {
 					if connection, err := listener.Accept(); err == nil {
@@ -108,32 +108,32 @@ func TestGitGoesThroughTheProxy(t *testing.T) {
 					}
 				}()
 				script := fmt.Sprintf("git ls-remote %s://%s/repository", scheme, listener.Addr())
-				testkit.Contains(c, c.fails(script), "may not use the network")
+				testkit.Contains(f, f.fails(script), "may not use the network")
 
-				c.policy.Reach = allowAll
-				c.policy.GitHosts = []string{"127.0.0.1"}
-				c.fails(script)
-				testkit.Contains(c, testkit.Receive(c, heard), greeting)
+				f.policy.Reach = allowAll
+				f.policy.GitHosts = []string{"127.0.0.1"}
+				f.fails(script)
+				testkit.Contains(f, testkit.Receive(f, heard), greeting)
 			})
 		})
 	}
 }
 
 func TestKillEndsAWaitingCommand(t *testing.T) {
-	inEachKind(t, func(c *computer) {
+	inEachKind(t, func(f *fixture) {
 		asked := make(chan string, 1)
 		withdrawn := make(chan error, 1)
-		c.policy.Reach = func(ctx context.Context, host string, _ int) error {
+		f.policy.Reach = func(ctx context.Context, host string, _ int) error {
 			asked <- host
 			<-ctx.Done()
 			withdrawn <- ctx.Err()
 			return ctx.Err()
 		}
-		run, _, err := c.start(`"$GIT_PROXY_COMMAND" Shop.TEST. 443`)
-		testkit.OK(c, err)
-		testkit.Equal(c, testkit.Receive(c, asked), "shop.test")
+		run, _, err := f.start(`"$GIT_PROXY_COMMAND" Shop.TEST. 443`)
+		testkit.OK(f, err)
+		testkit.Equal(f, testkit.Receive(f, asked), "shop.test")
 		run.Kill()
 		run.Close()
-		testkit.Equal(c, testkit.Receive(c, withdrawn), context.Canceled)
+		testkit.Equal(f, testkit.Receive(f, withdrawn), context.Canceled)
 	})
 }

@@ -1,5 +1,12 @@
 // Package sandbox runs a command so that the operating system keeps it in its
 // folders, away from secrets, and off the network except through a proxy.
+//
+// [Sandbox.Start] confines one shell command by a [Policy]. [Sandbox.Enclose] wraps a long-running program, such as an
+// extension, by an [Enclosure]. Both first work out a layout, which marks each path as hidden, readable or writable.
+// Each [Kind] then enforces that layout: bubblewrap or Landlock on Linux, and Seatbelt on macOS. Windows has none.
+//
+// Inside the sandbox, Gander's own program is the helper. The init functions here recognise those calls by a flag or
+// by the program's name, and never return to main.
 package sandbox
 
 import (
@@ -53,13 +60,14 @@ func Detect() Sandbox {
 	for _, kind := range candidates {
 		err := try(kind)
 		if err == nil {
-			return Sandbox{kind, strings.Join(causes, "; ")}
+			return Sandbox{Kind: kind, Why: strings.Join(causes, "; ")}
 		}
 		causes = append(causes, err.Error())
 	}
-	return Sandbox{None, strings.Join(causes, "; ")}
+	return Sandbox{Kind: None, Why: strings.Join(causes, "; ")}
 }
 
+// try runs an empty command in one kind of sandbox.
 func try(kind Kind) error {
 	output := &process.Capture{Keep: 1 << 10}
 	command := exec.Command("/bin/sh", "-c", ":") //nolint:noctx // it ends at once
@@ -136,9 +144,13 @@ func (s Sandbox) Start(command *exec.Cmd, policy Policy) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{temp: temp, proxy: proxy.New(proxy.Rules{
-		Reach: policy.Reach, BlockedFile: policy.BlockedFile, GitHosts: policy.GitHosts, Upstream: policy.Upstream,
-	})}
+	rules := proxy.Rules{
+		Reach:       policy.Reach,
+		BlockedFile: policy.BlockedFile,
+		GitHosts:    policy.GitHosts,
+		Upstream:    policy.Upstream,
+	}
+	run := &Run{temp: temp, proxy: proxy.New(rules)}
 	if err := run.start(s.Kind, command, policy); err != nil {
 		run.Close()
 		return nil, fmt.Errorf("%s: %w", s.Kind, err)
@@ -165,12 +177,13 @@ func (r *Run) start(kind Kind, command *exec.Cmd, policy Policy) error {
 		return err
 	}
 	command.Env = confinedEnv(env, temp, layout)
-	r.Tree, err = job{command, layout, helper, r.proxy, temp, policy.Sealed}.start(kind)
+	confined := job{command: command, layout: layout, helper: helper, proxy: r.proxy, temp: temp, sealed: policy.Sealed}
+	r.Tree, err = confined.start(kind)
 	return err
 }
 
-// findHelper returns the program that does Gander's part inside the sandbox. Any that
-// links this package will do, but the one with the window takes long to load.
+// findHelper returns the program that does Gander's part inside the sandbox. Any program that links this package will
+// do, but gander-cli is preferred, since the one with the window takes long to load.
 func findHelper() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -201,14 +214,19 @@ func (r *Run) Close() {
 		r.Rescue(found)
 	}
 	r.leftovers = append(r.leftovers, found...)
-	if err := os.RemoveAll(r.temp); errors.Is(err, fs.ErrPermission) {
-		// Go's module cache is read-only. What still resists is left to the system's own cleaning.
-		_ = filepath.WalkDir(r.temp, func(path string, entry fs.DirEntry, err error) error {
+	removeTemp(r.temp)
+}
+
+// removeTemp removes a command's temp folder, even if parts of it are read-only, as Go's module cache is.
+// It ignores errors, since the system cleans up whatever stays.
+func removeTemp(temp string) {
+	if err := os.RemoveAll(temp); errors.Is(err, fs.ErrPermission) {
+		_ = filepath.WalkDir(temp, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
 				_ = os.Chmod(path, 0o700)
 			}
 			return nil
 		})
-		_ = os.RemoveAll(r.temp)
+		_ = os.RemoveAll(temp)
 	}
 }

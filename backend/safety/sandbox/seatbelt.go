@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Nothing here names the keychain, Apple Events, launch services, the pasteboard, trustd or DNS, so all are denied.
+// seatbeltBase begins a command's profile. It does not name the keychain, Apple Events, launch services, the
+// pasteboard, trustd or DNS, so all of those are denied.
 const seatbeltBase = `(version 1)
 (deny default)
 (allow process-exec process-fork)
@@ -21,9 +22,9 @@ const seatbeltBase = `(version 1)
   (sysctl-name "kern.secure_kernel") (sysctl-name "kern.usrstack64") (sysctl-name "kern.version") (sysctl-name "vm.loadavg"))
 `
 
-// The other devices include the user's terminals. Two fcntl calls can alter a file that is open
-// only for reading. A path resolves only if the folders and links on its way can be examined.
-// Apple's bash keeps a here-document in /var/tmp whatever TMPDIR says, if it finds that folder writable.
+// seatbeltEnd ends a command's profile. It denies most devices, which include the user's terminals, and two fcntl calls
+// that can alter a file that is open only for reading. It lets folders and links be examined, or no path through them
+// would resolve. Apple's bash keeps a here-document in /var/tmp whatever TMPDIR says, if it finds that folder writable.
 const seatbeltEnd = `(deny file-read* file-write* (subpath "/dev"))
 (allow file-read* file-write-data
   (literal "/dev/null") (literal "/dev/zero") (literal "/dev/random") (literal "/dev/urandom")
@@ -35,7 +36,7 @@ const seatbeltEnd = `(deny file-read* file-write* (subpath "/dev"))
 (allow network-outbound (remote tcp "localhost:%d"))
 `
 
-// seatbeltArgs returns the words that go before a command.
+// seatbeltArgs returns the arguments that go before a command.
 func seatbeltArgs(rules []rule, pins []string, proxyPort int) []string {
 	return newSeatbeltProfile(seatbeltBase, rules, pins).args(fmt.Sprintf(seatbeltEnd, proxyPort))
 }
@@ -71,7 +72,7 @@ func (p *seatbeltProfile) add(form, path string) {
 	p.text.WriteString(strings.ReplaceAll(form, "PATH", `(param "`+name+`")`) + "\n")
 }
 
-// args returns the words that run a program under the profile, with these rules at its end.
+// args returns the arguments that run a program under the profile, with these rules at its end.
 func (p *seatbeltProfile) args(end string) []string {
 	return slices.Concat([]string{"/usr/bin/sandbox-exec"}, p.parameters, []string{"-p", p.text.String() + end, "--"})
 }

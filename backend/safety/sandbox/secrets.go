@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// In these lists commas part the entries, since names have spaces.
+// In these lists commas separate the entries, since names have spaces.
 const (
 	inHome = `
 		.ssh, .gnupg, .pki, .password-store, .1password, .op, .lpass, .electrum, .bitcoin, .ethereum,
@@ -39,7 +39,7 @@ const (
 		.pi/agent/auth.json, .pi/agent/models.json, .factory/config.json, .factory/settings.json, .factory/mcp.json, .factory/auth.json,
 		.aider.conf.yml, .aider/oauth-keys.env, .augment/session.json, .openhands/settings.json, .kimi/credentials, .kimi/config.toml,
 		.openclaw/openclaw.json, .openclaw/credentials, .openclaw/.env, .lmstudio/mcp.json, .ollama/id_ed25519, .env`
-	// These are in each system's own folder for the settings of apps.
+	// The paths of inApps are in each system's own folder for the settings of apps.
 	inApps = `
 		Claude, Code/User/mcp.json, Code/User/globalStorage, Code/User/profiles,
 		Code - Insiders/User/mcp.json, Code - Insiders/User/globalStorage, VSCodium/User/mcp.json, VSCodium/User/globalStorage,
@@ -91,7 +91,8 @@ const placeVariables = `GNUPGHOME PASSWORD_STORE_DIR HISTFILE AWS_SHARED_CREDENT
 // Secrets lists the places of keys, keychains, browser and mail profiles, shell histories,
 // password managers and other programs' credentials, as absolute paths that need not exist.
 func Secrets() []string {
-	home, _ := os.UserHomeDir() // without one, the account's own is still covered
+	// If HOME is not set, the account's own home folder is still covered.
+	home, _ := os.UserHomeDir()
 	return secretsOf(homes([]string{"HOME=" + home})...)
 }
 

@@ -39,7 +39,8 @@ func (b *Blocklist) Check(host string) error {
 	return nil
 }
 
-// current compares the content, because a file's time and size can miss a change.
+// current returns the domains that the file lists now. It compares the content, because a file's time and size can miss
+// a change.
 func (b *Blocklist) current() (map[string]bool, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -52,8 +53,8 @@ func (b *Blocklist) current() (map[string]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The zeros are what UTF-16 leaves when it has no mark.
 		b.content = content
+		// The zero bytes are what is left of UTF-16 that has no byte order mark.
 		b.domains = parseDomains(strings.ReplaceAll(string(text), "\x00", ""))
 	}
 	return b.domains, nil

@@ -35,12 +35,12 @@ func canonical(host string) (string, bool) {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.Unmap().String(), address.Zone() == ""
 	}
-	// Not strict, because real names have underscores and double hyphens.
+	// The rules are not strict, because real names have underscores and double hyphens.
 	name, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
 	name = strings.TrimSuffix(name, ".")
 	labels := strings.Split(name, ".")
-	if err != nil || len(name) > 253 || slices.Contains(labels, "") ||
-		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+	hasOtherCharacters := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != ""
+	if err != nil || len(name) > 253 || slices.Contains(labels, "") || hasOtherCharacters {
 		return "", false
 	}
 	// Resolvers read "0x7f.1" and the like as addresses.
@@ -48,11 +48,15 @@ func canonical(host string) (string, bool) {
 	return name, first < '0' || first > '9'
 }
 
+// gitPorts are the usual ports of SSH and of git's own protocol.
+var gitPorts = []uint16{22, 2222, 7999, 9418, 29418}
+
+// permit returns an error unless the rules allow a destination. It may wait for the user.
 func (p *Proxy) permit(ctx context.Context, to destination) error {
 	if err := p.blocked.Check(to.host); err != nil {
 		return err
 	}
-	if slices.Contains([]uint16{22, 2222, 7999, 9418, 29418}, to.port) && !p.isGitHost(to.host) {
+	if slices.Contains(gitPorts, to.port) && !p.isGitHost(to.host) {
 		return errNotGitHost
 	}
 	if p.rules.Reach == nil {
@@ -78,6 +82,7 @@ type route struct {
 
 func (p *Proxy) route(ctx context.Context, to destination) (r route, err error) {
 	r = route{destination: to, dial: p.dial}
+	// A host name gives the zero address, which is not valid.
 	literal, _ := netip.ParseAddr(to.host)
 	if to.host == "localhost" {
 		r.addresses = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
@@ -102,26 +107,34 @@ func (p *Proxy) route(ctx context.Context, to destination) (r route, err error) 
 		return r, errPrivate
 	}
 	if r.upstream != nil {
-		return r, nil // on some networks only the proxy can look names up
+		// A failed look-up is no error here, since on some networks only the user's proxy can resolve names.
+		return r, nil
 	}
 	return r, err
 }
 
+var (
+	// nat64 holds the IPv6 addresses that stand for IPv4 addresses.
+	nat64       = netip.MustParsePrefix("64:ff9b::/96")
+	thisNetwork = netip.MustParsePrefix("0.0.0.0/8")
+	// sharedSpace is used by carriers and VPNs.
+	sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
+)
+
 func isPrivate(address netip.Addr) bool {
 	address = address.Unmap()
-	if netip.MustParsePrefix("64:ff9b::/96").Contains(address) { // IPv4 by way of NAT64
+	if nat64.Contains(address) {
 		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
 	}
 	return !address.IsGlobalUnicast() || address.IsPrivate() ||
-		netip.MustParsePrefix("0.0.0.0/8").Contains(address) ||
-		netip.MustParsePrefix("100.64.0.0/10").Contains(address) // carriers and VPNs
+		thisNetwork.Contains(address) || sharedSpace.Contains(address)
 }
 
 func (r route) connect(ctx context.Context) (net.Conn, error) {
 	if r.upstream != nil {
 		return Tunnel(ctx, r.upstream, r.String())
 	}
-	// IPv4 first, since IPv6 is more often set up yet broken, and each try takes its time.
+	// IPv4 goes first, since IPv6 is more often set up yet broken, and each try takes its time.
 	slices.SortStableFunc(r.addresses, func(a, b netip.Addr) int { return a.Unmap().BitLen() - b.Unmap().BitLen() })
 	failure := fmt.Errorf("cannot connect to %s", r)
 	for _, address := range r.addresses {

@@ -2,6 +2,7 @@
 package proxy
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -20,7 +21,8 @@ import (
 	"time"
 )
 
-const keptRefusals = 100
+// maxRefusals limits how many refusals a proxy remembers.
+const maxRefusals = 100
 
 // Rules are the network's part of a sandbox.Policy, and are explained there.
 type Rules struct {
@@ -48,8 +50,12 @@ type Proxy struct {
 func New(rules Rules) *Proxy {
 	ctx, cancel := context.WithCancel(context.Background())
 	p := &Proxy{
-		rules: rules, blocked: Blocklist{Path: rules.BlockedFile}, lifetime: ctx, cancel: cancel,
-		lookUp: net.DefaultResolver.LookupNetIP, dial: (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+		rules:    rules,
+		blocked:  Blocklist{Path: rules.BlockedFile},
+		lifetime: ctx,
+		cancel:   cancel,
+		lookUp:   net.DefaultResolver.LookupNetIP,
+		dial:     (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
 	}
 	p.server = &http.Server{
 		Handler:     http.HandlerFunc(p.handle),
@@ -61,6 +67,7 @@ func New(rules Rules) *Proxy {
 
 // Serve takes connections from the listener in the background, until Close.
 func (p *Proxy) Serve(listener net.Listener) {
+	// Serve always ends with an error. If it ends early, the command has no network, which is the safe side.
 	go func() { _ = p.server.Serve(listener) }()
 }
 
@@ -77,6 +84,7 @@ func (p *Proxy) Listen() (port int, err error) {
 // Close ends every connection, and withdraws the questions that are still open.
 func (p *Proxy) Close() {
 	p.cancel()
+	// An error here is about a listener that is no longer needed.
 	_ = p.server.Close()
 }
 
@@ -87,11 +95,12 @@ func (p *Proxy) Refused() []string {
 	return slices.Clone(p.refused)
 }
 
+// refuse remembers a refusal, and returns its text.
 func (p *Proxy) refuse(host string, reason error) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	line := host + ": " + reason.Error()
-	if len(p.refused) < keptRefusals && !slices.Contains(p.refused, line) {
+	if len(p.refused) < maxRefusals && !slices.Contains(p.refused, line) {
 		p.refused = append(p.refused, line)
 	}
 	return line
@@ -101,13 +110,10 @@ func (p *Proxy) handle(w http.ResponseWriter, request *http.Request) {
 	tunnel := request.Method == http.MethodConnect
 	port, err := strconv.ParseUint(cmp.Or(request.URL.Port(), "80"), 10, 16)
 	host, valid := canonical(request.URL.Hostname())
-	if err != nil || port == 0 || !valid || !tunnel && request.URL.Scheme != "http" {
-		fail(
-			w,
-			request,
-			http.StatusBadRequest,
-			"Gander's sandbox takes CONNECT, or a request for a whole http:// address.",
-		)
+	isAddress := err == nil && port != 0 && valid
+	if !isAddress || !tunnel && request.URL.Scheme != "http" {
+		const reason = "Gander's sandbox takes CONNECT, or a request for a whole http:// address."
+		fail(w, request, http.StatusBadRequest, reason)
 		return
 	}
 	to := destination{host: host, port: uint16(port), tunnel: tunnel}
@@ -115,7 +121,7 @@ func (p *Proxy) handle(w http.ResponseWriter, request *http.Request) {
 		p.deny(w, request, host, err)
 		return
 	}
-	// Only now, since even looking a name up would carry data out.
+	// The name is resolved only after it is permitted, since even a DNS query would carry data out.
 	route, err := p.route(request.Context(), to)
 	switch {
 	case errors.Is(err, errPrivate):
@@ -141,24 +147,21 @@ func unreachable(w http.ResponseWriter, request *http.Request, err error) {
 // answer, even an empty one, and wget tries twenty times if none comes. So the answer has the reason in its
 // status line, and breaks off before the body that it promises.
 func fail(w http.ResponseWriter, request *http.Request, status int, reason string) {
-	if request.Method == http.MethodConnect { // nothing saves the answer to that
+	// No program saves the answer to a CONNECT.
+	if request.Method == http.MethodConnect {
 		http.Error(w, reason, status)
 		return
 	}
 	client, _, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		panic(http.ErrAbortHandler) // which ends the connection with no answer
+		// This panic makes the server end the connection with no answer.
+		panic(http.ErrAbortHandler)
 	}
 	defer client.Close()
 	reason = strings.Join(strings.Fields(reason), " ")
+	const head = "HTTP/1.1 %d %s (%s)\r\nContent-Length: 1\r\nConnection: close\r\n\r\n"
 	// A client that has gone needs no answer.
-	_, _ = fmt.Fprintf(
-		client,
-		"HTTP/1.1 %d %s (%s)\r\nContent-Length: 1\r\nConnection: close\r\n\r\n",
-		status,
-		http.StatusText(status),
-		reason,
-	)
+	_, _ = fmt.Fprintf(client, head, status, http.StatusText(status), reason)
 }
 
 func forward(w http.ResponseWriter, request *http.Request, route route) {
@@ -168,14 +171,29 @@ func forward(w http.ResponseWriter, request *http.Request, route route) {
 	} else {
 		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return route.connect(ctx) }
 	}
-	(&httputil.ReverseProxy{
+	forwarder := &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
-			r.Out.URL.RawQuery = r.In.URL.RawQuery // as it came, even if Go would not parse it
+			// The query goes on as it came, even if Go would not parse it.
+			r.Out.URL.RawQuery = r.In.URL.RawQuery
+			// The user's own proxy must get the name that was checked.
 			r.Out.URL.Host = route.String()
-			r.Out.Host = strings.TrimSuffix(route.String(), ":80") // the user's proxy gets the name that was checked
+			r.Out.Host = strings.TrimSuffix(route.String(), ":80")
 		},
-		Transport: transport, FlushInterval: -1, ErrorHandler: unreachable, ErrorLog: log.New(io.Discard, "", 0),
-	}).ServeHTTP(w, request)
+		Transport:     transport,
+		FlushInterval: -1,
+		ErrorHandler:  unreachable,
+		ErrorLog:      log.New(io.Discard, "", 0),
+	}
+	forwarder.ServeHTTP(w, request)
+}
+
+// startsSSH waits for a client's first bytes, and reports whether they open an SSH session. SSH can be on any port,
+// but it always says its name first.
+func startsSSH(client *bufio.Reader) bool {
+	// After an error nothing is buffered, and the copying that follows meets the end of the connection.
+	_, _ = client.Peek(1)
+	start, _ := client.Peek(min(4, client.Buffered()))
+	return string(start) == "SSH-"
 }
 
 func (p *Proxy) tunnel(w http.ResponseWriter, request *http.Request, route route) {
@@ -191,23 +209,20 @@ func (p *Proxy) tunnel(w http.ResponseWriter, request *http.Request, route route
 	}
 	defer client.Close()
 	hangUp := func() {
+		// Either side may be closed already.
 		_ = client.Close()
 		_ = server.Close()
 	}
 	defer context.AfterFunc(p.lifetime, hangUp)()
-	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n") // a failure shows in the copying
+	// If this fails, the copying below fails too and ends the tunnel.
+	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
 
-	var pouring sync.WaitGroup
-	pouring.Go(func() { Pour(client, server) })
-	// SSH can be on any port, but it always says its name first.
-	_, _ = buffered.Peek(1)
-	if start, _ := buffered.Peek(
-		min(4, buffered.Reader.Buffered()),
-	); string(start) == "SSH-" &&
-		!p.isGitHost(route.host) {
+	var copying sync.WaitGroup
+	copying.Go(func() { CopyAndClose(client, server) })
+	if startsSSH(buffered.Reader) && !p.isGitHost(route.host) {
 		p.refuse(route.host, errNotGitHost)
 		hangUp()
 	}
-	Pour(server, buffered)
-	pouring.Wait()
+	CopyAndClose(server, buffered)
+	copying.Wait()
 }

@@ -21,8 +21,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// A bench is a proxy in a made-up world, where every connection ends at one server of the test's own.
-type bench struct {
+// A fixture is a proxy in a made-up world, where every connection ends at one server of the test's own.
+type fixture struct {
 	*testing.T
 	*Proxy
 	address *url.URL
@@ -45,22 +45,22 @@ var names = map[string]string{
 	"nat.test":    "64:ff9b::a07:707",
 }
 
-func newBench(t *testing.T, rules Rules) *bench {
+func newFixture(t *testing.T, rules Rules) *fixture {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, r.Host, r.RequestURI, r.Header.Get("X-Forwarded-For"), r.Header.Get("Proxy-Authorization"))
 	}))
 	t.Cleanup(server.Close)
-	b := &bench{T: t}
+	f := &fixture{T: t}
 	if reach := rules.Reach; reach != nil {
 		rules.Reach = func(ctx context.Context, host string, port int) error {
-			b.note("ask %s %d", host, port)
+			f.note("ask %s %d", host, port)
 			return reach(ctx, host, port)
 		}
 	}
-	b.Proxy = New(rules)
-	t.Cleanup(b.Close)
-	b.lookUp = func(_ context.Context, _, host string) (found []netip.Addr, err error) {
-		b.note("look up %s", host)
+	f.Proxy = New(rules)
+	t.Cleanup(f.Close)
+	f.lookUp = func(_ context.Context, _, host string) (found []netip.Addr, err error) {
+		f.note("look up %s", host)
 		for address := range strings.FieldsSeq(names[host]) {
 			found = append(found, netip.MustParseAddr(address))
 		}
@@ -69,57 +69,57 @@ func newBench(t *testing.T, rules Rules) *bench {
 		}
 		return found, err
 	}
-	b.dial = func(ctx context.Context, network, address string) (net.Conn, error) {
-		b.note("dial %s", address)
+	f.dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		f.note("dial %s", address)
 		return (&net.Dialer{}).DialContext(ctx, network, server.Listener.Addr().String())
 	}
-	port, err := b.Listen()
+	port, err := f.Listen()
 	testkit.OK(t, err)
-	b.address = &url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", port)}
-	return b
+	f.address = &url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", port)}
+	return f
 }
 
 func allowAll(context.Context, string, int) error { return nil }
 
-func (b *bench) note(format string, values ...any) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.steps = append(b.steps, fmt.Sprintf(format, values...))
+func (f *fixture) note(format string, values ...any) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.steps = append(f.steps, fmt.Sprintf(format, values...))
 }
 
 // did checks the steps since it was last called.
-func (b *bench) did(steps ...string) {
-	b.Helper()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	testkit.Equal(b, b.steps, steps)
-	b.steps = nil
+func (f *fixture) did(steps ...string) {
+	f.Helper()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	testkit.Equal(f, f.steps, steps)
+	f.steps = nil
 }
 
 // send writes a request as it is, and returns the whole answer.
-func (b *bench) send(request string) string {
-	connection, err := (&net.Dialer{}).DialContext(b.Context(), "tcp", b.address.Host)
-	testkit.OK(b, err)
+func (f *fixture) send(request string) string {
+	connection, err := (&net.Dialer{}).DialContext(f.Context(), "tcp", f.address.Host)
+	testkit.OK(f, err)
 	defer connection.Close()
 	fmt.Fprint(connection, request)
 	answer, _ := io.ReadAll(connection)
 	return string(answer)
 }
 
-func (b *bench) get(address string) string {
-	return b.send(
+func (f *fixture) get(address string) string {
+	return f.send(
 		"GET " + address + " HTTP/1.1\r\nHost: other.test\r\nProxy-Authorization: mine\r\nConnection: close\r\n\r\n",
 	)
 }
 
 // through sends text into a tunnel, and returns the answer or why there is no tunnel.
-func (b *bench) through(address, text string) string {
-	tunnel, err := Tunnel(b.Context(), b.address, address)
+func (f *fixture) through(address, text string) string {
+	tunnel, err := Tunnel(f.Context(), f.address, address)
 	if err != nil {
 		return err.Error()
 	}
 	defer tunnel.Close()
-	Pour(tunnel, strings.NewReader(text))
+	CopyAndClose(tunnel, strings.NewReader(text))
 	answer, _ := io.ReadAll(tunnel)
 	return string(answer)
 }
@@ -127,67 +127,67 @@ func (b *bench) through(address, text string) string {
 const hello = "GET /hello HTTP/1.0\r\n\r\n"
 
 func TestItAsksThenLooksUpThenDialsWhatItChecked(t *testing.T) {
-	b := newBench(t, Rules{Reach: allowAll})
-	answer := b.get("http://Shop.TEST./a?b;c")
+	f := newFixture(t, Rules{Reach: allowAll})
+	answer := f.get("http://Shop.TEST./a?b;c")
 	testkit.Contains(t, answer, "200 OK", "shop.test/a?b;c")
 	testkit.Lacks(t, answer, "other.test", "mine", "127.0.0.1")
-	b.did("ask shop.test 80", "look up shop.test", "dial 203.0.113.7:80")
+	f.did("ask shop.test 80", "look up shop.test", "dial 203.0.113.7:80")
 
-	testkit.Contains(t, b.through("forge.test:443", hello), "/hello")
-	b.did("ask forge.test 443", "look up forge.test", "dial 203.0.113.8:443")
+	testkit.Contains(t, f.through("forge.test:443", hello), "/hello")
+	f.did("ask forge.test 443", "look up forge.test", "dial 203.0.113.8:443")
 
-	testkit.Contains(t, b.get("http://bücher.test/"), "502 Bad Gateway", "no such host")
-	b.did("ask xn--bcher-kva.test 80", "look up xn--bcher-kva.test")
-	testkit.Equal(t, b.Refused(), nil)
+	testkit.Contains(t, f.get("http://bücher.test/"), "502 Bad Gateway", "no such host")
+	f.did("ask xn--bcher-kva.test 80", "look up xn--bcher-kva.test")
+	testkit.Equal(t, f.Refused(), nil)
 }
 
 func TestARefusalSaysWhyAndLooksNothingUp(t *testing.T) {
-	b := newBench(t, Rules{Reach: func(context.Context, string, int) error { return errors.New("the user said no") }})
-	testkit.Contains(t, b.get("http://shop.test/"), "403 Forbidden", "shop.test: the user said no")
-	testkit.Contains(t, b.through("shop.test:443", hello), "403 Forbidden", "shop.test: the user said no")
-	b.did("ask shop.test 80", "ask shop.test 443")
-	testkit.Equal(t, b.Refused(), []string{"shop.test: the user said no"})
+	f := newFixture(t, Rules{Reach: func(context.Context, string, int) error { return errors.New("the user said no") }})
+	testkit.Contains(t, f.get("http://shop.test/"), "403 Forbidden", "shop.test: the user said no")
+	testkit.Contains(t, f.through("shop.test:443", hello), "403 Forbidden", "shop.test: the user said no")
+	f.did("ask shop.test 80", "ask shop.test 443")
+	testkit.Equal(t, f.Refused(), []string{"shop.test: the user said no"})
 
-	testkit.Contains(t, newBench(t, Rules{}).get("http://shop.test/"), "403 Forbidden", errNoNetwork.Error())
+	testkit.Contains(t, newFixture(t, Rules{}).get("http://shop.test/"), "403 Forbidden", errNoNetwork.Error())
 }
 
 func TestOnlyALiteralLeadsToAPrivateAddress(t *testing.T) {
-	b := newBench(t, Rules{Reach: allowAll})
+	f := newFixture(t, Rules{Reach: allowAll})
 	for name := range strings.FieldsSeq("loop lan link vpn zero mixed mapped six nat") {
-		testkit.Contains(t, b.get("http://"+name+".test/"), "403 Forbidden", errPrivate.Error())
-		b.did("ask "+name+".test 80", "look up "+name+".test")
+		testkit.Contains(t, f.get("http://"+name+".test/"), "403 Forbidden", errPrivate.Error())
+		f.did("ask "+name+".test 80", "look up "+name+".test")
 	}
-	b.get("http://LOCALHOST:81/")
-	b.did("ask localhost 81", "dial 127.0.0.1:81")
-	b.get("http://[::ffff:192.168.7.7]/")
-	b.did("ask 192.168.7.7 80", "dial 192.168.7.7:80")
+	f.get("http://LOCALHOST:81/")
+	f.did("ask localhost 81", "dial 127.0.0.1:81")
+	f.get("http://[::ffff:192.168.7.7]/")
+	f.did("ask 192.168.7.7 80", "dial 192.168.7.7:80")
 }
 
 func TestOddAddressesGoNowhere(t *testing.T) {
-	b := newBench(t, Rules{Reach: allowAll})
+	f := newFixture(t, Rules{Reach: allowAll})
 	for _, address := range []string{
 		"/path", "ftp://shop.test/", "http://shop.test:0/", "http://shop.test:65558/", "http://0x7f.1/", "http://2130706433/",
 		"http://shop..test/", "http://shop.test../", "http://a,b.test/", "http://./", "http://[fe80::1%25lo]/",
 	} {
-		testkit.Contains(t, b.get(address), "400 Bad Request")
+		testkit.Contains(t, f.get(address), "400 Bad Request")
 	}
-	b.did()
+	f.did()
 }
 
 func TestTheBlockedListIsFollowedAsItChanges(t *testing.T) {
 	folder := t.TempDir()
-	b := newBench(t, Rules{Reach: allowAll, BlockedFile: filepath.Join(folder, "blocked")})
-	testkit.Contains(t, b.get("http://shop.test/"), "200 OK")
+	f := newFixture(t, Rules{Reach: allowAll, BlockedFile: filepath.Join(folder, "blocked")})
+	testkit.Contains(t, f.get("http://shop.test/"), "200 OK")
 	testkit.Write(t, folder, "blocked", "ship.test")
-	testkit.Contains(t, b.get("http://shop.test/"), "200 OK")
-	b.steps = nil
+	testkit.Contains(t, f.get("http://shop.test/"), "200 OK")
+	f.steps = nil
 
 	testkit.Write(t, folder, "blocked", "shop.test")
-	testkit.Contains(t, b.get("http://www.SHOP.test./"), "403 Forbidden", errBlocked.Error())
-	testkit.OK(t, os.Remove(b.rules.BlockedFile))
-	testkit.OK(t, os.Mkdir(b.rules.BlockedFile, 0o700))
-	testkit.Contains(t, b.get("http://forge.test/"), "403 Forbidden", "cannot be read")
-	b.did()
+	testkit.Contains(t, f.get("http://www.SHOP.test./"), "403 Forbidden", errBlocked.Error())
+	testkit.OK(t, os.Remove(f.rules.BlockedFile))
+	testkit.OK(t, os.Mkdir(f.rules.BlockedFile, 0o700))
+	testkit.Contains(t, f.get("http://forge.test/"), "403 Forbidden", "cannot be read")
+	f.did()
 }
 
 func TestTheBlockedListInItsManyForms(t *testing.T) {
@@ -205,28 +205,28 @@ func TestTheBlockedListInItsManyForms(t *testing.T) {
 }
 
 func TestSSHAndGitGoOnlyToTheirHosts(t *testing.T) {
-	b := newBench(t, Rules{Reach: allowAll, GitHosts: []string{"Forge.test"}})
+	f := newFixture(t, Rules{Reach: allowAll, GitHosts: []string{"Forge.test"}})
 	for _, address := range []string{"shop.test:22", "shop.test:9418", "sub.forge.test:2222"} {
-		testkit.Contains(t, b.through(address, hello), "403 Forbidden", errNotGitHost.Error())
+		testkit.Contains(t, f.through(address, hello), "403 Forbidden", errNotGitHost.Error())
 	}
-	b.did()
-	testkit.Contains(t, b.through("forge.test:22", hello), "/hello")
-	b.did("ask forge.test 22", "look up forge.test", "dial 203.0.113.8:22")
+	f.did()
+	testkit.Contains(t, f.through("forge.test:22", hello), "/hello")
+	f.did("ask forge.test 22", "look up forge.test", "dial 203.0.113.8:22")
 
-	testkit.Equal(t, b.through("shop.test:443", "SSH-2.0-test\r\n"), "")
-	testkit.Contains(
-		t,
-		b.through("forge.test:443", "SSH-2.0-test\r\n"),
-		"400 Bad Request",
-	) // from the server, so it got there
+	testkit.Equal(t, f.through("shop.test:443", "SSH-2.0-test\r\n"), "")
+	// This answer comes from the server, so the greeting got there.
+	testkit.Contains(t, f.through("forge.test:443", "SSH-2.0-test\r\n"), "400 Bad Request")
 }
 
 func TestItGoesThroughTheUsersProxy(t *testing.T) {
-	theirs := newBench(t, Rules{Reach: allowAll})
-	b := newBench(t, Rules{Reach: allowAll, Upstream: func(*url.URL) (*url.URL, error) { return theirs.address, nil }})
-	testkit.Contains(t, b.get("http://Shop.test./a"), "shop.test/a")
-	testkit.Contains(t, b.through("shop.test:443", hello), "/hello")
-	b.did("ask shop.test 80", "look up shop.test", "ask shop.test 443", "look up shop.test")
+	theirs := newFixture(t, Rules{Reach: allowAll})
+	f := newFixture(
+		t,
+		Rules{Reach: allowAll, Upstream: func(*url.URL) (*url.URL, error) { return theirs.address, nil }},
+	)
+	testkit.Contains(t, f.get("http://Shop.test./a"), "shop.test/a")
+	testkit.Contains(t, f.through("shop.test:443", hello), "/hello")
+	f.did("ask shop.test 80", "look up shop.test", "ask shop.test 443", "look up shop.test")
 	theirs.did(
 		"ask shop.test 80",
 		"look up shop.test",
@@ -236,9 +236,9 @@ func TestItGoesThroughTheUsersProxy(t *testing.T) {
 		"dial 203.0.113.7:443",
 	)
 
-	testkit.Contains(t, b.get("http://lan.test/"), "403 Forbidden")
-	testkit.Contains(t, b.get("http://localhost/"), "200 OK")
-	b.get("http://unknown.test/")
+	testkit.Contains(t, f.get("http://lan.test/"), "403 Forbidden")
+	testkit.Contains(t, f.get("http://localhost/"), "200 OK")
+	f.get("http://unknown.test/")
 	theirs.did("ask unknown.test 80", "look up unknown.test")
 }
 
@@ -256,13 +256,13 @@ func TestATunnelSignsInToTheProxy(t *testing.T) {
 }
 
 func TestCloseEndsOpenTunnels(t *testing.T) {
-	b := newBench(t, Rules{Reach: allowAll})
-	tunnel, err := Tunnel(t.Context(), b.address, "shop.test:443")
+	f := newFixture(t, Rules{Reach: allowAll})
+	tunnel, err := Tunnel(t.Context(), f.address, "shop.test:443")
 	testkit.OK(t, err)
 	defer tunnel.Close()
 	ended := make(chan error)
 	go func() { _, err := tunnel.Read(make([]byte, 1)); ended <- err }()
-	b.Close()
+	f.Close()
 	if testkit.Receive(t, ended) == nil {
 		t.Error("the tunnel is still open")
 	}

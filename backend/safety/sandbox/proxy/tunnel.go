@@ -31,17 +31,16 @@ func Tunnel(ctx context.Context, through *url.URL, address string) (net.Conn, er
 		}
 		return dialer.(socks.ContextDialer).DialContext(ctx, "tcp", address)
 	}
-	connection, err := dialer.DialContext(
-		ctx,
-		"tcp",
-		net.JoinHostPort(through.Hostname(), cmp.Or(through.Port(), port)),
-	)
+	proxyAddress := net.JoinHostPort(through.Hostname(), cmp.Or(through.Port(), port))
+	connection, err := dialer.DialContext(ctx, "tcp", proxyAddress)
 	if err != nil {
 		return nil, err
 	}
+	// Closing only interrupts the handshake below, which reports the failure.
 	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
-	tunnel := bufferedConn{connection, bufio.NewReader(connection)}
+	tunnel := bufferedConn{Conn: connection, reader: bufio.NewReader(connection)}
 	if err := tunnel.open(address, through.User); err != nil {
+		// The handshake's error is the one to report.
 		_ = connection.Close()
 		return nil, err
 	}
@@ -65,10 +64,8 @@ func (c bufferedConn) open(address string, user *url.Userinfo) error {
 	}
 	if user != nil {
 		password, _ := user.Password()
-		request.Header.Set(
-			"Proxy-Authorization",
-			"Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)),
-		)
+		credentials := base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
+		request.Header.Set("Proxy-Authorization", "Basic "+credentials)
 	}
 	if err := request.Write(c); err != nil {
 		return err
@@ -77,12 +74,15 @@ func (c bufferedConn) open(address string, user *url.Userinfo) error {
 	if err != nil || response.StatusCode == http.StatusOK {
 		return err
 	}
+	// The status says enough if the body cannot be read.
 	reason, _ := io.ReadAll(io.LimitReader(response.Body, min(response.ContentLength, 500)))
 	return fmt.Errorf("the proxy answered %s: %s", response.Status, strings.TrimSpace(string(reason)))
 }
 
-// Pour copies all there is, and then says so while the other direction stays open.
-func Pour(to net.Conn, from io.Reader) {
+// CopyAndClose copies one direction of a connection to its end, and then closes that direction while the other stays
+// open.
+// After an error it closes both. The peer sees that, so there is no error to return.
+func CopyAndClose(to net.Conn, from io.Reader) {
 	_, err := io.Copy(to, from)
 	if buffered, ok := to.(bufferedConn); ok {
 		to = buffered.Conn

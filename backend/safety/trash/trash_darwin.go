@@ -24,7 +24,8 @@ func trash(path string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, "/usr/bin/osascript", "-l", "JavaScript", "-e", script, path)
-	command.Env = []string{} // Gander's own may hold keys
+	// Gander's own environment may hold keys.
+	command.Env = []string{}
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}

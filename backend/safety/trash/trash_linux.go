@@ -37,22 +37,21 @@ func homeTrash() (string, error) {
 
 // diskTrash returns the trash that each other disk has at its top.
 func diskTrash(path string) string {
-	return filepath.Join(topOfDisk(path), fmt.Sprint(".Trash-", os.Getuid()))
+	return filepath.Join(mountPoint(path), fmt.Sprint(".Trash-", os.Getuid()))
 }
 
 // itemsFrom lists what is in the two trashes that a file can have gone to.
 func itemsFrom(origin string) (items []item) {
-	home, _ := homeTrash() // Without a home, nothing has been put there.
+	// Without a home folder, nothing has been put into its trash.
+	home, _ := homeTrash()
 	for _, trash := range []string{home, diskTrash(filepath.Dir(origin))} {
-		entries, _ := os.ReadDir(filepath.Join(trash, "files")) // It need not exist.
+		// A trash need not exist. TakeBack reports it if the file is found in neither.
+		entries, _ := os.ReadDir(filepath.Join(trash, "files"))
 		for _, entry := range entries {
-			items = append(
-				items,
-				item{
-					filepath.Join(trash, "files", entry.Name()),
-					filepath.Join(trash, "info", entry.Name()+infoEnding),
-				},
-			)
+			items = append(items, item{
+				file: filepath.Join(trash, "files", entry.Name()),
+				info: filepath.Join(trash, "info", entry.Name()+infoSuffix),
+			})
 		}
 	}
 	return items
@@ -69,18 +68,22 @@ func putInto(trash, path, origin string) error {
 		return err
 	}
 	if err := os.Rename(path, filepath.Join(files, name)); err != nil {
-		return errors.Join(err, os.Remove(filepath.Join(infos, name+infoEnding)))
+		return errors.Join(err, os.Remove(filepath.Join(infos, name+infoSuffix)))
 	}
 	return nil
 }
 
-const infoEnding = ".trashinfo"
+const infoSuffix = ".trashinfo"
 
-// reserve writes the note of where a file came from, under a name that is free, and returns that name.
+// reserve writes the info file that says where a file came from, under a name that is free, and returns that name.
 func reserve(files, infos, origin string) (string, error) {
 	escaped := (&url.URL{Path: origin}).EscapedPath()
-	note := fmt.Sprintf("[Trash Info]\nPath=%s\nDeletionDate=%s\n", escaped, time.Now().Format("2006-01-02T15:04:05"))
-	// The bin shows the name in the note, so this one can be cut to leave room for a number and the ending.
+	content := fmt.Sprintf(
+		"[Trash Info]\nPath=%s\nDeletionDate=%s\n",
+		escaped,
+		time.Now().Format("2006-01-02T15:04:05"),
+	)
+	// The trash shows the name from the info file, so this one can be cut to leave room for a number and the suffix.
 	const longest = 230
 	first := filepath.Base(origin)
 	if len(first) > longest {
@@ -94,20 +97,22 @@ func reserve(files, infos, origin string) (string, error) {
 		if _, err := os.Lstat(filepath.Join(files, name)); err == nil {
 			continue
 		}
-		info, err := os.OpenFile(filepath.Join(infos, name+infoEnding), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		info, err := os.OpenFile(filepath.Join(infos, name+infoSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if errors.Is(err, fs.ErrExist) {
 			continue
 		}
 		if err != nil {
 			return "", err
 		}
-		_, err = info.WriteString(note)
+		_, err = info.WriteString(content)
 		return name, errors.Join(err, info.Close())
 	}
 }
 
-func topOfDisk(path string) string {
-	stat, _ := disk.Lstat(path) // one that has gone fails to move
+// mountPoint returns the mount point of the disk that a path is on.
+func mountPoint(path string) string {
+	// If the file has gone, moving it fails later and reports that.
+	stat, _ := disk.Lstat(path)
 	for {
 		parent := filepath.Dir(path)
 		above, err := disk.Lstat(parent)

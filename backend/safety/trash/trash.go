@@ -1,5 +1,5 @@
-// Package trash puts files into the system's bin: the Recycle Bin on Windows, and the Trash elsewhere.
-// It never deletes one. Where the bin does not take a file, the file stays where it is.
+// Package trash puts files into the system's trash, which Windows calls the Recycle Bin.
+// It never deletes a file. If the trash does not take one, the file stays where it is.
 package trash
 
 import (
@@ -12,7 +12,7 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// Put moves the file or folder at path into the bin. Restoring it from there takes it to
+// Put moves the file or folder at path into the trash. Restoring it from there takes it to
 // origin where the system allows that, and otherwise to a folder in the user's home.
 func Put(path, origin string) error {
 	if err := put(path, origin); err != nil {
@@ -21,8 +21,8 @@ func Put(path, origin string) error {
 	return nil
 }
 
-// putFrom is for a bin that takes no origin, but notes where a file was when it was sent.
-// The file is taken there for that moment.
+// putFrom serves a trash that cannot be told an origin, but remembers where a file was when it was sent. It moves the
+// file there for that moment. Spare hard links bring the file back if the system deletes it instead.
 func putFrom(path, origin string, send func(path string) error) error {
 	spareFolder, err := os.MkdirTemp(filepath.Dir(path), "spare-")
 	if err != nil {
@@ -32,13 +32,13 @@ func putFrom(path, origin string, send func(path string) error) error {
 	if err := linkTree(path, spare); err != nil {
 		return errors.Join(err, os.RemoveAll(spareFolder))
 	}
-	names := countNames(spare)
-	place, leave := moveIntoView(path, origin)
-	defer leave()
+	linksBefore := countLinks(spare)
+	place, cleanUp := moveIntoView(path, origin)
+	defer cleanUp()
 
 	err = send(place)
 	switch {
-	case countNames(spare) < names:
+	case countLinks(spare) < linksBefore:
 		// Windows deletes what its bin has no room for, and reports success.
 		if err := errors.Join(os.RemoveAll(path), os.Rename(spare, path)); err != nil {
 			return err
@@ -52,8 +52,9 @@ func putFrom(path, origin string, send func(path string) error) error {
 	return errors.Join(err, os.RemoveAll(spareFolder))
 }
 
-// moveIntoView moves a file to a place where the user would find it again, and returns that place.
-func moveIntoView(path, origin string) (place string, leave func()) {
+// moveIntoView moves a file to a place where the user would find it after restoring it, and returns that place. If no
+// such place is free, the file stays at path.
+func moveIntoView(path, origin string) (place string, cleanUp func()) {
 	if moveIfFree(path, origin) {
 		return origin, func() {}
 	}
@@ -62,20 +63,22 @@ func moveIntoView(path, origin string) (place string, leave func()) {
 		return path, func() {}
 	}
 	folder := filepath.Join(home, "Restored from Gander")
-	leave = func() { _ = os.Remove(folder) } // it stays if it holds files that the user has restored
+	// This fails, as it should, if the folder holds files that the user has restored.
+	cleanUp = func() { _ = os.Remove(folder) }
 	place = filepath.Join(folder, filepath.Base(origin))
 	if os.MkdirAll(folder, 0o700) == nil && moveIfFree(path, place) {
-		return place, leave
+		return place, cleanUp
 	}
-	return path, leave
+	return path, cleanUp
 }
 
+// moveIfFree renames a file unless something is at the new path, and reports whether it did.
 func moveIfFree(from, to string) bool {
 	_, err := os.Lstat(to)
 	return errors.Is(err, fs.ErrNotExist) && os.Rename(from, to) == nil
 }
 
-// linkTree gives each file a second name, under which it outlasts a deletion.
+// linkTree gives each file in a tree a second hard link, which survives the file's deletion.
 func linkTree(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -92,14 +95,14 @@ func linkTree(from, to string) error {
 	})
 }
 
-// countNames adds up the names that the files in a tree have, here and elsewhere.
-func countNames(top string) (names int) {
+// countLinks adds up the hard links of the files in a tree, wherever those links are.
+func countLinks(top string) (links int) {
 	// A file that cannot be looked at counts for nothing, so the walk has no error to give.
 	_ = filepath.WalkDir(top, func(path string, _ fs.DirEntry, _ error) error {
 		if stat, err := disk.Lstat(path); err == nil && stat.Mode.IsRegular() {
-			names += int(stat.Links)
+			links += int(stat.Links)
 		}
 		return nil
 	})
-	return names
+	return links
 }

@@ -50,7 +50,8 @@ func recycle(path string) error {
 		from:     &names[0],
 		flags:    fofAllowUndo | fofSilent | fofNoConfirmation | fofNoErrorUI | fofNoConnectedElements,
 	}
-	code, _, _ := shFileOperation.Call(uintptr(unsafe.Pointer(&operation))) // it does not set the last error
+	// The call reports failure in its result, and does not set the last error.
+	code, _, _ := shFileOperation.Call(uintptr(unsafe.Pointer(&operation)))
 	runtime.KeepAlive(names)
 	if code != 0 {
 		return fmt.Errorf("the shell answered %#x", code)
@@ -61,17 +62,22 @@ func recycle(path string) error {
 	return nil
 }
 
-// itemsFrom lists the user's bin on a drive. A file is renamed there to "$R" and some letters, and its note to "$I" and the same.
+// itemsFrom lists the user's Recycle Bin on a file's drive. There a file is named "$R" and some letters, and its info
+// file "$I" and the same letters.
 func itemsFrom(origin string) (items []item) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
 		return nil
 	}
 	folder := filepath.Join(filepath.VolumeName(origin)+`\`, "$Recycle.Bin", user.User.Sid.String())
-	entries, _ := os.ReadDir(folder) // It need not exist.
+	// The folder need not exist. TakeBack reports it if the file is not found.
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if rest, isFile := strings.CutPrefix(entry.Name(), "$R"); isFile && filepath.Ext(rest) == filepath.Ext(origin) {
-			items = append(items, item{filepath.Join(folder, entry.Name()), filepath.Join(folder, "$I"+rest)})
+			items = append(
+				items,
+				item{file: filepath.Join(folder, entry.Name()), info: filepath.Join(folder, "$I"+rest)},
+			)
 		}
 	}
 	return items
