@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 )
 
 // smallFile is the size up to which a file is copied where a hard link would tie the user's file to the blob.
@@ -101,7 +102,7 @@ func (s *Store) assignVersion(n *node) {
 		return
 	}
 	if content := digestOf(n.Path); content != "" && content != digestOf(s.blobPath(n.Version)) {
-		n.Version = hashName(n.Version + content)
+		n.Version = text.ShortHash(n.Version + content)
 		n.Kept = s.backupOf(n)
 	}
 }

@@ -2,7 +2,6 @@ package undo
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -233,8 +232,7 @@ func (e executor) writeInto(slot string, n *node) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, source)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err := disk.FillAndClose(file, source); err != nil {
 		return err
 	}
 	return root.Chtimes(name, time.Time{}, time.Unix(0, n.MTime))

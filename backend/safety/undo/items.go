@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 )
 
 // An item is the net change to one file, folder or link. Its before is nil if it was created, and its after is nil if
@@ -169,7 +170,7 @@ func idOf(before, after *node) string {
 	if after != nil && (before == nil || before.root == after.root) {
 		name += "\x00" + after.Path
 	}
-	return hashName(name)[:16]
+	return text.ShortHash(name)[:16]
 }
 
 // withoutCarried drops what has only gone along with its folder, or has ended as it began.

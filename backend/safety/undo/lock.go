@@ -13,6 +13,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 )
 
 // wholeStore stands for the store among the folders to lock. Every writer shares its lock, and pruning takes it
@@ -41,7 +42,7 @@ func (s *Store) tryLock(roots []string) (unlock func(), ok bool, err error) {
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(exclusive)) {
-		lock := flock.New(s.path("locks", hashName(folder)))
+		lock := flock.New(s.path("locks", text.ShortHash(folder)))
 		held = append(held, lock)
 		take := lock.TryRLock
 		if exclusive[folder] {

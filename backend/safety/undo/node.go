@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 )
 
 // A node is a snapshot of a file, folder or symbolic link.
@@ -85,7 +86,9 @@ func unchanged(a, b *node) bool {
 	return a != nil && b != nil && sameByStat(a, b) && a.ID == b.ID && a.Mode == b.Mode && a.Version == b.Version
 }
 
-func versionOf(stat disk.Stat) string { return hashName(fmt.Sprint(stat.ID, stat.Size, stat.MTime)) }
+func versionOf(stat disk.Stat) string {
+	return text.ShortHash(fmt.Sprint(stat.ID, stat.Size, stat.MTime))
+}
 
 // snapshot takes a snapshot of a path. It returns nil if nothing can be found there, or only a pipe, socket or device.
 func (s *Store) snapshot(path string) *node {

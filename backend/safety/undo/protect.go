@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 )
 
 // An index is a snapshot of a whole folder from when it was last protected.
@@ -49,7 +50,9 @@ func (f *Files) add(path string) {
 // Whole reports whether anything that happens in the folder can be undone.
 func (c Coverage) Whole() bool { return c == Coverage{} }
 
-func (s *Store) indexFile(root string) string { return s.path("folders", hashName(root)+".index") }
+func (s *Store) indexFile(root string) string {
+	return s.path("folders", text.ShortHash(root)+".index")
+}
 
 // indexOf returns a folder's index. If there is none that can be read, it returns an empty one, which has no Root.
 func (s *Store) indexOf(root string) *index {
@@ -172,7 +175,7 @@ func (s *Store) planCopies(nodes []node) copyPlan {
 
 // supports reports whether create, which clones or links, works from a file's disk to the store's.
 func (s *Store) supports(create func(from, to string) error, n *node) bool {
-	trial := s.path(hashName(n.Path) + ".trial")
+	trial := s.path(text.ShortHash(n.Path) + ".trial")
 	defer os.Remove(trial)
 	return os.MkdirAll(s.root, 0o700) == nil && create(n.Path, trial) == nil
 }

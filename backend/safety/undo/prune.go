@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"gander/backend/platform/text"
 )
 
 const (
@@ -21,13 +23,15 @@ const (
 )
 
 // Holds reports whether anything that a chat has done could be undone or redone.
-func (s *Store) Holds(chatID string) bool { return len(namesIn(s.path("sets", hashName(chatID)))) > 0 }
+func (s *Store) Holds(chatID string) bool {
+	return len(namesIn(s.path("sets", text.ShortHash(chatID)))) > 0
+}
 
 // Forget drops a chat's sets, and sends the files that they alone held to the trash.
 // Its other blobs go with the next pruning, which is then due at once.
 func (s *Store) Forget(ctx context.Context, chatID string) error {
 	s.Recover()
-	folders, err := subfolders(s.path("sets", hashName(chatID)))
+	folders, err := subfolders(s.path("sets", text.ShortHash(chatID)))
 	if len(folders) == 0 {
 		return err
 	}

@@ -2,7 +2,6 @@ package undo
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 	"gander/backend/safety/trash"
 )
 
@@ -82,11 +82,8 @@ func (s *Store) path(parts ...string) string {
 }
 
 func (s *Store) setFolder(set Set) string {
-	return s.path("sets", hashName(set.Chat), strconv.Itoa(set.Seq))
+	return s.path("sets", text.ShortHash(set.Chat), strconv.Itoa(set.Seq))
 }
-
-// hashName turns any text into a short name that is safe for a file. These names are stored, so it must not change.
-func hashName(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
 // save replaces a file with a value in gob, which unlike JSON keeps file names that are not UTF-8.
 // Gob matches fields by name and silently drops the rest, so format_test.go pins every type that is saved.
