@@ -161,7 +161,6 @@ func (h *Host) openLibrary() {
 			"plugins",
 		),
 		Record:  filepath.Join(config, "plugins.json"),
-		Env:     h.childEnv,
 		HTTP:    h.Network.Client(),
 		Changed: changed,
 	}

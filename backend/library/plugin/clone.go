@@ -3,79 +3,63 @@ package plugin
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/plumbing/transport"
 	"github.com/go-git/go-git/v5/plumbing/transport/client"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
-
-	"gander/backend/platform/process"
+	"github.com/go-git/go-git/v5/plumbing/transport/server"
 )
 
 const cloneLimit = 5 * time.Minute
 
-// clone prefers the user's own git, which has their sign-ins. Most people have none.
+// cloning allows one clone at a time, because go-git keeps its transports in a global map that has no lock.
+var cloning sync.Mutex
+
+// clone copies the files of a repository's latest commit into a folder. It starts no program.
 func (s Store) clone(ctx context.Context, address, into string) error {
-	ctx, cancel := context.WithTimeout(ctx, cloneLimit)
-	defer cancel()
-	if parsed, err := url.Parse(
-		address,
-	); address == "" || strings.HasPrefix(address, "-") ||
-		strings.Contains(address, "::") {
+	if address == "" || strings.HasPrefix(address, "-") || strings.Contains(address, "::") {
 		return errors.New("that is not the address of a git repository")
-	} else if err == nil && strings.HasPrefix(parsed.Scheme, "http") &&
-		parsed.User != nil {
-		return errors.New("the address would be saved with the password in it; sign in with git instead")
 	}
-	env, err := s.Env(ctx)
+	if parsed, err := url.Parse(address); err == nil && strings.HasPrefix(parsed.Scheme, "http") && parsed.User != nil {
+		return errors.New("the address would be saved with the password in it; use an SSH address instead")
+	}
+	endpoint, err := transport.NewEndpoint(address)
 	if err != nil {
 		return err
 	}
-	env = process.CleanEnv(append(env, "GIT_TERMINAL_PROMPT=0", "SSH_AUTH_SOCK="+os.Getenv("SSH_AUTH_SOCK"))...)
-	if !hasGit(env) {
-		transport := githttp.NewClient(s.HTTP)
-		client.InstallProtocol("https", transport)
-		client.InstallProtocol("http", transport)
-		_, err = git.PlainCloneContext(
-			ctx,
-			into,
-			false,
-			&git.CloneOptions{URL: address, Depth: 1, SingleBranch: true, Tags: git.NoTags},
-		)
-	} else {
-		err = runGit(ctx, env, "clone", "--quiet", "--depth=1", "--config=core.autocrlf=false", "--", address, into)
+	options := &git.CloneOptions{URL: address, Depth: 1, SingleBranch: true, Tags: git.NoTags}
+	if endpoint.Protocol == "file" {
+		// The server that reads local repositories cannot make a shallow clone.
+		options.Depth = 0
 	}
+
+	cloning.Lock()
+	defer cloning.Unlock()
+	client.InstallProtocol("https", githttp.NewClient(s.HTTP))
+	client.InstallProtocol("http", githttp.NewClient(s.HTTP))
+	// The library's own transport for a local repository would start git-upload-pack.
+	client.InstallProtocol("file", server.NewClient(localRepositories{}))
+	ctx, cancel := context.WithTimeout(ctx, cloneLimit)
+	defer cancel()
+	_, err = git.PlainCloneContext(ctx, into, false, options)
 	return errors.Join(err, os.RemoveAll(filepath.Join(into, ".git")))
 }
 
-// hasGit does not count a Mac's stand-in, which offers to install the developer tools.
-func hasGit(env []string) bool {
-	program, err := process.Find("git", os.TempDir(), env)
-	if _, macErr := os.Stat("/System/Library/CoreServices"); macErr == nil && program == "/usr/bin/git" {
-		_, err = os.Stat("/Library/Developer/CommandLineTools")
-	}
-	return err == nil
-}
+// localRepositories is a [server.Loader] for the repositories on this computer, whether bare or not.
+type localRepositories struct{}
 
-func runGit(ctx context.Context, env []string, arguments ...string) error {
-	command, err := process.Command(os.TempDir(), env, "git", arguments...)
+func (localRepositories) Load(endpoint *transport.Endpoint) (storer.Storer, error) {
+	repository, err := git.PlainOpen(endpoint.Path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	output := &process.Capture{Keep: 2000}
-	command.Stdout, command.Stderr = output, output
-	tree, err := process.Start(command)
-	if err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, tree.Kill)()
-	if err := tree.Wait(); err != nil {
-		return fmt.Errorf("%w\n%s", errors.Join(err, ctx.Err()), output)
-	}
-	return nil
+	return repository.Storer, nil
 }

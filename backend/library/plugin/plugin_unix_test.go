@@ -3,11 +3,9 @@
 package plugin
 
 import (
-	"context"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -35,20 +33,18 @@ func commit(t *testing.T, repository string, files map[string]string) {
 	testkit.OK(t, script.Run())
 }
 
-func newShelf(t *testing.T, path string) Store {
+func newStore(t *testing.T) Store {
 	root := t.TempDir()
-	env := func(context.Context) ([]string, error) { return []string{"PATH=" + path}, nil }
 	return Store{
-		filepath.Join(root, "plugins"),
-		filepath.Join(root, "plugins.json"),
-		env,
-		http.DefaultClient,
-		func() {},
+		Folder:  filepath.Join(root, "plugins"),
+		Record:  filepath.Join(root, "plugins.json"),
+		HTTP:    http.DefaultClient,
+		Changed: func() {},
 	}
 }
 
 func TestAnUpdateThatWouldRunSomethingElseWaits(t *testing.T) {
-	s := newShelf(t, os.Getenv("PATH"))
+	s := newStore(t)
 	repository := t.TempDir()
 	commit(
 		t,
@@ -104,7 +100,8 @@ func TestWithNoGitAGeminiExtensionComesOverHTTP(t *testing.T) {
 		},
 	)
 	defer server.Close()
-	fetched, err := newShelf(t, t.TempDir()).Fetch(t.Context(), server.URL+"/notes")
+	t.Setenv("PATH", t.TempDir())
+	fetched, err := newStore(t).Fetch(t.Context(), server.URL+"/notes")
 	testkit.OK(t, err)
 	entry := fetched.Extensions()[0]
 	testkit.Equal(
@@ -112,6 +109,15 @@ func TestWithNoGitAGeminiExtensionComesOverHTTP(t *testing.T) {
 		[]any{entry.Name, entry.Args, len(fetched.Hooks), fetched.Skills().Prefix},
 		[]any{"notes:db", []string{filepath.Join(fetched.Folder, "db.js")}, 0, ""},
 	)
+}
+
+func TestWithNoGitAPluginComesFromALocalRepository(t *testing.T) {
+	repository := t.TempDir()
+	commit(t, repository, map[string]string{"plugin.json": `{"name":"notes"}`})
+	t.Setenv("PATH", t.TempDir())
+	fetched, err := newStore(t).Fetch(t.Context(), repository)
+	testkit.OK(t, err)
+	testkit.Equal(t, testkit.Names(fetched.Folder), []string{"plugin.json"})
 }
 
 func TestServersAreNamedInEachWay(t *testing.T) {

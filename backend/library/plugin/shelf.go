@@ -21,10 +21,8 @@ const waitingFolder = ".waiting"
 
 // A Store is the user's plugins, and what they have said of each.
 type Store struct {
-	Folder string // Gander's own
-	Record string // the file
-	// Env and HTTP are for fetching.
-	Env     func(context.Context) ([]string, error)
+	Folder  string // Gander's own
+	Record  string // the file
 	HTTP    *http.Client
 	Changed func()
 }
