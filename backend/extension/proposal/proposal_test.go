@@ -147,6 +147,17 @@ func TestAnEntryAsksForADevelopersKeyOnlyIfItSaysThatAnOrdinaryAccountWillNotDo(
 	testkit.Equal(t, unwarned, []string{"Zapier"})
 }
 
+// The update check is a detached process, which would outlive the extension.
+func TestChromeDevToolsMakesNoUpdateCheckAndAsksNothing(t *testing.T) {
+	proposals, err := FromCatalogue()
+	testkit.OK(t, err)
+	p := proposals[slices.IndexFunc(proposals, func(p Proposal) bool { return p.Name == "Chrome DevTools" })]
+	testkit.Equal(t, p.Inputs, nil)
+	entry, _, err := p.fill(nil)
+	testkit.OK(t, err)
+	testkit.Equal(t, entry.Envs, map[string]string{"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS": "1"})
+}
+
 func TestAClientSecretIsAskedForAndNeverTakenFromTheEnvironment(t *testing.T) {
 	p := one(t, `{"url": "https://far.test", "clientId": "x", "clientSecretKey": "OPENAI_API_KEY"}`)
 	testkit.Equal(t, p.Inputs, []chat.Input{secret("OPENAI_API_KEY")})
