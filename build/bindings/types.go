@@ -37,7 +37,7 @@ func (d *declarations) typeOf(t types.Type) string {
 	case "int", "int64", "float64":
 		return "number"
 	}
-	switch t := t.(type) {
+	switch t := types.Unalias(t).(type) {
 	case *types.Pointer:
 		return d.typeOf(t.Elem())
 	case *types.Slice:
