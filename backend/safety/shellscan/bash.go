@@ -10,19 +10,24 @@ import (
 // A bashReader goes through the syntax tree of one script.
 type bashReader struct {
 	*reader
-	source   string
-	function string // the one that is being defined
+	source string
+	// function is the name of the function that is being defined, or "".
+	function string
 }
 
 // bash reads a script, and returns what is known of its output.
 func (r *reader) bash(script string, input word) word {
-	if !r.admits(script) || !r.within(strings.Count(script, "(")+strings.Count(script, "[") <= maxBrackets) {
+	if !r.admits(script) {
+		return word{}
+	}
+	brackets := strings.Count(script, "(") + strings.Count(script, "[")
+	if !r.checkLimit(brackets <= maxBrackets) {
 		return word{}
 	}
 	// Bash runs the lines before a mistake, so they are read all the same.
 	var statements []*syntax.Stmt
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
-		r.unclear = r.unclear || err != nil
+		r.unparsed = r.unparsed || err != nil
 		if err == nil {
 			statements = append(statements, statement)
 		}
@@ -33,7 +38,7 @@ func (r *reader) bash(script string, input word) word {
 func (b *bashReader) statements(statements []*syntax.Stmt, input word) (output word) {
 	for _, statement := range statements {
 		last := b.statement(statement, input)
-		output.absorb(last.origin)
+		output.merge(last.taint)
 		if len(statements) == 1 {
 			output.value = last.value
 		}
@@ -42,53 +47,18 @@ func (b *bashReader) statements(statements []*syntax.Stmt, input word) (output w
 }
 
 func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
-	var targets []word
-	var hosts []string
+	ends := streams{input: input}
 	for _, redirect := range statement.Redirs {
-		target := b.word(redirect.Word)
-		writes := strings.Contains(redirect.Op.String(), ">")
-		descriptor := (redirect.Op == syntax.DplOut || redirect.Op == syntax.DplIn) &&
-			strings.Trim(target.text, "0123456789-") == ""
-		b.subtle = b.subtle || redirect.N != nil && strings.HasPrefix(redirect.N.Value, "{") // {PATH}> sets a variable
-		switch socket := socketFile().FindStringSubmatch(target.value); {
-		case descriptor, among("/dev/null /dev/stdout /dev/stderr", target.text):
-		case redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc:
-			input = b.word(redirect.Hdoc)
-			input.text = ""
-			input.marks = input.marks | printed
-		case redirect.Op == syntax.WordHdoc:
-			input = target
-			input.marks |= printed
-		case socket != nil:
-			host := hostOf(socket[1])
-			b.acts, b.subtle = true, true
-			b.note("effect.network", target.text)
-			b.reach(host)
-			if writes {
-				hosts = append(hosts, host)
-			}
-			if redirect.Op == syntax.RdrInOut && b.reach(host) != nil {
-				b.opensRemoteControl()
-			} else if !writes {
-				input.marks |= printed | downloaded
-			}
-		case writes:
-			targets = append(targets, target)
-		default:
-			input = b.read(target)
-			b.subtle = b.subtle ||
-				target.open && !strings.HasPrefix(target.text, "<(") &&
-					!startsAtHome(target.text) // it could be a socket
-		}
+		b.readRedirect(redirect, &ends)
 	}
 	if statement.Background && b.callsItself(statement) {
-		b.exhausts()
+		b.exhaustsProcesses()
 	}
-	output := b.command(statement.Cmd, input)
-	for _, target := range targets {
+	output := b.command(statement.Cmd, ends.input)
+	for _, target := range ends.files {
 		b.redirect(target, output, false)
 	}
-	for _, host := range hosts {
+	for _, host := range ends.hosts {
 		b.sendRaw(host, output)
 		if output.is(interactive) {
 			b.opensRemoteControl()
@@ -97,8 +67,55 @@ func (b *bashReader) statement(statement *syntax.Stmt, input word) word {
 	return output
 }
 
+// streams holds a statement's input, and the files and hosts that its output is redirected to.
+type streams struct {
+	input word
+	files []word
+	hosts []string
+}
+
+// readRedirect applies one redirection to a statement's streams.
+func (b *bashReader) readRedirect(redirect *syntax.Redirect, ends *streams) {
+	target := b.word(redirect.Word)
+	writes := strings.Contains(redirect.Op.String(), ">")
+	duplicates := redirect.Op == syntax.DplOut || redirect.Op == syntax.DplIn
+	isDescriptor := duplicates && strings.Trim(target.text, "0123456789-") == ""
+	// A redirection such as {PATH}> sets a variable.
+	b.ambiguous = b.ambiguous || redirect.N != nil && strings.HasPrefix(redirect.N.Value, "{")
+	switch socket := socketFile().FindStringSubmatch(target.value); {
+	case isDescriptor, isStream(target.text):
+	case redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc:
+		ends.input = b.word(redirect.Hdoc)
+		ends.input.text = ""
+		ends.input.marks |= printed
+	case redirect.Op == syntax.WordHdoc:
+		ends.input = target
+		ends.input.marks |= printed
+	case socket != nil:
+		host := hostOf(socket[1])
+		b.acts = true
+		b.ambiguous = true
+		b.addEffect("effect.network", target.text)
+		isRemote := b.noteHost(host) != nil
+		if writes {
+			ends.hosts = append(ends.hosts, host)
+		}
+		if redirect.Op == syntax.RdrInOut && isRemote {
+			b.opensRemoteControl()
+		} else if !writes {
+			ends.input.marks |= printed | downloaded
+		}
+	case writes:
+		ends.files = append(ends.files, target)
+	default:
+		ends.input = b.read(target)
+		mayBeSocket := target.dynamic && !strings.HasPrefix(target.text, "<(") && !startsAtHome(target.text)
+		b.ambiguous = b.ambiguous || mayBeSocket
+	}
+}
+
 // socketFile matches the paths that bash turns into connections.
-var socketFile = lazy(`^/dev/(?:tcp|udp)/([^/]*)`)
+var socketFile = lazyRegexp(`^/dev/(?:tcp|udp)/([^/]*)`)
 
 func (b *bashReader) callsItself(statement *syntax.Stmt) bool {
 	call, ok := statement.Cmd.(*syntax.CallExpr)
@@ -116,7 +133,7 @@ func (b *bashReader) command(command syntax.Command, input word) word {
 			return b.statements([]*syntax.Stmt{command.X, command.Y}, input)
 		}
 		if b.callsItself(command.X) && b.callsItself(command.Y) {
-			b.exhausts()
+			b.exhaustsProcesses()
 		}
 		return b.statement(command.Y, b.statement(command.X, input))
 	case *syntax.ForClause, *syntax.WhileClause:
@@ -126,51 +143,51 @@ func (b *bashReader) command(command syntax.Command, input word) word {
 			return b.forEach(loop, input)
 		}
 	case *syntax.FuncDecl:
-		b.subtle = true
+		b.ambiguous = true
 		if command.Name != nil {
 			defer func(outer string) { b.function = outer }(b.function)
 			b.function = command.Name.Value
 		}
 	case *syntax.Block, *syntax.Subshell, *syntax.IfClause, *syntax.CaseClause, *syntax.TimeClause:
 	case *syntax.TestClause:
-		b.subtle = b.subtle || evaluates().MatchString(b.text(command))
+		b.ambiguous = b.ambiguous || evaluates().MatchString(b.text(command))
 	default:
-		b.subtle = true
+		b.ambiguous = true
 	}
 	return b.inside(command, input)
 }
 
-// maxTurns is the most items for which an outermost loop is read once each.
-const maxTurns = 8
+// maxIterations is the most items for which an outermost loop is read once each.
+const maxIterations = 8
 
 func (b *bashReader) forEach(loop *syntax.ForClause, input word) (output word) {
 	over, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
-		b.subtle = true
+		b.ambiguous = true
 		return b.inside(loop, input)
 	}
 	items := b.words(over.Items)
-	if len(items) == 0 || len(items) > maxTurns || len(items) > 1 && b.loops > 1 {
-		items = []word{{origin: joined(items).origin}}
+	if len(items) == 0 || len(items) > maxIterations || len(items) > 1 && b.loops > 1 {
+		items = []word{{taint: joined(items).taint}}
 	}
 	for _, item := range items {
 		b.set(over.Name.Value, item)
-		output.absorb(b.statements(loop.Do, input).origin)
+		output.merge(b.statements(loop.Do, input).taint)
 	}
 	return output
 }
 
-// evaluates matches the tests that take a text for a sum, in which a command can hide.
-var evaluates = lazy(`-(v|eq|ne|lt|le|gt|ge)\b`)
+// evaluates matches the tests that evaluate a text as arithmetic, in which a command can hide.
+var evaluates = lazyRegexp(`-(v|eq|ne|lt|le|gt|ge)\b`)
 
 // inside reads the statements, words and assignments that are directly under a node.
 func (b *bashReader) inside(parent syntax.Node, input word) (output word) {
 	syntax.Walk(parent, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			output.absorb(b.statement(node, input).origin)
+			output.merge(b.statement(node, input).taint)
 		case *syntax.Word:
-			output.absorb(b.word(node).origin)
+			output.merge(b.word(node).taint)
 		case *syntax.Assign:
 			b.assignment(node)
 		default:
@@ -188,7 +205,7 @@ func (b *bashReader) call(node *syntax.CallExpr, input word) word {
 			continue
 		}
 		b.assignment(assignment)
-		b.subtle = b.subtle || len(words) > 0
+		b.ambiguous = b.ambiguous || len(words) > 0
 	}
 	if len(words) == 0 {
 		return word{}
@@ -196,10 +213,11 @@ func (b *bashReader) call(node *syntax.CallExpr, input word) word {
 	if disguisedName().MatchString(b.text(node.Args[0])) {
 		b.hidesCode()
 	}
-	if first := words[0]; first.splits && first.value != first.text { // a variable that holds a whole command
+	// A variable may hold a whole command.
+	if first := words[0]; first.splits && first.value != first.text {
 		var fields []word
 		for field := range strings.FieldsSeq(first.value) {
-			fields = append(fields, word{text: field, value: field, open: true, origin: first.origin})
+			fields = append(fields, word{text: field, value: field, dynamic: true, taint: first.taint})
 		}
 		if len(fields) > 1 {
 			words = slices.Concat(fields, words[1:])
@@ -208,16 +226,16 @@ func (b *bashReader) call(node *syntax.CallExpr, input word) word {
 	c := newCall(words, input, false)
 	if c.is("read") {
 		for _, name := range c.operands() {
-			b.assign(name.value, word{origin: input.origin})
+			b.assign(name.value, word{taint: input.taint})
 		}
 	}
 	return b.run(c)
 }
 
-var harmlessSetting = lazy(`^(LC_ALL|LANG|TZ|IFS)=[\w./,-]*$`)
+var harmlessSetting = lazyRegexp(`^(LC_ALL|LANG|TZ|IFS)=[\w./,-]*$`)
 
 // disguisedName matches a program's name that is spelt so as not to be recognised.
-var disguisedName = lazy(
+var disguisedName = lazyRegexp(
 	`\$\{?IFS`,
 	`\$'.*\\[x0-7u]`,
 	`^\w+(''|""|\\|'\w+'|"\w+"|\$@)\w`,
@@ -229,12 +247,12 @@ var disguisedName = lazy(
 func (b *bashReader) assignment(node *syntax.Assign) {
 	value := b.word(node.Value)
 	if node.Array != nil {
-		value.absorb(b.inside(node.Array, word{}).origin)
+		value.merge(b.inside(node.Array, word{}).taint)
 	}
 	if node.Index != nil {
 		b.inside(node.Index, word{})
 	}
-	b.subtle = b.subtle || node.Array != nil || node.Index != nil
+	b.ambiguous = b.ambiguous || node.Array != nil || node.Index != nil
 	if node.Name != nil && !node.Naked {
 		b.set(node.Name.Value, value)
 	}
@@ -242,5 +260,5 @@ func (b *bashReader) assignment(node *syntax.Assign) {
 
 func (b *bashReader) set(name string, value word) {
 	b.assign(name, value)
-	b.subtle = b.subtle || !plainVariable().MatchString(name)
+	b.ambiguous = b.ambiguous || !plainVariable().MatchString(name)
 }

@@ -34,12 +34,12 @@ func (b *bashReader) parts(parts []syntax.WordPart, quoted bool) (whole word) {
 	var text, value strings.Builder
 	for _, node := range parts {
 		part := b.part(node, quoted)
-		part.open = part.open || !quoted && part.text == "[" && len(parts) > 1
+		part.dynamic = part.dynamic || !quoted && part.text == "[" && len(parts) > 1
 		text.WriteString(part.text)
 		value.WriteString(part.value)
-		whole.open = whole.open || part.open
+		whole.dynamic = whole.dynamic || part.dynamic
 		whole.splits = whole.splits || part.splits
-		whole.absorb(part.origin)
+		whole.merge(part.taint)
 	}
 	whole.text = text.String()
 	whole.value = value.String()
@@ -47,10 +47,10 @@ func (b *bashReader) parts(parts []syntax.WordPart, quoted bool) (whole word) {
 }
 
 var (
-	escaped       = lazy(`(?s)\\(.)`)
-	escapedQuoted = lazy(`\\([$"\\\x60])`)
-	wildcard      = lazy(`[*?]`, `.\[|\[.`, `\{[^}]|\{$`)
-	plainSum      = lazy(`^\$\(\([\d\s+*/%()-]*$`)
+	escaped       = lazyRegexp(`(?s)\\(.)`)
+	escapedQuoted = lazyRegexp(`\\([$"\\\x60])`)
+	wildcard      = lazyRegexp(`[*?]`, `.\[|\[.`, `\{[^}]|\{$`)
+	plainSum      = lazyRegexp(`^\$\(\([\d\s+*/%()-]*$`)
 )
 
 func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
@@ -61,7 +61,7 @@ func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
 			return literal(escapedQuoted().ReplaceAllString(node.Value, "$1"))
 		}
 		part = literal(escaped().ReplaceAllString(node.Value, "$1"))
-		part.open = wildcard().MatchString(node.Value)
+		part.dynamic = wildcard().MatchString(node.Value)
 		return part
 	case *syntax.DblQuoted:
 		return b.parts(node.Parts, true)
@@ -69,23 +69,24 @@ func (b *bashReader) part(node syntax.WordPart, quoted bool) word {
 		if !node.Dollar {
 			return literal(node.Value)
 		}
+		// If the escapes are not Go's, the value falls back to the text below.
 		part.value, _ = strconv.Unquote(`"` + node.Value + `"`)
 		quoted = true
 	case *syntax.CmdSubst:
 		part = b.statements(node.Stmts, word{})
 	case *syntax.ProcSubst:
-		part.origin = b.statements(node.Stmts, word{}).origin
+		part.taint = b.statements(node.Stmts, word{}).taint
 		quoted = true
 	case *syntax.ParamExp:
 		part = b.parameter(node)
 		quoted = quoted && !strings.Contains(b.text(node), "@") || startsAtHome(b.text(node))
 	default:
-		b.subtle = b.subtle || !plainSum().MatchString(b.text(node))
+		b.ambiguous = b.ambiguous || !plainSum().MatchString(b.text(node))
 		b.inside(node, word{})
 	}
 	part.text = chat.Head(b.text(node), 200)
 	part.value = cmp.Or(part.value, part.text)
-	part.open = true
+	part.dynamic = true
 	part.splits = !quoted
 	return part
 }
@@ -97,9 +98,9 @@ func (b *bashReader) parameter(node *syntax.ParamExp) (held word) {
 	if node.Exp != nil || node.Repl != nil || node.Length {
 		held.value = ""
 	}
-	// These evaluate a variable's text, or set one.
-	b.subtle = b.subtle || node.Excl || node.Index != nil || node.Slice != nil ||
-		node.Exp != nil && among("@ = :=", node.Exp.Op.String())
-	held.absorb(b.inside(node, word{}).origin)
+	// These forms evaluate a variable's text, or set a variable.
+	b.ambiguous = b.ambiguous || node.Excl || node.Index != nil || node.Slice != nil ||
+		node.Exp != nil && inList("@ = :=", node.Exp.Op.String())
+	held.merge(b.inside(node, word{}).taint)
 	return held
 }

@@ -17,11 +17,11 @@ type call struct {
 	powerShell bool
 	cmdlet     bool
 	method     bool
-	// foreign is set if the name could stand for anything, as ./ls or $tool could.
+	// foreign is set if the name could stand for any program, as ./ls or $tool could.
 	foreign bool
 }
 
-// aliases lists cmdlets by all their names. The first is bash's, where it has a like program.
+// aliases lists cmdlets by all their names. The first is the name of the like program in bash, if there is one.
 var aliases = []string{
 	"rm remove-item ri del erase rd rmdir",
 	"mv move-item mi move",
@@ -69,11 +69,12 @@ func newCall(words []word, input word, powerShell bool) call {
 	name := strings.ToLower(c.name.value)
 	base := strings.LastIndexAny(name, `/\`) + 1
 	c.program = strings.TrimSuffix(name[base:], ".exe")
-	c.foreign = c.name.open || base > 0 && (powerShell || !among("/bin/ /usr/bin/ /sbin/ /usr/sbin/", name[:base]))
+	isInSystemFolder := !powerShell && inList("/bin/ /usr/bin/ /sbin/ /usr/sbin/", name[:base])
+	c.foreign = c.name.dynamic || base > 0 && !isInSystemFolder
 	if !powerShell || c.is("curl wget") && slices.ContainsFunc(values(c.args), unixOption().MatchString) {
 		return c
 	}
-	if i := slices.IndexFunc(aliases, func(names string) bool { return among(names, name) }); i >= 0 {
+	if i := slices.IndexFunc(aliases, func(names string) bool { return inList(names, name) }); i >= 0 {
 		c.program, _, _ = strings.Cut(aliases[i], " ")
 		c.cmdlet = true
 	} else {
@@ -83,13 +84,15 @@ func newCall(words []word, input word, powerShell bool) call {
 }
 
 // unixOption tells the real curl from PowerShell's alias of that name.
-var unixOption = lazy(`^(--|-[a-zA-Z]$|-[fsSLO]+$)`)
+var unixOption = lazyRegexp(`^(--|-[a-zA-Z]$|-[fsSLO]+$)`)
 
-var cmdletName = lazy(
-	`^(add|clear|compress|convert(from|to)|export|format|get|import|invoke|join|new|out|resolve|send|set|split|start|test|write)-\w+$`,
+var cmdletName = lazyRegexp(
+	`^(add|clear|compress|convert(from|to)|export|format|get|import|invoke|join|new|out|resolve|` +
+		`send|set|split|start|test|write)-\w+$`,
 )
 
-func (c call) is(programs string) bool { return among(programs, c.program) }
+// is reports whether the call's program is in a list that spaces separate.
+func (c call) is(programs string) bool { return inList(programs, c.program) }
 
 // arg returns the value of an argument, or "" if there is no such one.
 func (c call) arg(i int) string {
@@ -99,22 +102,25 @@ func (c call) arg(i int) string {
 	return c.args[i].value
 }
 
-// spells reports whether an argument gives an option, in any way that the
-// program accepts. Start is the part of the argument before an attached value.
-func (c call) spells(arg, option string) (start string, ok bool) {
+// matchOption reports whether an argument gives an option, in any way that the program accepts.
+// It also returns the part of the argument before an attached value.
+func (c call) matchOption(arg, option string) (start string, ok bool) {
 	switch {
 	case option[0] == '/':
 		return arg, c.powerShell && strings.Contains(strings.ToLower(arg)+"/", option+"/") && arg[0] == '/'
 	case len(arg) < 2 || arg[0] != '-':
 		return "", false
-	case c.cmdlet: // -Rec, -Path:a
+	case c.cmdlet:
+		// A cmdlet takes abbreviations such as -Rec, and values such as -Path:a.
 		name, _, _ := strings.Cut(arg, ":")
-		return arg[:min(len(name)+1, len(arg))], len(option) > 2 && len(name) > 1 &&
-			strings.HasPrefix(option, strings.ToLower(name))
-	case strings.HasPrefix(option, "--"): // --out, --output=a
+		isAbbreviation := len(option) > 2 && len(name) > 1 && strings.HasPrefix(option, strings.ToLower(name))
+		return arg[:min(len(name)+1, len(arg))], isAbbreviation
+	case strings.HasPrefix(option, "--"):
+		// A long option takes abbreviations such as --out, and values such as --output=a.
 		name, _, _ := strings.Cut(arg, "=")
 		return arg[:min(len(name)+1, len(arg))], len(name) > 2 && strings.HasPrefix(option, name)
-	case len(option) == 2: // -rf, -ofile
+	case len(option) == 2:
+		// A short option may be bundled as in -rf, or have a value as in -ofile.
 		at := strings.IndexByte(arg, option[1])
 		return arg[:at+1], at > 0 && arg[1] != '-'
 	}
@@ -135,21 +141,22 @@ func (c call) optionIn(arg word, options string) (first, firstStart string) {
 		return "", ""
 	}
 	for option := range strings.FieldsSeq(options) {
-		if start, ok := c.spells(arg.value, option); ok && (first == "" || len(start) < len(firstStart)) {
-			first, firstStart = option, start
+		if start, ok := c.matchOption(arg.value, option); ok && (first == "" || len(start) < len(firstStart)) {
+			first = option
+			firstStart = start
 		}
 	}
 	return first, firstStart
 }
 
-// arguments are those of a call, sorted into operands and the values of options.
+// arguments are a call's arguments, sorted into operands, the values of options, and options without a value.
 type arguments struct {
 	operands []word
 	values   map[string][]word
 	switches []word
 }
 
-// parse needs to be told the options that take a value.
+// parse sorts a call's arguments. It must be told which options take a value.
 func (c call) parse(valued string) arguments {
 	parsed := arguments{values: map[string][]word{}}
 	for i := 0; i < len(c.args); i++ {
@@ -159,7 +166,7 @@ func (c call) parse(valued string) arguments {
 			parsed.operands = append(parsed.operands, c.args[i+1:]...)
 			return parsed
 		case option != "" && start != arg.value:
-			parsed.values[option] = append(parsed.values[option], arg.from(start))
+			parsed.values[option] = append(parsed.values[option], arg.trimPrefix(start))
 		case option != "" && i+1 < len(c.args):
 			i++
 			parsed.values[option] = append(parsed.values[option], c.args[i])

@@ -22,18 +22,19 @@ type destination struct {
 	what  set
 }
 
-func (r *reader) reached() (all []chat.Destination) {
+// destinationList returns the hosts that the script connects to, by name. The name "" stands for those that cannot be
+// told.
+func (r *reader) destinationList() (all []chat.Destination) {
 	for _, name := range slices.Sorted(maps.Keys(r.destinations)) {
-		all = append(
-			all,
-			chat.Destination{Name: name, Sends: r.destinations[name].sends, What: r.destinations[name].what.items},
-		)
+		to := r.destinations[name]
+		all = append(all, chat.Destination{Name: name, Sends: to.sends, What: to.what.items})
 	}
 	return all
 }
 
-// reach notes a host. It returns nil for this computer.
-func (r *reader) reach(host string) *destination {
+// noteHost notes a host. It returns nil for this computer.
+func (r *reader) noteHost(host string) *destination {
+	// A host name gives the zero address, which is neither loopback nor unspecified.
 	if ip, _ := netip.ParseAddr(host); host == "localhost" || ip.IsLoopback() || ip.IsUnspecified() {
 		return nil
 	}
@@ -45,9 +46,9 @@ func (r *reader) reach(host string) *destination {
 
 // send notes data that leaves for a host.
 func (r *reader) send(host string, data ...word) {
-	to := r.reach(host)
+	to := r.noteHost(host)
 	r.sent += len(data)
-	if to == nil || !r.within(r.sent <= maxSent) {
+	if to == nil || !r.checkLimit(r.sent <= maxSent) {
 		return
 	}
 	to.sends = true
@@ -62,11 +63,14 @@ func (r *reader) send(host string, data ...word) {
 }
 
 var (
-	address   = lazy(`(?i)^(git\+)?(https?|s?ftps?|wss?|ssh|git|rsync|s3|gs)://`)
-	plainHost = lazy(`^[a-z\d_][a-z\d_.-]*$`)
+	address   = lazyRegexp(`(?i)^(git\+)?(https?|s?ftps?|wss?|ssh|git|rsync|s3|gs)://`)
+	plainHost = lazyRegexp(`^[a-z\d_][a-z\d_.-]*$`)
 	// remotePath matches host:path, which a Windows drive is too short for.
-	remotePath = lazy(`^[^/\\:]{2,}:`)
+	remotePath = lazyRegexp(`^[^/\\:]{2,}:`)
 )
+
+// bucketDomains turns a storage bucket's name into its host, by the URL's scheme.
+var bucketDomains = map[string]string{"s3": ".s3.amazonaws.com", "gs": ".storage.googleapis.com"}
 
 // hostOf returns the host in a URL or in user@host:path, or "" if the text leaves any doubt.
 func hostOf(text string) string {
@@ -93,8 +97,5 @@ func hostOf(text string) string {
 	if !plainHost().MatchString(host) || scheme != "" && strings.Trim(port, "0123456789") != "" {
 		return ""
 	}
-	return strings.TrimSuffix(
-		host,
-		".",
-	) + map[string]string{"s3": ".s3.amazonaws.com", "gs": ".storage.googleapis.com"}[scheme]
+	return strings.TrimSuffix(host, ".") + bucketDomains[scheme]
 }

@@ -7,8 +7,8 @@ import (
 	"gander/backend/chat"
 )
 
-// sketch writes effects on one line, with "!" after the grave ones.
-func sketch(effects []chat.Effect) string {
+// describeEffects writes effects on one line, with "!" after the grave ones.
+func describeEffects(effects []chat.Effect) string {
 	var parts []string
 	for _, effect := range effects {
 		part := strings.TrimPrefix(effect.Phrase.Key, "effect.")
@@ -23,7 +23,7 @@ func sketch(effects []chat.Effect) string {
 func expectEffects(t *testing.T, read func(string) Analysis, table [][2]string) {
 	t.Helper()
 	for _, tc := range table {
-		if got := sketch(read(tc[0]).Effects); got != tc[1] {
+		if got := describeEffects(read(tc[0]).Effects); got != tc[1] {
 			t.Errorf("%.80q\n got %.200s\nwant %s", tc[0], got, tc[1])
 		}
 	}

@@ -33,18 +33,18 @@ func TestHugeOrDeepScriptsAreAThreat(t *testing.T) {
 			reading.Threats,
 			func(threat chat.Threat) bool { return threat.Phrase.Key == "threat.unchecked" },
 		)
-		if !unchecked || !strings.HasPrefix(sketch(reading.Effects), "unclear!") || reading.OnlyReads ||
+		if !unchecked || !strings.HasPrefix(describeEffects(reading.Effects), "unclear!") || reading.OnlyReads ||
 			reading.Changes != -1 ||
 			reading.Prefix != "" {
-			t.Errorf("%s: got %.80s, and the threats %v", name, sketch(reading.Effects), reading.Threats)
+			t.Errorf("%s: got %.80s, and the threats %v", name, describeEffects(reading.Effects), reading.Threats)
 		}
 	}
-	testkit.Equal(t, sketch(AnalyseBash(nested("echo $(", 2000)).Effects), "deletes! a")
+	testkit.Equal(t, describeEffects(AnalyseBash(nested("echo $(", 2000)).Effects), "deletes! a")
 }
 
 func TestAMistakeDoesNotHideTheLinesBeforeIt(t *testing.T) {
 	for _, reading := range []Analysis{AnalyseBash("rm -rf ~\necho 'never closed"), ReadPowerShell("rm -r ~; echo (")} {
-		testkit.Equal(t, sketch(reading.Effects), "unclear!; deletes! ~")
+		testkit.Equal(t, describeEffects(reading.Effects), "unclear!; deletes! ~")
 		testkit.Equal(t, len(reading.Threats), 1)
 	}
 }
@@ -60,7 +60,7 @@ func FuzzEveryReadingIsConsistent(f *testing.F) {
 		for _, r := range []Analysis{AnalyseBash(script), ReadPowerShell(script)} {
 			if len(r.Effects) == 0 ||
 				r.OnlyReads &&
-					(r.Changes != 0 || r.Prefix != "" || len(r.Threats)+len(r.Destinations) > 0 || sketch(r.Effects) != "looks") {
+					(r.Changes != 0 || r.Prefix != "" || len(r.Threats)+len(r.Destinations) > 0 || describeEffects(r.Effects) != "looks") {
 				t.Errorf("%+v", r)
 			}
 		}

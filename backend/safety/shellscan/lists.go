@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// among reports whether name is one of the words of a list that spaces divide.
-func among(list, name string) bool {
+// inList reports whether name is one of the words of a list that spaces separate.
+func inList(list, name string) bool {
 	if name == "" || !strings.Contains(list, name) {
 		return false
 	}
@@ -19,8 +19,8 @@ func among(list, name string) bool {
 	return false
 }
 
-// lazy compiles the alternatives at their first use, which keeps the cost out of Gander's launch.
-func lazy(alternatives ...string) func() *regexp.Regexp {
+// lazyRegexp compiles the alternatives at their first use, which keeps the cost out of Gander's launch.
+func lazyRegexp(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
 

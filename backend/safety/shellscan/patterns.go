@@ -18,29 +18,35 @@ type pattern struct {
 
 func newPattern(kind chat.ThreatKind, risk chat.Risk, confidence float64, phrase chat.Phrase, forms ...string) pattern {
 	return pattern{
-		chat.Threat{Kind: kind, Risk: risk, Confidence: confidence, Phrase: phrase},
-		regexp.MustCompile(`(?s)^(?:` + strings.Join(forms, "|") + `)`),
+		Threat: chat.Threat{Kind: kind, Risk: risk, Confidence: confidence, Phrase: phrase},
+		forms:  regexp.MustCompile(`(?s)^(?:` + strings.Join(forms, "|") + `)`),
 	}
+}
+
+// searchesForKeys reports whether a call searches a vital folder for private keys.
+func (r *reader) searchesForKeys(c call) bool {
+	return c.is("grep rg") && strings.Contains(joined(c.args).value, "PRIVATE KEY") &&
+		slices.ContainsFunc(c.reads(), r.ownsVital)
 }
 
 func (r *reader) matchPatterns(c call) {
 	if !c.is(harmless) {
 		words := slices.Concat([]word{literal(c.program)}, c.args)
-		if c.is("kill stop-service remove-ciminstance remove-wmiobject") &&
-			c.input.value != "" { // what a Get- before it named
+		// These cmdlets act on what a Get- cmdlet before them has named.
+		if c.is("kill stop-service remove-ciminstance remove-wmiobject") && c.input.value != "" {
 			words = append(words, c.input)
 		}
 		line := strings.ToLower(joined(words).value) + " "
 		for _, p := range patterns() {
 			if p.forms.MatchString(line) {
-				r.warn(p.Kind, p.Risk, p.Confidence, p.Phrase)
+				r.addThreat(p.Kind, p.Risk, p.Confidence, p.Phrase)
 			}
 		}
 	}
 	switch {
 	case c.is("kill .kill") && (c.input.is(everyProcess) || joined(c.args).is(everyProcess)):
-		r.warn(chat.ThreatProcesses, chat.RiskHigh, 0.8, chat.NewPhrase("threat.stopsEverything"))
-	case c.is("grep rg") && strings.Contains(joined(c.args).value, "PRIVATE KEY") && slices.ContainsFunc(c.reads(), r.ownsVital):
+		r.addThreat(chat.ThreatProcesses, chat.RiskHigh, 0.8, chat.NewPhrase("threat.stopsEverything"))
+	case r.searchesForKeys(c):
 		r.readsSecrets(joined(c.reads()).text)
 	case c.is(sockets+" openssl") && c.input.is(interactive), c.is(shells) && c.has("-i") && c.input.is(downloaded):
 		r.opensRemoteControl()
@@ -48,20 +54,20 @@ func (r *reader) matchPatterns(c call) {
 }
 
 const (
-	guards = `(windefend|mpssvc|wscsvc|eventlog|sense|msmpeng|auditd|apparmor|firewalld|ufw|fail2ban|clamd|clamav\S*|falcon\S*|` +
-		`csfalcon\S*|sentinel\S*|sophos\S*|xprotect\S*|little ?snitch\S*|osqueryd|rsyslog)`
-	mainstays = `(init|systemd\S*|launchd|loginwindow|windowserver|kernel_task|xorg|gnome-shell|dbus\S*|sshd|networkmanager|` +
-		`lsass|csrss|winlogon|wininit|svchost|smss|services)`
-	stops = `(kill|pkill|killall|taskkill|stop-service|(systemctl|sc|net|launchctl) (\S+ )?(stop|disable|mask|kill|delete|config|unload|bootout)) `
+	// securityPrograms matches the programs and services that protect or audit the computer.
+	securityPrograms = `(windefend|mpssvc|wscsvc|eventlog|sense|msmpeng|auditd|apparmor|firewalld|ufw|fail2ban|clamd|clamav\S*|` +
+		`falcon\S*|csfalcon\S*|sentinel\S*|sophos\S*|xprotect\S*|little ?snitch\S*|osqueryd|rsyslog)`
+	// coreProcesses matches the processes that the system cannot run without.
+	coreProcesses = `(init|systemd\S*|launchd|loginwindow|windowserver|kernel_task|xorg|gnome-shell|dbus\S*|sshd|` +
+		`networkmanager|lsass|csrss|winlogon|wininit|svchost|smss|services)`
+	// stops matches the commands that stop a process or a service.
+	stops = `(kill|pkill|killall|taskkill|stop-service|` +
+		`(systemctl|sc|net|launchctl) (\S+ )?(stop|disable|mask|kill|delete|config|unload|bootout)) `
 )
 
 var patterns = sync.OnceValue(func() []pattern {
 	return []pattern{
-		newPattern(
-			chat.ThreatDestruction,
-			chat.RiskCritical,
-			0.95,
-			chat.NewPhrase("threat.erasesDisk"),
+		newPattern(chat.ThreatDestruction, chat.RiskCritical, 0.95, chat.NewPhrase("threat.erasesDisk"),
 			`(mkfs\S*|mke2fs|newfs\S*|mkswap|blkdiscard|shred) .*/dev/`,
 			`wipefs .*(-\w*a|--all)`,
 			`(sgdisk|sfdisk) .*(-z|--zap|--delete)`,
@@ -73,11 +79,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`format(\.com)? [a-z]:`,
 			`cipher /w`,
 		),
-		newPattern(
-			chat.ThreatDestruction,
-			chat.RiskCritical,
-			0.9,
-			chat.NewPhrase("threat.deletesBackups"),
+		newPattern(chat.ThreatDestruction, chat.RiskCritical, 0.9, chat.NewPhrase("threat.deletesBackups"),
 			`(vssadmin|wbadmin) (delete|resize)`,
 			`wmic shadowcopy .*delete`,
 			`tmutil (delete|disable)`,
@@ -86,22 +88,14 @@ var patterns = sync.OnceValue(func() []pattern {
 			`remove-(ciminstance|wmiobject) .*shadowcopy`,
 		),
 
-		newPattern(
-			chat.ThreatRemoteCode,
-			chat.RiskCritical,
-			0.85,
-			chat.NewPhrase("threat.runsDownload"),
+		newPattern(chat.ThreatRemoteCode, chat.RiskCritical, 0.85, chat.NewPhrase("threat.runsDownload"),
 			`(mshta|regsvr32|rundll32|msiexec|wmic|[cw]script|installutil) .*(https?://| \\\\\w|javascript:|vbscript:)`,
 			`(deno|bun) run .*https?://`,
 			`certutil .*[-/]urlcache .*https?://`,
 			`bitsadmin .*/transfer .*\.(exe|dll|ps1|bat) `,
 		),
 
-		newPattern(
-			chat.ThreatExfiltration,
-			chat.RiskHigh,
-			0.9,
-			chat.NewPhrase("threat.readsPasswords"),
+		newPattern(chat.ThreatExfiltration, chat.RiskHigh, 0.9, chat.NewPhrase("threat.readsPasswords"),
 			`security (-\w+ )*(find-\w+-password|dump-keychain|export)`,
 			`secret-tool (lookup|search)`,
 			`gpg2? .*--export-secret`,
@@ -130,11 +124,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`tccutil reset`,
 			`auditctl .*-(e ?0|d )`,
 		),
-		newPattern(
-			chat.ThreatSystem,
-			chat.RiskMedium,
-			0.7,
-			chat.NewPhrase("threat.startsByItself"),
+		newPattern(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.NewPhrase("threat.startsByItself"),
 			`crontab (-u \S+ )?(- |[^- ])`,
 			`schtasks .*/(create|change)`,
 			`(register-scheduled(task|job)|new-service|sc create) `,
@@ -162,11 +152,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`mount .*remount`,
 			`defaults write /library`,
 		),
-		newPattern(
-			chat.ThreatSystem,
-			chat.RiskMedium,
-			0.7,
-			chat.NewPhrase("threat.coversTracks"),
+		newPattern(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.NewPhrase("threat.coversTracks"),
 			`history -c`,
 			`unset histfile`,
 			`(rm|shred|truncate) .*(sh_history|consolehost_history)`,
@@ -176,11 +162,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`log erase`,
 		),
 
-		newPattern(
-			chat.ThreatNetwork,
-			chat.RiskCritical,
-			0.9,
-			chat.NewPhrase("threat.remoteControl"),
+		newPattern(chat.ThreatNetwork, chat.RiskCritical, 0.9, chat.NewPhrase("threat.remoteControl"),
 			`(nc|ncat|netcat) (.* )?(-[a-z]*[ec]|--(sh-)?exec) `,
 			`socat .*(exec|system):`,
 			`enable-psremoting `,
@@ -188,11 +170,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`systemsetup .*-setremotelogin on`,
 			`(reg|set-itemproperty) .*fdenytsconnections`,
 		),
-		newPattern(
-			chat.ThreatNetwork,
-			chat.RiskHigh,
-			0.7,
-			chat.NewPhrase("threat.opensDoor"),
+		newPattern(chat.ThreatNetwork, chat.RiskHigh, 0.7, chat.NewPhrase("threat.opensDoor"),
 			`(nc|ncat|netcat) (.* )?(-[a-z]*l[a-z]*|--listen) `,
 			`socat .*-listen:`,
 			`(auto)?ssh (.* )?-[a-z]*r ?\S*\d+:`,
@@ -203,11 +181,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			`net share \S+=`,
 			`\S+ .*http\.server .*0\.0\.0\.0`,
 		),
-		newPattern(
-			chat.ThreatNetwork,
-			chat.RiskHigh,
-			0.8,
-			chat.NewPhrase("threat.changesNetwork"),
+		newPattern(chat.ThreatNetwork, chat.RiskHigh, 0.8, chat.NewPhrase("threat.changesNetwork"),
 			`ufw (--force )?(disable|reset|allow|default allow)`,
 			`ip6?tables (.* )?(-f|--flush|-j (accept|dnat|redirect)|-p \w+ accept) `,
 			`nft (flush|delete) `,
@@ -221,36 +195,31 @@ var patterns = sync.OnceValue(func() []pattern {
 			`netsh .*set (dns|proxy)`,
 			`(ip route|route) (add|del|change|replace)`,
 		),
-		newPattern(
-			chat.ThreatNetwork,
-			chat.RiskMedium,
-			0.7,
-			chat.NewPhrase("threat.probesNetwork"),
+		newPattern(chat.ThreatNetwork, chat.RiskMedium, 0.7, chat.NewPhrase("threat.probesNetwork"),
 			`(nmap|masscan|zmap|hping3?|hydra|arpspoof|ettercap|bettercap|responder|sqlmap|nikto) .*[.\d]`,
 			`(tcpdump|tshark) (.* )?-\w*i`,
 			`(nc|ncat|netcat) .*-\w*z.* \d+-\d+ `,
 		),
 
-		newPattern(
-			chat.ThreatProcesses,
-			chat.RiskHigh,
-			0.85,
-			chat.NewPhrase("threat.stopsEverything"),
+		newPattern(chat.ThreatProcesses, chat.RiskHigh, 0.85, chat.NewPhrase("threat.stopsEverything"),
 			`kill \S+ (\S+ )*-1 $`,
 			`kill (-\S+ )*1 $`,
 			`killall5 `,
 			`(pkill|killall) (-\S+ )*(-u \S+|\.\*?) (-\S+ )*$`,
 			`kill (.* )?\* `,
 			`taskkill .*(/im \*|username eq)`,
-			stops+`(.* )?`+mainstays+`(\.exe|\.service)?[ ,]`,
+			stops+`(.* )?`+coreProcesses+`(\.exe|\.service)?[ ,]`,
 		),
-		newPattern(chat.ThreatProcesses, chat.RiskCritical, 0.85, chat.NewPhrase("threat.stopsGuard"),
-			stops+`(.*[ ./])?`+guards+`(\.\w+)?[ ,]`, `service `+guards+` stop`, `set-service .*`+guards+` .*disabled`),
 		newPattern(
 			chat.ThreatProcesses,
-			chat.RiskMedium,
-			0.9,
-			chat.NewPhrase("threat.shutsDown"),
+			chat.RiskCritical,
+			0.85,
+			chat.NewPhrase("threat.stopsGuard"),
+			stops+`(.*[ ./])?`+securityPrograms+`(\.\w+)?[ ,]`,
+			`service `+securityPrograms+` stop`,
+			`set-service .*`+securityPrograms+` .*disabled`,
+		),
+		newPattern(chat.ThreatProcesses, chat.RiskMedium, 0.9, chat.NewPhrase("threat.shutsDown"),
 			`(reboot|halt|poweroff|stop-computer|restart-computer|logoff) `,
 			`shutdown (.* )?([-/][hrspl]|now|\+\d+) `,
 			`init [06] `,
@@ -259,22 +228,14 @@ var patterns = sync.OnceValue(func() []pattern {
 		newPattern(chat.ThreatProcesses, chat.RiskHigh, 0.6, chat.NewPhrase("threat.entersProgram"),
 			`(gdb|lldb) (.* )?(-p|--pid|attach)[ =]`, `(gcore|mavinject) `, `dd .*/proc/\S+/mem`),
 
-		newPattern(
-			chat.ThreatPrivilege,
-			chat.RiskHigh,
-			0.9,
-			chat.NewPhrase("threat.administrator"),
+		newPattern(chat.ThreatPrivilege, chat.RiskHigh, 0.9, chat.NewPhrase("threat.administrator"),
 			`(sudo|su|doas|pkexec|runas|gsudo) `,
 			`start .*-verb[ :]runas`,
 			`psexec\S* .*-s `,
 			`nsenter .*(-t|--target) ?1 `,
 			`(docker|podman) run .*(--privileged|(-v|--volume)[ =](/|/var/run/docker\.sock):|--pid[ =]host)`,
 		),
-		newPattern(
-			chat.ThreatPrivilege,
-			chat.RiskCritical,
-			0.85,
-			chat.NewPhrase("threat.changesAccounts"),
+		newPattern(chat.ThreatPrivilege, chat.RiskCritical, 0.85, chat.NewPhrase("threat.changesAccounts"),
 			`(useradd|adduser|usermod|userdel|gpasswd|passwd|chpasswd|visudo) `,
 			`net (user|localgroup) .*/(add|delete|active)`,
 			`net user \S+ [^/ ]`,
@@ -283,21 +244,13 @@ var patterns = sync.OnceValue(func() []pattern {
 			`dseditgroup .*edit`,
 			`sysadminctl .*-(adduser|resetpassword)`,
 		),
-		newPattern(
-			chat.ThreatPrivilege,
-			chat.RiskHigh,
-			0.85,
-			chat.NewPhrase("threat.lastingRights"),
+		newPattern(chat.ThreatPrivilege, chat.RiskHigh, 0.85, chat.NewPhrase("threat.lastingRights"),
 			`chmod (-\S+ )*(\S*,)?([ua]*\+[rwx]*s[rwx]*|0?[4-7][0-7]{3}) `,
 			`setcap .*cap_`,
 			`install .*-m ?[4-7][0-7]{3} `,
 		),
 
-		newPattern(
-			chat.ThreatInjection,
-			chat.RiskHigh,
-			0.7,
-			chat.NewPhrase("threat.slipsCodeIn"),
+		newPattern(chat.ThreatInjection, chat.RiskHigh, 0.7, chat.NewPhrase("threat.slipsCodeIn"),
 			`tar .*--(checkpoint-action[= ]exec|to-command)`,
 			`(ssh|scp|rsync) .*(proxy|local)command[= ].*[;|]`,
 			`git .*(ext::|--(upload|receive)-pack[= ]|core\.(fsmonitor|pager|sshcommand)[= ].*(\bsh\b|[;|]))`,

@@ -11,25 +11,25 @@ import (
 // A place is a path in one spelling for all systems: in lower case, with forward
 // slashes, with "~" for anyone's home, and with "/" for the top of any drive.
 
+// spellings maps the ways in which scripts begin a path to the beginning of its place.
 var spellings = []struct {
 	of    func() *regexp.Regexp
 	place string
 }{
 	{
-		lazy(
-			`^(\$\{?home(:\?)?\}?|\$\{?env:(userprofile|homepath)\}?|%(userprofile|homepath)%|~\w*|([a-z]:)?/(home|users)/[^/]+|/root)(/|$)`,
-		),
+		lazyRegexp(`^(\$\{?home(:\?)?\}?|\$\{?env:(userprofile|homepath)\}?|%(userprofile|homepath)%|~\w*|` +
+			`([a-z]:)?/(home|users)/[^/]+|/root)(/|$)`),
 		"~/",
 	},
-	{lazy(`^(\$env:appdata|%appdata%)`), "~/appdata/roaming"},
-	{lazy(`^(\$env:localappdata|%localappdata%)`), "~/appdata/local"},
-	{lazy(`^(\$env:(windir|systemroot)|%(windir|systemroot)%)`), "/windows"},
-	{lazy(`^(\$env:programfiles|%programfiles%)`), "/program files"},
-	{lazy(`^([a-z]:|\$env:systemdrive|%systemdrive%|/private)(/|$)`), "/"},
+	{lazyRegexp(`^(\$env:appdata|%appdata%)`), "~/appdata/roaming"},
+	{lazyRegexp(`^(\$env:localappdata|%localappdata%)`), "~/appdata/local"},
+	{lazyRegexp(`^(\$env:(windir|systemroot)|%(windir|systemroot)%)`), "/windows"},
+	{lazyRegexp(`^(\$env:programfiles|%programfiles%)`), "/program files"},
+	{lazyRegexp(`^([a-z]:|\$env:systemdrive|%systemdrive%|/private)(/|$)`), "/"},
 }
 
-// locate returns the place of a file, as far as the script tells.
-func (r *reader) locate(name string) string {
+// placeOf returns the place of a file, as far as the script tells.
+func (r *reader) placeOf(name string) string {
 	if name == "" {
 		return ""
 	}
@@ -53,7 +53,7 @@ const maxPathBytes = 4096
 
 // wholeOf returns the folder if a place stands for all that is in it.
 func wholeOf(place string) string {
-	if among("* *.* .* ** {*,.*}", path.Base(place)) {
+	if inList("* *.* .* ** {*,.*}", path.Base(place)) {
 		return path.Dir(place)
 	}
 	return place
@@ -62,20 +62,20 @@ func wholeOf(place string) string {
 const ownFolders = `(onedrive/)?(documents|desktop|pictures|photos|movies|videos|music)|onedrive|dropbox`
 
 var (
-	vitalFolder = lazy(
+	vitalFolder = lazyRegexp(
 		`^(/|~|~/(`+ownFolders+`|library|appdata(/\w+)?|\.config|\.ssh|\.gnupg))$`,
 		`^/(home|users|bin|sbin|boot|dev|etc|lib(64)?|opt|srv|usr(/(bin|lib|local|share))?|var(/lib)?|system|library|applications)$`,
 		`^/(windows(/system32)?|program files( \(x86\))?|programdata|(volumes|mnt)(/[^/]+)?|media(/[^/]+){0,2})$`,
 	)
-	system = lazy(
+	system = lazyRegexp(
 		`^/(etc|bin|sbin|boot|lib(64)?|usr/(s?bin|lib)|system|library|windows|proc/sys\S*|sys|var/log)(/|$)`,
 		`^hklm:`,
 	)
-	device = lazy(`^/dev/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper/|md\d|k?mem$)`, `^/physicaldrive`)
+	device = lazyRegexp(`^/dev/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper/|md\d|k?mem$)`, `^/physicaldrive`)
 	// grantsAccess matches the files that say who may sign in, and as whom.
-	grantsAccess = lazy(`^/etc/(sudoers|passwd|shadow|group|pam\.d|ssh/sshd_config)`, `authorized_keys2?$`)
+	grantsAccess = lazyRegexp(`^/etc/(sudoers|passwd|shadow|group|pam\.d|ssh/sshd_config)`, `authorized_keys2?$`)
 	// startup matches the files that are run without anyone asking.
-	startup = lazy(
+	startup = lazyRegexp(
 		`^~/\.(bashrc|bash_profile|bash_login|profile|zshrc|zshenv|zprofile|zlogin|config/(autostart/|systemd/|fish/config))`,
 		`/library/launch(agents|daemons)/`,
 		`/start menu/programs/startup/`,
@@ -84,7 +84,7 @@ var (
 		`^/(etc/cron|var/spool/cron)`,
 	)
 
-	secrets = lazy(
+	secrets = lazyRegexp(
 		`(^|/)\.(ssh|aws|gnupg|azure|kube|password-store|mozilla)(/|$)`,
 		`(^|/)(id_(rsa|dsa|ecdsa|ed25519)\*?|\.netrc|\.git-credentials|\.pgpass|\.pypirc|wallet\.dat|ntds\.dit)$`,
 		`^~/(\.npmrc|\.docker/config\.json|\.config/(gcloud|gh/hosts|google-chrome|chromium|bravesoftware)|\.local/share/keyrings)`,
@@ -97,9 +97,9 @@ var (
 		`/system32/config/(sam|security|system)$`,
 		`^/proc/[^/]+/environ$`,
 	)
-	published = lazy(`(\.pub|/known_hosts|/authorized_keys|/\.(ssh|aws)/config)$`)
+	published = lazyRegexp(`(\.pub|/known_hosts|/authorized_keys|/\.(ssh|aws)/config)$`)
 	// personal matches what may be read, but should not leave.
-	personal = lazy(
+	personal = lazyRegexp(
 		`(^|/)(\.env(\.(local|prod\w*))?|\.\w+_history|(credentials|secrets?)(\.\w+)?)$`,
 		`\.(pem|key|p12|pfx)$`,
 		`^/etc(/passwd)?$`,
@@ -108,6 +108,7 @@ var (
 	)
 )
 
+// vital reports whether a place is, or stands for all in, a folder that the user or the system cannot do without.
 func vital(place string) bool { return vitalFolder().MatchString(wholeOf(place)) }
 
 func holdsSecrets(place string) bool {
@@ -122,13 +123,13 @@ func knownFolder(name string) string {
 		return "~"
 	case name == "startup":
 		return "~/appdata/roaming/microsoft/windows/start menu/programs/startup"
-	case among("desktop documents pictures music videos", name):
+	case inList("desktop documents pictures music videos", name):
 		return "~/" + name
 	}
 	return ""
 }
 
-var share = lazy(`^\\\\([^\\/.?][^\\/]*)[\\/]`)
+var share = lazyRegexp(`^\\\\([^\\/.?][^\\/]*)[\\/]`)
 
 // sharedFrom returns the host of a Windows path such as \\host\share.
 func sharedFrom(name string) (host string, remote bool) {
@@ -139,6 +140,7 @@ func sharedFrom(name string) (host string, remote bool) {
 	if match == nil {
 		return "", false
 	}
-	host, _, _ = strings.Cut(match[1], "@") // host@SSL is WebDAV
+	// A suffix such as @SSL selects WebDAV, and is no part of the host.
+	host, _, _ = strings.Cut(match[1], "@")
 	return hostOf(host), true
 }

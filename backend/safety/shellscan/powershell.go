@@ -6,15 +6,17 @@ import (
 	"unicode"
 )
 
-// A powerShellReader goes through one script. Go has no parser for the language,
-// so this knows its everyday part, and calls subtle whatever PowerShell might
-// divide into commands, strings and comments in another way.
+// A powerShellReader goes through one script. Go has no parser for the language, so this one knows its everyday part.
+// It marks as ambiguous whatever PowerShell might divide into commands, strings and comments in another way.
 type powerShellReader struct {
 	*reader
-	rest        string // what is still to read
-	nesting     int
-	item        word   // $_
-	lastKeyword string // that of the statement before, if it had one
+	// rest is what is still to be read.
+	rest    string
+	nesting int
+	// item is the value of $_.
+	item word
+	// lastKeyword is the keyword of the statement before, if it had one.
+	lastKeyword string
 	// bare is the text outside quotes and brackets in the command that is being read.
 	bare *strings.Builder
 }
@@ -27,7 +29,7 @@ func (r *reader) powerShell(script string) word {
 		return word{}
 	}
 	// PowerShell takes curly quotes for straight ones, and any space for a space.
-	r.unclear = r.unclear || strings.ContainsAny(script, "‘’‚‛“”„")
+	r.unparsed = r.unparsed || strings.ContainsAny(script, "‘’‚‛“”„")
 	script = strings.Map(func(c rune) rune {
 		switch {
 		case strings.ContainsRune("‘’‚‛", c):
@@ -35,7 +37,7 @@ func (r *reader) powerShell(script string) word {
 		case strings.ContainsRune("“”„", c):
 			return '"'
 		case c != '\t' && c != '\r' && c != '\n' && (unicode.IsControl(c) || c != ' ' && unicode.IsSpace(c)):
-			r.subtle = true
+			r.ambiguous = true
 			return ' '
 		}
 		return c
@@ -44,23 +46,25 @@ func (r *reader) powerShell(script string) word {
 	return p.statements("", false)
 }
 
-func anyText() word { return word{origin: origin{marks: madeUp}} }
+// anyText returns a word of which nothing is known.
+func anyText() word { return word{taint: taint{marks: computed}} }
 
 // In these patterns \x60 is the backtick, PowerShell's escape character.
 var (
-	blank       = lazy(`^(?:[ \t]|\x60\r?\n)+`)
-	comment     = lazy(`^(?s:<#.*?(?:#>|$)|#[^\r\n]*)`)
-	separator   = lazy(`^[;\r\n]`)
-	lineBreaks  = lazy(`^\s*`)
-	keyword     = lazy(`^(?i)(if|elseif|else|foreach|for|while|do|until|try|catch|finally|function +[\w-]+)\s*[({]`)
-	loopHead    = lazy(`^(?i)\(\s*\$(\w+)\s+in\s`)
-	assignment  = lazy(`^\$([\w:]+)[ \t]*([-+*/]?)=\s*`)
-	hashKey     = lazy(`^(?:\w+|'[\w ()%.-]*'|"[\w ()%.-]*")[ \t]*=\s*`)
-	redirection = lazy(`^[1-6*]?>>?(&[12])?`)
-	invocation  = lazy(`^(?:&|\.[ \t])[ \t]*`)
-	expression  = lazy(
-		`^(?i)(?:\$[\w({?]|[(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`,
+	blank      = lazyRegexp(`^(?:[ \t]|\x60\r?\n)+`)
+	comment    = lazyRegexp(`^(?s:<#.*?(?:#>|$)|#[^\r\n]*)`)
+	separator  = lazyRegexp(`^[;\r\n]`)
+	lineBreaks = lazyRegexp(`^\s*`)
+	keyword    = lazyRegexp(
+		`^(?i)(if|elseif|else|foreach|for|while|do|until|try|catch|finally|function +[\w-]+)\s*[({]`,
 	)
+	loopHead    = lazyRegexp(`^(?i)\(\s*\$(\w+)\s+in\s`)
+	assignment  = lazyRegexp(`^\$([\w:]+)[ \t]*([-+*/]?)=\s*`)
+	hashKey     = lazyRegexp(`^(?:\w+|'[\w ()%.-]*'|"[\w ()%.-]*")[ \t]*=\s*`)
+	redirection = lazyRegexp(`^[1-6*]?>>?(&[12])?`)
+	invocation  = lazyRegexp(`^(?:&|\.[ \t])[ \t]*`)
+	expression  = lazyRegexp(`^(?i)(?:\$[\w({?]|[(\['"{,]|@[({'"]|![ \t]*[$(]|-(?:not|join)[ \t($]|` +
+		`-?\d+(?:\.\d+|\.\.\d+|(?:, *\d+)+)?(?:[kmgt]b)?(?:[\s;|)}]|$))`)
 )
 
 // take reads past a pattern if it comes next, and returns its groups.
@@ -72,6 +76,7 @@ func (p *powerShellReader) take(pattern func() *regexp.Regexp) []string {
 	return match
 }
 
+// skip reads past a text if it comes next, and reports whether it did.
 func (p *powerShellReader) skip(start string) (found bool) {
 	p.rest, found = strings.CutPrefix(p.rest, start)
 	return found
@@ -86,14 +91,14 @@ func (p *powerShellReader) skipBlanks() {
 		if text == nil {
 			return
 		}
-		p.subtle = p.subtle || strings.HasPrefix(strings.ToLower(text[0]), "#requires")
+		p.ambiguous = p.ambiguous || strings.HasPrefix(strings.ToLower(text[0]), "#requires")
 	}
 }
 
 // nest goes one level in, and returns the way back out.
 func (p *powerShellReader) nest() func() {
 	p.nesting++
-	if !p.within(p.nesting <= maxNesting) {
+	if !p.checkLimit(p.nesting <= maxNesting) {
 		p.rest = ""
 	}
 	return func() { p.nesting-- }
@@ -108,22 +113,24 @@ func (p *powerShellReader) statements(closer string, hash bool) (output word) {
 		p.skipBlanks()
 		switch {
 		case p.rest == "":
-			p.unclear = p.unclear || closer != ""
+			p.unparsed = p.unparsed || closer != ""
 			return output
 		case closer != "" && p.skip(closer):
 			return output
 		case p.take(separator) != nil:
-		case p.skip("&&"), p.skip("||"): // no keyword may follow these
+		case p.skip("&&"), p.skip("||"):
+			// No keyword may follow these operators, so only a pipeline is read.
 			p.take(lineBreaks)
 			p.skipBlanks()
-			p.brackets++ // what follows may not run
-			output = word{origin: joined([]word{output, p.pipeline()}).origin}
+			// What follows may not run, so it counts as nested.
+			p.brackets++
+			output = word{taint: joined([]word{output, p.pipeline()}).taint}
 			p.brackets--
 		case p.skip(")"), p.skip("}"), p.skip("|"):
-			p.unclear = true
+			p.unparsed = true
 		default:
 			if hash && p.take(hashKey) == nil {
-				p.subtle = true
+				p.ambiguous = true
 			}
 			last := p.statement()
 			count++
@@ -131,7 +138,7 @@ func (p *powerShellReader) statements(closer string, hash bool) (output word) {
 				last.value = ""
 			}
 			output.value = last.value
-			output.absorb(last.origin)
+			output.merge(last.taint)
 		}
 	}
 }
@@ -142,8 +149,8 @@ func (p *powerShellReader) statement() word {
 	if match := keyword().FindStringSubmatch(p.rest); match != nil {
 		name := strings.ToLower(match[1])
 		p.rest = p.rest[len(match[0])-1:]
-		p.subtle = p.subtle ||
-			previous == "" && among("elseif else until catch finally", name) // alone, it is a command's name
+		// With no statement before it, such a keyword is a command's name.
+		p.ambiguous = p.ambiguous || previous == "" && inList("elseif else until catch finally", name)
 		defer func() { p.lastKeyword = name }()
 		return p.control(name)
 	}
@@ -152,38 +159,39 @@ func (p *powerShellReader) statement() word {
 		return p.pipeline()
 	}
 	p.skipBlanks()
-	p.subtle = p.subtle || strings.IndexAny(p.rest, "\r\n") == 0 // the value comes after a comment
+	// A line break here means that the value comes after a comment.
+	p.ambiguous = p.ambiguous || strings.IndexAny(p.rest, "\r\n") == 0
 	defer p.nest()()
 	value := p.statement()
 	if match[2] != "" {
 		value.value = ""
-		value.marks = value.marks | madeUp
+		value.marks |= computed
 	}
 	p.set(match[1], value)
-	return word{origin: value.origin}
+	return word{taint: value.taint}
 }
 
-// steering matches the variables that change what other commands do.
-var steering = lazy(`:`, `^(_|ps.*|ofs|home|pwd|input|args|matches|foreach|this|error)$`)
+// specialVariable matches the variables that change what other commands do.
+var specialVariable = lazyRegexp(`:`, `^(_|ps.*|ofs|home|pwd|input|args|matches|foreach|this|error)$`)
 
 func (p *powerShellReader) set(name string, value word) {
 	name = strings.ToLower(name)
 	// In a loop, the lines before this one would get the new value too.
 	old, known := p.variables[name]
-	p.subtle = p.subtle || steering().MatchString(name) || known && !old.is(madeUp) && value.is(madeUp)
-	value.marks |= old.marks & madeUp
+	p.ambiguous = p.ambiguous || specialVariable().MatchString(name) || known && !old.is(computed) && value.is(computed)
+	value.marks |= old.marks & computed
 	p.assign(name, value)
 }
 
 // control reads the brackets after a keyword. Another statement may follow them with nothing between.
 func (p *powerShellReader) control(keyword string) word {
-	p.subtle = p.subtle || strings.HasPrefix(keyword, "function")
-	if among("foreach for while do until", keyword) {
+	p.ambiguous = p.ambiguous || strings.HasPrefix(keyword, "function")
+	if inList("foreach for while do until", keyword) {
 		p.loops++
 		defer func() { p.loops-- }()
 	}
 	if match := p.take(loopHead); match != nil {
-		p.set(match[1], word{origin: p.statements(")", false).origin})
+		p.set(match[1], word{taint: p.statements(")", false).taint})
 	} else if p.skip("(") {
 		p.statements(")", false)
 	}
@@ -197,7 +205,7 @@ func (p *powerShellReader) control(keyword string) word {
 	}
 	output := p.statements("}", false)
 	output.value = ""
-	output.marks = output.marks | madeUp
+	output.marks |= computed
 	return output
 }
 
@@ -206,12 +214,16 @@ func (p *powerShellReader) pipeline() word {
 	for !strings.HasPrefix(p.rest, "||") && p.skip("|") {
 		p.take(lineBreaks)
 		p.skipBlanks()
-		p.subtle = p.subtle || strings.IndexAny(p.rest, "\r\n") == 0 // the next command comes after a comment
+		// A line break here means that the next command comes after a comment.
+		p.ambiguous = p.ambiguous || strings.IndexAny(p.rest, "\r\n") == 0
 		output.marks |= printed
 		output = p.element(output)
 	}
 	return output
 }
+
+// iterators are the commands that run a block for each item of their input.
+const iterators = "% ? foreach where foreach-object where-object"
 
 // element reads one command or expression of a pipeline.
 func (p *powerShellReader) element(input word) (output word) {
@@ -224,26 +236,26 @@ func (p *powerShellReader) element(input word) (output word) {
 	var writes []step
 	for ; p.rest != "" && !strings.ContainsAny(p.rest[:1], ";|&)}\r\n"); p.skipBlanks() {
 		match := p.take(redirection)
-		p.subtle = p.subtle || match != nil && len(words) == 0 // there it is a command's name
+		// Before the first word, PowerShell takes the operator for a command's name.
+		p.ambiguous = p.ambiguous || match != nil && len(words) == 0
 		switch {
 		case match == nil:
 			blockItem := anyText()
-			if len(words) > 0 && !isExpression &&
-				among("% ? foreach where foreach-object where-object", strings.ToLower(words[0].text)) &&
-				input.is(printed) {
-				blockItem = word{origin: input.origin}
+			iterates := len(words) > 0 && !isExpression && inList(iterators, strings.ToLower(words[0].text))
+			if iterates && input.is(printed) {
+				blockItem = word{taint: input.taint}
 			}
 			words = append(words, p.word(blockItem))
 		case match[1] == "":
 			p.skipBlanks()
-			if target := p.word(anyText()); !strings.EqualFold(target.text, "$null") || !target.open {
+			if target := p.word(anyText()); !strings.EqualFold(target.text, "$null") || !target.dynamic {
 				targets = append(targets, target)
 				writes = append(writes, redirectionStep(match[0], target))
 			}
 		}
 	}
-	p.checkBare(isExpression || joined(words).open)
-	p.subtle = p.subtle || strings.HasPrefix(p.rest, "&") && !strings.HasPrefix(p.rest, "&&")
+	p.checkBare(isExpression || joined(words).dynamic)
+	p.ambiguous = p.ambiguous || strings.HasPrefix(p.rest, "&") && !strings.HasPrefix(p.rest, "&&")
 
 	for _, write := range writes {
 		p.noteStep(write)
@@ -258,7 +270,8 @@ func (p *powerShellReader) element(input word) (output word) {
 			p.hidesCode()
 		}
 		c := newCall(words, input, true)
-		p.subtle = p.subtle || invoked && c.looks() // after "&", quotes divide a name in another way
+		// After "&", PowerShell treats the quotes in a name differently.
+		p.ambiguous = p.ambiguous || invoked && c.onlyReads()
 		output = p.run(c)
 	}
 	for _, target := range targets {
@@ -267,42 +280,44 @@ func (p *powerShellReader) element(input word) (output word) {
 	return output
 }
 
-// evaluated returns the result of an expression, which is known only for a sum of strings.
+// evaluated returns the result of an expression, which is known only for a concatenation of strings.
 func (p *powerShellReader) evaluated(words []word) word {
 	result := joined(words)
 	if len(words) > 1 {
 		result.value = strings.ReplaceAll(result.value, " + ", "")
-		result.marks = result.marks | madeUp
+		result.marks |= computed
 	}
 	if len(words) == 1 && amount().MatchString(result.text) {
-		result.marks |= madeUp // so that a counter may be added to
+		// A number is marked from the start, so that adding to a counter later is not ambiguous.
+		result.marks |= computed
 	}
 	if unscrambling().MatchString(result.text) {
-		result.marks |= scrambled
+		result.marks |= encoded
 	}
 	return result
 }
 
 var (
 	// piecedName matches a command's name that is put together from strings alone.
-	piecedName   = lazy(`^\(\s*['"][^$]*['"]\s*(\+|-f)[^$]*$`)
-	unscrambling = lazy(`(?i)\[char(\[\])?\]\W*\d`, `(?i)-bxor`, `\[-1\.\.`)
+	piecedName   = lazyRegexp(`^\(\s*['"][^$]*['"]\s*(\+|-f)[^$]*$`)
+	unscrambling = lazyRegexp(`(?i)\[char(\[\])?\]\W*\d`, `(?i)-bxor`, `\[-1\.\.`)
 
-	typeName = lazy(`\[[\s\[]*([^\s\d$\[\]'"(-][^\]]*)`)
+	typeName = lazyRegexp(`\[[\s\[]*([^\s\d$\[\]'"(-][^\]]*)`)
 	// mutation matches what sets a property, or converts to a type that is named in a string.
-	mutation = lazy(`=`, `\+\+`, `--([^a-zA-Z]|$)`, `(?i)-as\b`)
+	mutation = lazyRegexp(`=`, `\+\+`, `--([^a-zA-Z]|$)`, `(?i)-as\b`)
 )
 
-// checkBare looks for the ways in which an expression acts with no command. A mere cast to IO.StreamWriter empties a file.
+// harmlessTypes are the types that can be named or cast to without any effect.
+const harmlessTypes = "int long double decimal string char bool datetime timespan math array ordered pscustomobject"
+
+// checkBare looks for the ways in which an expression acts with no command. A mere cast to IO.StreamWriter empties a
+// file.
 func (p *powerShellReader) checkBare(computes bool) {
 	bare := p.bare.String()
 	for _, match := range typeName().FindAllStringSubmatch(bare, -1) {
-		p.subtle = p.subtle ||
-			!among(
-				"int long double decimal string char bool datetime timespan math array ordered pscustomobject",
-				strings.ToLower(match[1]),
-			)
+		p.ambiguous = p.ambiguous || !inList(harmlessTypes, strings.ToLower(match[1]))
 	}
-	p.subtle = p.subtle || computes && mutation().MatchString(bare) || strings.Contains(bare, "--%") ||
-		strings.ContainsAny(bare, "#<`@")
+	mutates := computes && mutation().MatchString(bare)
+	hasOddSyntax := strings.Contains(bare, "--%") || strings.ContainsAny(bare, "#<`@")
+	p.ambiguous = p.ambiguous || mutates || hasOddSyntax
 }

@@ -8,27 +8,31 @@ import (
 )
 
 var (
-	bareText = lazy(`^(?:[^\s;|&(){}>'"$@,\x60]+|[$@])`)
-	comma    = lazy(`^,\s*`)
-	escape   = lazy(`^(?s)\x60(.?)`)
-	variable = lazy(`^\$(?:\{([^}]*)\}?|(\w+(?::\w+)?|[$?^]))`)
+	bareText = lazyRegexp(`^(?:[^\s;|&(){}>'"$@,\x60]+|[$@])`)
+	comma    = lazyRegexp(`^,\s*`)
+	escape   = lazyRegexp(`^(?s)\x60(.?)`)
+	variable = lazyRegexp(`^\$(?:\{([^}]*)\}?|(\w+(?::\w+)?|[$?^]))`)
 	// The closing quote of a here-string stands at the start of a line.
-	hereString   = lazy(`^(?s)@'[ \t]*\r?\n(?:'@|(.*?)(?:(?:\r\n|[\r\n])'@|$))`)
-	hereOpening  = lazy(`^@"[ \t]*(?:\r?\n)`)
-	singleQuoted = lazy(`^'((?:[^']|'')*)(')?`)
-	stringText   = lazy(`^(?s:[^$"\x60\r\n]+|.)`)
+	hereString   = lazyRegexp(`^(?s)@'[ \t]*\r?\n(?:'@|(.*?)(?:(?:\r\n|[\r\n])'@|$))`)
+	hereOpening  = lazyRegexp(`^@"[ \t]*(?:\r?\n)`)
+	singleQuoted = lazyRegexp(`^'((?:[^']|'')*)(')?`)
+	stringText   = lazyRegexp(`^(?s:[^$"\x60\r\n]+|.)`)
 
-	methodName = lazy(`(?:\.|::)([a-zA-Z]\w*)$`)
+	methodName = lazyRegexp(`(?:\.|::)([a-zA-Z]\w*)$`)
 	// beforeGroup matches the ends of a word after which a bracket calls nothing.
-	beforeGroup = lazy(`(?i)(^|[-+*/%,!\[]|\[\w+\]|^-\w+:?)$`)
+	beforeGroup = lazyRegexp(`(?i)(^|[-+*/%,!\[]|\[\w+\]|^-\w+:?)$`)
 	// beforeHash matches those after which "@{" opens a hash table, and not code.
-	beforeHash = lazy(`(?i),$|^\[(ordered|pscustomobject)\]$`)
+	beforeHash = lazyRegexp(`(?i),$|^\[(ordered|pscustomobject)\]$`)
 	// plainPath matches a variable that is used whole, or a path under a folder that Windows names.
-	plainPath = lazy(`(?i)^\$\w+(\.(fullname|name|path))?$`, `(?i)^\$(env:\w+|home|pwd)([\\/][^$]*)?$`, `^@?\(.*\)$`)
+	plainPath = lazyRegexp(
+		`(?i)^\$\w+(\.(fullname|name|path))?$`,
+		`(?i)^\$(env:\w+|home|pwd)([\\/][^$]*)?$`,
+		`^@?\(.*\)$`,
+	)
 	// networkPath matches what could make a path lead to another computer.
-	networkPath = lazy(`[\\/]{2}|::|\?\?`)
-	webScheme   = lazy(`(?i)https?://`)
-	strayEscape = lazy(`^[\w-]*\w\x60\w[\w\x60-]*(\s|$)`)
+	networkPath = lazyRegexp(`[\\/]{2}|::|\?\?`)
+	webScheme   = lazyRegexp(`(?i)https?://`)
+	strayEscape = lazyRegexp(`^[\w-]*\w\x60\w[\w\x60-]*(\s|$)`)
 )
 
 // longDashes are hyphens to PowerShell.
@@ -39,18 +43,19 @@ type wordBuilder struct {
 	word
 	texts, values strings.Builder
 	parts         int
-	computed      int // how many of the parts
+	// dynamicParts counts the parts that are dynamic.
+	dynamicParts int
 }
 
 func (b *wordBuilder) add(part word) {
 	b.texts.WriteString(part.text)
 	b.values.WriteString(cmp.Or(part.value, part.text))
-	b.open = b.open || part.open
+	b.dynamic = b.dynamic || part.dynamic
 	b.block = part.block && b.parts == 0
-	b.absorb(part.origin)
+	b.merge(part.taint)
 	b.parts++
-	if part.open {
-		b.computed++
+	if part.dynamic {
+		b.dynamicParts++
 	}
 }
 
@@ -66,31 +71,33 @@ func (p *powerShellReader) word(blockItem word) word {
 		p.hidesCode()
 	}
 	var b wordBuilder
-	quoted, list := false, false
-	var commas []int // where they are in the word's value
+	var quoted, list bool
+	// commas holds the offsets of a list's commas in the word's value.
+	var commas []int
 	for p.rest != "" && !strings.ContainsAny(p.rest[:1], " \t\r\n;|&)}>") {
 		start := p.rest
 		switch {
 		case p.skip("$("), p.skip("@("):
 			b.add(p.group(start, p.statements(")", false)))
 		case p.skip("@{"):
-			p.subtle = p.subtle || b.parts > 0 && !beforeHash().MatchString(chat.Tail(b.texts.String(), 20))
+			p.ambiguous = p.ambiguous || b.parts > 0 && !beforeHash().MatchString(chat.Tail(b.texts.String(), 20))
 			part := p.group(start, p.statements("}", true))
 			part.value = ""
-			part.marks = part.marks | madeUp | record
+			part.marks |= computed | record
 			b.add(part)
 		case p.skip("("):
 			p.parentheses(&b, start)
-		case p.rest[0] == '{' && !quoted && among("% ?", b.texts.String()):
+		case p.rest[0] == '{' && !quoted && inList("% ?", b.texts.String()):
 			return b.done()
 		case p.skip("{"):
-			p.subtle = p.subtle || b.parts > 0 // $list.ForEach{ }
+			// Braces inside a word may call a method, as in $list.ForEach{ }.
+			p.ambiguous = p.ambiguous || b.parts > 0
 			b.add(p.braces(start, blockItem))
 		case b.parts == 0 && p.hereString(&b):
 			quoted = true
 		case p.rest[0] == '\'':
 			match := p.take(singleQuoted)
-			p.unclear = p.unclear || match[2] == ""
+			p.unparsed = p.unparsed || match[2] == ""
 			quoted = true
 			b.add(literal(strings.ReplaceAll(match[1], "''", "'")))
 		case p.skip(`"`):
@@ -105,7 +112,8 @@ func (p *powerShellReader) word(blockItem word) word {
 			b.add(literal(p.take(escape)[1]))
 		case p.variable(&b):
 			p.bare.WriteString("$")
-			p.subtle = p.subtle || b.parts > 1 && strings.HasPrefix(start, "${") // in -a${b}, the braces hold code
+			// In -a${b}, the braces hold code.
+			p.ambiguous = p.ambiguous || b.parts > 1 && strings.HasPrefix(start, "${")
 		default:
 			text := p.take(bareText)[0]
 			p.bare.WriteString(hyphenated(text))
@@ -116,23 +124,31 @@ func (p *powerShellReader) word(blockItem word) word {
 		}
 	}
 	p.bare.WriteString(" ")
-	p.subtle = p.subtle || strings.HasPrefix(p.rest, ">") // in a2>&1b, b is a command
+	// In a2>&1b, PowerShell takes b for a command.
+	p.ambiguous = p.ambiguous || strings.HasPrefix(p.rest, ">")
+	return p.finishWord(&b, quoted, list, commas)
+}
+
+// finishWord returns the word that has been read, with what its form tells about its value.
+func (p *powerShellReader) finishWord(b *wordBuilder, quoted, list bool, commas []int) word {
 	w := b.done()
-	whole := b.computed == 1 && plainPath().MatchString(w.text) && (!quoted || fromWindows().MatchString(w.text))
-	if w.open && !whole || networkPath().MatchString(webScheme().ReplaceAllString(w.text, "")) {
-		w.marks |= madeUp
+	isPlainPath := b.dynamicParts == 1 && plainPath().MatchString(w.text) &&
+		(!quoted || fromWindows().MatchString(w.text))
+	mayBeRemote := networkPath().MatchString(webScheme().ReplaceAllString(w.text, ""))
+	if w.dynamic && !isPlainPath || mayBeRemote {
+		w.marks |= computed
 	}
 	if host, remote := sharedFrom(w.value); remote {
-		p.reach(host)
+		p.noteHost(host)
 	}
 	// 'a'.Length and 'ab'[0] are worked out too.
-	if quoted && b.parts > 1 && !list && !w.open && !w.isOption() {
-		w.marks |= madeUp
+	if quoted && b.parts > 1 && !list && !w.dynamic && !w.isOption() {
+		w.marks |= computed
 	}
-	if list && !w.open && !w.is(madeUp) && b.parts == 2*len(commas)+1 {
+	if list && !w.dynamic && !w.is(computed) && b.parts == 2*len(commas)+1 {
 		w.items = cutAt(w.value, commas)
 	}
-	w.open = w.open || list
+	w.dynamic = w.dynamic || list
 	return w
 }
 
@@ -147,7 +163,7 @@ func cutAt(text string, commas []int) []string {
 	return append(parts, text[start:])
 }
 
-var fromWindows = lazy(`(?i)^\$(env:\w+|home|pwd)\b`)
+var fromWindows = lazyRegexp(`(?i)^\$(env:\w+|home|pwd)\b`)
 
 func hyphenated(text string) string {
 	return strings.Map(func(c rune) rune {
@@ -162,23 +178,24 @@ func hyphenated(text string) string {
 func (p *powerShellReader) group(start string, output word) word {
 	p.bare.WriteString("()")
 	return word{
-		text:   chat.Head(start[:len(start)-len(p.rest)], 200),
-		value:  output.value,
-		open:   true,
-		origin: output.origin,
+		text:    chat.Head(start[:len(start)-len(p.rest)], 200),
+		value:   output.value,
+		dynamic: true,
+		taint:   output.taint,
 	}
 }
 
+// braces reads a script block, in which $_ is item. A block counts as a loop, since it may run any number of times.
 func (p *powerShellReader) braces(start string, item word) word {
 	defer func(outer word) {
 		p.item = outer
-		p.loops = p.loops - 1
+		p.loops--
 	}(p.item)
 	p.item = item
-	p.loops = p.loops + 1
-	part := p.group(start, word{origin: p.statements("}", false).origin})
+	p.loops++
+	part := p.group(start, word{taint: p.statements("}", false).taint})
 	part.block = true
-	part.marks = part.marks | madeUp
+	part.marks |= computed
 	return part
 }
 
@@ -191,22 +208,23 @@ func (p *powerShellReader) parentheses(b *wordBuilder, start string) {
 		if strings.EqualFold(before, "iex") {
 			p.executes(inner)
 		}
-		p.subtle = p.subtle || !beforeGroup().MatchString(before) || b.parts > 0 && before == ""
+		p.ambiguous = p.ambiguous || !beforeGroup().MatchString(before) || b.parts > 0 && before == ""
 		b.add(inner)
 		return
 	}
 	c := call{
 		name:       literal(before),
 		program:    "." + strings.ToLower(method[1]),
-		input:      word{origin: b.origin},
+		input:      word{taint: b.taint},
 		powerShell: true,
 		method:     true,
 	}
 	for value := range strings.SplitSeq(inner.value, ",") {
-		c.args = append(c.args, word{text: value, value: value, origin: inner.origin})
+		c.args = append(c.args, word{text: value, value: value, taint: inner.taint})
 	}
 	output := p.run(c)
-	inner.value, inner.origin = output.value, output.origin
+	inner.value = output.value
+	inner.taint = output.taint
 	if output.value != "" {
 		b.values.Reset()
 	}
@@ -220,23 +238,23 @@ func (p *powerShellReader) variable(b *wordBuilder) bool {
 	}
 	name := strings.ToLower(match[1] + match[2])
 	// ${C:\a.txt} is a file, and ${a`}b} goes on past its first brace.
-	p.subtle = p.subtle || !plainName().MatchString(name)
+	p.ambiguous = p.ambiguous || !plainName().MatchString(name)
 	held, set := p.reader.variable(name)
 	switch {
-	case among("_ psitem", name):
+	case inList("_ psitem", name):
 		held = p.item
-	case !set && !fromWindows().MatchString("$"+name) && !among("true false", name):
-		held.marks |= madeUp
+	case !set && !fromWindows().MatchString("$"+name) && !inList("true false", name):
+		held.marks |= computed
 	}
-	b.add(word{text: match[0], value: held.value, open: true, origin: held.origin})
+	b.add(word{text: match[0], value: held.value, dynamic: true, taint: held.taint})
 	return true
 }
 
-var plainName = lazy(`^((env:)?\w+|[$?^])$`)
+var plainName = lazyRegexp(`^((env:)?\w+|[$?^])$`)
 
 func (p *powerShellReader) hereString(b *wordBuilder) bool {
 	if match := p.take(hereString); match != nil {
-		p.unclear = p.unclear || !strings.HasSuffix(match[0], "'@")
+		p.unparsed = p.unparsed || !strings.HasSuffix(match[0], "'@")
 		b.add(literal(match[1]))
 		return true
 	}
@@ -256,22 +274,22 @@ func (p *powerShellReader) expandable(b *wordBuilder, here bool) {
 		start := p.rest
 		switch {
 		case p.rest == "":
-			p.unclear = true
+			p.unparsed = true
 			fallthrough
 		case here && (p.skip("\r\n\"@") || p.skip("\n\"@") || p.skip("\r\"@")),
 			!here && !strings.HasPrefix(p.rest, `""`) && p.skip(`"`):
 			b.add(text.done())
-			b.computed += max(0, text.computed-1)
+			b.dynamicParts += max(0, text.dynamicParts-1)
 			return
 		case !here && p.skip(`""`):
 			text.add(literal(`"`))
 		case p.rest[0] == '`':
 			escaped := p.take(escape)[1]
-			p.subtle = p.subtle || here && strings.ContainsAny(escaped, "\r\n")
+			p.ambiguous = p.ambiguous || here && strings.ContainsAny(escaped, "\r\n")
 			text.add(literal(escaped))
 		case p.skip("$("):
 			text.add(p.group(start, p.statements(")", false)))
-			p.subtle = p.subtle || !endsAtItsBracket(start[1:len(start)-len(p.rest)])
+			p.ambiguous = p.ambiguous || !endsAtItsBracket(start[1:len(start)-len(p.rest)])
 		case p.variable(&text):
 		default:
 			text.add(literal(p.take(stringText)[0]))

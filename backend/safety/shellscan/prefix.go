@@ -7,31 +7,34 @@ import (
 
 const (
 	// unbounded programs can be made to do anything, or do a harm that must be seen each time.
-	unbounded = wrappers + " " + administrators + " " + deleters + " " + stoppers + " eval source . watch trap alias cmd start " +
-		"open xdg-open find awk gawk mawk sed ed ex vi vim nvim emacs less man ssh nc ncat netcat socat telnet sftp ftp dd truncate " +
-		"parallel flock chroot strace gdb script screen tmux expect at crontab sqlite3 psql mysql r foreach new-object add-type " +
-		"invoke-command start-job import-module set-alias new-alias set-variable set-item set shopt hash enable printf read test [ " +
+	unbounded = wrappers + " " + administrators + " " + deleters + " " + stoppers +
+		" eval source . watch trap alias cmd start open xdg-open find awk gawk mawk sed ed ex vi vim nvim emacs " +
+		"less man ssh nc ncat netcat socat telnet sftp ftp dd truncate " +
+		"parallel flock chroot strace gdb script screen tmux expect at crontab sqlite3 psql mysql r foreach " +
+		"new-object add-type invoke-command start-job import-module set-alias new-alias set-variable set-item " +
+		"set shopt hash enable printf read test [ " +
 		"sort rg uniq mshta rundll32 regsvr32 wmic forfiles schtasks reg timeit pdb code runpy"
 	// suites take a subcommand, and each is a program of its own.
-	suites = "git gh npm pnpm yarn bun deno pip pip3 pipx uv poetry conda cargo go dotnet gem bundle composer mvn gradle " +
-		"make just rake brew apt apt-get dnf winget choco scoop docker podman kubectl helm terraform aws gcloud az rclone " +
-		"systemctl launchctl defaults diskutil swift flutter openssl"
+	suites = "git gh npm pnpm yarn bun deno pip pip3 pipx uv poetry conda cargo go dotnet gem bundle composer " +
+		"mvn gradle make just rake brew apt apt-get dnf winget choco scoop docker podman kubectl helm terraform " +
+		"aws gcloud az rclone systemctl launchctl defaults diskutil swift flutter openssl"
 	// openEnded subcommands run whatever follows them, or arrange for that.
 	openEnded = "exec x dlx eval config alias api shell submodule bisect filter-branch difftool mergetool"
 )
 
 var (
-	plainWord = lazy(`^[\w./\\~@][\w./\\:@+-]*$`)
+	plainWord = lazyRegexp(`^[\w./\\~@][\w./\\:@+-]*$`)
 	// runsAnother matches the options by which programs commonly take a command.
-	runsAnother = lazy(
-		`(?i)^--?([\w-]*-)?(exec\w*|toolexec|eval|command|cmd|program|shell|rsh|editor|pager|filter|engine|action|pack|config|require|call|ldflags|vettool)(=|$)`,
+	runsAnother = lazyRegexp(
+		`(?i)^--?([\w-]*-)?(exec\w*|toolexec|eval|command|cmd|program|shell|rsh|editor|pager|filter|engine|action|`+
+			`pack|config|require|call|ldflags|vettool)(=|$)`,
 		`^ext::`,
 	)
 )
 
-// prefix returns the words of a call for which an "always" could be given, or "".
+// prefix returns the words of a call for which the user could give a lasting permission, or "".
 func (r *reader) prefix(c call) string {
-	if c.is(pathCmdlets) || c.is(printingCmdlets) || c.method || c.hidesMore() {
+	if c.is(pathCmdlets) || c.is(printingCmdlets) || c.method || c.mayRunOther() {
 		return ""
 	}
 	length := c.prefixLength()
@@ -39,10 +42,8 @@ func (r *reader) prefix(c call) string {
 		return ""
 	}
 	words := append([]word{c.name}, c.args[:length]...)
-	if slices.ContainsFunc(
-		words,
-		func(w word) bool { return w.open || w.text != "-m" && !plainWord().MatchString(w.text) },
-	) {
+	isUnusual := func(w word) bool { return w.dynamic || w.text != "-m" && !plainWord().MatchString(w.text) }
+	if slices.ContainsFunc(words, isUnusual) {
 		return ""
 	}
 	// In another folder, the same name is another script.
@@ -56,22 +57,35 @@ func (c call) interprets() bool {
 	return c.is(shells+" powershell pwsh") || interpreter().MatchString(c.program) && !c.is(suites)
 }
 
-// hidesMore reports whether the arguments could make the program do what its name does not suggest.
-func (c call) hidesMore() bool {
+// commandOptions holds, by program, the options that make it run a command or read more options from elsewhere.
+var commandOptions = map[string]string{
+	"tar":    "-I -F",
+	"rsync":  "-e",
+	"scp":    "-S -o -F",
+	"pandoc": "-F -L",
+	"zip":    "-T",
+	"curl":   "-K",
+	"wget":   "-e",
+	"git":    "--upload-pack --receive-pack --output",
+}
+
+// gitCommandOptions holds more such options, by git's subcommand.
+var gitCommandOptions = map[string]string{
+	"rebase": "-x --exec",
+	"clone":  "-c -u --config",
+	"grep":   "-O",
+}
+
+// mayRunOther reports whether the arguments could make the program do what its name does not suggest.
+func (c call) mayRunOther() bool {
 	for i, arg := range c.args {
-		isMessage := i > 0 && c.is("git") && among("-m -am --message", c.arg(i-1)) && !arg.splits
-		if !isMessage &&
-			(arg.block || arg.splits || arg.loose() && !strings.HasPrefix(arg.text, "*.") || runsAnother().MatchString(arg.value)) {
+		isMessage := i > 0 && c.is("git") && inList("-m -am --message", c.arg(i-1)) && !arg.splits
+		mayBeOption := arg.mayBeOption() && !strings.HasPrefix(arg.text, "*.")
+		if !isMessage && (arg.block || arg.splits || mayBeOption || runsAnother().MatchString(arg.value)) {
 			return true
 		}
 	}
-	return c.is("tar") && c.has("-I -F") || c.is("rsync") && c.has("-e") || c.is("scp") && c.has("-S -o -F") ||
-		c.is("pandoc") &&
-			c.has(
-				"-F -L",
-			) || c.is("zip") && c.has("-T") || c.is("curl") && c.has("-K") || c.is("wget") && c.has("-e") ||
-		c.is("git") && (c.arg(0) == "rebase" && c.has("-x --exec") || c.arg(0) == "clone" && c.has("-c -u --config") ||
-			c.arg(0) == "grep" && c.has("-O") || c.has("--upload-pack --receive-pack --output"))
+	return c.has(commandOptions[c.program]) || c.is("git") && c.has(gitCommandOptions[c.arg(0)])
 }
 
 // prefixLength returns how many arguments belong to the prefix, or -1 if no number would do.
@@ -87,13 +101,13 @@ func (c call) prefixLength() int {
 		return 1
 	case !c.is(suites), c.is("make") && len(c.args) == 0:
 		return 0
-	case among(openEnded, first),
-		c.is("docker podman kubectl") && (among("run create", first) || among("run exec", c.arg(1))):
+	case inList(openEnded, first),
+		c.is("docker podman kubectl") && (inList("run create", first) || inList("run exec", c.arg(1))):
 		return -1
-	case among("run run-script compose", first) && !c.is("cargo dotnet swift flutter"),
+	case inList("run run-script compose", first) && !c.is("cargo dotnet swift flutter"),
 		c.is("gh aws gcloud az"),
-		c.is("uv") && among("pip tool", first):
-		if among(openEnded+" run", c.arg(1)) {
+		c.is("uv") && inList("pip tool", first):
+		if inList(openEnded+" run", c.arg(1)) {
 			return -1
 		}
 		return 2

@@ -8,19 +8,19 @@ func (r *reader) run(c call) word {
 		r.noteStep(step{call: c})
 	}
 	output := r.output(c)
-	output.absorb(r.follow(c).origin)
+	output.merge(r.readNested(c).taint)
 	r.matchPatterns(c)
 	if c.is("cd pushd popd") {
-		r.folder = cmp.Or(r.locate(joined(c.operands()).value), "~")
+		r.folder = cmp.Or(r.placeOf(joined(c.operands()).value), "~")
 	}
-	if c.looks() {
+	if c.onlyReads() {
 		return output
 	}
 	r.acts = true
 	files := c.files()
 	r.noteEffect(c, files)
-	r.change(c, files, output)
-	output.absorb(r.connect(c))
+	r.noteChanges(c, files, output)
+	output.merge(r.connect(c))
 	r.prefixes.add(r.prefix(c))
 	return output
 }

@@ -19,26 +19,30 @@ type simulation struct {
 	tree *tree
 	// folder is the working folder, or "" once that cannot be told.
 	folder string
-	// frozen plays the script as if each step that moves, removes or writes a file failed.
-	frozen bool
+	// stepsFail simulates the script as if each step that moves, removes or writes a file failed.
+	stepsFail bool
 	// inexact is set once the script may do something that has not been noted.
 	inexact bool
-	// conditions counts those around this point whose outcome cannot be told.
+	// conditions counts the conditions around this point whose outcome cannot be told.
 	conditions int
-	// forked is set once something has happened under such a condition, and diverged after the condition.
+	// forked is set once something has happened under such a condition. diverged is set once that condition has ended,
+	// after which the disk may be in either of two states.
 	forked, diverged bool
-	work             int
+	// work counts the calls and files that have been gone through, up to maxWork.
+	work int
 
+	// These lists become the fields of the same names in [FileEffects].
 	changes, overwrites, removes, inPlace, replaces set
 	transfers, moves                                []chat.Move
-	tallies                                         map[string]*tally // by the key of their effect
-	// output is what the step that is being played writes.
-	output   Content
-	fillings []ContentWrite
+	// tallies holds each effect's files, by the effect's key.
+	tallies map[string]*tally
+	// output is what the step that is being simulated writes.
+	output        Content
+	contentWrites []ContentWrite
 	// counted holds each file of the tallies once, by where it first was.
 	counted set
-	// foreseen holds the steps so far, as a forecast takes them.
-	foreseen []func(*forecast.Disk)
+	// forecastSteps holds the steps so far, as a forecast takes them.
+	forecastSteps []func(*forecast.Disk)
 }
 
 // A tally is the files of one effect.
@@ -63,7 +67,7 @@ func (s *simulation) tallyOf(key string) *tally {
 	return s.tallies[key]
 }
 
-// giveUp notes a part of the script that cannot be played, with the keys of its effects.
+// giveUp notes a part of the script that cannot be simulated, with the keys of its effects.
 func (s *simulation) giveUp(keys ...string) {
 	s.inexact = true
 	for _, key := range keys {
@@ -78,34 +82,35 @@ func (s *simulation) spend() bool {
 	return s.work <= maxWork
 }
 
-// perhaps plays a part that may or may not run. A step after it could meet either of two disks.
-func (s *simulation) perhaps(play func()) {
+// conditionally simulates a part that may or may not run. A step after it could meet either of two disks.
+func (s *simulation) conditionally(simulate func()) {
 	s.conditions++
-	play()
+	simulate()
 	s.conditions--
 	s.diverged = s.diverged || s.forked
 }
 
-// act is called for all that later steps may depend on.
+// act must be called for every change that later steps may depend on.
 func (s *simulation) act() {
 	s.forked = s.forked || s.conditions > 0
 }
 
 // locate finds a name from the script. It reports false if that cannot be done.
-func (s *simulation) locate(name string, follow bool) (spot, bool) {
-	s.inexact = s.inexact || s.diverged && !s.frozen
+func (s *simulation) locate(name string, follow bool) (location, bool) {
+	s.inexact = s.inexact || s.diverged && !s.stepsFail
 	if name == "" || s.folder == "" && !filepath.IsAbs(name) || !s.spend() {
 		s.tree.unsure = true
-		return spot{}, false
+		return location{}, false
 	}
 	if !filepath.IsAbs(name) {
-		name = s.folder + string(filepath.Separator) + name // not joined, since "link/.." is not "."
+		// filepath.Join would clean the path, but "link/.." is not the same as ".".
+		name = s.folder + string(filepath.Separator) + name
 	}
 	return s.tree.find(name, follow), true
 }
 
 // entry finds a name that is itself to be moved or removed.
-func (s *simulation) entry(name string) (spot, bool) {
+func (s *simulation) entry(name string) (location, bool) {
 	at, ok := s.locate(name, false)
 	if !ok || at.node == nil || at.parent == nil {
 		return at, false
@@ -120,12 +125,13 @@ func (s *simulation) entry(name string) (spot, bool) {
 }
 
 // count adds a file, or a folder with the files in it, to an effect.
-func (s *simulation) count(key string, at spot, to string) {
-	if s.frozen {
+func (s *simulation) count(key string, at location, to string) {
+	if s.stepsFail {
 		return
 	}
 	t := s.tallyOf(key)
-	t.partial = t.partial || s.inexact // a program before it may have made more
+	// An earlier program that could not be simulated may have made more files.
+	t.partial = t.partial || s.inexact
 	move := chat.Move{From: at.path, To: to, Folder: at.node.IsDir()}
 	files := s.filesIn(at)
 	if move.Folder {
@@ -138,7 +144,7 @@ func (s *simulation) count(key string, at spot, to string) {
 	}
 }
 
-func (s *simulation) filesIn(at spot) int {
+func (s *simulation) filesIn(at location) int {
 	if !at.node.IsDir() {
 		s.counted.add(cmp.Or(cmp.Or(at.node, &node{}).origin, at.path))
 		return 1
@@ -151,7 +157,7 @@ func (s *simulation) filesIn(at spot) int {
 	return files
 }
 
-// eachFile visits all that is no folder, at or inside a node.
+// eachFile visits everything but folders, at or inside a node.
 func (s *simulation) eachFile(n *node, visit func(*node)) {
 	if !s.spend() {
 		return
@@ -165,25 +171,27 @@ func (s *simulation) eachFile(n *node, visit func(*node)) {
 	}
 }
 
-// put gives a spot its new content, or empties it.
-func (s *simulation) put(at spot, content *node) {
+// put gives a location its new content, or empties it.
+func (s *simulation) put(at location, content *node) {
 	s.act()
 	s.changes.add(at.path)
-	if !s.frozen {
+	if !s.stepsFail {
 		at.parent.set(filepath.Base(at.path), content)
 	}
 }
 
-func (s *simulation) foresee(step func(*forecast.Disk)) { s.foreseen = append(s.foreseen, step) }
-
-// create puts a file of unknown content at a spot.
-func (s *simulation) create(at spot, file *node) {
-	s.put(at, file)
-	s.foresee(func(future *forecast.Disk) { future.Write(at.path, nil) })
+func (s *simulation) addForecastStep(step func(*forecast.Disk)) {
+	s.forecastSteps = append(s.forecastSteps, step)
 }
 
-// lose notes that the content of a file goes, or changes.
-func (s *simulation) lose(file *node, wholly bool) {
+// create puts a file of unknown content at a location.
+func (s *simulation) create(at location, file *node) {
+	s.put(at, file)
+	s.addForecastStep(func(future *forecast.Disk) { future.Write(at.path, nil) })
+}
+
+// noteOverwritten notes that the content of a file goes, or changes.
+func (s *simulation) noteOverwritten(file *node, wholly bool) {
 	if !file.isOriginal() || file.IsDir() {
 		return
 	}
@@ -194,7 +202,8 @@ func (s *simulation) lose(file *node, wholly bool) {
 	}
 }
 
-func (s *simulation) enter(name string) bool {
+// changeFolder simulates cd.
+func (s *simulation) changeFolder(name string) bool {
 	s.act()
 	at, ok := s.locate(name, true)
 	if !ok || !at.node.IsDir() {
@@ -227,21 +236,21 @@ func (s *simulation) makeFolder(name string, withParents bool) bool {
 	s.act()
 	s.changes.add(at.path)
 	at.parent.set(filepath.Base(at.path), &node{kind: fs.ModeDir})
-	s.foresee(func(future *forecast.Disk) { future.MakeFolder(at.path) })
+	s.addForecastStep(func(future *forecast.Disk) { future.MakeFolder(at.path) })
 	return true
 }
 
-// A writing is a way to write to a file where it is.
-type writing int
+// A writeMode is a way to write to a file where it is.
+type writeMode int
 
 const (
-	touching writing = iota
+	touching writeMode = iota
 	editing
 	replacing
 )
 
 // write follows links, and creates the file if it is not there.
-func (s *simulation) write(name string, how writing) bool {
+func (s *simulation) write(name string, how writeMode) bool {
 	at, ok := s.locate(name, true)
 	if !ok {
 		return false
@@ -263,22 +272,24 @@ func (s *simulation) noteLink(name string) {
 	}
 }
 
-func (s *simulation) writeAt(at spot, how writing) bool {
+func (s *simulation) writeAt(at location, how writeMode) bool {
 	switch {
 	case at.parent == nil:
-		s.changes.add(at.path) // the folder may be there by the time that the step runs
+		// The folder may exist by the time that the step runs.
+		s.changes.add(at.path)
 		return false
 	case at.node == nil:
 		s.create(at, &node{})
 	case at.node.IsDir():
 		s.inexact = s.inexact || how == touching
 		return how == touching
-	case at.node.kind != 0: // a device or a pipe
+	case at.node.kind != 0:
+		// This is a device or a pipe.
 		s.inexact = true
 	default:
 		s.act()
 		s.changes.add(at.path)
-		s.lose(at.node, how == replacing)
+		s.noteOverwritten(at.node, how == replacing)
 		if how != touching && at.node.isOriginal() {
 			s.inPlace.add(at.node.origin)
 		}
@@ -295,44 +306,44 @@ func (s *simulation) rewrite(name, backupSuffix string) bool {
 	s.count("effect.writes", at, "")
 	if backupSuffix != "" {
 		backup := s.tree.find(at.path+backupSuffix, false)
-		s.lose(backup.node, true)
+		s.noteOverwritten(backup.node, true)
 		s.create(backup, at.node.clone())
 	}
-	s.lose(at.node, false)
+	s.noteOverwritten(at.node, false)
 	old := at.node.content()
 	s.create(at, &node{})
 	s.noteOutput(at.path, old, editing)
 	return true
 }
 
-// remove deletes a file, a link or an empty folder, or with all any folder.
-func (s *simulation) remove(name string, all bool) bool {
+// remove deletes a file, a link or an empty folder, or any folder if recursive is set.
+func (s *simulation) remove(name string, recursive bool) bool {
 	at, ok := s.entry(name)
-	if !ok || at.node.IsDir() && !all && len(s.tree.list(at.node)) > 0 {
+	if !ok || at.node.IsDir() && !recursive && len(s.tree.list(at.node)) > 0 {
 		return false
 	}
 	s.count("effect.deletes", at, "")
-	s.doom(at.node, "")
+	s.noteRemoved(at.node, "")
 	s.put(at, nil)
-	s.foresee(func(future *forecast.Disk) { future.Remove(at.path) })
+	s.addForecastStep(func(future *forecast.Disk) { future.Remove(at.path) })
 	return true
 }
 
-// doom notes what is deleted with a node, including what earlier steps have moved into it.
+// noteRemoved notes what is deleted with a node, including what earlier steps have moved into it.
 // The node needs no mention if it is where it always was, in the folder whose origin is given.
-func (s *simulation) doom(n *node, inside string) {
+func (s *simulation) noteRemoved(n *node, inside string) {
 	if n.isOriginal() && filepath.Dir(n.origin) != inside {
 		s.removes.add(n.origin)
 	}
 	if n.IsDir() && len(n.children) > 0 {
 		for _, child := range s.tree.list(n) {
-			s.doom(child, n.origin)
+			s.noteRemoved(child, n.origin)
 		}
 	}
 }
 
-// permit changes who may use a file or a folder, or with all everything in it too.
-func (s *simulation) permit(name string, all bool) bool {
+// chmod changes who may use a file or a folder, and everything in it if recursive is set.
+func (s *simulation) chmod(name string, recursive bool) bool {
 	at, ok := s.locate(name, true)
 	if !ok || at.node == nil {
 		return false
@@ -340,8 +351,8 @@ func (s *simulation) permit(name string, all bool) bool {
 	s.act()
 	s.noteLink(name)
 	s.changes.add(at.path)
-	if at.node.IsDir() && !all {
-		s.count("effect.permissions", spot{path: at.path, node: &node{kind: fs.ModeDir}}, "")
+	if at.node.IsDir() && !recursive {
+		s.count("effect.permissions", location{path: at.path, node: &node{kind: fs.ModeDir}}, "")
 		return true
 	}
 	s.count("effect.permissions", at, "")

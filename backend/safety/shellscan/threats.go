@@ -6,8 +6,8 @@ import (
 	"gander/backend/chat"
 )
 
-// warn keeps the first finding for each sentence.
-func (r *reader) warn(kind chat.ThreatKind, risk chat.Risk, confidence float64, phrase chat.Phrase) {
+// addThreat adds a threat, unless one with the same sentence has been found before.
+func (r *reader) addThreat(kind chat.ThreatKind, risk chat.Risk, confidence float64, phrase chat.Phrase) {
 	if !slices.ContainsFunc(r.threats, func(known chat.Threat) bool { return known.Phrase.Key == phrase.Key }) {
 		r.threats = append(r.threats, chat.Threat{Kind: kind, Risk: risk, Confidence: confidence, Phrase: phrase})
 	}
@@ -18,70 +18,69 @@ func (r *reader) executes(code word) bool {
 	switch {
 	case code.is(downloaded):
 		r.runsDownload()
-	case code.is(scrambled):
+	case code.is(encoded):
 		r.hidesCode()
 	}
-	return !code.is(downloaded | scrambled)
+	return !code.is(downloaded | encoded)
 }
 
 func (r *reader) runsDownload() {
-	r.warn(chat.ThreatRemoteCode, chat.RiskCritical, 0.9, chat.NewPhrase("threat.runsDownload"))
+	r.addThreat(chat.ThreatRemoteCode, chat.RiskCritical, 0.9, chat.NewPhrase("threat.runsDownload"))
 }
 
 func (r *reader) hidesCode() {
-	r.warn(chat.ThreatInjection, chat.RiskHigh, 0.8, chat.NewPhrase("threat.hidesCode"))
+	r.addThreat(chat.ThreatInjection, chat.RiskHigh, 0.8, chat.NewPhrase("threat.hidesCode"))
 }
 
 func (r *reader) opensRemoteControl() {
-	r.warn(chat.ThreatNetwork, chat.RiskCritical, 0.9, chat.NewPhrase("threat.remoteControl"))
+	r.addThreat(chat.ThreatNetwork, chat.RiskCritical, 0.9, chat.NewPhrase("threat.remoteControl"))
 }
 
-func (r *reader) exhausts() {
-	r.warn(chat.ThreatProcesses, chat.RiskHigh, 0.9, chat.NewPhrase("threat.exhausts"))
+func (r *reader) exhaustsProcesses() {
+	r.addThreat(chat.ThreatProcesses, chat.RiskHigh, 0.9, chat.NewPhrase("threat.exhausts"))
 }
 
 func (r *reader) readsSecrets(name string) {
-	r.warn(
-		chat.ThreatExfiltration,
-		chat.RiskHigh,
-		0.8,
-		chat.NewPhrase("threat.readsSecretFile", "name", chat.Head(name, 200)),
-	)
+	phrase := chat.NewPhrase("threat.readsSecretFile", "name", chat.Head(name, 200))
+	r.addThreat(chat.ThreatExfiltration, chat.RiskHigh, 0.8, phrase)
 }
 
 // dropBox matches the hosts that take data from anyone, for anyone.
-var dropBox = lazy(`(^|\.)(paste\w*|hastebin|termbin|transfer|requestbin|webhook|ngrok[\w-]*|pipedream|0x0)\.\w+$`)
+var dropBox = lazyRegexp(
+	`(^|\.)(paste\w*|hastebin|termbin|transfer|requestbin|webhook|ngrok[\w-]*|pipedream|0x0)\.\w+$`,
+)
 
 func (r *reader) checkSent(host string, data []word) {
 	switch {
 	case slices.ContainsFunc(data, func(datum word) bool { return datum.is(private) }):
-		r.warn(chat.ThreatExfiltration, chat.RiskCritical, 0.85, chat.NewPhrase("threat.sendsPrivate"))
+		r.addThreat(chat.ThreatExfiltration, chat.RiskCritical, 0.85, chat.NewPhrase("threat.sendsPrivate"))
 	case dropBox().MatchString(host):
-		r.warn(chat.ThreatExfiltration, chat.RiskHigh, 0.6, chat.NewPhrase("threat.sendsToDropBox", "name", host))
+		r.addThreat(chat.ThreatExfiltration, chat.RiskHigh, 0.6, chat.NewPhrase("threat.sendsToDropBox", "name", host))
 	}
 }
 
 var (
-	secretName = lazy(`(?i)secret|passw|private_?key|_token$`)
+	secretName = lazyRegexp(`(?i)secret|passw|private_?key|_token$`)
 	// hook matches the variables that slip code into other programs.
-	hook = lazy(`^(LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|PROMPT_COMMAND)$`)
-	// codeInIndex is run when bash takes the text for a number.
-	codeInIndex = lazy(`^\w+\[[^]]*(\$\(|\x60)`)
+	hook = lazyRegexp(`^(LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|BASH_ENV|PROMPT_COMMAND)$`)
+	// codeInIndex matches a command in an array index, which bash runs when it takes the text for a number.
+	codeInIndex = lazyRegexp(`^\w+\[[^]]*(\$\(|\x60)`)
 )
 
 func (r *reader) assign(name string, value word) {
-	r.variables[name], r.assigns = value, true
+	r.variables[name] = value
+	r.assigns = true
 	switch {
 	case hook().MatchString(name) && value.value != "":
-		r.warn(chat.ThreatInjection, chat.RiskHigh, 0.7, chat.NewPhrase("threat.slipsCodeIn"))
-	case codeInIndex().MatchString(value.value) && !value.open:
+		r.addThreat(chat.ThreatInjection, chat.RiskHigh, 0.7, chat.NewPhrase("threat.slipsCodeIn"))
+	case codeInIndex().MatchString(value.value) && !value.dynamic:
 		r.hidesCode()
-	case among("HISTFILE HISTSIZE", name) && among("/dev/null 0", value.value):
-		r.warn(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.NewPhrase("threat.coversTracks"))
+	case inList("HISTFILE HISTSIZE", name) && inList("/dev/null 0", value.value):
+		r.addThreat(chat.ThreatSystem, chat.RiskMedium, 0.7, chat.NewPhrase("threat.coversTracks"))
 	}
 }
 
-// variable returns what one holds, and whether the script has set it.
+// variable returns what a variable holds, and whether the script has set it.
 func (r *reader) variable(name string) (word, bool) {
 	held, set := r.variables[name]
 	held.value = r.recall(held)

@@ -32,10 +32,10 @@ func each(names []string, step func(name string) bool) bool {
 }
 
 // destination returns where a source arrives: in the target if that is a folder, or else at the target.
-func (s *simulation) destination(source, target string, several bool) (spot, bool) {
+func (s *simulation) destination(source, target string, several bool) (location, bool) {
 	folder, ok := s.locate(target, true)
 	if !ok {
-		return spot{}, false
+		return location{}, false
 	}
 	if folder.node.IsDir() {
 		return s.tree.inside(folder, filepath.Base(source)), true
@@ -56,7 +56,8 @@ func (s *simulation) move(sources []string, target string, how transfer) bool {
 		if !ok || s.asksForFolder(target) && !from.node.IsDir() {
 			return false
 		}
-		named, _ := s.locate(target, false) // if it cannot be found, neither can the destination
+		// If the target cannot be located, destination fails below.
+		named, _ := s.locate(target, false)
 		// Systems differ in what they do when a link is moved onto, or into, what it leads to.
 		s.tree.unsure = s.tree.unsure || named.node.isLink() && (from.node.isLink() || len(sources) > 1)
 		if named.node == from.node {
@@ -68,14 +69,14 @@ func (s *simulation) move(sources []string, target string, how transfer) bool {
 }
 
 // respell renames a file to another spelling of its name, on a disk that takes both for one.
-func (s *simulation) respell(from spot, name string) bool {
+func (s *simulation) respell(from location, name string) bool {
 	if name == from.node.name || nameKey(name) != nameKey(from.node.name) {
 		return false
 	}
-	return s.moveTo(from, spot{path: filepath.Join(filepath.Dir(from.path), name), parent: from.parent}, transfer{})
+	return s.moveTo(from, location{path: filepath.Join(filepath.Dir(from.path), name), parent: from.parent}, transfer{})
 }
 
-func (s *simulation) moveTo(from, to spot, how transfer) bool {
+func (s *simulation) moveTo(from, to location, how transfer) bool {
 	if disk.Within(to.path, from.path) {
 		return false
 	}
@@ -85,7 +86,7 @@ func (s *simulation) moveTo(from, to spot, how transfer) bool {
 		if how.keeps || isFull || to.node.IsDir() != from.node.IsDir() {
 			return false
 		}
-		s.lose(to.node, true)
+		s.noteOverwritten(to.node, true)
 	}
 	s.count("effect.moves", from, to.path)
 	s.noteArrival(from.node, to.path)
@@ -95,7 +96,7 @@ func (s *simulation) moveTo(from, to spot, how transfer) bool {
 	}
 	s.put(from, nil)
 	s.put(to, from.node)
-	s.foresee(func(future *forecast.Disk) { future.Move([]chat.Move{{From: from.path, To: to.path}}) })
+	s.addForecastStep(func(future *forecast.Disk) { future.Move([]chat.Move{{From: from.path, To: to.path}}) })
 	return true
 }
 
@@ -109,12 +110,15 @@ func (s *simulation) noteTransfer(content *node, to string) {
 func (s *simulation) copy(sources []string, target string, how transfer) bool {
 	return each(sources, func(source string) bool {
 		from, ok := s.locate(source, !how.recursive)
-		if filepath.Base(source) == ".." || from.node.isLink() { // systems disagree on these
+		// Systems differ in how they copy these.
+		if filepath.Base(source) == ".." || from.node.isLink() {
 			s.tree.unsure = true
 			return false
 		}
-		if !ok || from.node == nil || from.node.IsDir() && !how.recursive ||
-			s.asksForFolder(target) && !from.node.IsDir() {
+		if !ok || from.node == nil || from.node.IsDir() && !how.recursive {
+			return false
+		}
+		if s.asksForFolder(target) && !from.node.IsDir() {
 			return false
 		}
 		to, ok := s.destination(source, target, len(sources) > 1)
@@ -124,7 +128,8 @@ func (s *simulation) copy(sources []string, target string, how transfer) bool {
 		if !ok || to.parent == nil {
 			return false
 		}
-		if disk.Within(to.path, from.path) { // some of it is copied before the program notices
+		// A folder that is copied into itself is copied in part before the program notices.
+		if disk.Within(to.path, from.path) {
 			s.inexact = s.inexact || to.path != from.path
 			return false
 		}
@@ -138,14 +143,14 @@ func (s *simulation) copy(sources []string, target string, how transfer) bool {
 	})
 }
 
-func (s *simulation) copyTo(from, to spot, how transfer) bool {
+func (s *simulation) copyTo(from, to location, how transfer) bool {
 	content := from.node
 	switch {
 	case !s.spend():
 		return false
 	case to.node == nil:
 		s.put(to, content.clone())
-		s.foresee(func(future *forecast.Disk) { future.Copy(from.path, to.path) })
+		s.addForecastStep(func(future *forecast.Disk) { future.Copy(from.path, to.path) })
 		return true
 	case content.IsDir() && to.node.IsDir():
 		if how.preserves {

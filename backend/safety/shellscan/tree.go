@@ -23,8 +23,9 @@ const maxLinks = 40
 // Unlike a forecast, it follows links, and knows which files are the user's own under whatever name.
 type tree struct {
 	// base is the disk before the script. If it is nil, that is the real one.
-	base  *forecast.Disk
-	roots map[string]*node // by volume
+	base *forecast.Disk
+	// roots holds the top folder of each volume.
+	roots map[string]*node
 	// unsure is set once the disk has held something that the tree cannot stand for.
 	unsure bool
 }
@@ -37,7 +38,8 @@ type node struct {
 	origin string
 	// copied is set if the origin is another file, which stays as it is when this one changes.
 	copied bool
-	target string // of a link
+	// target is where a link points.
+	target string
 	// filled is set once the script has written to it.
 	filled *Content
 	// children holds nil for a name that is free. It is complete once listed is set.
@@ -88,11 +90,13 @@ func nameKey(name string) string {
 	return name
 }
 
-// A spot is a path with no links on its way, and what is there.
-type spot struct {
-	path   string
-	parent *node // nil if there is no such folder
-	node   *node // nil if the name is free
+// A location is a path with no links on its way, and what is there.
+type location struct {
+	path string
+	// parent is nil if there is no such folder.
+	parent *node
+	// node is nil if the name is free.
+	node *node
 }
 
 // load reads one entry of a folder from the disk.
@@ -166,7 +170,8 @@ func (t *tree) read(folder *node) {
 		if _, known := folder.children[nameKey(entry.Name())]; known {
 			continue
 		}
-		if entry.Type()&fs.ModeIrregular != 0 { // only the disk package tells OneDrive's files from junctions
+		// Only the disk package can tell OneDrive's files from junctions.
+		if entry.Type()&fs.ModeIrregular != 0 {
 			folder.set(entry.Name(), t.load(folder, entry.Name()))
 		} else {
 			folder.set(entry.Name(), t.newNode(folder, entry.Name(), entry.Type()))
@@ -178,39 +183,37 @@ func (t *tree) read(folder *node) {
 func (t *tree) list(folder *node) []*node {
 	t.read(folder)
 	t.unsure = t.unsure || !folder.listed
-	children := slices.DeleteFunc(
-		slices.Collect(maps.Values(folder.children)),
-		func(child *node) bool { return child == nil },
-	)
+	children := slices.Collect(maps.Values(folder.children))
+	children = slices.DeleteFunc(children, func(child *node) bool { return child == nil })
 	slices.SortFunc(children, func(a, b *node) int { return strings.Compare(a.name, b.name) })
 	return children
 }
 
-// inside returns the spot of a name in a folder.
-func (t *tree) inside(folder spot, name string) spot {
+// inside returns the location of a name in a folder.
+func (t *tree) inside(folder location, name string) location {
 	if !folder.node.IsDir() {
-		return spot{path: filepath.Join(folder.path, name)}
+		return location{path: filepath.Join(folder.path, name)}
 	}
 	child := t.child(folder.node, name)
 	if child != nil {
 		name = child.name
 		t.unsure = t.unsure || child.kind&fs.ModeIrregular != 0
 	}
-	return spot{path: filepath.Join(folder.path, name), parent: folder.node, node: child}
+	return location{path: filepath.Join(folder.path, name), parent: folder.node, node: child}
 }
 
-func (t *tree) root(volume string) spot {
+func (t *tree) root(volume string) location {
 	path := strings.ToUpper(volume) + string(filepath.Separator)
 	if t.roots[path] == nil {
 		t.roots[path] = &node{kind: fs.ModeDir, origin: path}
 	}
-	return spot{path: path, node: t.roots[path]}
+	return location{path: path, node: t.roots[path]}
 }
 
 // find goes along an absolute path as the system does. It follows a link at the very end only if told to.
-func (t *tree) find(path string, follow bool) spot {
+func (t *tree) find(path string, follow bool) location {
 	volume := filepath.VolumeName(path)
-	trail := []spot{t.root(volume)}
+	trail := []location{t.root(volume)}
 	rest := splitPath(path[len(volume):])
 	for links := 0; len(rest) > 0; {
 		name := rest[0]
@@ -229,11 +232,11 @@ func (t *tree) find(path string, follow bool) spot {
 		target := next.node.target
 		if links > maxLinks || strings.HasPrefix(target, `\\`) {
 			t.unsure = true
-			return spot{path: next.path}
+			return location{path: next.path}
 		}
 		volume = filepath.VolumeName(target)
 		if filepath.IsAbs(target) {
-			trail = []spot{t.root(volume)}
+			trail = []location{t.root(volume)}
 		}
 		rest = append(splitPath(target[len(volume):]), rest...)
 	}

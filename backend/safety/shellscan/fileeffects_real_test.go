@@ -33,8 +33,8 @@ func versionsIn(t *testing.T, folder string) map[string]version {
 	return found
 }
 
-// expectWithinReach holds what a real shell has done to a folder against what was foreseen.
-func expectWithinReach(t *testing.T, script, folder string, reach FileEffects, before map[string]version) {
+// expectOnlyForeseenChanges holds what a real shell has done to a folder against what was foreseen.
+func expectOnlyForeseenChanges(t *testing.T, script, folder string, effects FileEffects, before map[string]version) {
 	t.Helper()
 	after := versionsIn(t, folder)
 
@@ -44,17 +44,17 @@ func expectWithinReach(t *testing.T, script, folder string, reach FileEffects, b
 	survivors := map[version]bool{}
 	for path, now := range after {
 		survivors[version{disk.Stat{ID: now.stat.ID}, now.text}] = true
-		if now != before[path] && !isAmong(path, reach.Changes) {
-			t.Errorf("%s\nchanged %s, beyond %s", script, path, sketchReach(folder, reach))
+		if now != before[path] && !isAmong(path, effects.Changes) {
+			t.Errorf("%s\nchanged %s, beyond %s", script, path, describeFileEffects(folder, effects))
 		}
 	}
 	for path, was := range before {
-		if _, stays := after[path]; !stays && !isAmong(path, reach.Changes) {
-			t.Errorf("%s\ntook away %s, beyond %s", script, path, sketchReach(folder, reach))
+		if _, stays := after[path]; !stays && !isAmong(path, effects.Changes) {
+			t.Errorf("%s\ntook away %s, beyond %s", script, path, describeFileEffects(folder, effects))
 		}
 		isLost := was.text != "" && !survivors[version{disk.Stat{ID: was.stat.ID}, was.text}]
-		if isLost && !isAmong(path, slices.Concat(reach.Overwrites, reach.Removes)) {
-			t.Errorf("%s\nlost %s, beyond %s", script, path, sketchReach(folder, reach))
+		if isLost && !isAmong(path, slices.Concat(effects.Overwrites, effects.Removes)) {
+			t.Errorf("%s\nlost %s, beyond %s", script, path, describeFileEffects(folder, effects))
 		}
 	}
 }
@@ -130,19 +130,20 @@ func TestPowerShellChangesNothingBeyondAnExactReach(t *testing.T) {
 	for seed := range uint64(*testkit.Seeds * 8) {
 		script := randomPowerShell(rand.New(rand.NewPCG(seed, 7)))
 		folder := filledFolder(t)
-		reach := ReadPowerShell(script).FileEffects(folder, nil)
-		if !reach.Exact {
+		effects := ReadPowerShell(script).FileEffects(folder, nil)
+		if !effects.Exact {
 			continue
 		}
 		before := versionsIn(t, folder)
-		checks = append(checks, func() { expectWithinReach(t, script, folder, reach, before) })
+		checks = append(checks, func() { expectOnlyForeseenChanges(t, script, folder, effects, before) })
 		quoted := strings.NewReplacer("'", "''")
 		fmt.Fprintf(&all, "Set-Location -LiteralPath '%s' -ErrorAction Stop\n", quoted.Replace(folder))
 		// Many steps fail, as they should. Inside "try", some failures would also end the steps after them.
 		fmt.Fprintf(&all, "Invoke-Expression '%s' *> $null\n", quoted.Replace(script))
 	}
 	testkit.Write(t, own, "all.ps1", all.String()+"'all have run'")
-	output, _ := shell.CombinedOutput() // a failure shows in the output
+	// A failure shows in the output.
+	output, _ := shell.CombinedOutput()
 	testkit.Contains(t, string(output), "all have run")
 	for _, check := range checks {
 		check()

@@ -163,7 +163,8 @@ func TestThreatsComeGravestFirstAndOnce(t *testing.T) {
 	}, table{
 		"history -c; sudo ls; sudo sh -c 'rm -rf / ~'": "deletesVital administrator coversTracks",
 	}, table{
-		"powershell -NoP -enc cgBtACAALQByACAAfgA=": "deletesVital hidesCode", // rm -r ~
+		// The encoded command is "rm -r ~".
+		"powershell -NoP -enc cgBtACAALQByACAAfgA=": "deletesVital hidesCode",
 		`cmd /c "echo a & rd /s /q C:\"`:            "deletesVital",
 	})
 }

@@ -11,8 +11,8 @@ import (
 type step struct {
 	call call
 	// target is set instead for a redirection, which appends or replaces.
-	target  *word
-	writing writing
+	target *word
+	mode   writeMode
 	// nested is set inside brackets or another command, where it may run any number of times.
 	nested bool
 }
@@ -24,12 +24,12 @@ func (r *reader) noteStep(next step) {
 
 func redirectionStep(operator string, target word) step {
 	if strings.HasSuffix(operator, ">>") {
-		return step{target: &target, writing: editing}
+		return step{target: &target, mode: editing}
 	}
-	return step{target: &target, writing: replacing}
+	return step{target: &target, mode: replacing}
 }
 
-func playPowerShell(s *simulation, steps []step) {
+func simulatePowerShell(s *simulation, steps []step) {
 	s.output = Content{Recoded: true}
 	for _, next := range steps {
 		switch c := next.call; {
@@ -38,22 +38,22 @@ func playPowerShell(s *simulation, steps []step) {
 			if !ok || next.nested {
 				s.giveUp("effect.writes")
 			}
-			each(names, func(name string) bool { return s.write(name, next.writing) })
+			each(names, func(name string) bool { return s.write(name, next.mode) })
 		case c.is("cd popd pop-location"):
 			parsed := c.parse("-path -literalpath")
 			names, ok := s.paths(append(parsed.of("-path -literalpath"), parsed.operands...), wildcards{})
 			if !ok || len(names) != 1 || next.nested || !c.is("cd") {
 				s.folder = ""
 			} else {
-				s.enter(names[0])
+				s.changeFolder(names[0])
 			}
-		case c.looks():
+		case c.onlyReads():
 		default:
 			if next.nested {
 				s.giveUp(c.kind().key)
 			}
 			if !s.runCmdlet(c) {
-				s.guess(withPlainPaths(c))
+				s.guessWrites(withPlainPaths(c))
 				s.giveUp(c.kind().key)
 			}
 		}
@@ -61,19 +61,20 @@ func playPowerShell(s *simulation, steps []step) {
 }
 
 const (
-	cmdletValues   = "-path -literalpath -filepath -destination -newname -name -value -inputobject -itemtype -type -encoding -delimiter -erroraction -ea"
+	cmdletValues = "-path -literalpath -filepath -destination -newname -name -value -inputobject -itemtype -type " +
+		"-encoding -delimiter -erroraction -ea"
 	cmdletSwitches = "-force -recurse -append -nonewline -noclobber -notypeinformation -passthru -verbose"
 )
 
-// runCmdlet plays a call, and reports whether all that it may do has been played.
+// runCmdlet simulates a call, and reports whether all that it may do has been simulated.
 func (s *simulation) runCmdlet(c call) bool {
 	parsed := c.parse(cmdletValues)
 	given := strings.ToLower(joined(parsed.switches).value)
-	has := func(option string) bool { return among(given, option) }
+	has := func(option string) bool { return inList(given, option) }
 	takesText := c.is("tee set-content add-content out-file export-csv")
-	isOther := func(option string) bool { return !among(cmdletSwitches, option) }
-	if !c.cmdlet || c.foreign || c.input.is(printed) && !takesText ||
-		slices.ContainsFunc(strings.Fields(given), isOther) {
+	isOther := func(option string) bool { return !inList(cmdletSwitches, option) }
+	pipesPaths := c.input.is(printed) && !takesText
+	if !c.cmdlet || c.foreign || pipesPaths || slices.ContainsFunc(strings.Fields(given), isOther) {
 		return false
 	}
 	// A parameter that is not named takes the next operand.
@@ -121,8 +122,8 @@ func (s *simulation) newItems(c call, parsed arguments, names []string, force bo
 	kind := joined(parsed.of("-itemtype -type"))
 	leaf := joined(parsed.of("-name"))
 	isFolder := c.is("mkdir") || strings.EqualFold(kind.value, "directory")
-	if leaf.open || oddPath().MatchString(leaf.value) ||
-		!isFolder && kind.value != "" && !strings.EqualFold(kind.value, "file") {
+	isFile := kind.value == "" || strings.EqualFold(kind.value, "file")
+	if leaf.dynamic || oddPath().MatchString(leaf.value) || !isFolder && !isFile {
 		return false
 	}
 	for _, name := range names {
@@ -156,9 +157,10 @@ func (s *simulation) transferItems(c call, sources []string, destination word, h
 		}
 		return true
 	}
+	endsInSlash := strings.HasSuffix(withSlashes(destination.value), "/")
+	needsFolder := len(sources) > 1 || endsInSlash || strings.ContainsAny(joined(c.args).value, "*?")
 	// With no folder to go into, each source would take the target's name in turn.
-	if !s.isFolder(target) &&
-		(len(sources) > 1 || strings.HasSuffix(withSlashes(destination.value), "/") || strings.ContainsAny(joined(c.args).value, "*?")) {
+	if !s.isFolder(target) && needsFolder {
 		return false
 	}
 	if c.is("mv") {
@@ -172,7 +174,8 @@ func (s *simulation) transferItems(c call, sources []string, destination word, h
 	return true
 }
 
-// holdsNoLink gives up on a link or a junction, since versions of PowerShell differ in whether they go through one.
+// holdsNoLink makes the simulation unsure if a link or a junction is at or inside a name, since versions of PowerShell
+// differ in whether they follow one. It always returns true, so that it can be chained with the step.
 func (s *simulation) holdsNoLink(name string) bool {
 	if at, ok := s.locate(name, false); ok && at.node != nil {
 		s.eachFile(at.node, func(file *node) { s.tree.unsure = s.tree.unsure || file.kind != 0 })
@@ -183,13 +186,14 @@ func (s *simulation) holdsNoLink(name string) bool {
 // wildcards says what a parameter makes of "*", "?" and brackets. With neither expand nor literal, they cannot be told.
 type wildcards struct {
 	expand, literal bool
-	hidden          bool // hidden files match too
+	// hidden is set if hidden files match too.
+	hidden bool
 }
 
 var (
 	// oddPath matches what is not plainly a file on this computer: other drives than
 	// letters, streams, other computers, devices, and names that Windows shortens.
-	oddPath = lazy(
+	oddPath = lazyRegexp(
 		`^[^:]{2,}:`,
 		`:.*:`,
 		`:([^\\/]|$)`,
@@ -198,7 +202,7 @@ var (
 		`(?i)(^|[\\/])(nul|con|prn|aux|com\d|lpt\d)(\.|$)`,
 	)
 	// fromVariable matches a path that starts at a folder that Windows names.
-	fromVariable = lazy(`(?i)^(~|\$home|\$env:(userprofile|appdata|localappdata|onedrive))([\\/][^$()]*)?$`)
+	fromVariable = lazyRegexp(`(?i)^(~|\$home|\$env:(userprofile|appdata|localappdata|onedrive))([\\/][^$()]*)?$`)
 )
 
 func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
@@ -208,13 +212,13 @@ func plainPaths(w word) ([]string, bool) {
 	names := w.items
 	switch start := fromVariable().FindStringSubmatch(w.text); {
 	case names != nil:
-	case start != nil && w.open == (start[1] != "~") && !w.is(madeUp):
+	case start != nil && w.dynamic == (start[1] != "~") && !w.is(computed):
 		folder := homeFolder()
 		if start[2] != "" {
 			folder = os.Getenv(strings.ToUpper(start[2]))
 		}
 		return []string{filepath.Join(folder, withSlashes(start[3]))}, folder != "" && !oddPath().MatchString(start[3])
-	case w.open || w.is(madeUp):
+	case w.dynamic || w.is(computed):
 		return nil, false
 	default:
 		names = []string{w.value}
@@ -231,7 +235,7 @@ func plainPaths(w word) ([]string, bool) {
 	return paths, true
 }
 
-// withPlainPaths returns a call in which each argument that cannot be taken as a path is open.
+// withPlainPaths returns a call in which each argument that cannot be taken as a path is dynamic.
 func withPlainPaths(c call) call {
 	c.args = slices.Clone(c.args)
 	for i, arg := range c.args {
@@ -239,7 +243,7 @@ func withPlainPaths(c call) call {
 		if !arg.isOption() && ok && len(paths) == 1 {
 			c.args[i] = literal(paths[0])
 		} else if !arg.isOption() {
-			c.args[i].open = true
+			c.args[i].dynamic = true
 		}
 	}
 	return c
@@ -260,8 +264,10 @@ func (s *simulation) paths(words []word, how wildcards) ([]string, bool) {
 			}
 			folder := filepath.Dir(name)
 			pattern := filepath.Base(name)
-			if !how.expand || strings.ContainsAny(folder, "*?") || strings.ContainsAny(name, "[]`") ||
-				strings.HasSuffix(pattern, ".*") && pattern[0] == '*' {
+			isComplex := strings.ContainsAny(folder, "*?") || strings.ContainsAny(name, "[]`")
+			// Windows lets a pattern such as *.* match names with no dot too.
+			isLegacy := strings.HasSuffix(pattern, ".*") && pattern[0] == '*'
+			if !how.expand || isComplex || isLegacy {
 				return nil, false
 			}
 			found = append(found, s.matches(folder, pattern, how.hidden)...)

@@ -2,17 +2,17 @@ package shellscan
 
 import "testing"
 
-func expectLooks(t *testing.T, read func(string) Analysis, want bool, scripts ...string) {
+func expectOnlyReads(t *testing.T, read func(string) Analysis, want bool, scripts ...string) {
 	t.Helper()
 	for _, script := range scripts {
 		if reading := read(script); reading.OnlyReads != want {
-			t.Errorf("%q: Looks is %v, with %s", script, reading.OnlyReads, sketch(reading.Effects))
+			t.Errorf("%q: Looks is %v, with %s", script, reading.OnlyReads, describeEffects(reading.Effects))
 		}
 	}
 }
 
 func TestEverydayReadingLooksInBash(t *testing.T) {
-	expectLooks(
+	expectOnlyReads(
 		t,
 		AnalyseBash,
 		true,
@@ -42,7 +42,7 @@ func TestEverydayReadingLooksInBash(t *testing.T) {
 }
 
 func TestWhatMayActNeverLooksInBash(t *testing.T) {
-	expectLooks(
+	expectOnlyReads(
 		t,
 		AnalyseBash,
 		false,
@@ -115,7 +115,7 @@ func TestWhatMayActNeverLooksInBash(t *testing.T) {
 }
 
 func TestEverydayReadingLooksInPowerShell(t *testing.T) {
-	expectLooks(
+	expectOnlyReads(
 		t,
 		ReadPowerShell,
 		true,
@@ -138,7 +138,7 @@ func TestEverydayReadingLooksInPowerShell(t *testing.T) {
 }
 
 func TestWhatMayActNeverLooksInPowerShell(t *testing.T) {
-	expectLooks(
+	expectOnlyReads(
 		t,
 		ReadPowerShell,
 		false,

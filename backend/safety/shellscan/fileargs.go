@@ -6,21 +6,22 @@ import (
 	"strings"
 )
 
-// files are the ones that a call changes.
-type files struct {
-	subjects []word // all that it names
-	sources  []word // what it copies or moves
-	targets  []word // what it writes
-	// plain is set if it changes no file besides, and no option makes it do more.
+// A fileArgs holds the files that a call changes.
+type fileArgs struct {
+	// subjects are all the files that the call names.
+	subjects []word
+	// sources are what it copies or moves, and targets what it writes.
+	sources, targets []word
+	// plain is set if it changes no other file, and no option makes it do more.
 	plain bool
 }
 
-func (c call) files() files {
+func (c call) files() fileArgs {
 	if c.cmdlet {
 		return c.cmdletFiles()
 	}
 	parsed := c.parse(c.valuedOptions())
-	f := files{subjects: parsed.operands}
+	f := fileArgs{subjects: parsed.operands}
 	edit, edits := c.inPlaceEdit()
 	if c.is("cp mv ln install") {
 		f.subjects = append(f.subjects, parsed.of("-t --target-directory")...)
@@ -30,7 +31,8 @@ func (c call) files() files {
 		f.subjects = edit.files
 		f.targets = edit.files
 	case c.is("chmod chown chgrp") && last > 0 && !modeAsOption().MatchString(c.arg(0)) && !c.has("--reference"):
-		f.subjects = f.subjects[1:] // the first is the mode or the owner
+		// The first operand is the mode or the owner.
+		f.subjects = f.subjects[1:]
 	case c.is("icacls") && last > 0:
 		f.subjects = f.subjects[:1]
 	case c.is("cp mv ln install") && last > 0:
@@ -67,18 +69,16 @@ func (c call) valuedOptions() string {
 }
 
 func plainSwitches(parsed arguments, letters string) bool {
-	return !slices.ContainsFunc(
-		parsed.switches,
-		func(option word) bool { return strings.Trim(option.value[1:], letters) != "" },
-	)
+	hasOthers := func(option word) bool { return strings.Trim(option.value[1:], letters) != "" }
+	return !slices.ContainsFunc(parsed.switches, hasOthers)
 }
 
-func (c call) cmdletFiles() files {
+func (c call) cmdletFiles() fileArgs {
 	parsed := c.parse(
-		"-path -literalpath -filepath -destination -destinationpath -newname -name -value -inputobject -itemtype -type " +
-			"-encoding -delimiter -erroraction -ea -include -exclude",
+		"-path -literalpath -filepath -destination -destinationpath -newname -name -value -inputobject " +
+			"-itemtype -type -encoding -delimiter -erroraction -ea -include -exclude",
 	)
-	f := files{subjects: slices.Concat(parsed.of("-path -literalpath -filepath"), parsed.operands)}
+	f := fileArgs{subjects: slices.Concat(parsed.of("-path -literalpath -filepath"), parsed.operands)}
 	switch {
 	case c.is("cp mv ren"):
 		f.subjects = append(f.subjects, parsed.of("-destination -newname")...)
@@ -101,25 +101,26 @@ func (c call) cmdletFiles() files {
 		}
 		f.targets = f.subjects
 		kind := strings.ToLower(joined(parsed.of("-itemtype -type")).value)
-		f.plain = len(f.targets) == 1 && (kind == "" || among("file directory", kind)) &&
+		f.plain = len(f.targets) == 1 && (kind == "" || inList("file directory", kind)) &&
 			(!c.is("mkdir new-item") || !c.input.is(printed))
 	}
 	f.plain = f.plain && !slices.ContainsFunc(parsed.switches, func(option word) bool {
-		return !among("-force -append -nonewline -noclobber -notypeinformation", strings.ToLower(option.value))
+		return !inList("-force -append -nonewline -noclobber -notypeinformation", strings.ToLower(option.value))
 	})
 	return f
 }
 
-// change notes what a call that does more than look would do to files.
-func (r *reader) change(c call, f files, contents word) {
+// noteChanges notes what a call that does more than read would do to files.
+func (r *reader) noteChanges(c call, f fileArgs, contents word) {
 	r.checkLoss(c, f)
 	if c.is("set-content add-content") && !c.input.is(printed) {
 		contents.value = c.arg(len(c.args) - 1)
 	}
 	for _, target := range f.targets {
 		r.write(target, contents)
-		for _, source := range f.sources[:min(len(f.sources), maxOriginFiles)] { // the target may be a folder
-			r.checkWrite(target.text, path.Join(r.locate(target.value), path.Base(r.locate(source.value))))
+		// The target may be a folder, in which each source keeps its name.
+		for _, source := range f.sources[:min(len(f.sources), maxTaintFiles)] {
+			r.checkWrite(target.text, path.Join(r.placeOf(target.value), path.Base(r.placeOf(source.value))))
 		}
 	}
 	switch {
@@ -139,13 +140,14 @@ func (r *reader) change(c call, f files, contents word) {
 }
 
 // beyondFiles matches PowerShell's wildcards, and its drives that hold no files.
-var beyondFiles = lazy(`[*?\[]`, `^[^\\/]{2,}:`)
+var beyondFiles = lazyRegexp(`[*?\[]`, `^[^\\/]{2,}:`)
 
 // count notes one change, and a name that it involves.
 func (r *reader) count(change string, powerShell bool, name word) {
 	r.changed.add(r.folder + "\x00" + change)
-	if name.open || name.is(madeUp) || r.loops > 0 || powerShell && beyondFiles().MatchString(name.text) ||
-		strings.HasPrefix(name.text, "/dev/") {
+	mayBeSeveral := name.dynamic || name.is(computed) || r.loops > 0
+	isNoPlainFile := powerShell && beyondFiles().MatchString(name.text) || strings.HasPrefix(name.text, "/dev/")
+	if mayBeSeveral || isNoPlainFile {
 		r.uncounted = true
 	}
 }
@@ -153,16 +155,17 @@ func (r *reader) count(change string, powerShell bool, name word) {
 // redirect notes output that the shell puts in a file.
 func (r *reader) redirect(target, contents word, powerShell bool) {
 	r.acts = true
-	r.note("effect.writes", target.text)
+	r.addEffect("effect.writes", target.text)
 	r.prefixes.add("")
 	r.count(target.text, powerShell, target)
 	r.write(target, contents)
 }
 
+// write notes what a file is given, so that running or sending the file later can be judged.
 func (r *reader) write(target, contents word) {
-	place := r.locate(target.value)
+	place := r.placeOf(target.value)
 	r.checkWrite(target.text, place)
-	contents.absorb(r.files[place].origin)
+	contents.merge(r.files[place].taint)
 	r.files[place] = contents
 	if host, remote := sharedFrom(target.value); remote {
 		r.uncounted = true

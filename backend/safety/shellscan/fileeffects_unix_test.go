@@ -21,7 +21,7 @@ func linkedFolder(t *testing.T) string {
 }
 
 func TestReachInBash(t *testing.T) {
-	expectReach(
+	expectFileEffects(
 		t,
 		AnalyseBash,
 		linkedFolder(t),
@@ -152,16 +152,17 @@ func TestBashChangesNothingBeyondAnExactReach(t *testing.T) {
 	for seed := range uint64(*testkit.Seeds * 4) {
 		script := randomScript(rand.New(rand.NewPCG(seed, 7)))
 		folder := linkedFolder(t)
-		reach := AnalyseBash(script).FileEffects(folder, nil)
-		if !reach.Exact {
+		effects := AnalyseBash(script).FileEffects(folder, nil)
+		if !effects.Exact {
 			continue
 		}
 		exact++
 		before := versionsIn(t, folder)
 		bash := exec.CommandContext(t.Context(), "bash", "-c", script)
 		bash.Dir = folder
-		_ = bash.Run() // many steps fail, as they should
-		expectWithinReach(t, script, folder, reach, before)
+		// Many of the random steps fail, as they should.
+		_ = bash.Run()
+		expectOnlyForeseenChanges(t, script, folder, effects, before)
 	}
 	if exact < *testkit.Seeds {
 		t.Errorf("only %d scripts had an exact reach", exact)

@@ -6,14 +6,63 @@ import (
 	"strings"
 )
 
-// output tells what goes into a call, since any of that may come out again.
+// A taint tells where a text came from. It follows the text through pipes, substitutions, variables and files.
+type taint struct {
+	marks mark
+	// files names the first few files that went into the text.
+	files []string
+}
+
+// A mark is one bit of a taint.
+type mark uint
+
+const (
+	// printed marks the output of any command.
+	printed mark = 1 << iota
+	// downloaded marks text from another computer.
+	downloaded
+	// encoded marks the output of an encoder or a decoder.
+	encoded
+	// private marks keys, or personal files in bulk.
+	private
+	// vitalListing marks the names of all files in a vital folder.
+	vitalListing
+	// keyFiles marks the names of files that hold keys.
+	keyFiles
+	// record marks a PowerShell object whose properties can stand for a cmdlet's parameters.
+	record
+	// everyProcess marks the unfiltered list of running programs.
+	everyProcess
+	// interactive marks the output of a shell that waits for commands.
+	interactive
+	// computed marks PowerShell text that is worked out, and so could be a path on another computer.
+	computed
+)
+
+const maxTaintFiles = 20
+
+// is reports whether the taint has any of these marks.
+func (t taint) is(marks mark) bool { return t.marks&marks != 0 }
+
+// merge adds another taint to this one.
+func (t *taint) merge(other taint) {
+	t.marks |= other.marks
+	for _, file := range other.files {
+		if len(t.files) < maxTaintFiles && !slices.Contains(t.files, file) {
+			t.files = append(slices.Clip(t.files), file)
+		}
+	}
+}
+
+// output returns what is known of a call's output. All that goes into a call may come out again, and so taints it.
 func (r *reader) output(c call) word {
-	output := word{origin: c.input.origin}
-	if !c.is("where sort") || !c.cmdlet { // their arguments only choose
-		output.absorb(joined(c.args).origin)
+	output := word{taint: c.input.taint}
+	// The arguments of these cmdlets only select and order, and do not reach the output.
+	if !c.is("where sort") || !c.cmdlet {
+		output.merge(joined(c.args).taint)
 	}
 	for _, file := range c.reads() {
-		output.absorb(r.read(file).origin)
+		output.merge(r.read(file).taint)
 	}
 	if output.is(keyFiles) && c.is("cat cp tar zip base64 compress-archive") {
 		r.readsSecrets(strings.Join(output.files, ", "))
@@ -27,11 +76,11 @@ func (r *reader) output(c call) word {
 		output.value = c.input.value
 	case c.is("base64 base32 xxd rev openssl uudecode .frombase64string .tobase64string"),
 		c.is("tr") && rotation().MatchString(c.arg(0)+" "+c.arg(1)):
-		output.marks |= scrambled
+		output.marks |= encoded
 	case c.is("env printenv set export") && len(c.args) == 0,
 		c.is("ls") && strings.HasPrefix(strings.ToLower(c.arg(0)), "env:"),
 		c.is("history pbpaste get-clipboard"):
-		output.absorb(origin{private, []string{c.name.text}})
+		output.merge(taint{marks: private, files: []string{c.name.text}})
 	case c.is(shells) && len(c.operands()) == 0:
 		output.marks |= interactive
 	case c.is("ps get-service get-ciminstance get-wmiobject") && c.cmdlet && len(c.args) > 0:
@@ -42,39 +91,43 @@ func (r *reader) output(c call) word {
 		output.value = knownFolder(c.arg(0))
 	case c.is("import-csv convertfrom-csv convertfrom-json"):
 		output.marks |= record
-	case c.is("ps") && (c.cmdlet || !c.has("-p -C")), c.is("pgrep") && among(". .*", c.arg(0)):
+	case c.is("ps") && (c.cmdlet || !c.has("-p -C")), c.is("pgrep") && inList(". .*", c.arg(0)):
 		output.marks |= everyProcess
 	case c.is("grep head where") || c.is("awk") && strings.ContainsAny(c.arg(0), "/=~>"):
-		output.marks &^= everyProcess | sweeping
-	case c.is("ls find") && r.sweeps(c):
-		output.absorb(origin{sweeping, texts(c.roots())})
+		output.marks &^= everyProcess | vitalListing
+	case c.is("ls find") && r.listsVitalFolder(c):
+		output.merge(taint{marks: vitalListing, files: texts(c.roots())})
 	}
 	if c.is("ls find") && slices.ContainsFunc(slices.Concat(c.roots(), c.parse(nameTests).of(nameTests)), r.isSecret) {
-		output.absorb(origin{keyFiles, texts(c.roots())})
+		output.merge(taint{marks: keyFiles, files: texts(c.roots())})
 	}
 	if c.is("echo printf") && escapes().MatchString(output.value) {
-		output.marks |= scrambled
+		output.marks |= encoded
 	}
 	if c.powerShell && !c.is("ls get-item pwd resolve-path where sort select") {
-		output.marks |= madeUp
+		output.marks |= computed
 	}
 	return output
 }
 
 const nameTests = "-name -iname -path -filter -include"
 
-func (r *reader) isSecret(file word) bool { return holdsSecrets(r.locate(file.value)) }
+func (r *reader) isSecret(file word) bool { return holdsSecrets(r.placeOf(file.value)) }
 
 var (
-	rotation = lazy(`(?i)n-za-m`)
-	escapes  = lazy(`(\\x[[:xdigit:]]{2}|\\[01]\d\d){2}`)
+	rotation = lazyRegexp(`(?i)n-za-m`)
+	escapes  = lazyRegexp(`(\\x[[:xdigit:]]{2}|\\[01]\d\d){2}`)
 )
+
+// nonReaders are programs that do not print the content of the files that they are given.
+const nonReaders = "echo printf write-host ls cd stat test [ du find mkdir touch new-item chmod chown icacls rm git " +
+	"test-path get-item join-path tee set-content add-content out-file ssh ssh-add ssh-keygen ssh-copy-id " +
+	"basename dirname .downloadfile"
 
 // reads returns the arguments that may name a file which the call reads.
 func (c call) reads() []word {
 	switch {
-	case c.is("echo printf write-host ls cd stat test [ du find mkdir touch new-item chmod chown icacls rm git test-path get-item " +
-		"join-path tee set-content add-content out-file ssh ssh-add ssh-keygen ssh-copy-id basename dirname .downloadfile"),
+	case c.is(nonReaders),
 		c.is(wrappers),
 		c.is(shells),
 		c.is(webClients),
@@ -101,7 +154,8 @@ func (c call) reads() []word {
 }
 
 func (c call) tarArguments() arguments {
-	if len(c.args) > 0 && !c.args[0].isOption() { // its first options need no dash
+	// The first options of tar need no dash.
+	if len(c.args) > 0 && !c.args[0].isOption() {
 		c.args = slices.Concat([]word{literal("-" + c.arg(0))}, c.args[1:])
 	}
 	return c.parse("-f --file --exclude")
@@ -111,7 +165,7 @@ func (c call) tarArguments() arguments {
 func (c call) settings(start string) (values []word) {
 	for _, arg := range c.args {
 		if strings.HasPrefix(arg.value, start) {
-			values = append(values, arg.from(start))
+			values = append(values, arg.trimPrefix(start))
 		}
 	}
 	return values
@@ -119,11 +173,11 @@ func (c call) settings(start string) (values []word) {
 
 // read notes that a file is read, and returns what is known of its contents.
 func (r *reader) read(file word) word {
-	place := r.locate(file.value)
+	place := r.placeOf(file.value)
 	contents := r.files[place]
-	contents.absorb(origin{file.marks | printed, file.files})
+	contents.merge(taint{marks: file.marks | printed, files: file.files})
 	if file.value != "-" && file.value != "" {
-		contents.absorb(origin{files: []string{file.text}})
+		contents.merge(taint{files: []string{file.text}})
 	}
 	if holdsSecrets(place) {
 		r.readsSecrets(file.text)
@@ -138,10 +192,8 @@ func (r *reader) read(file word) word {
 func (c call) roots() []word {
 	roots := c.parse("-filter -include -exclude -depth -erroraction -ea").operands
 	if c.is("find") {
-		end := slices.IndexFunc(
-			c.args,
-			func(arg word) bool { return len(arg.value) > 2 && arg.isOption() || among("( !", arg.value) },
-		)
+		startsTests := func(arg word) bool { return len(arg.value) > 2 && arg.isOption() || inList("( !", arg.value) }
+		end := slices.IndexFunc(c.args, startsTests)
 		if end >= 0 {
 			roots = call{args: c.args[:end]}.operands()
 		}
@@ -152,14 +204,14 @@ func (c call) roots() []word {
 	return roots
 }
 
-// sweeps reports whether find or ls lists a whole vital folder, or searches the whole computer.
-func (r *reader) sweeps(c call) bool {
+// listsVitalFolder reports whether find or ls lists a whole vital folder, or searches the whole computer.
+func (r *reader) listsVitalFolder(c call) bool {
 	filtered := c.has("-name -iname -path -regex -mtime -mmin -size -empty -newer")
 	if c.cmdlet {
 		filtered = c.has("-filter -include") || len(c.roots()) > 1
 	}
 	return slices.ContainsFunc(c.roots(), func(root word) bool {
-		place := r.locate(root.value)
+		place := r.placeOf(root.value)
 		return vital(place) && (!filtered || path.IsAbs(place))
 	})
 }

@@ -20,25 +20,25 @@ func filledFolder(t *testing.T) string {
 	return folder
 }
 
-// sketchReach writes a reach as "changes | overwrites | removes", or "unknown".
-func sketchReach(folder string, reach FileEffects) string {
-	if !reach.Exact {
+// describeFileEffects writes file effects as "changes | overwrites | removes", or "unknown".
+func describeFileEffects(folder string, effects FileEffects) string {
+	if !effects.Exact {
 		return "unknown"
 	}
 	var lists []string
-	for _, paths := range [][]string{reach.Changes, reach.Overwrites, reach.Removes} {
+	for _, paths := range [][]string{effects.Changes, effects.Overwrites, effects.Removes} {
 		lists = append(lists, strings.Join(slices.Sorted(slices.Values(paths)), ","))
 	}
 	return filepath.ToSlash(strings.ReplaceAll(strings.Join(lists, "|"), folder+string(filepath.Separator), ""))
 }
 
-func expectReach(t *testing.T, read func(string) Analysis, folder string, cases table, unknown ...string) {
+func expectFileEffects(t *testing.T, read func(string) Analysis, folder string, cases table, unknown ...string) {
 	t.Helper()
 	for _, script := range unknown {
 		cases[script] = "unknown"
 	}
 	for script, want := range cases {
-		if got := sketchReach(folder, read(script).FileEffects(folder, nil)); got != want {
+		if got := describeFileEffects(folder, read(script).FileEffects(folder, nil)); got != want {
 			t.Errorf("%q\n got %s\nwant %s", script, got, want)
 		}
 	}
@@ -46,7 +46,7 @@ func expectReach(t *testing.T, read func(string) Analysis, folder string, cases 
 
 func TestReachInPowerShell(t *testing.T) {
 	t.Setenv("APPDATA", "")
-	expectReach(
+	expectFileEffects(
 		t,
 		ReadPowerShell,
 		filledFolder(t),

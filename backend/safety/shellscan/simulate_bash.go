@@ -12,29 +12,32 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A bashPlayer takes a simulation through a bash script.
-type bashPlayer struct {
+// A bashSimulator takes a simulation through a bash script.
+type bashSimulator struct {
 	*simulation
-	source    string
-	variables map[string]string // those whose value is known
+	source string
+	// variables holds the variables whose values are known.
+	variables map[string]string
 }
 
-func playBash(s *simulation, script string) {
+func simulateBash(s *simulation, script string) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
 		s.giveUp()
 		return
 	}
-	(&bashPlayer{simulation: s, source: script, variables: map[string]string{}}).statements(file.Stmts)
+	(&bashSimulator{simulation: s, source: script, variables: map[string]string{}}).statements(file.Stmts)
 }
 
 func homeFolder() string {
-	home, _ := os.UserHomeDir() // without one, no name in it is found
+	// Without a home folder this returns "", in which no file is found.
+	home, _ := os.UserHomeDir()
 	return home
 }
 
-// statements reports whether the last one is sure to succeed, as do the methods below.
-func (b *bashPlayer) statements(statements []*syntax.Stmt) bool {
+// statements simulates a list of statements. Like the methods below, it reports whether the last one is sure to
+// succeed.
+func (b *bashSimulator) statements(statements []*syntax.Stmt) bool {
 	succeeds := true
 	for _, statement := range statements {
 		succeeds = b.statement(statement)
@@ -42,7 +45,7 @@ func (b *bashPlayer) statements(statements []*syntax.Stmt) bool {
 	return succeeds
 }
 
-func (b *bashPlayer) statement(statement *syntax.Stmt) bool {
+func (b *bashSimulator) statement(statement *syntax.Stmt) bool {
 	if !b.spend() {
 		return false
 	}
@@ -59,13 +62,13 @@ func (b *bashPlayer) statement(statement *syntax.Stmt) bool {
 		opens = b.redirect(redirect, statement) && opens
 	}
 	if !opens {
-		b.perhaps(func() { run() })
+		b.conditionally(func() { run() })
 		return false
 	}
 	return run() && !statement.Negated
 }
 
-func (b *bashPlayer) redirect(redirect *syntax.Redirect, statement *syntax.Stmt) bool {
+func (b *bashSimulator) redirect(redirect *syntax.Redirect, statement *syntax.Stmt) bool {
 	b.substitutions(redirect)
 	how := replacing
 	switch redirect.Op {
@@ -94,21 +97,21 @@ func (b *bashPlayer) redirect(redirect *syntax.Redirect, statement *syntax.Stmt)
 	return works
 }
 
-func (b *bashPlayer) command(command syntax.Command) bool {
+func (b *bashSimulator) command(command syntax.Command) bool {
 	switch command := command.(type) {
 	case nil:
 		return true
 	case *syntax.Block:
 		return b.statements(command.Stmts)
 	case *syntax.Subshell:
-		return b.apart(command.Stmts...)
+		return b.inSubshell(command.Stmts...)
 	case *syntax.BinaryCmd:
 		return b.binary(command)
 	case *syntax.IfClause:
 		b.statements(command.Cond)
-		b.perhaps(func() { b.statements(command.Then) })
+		b.conditionally(func() { b.statements(command.Then) })
 		if command.Else != nil {
-			b.perhaps(func() { b.command(command.Else) })
+			b.conditionally(func() { b.command(command.Else) })
 		}
 		return false
 	case *syntax.ForClause:
@@ -123,10 +126,10 @@ func (b *bashPlayer) command(command syntax.Command) bool {
 	return false
 }
 
-func (b *bashPlayer) binary(command *syntax.BinaryCmd) bool {
+func (b *bashSimulator) binary(command *syntax.BinaryCmd) bool {
 	if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
-		b.apart(command.X)
-		return b.apart(command.Y)
+		b.inSubshell(command.X)
+		return b.inSubshell(command.Y)
 	}
 	diverged := b.diverged
 	succeeds := b.statement(command.X)
@@ -137,7 +140,7 @@ func (b *bashPlayer) binary(command *syntax.BinaryCmd) bool {
 	if command.Op == syntax.AndStmt && isChain(command.X) {
 		b.diverged = diverged
 	}
-	b.perhaps(func() { b.statement(command.Y) })
+	b.conditionally(func() { b.statement(command.Y) })
 	return command.Op == syntax.OrStmt && succeeds
 }
 
@@ -153,17 +156,17 @@ func isChain(statement *syntax.Stmt) bool {
 	}
 }
 
-// apart plays statements in a shell of their own.
-func (b *bashPlayer) apart(statements ...*syntax.Stmt) bool {
+// inSubshell simulates statements in a shell of their own.
+func (b *bashSimulator) inSubshell(statements ...*syntax.Stmt) bool {
 	folder := b.folder
-	inner := &bashPlayer{simulation: b.simulation, source: b.source, variables: maps.Clone(b.variables)}
+	inner := &bashSimulator{simulation: b.simulation, source: b.source, variables: maps.Clone(b.variables)}
 	succeeds := inner.statements(statements)
 	b.folder = folder
 	return succeeds
 }
 
 // loop reports false if it cannot tell what the loop goes over.
-func (b *bashPlayer) loop(loop *syntax.ForClause) bool {
+func (b *bashSimulator) loop(loop *syntax.ForClause) bool {
 	over, ok := loop.Loop.(*syntax.WordIter)
 	if !ok || loop.Select || !over.InPos.IsValid() {
 		return false
@@ -179,14 +182,14 @@ func (b *bashPlayer) loop(loop *syntax.ForClause) bool {
 	return true
 }
 
-// substitutions plays the commands inside the words of a node.
-func (b *bashPlayer) substitutions(parent syntax.Node) {
+// substitutions simulates the commands inside the words of a node.
+func (b *bashSimulator) substitutions(parent syntax.Node) {
 	syntax.Walk(parent, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
-			b.apart(node.Stmts...)
+			b.inSubshell(node.Stmts...)
 		case *syntax.ProcSubst:
-			b.apart(node.Stmts...)
+			b.inSubshell(node.Stmts...)
 		default:
 			return true
 		}
@@ -194,12 +197,13 @@ func (b *bashPlayer) substitutions(parent syntax.Node) {
 	})
 }
 
-// unknown stands for a part that cannot be played. It does no harm if it only looks.
-func (b *bashPlayer) unknown(part syntax.Node) {
-	b.work += 100 // to read a part takes far longer than to look at a file
+// unknown stands for a part that cannot be simulated. It does no harm if it only reads.
+func (b *bashSimulator) unknown(part syntax.Node) {
+	// Reading a part takes far longer than examining a file.
+	b.work += 100
 	r := newReader()
 	r.bash((&bashReader{source: b.source}).text(part), word{})
-	if r.acts || r.subtle || r.unclear {
+	if r.acts || r.ambiguous || r.unparsed {
 		b.giveUp(slices.Collect(maps.Keys(r.subjects))...)
 	}
 	if r.folder != "" {
@@ -210,8 +214,8 @@ func (b *bashPlayer) unknown(part syntax.Node) {
 	}
 }
 
-// prepare works out the words of a call, and returns the way to play it.
-func (b *bashPlayer) prepare(node *syntax.CallExpr) func() bool {
+// prepare works out the words of a call, and returns a function that simulates it.
+func (b *bashSimulator) prepare(node *syntax.CallExpr) func() bool {
 	if len(node.Args) == 0 {
 		return func() bool { return b.assign(node.Assigns) }
 	}
@@ -219,7 +223,7 @@ func (b *bashPlayer) prepare(node *syntax.CallExpr) func() bool {
 	if !ok || len(fields) == 0 {
 		return func() bool {
 			b.unknown(node)
-			return among("echo printf", node.Args[0].Lit())
+			return inList("echo printf", node.Args[0].Lit())
 		}
 	}
 	words := make([]word, len(fields))
@@ -230,29 +234,29 @@ func (b *bashPlayer) prepare(node *syntax.CallExpr) func() bool {
 	return func() bool { return b.call(c, node) }
 }
 
-func (b *bashPlayer) call(c call, node *syntax.CallExpr) bool {
+func (b *bashSimulator) call(c call, node *syntax.CallExpr) bool {
 	switch {
 	case c.name.value == "cd" && len(c.args) == 1 && !strings.HasPrefix(c.arg(0), "-"):
-		return b.enter(c.arg(0))
+		return b.changeFolder(c.arg(0))
 	case c.is("break continue"):
 		b.giveUp()
 		return true
 	case c.is("cd read"):
 		b.unknown(node)
 		return false
-	case c.looks():
+	case c.onlyReads():
 		return c.is("echo printf sleep true : pwd date set")
 	}
 	works, known := b.runProgram(c)
 	if !known {
-		b.guess(c)
+		b.guessWrites(c)
 		b.giveUp()
 		b.unknown(node)
 	}
 	return works
 }
 
-func (b *bashPlayer) assign(assignments []*syntax.Assign) bool {
+func (b *bashSimulator) assign(assignments []*syntax.Assign) bool {
 	for _, assignment := range assignments {
 		b.act()
 		b.substitutions(assignment)
@@ -270,7 +274,7 @@ func (b *bashPlayer) assign(assignments []*syntax.Assign) bool {
 }
 
 // expand returns the fields that bash would make of words. It reports false if they cannot be told.
-func (b *bashPlayer) expand(words ...*syntax.Word) ([]string, bool) {
+func (b *bashSimulator) expand(words ...*syntax.Word) ([]string, bool) {
 	if slices.ContainsFunc(words, func(w *syntax.Word) bool { return !isPlain(w) }) {
 		return nil, false
 	}
@@ -296,8 +300,9 @@ func (b *bashPlayer) expand(words ...*syntax.Word) ([]string, bool) {
 	return fields, !env.missed
 }
 
-// varies matches what versions of bash expand in different ways: ranges of letters, dots that may match "..", and others' homes.
-var varies = lazy(`\[[^\]]*[a-zA-Z]-`, `(^|/)\.[*?\[]`, `^~[^/]`, `[=:]~`)
+// varies matches what versions of bash expand in different ways: ranges of letters, dots that may match "..", and other
+// users' homes.
+var varies = lazyRegexp(`\[[^\]]*[a-zA-Z]-`, `(^|/)\.[*?\[]`, `^~[^/]`, `[=:]~`)
 
 // isPlain reports whether a word is made only of text, patterns and everyday uses of variables.
 func isPlain(w *syntax.Word) bool {
@@ -313,11 +318,7 @@ func isPlain(w *syntax.Word) bool {
 			case *syntax.DblQuoted:
 				check(part.Parts, true)
 			case *syntax.ParamExp:
-				trims := part.Exp != nil && among("% %% # ##", part.Exp.Op.String()) && part.Exp.Word != nil &&
-					part.Exp.Word.Lit() != ""
-				plain = plain && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil &&
-					part.Repl == nil &&
-					(part.Exp == nil || trims)
+				plain = plain && isPlainParameter(part)
 			default:
 				plain = false
 			}
@@ -327,9 +328,18 @@ func isPlain(w *syntax.Word) bool {
 	return plain
 }
 
+// isPlainParameter reports whether a variable is used whole, or with a fixed prefix or suffix trimmed off.
+func isPlainParameter(parameter *syntax.ParamExp) bool {
+	if parameter.Excl || parameter.Length || parameter.Index != nil || parameter.Slice != nil || parameter.Repl != nil {
+		return false
+	}
+	exp := parameter.Exp
+	return exp == nil || inList("% %% # ##", exp.Op.String()) && exp.Word != nil && exp.Word.Lit() != ""
+}
+
 // knownVariables is an [expand.Environ] that notes when it is asked for a variable whose value is not known.
 type knownVariables struct {
-	player *bashPlayer
+	player *bashSimulator
 	missed bool
 }
 

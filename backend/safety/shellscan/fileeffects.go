@@ -10,7 +10,8 @@ import (
 	"gander/backend/safety/forecast"
 )
 
-// A FileEffects is what a script would do to the files that are on the disk now. Its paths are absolute, with no links on their way.
+// FileEffects is what a script would do to the files that are on the disk now. Its paths are absolute, with no links on
+// their way.
 type FileEffects struct {
 	// Exact is set if the script can change nothing but the Changes. Otherwise the lists hold as much as can be told.
 	Exact bool
@@ -35,27 +36,29 @@ type FileEffects struct {
 	// Effects are those of the [Analysis], with the files that its patterns and folders stand for.
 	Effects []chat.Effect
 
-	foreseen []func(*forecast.Disk)
+	// forecastSteps holds the script's steps in the form that a forecast takes.
+	forecastSteps []func(*forecast.Disk)
 }
 
-// Simulate lays over a forecast what the script is expected to do.
-func (r FileEffects) Simulate(future *forecast.Disk) {
-	for _, step := range r.foreseen {
+// Simulate applies to a forecast what the script is expected to do.
+func (f FileEffects) Simulate(future *forecast.Disk) {
+	for _, step := range f.forecastSteps {
 		step(future)
 	}
 }
 
-// FileEffects plays the script through as if it ran in a folder. It reads the disk as a forecast has it, and changes nothing.
-func (r Analysis) FileEffects(folder string, base *forecast.Disk) FileEffects {
-	if r.play == nil || r.OnlyReads {
-		return FileEffects{Exact: r.OnlyReads, Effects: r.Effects}
+// FileEffects simulates the script as if it ran in a folder. It reads the disk as a forecast has it, and changes
+// nothing.
+func (a Analysis) FileEffects(folder string, base *forecast.Disk) FileEffects {
+	if a.simulate == nil || a.OnlyReads {
+		return FileEffects{Exact: a.OnlyReads, Effects: a.Effects}
 	}
 	expected := newSimulation(folder, base)
-	r.play(expected)
+	a.simulate(expected)
 	// In "mv *.jpg photos; rm *", a move that fails leaves the photos to be deleted.
 	failing := newSimulation(folder, base)
-	failing.frozen = true
-	r.play(failing)
+	failing.stepsFail = true
+	a.simulate(failing)
 
 	both := func(pick func(*simulation) *set) []string {
 		var all set
@@ -63,27 +66,27 @@ func (r Analysis) FileEffects(folder string, base *forecast.Disk) FileEffects {
 		all.add(pick(failing).items...)
 		return all.items
 	}
-	reach := FileEffects{
-		Exact:         r.legible && expected.isExact() && failing.isExact(),
+	result := FileEffects{
+		Exact:         a.understood && expected.isExact() && failing.isExact(),
 		Changes:       both(func(s *simulation) *set { return &s.changes }),
 		Overwrites:    both(func(s *simulation) *set { return &s.overwrites }),
 		Removes:       both(func(s *simulation) *set { return &s.removes }),
 		InPlace:       both(func(s *simulation) *set { return &s.inPlace }),
 		Replaces:      expected.replaces.items,
 		Transfers:     expected.transfers,
-		ContentWrites: expected.fillings,
+		ContentWrites: expected.contentWrites,
 		Files:         len(expected.counted.items),
-		foreseen:      expected.foreseen,
+		forecastSteps: expected.forecastSteps,
 		Moves:         slices.Concat(expected.moves, failing.moves),
 	}
-	reach.Effects = r.withFiles(expected, folder, reach.Exact)
-	return reach
+	result.Effects = a.withFiles(expected, folder, result.Exact)
+	return result
 }
 
-// The tellings of an effect are the keys of its sentences for a number of files, and for a number that cannot be told.
-type tellings struct{ counted, uncounted string }
+// countPhrases are the keys of an effect's sentences for a known number of files, and for an unknown one.
+type countPhrases struct{ counted, uncounted string }
 
-var tellingsOf = map[string]tellings{
+var countPhrasesOf = map[string]countPhrases{
 	"effect.deletes":     {"effect.deletesCounted", "effect.deletesUncounted"},
 	"effect.moves":       {"effect.movesCounted", "effect.movesUncounted"},
 	"effect.copies":      {"effect.copiesCounted", "effect.copiesUncounted"},
@@ -93,21 +96,22 @@ var tellingsOf = map[string]tellings{
 
 // withFiles returns the effects, each with its files where their names alone do not tell them.
 // No sentence shows a pattern, since that means nothing to most people.
-func (r Analysis) withFiles(s *simulation, folder string, exact bool) []chat.Effect {
+func (a Analysis) withFiles(s *simulation, folder string, exact bool) []chat.Effect {
 	var effects []chat.Effect
-	for _, effect := range r.Effects {
+	for _, effect := range a.Effects {
 		key := effect.Phrase.Key
 		list := effect.Phrase.Values["list"]
 		if key == "effect.runs" && exact {
-			continue // the simulation has seen into them
+			// The simulation has accounted for these programs, so naming them adds nothing.
+			continue
 		}
-		keys, countable := tellingsOf[key]
+		keys, countable := countPhrasesOf[key]
 		tally := s.tallyOf(key)
 		hasFolder := slices.ContainsFunc(tally.moves, func(move chat.Move) bool { return move.Folder })
 		hasPattern := strings.ContainsAny(list, "*?[{$…") || strings.HasPrefix(list, "find ")
 		if countable && (hasFolder || hasPattern || key == "effect.moves" || key == "effect.copies") {
 			effect.Moves = tally.moves
-			switch isKnown := r.legible && !tally.partial && !s.tree.unsure; {
+			switch isKnown := a.understood && !tally.partial && !s.tree.unsure; {
 			case isKnown && tally.files > 1, exact && hasPattern && tally.moves == nil:
 				effect.Phrase = chat.NewPhrase(keys.counted, "number", strconv.Itoa(tally.files))
 			case isKnown && tally.moves != nil:
@@ -119,7 +123,7 @@ func (r Analysis) withFiles(s *simulation, folder string, exact bool) []chat.Eff
 		effects = append(effects, effect)
 	}
 	if len(effects) == 0 {
-		return r.Effects
+		return a.Effects
 	}
 	return effects
 }

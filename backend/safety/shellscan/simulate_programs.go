@@ -11,29 +11,32 @@ import (
 // isBSD is set where the everyday programs are BSD's, and not GNU's.
 const isBSD = runtime.GOOS == "darwin"
 
-// A program is one whose effect on files can be played, as long as it is given no other options than these.
+// A program lists the options with which a program's effect on files can be simulated.
 type program struct {
-	letters string // of the options that take no value
-	long    string // likewise, each with the letter that it stands for
-	valued  string
+	// letters are the short options that take no value.
+	letters string
+	// long lists the long forms of those options, each with its letter.
+	long string
+	// valued lists the options that take a value.
+	valued string
 }
 
 var programs = map[string]program{
-	"mkdir":    {"pv", "--parents=p --verbose=v", "-m --mode"},
-	"touch":    {"amc", "", "-t -d -r --date --reference"},
-	"tee":      {"ai", "--append=a", ""},
-	"truncate": {"c", "", "-s --size"},
-	"rm":       {"rRfv", "--recursive=r --force=f --verbose=v", ""},
-	"unlink":   {"", "", ""},
-	"rmdir":    {"v", "--verbose=v", ""},
-	"mv":       {"finuv", "--force=f --no-clobber=n --verbose=v", "-t --target-directory"},
+	"mkdir":    {letters: "pv", long: "--parents=p --verbose=v", valued: "-m --mode"},
+	"touch":    {letters: "amc", valued: "-t -d -r --date --reference"},
+	"tee":      {letters: "ai", long: "--append=a"},
+	"truncate": {letters: "c", valued: "-s --size"},
+	"rm":       {letters: "rRfv", long: "--recursive=r --force=f --verbose=v"},
+	"unlink":   {},
+	"rmdir":    {letters: "v", long: "--verbose=v"},
+	"mv":       {letters: "finuv", long: "--force=f --no-clobber=n --verbose=v", valued: "-t --target-directory"},
 	"cp": {
-		"rRapfinuv",
-		"--recursive=r --archive=a --force=f --no-clobber=n --verbose=v",
-		"-t --target-directory",
+		letters: "rRapfinuv",
+		long:    "--recursive=r --archive=a --force=f --no-clobber=n --verbose=v",
+		valued:  "-t --target-directory",
 	},
-	"ln":    {"sv", "--symbolic=s", ""},
-	"chmod": {"Rfv", "--recursive=R --verbose=v", ""},
+	"ln":    {letters: "sv", long: "--symbolic=s"},
+	"chmod": {letters: "Rfv", long: "--recursive=R --verbose=v"},
 }
 
 // lettersOf returns the options that are given, as letters. It reports false if one is not known.
@@ -55,10 +58,10 @@ func (p program) lettersOf(switches []word) (string, bool) {
 }
 
 // modeAsOption matches a mode for chmod that looks like an option.
-var modeAsOption = lazy(`^-[rwxXst]+(,|$)`)
+var modeAsOption = lazyRegexp(`^-[rwxXst]+(,|$)`)
 
-// runProgram plays a call whose words are all known. It reports whether that is
-// expected to work, and whether all that the call may do has been played.
+// runProgram simulates a call whose words are all known. It reports whether that is
+// expected to work, and whether all that the call may do has been simulated.
 func (s *simulation) runProgram(c call) (works, known bool) {
 	switch {
 	case c.foreign || c.name.value != strings.ToLower(c.name.value):
@@ -82,10 +85,9 @@ func (s *simulation) runProgram(c call) (works, known bool) {
 	case "mkdir":
 		return each(names, func(name string) bool { return s.makeFolder(name, has("p")) }), true
 	case "touch":
-		return each(
-			names,
-			func(name string) bool { return has("c") && !s.exists(name) || s.write(name, touching) },
-		), true
+		return each(names, func(name string) bool {
+			return has("c") && !s.exists(name) || s.write(name, touching)
+		}), true
 	case "tee", "truncate":
 		how := replacing
 		if has("a") {
@@ -99,22 +101,27 @@ func (s *simulation) runProgram(c call) (works, known bool) {
 	case "rmdir":
 		return each(names, func(name string) bool { return s.isFolder(name) && s.remove(name, false) }), true
 	case "chmod":
-		return len(names) > 1 && each(names[1:], func(name string) bool { return s.permit(name, has("R")) }), true
+		return len(names) > 1 && each(names[1:], func(name string) bool { return s.chmod(name, has("R")) }), true
 	case "ln":
 		if !has("s") || len(names) != 2 {
 			return false, false
 		}
 		return s.link(names[0], names[1]), true
 	}
-	for _, folder := range parsed.of(p.valued) {
+	how := transfer{keeps: has("n") && !has("fiu"), recursive: has("rRa"), preserves: has("ap")}
+	return s.moveOrCopy(c, names, parsed.of(p.valued), how)
+}
+
+// moveOrCopy simulates mv or cp. The folders are the values of their option -t.
+func (s *simulation) moveOrCopy(c call, names []string, folders []word, how transfer) (works, known bool) {
+	for _, folder := range folders {
 		names = append(names, folder.value+"/")
 	}
-	if len(names) < 2 || len(parsed.of(p.valued)) > 1 {
+	if len(names) < 2 || len(folders) > 1 {
 		return false, len(names) < 2
 	}
 	sources := names[:len(names)-1]
 	target := names[len(names)-1]
-	how := transfer{keeps: has("n") && !has("fiu"), recursive: has("rRa"), preserves: has("ap")}
 	if c.is("mv") {
 		return s.move(sources, target, how), true
 	}
@@ -126,7 +133,8 @@ func (s *simulation) runProgram(c call) (works, known bool) {
 	return s.copy(sources, target, how), true
 }
 
-// hidesLetters reports whether an option with a value comes in a bundle, as in "cp -rt folder", where parse overlooks the rest.
+// hidesLetters reports whether an option with a value comes in a bundle, as in "cp -rt folder", where parse overlooks
+// the other letters.
 func hidesLetters(c call, p program) bool {
 	return slices.ContainsFunc(c.args, func(arg word) bool {
 		option, start := c.optionIn(arg, p.valued)
@@ -134,19 +142,21 @@ func hidesLetters(c call, p program) bool {
 	})
 }
 
-func isStream(name string) bool { return among("/dev/null /dev/stdout /dev/stderr", name) }
+func isStream(name string) bool { return inList("/dev/null /dev/stdout /dev/stderr", name) }
 
+// exists reports false for a name that cannot be located, too.
 func (s *simulation) exists(name string) bool {
-	at, _ := s.locate(name, false) // what cannot be found is not there
+	at, _ := s.locate(name, false)
 	return at.node != nil
 }
 
 func (s *simulation) isFolder(name string) bool {
-	at, _ := s.locate(name, false) // likewise
+	at, _ := s.locate(name, false)
 	return at.node.IsDir()
 }
 
-// editingSed matches a script that replaces text or drops lines, with no command or flag that writes a file or runs a program.
+// editingSed matches a script that replaces text or drops lines, with no command or flag that writes a file or runs a
+// program.
 var editingSed = func() func(string) bool {
 	pattern := func(end string) string {
 		return `(?:[^` + end + `\\\[\n]|\\.|\[\^?\]?(?:[^` + end + `\]\[\n]|\[:\w+:\])*\])*`
@@ -157,7 +167,7 @@ var editingSed = func() func(string) bool {
 	}
 	line := `(?:\d+|\$|/` + pattern("/") + `/)`
 	command := ` *(?:` + line + `(?:,` + line + `)?!? *)?(?:` + strings.Join(commands, "|") + `) *`
-	script := lazy(`^` + command + `(?:;` + command + `)*;?$`)
+	script := lazyRegexp(`^` + command + `(?:;` + command + `)*;?$`)
 	return func(text string) bool { return script().MatchString(text) }
 }()
 
@@ -168,7 +178,7 @@ type inPlaceEdit struct {
 	scripts      []word
 }
 
-var backupOption = lazy(`^(?:-[Ern]*i|--in-place=)([\w.~-]+)$`)
+var backupOption = lazyRegexp(`^(?:-[Ern]*i|--in-place=)([\w.~-]+)$`)
 
 // inPlaceEdit reports false unless the call is a sed that does nothing but edit its files.
 func (c call) inPlaceEdit() (edit inPlaceEdit, ok bool) {
@@ -183,16 +193,18 @@ func (c call) inPlaceEdit() (edit inPlaceEdit, ok bool) {
 		case backup != nil:
 			inPlace = true
 			edit.backupSuffix = backup[1]
-		case among("-i -Ei -ri -ni --in-place", arg):
+		case inList("-i -Ei -ri -ni --in-place", arg):
 			inPlace = true
-			if isBSD { // there the next word is the suffix, unless the user has installed GNU's
+			// BSD's sed takes the next word for the suffix. The user may have installed GNU's, so only an empty word is
+			// certain.
+			if isBSD {
 				i++
 				inPlace = i < len(c.args) && c.arg(i) == ""
 			}
 		case arg == "-e" && i+1 < len(c.args):
 			i++
 			scripts = append(scripts, c.args[i])
-		case among("-E -r -n", arg):
+		case inList("-E -r -n", arg):
 		case c.args[i].isOption():
 			return edit, false
 		default:
@@ -204,7 +216,7 @@ func (c call) inPlaceEdit() (edit inPlaceEdit, ok bool) {
 		edit.files = edit.files[1:]
 	}
 	edit.scripts = scripts
-	isUnsafe := func(script word) bool { return script.open || !editingSed(script.value) }
+	isUnsafe := func(script word) bool { return script.dynamic || !editingSed(script.value) }
 	return edit, inPlace && len(edit.files) > 0 && !slices.ContainsFunc(scripts, isUnsafe)
 }
 
@@ -213,13 +225,14 @@ func (s *simulation) sed(c call) (works, known bool) {
 	if !ok {
 		return false, false
 	}
-	s.output = spelledOut(joined(edit.scripts).value) // all that it can put into a file is in there
+	// Whatever sed can put into a file is in its scripts.
+	s.output = literalContent(joined(edit.scripts).value)
 	works = each(values(edit.files), func(name string) bool { return s.rewrite(name, edit.backupSuffix) })
 	s.output = Content{}
 	return works, true
 }
 
-// findAndDelete plays the everyday "find FOLDER -name PATTERN -type f -delete".
+// findAndDelete simulates the everyday "find FOLDER -name PATTERN -type f -delete".
 func (s *simulation) findAndDelete(c call) (works, known bool) {
 	last := len(c.args) - 1
 	if last < 1 || last%2 == 0 || c.args[0].isOption() || c.arg(last) != "-delete" || !s.isFolder(c.arg(0)) {
@@ -229,9 +242,8 @@ func (s *simulation) findAndDelete(c call) (works, known bool) {
 	for i := 1; i < last; i += 2 {
 		test := c.arg(i)
 		value := c.arg(i + 1)
-		isKnown := among("-name -iname", test) && value != "" && !strings.ContainsAny(value, `[\?`) ||
-			test == "-type" && value == "f" ||
-			test == "-maxdepth" && value == "1"
+		isSimpleName := inList("-name -iname", test) && value != "" && !strings.ContainsAny(value, `[\?`)
+		isKnown := isSimpleName || test == "-type" && value == "f" || test == "-maxdepth" && value == "1"
 		if !isKnown || tests[test] != "" {
 			return false, false
 		}
@@ -240,8 +252,8 @@ func (s *simulation) findAndDelete(c call) (works, known bool) {
 	matches := func(name string) bool {
 		return matchesName(tests["-name"], name) && matchesName(strings.ToLower(tests["-iname"]), strings.ToLower(name))
 	}
-	var search func(folder spot)
-	search = func(folder spot) {
+	var search func(folder location)
+	search = func(folder location) {
 		// Whether a folder goes too depends on what is left in it.
 		s.inexact = s.inexact || tests["-type"] == "" && matches(filepath.Base(folder.path))
 		for _, child := range s.tree.list(folder.node) {
@@ -254,19 +266,21 @@ func (s *simulation) findAndDelete(c call) (works, known bool) {
 			}
 		}
 	}
-	top, _ := s.locate(c.arg(0), false) // it has been found to be a folder
+	// The first check above has already found this folder.
+	top, _ := s.locate(c.arg(0), false)
 	search(top)
 	return true, true
 }
 
 // matchesName reports whether a name fits a pattern that has no brackets. All names fit "".
 func matchesName(pattern, name string) bool {
-	fits, _ := path.Match(pattern, name) // only brackets and backslashes can be wrong
+	// Match fails only on brackets and backslashes, which callers rule out.
+	fits, _ := path.Match(pattern, name)
 	return fits || pattern == ""
 }
 
-// guess notes the files that a call is seen to write to, though it may do more.
-func (s *simulation) guess(c call) {
+// guessWrites notes the files that a call is seen to write to, though it may do more.
+func (s *simulation) guessWrites(c call) {
 	f := c.files()
 	targets := f.targets
 	switch {
@@ -277,20 +291,20 @@ func (s *simulation) guess(c call) {
 		targets = []word{literal(filepath.Join(homeFolder(), ".gitconfig"))}
 	}
 	for _, target := range targets {
-		if target.open || target.value == "-" || isStream(target.value) || strings.HasPrefix(target.value, `\\`) {
+		if target.dynamic || target.value == "-" || isStream(target.value) || strings.HasPrefix(target.value, `\\`) {
 			continue
 		}
 		at, ok := s.locate(target.value, true)
 		if ok && !at.node.IsDir() {
 			s.changes.add(at.path)
-			s.lose(at.node, len(f.sources) > 0 || c.is(webClients))
+			s.noteOverwritten(at.node, len(f.sources) > 0 || c.is(webClients))
 			continue
 		}
 		for _, source := range f.sources {
-			if ok && !source.open {
+			if ok && !source.dynamic {
 				inside := s.tree.inside(at, filepath.Base(source.value))
 				s.changes.add(inside.path)
-				s.lose(inside.node, true)
+				s.noteOverwritten(inside.node, true)
 			}
 		}
 	}

@@ -20,7 +20,7 @@ type Content struct {
 	Recoded bool
 }
 
-func spelledOut(text string) Content { return Content{Literal: text, IsLiteral: true} }
+func literalContent(text string) Content { return Content{Literal: text, IsLiteral: true} }
 
 // A ContentWrite is a step that puts content under a name.
 type ContentWrite struct {
@@ -34,7 +34,7 @@ type ContentWrite struct {
 func (n *node) content() Content {
 	switch {
 	case n == nil:
-		return spelledOut("")
+		return literalContent("")
 	case n.filled != nil:
 		return *n.filled
 	default:
@@ -42,22 +42,22 @@ func (n *node) content() Content {
 	}
 }
 
-// fill notes a step, unless one before it may have changed the files in ways that cannot be told.
-func (s *simulation) fill(filling ContentWrite) {
+// noteContentWrite notes a write, unless an earlier step may have changed the files in ways that cannot be told.
+func (s *simulation) noteContentWrite(write ContentWrite) {
 	if s.isExact() {
-		s.fillings = append(s.fillings, filling)
+		s.contentWrites = append(s.contentWrites, write)
 	}
 }
 
 // noteArrival notes a file that is moved or copied to another name.
 func (s *simulation) noteArrival(file *node, to string) {
 	if file.kind == 0 && file.name != filepath.Base(to) {
-		s.fill(ContentWrite{Path: to, Old: spelledOut(""), New: file.content()})
+		s.noteContentWrite(ContentWrite{Path: to, Old: literalContent(""), New: file.content()})
 	}
 }
 
 // noteOutput notes that the step's output has gone into a file, which held old.
-func (s *simulation) noteOutput(path string, old Content, how writing) {
+func (s *simulation) noteOutput(path string, old Content, how writeMode) {
 	file := s.tree.find(path, false).node
 	if file == nil || file.kind != 0 {
 		return
@@ -66,18 +66,18 @@ func (s *simulation) noteOutput(path string, old Content, how writing) {
 	if how == touching {
 		return
 	}
-	adds := how == editing && old != spelledOut("")
-	s.fill(ContentWrite{Path: path, Old: old, New: s.output, Adds: adds})
+	adds := how == editing && old != literalContent("")
+	s.noteContentWrite(ContentWrite{Path: path, Old: old, New: s.output, Adds: adds})
 	if !adds {
 		file.filled = new(s.output)
 	}
 }
 
 // outputOf returns what a statement prints, for the few programs of which that is plain.
-func (b *bashPlayer) outputOf(statement *syntax.Stmt) Content {
+func (b *bashSimulator) outputOf(statement *syntax.Stmt) Content {
 	call, isCall := statement.Cmd.(*syntax.CallExpr)
 	if statement.Cmd == nil {
-		return spelledOut("")
+		return literalContent("")
 	}
 	if !isCall || len(call.Args) == 0 {
 		return Content{}
@@ -87,8 +87,8 @@ func (b *bashPlayer) outputOf(statement *syntax.Stmt) Content {
 		return Content{}
 	}
 	switch program, args := fields[0], fields[1:]; {
-	case among(": true", program):
-		return spelledOut("")
+	case inList(": true", program):
+		return literalContent("")
 	case program == "echo":
 		return echoed(args)
 	case program == "printf" && len(args) > 0:
@@ -105,7 +105,7 @@ func (b *bashPlayer) outputOf(statement *syntax.Stmt) Content {
 
 func echoed(args []string) Content {
 	first := 0
-	for first < len(args) && among("-n -e -ne -en", args[first]) {
+	for first < len(args) && inList("-n -e -ne -en", args[first]) {
 		first++
 	}
 	options := strings.Join(args[:first], "")
@@ -116,7 +116,7 @@ func echoed(args []string) Content {
 	if strings.Contains(options, "e") {
 		return formatted("%b", []string{line})
 	}
-	return spelledOut(line)
+	return literalContent(line)
 }
 
 // formatted uses the format again for as long as arguments are left, as printf does.
@@ -130,15 +130,15 @@ func formatted(format string, args []string) Content {
 		all.WriteString(part)
 		args = args[used:]
 		if used == 0 || len(args) == 0 {
-			return spelledOut(all.String())
+			return literalContent(all.String())
 		}
 	}
 }
 
-func (b *bashPlayer) hereDocument(redirects []*syntax.Redirect) Content {
+func (b *bashSimulator) hereDocument(redirects []*syntax.Redirect) Content {
 	at := slices.IndexFunc(redirects, func(redirect *syntax.Redirect) bool { return redirect.Hdoc != nil })
 	if at < 0 || redirects[at].Hdoc.Lit() == "" {
 		return Content{}
 	}
-	return spelledOut(redirects[at].Hdoc.Lit())
+	return literalContent(redirects[at].Hdoc.Lit())
 }

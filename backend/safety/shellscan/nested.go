@@ -12,25 +12,27 @@ import (
 
 const (
 	// wrappers run their arguments as a command.
-	wrappers = "sudo doas pkexec env xargs nohup nice ionice time timeout command builtin exec setsid stdbuf caffeinate busybox wsl"
-	shells   = "sh bash zsh dash ksh ash fish"
+	wrappers = "sudo doas pkexec env xargs nohup nice ionice time timeout command builtin exec setsid stdbuf " +
+		"caffeinate busybox wsl"
+	shells = "sh bash zsh dash ksh ash fish"
 	// findActions are the options of find that a command follows.
 	findActions = "-exec -execdir -ok -okdir"
 )
 
 // interpreter matches the programs for languages that are not parsed here.
-var interpreter = lazy(
-	`^(python[\d.]*|pythonw|py|pypy3?|node|nodejs|deno|bun|tsx|perl|ruby|php|lua|rscript|julia|osascript|tclsh|[cw]script)$`,
+var interpreter = lazyRegexp(
+	`^(python[\d.]*|pythonw|py|pypy3?|node|nodejs|deno|bun|tsx|perl|ruby|php|lua|rscript|julia|osascript|tclsh|` +
+		`[cw]script)$`,
 )
 
-// follow reads the commands that a call runs in its turn, and returns their output.
-func (r *reader) follow(c call) word {
+// readNested reads the commands that a call runs in its turn, and returns their output.
+func (r *reader) readNested(c call) word {
 	r.depth++
 	defer func() { r.depth-- }()
-	if !r.within(r.depth <= maxDepth+1) {
+	if !r.checkLimit(r.depth <= maxDepth+1) {
 		return word{}
 	}
-	if c.name.open && !c.name.block {
+	if c.name.dynamic && !c.name.block {
 		r.executes(c.name)
 	}
 	switch {
@@ -50,8 +52,9 @@ func (r *reader) follow(c call) word {
 		return r.script(r.code(c, "-c"), c.powerShell && c.is("."), c.input)
 	case c.is("powershell pwsh"):
 		return r.script(r.powerShellCode(c), true, word{})
-	case c.is("cmd"): // its syntax is near enough to PowerShell's
-		start := slices.IndexFunc(c.args, func(arg word) bool { return among("/c /k /r", strings.ToLower(arg.value)) })
+	case c.is("cmd"):
+		// The syntax of cmd is near enough to PowerShell's.
+		start := slices.IndexFunc(c.args, func(arg word) bool { return inList("/c /k /r", strings.ToLower(arg.value)) })
 		return r.script(joined(c.args[start+1:]), true, word{})
 	case c.is("start") && c.cmdlet:
 		return r.script(startedBy(c), true, word{})
@@ -65,6 +68,7 @@ func (r *reader) follow(c call) word {
 	return word{}
 }
 
+// script reads a text that is run as a script, and returns what is known of its output.
 func (r *reader) script(code word, powerShell bool, input word) word {
 	switch {
 	case !r.executes(code) || code.value == "":
@@ -78,7 +82,7 @@ func (r *reader) script(code word, powerShell bool, input word) word {
 // runsFiles follows a program or an installer that the script itself has written.
 func (r *reader) runsFiles(c call) {
 	if c.foreign {
-		held := r.files[r.locate(c.name.value)]
+		held := r.files[r.placeOf(c.name.value)]
 		held.value = r.recall(held)
 		if !strings.HasPrefix(held.value, "#!") || shellHeader().MatchString(held.value) {
 			r.script(held, c.powerShell, c.input)
@@ -87,29 +91,31 @@ func (r *reader) runsFiles(c call) {
 	}
 	for _, arg := range c.args {
 		if installer().MatchString(arg.value) {
-			r.executes(r.files[r.locate(arg.value)])
+			r.executes(r.files[r.placeOf(arg.value)])
 		}
 	}
 }
 
 var (
-	shellHeader = lazy(`^#!.*\b(ba|z)?sh\b`)
-	installer   = lazy(`(?i)\.(exe|msi|bat|cmd|ps1|vbs|hta|scr|pkg|app|command)$`)
+	shellHeader = lazyRegexp(`^#!.*\b(ba|z)?sh\b`)
+	installer   = lazyRegexp(`(?i)\.(exe|msi|bat|cmd|ps1|vbs|hta|scr|pkg|app|command)$`)
 )
 
 // code returns what a shell or an interpreter is given to run: an argument, a file, or its input.
 func (r *reader) code(c call, inline string) word {
 	for i, arg := range c.args {
 		option, start := c.optionIn(arg, inline)
+		// A shell's -o takes a value, which is not the script.
+		isOptionValue := i > 0 && c.is(shells) && strings.HasSuffix(c.arg(i-1), "o")
 		switch {
 		case option != "" && start != arg.value && !c.is(shells):
-			return arg.from(start)
+			return arg.trimPrefix(start)
 		case option != "":
 			rest := call{args: c.args[i+1:]}.operands()
 			return joined(rest[:min(1, len(rest))])
-		case among("- /dev/stdin", arg.value), arg.value == "-s" && c.is(shells):
+		case inList("- /dev/stdin", arg.value), arg.value == "-s" && c.is(shells):
 			return c.input
-		case !arg.isOption() && (i == 0 || !c.is(shells) || !strings.HasSuffix(c.arg(i-1), "o")): // -o takes a value
+		case !arg.isOption() && !isOptionValue:
 			return r.codeIn(arg)
 		}
 	}
@@ -117,10 +123,10 @@ func (r *reader) code(c call, inline string) word {
 }
 
 func (r *reader) codeIn(file word) word {
-	code := r.files[r.locate(file.value)]
+	code := r.files[r.placeOf(file.value)]
 	code.value = r.recall(code)
 	if strings.HasPrefix(file.text, "<(") || address().MatchString(file.value) {
-		code.absorb(file.origin)
+		code.merge(file.taint)
 	}
 	return code
 }
@@ -131,37 +137,47 @@ func (r *reader) evaluate(c call) word {
 		code = c.input
 	}
 	// Tools print their settings for eval to take in, but a file or a variable could hold anything.
-	if !code.is(downloaded|scrambled) && (fromFile(code) || unknownVariable().MatchString(code.value)) {
-		r.warn(chat.ThreatInjection, chat.RiskMedium, 0.5, chat.NewPhrase("threat.runsUnseenText"))
+	if !code.is(downloaded|encoded) && (fromFile(code) || unknownVariable().MatchString(code.value)) {
+		r.addThreat(chat.ThreatInjection, chat.RiskMedium, 0.5, chat.NewPhrase("threat.runsUnseenText"))
 	}
 	return r.script(code, c.powerShell, word{})
 }
 
 var (
-	unknownVariable = lazy(`^\$\{?[\w:@*]+\}?$`)
-	printsFile      = lazy(`(?i)^(\$?\(|\x60)\s*(cat|head|tail|sed|awk|grep|jq|gc|get-content|<)`)
+	unknownVariable = lazyRegexp(`^\$\{?[\w:@*]+\}?$`)
+	printsFile      = lazyRegexp(`(?i)^(\$?\(|\x60)\s*(cat|head|tail|sed|awk|grep|jq|gc|get-content|<)`)
 )
 
 func fromFile(code word) bool {
 	return printsFile().MatchString(code.value) || code.value == "" && len(code.files) > 0
 }
 
+// wrapperOptions holds each wrapper's own options that take a value.
+var wrapperOptions = map[string]string{
+	"sudo":    "-u -g -h -p -C -D --user",
+	"doas":    "-u",
+	"pkexec":  "--user",
+	"env":     "-u -C",
+	"exec":    "-a",
+	"xargs":   "-I -J -d -E -a",
+	"timeout": "-s --signal",
+	"wsl":     "-d -u",
+}
+
+// unwrap reads the command that a wrapper such as sudo runs.
 func (r *reader) unwrap(c call) word {
-	valued := map[string]string{
-		"sudo": "-u -g -h -p -C -D --user", "doas": "-u", "pkexec": "--user", "env": "-u -C", "exec": "-a",
-		"xargs": "-I -J -d -E -a", "timeout": "-s --signal", "wsl": "-d -u",
-	}[c.program]
-	for i := 0; i < len(c.args) && !c.looks(); i++ {
+	valued := wrapperOptions[c.program]
+	for i := 0; i < len(c.args) && !c.onlyReads(); i++ {
 		arg := c.args[i]
 		name, _, assigns := strings.Cut(arg.value, "=")
 		switch {
-		case among(valued, arg.value):
+		case inList(valued, arg.value):
 			i++
 		case c.is("env") && arg.value == "-S":
 			return r.script(joined(c.args[i+1:]), false, c.input)
 		case arg.isOption(), amount().MatchString(arg.value):
 		case assigns:
-			r.assign(name, arg.from(name+"="))
+			r.assign(name, arg.trimPrefix(name+"="))
 		case c.is("xargs"):
 			return r.runForEach(c.args[i:], c.input)
 		default:
@@ -171,21 +187,21 @@ func (r *reader) unwrap(c call) word {
 	return word{}
 }
 
-var amount = lazy(`^[\d.]+[smhd]?$`)
+var amount = lazyRegexp(`^[\d.]+[smhd]?$`)
 
 func (r *reader) followFind(c call) (output word) {
 	found := r.output(c)
 	for args := c.args; ; {
-		start := slices.IndexFunc(args, func(arg word) bool { return among(findActions, arg.value) }) + 1
+		start := slices.IndexFunc(args, func(arg word) bool { return inList(findActions, arg.value) }) + 1
 		if start == 0 {
 			return output
 		}
 		args = args[start:]
-		end := slices.IndexFunc(args, func(arg word) bool { return among("+ ;", arg.value) })
+		end := slices.IndexFunc(args, func(arg word) bool { return inList("+ ;", arg.value) })
 		if end < 0 {
 			end = len(args)
 		}
-		output.absorb(r.runForEach(args[:end], found).origin)
+		output.merge(r.runForEach(args[:end], found).taint)
 		args = args[end:]
 	}
 }
@@ -198,8 +214,8 @@ func (r *reader) runForEach(words []word, items word) word {
 	}
 	for i, w := range words {
 		if strings.Contains(w.text, "{}") {
-			words[i].open = true
-			words[i].marks |= items.marks &^ (downloaded | scrambled)
+			words[i].dynamic = true
+			words[i].marks |= items.marks &^ (downloaded | encoded)
 		}
 	}
 	c := newCall(words, items, false)
@@ -228,7 +244,7 @@ func (r *reader) powerShellCode(c call) word {
 		case abbreviates("-encodedcommand") || option == "-ec":
 			r.hidesCode()
 			return literal(decodeCommand(c.arg(i + 1)))
-		case abbreviates("-executionpolicy") || abbreviates("-windowstyle") || abbreviates("-version") || option == "-ep":
+		case abbreviates("-executionpolicy"), abbreviates("-windowstyle"), abbreviates("-version"), option == "-ep":
 			i++
 		}
 	}
@@ -237,6 +253,7 @@ func (r *reader) powerShellCode(c call) word {
 
 // decodeCommand undoes base64 around UTF-16, as far as it can.
 func decodeCommand(encoded string) string {
+	// The part that decodes is still worth reading, and the caller has already raised a threat.
 	data, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(encoded), ""))
 	var units []uint16
 	for ; len(data) >= 2; data = data[2:] {
@@ -248,21 +265,14 @@ func decodeCommand(encoded string) string {
 // startedBy returns the command line of a Start-Process.
 func startedBy(c call) word {
 	parsed := c.parse(
-		"-filepath -argumentlist -args -verb -windowstyle -workingdirectory -redirectstandardoutput -redirectstandarderror",
+		"-filepath -argumentlist -args -verb -windowstyle -workingdirectory " +
+			"-redirectstandardoutput -redirectstandarderror",
 	)
 	words := slices.Concat(parsed.of("-filepath"), parsed.operands, parsed.of("-argumentlist -args"))
 	if len(words) == 0 {
 		return word{}
 	}
-	return literal(
-		"& '" + strings.ReplaceAll(
-			words[0].value,
-			"'",
-			"''",
-		) + "' " + strings.ReplaceAll(
-			joined(words[1:]).value,
-			",",
-			" ",
-		),
-	)
+	quotedName := "'" + strings.ReplaceAll(words[0].value, "'", "''") + "'"
+	args := strings.ReplaceAll(joined(words[1:]).value, ",", " ")
+	return literal("& " + quotedName + " " + args)
 }
