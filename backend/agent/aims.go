@@ -9,7 +9,8 @@ import (
 // GrindTurns is the turn cap of a task that never ends by itself.
 const GrindTurns = 50
 
-// A StopCheck is asked when the model has given its closing words. It returns the entries that send it on, if it objects.
+// A StopCheck is asked when the model has given its closing words. It returns the entries that send it on, if it
+// objects.
 type StopCheck func(ctx context.Context, entries []chat.Entry) ([]chat.Entry, error)
 
 // Goal has the model check its work once.

@@ -133,7 +133,8 @@ func (w *partWalk) through(stored []Entry) []Entry {
 	return entries
 }
 
-// compaction handles the last of the entries, and what outlasts it: the request that it repeats, and hints that were still to go out.
+// compaction handles the last of the entries, and what outlasts it: the request that it repeats, and hints that were
+// still to go out.
 func (w *partWalk) compaction(entries, storedBefore []Entry) {
 	last := &entries[len(entries)-1]
 	compaction := *last.Compaction

@@ -9,7 +9,8 @@ func VisibleEntries(entries []Entry) []Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry Entry) bool { return retracted[entry.Seq] })
 }
 
-// CopyForNewChat returns a history for another chat: numbered anew, and without the changes to files, which only its own can undo.
+// CopyForNewChat returns a history for another chat: numbered anew, and without the changes to files, which only its
+// own can undo.
 func CopyForNewChat(history []Entry) []Entry {
 	entries := slices.DeleteFunc(VisibleEntries(history), func(entry Entry) bool { return entry.Changed != nil })
 	for i := range entries {

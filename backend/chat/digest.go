@@ -6,7 +6,8 @@ type Digest struct {
 	Summary string   `json:"summary"`
 }
 
-// Digests take hold so many at once, and only with a message of the user, since each change breaks the provider's prompt cache.
+// Digests take hold so many at once, and only with a message of the user, since each change breaks the provider's
+// prompt cache.
 const digestsAtOnce = 3
 
 // applyDigests puts summaries in the place of results. It returns the Seq at which that last happened.

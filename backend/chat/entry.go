@@ -29,7 +29,8 @@ type Entry struct {
 	Context string  `json:"context,omitzero"`
 	Reply   *Reply  `json:"reply,omitzero"`
 	Result  *Result `json:"result,omitzero"`
-	// Fallbacks say which calls have yet to begin, and Decision how a question of a running call was answered. The model sees neither.
+	// Fallbacks say which calls have yet to begin, and Decision how a question of a running call was answered. The
+	// model sees neither.
 	Fallbacks []Fallback `json:"fallbacks,omitzero"`
 	Decision  *Decision  `json:"decision,omitzero"`
 	// AppCall is made by an app, and gets a Result like any call. The model sees neither.

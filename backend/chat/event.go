@@ -46,7 +46,8 @@ type Progress struct {
 	CallID  string    `json:"callId"`
 	Started time.Time `json:"started"`
 	Output  string    `json:"output"`
-	// Diff is what the call is about to change in the existing file at Place. It is never stored, since it quotes that file.
+	// Diff is what the call is about to change in the existing file at Place. It is never stored, since it quotes that
+	// file.
 	Place string `json:"-"`
 	Diff  string `json:"-"`
 }

@@ -37,7 +37,8 @@ const (
 // message is empty, and each call is followed by exactly one result.
 //
 // A longer history yields the same messages and then more, which keeps the
-// provider's prompt cache warm, until it is compacted, digests take hold, a part is set aside, or its oldest images have to go.
+// provider's prompt cache warm, until it is compacted, digests take hold, a part is set aside, or its oldest images
+// have to go.
 func Messages(entries []Entry, model Model) []Message {
 	entries = WithoutSetAside(entries, model)
 	results := resultsByCall(entries)

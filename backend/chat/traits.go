@@ -12,7 +12,8 @@ type Traits struct {
 	Calls     *bool `yaml:"calls,omitempty" json:"calls,omitzero"` // tools, by itself
 	// OwnWeights is set if the server shows that it runs the model itself, whatever that is named.
 	OwnWeights bool `yaml:"own_weights,omitempty" json:"ownWeights,omitzero"`
-	// Relay is the host to which a server passes the model's requests on. It is the server's own if the other is not known.
+	// Relay is the host to which a server passes the model's requests on. It is the server's own if the other is not
+	// known.
 	Relay string `yaml:"relay,omitempty" json:"relay"`
 	Price *Price `yaml:"price,omitempty" json:"price,omitzero"`
 }
@@ -40,7 +41,8 @@ func (t Traits) Or(weaker Traits) Traits {
 // TrueOrUnknown reports whether an ability is worth a try, which one that is not known is.
 func TrueOrUnknown(ability *bool) bool { return ability == nil || *ability }
 
-// A Price is in US dollars for a million tokens. Reading and writing the cache cost as much as Input, unless they are set.
+// A Price is in US dollars for a million tokens. Reading and writing the cache cost as much as Input, unless they are
+// set.
 type Price struct {
 	Input      float64 `yaml:"input" json:"input"`
 	Output     float64 `yaml:"output" json:"output"`

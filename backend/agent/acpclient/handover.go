@@ -23,7 +23,8 @@ type Bookmark struct {
 	Chat string `json:"chat"`
 }
 
-// SessionOf returns the agent's session that agrees with a history, or "" if it would remember what the chat has dropped.
+// SessionOf returns the agent's session that agrees with a history, or "" if it would remember what the chat has
+// dropped.
 func SessionOf(chatID string, entries []chat.Entry, model chat.Model) string {
 	for _, entry := range slices.Backward(entries) {
 		switch {

@@ -80,7 +80,8 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 	return opened, nil
 }
 
-// modeAmong picks the agent's nearest mode. Even "Don't ask" takes one that asks, so that a stricter mode takes hold at once.
+// modeAmong picks the agent's nearest mode. Even "Don't ask" takes one that asks, so that a stricter mode takes hold at
+// once.
 func (s Setup) modeAmong(modes *acp.SessionModeState) acp.SessionModeId {
 	wanted := []acp.SessionModeId{"approve", "default", "read-only"}
 	switch {

@@ -13,6 +13,9 @@ import (
 	"gander/backend/safety/undo"
 )
 
+// progressInterval is how often the keeping of files shows its progress.
+const progressInterval = 300 * time.Millisecond
+
 // callWithUndo runs a call so that what it does to files can be undone. If that cannot be prepared, it does not run.
 func (g Gate) callWithUndo(ctx context.Context, c *pendingCall, progress func(string)) (tool.Output, error) {
 	areas := c.areas()
@@ -26,15 +29,13 @@ func (g Gate) callWithUndo(ctx context.Context, c *pendingCall, progress func(st
 	c.watch = watch
 	defer func() {
 		if err := watch.End(); err != nil {
-			_ = g.Chat.Notice(
-				chat.NewProblem("problem.notRecorded").Because(err),
-			) // if the disk is failing, the result will say so
+			g.notify(chat.NewProblem("problem.notRecorded").Because(err))
 		}
 	}()
-	// What no dialog has said is said in the chat.
+	// If no dialog has warned of the files that cannot be kept, the chat does.
 	if c.approved == nil || c.approved.coverage == nil || c.approved.coverage.Whole() {
 		for _, gap := range coverageWarnings(watch.Coverage) {
-			_ = g.Chat.Notice(&chat.Problem{Phrase: gap.Phrase, Calm: true}) // likewise
+			g.inform(gap.Phrase)
 		}
 	}
 
@@ -47,21 +48,21 @@ func (g Gate) callWithUndo(ctx context.Context, c *pendingCall, progress func(st
 	return output, err
 }
 
-// beginWatch shows its progress if it takes long enough to be noticed.
+// beginWatch has the undo store keep some areas and watch them. It shows progress if that takes long enough to be
+// noticed.
 func (g Gate) beginWatch(ctx context.Context, areas []undo.Area, progress func(string)) (*undo.Watch, error) {
 	began := time.Now()
 	shown := began
 	watch, err := g.Undo.Begin(ctx, g.Set, areas, func(done, total int) {
-		if time.Since(shown) < 300*time.Millisecond {
+		if time.Since(shown) < progressInterval {
 			return
 		}
 		shown = time.Now()
 		if total == 0 {
 			progress(locale.Text(chat.NewPhrase("dialog.folderBusy")))
 		} else {
-			progress(
-				locale.Text(chat.NewPhrase("dialog.keeping", "done", strconv.Itoa(done), "total", strconv.Itoa(total))),
-			)
+			keeping := chat.NewPhrase("dialog.keeping", "done", strconv.Itoa(done), "total", strconv.Itoa(total))
+			progress(locale.Text(keeping))
 		}
 	})
 	if shown != began {
@@ -70,8 +71,8 @@ func (g Gate) beginWatch(ctx context.Context, areas []undo.Area, progress func(s
 	return watch, err
 }
 
-// releasingWhileAsking returns a gate whose questions let go of a running call's folders, since a dialog can wait for hours.
-// If the folders cannot be watched again afterwards, it aborts the call.
+// releasingWhileAsking returns a gate whose questions let go of a running call's folders, since a dialog can wait for
+// hours. If the folders cannot be watched again afterwards, it aborts the call.
 func (g Gate) releasingWhileAsking(running context.Context, watch *undo.Watch, abort context.CancelCauseFunc) Gate {
 	ask := g.Ask
 	g.Ask = func(ctx context.Context, request chat.Request) (answer chat.Answer, err error) {
@@ -136,38 +137,36 @@ func (c *pendingCall) knownChanges() []string {
 	}
 }
 
-// survey returns the coverage of the first of a call's folders that is not safe.
+// survey finds how much of a call's folders undo could keep. It returns the coverage of the first folder that is not
+// wholly covered.
 func (g Gate) survey(ctx context.Context, c *pendingCall) undo.Coverage {
 	if c.plan.Exact {
-		return undo.Coverage{} // just what it changes is kept, or else it does not run
+		// Exactly the files that it changes are kept, or else it does not run.
+		return undo.Coverage{}
 	}
 	if c.coverage == nil {
 		c.coverage = &undo.Coverage{}
 		for _, root := range undo.Outermost(c.fence.Writable()) {
 			if c.coverage.Whole() {
-				*c.coverage, _ = g.Undo.Survey(ctx, root) // only Stop ends it early
+				// A survey fails only when the user stops the task, and then the call does not run.
+				*c.coverage, _ = g.Undo.Survey(ctx, root)
 			}
 		}
 	}
 	return *c.coverage
 }
 
+// coverageWarnings puts into words which files undo cannot keep.
 func coverageWarnings(coverage undo.Coverage) (effects []chat.Effect) {
 	add := func(key string, files undo.Files) {
 		if files.Count > 0 {
-			effects = append(
-				effects,
-				chat.Effect{
-					Phrase: chat.NewPhrase(key, "number", strconv.Itoa(files.Count), "example", files.First),
-					Grave:  true,
-				},
-			)
+			effects = append(effects, grave(key, "number", strconv.Itoa(files.Count), "example", files.First))
 		}
 	}
 	add("effect.bare", coverage.Bare)
 	add("effect.exposed", coverage.Exposed)
 	if coverage.TooMany {
-		effects = append(effects, chat.Effect{Phrase: chat.NewPhrase("effect.tooMany"), Grave: true})
+		effects = append(effects, grave("effect.tooMany"))
 	}
 	return effects
 }

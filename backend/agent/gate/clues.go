@@ -15,27 +15,29 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A script that is longer than this is a program, whose words say little about one run.
+// maxScriptBytes is the size above which a script is a program, whose words say little about one run.
 const maxScriptBytes = 256 << 10
 
-// shellEndings are those of the scripts that can be read like a command.
+// shellEndings are the endings of the scripts that can be read like a command.
 var shellEndings = []string{".sh", ".bash", ".ps1"}
 
-// clues returns the words by which a call's own changes are told from the user's: its arguments, and the scripts that it runs.
-// What it prints is no clue, since a listing would name the user's files too. targets are those that name what it writes to.
+// clues returns the words by which a call's own changes are told from the user's: its arguments, and the scripts that
+// it runs. What it prints is no clue, since a listing would name the user's files too. targets are those that name what
+// it writes to.
 func (c *pendingCall) clues() (clues, targets string) {
 	texts := textsIn(c.Arguments)
 	if c.tool.Reach != tool.ReachSandbox {
 		clues = strings.Join(texts, "\n")
-		return clues, clues // a tool that writes has been given these files
+		// A tool that writes has been given its files as arguments.
+		return clues, clues
 	}
 	written := slices.Concat(c.plan.Changes, c.plan.Overwrites)
-	for _, word := range strings.FieldsFunc(c.plan.Command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()'\"", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()'\"", r) }
+	for _, word := range strings.FieldsFunc(c.plan.Command, isSeparator) {
 		script := scriptAt(c.fence, word)
 		texts = append(texts, script)
 		if script != "" && slices.Contains(shellEndings, strings.ToLower(filepath.Ext(word))) {
-			arguments, _ := json.Marshal(map[string]string{"command": script}) // it is text
-			plan := c.tool.Plan(c.fence, arguments)
+			plan := planCommand(c.tool, c.fence, script)
 			written = slices.Concat(written, plan.Changes, plan.Overwrites)
 		}
 	}
@@ -45,7 +47,8 @@ func (c *pendingCall) clues() (clues, targets string) {
 	return strings.Join(texts, "\n"), strings.Join(written, "\n")
 }
 
-// cluesIn does the same for the calls that an agent with tools of its own has made since the last message.
+// cluesIn returns the clues and targets of the calls that an agent with tools of its own has made since the last
+// message.
 func cluesIn(entries []chat.Entry) (clues, targets string) {
 	var texts, written []string
 	for _, entry := range slices.Backward(entries) {
@@ -66,6 +69,7 @@ func cluesIn(entries []chat.Entry) (clues, targets string) {
 	return strings.Join(texts, "\n"), strings.Join(written, "\n")
 }
 
+// textsIn returns every value in a call's arguments, at any depth, as text.
 func textsIn(arguments json.RawMessage) (texts []string) {
 	var visit func(_, value gjson.Result) bool
 	visit = func(_, value gjson.Result) bool {
@@ -88,10 +92,18 @@ func scriptAt(within *fence.Fence, word string) string {
 	}
 	path := within.Follow(word)
 	stat, err := disk.Lstat(path)
-	if err != nil || !stat.Mode.IsRegular() || stat.InCloud || stat.Size > maxScriptBytes ||
-		within.Access(path, false) != fence.Inside {
+	isSmallLocalFile := err == nil && stat.Mode.IsRegular() && !stat.InCloud && stat.Size <= maxScriptBytes
+	if !isSmallLocalFile || within.Access(path, false) != fence.Inside {
 		return ""
 	}
-	script, _ := os.ReadFile(path) // one that cannot be read gives no clue
+	// A script that cannot be read gives no clue.
+	script, _ := os.ReadFile(path)
 	return string(script)
+}
+
+// planCommand has the shell tool say what a command would do.
+func planCommand(shell *tool.Tool, within *fence.Fence, command string) tool.Plan {
+	// Text can always be written as JSON.
+	arguments, _ := json.Marshal(map[string]string{"command": command})
+	return shell.Plan(within, arguments)
 }

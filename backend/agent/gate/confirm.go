@@ -19,33 +19,37 @@ import (
 // count is how many files have been changed before it.
 func (g Gate) confirm(ctx context.Context, calls []chat.Call, count int) []*pendingCall {
 	var batch []*pendingCall
-	var shared privateHosts
+	var hosts privateHosts
 	for _, call := range calls {
-		batch = append(
-			batch,
-			&pendingCall{Call: call, tool: g.Tools.Lookup(call.Tool), outdated: len(calls) > 1, privateHosts: &shared},
-		)
+		batch = append(batch, &pendingCall{
+			Call:         call,
+			tool:         g.Tools.Lookup(call.Tool),
+			outdated:     len(calls) > 1,
+			privateHosts: &hosts,
+		})
 	}
-	if broken := catchPanic(func() { g.inspectAndAsk(ctx, batch, count) }); broken != nil {
+	if cause := catchPanic(func() { g.inspectAndAsk(ctx, batch, count) }); cause != nil {
 		for _, c := range batch {
-			c.refusal = cmp.Or(c.refusal, panicked(broken))
+			c.refusal = cmp.Or(c.refusal, panicked(cause))
 		}
 	}
 	return batch
 }
 
+// inspectAndAsk inspects a batch a second time if the second opinions, or the number of files that the whole batch
+// changes, could alter a decision.
 func (g Gate) inspectAndAsk(ctx context.Context, batch []*pendingCall, count int) {
 	g.inspectInOrder(ctx, batch)
 	for _, c := range batch {
 		count += max(c.plan.Count, 0)
 	}
-	hasNews := false
+	inspectAgain := false
 	for _, c := range batch {
 		c.opinions = g.secondOpinions(ctx, c)
 		c.batchCount = count
-		hasNews = hasNews || c.opinions != nil || count > max(c.plan.Count, fewFiles)
+		inspectAgain = inspectAgain || c.opinions != nil || count > max(c.plan.Count, fewFiles)
 	}
-	if hasNews {
+	if inspectAgain {
 		g.inspectInOrder(ctx, batch)
 	}
 	for _, first := range batch {
@@ -56,14 +60,13 @@ func (g Gate) inspectAndAsk(ctx context.Context, batch []*pendingCall, count int
 }
 
 // ask shows the user those of a batch's calls of one tool that need a yes, and leaves each approved or refused.
-func (g Gate) ask(ctx context.Context, batch []*pendingCall, tool *tool.Tool) {
-	calls := slices.DeleteFunc(
-		slices.Clone(batch),
-		func(c *pendingCall) bool { return !c.asks || c.refusal != nil || c.tool != tool },
-	)
+func (g Gate) ask(ctx context.Context, batch []*pendingCall, called *tool.Tool) {
+	calls := slices.DeleteFunc(slices.Clone(batch), func(c *pendingCall) bool {
+		return !c.asks || c.refusal != nil || c.tool != called
+	})
 	for len(calls) > 0 {
 		g.waiting.hold(callsOf(batch))
-		why, refused := g.requestApproval(ctx, g.approval(ctx, calls), tool.Definition)
+		why, refused := g.requestApproval(ctx, g.approval(ctx, calls), called.Definition)
 		for _, c := range calls {
 			c.refusal = refused
 			c.why = why
@@ -80,28 +83,29 @@ func (g Gate) ask(ctx context.Context, batch []*pendingCall, tool *tool.Tool) {
 	}
 }
 
-// changedSinceApproval inspects a batch again after a yes to some of its calls, and reports whether those would now do something else.
-// A dialog can wait for hours, and a yes does not cover what was saved in the meantime.
+// changedSinceApproval inspects a batch again after a yes to some of its calls, and reports whether those would now do
+// something else. A dialog can wait for hours, and a yes does not cover what was saved in the meantime.
 func (g Gate) changedSinceApproval(ctx context.Context, batch, approved []*pendingCall) (altered bool) {
 	g.inspectInOrder(ctx, batch)
 	for _, c := range approved {
 		shown := c.approved.plan
-		altered = altered ||
-			c.refusal == nil && (!reflect.DeepEqual(c.plan.Preview, shown.Preview) || !c.replacesAsShown(shown))
+		if c.refusal == nil && (!reflect.DeepEqual(c.plan.Preview, shown.Preview) || !c.replacesAsShown(shown)) {
+			altered = true
+		}
 		c.why = c.approved.why
 	}
 	return altered
 }
 
-// requestApproval asks, and records the grants that the user has taken. It returns why the answer is a yes, or else the refusal.
+// requestApproval asks the user, and saves the grants that they choose. It returns the reason to run for a yes, and a
+// refusal for anything else.
 func (g Gate) requestApproval(ctx context.Context, approval chat.Approval, definition string) (chat.Phrase, *refusal) {
 	answer, err := g.Ask(ctx, chat.Request{ChatID: g.Chat.Summary().ID, Approval: &approval})
 	switch {
 	case errors.Is(err, confirm.ErrUnattended):
-		return chat.Phrase{}, declined(
-			"why.unattended",
-			"this needs the user's approval, and nobody is there to give it. Do not try another way; say what you would have done.",
-		)
+		const message = "this needs the user's approval, and nobody is there to give it. " +
+			"Do not try another way; say what you would have done."
+		return chat.Phrase{}, declined("why.unattended", message)
 	case err != nil:
 		return chat.Phrase{}, stopped()
 	case answer.Choice == chat.ChoiceAlways && answer.Offer >= 0 && answer.Offer < len(approval.Offers):
@@ -114,35 +118,61 @@ func (g Gate) requestApproval(ctx context.Context, approval chat.Approval, defin
 	case answer.Text != "":
 		return chat.Phrase{}, declined("why.declined", "the user declined, and said: "+answer.Text)
 	default:
-		return chat.Phrase{}, declined(
-			"why.declined",
-			"the user declined. Do not try it again or another way; ask what they would like.",
-		)
+		const message = "the user declined. Do not try it again or another way; ask what they would like."
+		return chat.Phrase{}, declined("why.declined", message)
 	}
 }
 
-// saveOffer keeps an offer. For a tool that has changed it takes the place of all that was allowed before, which would else hold again.
+// saveOffer stores the grants of an offer. For a tool that has changed, they take the place of all that was allowed
+// before, which would otherwise hold again.
 func (g Gate) saveOffer(offer []chat.Grant, definition string) error {
 	var ruleErr error
-	err := g.Grants.Update(func(book *grant.Grants) {
+	err := g.Grants.Update(func(stored *grant.Grants) {
 		for _, granted := range offer {
-			if old, pinned := book.Definitions[granted.Tool]; pinned && old != definition {
-				book.All = slices.DeleteFunc(
-					book.All,
-					func(earlier chat.Grant) bool { return earlier.Tool == granted.Tool },
-				)
-				if current, _ := g.Settings.Read(); current.RuleFor(granted.Tool) == settings.RuleAlways {
-					ruleErr = g.Settings.Apply(settings.PermissionKey(granted.Tool).Unset())
-					if ruleErr != nil {
-						return
-					}
+			if old, pinned := stored.Definitions[granted.Tool]; pinned && old != definition {
+				stored.All = slices.DeleteFunc(stored.All, func(earlier chat.Grant) bool {
+					return earlier.Tool == granted.Tool
+				})
+				ruleErr = g.dropAlwaysRule(granted.Tool)
+				if ruleErr != nil {
+					return
 				}
 			}
 			if granted.Tool != "" && definition != "" {
-				book.Pin(granted.Tool, definition)
+				stored.Pin(granted.Tool, definition)
 			}
-			book.Add(granted)
+			stored.Add(granted)
 		}
 	})
 	return errors.Join(err, ruleErr)
+}
+
+// dropAlwaysRule removes the user's rule for a tool, if it is "always".
+func (g Gate) dropAlwaysRule(name string) error {
+	if g.settingsOrNone().RuleFor(name) != settings.RuleAlways {
+		return nil
+	}
+	return g.Settings.Apply(settings.PermissionKey(name).Unset())
+}
+
+// askMidCall asks about something that comes up while a call runs, such as a connection.
+// The answer gets an entry of its own, since the call's result tells only who allowed the call.
+func (g Gate) askMidCall(ctx context.Context, approval chat.Approval) *refusal {
+	why, refused := g.requestApproval(ctx, approval, "")
+	decision := chat.Decision{
+		ID:      chat.NewCallID(),
+		Action:  approval.Previews[0].Action,
+		Outcome: chat.OutcomeDone,
+		Why:     why,
+	}
+	if refused != nil {
+		decision.Outcome = refused.outcome
+		decision.Why = refused.why
+	}
+	// A question that was withdrawn has no answer to record.
+	if decision.Outcome != chat.OutcomeStopped {
+		// If the chat cannot be written, storing the call's result ends the task with that error.
+		_ = g.Chat.Record(chat.Entry{Decision: &decision})
+	}
+	return refused
 }

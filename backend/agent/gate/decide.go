@@ -100,8 +100,8 @@ const (
 // A verdict is a ruling with its reason.
 type verdict struct {
 	ruling ruling
-	// reason is the locale key that the user is shown for an allow or a deny, and one of the constants below for an ask.
-	// It is empty if a call is denied for a mistake of the model's.
+	// reason is the locale key that the user is shown for an allow or a deny, and one of the constants below for an
+	// ask. It is empty if a call is denied for a mistake of the model's.
 	reason string
 	// message tells the model why a call is denied.
 	message string

@@ -20,8 +20,10 @@ func (c *pendingCall) folderFor(path string, write bool) string {
 		return nearestFolder(path)
 	}
 	if slices.ContainsFunc(c.plan.Moves, func(move chat.Move) bool { return move.From == path }) {
-		return nearestFolder(filepath.Dir(path)) // a folder that moves or goes is a change to its parent
+		// A folder that moves or goes is a change to its parent.
+		return nearestFolder(filepath.Dir(path))
 	}
+	// first is the outermost part of the path that does not exist.
 	first := ""
 	for missing := path; !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		first = missing
@@ -44,16 +46,17 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// nearestFolder returns the innermost folder that is there, of a path and those around it.
+// nearestFolder returns a path if it is a folder, and otherwise the innermost existing folder around it.
 func nearestFolder(path string) string {
+	// A path that cannot be looked at counts as no folder.
 	if stat, _ := disk.Lstat(path); stat.Mode.IsDir() || path == filepath.Dir(path) {
 		return path
 	}
 	return nearestFolder(filepath.Dir(path))
 }
 
-// allowForNewFolders deals with the allowed folders that are not there. A file tool makes one from its parent, where it touches
-// only what its plan names. A command could touch anything there, so the gate makes the folder for it.
+// allowForNewFolders deals with the allowed folders that are not there. A file tool makes one from its parent, where it
+// touches only what its plan names. A command could touch anything there, so the gate makes the folder for it.
 func (c *pendingCall) allowForNewFolders() {
 	used := slices.Concat(c.plan.Writes, c.plan.Reads, c.plan.Changes)
 	allowed := c.fence.Write

@@ -1,5 +1,13 @@
-// Package gate is the one path that every tool call takes: plan, inspect, confirm,
-// hooks, checkpoint, call, trim. No tool asks for permission by itself.
+// Package gate is the one path that every tool call takes. No tool asks for permission by itself.
+//
+// [Gate.Run] cuts a reply's calls into batches, and takes each call through these stages:
+//
+//   - inspect.go has the tool plan the call, and gathers the facts about it.
+//   - decide.go rules on those facts: allow, ask or deny.
+//   - confirm.go asks the user, with the dialog that approval.go builds.
+//   - checkpoint.go prepares the undo, once the hooks have agreed.
+//   - supervise.go calls the tool, and sets right what its plan could not foretell.
+//   - trim.go takes the secrets out of the output, and cuts it to size.
 package gate
 
 import (
@@ -18,6 +26,7 @@ import (
 	"gander/backend/safety/undo"
 )
 
+// maxParallel is how many read-only calls run at once.
 const maxParallel = 16
 
 // A Chat is the chat that the calls belong to.
@@ -33,16 +42,17 @@ type Chat interface {
 	// Attach saves a file beside the chat, in the folder that Attachments names, and returns its path.
 	Attach(name string, data []byte) (string, error)
 	Attachments() string
-	// FilesSeen is what its model knows of the files that it has read and written.
+	// FilesSeen returns what the chat's model knows of the files that it has read and written.
 	FilesSeen() chat.SeenFiles
-	// MadeEarlier reports whether content with this sum was made by the chat's parent, or by an earlier run of its schedule.
+	// MadeEarlier reports whether content with this sum was made by the chat's parent, or by an earlier run of its
+	// schedule.
 	MadeEarlier(sum string) bool
 }
 
-// A Hooks is told of each call that has been allowed, and may still deny it with a reason.
+// Hooks are told of each call that has been allowed, and may still deny it with a reason.
 type Hooks interface {
-	Before(ctx context.Context, use PlannedCall) (denial string)
-	After(ctx context.Context, use PlannedCall, succeeded bool)
+	Before(ctx context.Context, call PlannedCall) (denial string)
+	After(ctx context.Context, call PlannedCall, succeeded bool)
 }
 
 // A PlannedCall is a call with its tool and its plan.
@@ -55,9 +65,11 @@ type PlannedCall struct {
 // A Gate runs the calls of one reply. It is an agent.Toolbox.
 type Gate struct {
 	*Shared
-	Chat   Chat
-	Folder string   // the one that Tools were started in
-	Set    undo.Set // that their changes go into
+	Chat Chat
+	// Folder is the folder that Tools were started in.
+	Folder string
+	// Set is the undo set that the calls' changes go into.
+	Set    undo.Set
 	Tools  *tool.Set
 	Ask    func(context.Context, chat.Request) (chat.Answer, error)
 	Sample classifier.Model
@@ -68,7 +80,8 @@ type Gate struct {
 	// MaxResult is how many bytes of one result the model has room for, if that is fewer than usual.
 	MaxResult int
 
-	toApp   func(tool.Output) // set while the call is an app's
+	// toApp takes the tool's whole output. It is set only while the call is an app's.
+	toApp   func(tool.Output)
 	waiting *waitList
 }
 
@@ -85,11 +98,12 @@ func (g Gate) Describe(call chat.Call) chat.Action {
 }
 
 // Run passes exactly one result for each call to record. Read-only calls run
-// side by side; any other waits for those before it, and holds up those after it.
+// in parallel; any other waits for those before it, and holds up those after it.
 func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Result) error) error {
 	g.waiting = newWaitList(g.Chat)
 	g.judgeReadOnly(ctx, calls)
-	unasked := 0 // files that this reply changes with no dialog
+	// unasked counts the files that this reply changes with no dialog.
+	unasked := 0
 	for len(calls) > 0 {
 		batch, readOnly := g.nextBatch(calls)
 		calls = calls[len(batch):]
@@ -117,8 +131,8 @@ func (g Gate) Run(ctx context.Context, calls []chat.Call, record func(chat.Resul
 // or all that use the same tool, which the user can approve as one.
 func (g Gate) nextBatch(calls []chat.Call) (batch []chat.Call, readOnly bool) {
 	reads := func(call chat.Call) bool {
-		tool := g.Tools.Lookup(call.Tool)
-		return tool != nil && tool.ReadOnly
+		called := g.Tools.Lookup(call.Tool)
+		return called != nil && called.ReadOnly
 	}
 	readOnly = reads(calls[0])
 	n := 1
@@ -128,26 +142,24 @@ func (g Gate) nextBatch(calls []chat.Call) (batch []chat.Call, readOnly bool) {
 	return calls[:n], readOnly
 }
 
-// runCall takes one call the rest of the way.
+// runCall takes an inspected call the rest of the way, and returns its result whether it ran or not.
 func (g Gate) runCall(ctx context.Context, c *pendingCall) (result chat.Result) {
-	if broken := catchPanic(func() { g.checkAgain(ctx, c) }); broken != nil {
-		c.refusal = panicked(broken)
+	if cause := catchPanic(func() { g.checkAgain(ctx, c) }); cause != nil {
+		c.refusal = panicked(cause)
 	}
-	broken := catchPanic(func() {
+	cause := catchPanic(func() {
 		if c.refusal != nil {
 			result = g.refusedResult(c)
 		} else {
 			result = g.execute(ctx, c)
 		}
 	})
-	if broken != nil {
-		text := "Error: Gander broke while it dealt with this call, which may be partly done: " + g.Secrets.Redact(
-			broken.Error(),
-		)
+	if cause != nil {
+		const preface = "Error: Gander broke while it dealt with this call, which may be partly done: "
 		return chat.Result{
 			CallID:  c.ID,
 			Outcome: chat.OutcomeFailed,
-			Text:    text,
+			Text:    preface + g.Secrets.Redact(cause.Error()),
 			Why:     c.why,
 			Lasting: c.tool != nil && c.isLasting(),
 		}
@@ -180,17 +192,33 @@ func (g Gate) checkAgain(ctx context.Context, c *pendingCall) {
 	}
 }
 
-// execute calls the tool, unless its plan has failed: that has been neither approved nor prepared for undoing.
+// refusedResult returns the result of a call that has been refused.
+func (g Gate) refusedResult(c *pendingCall) chat.Result {
+	result := chat.Result{
+		CallID:  c.ID,
+		Outcome: c.refusal.outcome,
+		Text:    invisible.Reveal(c.refusal.text),
+		Why:     c.refusal.why,
+	}
+	if result.Why.Key == "" && c.approved != nil {
+		// The user did say yes, though nothing came of it.
+		result.Why = c.approved.why
+	}
+	result.Action = g.plannedAction(c, result.Outcome)
+	// The arguments of a batch do not tell its files, so its step would name none.
+	if action := g.Describe(c.Call); action.Object == "" && c.plan.Moves != nil {
+		result.Action = new(revealed(chat.PartOfBatch(action.Verb, nil, c.plan.Moves)))
+	}
+	return result
+}
+
+// execute calls the tool and makes a result of its output. A call whose plan has failed gets that error instead, since
+// it has been neither approved nor prepared for undoing.
 func (g Gate) execute(ctx context.Context, c *pendingCall) chat.Result {
 	started := time.Now()
 	progress := func(output string) {
-		g.Chat.Progress(
-			chat.Progress{
-				CallID:  c.ID,
-				Started: started,
-				Output:  chat.Tail(g.Secrets.Redact(output), maxProgressBytes),
-			},
-		)
+		tail := chat.Tail(g.Secrets.Redact(output), maxProgressBytes)
+		g.Chat.Progress(chat.Progress{CallID: c.ID, Started: started, Output: tail})
 	}
 	var output tool.Output
 	err := c.plan.Err
@@ -202,22 +230,22 @@ func (g Gate) execute(ctx context.Context, c *pendingCall) chat.Result {
 		output, err = g.callWithUndo(ctx, c, progress)
 	}
 
-	result := chat.Result{
-		CallID:  c.ID,
-		Outcome: chat.OutcomeDone,
-		Millis:  time.Since(started).Milliseconds(),
-		Action:  output.Action,
-	}
-	result.Loads = output.Loads
-	result.Skill = output.Skill
-	result.Checklist = revealed(output.Checklist)
-	result.Why = c.why
-	result.Lasting = c.isLasting() || output.Lasting
 	private, untrusted := c.taint()
-	result.Private = private || output.Private
-	result.Untrusted = untrusted || output.Untrusted
-	result.Sources = revealed(output.Sources)
-	result.Chart = revealed(output.Chart)
+	result := chat.Result{
+		CallID:    c.ID,
+		Outcome:   chat.OutcomeDone,
+		Millis:    time.Since(started).Milliseconds(),
+		Action:    output.Action,
+		Why:       c.why,
+		Lasting:   c.isLasting() || output.Lasting,
+		Private:   private || output.Private,
+		Untrusted: untrusted || output.Untrusted,
+		Loads:     output.Loads,
+		Skill:     output.Skill,
+		Checklist: revealed(output.Checklist),
+		Sources:   revealed(output.Sources),
+		Chart:     revealed(output.Chart),
+	}
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.Canceled):
 		result.Outcome = chat.OutcomeStopped
@@ -236,6 +264,7 @@ func (g Gate) execute(ctx context.Context, c *pendingCall) chat.Result {
 	return g.trim(result, output)
 }
 
+// call hands a call to its tool, with all that the tool may use while it runs.
 func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (tool.Output, error) {
 	call := tool.Invocation{
 		ChatID:         g.Chat.Summary().ID,
@@ -253,21 +282,29 @@ func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (
 	call.HTTP = g.Network.Guarded(c.egress.checkRequest)
 	call.Waited = c.egress.waited
 	if c.tool.Reach == tool.ReachSandbox && !c.confined && !c.readOnly && c.approved == nil {
-		_ = g.Chat.Notice(
-			&chat.Problem{Phrase: chat.NewPhrase("effect.noSandbox"), Calm: true},
-		) // if the disk is failing, the result will say so
+		g.inform(chat.NewPhrase("effect.noSandbox"))
 	}
 	output, err := g.supervise(ctx, c, call)
-	// While the call is still watched, so that what a hook does to its files can be undone with it.
+	// The hook runs while the call is still watched, so that what a hook does to its files can be undone with it.
 	if g.Hooks != nil {
 		g.Hooks.After(ctx, c.planned(), err == nil && !output.Failed)
 	}
 	return output, err
 }
 
+// errorForModel puts an error into words, with a problem as the user would read it.
 func errorForModel(err error) string {
 	if problem, ok := errors.AsType[*chat.Problem](err); ok {
 		return strings.TrimSpace(locale.Text(problem.Phrase) + " " + problem.Detail)
 	}
 	return err.Error()
 }
+
+// notify shows the user a problem beside the call's result.
+func (g Gate) notify(problem *chat.Problem) {
+	// A notice fails only if the chat cannot be written, and storing the result then ends the task with that error.
+	_ = g.Chat.Notice(problem)
+}
+
+// inform tells the user something that is no failure.
+func (g Gate) inform(news chat.Phrase) { g.notify(&chat.Problem{Phrase: news, Calm: true}) }

@@ -141,7 +141,7 @@ func (g Gate) planCall(c *pendingCall, grants []chat.Grant, stored grant.Grants)
 	c.plan.Threats = append(c.plan.Threats, c.opinions...)
 	c.confined = c.tool.Reach == tool.ReachSandbox && g.confines(c.plan)
 
-	judgedReadOnly := c.tool.Unhinted && stored.Judged[hashOf(c.tool.Name+c.tool.Definition)]
+	judgedReadOnly := c.tool.Unhinted && stored.Judged[judgedKey(c.tool.Name, c.tool.Definition)]
 	plainlyReads := c.plan.OnlyReads && !c.plan.Unconfined
 	keptFromWriting := c.plan.WritesBlocked && c.confined && !c.connects()
 	c.readOnly = c.tool.ReadOnly || judgedReadOnly || plainlyReads || keptFromWriting
@@ -193,7 +193,8 @@ func (c *pendingCall) isWithin(granted chat.Grant) bool {
 	return granted.Folder == "" || !slices.ContainsFunc(c.places(), isOutside)
 }
 
-// places returns the paths that a call works on. For a tool that may touch more than it names, they include the chat's folder.
+// places returns the paths that a call works on. For a tool that may touch more than it names, they include the chat's
+// folder.
 func (c *pendingCall) places() []string {
 	named := slices.Concat(c.plan.Reads, c.plan.Writes)
 	if c.tool.Reach == tool.ReachPaths {

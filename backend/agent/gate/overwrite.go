@@ -13,8 +13,9 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// checkOverwrites holds a call against what the model has seen of the files that it replaces. It refuses one that would
-// destroy what the model does not know is there, and has the user asked before a file of theirs is replaced whole.
+// checkOverwrites compares a call with what the model has seen of the files that it replaces. It fails if the call
+// would destroy content that the model does not know of, and has the user asked before a file of theirs is replaced
+// whole.
 func (g Gate) checkOverwrites(c *pendingCall) error {
 	if c.plan.Replaces == nil || c.plan.Err != nil {
 		return nil
@@ -26,9 +27,10 @@ func (g Gate) checkOverwrites(c *pendingCall) error {
 		if err := g.maskRefusal(old, known); err != nil {
 			return fmt.Errorf("%s is unchanged: %w", name, err)
 		}
+		changedSinceRead := func() bool { return old.Sum != "" && !isKnown && isAmong(seen.Paths, name) }
 		switch {
 		case old.Scope == tool.ScopePassage, old.IsEmpty:
-		case old.Scope != tool.ScopeCommand && old.Sum != "" && !isKnown && isAmong(seen.Paths, name):
+		case old.Scope != tool.ScopeCommand && changedSinceRead():
 			return fmt.Errorf("%s %w", name, tool.ErrChanged)
 		case old.Scope == tool.ScopeCells, known.Made, known.Whole, g.Chat.MadeEarlier(old.Sum):
 		default:
@@ -38,7 +40,7 @@ func (g Gate) checkOverwrites(c *pendingCall) error {
 	return nil
 }
 
-// versionsShown returns an output's versions, with what the gate keeps from the model taken into account.
+// versionsShown returns an output's file versions, corrected for what the gate cuts or masks before the model sees it.
 func (g Gate) versionsShown(output tool.Output, isCut bool) []chat.FileVersion {
 	versions := slices.Clone(output.Versions)
 	isMasked := versions != nil && g.Secrets.Redact(output.Text) != output.Text
@@ -49,12 +51,10 @@ func (g Gate) versionsShown(output tool.Output, isCut bool) []chat.FileVersion {
 	return versions
 }
 
-// isAmong allows for other spellings of a name, since most disks open one file under several.
+// isAmong reports whether a name is one of some paths, in any spelling, since most disks open one file under several.
 func isAmong(paths []string, name string) bool {
-	return slices.ContainsFunc(
-		paths,
-		func(path string) bool { return strings.EqualFold(text.Fold(path), text.Fold(name)) },
-	)
+	name = text.Fold(name)
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(text.Fold(path), name) })
 }
 
 // replacesAsShown reports whether the files that a call would replace still hold what they did when the user was asked.

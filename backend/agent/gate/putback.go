@@ -18,6 +18,7 @@ const rescuedName = "Rescued files"
 
 func isUnchanged(now, was disk.Stat) bool { return now.Size == was.Size && now.MTime == was.MTime }
 
+// firstFree returns the first of some numbered paths that is not taken.
 func firstFree(candidate func(n int) string) string {
 	for n := 1; ; n++ {
 		if _, err := os.Lstat(candidate(n)); err != nil {
@@ -26,6 +27,7 @@ func firstFree(candidate func(n int) string) string {
 	}
 }
 
+// putBack gives a file the content that it had before the call.
 func (s *supervisor) putBack(path string) error {
 	if s.call.watch == nil {
 		return errors.New("it had not been kept")
@@ -34,11 +36,11 @@ func (s *supervisor) putBack(path string) error {
 }
 
 // swapBack gives a file the content that it had before the call, and keeps what it holds now under another name.
-func (s *supervisor) swapBack(path, aside string) error {
+func (s *supervisor) swapBack(path, savedAs string) error {
 	if !s.call.watch.Keeps(path) {
 		return errors.New("it had not been kept")
 	}
-	if err := disk.CopyOut(path, aside); err != nil {
+	if err := disk.CopyOut(path, savedAs); err != nil {
 		return err
 	}
 	return s.putBack(path)
@@ -50,7 +52,8 @@ func (c *pendingCall) isTarget(path string) bool {
 	return slices.Contains(c.plan.Overwrites, path) || c.watch.Mentions(path)
 }
 
-// noteFinished is called while the command still waits for a connection. The no cannot have spoilt what it has written and closed by then.
+// noteFinished notes the files that a command has written and closed by the time that it is first refused a connection.
+// The refusal cannot have spoilt those.
 func (s *supervisor) noteFinished() {
 	s.finished = map[string]disk.Stat{}
 	if s.call.watch == nil {
@@ -75,8 +78,8 @@ func (s *supervisor) isIncomplete(path string, now disk.Stat) bool {
 	return s.call.isTarget(path) && !watch.SavedMeanwhile(path) && !watch.StillBegins(path)
 }
 
-// putBackOverwritten is for a command that was refused a connection. A shell empties the file
-// in "curl … > report.txt" before anything connects.
+// putBackOverwritten restores the files that a command has emptied or half written after it was refused a connection. A
+// shell empties the file in "curl … > report.txt" before anything connects.
 func (s *supervisor) putBackOverwritten() {
 	watch := s.call.watch
 	if watch == nil {
@@ -89,13 +92,13 @@ func (s *supervisor) putBackOverwritten() {
 		if err != nil || !disk.IsFile(now.Mode) || was.Size == 0 || isUnchanged(now, was) || undo.IsMachineMade(path) {
 			continue
 		}
-		aside := ""
+		savedAs := ""
 		switch {
 		case now.Size == 0 && (s.call.isTarget(path) || !watch.SavedMeanwhile(path)):
 			err = s.putBack(path)
 		case s.isIncomplete(path, now):
-			aside = firstFree(func(n int) string { return disk.Beside(path, "unfinished", n) })
-			err = s.swapBack(path, aside)
+			savedAs = firstFree(func(n int) string { return disk.Beside(path, "unfinished", n) })
+			err = s.swapBack(path, savedAs)
 		default:
 			continue
 		}
@@ -104,8 +107,8 @@ func (s *supervisor) putBackOverwritten() {
 			continue
 		}
 		restored = append(restored, path)
-		if aside != "" {
-			unfinished = append(unfinished, aside)
+		if savedAs != "" {
+			unfinished = append(unfinished, savedAs)
 		}
 	}
 	if restored != nil {
@@ -113,7 +116,7 @@ func (s *supervisor) putBackOverwritten() {
 			"Since a connection was refused, Gander has put back the content that the command had overwritten in %s.",
 			s.list(restored),
 		)
-		s.tellUser(chat.NewPhrase("problem.putBack", "list", s.list(restored)))
+		s.inform(chat.NewPhrase("problem.putBack", "list", s.list(restored)))
 	}
 	if unfinished != nil {
 		s.tellModel("What the command wrote is kept as %s.", s.list(unfinished))
@@ -134,13 +137,13 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 		byDate[date] = append(byDate[date], i)
 		byName[filepath.Base(leftover.Name)] = append(byName[filepath.Base(leftover.Name)], i)
 	}
-	type absentee struct {
+	type missingFile struct {
 		path string
 		id   disk.ID
 		// alike are the leftovers that it may have become, the likeliest first.
 		alike []int
 	}
-	var absentees []absentee
+	var missingFiles []missingFile
 	missing := map[disk.ID]uint32{}
 	for path, was := range c.watch.Files() {
 		dated := byDate[sizeAndTime{was.Size, was.MTime}]
@@ -149,14 +152,15 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 			continue
 		}
 		if _, err := os.Lstat(path); err != nil {
-			absentees = append(absentees, absentee{path, was.ID, slices.Concat(named, dated)})
+			missingFiles = append(missingFiles, missingFile{path: path, id: was.ID, alike: slices.Concat(named, dated)})
 			missing[was.ID] = 1
 		}
 	}
-	findLinks(missing, c.fence.Writable()) // one that was only renamed is still there
+	// A file that was only renamed is still in the folders, and so leaves missing.
+	findLinks(missing, c.fence.Writable())
 
 	failures := map[string]error{}
-	for _, file := range absentees {
+	for _, file := range missingFiles {
 		if missing[file.id] == 0 {
 			continue
 		}
@@ -179,14 +183,14 @@ func (s *supervisor) putBackMoved(leftovers []sandbox.Leftover) {
 
 // isShownDeleted reports whether the command is seen to delete a file, and not to move it.
 func (c *pendingCall) isShownDeleted(path string) bool {
-	return slices.ContainsFunc(c.plan.Destroys, func(doomed string) bool { return disk.Within(path, doomed) }) &&
+	return slices.ContainsFunc(c.plan.Destroys, func(deleted string) bool { return disk.Within(path, deleted) }) &&
 		!slices.ContainsFunc(c.plan.Transfers, func(move chat.Move) bool {
 			return move.From != "" && disk.Within(path, move.From) && c.fence.Root(move.To, true) == ""
 		})
 }
 
-// rescueInto is for a command whose folders have not been listed. It saves all that is older than the command,
-// since only what was moved or copied to the temp folder can be.
+// rescueInto returns the rescue for a command whose folders have not been listed. It saves every file in the temp
+// folder that is older than the command, since such a file must have been moved or copied there.
 func rescueInto(folder string) sandbox.Rescue {
 	began := time.Now()
 	return func(leftovers []sandbox.Leftover) {
@@ -201,7 +205,7 @@ func rescueInto(folder string) sandbox.Rescue {
 				}
 				return disk.Beside(path, "", n)
 			})
-			// One that cannot be saved is reported as gone.
+			// A file that cannot be saved is reported as gone.
 			if disk.CopyOut(leftover.Path, path) == nil {
 				leftovers[i].SavedAs = path
 			}

@@ -23,11 +23,11 @@ type supervisor struct {
 	call *pendingCall
 	// connecting is held by each connection that waits for its answer.
 	connecting sync.RWMutex
-	// refused is set once a connection has been, for whatever reason.
+	// refused is set once a connection has been refused, for whatever reason.
 	refused bool
-	// finished holds the files that the command had done with when it got its first no. It is nil until then.
-	finished map[string]disk.Stat
-	firstNo  sync.Once
+	// finished holds the files that the command had finished when a connection was first refused. It is nil until then.
+	finished     map[string]disk.Stat
+	firstRefusal sync.Once
 	// notes tell the model what has been set right.
 	notes []string
 }
@@ -53,6 +53,8 @@ func (g Gate) supervise(ctx context.Context, c *pendingCall, call tool.Invocatio
 	return output, err
 }
 
+// confine gives a call its way to start a command, and has the command's connections and leftovers come to the
+// supervisor.
 func (s *supervisor) confine(ctx context.Context, call tool.Invocation) tool.Invocation {
 	call = s.Confine(ctx, call, s.reach)
 	start := call.Start
@@ -71,22 +73,24 @@ func (s *supervisor) reach(ctx context.Context, host string, port int) error {
 	defer s.connecting.RUnlock()
 	err := s.call.egress.reach(ctx, host, port)
 	if err != nil {
-		s.firstNo.Do(s.noteFinished)
+		s.firstRefusal.Do(s.noteFinished)
 	}
 	return err
 }
 
-// rescuing returns what is done when a command has ended. blind is the way to save files without a list of those that there were.
-func (s *supervisor) rescuing(run *sandbox.Run, blind sandbox.Rescue) sandbox.Rescue {
+// rescuing returns the function that saves files from the temp folder when a command has ended. fallback does that if
+// the folders held too many files to list.
+func (s *supervisor) rescuing(run *sandbox.Run, fallback sandbox.Rescue) sandbox.Rescue {
 	return func(leftovers []sandbox.Leftover) {
 		// A question that was still open has been withdrawn, and undo has to have the folders again.
 		s.connecting.Lock()
 		defer s.connecting.Unlock()
 		s.refused = s.finished != nil || len(run.Refused()) > 0
 		switch watch := s.call.watch; {
-		case watch == nil, len(leftovers) == 0: // with no watch, it could change nothing
-		case watch.Coverage.TooMany && blind != nil:
-			blind(leftovers)
+		// A command that has no watch could change nothing.
+		case watch == nil, len(leftovers) == 0:
+		case watch.Coverage.TooMany && fallback != nil:
+			fallback(leftovers)
 		default:
 			s.putBackMoved(leftovers)
 		}
@@ -97,17 +101,14 @@ func (s *supervisor) rescuing(run *sandbox.Run, blind sandbox.Rescue) sandbox.Re
 			}
 		}
 		if saved != nil {
-			s.tellUser(chat.NewPhrase("problem.rescued", "list", s.list(saved)))
+			s.inform(chat.NewPhrase("problem.rescued", "list", s.list(saved)))
 		}
 	}
 }
 
+// tellModel adds a note to the end of the call's result.
 func (s *supervisor) tellModel(format string, values ...any) {
 	s.notes = append(s.notes, "\n["+fmt.Sprintf(format, values...)+"]")
-}
-
-func (s *supervisor) tellUser(news chat.Phrase) {
-	_ = s.Chat.Notice(&chat.Problem{Phrase: news, Calm: true}) // if the disk is failing, the result will say so
 }
 
 // reportFailures tells the user and the model of files that stay as the call has left them.
@@ -118,9 +119,7 @@ func (s *supervisor) reportFailures(failures map[string]error) {
 	paths := slices.Sorted(maps.Keys(failures))
 	cause := failures[paths[0]]
 	s.tellModel("Gander could not take back what this did to %s: %v. Tell the user.", s.list(paths), cause)
-	_ = s.Chat.Notice(
-		chat.NewProblem("problem.notPutBack", "list", s.list(paths)).Because(cause),
-	) // the result says it too
+	s.notify(chat.NewProblem("problem.notPutBack", "list", s.list(paths)).Because(cause))
 }
 
 func (s *supervisor) list(paths []string) string {

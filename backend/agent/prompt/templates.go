@@ -83,7 +83,8 @@ func (t *Templates) execute(source string, facts Facts, to io.Writer) error {
 	return parsed.(*template.Template).Execute(to, facts)
 }
 
-// Save tries the user's version of a template, and keeps it. An empty one brings Gander's back, and sets the user's aside.
+// Save tries the user's version of a template, and keeps it. An empty one brings Gander's back, and sets the user's
+// aside.
 func (t *Templates) Save(name Name, source string) error {
 	if !slices.Contains(Names(), name) {
 		return errors.New("there is no such template")

@@ -107,7 +107,8 @@ func Read(name string, data []byte) (Copy, error) {
 func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 	ids := map[string]string{}
 	for i := range entries {
-		// Written anew, an invisible character stands as itself, and not as an escape. That holds for a call's arguments too.
+		// Written anew, an invisible character stands as itself, and not as an escape. That holds for a call's
+		// arguments too.
 		spelt, err := json.Marshal(entries[i])
 		if err == nil {
 			err = (*jsontext.Value)(&spelt).Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))

@@ -71,7 +71,8 @@ func stem(word string) string {
 	return word
 }
 
-// Terms returns each term of a text once, sorted. In an unspaced script, one begins at each character and takes in the next.
+// Terms returns each term of a text once, sorted. In an unspaced script, one begins at each character and takes in the
+// next.
 func Terms(text string) []string { return terms(text, true) }
 
 // QueryPrefixes returns what the terms of a text must begin with, for it to match a query.

@@ -52,7 +52,8 @@ func (p Profile) OpenSessions(scratch string) (_ *Sessions, err error) {
 	return s, nil
 }
 
-// copyAtRest takes the log along, which holds the latest chats. The two fit only if goose moved nothing from it meanwhile.
+// copyAtRest takes the log along, which holds the latest chats. The two fit only if goose moved nothing from it
+// meanwhile.
 func copyAtRest(from, to string) error {
 	for range copyAttempts {
 		before, err := os.Stat(from)

@@ -48,7 +48,8 @@ func atEach(
 	}
 }
 
-// exchange sends one message, and returns the first answer of some kinds. The library's own client knows nothing of the user's proxy.
+// exchange sends one message, and returns the first answer of some kinds. The library's own client knows nothing of the
+// user's proxy.
 func exchange(
 	ctx context.Context,
 	client *http.Client,

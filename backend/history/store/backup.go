@@ -17,7 +17,8 @@ import (
 	"gander/backend/platform/disk"
 )
 
-// A chat's backups are in its own folder, so that they go when it does. There is one for each of the last days on which it was used.
+// A chat's backups are in its own folder, so that they go when it does. There is one for each of the last days on which
+// it was used.
 const (
 	backupsFolder = "backups"
 	backupDays    = 3
@@ -120,7 +121,8 @@ func damagedPathIn(folder string) string {
 	return filepath.Join(folder, "chat.db.damaged-"+time.Now().Format("20060102-150405"))
 }
 
-// Import moves in the folder of a chat from a backup, unless that chat is here and can be read. settle fits it to this computer.
+// Import moves in the folder of a chat from a backup, unless that chat is here and can be read. settle fits it to this
+// computer.
 func (s *Store) Import(from string, settle func(*chat.View) error) (adopted bool, _ error) {
 	id := filepath.Base(from)
 	folder, err := s.folder("chats", id)

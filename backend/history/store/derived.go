@@ -21,7 +21,8 @@ func (d *cacheFile) view(read func(*bbolt.Tx) error) error {
 	return d.use(toRead, func(db *bbolt.DB) error { return db.View(read) })
 }
 
-// use opens the file for one operation, and removes one that fails for any reason but its lock. The caller holds the mutex.
+// use opens the file for one operation, and removes one that fails for any reason but its lock. The caller holds the
+// mutex.
 func (d *cacheFile) use(how openMode, operation func(*bbolt.DB) error) error {
 	err := catchDamage(func() error {
 		db, err := openDB(d.path, how)

@@ -80,7 +80,8 @@ func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
 	return hits, nil
 }
 
-// matching yields the numbers of the turns that have a term for each beginning, by letting each list leap to the furthest.
+// matching yields the numbers of the turns that have a term for each beginning, by letting each list leap to the
+// furthest.
 func (t searchIndex) matching(beginnings []string) func(func([]byte) bool) {
 	return func(yield func([]byte) bool) {
 		cursor := t.terms.Cursor()

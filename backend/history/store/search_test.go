@@ -81,7 +81,8 @@ func TestAPurgedChatLeavesNoWordOnTheDisk(t *testing.T) {
 	expectList(t, s, "a:A")
 }
 
-// crowded returns a store that lists so many chats, each of three turns in words that are as unevenly common as real ones.
+// crowded returns a store that lists so many chats, each of three turns in words that are as unevenly common as real
+// ones.
 func crowded(t testing.TB, count int, searchable bool) *Store {
 	s := storeAt(t, t.TempDir())
 	random := rand.New(rand.NewPCG(1, 2))

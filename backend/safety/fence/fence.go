@@ -22,7 +22,8 @@ type Fence struct {
 	Hidden []string
 	// IgnoreFiles hold patterns for every folder.
 	IgnoreFiles []string
-	// Forecast is the disk that a plan is made on: as the calls before it in its dialog would leave it. Nil is the real one.
+	// Forecast is the disk that a plan is made on: as the calls before it in its dialog would leave it. Nil is the real
+	// one.
 	Forecast *forecast.Disk
 
 	ignores  map[string][]matcher
@@ -97,7 +98,8 @@ func (f *Fence) folders(write bool) []string {
 	return append(f.Writable(), f.Read...)
 }
 
-// Access judges a resolved path. Letter case and the form of accents are ignored where that refuses more, since many disks ignore them.
+// Access judges a resolved path. Letter case and the form of accents are ignored where that refuses more, since many
+// disks ignore them.
 func (f *Fence) Access(path string, write bool) Access {
 	key := diskKey(path)
 	for _, hidden := range f.Hidden {

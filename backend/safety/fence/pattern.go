@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	// patternPart finds what may have a meaning in a pattern: an escape, a wildcard, brackets, or braces with a comma or around an ending.
+	// patternPart finds what may have a meaning in a pattern: an escape, a wildcard, brackets, or braces with a comma
+	// or around an ending.
 	patternPart = regexp.MustCompile(`\\.|[*?]|\[[^\[\]/]+\]|\{[^{}]*,[^{}]*\}|\.\{[^{},]+\}`)
 	letterRange = regexp.MustCompile(`.-.`)
 	escaper     = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
@@ -241,8 +242,8 @@ func (f *Fence) isBundle(folder string) bool {
 	return disk.IsBundle(folder)
 }
 
-// BundleRefusal says why a folder is not to be looked through, if it is or lies in an app or the like; see [disk.IsBundle].
-// A bundle that the user has picked as the chat's folder is a folder like any other.
+// BundleRefusal says why a folder is not to be looked through, if it is or lies in an app or the like; see
+// [disk.IsBundle]. A bundle that the user has picked as the chat's folder is a folder like any other.
 func (f *Fence) BundleRefusal(folder string) error {
 	for ; !disk.Within(f.Folder, folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if f.Forecast.IsFolder(folder) && f.isBundle(folder) {

@@ -8,7 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// diskKey is equal for two paths that a Mac takes for one: it ignores letter case, and whether an accent is a mark of its own.
+// diskKey is equal for two paths that a Mac takes for one: it ignores letter case, and whether an accent is a mark of
+// its own.
 func diskKey(path string) string { return strings.ToLower(norm.NFC.String(path)) }
 
 // absolute is [Absolute], and respells the start of a path that names an allowed folder in other case or accents.

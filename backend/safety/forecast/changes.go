@@ -86,8 +86,8 @@ func (d *Disk) Move(moves []chat.Move) {
 	}
 }
 
-// Moved returns all the moves so far as one list, in which each file goes straight from where it is now to where it ends.
-// A folder counts the files that go along with it, and not those that have a line of their own.
+// Moved returns all the moves so far as one list, in which each file goes straight from where it is now to where it
+// ends. A folder counts the files that go along with it, and not those that have a line of their own.
 func (d *Disk) Moved() []chat.Move {
 	var moves []chat.Move
 	var visit func(folder *node, path string)

@@ -169,7 +169,8 @@ func (n *node) list() (entries []Entry) {
 	return entries
 }
 
-// Walk visits all that is inside a folder, each folder before its content. It enters a folder only if visit returns true.
+// Walk visits all that is inside a folder, each folder before its content. It enters a folder only if visit returns
+// true.
 func (d *Disk) Walk(folder string, visit func(path string, isFolder bool) (enter bool)) {
 	for _, entry := range d.List(folder) {
 		path := filepath.Join(folder, entry.Name)

@@ -34,9 +34,10 @@ func hardLinkThreat(name string) chat.Threat {
 	}
 }
 
-// linkedOutside returns the files that have a name outside the chat's folders, and the names that it has found. No system
-// tells where a file's other names are, so it counts those in the folders, and those by which undo keeps the file.
-func (g Gate) linkedOutside(within *fence.Fence, paths []string) (shared, found []string) {
+// linkedOutside returns those of some files that have a hard link outside the chat's folders, and the links that it has
+// found inside. No system tells where a file's other links are, so it counts those in the folders and in the undo
+// store.
+func (g Gate) linkedOutside(within *fence.Fence, paths []string) (linked, found []string) {
 	ids := map[string]disk.ID{}
 	missing := map[disk.ID]uint32{}
 	for _, path := range paths {
@@ -48,13 +49,14 @@ func (g Gate) linkedOutside(within *fence.Fence, paths []string) (shared, found 
 	found = findLinks(missing, append(within.Writable(), disk.Real(g.profile.Undo)))
 	for _, path := range paths {
 		if id, isLinked := ids[path]; isLinked && missing[id] > 0 {
-			shared = append(shared, path)
+			linked = append(linked, path)
 		}
 	}
-	return shared, found
+	return linked, found
 }
 
-// findLinks returns the names that files have in some folders, and counts down those that each still lacks. One that lacks none leaves the map.
+// findLinks returns the paths that some files have in some folders. missing holds how many links of each file are still
+// to be found: findLinks counts that down, and removes a file once all are found.
 func findLinks(missing map[disk.ID]uint32, folders []string) (found []string) {
 	for _, folder := range undo.Outermost(folders) {
 		// The walk goes on past what cannot be read, and so never fails.
@@ -62,9 +64,11 @@ func findLinks(missing map[disk.ID]uint32, folders []string) (found []string) {
 			if len(missing) == 0 {
 				return fs.SkipAll
 			}
-			stat, _ := disk.Lstat(path) // one that has gone is like no file
+			// A file that has gone matches no id.
+			stat, _ := disk.Lstat(path)
 			switch {
-			case stat.Mode.IsDir() && stat.InCloud: // listing it would download it
+			// Listing a folder that is in the cloud would download it.
+			case stat.Mode.IsDir() && stat.InCloud:
 				return fs.SkipDir
 			case missing[stat.ID] > 0:
 				found = append(found, path)

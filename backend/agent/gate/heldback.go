@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
@@ -16,15 +15,19 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A heldChange is one that takes a yes, and that a call has made without. Its new content waits under another name.
+// A heldChange is a change that needs approval, and that a call has made without. The file has its old content again.
 type heldChange struct {
-	path, savedAs string
-	threat        chat.Threat
-	diff          string
-	release       func() error
+	path string
+	// savedAs is where the new content waits.
+	savedAs string
+	threat  chat.Threat
+	diff    string
+	// release puts the new content in place.
+	release func() error
 }
 
-// watchAutorun notes the files that run later, before a call that could change one unannounced. For any other it returns nil.
+// watchAutorun notes the files that run later, before a call that could change one unannounced. For any other it
+// returns nil.
 func (c *pendingCall) watchAutorun() *autorun.Watch {
 	isCommand := c.tool.Reach == tool.ReachSandbox && !c.readOnly
 	if c.plan.Err != nil || !isCommand && !c.mayWriteAnywhere() {
@@ -53,15 +56,20 @@ func (s *supervisor) holdAutorun(places *autorun.Watch) (held []heldChange) {
 			failures[change.Path] = err
 		}
 		if change.Aside != "" {
-			threat := autorunThreat(change.Kind, fence.Short(s.call.fence.Folder, change.Path))
-			held = append(held, heldChange{change.Path, change.Aside, threat, diffOf(change.Texts()), change.Release})
+			held = append(held, heldChange{
+				path:    change.Path,
+				savedAs: change.Aside,
+				threat:  autorunThreat(change.Kind, fence.Short(s.call.fence.Folder, change.Path)),
+				diff:    diffOf(change.Texts()),
+				release: change.Release,
+			})
 		}
 	}
 	s.reportFailures(failures)
 	return held
 }
 
-// diffOf returns "" unless both are text.
+// diffOf returns the difference between two contents, or "" unless both are text.
 func diffOf(before, after []byte) string {
 	old, oldErr := text.Decode(before)
 	now, nowErr := text.Decode(after)
@@ -94,25 +102,26 @@ func (s *supervisor) holdHardLinked() (held []heldChange) {
 	})
 
 	failures := map[string]error{}
-	shared, _ := s.linkedOutside(c.fence, written)
-	for _, path := range shared {
-		aside := firstFree(func(n int) string {
+	linked, _ := s.linkedOutside(c.fence, written)
+	for _, path := range linked {
+		savedAs := firstFree(func(n int) string {
 			if n == 1 {
 				return path + autorun.Declined
 			}
 			return path + "." + strconv.Itoa(n) + autorun.Declined
 		})
-		if err := s.swapBack(path, aside); err != nil {
+		if err := s.swapBack(path, savedAs); err != nil {
 			failures[path] = err
 			continue
 		}
-		restored, _ := disk.Lstat(path) // it has just been written
-		release := func() error { return writeInto(path, restored, aside) }
+		// If the file cannot be looked at, writeInto later finds that it differs, and leaves it alone.
+		restored, _ := disk.Lstat(path)
+		release := func() error { return writeInto(path, restored, savedAs) }
 		held = append(
 			held,
 			heldChange{
 				path:    path,
-				savedAs: aside,
+				savedAs: savedAs,
 				threat:  hardLinkThreat(fence.Short(c.fence.Folder, path)),
 				release: release,
 			},
@@ -128,15 +137,15 @@ func isSameFile(path, other string) bool {
 	return oneErr == nil && twoErr == nil && os.SameFile(one, two)
 }
 
-// writeInto gives a file the content that has waited aside, under all of its names.
-func writeInto(path string, expected disk.Stat, aside string) error {
+// writeInto gives a file the content that waits at savedAs. It writes in place, so that all hard links show it.
+func writeInto(path string, expected disk.Stat, savedAs string) error {
 	if now, err := disk.Lstat(path); err != nil || now.ID != expected.ID || !isUnchanged(now, expected) {
 		return errors.New("it has been saved by someone else meanwhile")
 	}
-	if err := disk.CopyInto(aside, path); err != nil {
+	if err := disk.CopyInto(savedAs, path); err != nil {
 		return err
 	}
-	return os.Remove(aside)
+	return os.Remove(savedAs)
 }
 
 // askAboutHeld asks about the changes that are held back. Without a yes they stay so, and the chat says where they are.
@@ -148,33 +157,33 @@ func (s *supervisor) askAboutHeld(ctx context.Context, held []heldChange) {
 	if ctx.Err() == nil {
 		refused = s.askMidCall(ctx, s.heldApproval(held))
 	}
-	var paths, asides []string
+	var paths, copies []string
 	var reason string
 	for _, change := range held {
 		if refused != nil {
-			reason = strings.TrimPrefix(refused.text, "Not run: ")
+			reason = refused.reason()
 		} else if err := change.release(); err != nil {
 			reason = err.Error()
 		} else {
 			continue
 		}
 		paths = append(paths, change.path)
-		asides = append(asides, change.savedAs)
+		copies = append(copies, change.savedAs)
 	}
 	if paths != nil {
 		s.tellModel(
 			"Gander has taken back the change to %s, which could act outside this chat's folders, and keeps it as %s: %s",
 			s.list(paths),
-			s.list(asides),
+			s.list(copies),
 			reason,
 		)
-		s.tellUser(chat.NewPhrase("problem.heldBack", "list", s.list(paths), "aside", s.list(asides)))
+		s.inform(chat.NewPhrase("problem.heldBack", "list", s.list(paths), "aside", s.list(copies)))
 	}
 }
 
 func (s *supervisor) heldApproval(held []heldChange) chat.Approval {
 	c := s.call
-	approval := chat.Approval{Undo: chat.Effect{Phrase: chat.NewPhrase("effect.canUndo")}}
+	approval := chat.Approval{Undo: effect("effect.canUndo")}
 	explanation := chat.NewPhrase("effect.heldBack")
 	if c.tool.Reach != tool.ReachSandbox {
 		explanation = chat.NewPhrase("effect.heldFromExtension")
@@ -189,11 +198,12 @@ func (s *supervisor) heldApproval(held []heldChange) chat.Approval {
 			Diff:    s.Secrets.Redact(change.diff),
 		}
 		if i > 0 {
-			preview.CallID = chat.NewCallID() // the window tells previews apart by it
+			// The window tells previews apart by their ids.
+			preview.CallID = chat.NewCallID()
 		}
 		approval.Previews = append(approval.Previews, revealed(preview))
 		if c.fence.Root(change.path, true) == "" {
-			approval.Undo = chat.Effect{Phrase: chat.NewPhrase("effect.undoFilesOnly")}
+			approval.Undo = effect("effect.undoFilesOnly")
 		}
 	}
 	return approval

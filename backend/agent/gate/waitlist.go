@@ -11,43 +11,44 @@ import (
 type waitList struct {
 	chat Chat
 
-	mu      sync.Mutex
-	waiting map[string]bool // by the id of the call
+	mu sync.Mutex
+	// waiting holds the ids of the calls that are on record as waiting.
+	waiting map[string]bool
 }
 
 func newWaitList(of Chat) *waitList { return &waitList{chat: of, waiting: map[string]bool{}} }
 
 // hold notes calls that have not begun, and will not before [roster.release].
-func (r *waitList) hold(calls []chat.Call) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (w *waitList) hold(calls []chat.Call) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	var fallbacks []chat.Fallback
 	for _, call := range calls {
-		if !r.waiting[call.ID] {
-			r.waiting[call.ID] = true
+		if !w.waiting[call.ID] {
+			w.waiting[call.ID] = true
 			fallbacks = append(fallbacks, chat.Fallback{CallID: call.ID, Outcome: chat.OutcomeNotRun})
 		}
 	}
 	if fallbacks != nil {
-		_ = r.chat.Record(chat.Entry{Fallbacks: fallbacks}) // without it, a crash only leaves their results unknown
+		// Without this entry a crash only leaves the results unknown, so the calls go on.
+		_ = w.chat.Record(chat.Entry{Fallbacks: fallbacks})
 	}
 }
 
 // release notes that a call is about to begin. If that fails it must not, since it is on record as waiting.
-func (r *waitList) release(c *pendingCall) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.waiting[c.ID] {
+func (w *waitList) release(c *pendingCall) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.waiting[c.ID] {
 		return nil
 	}
-	delete(r.waiting, c.ID)
-	return r.chat.Record(
-		chat.Entry{Fallbacks: []chat.Fallback{{CallID: c.ID, Outcome: chat.OutcomeInterrupted, Why: c.why}}},
-	)
+	delete(w.waiting, c.ID)
+	begun := chat.Fallback{CallID: c.ID, Outcome: chat.OutcomeInterrupted, Why: c.why}
+	return w.chat.Record(chat.Entry{Fallbacks: []chat.Fallback{begun}})
 }
 
-func callsOf(passages []*pendingCall) (calls []chat.Call) {
-	for _, c := range passages {
+func callsOf(batch []*pendingCall) (calls []chat.Call) {
+	for _, c := range batch {
 		calls = append(calls, c.Call)
 	}
 	return calls

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 
 	"gander/backend/chat"
@@ -12,7 +11,8 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// checkAutorun adds a threat for each way in which a call's changes would act beyond the chat's folders. So it asks in every mode.
+// checkAutorun adds a threat for each way in which a call's changes would act beyond the chat's folders: as a file that
+// the system runs later, or through a hard link. A threat makes the call ask in every mode.
 func (g Gate) checkAutorun(c *pendingCall) {
 	if c.readOnly || c.plan.Err != nil {
 		return
@@ -31,10 +31,8 @@ func (g Gate) checkAutorun(c *pendingCall) {
 			transfers[i].From = cmp.Or(c.fence.Forecast.Source(transfer.From), transfer.From)
 		}
 	}
-	c.autorun = slices.DeleteFunc(
-		autorunPlaces(c.fence).Among(paths, transfers),
-		func(found autorun.Finding) bool { return c.cannotWrite(found.Path) },
-	)
+	findings := autorunPlaces(c.fence).Among(paths, transfers)
+	c.autorun = slices.DeleteFunc(findings, func(found autorun.Finding) bool { return c.cannotWrite(found.Path) })
 	for _, kind := range autorun.Kinds() {
 		var files []string
 		for _, found := range c.autorun {
@@ -65,19 +63,7 @@ func autorunThreat(kind autorun.Kind, name string) chat.Threat {
 // seen to change, which the user is asked about, and those that go along with a folder, as in "rm -r .git".
 func sealedFor(within *fence.Fence, plan tool.Plan) []string {
 	return slices.DeleteFunc(autorunPlaces(within).Sealed(), func(place string) bool {
-		return slices.ContainsFunc(
-			plan.Changes,
-			func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) },
-		)
+		overlaps := func(path string) bool { return disk.Within(path, place) || disk.Within(place, path) }
+		return slices.ContainsFunc(plan.Changes, overlaps)
 	})
-}
-
-// exceeds reports whether a call now has a threat or a file that its dialog did not show.
-func (c *pendingCall) exceeds(shown tool.Plan) bool {
-	for _, threat := range c.plan.Threats {
-		if !slices.ContainsFunc(shown.Threats, func(old chat.Threat) bool { return reflect.DeepEqual(old, threat) }) {
-			return true
-		}
-	}
-	return listsMore(c.plan, shown)
 }

@@ -1,18 +1,13 @@
 package gate
 
 import (
-	"slices"
+	"time"
 
 	"gander/backend/chat"
 )
 
 // replacesFile reports whether a file tool would put new content in the place of all that a file holds.
-func (c *pendingCall) replacesFile() bool {
-	return slices.ContainsFunc(
-		c.plan.Effects,
-		func(effect chat.Effect) bool { return effect.Phrase.Key == "effect.replacesFile" },
-	)
-}
+func (c *pendingCall) replacesFile() bool { return c.hasEffect("effect.replacesFile") }
 
 // asReplacing describes a call whose arguments alone do not tell that its file is there already.
 func (g Gate) asReplacing(c *pendingCall) chat.Action {
@@ -33,4 +28,15 @@ func (g Gate) plannedAction(c *pendingCall, outcome chat.Outcome) *chat.Action {
 	default:
 		return nil
 	}
+}
+
+// firstProgress says that a call has begun. It tells what the call replaces, which no dialog has shown if it runs
+// unasked.
+func (g Gate) firstProgress(c *pendingCall, started time.Time) chat.Progress {
+	progress := chat.Progress{CallID: c.ID, Started: started}
+	if c.plan.Replaces != nil && c.plan.Place != "" {
+		progress.Place = c.plan.Place
+		progress.Diff = g.Secrets.Redact(c.plan.Diff)
+	}
+	return progress
 }
