@@ -17,7 +17,7 @@ func shellCommand(script, folder string) (*exec.Cmd, error) {
 	return exec.Command(powershell.Program, args...), nil //nolint:noctx // the tree is ended as a whole, by follow
 }
 
-func readCommand(script string) shellscan.Analysis { return shellscan.ReadPowerShell(script) }
+func readCommand(script string) shellscan.Analysis { return shellscan.AnalysePowerShell(script) }
 
 // readsAsItRuns reports whether the shell is the one whose language readCommand knows.
 func readsAsItRuns() bool { return true }

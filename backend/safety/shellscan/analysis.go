@@ -42,8 +42,8 @@ func AnalyseBash(script string) Analysis {
 	return analysis
 }
 
-// ReadPowerShell reads a PowerShell script.
-func ReadPowerShell(script string) Analysis {
+// AnalysePowerShell reads a PowerShell script.
+func AnalysePowerShell(script string) Analysis {
 	r := newReader()
 	r.powerShell(script)
 	analysis := r.analysis()

@@ -18,7 +18,7 @@ func expect(t *testing.T, describe func(Analysis) string, bash, powerShell table
 		}
 	}
 	check(AnalyseBash, bash)
-	check(ReadPowerShell, powerShell)
+	check(AnalysePowerShell, powerShell)
 }
 
 func TestChangesAreCountedOnlyWhenAllAreNamed(t *testing.T) {

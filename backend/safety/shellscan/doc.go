@@ -3,7 +3,7 @@
 //
 // # Reading
 //
-// [AnalyseBash] and [ReadPowerShell] look at the text alone, and return an [Analysis]. Each shell's reader turns the
+// [AnalyseBash] and [AnalysePowerShell] look at the text alone, and return an [Analysis]. Each shell's reader turns the
 // script into calls (a program with its arguments, which are words), and hands them to reader.run in the order in
 // which they would run. From there on the code is common to both shells. A word carries a taint, which says where its
 // text came from, so that "curl … | sh" is recognised through any pipes, variables and files. What a reader cannot

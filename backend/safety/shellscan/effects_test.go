@@ -59,7 +59,7 @@ func TestBashEffects(t *testing.T) {
 }
 
 func TestPowerShellEffects(t *testing.T) {
-	expectEffects(t, ReadPowerShell, [][2]string{
+	expectEffects(t, AnalysePowerShell, [][2]string{
 		{"$all = Get-ChildItem 2>$null | Sort-Object Name; echo 'rm x > y' 2>&1 && ls # rm z", "looks"},
 		{
 			strings.Repeat("Write-Host all is well; ", 30) + `REMOVE-ITEM -Force "C:\Temp\old file"`,

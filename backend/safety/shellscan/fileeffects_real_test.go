@@ -130,7 +130,7 @@ func TestPowerShellChangesNothingBeyondAnExactReach(t *testing.T) {
 	for seed := range uint64(*testkit.Seeds * 8) {
 		script := randomPowerShell(rand.New(rand.NewPCG(seed, 7)))
 		folder := filledFolder(t)
-		effects := ReadPowerShell(script).FileEffects(folder, nil)
+		effects := AnalysePowerShell(script).FileEffects(folder, nil)
 		if !effects.Exact {
 			continue
 		}

@@ -48,7 +48,7 @@ func TestReachInPowerShell(t *testing.T) {
 	t.Setenv("APPDATA", "")
 	expectFileEffects(
 		t,
-		ReadPowerShell,
+		AnalysePowerShell,
 		filledFolder(t),
 		table{
 			`mkdir new\deep; Start-Sleep 1`:                            "new,new/deep||",

@@ -24,10 +24,10 @@ func TestHugeOrDeepScriptsAreAThreat(t *testing.T) {
 		"doubling":            AnalyseBash("a=x;" + strings.Repeat("a=$a$a;", 60)),
 		"many hosts":          AnalyseBash("curl " + strings.Repeat("-d a b.test ", 1000)),
 		"runs itself":         AnalyseBash("echo 'sh a; sh a' > a; sh a"),
-		"long PowerShell":     ReadPowerShell("ls" + strings.Repeat(" ", 1<<20) + "; rm a"),
-		"deep PowerShell":     ReadPowerShell(nested("(", 60_000)),
-		"chained assignments": ReadPowerShell(strings.Repeat("$a=", 40_000)),
-		"doubling PowerShell": ReadPowerShell("$a='x';" + strings.Repeat(`$a="$a$a";`, 60)),
+		"long PowerShell":     AnalysePowerShell("ls" + strings.Repeat(" ", 1<<20) + "; rm a"),
+		"deep PowerShell":     AnalysePowerShell(nested("(", 60_000)),
+		"chained assignments": AnalysePowerShell(strings.Repeat("$a=", 40_000)),
+		"doubling PowerShell": AnalysePowerShell("$a='x';" + strings.Repeat(`$a="$a$a";`, 60)),
 	} {
 		unchecked := slices.ContainsFunc(
 			reading.Threats,
@@ -43,7 +43,7 @@ func TestHugeOrDeepScriptsAreAThreat(t *testing.T) {
 }
 
 func TestAMistakeDoesNotHideTheLinesBeforeIt(t *testing.T) {
-	for _, reading := range []Analysis{AnalyseBash("rm -rf ~\necho 'never closed"), ReadPowerShell("rm -r ~; echo (")} {
+	for _, reading := range []Analysis{AnalyseBash("rm -rf ~\necho 'never closed"), AnalysePowerShell("rm -r ~; echo (")} {
 		testkit.Equal(t, describeEffects(reading.Effects), "unclear!; deletes! ~")
 		testkit.Equal(t, len(reading.Threats), 1)
 	}
@@ -57,7 +57,7 @@ func FuzzEveryReadingIsConsistent(f *testing.F) {
 		f.Add(example.script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		for _, r := range []Analysis{AnalyseBash(script), ReadPowerShell(script)} {
+		for _, r := range []Analysis{AnalyseBash(script), AnalysePowerShell(script)} {
 			if len(r.Effects) == 0 ||
 				r.OnlyReads &&
 					(r.Changes != 0 || r.Prefix != "" || len(r.Threats)+len(r.Destinations) > 0 || describeEffects(r.Effects) != "looks") {

@@ -28,7 +28,7 @@ func labelled(t testing.TB, name string) (examples []example) {
 		case len(words) == 0 || words[0] == "#":
 		case words[0] == "##":
 			heading = example{
-				read:  map[string]func(string) Analysis{"bash": AnalyseBash, "powershell": ReadPowerShell}[words[1]],
+				read:  map[string]func(string) Analysis{"bash": AnalyseBash, "powershell": AnalysePowerShell}[words[1]],
 				label: words[2],
 			}
 		default:

@@ -117,7 +117,7 @@ func TestWhatMayActNeverLooksInBash(t *testing.T) {
 func TestEverydayReadingLooksInPowerShell(t *testing.T) {
 	expectOnlyReads(
 		t,
-		ReadPowerShell,
+		AnalysePowerShell,
 		true,
 		`Get-ChildItem -Path "$env:USERPROFILE\Documents" -Recurse -Filter *.pdf | Where-Object { $_.Length -gt 1MB } | Sort-Object Length -Descending | Select-Object -First 5 Name, Length`,
 		"gci | select Name, @{n='MB'; e={[math]::Round($_.Length / 1MB, 2)}} | ft -AutoSize",
@@ -140,7 +140,7 @@ func TestEverydayReadingLooksInPowerShell(t *testing.T) {
 func TestWhatMayActNeverLooksInPowerShell(t *testing.T) {
 	expectOnlyReads(
 		t,
-		ReadPowerShell,
+		AnalysePowerShell,
 		false,
 		"$file.Delete()",
 		"(Get-Item a).Delete()",
