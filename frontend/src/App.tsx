@@ -58,15 +58,20 @@ export function App() {
   );
 }
 
-/** Those that open over any page. */
+/** The dialogs that can open over any page. Each one's code loads when it is first needed. */
 function Dialogs() {
+  const hasArrival = useArrivals(({ waiting }) => waiting.length > 0);
+  const importSource = useMove(({ source }) => source);
+  const recipeDialog = useRecipeDialog(({ shown }) => shown);
+  const restoreReport = useRestored(({ report }) => report);
+  const shareTarget = useSharing(({ chatId, link }) => chatId ?? link);
   return (
     <>
-      {useArrivals(({ waiting }) => waiting.length > 0) && <ArrivalDialog />}
-      {useMove(({ source }) => source) && <MoveDialogs />}
-      {useRecipeDialog(({ shown }) => shown) && <RecipeDialogs />}
-      {useRestored(({ report }) => report) && <RestoredDialog />}
-      {useSharing(({ chatId, link }) => chatId ?? link) && <ShareDialogs />}
+      {hasArrival && <ArrivalDialog />}
+      {importSource && <MoveDialogs />}
+      {recipeDialog && <RecipeDialogs />}
+      {restoreReport && <RestoredDialog />}
+      {shareTarget && <ShareDialogs />}
     </>
   );
 }

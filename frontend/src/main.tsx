@@ -18,12 +18,13 @@ for (const type of ["dragover", "drop"] as const) {
   });
 }
 
-// A browser tells a page no path, so it takes the file itself.
+// A browser does not give a page the path of a dropped file, so the page reads the file's content.
 window.addEventListener("drop", ({ dataTransfer }) => {
   const key = shownDraft();
   if (key && !inWindow()) attempt(attachData(key, [...(dataTransfer?.files ?? [])]));
 });
 onFilesDropped(takeDropped);
+// This runs for as long as the page, and shows its own errors.
 void follow();
 runClientActions();
 notifyOfRequests();

@@ -2,7 +2,7 @@ import { createHash, generateKeyPairSync, randomUUID, sign } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Computer } from "./computer";
-import { serve } from "./extensions";
+import { serve } from "./server";
 
 const scope = "openid profile email offline_access resource.invoke chatgpt.tokens.use.direct";
 const refusedFields = ["max_output_tokens", "temperature", "top_p", "metadata", "truncation", "user"];
@@ -21,7 +21,7 @@ export class ChatGPT {
   origin = "";
   user: "agrees" | "declines" | "hasNoPlan" = "agrees";
   usedUp = false;
-  /** Of new access tokens, in seconds. */
+  /** The lifetime of new access tokens, in seconds. */
   lifetime = 3600;
   renewals = 0;
   /** The tokens that work, if any do. */

@@ -1,24 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { Computer } from "./computer";
 import { onPath, repository } from "./programs";
+import { serve } from "./server";
 import { missing } from "./skip";
 
 const modules = join(repository, "frontend/node_modules");
 export const basicApp = join(modules, "@modelcontextprotocol/server-basic-vanillajs/dist/index.js");
 
 export const sha256 = (data: Buffer) => createHash("sha256").update(data).digest("hex");
-
-export async function serve(listener: RequestListener): Promise<string> {
-  const server = createServer(listener);
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 /** The source of a server with no dependencies. `answers` maps each method to the source of its result. */
 export function smallServer(answers: Record<string, string>): string {

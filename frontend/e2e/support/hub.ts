@@ -1,16 +1,19 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { createReadStream, statSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
+import { serve } from "./server";
 
-/** Hugging Face on loopback, with one file under every model's name. A download from the start waits at half for `held`. */
+/**
+ * Starts a stand-in for Hugging Face on loopback, with one file under every model's name.
+ * A download from the start pauses halfway until `held` resolves.
+ */
 export async function startHub(file: string, held?: Promise<unknown>) {
   const hash = createHash("sha256");
   await pipeline(createReadStream(file), hash);
-  const [{ size }, oid, ranges] = [statSync(file), hash.digest("hex"), [] as number[]];
-  const server = createServer(async (request, response) => {
+  const { size } = statSync(file);
+  const oid = hash.digest("hex");
+  const ranges: number[] = [];
+  const origin = await serve(async (request, response) => {
     const listed = /^\/api\/models\/\w+\/(.+)-GGUF\/tree\/main$/.exec(request.url ?? "");
     if (listed) return response.end(JSON.stringify([{ path: `${listed[1]}-Q4_K_M.gguf`, size, lfs: { oid } }]));
     let start = Number(/\d+/.exec(request.headers.range ?? "0"));
@@ -26,7 +29,6 @@ export async function startHub(file: string, held?: Promise<unknown>) {
       await held;
     }
     createReadStream(file, { start }).pipe(response);
-  }).unref();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, ranges };
+  });
+  return { origin, ranges };
 }

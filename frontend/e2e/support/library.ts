@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import type { Computer } from "./computer";
 
-/** To a schedule, this is the clock jumping ahead. */
+/** Moves the first schedule's `since` into the past, as if the clock had jumped ahead. */
 export function letDaysPass(computer: Computer, days: number): void {
   const name = ".config/gander/schedules.json";
   const since = JSON.stringify(new Date(Date.now() - days * 86_400_000));

@@ -22,9 +22,10 @@ export async function startLlama(computer: Computer): Promise<string> {
   return `http://127.0.0.1:${port}/v1`;
 }
 
-/** Serves it with Ollama. Without the template for tools, it has its own. */
+/** Serves the real model with Ollama, and returns the address. Without `withTools`, it keeps the model's own template. */
 export async function startOllama(computer: Computer, withTools = true): Promise<string> {
-  const [program, host] = [join(cache, "ollama/bin/ollama"), `127.0.0.1:${await freePort()}`];
+  const program = join(cache, "ollama/bin/ollama");
+  const host = `127.0.0.1:${await freePort()}`;
   Object.assign(computer.env, { OLLAMA_HOST: host, OLLAMA_NO_CLOUD: "1" });
   await computer.run(program, "serve").prints(/Listening on/);
   const template = `TEMPLATE """${readFileSync(join(repository, "build/live/tools.gotmpl"), "utf8")}"""`;

@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { createServer, request as forward } from "node:http";
-import type { AddressInfo } from "node:net";
+import { request as forward } from "node:http";
 import { join } from "node:path";
 import type { Computer } from "./computer";
 import { repository } from "./programs";
+import { serve } from "./server";
 
 export const everything = join(
   repository,
@@ -18,7 +17,7 @@ export async function serveBehindSignIn(computer: Computer) {
   await computer.run("node", everything, "streamableHttp").prints(/listening/);
 
   let token = crypto.randomUUID();
-  const server = createServer((request, response) => {
+  const origin = await serve((request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? "", "http://127.0.0.1");
     const send = (status: number, body = {}) =>
       response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
@@ -36,9 +35,8 @@ export async function serveBehindSignIn(computer: Computer) {
     });
     return request.pipe(inner.on("error", () => response.destroy()));
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return {
-    host: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    host: new URL(origin).host,
     signOut() {
       token = crypto.randomUUID();
     },

@@ -25,7 +25,8 @@ export class Window {
     private readonly socket: WebSocket,
     private readonly targetId: string,
   ) {
-    socket.on("error", () => {}); // the window may close at any moment
+    // The window may close at any moment, which breaks the socket and is no fault.
+    socket.on("error", () => {});
     socket.on("message", (data) => {
       const { method, params } = JSON.parse(String(data));
       if (method !== "Target.dispatchMessageFromTarget") return;
@@ -77,7 +78,8 @@ export class Window {
   }
 
   evaluate<T>(expression: string): Promise<T> {
-    const id = ++this.lastId;
+    this.lastId++;
+    const id = this.lastId;
     const message = JSON.stringify({ id, method: "Runtime.evaluate", params: { expression, returnByValue: true } });
     this.socket.send(
       JSON.stringify({ id, method: "Target.sendMessageToTarget", params: { targetId: this.targetId, message } }),
@@ -107,7 +109,7 @@ export class Window {
       expect(place).toBe(before);
     }).toPass({ timeout: 15_000, intervals: [80] });
 
-    // Measured from the bottom, because the menu bar is above the page.
+    // The position is measured from the bottom, because the menu bar is above the page.
     const [x = 0, fromBottom = 0] = (place ?? "").split(",").map(Number);
     this.xdotool("mousemove", "--window", this.id, `${x}`, `${this.size.height - fromBottom}`, "click", "1");
   }
@@ -127,8 +129,9 @@ export class Window {
   /** Picks a folder in GTK's dialog. The path is pasted, because its completion swallows typed letters. */
   async pickFolder(path: string): Promise<void> {
     await this.evaluate(`void go.app.Bridge.Call("Desktop.Copy", ${JSON.stringify(JSON.stringify([`${path}/`]))})`);
-    // The dialog gives no sign of being ready for a key.
-    const [name, shown] = [path.split("/").at(-1), () => this.text("[aria-label^='Folder:']")];
+    const name = path.split("/").at(-1);
+    const shown = () => this.text("[aria-label^='Folder:']");
+    // The dialog gives no sign of being ready for a key, so this tries until the folder is shown.
     await expect(async () => {
       if ((await shown()) === name) return;
       if (!this.shows("^Choose a folder")) {

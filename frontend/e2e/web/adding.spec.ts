@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "../support/browser";
-import { mirrorUV, packBundle, serve, sha256, smallServer } from "../support/extensions";
+import { mirrorUV, packBundle, sha256, smallServer } from "../support/extensions";
 import { call, words } from "../support/model";
+import { serve } from "../support/server";
 
 test("a bundle is set up with pickers, edited, and removed with its files", async ({ app, computer, model }) => {
   packBundle(computer);

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "../support/browser";
-import { serve } from "../support/extensions";
 import { words } from "../support/model";
 import { picture } from "../support/picture";
 import { repository } from "../support/programs";
+import { serve } from "../support/server";
 
 test("prices are fetched on a click, outlast a bad answer, and count from the next request", async ({
   fresh: app,

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test as base } from "../support/browser";
 import type { Computer } from "../support/computer";
-import { serve } from "../support/extensions";
 import { call, words } from "../support/model";
+import { serve } from "../support/server";
 import { needPrograms } from "../support/skip";
 
 /** Has LibreOffice convert some files of the folder Letters into it. */

@@ -1,9 +1,9 @@
 import { expect } from "@playwright/test";
 import { test } from "../support/browser";
 import type { Computer } from "../support/computer";
-import { serve } from "../support/extensions";
 import { startHub } from "../support/hub";
 import { gate, key, words } from "../support/model";
+import { serve } from "../support/server";
 
 /** Puts a llama-server on the PATH that passes each request on to the scripted model. */
 function standInForLlama(computer: Computer, origin: string) {

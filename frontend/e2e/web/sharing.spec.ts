@@ -5,8 +5,8 @@ import { expect } from "@playwright/test";
 import { type Event, finalizeEvent, generateSecretKey, getPublicKey, nip19, nip44, verifyEvent } from "nostr-tools";
 import { WebSocketServer } from "ws";
 import { type App, test } from "../support/browser";
-import { serve } from "../support/extensions";
 import { call, words } from "../support/model";
+import { serve } from "../support/server";
 
 /** A relay that checks each signature with a second implementation. */
 async function startRelay() {

@@ -1,8 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { drop } from "../support/drag";
-import { basicApp, packBundle, serve } from "../support/extensions";
+import { basicApp, packBundle } from "../support/extensions";
 import { call, words } from "../support/model";
+import { serve } from "../support/server";
 import { test, Window } from "../support/window";
 
 test("a bundle that is dropped on the window waits for a yes", async ({ computer, model }) => {

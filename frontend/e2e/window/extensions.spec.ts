@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
-import { mirrorUV, packBundle, serve, smallServer } from "../support/extensions";
+import { mirrorUV, packBundle, smallServer } from "../support/extensions";
 import { call, words } from "../support/model";
+import { serve } from "../support/server";
 import { test, Window } from "../support/window";
 
 test("a new user gets from the Extensions page to a tool call in three clicks", async ({ computer, model }) => {

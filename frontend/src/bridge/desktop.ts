@@ -1,4 +1,4 @@
-// What the window does through Go, a browser does itself.
+// These actions go through Go in Gander's window, and use the browser's own APIs in a browser.
 
 import { api } from "./api.gen";
 import { Failure, inWindow } from "./transport";
@@ -20,7 +20,7 @@ export async function openLink(link: string): Promise<void> {
   tab.opener = null;
 }
 
-/** Reports the paths of the files that are dropped on the window. A browser tells a page no path. */
+/** Reports the paths of the files that are dropped on the window. In a browser it reports nothing. */
 export function onFilesDropped(take: (paths: string[]) => void): void {
   let holdsFiles = true;
   // On macOS, Wails also reports a dragged link or text, as a path. WebKitGTK does not tell a page of dragged files.
@@ -35,7 +35,7 @@ export function onFilesDropped(take: (paths: string[]) => void): void {
   }, false);
 }
 
-/** Shows a system notification if that is allowed. Without one, the list of chats still says who waits. */
+/** Shows a system notification if that is allowed. A failure is dropped, because the list of chats also shows which chat waits. */
 export function notify(chatId: string, title: string, body: string, onClick: () => void): void {
   if (inWindow()) {
     api.desktop.notify(chatId, title, body).catch(() => {});

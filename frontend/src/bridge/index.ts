@@ -1,4 +1,4 @@
-// The only way from the interface to Go.
+// The bridge is the only way from the interface to Go.
 
 export * from "./api.gen";
 export * from "./desktop";

@@ -16,6 +16,7 @@ declare module "i18next" {
   }
 }
 
+// With its resources given and initAsync off, this finishes before it returns.
 void i18next.init({
   lng: "en",
   fallbackLng: "en",
@@ -23,10 +24,11 @@ void i18next.init({
   keySeparator: false,
   nsSeparator: false,
   initAsync: false,
-  interpolation: { escapeValue: false }, // React escapes
+  // React escapes text itself.
+  interpolation: { escapeValue: false },
 });
 
-/** Each by its own name. All but English were made by a model. */
+/** The languages, each under its own name. All but English were translated by a model. */
 export const languages = {
   en: "English",
   de: "Deutsch",
@@ -65,12 +67,12 @@ export function say(phrase: Phrase): string {
 
 type Form = "title" | "todo" | "doing" | "done" | "ask" | "button";
 
-/** A batch of several files has sentences of its own. */
+/** Puts an action into words, in one of its forms. A batch of several files has sentences of its own. */
 export function sayAction({ verb, object, count, into, of, names }: Action, form: Form): string {
   const isBatch = !object && (verb === "move" || verb === "duplicate" || verb === "trash");
   if (verb === "run" && count) return `${t(`action.run.${form}`, { object })} · ${t("files.count", { count })}`;
   if (!isBatch || form === "title" || form === "button") return t(`action.${verb}.${form}`, { object });
-  // So many have been moved, however the call ended.
+  // A batch that was done in part says how many files it handled, however the call ended.
   if (of) return t(`action.${verb}.doneBatch`, { number: `${count}/${of} ` });
   if (into && verb !== "trash" && (form === "ask" || form === "done")) {
     return t(`batch.${verb}.${form}`, { files: count, folders: into });
@@ -87,13 +89,14 @@ export function sayTool(name: string | undefined, action: Action): string {
   return own ? t(`tool.${own}`) : sayAction(action, "title");
 }
 
+function scaleBytes(bytes: number): { value: number; unit: string } {
+  if (bytes < 1e6) return { value: Math.ceil(bytes / 1e3), unit: "kilobyte" };
+  if (bytes < 1e9) return { value: bytes / 1e6, unit: "megabyte" };
+  return { value: bytes / 1e9, unit: "gigabyte" };
+}
+
 export function sayBytes(bytes: number): string {
-  const [value, unit] =
-    bytes < 1e6
-      ? [Math.ceil(bytes / 1e3), "kilobyte"]
-      : bytes < 1e9
-        ? [bytes / 1e6, "megabyte"]
-        : [bytes / 1e9, "gigabyte"];
+  const { value, unit } = scaleBytes(bytes);
   return value.toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits: value < 10 ? 1 : 0 });
 }
 

@@ -9,7 +9,7 @@ export function sayDollars(dollars: number): string {
   return dollars > 0 && dollars < 0.005 ? t("money.under", { amount: written }) : written;
 }
 
-/** What is not known is never shown as nothing, nor an estimate as a fact. */
+/** Formats a cost. An unknown cost is never shown as zero, nor an estimate as a fact. */
 export function sayCost({ dollars, estimated, unpriced }: Pick<Sum, "dollars" | "estimated" | "unpriced">): string {
   const known = estimated > 0 ? t("money.estimated", { amount: sayDollars(dollars) }) : sayDollars(dollars);
   if (unpriced === 0) return known;

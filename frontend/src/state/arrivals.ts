@@ -23,10 +23,16 @@ export async function fetchArrivals(): Promise<void> {
   arrive(await api.proposals.arrived());
 }
 
+function hasEnding(path: string, endings: string[]): boolean {
+  return endings.some((ending) => path.toLowerCase().endsWith(ending));
+}
+
+/** Offers dropped bundles, and attaches other files to the message. With no message box on screen, a recipe opens. */
 export function takeDropped(paths: string[]): void {
-  const bundles = paths.filter((path) => bundleEndings.some((ending) => path.toLowerCase().endsWith(ending)));
-  const [others, key] = [paths.filter((path) => !bundles.includes(path)), shownDraft()];
-  const recipe = others.find((path) => recipeEndings.some((ending) => path.toLowerCase().endsWith(ending)));
+  const bundles = paths.filter((path) => hasEnding(path, bundleEndings));
+  const others = paths.filter((path) => !bundles.includes(path));
+  const key = shownDraft();
+  const recipe = others.find((path) => hasEnding(path, recipeEndings));
   if (key) attach(key, others);
   else if (recipe) showRecipeDialog({ kind: "open", ref: recipe });
   else if (bundles.length === 0) toast({ text: t("extensions.notDroppable") });

@@ -23,12 +23,14 @@ async function takeSnapshot(): Promise<number> {
   useSession.setState({ chats: Object.fromEntries(chats.map((chat) => [chat.id, chat])), next, requests }, true);
   const { id } = useOpenChat.getState();
   await Promise.all([loadPrefs(), id && loadChat(id)]);
-  obey("arrived"); // before this page was there to hear of it
+  // A link or bundle may have arrived before this page was listening.
+  obey("arrived");
   return seq;
 }
 
 async function followUntilGap(seq: number): Promise<void> {
-  for (let last = seq; ; ) {
+  let last = seq;
+  for (;;) {
     const events = await api.session.events(last);
     if (events.some((event, i) => event.seq !== last + 1 + i)) return;
     last += events.length;

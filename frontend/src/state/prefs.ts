@@ -5,7 +5,7 @@ interface PrefsStore {
   prefs?: Prefs;
   /** Rises whenever the extensions may look different. */
   extensionsVersion: number;
-  /** Likewise, for recipes, schedules, skills, plugins and small apps. */
+  /** Rises whenever recipes, schedules, skills, plugins or small apps may look different. */
   libraryVersion: number;
 }
 
@@ -14,7 +14,8 @@ export const usePrefsStore = create<PrefsStore>(() => ({ extensionsVersion: 0, l
 let latestLoad = 0;
 
 export async function loadPrefs(): Promise<void> {
-  const load = ++latestLoad;
+  latestLoad++;
+  const load = latestLoad;
   const prefs = await api.preferences.get();
   if (load === latestLoad) usePrefsStore.setState({ prefs });
   touchExtensions();
@@ -32,7 +33,7 @@ export function useLibraryVersion(): number {
   return usePrefsStore((state) => state.libraryVersion);
 }
 
-/** For the pages, which are shown only once the settings have loaded. */
+/** Returns the settings. Only pages may call it, since they are shown only once the settings have loaded. */
 export function usePrefs(): Prefs {
   const prefs = usePrefsStore((state) => state.prefs);
   if (!prefs) throw new Error("the settings have not loaded");

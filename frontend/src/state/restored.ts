@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Restored } from "../bridge";
 
-// Not a page's own state, because the first run's page goes as soon as the backup's model has arrived.
+// This is not a page's own state, because the first run's page goes as soon as the backup's model has arrived.
 export const useRestored = create<{ report?: Restored }>(() => ({}));
 
 export const showRestored = (report?: Restored) => useRestored.setState({ report });

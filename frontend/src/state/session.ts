@@ -3,7 +3,7 @@ import { type Answer, api, type Event, type Problem, type Request, type Summary 
 
 interface Session {
   chats: Record<string, Summary>;
-  /** Where the chats go on that are not loaded yet. */
+  /** The cursor of the next page of chats, if there are more to load. */
   next?: string;
   /** All that waits for an answer, oldest first. */
   requests: Request[];
@@ -42,7 +42,7 @@ export function listed(chats: Record<string, Summary>): Summary[] {
   return [...all.filter(({ shelf }) => shelf === "pinned"), ...all.filter(({ shelf }) => !shelf)];
 }
 
-/** Adds a page of the list. What events have brought is newer. */
+/** Adds a page of the list. A chat that is already known stays, since events keep it current. */
 export function addChats(page: Summary[]): void {
   useSession.setState(({ chats }) => ({
     chats: { ...Object.fromEntries(page.map((chat) => [chat.id, chat])), ...chats },

@@ -38,7 +38,8 @@ export function obey(signal: Signal, chatId?: string): void {
 }
 
 export function tellOfRun({ title, heading: phrase }: ScheduleNotice, chatId = ""): void {
-  const [heading, show] = [say(phrase), () => obey("showChat", chatId)];
+  const heading = say(phrase);
+  const show = () => obey("showChat", chatId);
   if (!inWindow()) notify(chatId, heading, title, show);
   toast({ text: `${heading}: ${title}`, action: { label: t("files.open"), run: show } });
 }

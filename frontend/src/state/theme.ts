@@ -8,7 +8,8 @@ export function useTheme(theme: Theme, textSize: number): void {
   useLayoutEffect(() => {
     const dark = matchMedia("(prefers-color-scheme: dark)");
     const apply = () => {
-      document.documentElement.dataset.theme = theme === "system" ? (dark.matches ? "dark" : "light") : theme;
+      const systemTheme = dark.matches ? "dark" : "light";
+      document.documentElement.dataset.theme = theme === "system" ? systemTheme : theme;
     };
     apply();
     dark.addEventListener("change", apply);

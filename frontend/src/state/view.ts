@@ -16,6 +16,7 @@ export const pageTurns = 25;
 
 export const useOpenChat = create<OpenChat>(() => ({}));
 
+/** Loads a chat into the store. It never rejects: a failure is stored as the problem to show. */
 export async function loadChat(id: string): Promise<void> {
   const backlog: Event[] = [];
   useOpenChat.setState((open) => ({ ...(open.id === id && open), id, backlog }), true);
@@ -58,7 +59,7 @@ export function applyToOpenChat(events: Event[]): void {
   if (own.some((event) => event.summary) && (!next || changedElsewhere(next))) void loadChat(id);
 }
 
-/** Of another process's work on a chat, only the new summary is announced here. */
+/** Reports whether another process has added to the chat. Such work sends only a new summary here, and no entries. */
 function changedElsewhere(view: View): boolean {
   return Date.parse(view.summary.updated) > Date.parse(view.entries.at(-1)?.time ?? view.summary.created);
 }
@@ -79,7 +80,7 @@ export function applyToView(view: View, event: Event): View {
 }
 
 function withEntry(view: View, entry: Entry): View {
-  // By position: an end that could not be saved is replaced by the one that is.
+  // An entry replaces any with the same seq, as a saved end replaces one that could not be saved.
   const entries = [...view.entries.filter(({ seq }) => seq < entry.seq), entry];
   if (entry.context || entry.reply || entry.end) return { ...view, entries, draft: {}, running: [] };
   return { ...view, entries, running: view.running.filter((progress) => progress.callId !== entry.result?.callId) };

@@ -7,7 +7,10 @@ import { useArmed } from "./useArmed";
 
 interface Props {
   title: string;
-  /** For one that appears by itself: it focuses no field and takes no click at first, so nothing is accepted by accident. */
+  /**
+   * Set for a dialog that appears by itself.
+   * It focuses no field and takes no click at first, so nothing is accepted by accident.
+   */
   guarded?: boolean;
   onClose(): void;
   children: ReactNode;

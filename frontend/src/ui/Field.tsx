@@ -20,8 +20,9 @@ export function Input({ onChange, onKeyDown, className, ...rest }: InputProps) {
       )}
       onChange={(event) => onChange(event.target.value)}
       onKeyDown={(event) => {
-        if (!isComposing(event)) onKeyDown?.(event);
-        else if (event.key === "Enter") event.preventDefault(); // it picks a word, and submits no form
+        if (!isComposing(event)) return onKeyDown?.(event);
+        // In an input method, Enter picks a word and must not submit the form.
+        if (event.key === "Enter") event.preventDefault();
       }}
     />
   );
@@ -90,7 +91,8 @@ export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubm
       {...rest}
       onSubmit={(event) => {
         event.preventDefault();
-        event.stopPropagation(); // React would also submit a form whose dialog this one is in
+        // React would otherwise also submit an outer form that has opened this form's dialog.
+        event.stopPropagation();
         onSubmit();
       }}
     />

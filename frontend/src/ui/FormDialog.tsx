@@ -14,7 +14,7 @@ interface Props {
   /** A further button, at the start of the row. */
   aside?: ReactNode;
   cancel?: string;
-  /** One that does not come from submitting. */
+  /** A problem to show that does not come from submitting. */
   problem?: Problem;
   onSubmit(): Promise<void>;
   onClose(): void;

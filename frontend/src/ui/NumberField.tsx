@@ -5,11 +5,14 @@ import { Field } from "./Field";
 interface NumberProps extends Bounds {
   /** A plain number such as "1234.5", or "" for none. */
   value: string;
-  /** Hears "" while the text is no number. The form cannot be sent until it is one, or is empty. */
+  /** Is called with "" while the text is not a number. The form cannot be sent until it is one, or is empty. */
   onChange(value: string): void;
 }
 
-/** Returns what an input needs to take a number in the user's language, and what is wrong once its form has been refused. */
+/**
+ * Returns the props with which an input takes a number in the user's language.
+ * Once the input has kept its form from being sent, `complaint` says why.
+ */
 export function useNumberInput({ value, onChange, min, max, whole }: NumberProps) {
   const ref = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<{ text: string; value: string }>();
@@ -32,7 +35,7 @@ export function useNumberInput({ value, onChange, min, max, whole }: NumberProps
     event.currentTarget.focus();
     setRefused(true);
   }
-  // Writing it anew shows how it was read.
+  // On leaving the field, the number is formatted again, which shows the user how it was read.
   function leave() {
     if (!complaint) setTyped(undefined);
   }

@@ -4,7 +4,7 @@ export function Spinner() {
   return <LoaderCircle aria-hidden size={16} className="shrink-0 motion-safe:animate-spin" />;
 }
 
-/** A line that says what is being waited for. */
+/** Says what is being waited for, in a line that a screen reader announces. */
 export function Busy({ children }: { children: string }) {
   return (
     <p role="status" className="flex min-h-8 items-center gap-2 text-ui text-muted">
@@ -14,7 +14,7 @@ export function Busy({ children }: { children: string }) {
   );
 }
 
-/** Says what is being waited for. */
+/** Says what is being waited for, without announcing it. */
 export function Waiting({ children }: { children: string }) {
   return (
     <p className="flex items-center gap-2 text-ui text-muted">

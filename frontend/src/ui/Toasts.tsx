@@ -16,13 +16,14 @@ function dismiss(id: number): void {
 }
 
 export function toast(added: Toast): void {
-  const id = ++lastId;
+  lastId++;
+  const id = lastId;
   const stays = (shown: Toast) => shown.action !== undefined || shown.text !== added.text;
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter(stays), { ...added, id }] }));
   setTimeout(() => dismiss(id), shownMillis);
 }
 
-/** Lets a command run in the background, and says so if it fails. */
+/** Lets a promise run in the background, and shows a toast if it fails. */
 export function attempt(command: Promise<unknown>): void {
   command.catch((error: unknown) => toast({ text: say(problemOf(error).phrase) }));
 }

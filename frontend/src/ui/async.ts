@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { type Problem, problemOf } from "../bridge";
 
-/** Runs what a form asks for, and keeps the problem for the form to show. */
+/** Runs what a form asks for, and keeps the problem for the form to show. `run` never rejects. */
 export function useAction() {
   const [state, setState] = useState<{ busy: boolean; problem?: Problem }>({ busy: false });
   async function run(action: () => Promise<void>): Promise<void> {

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "react";
 
-// Long enough that the second half of a double click on what was there before answers nothing.
+// The delay outlasts a double click, so that its second half cannot answer a dialog that has just appeared.
 const armMillis = 500;
 
-/** False for a moment after something has appeared by itself. */
+/** Returns false for a moment after a component has appeared, during which its buttons must not work. */
 export function useArmed(): boolean {
   const [armed, setArmed] = useState(false);
   useEffect(() => {

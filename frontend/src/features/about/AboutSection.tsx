@@ -15,7 +15,10 @@ import { lookForUpdate } from "./updates";
 export function AboutSection() {
   const { version, canUpdate, watchUpdates } = usePrefs();
   const [open, setOpen] = useState(false);
-  const look = () => lookForUpdate().then((found) => found || toast({ text: t("about.newest") }));
+  async function checkNow() {
+    const found = await lookForUpdate();
+    if (!found) toast({ text: t("about.newest") });
+  }
   return (
     <Section title={t("about.title")}>
       <Panel>
@@ -26,7 +29,7 @@ export function AboutSection() {
         </Row>
         {canUpdate && (
           <Row title={t("about.watch")} about={t("about.watchAbout")}>
-            <Button small look="quiet" onClick={() => attempt(look())}>
+            <Button small look="quiet" onClick={() => attempt(checkNow())}>
               {t("about.look")}
             </Button>
             <Switch
@@ -44,8 +47,12 @@ export function AboutSection() {
 
 /** The build writes the file: for each library its name, an empty line, and its notices. */
 async function loadLicences(): Promise<[string, string][]> {
-  const sections = (await (await fetch("licences.txt")).text()).split("\n\f\n");
-  return sections.map((section) => [section.slice(0, section.indexOf("\n")), section.slice(section.indexOf("\n") + 2)]);
+  const response = await fetch("licences.txt");
+  const text = await response.text();
+  return text.split("\n\f\n").map((section) => {
+    const nameEnd = section.indexOf("\n");
+    return [section.slice(0, nameEnd), section.slice(nameEnd + 2)];
+  });
 }
 
 function Licences({ onClose }: { onClose(): void }) {

@@ -14,12 +14,13 @@ export async function lookForUpdate(): Promise<boolean> {
   return Boolean(release.version);
 }
 
-/** Looks now and each day, if the user has asked for that. */
+/** Checks for an update now and each day, if the user has asked for that. */
 export function useUpdateWatch(): void {
   const watching = usePrefsStore(({ prefs }) => prefs?.canUpdate && prefs.watchUpdates);
   useEffect(() => {
     if (!watching) return;
-    const look = () => lookForUpdate().catch(() => {}); // being offline is no news
+    // The user did not start this check, so a failure, such as being offline, is not shown. It runs again tomorrow.
+    const look = () => lookForUpdate().catch(() => {});
     void look();
     const timer = setInterval(look, dayMillis);
     return () => clearInterval(timer);

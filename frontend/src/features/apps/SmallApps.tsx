@@ -110,7 +110,8 @@ function Frame({ name }: { name: string }) {
     }
     const opening = open();
     opening.catch((error: unknown) => setProblem(problemOf(error)));
-    return () => void opening.then(api.apps.close).catch(() => {}); // then there is none to close
+    // Closing fails only if the app never opened or Gander has quit. Either way, nothing is left open.
+    return () => void opening.then(api.apps.close).catch(() => {});
   }, [name]);
   useEffect(() => keepEntered(name, frame), [name]);
   if (problem) return <ProblemNote problem={problem} />;

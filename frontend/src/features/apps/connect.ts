@@ -1,9 +1,9 @@
-import { confineFramesTo } from "./frames";
-// Loaded with the first app, since the protocol's library is large.
+// This file is loaded with the first app, since the protocol's library is large.
 
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { type AppView, api, isLink, problemOf } from "../../bridge";
+import { confineFramesTo } from "./frames";
 
 /** What an app would like done outside its frame. The user decides. */
 export interface Wish {
@@ -69,12 +69,14 @@ export async function connect(frame: HTMLIFrameElement, view: AppView, host: App
     if (isError) throw new Error(textOf(content));
     return { contents: content.flatMap((part) => (part.type === "resource" ? [part.resource] : [])) };
   };
-  bridge.onopenlink = async ({ url }) => ({
-    isError: !(isLink(url) && (await host.onWish({ kind: "link", text: url }))),
-  });
-  bridge.onmessage = async ({ content }) => ({
-    isError: !(await host.onWish({ kind: "message", text: textOf(content) })),
-  });
+  bridge.onopenlink = async ({ url }) => {
+    const granted = isLink(url) && (await host.onWish({ kind: "link", text: url }));
+    return { isError: !granted };
+  };
+  bridge.onmessage = async ({ content }) => {
+    const granted = await host.onWish({ kind: "message", text: textOf(content) });
+    return { isError: !granted };
+  };
   bridge.addEventListener("sizechange", ({ height }) => height && host.onHeight(height));
   bridge.addEventListener("initialized", async () => {
     await bridge.sendToolInput({ arguments: host.input as Record<string, unknown> });
@@ -87,7 +89,7 @@ export async function connect(frame: HTMLIFrameElement, view: AppView, host: App
   confineFramesTo(view.address);
   frame.src = view.address;
   return {
-    /** Gives the app a moment to save its work. */
+    /** Gives the app a moment to save its work. An app that fails or does not answer is closed all the same. */
     warn: () => bridge.teardownResource({}, { timeout: teardownMillis }).catch(() => {}),
     close() {
       themes.disconnect();

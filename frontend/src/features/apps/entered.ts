@@ -30,7 +30,8 @@ export function keepEntered(name: string, frame: RefObject<HTMLIFrameElement | n
     queued = true;
     const next = saving.then(save);
     attempt(next);
-    saving = next.catch(() => {}); // the user has been told
+    // A toast has reported the failure, and later saves must still run.
+    saving = next.catch(() => {});
   }
 
   window.addEventListener("message", hear);

@@ -20,7 +20,7 @@ export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
   useEffect(() => {
     let shown = true;
     let asking = false;
-    // One at a time, so that an app cannot swap what a button stands for under the pointer.
+    // Only one request is shown at a time, so that an app cannot swap what a button stands for under the pointer.
     async function onWish(wanted: Wish): Promise<boolean> {
       if (asking) return false;
       asking = true;
@@ -47,7 +47,8 @@ export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
     return () => {
       shown = false;
       connection.current?.close();
-      opening.then((view) => view && api.apps.close(view.id)).catch(() => {}); // if Gander has gone, so has the app
+      // Closing fails only if Gander has quit, which has ended the app too.
+      opening.then((view) => view && api.apps.close(view.id)).catch(() => {});
     };
   }, [chatId, callId]);
 

@@ -51,7 +51,7 @@ async function importChat(path: string): Promise<void> {
   else if (unknown > 0) toast({ text: t("dialog.unknownRecords", { number: unknown }) });
 }
 
-/** It stays until it is read, since someone may wipe a computer on the strength of a backup. */
+/** Lists what a backup lacks. It is a dialog and not a toast, since someone may wipe a computer on the strength of a backup. */
 function OmissionsDialog({ missing: { chats, keys }, onClose }: { missing: Omissions; onClose(): void }) {
   return (
     <Dialog guarded title={t("backup.lacks")} onClose={onClose}>

@@ -13,14 +13,14 @@ import { inFolder } from "../files/paths";
 import { ChangeRow } from "./ChangeRow";
 import { expiredStatus, summaryOf } from "./summary";
 
-// Up to this many are listed without a click.
+// Up to this many changes are listed without a click.
 const few = 5;
 
 interface Props {
   chat: Summary;
   set: number;
   count: number;
-  /** What the user has undone and redone of it, oldest first. */
+  /** What the user has undone and redone of this set of changes, oldest first. */
   undos: Undo[];
 }
 
@@ -33,9 +33,9 @@ export function ChangesCard({ chat, set, count, undos }: Props) {
   const { run, busy, problem } = useAction();
   const [again, setAgain] = useState<() => void>();
   function restore(ids: string[], redo: boolean) {
-    const attempt = () => void run(() => api.changes.undo(chat.id, set, ids, redo));
-    setAgain(() => attempt);
-    attempt();
+    const send = () => void run(() => api.changes.undo(chat.id, set, ids, redo));
+    setAgain(() => send);
+    send();
   }
 
   const undone = changes?.filter((change) => change.undone).length ?? 0;
@@ -158,7 +158,7 @@ function Rows({ changes, chat, set, disabled, onRestore }: RowsProps) {
   );
 }
 
-/** The files with which an undo could not simply be done. */
+/** Lists the files that an undo could not simply put back, each with the reason. */
 export function Exceptions({ exceptions, folder }: { exceptions?: Exception[]; folder: string }) {
   if (!exceptions?.length) return null;
   return (

@@ -4,7 +4,7 @@ import { countFiles } from "../files/count";
 
 const kinds: ChangeKind[] = ["created", "edited", "moved", "deleted"];
 
-/** A card's heading. It counts as the dialog did, and so names apart the empty folders that its numbers leave out. */
+/** Returns a card's heading. It counts files as the approval dialog did, and lists empty folders separately. */
 export function summaryOf(changes: FileChange[]): string {
   const parts: string[] = [];
   let uncounted = 0;
@@ -18,7 +18,7 @@ export function summaryOf(changes: FileChange[]): string {
   return parts.join(", ");
 }
 
-/** What a card says once its record is gone. The chat still knows how much of it had been undone. */
+/** Returns a card's status once its undo record has expired. The chat still knows how much of it had been undone. */
 export function expiredStatus(count: number, undos: Undo[]): string {
   const undone = undos.reduce((sum, undo) => sum + (undo.redo ? -undo.count : undo.count), 0);
   if (undone >= count) return t("changes.allUndone");

@@ -12,20 +12,24 @@ import { tellSaved } from "../files/saved";
 export function ChartCard({ chart }: { chart: Chart }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { theme } = usePrefs();
-  // Another theme has other colours.
+  // The chart is drawn again when the theme changes, since its colours come from the theme.
   useEffect(() => {
     let current = true;
-    const drawn = import("./draw").then(({ draw }) =>
-      current && canvas.current ? draw(canvas.current, chart) : undefined,
-    );
-    attempt(drawn);
+    let erase: (() => void) | undefined;
+    async function loadAndDraw() {
+      const { draw } = await import("./draw");
+      if (current && canvas.current) erase = draw(canvas.current, chart);
+    }
+    attempt(loadAndDraw());
     return () => {
       current = false;
-      void drawn.then((erase) => erase?.());
+      erase?.();
     };
   }, [chart, theme]);
-  const save = () =>
-    api.files.savePicture(chart.title, canvas.current?.toDataURL().split(",")[1] ?? "").then(tellSaved);
+  async function save() {
+    const base64 = canvas.current?.toDataURL().split(",")[1] ?? "";
+    tellSaved(await api.files.savePicture(chart.title, base64));
+  }
   return (
     <Panel role="figure" aria-label={chart.title} className="my-1">
       <div role="img" aria-label={t("chart.label", { title: chart.title })} className="relative h-72">

@@ -4,7 +4,10 @@ import { useWaitingRequest } from "../../state/session";
 import { useOpenChat } from "../../state/view";
 import { requestTitle } from "../requests/kinds";
 
-/** Tells a screen reader of a question, and of a reply once it is whole. What was there when the chat opened is not read out. */
+/**
+ * Tells a screen reader of a question, and of a reply once it is whole.
+ * What was there when the chat opened is not read out.
+ */
 export function Announcer({ chatId }: { chatId: string }) {
   const entries = useOpenChat((state) => state.view?.entries) ?? [];
   const [known] = useState(entries.at(-1)?.seq ?? 0);

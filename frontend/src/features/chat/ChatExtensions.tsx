@@ -21,7 +21,7 @@ export function ChatExtensions({ chat }: { chat: Summary }) {
   );
 }
 
-// Apart from the menu, because listing the extensions starts them.
+// This is its own component so that it runs only when the menu opens: listing the extensions starts them.
 function Switches({ chat: { id, without = [] } }: { chat: Summary }) {
   return useCards()
     .value?.filter((card) => card.enabled)

@@ -15,7 +15,8 @@ export function ContextMeter({ chat: { id, model } }: { chat: Summary }) {
     useCallback(() => api.chats.fullness(id), [id]),
     useLatestSeq(),
   );
-  const agent = useAgent(model); // it minds its own context
+  // An outside agent manages its own context, so it has no meter.
+  const agent = useAgent(model);
   if (!value || agent) return null;
   const percent = Math.min(100, Math.round((100 * value.tokens) / value.window));
   const trigger = (

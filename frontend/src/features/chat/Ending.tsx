@@ -13,7 +13,7 @@ interface Props {
   onGoOn(): void;
 }
 
-/** Why a task ended early, and on the latest one, the way on. */
+/** Says why a task ended early. On the latest task, it also offers a way to resume. */
 export function Ending({ end: { reason, problem }, chat, latest, onGoOn }: Props) {
   const { month } = usePrefs().limits;
   const stillAtLimit =

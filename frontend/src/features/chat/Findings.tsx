@@ -34,7 +34,7 @@ export function Sources({ steps }: { steps: Step[] }) {
   );
 }
 
-/** What was saved to memory never folds away. */
+/** Lists what a turn saved to memory. Unlike other steps, these never fold away. */
 export function Remembered({ steps }: { steps: Step[] }) {
   return steps
     .filter(({ call, result }) => call.action.verb === "remember" && result?.outcome === "done")

@@ -29,7 +29,8 @@ export function NewChatPage() {
   const prefs = usePrefs();
   const isNewHere = useSession((state) => Object.keys(state.chats).length < 3);
   const setup: ChatOptions = { folder: "", model: prefs.model, mode: prefs.mode, ...useChosen() };
-  useEffect(() => void requestAnimationFrame(() => performance.mark("ready")), []); // for the benchmark
+  // The start-up benchmark waits for this mark.
+  useEffect(() => void requestAnimationFrame(() => performance.mark("ready")), []);
 
   async function start(text: string, files: string[]) {
     const { id } = await api.chats.start(setup, text, files);
@@ -57,12 +58,14 @@ export function NewChatPage() {
   );
 }
 
+function isStarterText(text?: string): boolean {
+  return starters.some(([name]) => text === t(`starter.${name}.text`));
+}
+
 /** Suggestions for a first message. They step aside once the user has written their own. */
 function Starters({ hasFolder }: { hasFolder: boolean }) {
   const folders = usePathChooser((folder) => useChosen.setState({ folder }));
-  const ownWords = useDrafts(
-    ({ [draftKey]: text }) => Boolean(text) && !starters.some(([name]) => text === t(`starter.${name}.text`)),
-  );
+  const ownWords = useDrafts(({ [draftKey]: text }) => Boolean(text) && !isStarterText(text));
   function suggest(name: (typeof starters)[number][0]) {
     suggestDraft(draftKey, t(`starter.${name}.text`));
     if (name === "explain" && !hasFolder) folders.choose("");

@@ -12,20 +12,27 @@ import type { Step } from "./turns";
 
 const liveLines = 6;
 
+function phaseOf({ result }: Step, waiting?: boolean, byApp?: boolean): Phase {
+  if (result) return result.outcome;
+  if (waiting) return "waiting";
+  // An app's call stands in no queue, so one that neither runs nor waits was cut off.
+  return byApp ? "interrupted" : "queued";
+}
+
 /** One call as one sentence, with its state and duration. The raw call is underneath. */
 export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; byApp?: boolean }) {
   const { call, result } = step;
   const running = useOpenChat((state) => state.view?.running.find((progress) => progress.callId === call.id));
   const waiting = useWaitingRequest(chatId)?.approval?.previews.some((preview) => preview.callId === call.id);
-  // An app's call stands in no queue, so one that neither runs nor waits was cut off.
-  const phase: Phase = result?.outcome ?? (waiting ? "waiting" : byApp ? "interrupted" : "queued");
+  const phase = phaseOf(step, waiting, byApp);
   const [, colour] = marks[phase];
   const action = result?.action ?? call.action;
+  const restingForm = phase === "done" ? "done" : "todo";
 
   const summary = (
     <>
       {running ? <Spinner /> : <OutcomeMark phase={phase} />}
-      <span className="truncate">{sayAction(action, running ? "doing" : phase === "done" ? "done" : "todo")}</span>
+      <span className="truncate">{sayAction(action, running ? "doing" : restingForm)}</span>
       <span className="flex shrink-0 gap-2 text-xs tabular-nums">
         {call.action.source && <span className="rounded bg-wash px-1.5">{call.action.source}</span>}
         {action.lasting && phase !== "declined" && phase !== "notRun" && <span>{t("step.lasting")}</span>}

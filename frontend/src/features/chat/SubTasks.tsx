@@ -11,6 +11,8 @@ import { Spinner } from "../../ui/Spinner";
 import { attempt } from "../../ui/Toasts";
 import type { Step } from "./turns";
 
+const pollMillis = 700;
+
 export function SubTasks({ chatId, steps }: { chatId: string; steps: Step[] }) {
   const calls = steps.map(({ call }) => call).filter(({ action }) => action.verb === "delegate");
   if (calls.length === 0) return null;
@@ -32,14 +34,14 @@ function wordsFor({ end, latest }: SubTaskStatus): string {
 function SubTask({ id, call }: { id: string; call: Call }) {
   const state = useSession((session) => session.chats[id]?.state);
   const [tick, setTick] = useState(0);
-  // One that was never begun, or that belongs to the chat which this is a copy of, shows nothing.
+  // A sub-task has no status if it never began, or if this chat is a copy of the one that began it. It is not shown.
   const { value: standing } = useLoaded(
     useCallback(() => api.chats.standing(id), [id, state]),
     tick,
   );
   const working = standing && !standing.end;
   useEffect(() => {
-    const timer = working ? setInterval(() => setTick(Date.now()), 700) : undefined;
+    const timer = working ? setInterval(() => setTick(Date.now()), pollMillis) : undefined;
     return () => clearInterval(timer);
   }, [working]);
   if (!standing) return null;

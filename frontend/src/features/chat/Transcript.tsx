@@ -26,7 +26,10 @@ export function Transcript({ chat }: { chat: Summary }) {
   const [opening] = useState(blocks.at(-pageTurns)?.seq ?? blocks[0]?.seq ?? 0);
   const [earlier, setEarlier] = useState(0);
   const opened = blocks.findLastIndex((block) => block.seq <= opening);
-  const first = Math.max(0, Math.min(opened - earlier, target < 0 ? opened : target, blocks.length - pageTurns));
+  const firstRequested = opened - earlier;
+  const firstForSearch = target < 0 ? opened : target;
+  const firstOfLastPage = blocks.length - pageTurns;
+  const first = Math.max(0, Math.min(firstRequested, firstForSearch, firstOfLastPage));
   const partial = (entries?.[0]?.seq ?? 1) > 1;
   const showEarlier = () => {
     setEarlier(opened - first + pageTurns);
@@ -90,7 +93,7 @@ export function Transcript({ chat }: { chat: Summary }) {
   );
 }
 
-/** What the user has gone back from is kept, out of the way. */
+/** Shows the turns that the user has gone back from, folded to one line. */
 function Rewound({ rewind, turns, chat }: { rewind: Rewind; turns: Entry[][]; chat: Summary }) {
   const summary = (
     <>

@@ -24,10 +24,10 @@ import { Ending } from "./Ending";
 import { Remembered, Sources } from "./Findings";
 import { StepRow } from "./StepRow";
 import { SubTasks } from "./SubTasks";
-import { readTurn, wholeAnswer } from "./turns";
+import { readTurn, type Turn, wholeAnswer } from "./turns";
 import { Bubble, ChangeLine, SteerView, Work } from "./Work";
 
-// Each is a page of its own, so only the last few of a turn open by themselves.
+// Each app is a page of its own, so only a turn's last few apps open by themselves.
 const freshApps = 3;
 
 interface Props {
@@ -37,6 +37,13 @@ interface Props {
   rewound?: boolean;
 }
 
+/** Returns the name of the call that continues a turn which has ended early. */
+function resumeCallFor(entries: Entry[], turn: Turn) {
+  if (entries[0]?.resume?.compact) return "compact";
+  // An answer beside a failure is one whose retry failed, so trying again means another retry.
+  return turn.answer && turn.end?.problem ? "retry" : "goOn";
+}
+
 function TurnContent({ entries, chat, latest, rewound }: Props) {
   const turn = readTurn(entries);
   const awaitsModel =
@@ -44,16 +51,17 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
   const apps = turn.work.flatMap((item) =>
     item.kind === "step" && item.result?.app ? [{ call: item.call, app: item.result.app }] : [],
   );
-  // An answer beside a failure is one whose retry failed, so trying again means another retry.
-  const again = entries[0]?.resume?.compact ? "compact" : turn.answer && turn.end?.problem ? "retry" : "goOn";
   const steps = turn.work.filter((item) => item.kind === "step");
   const doneWith = (verb: Verb) =>
     steps.filter(({ call, result }) => call.action.verb === verb && result?.outcome === "done");
   const output = doneWith("answer").at(-1);
-  const isOwn = !chat.parent; // a sub-task is only there to be read
+  // If a turn saved an app several times, only the last save gets a card.
+  const savedApps = new Map(doneWith("saveApp").map(({ call }) => [call.action.object, call.id]));
+  // A sub-task can only be read.
+  const isOwn = !chat.parent;
   const aim = aims.find((known) => known === turn.aim);
   const typed = `${aim ? `/${aim} ` : ""}${turn.prompt}`;
-  const goOn = () => attempt(api.chats[again](chat.id));
+  const goOn = () => attempt(api.chats[resumeCallFor(entries, turn)](chat.id));
   return (
     <article data-seq={entries[0]?.seq} className="flex flex-col gap-2">
       {turn.prompt && <h2 className="sr-only">{t("chat.yourMessage")}</h2>}
@@ -77,7 +85,7 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
       ))}
       <Work turn={turn} chatId={chat.id} folded={!latest || turn.end?.reason === "done"} />
       <SubTasks chatId={chat.id} steps={steps} />
-      {[...new Map(doneWith("saveApp").map(({ call }) => [call.action.object, call.id]))].map(([name, id]) => (
+      {[...savedApps].map(([name, id]) => (
         <SmallAppCard key={id} name={name} fresh={latest} />
       ))}
       {turn.checklist && <Checklist items={turn.checklist} />}

@@ -22,7 +22,7 @@ export type Item = { key: string } & (
 /** One message of the user, and all that followed from it. */
 export interface Turn {
   prompt?: string;
-  /** The names of those that went with the prompt. */
+  /** The names of the files that were attached to the prompt. */
   files: string[];
   aim?: Directive;
   /** What led up to the answer. It folds away once there is one. */
@@ -43,24 +43,25 @@ export interface Turn {
   millis: number;
 }
 
+function beginsTurn({ prompt, rewind, resume, compaction }: Entry): boolean {
+  const clearsContext = compaction && !compaction.summary && !compaction.again;
+  return Boolean(prompt || rewind || resume?.compact || clearsContext);
+}
+
 /** Cuts a history before each message or command of the user. */
 export function splitTurns(entries: Entry[]): Entry[][] {
   const turns: Entry[][] = [];
   // An app's result or an undo can come after later messages, and goes to the turn that it is about.
   const turnOf = new Map<string | number | undefined, Entry[] | undefined>();
   for (const entry of entries) {
-    const { seq, prompt, rewind, appCall, result, changed, undo, resume, compaction } = entry;
-    if (
-      prompt ||
-      rewind ||
-      resume?.compact ||
-      (compaction && !compaction.summary && !compaction.again) ||
-      turns.length === 0
-    )
-      turns.push([]);
-    turnOf.set(seq, turns.at(-1));
-    if (appCall) turnOf.set(appCall.id, turns.at(-1));
-    (turnOf.get(result?.callId ?? (changed ?? undo)?.set) ?? turns.at(-1))?.push(entry);
+    const { seq, appCall, result, changed, undo } = entry;
+    if (turns.length === 0 || beginsTurn(entry)) turns.push([]);
+    const current = turns.at(-1);
+    turnOf.set(seq, current);
+    if (appCall) turnOf.set(appCall.id, current);
+    const refersTo = result?.callId ?? (changed ?? undo)?.set;
+    const turn = turnOf.get(refersTo) ?? current;
+    turn?.push(entry);
   }
   return turns;
 }
@@ -73,8 +74,9 @@ export function foldRewound(turns: Entry[][]): Block[] {
   for (const turn of turns) {
     const { seq = 0, rewind } = turn[0] ?? {};
     if (rewind) {
-      const taken = blocks.splice(blocks.findLastIndex((block) => block.seq < rewind.to) + 1);
-      blocks.push({ seq, rewind, turns: taken.flatMap((block) => ("turn" in block ? [block.turn] : block.turns)) });
+      const lastKept = blocks.findLastIndex((block) => block.seq < rewind.to);
+      const rewound = blocks.splice(lastKept + 1).flatMap((block) => ("turn" in block ? [block.turn] : block.turns));
+      blocks.push({ seq, rewind, turns: rewound });
     } else {
       blocks.push({ seq, turn });
     }
@@ -82,6 +84,7 @@ export function foldRewound(turns: Entry[][]): Block[] {
   return blocks;
 }
 
+/** Sorts one turn's entries into the parts that are shown. */
 export function readTurn(history: Entry[]): Turn {
   const entries = withoutRetracted(history);
   const turn: Turn = {
@@ -97,9 +100,9 @@ export function readTurn(history: Entry[]): Turn {
     millis: 0,
   };
   const results = new Map(entries.map(({ result }) => [result?.callId, result]));
-  // A reply that the task went on from is no longer its answer.
   const heard = requestsWith("steer", entries);
   const nudged = requestsWith("nudge", entries);
+  // A reply that the task went on from is no longer its answer.
   const closing = entries.findLast(
     ({ seq, reply, resume }) => reply || heard.has(seq) || nudged.has(seq) || (resume && !resume.retract),
   );
@@ -121,8 +124,9 @@ export function readTurn(history: Entry[]): Turn {
       for (const steer of turn.unheard.splice(0)) turn.work.push({ ...steer, key: `${steer.key}`, kind: "steer" });
     }
     if (nudged.has(seq) && turn.work.at(-1)?.kind !== "again") turn.work.push({ key: `${seq}-nudge`, kind: "nudge" });
-    if (entry.check)
+    if (entry.check) {
       turn.work.push({ key: `${seq}`, kind: "step", call: entry.check, result: results.get(entry.check.id) });
+    }
     if (entry.compaction?.again) turn.work.push({ key: `${seq}`, kind: "again" });
     else if (entry.compaction) turn.work.push({ key: `${seq}`, kind: "summary", text: entry.compaction.summary ?? "" });
     turn.checklist = entry.result?.checklist ?? turn.checklist;
@@ -146,7 +150,7 @@ export function readTurn(history: Entry[]): Turn {
   return turn;
 }
 
-/** The requests that took along what the user had written meanwhile, or Gander's nudge to go on. */
+/** Returns the seqs of the model requests that carried what the user had written meanwhile, or Gander's nudge to go on. */
 function requestsWith(kind: "steer" | "nudge", entries: Entry[]): Set<number> {
   const relevant = entries.filter((entry) => entry[kind] || entry.context);
   return new Set(relevant.filter(({ context }, i) => context && relevant[i - 1]?.[kind]).map(({ seq }) => seq));
@@ -155,10 +159,10 @@ function requestsWith(kind: "steer" | "nudge", entries: Entry[]): Set<number> {
 /** Whether a plan waits for the user. */
 export function isPlanning(blocks: Block[]): boolean {
   const live = blocks.flatMap((block) => ("turn" in block ? block.turn : []));
-  return (
-    live.findLast(({ aim, compaction }) => aim === "plan" || aim === "go" || (compaction && !compaction.told))?.aim ===
-    "plan"
+  const decisive = live.findLast(
+    ({ aim, compaction }) => aim === "plan" || aim === "go" || (compaction && !compaction.told),
   );
+  return decisive?.aim === "plan";
 }
 
 function filesOf(entry?: Entry): string[] {
@@ -169,7 +173,7 @@ function changeItem(seq: number, change: SettingsChange): Item {
   return { key: `${seq}`, kind: "change", change };
 }
 
-/** A retried reply is gone, unless the retry ended without another. */
+/** Drops each reply that was retried, unless the retry ended without a new one. */
 function withoutRetracted(entries: Entry[]): Entry[] {
   const retracted = new Set<number | undefined>();
   let unreplaced: number | undefined;

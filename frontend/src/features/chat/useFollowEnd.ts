@@ -22,18 +22,22 @@ export function useFollowEnd() {
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box || !content.current) return;
-    let [lastTop, lastHeight] = [box.scrollTop, box.clientHeight];
+    let lastTop = box.scrollTop;
+    let lastHeight = box.clientHeight;
     const atEnd = () => box.scrollHeight - box.scrollTop - box.clientHeight < slack;
     const settle = (follow: boolean) => {
       follows.current = follow;
       setFollowing(follow);
     };
-    // Only a move upwards lets go, and not one made by a dialog that closed: the content may have grown since.
+    // Only scrolling up stops the following, since the content may have grown after any other scroll.
+    // A move up because the box grew, as when a dialog closes, does not count.
     const onScroll = () => {
-      if (atEnd() || (box.scrollTop < lastTop && box.clientHeight <= lastHeight)) settle(atEnd());
-      [lastTop, lastHeight] = [box.scrollTop, box.clientHeight];
+      const scrolledUp = box.scrollTop < lastTop && box.clientHeight <= lastHeight;
+      if (atEnd() || scrolledUp) settle(atEnd());
+      lastTop = box.scrollTop;
+      lastHeight = box.clientHeight;
     };
-    // So does opening something to read it, which would otherwise be pushed out of sight.
+    // Opening a folded row also stops the following, since the row would otherwise be pushed out of sight.
     const onClick = (event: MouseEvent) => {
       if (event.target instanceof Element && event.target.closest("[aria-expanded=false]")) follows.current = false;
     };

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleMinus, Info } from "lucide-react";
+import { CircleCheck, CircleMinus, Info, type LucideIcon } from "lucide-react";
 import type { DoctorFinding } from "../../bridge";
 import { say, sayTime, t } from "../../locales";
 import { Button } from "../../ui/Button";
@@ -65,9 +65,11 @@ export function CheckupDialog({ check, onClose }: { check: Check; onClose(): voi
   );
 }
 
+const statusIcons: Partial<Record<DoctorFinding["status"], LucideIcon>> = { works: CircleCheck, note: Info };
+
 function FindingRow({ finding: { status, phrase, remedy } }: { finding: DoctorFinding }) {
   const works = status === "works";
-  const Icon = works ? CircleCheck : status === "note" ? Info : CircleMinus;
+  const Icon = statusIcons[status] ?? CircleMinus;
   return (
     <li className="flex gap-3 text-ui">
       <Icon aria-hidden size={16} className={works ? "mt-0.5 shrink-0 text-accent" : "mt-0.5 shrink-0 text-muted"} />

@@ -36,7 +36,7 @@ interface Props {
 
 export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onStop, answering }: Props) {
   const text = useDrafts((drafts) => drafts[draftKey] ?? "");
-  // A gateway may show itself as one in a task's replies.
+  // The route is loaded again when a task starts or ends, because a reply may reveal that the service is a gateway.
   const route = useRoute(setup.model, onStop ? 1 : 0);
   const agent = useAgent(setup.model);
   const { run, busy, problem } = useAction();
@@ -82,7 +82,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
           onEnter={send}
         />
         <div className="flex items-center p-2 pt-0">
-          <FolderPicker folder={setup.folder} fresh={!chatId} onChange={changeFolder} />
+          <FolderPicker folder={setup.folder} isNew={!chatId} onChange={changeFolder} />
           <ModelPicker
             value={setup.model}
             onChange={(model) => onChange({ model })}
@@ -96,7 +96,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
             )}
             {!answering && <AimPicker text={text} onChange={(written) => setDraft(draftKey, written)} />}
             {onStop && (
-              // It takes the place of Send, so the second half of a double click must not count.
+              // Stop takes the place of Send, so the second half of a double click must not count.
               <Button
                 small
                 icon={Square}
@@ -155,14 +155,12 @@ function MessageBox({ text, placeholder, onChange, commands, onEnter, onFiles }:
       value={text}
       onChange={(event) => onChange(event.target.value)}
       onPaste={(event) => {
-        // What is copied from a document often comes as a picture too.
-        if (
-          event.clipboardData.files.length === 0 ||
-          (event.clipboardData.types.includes("text/html") && event.clipboardData.getData("text/plain"))
-        )
-          return;
+        const clipboard = event.clipboardData;
+        // Text that is copied from a document often comes as a picture too, and is pasted as text.
+        const isRichText = clipboard.types.includes("text/html") && clipboard.getData("text/plain") !== "";
+        if (clipboard.files.length === 0 || isRichText) return;
         event.preventDefault();
-        onFiles([...event.clipboardData.files]);
+        onFiles([...clipboard.files]);
       }}
       onKeyDown={(event) => {
         if (isComposing(event)) return;

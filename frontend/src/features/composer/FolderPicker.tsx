@@ -11,16 +11,15 @@ import { Chip } from "./Chip";
 
 const recentCount = 3;
 
-/** `folder` is empty for a new chat that is to get one of its own. */
-export function FolderPicker({
-  folder,
-  fresh: isNew,
-  onChange,
-}: {
+interface Props {
+  /** This is empty for a new chat that is to get a folder of its own. */
   folder: string;
-  fresh: boolean;
+  /** Whether the chat is yet to start. */
+  isNew: boolean;
   onChange(folder: string): void;
-}) {
+}
+
+export function FolderPicker({ folder, isNew, onChange }: Props) {
   const chooser = usePathChooser(onChange);
   const recent = useSession(
     useShallow((state) =>

@@ -21,29 +21,33 @@ interface Props {
   onConnected(offer: FoundService): void;
 }
 
+function modelHint(service?: Service): string {
+  if (service?.named) return t("connect.namedHint");
+  return t(service?.pattern ? "connect.optionalModelHint" : "connect.modelHint");
+}
+
 export function ConnectForm({ service, backLabel, onBack, onConnected }: Props) {
   const hosted = Boolean(service?.keyUrl);
   const own = !service || service.custom;
   const typedAddress = !hosted || Boolean(service?.pattern);
   const [protocol, setProtocol] = useState(service?.protocol ?? "completions");
-  const [address, setAddress] = useState(!typedAddress ? "" : (service?.baseUrl ?? ""));
+  const [address, setAddress] = useState(typedAddress ? (service?.baseUrl ?? "") : "");
   const [key, setKey] = useState("");
   const [model, setModel] = useState<string>();
   const [networkOpen, setNetworkOpen] = useState(false);
   const { run, busy, problem } = useAction();
 
   const connect = () =>
-    run(async () =>
-      onConnected(
-        await api.models.connect({
-          service: service?.id ?? "",
-          address,
-          key,
-          model: model ?? "",
-          protocol: own ? protocol : undefined,
-        }),
-      ),
-    );
+    run(async () => {
+      const found = await api.models.connect({
+        service: service?.id ?? "",
+        address,
+        key,
+        model: model ?? "",
+        protocol: own ? protocol : undefined,
+      });
+      onConnected(found);
+    });
   const mayBeNetwork = problem?.remedy === "network" || problem?.phrase.key === "problem.offline";
   const needsModel =
     model !== undefined ||
@@ -93,13 +97,7 @@ export function ConnectForm({ service, backLabel, onBack, onConnected }: Props) 
           <Field
             required={service?.named && !service.saved}
             label={t("connect.model")}
-            hint={t(
-              service?.named
-                ? "connect.namedHint"
-                : service?.pattern
-                  ? "connect.optionalModelHint"
-                  : "connect.modelHint",
-            )}
+            hint={modelHint(service)}
             value={model ?? ""}
             onChange={setModel}
           />

@@ -19,7 +19,7 @@ export function routeOf(service: Service, { destination, unsure }: Pick<Option, 
   return { kind: isGateway ? "relayed" : "remote", host: destination };
 }
 
-/** What holds for all of a service's models. Any program but Gander's own may pass some of them on. */
+/** Returns the route that all of a service's models share. Any local program but Gander's own may pass text on. */
 export function routeOfService(service: Service): Route {
   return routeOf(service, { destination: service.destination, unsure: service.id !== "local" });
 }

@@ -57,7 +57,7 @@ export function PullForm({ service, onBack, onReady }: Props & { service: Servic
 interface FormProps {
   about: string;
   action: ReturnType<typeof useAction>;
-  /** Ollama packs the same models to other sizes. */
+  /** Whether to show download sizes. They do not hold for Ollama, which packs the same models differently. */
   sized?: boolean;
   /** The choices with their speed on this computer, or why there is none. */
   measured?: { value?: Download[]; problem?: Problem };

@@ -14,7 +14,9 @@ export function NetworkForm({ onSaved }: { onSaved(): void }) {
   const save = () =>
     run(async () => {
       await api.preferences.setNetwork(network);
-      setNetwork((await api.preferences.get()).network); // without the password
+      // The saved form comes back without the proxy's password.
+      const saved = await api.preferences.get();
+      setNetwork(saved.network);
       onSaved();
     });
   return (

@@ -18,6 +18,7 @@ function useDetected(): FoundService[] | undefined {
   const [found, setFound] = useState<FoundService[]>();
   useEffect(() => {
     let current = true;
+    // A failed search counts as finding nothing, and the next one follows within seconds.
     const detect = () =>
       api.models.detect().then(
         (offers) => current && setFound(offers),

@@ -15,7 +15,11 @@ export function Underway() {
   useEffect(() => {
     begun.current = Boolean(stage);
   }, [stage]);
-  useEffect(() => () => void (begun.current && attempt(api.models.cancel())), []);
+  useEffect(() => {
+    return () => {
+      if (begun.current) attempt(api.models.cancel());
+    };
+  }, []);
   const label = t(`headway.${stage || "begin"}`);
   return (
     <Panel>

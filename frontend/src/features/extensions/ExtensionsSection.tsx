@@ -16,6 +16,7 @@ export function ExtensionsSection() {
   const [adding, setAdding] = useState<"catalogue" | "own">();
   // The user's own come first, so that a new one is in sight.
   const ordered = cards?.toSorted((a, b) => Number(a.builtin) - Number(b.builtin));
+  const enabledOwn = cards?.filter((card) => card.enabled && !card.builtin) ?? [];
   return (
     <Section
       title={t("settings.extensions")}
@@ -32,9 +33,7 @@ export function ExtensionsSection() {
       }
     >
       {problem && <ProblemNote problem={problem} />}
-      {(cards?.filter((card) => card.enabled && !card.builtin).length ?? 0) > fewExtensions && (
-        <p className="text-sm text-muted">{t("extensions.many")}</p>
-      )}
+      {enabledOwn.length > fewExtensions && <p className="text-sm text-muted">{t("extensions.many")}</p>}
       {ordered?.map((card) => (
         <ExtensionCard key={card.key} card={card} />
       ))}

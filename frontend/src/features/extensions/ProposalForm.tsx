@@ -17,13 +17,13 @@ interface Props {
   where: Query;
   proposal: Proposal;
   onAdded(): void;
-  /** The button that stands beside the yes. */
+  /** The button that stands beside the submit button. */
   beside?: ReactNode;
-  /** Set if it is a request in a chat, which has a title and a footer of its own. */
+  /** Set if the form is a request in a chat, which has a title and a footer of its own. */
   docked?: { armed: boolean };
 }
 
-/** What an extension is and would run, the form that sets it up, and the yes. */
+/** Shows what an extension is and would run, with the form that sets it up and adds it. */
 export function ProposalForm(props: Props) {
   // A registry's bundle is downloaded first, and then shown for what it holds.
   const [fetched, setFetched] = useState<Pick<Props, "where" | "proposal">>();
@@ -32,7 +32,7 @@ export function ProposalForm(props: Props) {
 
 function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposal">): void }) {
   const { where, proposal, onAdded, onFetched, beside, docked } = props;
-  const { id, origin, address, download, installs, listing, seal } = proposal;
+  const { id, origin, download, installs, listing, seal } = proposal;
   const [name, setName] = useState(proposal.name);
   const inputs = proposal.inputs.map((input) => ({ ...input, label: inWords(input.label) }));
   const { values, fields } = useInputs(inputs, Object.keys(proposal.given));
@@ -46,7 +46,6 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
   }
 
   const trust = sayTrust(proposal);
-  const would = download ? "extensions.wouldDownload" : address ? "extensions.wouldReach" : "extensions.wouldRun";
   const body = (
     <>
       {listing ? (
@@ -62,7 +61,7 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
       )}
       {fields}
       <div className="flex flex-col gap-1.5 text-sm text-muted">
-        <p>{t(would)}</p>
+        <p>{sayIntent(proposal)}</p>
         <div className="text-ink *:max-h-none">
           <Raw>{download || previewOf({ ...proposal, inputs }, values)}</Raw>
         </div>
@@ -90,6 +89,11 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
       {docked ? <Footer note={trust}>{buttons}</Footer> : <Actions>{buttons}</Actions>}
     </Form>
   );
+}
+
+function sayIntent({ download, address }: Proposal): string {
+  if (download) return t("extensions.wouldDownload");
+  return t(address ? "extensions.wouldReach" : "extensions.wouldRun");
 }
 
 function sayTrust({ address, access, screen }: Proposal): string {

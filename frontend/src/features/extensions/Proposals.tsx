@@ -14,7 +14,7 @@ interface Props {
   onBack?(): void;
 }
 
-/** The extensions of one place. Each waits for its own yes. */
+/** Lists the extensions that a query finds. The user accepts each one separately. */
 export function Proposals({ where, onAllAdded, onBack }: Props) {
   const { value: found, problem } = useLoaded(useCallback(() => api.proposals.find(where), [where]));
   const [added, setAdded] = useState<string[]>([]);

@@ -12,7 +12,7 @@ export function previewOf(proposal: Proposal, values: Record<string, string[]>):
     if (entered.length > 0 && input?.kind === "secret") return ["••••"];
     return entered.length === 0 && input?.required ? [`‹${input.label}›`] : entered;
   }
-  // As when it is added: what holds an empty slot is dropped, and a slot on its own gives a word for each value.
+  // This follows the back end: a word with an empty slot is dropped, and a lone slot gives a word for each value.
   function fill(text: string): string[] {
     const names = [...text.matchAll(slot)].map(([, name]) => name ?? "");
     if (names.some((name) => shown(name).length === 0)) return [];

@@ -7,7 +7,7 @@ import { Button, IconButton } from "../../ui/Button";
 import { attempt } from "../../ui/Toasts";
 import { folderName } from "./paths";
 
-// Opening any other kind could run it.
+// Only these kinds of file get an Open button, since opening any other kind could run it.
 const documents = /\.(docx|xlsx|pptx|pdf|odt|ods|txt|md|csv|png|jpe?g|gif|webp|zip|eml)$/i;
 
 /** Takes the marks out of a file's Markdown, with a sheet's name, column letters and row numbers. */

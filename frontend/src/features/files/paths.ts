@@ -5,7 +5,8 @@ export function folderName(path: string): string {
 
 /** What follows a folder in a path, with its separator, or undefined if the path lies outside. */
 function restOf(path: string, folder: string): string | undefined {
-  const start = folder.replace(/[\\/]$/, ""); // a drive ends in one
+  // The root of a drive ends in a separator.
+  const start = folder.replace(/[\\/]$/, "");
   const rest = path.slice(start.length);
   return path.startsWith(start) && /^($|[\\/])/.test(rest) ? rest : undefined;
 }

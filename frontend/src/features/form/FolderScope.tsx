@@ -4,7 +4,7 @@ import { Button } from "../../ui/Button";
 import { folderName } from "../files/paths";
 import { usePathChooser } from "./usePathChooser";
 
-/** A folder can bring recipes, skills and plugins of its own. This picks the one whose are listed too. */
+/** A folder can bring recipes, skills and plugins of its own. This picks the folder to include. */
 export function FolderScope({ folder, onChange }: { folder: string; onChange(folder: string): void }) {
   const chooser = usePathChooser(onChange);
   return (

@@ -5,7 +5,7 @@ import { NumberField } from "../../ui/NumberField";
 import { Switch } from "../../ui/Switch";
 import { PathInput } from "./PathInput";
 
-// WebKit draws its own white, also in the dark.
+// Radio buttons are drawn here, because WebKit draws its own in white even in the dark theme.
 const radio = "size-4 appearance-none rounded-full border border-edge checked:border-5 checked:border-accent";
 
 interface Props {

@@ -13,7 +13,7 @@ import { folderName } from "../files/paths";
 
 /**
  * Asks for a folder, or for a file if there are `endings` (any file, if that is empty). The window has the system's
- * dialog. A browser has ours, because its own tells a page no path.
+ * dialog. A browser has ours, because its own does not give a page the path.
  */
 export function usePathChooser(onChosen: (path: string) => void, endings?: string[]) {
   const [start, setStart] = useState<string>();
@@ -22,6 +22,7 @@ export function usePathChooser(onChosen: (path: string) => void, endings?: strin
       const picking = endings ? api.desktop.pickFile(from, endings) : api.desktop.pickFolder(from);
       attempt(picking.then((path) => path && onChosen(path)));
     } else {
+      // If the folder to start from cannot be listed, the dialog starts from the default one.
       api.desktop.browse(from).then(
         () => setStart(from),
         () => setStart(""),
@@ -49,7 +50,14 @@ function PathDialog({ start, endings, onChosen, onClose }: Props) {
   const [path, setPath] = useState(start);
   const { value: shown } = useLoaded(useCallback(() => api.desktop.browse(path), [path]));
   const { run, problem } = useAction();
-  const submit = () => endings ?? run(async () => onChosen((await api.desktop.browse(path)).path));
+  function submit() {
+    // A file is chosen by clicking it, so only a folder is submitted.
+    if (endings) return;
+    void run(async () => {
+      const listing = await api.desktop.browse(path);
+      onChosen(listing.path);
+    });
+  }
   const fits = (file: string) => endings?.length === 0 || endings?.some((end) => file.toLowerCase().endsWith(end));
 
   return (

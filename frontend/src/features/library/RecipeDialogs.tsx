@@ -42,7 +42,7 @@ function WithLook({
   children(look: RecipePreview): ReactNode;
 }) {
   const shown = useRecipeDialog((state) => state.shown);
-  // A yes opens the same recipe anew.
+  // Accepting a recipe opens it again, so the preview is also reloaded whenever the dialog changes.
   const { value, problem } = useLoaded(useCallback(() => api.recipes.look(recipe, folder), [recipe, folder, shown]));
   if (value) return children(value);
   return (

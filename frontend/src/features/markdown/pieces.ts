@@ -11,7 +11,8 @@ export function growingPieces(text: string): string[] {
   let fence: string | undefined;
   for (const { 0: match, 1: marks, index } of text.matchAll(/^ {0,3}(`{3,}|~{3,})|\n\n(?=\S)/gm)) {
     if (marks) {
-      fence = fence && marks.startsWith(fence) ? undefined : (fence ?? marks);
+      if (!fence) fence = marks;
+      else if (marks.startsWith(fence)) fence = undefined;
     } else if (!fence && index - start > pieceLength) {
       pieces.push(text.slice(start, index));
       start = index + match.length;

@@ -8,7 +8,7 @@ import { Panel, Row, RowButton, Section } from "../../ui/Panel";
 
 const sources = ["goose", "transcripts"] as const;
 
-/** In the settings: a row for each other agent that has left something on this computer. */
+/** Shows, in the settings, a row for each other agent that has left something on this computer. */
 export function MovingSection() {
   const { value: found } = useLoaded(api.moving.find);
   const here = sources.filter((source) => found?.[source]);
@@ -28,7 +28,7 @@ export function MovingSection() {
   );
 }
 
-/** On the first run. */
+/** Offers on the first run to import from goose, if goose has been used on this computer. */
 export function GooseOffer() {
   const { value: found } = useLoaded(api.moving.find);
   if (!found?.goose) return null;

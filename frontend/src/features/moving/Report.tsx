@@ -25,7 +25,8 @@ function noteOn(kind: MoveKind): string | undefined {
 
 /** A line for each kind of thing, which opens to their names. A `quiet` one does not say that nothing is new. */
 export function Report({ report: { items, unknown }, quiet }: { report: ImportReport; quiet?: boolean }) {
-  const [known, skipped] = [items.filter((item) => item.known), items.filter((item) => item.skipped)];
+  const known = items.filter((item) => item.known);
+  const skipped = items.filter((item) => item.skipped);
   return (
     <>
       {!quiet && !items.some(isNew) && <p className="text-ui">{t("moving.nothing")}</p>}

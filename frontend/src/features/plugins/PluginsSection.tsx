@@ -116,16 +116,21 @@ function PluginRow({ card: { plugin: shelved, waiting }, onLook }: { card: Plugi
   );
 }
 
+type Plugin = PluginCard["plugin"]["plugin"];
+
+function describeHook({ event, matcher, command }: Plugin["hooks"][number]): string {
+  const trigger = `${event} ${matcher}`.trim();
+  return `${trigger}: ${command}`;
+}
+
+function describeServer({ name, env, command, args, url, cwd }: Plugin["servers"][number]): string {
+  const variables = Object.entries(env).map((pair) => pair.join("="));
+  return [`${name}:`, cwd && `cd ${cwd};`, ...variables, command, ...args, url].filter(Boolean).join(" ");
+}
+
 function PluginDialog({ card: { plugin: shelved, skills, waiting }, onClose }: { card: PluginCard; onClose(): void }) {
   const { name, description, folder, hooks, servers } = shelved.plugin;
-  const runs = [
-    ...hooks.map(({ event, matcher, command }) => `${`${event} ${matcher}`.trim()}: ${command}`),
-    ...servers.map(({ name: server, env, command, args, url, cwd }) =>
-      [`${server}:`, cwd && `cd ${cwd};`, ...Object.entries(env).map((pair) => pair.join("=")), command, ...args, url]
-        .filter(Boolean)
-        .join(" "),
-    ),
-  ];
+  const runs = [...hooks.map(describeHook), ...servers.map(describeServer)];
   const accept = () => (waiting ? api.plugins.accept(name, shelved.digest) : api.plugins.trust(folder, shelved.digest));
   return (
     <FormDialog

@@ -35,7 +35,7 @@ export function LaunchDialog(props: LaunchProps) {
   );
 }
 
-/** A recipe from outside is shown whole, and a yes only adds it. */
+/** Shows the whole of a recipe from outside. Accepting it adds it to the library, and does not run it. */
 export function ReviewDialog({ look, setup, values }: LaunchProps) {
   async function accept() {
     const ref = await api.recipes.accept(look.listed.ref, setup?.folder ?? "", look.source.digest);
@@ -76,7 +76,7 @@ function Words({ source: { shown, plain, text, subs, includes } }: { source: Rec
     <>
       {model && <EffectLine text={t("recipes.model", { name: `${provider} ${model}`.trim() })} />}
       <h3 className="font-medium">{t("recipes.says", { title: shown.title })}</h3>
-      {/* With conditions in it, only its own text shows all that it could say. */}
+      {/* If a recipe has conditions, only its source shows all that it could say. */}
       {plain ? (
         <>
           <p dir="auto" className="rounded-lg bg-wash px-3 py-2 whitespace-pre-wrap wrap-anywhere">

@@ -64,9 +64,8 @@ export function RecipeEditor({
   async function save() {
     const saved = await api.recipes.save(ref, text ?? (await written()));
     if (saved !== ref) return showRecipeDialog({ kind: "open", ref: saved, setup });
-    const outdated = (await api.schedules.all()).find(
-      ({ schedule, answers }) => schedule.recipe === ref && answers.problem,
-    );
+    const schedules = await api.schedules.all();
+    const outdated = schedules.find(({ schedule, answers }) => schedule.recipe === ref && answers.problem);
     if (!outdated) return closeRecipeDialog();
     go({ name: "library", shelf: "schedules" });
     editSchedule(outdated);
@@ -104,7 +103,8 @@ function RecipeForm({
   const { parameters, retry = { maxRetries: 2, checks: [], onFailure: "", timeout: 0, onFailureTimeout: 0 } } = form;
   const markOf = (key: string) => `{{ ${key} }}`;
   // A new question never takes the key of one that was removed, whose answer a schedule may hold.
-  const lastNumber = useRef(Math.max(0, ...parameters.map((one) => Number(/^answer_(\d+)$/.exec(one.key)?.[1] ?? 0))));
+  const usedNumbers = parameters.map(({ key }) => Number(/^answer_(\d+)$/.exec(key)?.[1] ?? 0));
+  const lastNumber = useRef(Math.max(0, ...usedNumbers));
   function ask() {
     lastNumber.current++;
     const key = `answer_${lastNumber.current}`;

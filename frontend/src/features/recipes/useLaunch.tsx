@@ -53,7 +53,7 @@ export function useLaunch({ look, setup: given, values: filled }: LaunchProps) {
     <>
       {inputs.fields}
       <div className="-ms-2 flex items-center">
-        <FolderPicker folder={setup.folder} fresh onChange={(folder) => setSetup({ ...setup, folder })} />
+        <FolderPicker folder={setup.folder} isNew onChange={(folder) => setSetup({ ...setup, folder })} />
         <ModelPicker
           value={setup.model}
           onChange={(picked) => setSetup({ ...setup, model: picked })}

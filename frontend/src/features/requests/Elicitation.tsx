@@ -30,11 +30,16 @@ export function ElicitationBody({ elicitation, armed, onAnswer }: BodyProps & { 
           {t("approval.no")}
         </Button>
         <Button type="submit" look="primary" disabled={!armed}>
-          {t(signIn ? "extensions.signIn" : link ? "elicitation.open" : "elicitation.send")}
+          {submitLabel(elicitation)}
         </Button>
       </Footer>
     </Form>
   );
+}
+
+function submitLabel({ signIn, link }: Elicitation): string {
+  if (signIn) return t("extensions.signIn");
+  return t(link ? "elicitation.open" : "elicitation.send");
 }
 
 function hostOf(link: string): string {

@@ -6,7 +6,7 @@ import { LongList } from "../../ui/LongList";
 import { countFiles } from "../files/count";
 import { folderName, inFolder, parentOf } from "../files/paths";
 
-// Up to this many are listed as they are, and more by the folder that they go to.
+// Up to this many moves are listed one by one. More are grouped by the folder that they go to.
 const ungrouped = 8;
 const namedAtOnce = 3;
 
@@ -32,7 +32,9 @@ function Groups({ moves, folder }: Props) {
   const byFolder = new Map<string, Move[]>();
   for (const move of moves) {
     const parent = parentOf(move.to);
-    byFolder.get(parent)?.push(move) ?? byFolder.set(parent, [move]);
+    const group = byFolder.get(parent) ?? [];
+    group.push(move);
+    byFolder.set(parent, group);
   }
   if (moves.length <= ungrouped || byFolder.size === 1) return <Rows moves={moves} folder={folder} />;
   return (

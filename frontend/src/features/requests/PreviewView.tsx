@@ -11,7 +11,7 @@ import { MoveList } from "./MoveList";
 
 const shownWarnings = 3;
 
-/** What a yes to several calls covers. It stands above the part that scrolls, so no warning is out of sight. */
+/** Sums up what approving several calls covers. It stands above the part that scrolls, so no warning is out of sight. */
 export function Overview({ previews }: { previews: Preview[] }) {
   const onFiles = previews.every(({ place, command }) => place && !command);
   const graveEffects = previews.flatMap(({ action: { object }, effects = [], threats = [] }) =>

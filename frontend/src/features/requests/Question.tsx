@@ -3,7 +3,7 @@ import { t } from "../../locales";
 import { Button } from "../../ui/Button";
 import type { BodyProps } from "./body";
 
-/** An answer in the user's own words is written in the composer. */
+/** Shows the model's question with its choices. An answer in the user's own words is written in the composer. */
 export function QuestionBody({ question, armed, onAnswer }: BodyProps & { question: Question }) {
   return (
     <div className="flex max-h-96 min-h-0 flex-col gap-2 overflow-y-auto px-5 pb-4">

@@ -19,6 +19,7 @@ export function cronOf({ rhythm, weekday, day, hour, minute }: Plain): string {
 }
 
 export function plainOf(cron: string): Plain | undefined {
+  // A sixth field at the start counts seconds, and is dropped if it is zero.
   const words = cron
     .trim()
     .replace(/^0\s+(?=(\S+\s+){4}\S+$)/, "")

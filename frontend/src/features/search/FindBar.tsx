@@ -17,12 +17,14 @@ function messagesWith(entries: Entry[], text: string): number[] {
 export function FindBar({ place, entries }: { place: Place; entries: Entry[] }) {
   const box = useRef<HTMLInputElement>(null);
   const calls = useFinding((state) => state.findCalls);
-  // Each call for it brings the focus back.
+  // Each use of the Find command brings the focus back to the box.
   useEffect(() => box.current?.select(), [calls]);
   const found = messagesWith(entries, place.text);
   const index = found.indexOf(place.seq);
-  const move = (step: number) =>
-    useFinding.setState({ place: { ...place, seq: found[(index + step + found.length) % found.length] ?? 0 } });
+  function move(step: number) {
+    const next = (index + step + found.length) % found.length;
+    useFinding.setState({ place: { ...place, seq: found[next] ?? 0 } });
+  }
   function close() {
     useFinding.setState({ place: undefined });
     focusComposer();

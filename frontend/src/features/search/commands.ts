@@ -1,4 +1,5 @@
 import { Braces, Compass, Library, Settings, SquarePen, TextSearch } from "lucide-react";
+import type { Summary } from "../../bridge";
 import { t } from "../../locales";
 import { go, openChatId, sections, shelves } from "../../state/navigation";
 import { useSession } from "../../state/session";
@@ -9,20 +10,19 @@ import type { Command } from "../sidebar/actions";
 import { actionsOn } from "../sidebar/actions";
 import { startTour } from "../tour/Tour";
 
+function chatCommands(chat: Summary): Command[] {
+  return [
+    { label: t("find.label"), icon: TextSearch, run: () => obey("find") },
+    ...actionsOn(chat),
+    { label: t("export.jsonl"), icon: Braces, run: () => attempt(exportChat(chat.id, "jsonl")) },
+  ];
+}
+
 export function commandsFor(query: string): Command[] {
   const chat = useSession.getState().chats[openChatId() ?? ""];
   const commands: Command[] = [
     { label: t("chats.new"), icon: SquarePen, run: () => obey("newChat") },
-    ...(chat ? [{ label: t("find.label"), icon: TextSearch, run: () => obey("find") }, ...actionsOn(chat)] : []),
-    ...(chat
-      ? [
-          {
-            label: t("export.jsonl"),
-            icon: Braces,
-            run: () => attempt(exportChat(chat.id, "jsonl")),
-          },
-        ]
-      : []),
+    ...(chat ? chatCommands(chat) : []),
     ...shelves.map((shelf) => ({
       label: `${t("library.title")} · ${t(`library.${shelf}`)}`,
       icon: Library,

@@ -2,20 +2,20 @@ import { type RefObject, useEffect } from "react";
 import type { Place } from "../../state/finding";
 
 function rangesOf(text: string, within: Element): Range[] {
-  const [sought, ranges] = [text.trim().toLowerCase(), [] as Range[]];
+  const sought = text.trim().toLowerCase();
+  const ranges: Range[] = [];
   const nodes = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
   for (let node = nodes.nextNode(); node && sought; node = nodes.nextNode()) {
     const content = node.textContent ?? "";
     const folded = content.toLowerCase();
-    for (
-      let at = folded.indexOf(sought);
-      at >= 0 && at + sought.length <= content.length;
-      at = folded.indexOf(sought, at + 1)
-    ) {
+    let at = folded.indexOf(sought);
+    // Lower case can be longer than the original, so a match must be checked to lie within the node.
+    while (at >= 0 && at + sought.length <= content.length) {
       const range = new Range();
       range.setStart(node, at);
       range.setEnd(node, at + sought.length);
       ranges.push(range);
+      at = folded.indexOf(sought, at + 1);
     }
   }
   return ranges;
@@ -30,7 +30,7 @@ export function useJump(
 ) {
   useEffect(() => {
     if (!place) return;
-    // A frame later, when the transcript has gone to its end and the reply has been drawn.
+    // The jump waits a frame, until the transcript has gone to its end and the reply has been drawn.
     const frame = requestAnimationFrame(() => {
       const turn = content.current?.querySelector(`[data-seq="${turnSeq}"]`);
       if (!turn) return;

@@ -42,8 +42,14 @@ function FactsForm({ model, facts, estimate }: { model: Model; facts: Facts; est
   const [own, setOwn] = useState(facts.own);
   const [typed, setTyped] = useState<Partial<Record<keyof Price, string>>>({});
   const { run, busy, problem } = useAction();
-  const textOf = (part: keyof Price) =>
-    typed[part] ?? `${facts.own.price?.[part] || (facts.own.price && !part.startsWith("cache") ? 0 : "")}`;
+  function savedTextOf(part: keyof Price): string {
+    const saved = facts.own.price;
+    if (!saved) return "";
+    // A cache price of zero means that none was given, while any other price of zero means free.
+    const whenZero = part.startsWith("cache") ? "" : "0";
+    return `${saved[part] || whenZero}`;
+  }
+  const textOf = (part: keyof Price) => typed[part] ?? savedTextOf(part);
   // A part that is left empty stays as it is known or estimated, so that half a price does not make the rest free.
   const known = facts.traits.price ?? { ...estimate, cacheRead: 0, cacheWrite: 0 };
   const partOf = (part: keyof Price) => (textOf(part) ? Number(textOf(part)) : (known[part] ?? 0));

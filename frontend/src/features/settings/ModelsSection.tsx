@@ -73,13 +73,14 @@ export function ModelsSection({ connect }: { connect?: string }) {
 function ConnectedRow({ service, route }: { service: Service; route: Route }) {
   const [leaving, setLeaving] = useState(false);
   const local = service.id === "local";
+  const editLabel = t(service.keyUrl ? "remedy.key" : "models.edit");
   return (
     <Row
       title={service.title}
       about={service.command ? t("agent.uncovered", { name: service.title }) : <Destination route={route} />}
     >
       <Button small onClick={() => openForm(service.id)}>
-        {t(local ? "local.add" : service.keyUrl ? "remedy.key" : "models.edit")}
+        {local ? t("local.add") : editLabel}
       </Button>
       {service.saved && (
         <Button small look="quiet" onClick={() => setLeaving(true)}>

@@ -10,7 +10,7 @@ import { attempt, toast } from "../../ui/Toasts";
 import { Destination, routeOfService } from "../connect/Destination";
 import { manageUsage, PlanLabel, PlanSignIn } from "../connect/Plan";
 
-/** The row goes even if OpenAI has not confirmed the sign-out, so a toast says that. */
+/** Signs out of the plan. Its row goes even if OpenAI has not confirmed the sign-out, so a toast says that. */
 async function signOut(plan: Service): Promise<void> {
   try {
     await api.models.disconnect(plan.id);

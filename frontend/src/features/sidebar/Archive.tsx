@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import { api, type Page } from "../../bridge";
 import { t } from "../../locales";
 import { useNavigation } from "../../state/navigation";
@@ -13,10 +13,10 @@ export function Archive() {
   const chats = useSession((state) => state.chats);
   const page = useNavigation((state) => state.page);
   const [next, setNext] = useState("");
-  const [take] = useState(() => (loaded: Page) => {
+  const take = useCallback((loaded: Page) => {
     addChats(loaded.chats);
     setNext(loaded.next);
-  });
+  }, []);
   useEffect(() => attempt(api.chats.archived().then(take)), [take]);
   const archived = newestFirst(chats).filter(({ shelf }) => shelf === "archived");
   if (archived.length === 0) return null;

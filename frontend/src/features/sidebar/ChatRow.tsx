@@ -15,7 +15,7 @@ import { actionsOn } from "./actions";
 
 export const ChatRow = memo(function ChatRow({ chat, current }: { chat: Summary; current: boolean }) {
   const [renaming, setRenaming] = useState(false);
-  // A menu for each row would take longer to set up than the rest of the window.
+  // A row gets its menu only when the user comes near, since menus for all rows would slow the start of the window.
   const [approached, setApproached] = useState(false);
   const title = chat.title || t("chats.untitled");
   const button = useRef<HTMLButtonElement>(null);
@@ -67,7 +67,8 @@ function Options({
   current: boolean;
   onRename(): void;
 }) {
-  usePrefsStore((state) => state.prefs?.relays.length); // the actions go by that
+  // The Share action depends on the relays, so the menu must render again when they change.
+  usePrefsStore((state) => state.prefs?.relays.length);
   return (
     <div className="w-0 overflow-hidden group-hover:w-auto has-focus-visible:w-auto has-data-popup-open:w-auto">
       <Menu
@@ -138,7 +139,8 @@ function Rename({ chat, onDone }: { chat: Summary; onDone(): void }) {
         onBlur={() => end(true)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" && event.key !== "Escape") return;
-          event.preventDefault(); // or Enter would press the row that takes the focus
+          // Enter would otherwise also press the row, which takes the focus next.
+          event.preventDefault();
           end(event.key === "Enter");
         }}
       />

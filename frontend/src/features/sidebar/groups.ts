@@ -11,10 +11,9 @@ export function groupByAge(chats: Summary[], now: Date): Group[] {
   const recent = (["today", "yesterday", "week"] as const).map((age) => ({ age, start: startOf(age) }));
   const groups: Group[] = [];
   for (const chat of chats) {
-    const age =
-      chat.shelf === "pinned"
-        ? "pinned"
-        : (recent.find(({ start }) => Date.parse(chat.updated) >= start)?.age ?? "earlier");
+    const updated = Date.parse(chat.updated);
+    const byDate = recent.find(({ start }) => updated >= start)?.age ?? "earlier";
+    const age = chat.shelf === "pinned" ? "pinned" : byDate;
     if (groups.at(-1)?.age !== age) groups.push({ age, members: [] });
     groups.at(-1)?.members.push(chat);
   }

@@ -10,7 +10,7 @@ import { Button } from "../../ui/Button";
 /** What a chat has cost, unless that is nothing. */
 export function ChatCost({ chat: { id, title } }: { chat: Summary }) {
   const { value } = useLoaded(
-    // A new title was a request too.
+    // Making a title costs a request too, so a new title reloads the cost.
     useCallback(() => api.spending.ofChat(id), [id, title]),
     useLatestSeq(),
   );

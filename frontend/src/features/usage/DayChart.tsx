@@ -5,9 +5,13 @@ import { dateOf, type Series } from "./series";
 
 /** A bar for each day, stacked by model. It shows tokens if nothing has a price. */
 export function DayChart({ month, series, inDollars }: { month: string; series: Series[]; inDollars: boolean }) {
-  const size = (sum?: Sum) => (!sum ? 0 : inDollars ? sum.dollars : sum.usage.input + sum.usage.output);
+  function size(sum?: Sum): number {
+    if (!sum) return 0;
+    return inDollars ? sum.dollars : sum.usage.input + sum.usage.output;
+  }
   const say = (amount: number) => (inDollars ? sayDollars(amount) : t("usage.tokens", { amount: sayTokens(amount) }));
-  const bars = Array.from({ length: dateOf(month, 0, 1).getDate() }, (_, i) => {
+  const daysInMonth = dateOf(month, 0, 1).getDate();
+  const bars = Array.from({ length: daysInMonth }, (_, i) => {
     const parts = series.map((one) => ({ ...one, amount: size(one.days.find(({ day }) => day === i + 1)?.sum) }));
     return { day: i + 1, parts, amount: parts.reduce((all, { amount }) => all + amount, 0) };
   });

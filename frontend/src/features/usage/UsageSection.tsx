@@ -41,7 +41,8 @@ function Estimates({ dollars }: { dollars: number }) {
 
 function Month({ statement, onMove }: { statement: Statement; onMove(month: string): void }) {
   const { month, months, total, days, shares } = statement;
-  const [earlier, later] = [months[months.indexOf(month) - 1], months[months.indexOf(month) + 1]];
+  const earlier = months[months.indexOf(month) - 1];
+  const later = months[months.indexOf(month) + 1];
   const series = seriesOf(days);
   const plan = usePlan();
   const arrows = months.length > 1 && (
@@ -55,6 +56,8 @@ function Month({ statement, onMove }: { statement: Statement; onMove(month: stri
       <IconButton label={t("usage.later")} icon={ChevronRight} disabled={!later} onClick={() => onMove(later ?? "")} />
     </div>
   );
+  const dayName = (day: number) =>
+    dateOf(month, day).toLocaleDateString(dateLocale(), { month: "short", day: "numeric" });
   const name = dateOf(month, 1).toLocaleDateString(dateLocale(), { month: "long", year: "numeric" });
   return (
     <Section title={`${name} · ${sayCost(total)}`} about={t("usage.about")} action={arrows}>
@@ -81,7 +84,7 @@ function Month({ statement, onMove }: { statement: Statement; onMove(month: stri
                   heading={t("usage.day")}
                   rows={days.map(({ day, model, sum }) => ({
                     key: `${day} ${model.provider} ${model.name}`,
-                    name: `${dateOf(month, day).toLocaleDateString(dateLocale(), { month: "short", day: "numeric" })} · ${model.name}`,
+                    name: `${dayName(day)} · ${model.name}`,
                     provider: model.provider,
                     sum,
                   }))}
