@@ -4,9 +4,9 @@ import { NewChatPage } from "./features/chat/NewChatPage";
 import { Notices } from "./features/problem/Notices";
 import { Palette } from "./features/search/Palette";
 import { Sidebar } from "./features/sidebar/Sidebar";
-import { useArrivals } from "./state/arrivals";
+import { useImportDialog } from "./state/importing";
+import { useIncoming } from "./state/incoming";
 import { useLanguage } from "./state/language";
-import { useMove } from "./state/moving";
 import { useNavigation } from "./state/navigation";
 import { usePrefsStore } from "./state/prefs";
 import { useRecipeDialog } from "./state/recipes";
@@ -20,9 +20,9 @@ import { Toasts } from "./ui/Toasts";
 // The window opens on a new chat, and loads no more than that needs.
 const ChatPage = onDemand(async () => (await import("./features/chat/ChatPage")).ChatPage);
 const Welcome = onDemand(async () => (await import("./features/connect/Welcome")).Welcome);
-const ArrivalDialog = onDemand(async () => (await import("./features/extensions/ArrivalDialog")).ArrivalDialog);
+const IncomingDialog = onDemand(async () => (await import("./features/extensions/IncomingDialog")).IncomingDialog);
 const LibraryPage = onDemand(async () => (await import("./features/library/LibraryPage")).LibraryPage);
-const MoveDialogs = onDemand(async () => (await import("./features/moving/MoveDialog")).MoveDialogs);
+const ImportDialogs = onDemand(async () => (await import("./features/importing/ImportDialog")).ImportDialogs);
 const RecipeDialogs = onDemand(async () => (await import("./features/library/RecipeDialogs")).RecipeDialogs);
 const RestoredDialog = onDemand(async () => (await import("./features/backup/RestoredDialog")).RestoredDialog);
 const SettingsPage = onDemand(async () => (await import("./features/settings/SettingsPage")).SettingsPage);
@@ -60,15 +60,15 @@ export function App() {
 
 /** The dialogs that can open over any page. Each one's code loads when it is first needed. */
 function Dialogs() {
-  const hasArrival = useArrivals(({ waiting }) => waiting.length > 0);
-  const importSource = useMove(({ source }) => source);
+  const hasIncoming = useIncoming(({ waiting }) => waiting.length > 0);
+  const importSource = useImportDialog(({ source }) => source);
   const recipeDialog = useRecipeDialog(({ shown }) => shown);
   const restoreReport = useRestored(({ report }) => report);
   const shareTarget = useSharing(({ chatId, link }) => chatId ?? link);
   return (
     <>
-      {hasArrival && <ArrivalDialog />}
-      {importSource && <MoveDialogs />}
+      {hasIncoming && <IncomingDialog />}
+      {importSource && <ImportDialogs />}
       {recipeDialog && <RecipeDialogs />}
       {restoreReport && <RestoredDialog />}
       {shareTarget && <ShareDialogs />}

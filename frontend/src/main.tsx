@@ -4,11 +4,11 @@ import { App } from "./App";
 import { inWindow, onFilesDropped } from "./bridge";
 import { runClientActions } from "./features/requests/clientActions";
 import { notifyOfRequests } from "./features/requests/notify";
-import { takeDropped } from "./state/arrivals";
-import { attachData, shownDraft } from "./state/attachments";
-import { follow } from "./state/follow";
+import { attachData, visibleDraftKey } from "./state/attachments";
+import { handleDroppedFiles } from "./state/incoming";
 import { listenForShortcuts } from "./state/shortcuts";
-import { attempt } from "./ui/Toasts";
+import { syncWithHost } from "./state/sync";
+import { toastOnError } from "./ui/Toasts";
 import "./styles.css";
 
 // A file or link dropped on the window would replace the app with itself.
@@ -20,12 +20,12 @@ for (const type of ["dragover", "drop"] as const) {
 
 // A browser does not give a page the path of a dropped file, so the page reads the file's content.
 window.addEventListener("drop", ({ dataTransfer }) => {
-  const key = shownDraft();
-  if (key && !inWindow()) attempt(attachData(key, [...(dataTransfer?.files ?? [])]));
+  const key = visibleDraftKey();
+  if (key && !inWindow()) toastOnError(attachData(key, [...(dataTransfer?.files ?? [])]));
 });
-onFilesDropped(takeDropped);
+onFilesDropped(handleDroppedFiles);
 // This runs for as long as the page, and shows its own errors.
-void follow();
+void syncWithHost();
 runClientActions();
 notifyOfRequests();
 listenForShortcuts();

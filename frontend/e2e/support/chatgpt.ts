@@ -39,7 +39,7 @@ export class ChatGPT {
     return service;
   }
 
-  private demand(rule: string, holds: unknown): void {
+  private check(rule: string, holds: unknown): void {
     if (!holds) this.violations.push(rule);
   }
 
@@ -85,29 +85,29 @@ export class ChatGPT {
   private authorize(query: URLSearchParams): string {
     this.asked = query;
     const isNew = query.get("client_id") === "dynamic_agent_client";
-    this.demand(
+    this.check(
       "its own name",
       isNew ? query.get("agent_name_hint") === "Gander" : query.get("client_id") === this.client,
     );
-    this.demand("a host id", query.get("ext_agent_host_id")?.startsWith("urn:uuid:"));
-    this.demand("the scopes", query.get("scope") === scope);
-    this.demand("the callback", /^http:\/\/127\.0\.0\.1:\d+\/auth\/callback$/.test(query.get("redirect_uri") ?? ""));
+    this.check("a host id", query.get("ext_agent_host_id")?.startsWith("urn:uuid:"));
+    this.check("the scopes", query.get("scope") === scope);
+    this.check("the callback", /^http:\/\/127\.0\.0\.1:\d+\/auth\/callback$/.test(query.get("redirect_uri") ?? ""));
     const answer = this.user === "declines" ? "error=access_denied" : `code=c&client_id=${this.client}`;
     return `${query.get("redirect_uri")}?state=${query.get("state")}&${answer}`;
   }
 
   private issue(form: URLSearchParams): object | undefined {
-    this.demand("the issued client", form.get("client_id") === this.client);
-    this.demand("the resource", form.get("resource") === `${this.origin}/v1`);
+    this.check("the issued client", form.get("client_id") === this.client);
+    this.check("the resource", form.get("resource") === `${this.origin}/v1`);
     if (form.get("grant_type") === "refresh_token") {
       if (!this.tokens) return undefined;
-      this.demand("the latest refresh token", form.get("refresh_token") === this.tokens.refresh_token);
+      this.check("the latest refresh token", form.get("refresh_token") === this.tokens.refresh_token);
       this.renewals++;
     } else {
       const challenge = createHash("sha256")
         .update(form.get("code_verifier") ?? "")
         .digest("base64url");
-      this.demand("the verifier", challenge === this.asked.get("code_challenge"));
+      this.check("the verifier", challenge === this.asked.get("code_challenge"));
       if (this.user === "hasNoPlan") return undefined;
     }
     this.tokens = { access_token: randomUUID(), refresh_token: randomUUID() };
@@ -125,12 +125,12 @@ export class ChatGPT {
   /** Lists the folder if it has tools and has not yet done so, and otherwise says a few words. */
   private respond(request: PlanRequest): object[] {
     const { tools = [], input } = request;
-    this.demand("streamed, and not stored", request.stream === true && request.store === false);
-    for (const field of refusedFields) this.demand(`no ${field}`, !(field in request));
-    for (const tool of tools) this.demand("tools in a namespace", tool.type === "namespace");
+    this.check("streamed, and not stored", request.stream === true && request.store === false);
+    for (const field of refusedFields) this.check(`no ${field}`, !(field in request));
+    for (const tool of tools) this.check("tools in a namespace", tool.type === "namespace");
     for (const item of input) {
-      this.demand("no system message", item.role !== "system");
-      this.demand("calls with their namespace", item.type !== "function_call" || item.namespace);
+      this.check("no system message", item.role !== "system");
+      this.check("calls with their namespace", item.type !== "function_call" || item.namespace);
     }
     const namespace = tools[0]?.name;
     const item = { type: "function_call", call_id: "call_1", namespace, name: "list_files", arguments: `{"path":"."}` };

@@ -10,7 +10,7 @@ interface Message {
   tool_calls?: { id: string; function: { name: string; arguments: string } }[];
 }
 
-export interface Asked {
+export interface ChatRequest {
   model: string;
   messages: Message[];
   tools?: { function: { name: string; parameters: { properties?: object } } }[];
@@ -42,7 +42,7 @@ export const key = "sk-test-0123456789abcdef";
  * `key`. It also answers as a proxy, which lets a test give it a remote name.
  */
 export class ScriptedModel {
-  readonly asked: Asked[] = [];
+  readonly asked: ChatRequest[] = [];
   readonly violations: string[] = [];
   /** The paths of requests for anything else. */
   readonly strays: string[] = [];
@@ -100,14 +100,14 @@ export class ScriptedModel {
       response.end(JSON.stringify({ data: ids.map((id) => ({ id })) }));
     } else if (rest.join("/") === "chat/completions") {
       response.setHeaders(new Headers(this.headers));
-      await send(response, this.replyTo((await json(request)) as Asked));
+      await send(response, this.replyTo((await json(request)) as ChatRequest));
     } else {
       this.strays.push(path);
       response.end(Buffer.from(dot, "base64"));
     }
   }
 
-  private replyTo(asked: Asked): Reply {
+  private replyTo(asked: ChatRequest): Reply {
     const violation = violationIn(asked);
     if (violation) {
       this.violations.push(violation);
@@ -141,7 +141,7 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
   response.end("data: [DONE]\n\n");
 }
 
-function violationIn({ messages, tools = [] }: Asked): string | undefined {
+function violationIn({ messages, tools = [] }: ChatRequest): string | undefined {
   const badTool = tools.find(({ function: f }) => !/^[\w-]{1,64}$/.test(f.name) || !f.parameters.properties);
   if (badTool) return `the tool ${badTool.function.name} is invalid`;
   const seen = new Set<string>();

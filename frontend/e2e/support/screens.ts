@@ -5,11 +5,11 @@ import { outsideLink } from "./library";
 import { call, type ScriptedModel, words } from "./model";
 
 /** Goes through the screens, and yields the name of each while it shows. It finds its way in any language. */
-export async function* screens(app: App, computer: Computer, model: ScriptedModel, say: (key: string) => string) {
+export async function* screens(app: App, computer: Computer, model: ScriptedModel, translate: (key: string) => string) {
   const { page } = app;
-  const click = (key: string) => app.button(say(key)).first().click();
+  const click = (key: string) => app.button(translate(key)).first().click();
   async function tab(key: string) {
-    await page.getByRole("tab", { name: say(key), exact: true }).click();
+    await page.getByRole("tab", { name: translate(key), exact: true }).click();
     await expect(page.getByRole("tabpanel").getByRole("heading").first()).toBeVisible();
   }
   async function* dialog(name: string, key: string) {
@@ -21,7 +21,7 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   }
 
   await app.launch();
-  await expect(app.button(say("backup.restore"))).toBeVisible();
+  await expect(app.button(translate("backup.restore"))).toBeVisible();
   yield "welcome";
   await click("connect.more");
   yield "services";
@@ -31,7 +31,7 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   computer.useModel(`${model.origin}/v1`);
   computer.env.GANDER_MODE = "approve";
   await app.launch();
-  await expect(app.button(say("tour.start"))).toBeVisible();
+  await expect(app.button(translate("tour.start"))).toBeVisible();
   yield "new";
 
   const series = [{ name: "2030", values: [410, 385.5, 520] }];
@@ -55,7 +55,7 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   await expect(app.button("Yes")).toBeVisible();
   yield "question";
   await app.button("Yes").click();
-  await expect(app.button(say("files.open"))).toBeVisible();
+  await expect(app.button(translate("files.open"))).toBeVisible();
   yield "chat";
   await page.keyboard.press("ControlOrMeta+k");
   await page.keyboard.type("march");
@@ -66,14 +66,14 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   yield "find";
 
   await click("library.title");
-  await expect(app.button(say("recipes.use")).first()).toBeVisible();
+  await expect(app.button(translate("recipes.use")).first()).toBeVisible();
   yield "recipes";
   await click("recipes.new");
   await click("recipes.ask");
   yield "editor";
   await click("cancel");
   await click("backup.importButton");
-  await page.getByLabel(say("recipes.link"), { exact: true }).fill(outsideLink);
+  await page.getByLabel(translate("recipes.link"), { exact: true }).fill(outsideLink);
   await click("recipes.look");
   await expect(page.getByText("test -d .")).toBeVisible();
   yield "review";
@@ -81,10 +81,10 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   await expect(page.getByLabel("Whom?")).toBeVisible();
   yield "launch";
   await click("schedules.add");
-  await expect(page.getByLabel(say("times.rhythm"))).toBeVisible();
+  await expect(page.getByLabel(translate("times.rhythm"))).toBeVisible();
   yield "times";
   await click("memory.save");
-  await expect(app.button(say("schedules.trial"))).toBeVisible();
+  await expect(app.button(translate("schedules.trial"))).toBeVisible();
   yield "scheduled";
   await click("schedules.later");
   for (const shelf of ["schedules", "apps", "skills"]) {

@@ -44,7 +44,7 @@ const translations = import.meta.glob<Record<string, string>>(
   { import: "default" },
 );
 
-export async function speak(language: string): Promise<void> {
+export async function loadLanguage(language: string): Promise<void> {
   const files = Object.entries(translations).filter(([path]) => path.endsWith(`/${language}.json`));
   for (const sentences of await Promise.all(files.map(([, load]) => load()))) {
     i18next.addResourceBundle(language, "translation", sentences);
@@ -61,14 +61,14 @@ export function dateLocale(): string {
 export const t = i18next.t;
 
 /** Translates a phrase from the back end, whose keys a Go test checks. */
-export function say(phrase: Phrase): string {
+export function formatPhrase(phrase: Phrase): string {
   return t(phrase.key as "problem.unexpected", { replace: phrase.values });
 }
 
 type Form = "title" | "todo" | "doing" | "done" | "ask" | "button";
 
 /** Puts an action into words, in one of its forms. A batch of several files has sentences of its own. */
-export function sayAction({ verb, object, count, into, of, names }: Action, form: Form): string {
+export function formatAction({ verb, object, count, into, of, names }: Action, form: Form): string {
   const isBatch = !object && (verb === "move" || verb === "duplicate" || verb === "trash");
   if (verb === "run" && count) return `${t(`action.run.${form}`, { object })} · ${t("files.count", { count })}`;
   if (!isBatch || form === "title" || form === "button") return t(`action.${verb}.${form}`, { object });
@@ -84,9 +84,9 @@ export function sayAction({ verb, object, count, into, of, names }: Action, form
 const sharingAVerb = ["write_document", "write_sheet", "edit_document", "read_app"] as const;
 
 /** Names a tool so that it can be told from every other. */
-export function sayTool(name: string | undefined, action: Action): string {
+export function formatTool(name: string | undefined, action: Action): string {
   const own = sharingAVerb.find((tool) => tool === name);
-  return own ? t(`tool.${own}`) : sayAction(action, "title");
+  return own ? t(`tool.${own}`) : formatAction(action, "title");
 }
 
 function scaleBytes(bytes: number): { value: number; unit: string } {
@@ -95,12 +95,12 @@ function scaleBytes(bytes: number): { value: number; unit: string } {
   return { value: bytes / 1e9, unit: "gigabyte" };
 }
 
-export function sayBytes(bytes: number): string {
+export function formatBytes(bytes: number): string {
   const { value, unit } = scaleBytes(bytes);
   return value.toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits: value < 10 ? 1 : 0 });
 }
 
-export function sayTime(time: string): string {
+export function formatTime(time: string): string {
   return new Date(time).toLocaleString(dateLocale(), {
     month: "short",
     day: "numeric",
@@ -109,7 +109,7 @@ export function sayTime(time: string): string {
   });
 }
 
-export function sayDuration(millis: number): string {
+export function formatDuration(millis: number): string {
   const seconds = millis / 1000;
   const [value, unit] = seconds < 90 ? [Math.max(seconds, 0.1), "second"] : [seconds / 60, "minute"];
   const maximumFractionDigits = seconds < 10 ? 1 : 0;

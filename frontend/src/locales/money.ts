@@ -1,7 +1,7 @@
 import type { Price, Sum } from "../bridge/index";
 import { t } from "./index";
 
-export function sayDollars(dollars: number): string {
+export function formatDollars(dollars: number): string {
   const written = Math.max(dollars, dollars > 0 ? 0.01 : 0).toLocaleString("en-US", {
     style: "currency",
     currency: "USD",
@@ -10,22 +10,22 @@ export function sayDollars(dollars: number): string {
 }
 
 /** Formats a cost. An unknown cost is never shown as zero, nor an estimate as a fact. */
-export function sayCost({ dollars, estimated, unpriced }: Pick<Sum, "dollars" | "estimated" | "unpriced">): string {
-  const known = estimated > 0 ? t("money.estimated", { amount: sayDollars(dollars) }) : sayDollars(dollars);
+export function formatCost({ dollars, estimated, unpriced }: Pick<Sum, "dollars" | "estimated" | "unpriced">): string {
+  const known = estimated > 0 ? t("money.estimated", { amount: formatDollars(dollars) }) : formatDollars(dollars);
   if (unpriced === 0) return known;
   return dollars === 0 ? t("money.unknown") : t("money.partly", { amount: known });
 }
 
-export function sayRate({ input, output }: Price): string {
-  return t("money.price", { input: sayDollars(input), output: sayDollars(output) });
+export function formatRate({ input, output }: Price): string {
+  return t("money.price", { input: formatDollars(input), output: formatDollars(output) });
 }
 
 /** `estimate` is what Gander reckons with, where the price is not known. */
-export function sayPrice({ price, estimate }: { price?: Price; estimate?: Price }): string {
-  if (price) return price.input + price.output === 0 ? t("money.free") : sayRate(price);
-  return estimate ? t("money.estimatedPrice", { price: sayRate(estimate) }) : t("money.unknownPrice");
+export function formatPrice({ price, estimate }: { price?: Price; estimate?: Price }): string {
+  if (price) return price.input + price.output === 0 ? t("money.free") : formatRate(price);
+  return estimate ? t("money.estimatedPrice", { price: formatRate(estimate) }) : t("money.unknownPrice");
 }
 
-export function sayTokens(tokens: number): string {
+export function formatTokens(tokens: number): string {
   return tokens.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { languages } from ".";
-import { readNumber, writeNumber } from "./numbers";
+import { formatNumber, parseNumber } from "./numbers";
 
 test.each([
   ["de", "1.000", "1000"],
@@ -28,7 +28,7 @@ test.each([
   ["ja", "１，０００", "1000"],
   ["zh", "2。5", "2.5"],
 ])("in %s, “%s” is %s", (locale, text, plain) => {
-  expect(readNumber(text, {}, locale)).toEqual({ plain });
+  expect(parseNumber(text, {}, locale)).toEqual({ plain });
 });
 
 test.each([
@@ -36,25 +36,25 @@ test.each([
   ["de", "2,500", "Write 2500 or 2,5."],
   ["fr", "1.125", "Write 1125 or 1,125."],
 ])("in %s, “%s” can be read in two ways", (locale, text, advice) => {
-  expect(readNumber(text, {}, locale).complaint).toContain(advice);
+  expect(parseNumber(text, {}, locale).error).toContain(advice);
 });
 
 test.each(["five", ".", "$", "1.2.3", "1 2", "1,00,0", "128k", "1_000", "1e999", "--1"])(
   "“%s” is no number",
   (text) => {
-    expect(readNumber(text, {}, "en").complaint).toContain("is not a number");
+    expect(parseNumber(text, {}, "en").error).toContain("is not a number");
   },
 );
 
 test("a number is held to its bounds", () => {
   const complaints = ["2,5", "-1", "11", "10"].map(
-    (text) => readNumber(text, { whole: true, min: 0, max: 10 }, "de").complaint,
+    (text) => parseNumber(text, { whole: true, min: 0, max: 10 }, "de").error,
   );
   expect(complaints).toEqual(["“2,5” is not a whole number.", "Write 0 or more.", "Write 10 or less.", undefined]);
 });
 
 test.each(Object.keys(languages))("what is written in %s is read back as the same", (locale) => {
   for (const plain of ["0", "100", "1000", "1.125", "1.500", "20.0", "0.001", "-1234.5", "1e-7"]) {
-    expect(Number(readNumber(writeNumber(plain, locale), {}, locale).plain)).toBe(Number(plain));
+    expect(Number(parseNumber(formatNumber(plain, locale), {}, locale).plain)).toBe(Number(plain));
   }
 });

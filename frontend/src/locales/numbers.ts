@@ -10,7 +10,7 @@ export interface Bounds {
 }
 
 /** A plain number, or else a sentence that says what is wrong with the text. */
-export type Reading = { plain: string; complaint?: undefined } | { plain?: undefined; complaint: string };
+export type ParsedNumber = { plain: string; error?: undefined } | { plain?: undefined; error: string };
 
 /** The signs with which a language sets off thousands and decimals. */
 function signsOf(locale: string): { group: string; decimal: string } {
@@ -19,8 +19,8 @@ function signsOf(locale: string): { group: string; decimal: string } {
   return { group: sign("group") ?? ",", decimal: sign("decimal") ?? "." };
 }
 
-/** Writes a plain number so that `readNumber` reads it back as the same. */
-export function writeNumber(plain: string | number, locale = dateLocale()): string {
+/** Writes a plain number so that `parseNumber` reads it back as the same. */
+export function formatNumber(plain: string | number, locale = dateLocale()): string {
   const trimmed = `${plain}`.replace(/^(-?\d+\.\d*?)0+$/, "$1").replace(/\.$/, "");
   return trimmed.replace(".", signsOf(locale).decimal);
 }
@@ -85,20 +85,20 @@ function meaningsOf(text: string, locale: string): string[] {
 }
 
 /** Reads what someone has typed. An empty text gives an empty number. */
-export function readNumber(typed: string, { min, max, whole }: Bounds = {}, locale = dateLocale()): Reading {
+export function parseNumber(typed: string, { min, max, whole }: Bounds = {}, locale = dateLocale()): ParsedNumber {
   const text = typed.trim();
   if (text === "") return { plain: "" };
-  const write = (plain: string | number) => writeNumber(plain, locale);
+  const write = (plain: string | number) => formatNumber(plain, locale);
   const [plain, other] = meaningsOf(simplify(text), locale);
   const value = Number(plain);
   if (plain === undefined || !Number.isFinite(value)) {
-    return { complaint: t("number.invalid", { text, example: write(whole ? 25 : 2.5) }) };
+    return { error: t("number.invalid", { text, example: write(whole ? 25 : 2.5) }) };
   }
   if (other !== undefined) {
-    return { complaint: t("number.ambiguous", { text, large: write(plain), small: write(other) }) };
+    return { error: t("number.ambiguous", { text, large: write(plain), small: write(other) }) };
   }
-  if (whole && !Number.isInteger(value)) return { complaint: t("number.whole", { text }) };
-  if (min !== undefined && value < min) return { complaint: t("number.least", { limit: write(min) }) };
-  if (max !== undefined && value > max) return { complaint: t("number.most", { limit: write(max) }) };
+  if (whole && !Number.isInteger(value)) return { error: t("number.whole", { text }) };
+  if (min !== undefined && value < min) return { error: t("number.least", { limit: write(min) }) };
+  if (max !== undefined && value > max) return { error: t("number.most", { limit: write(max) }) };
   return { plain };
 }

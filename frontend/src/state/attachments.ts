@@ -20,7 +20,7 @@ export function detach(key: string, paths: string[]): void {
 }
 
 /** The key of the message box that is on screen, if there is one. */
-export function shownDraft(): string | undefined {
+export function visibleDraftKey(): string | undefined {
   return useNavigation.getState().page.name === "new" ? "new" : openChatId();
 }
 

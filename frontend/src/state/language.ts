@@ -1,12 +1,12 @@
 import { useEffect, useState } from "react";
-import { speak } from "../locales";
-import { attempt } from "../ui/Toasts";
+import { loadLanguage } from "../locales";
+import { toastOnError } from "../ui/Toasts";
 
 /** Returns the language once its sentences have loaded, and the last one until then. */
 export function useLanguage(wanted?: string): string | undefined {
-  const [spoken, setSpoken] = useState<string>();
+  const [loaded, setLoaded] = useState<string>();
   useEffect(() => {
-    if (wanted) attempt(speak(wanted).finally(() => setSpoken(wanted)));
+    if (wanted) toastOnError(loadLanguage(wanted).finally(() => setLoaded(wanted)));
   }, [wanted]);
-  return spoken;
+  return loaded;
 }

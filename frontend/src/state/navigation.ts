@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 
-export const sections = [
+export const settingsSections = [
   "models",
   "extensions",
   "permissions",
@@ -12,25 +12,25 @@ export const sections = [
   "advanced",
 ] as const;
 
-export interface SettingsPlace {
+export interface SettingsRoute {
   name: "settings";
-  section: (typeof sections)[number];
+  section: (typeof settingsSections)[number];
   /** The service whose connection form is open; "" stands for the choice of one. */
   connect?: string;
   /** The folder whose plugins are listed too. */
   folder?: string;
 }
 
-export const shelves = ["recipes", "schedules", "skills", "apps"] as const;
+export const librarySections = ["recipes", "schedules", "skills", "apps"] as const;
 
-export interface LibraryPlace {
+export interface LibraryRoute {
   name: "library";
-  shelf: (typeof shelves)[number];
+  section: (typeof librarySections)[number];
   /** The folder whose recipes and skills are listed too. */
   folder?: string;
 }
 
-export type Page = { name: "new" } | { name: "chat"; id: string } | SettingsPlace | LibraryPlace;
+export type Page = { name: "new" } | { name: "chat"; id: string } | SettingsRoute | LibraryRoute;
 
 /** The page survives a reload, and a new launch starts on a new chat. */
 export const useNavigation = create<{ page: Page }>()(
@@ -40,7 +40,7 @@ export const useNavigation = create<{ page: Page }>()(
   }),
 );
 
-export function go(page: Page): void {
+export function navigate(page: Page): void {
   useNavigation.setState({ page });
 }
 

@@ -18,14 +18,14 @@ export async function loadPrefs(): Promise<void> {
   const load = latestLoad;
   const prefs = await api.preferences.get();
   if (load === latestLoad) usePrefsStore.setState({ prefs });
-  touchExtensions();
+  invalidateExtensions();
 }
 
-export function touchExtensions(): void {
+export function invalidateExtensions(): void {
   usePrefsStore.setState((state) => ({ extensionsVersion: state.extensionsVersion + 1 }));
 }
 
-export function touchLibrary(): void {
+export function invalidateLibrary(): void {
   usePrefsStore.setState((state) => ({ libraryVersion: state.libraryVersion + 1 }));
 }
 

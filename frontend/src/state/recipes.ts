@@ -6,7 +6,7 @@ export type Values = Record<string, string>;
 /** The dialog about a recipe or its schedule that is open, over whatever page. */
 export type RecipeDialog =
   | { kind: "open"; ref: string; setup?: Partial<ChatOptions>; values?: Values }
-  | { kind: "edit"; look?: RecipePreview; draft?: Recipe; setup?: Partial<ChatOptions> }
+  | { kind: "edit"; preview?: RecipePreview; draft?: Recipe; setup?: Partial<ChatOptions> }
   | { kind: "draft"; chatId: string; setup: ChatOptions }
   | { kind: "schedule"; ref: string; setup?: Partial<ChatOptions>; values?: Values; planned?: Planned }
   | { kind: "scheduled"; id: string };

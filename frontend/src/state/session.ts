@@ -8,7 +8,7 @@ interface Session {
   /** All that waits for an answer, oldest first. */
   requests: Request[];
   /** Why the page is out of touch with the host, if it is. */
-  trouble?: Problem;
+  connectionProblem?: Problem;
 }
 
 export const useSession = create<Session>(() => ({ chats: {}, requests: [] }));
@@ -37,7 +37,7 @@ export function newestFirst(chats: Record<string, Summary>): Summary[] {
 }
 
 /** The chats as the list has them: the pinned ones first, and no archived ones. */
-export function listed(chats: Record<string, Summary>): Summary[] {
+export function listedChats(chats: Record<string, Summary>): Summary[] {
   const all = newestFirst(chats);
   return [...all.filter(({ shelf }) => shelf === "pinned"), ...all.filter(({ shelf }) => !shelf)];
 }

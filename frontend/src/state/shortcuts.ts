@@ -1,5 +1,5 @@
 import { inWindow, type Signal } from "../bridge";
-import { obey } from "./signals";
+import { handleSignal } from "./signals";
 
 const shortcuts: Record<string, Signal> = {
   n: "newChat",
@@ -17,7 +17,7 @@ export function listenForShortcuts(): void {
     const signal = shortcuts[event.key];
     if (signal && (event.ctrlKey || event.metaKey) && !event.altKey && !inWindow()) {
       event.preventDefault();
-      obey(signal);
+      handleSignal(signal);
     }
   });
   // WebKitGTK keeps an undo history for text fields, but binds no key to it.
@@ -28,5 +28,5 @@ export function listenForShortcuts(): void {
     }
   });
   // The settings file may have been edited while Gander was in the background.
-  window.addEventListener("focus", () => obey("settingsChanged"));
+  window.addEventListener("focus", () => handleSignal("settingsChanged"));
 }

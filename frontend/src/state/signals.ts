@@ -1,51 +1,51 @@
 import { api, inWindow, notify, type ScheduleNotice, type Signal } from "../bridge";
-import { say, t } from "../locales";
-import { attempt, toast } from "../ui/Toasts";
-import { fetchArrivals } from "./arrivals";
+import { formatPhrase, t } from "../locales";
+import { toast, toastOnError } from "../ui/Toasts";
 import { focusComposer } from "./drafts";
-import { findIn, useFinding } from "./finding";
-import { go, openChatId } from "./navigation";
-import { loadPrefs, touchExtensions, touchLibrary } from "./prefs";
-import { listed, useSession } from "./session";
+import { fetchIncoming } from "./incoming";
+import { navigate, openChatId } from "./navigation";
+import { invalidateExtensions, invalidateLibrary, loadPrefs } from "./prefs";
+import { findIn, useSearch } from "./search";
+import { listedChats, useSession } from "./session";
 
 const handlers: Record<Signal, (chatId?: string) => void> = {
-  settingsChanged: () => attempt(loadPrefs()),
-  extensionsChanged: touchExtensions,
-  libraryChanged: touchLibrary,
-  arrived: () => attempt(fetchArrivals()),
-  showChat: (id) => go(id ? { name: "chat", id } : { name: "library", shelf: "schedules" }),
+  settingsChanged: () => toastOnError(loadPrefs()),
+  extensionsChanged: invalidateExtensions,
+  libraryChanged: invalidateLibrary,
+  arrived: () => toastOnError(fetchIncoming()),
+  showChat: (id) => navigate(id ? { name: "chat", id } : { name: "library", section: "schedules" }),
   newChat: () => {
-    go({ name: "new" });
+    navigate({ name: "new" });
     focusComposer();
   },
-  openSettings: () => go({ name: "settings", section: "models" }),
-  search: () => useFinding.setState({ paletteOpen: true }),
+  openSettings: () => navigate({ name: "settings", section: "models" }),
+  search: () => useSearch.setState({ paletteOpen: true }),
   find: () => {
     const id = openChatId();
     if (id) findIn(id);
-    else obey("search");
+    else handleSignal("search");
   },
-  nextChat: () => step(1),
-  previousChat: () => step(-1),
+  nextChat: () => openAdjacentChat(1),
+  previousChat: () => openAdjacentChat(-1),
   stop: () => {
     const id = openChatId();
-    if (id) attempt(api.chats.stop(id));
+    if (id) toastOnError(api.chats.stop(id));
   },
 };
 
-export function obey(signal: Signal, chatId?: string): void {
+export function handleSignal(signal: Signal, chatId?: string): void {
   handlers[signal](chatId);
 }
 
-export function tellOfRun({ title, heading: phrase }: ScheduleNotice, chatId = ""): void {
-  const heading = say(phrase);
-  const show = () => obey("showChat", chatId);
+export function announceScheduleRun({ title, heading: phrase }: ScheduleNotice, chatId = ""): void {
+  const heading = formatPhrase(phrase);
+  const show = () => handleSignal("showChat", chatId);
   if (!inWindow()) notify(chatId, heading, title, show);
   toast({ text: `${heading}: ${title}`, action: { label: t("files.open"), run: show } });
 }
 
-function step(by: number): void {
-  const chats = listed(useSession.getState().chats);
+function openAdjacentChat(by: number): void {
+  const chats = listedChats(useSession.getState().chats);
   const next = chats[chats.findIndex((chat) => chat.id === openChatId()) + by];
-  if (next) go({ name: "chat", id: next.id });
+  if (next) navigate({ name: "chat", id: next.id });
 }

@@ -25,7 +25,7 @@ export function ConfirmDialog({ title, text, verb, children, onConfirm, onClose 
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button look="primary" busy={busy} onClick={() => run(() => onConfirm().then(onClose))}>
+          <Button variant="primary" busy={busy} onClick={() => run(() => onConfirm().then(onClose))}>
             {verb}
           </Button>
         </Actions>

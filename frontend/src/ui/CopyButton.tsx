@@ -3,7 +3,7 @@ import { useState } from "react";
 import { copyText } from "../bridge";
 import { t } from "../locales";
 import { IconButton } from "./Button";
-import { attempt } from "./Toasts";
+import { toastOnError } from "./Toasts";
 
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const [copied, setCopied] = useState(false);
@@ -13,6 +13,10 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
     setTimeout(() => setCopied(false), 1500);
   }
   return (
-    <IconButton label={copied ? t("copied") : label} icon={copied ? Check : Copy} onClick={() => attempt(copy())} />
+    <IconButton
+      label={copied ? t("copied") : label}
+      icon={copied ? Check : Copy}
+      onClick={() => toastOnError(copy())}
+    />
   );
 }

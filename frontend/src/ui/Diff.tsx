@@ -20,7 +20,7 @@ export function Diff({ diff }: { diff: string }) {
         <Line key={number} mark={mark} text={text} />
       ))}
       {shown.length < lines.length && (
-        <Button small look="quiet" className="w-full" onClick={() => setWhole(true)}>
+        <Button small variant="quiet" className="w-full" onClick={() => setWhole(true)}>
           {t("approval.moreLines", { count: lines.length - shown.length })}
         </Button>
       )}

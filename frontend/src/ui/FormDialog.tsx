@@ -12,7 +12,7 @@ interface Props {
   verb: string;
   guarded?: boolean;
   /** A further button, at the start of the row. */
-  aside?: ReactNode;
+  extraButton?: ReactNode;
   cancel?: string;
   /** A problem to show that does not come from submitting. */
   problem?: Problem;
@@ -22,7 +22,17 @@ interface Props {
 }
 
 /** A dialog that is one form, and shows why that was not accepted. */
-export function FormDialog({ title, verb, guarded, aside, cancel, onSubmit, onClose, children, ...given }: Props) {
+export function FormDialog({
+  title,
+  verb,
+  guarded,
+  extraButton,
+  cancel,
+  onSubmit,
+  onClose,
+  children,
+  ...given
+}: Props) {
   const { run, busy, problem = given.problem } = useAction();
   return (
     <Dialog title={title} guarded={guarded} onClose={onClose}>
@@ -30,9 +40,9 @@ export function FormDialog({ title, verb, guarded, aside, cancel, onSubmit, onCl
         {children}
         {problem && <ProblemNote problem={problem} open />}
         <Actions>
-          {aside && <div className="me-auto">{aside}</div>}
+          {extraButton && <div className="me-auto">{extraButton}</div>}
           <Button onClick={onClose}>{cancel ?? t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {verb}
           </Button>
         </Actions>

@@ -17,7 +17,7 @@ export function LongList<T>({
     <>
       {items.slice(0, shown).map(children)}
       {items.length > shown && (
-        <Button small look="quiet" className="w-full" onClick={() => setShown(10 * shown)}>
+        <Button small variant="quiet" className="w-full" onClick={() => setShown(10 * shown)}>
           {t("list.more", { count: items.length - shown })}
         </Button>
       )}

@@ -2,7 +2,7 @@ import { Menu as Base } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 
-export const popupLook = "rounded-xl border bg-raised shadow-float outline-none motion-safe:animate-rise";
+export const popupStyle = "rounded-xl border bg-raised shadow-float outline-none motion-safe:animate-rise";
 
 interface Props {
   trigger: ReactElement;
@@ -20,7 +20,7 @@ export function Menu({ trigger, side = "bottom", finalFocus, children }: Props) 
         <Base.Positioner side={side} align="start" sideOffset={6} collisionPadding={12}>
           <Base.Popup
             finalFocus={finalFocus}
-            className={`${popupLook} max-h-(--available-height) max-w-88 min-w-40 overflow-y-auto p-1`}
+            className={`${popupStyle} max-h-(--available-height) max-w-88 min-w-40 overflow-y-auto p-1`}
           >
             {children}
           </Base.Popup>

@@ -1,5 +1,5 @@
 import { type FormEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { type Bounds, readNumber, writeNumber } from "../locales/numbers";
+import { type Bounds, formatNumber, parseNumber } from "../locales/numbers";
 import { Field } from "./Field";
 
 interface NumberProps extends Bounds {
@@ -11,25 +11,25 @@ interface NumberProps extends Bounds {
 
 /**
  * Returns the props with which an input takes a number in the user's language.
- * Once the input has kept its form from being sent, `complaint` says why.
+ * Once the input has kept its form from being sent, `error` says why.
  */
 export function useNumberInput({ value, onChange, min, max, whole }: NumberProps) {
   const ref = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<{ text: string; value: string }>();
   const [refused, setRefused] = useState(false);
   // A value that has been set from outside takes the place of what was typed.
-  const text = typed?.value === value ? typed.text : writeNumber(value);
-  const { complaint } = readNumber(text, { min, max, whole });
-  useEffect(() => ref.current?.setCustomValidity(complaint ?? ""), [complaint]);
+  const text = typed?.value === value ? typed.text : formatNumber(value);
+  const { error } = parseNumber(text, { min, max, whole });
+  useEffect(() => ref.current?.setCustomValidity(error ?? ""), [error]);
 
   function change(next: string) {
-    const { plain = "" } = readNumber(next, { min, max, whole });
+    const { plain = "" } = parseNumber(next, { min, max, whole });
     setTyped({ text: next, value: plain });
     setRefused(false);
     onChange(plain);
   }
   function refuse(event: FormEvent<HTMLInputElement>) {
-    if (!complaint) return;
+    if (!error) return;
     // The browser's own bubble fades before a long sentence is read.
     event.preventDefault();
     event.currentTarget.focus();
@@ -37,10 +37,10 @@ export function useNumberInput({ value, onChange, min, max, whole }: NumberProps
   }
   // On leaving the field, the number is formatted again, which shows the user how it was read.
   function leave() {
-    if (!complaint) setTyped(undefined);
+    if (!error) setTyped(undefined);
   }
 
-  const shown = refused && complaint;
+  const shown = refused && error;
   return {
     input: {
       ref,
@@ -51,7 +51,7 @@ export function useNumberInput({ value, onChange, min, max, whole }: NumberProps
       onInvalid: refuse,
       onBlur: leave,
     },
-    complaint: shown && (
+    error: shown && (
       <span role="alert" className="text-danger">
         {shown}
       </span>
@@ -68,6 +68,6 @@ interface Props extends NumberProps {
 
 /** A field for a number, which is typed as the user's language writes it. */
 export function NumberField({ label, hint, placeholder, required, ...number }: Props) {
-  const { input, complaint } = useNumberInput(number);
-  return <Field label={label} hint={complaint || hint} placeholder={placeholder} required={required} {...input} />;
+  const { input, error } = useNumberInput(number);
+  return <Field label={label} hint={error || hint} placeholder={placeholder} required={required} {...input} />;
 }

@@ -3,7 +3,7 @@ import type { Outcome } from "../bridge";
 
 export type Phase = Outcome | "queued" | "waiting";
 
-export const marks: Record<Phase, [LucideIcon, string]> = {
+export const phaseMarks: Record<Phase, [LucideIcon, string]> = {
   done: [Check, "text-accent"],
   failed: [X, "text-danger"],
   declined: [Ban, ""],
@@ -15,6 +15,6 @@ export const marks: Record<Phase, [LucideIcon, string]> = {
 };
 
 export function OutcomeMark({ phase }: { phase: Phase }) {
-  const [Mark, colour] = marks[phase];
+  const [Mark, colour] = phaseMarks[phase];
   return <Mark aria-hidden size={16} className={`shrink-0 ${colour}`} />;
 }

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { problemOf } from "../bridge";
-import { say } from "../locales";
+import { formatPhrase } from "../locales";
 
 interface Toast {
   text: string;
@@ -24,8 +24,8 @@ export function toast(added: Toast): void {
 }
 
 /** Lets a promise run in the background, and shows a toast if it fails. */
-export function attempt(command: Promise<unknown>): void {
-  command.catch((error: unknown) => toast({ text: say(problemOf(error).phrase) }));
+export function toastOnError(command: Promise<unknown>): void {
+  command.catch((error: unknown) => toast({ text: formatPhrase(problemOf(error).phrase) }));
 }
 
 export function Toasts() {

@@ -1,13 +1,13 @@
 import { type ComponentType, useEffect } from "react";
 import { create } from "zustand";
-import { attempt } from "./Toasts";
+import { toastOnError } from "./Toasts";
 
 /** A component whose code loads when it is first shown. React's `lazy` would hold it back for 300 ms. */
 export function onDemand<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   const useCode = create<{ Loaded?: ComponentType<Props> }>(() => ({}));
   return function OnDemand(props) {
     const { Loaded } = useCode();
-    useEffect(() => attempt(load().then((Loaded) => useCode.setState({ Loaded }))), []);
+    useEffect(() => toastOnError(load().then((Loaded) => useCode.setState({ Loaded }))), []);
     return Loaded && <Loaded {...props} />;
   };
 }

@@ -9,14 +9,14 @@ import { Disclosure, Raw } from "../../ui/Disclosure";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
-import { attempt, toast } from "../../ui/Toasts";
-import { lookForUpdate } from "./updates";
+import { toast, toastOnError } from "../../ui/Toasts";
+import { checkForUpdate } from "./updates";
 
 export function AboutSection() {
   const { version, canUpdate, watchUpdates } = usePrefs();
   const [open, setOpen] = useState(false);
   async function checkNow() {
-    const found = await lookForUpdate();
+    const found = await checkForUpdate();
     if (!found) toast({ text: t("about.newest") });
   }
   return (
@@ -29,13 +29,13 @@ export function AboutSection() {
         </Row>
         {canUpdate && (
           <Row title={t("about.watch")} about={t("about.watchAbout")}>
-            <Button small look="quiet" onClick={() => attempt(checkNow())}>
+            <Button small variant="quiet" onClick={() => toastOnError(checkNow())}>
               {t("about.look")}
             </Button>
             <Switch
               label={t("about.watch")}
               checked={watchUpdates}
-              onChange={(on) => attempt(api.updates.setWatch(on))}
+              onChange={(on) => toastOnError(api.updates.setWatch(on))}
             />
           </Row>
         )}

@@ -1,7 +1,7 @@
 import { openLink } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { useUpdate, useUpdateWatch } from "./updates";
 
 export function UpdateNotice() {
@@ -11,10 +11,10 @@ export function UpdateNotice() {
   return (
     <div role="status" className="flex min-h-12 items-center gap-2 border-b bg-accent/8 px-6 py-2 text-sm">
       <p className="flex-1">{t("about.newer", { version: release.version })}</p>
-      <Button small look="quiet" onClick={() => useUpdate.setState({ release: undefined })}>
+      <Button small variant="quiet" onClick={() => useUpdate.setState({ release: undefined })}>
         {t("about.later")}
       </Button>
-      <Button small onClick={() => attempt(openLink(release.page))}>
+      <Button small onClick={() => toastOnError(openLink(release.page))}>
         {t("about.get")}
       </Button>
     </div>

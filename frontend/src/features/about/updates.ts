@@ -8,7 +8,7 @@ const dayMillis = 24 * 60 * 60 * 1000;
 export const useUpdate = create<{ release?: Release }>(() => ({}));
 
 /** Reports whether there is a newer version, which then shows above the page. */
-export async function lookForUpdate(): Promise<boolean> {
+export async function checkForUpdate(): Promise<boolean> {
   const release = await api.updates.newer();
   useUpdate.setState({ release: release.version ? release : undefined });
   return Boolean(release.version);
@@ -20,9 +20,9 @@ export function useUpdateWatch(): void {
   useEffect(() => {
     if (!watching) return;
     // The user did not start this check, so a failure, such as being offline, is not shown. It runs again tomorrow.
-    const look = () => lookForUpdate().catch(() => {});
-    void look();
-    const timer = setInterval(look, dayMillis);
+    const check = () => checkForUpdate().catch(() => {});
+    void check();
+    const timer = setInterval(check, dayMillis);
     return () => clearInterval(timer);
   }, [watching]);
 }

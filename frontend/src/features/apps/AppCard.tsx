@@ -8,9 +8,9 @@ import { Raw } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Waiting } from "../../ui/Spinner";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { useArmed } from "../../ui/useArmed";
-import { useApp, type WaitingWish } from "./useApp";
+import { type PendingAppRequest, useApp } from "./useApp";
 
 interface Props {
   chatId: string;
@@ -19,15 +19,15 @@ interface Props {
 }
 
 /** An extension's own view of a result. It is someone else's code, so an old one runs only when it is asked for. */
-export function AppCard({ fresh, ...props }: Props & { fresh: boolean }) {
-  const [shown, setShown] = useState(fresh);
+export function AppCard({ autoOpen, ...props }: Props & { autoOpen: boolean }) {
+  const [shown, setShown] = useState(autoOpen);
   return (
     <Panel role="group" aria-label={t("app.title", { name: props.app.source })} className="my-1">
       {shown ? (
         <Running {...props} onHide={() => setShown(false)} />
       ) : (
         <Caption {...props}>
-          <Button small look="quiet" onClick={() => setShown(true)}>
+          <Button small variant="quiet" onClick={() => setShown(true)}>
             {t("app.show")}
           </Button>
         </Caption>
@@ -50,15 +50,15 @@ function Caption({ call, app, hosts = [], children }: Props & { hosts?: string[]
 }
 
 function Running({ onHide, ...props }: Props & { onHide(): void }) {
-  const { frame, view, problem, height, wish, warn } = useApp(props.chatId, props.call);
+  const { frame, view, problem, height, request, teardown } = useApp(props.chatId, props.call);
   return (
     <>
       <Caption {...props} hosts={view?.hosts}>
-        <Button small look="quiet" onClick={() => warn().then(onHide)}>
+        <Button small variant="quiet" onClick={() => teardown().then(onHide)}>
           {t("app.hide")}
         </Button>
       </Caption>
-      {wish && <WishBar wish={wish} chatId={props.chatId} />}
+      {request && <AppRequestBar request={request} chatId={props.chatId} />}
       {!view && (
         <div className="p-3">{problem ? <ProblemNote problem={problem} /> : <Waiting>{t("app.loading")}</Waiting>}</div>
       )}
@@ -78,22 +78,22 @@ function Running({ onHide, ...props }: Props & { onHide(): void }) {
 
 const bringIntoView = (bar: HTMLElement | null) => void bar?.scrollIntoView({ block: "nearest" });
 
-function WishBar({ wish: { kind, text, settle }, chatId }: { wish: WaitingWish; chatId: string }) {
+function AppRequestBar({ request: { kind, text, answer }, chatId }: { request: PendingAppRequest; chatId: string }) {
   const armed = useArmed();
   function grant() {
-    if (kind === "link") attempt(openLink(text));
+    if (kind === "link") toastOnError(openLink(text));
     else suggestDraft(chatId, [useDrafts.getState()[chatId], text].filter(Boolean).join("\n\n"));
-    settle(true);
+    answer(true);
   }
   return (
     <div role="alert" ref={bringIntoView} className="flex flex-col gap-2 px-4 py-3 text-ui">
       <p>{t(`app.wish.${kind}`)}</p>
       <Raw>{text}</Raw>
       <div className="flex justify-end gap-2">
-        <Button small onClick={() => settle(false)}>
+        <Button small onClick={() => answer(false)}>
           {t("approval.no")}
         </Button>
-        <Button small look="primary" disabled={!armed} onClick={grant}>
+        <Button small variant="primary" disabled={!armed} onClick={grant}>
           {t(kind === "link" ? "elicitation.open" : "commands.write")}
         </Button>
       </div>

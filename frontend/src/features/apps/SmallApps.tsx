@@ -1,9 +1,9 @@
 import { AppWindow, Ellipsis, History, MessageCircle, Trash2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { api, type Problem, problemOf, type SmallappApp } from "../../bridge";
-import { sayTime, t } from "../../locales";
+import { formatTime, t } from "../../locales";
 import { setDraft } from "../../state/drafts";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { useLibraryVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
@@ -11,13 +11,13 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
-import { keepEntered, whenKept } from "./entered";
+import { toastOnError } from "../../ui/Toasts";
 import { confineFramesTo } from "./frames";
+import { persistAppStorage, whenSaved } from "./storage";
 
 function beginChat(text: string): void {
   setDraft("new", text);
-  go({ name: "new" });
+  navigate({ name: "new" });
 }
 
 export function SmallAppsSection() {
@@ -34,18 +34,18 @@ export function SmallAppsSection() {
         </Panel>
       )}
       {apps?.map((app) => (
-        <Saved key={app.name} {...app} />
+        <SmallAppRow key={app.name} {...app} />
       ))}
     </Section>
   );
 }
 
-function Saved({ name, saved, hasEarlier }: SmallappApp) {
+function SmallAppRow({ name, saved, hasEarlier }: SmallappApp) {
   const [open, setOpen] = useState(false);
   const [removing, setRemoving] = useState(false);
   return (
     <Panel role="group" aria-label={name}>
-      <Row title={name} about={sayTime(saved)}>
+      <Row title={name} about={formatTime(saved)}>
         <Button small onClick={() => setOpen(!open)}>
           {t(open ? "app.hide" : "files.open")}
         </Button>
@@ -59,7 +59,7 @@ function Saved({ name, saved, hasEarlier }: SmallappApp) {
             <MenuItem
               icon={History}
               label={t("smallApps.revert")}
-              onClick={() => attempt(api.apps.revertSmall(name))}
+              onClick={() => toastOnError(api.apps.revertSmall(name))}
             />
           )}
           <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => setRemoving(true)} />
@@ -80,15 +80,15 @@ function Saved({ name, saved, hasEarlier }: SmallappApp) {
 }
 
 /** An app that the model has saved, as it is now. */
-export function SmallAppCard({ name, fresh }: { name: string; fresh: boolean }) {
+export function SmallAppCard({ name, autoOpen }: { name: string; autoOpen: boolean }) {
   const [chosen, setChosen] = useState<boolean>();
-  const open = chosen ?? fresh;
+  const open = chosen ?? autoOpen;
   return (
     <Panel role="group" aria-label={name} className="my-1">
       <div className="flex items-center gap-2 py-1 ps-4 pe-1 text-sm text-muted">
         <AppWindow aria-hidden size={16} className="shrink-0" />
         <p className="min-w-0 flex-1 wrap-anywhere">{name}</p>
-        <Button small look="quiet" onClick={() => setChosen(!open)}>
+        <Button small variant="quiet" onClick={() => setChosen(!open)}>
           {t(open ? "app.hide" : "app.show")}
         </Button>
       </div>
@@ -102,7 +102,7 @@ function Frame({ name }: { name: string }) {
   const [problem, setProblem] = useState<Problem>();
   useEffect(() => {
     async function open(): Promise<string> {
-      await whenKept();
+      await whenSaved();
       const view = await api.apps.openSmall(name);
       confineFramesTo(view.address);
       if (frame.current) frame.current.src = view.address;
@@ -113,7 +113,7 @@ function Frame({ name }: { name: string }) {
     // Closing fails only if the app never opened or Gander has quit. Either way, nothing is left open.
     return () => void opening.then(api.apps.close).catch(() => {});
   }, [name]);
-  useEffect(() => keepEntered(name, frame), [name]);
+  useEffect(() => persistAppStorage(name, frame), [name]);
   if (problem) return <ProblemNote problem={problem} />;
   // With allow-same-origin, the frame could call Go on Linux.
   return (

@@ -6,7 +6,7 @@ import { type AppView, api, isLink, problemOf } from "../../bridge";
 import { confineFramesTo } from "./frames";
 
 /** What an app would like done outside its frame. The user decides. */
-export interface Wish {
+export interface AppRequest {
   kind: "link" | "message";
   text: string;
 }
@@ -15,7 +15,7 @@ export interface AppHost {
   input: unknown;
   maxHeight: number;
   onHeight(height: number): void;
-  onWish(wish: Wish): Promise<boolean>;
+  onRequest(request: AppRequest): Promise<boolean>;
 }
 
 const teardownMillis = 300;
@@ -70,11 +70,11 @@ export async function connect(frame: HTMLIFrameElement, view: AppView, host: App
     return { contents: content.flatMap((part) => (part.type === "resource" ? [part.resource] : [])) };
   };
   bridge.onopenlink = async ({ url }) => {
-    const granted = isLink(url) && (await host.onWish({ kind: "link", text: url }));
+    const granted = isLink(url) && (await host.onRequest({ kind: "link", text: url }));
     return { isError: !granted };
   };
   bridge.onmessage = async ({ content }) => {
-    const granted = await host.onWish({ kind: "message", text: textOf(content) });
+    const granted = await host.onRequest({ kind: "message", text: textOf(content) });
     return { isError: !granted };
   };
   bridge.addEventListener("sizechange", ({ height }) => height && host.onHeight(height));
@@ -90,7 +90,7 @@ export async function connect(frame: HTMLIFrameElement, view: AppView, host: App
   frame.src = view.address;
   return {
     /** Gives the app a moment to save its work. An app that fails or does not answer is closed all the same. */
-    warn: () => bridge.teardownResource({}, { timeout: teardownMillis }).catch(() => {}),
+    teardown: () => bridge.teardownResource({}, { timeout: teardownMillis }).catch(() => {}),
     close() {
       themes.disconnect();
       void bridge.close();

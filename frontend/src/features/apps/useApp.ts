@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "react";
 import { type AppView, api, type Call, type Problem, problemOf } from "../../bridge";
-import type { connect, Wish } from "./connect";
+import type { AppRequest, connect } from "./connect";
 
 const maxHeight = 640;
 
-export interface WaitingWish extends Wish {
-  settle(granted: boolean): void;
+export interface PendingAppRequest extends AppRequest {
+  answer(granted: boolean): void;
 }
 
 /** Runs the app of a call in `frame`, for as long as the component that uses this is shown. */
@@ -15,18 +15,18 @@ export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
   const firstInput = useRef(input);
   const [state, setState] = useState<{ view?: AppView; problem?: Problem }>({});
   const [height, setHeight] = useState(240);
-  const [wish, setWish] = useState<WaitingWish>();
+  const [request, setRequest] = useState<PendingAppRequest>();
 
   useEffect(() => {
     let shown = true;
     let asking = false;
     // Only one request is shown at a time, so that an app cannot swap what a button stands for under the pointer.
-    async function onWish(wanted: Wish): Promise<boolean> {
+    async function onRequest(wanted: AppRequest): Promise<boolean> {
       if (asking) return false;
       asking = true;
-      const granted = await new Promise<boolean>((settle) => setWish({ ...wanted, settle }));
+      const granted = await new Promise<boolean>((answer) => setRequest({ ...wanted, answer }));
       asking = false;
-      setWish(undefined);
+      setRequest(undefined);
       return granted;
     }
     async function open(): Promise<AppView> {
@@ -37,7 +37,7 @@ export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
           input: firstInput.current,
           maxHeight,
           onHeight,
-          onWish,
+          onRequest,
         });
         setState({ view });
       }
@@ -52,5 +52,5 @@ export function useApp(chatId: string, { id: callId, arguments: input }: Call) {
     };
   }, [chatId, callId]);
 
-  return { ...state, frame, height, wish, warn: async () => connection.current?.warn() };
+  return { ...state, frame, height, request, teardown: async () => connection.current?.teardown() };
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { api, Failure, type Omissions } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { showRestored } from "../../state/restored";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -9,17 +9,17 @@ import { Actions, Dialog } from "../../ui/Dialog";
 import { Field, Form } from "../../ui/Field";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt, toast } from "../../ui/Toasts";
-import { tellSaved } from "../files/saved";
+import { toast, toastOnError } from "../../ui/Toasts";
+import { toastSaved } from "../files/saved";
 import { usePathChooser } from "../form/usePathChooser";
 
 export function BackupSection() {
   const [backingUp, setBackingUp] = useState(false);
-  const exported = usePathChooser((path) => attempt(importChat(path)), [".json", ".jsonl"]);
+  const exported = usePathChooser((path) => toastOnError(importChat(path)), [".json", ".jsonl"]);
   const [omissions, setOmissions] = useState<Omissions>();
   async function backUp(passphrase: string) {
     const { path, missing } = await api.files.backUp(passphrase);
-    tellSaved(path);
+    toastSaved(path);
     if (missing.chats.length + missing.keys.length > 0) setOmissions(missing);
   }
   return (
@@ -46,7 +46,7 @@ export function BackupSection() {
 
 async function importChat(path: string): Promise<void> {
   const { chat, known, unknown } = await api.files.import(path);
-  go({ name: "chat", id: chat.id });
+  navigate({ name: "chat", id: chat.id });
   if (known) toast({ text: t("moving.already") });
   else if (unknown > 0) toast({ text: t("dialog.unknownRecords", { number: unknown }) });
 }
@@ -59,7 +59,7 @@ function OmissionsDialog({ missing: { chats, keys }, onClose }: { missing: Omiss
         {chats.length > 0 && <p>{t("backup.missing", { titles: chats.join(", ") })}</p>}
         {keys.length > 0 && <p>{t("backup.missingKeys", { names: keys.join(", ") })}</p>}
         <Actions>
-          <Button look="primary" onClick={onClose}>
+          <Button variant="primary" onClick={onClose}>
             {t("notice.dismiss")}
           </Button>
         </Actions>
@@ -74,7 +74,7 @@ export function RestoreButton() {
   const restore = async (passphrase: string) => showRestored(await api.files.restore(path ?? "", passphrase));
   return (
     <>
-      <Button small look="quiet" onClick={() => files.choose("")}>
+      <Button small variant="quiet" onClick={() => files.choose("")}>
         {t("backup.restore")}
       </Button>
       {files.dialog}
@@ -108,7 +108,7 @@ function PassphraseDialog({ kind, onSubmit, onClose }: Props) {
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t(`backup.${kind}Verb`)}
           </Button>
         </Actions>

@@ -32,7 +32,7 @@ const titles = {
   nostr_relays: "share.section",
 } as const;
 
-function saySettings(entries: string[]): string[] {
+function formatSettings(entries: string[]): string[] {
   const said = entries.map((entry) => {
     const [key = "", ...rest] = entry.split(".");
     const title = t(key in titles ? titles[key as keyof typeof titles] : "settings.advanced");
@@ -51,7 +51,7 @@ export function RestoredDialog() {
     .filter((kind) => report[kind] > 0)
     .map((kind) => t(`backup.added.${kind}`, { number: report[kind] }));
   if (settings.taken.length > 0) {
-    added.push(t("backup.added.settings", { names: saySettings(settings.taken).join(" · ") }));
+    added.push(t("backup.added.settings", { names: formatSettings(settings.taken).join(" · ") }));
   }
   return (
     <Dialog guarded title={t(problem ? "backup.partly" : "backup.restored")} onClose={close}>
@@ -59,13 +59,13 @@ export function RestoredDialog() {
         {problem && <ProblemNote problem={problem} />}
         {added.length === 0 && <p>{t("backup.nothingNew")}</p>}
         <Lines title={t("backup.added")} lines={added} />
-        <Lines title={t("backup.kept")} lines={[...saySettings(settings.kept), ...keptFiles]} />
+        <Lines title={t("backup.kept")} lines={[...formatSettings(settings.kept), ...keptFiles]} />
         <Lines title={t("backup.missingFolders")} lines={missingFolders} />
         <p className="text-sm text-muted">
           {keysLeftOut && t("backup.noKeys")} {t("backup.never")}
         </p>
         <Actions>
-          <Button look="primary" onClick={close}>
+          <Button variant="primary" onClick={close}>
             {t("moving.done")}
           </Button>
         </Actions>

@@ -1,7 +1,7 @@
 import { Redo2, Undo2 } from "lucide-react";
 import { useCallback } from "react";
 import { api, type FileChange, type Summary } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { IconButton } from "../../ui/Button";
 import { Diff } from "../../ui/Diff";
@@ -59,6 +59,6 @@ export function ChangeRow({ change, chat, set, others, alone, disabled, onRestor
 
 function Difference({ chatId, set, id }: { chatId: string; set: number; id: string }) {
   const { value, problem } = useLoaded(useCallback(() => api.changes.diff(chatId, set, id), [chatId, set, id]));
-  const note = problem ? say(problem.phrase) : value === "" && t("change.sameText");
+  const note = problem ? formatPhrase(problem.phrase) : value === "" && t("change.sameText");
   return <div className="pb-2">{value ? <Diff diff={value} /> : <p className="text-sm text-muted">{note}</p>}</div>;
 }

@@ -14,7 +14,7 @@ import { ChangeRow } from "./ChangeRow";
 import { expiredStatus, summaryOf } from "./summary";
 
 // Up to this many changes are listed without a click.
-const few = 5;
+const maxUnfolded = 5;
 
 interface Props {
   chat: Summary;
@@ -26,27 +26,27 @@ interface Props {
 
 /** What a task did to files, with the way to take all or some of it back. */
 export function ChangesCard({ chat, set, count, undos }: Props) {
-  const { value: changes, problem: unread } = useLoaded(
+  const { value: changes, problem: loadProblem } = useLoaded(
     useCallback(() => api.changes.list(chat.id, set), [chat.id, set]),
     undos.length,
   );
   const { run, busy, problem } = useAction();
-  const [again, setAgain] = useState<() => void>();
+  const [retry, setRetry] = useState<() => void>();
   function restore(ids: string[], redo: boolean) {
     const send = () => void run(() => api.changes.undo(chat.id, set, ids, redo));
-    setAgain(() => send);
+    setRetry(() => send);
     send();
   }
 
   const undone = changes?.filter((change) => change.undone).length ?? 0;
-  const left = changes?.some((change) => !change.undone && !change.lost && !change.spared);
+  const canUndo = changes?.some((change) => !change.undone && !change.lost && !change.spared);
   const latest = undos.at(-1);
   const disabled = busy || chat.state === "working";
   const rows = changes && <Rows changes={changes} chat={chat} set={set} disabled={disabled} onRestore={restore} />;
   const made = changes?.filter(isNewFile) ?? [];
   return (
     <>
-      {made.length <= few && made.map(({ id, path }) => <FileCard key={id} path={path} />)}
+      {made.length <= maxUnfolded && made.map(({ id, path }) => <FileCard key={id} path={path} />)}
       <Panel role="group" aria-label={t("changes.title")} className="my-1 text-ui">
         <div className="flex min-h-12 items-center gap-2 py-2 ps-4 pe-2">
           <FileDiff aria-hidden size={16} className="shrink-0 text-muted" />
@@ -59,23 +59,23 @@ export function ChangesCard({ chat, set, count, undos }: Props) {
             </span>
           </p>
           {undone > 0 && (
-            <Button small look="quiet" icon={Redo2} disabled={disabled} onClick={() => restore([], true)}>
+            <Button small variant="quiet" icon={Redo2} disabled={disabled} onClick={() => restore([], true)}>
               {t("changes.redo")}
             </Button>
           )}
-          {left && (
+          {canUndo && (
             <Button small icon={Undo2} busy={busy} disabled={disabled} onClick={() => restore([], false)}>
               {t(count > 1 ? "changes.undoAll" : "changes.undo")}
             </Button>
           )}
         </div>
-        {[unread, problem].map(
+        {[loadProblem, problem].map(
           (shown) =>
             shown && (
               <div key={shown.phrase.key} className="p-3">
                 <ProblemNote problem={shown}>
                   {shown === problem && (
-                    <Button small onClick={again}>
+                    <Button small onClick={retry}>
                       {t("dialog.retry")}
                     </Button>
                   )}
@@ -83,7 +83,7 @@ export function ChangesCard({ chat, set, count, undos }: Props) {
               </div>
             ),
         )}
-        {changes && <Doubts changes={changes} disabled={disabled} onUndo={(ids) => restore(ids, false)} />}
+        {changes && <DoubtfulChanges changes={changes} disabled={disabled} onUndo={(ids) => restore(ids, false)} />}
         {latest?.along && (
           <p className="px-4 py-2 text-muted">
             {t(latest.redo ? "changes.alongRedone" : "changes.along", { number: latest.along })}
@@ -92,7 +92,7 @@ export function ChangesCard({ chat, set, count, undos }: Props) {
         <Exceptions exceptions={latest?.exceptions?.filter(({ why }) => why !== "yours")} folder={chat.folder} />
         {changes && changes.length > 0 && (
           <div className="py-1 ps-4 pe-2">
-            {changes.length <= few ? rows : <Disclosure summary={t("changes.show")}>{rows}</Disclosure>}
+            {changes.length <= maxUnfolded ? rows : <Disclosure summary={t("changes.show")}>{rows}</Disclosure>}
           </div>
         )}
       </Panel>
@@ -104,14 +104,14 @@ function isNewFile({ kind, folder, undone, spared }: FileChange): boolean {
   return kind === "created" && !folder && !undone && !spared;
 }
 
-interface DoubtsProps {
+interface DoubtfulChangesProps {
   changes: FileChange[];
   disabled: boolean;
   onUndo(ids: string[]): void;
 }
 
 /** Says that some changes may be the user's own, and offers to undo those that "Undo all" leaves. */
-function Doubts({ changes, disabled, onUndo }: DoubtsProps) {
+function DoubtfulChanges({ changes, disabled, onUndo }: DoubtfulChangesProps) {
   const doubtful = changes.filter((change) => change.doubtful && !change.undone);
   const spared = doubtful.filter((change) => change.spared && !change.lost).map(({ id }) => id);
   if (doubtful.length === 0) return null;
@@ -119,7 +119,7 @@ function Doubts({ changes, disabled, onUndo }: DoubtsProps) {
     <div className="flex items-center gap-2 py-2 ps-4 pe-2">
       <p className="min-w-0 flex-1 text-muted">{t("changes.doubtful")}</p>
       {spared.length > 0 && (
-        <Button small look="quiet" disabled={disabled} onClick={() => onUndo(spared)}>
+        <Button small variant="quiet" disabled={disabled} onClick={() => onUndo(spared)}>
           {t("changes.undoSpared")}
         </Button>
       )}

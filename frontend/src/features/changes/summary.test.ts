@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { FileChange } from "../../bridge";
-import { sayAction } from "../../locales";
+import { formatAction } from "../../locales";
 import { expiredStatus, summaryOf } from "./summary";
 
 const row = (kind: FileChange["kind"], folder = false, files = 0) => ({ kind, folder, files }) as FileChange;
@@ -11,7 +11,7 @@ test("a card counts a folder as its files, and names empty folders apart", () =>
 });
 
 test("a batch that ended half way says how far it came", () => {
-  expect(sayAction({ verb: "move", object: "", count: 299, of: 300 }, "todo")).toBe("Moved 299/300 files");
+  expect(formatAction({ verb: "move", object: "", count: 299, of: 300 }, "todo")).toBe("Moved 299/300 files");
 });
 
 test("a card whose record is gone still says what was undone", () => {

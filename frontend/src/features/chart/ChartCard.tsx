@@ -6,8 +6,8 @@ import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";
-import { attempt } from "../../ui/Toasts";
-import { tellSaved } from "../files/saved";
+import { toastOnError } from "../../ui/Toasts";
+import { toastSaved } from "../files/saved";
 
 export function ChartCard({ chart }: { chart: Chart }) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -20,7 +20,7 @@ export function ChartCard({ chart }: { chart: Chart }) {
       const { draw } = await import("./draw");
       if (current && canvas.current) erase = draw(canvas.current, chart);
     }
-    attempt(loadAndDraw());
+    toastOnError(loadAndDraw());
     return () => {
       current = false;
       erase?.();
@@ -28,7 +28,7 @@ export function ChartCard({ chart }: { chart: Chart }) {
   }, [chart, theme]);
   async function save() {
     const base64 = canvas.current?.toDataURL().split(",")[1] ?? "";
-    tellSaved(await api.files.savePicture(chart.title, base64));
+    toastSaved(await api.files.savePicture(chart.title, base64));
   }
   return (
     <Panel role="figure" aria-label={chart.title} className="my-1">
@@ -39,7 +39,13 @@ export function ChartCard({ chart }: { chart: Chart }) {
         <Disclosure summary={t("chart.table")}>
           <ChartTable chart={chart} />
         </Disclosure>
-        <Button small look="quiet" icon={Download} className="absolute inset-e-2 top-1" onClick={() => attempt(save())}>
+        <Button
+          small
+          variant="quiet"
+          icon={Download}
+          className="absolute inset-e-2 top-1"
+          onClick={() => toastOnError(save())}
+        >
           {t("chart.save")}
         </Button>
       </div>

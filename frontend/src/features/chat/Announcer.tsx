@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { t } from "../../locales";
+import { useOpenChat } from "../../state/openChat";
 import { useWaitingRequest } from "../../state/session";
-import { useOpenChat } from "../../state/view";
 import { requestTitle } from "../requests/kinds";
 
 /**

@@ -1,10 +1,10 @@
 import { Puzzle, Settings } from "lucide-react";
 import { api, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { IconButton } from "../../ui/Button";
 import { Menu, MenuItem } from "../../ui/Menu";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { cardTitle, useCards } from "../extensions/cards";
 
 /** Switches extensions off and on for one chat. */
@@ -15,7 +15,7 @@ export function ChatExtensions({ chat }: { chat: Summary }) {
       <MenuItem
         icon={Settings}
         label={t("remedy.extensions")}
-        onClick={() => go({ name: "settings", section: "extensions" })}
+        onClick={() => navigate({ name: "settings", section: "extensions" })}
       />
     </Menu>
   );
@@ -32,7 +32,7 @@ function Switches({ chat: { id, without = [] } }: { chat: Summary }) {
         label={cardTitle(card)}
         checked={!without.includes(card.key)}
         independent
-        onClick={() => attempt(api.chats.switchExtension(id, card.key, without.includes(card.key)))}
+        onClick={() => toastOnError(api.chats.switchExtension(id, card.key, without.includes(card.key)))}
       />
     ));
 }

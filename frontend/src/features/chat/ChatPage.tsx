@@ -1,13 +1,13 @@
 import { useEffect } from "react";
 import { api } from "../../bridge";
 import { t } from "../../locales";
+import { closeChat, loadChat, useOpenChat } from "../../state/openChat";
 import { answer, useSession, useWaitingRequest } from "../../state/session";
-import { closeChat, loadChat, useOpenChat } from "../../state/view";
 import { Button } from "../../ui/Button";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { Composer } from "../composer/Composer";
-import { useChange } from "../connect/useChange";
+import { useChatSettings } from "../connect/useChatSettings";
 import { RequestDialog } from "../requests/RequestDialog";
 import { TourGuide } from "../tour/Tour";
 import { ChatCost } from "../usage/ChatCost";
@@ -22,7 +22,7 @@ export function ChatPage({ id }: { id: string }) {
   const summary = useOpenChat((state) => (state.id === id ? state.view?.summary : undefined));
   const problem = useOpenChat((state) => (state.id === id ? state.problem : undefined));
   const request = useWaitingRequest(id);
-  const { change, dialog } = useChange(summary);
+  const { change, dialog } = useChatSettings(summary);
   useEffect(() => {
     void loadChat(id);
     return closeChat;
@@ -46,7 +46,11 @@ export function ChatPage({ id }: { id: string }) {
         <div className="column py-8">
           <ProblemNote problem={problem}>
             {problem.remedy === "backup" && (
-              <Button small look="primary" onClick={() => attempt(api.chats.recover(id).then(() => loadChat(id)))}>
+              <Button
+                small
+                variant="primary"
+                onClick={() => toastOnError(api.chats.recover(id).then(() => loadChat(id)))}
+              >
                 {t("remedy.backup")}
               </Button>
             )}
@@ -80,7 +84,7 @@ export function ChatPage({ id }: { id: string }) {
                 onSend={(text, files) =>
                   request?.question ? answer(request, { choice: "yes", text }) : api.chats.send(id, text, files)
                 }
-                onStop={summary.state === "working" ? () => attempt(api.chats.stop(id)) : undefined}
+                onStop={summary.state === "working" ? () => toastOnError(api.chats.stop(id)) : undefined}
               />
             )}
           </div>

@@ -2,11 +2,11 @@ import { Eraser, FoldVertical } from "lucide-react";
 import { useCallback } from "react";
 import { api, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { useLatestSeq } from "../../state/view";
+import { useLatestSeq } from "../../state/openChat";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Menu, MenuItem } from "../../ui/Menu";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { useAgent } from "../connect/Destination";
 
 /** How much of the chat the model can still keep in mind, with the ways to make room. */
@@ -20,7 +20,7 @@ export function ContextMeter({ chat: { id, model } }: { chat: Summary }) {
   if (!value || agent) return null;
   const percent = Math.min(100, Math.round((100 * value.tokens) / value.window));
   const trigger = (
-    <Button small look="quiet" aria-label={t("context.label", { percent })} className="tabular-nums">
+    <Button small variant="quiet" aria-label={t("context.label", { percent })} className="tabular-nums">
       <svg aria-hidden viewBox="0 0 16 16" className="size-4 -rotate-90 fill-none stroke-current stroke-2">
         <circle cx="8" cy="8" r="6" className="opacity-25" />
         <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
@@ -37,13 +37,13 @@ export function ContextMeter({ chat: { id, model } }: { chat: Summary }) {
         icon={FoldVertical}
         label={t("command.compact")}
         hint={t("command.compact.about")}
-        onClick={() => attempt(api.chats.compact(id))}
+        onClick={() => toastOnError(api.chats.compact(id))}
       />
       <MenuItem
         icon={Eraser}
         label={t("command.clear")}
         hint={t("command.clear.about")}
-        onClick={() => attempt(api.chats.clear(id))}
+        onClick={() => toastOnError(api.chats.clear(id))}
       />
     </Menu>
   );

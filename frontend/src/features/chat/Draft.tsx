@@ -1,8 +1,8 @@
 import { Clock } from "lucide-react";
 import { useDeferredValue } from "react";
 import type { Wait } from "../../bridge";
-import { say, t } from "../../locales";
-import { useOpenChat } from "../../state/view";
+import { formatPhrase, t } from "../../locales";
+import { useOpenChat } from "../../state/openChat";
 import { useNow } from "../../ui/async";
 import { Busy } from "../../ui/Spinner";
 import { Markdown } from "../markdown/Markdown";
@@ -34,7 +34,7 @@ function Countdown({ wait }: { wait: Wait }) {
     <p className="flex gap-3 rounded-xl border border-caution/25 bg-caution/5 px-4 py-3 text-ui">
       <Clock aria-hidden size={16} className="mt-0.5 shrink-0 text-caution" />
       <span>
-        <span role="status">{say(wait.problem.phrase)}</span>{" "}
+        <span role="status">{formatPhrase(wait.problem.phrase)}</span>{" "}
         <span className="text-muted tabular-nums">
           {seconds > 0 ? t("chat.retryIn", { count: seconds }) : t("chat.retrying")}
         </span>

@@ -1,6 +1,6 @@
 import { Play } from "lucide-react";
 import type { End, Summary } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
 import { ProblemNote } from "../../ui/ProblemNote";
@@ -10,11 +10,11 @@ interface Props {
   end: End;
   chat: Summary;
   latest: boolean;
-  onGoOn(): void;
+  onResume(): void;
 }
 
 /** Says why a task ended early. On the latest task, it also offers a way to resume. */
-export function Ending({ end: { reason, problem }, chat, latest, onGoOn }: Props) {
+export function Ending({ end: { reason, problem }, chat, latest, onResume }: Props) {
   const { month } = usePrefs().limits;
   const stillAtLimit =
     problem?.phrase.key.startsWith("problem.monthLimit") && problem.phrase.values?.limit === `$${month.toFixed(2)}`;
@@ -23,7 +23,7 @@ export function Ending({ end: { reason, problem }, chat, latest, onGoOn }: Props
       <ProblemNote problem={problem}>
         {latest && problem.remedy && <RemedyButton remedy={problem.remedy} chat={chat} />}
         {latest && (
-          <Button small onClick={onGoOn}>
+          <Button small onClick={onResume}>
             {t("tryAgain")}
           </Button>
         )}
@@ -33,9 +33,9 @@ export function Ending({ end: { reason, problem }, chat, latest, onGoOn }: Props
   if (reason === "done" || reason === "failed") return null;
   return (
     <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-2 text-ui text-muted">
-      {problem ? say(problem.phrase) : t(`end.${reason}`)}
+      {problem ? formatPhrase(problem.phrase) : t(`end.${reason}`)}
       {latest && !stillAtLimit && (
-        <Button small icon={Play} className="text-ink" onClick={onGoOn}>
+        <Button small icon={Play} className="text-ink" onClick={onResume}>
           {t("chat.goOn")}
         </Button>
       )}

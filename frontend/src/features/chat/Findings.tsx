@@ -1,7 +1,7 @@
 import { Bookmark, Globe } from "lucide-react";
 import { isLink, type Source } from "../../bridge";
-import { sayAction, t } from "../../locales";
-import { go } from "../../state/navigation";
+import { formatAction, t } from "../../locales";
+import { navigate } from "../../state/navigation";
 import { Button } from "../../ui/Button";
 import { Link } from "../../ui/Link";
 import { LongList } from "../../ui/LongList";
@@ -41,8 +41,8 @@ export function Remembered({ steps }: { steps: Step[] }) {
     .map(({ call }) => (
       <p key={call.id} className="flex items-center gap-2 text-ui text-muted">
         <Bookmark aria-hidden size={16} className="shrink-0 text-accent" />
-        <span className="min-w-0 wrap-anywhere">{sayAction(call.action, "done")}</span>
-        <Button small look="quiet" onClick={() => go({ name: "settings", section: "memory" })}>
+        <span className="min-w-0 wrap-anywhere">{formatAction(call.action, "done")}</span>
+        <Button small variant="quiet" onClick={() => navigate({ name: "settings", section: "memory" })}>
           {t("memory.see")}
         </Button>
       </p>

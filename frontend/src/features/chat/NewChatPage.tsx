@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { api, type ChatOptions, type SettingsChange } from "../../bridge";
 import { t } from "../../locales";
 import { suggestDraft, useDrafts } from "../../state/drafts";
-import { go, useNavigation } from "../../state/navigation";
+import { navigate, useNavigation } from "../../state/navigation";
 import { usePrefs } from "../../state/prefs";
 import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
@@ -34,7 +34,7 @@ export function NewChatPage() {
 
   async function start(text: string, files: string[]) {
     const { id } = await api.chats.start(setup, text, files);
-    if (useNavigation.getState().page.name === "new") go({ name: "chat", id });
+    if (useNavigation.getState().page.name === "new") navigate({ name: "chat", id });
     useChosen.setState({}, true);
   }
 
@@ -49,7 +49,7 @@ export function NewChatPage() {
         <Composer draftKey={draftKey} setup={setup} onChange={(change) => useChosen.setState(change)} onSend={start} />
         <Starters hasFolder={setup.folder !== ""} />
         {isNewHere && (
-          <Button small look="quiet" icon={Compass} className="self-center" onClick={startTour}>
+          <Button small variant="quiet" icon={Compass} className="self-center" onClick={startTour}>
             {t("tour.start")}
           </Button>
         )}

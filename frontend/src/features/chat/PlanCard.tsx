@@ -7,7 +7,7 @@ import { Button } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
 import { Form, TextField } from "../../ui/Field";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 
 /** The choice that ends the planning. `plan` is unset if the model has given none. */
 export function PlanCard({ chatId, plan }: { chatId: string; plan?: string }) {
@@ -20,7 +20,7 @@ export function PlanCard({ chatId, plan }: { chatId: string; plan?: string }) {
       <ListOrdered aria-hidden size={16} className="shrink-0 text-accent" />
       <p className="min-w-40 flex-1">{t("plan.about")}</p>
       <div className="flex gap-2">
-        <Button small look="quiet" onClick={() => attempt(api.chats.dropPlan(chatId))}>
+        <Button small variant="quiet" onClick={() => toastOnError(api.chats.dropPlan(chatId))}>
           {t("plan.drop")}
         </Button>
         {plan && (
@@ -28,7 +28,7 @@ export function PlanCard({ chatId, plan }: { chatId: string; plan?: string }) {
             <Button small onClick={() => setEditing(true)}>
               {t("plan.edit")}
             </Button>
-            <Button small look="primary" onClick={() => attempt(api.chats.send(chatId, "/go", []))}>
+            <Button small variant="primary" onClick={() => toastOnError(api.chats.send(chatId, "/go", []))}>
               {t("plan.accept")}
             </Button>
           </>
@@ -52,7 +52,7 @@ function PlanEditor({ chatId, plan, onClose }: { chatId: string; plan: string; o
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t("plan.accept")}
           </Button>
         </Actions>

@@ -1,12 +1,12 @@
 import { useCallback } from "react";
 import { api } from "../../bridge";
-import { sayAction, sayDuration, t } from "../../locales";
+import { formatAction, formatDuration, t } from "../../locales";
+import { useOpenChat } from "../../state/openChat";
 import { useWaitingRequest } from "../../state/session";
-import { useOpenChat } from "../../state/view";
 import { useLoaded, useNow } from "../../ui/async";
 import { Disclosure, Raw } from "../../ui/Disclosure";
 import type { Phase } from "../../ui/OutcomeMark";
-import { marks, OutcomeMark } from "../../ui/OutcomeMark";
+import { OutcomeMark, phaseMarks } from "../../ui/OutcomeMark";
 import { Spinner } from "../../ui/Spinner";
 import type { Step } from "./turns";
 
@@ -25,20 +25,20 @@ export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; b
   const running = useOpenChat((state) => state.view?.running.find((progress) => progress.callId === call.id));
   const waiting = useWaitingRequest(chatId)?.approval?.previews.some((preview) => preview.callId === call.id);
   const phase = phaseOf(step, waiting, byApp);
-  const [, colour] = marks[phase];
+  const [, colour] = phaseMarks[phase];
   const action = result?.action ?? call.action;
   const restingForm = phase === "done" ? "done" : "todo";
 
   const summary = (
     <>
       {running ? <Spinner /> : <OutcomeMark phase={phase} />}
-      <span className="truncate">{sayAction(action, running ? "doing" : restingForm)}</span>
+      <span className="truncate">{formatAction(action, running ? "doing" : restingForm)}</span>
       <span className="flex shrink-0 gap-2 text-xs tabular-nums">
         {call.action.source && <span className="rounded bg-wash px-1.5">{call.action.source}</span>}
         {action.lasting && phase !== "declined" && phase !== "notRun" && <span>{t("step.lasting")}</span>}
         {phase === "waiting" && <span className={colour}>{t("chats.needsYou")}</span>}
         {result && phase !== "done" && <span className={colour}>{t(`outcome.${result.outcome}`)}</span>}
-        {running ? <Elapsed since={running.started} /> : phase === "done" && sayDuration(result?.millis ?? 0)}
+        {running ? <Elapsed since={running.started} /> : phase === "done" && formatDuration(result?.millis ?? 0)}
       </span>
     </>
   );
@@ -58,7 +58,7 @@ export function StepRow({ step, chatId, byApp }: { step: Step; chatId: string; b
 
 function Elapsed({ since }: { since: string }) {
   const seconds = Math.floor((useNow() - Date.parse(since)) / 1000);
-  return seconds > 0 && sayDuration(seconds * 1000);
+  return seconds > 0 && formatDuration(seconds * 1000);
 }
 
 function Details({ step: { call, result }, chatId }: { step: Step; chatId: string }) {

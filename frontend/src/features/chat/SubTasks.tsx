@@ -1,14 +1,14 @@
 import { Check, CircleAlert, CornerUpLeft } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { api, type Call, type SubTaskStatus } from "../../bridge/index";
-import { say, sayAction, t } from "../../locales/index";
-import { go } from "../../state/navigation";
+import { formatAction, formatPhrase, t } from "../../locales/index";
+import { navigate } from "../../state/navigation";
 import { useSession } from "../../state/session";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Panel } from "../../ui/Panel";
 import { Spinner } from "../../ui/Spinner";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import type { Step } from "./turns";
 
 const pollMillis = 700;
@@ -25,9 +25,9 @@ export function SubTasks({ chatId, steps }: { chatId: string; steps: Step[] }) {
   );
 }
 
-function wordsFor({ end, latest }: SubTaskStatus): string {
-  if (!end) return latest ? sayAction(latest, "doing") : t("chat.thinking");
-  if (end.problem) return say(end.problem.phrase);
+function formatStatus({ end, latest }: SubTaskStatus): string {
+  if (!end) return latest ? formatAction(latest, "doing") : t("chat.thinking");
+  if (end.problem) return formatPhrase(end.problem.phrase);
   return end.reason === "done" || end.reason === "failed" ? t("subTask.done") : t(`end.${end.reason}`);
 }
 
@@ -35,17 +35,17 @@ function SubTask({ id, call }: { id: string; call: Call }) {
   const state = useSession((session) => session.chats[id]?.state);
   const [tick, setTick] = useState(0);
   // A sub-task has no status if it never began, or if this chat is a copy of the one that began it. It is not shown.
-  const { value: standing } = useLoaded(
+  const { value: status } = useLoaded(
     useCallback(() => api.chats.standing(id), [id, state]),
     tick,
   );
-  const working = standing && !standing.end;
+  const working = status && !status.end;
   useEffect(() => {
     const timer = working ? setInterval(() => setTick(Date.now()), pollMillis) : undefined;
     return () => clearInterval(timer);
   }, [working]);
-  if (!standing) return null;
-  const Mark = standing.end?.reason === "done" ? Check : CircleAlert;
+  if (!status) return null;
+  const Mark = status.end?.reason === "done" ? Check : CircleAlert;
   return (
     <fieldset aria-label={call.action.object} className="flex min-w-0 items-center gap-3 py-2 ps-4 pe-2 text-ui">
       {working ? (
@@ -57,14 +57,14 @@ function SubTask({ id, call }: { id: string; call: Call }) {
         <p dir="auto" className="truncate font-medium">
           {call.action.object}
         </p>
-        <p className="truncate text-sm text-muted">{wordsFor(standing)}</p>
+        <p className="truncate text-sm text-muted">{formatStatus(status)}</p>
       </div>
       {working && (
-        <Button small look="quiet" onClick={() => attempt(api.chats.stop(id))}>
+        <Button small variant="quiet" onClick={() => toastOnError(api.chats.stop(id))}>
           {t("cancel")}
         </Button>
       )}
-      <Button small look="quiet" onClick={() => go({ name: "chat", id })}>
+      <Button small variant="quiet" onClick={() => navigate({ name: "chat", id })}>
         {t("files.open")}
       </Button>
     </fieldset>
@@ -76,7 +76,7 @@ export function BackToParent({ parent }: { parent: string }) {
   return (
     <div className="flex items-center justify-between gap-4 py-3 text-ui text-muted">
       {t("subTask.about")}
-      <Button icon={CornerUpLeft} className="text-ink" onClick={() => go({ name: "chat", id: parent })}>
+      <Button icon={CornerUpLeft} className="text-ink" onClick={() => navigate({ name: "chat", id: parent })}>
         {t("subTask.back")}
       </Button>
     </div>

@@ -2,8 +2,8 @@ import { ArrowDown, History } from "lucide-react";
 import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import type { Entry, Rewind, Summary } from "../../bridge";
 import { t } from "../../locales";
-import { useFinding } from "../../state/finding";
-import { pageTurns, reachBack, useOpenChat } from "../../state/view";
+import { loadEarlierTurns, pageTurns, useOpenChat } from "../../state/openChat";
+import { useSearch } from "../../state/search";
 import { Button, IconButton } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
 import { Exceptions } from "../changes/ChangesCard";
@@ -19,27 +19,27 @@ export function Transcript({ chat }: { chat: Summary }) {
   const entries = useOpenChat((state) => state.view?.entries);
   const turns = useMemo(() => splitTurns(entries ?? []), [entries]);
   const blocks = useMemo(() => foldRewound(turns), [turns]);
-  const { scroller, content, following, toEnd, letGo } = useFollowEnd();
-  const place = useFinding((state) => (state.place?.chatId === chat.id ? state.place : undefined));
-  const target = place?.seq ? blocks.findLastIndex((block) => block.seq <= place.seq) : -1;
+  const { scroller, content, following, toEnd, stopFollowing } = useFollowEnd();
+  const findTarget = useSearch((state) => (state.target?.chatId === chat.id ? state.target : undefined));
+  const targetIndex = findTarget?.seq ? blocks.findLastIndex((block) => block.seq <= findTarget.seq) : -1;
   // Only the latest turns are drawn, and those that follow, until the user asks for earlier ones.
-  const [opening] = useState(blocks.at(-pageTurns)?.seq ?? blocks[0]?.seq ?? 0);
+  const [firstSeqOnOpen] = useState(blocks.at(-pageTurns)?.seq ?? blocks[0]?.seq ?? 0);
   const [earlier, setEarlier] = useState(0);
-  const opened = blocks.findLastIndex((block) => block.seq <= opening);
-  const firstRequested = opened - earlier;
-  const firstForSearch = target < 0 ? opened : target;
+  const firstOnOpen = blocks.findLastIndex((block) => block.seq <= firstSeqOnOpen);
+  const firstRequested = firstOnOpen - earlier;
+  const firstForSearch = targetIndex < 0 ? firstOnOpen : targetIndex;
   const firstOfLastPage = blocks.length - pageTurns;
   const first = Math.max(0, Math.min(firstRequested, firstForSearch, firstOfLastPage));
   const partial = (entries?.[0]?.seq ?? 1) > 1;
   const showEarlier = () => {
-    setEarlier(opened - first + pageTurns);
-    if (partial && first < pageTurns) reachBack(turns.length + pageTurns);
+    setEarlier(firstOnOpen - first + pageTurns);
+    if (partial && first < pageTurns) loadEarlierTurns(turns.length + pageTurns);
   };
-  const finding = place !== undefined;
+  const isFinding = findTarget !== undefined;
   useEffect(() => {
-    if (partial && finding) reachBack(Number.POSITIVE_INFINITY);
-  }, [partial, finding]);
-  useJump(content, place, blocks[target]?.seq, letGo);
+    if (partial && isFinding) loadEarlierTurns(Number.POSITIVE_INFINITY);
+  }, [partial, isFinding]);
+  useJump(content, findTarget, blocks[targetIndex]?.seq, stopFollowing);
   // A new message of the user brings the end back into view.
   const latest = turns.at(-1)?.[0]?.seq;
   useLayoutEffect(() => {
@@ -48,7 +48,7 @@ export function Transcript({ chat }: { chat: Summary }) {
 
   return (
     <div className="relative flex min-h-4 flex-1 flex-col">
-      {place && <FindBar place={place} entries={entries ?? []} />}
+      {findTarget && <FindBar target={findTarget} entries={entries ?? []} />}
       <section
         ref={scroller}
         tabIndex={-1}
@@ -84,7 +84,7 @@ export function Transcript({ chat }: { chat: Summary }) {
         <IconButton
           label={t("chat.toEnd")}
           icon={ArrowDown}
-          look="plain"
+          variant="plain"
           className="absolute inset-x-0 bottom-3 mx-auto shadow-float"
           onClick={toEnd}
         />

@@ -7,17 +7,17 @@ import { Button, IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { Raw } from "../../ui/Disclosure";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { AppCard } from "../apps/AppCard";
 import { SmallAppCard } from "../apps/SmallApps";
 import { ChangesCard } from "../changes/ChangesCard";
-import { GoBack } from "../changes/GoBack";
+import { RewindButton } from "../changes/RewindButton";
 import { ChartCard } from "../chart/ChartCard";
-import { aims } from "../composer/AimPicker";
+import { directives } from "../composer/DirectivePicker";
 import { FileChips } from "../files/FileChips";
 import { Markdown } from "../markdown/Markdown";
 import { RemedyButton } from "../problem/RemedyButton";
-import { Branch } from "./Branch";
+import { BranchButton } from "./BranchButton";
 import { Checklist } from "./Checklist";
 import { Draft } from "./Draft";
 import { Ending } from "./Ending";
@@ -28,7 +28,7 @@ import { readTurn, type Turn, wholeAnswer } from "./turns";
 import { Bubble, ChangeLine, SteerView, Work } from "./Work";
 
 // Each app is a page of its own, so only a turn's last few apps open by themselves.
-const freshApps = 3;
+const autoOpenedApps = 3;
 
 interface Props {
   entries: Entry[];
@@ -58,26 +58,26 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
   // If a turn saved an app several times, only the last save gets a card.
   const savedApps = new Map(doneWith("saveApp").map(({ call }) => [call.action.object, call.id]));
   // A sub-task can only be read.
-  const isOwn = !chat.parent;
-  const aim = aims.find((known) => known === turn.aim);
-  const typed = `${aim ? `/${aim} ` : ""}${turn.prompt}`;
-  const goOn = () => attempt(api.chats[resumeCallFor(entries, turn)](chat.id));
+  const isEditable = !chat.parent;
+  const directive = directives.find((known) => known === turn.directive);
+  const typed = `${directive ? `/${directive} ` : ""}${turn.prompt}`;
+  const resume = () => toastOnError(api.chats[resumeCallFor(entries, turn)](chat.id));
   return (
     <article data-seq={entries[0]?.seq} className="flex flex-col gap-2">
       {turn.prompt && <h2 className="sr-only">{t("chat.yourMessage")}</h2>}
       {turn.prompt && (
         <div className="group mb-2 flex items-center justify-end gap-1">
-          {!rewound && isOwn && chat.state !== "working" && (
+          {!rewound && isEditable && chat.state !== "working" && (
             <>
-              <Branch chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={typed} />
-              <GoBack chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={typed} />
+              <BranchButton chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={typed} />
+              <RewindButton chatId={chat.id} seq={entries[0]?.seq ?? 0} prompt={typed} />
             </>
           )}
           <Bubble text={turn.prompt} />
         </div>
       )}
       <FileChips files={turn.files} className="-mt-2 mb-1 justify-end" />
-      {aim && <p className="-mt-3 mb-1 text-end text-xs text-muted">{t(`command.${aim}`)}</p>}
+      {directive && <p className="-mt-3 mb-1 text-end text-xs text-muted">{t(`command.${directive}`)}</p>}
       {turn.notices.map(({ key, problem }) => (
         <ProblemNote key={key} problem={problem}>
           {problem.remedy && <RemedyButton remedy={problem.remedy} chat={chat} />}
@@ -86,11 +86,17 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
       <Work turn={turn} chatId={chat.id} folded={!latest || turn.end?.reason === "done"} />
       <SubTasks chatId={chat.id} steps={steps} />
       {[...savedApps].map(([name, id]) => (
-        <SmallAppCard key={id} name={name} fresh={latest} />
+        <SmallAppCard key={id} name={name} autoOpen={latest} />
       ))}
       {turn.checklist && <Checklist items={turn.checklist} />}
       {apps.map(({ call, app }, i) => (
-        <AppCard key={call.id} chatId={chat.id} call={call} app={app} fresh={latest && i >= apps.length - freshApps} />
+        <AppCard
+          key={call.id}
+          chatId={chat.id}
+          call={call}
+          app={app}
+          autoOpen={latest && i >= apps.length - autoOpenedApps}
+        />
       ))}
       {latest && awaitsModel && chat.state === "working" && <Draft />}
       {steps.map(({ call, result }) => result?.chart && <ChartCard key={call.id} chart={result.chart} />)}
@@ -99,7 +105,7 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
       {output && <Raw>{JSON.stringify(output.call.arguments, null, 2)}</Raw>}
       {turn.end && <Sources steps={steps} />}
       {turn.end && <Remembered steps={steps} />}
-      {turn.unheard.map(({ key, text, files }) => (
+      {turn.undelivered.map(({ key, text, files }) => (
         <div key={key} className="flex flex-col items-end gap-1">
           <SteerView text={text} files={files} />
           {latest && <p className="text-xs text-muted">{t("chat.unheard")}</p>}
@@ -108,17 +114,21 @@ function TurnContent({ entries, chat, latest, rewound }: Props) {
       {turn.changes.map((changes) => (
         <ChangesCard key={changes.set} chat={chat} {...changes} />
       ))}
-      {turn.end && <Ending end={turn.end} chat={chat} latest={latest && isOwn} onGoOn={goOn} />}
+      {turn.end && <Ending end={turn.end} chat={chat} latest={latest && isEditable} onResume={resume} />}
       {turn.end && turn.answer && (
         <div className="-ms-2 flex">
           <CopyButton text={wholeAnswer(turn)} label={t("chat.copyReply")} />
-          {latest && isOwn && turn.end.reason === "done" && (
+          {latest && isEditable && turn.end.reason === "done" && (
             <>
-              <IconButton label={t("chat.retry")} icon={RotateCcw} onClick={() => attempt(api.chats.retry(chat.id))} />
+              <IconButton
+                label={t("chat.retry")}
+                icon={RotateCcw}
+                onClick={() => toastOnError(api.chats.retry(chat.id))}
+              />
               {steps.length > 0 && !chat.recipe && (
                 <Button
                   small
-                  look="quiet"
+                  variant="quiet"
                   icon={BookmarkPlus}
                   onClick={() =>
                     showRecipeDialog({

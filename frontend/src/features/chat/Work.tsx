@@ -1,9 +1,9 @@
 import { Brain, FoldVertical, ListChecks, Target } from "lucide-react";
 import type { SettingsChange } from "../../bridge";
-import { sayDuration, t } from "../../locales";
+import { formatDuration, t } from "../../locales";
 import { Disclosure } from "../../ui/Disclosure";
 import { FileChips } from "../files/FileChips";
-import { folderName } from "../files/paths";
+import { baseName } from "../files/paths";
 import { Markdown } from "../markdown/Markdown";
 import { StepRow } from "./StepRow";
 import type { Item, Steer, Turn } from "./turns";
@@ -31,7 +31,7 @@ export function Work({ turn, chatId, folded }: { turn: Turn; chatId: string; fol
   const summary = (
     <>
       <ListChecks aria-hidden size={16} className="shrink-0" />
-      {t("chat.worked", { count: steps.length || nudges.length, duration: sayDuration(turn.millis) })}
+      {t("chat.worked", { count: steps.length || nudges.length, duration: formatDuration(turn.millis) })}
       {undone > 0 && <span className="text-caution">{t("chat.undone", { count: undone })}</span>}
     </>
   );
@@ -139,7 +139,7 @@ export function ChangeLine({ change: { model, mode, folder } }: { change: Settin
   const parts = [
     model && t("chat.changedModel", { name: model.name }),
     mode && t("chat.changedMode", { name: t(`mode.${mode}`) }),
-    folder && t("chat.changedFolder", { name: folderName(folder) }),
+    folder && t("chat.changedFolder", { name: baseName(folder) }),
   ];
   return <p className="py-1 text-center text-sm text-muted">{parts.filter(Boolean).join(" · ")}</p>;
 }

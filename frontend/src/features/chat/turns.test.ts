@@ -67,6 +67,6 @@ test("a file sent during a task belongs to its own message, before and after the
     { prompt: "Hi", files: files("first.txt") },
     { steer: "And this", files: files("second.txt") },
   ];
-  expect(readTurn(history(...sent))).toMatchObject({ files: ["first.txt"], unheard: [{ files: ["second.txt"] }] });
+  expect(readTurn(history(...sent))).toMatchObject({ files: ["first.txt"], undelivered: [{ files: ["second.txt"] }] });
   expect(readTurn(history(...sent, { context: "now" })).work).toMatchObject([{ kind: "steer", files: ["second.txt"] }]);
 });

@@ -24,13 +24,13 @@ export interface Turn {
   prompt?: string;
   /** The names of the files that were attached to the prompt. */
   files: string[];
-  aim?: Directive;
+  directive?: Directive;
   /** What led up to the answer. It folds away once there is one. */
   work: Item[];
   /** The closing words, if the last reply called nothing. */
   answer?: string;
   /** What the user has written meanwhile, and the model has yet to be given. */
-  unheard: ({ key: number } & Steer)[];
+  undelivered: ({ key: number } & Steer)[];
   checklist?: Todo[];
   notices: { key: number; problem: Problem }[];
   end?: End;
@@ -90,9 +90,9 @@ export function readTurn(history: Entry[]): Turn {
   const turn: Turn = {
     prompt: entries[0]?.prompt,
     files: filesOf(entries[0]),
-    aim: entries[1]?.aim,
+    directive: entries[1]?.aim,
     work: [],
-    unheard: [],
+    undelivered: [],
     notices: [],
     later: [],
     appSteps: [],
@@ -100,11 +100,11 @@ export function readTurn(history: Entry[]): Turn {
     millis: 0,
   };
   const results = new Map(entries.map(({ result }) => [result?.callId, result]));
-  const heard = requestsWith("steer", entries);
+  const delivered = requestsWith("steer", entries);
   const nudged = requestsWith("nudge", entries);
   // A reply that the task went on from is no longer its answer.
   const closing = entries.findLast(
-    ({ seq, reply, resume }) => reply || heard.has(seq) || nudged.has(seq) || (resume && !resume.retract),
+    ({ seq, reply, resume }) => reply || delivered.has(seq) || nudged.has(seq) || (resume && !resume.retract),
   );
   let began = 0;
 
@@ -119,9 +119,9 @@ export function readTurn(history: Entry[]): Turn {
       turn.end = end;
       turn.millis += Math.max(0, Date.parse(entry.time) - began);
     }
-    if (entry.steer) turn.unheard.push({ key: seq, text: entry.steer, files: filesOf(entry) });
-    if (heard.has(seq)) {
-      for (const steer of turn.unheard.splice(0)) turn.work.push({ ...steer, key: `${steer.key}`, kind: "steer" });
+    if (entry.steer) turn.undelivered.push({ key: seq, text: entry.steer, files: filesOf(entry) });
+    if (delivered.has(seq)) {
+      for (const steer of turn.undelivered.splice(0)) turn.work.push({ ...steer, key: `${steer.key}`, kind: "steer" });
     }
     if (nudged.has(seq) && turn.work.at(-1)?.kind !== "again") turn.work.push({ key: `${seq}-nudge`, kind: "nudge" });
     if (entry.check) {
@@ -187,6 +187,6 @@ function withoutRetracted(entries: Entry[]): Entry[] {
 
 /** The answer with the words that led straight into it, as when a stopped reply went on. */
 export function wholeAnswer({ work, answer }: Turn): string {
-  const lead = work.slice(work.findLastIndex((item) => item.kind === "step") + 1);
-  return [...lead.flatMap((item) => (item.kind === "text" ? [item.text] : [])), answer].join("\n");
+  const trailingWork = work.slice(work.findLastIndex((item) => item.kind === "step") + 1);
+  return [...trailingWork.flatMap((item) => (item.kind === "text" ? [item.text] : [])), answer].join("\n");
 }

@@ -1,6 +1,6 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
-const slack = 32;
+const endMarginPixels = 32;
 
 /** Keeps a scroller at its end while its content grows, unless the user has scrolled up to read. */
 export function useFollowEnd() {
@@ -15,7 +15,7 @@ export function useFollowEnd() {
     if (scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
   }, []);
 
-  const letGo = useCallback(() => {
+  const stopFollowing = useCallback(() => {
     follows.current = false;
   }, []);
 
@@ -24,8 +24,8 @@ export function useFollowEnd() {
     if (!box || !content.current) return;
     let lastTop = box.scrollTop;
     let lastHeight = box.clientHeight;
-    const atEnd = () => box.scrollHeight - box.scrollTop - box.clientHeight < slack;
-    const settle = (follow: boolean) => {
+    const atEnd = () => box.scrollHeight - box.scrollTop - box.clientHeight < endMarginPixels;
+    const setFollow = (follow: boolean) => {
       follows.current = follow;
       setFollowing(follow);
     };
@@ -33,7 +33,7 @@ export function useFollowEnd() {
     // A move up because the box grew, as when a dialog closes, does not count.
     const onScroll = () => {
       const scrolledUp = box.scrollTop < lastTop && box.clientHeight <= lastHeight;
-      if (atEnd() || scrolledUp) settle(atEnd());
+      if (atEnd() || scrolledUp) setFollow(atEnd());
       lastTop = box.scrollTop;
       lastHeight = box.clientHeight;
     };
@@ -41,7 +41,7 @@ export function useFollowEnd() {
     const onClick = (event: MouseEvent) => {
       if (event.target instanceof Element && event.target.closest("[aria-expanded=false]")) follows.current = false;
     };
-    const resized = new ResizeObserver(() => (follows.current ? toEnd() : settle(atEnd())));
+    const resized = new ResizeObserver(() => (follows.current ? toEnd() : setFollow(atEnd())));
     resized.observe(box);
     resized.observe(content.current);
     box.addEventListener("scroll", onScroll);
@@ -53,5 +53,5 @@ export function useFollowEnd() {
     };
   }, [toEnd]);
 
-  return { scroller, content, following, toEnd, letGo };
+  return { scroller, content, following, toEnd, stopFollowing };
 }

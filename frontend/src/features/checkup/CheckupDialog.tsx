@@ -1,12 +1,12 @@
 import { CircleCheck, CircleMinus, Info, type LucideIcon } from "lucide-react";
 import type { DoctorFinding } from "../../bridge";
-import { say, sayTime, t } from "../../locales";
+import { formatPhrase, formatTime, t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { ProgressBar } from "../../ui/ProgressBar";
 import { Spinner } from "../../ui/Spinner";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { RemedyButton } from "../problem/RemedyButton";
 import { ReportButton } from "./ReportButton";
 import type { Check } from "./useCheckup";
@@ -19,7 +19,7 @@ export function CheckupDialog({ check, onClose }: { check: Check; onClose(): voi
   const findings = (running ?? latest)?.findings ?? [];
   const failures = findings.filter(hasFailed);
   const again = (
-    <Button small disabled={Boolean(running)} onClick={() => attempt(check.start())}>
+    <Button small disabled={Boolean(running)} onClick={() => toastOnError(check.start())}>
       {t("checkup.again")}
     </Button>
   );
@@ -30,7 +30,7 @@ export function CheckupDialog({ check, onClose }: { check: Check; onClose(): voi
         {running && (
           <div className="flex items-center gap-3">
             <Spinner />
-            <ProgressBar label={say(running.doing)} done={running.done} total={running.total} />
+            <ProgressBar label={formatPhrase(running.doing)} done={running.done} total={running.total} />
             <Button small onClick={check.stop}>
               {t("composer.stop")}
             </Button>
@@ -40,7 +40,7 @@ export function CheckupDialog({ check, onClose }: { check: Check; onClose(): voi
           {latest && (
             <>
               <p className="text-ui font-medium">{latest.stopped ? t("doctor.stopped") : verdict}</p>
-              <p className="text-sm text-muted">{sayTime(latest.time)}</p>
+              <p className="text-sm text-muted">{formatTime(latest.time)}</p>
             </>
           )}
         </div>
@@ -74,7 +74,7 @@ function FindingRow({ finding: { status, phrase, remedy } }: { finding: DoctorFi
     <li className="flex gap-3 text-ui">
       <Icon aria-hidden size={16} className={works ? "mt-0.5 shrink-0 text-accent" : "mt-0.5 shrink-0 text-muted"} />
       <div className="flex min-w-0 flex-col items-start gap-2 wrap-anywhere">
-        {say(phrase)}
+        {formatPhrase(phrase)}
         {remedy && <RemedyButton remedy={remedy} />}
       </div>
     </li>

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Panel, Row, Section } from "../../ui/Panel";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { CheckupDialog } from "./CheckupDialog";
 import { useCheckup } from "./useCheckup";
 
@@ -18,11 +18,11 @@ export function CheckupSection() {
       <Panel>
         <Row title={t("checkup.question")} about={t("checkup.about")}>
           {check.latest && (
-            <Button small look="quiet" onClick={() => setOpen(true)}>
+            <Button small variant="quiet" onClick={() => setOpen(true)}>
               {t("checkup.latest")}
             </Button>
           )}
-          <Button small onClick={() => attempt(check.start().then(() => setOpen(true)))}>
+          <Button small onClick={() => toastOnError(check.start().then(() => setOpen(true)))}>
             {t("checkup.start")}
           </Button>
         </Row>

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { api } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
-import { folderName } from "../files/paths";
+import { baseName } from "../files/paths";
 
 /** Saves a problem report, and says so in place, since a dialog would cover a toast. */
 export function ReportButton() {
@@ -16,7 +16,7 @@ export function ReportButton() {
         {t(saved ? "files.reveal" : "insight.save")}
       </Button>
       <p aria-live="polite" className="order-last w-full text-sm text-muted wrap-anywhere empty:hidden">
-        {problem ? say(problem.phrase) : saved && t("files.saved", { name: folderName(saved) })}
+        {problem ? formatPhrase(problem.phrase) : saved && t("files.saved", { name: baseName(saved) })}
       </p>
     </>
   );

@@ -17,7 +17,7 @@ interface Props extends ComponentProps<"button"> {
 export function Chip({ kind, value, icon = icons[kind], ...rest }: Props) {
   const label = t(`composer.${kind}`, { value });
   return (
-    <Button small look="quiet" icon={icon} aria-label={label} className={`max-w-52 ${shrinking[kind]}`} {...rest}>
+    <Button small variant="quiet" icon={icon} aria-label={label} className={`max-w-52 ${shrinking[kind]}`} {...rest}>
       <span className="truncate">{value}</span>
     </Button>
   );

@@ -9,14 +9,14 @@ import { useAction } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { isComposing } from "../../ui/keys";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { Destination, useAgent, useRoute } from "../connect/Destination";
 import { ModelPicker } from "../connect/ModelPicker";
 import { PlanLabel } from "../connect/Plan";
 import { FileChips } from "../files/FileChips";
 import { usePathChooser } from "../form/usePathChooser";
-import { AimPicker, aimOf } from "./AimPicker";
 import { Chip } from "./Chip";
+import { DirectivePicker, directiveOf } from "./DirectivePicker";
 import { FolderPicker } from "./FolderPicker";
 import { ModePicker } from "./ModePicker";
 import { useCommands } from "./useCommands";
@@ -40,7 +40,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
   const route = useRoute(setup.model, onStop ? 1 : 0);
   const agent = useAgent(setup.model);
   const { run, busy, problem } = useAction();
-  const aim = aimOf(text);
+  const directive = directiveOf(text);
   const files = useAttachments((all) => (answering ? undefined : all[draftKey])) ?? [];
   const chooser = usePathChooser((path) => attach(draftKey, [path]), []);
   const filled = text.trim() !== "" || files.length > 0;
@@ -74,7 +74,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
         {chooser.dialog}
         <FileChips files={files} className="px-3 pt-3" onRemove={(file) => detach(draftKey, [file])} />
         <MessageBox
-          onFiles={(pasted) => attempt(attachData(draftKey, pasted))}
+          onFiles={(pasted) => toastOnError(attachData(draftKey, pasted))}
           text={text}
           placeholder={t(answering ? "composer.answerPlaceholder" : "composer.placeholder")}
           onChange={(typed) => setDraft(draftKey, typed)}
@@ -94,7 +94,7 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
             {!answering && (
               <IconButton label={t("files.attach")} icon={Paperclip} onClick={() => chooser.choose(setup.folder)} />
             )}
-            {!answering && <AimPicker text={text} onChange={(written) => setDraft(draftKey, written)} />}
+            {!answering && <DirectivePicker text={text} onChange={(written) => setDraft(draftKey, written)} />}
             {onStop && (
               // Stop takes the place of Send, so the second half of a double click must not count.
               <Button
@@ -107,19 +107,25 @@ export function Composer({ draftKey, chatId = "", setup, onChange, onSend, onSto
               </Button>
             )}
             {(!onStop || filled) && (
-              <IconButton label={t("composer.send")} icon={ArrowUp} look="primary" disabled={!ready} onClick={send} />
+              <IconButton
+                label={t("composer.send")}
+                icon={ArrowUp}
+                variant="primary"
+                disabled={!ready}
+                onClick={send}
+              />
             )}
           </div>
         </div>
       </div>
-      <p className={clsx("flex justify-center text-xs text-muted", aim ? "h-4" : "min-h-4 flex-wrap")}>
-        {aim && <span className="me-3 truncate">{t(`command.${aim}.about`)}</span>}
+      <p className={clsx("flex justify-center text-xs text-muted", directive ? "h-4" : "min-h-4 flex-wrap")}>
+        {directive && <span className="me-3 truncate">{t(`command.${directive}.about`)}</span>}
         {agent ? (
           <span className="truncate">{t("agent.uncovered", { name: agent.title })}</span>
         ) : (
           route && <Destination route={route} />
         )}
-        {!aim && <PlanLabel provider={setup.model.provider} className="ms-3 shrink-0" />}
+        {!directive && <PlanLabel provider={setup.model.provider} className="ms-3 shrink-0" />}
       </p>
     </div>
   );
@@ -164,7 +170,7 @@ function MessageBox({ text, placeholder, onChange, commands, onEnter, onFiles }:
       }}
       onKeyDown={(event) => {
         if (isComposing(event)) return;
-        if (commands.takeKey(event)) return event.preventDefault();
+        if (commands.handleKey(event)) return event.preventDefault();
         if (event.key !== "Enter" || event.shiftKey) return;
         event.preventDefault();
         onEnter();

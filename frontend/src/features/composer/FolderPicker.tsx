@@ -4,8 +4,8 @@ import { api } from "../../bridge";
 import { t } from "../../locales";
 import { newestFirst, useSession } from "../../state/session";
 import { Menu, MenuItem } from "../../ui/Menu";
-import { attempt } from "../../ui/Toasts";
-import { folderName } from "../files/paths";
+import { toastOnError } from "../../ui/Toasts";
+import { baseName } from "../files/paths";
 import { usePathChooser } from "../form/usePathChooser";
 import { Chip } from "./Chip";
 
@@ -30,19 +30,19 @@ export function FolderPicker({ folder, isNew, onChange }: Props) {
   );
   return (
     <>
-      <Menu side="top" trigger={<Chip kind="folder" value={folder ? folderName(folder) : t("folder.none")} />}>
+      <Menu side="top" trigger={<Chip kind="folder" value={folder ? baseName(folder) : t("folder.none")} />}>
         <MenuItem icon={FolderOpen} label={t("folder.choose")} onClick={() => chooser.choose(folder)} />
         {folder && (
           <MenuItem
             icon={ExternalLink}
             label={t("folder.show")}
             hint={folder}
-            onClick={() => attempt(api.desktop.openFile(folder))}
+            onClick={() => toastOnError(api.desktop.openFile(folder))}
           />
         )}
         {isNew &&
           recent.map((used) => (
-            <MenuItem key={used} icon={Folder} label={folderName(used)} onClick={() => onChange(used)} />
+            <MenuItem key={used} icon={Folder} label={baseName(used)} onClick={() => onChange(used)} />
           ))}
         {isNew && (
           <MenuItem

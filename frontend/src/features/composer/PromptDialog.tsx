@@ -36,7 +36,7 @@ export function PromptDialog({ prompt, setting, onWritten, onClose }: Props) {
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t("commands.write")}
           </Button>
         </Actions>

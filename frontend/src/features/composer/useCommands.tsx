@@ -4,8 +4,8 @@ import { t } from "../../locales";
 import { useExtensionsVersion } from "../../state/prefs";
 import { showRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
-import { attempt } from "../../ui/Toasts";
-import { aims } from "./AimPicker";
+import { toastOnError } from "../../ui/Toasts";
+import { directives } from "./DirectivePicker";
 import { PromptDialog } from "./PromptDialog";
 
 interface Command {
@@ -31,7 +31,7 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
     ),
     useExtensionsVersion(),
   );
-  const { value: taught } = useLoaded(
+  const { value: libraryCommands } = useLoaded(
     useCallback(async () => (typing ? api.recipes.commands(folder) : undefined), [typing, folder]),
   );
   const sought = text.slice(1).toLowerCase();
@@ -40,13 +40,13 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
       typed: `/${name}`,
       title: t(`command.${name}`),
       about: t(`command.${name}.about`),
-      pick: () => attempt(api.chats[name](chatId).then(() => onWritten(""))),
+      pick: () => toastOnError(api.chats[name](chatId).then(() => onWritten(""))),
     })),
-    ...aims.map((aim) => ({
-      typed: `/${aim}`,
-      title: t(`command.${aim}`),
-      about: t(`command.${aim}.about`),
-      pick: () => onWritten(`/${aim} `),
+    ...directives.map((directive) => ({
+      typed: `/${directive}`,
+      title: t(`command.${directive}`),
+      about: t(`command.${directive}.about`),
+      pick: () => onWritten(`/${directive} `),
     })),
     ...(prompts ?? []).map((prompt) => ({
       typed: `/${prompt.extension}:${prompt.name}`,
@@ -54,7 +54,7 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
       about: prompt.about,
       pick: () => setPicked(prompt),
     })),
-    ...(taught ?? []).map(({ name, title, about, recipe }) => ({
+    ...(libraryCommands ?? []).map(({ name, title, about, recipe }) => ({
       typed: `/${name}`,
       title,
       about,
@@ -68,7 +68,7 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
   const index = cursor.text === text ? Math.min(cursor.index, matching.length - 1) : 0;
 
   /** Reports whether the key was the menu's. */
-  function takeKey({ key, shiftKey }: KeyboardEvent): boolean {
+  function handleKey({ key, shiftKey }: KeyboardEvent): boolean {
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (matching.length === 0 || shiftKey) return false;
     if (step) setCursor({ text, index: (index + step + matching.length) % matching.length });
@@ -119,5 +119,5 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
       )}
     </>
   );
-  return { menu, takeKey, activeOption: matching.length > 0 ? `${id}-${index}` : undefined };
+  return { menu, handleKey, activeOption: matching.length > 0 ? `${id}-${index}` : undefined };
 }

@@ -12,7 +12,7 @@ interface Props {
   service?: Service;
   backLabel: string;
   onBack(): void;
-  onConnected(offer: FoundService): void;
+  onConnected(found: FoundService): void;
 }
 
 /** Connects an outside agent by its command. */
@@ -34,7 +34,7 @@ export function AgentForm({ service, backLabel, onBack, onConnected }: Props) {
       {problem && <ProblemNote problem={problem} />}
       <Actions>
         <Button onClick={onBack}>{backLabel}</Button>
-        <Button type="submit" look="primary" busy={busy}>
+        <Button type="submit" variant="primary" busy={busy}>
           {t(busy ? "connect.testing" : "connect.submit")}
         </Button>
       </Actions>

@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, type FoundService, type Option, type Service } from "../../bridge";
 import { t } from "../../locales";
-import { sayPrice } from "../../locales/money";
+import { formatPrice } from "../../locales/money";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { RadioRows } from "../../ui/Choices";
@@ -12,8 +12,8 @@ import { Panel } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { AgentForm } from "./AgentForm";
 import { ConnectForm } from "./ConnectForm";
-import { routeOf, sayRoute } from "./Destination";
-import { PullForm, RunHere } from "./Downloads";
+import { formatRoute, routeOf } from "./Destination";
+import { LocalModelForm, PullForm } from "./Downloads";
 import { matching } from "./ModelPicker";
 import { PlanNote, PlanSignIn } from "./Plan";
 import { ServiceList, ServiceSearch } from "./ServiceList";
@@ -21,28 +21,28 @@ import { ServiceList, ServiceSearch } from "./ServiceList";
 type Stage =
   | { name: "services" | "search" | "local" | "plan" }
   | { name: "form" | "agent"; service?: Service }
-  | { name: "models" | "pull"; offer: FoundService };
+  | { name: "models" | "pull"; found: FoundService };
 
 interface Props {
   finishLabel: string;
   /** A further way to begin. */
-  beside?: ReactNode;
+  extraButton?: ReactNode;
   start?: "services" | "local";
   onDone?(): void;
 }
 
 /** From nothing to a default model: pick a service, test it, pick one of its models. */
-export function Connect({ finishLabel, start = "services", beside, onDone }: Props) {
+export function Connect({ finishLabel, start = "services", extraButton, onDone }: Props) {
   const [stage, setStage] = useState<Stage>({ name: start });
   const back = () => setStage({ name: "services" });
-  const showModels = (offer: FoundService) => setStage({ name: offer.models.length > 0 ? "models" : "pull", offer });
+  const showModels = (found: FoundService) => setStage({ name: found.models.length > 0 ? "models" : "pull", found });
   const showForm = (service?: Service) => setStage({ name: service?.command ? "agent" : "form", service });
   switch (stage.name) {
     case "services":
       return (
         <ServiceList
           onConnected={showModels}
-          beside={beside}
+          extraButton={extraButton}
           onNeedsForm={showForm}
           onPlan={() => setStage({ name: "plan" })}
           onLocal={() => setStage({ name: "local" })}
@@ -52,11 +52,11 @@ export function Connect({ finishLabel, start = "services", beside, onDone }: Pro
     case "search":
       return <ServiceSearch onNeedsForm={showForm} onOwnAgent={() => setStage({ name: "agent" })} onBack={back} />;
     case "plan":
-      return <PlanSignIn atOnce backLabel={t("back")} onBack={back} onConnected={showModels} />;
+      return <PlanSignIn autoStart backLabel={t("back")} onBack={back} onConnected={showModels} />;
     case "local":
-      return <RunHere onBack={back} onReady={showModels} />;
+      return <LocalModelForm onBack={back} onReady={showModels} />;
     case "pull":
-      return <PullForm service={stage.offer.service} onBack={back} onReady={showModels} />;
+      return <PullForm service={stage.found.service} onBack={back} onReady={showModels} />;
     case "form":
       return <ConnectForm service={stage.service} backLabel={t("back")} onBack={back} onConnected={showModels} />;
     case "agent":
@@ -64,7 +64,7 @@ export function Connect({ finishLabel, start = "services", beside, onDone }: Pro
     case "models":
       return (
         <ModelChoice
-          offer={stage.offer}
+          found={stage.found}
           finishLabel={finishLabel}
           onBack={back}
           onPull={() => setStage({ ...stage, name: "pull" })}
@@ -77,17 +77,17 @@ export function Connect({ finishLabel, start = "services", beside, onDone }: Pro
 const searchFrom = 7;
 
 function ModelChoice(props: {
-  offer: FoundService;
+  found: FoundService;
   finishLabel: string;
   onBack(): void;
   onPull(): void;
   onDone?(): void;
 }) {
-  const { service, models, suggested } = props.offer;
+  const { service, models, suggested } = props.found;
   const [name, setName] = useState(suggested);
   const [search, setSearch] = useState("");
   const { run, busy, problem } = useAction();
-  const costOf = (model: Option) => (service.plan ? t("plan.included") : model.destination && sayPrice(model));
+  const costOf = (model: Option) => (service.plan ? t("plan.included") : model.destination && formatPrice(model));
   const options = matching(models, search)
     .sort((a, b) => Number(b.name === suggested) - Number(a.name === suggested))
     .map((model) => ({
@@ -95,7 +95,7 @@ function ModelChoice(props: {
       label: model.name,
       hint: service.command
         ? t("agent.uncovered", { name: service.title })
-        : [sayRoute(routeOf(service, model)), costOf(model)].filter(Boolean).join(" · "),
+        : [formatRoute(routeOf(service, model)), costOf(model)].filter(Boolean).join(" · "),
     }));
   const finish = () =>
     run(async () => {
@@ -115,14 +115,14 @@ function ModelChoice(props: {
         <RadioRows label={t("models.pick")} value={name} options={options} onChange={setName} />
       </Panel>
       {service.protocol === "ollama" && (
-        <Button small look="quiet" icon={Download} className="-ms-2 self-start" onClick={props.onPull}>
+        <Button small variant="quiet" icon={Download} className="-ms-2 self-start" onClick={props.onPull}>
           {t("local.pull")}
         </Button>
       )}
       {problem && <ProblemNote problem={problem} />}
       <Actions>
         <Button onClick={props.onBack}>{t("back")}</Button>
-        <Button look="primary" busy={busy} onClick={finish}>
+        <Button variant="primary" busy={busy} onClick={finish}>
           {props.finishLabel}
         </Button>
       </Actions>

@@ -18,7 +18,7 @@ interface Props {
   service?: Service;
   backLabel: string;
   onBack(): void;
-  onConnected(offer: FoundService): void;
+  onConnected(found: FoundService): void;
 }
 
 function modelHint(service?: Service): string {
@@ -113,7 +113,7 @@ export function ConnectForm({ service, backLabel, onBack, onConnected }: Props) 
         )}
         <Actions>
           <Button onClick={onBack}>{backLabel}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t(busy ? "connect.testing" : "connect.submit")}
           </Button>
         </Actions>

@@ -24,7 +24,7 @@ export function routeOfService(service: Service): Route {
   return routeOf(service, { destination: service.destination, unsure: service.id !== "local" });
 }
 
-export function sayRoute({ kind, host }: Route): string {
+export function formatRoute({ kind, host }: Route): string {
   return t(`destination.${kind}`, { host });
 }
 
@@ -33,7 +33,7 @@ export function Destination({ route }: { route: Route }) {
   return (
     <span className="inline-flex items-center gap-1.5">
       <Icon aria-hidden size={13} className="shrink-0" />
-      {sayRoute(route)}
+      {formatRoute(route)}
     </span>
   );
 }

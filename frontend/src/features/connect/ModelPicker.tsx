@@ -2,15 +2,15 @@ import { Popover } from "@base-ui/react/popover";
 import { Check, Plus } from "lucide-react";
 import { type ReactElement, useCallback, useState } from "react";
 import { api, type Model, type Option, type Service } from "../../bridge";
-import { say, t } from "../../locales";
-import { go } from "../../state/navigation";
+import { formatPhrase, t } from "../../locales";
+import { navigate } from "../../state/navigation";
 import { usePrefs } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Input } from "../../ui/Field";
-import { popupLook } from "../../ui/Menu";
+import { popupStyle } from "../../ui/Menu";
 import { Busy } from "../../ui/Spinner";
-import { Destination, routeOf, routeOfService, sayRoute } from "./Destination";
+import { Destination, formatRoute, routeOf, routeOfService } from "./Destination";
 
 export function matching(options: Option[], search: string): Option[] {
   return options.filter((option) => option.name.toLowerCase().includes(search.trim().toLowerCase()));
@@ -42,7 +42,7 @@ export function ModelPicker({ value, onChange, trigger, finalFocus }: Props) {
           <Popover.Popup
             aria-label={t("models.pick")}
             finalFocus={finalFocus}
-            className={`${popupLook} flex max-h-[min(26rem,var(--available-height))] w-88 flex-col`}
+            className={`${popupStyle} flex max-h-[min(26rem,var(--available-height))] w-88 flex-col`}
           >
             <div className="p-2">
               <Input
@@ -60,11 +60,11 @@ export function ModelPicker({ value, onChange, trigger, finalFocus }: Props) {
             <div className="border-t p-1">
               <Button
                 small
-                look="quiet"
+                variant="quiet"
                 icon={Plus}
                 onClick={() => {
                   setOpen(false);
-                  go({ name: "settings", section: "models", connect: "" });
+                  navigate({ name: "settings", section: "models", connect: "" });
                 }}
               >
                 {t("models.connectAnother")}
@@ -85,11 +85,11 @@ interface ListProps {
 }
 
 function ServiceModels({ service, search, value, onPick }: ListProps) {
-  const { value: offer, problem } = useLoaded(useCallback(() => api.models.list(service.id), [service.id]));
-  const options = matching(offer?.models ?? [], search);
+  const { value: found, problem } = useLoaded(useCallback(() => api.models.list(service.id), [service.id]));
+  const options = matching(found?.models ?? [], search);
   // The heading says what all of the models have in common. If they differ, each says it for itself.
-  const [first, ...others] = (offer?.models ?? []).map((option) => routeOf(service, option));
-  const shared = first && others.every((route) => sayRoute(route) === sayRoute(first)) ? first : undefined;
+  const [first, ...others] = (found?.models ?? []).map((option) => routeOf(service, option));
+  const shared = first && others.every((route) => formatRoute(route) === formatRoute(first)) ? first : undefined;
   const heading = shared ?? routeOfService(service);
   return (
     <section aria-label={service.title}>
@@ -98,9 +98,9 @@ function ServiceModels({ service, search, value, onPick }: ListProps) {
         <Destination route={heading} />
       </h3>
       <div className="px-2.5 text-sm text-muted">
-        {problem && say(problem.phrase)}
-        {!offer && !problem && <Busy>{t("models.loading")}</Busy>}
-        {offer && options.length === 0 && t("models.noMatch")}
+        {problem && formatPhrase(problem.phrase)}
+        {!found && !problem && <Busy>{t("models.loading")}</Busy>}
+        {found && options.length === 0 && t("models.noMatch")}
       </div>
       {options.map((option) => {
         const { name } = option;
@@ -116,7 +116,7 @@ function ServiceModels({ service, search, value, onPick }: ListProps) {
           >
             <span className="min-w-0 flex-1">
               <span className="block truncate">{name}</span>
-              {sayRoute(route) !== sayRoute(heading) && (
+              {formatRoute(route) !== formatRoute(heading) && (
                 <span className="block text-xs text-muted">
                   <Destination route={route} />
                 </span>

@@ -35,7 +35,7 @@ export function NetworkForm({ onSaved }: { onSaved(): void }) {
       />
       {problem && <ProblemNote problem={problem} />}
       <Actions>
-        <Button type="submit" look="primary" busy={busy}>
+        <Button type="submit" variant="primary" busy={busy}>
           {t("save")}
         </Button>
       </Actions>

@@ -7,9 +7,9 @@ import { Button } from "../../ui/Button";
 import { Actions } from "../../ui/Dialog";
 import { Link } from "../../ui/Link";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { NetworkForm } from "./NetworkForm";
-import { Underway } from "./Underway";
+import { SetupProgressPanel } from "./SetupProgressPanel";
 
 /** The service that runs on the user's ChatGPT plan, connected or not. */
 export function usePlan(): Service | undefined {
@@ -18,7 +18,7 @@ export function usePlan(): Service | undefined {
 
 /** Opens the page where the user sees and sets the plan's limits. */
 export function manageUsage(plan?: Service): void {
-  attempt(openLink(plan?.usageUrl ?? ""));
+  toastOnError(openLink(plan?.usageUrl ?? ""));
 }
 
 /** Says, in a few words, that a provider runs on the plan, if it does. */
@@ -44,34 +44,34 @@ export function PlanNote() {
 
 interface Props {
   /** Set if the user has just asked to sign in. */
-  atOnce?: boolean;
+  autoStart?: boolean;
   backLabel: string;
   onBack(): void;
-  onConnected(offer: FoundService): void;
+  onConnected(found: FoundService): void;
 }
 
 /** Signs in to ChatGPT through the browser, and says why if that has not worked. */
-export function PlanSignIn({ atOnce, backLabel, onBack, onConnected }: Props) {
+export function PlanSignIn({ autoStart, backLabel, onBack, onConnected }: Props) {
   const plan = usePlan();
   const [another, setAnother] = useState(false);
   const { run, busy, problem } = useAction();
   function signIn(asAnother: boolean) {
     setAnother(asAnother);
     void run(async () => {
-      const offer = await api.models.signInToPlan(asAnother);
+      const found = await api.models.signInToPlan(asAnother);
       // A change of account changes no setting, so nothing else would load it.
       await loadPrefs();
-      onConnected(offer);
+      onConnected(found);
     });
   }
-  const due = useRef(atOnce);
+  const due = useRef(autoStart);
   useEffect(() => {
     if (!due.current) return;
     due.current = false;
     signIn(false);
   });
 
-  if (busy) return <Underway />;
+  if (busy) return <SetupProgressPanel />;
   return (
     <div className="flex flex-col gap-4">
       {!problem && (
@@ -84,7 +84,7 @@ export function PlanSignIn({ atOnce, backLabel, onBack, onConnected }: Props) {
       <Actions>
         <Button onClick={onBack}>{backLabel}</Button>
         <Button onClick={() => signIn(true)}>{t("plan.another")}</Button>
-        <Button look="primary" onClick={() => signIn(another)}>
+        <Button variant="primary" onClick={() => signIn(another)}>
           {t(problem ? "tryAgain" : "remedy.signIn")}
         </Button>
       </Actions>

@@ -9,7 +9,7 @@ import { Actions } from "../../ui/Dialog";
 import { Input } from "../../ui/Field";
 import { Panel, RowButton } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { Underway } from "./Underway";
+import { SetupProgressPanel } from "./SetupProgressPanel";
 
 const detectMillis = 3000;
 
@@ -21,7 +21,7 @@ function useDetected(): FoundService[] | undefined {
     // A failed search counts as finding nothing, and the next one follows within seconds.
     const detect = () =>
       api.models.detect().then(
-        (offers) => current && setFound(offers),
+        (detected) => current && setFound(detected),
         () => current && setFound([]),
       );
     void detect();
@@ -35,16 +35,16 @@ function useDetected(): FoundService[] | undefined {
 }
 
 interface Props {
-  onConnected(offer: FoundService): void;
+  onConnected(found: FoundService): void;
   onNeedsForm(service: Service): void;
   onPlan(): void;
   onLocal(): void;
   onMore(): void;
-  beside?: ReactNode;
+  extraButton?: ReactNode;
 }
 
 /** The few ways to begin that suit most people. */
-export function ServiceList({ onConnected, onNeedsForm, onPlan, onLocal, onMore, beside }: Props) {
+export function ServiceList({ onConnected, onNeedsForm, onPlan, onLocal, onMore, extraButton }: Props) {
   const found = useDetected();
   const { services } = usePrefs();
   const [signingIn, setSigningIn] = useState(false);
@@ -56,7 +56,7 @@ export function ServiceList({ onConnected, onNeedsForm, onPlan, onLocal, onMore,
     void run(async () => onConnected(await api.models.signIn())).finally(() => setSigningIn(false));
   }
 
-  if (signingIn) return <Underway />;
+  if (signingIn) return <SetupProgressPanel />;
   return (
     <div className="flex flex-col gap-3">
       {found?.map(({ service, models }) => (
@@ -81,10 +81,10 @@ export function ServiceList({ onConnected, onNeedsForm, onPlan, onLocal, onMore,
           ))}
       </Panel>
       <div className="flex justify-center gap-2">
-        <Button small look="quiet" icon={Search} onClick={onMore}>
+        <Button small variant="quiet" icon={Search} onClick={onMore}>
           {t("connect.more")}
         </Button>
-        {beside}
+        {extraButton}
       </div>
     </div>
   );

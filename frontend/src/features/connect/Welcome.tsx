@@ -1,7 +1,7 @@
 import { t } from "../../locales";
 import { Logo } from "../../ui/Logo";
 import { RestoreButton } from "../backup/Backup";
-import { GooseOffer } from "../moving/Moving";
+import { GooseImportButton } from "../importing/ImportSection";
 import { Connect } from "./Connect";
 
 /** The first run: nothing works until there is a model, so that is all it asks for. */
@@ -16,8 +16,8 @@ export function Welcome() {
           <h1 className="text-2xl font-semibold tracking-tight">{t("welcome.title")}</h1>
           <p className="-mt-1 text-balance text-muted">{t("welcome.about")}</p>
         </div>
-        <GooseOffer />
-        <Connect finishLabel={t("welcome.start")} beside={<RestoreButton />} />
+        <GooseImportButton />
+        <Connect finishLabel={t("welcome.start")} extraButton={<RestoreButton />} />
       </div>
     </div>
   );

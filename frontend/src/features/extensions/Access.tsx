@@ -1,15 +1,15 @@
 import { useState } from "react";
 import { api, type Card, type Problem } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Disclosure } from "../../ui/Disclosure";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { PathInput } from "../form/PathInput";
 import { usePathChooser } from "../form/usePathChooser";
 
 /** Says what the program of an extension can reach. */
-export function sayAccess({ access, container, screen }: Card): string {
+export function formatAccess({ access, container, screen }: Card): string {
   switch (access) {
     case "folders":
       return screen ? `${t("extensions.confined")} ${t("extensions.screen")}` : t("extensions.confined");
@@ -37,7 +37,7 @@ export function AccessSettings({ card }: { card: Card }) {
               kind="folders"
               label={t("extensions.ownFolders")}
               value={folders}
-              onChange={(chosen) => attempt(api.extensions.setFolders(key, chosen))}
+              onChange={(chosen) => toastOnError(api.extensions.setFolders(key, chosen))}
             />
             <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
               <LiftButton card={card} />
@@ -45,7 +45,7 @@ export function AccessSettings({ card }: { card: Card }) {
             </div>
           </>
         ) : (
-          <Button small onClick={() => attempt(api.extensions.setConfined(key, true))}>
+          <Button small onClick={() => toastOnError(api.extensions.setConfined(key, true))}>
             {t("extensions.confine")}
           </Button>
         )}
@@ -56,15 +56,15 @@ export function AccessSettings({ card }: { card: Card }) {
 
 /** Offers more to an extension that has run into its limit. */
 export function Stopped({ card, problem }: { card: Card; problem: Problem }) {
-  const allow = (folder: string) => attempt(api.extensions.setFolders(card.key, [...card.folders, folder]));
+  const allow = (folder: string) => toastOnError(api.extensions.setFolders(card.key, [...card.folders, folder]));
   const chooser = usePathChooser(allow);
   const folder = problem.phrase.values?.folder;
   return (
     <div role="status" className="flex flex-col gap-2 bg-caution/8 px-4 py-3 text-ui">
-      <p className="wrap-anywhere">{say(problem.phrase)}</p>
+      <p className="wrap-anywhere">{formatPhrase(problem.phrase)}</p>
       <div className="flex flex-wrap gap-2">
         {folder && (
-          <Button small look="primary" onClick={() => allow(folder)}>
+          <Button small variant="primary" onClick={() => allow(folder)}>
             {t("extensions.allowFolder")}
           </Button>
         )}

@@ -2,7 +2,7 @@ import { AppWindow, Package } from "lucide-react";
 import { useState } from "react";
 import type { Query } from "../../bridge";
 import { t } from "../../locales";
-import { bundleEndings } from "../../state/arrivals";
+import { bundleEndings } from "../../state/incoming";
 import { Button } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
 import { Form, TextField } from "../../ui/Field";
@@ -17,7 +17,7 @@ export function AddExtension({ onClose }: { onClose(): void }) {
   return (
     <Dialog title={t("extensions.add")} onClose={onClose}>
       {shown ? (
-        <Proposals where={shown} onAllAdded={onClose} onBack={() => setShown(undefined)} />
+        <Proposals query={shown} onAllAdded={onClose} onBack={() => setShown(undefined)} />
       ) : (
         <div className="flex flex-col gap-4">
           <Form onSubmit={() => setShown({ place: "text", text })}>
@@ -30,7 +30,7 @@ export function AddExtension({ onClose }: { onClose(): void }) {
               onChange={setText}
             />
             <Actions>
-              <Button type="submit" look="primary">
+              <Button type="submit" variant="primary">
                 {t("extensions.next")}
               </Button>
             </Actions>

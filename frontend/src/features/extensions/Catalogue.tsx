@@ -29,7 +29,7 @@ export const catalogue: Query = { place: "catalogue", text: "" };
 export const loadCatalogue = () => api.proposals.find(catalogue);
 
 interface Picked {
-  where: Query;
+  query: Query;
   proposal: Proposal;
 }
 
@@ -52,7 +52,7 @@ export function Catalogue({ added, onClose }: { added: string[]; onClose(): void
         <ProposalForm
           {...picked}
           onAdded={onClose}
-          beside={<Button onClick={() => setPicked(undefined)}>{t("back")}</Button>}
+          extraButton={<Button onClick={() => setPicked(undefined)}>{t("back")}</Button>}
         />
       )}
       <Form hidden={Boolean(picked)} onSubmit={() => setSearched(search)} className="flex flex-col gap-3">
@@ -66,22 +66,22 @@ export function Catalogue({ added, onClose }: { added: string[]; onClose(): void
           {problem && <ProblemNote problem={problem} />}
           {found && matching.length === 0 && <p className="text-ui text-muted">{t("catalogue.noMatch")}</p>}
           {categories.map((category) => (
-            <Shelf
+            <ProposalGroup
               key={category}
               title={t(`category.${category}`)}
               proposals={matching.filter(({ listing }) => listing?.category === category)}
-              onPick={(proposal) => setPicked({ where: catalogue, proposal })}
+              onPick={(proposal) => setPicked({ query: catalogue, proposal })}
             />
           ))}
           {search.length >= shortestSearch &&
-            (search === searched ? <RegistryShelf search={search} onPick={setPicked} /> : <RegistryOffer />)}
+            (search === searched ? <RegistryResults search={search} onPick={setPicked} /> : <RegistrySearchButton />)}
         </div>
       </Form>
     </Dialog>
   );
 }
 
-function RegistryOffer() {
+function RegistrySearchButton() {
   const { value: host } = useLoaded(api.proposals.registryHost);
   return (
     <div className="flex flex-col items-start gap-1.5">
@@ -93,7 +93,7 @@ function RegistryOffer() {
   );
 }
 
-function RegistryShelf({ search, onPick }: { search: string; onPick(picked: Picked): void }) {
+function RegistryResults({ search, onPick }: { search: string; onPick(picked: Picked): void }) {
   const { value: found, problem } = useLoaded(
     useCallback(() => api.proposals.find({ place: "registry", text: search }), [search]),
   );
@@ -101,15 +101,23 @@ function RegistryShelf({ search, onPick }: { search: string; onPick(picked: Pick
   if (!found) return <Waiting>{t("registry.searching")}</Waiting>;
   if (found.proposals.length === 0) return <p className="text-ui text-muted">{t("registry.noMatch")}</p>;
   return (
-    <Shelf
+    <ProposalGroup
       title={t("registry.title")}
       proposals={found.proposals}
-      onPick={(proposal) => onPick({ where: { place: "registry", text: search }, proposal })}
+      onPick={(proposal) => onPick({ query: { place: "registry", text: search }, proposal })}
     />
   );
 }
 
-function Shelf({ title, proposals, onPick }: { title: string; proposals: Proposal[]; onPick(picked: Proposal): void }) {
+function ProposalGroup({
+  title,
+  proposals,
+  onPick,
+}: {
+  title: string;
+  proposals: Proposal[];
+  onPick(picked: Proposal): void;
+}) {
   if (proposals.length === 0) return null;
   // What anyone can use comes first.
   const open = proposals.filter(({ listing }) => !listing?.restriction);

@@ -7,7 +7,7 @@ import { Actions, Dialog } from "../../ui/Dialog";
 import { Field, Form, TextField } from "../../ui/Field";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { PathInput } from "../form/PathInput";
-import { inWords } from "./cards";
+import { humaniseLabel } from "./cards";
 
 export function EditExtension({ card: { key, name }, onClose }: { card: Card; onClose(): void }) {
   const { value, problem } = useLoaded(useCallback(() => api.extensions.editing(key), [key]));
@@ -37,7 +37,7 @@ function EditDialog({ saved, onSave, onClose }: Props) {
         <Field
           key={name}
           type="password"
-          label={inWords(name)}
+          label={humaniseLabel(name)}
           placeholder={t("extensions.keyKept")}
           value={value}
           onChange={(typed) => change({ secrets: { ...form.secrets, [name]: typed } })}
@@ -54,7 +54,7 @@ function EditDialog({ saved, onSave, onClose }: Props) {
       {sorted(form.variables).map(([name, value]) => (
         <Field
           key={name}
-          label={inWords(name)}
+          label={humaniseLabel(name)}
           value={value}
           onChange={(typed) => change({ variables: { ...form.variables, [name]: typed } })}
         />
@@ -79,7 +79,7 @@ function EditDialog({ saved, onSave, onClose }: Props) {
       {problem && <ProblemNote problem={problem} />}
       <Actions>
         <Button onClick={onClose}>{t("cancel")}</Button>
-        <Button type="submit" look="primary" busy={busy}>
+        <Button type="submit" variant="primary" busy={busy}>
           {t("extensions.save")}
         </Button>
       </Actions>

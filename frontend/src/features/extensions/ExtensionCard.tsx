@@ -1,20 +1,20 @@
 import { Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, type Card, type Health } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useLoaded, useNow } from "../../ui/async";
 import { IconButton } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Disclosure, Raw } from "../../ui/Disclosure";
 import { Panel, Row } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
-import { attempt } from "../../ui/Toasts";
-import { AccessSettings, Stopped, sayAccess } from "./Access";
+import { toastOnError } from "../../ui/Toasts";
+import { AccessSettings, formatAccess, Stopped } from "./Access";
 import { cardTitle } from "./cards";
 import { EditExtension } from "./EditExtension";
+import { ExtensionProblem } from "./ExtensionProblem";
 import { SearchService } from "./SearchService";
 import { ToolRow } from "./ToolRow";
-import { Trouble } from "./Trouble";
 
 const colours: Record<Health, string> = {
   on: "text-accent",
@@ -37,7 +37,7 @@ export function ExtensionCard({ card }: { card: Card }) {
           <IconButton
             label={t("extensions.refresh")}
             icon={RotateCw}
-            onClick={() => attempt(api.extensions.restart(card.key))}
+            onClick={() => toastOnError(api.extensions.restart(card.key))}
           />
         )}
         {card.editable && <IconButton label={t("extensions.edit")} icon={Pencil} onClick={() => setDialog("edit")} />}
@@ -48,13 +48,13 @@ export function ExtensionCard({ card }: { card: Card }) {
         <Switch
           label={name}
           checked={card.enabled}
-          onChange={(on) => attempt(api.extensions.setEnabled(card.key, on))}
+          onChange={(on) => toastOnError(api.extensions.setEnabled(card.key, on))}
         />
       </Row>
-      <Trouble card={card} onEdit={() => setDialog("edit")} onRemove={() => setDialog("remove")} />
+      <ExtensionProblem card={card} onEdit={() => setDialog("edit")} onRemove={() => setDialog("remove")} />
       {card.stopped && <Stopped card={card} problem={card.stopped} />}
       {card.builtin && card.name === "web" && card.enabled && <SearchService />}
-      <Insides card={card} />
+      <ExtensionDetails card={card} />
       {dialog === "edit" && <EditExtension card={card} onClose={close} />}
       {dialog === "remove" && (
         <ConfirmDialog
@@ -72,16 +72,16 @@ export function ExtensionCard({ card }: { card: Card }) {
 function about(card: Card): string {
   const { builtin, name, about, host, outdated, unchecked } = card;
   const sentences = [
-    builtin ? say({ key: `builtin.${name}.about` }) : about || t("extensions.yours"),
+    builtin ? formatPhrase({ key: `builtin.${name}.about` }) : about || t("extensions.yours"),
     host && t("extensions.remote", { host }),
-    sayAccess(card),
+    formatAccess(card),
     outdated && t("extensions.outdated"),
     unchecked && t("extensions.unchecked"),
   ];
   return sentences.filter(Boolean).join(" ");
 }
 
-function Insides({ card }: { card: Card }) {
+function ExtensionDetails({ card }: { card: Card }) {
   const { key, tools, command, builtin, enabled } = card;
   return (
     <div className="px-4 py-1 empty:hidden">

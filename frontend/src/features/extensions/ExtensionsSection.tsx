@@ -26,7 +26,7 @@ export function ExtensionsSection() {
           <Button small icon={Plus} onClick={() => setAdding("own")}>
             {t("extensions.own")}
           </Button>
-          <Button small look="primary" icon={LayoutGrid} onClick={() => setAdding("catalogue")}>
+          <Button small variant="primary" icon={LayoutGrid} onClick={() => setAdding("catalogue")}>
             {t("catalogue.open")}
           </Button>
         </div>

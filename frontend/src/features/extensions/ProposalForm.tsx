@@ -5,20 +5,20 @@ import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Actions } from "../../ui/Dialog";
 import { Raw } from "../../ui/Disclosure";
-import { Footer, Scrolling } from "../../ui/DockedDialog";
+import { DockedBody, DockedFooter } from "../../ui/DockedDialog";
 import { Field, Form } from "../../ui/Field";
 import { Link } from "../../ui/Link";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { useInputs } from "../form/useInputs";
-import { inWords } from "./cards";
+import { humaniseLabel } from "./cards";
 import { previewOf } from "./preview";
 
 interface Props {
-  where: Query;
+  query: Query;
   proposal: Proposal;
   onAdded(): void;
   /** The button that stands beside the submit button. */
-  beside?: ReactNode;
+  extraButton?: ReactNode;
   /** Set if the form is a request in a chat, which has a title and a footer of its own. */
   docked?: { armed: boolean };
 }
@@ -26,26 +26,26 @@ interface Props {
 /** Shows what an extension is and would run, with the form that sets it up and adds it. */
 export function ProposalForm(props: Props) {
   // A registry's bundle is downloaded first, and then shown for what it holds.
-  const [fetched, setFetched] = useState<Pick<Props, "where" | "proposal">>();
+  const [fetched, setFetched] = useState<Pick<Props, "query" | "proposal">>();
   return <SetUp key={fetched?.proposal.id} {...props} {...fetched} onFetched={setFetched} />;
 }
 
-function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposal">): void }) {
-  const { where, proposal, onAdded, onFetched, beside, docked } = props;
+function SetUp(props: Props & { onFetched(bundle: Pick<Props, "query" | "proposal">): void }) {
+  const { query, proposal, onAdded, onFetched, extraButton, docked } = props;
   const { id, origin, download, installs, listing, seal } = proposal;
   const [name, setName] = useState(proposal.name);
-  const inputs = proposal.inputs.map((input) => ({ ...input, label: inWords(input.label) }));
+  const inputs = proposal.inputs.map((input) => ({ ...input, label: humaniseLabel(input.label) }));
   const { values, fields } = useInputs(inputs, Object.keys(proposal.given));
   const { run, busy, problem } = useAction();
 
   async function submit() {
-    if (!download) return api.proposals.accept(where, { id, name, values }).then(onAdded);
-    const bundle = await api.proposals.fetch(where, id);
-    const [held] = (await api.proposals.find(bundle)).proposals;
-    if (held) onFetched({ where: bundle, proposal: held });
+    if (!download) return api.proposals.accept(query, { id, name, values }).then(onAdded);
+    const bundle = await api.proposals.fetch(query, id);
+    const [bundled] = (await api.proposals.find(bundle)).proposals;
+    if (bundled) onFetched({ query: bundle, proposal: bundled });
   }
 
-  const trust = sayTrust(proposal);
+  const trust = formatTrust(proposal);
   const body = (
     <>
       {listing ? (
@@ -61,7 +61,7 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
       )}
       {fields}
       <div className="flex flex-col gap-1.5 text-sm text-muted">
-        <p>{sayIntent(proposal)}</p>
+        <p>{formatIntent(proposal)}</p>
         <div className="text-ink *:max-h-none">
           <Raw>{download || previewOf({ ...proposal, inputs }, values)}</Raw>
         </div>
@@ -73,8 +73,8 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
   );
   const buttons = (
     <>
-      {beside}
-      <Button type="submit" look="primary" busy={busy} disabled={docked && !docked.armed}>
+      {extraButton}
+      <Button type="submit" variant="primary" busy={busy} disabled={docked && !docked.armed}>
         {t(download ? "extensions.download" : "extensions.submit")}
       </Button>
     </>
@@ -85,18 +85,18 @@ function SetUp(props: Props & { onFetched(bundle: Pick<Props, "where" | "proposa
       onSubmit={() => run(submit)}
       className={`flex flex-col ${docked ? "min-h-0" : "gap-4"}`}
     >
-      {docked ? <Scrolling>{body}</Scrolling> : body}
-      {docked ? <Footer note={trust}>{buttons}</Footer> : <Actions>{buttons}</Actions>}
+      {docked ? <DockedBody>{body}</DockedBody> : body}
+      {docked ? <DockedFooter note={trust}>{buttons}</DockedFooter> : <Actions>{buttons}</Actions>}
     </Form>
   );
 }
 
-function sayIntent({ download, address }: Proposal): string {
+function formatIntent({ download, address }: Proposal): string {
   if (download) return t("extensions.wouldDownload");
   return t(address ? "extensions.wouldReach" : "extensions.wouldRun");
 }
 
-function sayTrust({ address, access, screen }: Proposal): string {
+function formatTrust({ address, access, screen }: Proposal): string {
   if (address) return t("extensions.remoteTrust");
   if (access !== "folders") return t("extensions.trust");
   return screen ? `${t("extensions.confinedTrust")} ${t("extensions.screen")}` : t("extensions.confinedTrust");
@@ -116,7 +116,7 @@ function About({ name, listing, seal }: { name: string; listing: Listing; seal?:
       {needs && <Note title={t("catalogue.needs")}>{needs}</Note>}
       {unreviewed && (
         <Note title={t("catalogue.unreviewed")}>
-          {seal ? sealText(seal, maker) : t("catalogue.listedBy", { maker })}
+          {seal ? formatSignature(seal, maker) : t("catalogue.listedBy", { maker })}
         </Note>
       )}
       {docs && (
@@ -128,7 +128,7 @@ function About({ name, listing, seal }: { name: string; listing: Listing; seal?:
   );
 }
 
-function sealText({ signer, trusted }: Seal, maker: string): string {
+function formatSignature({ signer, trusted }: Seal, maker: string): string {
   if (!signer) return t("seal.none", { maker });
   return t(trusted ? "seal.trusted" : "seal.unknown", { signer });
 }

@@ -9,14 +9,14 @@ import { Waiting } from "../../ui/Spinner";
 import { ProposalForm } from "./ProposalForm";
 
 interface Props {
-  where: Query;
+  query: Query;
   onAllAdded(): void;
   onBack?(): void;
 }
 
 /** Lists the extensions that a query finds. The user accepts each one separately. */
-export function Proposals({ where, onAllAdded, onBack }: Props) {
-  const { value: found, problem } = useLoaded(useCallback(() => api.proposals.find(where), [where]));
+export function Proposals({ query, onAllAdded, onBack }: Props) {
+  const { value: found, problem } = useLoaded(useCallback(() => api.proposals.find(query), [query]));
   const [added, setAdded] = useState<string[]>([]);
   const waiting = found?.proposals.filter(({ id }) => !added.includes(id)) ?? [];
   function onAdded(id: string) {
@@ -31,12 +31,12 @@ export function Proposals({ where, onAllAdded, onBack }: Props) {
       {[problem, ...(found?.problems ?? [])].map((p) => p && <ProblemNote key={p.detail} problem={p} />)}
       {found?.proposals.length === 0 && <p className="text-ui text-muted">{t("extensions.noneElsewhere")}</p>}
       {only ? (
-        <ProposalForm where={where} proposal={only} onAdded={onAllAdded} beside={back} />
+        <ProposalForm query={query} proposal={only} onAdded={onAllAdded} extraButton={back} />
       ) : (
         <>
           {waiting.map((proposal) => (
             <Panel key={proposal.id} className="shrink-0 p-4">
-              <ProposalForm where={where} proposal={proposal} onAdded={() => onAdded(proposal.id)} />
+              <ProposalForm query={query} proposal={proposal} onAdded={() => onAdded(proposal.id)} />
             </Panel>
           ))}
           <div className="self-end">{back}</div>

@@ -73,7 +73,7 @@ function SearchDialog({ onClose }: { onClose(): void }) {
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t("memory.save")}
           </Button>
         </Actions>

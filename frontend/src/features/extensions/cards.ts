@@ -1,5 +1,5 @@
 import { api, type Card } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useExtensionsVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 
@@ -9,11 +9,11 @@ export function useCards() {
 }
 
 export function cardTitle({ builtin, name }: Pick<Card, "builtin" | "name">): string {
-  return builtin ? say({ key: `builtin.${name}` }) : name;
+  return builtin ? formatPhrase({ key: `builtin.${name}` }) : name;
 }
 
 /** Puts the name of a variable into words, as "Brave API key". A label that is a README's example of a path says so. */
-export function inWords(label: string): string {
+export function humaniseLabel(label: string): string {
   if (/^authorization$/i.test(label)) return t("extensions.key");
   if (/^\S*[\\/]\S*$/.test(label)) return t("form.inPlaceOf", { example: label });
   if (!/^[A-Z\d_]+$/.test(label)) return label;

@@ -26,11 +26,11 @@ export function previewOf(proposal: Proposal, values: Record<string, string[]>):
     .flatMap(fill)
     .map((word) => (/^(\S+|‹.*›)$/.test(word) ? word : `"${word.replaceAll('"', '\\"')}"`));
   const target = address ? address.replace(slot, (_, name: string) => shown(name).join(",")) : words.join(" ");
-  return [target, ...settings].map(inSight).join("\n");
+  return [target, ...settings].map(revealHidden).join("\n");
 }
 
 /** Keeps the end of a line from being pushed out of view, or hidden by characters that show as nothing. */
-function inSight(line: string): string {
+function revealHidden(line: string): string {
   return line
     .replace(/\s*\n\s*/g, " ↵ ")
     .replace(/\s{4,}/g, " ␣␣␣ ")

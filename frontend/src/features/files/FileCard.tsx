@@ -1,11 +1,11 @@
 import { FileText, FolderOpen } from "lucide-react";
 import { useCallback } from "react";
 import { api } from "../../bridge";
-import { sayBytes, t } from "../../locales";
+import { formatBytes, t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
-import { folderName } from "./paths";
+import { toastOnError } from "../../ui/Toasts";
+import { baseName } from "./paths";
 
 // Only these kinds of file get an Open button, since opening any other kind could run it.
 const documents = /\.(docx|xlsx|pptx|pdf|odt|ods|txt|md|csv|png|jpe?g|gif|webp|zip|eml)$/i;
@@ -26,7 +26,7 @@ function firstWords(markdown: string): string {
 export function FileCard({ path }: { path: string }) {
   const { value: peek } = useLoaded(useCallback(() => api.files.peek(path), [path]));
   if (!peek) return null;
-  const name = folderName(path);
+  const name = baseName(path);
   return (
     <fieldset aria-label={name} className="flex min-w-0 items-center gap-3 rounded-xl border bg-raised p-2.5 text-ui">
       {peek.picture ? (
@@ -37,18 +37,18 @@ export function FileCard({ path }: { path: string }) {
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-2">
           <bdi className="truncate font-medium">{name}</bdi>
-          <span className="shrink-0 text-xs text-muted">{sayBytes(peek.bytes)}</span>
+          <span className="shrink-0 text-xs text-muted">{formatBytes(peek.bytes)}</span>
         </p>
         <p dir="auto" className="line-clamp-2 text-xs text-muted wrap-anywhere">
           {firstWords(peek.text)}
         </p>
       </div>
       {documents.test(name) && (
-        <Button small onClick={() => attempt(api.desktop.openFile(path))}>
+        <Button small onClick={() => toastOnError(api.desktop.openFile(path))}>
           {t("files.open")}
         </Button>
       )}
-      <IconButton label={t("files.reveal")} icon={FolderOpen} onClick={() => attempt(api.files.reveal(path))} />
+      <IconButton label={t("files.reveal")} icon={FolderOpen} onClick={() => toastOnError(api.files.reveal(path))} />
     </fieldset>
   );
 }

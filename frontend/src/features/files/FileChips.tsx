@@ -1,6 +1,6 @@
 import { Paperclip, X } from "lucide-react";
 import { t } from "../../locales";
-import { folderName } from "./paths";
+import { baseName } from "./paths";
 
 interface Props {
   files: string[];
@@ -16,11 +16,11 @@ export function FileChips({ files, className, onRemove }: Props) {
       {files.map((file, index) => (
         <li key={index} className="flex h-7 max-w-56 items-center gap-1.5 rounded-lg border bg-raised px-2 text-sm">
           <Paperclip aria-hidden size={13} className="shrink-0 text-muted" />
-          <bdi className="truncate">{folderName(file)}</bdi>
+          <bdi className="truncate">{baseName(file)}</bdi>
           {onRemove && (
             <button
               type="button"
-              aria-label={t("files.remove", { name: folderName(file) })}
+              aria-label={t("files.remove", { name: baseName(file) })}
               className="-me-1.5 rounded p-1 text-muted hover:text-ink"
               onClick={() => onRemove(file)}
             >

@@ -1,5 +1,5 @@
 /** The last part of a path from any system. */
-export function folderName(path: string): string {
+export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
@@ -14,12 +14,12 @@ function restOf(path: string, folder: string): string | undefined {
 /** A path from the name of the chat's folder on, or whole if it lies outside. */
 export function fromFolder(path: string, folder: string): string {
   const rest = restOf(path, folder);
-  return rest === undefined || folder === "/" ? path : folderName(folder) + rest;
+  return rest === undefined || folder === "/" ? path : baseName(folder) + rest;
 }
 
 /** A path as it is inside the chat's folder, or whole if it lies outside. */
 export function inFolder(path: string, folder: string): string {
-  return path === folder ? folderName(folder) : (restOf(path, folder)?.slice(1) ?? path);
+  return path === folder ? baseName(folder) : (restOf(path, folder)?.slice(1) ?? path);
 }
 
 export function parentOf(path: string): string {

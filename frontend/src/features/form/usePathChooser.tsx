@@ -8,8 +8,8 @@ import { Actions, Dialog } from "../../ui/Dialog";
 import { Field, Form } from "../../ui/Field";
 import { Panel } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
-import { folderName } from "../files/paths";
+import { toastOnError } from "../../ui/Toasts";
+import { baseName } from "../files/paths";
 
 /**
  * Asks for a folder, or for a file if there are `endings` (any file, if that is empty). The window has the system's
@@ -20,7 +20,7 @@ export function usePathChooser(onChosen: (path: string) => void, endings?: strin
   function choose(from: string) {
     if (inWindow()) {
       const picking = endings ? api.desktop.pickFile(from, endings) : api.desktop.pickFolder(from);
-      attempt(picking.then((path) => path && onChosen(path)));
+      toastOnError(picking.then((path) => path && onChosen(path)));
     } else {
       // If the folder to start from cannot be listed, the dialog starts from the default one.
       api.desktop.browse(from).then(
@@ -70,10 +70,10 @@ function PathDialog({ start, endings, onChosen, onClose }: Props) {
               <PathRow icon={CornerLeftUp} name={t("folder.up")} onClick={() => setPath(shown.parent)} />
             )}
             {shown?.children.map((child) => (
-              <PathRow key={child} icon={Folder} name={folderName(child)} onClick={() => setPath(child)} />
+              <PathRow key={child} icon={Folder} name={baseName(child)} onClick={() => setPath(child)} />
             ))}
             {shown?.files.filter(fits).map((file) => (
-              <PathRow key={file} icon={File} name={folderName(file)} onClick={() => onChosen(file)} />
+              <PathRow key={file} icon={File} name={baseName(file)} onClick={() => onChosen(file)} />
             ))}
           </Panel>
         </div>
@@ -81,7 +81,7 @@ function PathDialog({ start, endings, onChosen, onClose }: Props) {
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
           {!endings && (
-            <Button type="submit" look="primary">
+            <Button type="submit" variant="primary">
               {t("folder.use")}
             </Button>
           )}

@@ -1,5 +1,5 @@
 import { t } from "../../locales";
-import { go, type LibraryPlace, shelves } from "../../state/navigation";
+import { type LibraryRoute, librarySections, navigate } from "../../state/navigation";
 import { TabbedPage } from "../../ui/TabbedPage";
 import { SmallAppsSection } from "../apps/SmallApps";
 import { FolderScope } from "../form/FolderScope";
@@ -7,8 +7,8 @@ import { RecipesSection } from "../recipes/RecipesSection";
 import { SchedulesSection } from "../schedules/SchedulesSection";
 import { SkillsSection } from "../skills/SkillsSection";
 
-export function LibraryPage({ page }: { page: LibraryPlace }) {
-  const { shelf, folder = "" } = page;
+export function LibraryPage({ page }: { page: LibraryRoute }) {
+  const { section, folder = "" } = page;
   const content = {
     recipes: <RecipesSection folder={folder} />,
     schedules: <SchedulesSection />,
@@ -18,13 +18,13 @@ export function LibraryPage({ page }: { page: LibraryPlace }) {
   return (
     <TabbedPage
       title={t("library.title")}
-      tabs={shelves.map((value) => ({ value, label: t(`library.${value}`) }))}
-      value={shelf}
-      onChange={(picked) => go({ ...page, shelf: picked })}
+      tabs={librarySections.map((value) => ({ value, label: t(`library.${value}`) }))}
+      value={section}
+      onChange={(picked) => navigate({ ...page, section: picked })}
     >
-      {content[shelf]}
-      {(shelf === "recipes" || shelf === "skills") && (
-        <FolderScope folder={folder} onChange={(picked) => go({ ...page, folder: picked })} />
+      {content[section]}
+      {(section === "recipes" || section === "skills") && (
+        <FolderScope folder={folder} onChange={(picked) => navigate({ ...page, folder: picked })} />
       )}
     </TabbedPage>
   );

@@ -18,28 +18,28 @@ export function RecipeDialogs() {
   if (shown.kind === "scheduled") return <ScheduledDialog id={shown.id} />;
   const { kind, ref, setup, values } = shown;
   return (
-    <WithLook key={`${kind} ${ref}`} recipe={ref} folder={setup?.folder ?? ""}>
-      {(look) => {
-        const props = { look, setup, values: values ?? look.values };
-        if (!look.listed.trusted) return <ReviewDialog {...props} />;
+    <WithPreview key={`${kind} ${ref}`} recipe={ref} folder={setup?.folder ?? ""}>
+      {(preview) => {
+        const props = { preview, setup, values: values ?? preview.values };
+        if (!preview.listed.trusted) return <ReviewDialog {...props} />;
         return shown.kind === "open" ? (
           <LaunchDialog {...props} />
         ) : (
           <ScheduleDialog {...props} planned={shown.planned} />
         );
       }}
-    </WithLook>
+    </WithPreview>
   );
 }
 
-function WithLook({
+function WithPreview({
   recipe,
   folder,
   children,
 }: {
   recipe: string;
   folder: string;
-  children(look: RecipePreview): ReactNode;
+  children(preview: RecipePreview): ReactNode;
 }) {
   const shown = useRecipeDialog((state) => state.shown);
   // Accepting a recipe opens it again, so the preview is also reloaded whenever the dialog changes.

@@ -1,7 +1,7 @@
 import { ImageIcon } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
 
@@ -28,7 +28,7 @@ export function RemoteImage({ address, alt }: { address: string; alt: string }) 
       >
         <span className="truncate">{t("markdown.loadImage", { host: new URL(address).host })}</span>
       </Button>
-      {problem && <span className="text-sm text-danger">{say(problem.phrase)}</span>}
+      {problem && <span className="text-sm text-danger">{formatPhrase(problem.phrase)}</span>}
     </span>
   );
 }

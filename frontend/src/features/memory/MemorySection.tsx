@@ -9,8 +9,8 @@ import { Actions, Dialog } from "../../ui/Dialog";
 import { Form, TextField } from "../../ui/Field";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt, toast } from "../../ui/Toasts";
-import { folderName } from "../files/paths";
+import { toast, toastOnError } from "../../ui/Toasts";
+import { baseName } from "../files/paths";
 
 type Draft = Pick<Note, "id" | "text" | "folder">;
 
@@ -31,16 +31,16 @@ export function MemorySection() {
         <Panel>
           {notes?.length === 0 && <p className="px-4 py-3 text-ui text-muted">{t("memory.none")}</p>}
           {notes?.map((note) => (
-            <Row key={note.id} title={note.text} about={<Reach note={note} leftOut={leftOut.has(note.id)} />}>
+            <Row key={note.id} title={note.text} about={<NoteScope note={note} leftOut={leftOut.has(note.id)} />}>
               {(leftOut.size > 0 || note.pinned) && (
                 <IconButton
                   label={t(note.pinned ? "chats.unpin" : "chats.pin")}
                   icon={note.pinned ? PinOff : Pin}
-                  onClick={() => attempt(api.memory.pin(note.id, !note.pinned))}
+                  onClick={() => toastOnError(api.memory.pin(note.id, !note.pinned))}
                 />
               )}
               <IconButton label={t("memory.edit")} icon={Pencil} onClick={() => setDraft(note)} />
-              <IconButton label={t("memory.forget")} icon={Trash2} onClick={() => attempt(forget(note))} />
+              <IconButton label={t("memory.forget")} icon={Trash2} onClick={() => toastOnError(forget(note))} />
             </Row>
           ))}
         </Panel>
@@ -51,10 +51,10 @@ export function MemorySection() {
 }
 
 /** Which chats know a note. */
-function Reach({ note: { folder }, leftOut }: { note: Note; leftOut: boolean }) {
+function NoteScope({ note: { folder }, leftOut }: { note: Note; leftOut: boolean }) {
   return (
     <span className="flex flex-wrap gap-x-3">
-      {folder ? t("memory.inFolder", { name: folderName(folder) }) : t("memory.everywhere")}
+      {folder ? t("memory.inFolder", { name: baseName(folder) }) : t("memory.everywhere")}
       {leftOut && <span className="text-caution">{t("memory.leftOut")}</span>}
     </span>
   );
@@ -64,7 +64,7 @@ async function forget(note: Note): Promise<void> {
   await api.memory.forget(note.id);
   toast({
     text: t("memory.forgotten"),
-    action: { label: t("undo"), run: () => attempt(api.memory.putBack(note)) },
+    action: { label: t("undo"), run: () => toastOnError(api.memory.putBack(note)) },
   });
 }
 
@@ -102,7 +102,7 @@ function NoteDialog({ draft: { id, folder, ...draft }, onClose }: { draft: Draft
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" look="primary" busy={busy}>
+          <Button type="submit" variant="primary" busy={busy}>
             {t("memory.save")}
           </Button>
         </Actions>

@@ -13,7 +13,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 import { FolderScope } from "../form/FolderScope";
 
 export function PluginsSection({ folder: given = "" }: { folder?: string }) {
@@ -37,7 +37,7 @@ export function PluginsSection({ folder: given = "" }: { folder?: string }) {
     <Section title={t("plugins.title")} about={t("plugins.about")} action={add}>
       <Panel className="empty:hidden">
         {cards?.map((card) => (
-          <PluginRow key={card.plugin.plugin.folder} card={card} onLook={() => setShown(card)} />
+          <PluginRow key={card.plugin.plugin.folder} card={card} onReview={() => setShown(card)} />
         ))}
       </Panel>
       <FolderScope folder={folder} onChange={setFolder} />
@@ -56,18 +56,18 @@ export function PluginsSection({ folder: given = "" }: { folder?: string }) {
   );
 }
 
-function PluginRow({ card: { plugin: shelved, waiting }, onLook }: { card: PluginCard; onLook(): void }) {
-  const { trusted, off, source, updates } = shelved;
-  const { name, version, description, folder, fault } = shelved.plugin;
+function PluginRow({ card: { plugin: installed, waiting }, onReview }: { card: PluginCard; onReview(): void }) {
+  const { trusted, off, source, updates } = installed;
+  const { name, version, description, folder, fault } = installed.plugin;
   const [removing, setRemoving] = useState(false);
   const update = () =>
     api.plugins.update(name).then((waits) => toast({ text: t(waits ? "plugins.waits" : "plugins.current") }));
-  const needsYes = !fault && (waiting || !trusted);
+  const needsApproval = !fault && (waiting || !trusted);
   return (
     <fieldset aria-label={name} className="min-w-0">
-      <Row title={`${name} ${version}`} about={fault || (needsYes ? t("plugins.waits") : description)}>
-        {needsYes && (
-          <Button small onClick={onLook}>
+      <Row title={`${name} ${version}`} about={fault || (needsApproval ? t("plugins.waits") : description)}>
+        {needsApproval && (
+          <Button small onClick={onReview}>
             {t("recipes.look")}
           </Button>
         )}
@@ -75,21 +75,21 @@ function PluginRow({ card: { plugin: shelved, waiting }, onLook }: { card: Plugi
           <IconButton
             label={t("form.takeOut", { path: name })}
             icon={Trash2}
-            onClick={() => attempt(api.plugins.discard(name))}
+            onClick={() => toastOnError(api.plugins.discard(name))}
           />
         ) : (
           <>
             <Menu trigger={<IconButton label={t("chats.options", { title: name })} icon={Ellipsis} />}>
-              <MenuItem icon={Eye} label={t("recipes.does")} onClick={onLook} />
+              <MenuItem icon={Eye} label={t("recipes.does")} onClick={onReview} />
               {source && (
                 <>
-                  <MenuItem icon={RefreshCw} label={t("plugins.update")} onClick={() => attempt(update())} />
+                  <MenuItem icon={RefreshCw} label={t("plugins.update")} onClick={() => toastOnError(update())} />
                   <MenuItem
                     independent
                     icon={CalendarSync}
                     label={t("plugins.daily")}
                     checked={updates}
-                    onClick={() => attempt(api.plugins.set(folder, off, !updates))}
+                    onClick={() => toastOnError(api.plugins.set(folder, off, !updates))}
                   />
                   <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => setRemoving(true)} />
                 </>
@@ -98,7 +98,7 @@ function PluginRow({ card: { plugin: shelved, waiting }, onLook }: { card: Plugi
             <Switch
               label={name}
               checked={!off && trusted}
-              onChange={(on) => (trusted ? attempt(api.plugins.set(folder, !on, updates)) : onLook())}
+              onChange={(on) => (trusted ? toastOnError(api.plugins.set(folder, !on, updates)) : onReview())}
             />
           </>
         )}
@@ -128,10 +128,17 @@ function describeServer({ name, env, command, args, url, cwd }: Plugin["servers"
   return [`${name}:`, cwd && `cd ${cwd};`, ...variables, command, ...args, url].filter(Boolean).join(" ");
 }
 
-function PluginDialog({ card: { plugin: shelved, skills, waiting }, onClose }: { card: PluginCard; onClose(): void }) {
-  const { name, description, folder, hooks, servers } = shelved.plugin;
+function PluginDialog({
+  card: { plugin: installed, skills, waiting },
+  onClose,
+}: {
+  card: PluginCard;
+  onClose(): void;
+}) {
+  const { name, description, folder, hooks, servers } = installed.plugin;
   const runs = [...hooks.map(describeHook), ...servers.map(describeServer)];
-  const accept = () => (waiting ? api.plugins.accept(name, shelved.digest) : api.plugins.trust(folder, shelved.digest));
+  const accept = () =>
+    waiting ? api.plugins.accept(name, installed.digest) : api.plugins.trust(folder, installed.digest);
   return (
     <FormDialog
       guarded
@@ -142,7 +149,7 @@ function PluginDialog({ card: { plugin: shelved, skills, waiting }, onClose }: {
     >
       <div className="flex flex-col gap-2 text-ui">
         <p dir="auto">{description}</p>
-        <p className="text-sm text-muted wrap-anywhere">{shelved.source || folder}</p>
+        <p className="text-sm text-muted wrap-anywhere">{installed.source || folder}</p>
         {skills.length > 0 && <EffectLine text={t("plugins.skills", { names: skills.join(", ") })} />}
         <EffectLine text={t(runs.length > 0 ? "plugins.runs" : "plugins.runsNothing")} grave={runs.length > 0} />
         {runs.length > 0 && <Raw>{runs.join("\n")}</Raw>}

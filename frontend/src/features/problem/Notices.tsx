@@ -1,23 +1,23 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { usePrefsStore } from "../../state/prefs";
 import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Disclosure, Raw } from "../../ui/Disclosure";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { SettingsFileButton } from "./SettingsFileButton";
 
 /** What concerns the whole app, above whichever page is open. */
 export function Notices() {
-  const trouble = useSession((state) => state.trouble);
+  const connectionProblem = useSession((state) => state.connectionProblem);
   const prefs = usePrefsStore((state) => state.prefs);
   const fault = prefs?.problems[0];
-  if (trouble) return <Notice text={say(trouble.phrase)} />;
+  if (connectionProblem) return <Notice text={formatPhrase(connectionProblem.phrase)} />;
   if (fault) {
     return (
-      <Notice text={say(fault.phrase)} detail={fault.detail}>
+      <Notice text={formatPhrase(fault.phrase)} detail={fault.detail}>
         <SettingsFileButton />
       </Notice>
     );
@@ -25,10 +25,10 @@ export function Notices() {
   if (prefs?.waitingKeys.length) {
     return (
       <Notice text={t("notice.waitingKeys", { names: prefs.waitingKeys.join(", ") })}>
-        <Button small onClick={() => attempt(api.preferences.saveWaitingKeys(false))}>
+        <Button small onClick={() => toastOnError(api.preferences.saveWaitingKeys(false))}>
           {t("tryAgain")}
         </Button>
-        <Button small look="quiet" onClick={() => attempt(api.preferences.saveWaitingKeys(true))}>
+        <Button small variant="quiet" onClick={() => toastOnError(api.preferences.saveWaitingKeys(true))}>
           {t("notice.saveUnencrypted")}
         </Button>
       </Notice>
@@ -37,7 +37,7 @@ export function Notices() {
   if (!prefs?.keychainNotice) return null;
   return (
     <Notice text={t("notice.noKeychain")}>
-      <Button small onClick={() => attempt(api.preferences.dismissKeychainNotice())}>
+      <Button small onClick={() => toastOnError(api.preferences.dismissKeychainNotice())}>
         {t("notice.dismiss")}
       </Button>
     </Notice>

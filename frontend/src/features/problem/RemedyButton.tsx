@@ -1,12 +1,12 @@
 import { api, type Remedy, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { ModelPicker } from "../connect/ModelPicker";
 import { manageUsage, usePlan } from "../connect/Plan";
-import { useChange } from "../connect/useChange";
+import { useChatSettings } from "../connect/useChatSettings";
 import { usePathChooser } from "../form/usePathChooser";
 import { AccountButton } from "./AccountButton";
 import { SettingsFileButton } from "./SettingsFileButton";
@@ -15,7 +15,7 @@ import { SettingsFileButton } from "./SettingsFileButton";
 export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat?: Summary }) {
   const prefs = usePrefs();
   const { provider } = chat?.model ?? prefs.model;
-  const { change, dialog } = useChange(chat);
+  const { change, dialog } = useChatSettings(chat);
   const folders = usePathChooser((folder) => change({ folder }));
   const plan = usePlan();
   if (remedy === "settings") return <SettingsFileButton />;
@@ -30,7 +30,7 @@ export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat?: Summary 
             trigger={<Button small>{t("remedy.model")}</Button>}
           />
         ) : (
-          <Button small onClick={() => go({ name: "settings", section: "models" })}>
+          <Button small onClick={() => navigate({ name: "settings", section: "models" })}>
             {t("remedy.model")}
           </Button>
         )}
@@ -39,15 +39,15 @@ export function RemedyButton({ remedy, chat }: { remedy: Remedy; chat?: Summary 
     );
   }
   const actions = {
-    key: () => go({ name: "settings", section: "models", connect: provider }),
-    signIn: () => go({ name: "settings", section: "models", connect: plan?.id }),
+    key: () => navigate({ name: "settings", section: "models", connect: provider }),
+    signIn: () => navigate({ name: "settings", section: "models", connect: plan?.id }),
     plan: () => manageUsage(plan),
-    network: () => go({ name: "settings", section: "advanced" }),
-    extensions: () => go({ name: "settings", section: "extensions" }),
-    plugins: () => go({ name: "settings", section: "advanced", folder: chat?.folder }),
-    recipes: () => go({ name: "library", shelf: "recipes", folder: chat?.folder }),
-    limits: () => go({ name: "settings", section: "usage" }),
-    backup: () => chat && attempt(api.chats.recover(chat.id)),
+    network: () => navigate({ name: "settings", section: "advanced" }),
+    extensions: () => navigate({ name: "settings", section: "extensions" }),
+    plugins: () => navigate({ name: "settings", section: "advanced", folder: chat?.folder }),
+    recipes: () => navigate({ name: "library", section: "recipes", folder: chat?.folder }),
+    limits: () => navigate({ name: "settings", section: "usage" }),
+    backup: () => chat && toastOnError(api.chats.recover(chat.id)),
     folder: () => folders.choose(chat?.folder ?? ""),
   };
   return (

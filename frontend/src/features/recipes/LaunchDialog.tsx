@@ -1,7 +1,7 @@
 import { CalendarClock } from "lucide-react";
 import { api, type RecipePreview, type RecipeSource } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { closeRecipeDialog, showRecipeDialog } from "../../state/recipes";
 import { Button } from "../../ui/Button";
 import { Disclosure, Raw } from "../../ui/Disclosure";
@@ -10,12 +10,12 @@ import { FormDialog } from "../../ui/FormDialog";
 import { type LaunchProps, useLaunch } from "./useLaunch";
 
 export function LaunchDialog(props: LaunchProps) {
-  const { ref, title, description } = props.look.listed;
+  const { ref, title, description } = props.preview.listed;
   const { setup, values, fields } = useLaunch(props);
   async function start() {
     const { id } = await api.recipes.launch(ref, values, setup);
     closeRecipeDialog();
-    go({ name: "chat", id });
+    navigate({ name: "chat", id });
   }
   const schedule = (
     <Button icon={CalendarClock} onClick={() => showRecipeDialog({ kind: "schedule", ref, setup, values })}>
@@ -23,11 +23,17 @@ export function LaunchDialog(props: LaunchProps) {
     </Button>
   );
   return (
-    <FormDialog title={title} verb={t("recipes.start")} aside={schedule} onSubmit={start} onClose={closeRecipeDialog}>
+    <FormDialog
+      title={title}
+      verb={t("recipes.start")}
+      extraButton={schedule}
+      onSubmit={start}
+      onClose={closeRecipeDialog}
+    >
       <div className="text-ui">
         <p dir="auto">{description}</p>
         <Disclosure summary={t("recipes.does")}>
-          <Contents look={props.look} />
+          <Contents preview={props.preview} />
         </Disclosure>
       </div>
       {fields}
@@ -36,26 +42,26 @@ export function LaunchDialog(props: LaunchProps) {
 }
 
 /** Shows the whole of a recipe from outside. Accepting it adds it to the library, and does not run it. */
-export function ReviewDialog({ look, setup, values }: LaunchProps) {
+export function ReviewDialog({ preview, setup, values }: LaunchProps) {
   async function accept() {
-    const ref = await api.recipes.accept(look.listed.ref, setup?.folder ?? "", look.source.digest);
+    const ref = await api.recipes.accept(preview.listed.ref, setup?.folder ?? "", preview.source.digest);
     showRecipeDialog({ kind: "open", ref, setup, values });
   }
   return (
     <FormDialog
       guarded
-      title={look.listed.title}
+      title={preview.listed.title}
       verb={t("recipes.accept")}
       onSubmit={accept}
       onClose={closeRecipeDialog}
     >
       <p className="text-ui">{t("recipes.fromOutside")}</p>
-      <Contents look={look} />
+      <Contents preview={preview} />
     </FormDialog>
   );
 }
 
-function Contents({ look: { source, runs } }: { look: RecipePreview }) {
+function Contents({ preview: { source, runs } }: { preview: RecipePreview }) {
   return (
     <div className="flex flex-col gap-3 text-ui">
       {runs.length > 0 && (
@@ -64,12 +70,12 @@ function Contents({ look: { source, runs } }: { look: RecipePreview }) {
           <Raw>{runs.join("\n")}</Raw>
         </div>
       )}
-      <Words source={source} />
+      <RecipeText source={source} />
     </div>
   );
 }
 
-function Words({ source: { shown, plain, text, subs, includes } }: { source: RecipeSource }) {
+function RecipeText({ source: { shown, plain, text, subs, includes } }: { source: RecipeSource }) {
   const { provider, model } = shown.settings;
   const said = [shown.instructions, shown.prompt, ...shown.activities].filter(Boolean).join("\n\n");
   return (
@@ -90,7 +96,7 @@ function Words({ source: { shown, plain, text, subs, includes } }: { source: Rec
         <Raw>{[text, ...Object.entries(includes).map(([name, content]) => `# ${name}\n${content}`)].join("\n\n")}</Raw>
       )}
       {subs.map((sub) => (
-        <Words key={sub.path} source={sub} />
+        <RecipeText key={sub.path} source={sub} />
       ))}
     </>
   );

@@ -9,14 +9,14 @@ import {
   type RecipePreview,
 } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { closeRecipeDialog, editSchedule, showRecipeDialog } from "../../state/recipes";
 import { useAction } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
 import { Field, Select, TextField } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { UsualAnswer } from "./UsualAnswer";
+import { DefaultAnswer } from "./DefaultAnswer";
 
 const blank: Recipe = {
   version: "",
@@ -47,18 +47,18 @@ function tidied(form: Recipe): Recipe {
 }
 
 export function RecipeEditor({
-  look,
+  preview,
   draft,
   setup,
 }: {
-  look?: RecipePreview;
+  preview?: RecipePreview;
   draft?: Recipe;
   setup?: Partial<ChatOptions>;
 }) {
-  const ref = look?.listed.ref ?? "";
-  const [form, setForm] = useState(draft ?? look?.source.shown ?? blank);
+  const ref = preview?.listed.ref ?? "";
+  const [form, setForm] = useState(draft ?? preview?.source.shown ?? blank);
   // A form would lose the conditions in a recipe that has any.
-  const [text, setText] = useState(look && !look.source.plain ? look.source.text : undefined);
+  const [text, setText] = useState(preview && !preview.source.plain ? preview.source.text : undefined);
   const { run, problem } = useAction();
   const written = () => api.recipes.text(ref, tidied(form));
   async function save() {
@@ -67,14 +67,14 @@ export function RecipeEditor({
     const schedules = await api.schedules.all();
     const outdated = schedules.find(({ schedule, answers }) => schedule.recipe === ref && answers.problem);
     if (!outdated) return closeRecipeDialog();
-    go({ name: "library", shelf: "schedules" });
+    navigate({ name: "library", section: "schedules" });
     editSchedule(outdated);
   }
   return (
     <FormDialog
-      title={t(look ? "recipes.edit" : "recipes.new")}
+      title={t(preview ? "recipes.edit" : "recipes.new")}
       verb={t("memory.save")}
-      problem={problem ?? look?.listed.problem}
+      problem={problem ?? preview?.listed.problem}
       onSubmit={save}
       onClose={closeRecipeDialog}
     >
@@ -149,7 +149,7 @@ function RecipeForm({
         />
       ))}
       <div className="-mt-2">
-        <Button small look="quiet" icon={Plus} className="-ms-2.5" onClick={ask}>
+        <Button small variant="quiet" icon={Plus} className="-ms-2.5" onClick={ask}>
           {t("recipes.ask")}
         </Button>
         <Disclosure summary={t("settings.advanced")}>
@@ -201,7 +201,7 @@ interface QuestionProps {
 }
 
 function Question({ parameter, mark, onChange, onRemove }: QuestionProps) {
-  const usually = (value: string) =>
+  const withDefault = (value: string) =>
     ({ default: value || undefined, requirement: value ? "optional" : "required" }) as const;
   return (
     <fieldset aria-label={mark} className="relative flex min-w-0 flex-col gap-3 rounded-xl border p-3">
@@ -217,9 +217,9 @@ function Question({ parameter, mark, onChange, onRemove }: QuestionProps) {
           label={t("recipes.type")}
           value={parameter.type}
           options={types.map((value) => ({ value, label: t(`recipes.type.${value}`) }))}
-          onChange={(type) => onChange({ type, ...usually("") })}
+          onChange={(type) => onChange({ type, ...withDefault("") })}
         />
-        <UsualAnswer parameter={parameter} onChange={(value) => onChange(usually(value))} />
+        <DefaultAnswer parameter={parameter} onChange={(value) => onChange(withDefault(value))} />
       </div>
       {parameter.type === "select" && (
         <TextField

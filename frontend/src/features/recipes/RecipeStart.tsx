@@ -1,6 +1,6 @@
 import { api, type Summary } from "../../bridge";
 import { Button } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { Markdown } from "../markdown/Markdown";
 
 const banner = /^message:/i;
@@ -21,7 +21,7 @@ export function RecipeStart({ chat }: { chat: Summary }) {
               key={activity}
               small
               className="h-auto! min-h-8 py-1 text-start whitespace-normal!"
-              onClick={() => attempt(api.chats.send(chat.id, activity, []))}
+              onClick={() => toastOnError(api.chats.send(chat.id, activity, []))}
             >
               {activity}
             </Button>

@@ -1,7 +1,7 @@
 import { CalendarClock, Download, Ellipsis, Link2, Pencil, Plus, Trash2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, copyText, type RecipeListing } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useLibraryVersion } from "../../state/prefs";
 import { recipeEndings, showRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
@@ -11,8 +11,8 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
-import { attempt, toast } from "../../ui/Toasts";
-import { tellSaved } from "../files/saved";
+import { toast, toastOnError } from "../../ui/Toasts";
+import { toastSaved } from "../files/saved";
 import { usePathChooser } from "../form/usePathChooser";
 
 export function RecipesSection({ folder }: { folder: string }) {
@@ -27,7 +27,7 @@ export function RecipesSection({ folder }: { folder: string }) {
       .map((one) => <RecipeRow key={one.ref} recipe={one} folder={folder} />);
   const actions = (
     <div className="flex gap-2">
-      <Button small look="quiet" onClick={() => setImporting(true)}>
+      <Button small variant="quiet" onClick={() => setImporting(true)}>
         {t("backup.importButton")}
       </Button>
       <Button small icon={Plus} onClick={() => showRecipeDialog({ kind: "edit" })}>
@@ -60,7 +60,8 @@ function RecipeRow({
 }) {
   const [removing, setRemoving] = useState(false);
   const setup = folder ? { folder } : {};
-  const edit = () => attempt(api.recipes.look(ref, folder).then((look) => showRecipeDialog({ kind: "edit", look })));
+  const edit = () =>
+    toastOnError(api.recipes.look(ref, folder).then((preview) => showRecipeDialog({ kind: "edit", preview })));
   const copyLink = () =>
     api.recipes
       .link(ref, folder)
@@ -68,7 +69,7 @@ function RecipeRow({
       .then(() => toast({ text: t("recipes.linkCopied") }));
   return (
     <fieldset aria-label={title} className="min-w-0">
-      <Row title={title} about={problem ? say(problem.phrase) : description}>
+      <Row title={title} about={problem ? formatPhrase(problem.phrase) : description}>
         <Button small onClick={problem && own ? edit : () => showRecipeDialog({ kind: "open", ref, setup })}>
           {t(trusted ? "recipes.use" : "recipes.look")}
         </Button>
@@ -80,11 +81,11 @@ function RecipeRow({
               onClick={() => showRecipeDialog({ kind: "schedule", ref, setup })}
             />
             <MenuItem icon={Pencil} label={t(own ? "edit" : "recipes.editCopy")} onClick={edit} />
-            <MenuItem icon={Link2} label={t("recipes.copyLink")} onClick={() => attempt(copyLink())} />
+            <MenuItem icon={Link2} label={t("recipes.copyLink")} onClick={() => toastOnError(copyLink())} />
             <MenuItem
               icon={Download}
               label={t("recipes.export")}
-              onClick={() => attempt(api.recipes.export(ref, folder).then(tellSaved))}
+              onClick={() => toastOnError(api.recipes.export(ref, folder).then(toastSaved))}
             />
             {!starter && <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => setRemoving(true)} />}
           </Menu>
@@ -114,7 +115,7 @@ function ImportDialog({ onClose }: { onClose(): void }) {
     <FormDialog
       title={t("recipes.import")}
       verb={t("recipes.look")}
-      aside={<Button onClick={() => files.choose("")}>{t("form.choose.file")}</Button>}
+      extraButton={<Button onClick={() => files.choose("")}>{t("form.choose.file")}</Button>}
       onSubmit={() => open(link)}
       onClose={onClose}
     >

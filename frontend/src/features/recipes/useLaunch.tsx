@@ -10,7 +10,7 @@ import { ModelPicker } from "../connect/ModelPicker";
 import { useInputs } from "../form/useInputs";
 
 export interface LaunchProps {
-  look: RecipePreview;
+  preview: RecipePreview;
   setup?: Partial<ChatOptions>;
   values: Values;
 }
@@ -24,8 +24,8 @@ const kinds: Record<RecipeInputType, InputKind> = {
   file: "file",
 };
 
-function inputOf({ key, type, description, options, default: usual }: RecipeParameter, given?: string): Input {
-  const wanted = given ?? usual ?? "";
+function inputOf({ key, type, description, options, default: defaultValue }: RecipeParameter, given?: string): Input {
+  const wanted = given ?? defaultValue ?? "";
   // A switch or a choice cannot show any other value, and what is sent must be what is shown.
   const possible = type === "boolean" ? ["true", "false"] : options;
   const isChoice = type === "boolean" || (type === "select" && options.length > 0);
@@ -35,17 +35,17 @@ function inputOf({ key, type, description, options, default: usual }: RecipePara
     kind: kinds[type],
     label: description || key,
     hint: "",
-    required: usual !== "",
+    required: defaultValue !== "",
     default: value ? [value] : [],
     choices: options.map((option) => ({ label: option, value: option })),
   };
 }
 
 /** What a recipe asks for, and where and how it is to work. */
-export function useLaunch({ look, setup: given, values: filled }: LaunchProps) {
+export function useLaunch({ preview, setup: given, values: filled }: LaunchProps) {
   const { model, mode } = usePrefs();
   const [setup, setSetup] = useState<ChatOptions>({ folder: "", model, mode, ...given });
-  const inputs = useInputs(look.source.shown.parameters.map((one) => inputOf(one, filled[one.key])));
+  const inputs = useInputs(preview.source.shown.parameters.map((one) => inputOf(one, filled[one.key])));
   const values = Object.fromEntries(
     Object.entries(inputs.values).flatMap(([key, [value]]) => (value ? [[key, value]] : [])),
   );

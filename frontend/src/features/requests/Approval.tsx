@@ -1,11 +1,11 @@
 import { ChevronDown, Clock, Infinity as Ever } from "lucide-react";
 import { useState } from "react";
 import type { Action, Approval } from "../../bridge";
-import { say, sayAction, t } from "../../locales";
+import { formatAction, formatPhrase, t } from "../../locales";
 import { useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Diff } from "../../ui/Diff";
-import { Scrolling } from "../../ui/DockedDialog";
+import { DockedBody } from "../../ui/DockedDialog";
 import { EffectLine } from "../../ui/EffectLine";
 import { Form, Input } from "../../ui/Field";
 import { Menu, MenuItem } from "../../ui/Menu";
@@ -22,7 +22,7 @@ function actionOf(approval: Approval): Action {
 export function approvalTitle(approval: Approval): string {
   const action = actionOf(approval);
   const count = approval.previews.length;
-  if (count === 1 || approval.action) return sayAction(action, "ask");
+  if (count === 1 || approval.action) return formatAction(action, "ask");
   return t(`action.${action.verb}.askMany`, { count, object: action.object });
 }
 
@@ -45,11 +45,11 @@ export function ApprovalBody({ approval, folder, armed, onAnswer }: Props) {
           <EffectLine key={path} text={t("dialog.otherFolder", { path })} grave />
         ))}
         {warnings.map(({ phrase, grave }) => (
-          <EffectLine key={phrase.key} text={say(phrase)} grave={grave} />
+          <EffectLine key={phrase.key} text={formatPhrase(phrase)} grave={grave} />
         ))}
       </div>
       {several && <Overview previews={previews} />}
-      <Scrolling>
+      <DockedBody>
         {changed && (
           <div className="flex flex-col gap-2 text-ui">
             <EffectLine text={t("dialog.toolChanged")} grave />
@@ -68,11 +68,11 @@ export function ApprovalBody({ approval, folder, armed, onAnswer }: Props) {
             />
           ))
         )}
-      </Scrolling>
+      </DockedBody>
       <div className="flex shrink-0 flex-col gap-2 border-t px-5 py-3">
         <p className={`text-sm ${undo.grave ? "font-medium text-danger" : "text-muted"}`}>
           {source && `${t(who, { name: source })} `}
-          {say(undo.phrase)}
+          {formatPhrase(undo.phrase)}
         </p>
         <Answers approval={approval} armed={armed} onAnswer={onAnswer} />
       </div>
@@ -93,7 +93,7 @@ function Answers({ approval, armed, onAnswer }: BodyProps & { approval: Approval
           value={note}
           onChange={setNote}
         />
-        <Button look="quiet" onClick={() => setNote(undefined)}>
+        <Button variant="quiet" onClick={() => setNote(undefined)}>
           {t("back")}
         </Button>
         <Button type="submit">{t("approval.sendNote")}</Button>
@@ -101,7 +101,7 @@ function Answers({ approval, armed, onAnswer }: BodyProps & { approval: Approval
     );
   }
   const trigger = (
-    <Button small look="quiet" disabled={!armed}>
+    <Button small variant="quiet" disabled={!armed}>
       {t("approval.dontAsk")}
       <ChevronDown aria-hidden size={14} />
     </Button>
@@ -122,15 +122,15 @@ function Answers({ approval, armed, onAnswer }: BodyProps & { approval: Approval
             ))}
           </Menu>
         )}
-        <Button small look="quiet" disabled={!armed} onClick={() => setNote("")}>
+        <Button small variant="quiet" disabled={!armed} onClick={() => setNote("")}>
           {t("approval.addNote")}
         </Button>
       </div>
       <Button disabled={!armed} onClick={decline}>
         {t("approval.no")}
       </Button>
-      <Button look="primary" className="min-w-20" disabled={!armed} onClick={() => onAnswer({ choice: "yes" })}>
-        {sayAction(actionOf(approval), "button")}
+      <Button variant="primary" className="min-w-20" disabled={!armed} onClick={() => onAnswer({ choice: "yes" })}>
+        {formatAction(actionOf(approval), "button")}
       </Button>
     </div>
   );

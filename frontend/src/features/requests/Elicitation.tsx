@@ -2,9 +2,9 @@ import { type Elicitation, openLink } from "../../bridge";
 import { t } from "../../locales";
 import { Button } from "../../ui/Button";
 import { Raw } from "../../ui/Disclosure";
-import { Footer, Scrolling } from "../../ui/DockedDialog";
+import { DockedBody, DockedFooter } from "../../ui/DockedDialog";
 import { Form } from "../../ui/Field";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { useInputs } from "../form/useInputs";
 import type { BodyProps } from "./body";
 
@@ -17,22 +17,22 @@ export function ElicitationBody({ elicitation, armed, onAnswer }: BodyProps & { 
     onAnswer({ choice: "yes", values });
   }
   return (
-    <Form onSubmit={() => attempt(submit())} className="flex min-h-0 flex-col">
-      <Scrolling>
+    <Form onSubmit={() => toastOnError(submit())} className="flex min-h-0 flex-col">
+      <DockedBody>
         <p dir="auto" className="text-ui whitespace-pre-wrap wrap-anywhere">
           {signIn ? t("dialog.signIn") : message}
         </p>
         {link && !signIn && <Raw>{link}</Raw>}
         {fields}
-      </Scrolling>
-      <Footer note={link ? t("elicitation.link", { host: hostOf(link) }) : t("elicitation.goesTo")}>
+      </DockedBody>
+      <DockedFooter note={link ? t("elicitation.link", { host: hostOf(link) }) : t("elicitation.goesTo")}>
         <Button disabled={!armed} onClick={() => onAnswer({ choice: "no" })}>
           {t("approval.no")}
         </Button>
-        <Button type="submit" look="primary" disabled={!armed}>
+        <Button type="submit" variant="primary" disabled={!armed}>
           {submitLabel(elicitation)}
         </Button>
-      </Footer>
+      </DockedFooter>
     </Form>
   );
 }

@@ -4,7 +4,7 @@ import { t } from "../../locales";
 import { Disclosure } from "../../ui/Disclosure";
 import { LongList } from "../../ui/LongList";
 import { countFiles } from "../files/count";
-import { folderName, inFolder, parentOf } from "../files/paths";
+import { baseName, inFolder, parentOf } from "../files/paths";
 
 // Up to this many moves are listed one by one. More are grouped by the folder that they go to.
 const ungrouped = 8;
@@ -51,7 +51,7 @@ function Groups({ moves, folder }: Props) {
                   <span className="min-w-0 flex-1 truncate text-sm">
                     {going
                       .slice(0, namedAtOnce)
-                      .map(({ from }) => folderName(from))
+                      .map(({ from }) => baseName(from))
                       .join(", ")}
                   </span>
                 </>

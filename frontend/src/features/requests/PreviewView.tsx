@@ -1,12 +1,12 @@
 import { ShieldAlert } from "lucide-react";
 import { Fragment } from "react";
 import type { Destination, Effect, Preview, Threat } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { Diff } from "../../ui/Diff";
 import { EffectLine } from "../../ui/EffectLine";
 import { fromFolder } from "../files/paths";
 import { EffectFiles } from "./EffectFiles";
-import { LetterView } from "./LetterView";
+import { MailView } from "./MailView";
 import { MoveList } from "./MoveList";
 
 const shownWarnings = 3;
@@ -16,7 +16,7 @@ export function Overview({ previews }: { previews: Preview[] }) {
   const onFiles = previews.every(({ place, command }) => place && !command);
   const graveEffects = previews.flatMap(({ action: { object }, effects = [], threats = [] }) =>
     [...threats, ...effects.filter((effect) => effect.grave)].map(({ phrase, moves }: Effect) => {
-      const text = onFiles ? t("approval.warning", { object, effect: say(phrase) }) : say(phrase);
+      const text = onFiles ? t("approval.warning", { object, effect: formatPhrase(phrase) }) : formatPhrase(phrase);
       return { text, key: text + (moves?.[0]?.from ?? "") };
     }),
   );
@@ -44,13 +44,13 @@ export function PreviewView({ preview, folder, position }: { preview: Preview; f
     <div className="flex flex-col gap-2 text-ui">
       {heading && <p className="text-sm text-muted wrap-anywhere">{heading}</p>}
       {threats.map((threat) => (
-        <ThreatNote key={say(threat.phrase)} threat={threat} />
+        <ThreatNote key={formatPhrase(threat.phrase)} threat={threat} />
       ))}
       {effects
         .filter(({ phrase }) => phrase.key !== "effect.network" || destinations.length === 0)
         .map(({ phrase, grave, moves: files }) => (
           <Fragment key={phrase.key}>
-            <EffectLine text={say(phrase)} grave={grave} />
+            <EffectLine text={formatPhrase(phrase)} grave={grave} />
             {files && <EffectFiles moves={files} folder={folder} />}
           </Fragment>
         ))}
@@ -61,7 +61,7 @@ export function PreviewView({ preview, folder, position }: { preview: Preview; f
           grave={destination.sends}
         />
       ))}
-      {letter && <LetterView letter={letter} />}
+      {letter && <MailView letter={letter} />}
       {moves && <MoveList moves={moves} folder={folder} />}
       {command && <pre className="verbatim rounded-lg bg-wash px-3 py-2">{command}</pre>}
       {diff && <Diff diff={diff} />}
@@ -93,7 +93,7 @@ function ThreatNote({ threat: { phrase, risk, confidence } }: { threat: Threat }
     <p className="flex gap-2 rounded-lg border border-danger/25 bg-danger/5 px-3 py-2">
       <ShieldAlert aria-hidden size={16} className="mt-0.5 shrink-0 text-danger" />
       <span className="min-w-0 wrap-anywhere">
-        <span className="block font-medium text-danger">{say(phrase)}</span>
+        <span className="block font-medium text-danger">{formatPhrase(phrase)}</span>
         <span className="text-sm text-muted">{facts.filter(Boolean).join(" · ")}</span>
       </span>
     </p>

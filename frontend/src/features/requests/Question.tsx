@@ -23,7 +23,7 @@ export function QuestionBody({ question, armed, onAnswer }: BodyProps & { questi
       ))}
       <Button
         small
-        look="quiet"
+        variant="quiet"
         className="shrink-0 self-end"
         disabled={!armed}
         onClick={() => onAnswer({ choice: "no" })}

@@ -3,7 +3,7 @@ import type { Answer, Request, Summary } from "../../bridge";
 import { t } from "../../locales";
 import { focusComposer } from "../../state/drafts";
 import { answer } from "../../state/session";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { useArmed } from "../../ui/useArmed";
 import { dialogFor } from "./kinds";
 
@@ -17,7 +17,7 @@ export function RequestDialog({ request, chat }: { request: Request; chat: Pick<
 
   function onAnswer(reply: Answer) {
     focusComposer();
-    attempt(answer(request, reply));
+    toastOnError(answer(request, reply));
   }
 
   const dialog = dialogFor(request);

@@ -1,8 +1,8 @@
 import type { Suggestion } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
-import { Footer, Scrolling } from "../../ui/DockedDialog";
+import { DockedBody, DockedFooter } from "../../ui/DockedDialog";
 import { catalogue, loadCatalogue } from "../extensions/Catalogue";
 import { ProposalForm } from "../extensions/ProposalForm";
 import type { BodyProps } from "./body";
@@ -18,22 +18,24 @@ export function SuggestionBody({ suggestion, armed, onAnswer }: BodyProps & { su
   );
   if (suggestion.proposal) {
     return (
-      proposal && <ProposalForm where={catalogue} proposal={proposal} onAdded={yes} beside={no} docked={{ armed }} />
+      proposal && (
+        <ProposalForm query={catalogue} proposal={proposal} onAdded={yes} extraButton={no} docked={{ armed }} />
+      )
     );
   }
   return (
     <>
-      <Scrolling>
+      <DockedBody>
         <p className="text-ui">
-          {suggestion.builtin ? say({ key: `builtin.${suggestion.name}.about` }) : suggestion.about}
+          {suggestion.builtin ? formatPhrase({ key: `builtin.${suggestion.name}.about` }) : suggestion.about}
         </p>
-      </Scrolling>
-      <Footer note={t("suggestion.about")}>
+      </DockedBody>
+      <DockedFooter note={t("suggestion.about")}>
         {no}
-        <Button look="primary" disabled={!armed} onClick={yes}>
+        <Button variant="primary" disabled={!armed} onClick={yes}>
           {t("suggestion.yes")}
         </Button>
-      </Footer>
+      </DockedFooter>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { api, type ClientAction, copyText, inWindow, openLink, problemOf, type Request } from "../../bridge";
-import { say } from "../../locales";
+import { formatPhrase } from "../../locales";
 import { answer, useSession } from "../../state/session";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 
 /** Runs the Frontend tools that need no answer from a person. They have passed the gate already. */
 export function runClientActions(): void {
@@ -12,7 +12,7 @@ export function runClientActions(): void {
     for (const request of useSession.getState().requests) {
       if (request.clientAction && !taken.has(request.id)) {
         taken.add(request.id);
-        attempt(run(request, request.clientAction));
+        toastOnError(run(request, request.clientAction));
       }
     }
   };
@@ -27,7 +27,7 @@ async function run(request: Request, clientAction: ClientAction): Promise<void> 
     if (clientAction.openFile) await api.desktop.openFile(clientAction.openFile);
   } catch (error) {
     const { phrase, detail = "" } = problemOf(error);
-    return answer(request, { choice: "no", text: `${say(phrase)} ${detail}` });
+    return answer(request, { choice: "no", text: `${formatPhrase(phrase)} ${detail}` });
   }
   return answer(request, { choice: "yes" });
 }

@@ -1,6 +1,6 @@
 import { notify } from "../../bridge";
 import { t } from "../../locales";
-import { go, openChatId } from "../../state/navigation";
+import { navigate, openChatId } from "../../state/navigation";
 import { useSession } from "../../state/session";
 
 /** Tells the system of a question that the user cannot see. It names the chat, and shows nothing of what is asked. */
@@ -10,7 +10,7 @@ export function notifyOfRequests(): void {
       const isNew = !clientAction && !before.requests.some((earlier) => earlier.id === id);
       if (isNew && (chatId !== openChatId() || !document.hasFocus())) {
         const text = chats[chatId]?.title ?? t("chats.untitled");
-        notify(chatId, t("notification.title"), text, () => go({ name: "chat", id: chatId }));
+        notify(chatId, t("notification.title"), text, () => navigate({ name: "chat", id: chatId }));
       }
     }
   });

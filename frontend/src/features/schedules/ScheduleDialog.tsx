@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { api, inWindow, type Planned } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { useExtensionsVersion } from "../../state/prefs";
 import { closeRecipeDialog, showRecipeDialog } from "../../state/recipes";
 import { useLoaded } from "../../ui/async";
@@ -9,19 +9,19 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Panel, Row } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { type LaunchProps, useLaunch } from "../recipes/useLaunch";
 import { TimesPicker } from "./TimesPicker";
-import { cronOf, usualTimes } from "./times";
+import { cronOf, defaultRecurrence } from "./times";
 
 export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: Planned }) {
   const schedule = planned?.schedule;
   const { setup, values, fields } = useLaunch(props);
-  const [times, setTimes] = useState(schedule?.times ?? { cron: cronOf(usualTimes), zone: "" });
-  const title = schedule?.title ?? props.look.listed.title;
+  const [times, setTimes] = useState(schedule?.times ?? { cron: cronOf(defaultRecurrence), zone: "" });
+  const title = schedule?.title ?? props.preview.listed.title;
   async function save() {
-    const id = await api.schedules.save(schedule?.id ?? "", title, props.look.listed.ref, values, setup, times);
-    go({ name: "library", shelf: "schedules" });
+    const id = await api.schedules.save(schedule?.id ?? "", title, props.preview.listed.ref, values, setup, times);
+    navigate({ name: "library", section: "schedules" });
     showRecipeDialog({ kind: "scheduled", id });
   }
   return (
@@ -48,7 +48,7 @@ function Outdated({ schedule: { values, questions }, answers }: Planned) {
 }
 
 export async function runNow(id: string, trial: boolean): Promise<void> {
-  go({ name: "chat", id: await api.schedules.runNow(id, trial) });
+  navigate({ name: "chat", id: await api.schedules.runNow(id, trial) });
 }
 
 export function ScheduledDialog({ id }: { id: string }) {
@@ -76,7 +76,7 @@ export function Background() {
         <Switch
           label={t("schedules.background")}
           checked={Boolean(on)}
-          onChange={(wanted) => attempt(api.schedules.setBackground(wanted))}
+          onChange={(wanted) => toastOnError(api.schedules.setBackground(wanted))}
         />
       </Row>
     </Panel>

@@ -1,8 +1,8 @@
 import { Ellipsis, FlaskConical, Hand, Pencil, Play, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Planned, type ScheduleRun } from "../../bridge";
-import { say, t } from "../../locales";
-import { go } from "../../state/navigation";
+import { formatPhrase, t } from "../../locales";
+import { navigate } from "../../state/navigation";
 import { useLibraryVersion } from "../../state/prefs";
 import { editSchedule } from "../../state/recipes";
 import { useSession } from "../../state/session";
@@ -15,10 +15,10 @@ import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, RowButton, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { requestTitle } from "../requests/kinds";
 import { Background, runNow } from "./ScheduleDialog";
-import { sayDue, sayTimes } from "./times";
+import { formatDue, formatTimes } from "./times";
 
 export function SchedulesSection() {
   const { value: all, problem } = useLoaded(api.schedules.all, useLibraryVersion());
@@ -30,7 +30,7 @@ export function SchedulesSection() {
         {all?.length === 0 && (
           <Panel>
             <Row title={t("schedules.none")} about={t("schedules.noneAbout")}>
-              <Button small onClick={() => go({ name: "library", shelf: "recipes" })}>
+              <Button small onClick={() => navigate({ name: "library", section: "recipes" })}>
                 {t("remedy.recipes")}
               </Button>
             </Row>
@@ -59,7 +59,7 @@ function Inbox() {
             icon={Hand}
             title={requestTitle(request)}
             about={chats[request.chatId]?.title ?? ""}
-            onClick={() => go({ name: "chat", id: request.chatId })}
+            onClick={() => navigate({ name: "chat", id: request.chatId })}
           />
         ))}
       </Panel>
@@ -72,24 +72,28 @@ function ScheduleCard(planned: Planned) {
   const { problem } = planned.answers;
   const next = problem ? undefined : planned.next[0];
   const [removing, setRemoving] = useState(false);
-  const coming = paused ? t("schedules.paused") : next && t("schedules.next", { times: sayDue(next) });
+  const coming = paused ? t("schedules.paused") : next && t("schedules.next", { times: formatDue(next) });
   const edit = () => editSchedule(planned);
   const [latest, ...earlier] = runs;
   return (
     <Panel role="group" aria-label={title}>
-      <Row title={title} about={[sayTimes(times.cron), times.zone, coming].filter(Boolean).join(" · ")}>
+      <Row title={title} about={[formatTimes(times.cron), times.zone, coming].filter(Boolean).join(" · ")}>
         <Switch
           label={t("schedules.switch", { title })}
           checked={!paused}
-          onChange={(on) => attempt(api.schedules.pause(id, !on))}
+          onChange={(on) => toastOnError(api.schedules.pause(id, !on))}
         />
         <Menu trigger={<IconButton label={t("chats.options", { title })} icon={Ellipsis} />}>
           {runs.some(({ status }) => status === "running") ? (
-            <MenuItem icon={Square} label={t("composer.stop")} onClick={() => attempt(api.schedules.kill(id))} />
+            <MenuItem icon={Square} label={t("composer.stop")} onClick={() => toastOnError(api.schedules.kill(id))} />
           ) : (
             <>
-              <MenuItem icon={Play} label={t("schedules.runNow")} onClick={() => attempt(runNow(id, false))} />
-              <MenuItem icon={FlaskConical} label={t("schedules.trial")} onClick={() => attempt(runNow(id, true))} />
+              <MenuItem icon={Play} label={t("schedules.runNow")} onClick={() => toastOnError(runNow(id, false))} />
+              <MenuItem
+                icon={FlaskConical}
+                label={t("schedules.trial")}
+                onClick={() => toastOnError(runNow(id, true))}
+              />
             </>
           )}
           <MenuItem icon={Pencil} label={t("edit")} onClick={edit} />
@@ -137,12 +141,12 @@ function ScheduleCard(planned: Planned) {
 function RunLine({ run: { due, status, chatId, problem } }: { run: ScheduleRun }) {
   return (
     <li className="flex min-h-8 items-center gap-3 text-sm">
-      <span className="shrink-0 text-muted">{sayDue(due)}</span>
+      <span className="shrink-0 text-muted">{formatDue(due)}</span>
       <span className={`min-w-0 flex-1 wrap-anywhere ${status === "failed" ? "text-danger" : ""}`}>
-        {t(`run.${status}`)} {problem && say(problem.phrase)}
+        {t(`run.${status}`)} {problem && formatPhrase(problem.phrase)}
       </span>
       {chatId && (
-        <Button small look="quiet" className="-me-2.5" onClick={() => go({ name: "chat", id: chatId })}>
+        <Button small variant="quiet" className="-me-2.5" onClick={() => navigate({ name: "chat", id: chatId })}>
           {t("files.open")}
         </Button>
       )}

@@ -5,13 +5,23 @@ import { useLoaded } from "../../ui/async";
 import { Disclosure } from "../../ui/Disclosure";
 import { Field, Select } from "../../ui/Field";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { cronOf, type Plain, plainOf, rhythms, sayClock, sayDue, sayWeekday, usualTimes } from "./times";
+import {
+  cronOf,
+  defaultRecurrence,
+  formatClock,
+  formatDue,
+  formatWeekday,
+  frequencies,
+  type Recurrence,
+  recurrenceOf,
+} from "./times";
 
 const upTo = (count: number) => Array.from({ length: count }, (_, n) => n);
 
 export function TimesPicker({ times, onChange }: { times: ScheduleTimes; onChange(times: ScheduleTimes): void }) {
-  const plain = plainOf(times.cron);
-  const set = (change: Partial<Plain>) => onChange({ ...times, cron: cronOf({ ...usualTimes, ...plain, ...change }) });
+  const recurrence = recurrenceOf(times.cron);
+  const set = (change: Partial<Recurrence>) =>
+    onChange({ ...times, cron: cronOf({ ...defaultRecurrence, ...recurrence, ...change }) });
   const { value: next, problem } = useLoaded(useCallback(() => api.schedules.next(times), [times]));
   const zones = [...new Set(["", times.zone, ...Intl.supportedValuesOf("timeZone")])];
   return (
@@ -19,18 +29,18 @@ export function TimesPicker({ times, onChange }: { times: ScheduleTimes; onChang
       <div className="grid auto-cols-fr grid-flow-col gap-3">
         <Select
           label={t("times.rhythm")}
-          value={plain?.rhythm ?? "other"}
-          options={[...rhythms, ...(plain ? [] : (["other"] as const))].map((value) => ({
+          value={recurrence?.frequency ?? "other"}
+          options={[...frequencies, ...(recurrence ? [] : (["other"] as const))].map((value) => ({
             value,
             label: t(`rhythm.${value}`),
           }))}
-          onChange={(rhythm) => rhythm !== "other" && set({ rhythm })}
+          onChange={(frequency) => frequency !== "other" && set({ frequency })}
         />
-        {plain && <DayAndTime plain={plain} onChange={set} />}
+        {recurrence && <DayAndTime recurrence={recurrence} onChange={set} />}
       </div>
       {problem && <ProblemNote problem={problem} open />}
       <p role="status" className="min-h-5 text-sm text-muted">
-        {next && t("schedules.next", { times: next.map(sayDue).join(" · ") })}
+        {next && t("schedules.next", { times: next.map(formatDue).join(" · ") })}
       </p>
       <Disclosure summary={t("settings.advanced")}>
         <div className="mt-1 grid grid-cols-2 gap-3">
@@ -52,21 +62,21 @@ export function TimesPicker({ times, onChange }: { times: ScheduleTimes; onChang
   );
 }
 
-function DayAndTime({ plain, onChange }: { plain: Plain; onChange(change: Partial<Plain>): void }) {
-  const { rhythm, weekday, day, hour, minute } = plain;
+function DayAndTime({ recurrence, onChange }: { recurrence: Recurrence; onChange(change: Partial<Recurrence>): void }) {
+  const { frequency, weekday, day, hour, minute } = recurrence;
   const clock = 60 * hour + minute;
   const clocks = [...new Set([...upTo(96).map((quarter) => 15 * quarter), clock])].sort((a, b) => a - b);
   return (
     <>
-      {rhythm === "week" && (
+      {frequency === "week" && (
         <Select
           label={t("times.on")}
           value={weekday}
-          options={[..."1234560"].map((value) => ({ value, label: sayWeekday(value) }))}
+          options={[..."1234560"].map((value) => ({ value, label: formatWeekday(value) }))}
           onChange={(picked) => onChange({ weekday: picked })}
         />
       )}
-      {rhythm === "month" && (
+      {frequency === "month" && (
         <Select
           label={t("times.on")}
           value={day}
@@ -77,11 +87,11 @@ function DayAndTime({ plain, onChange }: { plain: Plain; onChange(change: Partia
           onChange={(picked) => onChange({ day: picked })}
         />
       )}
-      {rhythm !== "hour" && (
+      {frequency !== "hour" && (
         <Select
           label={t("times.at")}
           value={`${clock}`}
-          options={clocks.map((value) => ({ value: `${value}`, label: sayClock(0, value) }))}
+          options={clocks.map((value) => ({ value: `${value}`, label: formatClock(0, value) }))}
           onChange={(picked) => onChange({ hour: Math.floor(Number(picked) / 60), minute: Number(picked) % 60 })}
         />
       )}

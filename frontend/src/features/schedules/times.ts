@@ -1,24 +1,24 @@
 import { dateLocale, t } from "../../locales";
 
-export const rhythms = ["day", "weekday", "week", "month", "hour"] as const;
+export const frequencies = ["day", "weekday", "week", "month", "hour"] as const;
 
 /** The times that can be said in plain words. A weekday counts from Sunday, and the last day of a month is "L". */
-export interface Plain {
-  rhythm: (typeof rhythms)[number];
+export interface Recurrence {
+  frequency: (typeof frequencies)[number];
   weekday: string;
   day: string;
   hour: number;
   minute: number;
 }
 
-export const usualTimes: Plain = { rhythm: "week", weekday: "1", day: "1", hour: 9, minute: 0 };
+export const defaultRecurrence: Recurrence = { frequency: "week", weekday: "1", day: "1", hour: 9, minute: 0 };
 
-export function cronOf({ rhythm, weekday, day, hour, minute }: Plain): string {
+export function cronOf({ frequency, weekday, day, hour, minute }: Recurrence): string {
   const days = { day: "* * *", weekday: "* * 1-5", week: `* * ${weekday}`, month: `${day} * *`, hour: "* * *" };
-  return `${minute} ${rhythm === "hour" ? "*" : hour} ${days[rhythm]}`;
+  return `${minute} ${frequency === "hour" ? "*" : hour} ${days[frequency]}`;
 }
 
-export function plainOf(cron: string): Plain | undefined {
+export function recurrenceOf(cron: string): Recurrence | undefined {
   // A sixth field at the start counts seconds, and is dropped if it is zero.
   const words = cron
     .trim()
@@ -27,30 +27,32 @@ export function plainOf(cron: string): Plain | undefined {
   const [minute = "", hour = "", day = "", , weekday = ""] = words;
   const read = {
     minute: Number(minute),
-    hour: hour === "*" ? usualTimes.hour : Number(hour),
-    day: /^(\d\d?|L)$/.test(day) ? day : usualTimes.day,
-    weekday: /^[0-6]$/.test(weekday) ? weekday : usualTimes.weekday,
+    hour: hour === "*" ? defaultRecurrence.hour : Number(hour),
+    day: /^(\d\d?|L)$/.test(day) ? day : defaultRecurrence.day,
+    weekday: /^[0-6]$/.test(weekday) ? weekday : defaultRecurrence.weekday,
   };
-  return rhythms.map((rhythm) => ({ ...read, rhythm })).find((plain) => cronOf(plain) === words.join(" "));
+  return frequencies
+    .map((frequency) => ({ ...read, frequency }))
+    .find((recurrence) => cronOf(recurrence) === words.join(" "));
 }
 
-export function sayWeekday(weekday: string): string {
+export function formatWeekday(weekday: string): string {
   return new Date(2023, 0, 1 + Number(weekday)).toLocaleString(dateLocale(), { weekday: "long" });
 }
 
-export function sayClock(hour: number, minute: number): string {
+export function formatClock(hour: number, minute: number): string {
   return new Date(2023, 0, 1, hour, minute).toLocaleString(dateLocale(), { hour: "numeric", minute: "2-digit" });
 }
 
-export function sayTimes(cron: string): string {
-  const plain = plainOf(cron);
-  if (!plain) return cron;
-  const { rhythm, weekday, day, hour, minute } = plain;
-  const key = rhythm === "month" && day === "L" ? "lastDay" : rhythm;
-  return t(`times.${key}`, { weekday: sayWeekday(weekday), day, time: sayClock(hour, minute), minute });
+export function formatTimes(cron: string): string {
+  const recurrence = recurrenceOf(cron);
+  if (!recurrence) return cron;
+  const { frequency, weekday, day, hour, minute } = recurrence;
+  const key = frequency === "month" && day === "L" ? "lastDay" : frequency;
+  return t(`times.${key}`, { weekday: formatWeekday(weekday), day, time: formatClock(hour, minute), minute });
 }
 
-export function sayDue(time: string): string {
+export function formatDue(time: string): string {
   const parts = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
   return new Date(time).toLocaleString(dateLocale(), parts);
 }

@@ -3,7 +3,7 @@ import { useEffect, useRef } from "react";
 import type { Entry } from "../../bridge";
 import { t } from "../../locales";
 import { focusComposer } from "../../state/drafts";
-import { type Place, useFinding } from "../../state/finding";
+import { type FindTarget, useSearch } from "../../state/search";
 import { IconButton } from "../../ui/Button";
 import { Input } from "../../ui/Field";
 
@@ -14,19 +14,19 @@ function messagesWith(entries: Entry[], text: string): number[] {
 }
 
 /** Steps through the messages of one chat that have some words. */
-export function FindBar({ place, entries }: { place: Place; entries: Entry[] }) {
+export function FindBar({ target, entries }: { target: FindTarget; entries: Entry[] }) {
   const box = useRef<HTMLInputElement>(null);
-  const calls = useFinding((state) => state.findCalls);
+  const calls = useSearch((state) => state.findRequests);
   // Each use of the Find command brings the focus back to the box.
   useEffect(() => box.current?.select(), [calls]);
-  const found = messagesWith(entries, place.text);
-  const index = found.indexOf(place.seq);
+  const found = messagesWith(entries, target.text);
+  const index = found.indexOf(target.seq);
   function move(step: number) {
     const next = (index + step + found.length) % found.length;
-    useFinding.setState({ place: { ...place, seq: found[next] ?? 0 } });
+    useSearch.setState({ target: { ...target, seq: found[next] ?? 0 } });
   }
   function close() {
-    useFinding.setState({ place: undefined });
+    useSearch.setState({ target: undefined });
     focusComposer();
   }
   return (
@@ -37,9 +37,9 @@ export function FindBar({ place, entries }: { place: Place; entries: Entry[] }) 
         dir="auto"
         aria-label={t("find.label")}
         placeholder={t("find.label")}
-        value={place.text}
+        value={target.text}
         onChange={(text) =>
-          useFinding.setState({ place: { ...place, text, seq: messagesWith(entries, text).at(-1) ?? 0 } })
+          useSearch.setState({ target: { ...target, text, seq: messagesWith(entries, text).at(-1) ?? 0 } })
         }
         onKeyDown={({ key, shiftKey }) => {
           if (key === "Enter") move(shiftKey ? 1 : -1);
@@ -47,7 +47,7 @@ export function FindBar({ place, entries }: { place: Place; entries: Entry[] }) 
         }}
       />
       <span role="status" className="min-w-20 shrink-0 px-2 text-center text-sm text-muted tabular-nums">
-        {place.text && t("find.count", { number: index + 1, total: found.length })}
+        {target.text && t("find.count", { number: index + 1, total: found.length })}
       </span>
       <IconButton label={t("find.earlier")} icon={ChevronUp} disabled={found.length === 0} onClick={() => move(-1)} />
       <IconButton label={t("find.later")} icon={ChevronDown} disabled={found.length === 0} onClick={() => move(1)} />

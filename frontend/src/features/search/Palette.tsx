@@ -1,9 +1,9 @@
 import { MessageSquare } from "lucide-react";
 import { type ReactNode, useCallback, useId, useState } from "react";
 import { api, type Match } from "../../bridge";
-import { sayTime, t } from "../../locales";
-import { closePalette, useFinding } from "../../state/finding";
-import { go } from "../../state/navigation";
+import { formatTime, t } from "../../locales";
+import { navigate } from "../../state/navigation";
+import { closePalette, useSearch } from "../../state/search";
 import { useLoaded } from "../../ui/async";
 import { Dialog } from "../../ui/Dialog";
 import { Input } from "../../ui/Field";
@@ -12,7 +12,7 @@ import { commandsFor } from "./commands";
 
 /** One box for finding a chat, a message or a command. */
 export function Palette() {
-  return useFinding((state) => state.paletteOpen) && <OpenPalette />;
+  return useSearch((state) => state.paletteOpen) && <OpenPalette />;
 }
 
 interface Choice {
@@ -43,9 +43,9 @@ function OpenPalette() {
       key: `${match.chatId} ${match.seq}`,
       row: <MatchRow match={match} />,
       run: () => {
-        go({ name: "chat", id: match.chatId });
+        navigate({ name: "chat", id: match.chatId });
         if (match.seq)
-          useFinding.setState({ place: { chatId: match.chatId, seq: match.seq, text: match.snippet.match } });
+          useSearch.setState({ target: { chatId: match.chatId, seq: match.seq, text: match.snippet.match } });
       },
     })),
   ];
@@ -117,7 +117,7 @@ function MatchRow({ match: { title, time, seq, snippet } }: { match: Match }) {
       <span className="min-w-0 flex-1">
         <span className="flex items-baseline justify-between gap-3">
           <bdi className="truncate font-medium">{title}</bdi>
-          <span className="shrink-0 text-xs text-muted">{sayTime(time)}</span>
+          <span className="shrink-0 text-xs text-muted">{formatTime(time)}</span>
         </span>
         {seq > 0 && (
           <span dir="auto" className="line-clamp-2 text-sm text-muted wrap-anywhere">

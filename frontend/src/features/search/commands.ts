@@ -1,10 +1,10 @@
 import { Braces, Compass, Library, Settings, SquarePen, TextSearch } from "lucide-react";
 import type { Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go, openChatId, sections, shelves } from "../../state/navigation";
+import { librarySections, navigate, openChatId, settingsSections } from "../../state/navigation";
 import { useSession } from "../../state/session";
-import { obey } from "../../state/signals";
-import { attempt } from "../../ui/Toasts";
+import { handleSignal } from "../../state/signals";
+import { toastOnError } from "../../ui/Toasts";
 import { exportChat } from "../files/saved";
 import type { Command } from "../sidebar/actions";
 import { actionsOn } from "../sidebar/actions";
@@ -12,26 +12,26 @@ import { startTour } from "../tour/Tour";
 
 function chatCommands(chat: Summary): Command[] {
   return [
-    { label: t("find.label"), icon: TextSearch, run: () => obey("find") },
+    { label: t("find.label"), icon: TextSearch, run: () => handleSignal("find") },
     ...actionsOn(chat),
-    { label: t("export.jsonl"), icon: Braces, run: () => attempt(exportChat(chat.id, "jsonl")) },
+    { label: t("export.jsonl"), icon: Braces, run: () => toastOnError(exportChat(chat.id, "jsonl")) },
   ];
 }
 
 export function commandsFor(query: string): Command[] {
   const chat = useSession.getState().chats[openChatId() ?? ""];
   const commands: Command[] = [
-    { label: t("chats.new"), icon: SquarePen, run: () => obey("newChat") },
+    { label: t("chats.new"), icon: SquarePen, run: () => handleSignal("newChat") },
     ...(chat ? chatCommands(chat) : []),
-    ...shelves.map((shelf) => ({
-      label: `${t("library.title")} · ${t(`library.${shelf}`)}`,
+    ...librarySections.map((section) => ({
+      label: `${t("library.title")} · ${t(`library.${section}`)}`,
       icon: Library,
-      run: () => go({ name: "library", shelf }),
+      run: () => navigate({ name: "library", section }),
     })),
-    ...sections.map((section) => ({
+    ...settingsSections.map((section) => ({
       label: `${t("settings.title")} · ${t(`settings.${section}`)}`,
       icon: Settings,
-      run: () => go({ name: "settings", section }),
+      run: () => navigate({ name: "settings", section }),
     })),
     { label: t("tour.start"), icon: Compass, run: startTour },
   ];

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect } from "react";
-import type { Place } from "../../state/finding";
+import type { FindTarget } from "../../state/search";
 
 function rangesOf(text: string, within: Element): Range[] {
   const sought = text.trim().toLowerCase();
@@ -24,19 +24,19 @@ function rangesOf(text: string, within: Element): Range[] {
 /** Scrolls to the turn that begins at `turnSeq`, and marks the words sought in it. */
 export function useJump(
   content: RefObject<HTMLElement | null>,
-  place: Place | undefined,
+  target: FindTarget | undefined,
   turnSeq: number | undefined,
   onJump: () => void,
 ) {
   useEffect(() => {
-    if (!place) return;
+    if (!target) return;
     // The jump waits a frame, until the transcript has gone to its end and the reply has been drawn.
     const frame = requestAnimationFrame(() => {
       const turn = content.current?.querySelector(`[data-seq="${turnSeq}"]`);
       if (!turn) return;
-      const ranges = rangesOf(place.text, turn);
+      const ranges = rangesOf(target.text, turn);
       CSS.highlights?.set("found", new Highlight(...ranges));
-      const range = place.seq === turnSeq ? ranges[0] : ranges.at(-1);
+      const range = target.seq === turnSeq ? ranges[0] : ranges.at(-1);
       onJump();
       (range?.startContainer.parentElement ?? turn).scrollIntoView({ block: "center" });
     });
@@ -44,5 +44,5 @@ export function useJump(
       cancelAnimationFrame(frame);
       CSS.highlights?.delete("found");
     };
-  }, [content, place, turnSeq, onJump]);
+  }, [content, target, turnSeq, onJump]);
 }

@@ -5,14 +5,14 @@ import { Button } from "../../ui/Button";
 import { Segments } from "../../ui/Choices";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 import { ModelPicker } from "../connect/ModelPicker";
 import { NetworkForm } from "../connect/NetworkForm";
 import { PluginsSection } from "../plugins/PluginsSection";
 import { SettingsFileButton } from "../problem/SettingsFileButton";
 import { SharingSection } from "../sharing/SharingSection";
 import { ChecksSection } from "../trust/ChecksSection";
-import { InsightSection } from "./InsightSection";
+import { DiagnosticsSection } from "./DiagnosticsSection";
 import { ModelFactsSection } from "./ModelFactsForm";
 import { PromptsSection } from "./PromptsSection";
 
@@ -36,14 +36,14 @@ export function AdvancedSection({ folder }: { folder?: string }) {
                 value: `${share}`,
                 label: share ? t("context.percent", { percent: Math.round(100 * share) }) : t("context.full"),
               }))}
-              onChange={(share) => attempt(api.preferences.setCompactAt(Number(share)))}
+              onChange={(share) => toastOnError(api.preferences.setCompactAt(Number(share)))}
             />
           </Row>
           <Row title={t("context.digests")} about={t("context.digestsAbout")}>
             <Switch
               label={t("context.digests")}
               checked={digests}
-              onChange={(on) => attempt(api.preferences.setDigests(on))}
+              onChange={(on) => toastOnError(api.preferences.setDigests(on))}
             />
           </Row>
         </Panel>
@@ -55,15 +55,15 @@ export function AdvancedSection({ folder }: { folder?: string }) {
             {interpreter.name && (
               <Button
                 small
-                look="quiet"
-                onClick={() => attempt(api.preferences.setInterpreter({ provider: "", name: "" }))}
+                variant="quiet"
+                onClick={() => toastOnError(api.preferences.setInterpreter({ provider: "", name: "" }))}
               >
                 {t("facts.auto")}
               </Button>
             )}
             <ModelPicker
               value={interpreter}
-              onChange={(picked) => attempt(api.preferences.setInterpreter(picked))}
+              onChange={(picked) => toastOnError(api.preferences.setInterpreter(picked))}
               trigger={<Button small>{t("interpreter.pick")}</Button>}
             />
           </Row>
@@ -72,7 +72,7 @@ export function AdvancedSection({ folder }: { folder?: string }) {
       <ChecksSection />
       <PromptsSection />
       <SharingSection />
-      <InsightSection />
+      <DiagnosticsSection />
       <Section title={t("advanced.file")}>
         <Panel>
           <Row title={"settings.yaml"} about={t("advanced.fileAbout")}>

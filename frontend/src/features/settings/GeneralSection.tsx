@@ -6,11 +6,11 @@ import { Button } from "../../ui/Button";
 import { Segments } from "../../ui/Choices";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { AboutSection } from "../about/AboutSection";
 import { BackupSection } from "../backup/Backup";
 import { CheckupSection } from "../checkup/CheckupSection";
-import { MovingSection } from "../moving/Moving";
+import { ImportSection } from "../importing/ImportSection";
 
 const themes: Theme[] = ["system", "light", "dark"];
 
@@ -27,7 +27,7 @@ export function GeneralSection() {
               label={t("appearance.colours")}
               value={theme}
               options={themes.map((value) => ({ value, label: t(`theme.${value}`) }))}
-              onChange={(picked) => attempt(api.preferences.setTheme(picked))}
+              onChange={(picked) => toastOnError(api.preferences.setTheme(picked))}
             />
           </Row>
           <Row title={t("appearance.textSize")}>
@@ -35,7 +35,7 @@ export function GeneralSection() {
               label={t("appearance.textSize")}
               value={`${textSize}`}
               options={textSizes.map((percent) => ({ value: `${percent}`, label: t("context.percent", { percent }) }))}
-              onChange={(percent) => attempt(api.preferences.setTextSize(Number(percent)))}
+              onChange={(percent) => toastOnError(api.preferences.setTextSize(Number(percent)))}
             />
           </Row>
           <Row title={t("appearance.language")} about={t("appearance.translated")}>
@@ -52,7 +52,7 @@ export function GeneralSection() {
                   icon={Languages}
                   label={name}
                   checked={code === chosenLanguage}
-                  onClick={() => attempt(api.preferences.setLanguage(code))}
+                  onClick={() => toastOnError(api.preferences.setLanguage(code))}
                 />
               ))}
             </Menu>
@@ -60,7 +60,7 @@ export function GeneralSection() {
         </Panel>
       </Section>
       <BackupSection />
-      <MovingSection />
+      <ImportSection />
       <CheckupSection />
       <AboutSection />
     </>

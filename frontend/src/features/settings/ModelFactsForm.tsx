@@ -1,8 +1,8 @@
 import { useCallback, useState } from "react";
 import { api, type Facts, type Model, type Price, type ToolCalling } from "../../bridge";
 import { t } from "../../locales";
-import { sayPrice } from "../../locales/money";
-import { writeNumber } from "../../locales/numbers";
+import { formatPrice } from "../../locales/money";
+import { formatNumber } from "../../locales/numbers";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Segments } from "../../ui/Choices";
@@ -22,8 +22,8 @@ const priceParts = ["input", "output", "cacheRead", "cacheWrite"] as const;
 const largestWindow = 1e9;
 
 /** What the user can put right about a model, where its server and the catalogue are wrong or silent. */
-export function ModelFactsSection({ model: usual }: { model: Model }) {
-  const [model, setModel] = useState(usual);
+export function ModelFactsSection({ model: defaultModel }: { model: Model }) {
+  const [model, setModel] = useState(defaultModel);
   const load = useCallback(async () => {
     const facts = await api.models.facts(model);
     const estimate = facts.traits.price ? undefined : await api.spending.estimate(model);
@@ -106,7 +106,7 @@ function FactsForm({ model, facts, estimate }: { model: Model; facts: Facts; est
                 label={t(`facts.${part}`)}
                 placeholder={
                   facts.traits.price
-                    ? writeNumber((facts.traits.price[part] || facts.traits.price.input).toFixed(4))
+                    ? formatNumber((facts.traits.price[part] || facts.traits.price.input).toFixed(4))
                     : t("facts.unknown")
                 }
                 min={0}
@@ -116,12 +116,12 @@ function FactsForm({ model, facts, estimate }: { model: Model; facts: Facts; est
             ))}
             <p className="col-span-full text-sm text-muted">{t("facts.priceHint")}</p>
             {estimate && !priceParts.some(textOf) && (
-              <p className="col-span-full text-sm text-muted">{sayPrice({ estimate })}</p>
+              <p className="col-span-full text-sm text-muted">{formatPrice({ estimate })}</p>
             )}
           </div>
           {problem && <ProblemNote problem={problem} />}
           <Actions>
-            <Button type="submit" look="primary" busy={busy}>
+            <Button type="submit" variant="primary" busy={busy}>
               {t("facts.save")}
             </Button>
           </Actions>

@@ -2,13 +2,13 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api, type Service } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Dialog } from "../../ui/Dialog";
 import { Panel, Row, Section } from "../../ui/Panel";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 import { AgentForm } from "../connect/AgentForm";
 import { Connect } from "../connect/Connect";
 import { ConnectForm } from "../connect/ConnectForm";
@@ -16,7 +16,7 @@ import { Destination, type Route, routeOfService, useRoute } from "../connect/De
 import { ModelPicker } from "../connect/ModelPicker";
 import { PlanDialog, PlanRow } from "./PlanSettings";
 
-const openForm = (connect?: string) => go({ name: "settings", section: "models", connect });
+const openForm = (connect?: string) => navigate({ name: "settings", section: "models", connect });
 
 export function ModelsSection({ connect }: { connect?: string }) {
   const { model, modelPinned, services, unprotected } = usePrefs();
@@ -35,7 +35,7 @@ export function ModelsSection({ connect }: { connect?: string }) {
           <Row title={model.name || t("models.none")} about={route && <Destination route={route} />}>
             <ModelPicker
               value={model}
-              onChange={(picked) => attempt(api.preferences.setModel(picked))}
+              onChange={(picked) => toastOnError(api.preferences.setModel(picked))}
               trigger={
                 <Button small disabled={modelPinned}>
                   {t("models.change")}
@@ -83,7 +83,7 @@ function ConnectedRow({ service, route }: { service: Service; route: Route }) {
         {local ? t("local.add") : editLabel}
       </Button>
       {service.saved && (
-        <Button small look="quiet" onClick={() => setLeaving(true)}>
+        <Button small variant="quiet" onClick={() => setLeaving(true)}>
           {t("models.disconnect")}
         </Button>
       )}

@@ -3,7 +3,7 @@ import { t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import { RadioRows } from "../../ui/Choices";
 import { Panel, Section } from "../../ui/Panel";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { modes } from "../composer/ModePicker";
 import { cardTitle, useCards } from "../extensions/cards";
 import { ToolRow } from "../extensions/ToolRow";
@@ -28,7 +28,7 @@ export function PermissionsSection() {
               label: t(`mode.${mode}`),
               hint: t(`mode.${mode}.about`),
             }))}
-            onChange={(mode) => attempt(api.preferences.setMode(mode))}
+            onChange={(mode) => toastOnError(api.preferences.setMode(mode))}
           />
         </Panel>
       </Section>

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { api, type FoundService, problemOf, type Service } from "../../bridge";
-import { say, t } from "../../locales";
+import { formatPhrase, t } from "../../locales";
 import { usePrefs } from "../../state/prefs";
 import { Button } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Dialog } from "../../ui/Dialog";
 import { Row } from "../../ui/Panel";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 import { Destination, routeOfService } from "../connect/Destination";
 import { manageUsage, PlanLabel, PlanSignIn } from "../connect/Plan";
 
@@ -17,7 +17,7 @@ async function signOut(plan: Service): Promise<void> {
   } catch (error) {
     const { phrase, remedy } = problemOf(error);
     if (remedy !== "plan") throw error;
-    toast({ text: say(phrase), action: { label: t("plan.openSettings"), run: () => manageUsage(plan) } });
+    toast({ text: formatPhrase(phrase), action: { label: t("plan.openSettings"), run: () => manageUsage(plan) } });
   }
 }
 
@@ -36,7 +36,7 @@ export function PlanRow({ plan, onSignIn }: { plan: Service; onSignIn(): void })
         {t("plan.change")}
       </Button>
       {plan.saved && (
-        <Button small look="quiet" onClick={() => setLeaving(true)}>
+        <Button small variant="quiet" onClick={() => setLeaving(true)}>
           {t("plan.signOut")}
         </Button>
       )}
@@ -58,7 +58,7 @@ export function PlanDialog({ plan, onClose }: { plan: Service; onClose(): void }
   const { model } = usePrefs();
   function finish({ suggested }: FoundService) {
     // Signing out may have left new chats without a model.
-    if (!model.name) attempt(api.preferences.setModel({ provider: plan.id, name: suggested }));
+    if (!model.name) toastOnError(api.preferences.setModel({ provider: plan.id, name: suggested }));
     toast({ text: t("models.works", { name: plan.title }) });
     onClose();
   }

@@ -1,19 +1,19 @@
 import { useState } from "react";
 import { api, type Template } from "../../bridge";
 import { t } from "../../locales";
-import { touchLibrary, useLibraryVersion } from "../../state/prefs";
+import { invalidateLibrary, useLibraryVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { TextField } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 
 async function reset({ name, text }: Template): Promise<void> {
-  const save = (source: string) => api.prompts.save(name, source).then(touchLibrary);
+  const save = (source: string) => api.prompts.save(name, source).then(invalidateLibrary);
   await save("");
-  toast({ text: t("prompts.wasReset"), action: { label: t("undo"), run: () => attempt(save(text)) } });
+  toast({ text: t("prompts.wasReset"), action: { label: t("undo"), run: () => toastOnError(save(text)) } });
 }
 
 export function PromptsSection() {
@@ -27,7 +27,7 @@ export function PromptsSection() {
         {all?.map((template) => (
           <Row key={template.name} title={t(`prompts.for.${template.name}`)}>
             {template.own && (
-              <Button small look="quiet" onClick={() => attempt(reset(template))}>
+              <Button small variant="quiet" onClick={() => toastOnError(reset(template))}>
                 {t("prompts.reset")}
               </Button>
             )}
@@ -41,7 +41,7 @@ export function PromptsSection() {
         <FormDialog
           title={t(`prompts.for.${edited.name}`)}
           verb={t("memory.save")}
-          onSubmit={() => api.prompts.save(edited.name, edited.text).then(touchLibrary).then(close)}
+          onSubmit={() => api.prompts.save(edited.name, edited.text).then(invalidateLibrary).then(close)}
           onClose={close}
         >
           <TextField

@@ -1,5 +1,5 @@
 import { t } from "../../locales";
-import { go, type SettingsPlace, sections } from "../../state/navigation";
+import { navigate, type SettingsRoute, settingsSections } from "../../state/navigation";
 import { TabbedPage } from "../../ui/TabbedPage";
 import { ExtensionsSection } from "../extensions/ExtensionsSection";
 import { MemorySection } from "../memory/MemorySection";
@@ -10,7 +10,7 @@ import { GeneralSection } from "./GeneralSection";
 import { ModelsSection } from "./ModelsSection";
 import { PermissionsSection } from "./PermissionsSection";
 
-export function SettingsPage({ page }: { page: SettingsPlace }) {
+export function SettingsPage({ page }: { page: SettingsRoute }) {
   const content = {
     models: <ModelsSection connect={page.connect} />,
     extensions: <ExtensionsSection />,
@@ -24,9 +24,9 @@ export function SettingsPage({ page }: { page: SettingsPlace }) {
   return (
     <TabbedPage
       title={t("settings.title")}
-      tabs={sections.map((value) => ({ value, label: t(`settings.${value}`) }))}
+      tabs={settingsSections.map((value) => ({ value, label: t(`settings.${value}`) }))}
       value={page.section}
-      onChange={(section) => go({ name: "settings", section })}
+      onChange={(section) => navigate({ name: "settings", section })}
     >
       {content[page.section]}
     </TabbedPage>

@@ -1,7 +1,7 @@
 import { useCallback, useState } from "react";
 import { api, copyText } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { closeSharing, useSharing } from "../../state/sharing";
 import { useLoaded } from "../../ui/async";
 import { Dialog } from "../../ui/Dialog";
@@ -72,7 +72,7 @@ function OpenDialog({ link }: { link: string }) {
   async function open() {
     const { id } = await api.sharing.open(link);
     closeSharing();
-    go({ name: "chat", id });
+    navigate({ name: "chat", id });
   }
   return (
     <FormDialog

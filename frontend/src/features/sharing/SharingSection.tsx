@@ -7,7 +7,7 @@ import { Button } from "../../ui/Button";
 import { Field, TextField } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Panel, Row, Section } from "../../ui/Panel";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 
 export function SharingSection() {
   const { relays } = usePrefs();
@@ -22,7 +22,7 @@ export function SharingSection() {
     <Section title={t("share.section")} about={t("share.sectionAbout")}>
       <Panel>
         <Row title={t("share.relays")} about={relays.join(", ") || t("share.off")}>
-          <Button small onClick={() => attempt(edit())}>
+          <Button small onClick={() => toastOnError(edit())}>
             {t("share.setUp")}
           </Button>
         </Row>

@@ -5,7 +5,7 @@ import { useNavigation } from "../../state/navigation";
 import { addChats, newestFirst, useSession } from "../../state/session";
 import { Button } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { ChatRow } from "./ChatRow";
 
 /** The archived chats, folded away at the end of the list. */
@@ -13,11 +13,11 @@ export function Archive() {
   const chats = useSession((state) => state.chats);
   const page = useNavigation((state) => state.page);
   const [next, setNext] = useState("");
-  const take = useCallback((loaded: Page) => {
+  const addPage = useCallback((loaded: Page) => {
     addChats(loaded.chats);
     setNext(loaded.next);
   }, []);
-  useEffect(() => attempt(api.chats.archived().then(take)), [take]);
+  useEffect(() => toastOnError(api.chats.archived().then(addPage)), [addPage]);
   const archived = newestFirst(chats).filter(({ shelf }) => shelf === "archived");
   if (archived.length === 0) return null;
   return (
@@ -29,7 +29,7 @@ export function Archive() {
           ))}
         </ul>
         {next && (
-          <Button small look="quiet" onClick={() => attempt(api.chats.page(next).then(take))}>
+          <Button small variant="quiet" onClick={() => toastOnError(api.chats.page(next).then(addPage))}>
             {t("chats.more")}
           </Button>
         )}

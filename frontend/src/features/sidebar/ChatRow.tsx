@@ -3,14 +3,14 @@ import { CircleAlert, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { memo, useEffect, useRef, useState } from "react";
 import { api, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go, openChatId } from "../../state/navigation";
+import { navigate, openChatId } from "../../state/navigation";
 import { usePrefsStore } from "../../state/prefs";
 import { useWaitingRequest } from "../../state/session";
 import { IconButton } from "../../ui/Button";
 import { Input } from "../../ui/Field";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Spinner } from "../../ui/Spinner";
-import { attempt, toast } from "../../ui/Toasts";
+import { toast, toastOnError } from "../../ui/Toasts";
 import { actionsOn } from "./actions";
 
 export const ChatRow = memo(function ChatRow({ chat, current }: { chat: Summary; current: boolean }) {
@@ -40,7 +40,7 @@ export const ChatRow = memo(function ChatRow({ chat, current }: { chat: Summary;
         type="button"
         aria-current={current && "page"}
         title={title}
-        onClick={() => go({ name: "chat", id: chat.id })}
+        onClick={() => navigate({ name: "chat", id: chat.id })}
         onDoubleClick={() => setRenaming(true)}
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-lg px-2.5 text-start text-ui -outline-offset-2"
       >
@@ -85,7 +85,7 @@ function Options({
         {actionsOn(chat).map(({ label, icon, run }) => (
           <MenuItem key={label} icon={icon} label={label} onClick={run} />
         ))}
-        <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => attempt(remove(chat.id, title))} />
+        <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => toastOnError(remove(chat.id, title))} />
       </Menu>
     </div>
   );
@@ -94,10 +94,13 @@ function Options({
 async function remove(id: string, title: string): Promise<void> {
   await api.chats.delete(id);
   const hadChanges = await api.changes.exist(id);
-  if (openChatId() === id) go({ name: "new" });
+  if (openChatId() === id) navigate({ name: "new" });
   toast({
     text: `${t(hadChanges ? "chats.deletedWithChanges" : "chats.deleted", { title })} ${t("chats.deletedBackups")}`,
-    action: { label: t("undo"), run: () => attempt(api.chats.restore(id).then(() => go({ name: "chat", id }))) },
+    action: {
+      label: t("undo"),
+      run: () => toastOnError(api.chats.restore(id).then(() => navigate({ name: "chat", id }))),
+    },
   });
 }
 
@@ -125,7 +128,7 @@ function Rename({ chat, onDone }: { chat: Summary; onDone(): void }) {
   function end(save: boolean) {
     if (ended.current) return;
     ended.current = true;
-    if (save && title.trim() && title !== chat.title) attempt(api.chats.rename(chat.id, title));
+    if (save && title.trim() && title !== chat.title) toastOnError(api.chats.rename(chat.id, title));
     onDone();
   }
   return (

@@ -3,12 +3,12 @@ import { Library, type LucideIcon, Search, Settings, SquarePen } from "lucide-re
 import { useMemo } from "react";
 import { api } from "../../bridge";
 import { t } from "../../locales";
-import { go, useNavigation } from "../../state/navigation";
-import { addChats, listed, useSession } from "../../state/session";
-import { obey } from "../../state/signals";
+import { navigate, useNavigation } from "../../state/navigation";
+import { addChats, listedChats, useSession } from "../../state/session";
+import { handleSignal } from "../../state/signals";
 import { Button } from "../../ui/Button";
 import { Logo } from "../../ui/Logo";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { Archive } from "./Archive";
 import { ChatRow } from "./ChatRow";
 import { groupByAge } from "./groups";
@@ -17,7 +17,7 @@ export function Sidebar() {
   const chats = useSession((state) => state.chats);
   const next = useSession((state) => state.next);
   const page = useNavigation((state) => state.page);
-  const groups = useMemo(() => groupByAge(listed(chats), new Date()), [chats]);
+  const groups = useMemo(() => groupByAge(listedChats(chats), new Date()), [chats]);
   return (
     <nav aria-label={t("chats.title")} className="flex w-48 shrink-0 flex-col border-e bg-rail select-none lg:w-64">
       <div className="flex h-12 shrink-0 items-center gap-2 px-4 font-semibold">
@@ -25,13 +25,18 @@ export function Sidebar() {
         {t("appName")}
       </div>
       <div className="px-2">
-        <Place icon={SquarePen} label={t("chats.new")} current={page.name === "new"} onClick={() => obey("newChat")} />
-        <Place icon={Search} label={t("search.title")} current={false} onClick={() => obey("search")} />
-        <Place
+        <NavButton
+          icon={SquarePen}
+          label={t("chats.new")}
+          current={page.name === "new"}
+          onClick={() => handleSignal("newChat")}
+        />
+        <NavButton icon={Search} label={t("search.title")} current={false} onClick={() => handleSignal("search")} />
+        <NavButton
           icon={Library}
           label={t("library.title")}
           current={page.name === "library"}
-          onClick={() => go({ name: "library", shelf: "recipes" })}
+          onClick={() => navigate({ name: "library", section: "recipes" })}
         />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
@@ -47,18 +52,18 @@ export function Sidebar() {
           </section>
         ))}
         {next && (
-          <Button small look="quiet" className="mt-1" onClick={() => attempt(loadMore(next))}>
+          <Button small variant="quiet" className="mt-1" onClick={() => toastOnError(loadMore(next))}>
             {t("chats.more")}
           </Button>
         )}
         <Archive />
       </div>
       <div className="border-t p-2">
-        <Place
+        <NavButton
           icon={Settings}
           label={t("settings.title")}
           current={page.name === "settings"}
-          onClick={() => go({ name: "settings", section: "models" })}
+          onClick={() => navigate({ name: "settings", section: "models" })}
         />
       </div>
     </nav>
@@ -71,7 +76,7 @@ async function loadMore(from: string): Promise<void> {
   useSession.setState({ next });
 }
 
-function Place({
+function NavButton({
   icon: Icon,
   label,
   current,

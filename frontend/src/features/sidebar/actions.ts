@@ -13,11 +13,11 @@ import {
 } from "lucide-react";
 import { api, type Format, type Shelf, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
 import { usePrefsStore } from "../../state/prefs";
 import { showRecipeDialog } from "../../state/recipes";
 import { useSharing } from "../../state/sharing";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { exportChat } from "../files/saved";
 
 const formats = [
@@ -28,7 +28,7 @@ const formats = [
 
 /** What the list's menu and the palette can both do with a chat. */
 export function actionsOn({ id, shelf, folder, model, mode, parent }: Summary): Command[] {
-  const shelve = (to: Shelf) => () => attempt(api.chats.shelve(id, to));
+  const shelve = (to: Shelf) => () => toastOnError(api.chats.shelve(id, to));
   if (parent) return [];
   return [
     {
@@ -45,7 +45,7 @@ export function actionsOn({ id, shelf, folder, model, mode, parent }: Summary): 
     {
       label: t("chats.duplicate"),
       icon: Copy,
-      run: () => attempt(api.chats.branch(id, 0).then((copy) => go({ name: "chat", id: copy.id }))),
+      run: () => toastOnError(api.chats.branch(id, 0).then((copy) => navigate({ name: "chat", id: copy.id }))),
     },
     ...(usePrefsStore.getState().prefs?.relays.length
       ? [{ label: t("share.menu"), icon: Share2, run: () => useSharing.setState({ chatId: id }) }]
@@ -53,7 +53,7 @@ export function actionsOn({ id, shelf, folder, model, mode, parent }: Summary): 
     ...formats.map(([format, icon]) => ({
       label: t(`export.${format}`),
       icon,
-      run: () => attempt(exportChat(id, format)),
+      run: () => toastOnError(exportChat(id, format)),
     })),
   ];
 }

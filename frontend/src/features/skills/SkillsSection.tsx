@@ -2,7 +2,7 @@ import { Ellipsis, FolderOpen, Pencil, Plus, Trash2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, type Skill, type SwitchedSkill } from "../../bridge";
 import { t } from "../../locales";
-import { touchLibrary, useLibraryVersion } from "../../state/prefs";
+import { invalidateLibrary, useLibraryVersion } from "../../state/prefs";
 import { useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
@@ -12,7 +12,7 @@ import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { usePathChooser } from "../form/usePathChooser";
 
 type Draft = Pick<Skill, "folder" | "name" | "description" | "body">;
@@ -23,10 +23,13 @@ export function SkillsSection({ folder }: { folder: string }) {
     useLibraryVersion(),
   );
   const [draft, setDraft] = useState<Draft>();
-  const files = usePathChooser((path) => attempt(api.skills.add(path).then(touchLibrary)), [".md", ".zip", ".skill"]);
+  const files = usePathChooser(
+    (path) => toastOnError(api.skills.add(path).then(invalidateLibrary)),
+    [".md", ".zip", ".skill"],
+  );
   const actions = (
     <div className="flex gap-2">
-      <Button small look="quiet" onClick={() => files.choose("")}>
+      <Button small variant="quiet" onClick={() => files.choose("")}>
         {t("backup.importButton")}
       </Button>
       <Button small icon={Plus} onClick={() => setDraft({ folder: "", name: "", description: "", body: "" })}>
@@ -71,7 +74,7 @@ function SkillRow({
             <MenuItem
               icon={FolderOpen}
               label={t("files.reveal")}
-              onClick={() => attempt(api.desktop.openFile(folder))}
+              onClick={() => toastOnError(api.desktop.openFile(folder))}
             />
             {origin === "own" && <MenuItem icon={Trash2} label={t("chats.delete")} onClick={() => setRemoving(true)} />}
           </Menu>
@@ -80,7 +83,7 @@ function SkillRow({
           <Switch
             label={name}
             checked={on}
-            onChange={(wanted) => attempt(api.skills.switch(name, wanted).then(touchLibrary))}
+            onChange={(wanted) => toastOnError(api.skills.switch(name, wanted).then(invalidateLibrary))}
           />
         )}
       </Row>
@@ -89,7 +92,7 @@ function SkillRow({
           title={t("library.deleteTitle", { title: name })}
           text={t("library.deleteText")}
           verb={t("chats.delete")}
-          onConfirm={() => api.skills.remove(folder).then(touchLibrary)}
+          onConfirm={() => api.skills.remove(folder).then(invalidateLibrary)}
           onClose={() => setRemoving(false)}
         />
       )}
@@ -100,7 +103,7 @@ function SkillRow({
 function SkillDialog({ draft, onClose }: { draft: Draft; onClose(): void }) {
   const [{ folder, name, description, body }, setForm] = useState(draft);
   const set = (field: keyof Draft) => (value: string) => setForm((form) => ({ ...form, [field]: value }));
-  const save = () => api.skills.save(folder, name, description, body).then(touchLibrary).then(onClose);
+  const save = () => api.skills.save(folder, name, description, body).then(invalidateLibrary).then(onClose);
   return (
     <FormDialog title={folder ? name : t("skills.new")} verb={t("memory.save")} onSubmit={save} onClose={onClose}>
       {!folder && <Field autoFocus required label={t("recipes.name")} value={name} onChange={set("name")} />}

@@ -1,14 +1,14 @@
 import { Compass } from "lucide-react";
 import { api, type Entry, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { go } from "../../state/navigation";
+import { navigate } from "../../state/navigation";
+import { useOpenChat } from "../../state/openChat";
 import { useWaitingRequest } from "../../state/session";
-import { useOpenChat } from "../../state/view";
 import { Button } from "../../ui/Button";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 
 export function startTour(): void {
-  attempt(api.chats.startTour().then(({ id }) => go({ name: "chat", id })));
+  toastOnError(api.chats.startTour().then(({ id }) => navigate({ name: "chat", id })));
 }
 
 /** The task is a real one, so the guide goes by what has happened, and not by a script. */
@@ -34,8 +34,8 @@ export function TourGuide({ chat }: { chat: Summary }) {
       </p>
       <Button
         small
-        look={finished ? "primary" : "quiet"}
-        onClick={() => attempt(api.chats.endTour(chat.id).then(() => finished && go({ name: "new" })))}
+        variant={finished ? "primary" : "quiet"}
+        onClick={() => toastOnError(api.chats.endTour(chat.id).then(() => finished && navigate({ name: "new" })))}
       >
         {t(finished ? "tour.finish" : "tour.skip")}
       </Button>

@@ -92,7 +92,7 @@ function ChecksForm({ saved }: { saved: Checks }) {
           ))}
           {problem && <ProblemNote problem={problem} />}
           <Actions>
-            <Button type="submit" look="primary" busy={busy}>
+            <Button type="submit" variant="primary" busy={busy}>
               {t("checks.save")}
             </Button>
           </Actions>

@@ -6,7 +6,7 @@ import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { grantText } from "./grants";
 
 /** What the user has allowed in dialogs, each with the way to take it back. */
@@ -28,7 +28,7 @@ export function GrantsSection() {
             title={grantText(grant)}
             about={grant.chatId ? scopeOf(grant.chatId) : t("grant.always")}
           >
-            <Button small onClick={() => attempt(api.trust.revoke(grant))}>
+            <Button small onClick={() => toastOnError(api.trust.revoke(grant))}>
               {t("grants.revoke")}
             </Button>
           </Row>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { api } from "../../bridge";
-import { sayBytes, t } from "../../locales";
+import { formatBytes, t } from "../../locales";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
@@ -37,7 +37,7 @@ export function ProtectionSection() {
           />
         )}
         {kept && (
-          <Row title={t("undo.used", { size: sayBytes(kept.bytes) })} about={t("undo.usedAbout")}>
+          <Row title={t("undo.used", { size: formatBytes(kept.bytes) })} about={t("undo.usedAbout")}>
             <Button small busy={busy} onClick={() => run(() => api.changes.onlyCopies().then(setOnlyCopies))}>
               {t("undo.clear")}
             </Button>

@@ -1,9 +1,9 @@
 import { useCallback } from "react";
 import { api, type Summary } from "../../bridge";
 import { t } from "../../locales";
-import { sayCost } from "../../locales/money";
-import { go } from "../../state/navigation";
-import { useLatestSeq } from "../../state/view";
+import { formatCost } from "../../locales/money";
+import { navigate } from "../../state/navigation";
+import { useLatestSeq } from "../../state/openChat";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 
@@ -18,12 +18,12 @@ export function ChatCost({ chat: { id, title } }: { chat: Summary }) {
   return (
     <Button
       small
-      look="quiet"
+      variant="quiet"
       className="tabular-nums"
-      aria-label={t("usage.ofChat", { cost: sayCost(value) })}
-      onClick={() => go({ name: "settings", section: "usage" })}
+      aria-label={t("usage.ofChat", { cost: formatCost(value) })}
+      onClick={() => navigate({ name: "settings", section: "usage" })}
     >
-      {sayCost(value)}
+      {formatCost(value)}
     </Button>
   );
 }

@@ -1,6 +1,6 @@
 import type { Sum } from "../../bridge";
 import { t } from "../../locales";
-import { sayDollars, sayTokens } from "../../locales/money";
+import { formatDollars, formatTokens } from "../../locales/money";
 import { dateOf, type Series } from "./series";
 
 /** A bar for each day, stacked by model. It shows tokens if nothing has a price. */
@@ -9,7 +9,8 @@ export function DayChart({ month, series, inDollars }: { month: string; series: 
     if (!sum) return 0;
     return inDollars ? sum.dollars : sum.usage.input + sum.usage.output;
   }
-  const say = (amount: number) => (inDollars ? sayDollars(amount) : t("usage.tokens", { amount: sayTokens(amount) }));
+  const formatAmount = (amount: number) =>
+    inDollars ? formatDollars(amount) : t("usage.tokens", { amount: formatTokens(amount) });
   const daysInMonth = dateOf(month, 0, 1).getDate();
   const bars = Array.from({ length: daysInMonth }, (_, i) => {
     const parts = series.map((one) => ({ ...one, amount: size(one.days.find(({ day }) => day === i + 1)?.sum) }));
@@ -17,11 +18,11 @@ export function DayChart({ month, series, inDollars }: { month: string; series: 
   });
   const highest = Math.max(...bars.map(({ amount }) => amount));
   return (
-    <div role="img" aria-label={t("usage.chart", { most: say(highest) })} className="p-4 text-xs text-muted">
-      <p className="border-b border-dashed pb-0.5 tabular-nums">{say(highest)}</p>
+    <div role="img" aria-label={t("usage.chart", { most: formatAmount(highest) })} className="p-4 text-xs text-muted">
+      <p className="border-b border-dashed pb-0.5 tabular-nums">{formatAmount(highest)}</p>
       <div className="flex gap-1">
         {bars.map(({ day, parts, amount }) => (
-          <div key={day} title={say(amount)} className="min-w-0 flex-1">
+          <div key={day} title={formatAmount(amount)} className="min-w-0 flex-1">
             <div className="flex h-28 flex-col-reverse border-b">
               {parts.map((part) => (
                 <div

@@ -46,7 +46,7 @@ export function LimitsForm() {
         <div className="flex flex-col gap-3 px-4 py-3">
           {problem && <ProblemNote problem={problem} />}
           <Actions>
-            <Button type="submit" look="primary" busy={busy}>
+            <Button type="submit" variant="primary" busy={busy}>
               {t("limits.save")}
             </Button>
           </Actions>
@@ -63,9 +63,9 @@ interface RowProps {
 }
 
 function LimitRow({ kind, value, onChange }: RowProps) {
-  const { input, complaint } = useNumberInput({ value, onChange, min: 0, max: highestLimit });
+  const { input, error } = useNumberInput({ value, onChange, min: 0, max: highestLimit });
   return (
-    <Row title={t(`limits.${kind}`)} about={complaint || t(`limits.${kind}About`)}>
+    <Row title={t(`limits.${kind}`)} about={error || t(`limits.${kind}About`)}>
       <div className="w-28">
         <Input
           aria-label={t(`limits.${kind}`)}

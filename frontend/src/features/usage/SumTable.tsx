@@ -1,6 +1,6 @@
 import type { Sum } from "../../bridge";
 import { t } from "../../locales";
-import { sayCost, sayTokens } from "../../locales/money";
+import { formatCost, formatTokens } from "../../locales/money";
 import { usePlan } from "../connect/Plan";
 
 interface Props {
@@ -32,13 +32,13 @@ export function SumTable({ heading, rows }: Props) {
               {name}
             </th>
             <td>{sum.requests}</td>
-            <td>{sayTokens(sum.usage.input)}</td>
-            <td>{sayTokens(sum.usage.cached ?? 0)}</td>
-            <td>{sayTokens(sum.usage.output)}</td>
+            <td>{formatTokens(sum.usage.input)}</td>
+            <td>{formatTokens(sum.usage.cached ?? 0)}</td>
+            <td>{formatTokens(sum.usage.output)}</td>
             {plan && plan.id === provider && sum.dollars === 0 ? (
               <td className="whitespace-nowrap">{t("plan.included")}</td>
             ) : (
-              <td>{sayCost(sum)}</td>
+              <td>{formatCost(sum)}</td>
             )}
           </tr>
         ))}

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, type Statement } from "../../bridge";
 import { dateLocale, t } from "../../locales";
-import { sayCost, sayDollars, sayRate } from "../../locales/money";
+import { formatCost, formatDollars, formatRate } from "../../locales/money";
 import { useLoaded } from "../../ui/async";
 import { IconButton } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
@@ -35,7 +35,9 @@ function Estimates({ dollars }: { dollars: number }) {
   const { value: price } = useLoaded(useCallback(() => api.spending.cautiousPrice(), []));
   if (!price) return null;
   return (
-    <p className="text-ui text-muted">{t("usage.estimates", { amount: sayDollars(dollars), price: sayRate(price) })}</p>
+    <p className="text-ui text-muted">
+      {t("usage.estimates", { amount: formatDollars(dollars), price: formatRate(price) })}
+    </p>
   );
 }
 
@@ -60,7 +62,7 @@ function Month({ statement, onMove }: { statement: Statement; onMove(month: stri
     dateOf(month, day).toLocaleDateString(dateLocale(), { month: "short", day: "numeric" });
   const name = dateOf(month, 1).toLocaleDateString(dateLocale(), { month: "long", year: "numeric" });
   return (
-    <Section title={`${name} · ${sayCost(total)}`} about={t("usage.about")} action={arrows}>
+    <Section title={`${name} · ${formatCost(total)}`} about={t("usage.about")} action={arrows}>
       {days.length === 0 ? (
         <Panel className="px-4 py-3 text-ui text-muted">{t("usage.none")}</Panel>
       ) : (

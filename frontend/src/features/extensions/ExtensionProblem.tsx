@@ -4,7 +4,7 @@ import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { ProblemNote } from "../../ui/ProblemNote";
 import { ProgressBar } from "../../ui/ProgressBar";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 import { SettingsFileButton } from "../problem/SettingsFileButton";
 
 interface Props {
@@ -14,7 +14,7 @@ interface Props {
 }
 
 /** Why an extension does not work, with the button that mends it. */
-export function Trouble(props: Props) {
+export function ExtensionProblem(props: Props) {
   const { card } = props;
   if (card.health === "signIn") return <SignIn card={card} />;
   if (card.install?.running) return <Installing install={card.install} />;
@@ -22,13 +22,13 @@ export function Trouble(props: Props) {
   return (
     <div className="p-3">
       <ProblemNote problem={card.install?.problem ?? card.problem}>
-        <Cure {...props} problem={card.problem} />
+        <RemedyButtons {...props} problem={card.problem} />
       </ProblemNote>
     </div>
   );
 }
 
-function Cure({ card: { key, install, editable }, problem, onEdit, onRemove }: Props & { problem: Problem }) {
+function RemedyButtons({ card: { key, install, editable }, problem, onEdit, onRemove }: Props & { problem: Problem }) {
   const button = (label: string, onClick: () => void) => (
     <Button small onClick={onClick}>
       {label}
@@ -37,15 +37,15 @@ function Cure({ card: { key, install, editable }, problem, onEdit, onRemove }: P
   const sha256 = problem.phrase.values?.sha256;
   if (install) {
     return button(t("extensions.install", { runtime: install.title }), () =>
-      attempt(api.extensions.install(install.runtime)),
+      toastOnError(api.extensions.install(install.runtime)),
     );
   }
-  if (sha256) return button(t("extensions.allow"), () => attempt(api.extensions.allow(key, sha256)));
+  if (sha256) return button(t("extensions.allow"), () => toastOnError(api.extensions.allow(key, sha256)));
   if (problem.phrase.key === "problem.extensionMalware") return button(t("extensions.remove"), onRemove);
   if (problem.remedy === "settings") return <SettingsFileButton />;
   return (
     <>
-      {button(t("tryAgain"), () => attempt(api.extensions.restart(key)))}
+      {button(t("tryAgain"), () => toastOnError(api.extensions.restart(key)))}
       {editable && button(t("extensions.changeSetUp"), onEdit)}
     </>
   );
@@ -55,7 +55,7 @@ function Installing({ install: { runtime, title, done, total } }: { install: Ins
   return (
     <div className="flex items-center gap-4 px-4 py-3">
       <ProgressBar label={t("extensions.installing", { runtime: title })} done={done} total={total} />
-      <Button small onClick={() => attempt(api.extensions.stopInstall(runtime))}>
+      <Button small onClick={() => toastOnError(api.extensions.stopInstall(runtime))}>
         {t("composer.stop")}
       </Button>
     </div>
@@ -75,7 +75,7 @@ function SignIn({ card: { key, problem: last } }: { card: Card }) {
       {failure && <ProblemNote problem={failure} />}
       <div className="flex items-center justify-between gap-4 text-sm text-muted">
         {t("extensions.signInAbout")}
-        <Button small look="primary" busy={busy} onClick={signIn}>
+        <Button small variant="primary" busy={busy} onClick={signIn}>
           {t("extensions.signIn")}
         </Button>
       </div>

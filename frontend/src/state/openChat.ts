@@ -7,7 +7,7 @@ interface OpenChat {
   view?: View;
   problem?: Problem;
   /** How many turns back the user has reached, if further than the page that a chat opens with. */
-  reach?: number;
+  turnsLoaded?: number;
   /** While a snapshot is on its way, the events that it may be too old to hold. */
   backlog?: Event[];
 }
@@ -20,21 +20,21 @@ export const useOpenChat = create<OpenChat>(() => ({}));
 export async function loadChat(id: string): Promise<void> {
   const backlog: Event[] = [];
   useOpenChat.setState((open) => ({ ...(open.id === id && open), id, backlog }), true);
-  const { reach = pageTurns } = useOpenChat.getState();
+  const { turnsLoaded = pageTurns } = useOpenChat.getState();
   let loaded: OpenChat;
   try {
-    const view = await (Number.isFinite(reach) ? api.chats.recent(id, reach) : api.chats.view(id));
-    loaded = { reach, view: backlog.reduce(applyToView, view) };
+    const view = await (Number.isFinite(turnsLoaded) ? api.chats.recent(id, turnsLoaded) : api.chats.view(id));
+    loaded = { turnsLoaded, view: backlog.reduce(applyToView, view) };
   } catch (error) {
     loaded = { problem: problemOf(error) };
   }
   if (useOpenChat.getState().backlog === backlog) useOpenChat.setState({ id, ...loaded }, true);
 }
 
-export function reachBack(turns: number): void {
-  const { id, reach = pageTurns } = useOpenChat.getState();
-  if (!id || reach >= turns) return;
-  useOpenChat.setState({ reach: turns });
+export function loadEarlierTurns(turns: number): void {
+  const { id, turnsLoaded = pageTurns } = useOpenChat.getState();
+  if (!id || turnsLoaded >= turns) return;
+  useOpenChat.setState({ turnsLoaded: turns });
   void loadChat(id);
 }
 

@@ -1,14 +1,14 @@
 import type { RefObject } from "react";
 import { api } from "../../bridge";
-import { attempt } from "../../ui/Toasts";
+import { toastOnError } from "../../ui/Toasts";
 
 let saving: Promise<unknown> = Promise.resolve();
 
 /** Waits until all that has been entered into small apps so far is stored. */
-export const whenKept = () => saving;
+export const whenSaved = () => saving;
 
 /** Stores what a small app reports from its frame, in order, until the function that is returned is called. */
-export function keepEntered(name: string, frame: RefObject<HTMLIFrameElement | null>): () => void {
+export function persistAppStorage(name: string, frame: RefObject<HTMLIFrameElement | null>): () => void {
   const waiting = new Map<string, string | null>();
   let queued = false;
 
@@ -22,18 +22,18 @@ export function keepEntered(name: string, frame: RefObject<HTMLIFrameElement | n
     for (const [key, value] of changes) if (waiting.get(key) === value) waiting.delete(key);
   }
 
-  function hear({ source, data }: MessageEvent): void {
+  function onMessage({ source, data }: MessageEvent): void {
     if (!source || source !== frame.current?.contentWindow) return;
     if (typeof data?.entered !== "string" || (typeof data.value !== "string" && data.value !== null)) return;
     waiting.set(data.entered, data.value);
     if (queued) return;
     queued = true;
     const next = saving.then(save);
-    attempt(next);
+    toastOnError(next);
     // A toast has reported the failure, and later saves must still run.
     saving = next.catch(() => {});
   }
 
-  window.addEventListener("message", hear);
-  return () => window.removeEventListener("message", hear);
+  window.addEventListener("message", onMessage);
+  return () => window.removeEventListener("message", onMessage);
 }

@@ -1,5 +1,5 @@
-import type { ImportItem, ImportReport, MoveKind } from "../../bridge";
-import { say, t } from "../../locales";
+import type { ImportItem, ImportReport, MoveKind } from "../../bridge/index";
+import { formatPhrase, t } from "../../locales/index";
 import { Disclosure } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";
 
@@ -61,7 +61,7 @@ function Group({ title, note, items }: { title: string; note?: string; items: Im
               <bdi>{name}</bdi>
               {skipped && (
                 <p className="text-muted">
-                  {say(skipped.phrase)} {skipped.detail}
+                  {formatPhrase(skipped.phrase)} {skipped.detail}
                 </p>
               )}
             </li>

@@ -1,7 +1,7 @@
 import { Import } from "lucide-react";
-import { api } from "../../bridge";
-import { t } from "../../locales";
-import { showMove } from "../../state/moving";
+import { api } from "../../bridge/index";
+import { t } from "../../locales/index";
+import { showImportDialog } from "../../state/importing";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Panel, Row, RowButton, Section } from "../../ui/Panel";
@@ -9,7 +9,7 @@ import { Panel, Row, RowButton, Section } from "../../ui/Panel";
 const sources = ["goose", "transcripts"] as const;
 
 /** Shows, in the settings, a row for each other agent that has left something on this computer. */
-export function MovingSection() {
+export function ImportSection() {
   const { value: found } = useLoaded(api.moving.find);
   const here = sources.filter((source) => found?.[source]);
   if (here.length === 0) return null;
@@ -18,7 +18,7 @@ export function MovingSection() {
       <Panel>
         {here.map((source) => (
           <Row key={source} title={t(`moving.${source}`)} about={t(`moving.${source}About`)}>
-            <Button small aria-label={t(`moving.${source}`)} onClick={() => showMove(source)}>
+            <Button small aria-label={t(`moving.${source}`)} onClick={() => showImportDialog(source)}>
               {t("moving.button")}
             </Button>
           </Row>
@@ -29,7 +29,7 @@ export function MovingSection() {
 }
 
 /** Offers on the first run to import from goose, if goose has been used on this computer. */
-export function GooseOffer() {
+export function GooseImportButton() {
   const { value: found } = useLoaded(api.moving.find);
   if (!found?.goose) return null;
   return (
@@ -38,7 +38,7 @@ export function GooseOffer() {
         icon={Import}
         title={t("moving.goose")}
         about={t("moving.gooseAbout")}
-        onClick={() => showMove("goose")}
+        onClick={() => showImportDialog("goose")}
       />
     </Panel>
   );

@@ -1,18 +1,18 @@
 import { api, problemOf } from "../bridge";
+import { applyToOpenChat, loadChat, useOpenChat } from "./openChat";
 import { loadPrefs } from "./prefs";
 import { applyToSession, useSession } from "./session";
-import { obey, tellOfRun } from "./signals";
-import { applyToOpenChat, loadChat, useOpenChat } from "./view";
+import { announceScheduleRun, handleSignal } from "./signals";
 
 const retryMillis = 1000;
 
 /** Keeps the page in step with the host: a snapshot, then its events, and a new snapshot after any gap. */
-export async function follow(): Promise<never> {
+export async function syncWithHost(): Promise<never> {
   for (;;) {
     try {
-      await followUntilGap(await takeSnapshot());
+      await applyEventsUntilGap(await takeSnapshot());
     } catch (error) {
-      useSession.setState({ trouble: problemOf(error) });
+      useSession.setState({ connectionProblem: problemOf(error) });
       await new Promise((resolve) => setTimeout(resolve, retryMillis));
     }
   }
@@ -24,11 +24,11 @@ async function takeSnapshot(): Promise<number> {
   const { id } = useOpenChat.getState();
   await Promise.all([loadPrefs(), id && loadChat(id)]);
   // A link or bundle may have arrived before this page was listening.
-  obey("arrived");
+  handleSignal("arrived");
   return seq;
 }
 
-async function followUntilGap(seq: number): Promise<void> {
+async function applyEventsUntilGap(seq: number): Promise<void> {
   let last = seq;
   for (;;) {
     const events = await api.session.events(last);
@@ -37,8 +37,8 @@ async function followUntilGap(seq: number): Promise<void> {
     useSession.setState((session) => events.reduce(applyToSession, session), true);
     applyToOpenChat(events);
     for (const { signal, ran, chatId } of events) {
-      if (signal) obey(signal, chatId);
-      if (ran) tellOfRun(ran, chatId);
+      if (signal) handleSignal(signal, chatId);
+      if (ran) announceScheduleRun(ran, chatId);
     }
   }
 }

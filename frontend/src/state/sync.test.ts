@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { api, type Event, type Prefs, type Summary, type View } from "../bridge";
-import { follow } from "./follow";
+import { applyToOpenChat, loadChat, useOpenChat } from "./openChat";
 import { useSession } from "./session";
-import { applyToOpenChat, loadChat, useOpenChat } from "./view";
+import { syncWithHost } from "./sync";
 
 const time = "2026-01-01T10:00:00Z";
 const summary = { id: "a", title: "A", created: time, updated: time, state: "working" } as Summary;
@@ -56,7 +56,7 @@ test("a gap in the events brings a new snapshot, with what waits for an answer",
     .mockReturnValue(new Promise(() => {}));
 
   useOpenChat.setState({ id: "a" }, true);
-  void follow();
+  void syncWithHost();
   await vi.waitFor(() => expect(events.mock.calls.flat()).toEqual([1, 2, 9, 10]));
   expect(useSession.getState().requests).toEqual([request]);
   expect(draft()?.text).toBe("all of it");

@@ -9,7 +9,7 @@ interface Props {
 }
 
 /** The answer that a question has unless it is given another, entered as that kind of answer is. */
-export function UsualAnswer({ parameter: { type, options, default: value = "" }, onChange }: Props) {
+export function DefaultAnswer({ parameter: { type, options, default: value = "" }, onChange }: Props) {
   const label = t("recipes.default");
   if (type === "file") return null;
   if (type === "number") return <NumberField label={label} value={value} onChange={onChange} />;

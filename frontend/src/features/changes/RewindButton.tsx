@@ -1,14 +1,14 @@
 import { History } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api, type RewindPreview } from "../../bridge";
-import { sayAction, t } from "../../locales";
+import { formatAction, t } from "../../locales";
 import { suggestDraft, useDrafts } from "../../state/drafts";
 import { useAction, useLoaded } from "../../ui/async";
 import { Button, IconButton } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
 import { LongList } from "../../ui/LongList";
 import { ProblemNote } from "../../ui/ProblemNote";
-import { attachAgain } from "../files/held";
+import { reattach } from "../files/reattach";
 
 interface Props {
   chatId: string;
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** Takes a chat and its files back to before one of the user's messages. */
-export function GoBack(props: Props) {
+export function RewindButton(props: Props) {
   const [asking, setAsking] = useState(false);
   return (
     <>
@@ -27,35 +27,35 @@ export function GoBack(props: Props) {
         className="opacity-0 group-hover:opacity-100 focus-visible:opacity-100"
         onClick={() => setAsking(true)}
       />
-      {asking && <GoBackDialog {...props} onClose={() => setAsking(false)} />}
+      {asking && <RewindDialog {...props} onClose={() => setAsking(false)} />}
     </>
   );
 }
 
-function GoBackDialog({ chatId, seq, prompt, onClose }: Props & { onClose(): void }) {
-  const { value: effect, problem: unread } = useLoaded(
+function RewindDialog({ chatId, seq, prompt, onClose }: Props & { onClose(): void }) {
+  const { value: preview, problem: loadProblem } = useLoaded(
     useCallback(() => api.changes.return(chatId, seq), [chatId, seq]),
   );
-  const { run, busy, problem = unread } = useAction();
-  const goBack = () =>
+  const { run, busy, problem = loadProblem } = useAction();
+  const rewind = () =>
     run(async () => {
-      const held = await api.files.holdAttachments(chatId, seq);
+      const attachments = await api.files.holdAttachments(chatId, seq);
       await api.changes.rewind(chatId, seq);
       onClose();
-      attachAgain(chatId, held);
+      reattach(chatId, attachments);
       suggestDraft(chatId, [prompt, useDrafts.getState()[chatId]].filter(Boolean).join("\n\n"));
     });
   return (
     <Dialog title={t("back.title")} onClose={onClose}>
       <div className="flex flex-col gap-3 text-ui">
         <p>
-          {t("back.about")} {effect && effect.undone > 0 && t("back.undone", { count: effect.undone })}
+          {t("back.about")} {preview && preview.undone > 0 && t("back.undone", { count: preview.undone })}
         </p>
-        {effect && <StaysDone effect={effect} />}
+        {preview && <IrreversibleEffects preview={preview} />}
         {problem && <ProblemNote problem={problem} />}
         <Actions>
           <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button look="primary" busy={busy} disabled={!effect} onClick={goBack}>
+          <Button variant="primary" busy={busy} disabled={!preview} onClick={rewind}>
             {t("back.verb")}
           </Button>
         </Actions>
@@ -64,9 +64,9 @@ function GoBackDialog({ chatId, seq, prompt, onClose }: Props & { onClose(): voi
   );
 }
 
-function StaysDone({ effect: { calls, lost, spared, expired } }: { effect: RewindPreview }) {
+function IrreversibleEffects({ preview: { calls, lost, spared, expired } }: { preview: RewindPreview }) {
   const lines = [
-    ...calls.map((action) => [sayAction(action, "done"), action.source].filter(Boolean).join(" · ")),
+    ...calls.map((action) => [formatAction(action, "done"), action.source].filter(Boolean).join(" · ")),
     ...lost.map((path) => t("hindrance.lost", { path })),
     ...spared.map((path) => t("hindrance.yours", { path })),
     ...(expired > 0 ? [t("back.expired", { count: expired })] : []),

@@ -1,7 +1,7 @@
 import { useCallback, useState } from "react";
-import { api, type ImportReport } from "../../bridge";
-import { t } from "../../locales";
-import { type Source, showMove, useMove } from "../../state/moving";
+import { api, type ImportReport } from "../../bridge/index";
+import { t } from "../../locales/index";
+import { type ImportSource, showImportDialog, useImportDialog } from "../../state/importing";
 import { useLoaded } from "../../ui/async";
 import { Button } from "../../ui/Button";
 import { Actions, Dialog } from "../../ui/Dialog";
@@ -12,16 +12,18 @@ import { Spinner } from "../../ui/Spinner";
 import { Switch } from "../../ui/Switch";
 import { isNew, Report } from "./Report";
 
-const close = () => showMove();
+const close = () => showImportDialog();
 
-export function MoveDialogs() {
-  const source = useMove((state) => state.source);
-  return source && <MoveDialog source={source} />;
+export function ImportDialogs() {
+  const source = useImportDialog((state) => state.source);
+  return source && <ImportDialog source={source} />;
 }
 
-function MoveDialog({ source }: { source: Source }) {
-  const move = source === "goose" ? api.moving.fromGoose : api.moving.transcripts;
-  const { value: preview, problem } = useLoaded(useCallback(() => move({ dryRun: true, withSecrets: true }), [move]));
+function ImportDialog({ source }: { source: ImportSource }) {
+  const runImport = source === "goose" ? api.moving.fromGoose : api.moving.transcripts;
+  const { value: preview, problem } = useLoaded(
+    useCallback(() => runImport({ dryRun: true, withSecrets: true }), [runImport]),
+  );
   const [withSecrets, setWithSecrets] = useState(false);
   const [report, setReport] = useState<ImportReport>();
   const title = t(`moving.${source}`);
@@ -34,7 +36,7 @@ function MoveDialog({ source }: { source: Source }) {
           {problem && <ProblemNote problem={problem} open />}
           {shown ? <Report report={shown} /> : !problem && <Spinner />}
           <Actions>
-            <Button look={shown && "primary"} onClick={close}>
+            <Button variant={shown && "primary"} onClick={close}>
               {t(shown ? "moving.done" : "cancel")}
             </Button>
           </Actions>
@@ -48,7 +50,7 @@ function MoveDialog({ source }: { source: Source }) {
     <FormDialog
       title={title}
       verb={t("moving.bring")}
-      onSubmit={async () => setReport(await move({ dryRun: false, withSecrets }))}
+      onSubmit={async () => setReport(await runImport({ dryRun: false, withSecrets }))}
       onClose={close}
     >
       <p className="text-ui">{t("moving.about")}</p>

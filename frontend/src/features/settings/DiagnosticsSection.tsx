@@ -8,10 +8,10 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { Switch } from "../../ui/Switch";
-import { attempt } from "../../ui/Toasts";
-import { tellSaved } from "../files/saved";
+import { toastOnError } from "../../ui/Toasts";
+import { toastSaved } from "../files/saved";
 
-export function InsightSection() {
+export function DiagnosticsSection() {
   const { value: tracing } = useLoaded(api.insight.tracing, useExtensionsVersion());
   const [open, setOpen] = useState(false);
   const targets = [tracing?.otlp, tracing?.langfuse, tracing?.postHog].filter(Boolean).join(", ");
@@ -19,7 +19,7 @@ export function InsightSection() {
     <Section title={t("insight.title")}>
       <Panel>
         <Row title={t("insight.report")} about={t("insight.reportAbout")}>
-          <Button small onClick={() => attempt(api.insight.saveReport().then(tellSaved))}>
+          <Button small onClick={() => toastOnError(api.insight.saveReport().then(toastSaved))}>
             {t("insight.save")}
           </Button>
         </Row>

@@ -2,7 +2,7 @@ import { Paperclip } from "lucide-react";
 import type { MailPreview } from "../../bridge";
 
 /** A message as its reader would get it. */
-export function LetterView({ letter: { recipients, subject, text, attachments } }: { letter: MailPreview }) {
+export function MailView({ letter: { recipients, subject, text, attachments } }: { letter: MailPreview }) {
   return (
     <div className="divide-y rounded-lg border">
       <dl className="flex flex-col gap-1 px-3 py-2">
