@@ -18,11 +18,11 @@ func TestTheServicesComeOutAsTypeScript(t *testing.T) {
 	testkit.Contains(
 		t,
 		text,
-		`    start: (setup: Setup, text: string, files: string[]) => call<Summary>("Chats.Start", [setup, text, files]),`,
+		`    start: (setup: ChatOptions, text: string, files: string[]) => call<Summary>("Chats.Start", [setup, text, files]),`,
 		`    stop: (id: string) => call<void>("Chats.Stop", [id]),`,
 		`    events: (seq: number) => call<Event[]>("Session.Events", [seq]),`,
 		`export type Mode = "approve" | "auto" | "chat" | "smart_approve";`,
-		"export interface Setup {\n  folder: string;\n",
+		"export interface ChatOptions {\n  folder: string;\n",
 		"export interface Phrase {\n  key: string;\n  values?: Record<string, string>;\n}",
 		"  time: string;\n",
 		"  arguments: unknown;\n",
