@@ -99,7 +99,7 @@ func (in readInput) showsAllOf(content reading.Content) bool {
 
 func pictures(content reading.Content) (all []tool.Picture) {
 	for _, picture := range content.Pictures {
-		all = append(all, tool.Picture(picture))
+		all = append(all, tool.Picture{MediaType: picture.MediaType, Data: picture.Data})
 	}
 	return all
 }

@@ -79,7 +79,7 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		Sources: []chat.Source{source},
 	}
 	for _, picture := range content.Pictures {
-		output.Pictures = append(output.Pictures, tool.Picture(picture))
+		output.Pictures = append(output.Pictures, tool.Picture{MediaType: picture.MediaType, Data: picture.Data})
 	}
 	return output, nil
 }

@@ -35,7 +35,7 @@ func Read(
 	}
 	switch file.kind {
 	case reading.KindImage:
-		content.Pictures = []reading.Picture{{file.mediaType, data}}
+		content.Pictures = []reading.Picture{{MediaType: file.mediaType, Data: data}}
 	case reading.KindPDF:
 		content, err = pdf.Read(ctx, data, selection)
 	case reading.KindWord:

@@ -65,7 +65,7 @@ func Read(ctx context.Context, data []byte, selection reading.Selection) (conten
 					fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount),
 				)
 			case scan != nil:
-				content.Pictures = append(content.Pictures, reading.Picture{"image/jpeg", scan})
+				content.Pictures = append(content.Pictures, reading.Picture{MediaType: "image/jpeg", Data: scan})
 				parts = append(
 					parts,
 					fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount),

@@ -23,6 +23,15 @@ type Selection struct {
 	Sheet string
 	// Range names cells, such as "A1:D50", "A:D" or "10:50".
 	Range string
+	// Look names what is wanted as pictures, such as "1-3": the pages of a PDF, or the numbered pictures of any other
+	// document. The text then only says which picture is which.
+	Look string
+	// Formulas asks for a workbook's formulas beside their results.
+	Formulas bool
+	// Password opens a locked file. It comes from the user, and never from the model.
+	Password string
+	// TextOnly leaves out all pictures, and spares the work of making them. Scanned pages are then only listed.
+	TextOnly bool
 	// Raw leaves CSV, HTML and e-mail as the text that they are.
 	Raw bool
 	// UpTo is for a reader who cannot ask for more. It replaces the limits on pages and rows with a size in bytes,
@@ -46,14 +55,18 @@ type Content struct {
 	Kind     Kind
 	Text     string
 	Pictures []Picture
+	// Scans holds the numbers of the pages that are only a picture, and so have no text to search.
+	Scans []int
 	// Partial is set if a limit on pages, pictures or rows kept back some of the selection.
 	Partial bool
 	// Lossy is set if some bytes did not fit the encoding, and each became U+FFFD.
 	Lossy bool
 }
 
-// A Picture is a scanned page, or a file that is an image.
+// A Picture is a page, a picture in a document, or a file that is an image.
 type Picture struct {
+	// Label is what the text calls it, such as "Page 3" or "Picture 2". It is empty for a file that is an image.
+	Label     string
 	MediaType string
 	Data      []byte
 }
