@@ -17,7 +17,8 @@ const DefaultMaxTurns = 1000
 const (
 	warnAt  = 3
 	pauseAt = 5
-	warning = "You keep making the same calls and getting the same results. Do something else, or tell the user what is in the way."
+	warning = "You keep making the same calls and getting the same results. " +
+		"Do something else, or tell the user what is in the way."
 )
 
 // ErrOutdated is a provider's way to have its step prepared anew.
@@ -46,9 +47,11 @@ type Toolbox interface {
 // change of model, mode or tools takes hold in mid-task.
 type Step struct {
 	Provider provider.Provider
-	Request  provider.Request // the loop fills in Messages
-	Context  string           // see [chat.Entry.Context]
-	Tools    Toolbox
+	// Request has no Messages yet; the loop fills them in.
+	Request provider.Request
+	// Context becomes [chat.Entry.Context].
+	Context string
+	Tools   Toolbox
 	// Fit, if set, returns a call's arguments in the form that its tool takes.
 	Fit func(call chat.Call) json.RawMessage
 }
@@ -66,7 +69,8 @@ type Agent struct {
 
 // Run works until the model has nothing more to call, and says why it ended.
 func (a Agent) Run(ctx context.Context) chat.End {
-	limit := max(cmp.Or(a.MaxRepeats, pauseAt), 2) // any step counts as one
+	// Any step counts as one repeat, so the limit is at least two.
+	limit := max(cmp.Or(a.MaxRepeats, pauseAt), 2)
 	for turnsLeft := a.MaxTurns; turnsLeft > 0; turnsLeft-- {
 		repeats := chat.Repeats(a.Chat.Entries(), limit)
 		if repeats == limit {
@@ -81,7 +85,8 @@ func (a Agent) Run(ctx context.Context) chat.End {
 		case ctx.Err() != nil:
 			return chat.End{Reason: chat.ReasonStopped}
 		case errors.Is(err, ErrOutdated):
-			turnsLeft++ // the model has not had this one
+			// The model has not had this turn, so it does not count.
+			turnsLeft++
 		case err != nil:
 			return Failed(err)
 		case goesOn:
@@ -104,18 +109,21 @@ func Failed(err error) chat.End {
 	return end
 }
 
-// objection records the first that a check has, and reports whether there was one.
+// objection records the entries of the first check that objects to stopping, and reports whether there was one.
 func (a Agent) objection(ctx context.Context) (bool, error) {
 	for _, check := range a.Checks {
-		if entries, err := check(ctx, a.Chat.Entries()); err != nil {
+		entries, err := check(ctx, a.Chat.Entries())
+		if err != nil {
 			return false, err
-		} else if entries != nil {
+		}
+		if entries != nil {
 			return true, a.Chat.Record(entries...)
 		}
 	}
 	return false, nil
 }
 
+// turn asks the model once, and runs the calls in its reply.
 func (a Agent) turn(ctx context.Context, turnsLeft int, warn bool) (chat.Reply, error) {
 	step, err := a.Prepare(ctx, turnsLeft)
 	if err != nil {

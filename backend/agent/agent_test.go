@@ -14,8 +14,10 @@ import (
 // A fakeChat is the chat, the model and the tools in one. It logs what the loop does with each.
 type fakeChat struct {
 	replies []chat.Reply
-	askErr  error  // comes with the last reply
-	full    string // the kind of entry that cannot be stored
+	// askErr comes with the last reply.
+	askErr error
+	// full is the kind of entry that cannot be stored.
+	full    string
 	entries []chat.Entry
 	log     []string
 }

@@ -14,7 +14,7 @@ type Action struct {
 	// Count is how many files a batch or a command takes, and Into how many folders they go to, if several.
 	Count int `json:"count,omitzero"`
 	Into  int `json:"into,omitzero"`
-	// Of is how many it was meant to take, if it ended half way.
+	// Of is how many files the call was meant to take, if it ended half way.
 	Of int `json:"of,omitzero"`
 	// Names holds the first few files of a batch that did nothing, which no Changes card lists.
 	Names string `json:"names,omitzero"`
@@ -67,7 +67,8 @@ func firstNames(moves []Move) string {
 func CountFiles(moves []Move) (files int) {
 	for _, move := range moves {
 		switch {
-		case move.From == move.To: // it only stays behind when its folder moves
+		// This file only stays behind when its folder moves.
+		case move.From == move.To:
 		case move.Folder:
 			files += move.Files
 		default:

@@ -4,7 +4,7 @@ package chat
 type FilesChanged struct {
 	// Set is the Seq of the entry that opened the task.
 	Set int `json:"set"`
-	// Count is how many files and folders.
+	// Count is how many files and folders have changed.
 	Count int `json:"count"`
 }
 
@@ -20,7 +20,7 @@ type Undo struct {
 	Told string `json:"told"`
 }
 
-// An Exception is a file with which an undo could not simply be done.
+// An Exception is a file that an undo could not simply put back.
 type Exception struct {
 	Path string    `json:"path"`
 	Why  Hindrance `json:"why"`
@@ -28,18 +28,26 @@ type Exception struct {
 	Other string `json:"other,omitzero"`
 }
 
-// A Hindrance picks the sentence under "hindrance" in the locale files.
+// A Hindrance is why a file is an [Exception]. It picks the sentence under "hindrance" in the locale files.
 type Hindrance string
 
 const (
-	HindranceChanged    Hindrance = "changed"    // since, and so it stays
-	HindranceBeside     Hindrance = "beside"     // what was in its place is now at Other
-	HindranceGone       Hindrance = "gone"       // since
-	HindranceLost       Hindrance = "lost"       // its content was not kept
-	HindranceUnkept     Hindrance = "unkept"     // it could not be kept now, and so it stays
-	HindranceElsewhere  Hindrance = "elsewhere"  // it is at Other
-	HindranceYours      Hindrance = "yours"      // it may be the user's own change, and so it stays
-	HindranceSuperseded Hindrance = "superseded" // the user had changed or moved it, so there is nothing to redo
+	// HindranceChanged means that the file has changed since, and so stays.
+	HindranceChanged Hindrance = "changed"
+	// HindranceBeside means that what was in the file's place is now at Other.
+	HindranceBeside Hindrance = "beside"
+	// HindranceGone means that the file has gone since.
+	HindranceGone Hindrance = "gone"
+	// HindranceLost means that the file's content was not kept.
+	HindranceLost Hindrance = "lost"
+	// HindranceUnkept means that the file could not be kept now, and so stays.
+	HindranceUnkept Hindrance = "unkept"
+	// HindranceElsewhere means that the file is at Other.
+	HindranceElsewhere Hindrance = "elsewhere"
+	// HindranceYours means that the change may be the user's own, and so stays.
+	HindranceYours Hindrance = "yours"
+	// HindranceSuperseded means that the user had changed or moved the file, so there is nothing to redo.
+	HindranceSuperseded Hindrance = "superseded"
 )
 
 // A Rewind takes a chat back to before one of the user's messages. The entries stay, but the model no longer sees them.
@@ -53,11 +61,13 @@ type Rewind struct {
 
 // WithoutRewound returns a history without what has been rewound.
 func WithoutRewound(entries []Entry) []Entry {
-	live, own := entries, false
+	// The entries are copied only once there is a rewind, since most histories have none.
+	live := entries
+	isCopy := false
 	for i, entry := range entries {
-		if entry.Rewind != nil && !own {
+		if entry.Rewind != nil && !isCopy {
 			live = append([]Entry(nil), entries[:i]...)
-			own = true
+			isCopy = true
 		}
 		for entry.Rewind != nil && len(live) > 0 && live[len(live)-1].Seq >= entry.Rewind.To {
 			// What was undone of an earlier task stays undone, so the model must still hear of it.
@@ -66,7 +76,7 @@ func WithoutRewound(entries []Entry) []Entry {
 			}
 			live = live[:len(live)-1]
 		}
-		if own {
+		if isCopy {
 			live = append(live, entry)
 		}
 	}

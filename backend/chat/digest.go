@@ -2,12 +2,13 @@ package chat
 
 // A Digest is a summary of the results of some older calls.
 type Digest struct {
-	Calls   []string `json:"calls"` // their ids, oldest first
+	// Calls holds the calls' ids, oldest first.
+	Calls   []string `json:"calls"`
 	Summary string   `json:"summary"`
 }
 
-// Digests take hold so many at once, and only with a message of the user, since each change breaks the provider's
-// prompt cache.
+// digestsAtOnce is how many digests must wait before they are applied, which happens only with a message of the user.
+// Each change breaks the provider's prompt cache.
 const digestsAtOnce = 3
 
 // applyDigests puts summaries in the place of results. It returns the Seq at which that last happened.
@@ -23,7 +24,8 @@ func applyDigests(entries []Entry, results map[string]*Result) (appliedAt int) {
 			for _, digest := range waiting {
 				digest.apply(results)
 			}
-			waiting, appliedAt = nil, entry.Seq
+			waiting = nil
+			appliedAt = entry.Seq
 		}
 	}
 	return appliedAt

@@ -10,10 +10,14 @@ import (
 type Directive string
 
 const (
-	DirectiveGoal  Directive = "goal"  // is checked once before the task ends
-	DirectiveGrind Directive = "grind" // is worked on up to the turn cap
-	DirectivePlan  Directive = "plan"  // changes nothing, until DirectiveGo follows
-	DirectiveGo    Directive = "go"    // ends the planning
+	// DirectiveGoal has the work checked once before the task ends.
+	DirectiveGoal Directive = "goal"
+	// DirectiveGrind keeps the model working up to the turn cap.
+	DirectiveGrind Directive = "grind"
+	// DirectivePlan allows no change until DirectiveGo follows.
+	DirectivePlan Directive = "plan"
+	// DirectiveGo ends the planning.
+	DirectiveGo Directive = "go"
 )
 
 // CutDirective takes a command such as "/plan" off the start of a message.
@@ -30,18 +34,18 @@ func CutDirective(message string) (Directive, string) {
 	return "", message
 }
 
-// Planning reports whether the user has asked for a plan, and not yet accepted or dropped it.
+// Planning reports whether the user has asked for a plan, and not yet accepted or dropped it. The window does the same
+// in turns.ts, and testdata/histories.json holds the two together.
 func Planning(entries []Entry) bool {
 	for _, entry := range slices.Backward(WithoutRewound(entries)) {
-		if entry.Directive == DirectivePlan || entry.Directive == DirectiveGo ||
-			entry.Compaction != nil && entry.Compaction.Told == "" {
+		if entry.Directive == DirectivePlan || entry.Directive == DirectiveGo || entry.startsAfresh() {
 			return entry.Directive == DirectivePlan
 		}
 	}
 	return false
 }
 
-// LatestDirective returns that of the latest task, with its message.
+// LatestDirective returns the directive of the latest task, with its message.
 func LatestDirective(entries []Entry) (directive Directive, message string) {
 	entries = Latest(entries)
 	for i, entry := range slices.Backward(entries) {

@@ -2,7 +2,8 @@ package chat
 
 // An Elicitation is an extension's own question: a form to fill in, or a link to visit.
 type Elicitation struct {
-	Source  string `json:"source"` // the extension's title
+	// Source is the extension's title.
+	Source  string `json:"source"`
 	Message string `json:"message"`
 	Link    string `json:"link,omitzero"`
 	// SignIn marks a link that is the service's sign-in page.
@@ -36,7 +37,8 @@ const (
 	InputDate    InputKind = "date"
 	InputNumber  InputKind = "number"
 	InputInteger InputKind = "integer"
-	InputSwitch  InputKind = "switch" // "true" or "false"
+	// InputSwitch takes "true" or "false".
+	InputSwitch  InputKind = "switch"
 	InputOne     InputKind = "one"
 	InputSeveral InputKind = "several"
 

@@ -8,15 +8,16 @@ type Event struct {
 	Seq    int64  `json:"seq"`
 	ChatID string `json:"chatId,omitzero"`
 
-	Entry    *Entry          `json:"entry,omitzero"`
-	Delta    *Delta          `json:"delta,omitzero"`
-	Progress *Progress       `json:"progress,omitzero"`
-	Summary  *Summary        `json:"summary,omitzero"`
-	Removed  bool            `json:"removed,omitzero"`
-	Asked    *Request        `json:"asked,omitzero"`
-	Settled  string          `json:"settled,omitzero"` // the id of a request that waits no longer
-	Signal   Signal          `json:"signal,omitzero"`
-	Ran      *ScheduleNotice `json:"ran,omitzero"`
+	Entry    *Entry    `json:"entry,omitzero"`
+	Delta    *Delta    `json:"delta,omitzero"`
+	Progress *Progress `json:"progress,omitzero"`
+	Summary  *Summary  `json:"summary,omitzero"`
+	Removed  bool      `json:"removed,omitzero"`
+	Asked    *Request  `json:"asked,omitzero"`
+	// Settled is the id of a request that waits no longer.
+	Settled string          `json:"settled,omitzero"`
+	Signal  Signal          `json:"signal,omitzero"`
+	Ran     *ScheduleNotice `json:"ran,omitzero"`
 }
 
 // ScheduleNotice says that a schedule has run by itself, or is held up. Its event has no ChatID if it could not begin.
@@ -78,9 +79,10 @@ const (
 
 // A View is a snapshot of one chat. It reflects that chat's events up to Seq.
 type View struct {
-	Seq     int64      `json:"seq"`
-	Summary Summary    `json:"summary"`
-	Entries []Entry    `json:"entries"`
-	Draft   Delta      `json:"draft"` // the deltas since the last reply, joined
+	Seq     int64   `json:"seq"`
+	Summary Summary `json:"summary"`
+	Entries []Entry `json:"entries"`
+	// Draft is the deltas since the last reply, joined.
+	Draft   Delta      `json:"draft"`
 	Running []Progress `json:"running"`
 }

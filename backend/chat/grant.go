@@ -2,11 +2,11 @@ package chat
 
 // A Grant allows something for longer than one call: a tool, a further folder, or a destination.
 type Grant struct {
-	// ChatID is that of a chat or a schedule, or empty for a grant that holds in every chat.
+	// ChatID is the id of a chat or a schedule. It is empty for a grant that holds in every chat.
 	ChatID string `json:"chatId,omitzero"`
 
 	Tool string `json:"tool,omitzero"`
-	// Action is how the tool is called in words.
+	// Action names the tool in plain words.
 	Action Action `json:"action,omitzero"`
 	// Prefix narrows a tool to the commands that begin with these words.
 	Prefix string `json:"prefix,omitzero"`

@@ -2,19 +2,22 @@ package chat
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // A Message is one turn of the conversation as a model sees it.
 type Message struct {
-	Role    Role
-	Text    string   // of the user
-	Images  []Image  // of the user
-	Reply   Reply    // of the assistant
-	Results []Result // of the tools, in the order of the calls
-	Context string   // goes out at the end of a user's or the tools' message
+	Role Role
+	// Text and Images are set for RoleUser.
+	Text   string
+	Images []Image
+	// Reply is set for RoleAssistant.
+	Reply Reply
+	// Results are set for RoleTools, in the order of the calls.
+	Results []Result
+	// Context goes out at the end of a message of the user or the tools.
+	Context string
 }
 
 // A Role is who speaks a message.
@@ -78,7 +81,8 @@ func Messages(entries []Entry, model Model) []Message {
 			c.hints += entry.Rewind.Told + "\n"
 
 		case entry.Compaction != nil:
-			c.messages, c.summary = nil, entry.Compaction.Told
+			c.messages = nil
+			c.summary = entry.Compaction.Told
 			if c.summary == "" {
 				c = conversation{}
 			}
@@ -88,7 +92,8 @@ func Messages(entries []Entry, model Model) []Message {
 			c.hints = ""
 			reply := replyFor(*entry.Reply, model)
 			if entry.Seq < digestedAt {
-				reply.Usage = Usage{} // it counted what is no longer there
+				// Its usage counted results that have since been summarised.
+				reply.Usage = Usage{}
 			}
 			c.messages = append(c.messages, Message{Role: RoleAssistant, Reply: reply})
 			if len(entry.Reply.Calls) > 0 {
@@ -106,11 +111,16 @@ func Messages(entries []Entry, model Model) []Message {
 // A conversation is the messages so far, and what waits to go into the next.
 type conversation struct {
 	messages []Message
-	summary  string   // stands for all that was compacted
-	unsent   []string // of the user
-	images   []Image  // that go with those
-	nudge    string   // is dropped if the user writes a new message first
-	hints    string   // hints, and what the user has undone, since the model last spoke
+	// summary stands for all that was compacted.
+	summary string
+	// unsent holds the user's texts that are in no message yet.
+	unsent []string
+	// images go with the unsent texts.
+	images []Image
+	// nudge is dropped if the user writes a new message first.
+	nudge string
+	// hints holds the hints, and the reports of what the user has undone, since the model last spoke.
+	hints string
 }
 
 func (c *conversation) isUsersTurn() bool {
@@ -149,61 +159,12 @@ func (c *conversation) awaitReply() {
 	}
 }
 
-// Interruption returns the entries that close a task whose process died.
-func Interruption(entries []Entry) []Entry {
-	results := resultsByCall(entries)
-	var closing []Entry
-	for _, entry := range entries {
-		if entry.Check != nil {
-			entry.Reply = &Reply{Calls: []Call{*entry.Check}}
-		} else if entry.Reply == nil {
-			continue
-		}
-		for _, call := range entry.Reply.Calls {
-			if results[call.ID] == nil {
-				closing = append(closing, Entry{Result: new(interrupted(entries, call))})
-			}
-		}
-	}
-	return append(closing, Entry{End: &End{Reason: ReasonInterrupted}})
-}
-
-// Retractable returns the Seq of the reply that "Retry" replaces, or 0. Only
-// closing words qualify: the model must never lose sight of calls that ran.
-func Retractable(entries []Entry) int {
-	for _, entry := range slices.Backward(WithoutRewound(entries)) {
-		switch {
-		case entry.Reply != nil && len(entry.Reply.Calls) == 0:
-			return entry.Seq
-		case entry.Reply != nil,
-			entry.Prompt != "",
-			entry.Compaction != nil,
-			entry.Resume != nil && entry.Resume.Retract == 0:
-			return 0
-		}
-	}
-	return 0
-}
-
-// MaxToolName is the longest tool name that every provider takes.
-const MaxToolName = 64
-
-var illegalInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
-
-// LegalToolName bends name into the form that every provider takes.
-func LegalToolName(name string) string {
-	name = illegalInName.ReplaceAllString(name, "_")
-	if name == "" || strings.ContainsRune("0123456789_-", rune(name[0])) {
-		name = "t" + name
-	}
-	return name[:min(len(name), MaxToolName)]
-}
-
 // replyFor strips what only the model that made the reply may see.
 func replyFor(reply Reply, model Model) Reply {
 	foreign := reply.Model != model
 	if foreign {
-		reply.Reasoning, reply.Replay = "", nil
+		reply.Reasoning = ""
+		reply.Replay = nil
 	}
 	if strings.TrimSpace(reply.Text) == "" {
 		reply.Text = ""
@@ -218,6 +179,7 @@ func replyFor(reply Reply, model Model) Reply {
 	return reply
 }
 
+// resultsOf returns one result for each call, in order. A call that has none counts as interrupted.
 func resultsOf(calls []Call, results map[string]*Result) []Result {
 	answers := make([]Result, len(calls))
 	for i, call := range calls {
@@ -230,6 +192,7 @@ func resultsOf(calls []Call, results map[string]*Result) []Result {
 	return answers
 }
 
+// resultsByCall returns each call's first result, by the call's id.
 func resultsByCall(entries []Entry) map[string]*Result {
 	results := map[string]*Result{}
 	for _, entry := range entries {
@@ -238,22 +201,4 @@ func resultsByCall(entries []Entry) map[string]*Result {
 		}
 	}
 	return results
-}
-
-// retractedSeqs leaves out a reply whose retry ended without another, which the user still has.
-func retractedSeqs(entries []Entry) map[int]bool {
-	retracted := map[int]bool{}
-	unreplaced := 0
-	for _, entry := range entries {
-		switch {
-		case entry.Resume != nil && entry.Resume.Retract != 0:
-			unreplaced = entry.Resume.Retract
-			retracted[entry.Resume.Retract] = true
-		case entry.Reply != nil:
-			unreplaced = 0
-		case entry.End != nil:
-			delete(retracted, unreplaced)
-		}
-	}
-	return retracted
 }

@@ -87,68 +87,69 @@ type historyMaker struct {
 }
 
 func randomHistory(seed uint64) []Entry {
-	l := historyMaker{Rand: rand.New(rand.NewPCG(seed, 0)), model: modelA}
-	l.add(Entry{Prompt: "first"})
+	m := historyMaker{Rand: rand.New(rand.NewPCG(seed, 0)), model: modelA}
+	m.add(Entry{Prompt: "first"})
 	for range 6 {
-		l.task()
-		l.add(
-			[]Entry{{Prompt: "more"}, {Resume: &Resume{}}, {Resume: &Resume{Retract: Retractable(l.entries)}}}[l.IntN(3)],
+		m.task()
+		m.add(
+			[]Entry{{Prompt: "more"}, {Resume: &Resume{}}, {Resume: &Resume{Retract: Retractable(m.entries)}}}[m.IntN(3)],
 		)
 	}
-	return l.entries
+	return m.entries
 }
 
-func (l *historyMaker) add(entries ...Entry) { l.entries = numbered(append(l.entries, entries...)...) }
+func (m *historyMaker) add(entries ...Entry) { m.entries = numbered(append(m.entries, entries...)...) }
 
-func (l *historyMaker) task() {
-	for l.IntN(6) > 0 {
-		if l.IntN(4) == 0 {
-			l.model = []Model{modelA, modelB}[l.IntN(2)]
-			l.add(Entry{Change: &SettingsChange{Model: new(l.model)}})
+func (m *historyMaker) task() {
+	for m.IntN(6) > 0 {
+		if m.IntN(4) == 0 {
+			m.model = []Model{modelA, modelB}[m.IntN(2)]
+			m.add(Entry{Change: &SettingsChange{Model: new(m.model)}})
 		}
-		if l.IntN(8) == 0 {
-			l.add(Entry{Compaction: &Compaction{Told: []string{"", "notes"}[l.IntN(2)]}})
+		if m.IntN(8) == 0 {
+			m.add(Entry{Compaction: &Compaction{Told: []string{"", "notes"}[m.IntN(2)]}})
 		}
-		l.steer()
-		l.add(Entry{Context: fmt.Sprint("context ", len(l.entries))})
-		l.steer()
-		if l.IntN(6) == 0 {
-			break // the request failed, or was stopped before its first word
+		m.steer()
+		m.add(Entry{Context: fmt.Sprint("context ", len(m.entries))})
+		m.steer()
+		if m.IntN(6) == 0 {
+			// The request failed, or was stopped before its first word.
+			break
 		}
-		reply := l.reply()
-		l.add(Entry{Reply: &reply})
-		for _, i := range l.Perm(len(reply.Calls)) {
-			if l.IntN(8) == 0 {
-				l.add(Interruption(l.entries)...)
+		reply := m.reply()
+		m.add(Entry{Reply: &reply})
+		for _, i := range m.Perm(len(reply.Calls)) {
+			if m.IntN(8) == 0 {
+				m.add(Interruption(m.entries)...)
 				return
 			}
-			l.steer()
-			l.add(done(reply.Calls[i].ID))
+			m.steer()
+			m.add(done(reply.Calls[i].ID))
 		}
 		if len(reply.Calls) == 0 {
 			break
 		}
 	}
-	l.add(Entry{End: &End{Reason: ReasonStopped}})
+	m.add(Entry{End: &End{Reason: ReasonStopped}})
 }
 
-func (l *historyMaker) steer() {
-	if l.IntN(8) == 0 {
-		l.add(Entry{Steer: fmt.Sprintf("<steer %d>", len(l.entries))})
+func (m *historyMaker) steer() {
+	if m.IntN(8) == 0 {
+		m.add(Entry{Steer: fmt.Sprintf("<steer %d>", len(m.entries))})
 	}
 }
 
 // reply signs what only its own model may see with that model's name.
-func (l *historyMaker) reply() Reply {
-	signature := json.RawMessage(l.model.Name)
+func (m *historyMaker) reply() Reply {
+	signature := json.RawMessage(m.model.Name)
 	reply := Reply{
-		Model:     l.model,
-		Text:      []string{"", " ", "words"}[l.IntN(3)],
-		Reasoning: l.model.Name,
+		Model:     m.model,
+		Text:      []string{"", " ", "words"}[m.IntN(3)],
+		Reasoning: m.model.Name,
 		Replay:    signature,
 	}
-	for range l.IntN(4) {
-		tool := []string{"read", "", "functions.read:0", "9天", strings.Repeat("long", 30)}[l.IntN(5)]
+	for range m.IntN(4) {
+		tool := []string{"read", "", "functions.read:0", "9天", strings.Repeat("long", 30)}[m.IntN(5)]
 		reply.Calls = append(reply.Calls, Call{ID: NewCallID(), Tool: tool, Replay: signature})
 	}
 	return reply
@@ -224,7 +225,8 @@ func TestEachAnsweredRequestIsThePrefixOfTheNext(t *testing.T) {
 			case entry.Reply != nil && !entry.Reply.Empty():
 				cached = Messages(history[:i], modelA)
 			case entry.Resume != nil && entry.Resume.Retract != 0 && len(cached) > 0:
-				cached = cached[:len(cached)-1] // the last message goes out again, with a fresh context
+				// The last message goes out again, with a fresh context.
+				cached = cached[:len(cached)-1]
 			case entry.Context != "" && len(cached) > 0:
 				if len(request) < len(cached) || !reflect.DeepEqual(request[:len(cached)], cached) {
 					t.Fatalf("seed %d, entry %d:\n%s\ndoes not extend\n%s", seed, i, sketch(request), sketch(cached))

@@ -11,6 +11,7 @@ func Recent(summary Summary, wanted int, newestFirst iter.Seq[Entry]) []Entry {
 	var tail []Entry
 	turns := 0
 	seeksPlan := summary.Planned
+	// backTo is the earliest message that a rewind goes back to, until the walk has passed it.
 	backTo := 0
 	for entry := range newestFirst {
 		tail = append(tail, entry)
@@ -21,7 +22,7 @@ func Recent(summary Summary, wanted int, newestFirst iter.Seq[Entry]) []Entry {
 		if entry.Prompt == "" || backTo > 0 && entry.Seq >= backTo {
 			continue
 		}
-		turns = turns + 1
+		turns++
 		backTo = 0
 		if turns >= wanted && !seeksPlan {
 			break

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// FinalTool is the one with which a model gives the answer that a recipe asks for.
+// FinalTool is the tool with which a model gives the answer that a recipe asks for.
 const FinalTool = "recipe__final_output"
 
 // FailedCheck is the order of the nudge that follows a check which failed.
@@ -30,7 +30,7 @@ type Retry struct {
 	OnFailureTimeout int      `json:"onFailureTimeout"`
 }
 
-// A SubRecipe can be delegated to, while its file has this digest.
+// A SubRecipe is a recipe that a task may delegate to, as long as its file has this digest.
 type SubRecipe struct {
 	Name        string            `json:"name"`
 	Path        string            `json:"path"`
@@ -45,12 +45,13 @@ func FinalOutput(entries []Entry) (output json.RawMessage) {
 	entries = Latest(entries)
 	results := resultsByCall(entries)
 	for _, entry := range entries {
-		if entry.Compaction != nil && entry.Compaction.Told == "" || strings.Contains(entry.Nudge, FailedCheck) {
-			output = nil // it was of a try that failed
+		if entry.startsAfresh() || strings.Contains(entry.Nudge, FailedCheck) {
+			// The output so far came from a try that failed.
+			output = nil
 		} else if entry.Reply != nil {
 			for _, call := range entry.Reply.Calls {
-				if result := results[call.ID]; call.Tool == FinalTool && result != nil &&
-					result.Outcome == OutcomeDone {
+				result := results[call.ID]
+				if call.Tool == FinalTool && result != nil && result.Outcome == OutcomeDone {
 					output = call.Arguments
 				}
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// The longest round of steps that is noticed when it repeats.
+// longestCycle is the longest round of steps that is noticed when it repeats.
 const longestCycle = 8
 
 // Repeats counts, up to limit, how often the latest step of a task, or round of steps,
@@ -29,12 +29,17 @@ type step struct {
 	after []Entry
 }
 
-// latestSteps returns the newest first.
+// latestSteps returns up to count steps since the user last wrote or resumed, the newest first.
 func latestSteps(entries []Entry, count int) []step {
 	steps := make([]step, 0, count)
-	for i, end := len(entries)-1, len(entries); i >= 0 && len(steps) < count && entries[i].Prompt+entries[i].Steer == "" && entries[i].Resume == nil; i-- {
-		if reply := entries[i].Reply; reply != nil {
-			steps = append(steps, step{reply.Calls, reply.Text, entries[i+1 : end]})
+	end := len(entries)
+	for i := end - 1; i >= 0 && len(steps) < count; i-- {
+		entry := &entries[i]
+		if entry.Prompt != "" || entry.Steer != "" || entry.Resume != nil {
+			break
+		}
+		if entry.Reply != nil {
+			steps = append(steps, step{calls: entry.Reply.Calls, words: entry.Reply.Text, after: entries[i+1 : end]})
 			end = i
 		}
 	}

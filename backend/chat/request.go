@@ -7,7 +7,7 @@ import "slices"
 type Request struct {
 	ID     string `json:"id"`
 	ChatID string `json:"chatId"`
-	// SubTask is the title of the one that asks, if it is not the chat itself.
+	// SubTask is the title of the sub-task that asks, if it is not the chat itself.
 	SubTask      string        `json:"subTask,omitzero"`
 	Approval     *Approval     `json:"approval,omitzero"`
 	Question     *Question     `json:"question,omitzero"`
@@ -53,7 +53,7 @@ func (r Request) Kind() RequestKind {
 
 // An Approval asks whether one or more calls of the same tool may run.
 type Approval struct {
-	// Action speaks for all the calls. It is unset if each speaks for itself.
+	// Action sums up all the calls. It is unset if each has its own.
 	Action   *Action   `json:"action,omitzero"`
 	Previews []Preview `json:"previews"`
 	// Folders are those outside the chat's own that the calls would use.
@@ -76,57 +76,6 @@ func (a Approval) PermanentOffer() int {
 	return slices.IndexFunc(a.Offers, func(grants []Grant) bool { return grants[0].ChatID == "" })
 }
 
-// A Preview shows what one call would do, derived from its real arguments.
-type Preview struct {
-	CallID string `json:"callId"`
-	Action Action `json:"action"`
-	// Effects are the consequences in plain words.
-	Effects []Effect `json:"effects,omitzero"`
-	// Place is the full path of the file, or the folder that a command runs in.
-	Place   string       `json:"place,omitzero"`
-	Command string       `json:"command,omitzero"`
-	Diff    string       `json:"diff,omitzero"` // the hunks of a unified diff
-	Fields  []Field      `json:"fields,omitzero"`
-	Moves   []Move       `json:"moves,omitzero"`
-	Letter  *MailPreview `json:"letter,omitzero"`
-
-	Threats      []Threat      `json:"threats,omitzero"`
-	Destinations []Destination `json:"destinations,omitzero"`
-}
-
-// A Move is one file or folder in a batch. To is empty if it goes nowhere.
-type Move struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-	// Renamed marks a name that is not the one asked for, which was taken.
-	Renamed bool `json:"renamed,omitzero"`
-	Folder  bool `json:"folder,omitzero"`
-	Files   int  `json:"files,omitzero"` // inside
-}
-
-// A MailPreview is a message that would be sent.
-type MailPreview struct {
-	Recipients  []Field  `json:"recipients"`
-	Subject     string   `json:"subject"`
-	Text        string   `json:"text"`
-	Attachments []string `json:"attachments"`
-}
-
-// An Effect is one consequence of a call.
-type Effect struct {
-	Phrase Phrase `json:"phrase"`
-	// Grave marks a loss of data, or a reach beyond the chat's folder.
-	Grave bool `json:"grave,omitzero"`
-	// Moves are the files that a command's patterns and folders stand for in this effect.
-	Moves []Move `json:"moves,omitzero"`
-}
-
-// A Field is one labelled argument.
-type Field struct {
-	Label string `json:"label"`
-	Value string `json:"value"`
-}
-
 // A Question is asked by the model. The user picks a choice or writes an answer.
 type Question struct {
 	Text    string   `json:"text"`
@@ -135,7 +84,8 @@ type Question struct {
 
 // A Sampling asks whether an extension may put a text to the chat's model.
 type Sampling struct {
-	Source string `json:"source"` // the extension's title
+	// Source is the extension's title.
+	Source string `json:"source"`
 	Text   string `json:"text"`
 }
 
@@ -144,7 +94,8 @@ type Suggestion struct {
 	Name    string `json:"name"`
 	About   string `json:"about"`
 	Builtin bool   `json:"builtin"`
-	// Proposal is its id in the catalogue, if it has to be added first. The window does that before it answers.
+	// Proposal is the extension's id in the catalogue, if it has to be added first. The window does that before it
+	// answers.
 	Proposal string `json:"proposal"`
 }
 
@@ -158,7 +109,7 @@ type ClientAction struct {
 // An Answer settles a request.
 type Answer struct {
 	Choice Choice `json:"choice"`
-	// Offer is the number of the one that ChoiceAlways takes.
+	// Offer is the index in [Approval.Offers] of the offer that ChoiceAlways takes.
 	Offer int `json:"offer,omitzero"`
 	// Text is the note that goes with a "no", the answer to a question, or why a client action failed.
 	Text string `json:"text,omitzero"`

@@ -19,10 +19,8 @@ func Latest(entries []Entry) []Entry {
 // IsFirstTask reports whether the user has written one message, apart from those that joined a task.
 func IsFirstTask(entries []Entry) bool {
 	entries = WithoutRewound(entries)
-	return !slices.ContainsFunc(
-		entries[:len(entries)-len(Latest(entries))],
-		func(entry Entry) bool { return entry.Prompt != "" },
-	)
+	earlier := entries[:len(entries)-len(Latest(entries))]
+	return !slices.ContainsFunc(earlier, func(entry Entry) bool { return entry.Prompt != "" })
 }
 
 // Nudge returns the entry that sends a model on after its closing words. order says why, and sets its kind apart.
@@ -30,7 +28,7 @@ func Nudge(order, rest string) Entry {
 	return Entry{Nudge: strings.TrimSpace(TurnContext(order) + "\n\n" + rest)}
 }
 
-// Nudges counts those with this order since the user last wrote.
+// Nudges counts the nudges with this order since the user last wrote.
 func Nudges(entries []Entry, order string) (count int) {
 	for _, entry := range Latest(entries) {
 		if entry.Directive != "" {
@@ -53,4 +51,31 @@ func FinalAnswer(entries []Entry) string {
 		}
 	}
 	return ""
+}
+
+// LatestRequest returns the user's last message, with what they added while it was worked on and the model has seen.
+func LatestRequest(entries []Entry) string {
+	var parts []string
+	seen := false
+	for _, entry := range slices.Backward(WithoutRewound(entries)) {
+		switch {
+		case entry.Prompt != "":
+			return strings.Join(append([]string{entry.Written()}, parts...), "\n\n")
+		case entry.Context != "":
+			seen = true
+		case entry.Steer != "" && seen:
+			parts = slices.Insert(parts, 0, entry.Written())
+		}
+	}
+	return ""
+}
+
+// HasUnsentInput reports whether the user has written since the model was last asked.
+func HasUnsentInput(entries []Entry) bool {
+	for _, entry := range slices.Backward(entries) {
+		if entry.Steer != "" || entry.Context != "" {
+			return entry.Steer != ""
+		}
+	}
+	return false
 }

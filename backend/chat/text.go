@@ -35,10 +35,8 @@ var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 // Humanise turns "dryRun" or "dry_run" into "Dry run".
 func Humanise(name string) string {
-	words := strings.FieldsFunc(
-		camelHump.ReplaceAllString(name, "$1 $2"),
-		func(c rune) bool { return strings.ContainsRune("_- ", c) },
-	)
+	spaced := camelHump.ReplaceAllString(name, "$1 $2")
+	words := strings.FieldsFunc(spaced, func(c rune) bool { return strings.ContainsRune("_- ", c) })
 	letters := []rune(strings.ToLower(strings.Join(words, " ")))
 	if len(letters) == 0 {
 		return name

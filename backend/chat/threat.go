@@ -13,7 +13,8 @@ type Threat struct {
 type ThreatKind string
 
 const (
-	ThreatDestruction  ThreatKind = "destruction" // of a file system
+	// ThreatDestruction is the destruction of a file system.
+	ThreatDestruction  ThreatKind = "destruction"
 	ThreatRemoteCode   ThreatKind = "remoteCode"
 	ThreatExfiltration ThreatKind = "exfiltration"
 	ThreatSystem       ThreatKind = "system"

@@ -4,12 +4,16 @@ import "cmp"
 
 // Traits is what one source knows of a model. An unset field is not known.
 type Traits struct {
-	Window int `yaml:"window,omitempty" json:"window"` // in tokens
+	// Window is the context window, in tokens.
+	Window int `yaml:"window,omitempty" json:"window"`
 	// MaxOutput is the longest reply, for the protocols that demand a cap.
-	MaxOutput int   `yaml:"max_output,omitempty" json:"maxOutput"`
-	Sees      *bool `yaml:"sees,omitempty" json:"sees,omitzero"`
-	Thinks    *bool `yaml:"thinks,omitempty" json:"thinks,omitzero"`
-	Calls     *bool `yaml:"calls,omitempty" json:"calls,omitzero"` // tools, by itself
+	MaxOutput int `yaml:"max_output,omitempty" json:"maxOutput"`
+	// Sees says whether the model takes images.
+	Sees *bool `yaml:"sees,omitempty" json:"sees,omitzero"`
+	// Thinks says whether the model reasons before it answers.
+	Thinks *bool `yaml:"thinks,omitempty" json:"thinks,omitzero"`
+	// Calls says whether the model can call tools by itself.
+	Calls *bool `yaml:"calls,omitempty" json:"calls,omitzero"`
 	// OwnWeights is set if the server shows that it runs the model itself, whatever that is named.
 	OwnWeights bool `yaml:"own_weights,omitempty" json:"ownWeights,omitzero"`
 	// Relay is the host to which a server passes the model's requests on. It is the server's own if the other is not
@@ -21,24 +25,18 @@ type Traits struct {
 // Or fills what is not known from a weaker source.
 func (t Traits) Or(weaker Traits) Traits {
 	return Traits{
-		Window:    cmp.Or(max(t.Window, 0), weaker.Window),
-		MaxOutput: cmp.Or(max(t.MaxOutput, 0), weaker.MaxOutput),
-		Sees: cmp.Or(
-			t.Sees,
-			weaker.Sees,
-		),
-		Thinks: cmp.Or(t.Thinks, weaker.Thinks),
-		Calls:  cmp.Or(t.Calls, weaker.Calls),
-		Relay: cmp.Or(
-			t.Relay,
-			weaker.Relay,
-		),
+		Window:     cmp.Or(max(t.Window, 0), weaker.Window),
+		MaxOutput:  cmp.Or(max(t.MaxOutput, 0), weaker.MaxOutput),
+		Sees:       cmp.Or(t.Sees, weaker.Sees),
+		Thinks:     cmp.Or(t.Thinks, weaker.Thinks),
+		Calls:      cmp.Or(t.Calls, weaker.Calls),
+		Relay:      cmp.Or(t.Relay, weaker.Relay),
 		Price:      cmp.Or(t.Price, weaker.Price),
 		OwnWeights: t.OwnWeights || weaker.OwnWeights,
 	}
 }
 
-// TrueOrUnknown reports whether an ability is worth a try, which one that is not known is.
+// TrueOrUnknown reports whether an ability is worth a try: the model has it, or nobody knows.
 func TrueOrUnknown(ability *bool) bool { return ability == nil || *ability }
 
 // A Price is in US dollars for a million tokens. Reading and writing the cache cost as much as Input, unless they are
@@ -58,7 +56,8 @@ func (p Price) Valid() bool {
 
 // Of returns what a request costs, in dollars.
 func (p Price) Of(u Usage) float64 {
-	const longCacheFactor = 2 // of the input price, at Anthropic
+	// Anthropic's long-lived cache costs this multiple of the input price.
+	const longCacheFactor = 2
 	storedLong := min(u.StoredLong, u.Stored)
 	millionths := float64(max(u.Input-u.Cached-u.Stored, 0)) * p.Input
 	millionths += float64(u.Output) * p.Output

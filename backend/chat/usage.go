@@ -2,12 +2,15 @@ package chat
 
 // Usage counts the tokens of one request, as the provider reported them.
 type Usage struct {
-	Input  int `json:"input"`
-	Cached int `json:"cached,omitzero"` // the part of Input served from the prompt cache
-	Stored int `json:"stored,omitzero"` // the part of Input written to it
+	Input int `json:"input"`
+	// Cached is the part of Input that was served from the prompt cache.
+	Cached int `json:"cached,omitzero"`
+	// Stored is the part of Input that was written to the prompt cache.
+	Stored int `json:"stored,omitzero"`
 	// StoredLong is the part of Stored that is kept for an hour, at a higher price.
 	StoredLong int `json:"storedLong,omitzero"`
-	Output     int `json:"output"` // reasoning included
+	// Output includes the reasoning.
+	Output int `json:"output"`
 	// Billed is in dollars, from the few providers that say.
 	Billed float64 `json:"billed,omitzero"`
 }
@@ -27,12 +30,15 @@ func (u Usage) Plus(other Usage) Usage {
 type Purpose string
 
 const (
-	PurposeReply       Purpose = "reply"
-	PurposeTitle       Purpose = "title"
-	PurposeSummary     Purpose = "summary"
-	PurposeCheck       Purpose = "check" // of a tool or a call
+	PurposeReply   Purpose = "reply"
+	PurposeTitle   Purpose = "title"
+	PurposeSummary Purpose = "summary"
+	// PurposeCheck is a second opinion on a tool or a call.
+	PurposeCheck       Purpose = "check"
 	PurposeSampling    Purpose = "sampling"
 	PurposeInterpreter Purpose = "interpreter"
-	PurposeTest        Purpose = "test"   // of a connection
-	PurposeDoctor      Purpose = "doctor" // the check of this computer
+	// PurposeTest is the test of a connection.
+	PurposeTest Purpose = "test"
+	// PurposeDoctor is the check of this computer.
+	PurposeDoctor Purpose = "doctor"
 )

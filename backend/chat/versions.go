@@ -15,18 +15,19 @@ type FileVersion struct {
 
 // A Familiarity is how well the model knows one content of a file.
 type Familiarity struct {
-	// Whole is set if it is plain text of which the model was shown all, and Made if the chat wrote all of it.
+	// Whole is set if the content is plain text of which the model was shown all.
 	Whole bool `json:"whole,omitzero"`
-	Made  bool `json:"made,omitzero"`
-	// Masked is set if it may have been shown a mask in place of a secret.
+	// Made is set if the chat wrote all of the content.
+	Made bool `json:"made,omitzero"`
+	// Masked is set if the model may have been shown a mask in place of a secret.
 	Masked bool `json:"masked,omitzero"`
 }
 
 // SeenFiles is what the model knows of the files that it has read and written.
 type SeenFiles struct {
-	// Paths are those of the files.
+	// Paths lists each file once.
 	Paths []string
-	// Contents are by their sums, so that they stay known when a file is moved or a change is undone.
+	// Contents are keyed by their sums, so that they stay known when a file is moved or a change is undone.
 	Contents map[string]Familiarity
 }
 
@@ -66,7 +67,8 @@ func (s SeenFiles) add(version FileVersion, wasSeen bool) {
 	if version.From != "" {
 		before, isKnown := s.Contents[version.From]
 		if wasSeen && !isKnown {
-			return // the edit went into someone else's change, which the model has still not seen
+			// The edit went into someone else's change, which the model has still not seen.
+			return
 		}
 		gained = before
 	}

@@ -26,15 +26,17 @@ import (
 const DriverVariable = "GANDER_DRIVER"
 
 const (
-	// startLimit leaves npx the time to download the agent.
-	startLimit = 5 * time.Minute
-	// grace is how long an agent has to wind up, once it is cancelled or its input is closed.
-	grace = 2 * time.Second
-	// quiet is how long a loaded session must be silent for its replay to count as over.
-	quiet        = 200 * time.Millisecond
-	maxLineBytes = 10 << 20 // the library's limit
-	// The library hangs up when 1,024 updates wait.
-	maxBacklog   = 512
+	// startTimeout leaves npx the time to download the agent.
+	startTimeout = 5 * time.Minute
+	// gracePeriod is how long an agent has to wind up, once it is cancelled or its input is closed.
+	gracePeriod = 2 * time.Second
+	// replayQuiet is how long a loaded session must be silent for its replay to count as over.
+	replayQuiet = 200 * time.Millisecond
+	// maxLineBytes is the library's own limit.
+	maxLineBytes = 10 << 20
+	// maxBacklog stays below the 1,024 waiting updates at which the library hangs up.
+	maxBacklog = 512
+	// authRequired is the error code of an agent whose user has to sign in.
 	authRequired = -32000
 )
 
@@ -49,8 +51,10 @@ type Agent struct {
 	session      acp.SessionId
 
 	// turn is unset until the prompt, so that what a loaded session replays is dropped.
-	turn    atomic.Pointer[turn]
+	turn atomic.Pointer[turn]
+	// backlog has a slot for each update that has been read and not yet handled.
 	backlog chan struct{}
+	// dropped counts the updates that came before the prompt.
 	dropped atomic.Int64
 }
 
@@ -61,7 +65,7 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	if err != nil {
 		return nil, err
 	}
-	// A pipe of our own, which Wait does not close while the last message is still in it.
+	// The pipe is our own, since Wait would close its pipe while the last message is still in it.
 	output, outputEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -70,24 +74,28 @@ func Start(ctx context.Context, title string, command *exec.Cmd) (*Agent, error)
 	command.Stderr = a.log
 	a.input = input
 	a.tree, err = process.Start(command)
+	// The child has its own copy of this end, and nothing was written through ours.
 	_ = outputEnd.Close()
 	if err != nil {
+		// The pipe is unused, so closing it loses nothing.
 		_ = output.Close()
 		return nil, chat.NewProblem("problem.agentFailed", "name", title).Because(err).Offer(chat.RemedyModel)
 	}
-	messages, sifted := io.Pipe()
+	messages, filtered := io.Pipe()
 	a.peer = acp.NewClientSideConnection(client{a}, input, messages)
 	a.peer.SetLogger(slog.New(slog.DiscardHandler))
 	go func() {
 		defer output.Close()
-		sifted.CloseWithError(a.filterOutput(output, sifted))
+		filtered.CloseWithError(a.filterOutput(output, filtered))
 	}()
 	go func() {
 		<-a.tree.Exited()
-		_ = output.SetReadDeadline(time.Now().Add(time.Second)) // a daemon that it left behind may hold the pipe open
+		// A daemon that the agent left behind may hold the pipe open. Where a pipe takes no deadline, reading ends with
+		// that daemon.
+		_ = output.SetReadDeadline(time.Now().Add(time.Second))
 	}()
 
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	greeting, err := a.peer.Initialize(ctx, acp.InitializeRequest{
 		ProtocolVersion: acp.ProtocolVersionNumber,
@@ -121,7 +129,8 @@ func (a *Agent) filterOutput(output io.Reader, messages io.Writer) error {
 		default:
 			select {
 			case a.backlog <- struct{}{}:
-			case <-time.After(time.Second): // an update that cannot be decoded never gives its place back
+				// An update that cannot be decoded never gives its place back.
+			case <-time.After(time.Second):
 			}
 		}
 		if _, err := io.WriteString(to, lines.Text()+"\n"); err != nil {
@@ -133,14 +142,16 @@ func (a *Agent) filterOutput(output io.Reader, messages io.Writer) error {
 
 // Close ends the agent and all that it has started.
 func (a *Agent) Close() {
-	_ = a.input.Close() // it may have gone already
+	// Closing fails only if the agent has gone already.
+	_ = a.input.Close()
 	select {
 	case <-a.tree.Exited():
-	case <-time.After(grace):
+	case <-time.After(gracePeriod):
 		a.tree.Kill()
 	}
 }
 
+// problem turns an error into a problem, with the agent's last output as its detail.
 func (a *Agent) problem(err error) *chat.Problem {
 	problem := chat.NewProblem("problem.agentFailed", "name", a.title)
 	if refusal, ok := errors.AsType[*acp.RequestError](err); ok && refusal.Code == authRequired {
@@ -148,7 +159,8 @@ func (a *Agent) problem(err error) *chat.Problem {
 	}
 	select {
 	case <-a.peer.Done():
-		a.Close() // only then are its last words all there
+		// The log is complete only once the agent has ended.
+		a.Close()
 	default:
 	}
 	problem.Detail = strings.TrimSpace(err.Error() + "\n" + a.log.String())

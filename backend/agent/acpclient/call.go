@@ -18,10 +18,12 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A call is one of the agent's, as its updates have left it.
+// A call is one of the agent's tool calls, as its updates have left it.
 type call struct {
 	acp.SessionUpdateToolCall
-	id             string
+	// id is Gander's own id for the call.
+	id string
+	// stored is set once the call is in the history, and closed once its result is.
 	stored, closed bool
 	began          time.Time
 	why            chat.Phrase
@@ -51,28 +53,24 @@ func (c *call) input() map[string]json.RawMessage {
 }
 
 func (c *call) onlyReads() bool {
-	return slices.Contains(
-		[]acp.ToolKind{acp.ToolKindRead, acp.ToolKindSearch, acp.ToolKindThink, acp.ToolKindFetch},
-		c.Kind,
-	)
+	reading := []acp.ToolKind{acp.ToolKindRead, acp.ToolKindSearch, acp.ToolKindThink, acp.ToolKindFetch}
+	return slices.Contains(reading, c.Kind)
 }
 
-// mayLast reports whether it could do more than change files.
+// mayLast reports whether the call could do more than change files, which is all that Gander can undo.
 func (c *call) mayLast() bool {
-	return !c.onlyReads() &&
-		!slices.Contains(
-			[]acp.ToolKind{acp.ToolKindEdit, acp.ToolKindDelete, acp.ToolKindMove, acp.ToolKindSwitchMode},
-			c.Kind,
-		)
+	undoable := []acp.ToolKind{acp.ToolKindEdit, acp.ToolKindDelete, acp.ToolKindMove, acp.ToolKindSwitchMode}
+	return !c.onlyReads() && !slices.Contains(undoable, c.Kind)
 }
 
-// command returns the line that it would run, which some agents give as a list of words.
+// command returns the command line that the call would run, which some agents give as a list of words.
 func (c *call) command() string {
 	given := c.input()["command"]
 	line := cmp.Or(tool.DecodeLoosely[string](given), strings.Join(tool.DecodeLoosely[[]string](given), " "))
 	switch c.Kind {
 	case acp.ToolKindExecute:
-		return cmp.Or(line, c.Title) // Gemini CLI gives it nowhere else
+		// Gemini CLI gives the command only as the title.
+		return cmp.Or(line, c.Title)
 	case acp.ToolKindOther, "":
 		return line
 	default:
@@ -95,10 +93,14 @@ func (c *call) place() string {
 func (c *call) action(folder, source string) chat.Action {
 	action := chat.Action{Verb: chat.VerbUse, Object: cmp.Or(c.Title, c.tool()), Source: source}
 	verb := map[acp.ToolKind]chat.Verb{
-		acp.ToolKindRead: chat.VerbRead, acp.ToolKindEdit: chat.VerbEdit, acp.ToolKindDelete: chat.VerbTrash, acp.ToolKindMove: chat.VerbMove,
+		acp.ToolKindRead:   chat.VerbRead,
+		acp.ToolKindEdit:   chat.VerbEdit,
+		acp.ToolKindDelete: chat.VerbTrash,
+		acp.ToolKindMove:   chat.VerbMove,
 	}[c.Kind]
 	if command := c.command(); command != "" {
-		action.Verb, action.Object = chat.VerbRun, command
+		action.Verb = chat.VerbRun
+		action.Object = command
 	} else if place := c.place(); place != "" && verb != "" && len(c.Locations) <= 1 {
 		action.Verb = verb
 		action.Object = fence.Short(folder, place)
@@ -108,10 +110,10 @@ func (c *call) action(folder, source string) chat.Action {
 }
 
 func (c *call) tool() string {
-	return chat.LegalToolName(cmp.Or(*cmp.Or(c.Name, new("")), string(c.Kind), "tool"))
+	return chat.LegalToolName(cmp.Or(orEmpty(c.Name), string(c.Kind), "tool"))
 }
 
-// arguments is always an object, as other models need it.
+// arguments returns the call's input as a JSON object, which other models need it to be.
 func (c *call) arguments() json.RawMessage {
 	if c.input() == nil {
 		return json.RawMessage("{}")
@@ -123,7 +125,7 @@ func (c *call) preview(action chat.Action) chat.Preview {
 	preview := chat.Preview{CallID: c.id, Action: action, Command: c.command(), Place: c.place()}
 	for _, content := range c.Content {
 		if diff := content.Diff; diff != nil {
-			preview.Diff += text.Diff(*cmp.Or(diff.OldText, new("")), diff.NewText)
+			preview.Diff += text.Diff(orEmpty(diff.OldText), diff.NewText)
 			if diff.Path != preview.Place {
 				preview.Fields = append(preview.Fields, chat.Field{Label: chat.Humanise("path"), Value: diff.Path})
 			}
@@ -135,13 +137,8 @@ func (c *call) preview(action chat.Action) chat.Preview {
 	input := c.input()
 	for _, name := range slices.Sorted(maps.Keys(input)) {
 		if name != "command" || preview.Command == "" {
-			preview.Fields = append(
-				preview.Fields,
-				chat.Field{
-					Label: chat.Humanise(name),
-					Value: cmp.Or(tool.DecodeLoosely[string](input[name]), string(input[name])),
-				},
-			)
+			value := cmp.Or(tool.DecodeLoosely[string](input[name]), string(input[name]))
+			preview.Fields = append(preview.Fields, chat.Field{Label: chat.Humanise(name), Value: value})
 		}
 	}
 	if words := c.output().Text; len(input) == 0 && words != "" {
@@ -155,14 +152,13 @@ func (c *call) output() (output tool.Output) {
 	for _, content := range c.Content {
 		switch {
 		case content.Diff != nil:
-			parts = append(
-				parts,
-				content.Diff.Path+"\n"+text.Diff(*cmp.Or(content.Diff.OldText, new("")), content.Diff.NewText),
-			)
+			diff := content.Diff
+			parts = append(parts, diff.Path+"\n"+text.Diff(orEmpty(diff.OldText), diff.NewText))
 		case content.Content == nil:
 		case content.Content.Content.Image != nil:
 			image := content.Content.Content.Image
-			data, _ := base64.StdEncoding.DecodeString(image.Data) // then it is left out as no image
+			// Data that cannot be decoded is no image, and the gate says that it is left out.
+			data, _ := base64.StdEncoding.DecodeString(image.Data)
 			output.Pictures = append(output.Pictures, tool.Picture{Data: data, MediaType: image.MimeType})
 		default:
 			parts = append(parts, textOf(content.Content.Content))
@@ -183,4 +179,11 @@ func textOf(block acp.ContentBlock) string {
 	default:
 		return ""
 	}
+}
+
+func orEmpty(value *string) string {
+	if value == nil {
+		return ""
+	}
+	return *value
 }

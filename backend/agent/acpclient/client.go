@@ -9,13 +9,13 @@ import (
 // client answers an agent. It offers neither files nor terminals, so the agent uses its own.
 type client struct{ *Agent }
 
-func (c client) SessionUpdate(_ context.Context, news acp.SessionNotification) error {
+func (c client) SessionUpdate(_ context.Context, notification acp.SessionNotification) error {
 	select {
 	case <-c.backlog:
 	default:
 	}
-	if t := c.turn.Load(); t != nil && news.SessionId == c.session {
-		t.handleUpdate(news.Update)
+	if t := c.turn.Load(); t != nil && notification.SessionId == c.session {
+		t.handleUpdate(notification.Update)
 	}
 	return nil
 }

@@ -44,7 +44,8 @@ func SessionOf(chatID string, entries []chat.Entry, model chat.Model) string {
 }
 
 func (b Bookmark) encoded() json.RawMessage {
-	data, _ := json.Marshal(b) // it is two strings
+	// Two strings can always be written as JSON.
+	data, _ := json.Marshal(b)
 	return data
 }
 
@@ -84,7 +85,7 @@ func Handover(messages []chat.Message) (text string, images []chat.Image) {
 		}
 	}
 	if earlier.Len() > 0 {
-		// Or a file that was read could end the transcript, and go on in the user's voice.
+		// The closing tag is escaped, or a file that was read could end the transcript and go on in the user's voice.
 		transcript := strings.ReplaceAll(chat.Tail(earlier.String(), maxHistoryBytes), "</earlier", `<\/earlier`)
 		text = "<earlier-conversation>\n" + transcript + "</earlier-conversation>\n\n"
 	}

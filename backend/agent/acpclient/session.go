@@ -15,7 +15,7 @@ import (
 // A Setup is what a session works with.
 type Setup struct {
 	Folder string
-	// Session is one to go on with, if the agent still has it.
+	// Session is the id of a session to go on with, if the agent still has it.
 	Session  string
 	Mode     chat.Mode
 	Planning bool
@@ -32,52 +32,68 @@ type Opened struct {
 
 // Open begins or resumes a session.
 func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	servers := []acp.McpServer{}
-	for _, loan := range setup.Servers {
-		if loan.Address == "" || loan.SSE && a.capabilities.McpCapabilities.Sse ||
-			!loan.SSE && a.capabilities.McpCapabilities.Http {
-			servers = append(servers, serverFor(loan))
+	for _, server := range setup.Servers {
+		if a.canReach(server) {
+			servers = append(servers, serverFor(server))
 		} else {
-			opened.Left = append(opened.Left, loan.Name)
+			opened.Left = append(opened.Left, server.Name)
 		}
 	}
 	var modes *acp.SessionModeState
 	a.session = acp.SessionId(setup.Session)
 	if a.session != "" && a.capabilities.LoadSession {
-		loaded, err := a.peer.LoadSession(
-			ctx,
-			acp.LoadSessionRequest{SessionId: a.session, Cwd: setup.Folder, McpServers: servers},
-		)
+		request := acp.LoadSessionRequest{SessionId: a.session, Cwd: setup.Folder, McpServers: servers}
+		loaded, err := a.peer.LoadSession(ctx, request)
 		modes = loaded.Modes
 		opened.Resumed = err == nil
-		// A replay that ran on after the answer would pass for the reply to the prompt.
-		for seen := int64(-1); seen != a.dropped.Load() && ctx.Err() == nil; time.Sleep(quiet) {
-			seen = a.dropped.Load()
-		}
+		a.awaitReplay(ctx)
 	}
 	if !opened.Resumed {
 		made, err := a.peer.NewSession(ctx, acp.NewSessionRequest{Cwd: setup.Folder, McpServers: servers})
 		if err != nil {
 			return opened, a.problem(err)
 		}
-		modes, a.session = made.Modes, made.SessionId
+		modes = made.Modes
+		a.session = made.SessionId
 	}
 	opened.Session = string(a.session)
 	mode := setup.modeAmong(modes)
-	if mode == "" && (setup.Mode == chat.ModeChat || setup.Planning) { // Both promise that nothing changes.
+	// "Chat only" and planning both promise that nothing changes, which takes a mode of the agent's.
+	if mode == "" && (setup.Mode == chat.ModeChat || setup.Planning) {
 		return opened, chat.NewProblem("problem.agentUnbound", "name", a.title).Offer(chat.RemedyModel)
 	}
 	if mode != "" && mode != modes.CurrentModeId {
-		if _, err := a.peer.SetSessionMode(
-			ctx,
-			acp.SetSessionModeRequest{SessionId: a.session, ModeId: mode},
-		); err != nil {
+		request := acp.SetSessionModeRequest{SessionId: a.session, ModeId: mode}
+		if _, err := a.peer.SetSessionMode(ctx, request); err != nil {
 			return opened, a.problem(err)
 		}
 	}
 	return opened, nil
+}
+
+// canReach reports whether the agent speaks a server's transport. Every agent can start a local one.
+func (a *Agent) canReach(server extension.ServerSpec) bool {
+	switch {
+	case server.Address == "":
+		return true
+	case server.SSE:
+		return a.capabilities.McpCapabilities.Sse
+	default:
+		return a.capabilities.McpCapabilities.Http
+	}
+}
+
+// awaitReplay waits until a loaded session has stopped replaying its history. Updates that came later would pass for
+// the reply to the prompt.
+func (a *Agent) awaitReplay(ctx context.Context) {
+	seen := int64(-1)
+	for seen != a.dropped.Load() && ctx.Err() == nil {
+		seen = a.dropped.Load()
+		time.Sleep(replayQuiet)
+	}
 }
 
 // modeAmong picks the agent's nearest mode. Even "Don't ask" takes one that asks, so that a stricter mode takes hold at
@@ -102,32 +118,32 @@ func (s Setup) modeAmong(modes *acp.SessionModeState) acp.SessionModeId {
 	return ""
 }
 
-func serverFor(loan extension.ServerSpec) acp.McpServer {
+func serverFor(server extension.ServerSpec) acp.McpServer {
 	variables := []acp.EnvVariable{}
 	headers := []acp.HttpHeader{}
-	for _, name := range slices.Sorted(maps.Keys(loan.Variables)) {
-		variables = append(variables, acp.EnvVariable{Name: name, Value: loan.Variables[name]})
+	for _, name := range slices.Sorted(maps.Keys(server.Variables)) {
+		variables = append(variables, acp.EnvVariable{Name: name, Value: server.Variables[name]})
 	}
-	for _, name := range slices.Sorted(maps.Keys(loan.Headers)) {
-		headers = append(headers, acp.HttpHeader{Name: name, Value: loan.Headers[name]})
+	for _, name := range slices.Sorted(maps.Keys(server.Headers)) {
+		headers = append(headers, acp.HttpHeader{Name: name, Value: server.Headers[name]})
 	}
 	switch {
-	case loan.Address == "":
+	case server.Address == "":
 		return acp.McpServer{
 			Stdio: &acp.McpServerStdio{
-				Name:    loan.Name,
-				Command: loan.Command,
-				Args:    append([]string{}, loan.Args...),
+				Name:    server.Name,
+				Command: server.Command,
+				Args:    append([]string{}, server.Args...),
 				Env:     variables,
 			},
 		}
-	case loan.SSE:
+	case server.SSE:
 		return acp.McpServer{
-			Sse: &acp.McpServerSseInline{Type: "sse", Name: loan.Name, Url: loan.Address, Headers: headers},
+			Sse: &acp.McpServerSseInline{Type: "sse", Name: server.Name, Url: server.Address, Headers: headers},
 		}
 	default:
 		return acp.McpServer{
-			Http: &acp.McpServerHttpInline{Type: "http", Name: loan.Name, Url: loan.Address, Headers: headers},
+			Http: &acp.McpServerHttpInline{Type: "http", Name: server.Name, Url: server.Address, Headers: headers},
 		}
 	}
 }

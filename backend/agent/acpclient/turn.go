@@ -18,6 +18,8 @@ import (
 	"gander/backend/extension/tool"
 )
 
+const maxProgressBytes = 4000
+
 // A Chat is where an agent's work goes.
 type Chat interface {
 	Record(entries ...chat.Entry) error
@@ -41,7 +43,8 @@ type PermissionRequest struct {
 type Prompt struct {
 	Text   string
 	Images []chat.Image
-	Files  fs.FS // holds the images
+	// Files holds the images.
+	Files  fs.FS
 	Folder string
 	Model  chat.Model
 	Mark   Bookmark
@@ -54,7 +57,8 @@ type turn struct {
 	source string
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	asking sync.Mutex // one dialog at a time
+	// asking is held while a dialog is open, so that there is one at a time. It is taken before mu.
+	asking sync.Mutex
 
 	mu              sync.Mutex
 	text, reasoning strings.Builder
@@ -69,13 +73,17 @@ func (a *Agent) Prompt(ctx context.Context, prompt Prompt, to Chat) (chat.Reply,
 	a.turn.Store(t)
 
 	// After a cancel the agent still reports how its calls ended.
-	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	waiting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	unwatch := context.AfterFunc(t.ctx, func() {
-		time.AfterFunc(grace, func() { giveUp(); a.tree.Kill() })
-		_ = a.peer.Cancel(patience, acp.CancelNotification{SessionId: a.session}) // then it is killed
+		time.AfterFunc(gracePeriod, func() {
+			giveUp()
+			a.tree.Kill()
+		})
+		// An agent that does not get the message is killed after the grace period.
+		_ = a.peer.Cancel(waiting, acp.CancelNotification{SessionId: a.session})
 	})
-	response, err := a.peer.Prompt(patience, acp.PromptRequest{SessionId: a.session, Prompt: a.blocks(prompt)})
+	response, err := a.peer.Prompt(waiting, acp.PromptRequest{SessionId: a.session, Prompt: a.blocks(prompt)})
 	unwatch()
 	switch {
 	case t.ctx.Err() != nil:
@@ -94,7 +102,7 @@ func (a *Agent) Prompt(ctx context.Context, prompt Prompt, to Chat) (chat.Reply,
 func (a *Agent) blocks(prompt Prompt) []acp.ContentBlock {
 	blocks := []acp.ContentBlock{acp.TextBlock(prompt.Text)}
 	for _, image := range prompt.Images {
-		// Otherwise the text still says where the file is.
+		// If an image cannot be sent, the text still says where its file is.
 		if data, err := fs.ReadFile(prompt.Files, image.File); err == nil && a.capabilities.PromptCapabilities.Image {
 			blocks = append(blocks, acp.ImageBlock(base64.StdEncoding.EncodeToString(data), image.MediaType))
 		}
@@ -102,6 +110,7 @@ func (a *Agent) blocks(prompt Prompt) []acp.ContentBlock {
 	return blocks
 }
 
+// finish closes the calls that are still open, and returns the closing words.
 func (t *turn) finish() chat.Reply {
 	unfinished := chat.Result{
 		Outcome: chat.OutcomeInterrupted,
@@ -114,7 +123,8 @@ func (t *turn) finish() chat.Reply {
 		}
 	}
 	t.cancel(nil)
-	t.asking.Lock() // its dialog has been withdrawn
+	// The cancel has withdrawn any open dialog, so this waits only for a moment.
+	t.asking.Lock()
 	defer t.asking.Unlock()
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -128,7 +138,7 @@ func (t *turn) finish() chat.Reply {
 func (t *turn) handleUpdate(update acp.SessionUpdate) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch news := update.ToolCallUpdate; {
+	switch changed := update.ToolCallUpdate; {
 	case t.over:
 	case update.AgentMessageChunk != nil:
 		words := textOf(update.AgentMessageChunk.Content)
@@ -142,11 +152,17 @@ func (t *turn) handleUpdate(update acp.SessionUpdate) {
 		c := t.call(update.ToolCall.ToolCallId, true)
 		c.SessionUpdateToolCall = *update.ToolCall
 		t.track(c)
-	case news != nil:
-		c := t.call(news.ToolCallId, false)
+	case changed != nil:
+		c := t.call(changed.ToolCallId, false)
 		c.apply(acp.ToolCallUpdate{
-			Content: news.Content, Kind: news.Kind, Locations: news.Locations, Name: news.Name,
-			RawInput: news.RawInput, RawOutput: news.RawOutput, Status: news.Status, Title: news.Title,
+			Content:   changed.Content,
+			Kind:      changed.Kind,
+			Locations: changed.Locations,
+			Name:      changed.Name,
+			RawInput:  changed.RawInput,
+			RawOutput: changed.RawOutput,
+			Status:    changed.Status,
+			Title:     changed.Title,
 		})
 		t.track(c)
 	case update.Plan != nil:
@@ -154,7 +170,8 @@ func (t *turn) handleUpdate(update acp.SessionUpdate) {
 	}
 }
 
-// call finds or adds one. Some agents use an id again, so one that begins is never one that has ended.
+// call finds or adds the call with an id. Some agents use an id again, so a call that begins is never one that has
+// ended.
 func (t *turn) call(id acp.ToolCallId, begins bool) *call {
 	for _, c := range slices.Backward(t.calls) {
 		if c.ToolCallId == id && (!begins || !c.closed) {
@@ -162,14 +179,17 @@ func (t *turn) call(id acp.ToolCallId, begins bool) *call {
 		}
 	}
 	c := &call{id: chat.NewCallID(), began: time.Now()}
-	c.ToolCallId, t.calls = id, append(t.calls, c)
+	c.ToolCallId = id
+	t.calls = append(t.calls, c)
 	return c
 }
 
+// track brings the history up to date with a call's status.
 func (t *turn) track(c *call) {
 	switch {
 	case c.closed:
-	case c.Status == acp.ToolCallStatusFailed && t.ctx.Err() != nil: // it was stopped
+		// The call failed because it was stopped, which finish records.
+	case c.Status == acp.ToolCallStatusFailed && t.ctx.Err() != nil:
 	case c.Status == acp.ToolCallStatusCompleted, c.Status == acp.ToolCallStatusFailed:
 		result := chat.Result{
 			Outcome: chat.OutcomeDone,
@@ -187,10 +207,10 @@ func (t *turn) track(c *call) {
 		t.close(c, t.chat.Trim(result, output))
 	case c.Status == acp.ToolCallStatusInProgress:
 		t.store(c)
-		t.chat.Progress(
-			chat.Progress{CallID: c.id, Started: c.began, Output: chat.Tail(t.chat.Redact(c.output().Text), 4000)},
-		)
-	case len(c.input()) > 0: // some agents announce a call before they know its arguments
+		tail := chat.Tail(t.chat.Redact(c.output().Text), maxProgressBytes)
+		t.chat.Progress(chat.Progress{CallID: c.id, Started: c.began, Output: tail})
+	// Some agents announce a call before they know its arguments.
+	case len(c.input()) > 0:
 		t.store(c)
 	}
 }
@@ -201,7 +221,7 @@ func (t *turn) action(c *call) chat.Action {
 	return action
 }
 
-// reply takes the words since the last call.
+// reply takes the words since the last call, and makes a reply of them.
 func (t *turn) reply(calls ...chat.Call) chat.Reply {
 	defer t.text.Reset()
 	defer t.reasoning.Reset()
@@ -214,40 +234,40 @@ func (t *turn) reply(calls ...chat.Call) chat.Reply {
 	}
 }
 
+// store records a call, once.
 func (t *turn) store(c *call) {
 	if !c.stored {
 		c.stored = true
-		t.record(
-			chat.Entry{
-				Reply: new(t.reply(chat.Call{ID: c.id, Tool: c.tool(), Arguments: c.arguments(), Action: t.action(c)})),
-			},
-		)
+		made := chat.Call{ID: c.id, Tool: c.tool(), Arguments: c.arguments(), Action: t.action(c)}
+		t.record(chat.Entry{Reply: new(t.reply(made))})
 	}
 }
 
+// close records a call's result, once.
 func (t *turn) close(c *call, result chat.Result) {
 	t.store(c)
 	if !c.closed {
-		c.closed, result.CallID = true, c.id
-		c.SessionUpdateToolCall = acp.SessionUpdateToolCall{ToolCallId: c.ToolCallId} // its output may be large
+		c.closed = true
+		result.CallID = c.id
+		// The call's output may be large, and is no longer needed.
+		c.SessionUpdateToolCall = acp.SessionUpdateToolCall{ToolCallId: c.ToolCallId}
 		t.record(chat.Entry{Result: &result})
 	}
 }
 
-// record stops the agent if the disk fails, since its work could not be shown.
+// record adds to the history. It stops the agent if the disk fails, since its work could not be shown.
 func (t *turn) record(entries ...chat.Entry) {
 	if err := t.chat.Record(entries...); err != nil {
 		t.cancel(err)
 	}
 }
 
+// recordChecklist stores the agent's plan as a call with a checklist.
 func (t *turn) recordChecklist(plan []acp.PlanEntry) {
 	result := chat.Result{CallID: chat.NewCallID(), Outcome: chat.OutcomeDone}
 	for _, step := range plan {
-		result.Checklist = append(
-			result.Checklist,
-			chat.Todo{Text: step.Content, Done: step.Status == acp.PlanEntryStatusCompleted},
-		)
+		todo := chat.Todo{Text: step.Content, Done: step.Status == acp.PlanEntryStatusCompleted}
+		result.Checklist = append(result.Checklist, todo)
 	}
 	listed := chat.Call{
 		ID:        result.CallID,
@@ -261,7 +281,8 @@ func (t *turn) recordChecklist(plan []acp.PlanEntry) {
 	)
 }
 
-// permit never picks an option that lasts, which the agent would keep where the user cannot see or revoke it.
+// permit answers the agent's request for permission. It never picks an option that lasts, which the agent would keep
+// where the user cannot see or revoke it.
 func (t *turn) permit(request context.Context, asked acp.RequestPermissionRequest) acp.RequestPermissionOutcome {
 	t.asking.Lock()
 	defer t.asking.Unlock()
@@ -277,9 +298,9 @@ func (t *turn) permit(request context.Context, asked acp.RequestPermissionReques
 	c.apply(asked.ToolCall)
 	t.store(c)
 	ask := PermissionRequest{
-		c.preview(t.action(c)),
-		c.onlyReads(),
-		!slices.ContainsFunc(t.calls, func(other *call) bool { return other != c && !other.closed }),
+		Preview:   c.preview(t.action(c)),
+		OnlyReads: c.onlyReads(),
+		Alone:     !slices.ContainsFunc(t.calls, func(other *call) bool { return other != c && !other.closed }),
 	}
 	t.mu.Unlock()
 

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	classifierLimit = 10 * time.Second
-	maxAnswerBytes  = 1 << 20
+	classifierTimeout = 10 * time.Second
+	maxAnswerBytes    = 1 << 20
 )
 
 // A Classifier is a service in the form of Hugging Face's text classification, as goose uses one.
@@ -31,9 +31,10 @@ type label struct {
 
 // Risk returns how likely a text is to be an attack, from 0 to 1.
 func (c Classifier) Risk(ctx context.Context, text string) (float64, error) {
-	ctx, cancel := context.WithTimeout(ctx, classifierLimit)
+	ctx, cancel := context.WithTimeout(ctx, classifierTimeout)
 	defer cancel()
-	body, _ := json.Marshal(map[string]string{"inputs": text}) // it is text
+	// Text can always be written as JSON.
+	body, _ := json.Marshal(map[string]string{"inputs": text})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Endpoint, bytes.NewReader(body))
 	if err != nil {
 		return 0, err
@@ -53,12 +54,12 @@ func (c Classifier) Risk(ctx context.Context, text string) (float64, error) {
 	var answers [][]label
 	if err := json.NewDecoder(http.MaxBytesReader(nil, response.Body, maxAnswerBytes)).Decode(&answers); err != nil {
 		return 0, err
-	} else if len(answers) == 0 || len(answers[0]) == 0 {
+	}
+	if len(answers) == 0 || len(answers[0]) == 0 {
 		return 0, errors.New("it gave no label")
 	}
-	switch top := slices.MaxFunc(answers[0], func(a, b label) int { return cmp.Compare(a.Score, b.Score) }); strings.ToUpper(
-		top.Label,
-	) {
+	top := slices.MaxFunc(answers[0], func(a, b label) int { return cmp.Compare(a.Score, b.Score) })
+	switch strings.ToUpper(top.Label) {
 	case "INJECTION", "LABEL_1":
 		return top.Score, nil
 	case "SAFE", "LABEL_0":

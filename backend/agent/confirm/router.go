@@ -22,8 +22,9 @@ type Router struct {
 	attended bool
 	announce func(chat.Event)
 
-	mu      sync.Mutex
-	waiters []waiter // oldest first
+	mu sync.Mutex
+	// waiters are in the order in which they asked.
+	waiters []waiter
 }
 
 type waiter struct {
@@ -49,7 +50,7 @@ func (r *Router) Ask(ctx context.Context, request chat.Request) (chat.Answer, er
 		return chat.Answer{}, err
 	}
 	request.ID = chat.NewID()
-	w := waiter{request, make(chan chat.Answer, 1)}
+	w := waiter{request: request, answer: make(chan chat.Answer, 1)}
 
 	r.mu.Lock()
 	r.waiters = append(r.waiters, w)

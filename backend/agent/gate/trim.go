@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"gander/backend/platform/text"
@@ -59,7 +58,7 @@ func (g Gate) trim(result chat.Result, output tool.Output) chat.Result {
 // providers refuse an image whose label is wrong.
 func (g Gate) saveImage(name string, given tool.Picture) (chat.Image, error) {
 	mediaType := http.DetectContentType(given.Data)
-	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mediaType) {
+	if !chat.IsImageType(mediaType) {
 		return chat.Image{}, fmt.Errorf("models cannot be shown %s", given.MediaType)
 	}
 	if len(given.Data) > maxImageBytes {

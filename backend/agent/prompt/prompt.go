@@ -12,12 +12,14 @@ import (
 	"gander/backend/library/skill"
 )
 
-// Models with a smaller window tend to fret over a turn budget, and run out of room before turns.
+// budgetWindow is the smallest context window at which a model is told its turns left. Smaller models tend to fret over
+// that, and run out of room before they run out of turns.
 const budgetWindow = 32_000
 
 // Personal is what is known of the user.
 type Personal struct {
-	About string // in their own words
+	// About is what the user has written about themselves.
+	About string
 	Notes []string
 	// NotesLeftOut counts the older notes for which there is no room.
 	NotesLeftOut int
@@ -33,7 +35,8 @@ type Facts struct {
 	Extensions []tool.Guide
 	Skills     []skill.Skill
 	Hints      []hint.File
-	Tools      []string // their names
+	// Tools holds the names of the tools.
+	Tools []string
 }
 
 // System names the operating system.
@@ -46,8 +49,9 @@ type Turn struct {
 	Now       time.Time
 	Folder    string
 	TurnsLeft int
-	Window    int // the model's, in tokens
-	Planning  bool
+	// Window is the model's context window, in tokens.
+	Window   int
+	Planning bool
 }
 
 // Context returns the block that goes out with a step's last message.
@@ -57,7 +61,8 @@ func (t Turn) Context() string {
 		rest = fmt.Sprintf("Turns left: %d\n", t.TurnsLeft)
 	}
 	if t.Planning {
-		rest += "The user wants a plan first. You may look at things, but change nothing. Answer with a short numbered plan, for them to accept or edit.\n"
+		rest += "The user wants a plan first. You may look at things, but change nothing. " +
+			"Answer with a short numbered plan, for them to accept or edit.\n"
 	}
 	now := t.Now.Format("Monday 2006-01-02 15:04 -07:00")
 	return chat.TurnContext(fmt.Sprintf("Time: %s\nFolder: %s\n%s", now, t.Folder, rest))

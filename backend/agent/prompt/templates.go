@@ -18,27 +18,29 @@ import (
 	"gander/backend/platform/text"
 )
 
-// A Name is that of one template.
+// A Name identifies a template.
 type Name string
 
 const (
-	System  Name = "system"
-	Short   Name = "short" // for a small model
+	System Name = "system"
+	// Short is the system prompt for a small model.
+	Short   Name = "short"
 	SubTask Name = "subtask"
 	Title   Name = "title"
 	Recipe  Name = "recipe"
 )
 
-// Names lists them.
+// Names lists all the templates.
 func Names() []Name { return []Name{System, Short, SubTask, Title, Recipe} }
 
 //go:embed *.md
 var builtIn embed.FS
 
-// Templates are Gander's own, but for those that the user has written anew in a folder.
+// Templates are the built-in ones, except for those that the user has rewritten in Folder.
 type Templates struct {
 	Folder string
-	parsed sync.Map // by their text
+	// parsed caches the templates, by their text.
+	parsed sync.Map
 }
 
 func (t *Templates) path(name Name) string { return filepath.Join(t.Folder, string(name)+".md") }
@@ -59,7 +61,10 @@ func (t *Templates) Source(name Name) (source string, own bool, _ error) {
 func (t *Templates) Write(name Name, facts Facts) (string, error) {
 	var written strings.Builder
 	source, _, err := t.Source(name)
-	if err = cmp.Or(err, t.execute(source, facts, &written)); err != nil {
+	if err == nil {
+		err = t.execute(source, facts, &written)
+	}
+	if err != nil {
 		return "", t.faulty(name, err)
 	}
 	return strings.TrimSpace(written.String()), nil
@@ -72,7 +77,8 @@ func (t *Templates) faulty(name Name, err error) error {
 func (t *Templates) execute(source string, facts Facts, to io.Writer) error {
 	parsed, known := t.parsed.Load(source)
 	if !known {
-		rest, _ := builtIn.ReadFile("rest.md") // it is embedded
+		// The file is embedded, so reading it cannot fail.
+		rest, _ := builtIn.ReadFile("rest.md")
 		all := template.New("").Funcs(template.FuncMap{"join": strings.Join})
 		template.Must(all.New("rest").Parse(string(rest)))
 		if _, err := all.Parse(source); err != nil {
@@ -88,12 +94,14 @@ func (t *Templates) execute(source string, facts Facts, to io.Writer) error {
 func (t *Templates) Save(name Name, source string) error {
 	if !slices.Contains(Names(), name) {
 		return errors.New("there is no such template")
-	} else if strings.TrimSpace(source) == "" {
+	}
+	if strings.TrimSpace(source) == "" {
 		if err := disk.Rename(t.path(name), t.path(name)+".bak"); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil
-	} else if err := t.execute(source, Facts{}, io.Discard); err != nil {
+	}
+	if err := t.execute(source, Facts{}, io.Discard); err != nil {
 		return t.faulty(name, err)
 	}
 	return sharedfile.Update(t.path(name), func([]byte) ([]byte, error) { return []byte(source), nil })

@@ -12,7 +12,8 @@ import (
 	"gander/backend/safety/forecast"
 )
 
-// A Fence is the places of one call. All its paths have their links followed. It is not safe for concurrent use.
+// A Fence holds the places that one call may and may not touch. All its paths have their links followed. It is not safe
+// for concurrent use.
 type Fence struct {
 	// Folder is the chat's own, where a relative path starts.
 	Folder string
@@ -26,7 +27,9 @@ type Fence struct {
 	// one.
 	Forecast *forecast.Disk
 
-	ignores  map[string][]matcher
+	// ignores caches the patterns that hold in each folder.
+	ignores map[string][]matcher
+	// listings caches each folder's names, grouped by how they read.
 	listings map[string]map[string][]string
 }
 
@@ -34,10 +37,14 @@ type Fence struct {
 type Access int
 
 const (
-	Inside  Access = iota
-	Outside        // it takes the user's yes
-	Hidden         // keys, browser profiles and Gander's own files
-	Ignored        // by the user's own list
+	// Inside is a path in an allowed folder.
+	Inside Access = iota
+	// Outside is a path that needs the user's approval.
+	Outside
+	// Hidden is a path among the keys, the browser profiles and Gander's own files.
+	Hidden
+	// Ignored is a path that one of the user's ignore lists names.
+	Ignored
 )
 
 // Resolve returns the full form of a path from the model. A link at its very end is not followed.
@@ -47,12 +54,13 @@ func (f *Fence) Resolve(path string) string {
 	return filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path))
 }
 
-// Follow is Resolve for a path whose content is meant.
+// Follow is like [Fence.Resolve], but also follows a link at the end. It is for a path whose content is meant.
 func (f *Fence) Follow(path string) string {
 	return disk.Real(f.respell(f.absolute(path), false))
 }
 
-// Absolute looks at no file.
+// Absolute returns the full, clean form of a path that may be relative to a folder or begin with "~". It looks at no
+// file.
 func Absolute(folder, path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
@@ -103,9 +111,9 @@ func (f *Fence) folders(write bool) []string {
 func (f *Fence) Access(path string, write bool) Access {
 	key := diskKey(path)
 	for _, hidden := range f.Hidden {
-		if disk.Within(key, diskKey(hidden)) && !slices.ContainsFunc(f.folders(write), func(folder string) bool {
-			return disk.Within(path, folder) && len(folder) > len(hidden)
-		}) {
+		// An allowed folder inside a hidden one opens that part of it.
+		opensIt := func(folder string) bool { return disk.Within(path, folder) && len(folder) > len(hidden) }
+		if disk.Within(key, diskKey(hidden)) && !slices.ContainsFunc(f.folders(write), opensIt) {
 			return Hidden
 		}
 	}
@@ -139,7 +147,8 @@ func (f *Fence) Open(path string, write bool) (_ *os.Root, name string, _ error)
 		return nil, "", err
 	}
 	folder := f.Root(path, write)
-	name, _ = filepath.Rel(folder, path) // it is in there
+	// The path lies in the folder, so this cannot fail.
+	name, _ = filepath.Rel(folder, path)
 	root, err := os.OpenRoot(folder)
 	return root, name, err
 }

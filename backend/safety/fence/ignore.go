@@ -3,6 +3,7 @@ package fence
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,16 +30,20 @@ type matcher struct {
 	folder string
 }
 
+// readMatcher reads a file of patterns that hold below folder. It returns no matcher if there are none.
 func readMatcher(file, folder string) []matcher {
 	raw, err := sharedfile.Read(file)
 	if errors.Is(err, fs.ErrPermission) {
 		if _, err := os.Lstat(file); err == nil {
-			raw = []byte("*") // a list that cannot be read may name anything
+			// A list that cannot be read may name anything.
+			raw = []byte("*")
 		}
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what was decoded still counts
+	// If decoding fails part of the way, the patterns before that still count.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	var patterns []gitignore.Pattern
-	for line := range strings.FieldsFuncSeq(diskKey(string(text)), func(c rune) bool { return c == '\n' || c == '\r' }) {
+	isLineEnd := func(c rune) bool { return c == '\n' || c == '\r' }
+	for line := range strings.FieldsFuncSeq(diskKey(string(text)), isLineEnd) {
 		line = strings.TrimSpace(line)
 		if line != "" && !strings.HasPrefix(line, "#") {
 			patterns = append(patterns, gitignore.ParsePattern(line, nil))
@@ -47,10 +52,10 @@ func readMatcher(file, folder string) []matcher {
 	if patterns == nil {
 		return nil
 	}
-	return []matcher{{gitignore.NewMatcher(patterns), folder}}
+	return []matcher{{Matcher: gitignore.NewMatcher(patterns), folder: folder}}
 }
 
-// matchers returns those that hold in a folder: its own, its parents', and the general ones.
+// matchers returns the patterns that hold in a folder: its own, its parents', and those for every folder.
 func (f *Fence) matchers(folder string) []matcher {
 	if known, read := f.ignores[folder]; read {
 		return known
@@ -76,16 +81,18 @@ func (f *Fence) matchers(folder string) []matcher {
 
 func (f *Fence) isIgnored(path string) bool {
 	return slices.ContainsFunc(f.matchers(filepath.Dir(path)), func(m matcher) bool {
-		stat, _ := disk.Lstat(path) // one that is not there yet is taken for a file
+		// A path that is not there yet is taken for a file.
+		stat, _ := disk.Lstat(path)
 		parts := strings.FieldsFunc(diskKey(path[len(m.folder):]), func(c rune) bool { return c == filepath.Separator })
 		return m.Match(parts, stat.Mode.IsDir())
 	})
 }
 
 // Excluded yields what is hidden or ignored inside a folder, without what lies inside those.
-func (f *Fence) Excluded(folder string) func(yield func(string) bool) {
+func (f *Fence) Excluded(folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error { // it only ends early
+		// The walk goes on past what cannot be read, and so never fails.
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
 			switch {
 			case path == folder || f.Access(path, false) < Hidden:
 				return nil

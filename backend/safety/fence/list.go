@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A sentence names this many files, and counts the rest.
+// maxNamed is how many files a sentence names. It counts the rest.
 const maxNamed = 10
 
 // List names files for a sentence, each as [Short] does.

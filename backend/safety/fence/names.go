@@ -12,7 +12,11 @@ import (
 	"gander/backend/platform/text"
 )
 
-const maxNearest = 3
+const (
+	// maxNearest is how many similar names an error lists.
+	maxNearest    = 3
+	minSimilarity = 0.5
+)
 
 // Existing returns the full path of something that is expected to be there, as the disk spells it.
 // Unlike [Fence.Resolve] it also allows for other letter case, which for a new file would be another name.
@@ -71,7 +75,8 @@ func (f *Fence) namesIn(folder string) map[string][]string {
 
 // Missing returns the error for a resolved path that is not there. It names the nearest that the chat may see.
 func (f *Fence) Missing(path string) error {
-	first := path // the first name on the way that is not there
+	// first becomes the outermost part of the path that is not there.
+	first := path
 	for parent := filepath.Dir(first); parent != first && !f.Forecast.Exists(parent); parent = filepath.Dir(first) {
 		first = parent
 	}
@@ -82,23 +87,24 @@ func (f *Fence) Missing(path string) error {
 	return fmt.Errorf("%s: %w; the nearest: %s", path, fs.ErrNotExist, strings.Join(nearest, ", "))
 }
 
+// nearest returns the names beside a missing path that are most like it, quoted.
 func (f *Fence) nearest(path string) (nearest []string) {
 	type candidate struct {
-		name     string
-		likeness float64
+		name  string
+		score float64
 	}
 	folder := filepath.Dir(path)
 	wanted := looseName(filepath.Base(path))
 	var candidates []candidate
 	for loose, names := range f.namesIn(folder) {
-		if score := similarity(wanted, loose); score >= 0.5 {
+		if score := similarity(wanted, loose); score >= minSimilarity {
 			for _, name := range names {
-				candidates = append(candidates, candidate{name, score})
+				candidates = append(candidates, candidate{name: name, score: score})
 			}
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.likeness, a.likeness), strings.Compare(a.name, b.name))
+		return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.name, b.name))
 	})
 	for _, found := range candidates {
 		if path := filepath.Join(folder, found.name); len(nearest) < maxNearest && f.Access(path, false) == Inside {
@@ -135,7 +141,8 @@ func similarity(a, b string) float64 {
 func quoted(name string) string {
 	var written strings.Builder
 	for _, c := range name {
-		if c <= 0xFFFF && (!unicode.IsPrint(c) || c >= 0x300 && c <= 0x36F) {
+		isCombiningMark := c >= 0x300 && c <= 0x36F
+		if c <= 0xFFFF && (!unicode.IsPrint(c) || isCombiningMark) {
 			fmt.Fprintf(&written, `\u%04x`, c)
 		} else {
 			written.WriteRune(c)

@@ -82,7 +82,8 @@ func TestPatternsTakeBracketsAsPeopleMeanThem(t *testing.T) {
 		"*.app":                  {"Mail.app"},
 	} {
 		if filepath.Separator == '\\' && pattern[1] == '\\' {
-			continue // that parts two names on Windows
+			// A backslash parts two names on Windows.
+			continue
 		}
 		_, paths, err := within.Glob(pattern, 100)
 		testkit.Equal(t, err, nil)
@@ -91,7 +92,8 @@ func TestPatternsTakeBracketsAsPeopleMeanThem(t *testing.T) {
 			got = append(got, filepath.ToSlash(fence.Short(within.Folder, path)))
 		}
 		if pattern == "DEEP/**" && len(got) == 1 {
-			got[0] = "deep" + got[0][len("deep"):] // a disk that ignores case keeps it as typed
+			// A disk that ignores case keeps the name as it was typed.
+			got[0] = "deep" + got[0][len("deep"):]
 		}
 		testkit.Equal(t, got, want)
 	}

@@ -5,7 +5,6 @@ package forecast
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,15 +17,16 @@ import (
 // A Disk is the real disk with changes laid over it. Its paths are full and clean.
 // A nil Disk can be read, and shows the real one. It is not safe for concurrent use.
 type Disk struct {
-	top node // holds the volumes
+	// top has the volumes as its children.
+	top node
 }
 
 // A node is a file or folder that has changed, or that lies on the way to one.
 type node struct {
 	name string
-	// source is where its content is on the real disk. It is empty for one that is new.
+	// source is where the node's content is on the real disk. It is empty for a node that is new.
 	source string
-	// isNewFolder and content describe one that is new. The content is nil if it is not known.
+	// isNewFolder and content describe a node that is new. The content is nil if it is not known.
 	isNewFolder bool
 	content     []byte
 	// changed holds the children that differ from the source's, by their keys. A nil child is gone.
@@ -53,7 +53,8 @@ func split(path string) []string {
 	return append([]string{volume + string(filepath.Separator)}, names...)
 }
 
-// child returns nil for a name that is known not to be there. Any other may or may not be on the real disk.
+// child returns the node of a name in a folder, or nil if the name is known not to be there. A node that it returns may
+// still be missing from the real disk.
 func (n *node) child(name string) *node {
 	if child, isChanged := n.changed[key(name)]; isChanged {
 		return child
@@ -150,19 +151,20 @@ func (d *Disk) Names(folder string) (names []string) {
 
 func (n *node) list() (entries []Entry) {
 	if n.source != "" {
-		listed, _ := os.ReadDir(n.source) // the call that uses the folder reports the error
+		// A folder that cannot be listed seems empty here, and the call that uses it reports the error.
+		listed, _ := os.ReadDir(n.source)
 		for _, entry := range listed {
 			if _, isChanged := n.changed[key(entry.Name())]; !isChanged {
-				entries = append(entries, Entry{entry.Name(), entry.IsDir()})
+				entries = append(entries, Entry{Name: entry.Name(), IsFolder: entry.IsDir()})
 			}
 		}
 	}
-	for child := range maps.Values(n.changed) {
+	for _, child := range n.changed {
 		if child == nil {
 			continue
 		}
 		if stat, err := child.stat(); err == nil {
-			entries = append(entries, Entry{child.name, stat.Mode.IsDir()})
+			entries = append(entries, Entry{Name: child.name, IsFolder: stat.Mode.IsDir()})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })

@@ -18,7 +18,7 @@ type Store struct {
 	changed func()
 }
 
-// Grants is what a book holds.
+// Grants is the content of the file.
 type Grants struct {
 	Format int          `json:"format"`
 	All    []chat.Grant `json:"grants"`
@@ -29,18 +29,18 @@ type Grants struct {
 }
 
 // NewStore returns the grants at path. It calls changed after each change.
-func NewStore(path string, changed func()) *Store { return &Store{path, changed} }
+func NewStore(path string, changed func()) *Store { return &Store{path: path, changed: changed} }
 
-// Read returns no grants along with an error, so a book that cannot be read allows nothing.
-func (b *Store) Read() (Grants, error) {
-	text, err := sharedfile.Read(b.path)
+// Read returns the grants. With an error it returns none, so a file that cannot be read allows nothing.
+func (s *Store) Read() (Grants, error) {
+	text, err := sharedfile.Read(s.path)
 	if err != nil {
-		return Grants{}, b.unusable(err)
+		return Grants{}, s.unusable(err)
 	}
-	return b.decode(text)
+	return s.decode(text)
 }
 
-func (b *Store) decode(text []byte) (Grants, error) {
+func (s *Store) decode(text []byte) (Grants, error) {
 	grants := Grants{Format: format, Definitions: map[string]string{}, Judged: map[string]bool{}}
 	if len(text) == 0 {
 		return grants, nil
@@ -50,19 +50,19 @@ func (b *Store) decode(text []byte) (Grants, error) {
 		err = fmt.Errorf("it is not whole, or its format %d is from a newer Gander", grants.Format)
 	}
 	if err != nil {
-		return Grants{}, b.unusable(err)
+		return Grants{}, s.unusable(err)
 	}
 	return grants, nil
 }
 
-func (b *Store) unusable(err error) error {
-	return chat.NewProblem("problem.grantsFile", "path", b.path).Because(err)
+func (s *Store) unusable(err error) error {
+	return chat.NewProblem("problem.grantsFile", "path", s.path).Because(err)
 }
 
-// Update changes the book in one step. One that cannot be read is never written.
-func (b *Store) Update(change func(*Grants)) error {
-	err := sharedfile.Update(b.path, func(text []byte) ([]byte, error) {
-		grants, err := b.decode(text)
+// Update changes the grants in one step. A file that cannot be read is never written.
+func (s *Store) Update(change func(*Grants)) error {
+	err := sharedfile.Update(s.path, func(text []byte) ([]byte, error) {
+		grants, err := s.decode(text)
 		if err != nil {
 			return nil, err
 		}
@@ -70,17 +70,19 @@ func (b *Store) Update(change func(*Grants)) error {
 		return json.MarshalIndent(grants, "", "  ")
 	})
 	if err == nil {
-		b.changed()
+		s.changed()
 	}
 	return err
 }
 
 // Revoke drops the grants that match.
-func (b *Store) Revoke(matches func(chat.Grant) bool) error {
-	if grants, err := b.Read(); !slices.ContainsFunc(grants.All, matches) {
+func (s *Store) Revoke(matches func(chat.Grant) bool) error {
+	// The file is not written, and nobody is told of a change, unless a grant matches.
+	grants, err := s.Read()
+	if err != nil || !slices.ContainsFunc(grants.All, matches) {
 		return err
 	}
-	return b.Update(func(grants *Grants) { grants.All = slices.DeleteFunc(grants.All, matches) })
+	return s.Update(func(grants *Grants) { grants.All = slices.DeleteFunc(grants.All, matches) })
 }
 
 // Add records a grant.
@@ -100,8 +102,6 @@ func (g *Grants) Pin(tool, definition string) {
 
 // For returns the grants that hold in a chat.
 func (g Grants) For(chatID string) []chat.Grant {
-	return slices.DeleteFunc(
-		slices.Clone(g.All),
-		func(grant chat.Grant) bool { return grant.ChatID != "" && grant.ChatID != chatID },
-	)
+	isForOtherChat := func(grant chat.Grant) bool { return grant.ChatID != "" && grant.ChatID != chatID }
+	return slices.DeleteFunc(slices.Clone(g.All), isForOtherChat)
 }

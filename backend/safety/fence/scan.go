@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// The surveys of so many folders are kept.
+	// maxCachedScans is how many top folders have their scans kept.
 	maxCachedScans = 16
-	// Some disks' dates go in steps of two seconds, so a folder that changed this lately may change again unseen.
+	// settlingTime allows for disks whose dates go in steps of two seconds. A folder that changed this lately may
+	// change again unseen.
 	settlingTime = 3 * time.Second
 )
 
@@ -23,11 +24,13 @@ type folderScan struct {
 	// stat is unset if the folder had not settled, or could not be read.
 	stat    disk.Stat
 	hasList bool
-	names   []string      // of its folders, sorted
-	inside  []*folderScan // of each of those, or nil
+	// names lists the subfolders, sorted.
+	names []string
+	// inside holds the scan of each subfolder, or nil.
+	inside []*folderScan
 }
 
-// scanCache holds the latest of each top folder. A fence lasts for one call, so it cannot hold them.
+// scanCache holds the latest scan of each top folder. A fence lasts for one call, so it cannot hold them.
 var scanCache = struct {
 	sync.Mutex
 	latest map[string]*folderScan
@@ -63,8 +66,10 @@ func (f *Fence) scan(top string, now time.Time) *scanner {
 
 // A scanner goes through one tree.
 type scanner struct {
-	hidden  map[string]bool // in lower case; no command gets into these anyway
-	settled int64           // a folder that has changed since then is read again next time
+	// hidden holds the folders to skip, in lower case. No command gets into them anyway.
+	hidden map[string]bool
+	// settled is the time after which a change has a folder read again in the next scan.
+	settled int64
 	found   []string
 	reads   int
 }
@@ -110,7 +115,7 @@ func (s *scanner) read(folder string, stat disk.Stat) (found folderScan) {
 	return found
 }
 
-// of returns the survey of one of its folders, or nil.
+// of returns the scan of a subfolder, or nil.
 func (s *folderScan) of(name string) *folderScan {
 	if s == nil {
 		return nil

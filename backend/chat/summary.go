@@ -20,7 +20,8 @@ type Summary struct {
 	Shelf   Shelf     `json:"shelf,omitzero"`
 	// Tour is set while the window guides the user through this chat.
 	Tour bool `json:"tour,omitzero"`
-	// Planned is set from a request for a plan until one is accepted.
+	// Planned is set from a request for a plan until one is accepted. It only tells [Recent] how far back to read;
+	// [Planning] says whether a plan waits.
 	Planned bool `json:"planned,omitzero"`
 
 	Folder string `json:"folder"`
@@ -46,10 +47,10 @@ type RunConfig struct {
 	Only        []string `json:"only,omitzero"`
 	Temperature *float64 `json:"temperature,omitzero"`
 	MaxTurns    int      `json:"maxTurns,omitzero"`
-	// Parent is the chat of which it is a sub-task, and Schedule the one that began it.
+	// Parent is the id of the chat of which this is a sub-task, and Schedule the id of the schedule that began it.
 	Parent   string `json:"parent,omitzero"`
 	Schedule string `json:"schedule,omitzero"`
-	// Grantee is the chat or the schedule whose grants it shares.
+	// Grantee is the id of the chat or the schedule whose grants this chat shares.
 	Grantee string `json:"grantee,omitzero"`
 	// Trial marks a schedule's run in which each yes is kept.
 	Trial bool `json:"trial,omitzero"`
@@ -87,7 +88,7 @@ func (m Model) With(override Model) Model {
 	if override.Provider != "" && override.Provider != m.Provider {
 		return override
 	}
-	return Model{m.Provider, cmp.Or(override.Name, m.Name)}
+	return Model{Provider: m.Provider, Name: cmp.Or(override.Name, m.Name)}
 }
 
 // An OwnExtension is a stdio extension that belongs to one chat. The values of
@@ -97,8 +98,9 @@ type OwnExtension struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitzero"`
 	EnvKeys []string `json:"envKeys,omitzero"`
-	SHA256  string   `json:"sha256,omitzero"` // of a program that the user allowed in a doubtful place
-	// Entry stands for the rest, for one of any kind: it is YAML, as in the settings.
+	// SHA256 is the hash of a program that the user has allowed although it lies in a doubtful place.
+	SHA256 string `json:"sha256,omitzero"`
+	// Entry takes the place of the other fields, for an extension of any kind. It is YAML, as in the settings.
 	Entry string `json:"entry,omitzero"`
 }
 
@@ -106,10 +108,14 @@ type OwnExtension struct {
 type Mode string
 
 const (
-	ModeSmart   Mode = "smart_approve"
+	// ModeSmart is "Ask when it matters".
+	ModeSmart Mode = "smart_approve"
+	// ModeApprove asks before each call that no rule or grant covers.
 	ModeApprove Mode = "approve"
-	ModeAuto    Mode = "auto"
-	ModeChat    Mode = "chat"
+	// ModeAuto asks only about threats, new folders and the like.
+	ModeAuto Mode = "auto"
+	// ModeChat uses no tools.
+	ModeChat Mode = "chat"
 )
 
 // ParseMode reads a mode in any letter case.
@@ -163,5 +169,5 @@ func NewID() string { return strings.ToLower(rand.Text()[:16]) }
 // NewCallID returns nine letters and digits, the one form that every provider takes.
 func NewCallID() string { return rand.Text()[:9] }
 
-// SubTaskID is that of the chat that a call begins.
+// SubTaskID returns the id of the chat that a call starts as a sub-task.
 func SubTaskID(parent, callID string) string { return strings.ToLower(callID) + parent }

@@ -51,7 +51,7 @@ func misbehave(how string) {
 		case request.Method == "session/load":
 			answer(`"result":{}`)
 			for range 5 {
-				time.Sleep(quiet / 20)
+				time.Sleep(replayQuiet / 20)
 				say("replayed late")
 			}
 		case request.Method != "session/prompt":

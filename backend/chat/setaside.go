@@ -96,10 +96,8 @@ func IsSetAside(entries []Entry, model Model) func(text string) bool {
 // WithoutSetAside returns the live history with a note in the place of each part that is kept from a model.
 func WithoutSetAside(entries []Entry, model Model) []Entry {
 	entries = WithoutRewound(entries)
-	if !slices.ContainsFunc(
-		entries,
-		func(entry Entry) bool { return entry.SetAside != nil && entry.SetAside.Model == model },
-	) {
+	isForModel := func(entry Entry) bool { return entry.SetAside != nil && entry.SetAside.Model == model }
+	if !slices.ContainsFunc(entries, isForModel) {
 		return entries
 	}
 	walk := partWalk{model: model, visit: func(Part) {}}
@@ -112,10 +110,14 @@ type partWalk struct {
 	// visit hears of each part that the model still gets some of.
 	visit func(Part)
 
-	kept     map[string]int    // as in [SetAside.Parts]
-	names    map[string]string // of the calls, by their ids
-	replies  int               // that have been passed
-	prompted bool              // the user's latest message has been passed
+	// kept is as in [SetAside.Parts].
+	kept map[string]int
+	// names holds the calls' names, by their ids.
+	names map[string]string
+	// replies counts the replies that the walk has passed.
+	replies int
+	// prompted is set once the walk has passed the user's latest message.
+	prompted bool
 }
 
 // through returns a copy of the history as the model gets it.
@@ -144,8 +146,9 @@ func (w *partWalk) compaction(entries, storedBefore []Entry) {
 	summary := w.text(PartWords, "", compaction.Summary)
 	passedPrompt, passedReply := false, false
 	for i, entry := range slices.Backward(storedBefore) {
-		written := entry.Prompt != "" || entry.Steer != ""
-		if entry.SetAside != nil || written && !passedPrompt || entry.Hint != nil && !passedReply {
+		isInRequest := (entry.Prompt != "" || entry.Steer != "") && !passedPrompt
+		isUnsentHint := entry.Hint != nil && !passedReply
+		if entry.SetAside != nil || isInRequest || isUnsentHint {
 			entries[i] = w.entry(entry)
 		}
 		if entry.Reply != nil {
@@ -164,6 +167,7 @@ func (w *partWalk) compaction(entries, storedBefore []Entry) {
 	last.Compaction = &compaction
 }
 
+// entry returns one entry as the model gets it.
 func (w *partWalk) entry(entry Entry) Entry {
 	switch {
 	case entry.SetAside != nil && entry.SetAside.Model == w.model:
@@ -219,7 +223,8 @@ func (w *partWalk) reply(stored Reply) *Reply {
 	for i, call := range stored.Calls {
 		if text := w.text(PartWords, w.names[call.ID], string(call.Arguments)); text != string(call.Arguments) {
 			// Arguments have to stay an object.
-			reply.Calls[i].Arguments, _ = json.Marshal(map[string]string{"set_aside": text}) // Any text can be written.
+			// Text can always be written as JSON.
+			reply.Calls[i].Arguments, _ = json.Marshal(map[string]string{"set_aside": text})
 			changed = true
 		}
 	}
@@ -238,6 +243,7 @@ func (w *partWalk) result(result Result) *Result {
 	return &result
 }
 
+// material returns a result or an attachment as the model gets it.
 func (w *partWalk) material(name, text string, images []Image) (string, []Image) {
 	text = w.text(PartMaterial, name, text)
 	var shown []Image
@@ -269,6 +275,7 @@ func (w *partWalk) text(kind PartKind, name, text string) string {
 	return text
 }
 
+// callNames returns the name by which the user knows each call, by the call's id.
 func callNames(entries []Entry) map[string]string {
 	names := map[string]string{}
 	for _, entry := range entries {

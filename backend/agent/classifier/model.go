@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	modelLimit = time.Minute
-	// Of each text that the model is shown as background.
+	modelTimeout = time.Minute
+	// excerptBytes is how much the model is shown of each text.
 	excerptBytes = 4000
 )
 
@@ -36,9 +36,12 @@ type Model func(context.Context, provider.Request) (chat.Reply, error)
 
 // ask gives the model its material as JSON, so that nothing in it can pass for our own words.
 func (m Model) ask(ctx context.Context, system string, material any) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, modelLimit)
+	ctx, cancel := context.WithTimeout(ctx, modelTimeout)
 	defer cancel()
-	text, _ := json.MarshalIndent(material, "", " ") // it holds only text
+	text, err := json.MarshalIndent(material, "", " ")
+	if err != nil {
+		return "", err
+	}
 	reply, err := m(ctx, provider.Question(chat.PurposeCheck, system, string(text)))
 	return strings.TrimSpace(reply.Text), err
 }
@@ -47,7 +50,8 @@ func (m Model) ask(ctx context.Context, system string, material any) (string, er
 func (m Model) ReadOnly(ctx context.Context, definitions map[string]string) (map[string]bool, error) {
 	shown := map[string]string{}
 	for name, definition := range definitions {
-		if len(definition) <= excerptBytes { // the rest of a longer one might say otherwise
+		// A longer definition is not judged, since the part that is cut off might say otherwise.
+		if len(definition) <= excerptBytes {
 			shown[name] = definition
 		}
 	}
@@ -59,8 +63,9 @@ func (m Model) ReadOnly(ctx context.Context, definitions map[string]string) (map
 		return nil, err
 	}
 	var verdicts map[string]bool
-	// Models like to put a code fence around it.
-	err = json.NewDecoder(strings.NewReader(answer[max(strings.Index(answer, "{"), 0):])).Decode(&verdicts)
+	// Models like to put a code fence around the object.
+	object := answer[max(strings.Index(answer, "{"), 0):]
+	err = json.NewDecoder(strings.NewReader(object)).Decode(&verdicts)
 	return verdicts, err
 }
 
@@ -69,11 +74,8 @@ func (m Model) Objection(ctx context.Context, rules string, requests []string, c
 	for i, request := range requests {
 		requests[i] = chat.Head(request, excerptBytes)
 	}
-	answer, err := m.ask(
-		ctx,
-		rulesPrompt+"\n"+rules,
-		map[string]any{"requests": requests, "tool": call.Tool, "arguments": call.Arguments},
-	)
+	material := map[string]any{"requests": requests, "tool": call.Tool, "arguments": call.Arguments}
+	answer, err := m.ask(ctx, rulesPrompt+"\n"+rules, material)
 	verdict, reason, _ := strings.Cut(answer, "\n")
 	verdict = strings.ToUpper(strings.Trim(verdict, "*`\"'. \r"))
 	switch {
