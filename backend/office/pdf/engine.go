@@ -36,7 +36,7 @@ var pdfiumPool = sync.OnceValues(func() (pdfium.Pool, error) {
 				runtime.GOMAXPROCS(0),
 			),
 			RuntimeConfig: config,
-			MaxTotal:      2,
+			MaxTotal:      runtime.GOMAXPROCS(0),
 			Stdout:        io.Discard,
 			Stderr:        io.Discard,
 			FSConfig:      wazero.NewFSConfig(), // without one, it is given the whole disk

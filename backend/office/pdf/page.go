@@ -2,9 +2,12 @@ package pdf
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/draw"
 	"image/jpeg"
+
+	"gander/backend/office/reading"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
@@ -28,11 +31,11 @@ type pdfPage struct {
 	bounds box
 }
 
-func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int) (text string, scan []byte, _ error) {
+func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int) (text string, isScan bool, _ error) {
 	load := &requests.FPDF_LoadPage{Document: document, Index: index}
 	loaded, err := engine.FPDF_LoadPage(load)
 	if err != nil {
-		return "", nil, err
+		return "", false, err
 	}
 	// What is filled into a form becomes text of the page only when that is flattened and loaded again.
 	flat, err := engine.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}})
@@ -40,37 +43,30 @@ func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int
 		_, _ = engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
 		loaded, err = engine.FPDF_LoadPage(load)
 		if err != nil {
-			return "", nil, err
+			return "", false, err
 		}
 	}
 	defer func() { _, _ = engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) }()
 	p := pdfPage{engine: engine, page: requests.Page{ByReference: &loaded.Page}}
 	bounds, err := engine.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: p.page})
 	if err != nil {
-		return "", nil, err
+		return "", false, err
 	}
 	p.bounds = boxOf(bounds.Rect)
 	words, err := p.words()
 	if err != nil {
-		return "", nil, err
+		return "", false, err
 	}
 	shown, err := p.visible(words)
 	if err != nil {
-		return "", nil, err
+		return "", false, err
 	}
 	text = layOut(shown)
-	if len(text) <= maxStampSize && p.isPicture(len(words) == 0) {
-		err = p.render(func(picture image.Image) error {
-			var encoded bytes.Buffer
-			err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
-			scan = encoded.Bytes()
-			return err
-		})
-	}
+	isScan = len(text) <= maxStampSize && p.isPicture(len(words) == 0)
 	if len(shown) < len(words) {
 		text = markdown.JoinBlocks(text, markdown.Remarks(markdown.HiddenRemark))
 	}
-	return text, scan, err
+	return text, isScan, nil
 }
 
 // isPicture reports whether images cover much of the page, or, if it has no text, whether anything is drawn on it.
@@ -127,4 +123,17 @@ func (p pdfPage) render(use func(image.Image) error) error {
 		draw.Over,
 	)
 	return use(paper)
+}
+
+// pagePicture draws the page that has a number, counted from 1.
+func pagePicture(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, number int) (reading.Picture, error) {
+	p := pdfPage{
+		engine: engine,
+		page:   requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: number - 1}},
+	}
+	var encoded bytes.Buffer
+	err := p.render(func(picture image.Image) error {
+		return jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
+	})
+	return reading.Picture{Label: fmt.Sprintf("Page %d", number), MediaType: "image/jpeg", Data: encoded.Bytes()}, err
 }

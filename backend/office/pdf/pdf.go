@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/klippa-app/go-pdfium/references"
+
 	"github.com/klippa-app/go-pdfium"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -23,7 +25,7 @@ const (
 // Read returns the selected pages of a PDF as Markdown, and its scanned pages as pictures.
 func Read(ctx context.Context, data []byte, selection reading.Selection) (content reading.Content, err error) {
 	err = withPDFium(ctx, func(engine pdfium.Pdfium) error {
-		opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+		opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data, Password: &selection.Password})
 		if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
 			return reading.ErrLocked
 		} else if err != nil {
@@ -32,6 +34,10 @@ func Read(ctx context.Context, data []byte, selection reading.Selection) (conten
 		count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 		if err != nil {
 			return reading.Damaged(err)
+		}
+		if selection.Look != "" && !selection.TextOnly {
+			content, err = look(engine, opened.Document, selection.Look, count.PageCount)
+			return err
 		}
 		numbers, err := reading.ParsePages(selection.Pages, min(count.PageCount, reading.MaxRows), "pages")
 		if err != nil {
@@ -45,20 +51,29 @@ func Read(ctx context.Context, data []byte, selection reading.Selection) (conten
 				parts = append(parts, markdown.Remarks(remark))
 				break
 			}
-			text, scan, err := readPage(engine, opened.Document, number-1)
+			text, isScan, err := readPage(engine, opened.Document, number-1)
+			if isScan {
+				content.Scans = append(content.Scans, number)
+			}
 			switch {
 			case err != nil && len(numbers) == 1:
 				return reading.Damaged(err)
 			case err != nil:
 				parts = append(parts, fmt.Sprintf("[Page %d of %d is damaged.]", number, count.PageCount))
-			case scan != nil && len(content.Pictures) == reading.MaxPictures:
+			case isScan && selection.TextOnly:
+				parts = append(parts, fmt.Sprintf("[Page %d of %d is a scan.]", number, count.PageCount))
+			case isScan && len(content.Pictures) == reading.MaxPictures:
 				content.Partial = true
 				parts = append(
 					parts,
 					fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount),
 				)
-			case scan != nil:
-				content.Pictures = append(content.Pictures, reading.Picture{MediaType: "image/jpeg", Data: scan})
+			case isScan:
+				picture, err := pagePicture(engine, opened.Document, number)
+				if err != nil {
+					return reading.Damaged(err)
+				}
+				content.Pictures = append(content.Pictures, picture)
 				parts = append(
 					parts,
 					fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount),
@@ -92,4 +107,41 @@ func pageLimit(s reading.Selection, pages, bytes, scans int, rest []int) string 
 	default:
 		return ""
 	}
+}
+
+// look returns pages as pictures.
+func look(
+	engine pdfium.Pdfium,
+	document references.FPDF_DOCUMENT,
+	list string,
+	count int,
+) (content reading.Content, _ error) {
+	numbers, err := reading.ParsePages(list, min(count, reading.MaxRows), "pages")
+	if err != nil {
+		return content, err
+	}
+	var parts []string
+	for i, number := range numbers {
+		if i == reading.MaxPictures {
+			content.Partial = true
+			parts = append(
+				parts,
+				fmt.Sprintf(
+					"[One call shows %d pages. %slook %s.]",
+					i,
+					reading.ReadOn,
+					reading.FormatPages(numbers[i:]),
+				),
+			)
+			break
+		}
+		picture, err := pagePicture(engine, document, number)
+		if err != nil {
+			return content, reading.Damaged(err)
+		}
+		content.Pictures = append(content.Pictures, picture)
+		parts = append(parts, fmt.Sprintf("[Page %d of %d comes as a picture.]", number, count))
+	}
+	content.Text = markdown.JoinBlocks(parts...)
+	return content, nil
 }
