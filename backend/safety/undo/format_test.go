@@ -154,8 +154,8 @@ func (s *gobShape) describeStruct(typ reflect.Type, label string) string {
 	}
 	s.labels[typ] = label
 	var fields []string
-	for i := range typ.NumField() {
-		if field := typ.Field(i); field.IsExported() {
+	for field := range typ.Fields() {
+		if field.IsExported() {
 			fields = append(fields, field.Name+" "+s.describe(field.Type, field.Name))
 		}
 	}
