@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,10 +90,13 @@ func effect(key string, grave bool) chat.Effect {
 
 func TestEachToolIsDescribedAndPresented(t *testing.T) {
 	f := newFixture(t)
-	readOnly := map[string]bool{}
+	// The gate neither asks about a read-only tool nor prepares to undo it, so each has to be confirmed here.
+	readOnly := []string{"read_file", "list_files", "search_files", "find_duplicates"}
 	for _, offered := range f.tools.Offered {
 		tool := f.tools.Lookup(offered.Name)
-		readOnly[tool.Name] = tool.ReadOnly
+		if tool.ReadOnly != slices.Contains(readOnly, tool.Name) {
+			t.Errorf("%s has ReadOnly %v: mend its Spec, or this test's list readOnly", tool.Name, tool.ReadOnly)
+		}
 		written := strings.TrimSpace(testkit.Read(t, "descriptions", tool.Name+".md"))
 		testkit.Equal(t, tool.Description, strings.ReplaceAll(written, "{{shell}}", shellName()))
 		for _, odd := range []json.RawMessage{nil, []byte(`{}`), []byte(`{"path":7,"command":[],"query":null}`)} {
@@ -101,20 +105,6 @@ func TestEachToolIsDescribedAndPresented(t *testing.T) {
 			}
 		}
 	}
-	testkit.Equal(t, readOnly, map[string]bool{
-		"read_file":       true,
-		"list_files":      true,
-		"search_files":    true,
-		"write_file":      false,
-		"edit_file":       false,
-		"shell":           false,
-		"find_duplicates": true,
-		"move_files":      false,
-		"copy_files":      false,
-		"trash_files":     false,
-		"zip_files":       false,
-		"unzip_file":      false,
-	})
 }
 
 func TestReadingIsPaged(t *testing.T) {
