@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
-	"golang.org/x/text/unicode/bidi"
 )
 
 // A Document is a flat list of blocks, as Word and PowerPoint have it: nesting is only a depth.
@@ -23,22 +22,34 @@ const (
 	figure
 )
 
+// A block is a paragraph, or something else that stands on lines of its own.
 type block struct {
-	kind   kind
-	spans  []span // for a figure, its description
-	level  int    // of a heading
-	depth  int    // how many lists it is in
+	kind kind
+	// spans hold the text. For a figure, that is its description.
+	spans []span
+	// level is that of a heading, from 1.
+	level int
+	// depth is how many lists the block is in.
+	depth  int
 	quoted bool
-	item   *item // set on the block that begins an item of a list
+	// item is set on the block that begins an item of a list.
+	item *item
+	// source is the path of a figure's picture.
 	source string
-	rows   [][][]span // the first is the header
+	// rows hold a table's cells. The first row is the header.
+	rows [][][]span
+	// aligns has an entry for each column of a table.
 	aligns []align
 }
 
+// An item is one entry of a list.
 type item struct {
-	list          int // tells the lists apart
-	ordered       bool
-	start, number int
+	// list tells the document's lists apart.
+	list    int
+	ordered bool
+	// start is the number of the list's first item.
+	start  int
+	number int
 }
 
 type align int
@@ -77,6 +88,7 @@ func (d *Document) title() string {
 	return ""
 }
 
+// plain returns the text of spans without their looks.
 func plain(spans []span) string {
 	var text strings.Builder
 	for _, s := range spans {
@@ -85,76 +97,8 @@ func plain(spans []span) string {
 	return text.String()
 }
 
-// direction is 1 for a letter that runs left to right, -1 for one that runs right to left, and otherwise 0.
-func direction(r rune) int {
-	switch properties, _ := bidi.LookupRune(r); properties.Class() {
-	case bidi.L:
-		return 1
-	case bidi.R, bidi.AL:
-		return -1
-	}
-	return 0
-}
-
-// rightToLeft goes by the first letter, as Unicode does, or by most letters, for a sentence that opens with a brand.
-func rightToLeft(spans []span) bool {
-	first, sum := 0, 0
-	for _, r := range plain(spans) {
-		sum += direction(r)
-		if first == 0 {
-			first = sum
-		}
-	}
-	return first < 0 || sum < 0
-}
-
-// byDirection cuts spans where the direction changes, since Word wants each run marked. What has no direction of its
-// own goes with its neighbours if they agree, and otherwise with the paragraph.
-func byDirection(spans []span, rtl bool, each func(s span, rtl bool)) {
-	runes := []rune(plain(spans))
-	base := 1
-	if rtl {
-		base = -1
-	}
-	directions := make([]int, len(runes))
-	last := base
-	from := 0
-	for i := 0; i <= len(runes); i++ {
-		next := base
-		if i < len(runes) {
-			next = direction(runes[i])
-			if next == 0 && runes[i] >= '0' && runes[i] <= '9' {
-				next = last
-			}
-		}
-		if next == 0 {
-			continue
-		}
-		for ; from < i; from++ {
-			directions[from] = base
-			if next == last {
-				directions[from] = next
-			}
-		}
-		last = next
-		from = i + 1
-		if i < len(runes) {
-			directions[i] = next
-		}
-	}
-	at := 0
-	for _, s := range spans {
-		for end := at + len([]rune(s.text)); at < end; {
-			start := at
-			for at < end && directions[at] == directions[start] {
-				at++
-			}
-			each(span{string(runes[start:at]), s.look}, directions[start] < 0)
-		}
-	}
-}
-
-// roughWidth is for formats whose reader does the layout, in fonts that may not be here. It errs on the wide side.
+// roughWidth returns a function that estimates the width of text, and errs on the wide side.
+// It is for formats whose reader does the layout, in fonts that may not be on this computer.
 func roughWidth(size float64) func(span) float64 {
 	return func(s span) (width float64) {
 		for _, r := range s.text {

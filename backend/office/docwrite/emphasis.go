@@ -13,7 +13,8 @@ import (
 )
 
 // unspacedEmphasis lets asterisks work beside Chinese and Japanese punctuation. CommonMark wants a space after
-// **a sentence.**, and those languages have none, so the asterisks would be printed. One that multiplies stays.
+// **a sentence.**, and those languages have none, so the asterisks would be printed.
+// It also keeps an asterisk that means multiplication as text.
 type unspacedEmphasis struct{ parsing.InlineParser }
 
 func (e unspacedEmphasis) Parse(parent ast.Node, reader source.Reader, state parsing.Context) ast.Node {
@@ -28,7 +29,8 @@ func (e unspacedEmphasis) Parse(parent ast.Node, reader source.Reader, state par
 	case !ok || run.Char != '*':
 	case unicode.IsDigit(before) && unicode.IsDigit(after),
 		run.Length == 1 && isOperand(before, ')') && isOperand(after, '('):
-		run.CanOpen, run.CanClose = false, false
+		run.CanOpen = false
+		run.CanClose = false
 	case util.IsEastAsianWideRune(before) || util.IsEastAsianWideRune(after):
 		run.CanOpen = !unicode.IsSpace(after)
 		run.CanClose = !unicode.IsSpace(before)
@@ -50,15 +52,16 @@ func (d doubleTilde) Parse(parent ast.Node, reader source.Reader, state parsing.
 	return d.InlineParser.Parse(parent, reader, state)
 }
 
-// newMarkdownParser knows no definitions of links, which would swallow a line such as "[Date]: 12.03.2024".
+// newMarkdownParser returns a parser without link definitions, which would swallow a line such as "[Date]: 12.03.2024".
 func newMarkdownParser() parsing.Parser {
 	inline := append(parsing.DefaultInlineParsers(),
-		util.Prioritized(unspacedEmphasis{parsing.NewEmphasisParser()}, 499), // just ahead of the usual one
+		// The priority 499 puts this just ahead of the usual parser of emphasis.
+		util.Prioritized(unspacedEmphasis{parsing.NewEmphasisParser()}, 499),
 		util.Prioritized(doubleTilde{extension.NewStrikethroughParser()}, 500))
 	base := parsing.NewParser(
 		parsing.WithBlockParsers(parsing.DefaultBlockParsers()...),
 		parsing.WithInlineParsers(inline...),
 	)
-	return goldmark.New(goldmark.WithParser(base), goldmark.WithExtensions(extension.Linkify, extension.Table, extension.TaskList)).
-		Parser()
+	extensions := goldmark.WithExtensions(extension.Linkify, extension.Table, extension.TaskList)
+	return goldmark.New(goldmark.WithParser(base), extensions).Parser()
 }

@@ -20,7 +20,8 @@ func parseFont(file io.ReaderAt) (*sfnt.Font, error) {
 	const restricted, bitmapsOnly = 0x2, 0x200
 	var rights [2]byte
 	if table := tables["OS/2"]; table != nil {
-		_, _ = table.ReadAt(rights[:], 8) // a font that says nothing forbids nothing
+		// A table that is too short to hold the bits forbids nothing.
+		_, _ = table.ReadAt(rights[:], 8)
 	}
 	if bits := binary.BigEndian.Uint16(rights[:]); bits&0xF == restricted || bits&bitmapsOnly != 0 {
 		return nil, errors.New("the font may not be embedded")
@@ -44,6 +45,7 @@ func parseFont(file io.ReaderAt) (*sfnt.Font, error) {
 	return sfnt.Parse(assemble(needed))
 }
 
+// fontTables returns the tables of a file's first font, by their tags.
 func fontTables(file io.ReaderAt) (map[string]*io.SectionReader, error) {
 	header := make([]byte, 16)
 	start := int64(0)
@@ -59,11 +61,9 @@ func fontTables(file io.ReaderAt) (map[string]*io.SectionReader, error) {
 	_, err = file.ReadAt(directory, start+12)
 	tables := map[string]*io.SectionReader{}
 	for record := range slices.Chunk(directory, 16) {
-		tables[string(record[:4])] = io.NewSectionReader(
-			file,
-			int64(binary.BigEndian.Uint32(record[8:])),
-			int64(binary.BigEndian.Uint32(record[12:])),
-		)
+		offset := int64(binary.BigEndian.Uint32(record[8:]))
+		length := int64(binary.BigEndian.Uint32(record[12:]))
+		tables[string(record[:4])] = io.NewSectionReader(file, offset, length)
 	}
 	return tables, err
 }

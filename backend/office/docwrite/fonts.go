@@ -25,18 +25,16 @@ import (
 // systemFonts returns the font files of this computer, those with plain and complete letters first.
 func systemFonts() (files []string) {
 	for _, folder := range xdg.FontDirs {
-		_ = filepath.WalkDir(
-			folder,
-			func(path string, _ fs.DirEntry, _ error) error { // what cannot be listed is done without
-				name := strings.ToLower(filepath.Base(path))
-				// Apple's last resort has a box for every character.
-				if slices.Contains([]string{".ttf", ".ttc", ".otf", ".otc"}, filepath.Ext(name)) &&
-					!strings.HasPrefix(name, "lastresort") {
-					files = append(files, path)
-				}
-				return nil
-			},
-		)
+		// The walk goes on past what cannot be listed, so it returns no error.
+		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+			name := strings.ToLower(filepath.Base(path))
+			isFont := slices.Contains([]string{".ttf", ".ttc", ".otf", ".otc"}, filepath.Ext(name))
+			// Apple's font "Last Resort" has a box for every character.
+			if isFont && !strings.HasPrefix(name, "lastresort") {
+				files = append(files, path)
+			}
+			return nil
+		})
 	}
 	preferred := []string{
 		"notosans-regular",
@@ -69,43 +67,55 @@ type letter struct {
 	bold, italic, code bool
 }
 
-func letterOf(r rune, l look) letter { return letter{r, l.bold, l.italic, l.code} }
+func letterOf(r rune, l look) letter {
+	return letter{rune: r, bold: l.bold, italic: l.italic, code: l.code}
+}
 
-// A typeCase finds a glyph for each letter, and gathers them into the fonts that a PDF embeds.
-type typeCase struct {
-	bundled   map[letter]*sfnt.Font // by look alone
-	list      func() []string
+// A fontSet finds a glyph for each letter, and gathers them into the fonts that a PDF embeds.
+type fontSet struct {
+	// bundled holds the fonts that come with Gander, by look. Its keys have no rune.
+	bundled map[letter]*sfnt.Font
+	// list returns the system's font files.
+	list func() []string
+	// fallbacks are the system's fonts that have had a letter so far, and open holds their files.
 	fallbacks []*sfnt.Font
 	open      []*os.File
 	buffer    sfnt.Buffer
 
 	glyphs  map[letter]*glyph
 	subsets []*subset
-	filling map[letter]*subset // by look alone
+	// current holds, for each look, the subset that takes new glyphs. Its keys have no rune.
+	current map[letter]*subset
+	// missing says why some letters cannot be drawn.
 	missing []string
 }
 
-func newTypeCase(list func() []string) (*typeCase, error) {
-	t := &typeCase{
+func newFontSet(list func() []string) (*fontSet, error) {
+	f := &fontSet{
 		list:    sync.OnceValue(list),
 		bundled: map[letter]*sfnt.Font{},
 		glyphs:  map[letter]*glyph{},
-		filling: map[letter]*subset{},
+		current: map[letter]*subset{},
 	}
-	for style, data := range map[letter][]byte{
-		{}: goregular.TTF, {bold: true}: gobold.TTF, {italic: true}: goitalic.TTF, {bold: true, italic: true}: gobolditalic.TTF, {code: true}: gomono.TTF,
-	} {
+	bundled := map[letter][]byte{
+		{}:                         goregular.TTF,
+		{bold: true}:               gobold.TTF,
+		{italic: true}:             goitalic.TTF,
+		{bold: true, italic: true}: gobolditalic.TTF,
+		{code: true}:               gomono.TTF,
+	}
+	for style, data := range bundled {
 		var err error
-		t.bundled[style], err = sfnt.Parse(data)
+		f.bundled[style], err = sfnt.Parse(data)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return t, nil
+	return f, nil
 }
 
-func (t *typeCase) close() {
-	for _, file := range t.open {
+func (f *fontSet) close() {
+	for _, file := range f.open {
 		file.Close()
 	}
 }
@@ -123,28 +133,29 @@ func printable(text string) string {
 	}, norm.NFC.String(text))
 }
 
-// unshaped names what is wrong if a character cannot simply be put to the right of the last.
-func unshaped(r rune) string {
-	if unicode.In(
-		r,
-		unicode.Common,
-		unicode.Latin,
-		unicode.Greek,
-		unicode.Cyrillic,
-		unicode.Han,
-		unicode.Hiragana,
-		unicode.Katakana,
-		unicode.Bopomofo,
-		unicode.Hangul,
-		unicode.Armenian,
-		unicode.Georgian,
-		unicode.Ethiopic,
-		unicode.Cherokee,
-		unicode.Canadian_Aboriginal,
-		unicode.Yi,
-		unicode.Braille,
-	) &&
-		!unicode.IsMark(r) {
+// simpleScripts are those in which each character can simply be put to the right of the last.
+var simpleScripts = []*unicode.RangeTable{
+	unicode.Common,
+	unicode.Latin,
+	unicode.Greek,
+	unicode.Cyrillic,
+	unicode.Han,
+	unicode.Hiragana,
+	unicode.Katakana,
+	unicode.Bopomofo,
+	unicode.Hangul,
+	unicode.Armenian,
+	unicode.Georgian,
+	unicode.Ethiopic,
+	unicode.Cherokee,
+	unicode.Canadian_Aboriginal,
+	unicode.Yi,
+	unicode.Braille,
+}
+
+// needsShaping returns "" for a character of a simple script. For any other it names the script or the character.
+func needsShaping(r rune) string {
+	if unicode.In(r, simpleScripts...) && !unicode.IsMark(r) {
 		return ""
 	}
 	for name, script := range unicode.Scripts {
@@ -155,86 +166,92 @@ func unshaped(r rune) string {
 	return fmt.Sprintf("the character %U", r)
 }
 
-// glyph returns a blank for what cannot be set, and notes it for err.
-func (t *typeCase) glyph(l letter) *glyph {
-	if found := t.glyphs[l]; found != nil {
+// glyph returns a letter's glyph, and adds it to a subset on its first use.
+func (f *fontSet) glyph(l letter) *glyph {
+	if found := f.glyphs[l]; found != nil {
 		return found
 	}
 	style := l
 	style.rune = 0
-	var found *glyph
-	if problem := unshaped(l.rune); problem != "" {
-		t.miss(problem + " cannot be laid out correctly")
-	} else if found = t.find(l, style); found == nil {
-		t.miss(fmt.Sprintf("no font on this computer has %q (%[1]U) in a form that can be embedded", l.rune))
+	found := f.findOrBlank(l, style)
+	if open := f.current[style]; open == nil || len(open.glyphs) == maxSubset {
+		f.current[style] = &subset{name: fmt.Sprintf("Gander%d", len(f.subsets)+1), glyphs: map[rune]*glyph{}}
+		f.subsets = append(f.subsets, f.current[style])
 	}
-	if found == nil {
-		found = &glyph{}
-	}
-	if current := t.filling[style]; current == nil || len(current.glyphs) == maxSubset {
-		t.filling[style] = &subset{name: fmt.Sprintf("Gander%d", len(t.subsets)+1), glyphs: map[rune]*glyph{}}
-		t.subsets = append(t.subsets, t.filling[style])
-	}
-	found.subset = t.filling[style]
-	found.subset.glyphs[l.rune], t.glyphs[l] = found, found
+	found.subset = f.current[style]
+	found.subset.glyphs[l.rune] = found
+	f.glyphs[l] = found
 	return found
 }
 
-// Each missing character costs a look at every font.
-const maxMissing = 5
-
-func (t *typeCase) miss(problem string) {
-	if len(t.missing) < maxMissing && !slices.Contains(t.missing, problem) {
-		t.missing = append(t.missing, problem)
+// findOrBlank returns a blank glyph for a letter that cannot be drawn, and notes why for [fontSet.err].
+func (f *fontSet) findOrBlank(l, style letter) *glyph {
+	if what := needsShaping(l.rune); what != "" {
+		f.miss(what + " cannot be laid out correctly")
+		return &glyph{}
 	}
-}
-
-func (t *typeCase) err() error {
-	if len(t.missing) == 0 {
-		return nil
-	}
-	return fmt.Errorf(
-		"this cannot be a PDF: %s. Write a Word file (.docx), which can hold any text",
-		strings.Join(t.missing, "; "),
-	)
-}
-
-func (t *typeCase) find(l, style letter) *glyph {
-	face := t.bundled[style]
-	feigned := letter{rune: l.rune}
-	if l.code {
-		face = t.bundled[letter{code: true}]
-		feigned = l
-	}
-	if found := t.load(face, feigned); found != nil {
+	if found := f.find(l, style); found != nil {
 		return found
 	}
-	for _, face := range t.fallbacks {
-		if found := t.load(face, l); found != nil {
+	f.miss(fmt.Sprintf("no font on this computer has %q (%[1]U) in a form that can be embedded", l.rune))
+	return &glyph{}
+}
+
+// maxMissing ends the search early, since each missing character costs a look at every font.
+const maxMissing = 5
+
+func (f *fontSet) miss(problem string) {
+	if len(f.missing) < maxMissing && !slices.Contains(f.missing, problem) {
+		f.missing = append(f.missing, problem)
+	}
+}
+
+func (f *fontSet) err() error {
+	if len(f.missing) == 0 {
+		return nil
+	}
+	const advice = "Write a Word file (.docx), which can hold any text"
+	return fmt.Errorf("this cannot be a PDF: %s. %s", strings.Join(f.missing, "; "), advice)
+}
+
+// find looks for a letter in the bundled fonts, and then in the system's. It returns nil if none has it.
+func (f *fontSet) find(l, style letter) *glyph {
+	face := f.bundled[style]
+	// The bundled fonts have real bold and italic forms, except the one for code.
+	synthetic := letter{rune: l.rune}
+	if l.code {
+		face = f.bundled[letter{code: true}]
+		synthetic = l
+	}
+	if found := f.load(face, synthetic); found != nil {
+		return found
+	}
+	for _, face := range f.fallbacks {
+		if found := f.load(face, l); found != nil {
 			return found
 		}
 	}
-	for _, path := range t.list() {
-		if len(t.missing) == maxMissing {
+	for _, path := range f.list() {
+		if len(f.missing) == maxMissing {
 			break
 		}
-		if found := t.try(path, l); found != nil {
+		if found := f.tryFile(path, l); found != nil {
 			return found
 		}
 	}
 	return nil
 }
 
-// try keeps a font open if it has the letter.
-func (t *typeCase) try(path string, l letter) *glyph {
+// tryFile looks for a letter in a font file, and keeps the font as a fallback if it has it.
+func (f *fontSet) tryFile(path string, l letter) *glyph {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
 	if face, err := parseFont(file); err == nil {
-		if found := t.load(face, l); found != nil {
-			t.fallbacks = append(t.fallbacks, face)
-			t.open = append(t.open, file)
+		if found := f.load(face, l); found != nil {
+			f.fallbacks = append(f.fallbacks, face)
+			f.open = append(f.open, file)
 			return found
 		}
 	}
@@ -242,29 +259,31 @@ func (t *typeCase) try(path string, l letter) *glyph {
 	return nil
 }
 
-// load returns nil if a font has no outline for the letter, as one of coloured emoji has not. It feigns bold and italic.
-func (t *typeCase) load(face *sfnt.Font, l letter) *glyph {
-	index, err := face.GlyphIndex(&t.buffer, l.rune)
+// load returns a letter's glyph, and makes it bold or italic by itself if the letter says so.
+// It returns nil if the font has no outline for the letter, as with coloured emoji.
+func (f *fontSet) load(face *sfnt.Font, l letter) *glyph {
+	index, err := face.GlyphIndex(&f.buffer, l.rune)
 	if err != nil || index == 0 {
 		return nil
 	}
-	advance, err := face.GlyphAdvance(&t.buffer, index, unitsPerEm, font.HintingNone)
+	advance, err := face.GlyphAdvance(&f.buffer, index, unitsPerEm, font.HintingNone)
 	if err != nil {
 		return nil
 	}
-	segments, err := face.LoadGlyph(&t.buffer, index, unitsPerEm, nil)
-	if bounds := segments.Bounds(); err != nil || bounds.Empty() && !unicode.IsSpace(l.rune) {
+	segments, err := face.LoadGlyph(&f.buffer, index, unitsPerEm, nil)
+	if err != nil || segments.Bounds().Empty() && !unicode.IsSpace(l.rune) {
 		return nil
 	}
 	return newGlyph(segments, int(advance), l.bold, l.italic)
 }
 
-func (t *typeCase) measure(size float64) func(span) float64 {
+// measure returns a function that gives the width of text at a size, in points.
+func (f *fontSet) measure(size float64) func(span) float64 {
 	return func(s span) (width float64) {
 		for _, r := range s.text {
 			if r != '\n' {
 				// A PDF holds widths in whole thousandths.
-				width += float64(t.glyph(letterOf(r, s.look)).advance*1000/unitsPerEm) * size / 1000
+				width += float64(f.glyph(letterOf(r, s.look)).advance*1000/unitsPerEm) * size / 1000
 			}
 		}
 		return width

@@ -20,8 +20,10 @@ import (
 )
 
 const (
-	maxDepth   = 9  // of lists, as in Word; deeper ones are not indented further
-	maxColumns = 30 // of a table
+	// maxDepth is how deep lists nest, as in Word. Deeper ones are not indented further.
+	maxDepth = 9
+	// maxColumns is how many columns a table may have.
+	maxColumns = 30
 )
 
 // Parse reads GitHub-flavoured Markdown. Every line break counts, since an address or a signature is written that way.
@@ -29,42 +31,50 @@ func Parse(markdown string) (*Document, error) {
 	if len(markdown) > maxMarkdown {
 		return nil, fmt.Errorf("the Markdown is over the limit of %d MB", maxMarkdown>>20)
 	}
-	p := parser{source: []byte(legal(text.UnixLines(markdown)))}
+	p := parser{source: []byte(validXML(text.UnixLines(markdown)))}
 	p.children(newMarkdownParser().Parse(source.NewReader(p.source)), block{})
 	if p.err == nil && len(p.blocks) == 0 {
 		p.err = errors.New("the Markdown is empty")
 	}
-	return &Document{p.blocks}, p.err
+	return &Document{blocks: p.blocks}, p.err
 }
 
+// A parser flattens goldmark's tree into blocks.
 type parser struct {
 	source []byte
 	blocks []block
-	lists  int
-	item   *item // waits for the block that will carry it
-	err    error
+	// lists counts the lists so far, and so numbers them.
+	lists int
+	// item is the list item that the next block begins, or nil.
+	item *item
+	err  error
 }
 
+// add appends a block. Only a paragraph can carry a list's marker, so an empty one goes before any other kind.
 func (p *parser) add(b block) {
 	if p.item != nil && b.kind != paragraph {
 		p.add(block{depth: b.depth, quoted: b.quoted})
 	}
-	b.item, p.item = p.item, nil
+	b.item = p.item
+	p.item = nil
 	p.blocks = append(p.blocks, b)
 }
 
+// children adds the blocks within a node. Each inherits the depth and the quoting of around.
 func (p *parser) children(parent ast.Node, around block) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch b := around; node := node.(type) {
+		b := around
+		switch node := node.(type) {
 		case *ast.Heading:
-			b.kind, b.level = heading, node.Level
+			b.kind = heading
+			b.level = node.Level
 			p.prose(node, b)
 		case *ast.Paragraph, *ast.TextBlock:
 			p.prose(node, b)
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			lines := strings.ReplaceAll(strings.TrimRight(string(node.Lines().Value(p.source)), "\n"), "\t", "    ")
 			b.kind = code
-			b.spans = []span{{lines, look{code: true}}}
+			b.spans = []span{{text: lines, look: look{code: true}}}
 			p.add(b)
 		case *ast.HTMLBlock:
 			raw := string(node.Lines().Value(p.source))
@@ -96,7 +106,7 @@ func (p *parser) list(node *ast.List, around block) {
 	}
 	p.lists++
 	around.depth = min(around.depth+1, maxDepth)
-	next := item{p.lists, node.IsOrdered(), node.Start, node.Start}
+	next := item{list: p.lists, ordered: node.IsOrdered(), start: node.Start, number: node.Start}
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		p.item = new(next)
 		p.children(child, around)
@@ -113,31 +123,34 @@ func (p *parser) table(node *gfm.Table, b block) {
 		p.err = fmt.Errorf("a table may have %d columns; use write_sheet for a wider one", maxColumns)
 		return
 	}
+	aligns := map[gfm.Alignment]align{gfm.AlignCenter: centred, gfm.AlignRight: trailing}
 	for _, alignment := range node.Alignments {
-		b.aligns = append(
-			b.aligns,
-			map[gfm.Alignment]align{gfm.AlignCenter: centred, gfm.AlignRight: trailing}[alignment],
-		)
+		b.aligns = append(b.aligns, aligns[alignment])
 	}
 	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
-		cells := make([][]span, len(b.aligns))
-		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
-			p.inline(cell, look{}, &cells[i], func(*ast.Image) {
-				p.err = errors.New("an image cannot stand in a table; put it before or after")
-			})
-		}
-		if lines := row.LastChild().Lines(); lines.Len() > 0 { // the parser has dropped whatever follows
-			rest, _, _ := bytes.Cut(p.source[lines.At(0).Stop:], []byte("\n"))
-			if extra := bytes.Trim(rest, "| \t"); len(extra) > 0 {
-				p.err = fmt.Errorf(
-					`a table's row has more cells than its header (%.80q); add a column, or write a | in a cell as \|`,
-					extra,
-				)
-			}
-		}
-		b.rows = append(b.rows, cells)
+		b.rows = append(b.rows, p.row(row, len(b.aligns)))
 	}
 	p.add(b)
+}
+
+// row returns the cells of a table's row, one for each column.
+func (p *parser) row(row ast.Node, columns int) [][]span {
+	refuseImage := func(*ast.Image) { p.err = errors.New("an image cannot stand in a table; put it before or after") }
+	cells := make([][]span, columns)
+	cell := row.FirstChild()
+	for i := 0; i < columns && cell != nil; i++ {
+		p.inline(cell, look{}, &cells[i], refuseImage)
+		cell = cell.NextSibling()
+	}
+	// Goldmark silently drops the cells beyond the header's, so they are looked for in the source.
+	if lines := row.LastChild().Lines(); lines.Len() > 0 {
+		rest, _, _ := bytes.Cut(p.source[lines.At(0).Stop:], []byte("\n"))
+		if extra := bytes.Trim(rest, "| \t"); len(extra) > 0 {
+			const advice = `add a column, or write a | in a cell as \|`
+			p.err = fmt.Errorf("a table's row has more cells than its header (%.80q); %s", extra, advice)
+		}
+	}
+	return cells
 }
 
 // prose adds a paragraph or heading. An image in it becomes a block of its own.
@@ -160,35 +173,35 @@ func (p *parser) prose(node ast.Node, b block) {
 	flush()
 }
 
+// imagePath returns the path of an image, and refuses one that is not on this computer.
 func (p *parser) imagePath(destination string) string {
-	// One letter before a colon is a drive. Two slashes would have Windows call a server.
-	if scheme, _, found := strings.Cut(
-		destination,
-		":",
-	); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) ||
-		strings.HasPrefix(strings.ReplaceAll(destination, `\`, "/"), "//") ||
-		destination == "" {
-		p.err = fmt.Errorf(
-			"the image %.80q is not a file on this computer; save it in the folder first, and give its path",
-			destination,
-		)
+	scheme, _, hasColon := strings.Cut(destination, ":")
+	// One letter before a colon is a drive.
+	isURL := hasColon && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`)
+	// Two slashes would have Windows call a server.
+	isShare := strings.HasPrefix(strings.ReplaceAll(destination, `\`, "/"), "//")
+	if isURL || isShare || destination == "" {
+		const advice = "save it in the folder first, and give its path"
+		p.err = fmt.Errorf("the image %.80q is not a file on this computer; %s", destination, advice)
 	}
 	return strings.ReplaceAll(destination, "%20", " ")
 }
 
+// inline appends the text within a node to spans, and passes each image to the function image.
 func (p *parser) inline(parent ast.Node, outer look, spans *[]span, image func(*ast.Image)) {
 	add := func(text string, l look) {
 		if n := len(*spans); n > 0 && (*spans)[n-1].look == l && len((*spans)[n-1].text) < 1000 {
 			(*spans)[n-1].text += text
 		} else if text != "" {
-			*spans = append(*spans, span{text, l})
+			*spans = append(*spans, span{text: text, look: l})
 		}
 	}
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		l := outer
 		switch node := node.(type) {
 		case *ast.Text:
-			if value := node.Value(p.source); l.code {
+			value := node.Value(p.source)
+			if l.code {
 				add(strings.ReplaceAll(string(value), "\n", " "), l)
 			} else {
 				add(unescape(value), l)
@@ -199,7 +212,11 @@ func (p *parser) inline(parent ast.Node, outer look, spans *[]span, image func(*
 		case *ast.RawHTML:
 			add(fromHTML(string(node.Segments.Value(p.source))), l)
 		case *gfm.TaskCheckBox:
-			add(map[bool]string{true: "☒ ", false: "☐ "}[node.IsChecked], l)
+			if node.IsChecked {
+				add("☒ ", l)
+			} else {
+				add("☐ ", l)
+			}
 		case *ast.AutoLink:
 			address := string(node.URL(p.source))
 			if node.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(address, "mailto:") {
@@ -232,11 +249,13 @@ func unescape(raw []byte) string {
 	var escaped strings.Builder
 	buffered := bufio.NewWriter(&escaped)
 	rendering.DefaultWriter.Write(buffered, raw)
-	_ = buffered.Flush() // a Builder cannot fail
-	return legal(html.UnescapeString(escaped.String()))
+	// Writing to a Builder cannot fail.
+	_ = buffered.Flush()
+	return validXML(html.UnescapeString(escaped.String()))
 }
 
-// fromHTML knows breaks and comments. Any other tag stays as text, since it may be a blank such as <your name>.
+// fromHTML turns <br> into a line break, and drops a comment.
+// Any other tag stays as text, since it may be a blank such as <your name>.
 func fromHTML(raw string) string {
 	if strings.HasPrefix(raw, "<!--") {
 		_, raw, _ = strings.Cut(raw, "-->")
@@ -247,10 +266,8 @@ func fromHTML(raw string) string {
 // safeLink returns "" for an address that would open a file or a program, or that Word would call damage.
 func safeLink(address string) string {
 	address = string(util.URLEscape([]byte(address), false))
-	if parsed, err := url.Parse(
-		address,
-	); err != nil ||
-		!slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme) {
+	parsed, err := url.Parse(address)
+	if err != nil || !slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme) {
 		return ""
 	}
 	return address

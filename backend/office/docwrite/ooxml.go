@@ -18,22 +18,28 @@ import (
 //go:embed templates
 var templates embed.FS
 
-// template returns a file of templates/, with each {{name}} replaced by the value after that name.
-func template(file string, pairs ...string) string {
-	content, _ := templates.ReadFile("templates/" + file) // the tests open every one
-	for i := 0; i < len(pairs); i += 2 {
-		pairs[i] = "{{" + pairs[i] + "}}"
+// A blanks value holds the text for each {{name}} in a template.
+type blanks map[string]string
+
+// template returns a file of templates/ with its blanks filled in.
+func template(file string, values blanks) string {
+	// The files are embedded, and the tests open every one.
+	content, _ := templates.ReadFile("templates/" + file)
+	var pairs []string
+	for name, value := range values {
+		pairs = append(pairs, "{{"+name+"}}", value)
 	}
 	return strings.NewReplacer(pairs...).Replace(string(content))
 }
 
 const (
-	relationsURI = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-	officeType   = "application/vnd.openxmlformats-officedocument."
+	relationsURI        = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	packageRelationsURI = "http://schemas.openxmlformats.org/package/2006/relationships"
+	officeType          = "application/vnd.openxmlformats-officedocument."
 )
 
-// legal leaves out what XML cannot hold.
-func legal(text string) string {
+// validXML leaves out what XML cannot hold.
+func validXML(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\v' || r == '\f':
@@ -47,10 +53,12 @@ func legal(text string) string {
 
 func escape(text string) string {
 	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(legal(text))) // a Builder cannot fail
+	// Writing to a Builder cannot fail.
+	_ = xml.EscapeText(&escaped, []byte(validXML(text)))
 	return escaped.String()
 }
 
+// when returns text if the condition holds, and otherwise "".
 func when(condition bool, text string) string {
 	if condition {
 		return text
@@ -61,7 +69,7 @@ func when(condition bool, text string) string {
 // emu converts points to the unit of drawings.
 func emu(points float64) int { return max(1, int(points*12700)) }
 
-// relations are the links from one part.
+// A relations value lists the links from one part of an Office file.
 type relations []string
 
 func (r *relations) add(kind, target string) (id string) {
@@ -74,7 +82,7 @@ func (r *relations) add(kind, target string) (id string) {
 	return id
 }
 
-// An officeFile is one in the making.
+// An officeFile collects the parts of a new Word or PowerPoint file.
 type officeFile struct {
 	parts map[string][]byte
 	types strings.Builder
@@ -84,12 +92,9 @@ func newOfficeFile(main, title string, pictures map[string]picture) *officeFile 
 	f := &officeFile{parts: map[string][]byte{}}
 	var top relations
 	top.add("officeDocument", main)
-	top.add(
-		"http://schemas.openxmlformats.org/package/2006/relationships/metadata/core-properties",
-		"docProps/core.xml",
-	)
+	top.add(packageRelationsURI+"/metadata/core-properties", "docProps/core.xml")
 	f.relate("", top)
-	f.parts["docProps/core.xml"] = []byte(xml.Header + template("core.xml", "title", escape(title)))
+	f.parts["docProps/core.xml"] = []byte(xml.Header + template("core.xml", blanks{"title": escape(title)}))
 	for _, p := range pictures {
 		f.parts[path.Dir(main)+"/media/"+p.name] = p.data
 	}
@@ -106,12 +111,12 @@ func (f *officeFile) add(name, kind, content string, links relations) {
 
 func (f *officeFile) relate(from string, links relations) {
 	folder, name := path.Split(from)
-	f.parts[folder+"_rels/"+name+".rels"] = []byte(xml.Header +
-		`<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` + strings.Join(links, "") + `</Relationships>`)
+	content := `<Relationships xmlns="` + packageRelationsURI + `">` + strings.Join(links, "") + `</Relationships>`
+	f.parts[folder+"_rels/"+name+".rels"] = []byte(xml.Header + content)
 }
 
 func (f *officeFile) bytes() ([]byte, error) {
-	f.parts["[Content_Types].xml"] = []byte(xml.Header + template("types.xml", "parts", f.types.String()))
+	f.parts["[Content_Types].xml"] = []byte(xml.Header + template("types.xml", blanks{"parts": f.types.String()}))
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(f.parts)) {
@@ -123,21 +128,42 @@ func (f *officeFile) bytes() ([]byte, error) {
 	return packed.Bytes(), err
 }
 
+// pack adds a part to an archive. Its date is fixed, so that the same content always makes the same file.
 func pack(archive *zip.Writer, name string, content []byte) error {
-	part, err := archive.CreateHeader(
-		&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)},
-	)
+	epoch := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
+	part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: epoch})
 	if err == nil {
 		_, err = part.Write(content)
 	}
 	return err
 }
 
-// openOffice can go by the stated sizes, because archive/zip reads no further than those.
+// repack returns a copy of an archive in which some parts have new content. The others are copied as they are.
+func repack(archive *zip.Reader, changed map[*zip.File][]byte) ([]byte, error) {
+	var packed bytes.Buffer
+	writer := zip.NewWriter(&packed)
+	for _, part := range archive.File {
+		var err error
+		if content, isChanged := changed[part]; isChanged {
+			err = pack(writer, part.Name, content)
+		} else {
+			err = writer.Copy(part)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := writer.Close()
+	return packed.Bytes(), err
+}
+
+// openOffice opens an Office file that is safe to change, and that unpacks to no more than limit bytes.
+// It can go by the stated sizes, because archive/zip reads no further than those.
 func openOffice(data []byte, limit uint64) (*zip.Reader, error) {
 	if bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
 		return nil, errors.New(
-			"it is locked with a password or in an old format; the user has to save a copy in today's format, without a password",
+			"it is locked with a password or in an old format; " +
+				"the user has to save a copy in today's format, without a password",
 		)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -149,7 +175,8 @@ func openOffice(data []byte, limit uint64) (*zip.Reader, error) {
 		total += min(file.UncompressedSize64, limit+1)
 		if total > limit {
 			return nil, fmt.Errorf("it unpacks to more than the limit of %d MB", limit>>20)
-		} else if strings.HasPrefix(file.Name, "_xmlsignatures/") {
+		}
+		if strings.HasPrefix(file.Name, "_xmlsignatures/") {
 			return nil, errors.New("it is digitally signed, and a change would break the signature")
 		}
 	}

@@ -16,24 +16,30 @@ const (
 
 // A pager lays blocks out on the pages of a PDF.
 type pager struct {
-	letters  *typeCase
+	fonts    *fontSet
 	pictures map[string]picture
-	pages    [][]stroke
-	page     int
-	y        float64
+	pages    [][]drawOp
+	// page is the index of the page that is drawn on.
+	page int
+	// y is where the next thing goes, in points from the top.
+	y float64
 }
 
-func (p *pager) turn() { p.pages, p.page, p.y = append(p.pages, nil), len(p.pages), margin }
+func (p *pager) newPage() {
+	p.page = len(p.pages)
+	p.pages = append(p.pages, nil)
+	p.y = margin
+}
 
-// need turns the page unless there is this much room.
-func (p *pager) need(height float64) {
+// ensureRoom begins a new page unless there is this much room.
+func (p *pager) ensureRoom(height float64) {
 	if p.y > margin && p.y+height > pageBottom {
-		p.turn()
+		p.newPage()
 	}
 }
 
 func (p *pager) layOut(ctx context.Context, blocks []block) error {
-	p.turn()
+	p.newPage()
 	for i, b := range blocks {
 		var next block
 		if i+1 < len(blocks) {
@@ -43,14 +49,15 @@ func (p *pager) layOut(ctx context.Context, blocks []block) error {
 		if b.quoted {
 			left += quoteIndent
 		}
-		switch width := pageWidth - margin - left; b.kind {
+		width := pageWidth - margin - left
+		switch b.kind {
 		case rule:
-			p.need(paragraphGap)
-			p.box(left, p.y+4, width, 0.6, ruled)
+			p.ensureRoom(paragraphGap)
+			p.box(left, p.y+4, width, 0.6, ruleColour)
 			p.y += paragraphGap
 		case figure:
 			width, height := p.figureSize(b)
-			p.need(height)
+			p.ensureRoom(height)
 			p.picture(p.pictures[b.source].data, left, p.y, width, height)
 			p.y += height
 		case table:
@@ -59,16 +66,17 @@ func (p *pager) layOut(ctx context.Context, blocks []block) error {
 			p.text(b, next, left, width)
 		}
 		if b.quoted && next.quoted && p.y+paragraphGap < pageBottom {
-			p.box(margin, p.y, 2, paragraphGap, ruled)
+			p.box(margin, p.y, 2, paragraphGap, ruleColour)
 		}
 		p.y += paragraphGap
-		if b.kind == heading ||
-			b.depth > 0 && next.item != nil && (next.depth > 1 || next.item.number > next.item.start) {
+		listGoesOn := b.depth > 0 && next.item != nil && (next.depth > 1 || next.item.number > next.item.start)
+		if b.kind == heading || listGoesOn {
 			p.y -= 5
 		}
 		if err := ctx.Err(); err != nil {
 			return err
-		} else if len(p.pages) > maxPages {
+		}
+		if len(p.pages) > maxPages {
 			return fmt.Errorf("it would have more than %d pages", maxPages)
 		}
 	}
@@ -89,40 +97,43 @@ func allPrintable(spans []span) []span {
 
 func (p *pager) text(b, next block, left, width float64) {
 	spans := allPrintable(b.spans)
-	style := textStyle{10.5, ink}
+	style := textStyle{size: 10.5, colour: textColour}
 	inset := 0.0
 	switch {
 	case b.kind == heading:
 		spans = emboldened(spans)
-		style = textStyle{headingSizes[b.level-1], accent}
+		style = textStyle{size: headingSizes[b.level-1], colour: accentColour}
 	case b.kind == code:
-		style.size, inset = 9, 6
+		style.size = 9
+		inset = 6
 	case b.quoted:
-		style.colour = muted
+		style.colour = mutedColour
 	}
-	lines := wrap(spans, width-2*inset, p.letters.measure(style.size))
+	lines := wrap(spans, width-2*inset, p.fonts.measure(style.size))
 	if b.kind == heading {
 		if p.y > margin {
 			p.y += 7
 		}
+		// A heading stays on one page with the start of what follows it.
 		following := 60.0
 		if next.kind == figure {
 			_, following = p.figureSize(next)
 		}
-		p.need(float64(len(lines))*style.leading() + paragraphGap + following)
+		p.ensureRoom(float64(len(lines))*style.lineHeight() + paragraphGap + following)
 	}
 	for i, line := range lines {
 		// No line stands alone at the foot or the head of a page.
-		if height := style.leading(); i == 0 && len(lines) > 1 || i == len(lines)-2 {
-			p.need(2*height + 0.01)
+		height := style.lineHeight()
+		if i == 0 && len(lines) > 1 || i == len(lines)-2 {
+			p.ensureRoom(2*height + 0.01)
 		} else {
-			p.need(height)
+			p.ensureRoom(height)
 		}
 		if b.kind == code {
-			p.box(left, p.y-2, width, style.leading()+4, shaded)
+			p.box(left, p.y-2, width, style.lineHeight()+4, shadeColour)
 		}
 		if b.quoted {
-			p.box(margin, p.y, 2, style.leading(), ruled)
+			p.box(margin, p.y, 2, style.lineHeight(), ruleColour)
 		}
 		if i == 0 && b.item != nil {
 			label := bullet(b.depth)
@@ -132,80 +143,6 @@ func (p *pager) text(b, next block, left, width float64) {
 			p.line([]span{{text: label}}, left-listIndent, p.y, listIndent-6, style, trailing)
 		}
 		p.line(line, left+inset, p.y, width, style, leading)
-		p.y += style.leading()
+		p.y += style.lineHeight()
 	}
-}
-
-func (p *pager) table(b block, left, width float64) {
-	style := textStyle{9.5, ink}
-	if len(b.aligns) > 6 {
-		style.size = 7.5
-	}
-	measure := p.letters.measure(style.size)
-	rows := make([][][]span, len(b.rows))
-	for i, row := range b.rows {
-		for _, cell := range row {
-			cell = allPrintable(cell)
-			if i == 0 {
-				cell = emboldened(cell)
-			}
-			rows[i] = append(rows[i], cell)
-		}
-	}
-	widths := columnWidths(rows, width, cellPadding, measure)
-	wrapped := func(row [][]span) (cells [][][]span, lines int) {
-		for column, cell := range row {
-			cells = append(cells, wrap(cell, widths[column]-2*cellPadding, measure))
-			lines = max(lines, len(cells[column]))
-		}
-		return cells, lines
-	}
-	heightOf := func(lines int) float64 { return float64(lines)*style.leading() + 7 }
-	draw := func(cells [][][]span, from, to int, header bool) {
-		x := left
-		height := heightOf(to - from)
-		if header {
-			p.box(left, p.y, width, height, shaded)
-		}
-		for column, lines := range cells {
-			for i := from; i < min(to, len(lines)); i++ {
-				p.line(
-					lines[i],
-					x+cellPadding,
-					p.y+3.5+float64(i-from)*style.leading(),
-					widths[column]-2*cellPadding,
-					style,
-					b.aligns[column],
-				)
-			}
-			p.box(x, p.y, 0.5, height, ruled)
-			x += widths[column]
-		}
-		p.box(x, p.y, 0.5, height+0.5, ruled)
-		p.box(left, p.y, width, 0.5, ruled)
-		p.box(left, p.y+height, width, 0.5, ruled)
-		p.y += height
-	}
-
-	const keptWhole = 12 // lines; a taller row may be split between pages
-	header, headerLines := wrapped(rows[0])
-	if len(rows) > 1 {
-		_, firstLines := wrapped(rows[1])
-		p.need(heightOf(min(headerLines, keptWhole)) + heightOf(min(firstLines, keptWhole)) + 1)
-	}
-	for i, row := range rows {
-		cells, lines := wrapped(row)
-		for from := 0; from < lines && len(p.pages) <= maxPages; {
-			if p.y+heightOf(min(lines-from, keptWhole)) > pageBottom {
-				p.turn()
-				if i > 0 && headerLines <= keptWhole {
-					draw(header, 0, headerLines, true)
-				}
-			}
-			to := min(lines, from+max(1, int((pageBottom-p.y-heightOf(0))/style.leading())))
-			draw(cells, from, to, i == 0)
-			from = to
-		}
-	}
-	p.y += 4
 }

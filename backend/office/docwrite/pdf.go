@@ -9,35 +9,31 @@ import (
 	"github.com/signintech/gopdf"
 )
 
-// A stroke draws one thing on a page. They are kept until the layout is done, since only then are the fonts whole.
-type stroke func(*gopdf.GoPdf) error
+// A drawOp draws one thing on a page. All are kept until the layout is done, since only then are the fonts complete.
+type drawOp func(*gopdf.GoPdf) error
 
 func writePDF(
 	ctx context.Context,
 	d *Document,
 	pictures map[string]picture,
-	fonts func() []string,
+	fontFiles func() []string,
 ) (_ []byte, err error) {
-	defer survive(&err)
-	letters, err := newTypeCase(fonts)
+	defer recoverAsError(&err)
+	fonts, err := newFontSet(fontFiles)
 	if err != nil {
 		return nil, err
 	}
-	defer letters.close()
-	p := pager{letters: letters, pictures: pictures}
-	if err := errors.Join(p.layOut(ctx, d.blocks), letters.err()); err != nil {
+	defer fonts.close()
+	p := pager{fonts: fonts, pictures: pictures}
+	if err := errors.Join(p.layOut(ctx, d.blocks), fonts.err()); err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(p.pages) && len(p.pages) > 1; i++ {
-		p.page = i
-		number := []span{{text: strconv.Itoa(i+1) + " / " + strconv.Itoa(len(p.pages))}}
-		p.line(number, margin, pageHeight-margin+24, textWidth, textStyle{8.5, muted}, centred)
-	}
+	p.numberPages()
 
 	var pdf gopdf.GoPdf
 	pdf.Start(gopdf.Config{PageSize: gopdf.Rect{W: pageWidth, H: pageHeight}})
 	pdf.SetInfo(gopdf.PdfInfo{Title: d.title(), Producer: "Gander"})
-	for _, s := range letters.subsets {
+	for _, s := range fonts.subsets {
 		if err := pdf.AddTTFFontData(s.name, s.encode()); err != nil {
 			return nil, err
 		}
@@ -53,16 +49,28 @@ func writePDF(
 	return pdf.GetBytesPdfReturnErr()
 }
 
+// numberPages writes "1 / 3" at the foot of each page, unless there is only one.
+func (p *pager) numberPages() {
+	if len(p.pages) == 1 {
+		return
+	}
+	for i := range p.pages {
+		p.page = i
+		number := []span{{text: strconv.Itoa(i+1) + " / " + strconv.Itoa(len(p.pages))}}
+		p.line(number, margin, pageHeight-margin+24, textWidth, textStyle{size: 8.5, colour: mutedColour}, centred)
+	}
+}
+
 type textStyle struct {
 	size   float64
 	colour int
 }
 
-func (s textStyle) leading() float64 { return s.size * 1.42 }
+func (s textStyle) lineHeight() float64 { return s.size * 1.42 }
 
 func rgb(colour int) (r, g, b uint8) { return uint8(colour >> 16), uint8(colour >> 8), uint8(colour) }
 
-func (p *pager) draw(s stroke) { p.pages[p.page] = append(p.pages[p.page], s) }
+func (p *pager) draw(op drawOp) { p.pages[p.page] = append(p.pages[p.page], op) }
 
 func (p *pager) box(x, y, width, height float64, colour int) {
 	p.draw(func(pdf *gopdf.GoPdf) error {
@@ -87,7 +95,7 @@ func (p *pager) picture(data []byte, x, y, width, height float64) {
 
 // line sets one line of text, whose top is at y.
 func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignment align) {
-	measure := p.letters.measure(style.size)
+	measure := p.fonts.measure(style.size)
 	baseline := y + style.size*1.06
 	_, visible := extent(spans, measure)
 	x += (width - visible) * float64(alignment) / 2
@@ -99,20 +107,21 @@ func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignme
 		width := measure(s)
 		colour := style.colour
 		if s.link != "" {
-			colour = linked
+			colour = linkColour
 			p.box(left, baseline+1.4, width, 0.5, colour)
 			p.draw(func(pdf *gopdf.GoPdf) error {
-				pdf.AddExternalLink(s.link, left, y, width, style.leading())
+				pdf.AddExternalLink(s.link, left, y, width, style.lineHeight())
 				return nil
 			})
 		}
 		if s.struck {
 			p.box(left, baseline-style.size*0.3, width, 0.6, colour)
 		}
+		// Each stretch of characters that share a font is drawn at once.
 		for rest := []rune(strings.TrimSuffix(s.text, "\n")); len(rest) > 0; {
-			font := p.letters.glyph(letterOf(rest[0], s.look)).subset
+			font := p.fonts.glyph(letterOf(rest[0], s.look)).subset
 			n := 1
-			for n < len(rest) && p.letters.glyph(letterOf(rest[n], s.look)).subset == font {
+			for n < len(rest) && p.fonts.glyph(letterOf(rest[n], s.look)).subset == font {
 				n++
 			}
 			text := string(rest[:n])
@@ -125,7 +134,7 @@ func (p *pager) line(spans []span, x, y, width float64, style textStyle, alignme
 				pdf.SetXY(at, baseline)
 				return pdf.Text(text)
 			})
-			x = x + measure(span{text, s.look})
+			x += measure(span{text: text, look: s.look})
 			rest = rest[n:]
 		}
 	}

@@ -91,7 +91,8 @@ func TestASubsetKeepsTheShapeOfAPostScriptCurve(t *testing.T) {
 	testkit.OK(t, err)
 	segments, err := face.LoadGlyph(nil, index, unitsPerEm, nil)
 	testkit.OK(t, err)
-	testkit.Equal(t, segments[1].Args[1], at(500, -600)) // the top of the curve
+	// This point is the top of the curve.
+	testkit.Equal(t, segments[1].Args[1], at(500, -600))
 }
 
 func TestAFontThatForbidsEmbeddingIsPassedOver(t *testing.T) {

@@ -8,19 +8,23 @@ import (
 	"image"
 
 	"github.com/disintegration/imaging"
-	_ "golang.org/x/image/webp" // imaging brings the other formats
+	// This registers WebP. Package imaging registers the other formats.
+	_ "golang.org/x/image/webp"
 )
 
 const (
 	maxPictures = 100
 	maxPixels   = 64_000_000
-	maxEdge     = 2400 // 300 dots an inch across a page
+	// maxEdge is enough pixels for 300 dots an inch across a page.
+	maxEdge        = 2400
+	pointsPerPixel = 0.75
 )
 
 type picture struct {
-	name          string
-	data          []byte
-	width, height float64 // in points
+	name string
+	data []byte
+	// The width and height are in points.
+	width, height float64
 }
 
 func loadPictures(
@@ -34,7 +38,8 @@ func loadPictures(
 	pictures := map[string]picture{}
 	for i, source := range sources {
 		data, err := load(source)
-		if err = errors.Join(err, ctx.Err()); err == nil {
+		err = errors.Join(err, ctx.Err())
+		if err == nil {
 			pictures[source], err = newPicture(i+1, data)
 		}
 		if err != nil {
@@ -44,12 +49,13 @@ func loadPictures(
 	return pictures, nil
 }
 
-// newPicture encodes afresh, which turns a photo upright and leaves out where it was taken.
+// newPicture encodes an image afresh, which turns a photo upright and leaves out where it was taken.
 func newPicture(number int, data []byte) (picture, error) {
 	config, kind, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil || config.Width == 0 || config.Height == 0 {
 		return picture{}, errors.New("it is not a PNG, JPEG, GIF, WebP, BMP or TIFF image")
-	} else if config.Width*config.Height > maxPixels {
+	}
+	if config.Width*config.Height > maxPixels {
 		return picture{}, fmt.Errorf("it has more than %d million pixels", maxPixels/1_000_000)
 	}
 	decoded, err := imaging.Decode(bytes.NewReader(data), imaging.AutoOrientation(true))
@@ -58,33 +64,30 @@ func newPicture(number int, data []byte) (picture, error) {
 	}
 	format := imaging.JPEG
 	if kind != "jpeg" {
-		format, kind = imaging.PNG, "png"
+		format = imaging.PNG
+		kind = "png"
 	}
 	var encoded bytes.Buffer
-	err = imaging.Encode(
-		&encoded,
-		imaging.Fit(decoded, maxEdge, maxEdge, imaging.CatmullRom),
-		format,
-		imaging.JPEGQuality(90),
-	)
+	fitted := imaging.Fit(decoded, maxEdge, maxEdge, imaging.CatmullRom)
+	err = imaging.Encode(&encoded, fitted, format, imaging.JPEGQuality(90))
 	size := decoded.Bounds().Size()
 	return picture{
-		fmt.Sprintf("image%d.%s", number, kind),
-		encoded.Bytes(),
-		float64(size.X) * 0.75,
-		float64(size.Y) * 0.75,
+		name:   fmt.Sprintf("image%d.%s", number, kind),
+		data:   encoded.Bytes(),
+		width:  float64(size.X) * pointsPerPixel,
+		height: float64(size.Y) * pointsPerPixel,
 	}, err
 }
 
-// within returns the size at which it fits a box. It is never enlarged.
+// within returns the size at which the picture fits a box. It is never enlarged.
 func (p picture) within(width, height float64) (float64, float64) {
 	scale := min(1, width/p.width, height/p.height)
 	return p.width * scale, p.height * scale
 }
 
-// projected is the picture at its size on a slide, which is twice as wide as the text of a page.
-func (p picture) projected() picture {
-	p.width = 2 * p.width
-	p.height = 2 * p.height
+// onSlide returns the picture at its size on a slide, which is twice as wide as the text of a page.
+func (p picture) onSlide() picture {
+	p.width *= 2
+	p.height *= 2
 	return p
 }

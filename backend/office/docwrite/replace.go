@@ -13,7 +13,8 @@ import (
 	"gander/backend/platform/text"
 )
 
-const maxWordFile = 256 << 20 // unpacked
+// maxWordFile is the most bytes that a Word file may unpack to.
+const maxWordFile = 256 << 20
 
 // A Change is a file with its new content, and what was changed as the user would see it.
 type Change struct {
@@ -27,7 +28,7 @@ type Change struct {
 // take that of those they replace. Every other part of the file is copied as it is.
 func ReplaceText(file []byte, passage, replacement string) (Change, error) {
 	passage = text.UnixLines(passage)
-	replacement = legal(text.UnixLines(replacement))
+	replacement = validXML(text.UnixLines(replacement))
 	// Paragraphs are read with a blank line between them, and empty ones are not shown.
 	for strings.Contains(passage, "\n\n") {
 		passage = strings.ReplaceAll(passage, "\n\n", "\n")
@@ -68,7 +69,7 @@ func ReplaceText(file []byte, passage, replacement string) (Change, error) {
 	}
 	before := whole[strings.LastIndexByte(whole[:place.From], '\n')+1 : place.From]
 	after, _, _ := strings.Cut(whole[place.To:], "\n")
-	data, err := repack(archive, found.file, content)
+	data, err := repack(archive, map[*zip.File][]byte{found.file: content})
 	return Change{Data: data, Before: before + actual + after, After: before + replacement + after}, err
 }
 
@@ -83,8 +84,8 @@ func readTextParts(archive *zip.Reader) (parts []textPart, _ error) {
 	for _, file := range archive.File {
 		folder, name := path.Split(file.Name)
 		kind := strings.TrimRight(strings.TrimSuffix(name, ".xml"), "0123456789")
-		if folder != "word/" || path.Ext(name) != ".xml" ||
-			!slices.Contains([]string{"document", "header", "footer", "footnotes", "endnotes"}, kind) {
+		holdsText := slices.Contains([]string{"document", "header", "footer", "footnotes", "endnotes"}, kind)
+		if folder != "word/" || path.Ext(name) != ".xml" || !holdsText {
 			continue
 		}
 		content, err := unpack(file)
@@ -95,7 +96,7 @@ func readTextParts(archive *zip.Reader) (parts []textPart, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, textPart{file, content, stories})
+		parts = append(parts, textPart{file: file, content: content, stories: stories})
 	}
 	if parts == nil {
 		return nil, errors.New("it is not a Word file")
@@ -114,24 +115,6 @@ func locate(parts []textPart, passage string) (textPart, text.Span, error) {
 		err = fmt.Errorf("%w, without Markdown marks or list numbers", err)
 	}
 	return parts[index], place, err
-}
-
-func repack(archive *zip.Reader, changed *zip.File, content []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	fresh := zip.NewWriter(&packed)
-	for _, part := range archive.File {
-		var err error
-		if part == changed {
-			err = pack(fresh, part.Name, content)
-		} else {
-			err = fresh.Copy(part)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err := fresh.Close()
-	return packed.Bytes(), err
 }
 
 // A splice replaces a range of bytes.
@@ -159,7 +142,7 @@ func wordEdits(before, after string) (edits []splice) {
 		return strconv.Quote(word)
 	}
 	for _, edit := range text.Edits(list(before), list(after), key) {
-		edits = append(edits, splice{edit.From, edit.To, edit.With})
+		edits = append(edits, splice{from: edit.From, to: edit.To, with: edit.With})
 	}
 	return edits
 }

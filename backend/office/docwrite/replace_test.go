@@ -61,7 +61,7 @@ func shorthand(body string) string {
 }
 
 func wordFile(t *testing.T, body string) []byte {
-	return zipped(t, map[string]string{"word/document.xml": template("document.xml", "body", body)})
+	return zipped(t, map[string]string{"word/document.xml": template("document.xml", blanks{"body": body})})
 }
 
 func TestAReplacementTouchesOnlyTheWordsThatChange(t *testing.T) {

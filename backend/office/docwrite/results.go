@@ -2,7 +2,6 @@ package docwrite
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -12,7 +11,7 @@ import (
 	"gander/backend/office/spreadsheet"
 )
 
-// formulaCell matches one as excelize writes it, with no result.
+// formulaCell matches a cell with a formula as excelize writes it, with no result.
 var formulaCell = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`<c r="(\w+)"((?: s="\d+")?)(?: t="\w+")?([^>]*)>(<f[^>]*>[^<]*</f>)</c>`)
 })
@@ -31,24 +30,22 @@ func withResults(before, after []byte, sheet string, entries []entry) ([]byte, e
 	if err != nil {
 		return nil, err
 	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
+	changed := map[*zip.File][]byte{}
 	for _, part := range written.File {
-		if kept := results[part.Name]; len(kept) == 0 {
-			err = archive.Copy(part)
-		} else if content, unpackErr := unpack(part); unpackErr != nil {
-			err = unpackErr
-		} else {
-			err = pack(archive, part.Name, filledIn(content, kept))
+		kept := results[part.Name]
+		if len(kept) == 0 {
+			continue
 		}
+		content, err := unpack(part)
 		if err != nil {
 			return nil, err
 		}
+		changed[part] = filledIn(content, kept)
 	}
-	err = archive.Close()
-	return packed.Bytes(), err
+	return repack(written, changed)
 }
 
+// filledIn returns a sheet's XML with these results in its formula cells.
 func filledIn(sheet []byte, results map[string]spreadsheet.Result) []byte {
 	return formulaCell().ReplaceAllFunc(sheet, func(cell []byte) []byte {
 		parts := formulaCell().FindSubmatch(cell)
@@ -56,15 +53,10 @@ func filledIn(sheet []byte, results map[string]spreadsheet.Result) []byte {
 		if !kept {
 			return cell
 		}
-		return fmt.Appendf(
-			nil,
-			`<c r="%s"%s%s%s>%s<v>%s</v></c>`,
-			parts[1],
-			parts[2],
-			when(result.Type != "", ` t="`+escape(result.Type)+`"`),
-			parts[3],
-			parts[4],
-			escape(result.Value),
-		)
+		name, style := parts[1], parts[2]
+		attributes, formula := parts[3], parts[4]
+		kind := when(result.Type != "", ` t="`+escape(result.Type)+`"`)
+		const element = `<c r="%s"%s%s%s>%s<v>%s</v></c>`
+		return fmt.Appendf(nil, element, name, style, kind, attributes, formula, escape(result.Value))
 	})
 }

@@ -21,14 +21,17 @@ func numberRows(book *excelize.File) {
 	})
 }
 
-// withRowNumbers leaves to excelize a sheet that is damaged, or out of order.
+// withRowNumbers returns a sheet's XML with every row numbered.
+// It leaves a sheet that is damaged or out of order as it is, for excelize to deal with.
 func withRowNumbers(sheet []byte) []byte {
 	var (
 		numbered    []byte
 		copied, row int
-		gap         int // where the open row's number belongs; 0 if it has one
+		// gap is the offset at which the open row's number belongs, or 0 if it has one.
+		gap int
 	)
-	for tokens := xml.NewDecoder(bytes.NewReader(sheet)); ; {
+	tokens := xml.NewDecoder(bytes.NewReader(sheet))
+	for {
 		token, err := tokens.RawToken()
 		if err != nil {
 			return sheet
@@ -42,14 +45,15 @@ func withRowNumbers(sheet []byte) []byte {
 			case found:
 				row = named
 			case token.Name.Local == "row":
-				row = row + 1
+				row++
 				gap = len(bytes.TrimRight(sheet[:tokens.InputOffset()], "/>"))
 			}
 		case xml.EndElement:
 			switch name := token.Name.Local; {
 			case name == "row" && gap > 0:
 				numbered = fmt.Appendf(append(numbered, sheet[copied:gap]...), ` r="%d"`, row)
-				copied, gap = gap, 0
+				copied = gap
+				gap = 0
 			case name == "sheetData" && numbered == nil:
 				return sheet
 			case name == "sheetData":
@@ -63,6 +67,7 @@ func withRowNumbers(sheet []byte) []byte {
 func rowNamedBy(element xml.StartElement) (row int, found bool) {
 	for _, attribute := range element.Attr {
 		if attribute.Name == (xml.Name{Local: "r"}) {
+			// A value that is no number gives row 0, which counts as out of order.
 			row, _ = strconv.Atoi(strings.TrimLeft(attribute.Value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
 			return row, true
 		}

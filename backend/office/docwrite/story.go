@@ -15,94 +15,136 @@ type story struct {
 	pieces []piece
 }
 
-// A piece is one element of a run: some text, a tab or a break. The ends of paragraphs are in the text, but no pieces.
+// A piece is one element of a run: some text, a tab or a break.
+// The end of a paragraph is a line feed in the story's text, but it is no piece.
 type piece struct {
-	start, end int // in the text
-	from, to   int // in the XML
-	prefix     string
+	// The offsets start and end are in the story's text.
+	start, end int
+	// The offsets from and to are in the XML.
+	from, to int
+	// prefix is the element's namespace prefix, such as "w:".
+	prefix string
+}
+
+// A storyReader collects the stories of a part from its XML tokens.
+type storyReader struct {
+	content []byte
+	stories []*story
+	current *story
+	// open holds the names of the open elements. The name of an element that is not Word's own is empty.
+	open []string
+	// fallbackDepth is the depth at which the copy of a text box began, or 0.
+	fallbackDepth int
+
+	// The remaining fields describe the element that was opened last.
+	value  []byte
+	from   int
+	prefix string
 }
 
 // readStories returns the part's text, and then each copy of a text box that Word keeps for older programs.
 func readStories(content []byte) ([]*story, error) {
-	stories := []*story{{}}
-	current := stories[0]
+	main := &story{}
+	r := storyReader{content: content, stories: []*story{main}, current: main}
 	decoder := xml.NewDecoder(bytes.NewReader(content))
-	var (
-		open     []string
-		fallback int // the depth at which a copy began
-		value    []byte
-		from     int
-		prefix   string
-	)
 	for {
 		offset := int(decoder.InputOffset())
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return stories, nil
-		} else if err != nil {
+			return r.stories, nil
+		}
+		if err != nil {
 			return nil, damaged(err)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			name := token.Name.Local
-			switch {
-			case name == "Fallback" && fallback == 0:
-				current = &story{}
-				fallback = len(open)
-				stories = append(stories, current)
-			case !strings.HasSuffix(token.Name.Space, "/wordprocessingml/2006/main") && !strings.HasSuffix(token.Name.Space, "/wordprocessingml/main"):
-				name = ""
-			case name == "br" && slices.ContainsFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "type" && a.Value != "textWrapping" }):
-				name = "page"
-			}
-			open = append(open, name)
-			value = nil
-			from = offset
-			prefix = string(
-				content[offset+1 : offset+1+max(0, bytes.Index(content[offset+1:], []byte(token.Name.Local)))],
-			)
-			if name == "p" {
-				current.endLine()
-			}
+			r.startElement(token, offset)
 		case xml.CharData:
-			value = append(value, token...)
+			r.value = append(r.value, token...)
 		case xml.EndElement:
-			name := open[len(open)-1]
-			open = open[:len(open)-1]
-			if len(open) == fallback {
-				current = stories[0]
-				fallback = 0
-			}
-			if name == "p" || name == "page" {
-				current.endLine()
-			}
-			// Text that was moved away under tracked changes is still there, but not to be read.
-			if n := len(open); n < 2 || open[n-1] != "r" || open[n-2] == "moveFrom" || open[n-2] == "del" {
-				continue
-			}
-			switch name {
-			case "t":
-			case "tab":
-				value = []byte("\t")
-			case "noBreakHyphen":
-				value = []byte("-")
-			case "br", "cr":
-				value = []byte("\n")
-				if bytes.HasSuffix(current.text, value) {
-					continue
-				}
-			default:
-				continue
-			}
-			if start := len(current.text); len(value) > 0 {
-				current.text = append(current.text, value...)
-				current.pieces = append(
-					current.pieces,
-					piece{start, len(current.text), from, int(decoder.InputOffset()), prefix},
-				)
-			}
+			r.endElement(int(decoder.InputOffset()))
 		}
 	}
+}
+
+func (r *storyReader) startElement(element xml.StartElement, offset int) {
+	name := element.Name.Local
+	switch {
+	case name == "Fallback" && r.fallbackDepth == 0:
+		r.current = &story{}
+		r.fallbackDepth = len(r.open)
+		r.stories = append(r.stories, r.current)
+	case !isWordNamespace(element.Name.Space):
+		name = ""
+	case name == "br" && slices.ContainsFunc(element.Attr, marksPageBreak):
+		name = "page"
+	}
+	r.open = append(r.open, name)
+	r.value = nil
+	r.from = offset
+	tag := r.content[offset+1:]
+	r.prefix = string(tag[:max(0, bytes.Index(tag, []byte(element.Name.Local)))])
+	if name == "p" {
+		r.current.endLine()
+	}
+}
+
+// isWordNamespace accepts both the transitional and the strict namespace.
+func isWordNamespace(space string) bool {
+	return strings.HasSuffix(space, "/wordprocessingml/2006/main") || strings.HasSuffix(space, "/wordprocessingml/main")
+}
+
+// marksPageBreak reports whether an attribute makes a break one of a page or a column.
+func marksPageBreak(attribute xml.Attr) bool {
+	return attribute.Name.Local == "type" && attribute.Value != "textWrapping"
+}
+
+// endElement closes the innermost element, which ends at an offset in the XML.
+func (r *storyReader) endElement(offset int) {
+	name := r.open[len(r.open)-1]
+	r.open = r.open[:len(r.open)-1]
+	if len(r.open) == r.fallbackDepth {
+		r.current = r.stories[0]
+		r.fallbackDepth = 0
+	}
+	if name == "p" || name == "page" {
+		r.current.endLine()
+	}
+	if !r.isInVisibleRun() {
+		return
+	}
+	text := r.textOf(name)
+	if len(text) == 0 {
+		return
+	}
+	s := r.current
+	start := len(s.text)
+	s.text = append(s.text, text...)
+	s.pieces = append(s.pieces, piece{start: start, end: len(s.text), from: r.from, to: offset, prefix: r.prefix})
+}
+
+// isInVisibleRun reports whether the innermost open element is a run that is shown.
+// A run that was deleted or moved away under tracked changes is still in the file.
+func (r *storyReader) isInVisibleRun() bool {
+	n := len(r.open)
+	return n >= 2 && r.open[n-1] == "r" && r.open[n-2] != "moveFrom" && r.open[n-2] != "del"
+}
+
+// textOf returns the text that an element of a run adds to the story.
+func (r *storyReader) textOf(name string) []byte {
+	switch name {
+	case "t":
+		return r.value
+	case "tab":
+		return []byte("\t")
+	case "noBreakHyphen":
+		return []byte("-")
+	case "br", "cr":
+		if !bytes.HasSuffix(r.current.text, []byte("\n")) {
+			return []byte("\n")
+		}
+	}
+	return nil
 }
 
 func (s *story) endLine() {
@@ -114,7 +156,7 @@ func (s *story) endLine() {
 // apply turns edits of the passage at an offset into those of the XML.
 func (s *story) apply(offset int, edits []splice) ([]splice, error) {
 	changed := map[int]string{}
-	// From the end, so that the offsets within a piece hold.
+	// The edits are made from the end, so that the offsets within a piece hold.
 	for _, edit := range slices.Backward(edits) {
 		from := offset + edit.from
 		to := offset + edit.to
@@ -122,8 +164,8 @@ func (s *story) apply(offset int, edits []splice) ([]splice, error) {
 		placed := false
 		for i, p := range s.pieces {
 			// What is only added joins the text before it, unless that is outside the passage.
-			joins := from == to && !placed && p.start <= from && from <= p.end &&
-				(edit.from > 0 || from < p.end || s.text[from] == '\n')
+			insertsHere := from == to && !placed && p.start <= from && from <= p.end
+			joins := insertsHere && (edit.from > 0 || from < p.end || s.text[from] == '\n')
 			if !joins && (p.end <= from || p.start >= to) {
 				continue
 			}
@@ -134,19 +176,20 @@ func (s *story) apply(offset int, edits []splice) ([]splice, error) {
 			low := max(from, p.start) - p.start
 			high := min(to, p.end) - p.start
 			changed[i] = value[:low] + when(!placed, edit.with) + value[high:]
-			covered = covered + high - low
+			covered += high - low
 			placed = true
 		}
 		if !placed || covered < to-from {
 			return nil, errors.New(
-				"this would join or remove paragraphs or cells; keep their breaks in new_text, or replace within one paragraph at a time",
+				"this would join or remove paragraphs or cells; " +
+					"keep their breaks in new_text, or replace within one paragraph at a time",
 			)
 		}
 	}
 	var splices []splice
 	for i, value := range changed {
 		p := s.pieces[i]
-		splices = append(splices, splice{p.from, p.to, runText(p.prefix, value)})
+		splices = append(splices, splice{from: p.from, to: p.to, with: runText(p.prefix, value)})
 	}
 	return splices, nil
 }

@@ -12,7 +12,15 @@ import (
 
 const (
 	unitsPerEm = 2048
-	maxSubset  = 2000 // keeps the table of characters within its 64 KB
+	// maxSubset is how many glyphs a subset takes. It keeps the table of characters within its 64 KB.
+	maxSubset = 2000
+)
+
+// Every subset states the same extents, in font units.
+const (
+	ascent  = unitsPerEm * 9 / 10
+	descent = -unitsPerEm / 4
+	widest  = 2 * unitsPerEm
 )
 
 // A subset is a TrueType font made from the outlines that a document uses. gopdf reads neither collections nor
@@ -39,13 +47,15 @@ func newGlyph(segments sfnt.Segments, advance int, bold, italic bool) *glyph {
 		if italic {
 			p.X -= p.Y / 5
 		}
-		return point{int(p.X), -int(p.Y), onCurve}
+		return point{x: int(p.X), y: -int(p.Y), onCurve: onCurve}
 	}
 	for _, segment := range segments {
 		if segment.Op == sfnt.SegmentOpMoveTo || g.contours == nil {
 			g.contours = append(g.contours, nil)
 		}
-		switch contour, to := &g.contours[len(g.contours)-1], segment.Args; {
+		contour := &g.contours[len(g.contours)-1]
+		to := segment.Args
+		switch {
 		case segment.Op == sfnt.SegmentOpQuadTo:
 			*contour = append(*contour, at(to[0], false), at(to[1], true))
 		case segment.Op == sfnt.SegmentOpCubeTo && len(*contour) > 0:
@@ -64,6 +74,7 @@ func newGlyph(segments sfnt.Segments, advance int, bold, italic bool) *glyph {
 			*contour = append(*contour, at(to[0], true))
 		}
 	}
+	// A second outline, shifted a little to the right, makes a glyph bold.
 	if bold {
 		for _, contour := range g.contours {
 			beside := slices.Clone(contour)
@@ -76,6 +87,7 @@ func newGlyph(segments sfnt.Segments, advance int, bold, italic bool) *glyph {
 	return g
 }
 
+// shorts appends 16-bit numbers in the byte order of a font file.
 func shorts(to []byte, values ...int) []byte {
 	for _, value := range values {
 		to = binary.BigEndian.AppendUint16(to, uint16(value))
@@ -83,6 +95,7 @@ func shorts(to []byte, values ...int) []byte {
 	return to
 }
 
+// longs appends 32-bit numbers in the byte order of a font file.
 func longs(to []byte, values ...int) []byte {
 	for _, value := range values {
 		to = binary.BigEndian.AppendUint32(to, uint32(value))
@@ -90,6 +103,7 @@ func longs(to []byte, values ...int) []byte {
 	return to
 }
 
+// padded extends data to a multiple of four bytes.
 func padded(data []byte) []byte { return append(data, make([]byte, -len(data)&3)...) }
 
 // encode returns the glyph's entry in the glyf table, and its left edge.
@@ -116,14 +130,12 @@ func (g *glyph) encode() (data []byte, left int) {
 		}
 		ends = shorts(ends, len(flags)-1)
 	}
-	return padded(
-		slices.Concat(shorts(nil, len(g.contours), low.x, low.y, high.x, high.y), shorts(ends, 0), flags, xs, ys),
-	), low.x
+	header := shorts(nil, len(g.contours), low.x, low.y, high.x, high.y)
+	return padded(slices.Concat(header, shorts(ends, 0), flags, xs, ys)), low.x
 }
 
 // encode returns a file with the tables that gopdf reads. Their fields are in the order of the OpenType specification.
 func (s *subset) encode() []byte {
-	const ascent, descent, widest = unitsPerEm * 9 / 10, -unitsPerEm / 4, 2 * unitsPerEm
 	runes := slices.Sorted(maps.Keys(s.glyphs))
 	// Glyph 0 stands for a missing one. It has a point, since gopdf cannot embed a font of nothing but spaces.
 	outlines, _ := (&glyph{contours: [][]point{{{onCurve: true}}}}).encode()
@@ -144,59 +156,42 @@ func (s *subset) encode() []byte {
 		"loca": places,
 		"hmtx": metrics,
 		"cmap": characterMap(runes),
-		"head": shorts(
-			longs(nil, 1<<16, 1<<16, 0, 0x5F0F3CF5),
-			3,
-			unitsPerEm,
-			0,
-			0,
-			0,
-			0,
-			0,
-			0,
-			0,
-			0,
-			-unitsPerEm/2,
-			2*descent,
-			widest,
-			2*ascent,
-			0,
-			8,
-			2,
-			1,
-			0,
-		),
-		"hhea": shorts(
-			longs(nil, 1<<16),
-			ascent,
-			descent,
-			0,
-			widest,
-			0,
-			0,
-			widest,
-			1,
-			0,
-			0,
-			0,
-			0,
-			0,
-			0,
-			0,
-			len(runes)+1,
-		),
+		"head": headTable(),
+		"hhea": hheaTable(len(runes) + 1),
 		"maxp": shorts(longs(nil, 1<<16), len(runes)+1, points, contours, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0),
 		"name": append(shorts(nil, 0, 1, 18, 1, 0, 0, 6, len(s.name), 0), s.name...),
 		"OS/2": shorts(make([]byte, 68), ascent, descent, 0, ascent, -descent),
 		"post": longs(nil, 3<<16, 0, 0, 0, 0, 0, 0, 0),
-		// gopdf writes these whether or not they are there, and strict readers refuse empty ones. 0 is a harmless instruction.
+		// gopdf writes these whether or not they are there, and strict readers refuse empty ones.
+		// A 0 is a harmless instruction.
 		"cvt ": {0, 0},
 		"fpgm": {0},
 		"prep": {0}, //nolint:gocritic // a tag has four characters
 	})
 }
 
-// characterMap has a subtable of format 4 for the first 65,536 characters, and one of format 12 for all.
+func headTable() []byte {
+	const magic = 0x5F0F3CF5
+	// The table starts with its version, the font's revision, a checksum, the magic number, flags and the scale.
+	table := shorts(longs(nil, 1<<16, 1<<16, 0, magic), 3, unitsPerEm)
+	// The dates of creation and change are left zero.
+	table = append(table, make([]byte, 16)...)
+	// This box holds every glyph.
+	table = shorts(table, -unitsPerEm/2, 2*descent, widest, 2*ascent)
+	// These are the style, the smallest readable size, the direction, long offsets in loca, and the glyph format.
+	return shorts(table, 0, 8, 2, 1, 0)
+}
+
+func hheaTable(glyphs int) []byte {
+	// The version is followed by the vertical metrics, and the widest advance, side bearings and extent.
+	table := shorts(longs(nil, 1<<16), ascent, descent, 0, widest, 0, 0, widest)
+	// The caret is upright. Four reserved fields and the format of the metrics follow it.
+	table = shorts(table, 1, 0, 0, 0, 0, 0, 0, 0)
+	return shorts(table, glyphs)
+}
+
+// characterMap returns the cmap table. It has a subtable of format 4 for the first 65,536 characters,
+// and one of format 12 for all.
 func characterMap(runes []rune) []byte {
 	var codes, deltas, groups []byte
 	for i, r := range runes {
@@ -220,6 +215,7 @@ func characterMap(runes []rune) []byte {
 		basic, longs(shorts(nil, 12, 0), 16+len(groups), 0, len(runes)), groups)
 }
 
+// assemble returns a font file with these tables.
 func assemble(tables map[string][]byte) []byte {
 	power := bits.Len(uint(len(tables))) - 1
 	directory := shorts(longs(nil, 1<<16), len(tables), 16<<power, power, 16*len(tables)-16<<power)

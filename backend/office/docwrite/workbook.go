@@ -15,18 +15,22 @@ import (
 )
 
 const (
-	maxCells      = 200_000 // in one call
+	// maxCells is how many cells one call may set.
+	maxCells      = 200_000
 	maxShownLines = 200
-	// excelize holds a sheet as a tree, at many times its size.
+	// maxWorkbook is the most bytes that a workbook may unpack to. Excelize holds a sheet at many times its size.
 	maxWorkbook = 64 << 20
 )
 
 // Cells are what to put in one sheet.
 type Cells struct {
-	Sheet    string // the first, if empty; it is added if there is none of this name
-	Start    string // where the rows begin; A1, if empty
-	Rows     [][]string
-	Formulas map[string]string // by cell
+	// Sheet names the sheet, which is added if there is none of this name. Empty means the first.
+	Sheet string
+	// Start is the cell at which the rows begin. Empty means A1.
+	Start string
+	Rows  [][]string
+	// Formulas holds a formula for each cell that it names, such as "B42".
+	Formulas map[string]string
 }
 
 // An entry is one cell to be set.
@@ -43,10 +47,11 @@ func (c Cells) entries() ([]entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start is %q, which is not a cell such as A1", c.Start)
 	}
+	// The keys are a row and a column.
 	found := map[[2]int]entry{}
 	for i, row := range c.Rows {
 		for j, text := range row {
-			found[[2]int{top + i, left + j}] = entry{text: legal(text)}
+			found[[2]int{top + i, left + j}] = entry{text: validXML(text)}
 		}
 	}
 	for name, formula := range c.Formulas {
@@ -64,19 +69,18 @@ func (c Cells) entries() ([]entry, error) {
 		return nil, fmt.Errorf("rows and formulas must give from 1 to %d cells", maxCells)
 	}
 	var entries []entry
-	for _, at := range slices.SortedFunc(maps.Keys(found), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
+	readingOrder := func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }
+	for _, at := range slices.SortedFunc(maps.Keys(found), readingOrder) {
 		e := found[at]
 		e.row = at[0]
 		e.column = at[1]
 		e.name, err = excelize.CoordinatesToCellName(e.column, e.row)
 		if err != nil {
 			return nil, errors.New("the rows go beyond the edge of a sheet")
-		} else if len(utf16.Encode([]rune(e.text))) > excelize.TotalCellChars {
-			return nil, fmt.Errorf(
-				"%s has more than the %d characters that a cell can hold",
-				e.name,
-				excelize.TotalCellChars,
-			)
+		}
+		if len(utf16.Encode([]rune(e.text))) > excelize.TotalCellChars {
+			const tooLong = "%s has more than the %d characters that a cell can hold"
+			return nil, fmt.Errorf(tooLong, e.name, excelize.TotalCellChars)
 		}
 		entries = append(entries, e)
 	}
@@ -86,7 +90,7 @@ func (c Cells) entries() ([]entry, error) {
 // SetCells sets cells of a workbook, or makes one if file is nil. A new sheet is styled; in any other, cells keep their
 // looks. The results that this may change are left for whatever opens the file to work out.
 func SetCells(file []byte, cells Cells) (change Change, err error) {
-	defer survive(&err)
+	defer recoverAsError(&err)
 	entries, err := cells.entries()
 	if err != nil {
 		return Change{}, err
@@ -101,7 +105,7 @@ func SetCells(file []byte, cells Cells) (change Change, err error) {
 		return Change{}, err
 	}
 	change.Before = s.show(entries, s.contentOf)
-	if err := errors.Join(s.fill(entries), recalculate(book)); err != nil {
+	if err := errors.Join(s.fill(entries), dropResults(book)); err != nil {
 		return Change{}, err
 	}
 	change.After = s.show(entries, func(e entry) string {
@@ -116,7 +120,8 @@ func SetCells(file []byte, cells Cells) (change Change, err error) {
 	}
 	change.Data = written.Bytes()
 	if file != nil {
-		if err = checkNothingLost(file, change.Data); err == nil {
+		err = checkNothingLost(file, change.Data)
+		if err == nil {
 			change.Data, err = withResults(file, change.Data, s.name, entries)
 		}
 	}
@@ -130,7 +135,8 @@ func SetCells(file []byte, cells Cells) (change Change, err error) {
 
 func openWorkbook(file []byte) (*excelize.File, error) {
 	if file == nil {
-		book := excelize.NewFile() // which names its maker as the author
+		// Excelize would name its own maker as the author.
+		book := excelize.NewFile()
 		now := time.Now().UTC().Format(time.RFC3339)
 		return book, book.SetDocProps(&excelize.DocProperties{Creator: "Gander", Created: now, Modified: now})
 	}
@@ -138,10 +144,8 @@ func openWorkbook(file []byte) (*excelize.File, error) {
 		return nil, err
 	}
 	// With the two limits alike, nothing is unpacked to the disk.
-	book, err := excelize.OpenReader(
-		bytes.NewReader(file),
-		excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook},
-	)
+	limits := excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook}
+	book, err := excelize.OpenReader(bytes.NewReader(file), limits)
 	if err != nil || book.SheetCount == 0 {
 		return nil, errors.New("it is damaged, or not an Excel workbook")
 	}
@@ -155,22 +159,23 @@ func openWorkbook(file []byte) (*excelize.File, error) {
 	return book, nil
 }
 
-// recalculate drops the stored results, since LibreOffice would show a wrong one as it is.
-func recalculate(book *excelize.File) error {
+// dropResults drops the stored results of formulas, since LibreOffice would show a wrong one as it is.
+func dropResults(book *excelize.File) error {
 	settings, err := book.GetCalcProps()
 	if err != nil {
 		return err
 	}
 	settings.FullCalcOnLoad = new(true)
 	if settings.CalcMode != nil && *settings.CalcMode == "" {
-		settings.CalcMode = nil // excelize refuses what it has just returned
+		// Excelize refuses the empty mode that it has just returned.
+		settings.CalcMode = nil
 	}
 	return errors.Join(book.UpdateLinkedValue(), book.SetCalcProps(&settings))
 }
 
 func quotedIfLikeFormula(text string) string { return when(strings.HasPrefix(text, "="), "'") + text }
 
-// show writes a line for each row that has something.
+// show returns the cells as text for the user's preview, with a line for each stretch of a row that is not empty.
 func (s sheet) show(entries []entry, content func(entry) string) string {
 	var lines []string
 	for rest := entries; len(rest) > 0; {

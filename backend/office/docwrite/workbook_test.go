@@ -218,7 +218,8 @@ func TestACellKeepsItsLookAndTheWorkbookItsSettings(t *testing.T) {
 	testkit.Equal(t, style.Font.Italic, true)
 }
 
-// withSavedResults has 1, 2 and 3 in column A. Each formula, given as its element, stands in column B with the result 77.
+// withSavedResults has 1, 2 and 3 in column A.
+// Each formula, given as its element, stands in column B with the result 77.
 func withSavedResults(t *testing.T, formulas ...string) []byte {
 	book := excelize.NewFile()
 	_, err := book.NewSheet("Ann's")

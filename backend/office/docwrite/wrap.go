@@ -13,14 +13,14 @@ func words(spans []span) (found [][]span) {
 		var segment string
 		segment, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
 		var word []span
-		for need := len(segment); need > 0; {
+		for remaining := len(segment); remaining > 0; {
 			s := spans[index]
-			n := min(need, len(s.text)-offset)
-			word = append(word, span{s.text[offset : offset+n], s.look})
-			need = need - n
-			offset = offset + n
+			n := min(remaining, len(s.text)-offset)
+			word = append(word, span{text: s.text[offset : offset+n], look: s.look})
+			remaining -= n
+			offset += n
 			if offset == len(s.text) {
-				index = index + 1
+				index++
 				offset = 0
 			}
 		}
@@ -33,14 +33,15 @@ func words(spans []span) (found [][]span) {
 func extent(spans []span, measure func(span) float64) (whole, visible float64) {
 	for _, s := range spans {
 		if trimmed := strings.TrimRight(s.text, " \n"); trimmed != "" {
-			visible = whole + measure(span{trimmed, s.look})
+			visible = whole + measure(span{text: trimmed, look: s.look})
 		}
 		whole += measure(s)
 	}
 	return whole, visible
 }
 
-// wrap returns at least one line. Lines keep their spaces and line feeds, so that they can be joined again.
+// wrap breaks spans into lines, and returns at least one.
+// Lines keep their spaces and line feeds, so that they can be joined again.
 func wrap(spans []span, width float64, measure func(span) float64) [][]span {
 	lines := [][]span{nil}
 	used := 0.0
@@ -59,7 +60,7 @@ func wrap(spans []span, width float64, measure func(span) float64) [][]span {
 				*last = append(*last, s)
 			}
 		}
-		used = used + whole
+		used += whole
 		ended = strings.HasSuffix(word[len(word)-1].text, "\n")
 	}
 	for _, word := range words(spans) {
@@ -67,16 +68,17 @@ func wrap(spans []span, width float64, measure func(span) float64) [][]span {
 			place(word)
 			continue
 		}
+		// A word that is wider than the line is broken between its characters.
 		for _, s := range word {
 			for letters := uniseg.NewGraphemes(s.text); letters.Next(); {
-				place([]span{{letters.Str(), s.look}})
+				place([]span{{text: letters.Str(), look: s.look}})
 			}
 		}
 	}
 	return lines
 }
 
-// columnWidths shares out a width as a browser does: each column gets its longest word, and the rest goes by need.
+// columnWidths shares out a width as a browser does: each column gets its longest word, and the rest goes by remaining.
 func columnWidths(rows [][][]span, width, padding float64, measure func(span) float64) []float64 {
 	count := len(rows[0])
 	least := make([]float64, count)
@@ -96,12 +98,13 @@ func columnWidths(rows [][][]span, width, padding float64, measure func(span) fl
 			}
 		}
 		if most[column] < width/float64(count)/1.5 {
-			least[column] = most[column] // a date or a sum is not worth wrapping
+			// A narrow column, such as one of dates or sums, is not worth wrapping.
+			least[column] = most[column]
 		}
-		least[column] = least[column] + 2*padding
-		most[column] = most[column] + 2*padding
-		sumLeast = sumLeast + least[column]
-		sumMost = sumMost + most[column]
+		least[column] += 2 * padding
+		most[column] += 2 * padding
+		sumLeast += least[column]
+		sumMost += most[column]
 	}
 	widths := make([]float64, count)
 	for i := range widths {

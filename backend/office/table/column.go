@@ -19,21 +19,23 @@ const (
 )
 
 const (
-	// How many cells show what a column holds.
+	// classSample is how many cells are looked at to tell what a column holds.
 	classSample = 1000
-	// How many rows a note names.
+	// maxNamed is how many rows a note names.
 	maxNamed = 5
 )
 
 func classOf(cell spreadsheet.Cell) class {
-	switch number, _ := readNumber(cell.Text); {
+	number, _ := readNumber(cell.Text)
+	switch {
 	case cell.IsDate():
 		return dates
 	case cell.Value != "":
 		return numbers
 	case readDate(cell.Text, false).fits():
 		return dates
-	case len(cell.Text) > 1 && cell.Text[0] == '0' && allDigits(cell.Text): // a code, whose zeros count
+	case len(cell.Text) > 1 && cell.Text[0] == '0' && allDigits(cell.Text):
+		// Digits with a leading zero are a code, in which the zero matters.
 		return texts
 	case number.fits():
 		return numbers
@@ -41,7 +43,7 @@ func classOf(cell spreadsheet.Cell) class {
 	return texts
 }
 
-// class goes by the cells that are numbers or dates, unless they are few.
+// class returns what a column holds. It goes by the cells that are numbers or dates, unless most cells are text.
 func (t *table) class(column int) class {
 	var counts [3]int
 	for i, seen := 0, 0; i < len(t.rows) && seen < classSample; i++ {
@@ -67,6 +69,7 @@ func (t *table) values(column int, as class) ([]string, error) {
 		return both
 	}
 	kind := KindDecimal
+	// The query may name one of the two ways. Otherwise told is -1.
 	told := slices.Index([]string{".", ","}, t.query.Decimal)
 	if as == dates {
 		read = func(cell string) reading { return readDate(cell, t.query.Dates == "ymd") }
@@ -74,6 +77,7 @@ func (t *table) values(column int, as class) ([]string, error) {
 		told = slices.Index([]string{"dmy", "mdy"}, t.query.Dates)
 	}
 	ways := [2][]string{make([]string, len(t.rows)), make([]string, len(t.rows))}
+	// Each proof is a cell that fits only that way, and doubtful is the first cell that differs between the ways.
 	var proof [2]string
 	doubtful := ""
 	for i, row := range t.rows {
@@ -85,7 +89,8 @@ func (t *table) values(column int, as class) ([]string, error) {
 		case cell.IsDate() == (as == dates):
 			both = reading{cell.Value, cell.Value}
 		case as == dates:
-			both = read(cell.Value) // 20240331
+			// A number such as 20240331 may stand for a date.
+			both = read(cell.Value)
 		}
 		switch {
 		case both[0] == both[1]:
@@ -96,7 +101,8 @@ func (t *table) values(column int, as class) ([]string, error) {
 		default:
 			doubtful = cmp.Or(doubtful, cell.Text)
 		}
-		ways[0][i], ways[1][i] = cmp.Or(both[0], both[1]), cmp.Or(both[1], both[0])
+		ways[0][i] = cmp.Or(both[0], both[1])
+		ways[1][i] = cmp.Or(both[1], both[0])
 	}
 	switch {
 	case proof[0] != "" && proof[1] != "":
@@ -107,46 +113,41 @@ func (t *table) values(column int, as class) ([]string, error) {
 		return ways[1], nil
 	}
 	if doubtful != "" && told < 0 {
-		return nil, &Ambiguity{t.names[column], doubtful, kind}
+		return nil, &Ambiguity{Column: t.names[column], Sample: doubtful, Kind: kind}
 	}
 	return ways[max(told, 0)], nil
 }
 
 // noteUnread names the cells among these rows that hold something, but not a value.
-func (t *table) noteUnread(column int, as class, values []string, rows []int, fate string) {
-	var unread mentions
+func (t *table) noteUnread(column int, as class, values []string, rows []int, consequence string) {
+	var unread rowList
 	for _, i := range rows {
 		if text := t.rows[i].At(column).Text; values[i] == "" && text != "" {
 			unread.add(t.rows[i].Number, text)
 		}
 	}
 	if unread.count > 0 {
-		t.note(
-			"Cells of %q that are not %s, and %s: %s.",
-			t.names[column],
-			map[class]string{numbers: "numbers", dates: "dates"}[as],
-			fate,
-			unread,
-		)
+		expected := map[class]string{numbers: "numbers", dates: "dates"}[as]
+		t.note("Cells of %q that are not %s, and %s: %s.", t.names[column], expected, consequence, unread)
 	}
 }
 
-// mentions counts rows, and names the first few.
-type mentions struct {
+// A rowList counts rows for a note, and names the first few.
+type rowList struct {
 	count int
 	first []string
 }
 
-func (m *mentions) add(row int, text string) {
-	m.count++
-	if m.count <= maxNamed {
-		m.first = append(m.first, fmt.Sprintf("row %d %.60q", row, text))
+func (l *rowList) add(row int, text string) {
+	l.count++
+	if l.count <= maxNamed {
+		l.first = append(l.first, fmt.Sprintf("row %d %.60q", row, text))
 	}
 }
 
-func (m mentions) String() string {
-	if m.count > maxNamed {
-		return fmt.Sprintf("%d (the first: %s)", m.count, strings.Join(m.first, ", "))
+func (l rowList) String() string {
+	if l.count > maxNamed {
+		return fmt.Sprintf("%d (the first: %s)", l.count, strings.Join(l.first, ", "))
 	}
-	return fmt.Sprintf("%d (%s)", m.count, strings.Join(m.first, ", "))
+	return fmt.Sprintf("%d (%s)", l.count, strings.Join(l.first, ", "))
 }

@@ -8,11 +8,14 @@ import (
 	"unicode"
 )
 
-// dateWords has the months of English, German, French, Spanish, Italian, Portuguese and Dutch, and 0 for other words in a date.
+// dateWords gives the number of each month in English, German, French, Spanish, Italian, Portuguese and Dutch.
+// It gives 0 for the other words that a date may have.
 var dateWords = sync.OnceValue(func() map[string]int {
 	words := map[string]int{}
 	for month, names := range []string{
-		"st nd rd th of t at de er 年 月 日 년 월 일 mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday",
+		"st nd rd th of t at de er 年 月 日 년 월 일 " +
+			"mon tue tues wed thu thur thurs fri sat sun " +
+			"monday tuesday wednesday thursday friday saturday sunday",
 		"jan january januar jänner janv janvier ene enero gen gennaio janeiro januari",
 		"feb february februar févr fév février febrero febbraio fev fevereiro februari",
 		"mar march mär mrz märz mars marzo março mrt maart",
@@ -34,7 +37,7 @@ var dateWords = sync.OnceValue(func() map[string]int {
 })
 
 // readDate reads a cell with the day first, and with the month first. A time of day is dropped.
-// yearFirst is for years of two digits, which otherwise come last.
+// The argument yearFirst is for years of two digits, which otherwise come last.
 func readDate(cell string, yearFirst bool) reading {
 	numbers, month := dateParts(cell)
 	only := func(date string) reading { return reading{date, date} }
@@ -60,50 +63,66 @@ func readDate(cell string, yearFirst bool) reading {
 	return reading{}
 }
 
-// dateParts returns the numbers in a cell, and that of a month it names. It returns none if the cell has other words.
+// dateParts returns the numbers in a cell, and the number of a month that it names.
+// It returns nothing if the cell has a word that belongs in no date.
 func dateParts(cell string) (numbers []string, month string) {
 	if len(cell) > 64 || len(cell) < 6 {
 		return nil, ""
 	}
-	cell = ordinary(cell)
+	cell = normalise(cell)
 	if day, _, timed := strings.Cut(cell, ":"); timed {
 		cell = strings.TrimRightFunc(day, isDigit)
 	}
 	numbers = make([]string, 0, 3)
 	for cell != "" {
-		rest := strings.TrimLeftFunc(cell, isDigit)
-		if rest != cell {
-			numbers = append(numbers, cell[:len(cell)-len(rest)])
-		} else if rest = strings.TrimLeftFunc(cell, unicode.IsLetter); rest != cell {
-			number, known := dateWords()[strings.ToLower(cell[:len(cell)-len(rest)])]
-			if !known {
+		digits := prefixOf(cell, isDigit)
+		word := prefixOf(cell, unicode.IsLetter)
+		separators := prefixOf(cell, isDateSeparator)
+		switch {
+		case digits != "":
+			numbers = append(numbers, digits)
+		case word != "":
+			number, isKnown := dateWords()[strings.ToLower(word)]
+			if !isKnown {
 				return nil, ""
-			} else if number > 0 {
+			}
+			if number > 0 {
 				month = strconv.Itoa(number)
 			}
-		} else if rest = strings.TrimLeft(cell, " ./-,'"); rest == cell {
+		case separators == "":
 			return nil, ""
 		}
-		cell = rest
+		// Only one of the three is not empty.
+		cell = cell[len(digits)+len(word)+len(separators):]
 	}
 	return numbers, month
 }
 
-// isoDate is empty for a day that does not exist.
+// prefixOf returns the characters at the start of a text that all match.
+func prefixOf(text string, matches func(rune) bool) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, matches))]
+}
+
+func isDateSeparator(r rune) bool { return strings.ContainsRune(" ./-,'", r) }
+
+// isoDate returns a date as 2024-03-31, or "" for a day that does not exist.
 func isoDate(year, month, day string) string {
-	y, _ := strconv.Atoi(year) // all three are digits
+	// All three are digits. A number that is too large to parse fails the checks below.
+	y, _ := strconv.Atoi(year)
 	m, _ := strconv.Atoi(month)
 	d, _ := strconv.Atoi(day)
+	// A year of two digits lies between 1969 and 2068, as in POSIX.
 	if len(year) == 2 {
 		y += 2000
-		if y >= 2069 { // as in POSIX
+		if y >= 2069 {
 			y -= 100
 		}
 	}
+	if y < 1800 || y > 2200 || len(month) > 2 || len(day) > 2 {
+		return ""
+	}
 	date := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	if _, gotMonth, gotDay := date.Date(); y < 1800 || y > 2200 || len(month) > 2 || len(day) > 2 ||
-		int(gotMonth) != m ||
-		gotDay != d {
+	if int(date.Month()) != m || date.Day() != d {
 		return ""
 	}
 	return date.Format(time.DateOnly)

@@ -8,14 +8,14 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// filter returns the places of the rows that pass.
+// filter returns the indexes of the rows that pass all filters.
 func (t *table) filter(filters []Filter) ([]int, error) {
 	rows := make([]int, len(t.rows))
 	for i := range rows {
 		rows[i] = i
 	}
 	for _, filter := range filters {
-		passes, err := t.test(filter, rows)
+		passes, err := t.predicate(filter, rows)
 		if err != nil {
 			return nil, err
 		}
@@ -24,8 +24,9 @@ func (t *table) filter(filters []Filter) ([]int, error) {
 	return rows, nil
 }
 
-func (t *table) test(filter Filter, rows []int) (func(row int) bool, error) {
-	column, err := find(t.names, filter.Column)
+// predicate returns a function that reports whether the row at an index passes a filter.
+func (t *table) predicate(filter Filter, rows []int) (func(row int) bool, error) {
+	column, err := findColumn(t.names, filter.Column)
 	if err != nil {
 		return nil, err
 	}
@@ -37,16 +38,15 @@ func (t *table) test(filter Filter, rows []int) (func(row int) bool, error) {
 	as := t.class(column)
 	ordered := strings.ContainsAny(filter.Op, "<>")
 	if as == texts && ordered && comparer(wanted, numbers) != nil {
-		as = numbers // as text, 9 would be more than 10
+		// Compared as text, 9 would be more than 10.
+		as = numbers
 	}
 	compare := comparer(wanted, as)
 	if compare == nil && as != texts && ordered {
-		return nil, fmt.Errorf(
-			"%q cannot be compared with the column %q; write a number as -1234.5 and a date as 2024-03-31",
-			filter.Value,
-			t.names[column],
-		)
-	} else if compare == nil {
+		const advice = "write a number as -1234.5 and a date as 2024-03-31"
+		return nil, fmt.Errorf("%q cannot be compared with the column %q; %s", filter.Value, t.names[column], advice)
+	}
+	if compare == nil {
 		return func(i int) bool { return holds(filter.Op, strings.Compare(text(i), wanted)) }, nil
 	}
 	values, err := t.values(column, as)
@@ -64,14 +64,15 @@ func (t *table) test(filter Filter, rows []int) (func(row int) bool, error) {
 	}, nil
 }
 
-// comparer is nil unless what is wanted is clearly of the class. A year or a month equals each of its days.
+// comparer returns a function that compares a value with the wanted one, or nil if that is not clearly of the class.
+// A year or a month equals each of its days.
 func comparer(wanted string, as class) func(value string) int {
 	switch as {
 	case numbers:
-		if both, _ := readNumber(
-			wanted,
-		); both[0] != "" &&
-			(both[0] == both[1] || !strings.Contains(wanted, ",") || strings.Contains(wanted, ".")) {
+		both, _ := readNumber(wanted)
+		// A value with a comma and no point, such as "1,234", could be meant in two ways.
+		isClear := both[0] == both[1] || !strings.Contains(wanted, ",") || strings.Contains(wanted, ".")
+		if both[0] != "" && isClear {
 			number := decimal.RequireFromString(both[0])
 			return func(value string) int { return decimal.RequireFromString(value).Cmp(number) }
 		}
@@ -86,6 +87,7 @@ func comparer(wanted string, as class) func(value string) int {
 	return nil
 }
 
+// holds reports whether an operator accepts the outcome of a comparison, which is -1, 0 or 1.
 func holds(op string, order int) bool {
 	if op == "!=" {
 		return order != 0

@@ -10,7 +10,7 @@ import (
 	"gander/backend/office/spreadsheet"
 )
 
-// The header is looked for in this many rows.
+// headerSearch is the number of rows in which the header is looked for.
 const headerSearch = 100
 
 // A table is the rows of data in a sheet, under one query.
@@ -29,8 +29,8 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 	}
 	t := &table{query: query, notes: sheet.Notes}
 	top := sheet.Rows[:min(len(sheet.Rows), headerSearch)]
-	at := findHeader(top, query.named())
-	var above mentions
+	at := findHeader(top, query.columnNames())
+	var above rowList
 	for _, row := range top[:at] {
 		above.add(row.Number, joined(row))
 	}
@@ -47,7 +47,7 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 	if len(t.rows) == 0 {
 		return nil, errors.New("the table has no rows below its header")
 	}
-	t.name(header)
+	t.nameColumns(header)
 	t.fillMerged(sheet.Merged)
 	t.dropTotals(header, usualFill(top))
 	return t, nil
@@ -55,69 +55,67 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 
 // fillMerged gives a merged label to each of its rows. A number would count twice, unless it names a group.
 func (t *table) fillMerged(merged []spreadsheet.Merge) {
+	compareNumber := func(row spreadsheet.Row, number int) int { return row.Number - number }
 	for _, merge := range merged {
-		at, found := slices.BinarySearchFunc(
-			t.rows,
-			merge.Top,
-			func(row spreadsheet.Row, number int) int { return row.Number - number },
-		)
+		at, found := slices.BinarySearchFunc(t.rows, merge.Top, compareNumber)
 		if !found || merge.Column >= len(t.rows[at].Cells) {
 			continue
 		}
 		cell := t.rows[at].Cells[merge.Column]
-		if classOf(cell) == numbers &&
-			!slices.ContainsFunc(
-				t.query.GroupBy,
-				func(name string) bool { return fold(name) == fold(t.names[merge.Column]) },
-			) {
+		namesColumn := func(name string) bool { return fold(name) == fold(t.names[merge.Column]) }
+		if classOf(cell) == numbers && !slices.ContainsFunc(t.query.GroupBy, namesColumn) {
 			continue
 		}
-		for at++; at < len(t.rows) && t.rows[at].Number <= merge.Bottom; at++ {
-			row := &t.rows[at]
+		for i := at + 1; i < len(t.rows) && t.rows[i].Number <= merge.Bottom; i++ {
+			row := &t.rows[i]
 			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(merge.Column+1-len(row.Cells), 0))...)
 			row.Cells[merge.Column] = cell
 		}
 	}
 }
 
+// note adds a sentence to the result's notes, unless it is there already.
 func (t *table) note(format string, values ...any) {
 	if note := fmt.Sprintf(format, values...); !slices.Contains(t.notes, note) {
 		t.notes = append(t.notes, note)
 	}
 }
 
-// findHeader takes the first row that is about as full as the data, or a fuller one with the names asked for.
+// findHeader returns the index of the header among the top rows. It prefers a row with all the names that are wanted.
+// Otherwise it takes the first row that is about as full as the data, or a fuller one after that.
 func findHeader(top []spreadsheet.Row, wanted []string) int {
 	usual := usualFill(top)
-	at := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return filled(row)*3 > usual*2 })
-	hasWanted := func(row spreadsheet.Row) bool {
-		return !slices.ContainsFunc(wanted, func(name string) bool {
-			return !slices.ContainsFunc(
-				row.Cells,
-				func(cell spreadsheet.Cell) bool { return fold(cell.Text) == fold(name) },
-			)
-		})
-	}
 	for i, row := range top {
-		if len(wanted) > 0 && filled(row) >= min(2, usual) && hasWanted(row) && (i == 0 || !isData(top[i-1], row)) {
+		hasWanted := len(wanted) > 0 && filled(row) >= min(2, usual) && hasNames(row, wanted)
+		if hasWanted && (i == 0 || !isData(top[i-1], row)) {
 			return i
 		}
 	}
-	// Lines such as "Account;12345" can be as full as the data, but the header after them is fuller, and all text.
-	for i, row := range top {
-		if i > at && filled(row) >= usual && len(row.Cells) > len(top[at].Cells) &&
-			!slices.ContainsFunc(row.Cells, isValue) &&
-			!slices.ContainsFunc(
-				top[at:i],
-				func(before spreadsheet.Row) bool { return len(before.Cells) >= len(row.Cells) },
-			) {
+	first := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return filled(row)*3 > usual*2 })
+	// Lines such as "Account;12345" can be as full as the data, but the header after them is wider, and all text.
+	widest := 0
+	for i := max(first, 0); i < len(top); i++ {
+		row := top[i]
+		isWider := i > first && len(row.Cells) > widest
+		if isWider && filled(row) >= usual && !slices.ContainsFunc(row.Cells, isValue) {
 			return i
 		}
+		widest = max(widest, len(row.Cells))
 	}
-	return at
+	return first
 }
 
-// usualFill is the commonest number of filled cells in a row. A title or a footnote does not count.
+// hasNames reports whether each of the names is the text of a cell in a row.
+func hasNames(row spreadsheet.Row, names []string) bool {
+	for _, name := range names {
+		if !slices.ContainsFunc(row.Cells, func(cell spreadsheet.Cell) bool { return fold(cell.Text) == fold(name) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// usualFill returns the commonest number of filled cells in a row. A title or a footnote does not count.
 func usualFill(rows []spreadsheet.Row) int {
 	counts := map[int]int{}
 	usual := 1
@@ -132,6 +130,7 @@ func usualFill(rows []spreadsheet.Row) int {
 	return usual
 }
 
+// filled counts the cells of a row that are not empty.
 func filled(row spreadsheet.Row) (count int) {
 	for _, cell := range row.Cells {
 		if cell != (spreadsheet.Cell{}) {
@@ -141,6 +140,7 @@ func filled(row spreadsheet.Row) (count int) {
 	return count
 }
 
+// isValue reports whether a cell holds a number or a date.
 func isValue(cell spreadsheet.Cell) bool { return classOf(cell) != texts }
 
 func joined(row spreadsheet.Row) string {
@@ -153,7 +153,8 @@ func joined(row spreadsheet.Row) string {
 	return strings.Join(parts, " | ")
 }
 
-// isData tells a first row of data from a header, which may have years or months above its numbers.
+// isData reports whether the first of two rows is data like the second, and so no header.
+// A header may have years or months above its numbers.
 func isData(first, second spreadsheet.Row) (alike bool) {
 	for i, cell := range first.Cells {
 		below := second.At(i)
@@ -166,10 +167,10 @@ func isData(first, second spreadsheet.Row) (alike bool) {
 	return alike
 }
 
-// name gives each column a name of its own: its letter, if it has none.
-func (t *table) name(header spreadsheet.Row) {
+// nameColumns gives each column a name of its own: its letter, if it has none.
+func (t *table) nameColumns(header spreadsheet.Row) {
 	width := len(header.Cells)
-	var long mentions
+	var long rowList
 	for _, row := range t.rows {
 		width = max(width, len(row.Cells))
 		if len(header.Cells) > 0 && len(row.Cells) > len(header.Cells) {
@@ -190,7 +191,8 @@ func (t *table) name(header spreadsheet.Row) {
 	}
 }
 
-func find(names []string, name string) (int, error) {
+// findColumn returns the index of a column's name, in any letter case.
+func findColumn(names []string, name string) (int, error) {
 	at := slices.IndexFunc(names, func(other string) bool { return fold(other) == fold(name) })
 	if at < 0 {
 		return 0, fmt.Errorf("there is no column %q; the columns are %q", name, names[:min(len(names), 100)])

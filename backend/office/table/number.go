@@ -13,11 +13,12 @@ import (
 // A reading is a cell in plain form, in each of the two ways it may be meant. A way that does not fit is empty.
 type reading [2]string
 
+// fits reports whether the cell can be read in at least one way.
 func (r reading) fits() bool { return r != reading{} }
 
 // readNumber reads a cell with a decimal point, and with a decimal comma. The unit is its currency, or %.
 func readNumber(cell string) (_ reading, unit string) {
-	cell = strings.TrimPrefix(ordinary(cell), "'")
+	cell = strings.TrimPrefix(normalise(cell), "'")
 	first := strings.IndexFunc(cell, isDigit)
 	last := strings.LastIndexFunc(cell, isDigit)
 	if first < 0 || len(cell) > 64 {
@@ -26,14 +27,15 @@ func readNumber(cell string) (_ reading, unit string) {
 	before := cell[:first]
 	digits := cell[first : last+1]
 	after := cell[last+1:]
-	if n := len(
-		before,
-	) - 1; n >= 0 && (before[n] == '.' || before[n] == ',') &&
-		!strings.ContainsFunc(before, unicode.IsLetter) {
+	// A number may start with its decimal mark, as in ".5". The full stop in "Fr.5" is not one.
+	endsInMark := strings.HasSuffix(before, ".") || strings.HasSuffix(before, ",")
+	if endsInMark && !strings.ContainsFunc(before, unicode.IsLetter) {
+		n := len(before) - 1
 		before = before[:n]
 		digits = "0" + cell[n:last+1]
 	}
-	if strings.HasPrefix(after, ",-") || strings.HasPrefix(after, ".-") { // a round price, and no minus
+	// The dash in a round price such as "5,-" is no minus.
+	if strings.HasPrefix(after, ",-") || strings.HasPrefix(after, ".-") {
 		after = after[2:]
 	}
 	sign, unit, ok := readAround(before, after)
@@ -45,7 +47,8 @@ func readNumber(cell string) (_ reading, unit string) {
 		if power, err := strconv.Atoi(digits[at+1:]); err != nil || power < -99 || power > 99 {
 			return reading{}, ""
 		}
-		digits, exponent = digits[:at], digits[at:]
+		exponent = digits[at:]
+		digits = digits[:at]
 	}
 	var both reading
 	for way, mark := range []string{".", ","} {
@@ -72,7 +75,7 @@ func readAround(before, after string) (sign, unit string, ok bool) {
 	return sign, unit, ok && minuses <= 1
 }
 
-// readUnit gives a currency one name, where its sign leaves no doubt.
+// readUnit reports whether a text is a unit, or is empty. It gives a currency its code, where its sign leaves no doubt.
 func readUnit(unit string) (string, bool) {
 	switch unit {
 	case "€":
@@ -84,7 +87,8 @@ func readUnit(unit string) (string, bool) {
 	case "", "%", "kr", "kr.", "Kr", "Fr.", "zł", "Kč", "Ft", "lei", "Rs", "Rs.", "Rp", "円", "元", "원", "руб.":
 		return unit, true
 	}
-	if last, _ := utf8.DecodeLastRuneInString(unit); unicode.Is(unicode.Sc, last) && utf8.RuneCountInString(unit) <= 3 {
+	last, _ := utf8.DecodeLastRuneInString(unit)
+	if unicode.Is(unicode.Sc, last) && utf8.RuneCountInString(unit) <= 3 {
 		return unit, true
 	}
 	_, err := currency.ParseISO(unit)
@@ -103,7 +107,8 @@ func withMark(digits, mark string) string {
 			return ""
 		}
 		for _, group := range groups[1:] {
-			if len(group) != 3 && len(group) != 2 { // India groups by two
+			// India groups digits by two.
+			if len(group) != 3 && len(group) != 2 {
 				return ""
 			}
 		}
@@ -128,8 +133,8 @@ func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// ordinary turns typographic spaces and signs, and wide and Arabic digits, into ASCII.
-func ordinary(cell string) string {
+// normalise turns typographic spaces and signs, and wide and Arabic digits, into ASCII.
+func normalise(cell string) string {
 	if isASCII(cell) {
 		return cell
 	}
@@ -154,7 +159,7 @@ func ordinary(cell string) string {
 
 // fold makes texts equal that differ only in letter case, spacing or the way an accent is stored.
 func fold(text string) string {
-	text = strings.ToLower(ordinary(strings.TrimSpace(text)))
+	text = strings.ToLower(normalise(strings.TrimSpace(text)))
 	if strings.Contains(text, "  ") || strings.Contains(text, "\n") {
 		return strings.Join(strings.Fields(text), " ")
 	}

@@ -62,19 +62,18 @@ func (o output) sort(by string, descending bool) error {
 		}
 		return nil
 	}
-	column, err := find(o.names, by)
+	column, err := findColumn(o.names, by)
 	if err != nil {
 		// "Amount" will do for "sum of Amount".
-		column = slices.IndexFunc(
-			o.names,
-			func(name string) bool { return strings.HasSuffix(fold(name), " of "+fold(by)) },
-		)
+		isTotalOf := func(name string) bool { return strings.HasSuffix(fold(name), " of "+fold(by)) }
+		column = slices.IndexFunc(o.names, isTotalOf)
 		if column < 0 {
 			return err
 		}
 	}
 	slices.SortStableFunc(o.rows, func(a, b []value) int {
-		if descending && a[column].class == b[column].class { // what is no value stays last
+		// Text stays after numbers and dates in either direction.
+		if descending && a[column].class == b[column].class {
 			a, b = b, a
 		}
 		return a[column].compare(b[column])
@@ -92,8 +91,9 @@ func (o output) texts() [][]string {
 	return rows
 }
 
-// shown returns how a column appears in the result. A cell that is not of the class stays as it is written.
-func (t *table) shown(column int, as class, rows []int, period string) (func(row int) value, error) {
+// formatter returns a function that gives a column's value in each row, as it appears in the result.
+// A cell that is not of the class stays as it is written.
+func (t *table) formatter(column int, as class, rows []int, period string) (func(row int) value, error) {
 	written := func(i int) value { return value{text: t.rows[i].At(column).Text} }
 	if as == texts {
 		return written, nil
@@ -107,7 +107,8 @@ func (t *table) shown(column int, as class, rows []int, period string) (func(row
 	return func(i int) value {
 		if values[i] == "" {
 			return written(i)
-		} else if as == dates && length > 0 {
+		}
+		if as == dates && length > 0 {
 			return newValue(values[i][:length], as)
 		}
 		return newValue(values[i], as)
@@ -120,10 +121,10 @@ func (t *table) list(rows []int) (output, error) {
 		t.uncut = len(rows)
 		rows = rows[:t.query.Limit]
 	}
-	out := output{t.names, make([][]value, len(rows))}
+	out := output{names: t.names, rows: make([][]value, len(rows))}
 	for column, name := range t.names {
 		as := t.class(column)
-		show, err := t.shown(column, as, rows, "")
+		show, err := t.formatter(column, as, rows, "")
 		if _, unclear := errors.AsType[*Ambiguity](err); unclear && fold(name) != fold(t.query.SortBy) {
 			t.note("The column %q can be read in two ways, and is shown as written.", name)
 		} else if err != nil {

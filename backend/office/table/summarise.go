@@ -12,50 +12,51 @@ import (
 	"gander/backend/office/spreadsheet"
 )
 
-// A figure gathers the values of one column in one group.
-type figure struct {
+// An aggregate gathers the values of one column in one group.
+type aggregate struct {
 	count    int
 	sum      decimal.Decimal
 	min, max value
 }
 
-func (f *figure) add(plain string, as class) {
+func (a *aggregate) add(plain string, as class) {
 	if plain == "" {
 		return
 	}
 	v := newValue(plain, as)
-	f.count++
+	a.count++
 	if as == numbers {
-		f.sum = f.sum.Add(v.number)
+		a.sum = a.sum.Add(v.number)
 	}
-	if f.count == 1 || v.compare(f.min) < 0 {
-		f.min = v
+	if a.count == 1 || v.compare(a.min) < 0 {
+		a.min = v
 	}
-	if f.count == 1 || v.compare(f.max) > 0 {
-		f.max = v
+	if a.count == 1 || v.compare(a.max) > 0 {
+		a.max = v
 	}
 }
 
-// result is empty where there was nothing to work on, since that is not a zero.
-func (f *figure) result(op string) value {
+// result returns the outcome of an operation. It is empty where there was nothing to work on, since that is no zero.
+func (a *aggregate) result(op string) value {
 	switch {
 	case op == "count":
-		return numberValue(decimal.NewFromInt(int64(f.count)))
-	case f.count == 0:
+		return numberValue(decimal.NewFromInt(int64(a.count)))
+	case a.count == 0:
 		return value{}
 	case op == "min":
-		return f.min
+		return a.min
 	case op == "max":
-		return f.max
+		return a.max
 	case op == "mean":
-		places := max(-f.sum.Exponent(), 0)
-		mean := f.sum.DivRound(decimal.NewFromInt(int64(f.count)), places+4)
+		places := max(-a.sum.Exponent(), 0)
+		mean := a.sum.DivRound(decimal.NewFromInt(int64(a.count)), places+4)
+		// The mean gets as few further decimals as it needs, and at most four.
 		for !mean.Equal(mean.Round(places)) {
 			places++
 		}
 		return numberValue(mean.Round(places))
 	}
-	return numberValue(f.sum)
+	return numberValue(a.sum)
 }
 
 // summarise gives a row for each group, in order. With no totals asked for, it counts.
@@ -69,20 +70,20 @@ func (t *table) summarise(rows []int) (output, error) {
 		totals = []Total{{Op: "count"}}
 	}
 	for _, total := range totals {
-		name, figures, err := t.total(total, rows, groupOf, len(out.rows))
+		name, aggregates, err := t.total(total, rows, groupOf, len(out.rows))
 		if err != nil {
 			return output{}, err
 		}
 		out.names = append(out.names, name)
-		for g := range figures {
-			out.rows[g] = append(out.rows[g], figures[g].result(total.Op))
+		for g := range aggregates {
+			out.rows[g] = append(out.rows[g], aggregates[g].result(total.Op))
 		}
 	}
 	slices.SortFunc(out.rows, func(a, b []value) int { return slices.CompareFunc(a, b, value.compare) })
 	return out, nil
 }
 
-// group returns each group's labels, and for each row the place of its group.
+// group returns each group's labels, and for each row the index of its group.
 func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 	groupOf = make([]int, len(t.rows))
 	if len(t.query.GroupBy) == 0 {
@@ -91,12 +92,12 @@ func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 	var labels []func(row int) value
 	dated := false
 	for _, name := range t.query.GroupBy {
-		column, err := find(t.names, name)
+		column, err := findColumn(t.names, name)
 		if err != nil {
 			return output{}, nil, err
 		}
 		as := t.class(column)
-		label, err := t.shown(column, as, rows, t.query.Period)
+		label, err := t.formatter(column, as, rows, t.query.Period)
 		if err != nil {
 			return output{}, nil, err
 		}
@@ -106,10 +107,11 @@ func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 	}
 	if t.query.Period != "" && !dated {
 		return output{}, nil, errors.New(
-			"period needs a column of dates in group_by, and none of those holds dates; a count of days such as 45296 is not taken for one",
+			"period needs a column of dates in group_by, and none of those holds dates; " +
+				"a count of days such as 45296 is not taken for one",
 		)
 	}
-	places := map[string]int{}
+	indexes := map[string]int{}
 	var key []byte
 	values := make([]value, len(labels))
 	for _, i := range rows {
@@ -118,13 +120,13 @@ func (t *table) group(rows []int) (out output, groupOf []int, _ error) {
 			values[n] = label(i)
 			key = append(append(key, values[n].key()...), 0)
 		}
-		place, known := places[string(key)]
+		index, known := indexes[string(key)]
 		if !known {
-			place = len(out.rows)
-			places[string(key)] = place
+			index = len(out.rows)
+			indexes[string(key)] = index
 			out.rows = append(out.rows, slices.Clone(values))
 		}
-		groupOf[i] = place
+		groupOf[i] = index
 	}
 	t.noteSpellings(out)
 	return out, groupOf, nil
@@ -142,27 +144,24 @@ func (t *table) noteSpellings(out output) {
 			if !isKnown {
 				firstOf[row[n].number.String()] = row[n]
 			} else if first.key() != row[n].key() {
-				t.note(
-					"Values of %q that are written differently are separate groups, such as %q and %q.",
-					name,
-					first,
-					row[n],
-				)
+				const note = "Values of %q that are written differently are separate groups, such as %q and %q."
+				t.note(note, name, first, row[n])
 				break
 			}
 		}
 	}
 }
 
-func (t *table) total(total Total, rows, groupOf []int, groups int) (name string, _ []figure, _ error) {
-	figures := make([]figure, groups)
+// total returns the name of a total's column in the result, and its aggregate for each group.
+func (t *table) total(total Total, rows, groupOf []int, groups int) (name string, _ []aggregate, _ error) {
+	aggregates := make([]aggregate, groups)
 	if total == (Total{Op: "count"}) {
 		for _, i := range rows {
-			figures[groupOf[i]].count++
+			aggregates[groupOf[i]].count++
 		}
-		return "count", figures, nil
+		return "count", aggregates, nil
 	}
-	column, err := find(t.names, total.Column)
+	column, err := findColumn(t.names, total.Column)
 	if err != nil {
 		return "", nil, err
 	}
@@ -170,10 +169,10 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	if total.Op == "count" {
 		for _, i := range rows {
 			if t.rows[i].At(column) != (spreadsheet.Cell{}) {
-				figures[groupOf[i]].count++
+				aggregates[groupOf[i]].count++
 			}
 		}
-		return name, figures, nil
+		return name, aggregates, nil
 	}
 	as := numbers
 	if (total.Op == "min" || total.Op == "max") && t.class(column) == dates {
@@ -185,7 +184,7 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	}
 	empty := 0
 	for _, i := range rows {
-		figures[groupOf[i]].add(values[i], as)
+		aggregates[groupOf[i]].add(values[i], as)
 		if t.rows[i].At(column) == (spreadsheet.Cell{}) {
 			empty++
 		}
@@ -197,7 +196,7 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	if as == numbers {
 		t.noteCurrencies(column, rows, groupOf)
 	}
-	return name, figures, nil
+	return name, aggregates, nil
 }
 
 var currencyHeaders = []string{
@@ -216,7 +215,8 @@ var currencyHeaders = []string{
 	"العملة",
 }
 
-// noteCurrencies warns if a group has more than one, by the cells' signs or by a column of currencies.
+// noteCurrencies notes a column's currencies, and warns if a group mixes several.
+// It goes by the signs in the cells, or else by a column of currencies.
 func (t *table) noteCurrencies(column int, rows, groupOf []int) {
 	beside := slices.IndexFunc(t.names, func(name string) bool { return slices.Contains(currencyHeaders, fold(name)) })
 	counts := map[string]int{}
@@ -225,6 +225,7 @@ func (t *table) noteCurrencies(column int, rows, groupOf []int) {
 	for _, i := range rows {
 		number, unit := readNumber(t.rows[i].At(column).Text)
 		if unit == "" && beside >= 0 {
+			// A text that is no known currency is counted as it is written.
 			unit, _ = readUnit(strings.ToUpper(t.rows[i].At(beside).Text))
 		}
 		if number.fits() && unit != "" {
@@ -237,7 +238,8 @@ func (t *table) noteCurrencies(column int, rows, groupOf []int) {
 	for _, unit := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprintf("%d in %s", counts[unit], unit))
 	}
-	if list := strings.Join(parts[:min(len(parts), 20)], ", "); mixed {
+	list := strings.Join(parts[:min(len(parts), 20)], ", ")
+	if mixed {
 		t.note("The column %q mixes currencies, and nothing was converted: %s.", t.names[column], list)
 	} else if len(parts) > 0 {
 		t.note("Values of %q: %s.", t.names[column], list)

@@ -20,7 +20,7 @@ type Query struct {
 	SortBy     string `json:"sort_by,omitempty" jsonschema:"a result column, such as: sum of Amount"`
 	Descending bool   `json:"descending,omitempty"`
 	Limit      int    `json:"limit,omitempty"`
-	// Decimal and Dates settle an [Ambiguity]. They do not overrule what a column itself shows.
+	// Decimal and Dates resolve an [Ambiguity]. They do not overrule what a column itself shows.
 	Decimal string `json:"decimal,omitempty" jsonschema:"the decimal mark, if known: . or ,"`
 	Dates   string `json:"dates,omitempty" jsonschema:"if known: dmy, mdy or ymd"`
 }
@@ -48,7 +48,7 @@ type Result struct {
 	Uncut int
 }
 
-// A Kind is what is unclear about a column. It is the name of the field of [Query] that settles it.
+// A Kind is what is unclear about a column. It is the name of the field of [Query] that resolves it.
 type Kind string
 
 const (
@@ -63,18 +63,11 @@ type Ambiguity struct {
 }
 
 func (a *Ambiguity) Error() string {
+	format := `in the column %q, the mark in %q may stand before decimals or thousands; set decimal to "." or ","`
 	if a.Kind == KindDates {
-		return fmt.Sprintf(
-			`in the column %q, %q may have the day or the month first; set dates to "dmy" or "mdy"`,
-			a.Column,
-			a.Sample,
-		)
+		format = `in the column %q, %q may have the day or the month first; set dates to "dmy" or "mdy"`
 	}
-	return fmt.Sprintf(
-		`in the column %q, the mark in %q may stand before decimals or thousands; set decimal to "." or ","`,
-		a.Column,
-		a.Sample,
-	)
+	return fmt.Sprintf(format, a.Column, a.Sample)
 }
 
 // Run answers a query on a CSV file, or on a sheet of a workbook: the first that is shown, if none is named.
@@ -117,19 +110,15 @@ func Run(ctx context.Context, name string, data []byte, sheet string, query Quer
 	if t.uncut > 0 {
 		t.note("These are the first %d of %d rows of the result.", query.Limit, t.uncut)
 	}
-	return Result{out.names, out.texts(), t.notes, t.uncut}, nil
+	return Result{Columns: out.names, Rows: out.texts(), Notes: t.notes, Uncut: t.uncut}, nil
 }
 
 func (q Query) check() error {
 	var err error
 	oneOf := func(field, value string, allowed ...string) {
 		if !slices.Contains(allowed, value) {
-			err = fmt.Errorf(
-				"%s cannot be %q; use one of: %s",
-				field,
-				value,
-				strings.TrimSpace(strings.Join(allowed, " ")),
-			)
+			choices := strings.TrimSpace(strings.Join(allowed, " "))
+			err = fmt.Errorf("%s cannot be %q; use one of: %s", field, value, choices)
 		}
 	}
 	oneOf("period", q.Period, "", "day", "month", "year")
@@ -144,8 +133,8 @@ func (q Query) check() error {
 	return err
 }
 
-// named returns the columns of the file that the query speaks of.
-func (q Query) named() []string {
+// columnNames returns the columns of the file that the query uses.
+func (q Query) columnNames() []string {
 	names := slices.Clone(q.GroupBy)
 	for _, filter := range q.Where {
 		names = append(names, filter.Column)

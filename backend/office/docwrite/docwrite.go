@@ -12,7 +12,8 @@ import (
 
 const (
 	maxMarkdown = 1 << 20
-	maxPages    = 1000 // or slides
+	// maxPages limits the pages of a PDF, and the slides of a presentation.
+	maxPages = 1000
 )
 
 // A Format is a kind of document that can be made from Markdown, named by its ending.
@@ -24,7 +25,7 @@ const (
 	PowerPoint Format = ".pptx"
 )
 
-// FormatOf goes by the ending of a file's name.
+// FormatOf returns the format that the ending of a file's name stands for.
 func FormatOf(name string) (Format, error) {
 	switch format := Format(strings.ToLower(filepath.Ext(name))); format {
 	case Word, PDF, PowerPoint:
@@ -51,18 +52,18 @@ func (d *Document) Write(ctx context.Context, format Format, load func(source st
 	}
 }
 
-// The colours that all formats share, as RGB.
+// All formats share these RGB colours.
 const (
-	ink    = 0x1F2328
-	accent = 0x1F3864
-	muted  = 0x59636E
-	linked = 0x0B57D0
-	ruled  = 0xC5CCD6
-	shaded = 0xEEF2F7
+	textColour   = 0x1F2328
+	accentColour = 0x1F3864
+	mutedColour  = 0x59636E
+	linkColour   = 0x0B57D0
+	ruleColour   = 0xC5CCD6
+	shadeColour  = 0xEEF2F7
 )
 
-// survive turns the panic of a library that met an odd file into an error.
-func survive(err *error) {
+// recoverAsError is deferred to turn the panic of a library that met an odd file into an error.
+func recoverAsError(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("something in it could not be handled (%v)", cause)
 	}

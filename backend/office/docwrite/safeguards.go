@@ -16,52 +16,65 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// corners returns the columns and rows of a range such as "A1:C3".
-func corners(area string) (left, top, right, bottom int) {
-	first, last, _ := strings.Cut(area, ":")
-	left, top, _ = excelize.CellNameToCoordinates(first) // one that is not a range holds no cell
-	right, bottom, _ = excelize.CellNameToCoordinates(last)
-	return left, top, right, bottom
+// An area is a rectangle of cells, given by its outer columns and rows.
+type area struct{ left, top, right, bottom int }
+
+// parseArea reads a range such as "A1:C3".
+func parseArea(text string) (a area) {
+	first, last, _ := strings.Cut(text, ":")
+	// A text that is no range gives an area that holds no cell.
+	a.left, a.top, _ = excelize.CellNameToCoordinates(first)
+	a.right, a.bottom, _ = excelize.CellNameToCoordinates(last)
+	return a
 }
 
-// settable refuses what would land elsewhere or have Excel repair the file, and leaves out the blanks in merged cells.
+func (a area) hasColumn(column int) bool { return a.left <= column && column <= a.right }
+
+// covers reports whether a cell is in the area, and is not its first.
+func (a area) covers(e entry) bool {
+	isFirst := e.column == a.left && e.row == a.top
+	return a.hasColumn(e.column) && a.top <= e.row && e.row <= a.bottom && !isFirst
+}
+
+// settable returns the entries without the blanks that fall into merged cells.
+// It refuses an entry that would land in another cell, or have Excel repair the file.
 func (s sheet) settable(entries []entry) ([]entry, error) {
-	merged, err := s.book.GetMergeCells(s.name, true)
+	merges, err := s.book.GetMergeCells(s.name, true)
 	if err != nil {
 		return nil, fmt.Errorf("the sheet %s cannot be changed: %w", s.name, err)
 	}
 	entries = slices.Clone(entries)
-	for _, area := range merged {
-		left, top, right, bottom := corners(area[0])
-		entries = slices.DeleteFunc(entries, func(e entry) bool {
-			covered := e.column >= left && e.column <= right && e.row >= top && e.row <= bottom &&
-				(e.column != left || e.row != top)
-			if covered && e.text != "" {
-				err = fmt.Errorf(
-					"%s is part of the merged cells %s, of which only the first can be set",
-					e.name,
-					area[0],
-				)
+	for _, merge := range merges {
+		merged := parseArea(merge[0])
+		for _, e := range entries {
+			if merged.covers(e) && e.text != "" {
+				const covered = "%s is part of the merged cells %s, of which only the first can be set"
+				err = fmt.Errorf(covered, e.name, merge[0])
 			}
-			return covered
-		})
+		}
+		entries = slices.DeleteFunc(entries, merged.covers)
 	}
 	tables, tablesErr := s.book.GetTables(s.name)
 	for _, table := range tables {
-		left, top, right, _ := corners(table.Range)
-		for _, e := range entries {
-			if e.row == top && e.column >= left && e.column <= right &&
-				(table.ShowHeaderRow == nil || *table.ShowHeaderRow) &&
-				s.contentOf(e) != e.text {
-				return nil, fmt.Errorf(
-					"%s is a heading of the table %s, which only Excel can rename",
-					e.name,
-					table.Name,
-				)
-			}
+		if err := s.checkHeadings(table, entries); err != nil {
+			return nil, err
 		}
 	}
 	return entries, errors.Join(err, tablesErr)
+}
+
+// checkHeadings fails if an entry would change a heading of an Excel table.
+func (s sheet) checkHeadings(table excelize.Table, entries []entry) error {
+	if table.ShowHeaderRow != nil && !*table.ShowHeaderRow {
+		return nil
+	}
+	cells := parseArea(table.Range)
+	for _, e := range entries {
+		if e.row == cells.top && cells.hasColumn(e.column) && s.contentOf(e) != e.text {
+			return fmt.Errorf("%s is a heading of the table %s, which only Excel can rename", e.name, table.Name)
+		}
+	}
+	return nil
 }
 
 // formulasAtRisk returns the sheet's other formulas if one is to be overwritten. Excel stores a formula that was filled
@@ -74,7 +87,8 @@ func (s sheet) formulasAtRisk(entries []entry) (map[string]string, error) {
 	formulas := map[string]string{}
 	for i, row := range rows {
 		for j := range row {
-			name, _ := excelize.CoordinatesToCellName(j+1, i+1) // it is in the sheet
+			// The cell has just been read with its row, so neither call can fail.
+			name, _ := excelize.CoordinatesToCellName(j+1, i+1)
 			if formula, _ := s.book.GetCellFormula(s.name, name); formula != "" {
 				formulas[name] = formula
 			}
@@ -86,18 +100,19 @@ func (s sheet) formulasAtRisk(entries []entry) (map[string]string, error) {
 	return formulas, err
 }
 
-// checkNothingLost looks at what excelize wrote, since it silently drops the elements that it does not know.
+// checkNothingLost compares a workbook with what excelize wrote of it,
+// since excelize silently drops the elements that it does not know.
 func checkNothingLost(before, after []byte) error {
 	old, err := openOffice(before, maxWorkbook)
 	if err != nil {
 		return err
 	}
-	fresh, err := openOffice(after, math.MaxInt32)
+	written, err := openOffice(after, math.MaxInt32)
 	if err != nil {
 		return err
 	}
 	kept := map[string]*zip.File{}
-	for _, part := range fresh.File {
+	for _, part := range written.File {
 		kept[strings.ToLower(part.Name)] = part
 	}
 	lost := map[string]bool{}
@@ -110,7 +125,7 @@ func checkNothingLost(before, after []byte) error {
 		case now.CRC32 != part.CRC32 && path.Ext(name) == ".xml":
 			had, err := elementsOf(part)
 			has, hasErr := elementsOf(now)
-			if err = errors.Join(err, hasErr); err != nil {
+			if err := errors.Join(err, hasErr); err != nil {
 				return err
 			}
 			for element, matters := range had {
@@ -121,10 +136,8 @@ func checkNothingLost(before, after []byte) error {
 		}
 	}
 	if len(lost) > 0 {
-		return fmt.Errorf(
-			"saving it would lose some of it (%.300s); write the cells to a new workbook instead",
-			strings.Join(slices.Sorted(maps.Keys(lost)), ", "),
-		)
+		list := strings.Join(slices.Sorted(maps.Keys(lost)), ", ")
+		return fmt.Errorf("saving it would lose some of it (%.300s); write the cells to a new workbook instead", list)
 	}
 	return nil
 }
@@ -138,7 +151,8 @@ func elementsOf(part *zip.File) (map[string]bool, error) {
 	}
 	names := map[string]bool{}
 	last := ""
-	for decoder := xml.NewDecoder(bytes.NewReader(content)); ; {
+	decoder := xml.NewDecoder(bytes.NewReader(content))
+	for {
 		token, err := decoder.Token()
 		if start, ok := token.(xml.StartElement); ok {
 			if slices.Contains([]string{"c", "revisionPtr", "calcPr"}, start.Name.Local) {
@@ -152,7 +166,8 @@ func elementsOf(part *zip.File) (map[string]bool, error) {
 		}
 		if errors.Is(err, io.EOF) {
 			return names, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, damaged(err)
 		}
 	}
