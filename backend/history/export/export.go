@@ -24,8 +24,10 @@ const (
 	FormatMarkdown Format = "md"
 	FormatHTML     Format = "html"
 	FormatJSON     Format = "json"
-	FormatGoose    Format = "goose.json" // as goose exports a chat
-	FormatCalls    Format = "jsonl"      // a line for each tool call
+	// FormatGoose is the form in which goose exports a chat.
+	FormatGoose Format = "goose.json"
+	// FormatCalls has a line for each tool call.
+	FormatCalls Format = "jsonl"
 )
 
 // A Cleaner returns a file as it may leave this computer, if it may.
@@ -63,7 +65,8 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 	speaker := ""
 	add := func(by string, b block) {
 		if by != speaker {
-			speaker, b.Heading = by, by
+			speaker = by
+			b.Heading = by
 		}
 		blocks = append(blocks, b)
 	}
@@ -72,7 +75,7 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 		case entry.Prompt+entry.Steer != "":
 			written := block{Written: entry.Prompt + entry.Steer}
 			for _, file := range entry.Files {
-				written.Written = written.Written + "\n[" + file.Name + "]"
+				written.Written += "\n[" + file.Name + "]"
 				written.Images = append(written.Images, file.Images...)
 			}
 			add(locale.Text(chat.NewPhrase("dialog.you")), written)
@@ -85,10 +88,8 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 			}
 		case entry.Result != nil && actions[entry.Result.CallID].Verb != "":
 			result := entry.Result
-			add(
-				"Gander",
-				block{Step: locale.Step(actions[result.CallID], *result), Chart: result.Chart, Sources: result.Sources},
-			)
+			step := locale.Step(actions[result.CallID], *result)
+			add("Gander", block{Step: step, Chart: result.Chart, Sources: result.Sources})
 		}
 	}
 	return blocks
@@ -96,35 +97,24 @@ func blocksOf(entries []chat.Entry) (blocks []block) {
 
 // escapeMarkdown keeps a name or a title from being read as Markdown.
 var escapeMarkdown = strings.NewReplacer(
-	`\`,
-	`\\`,
-	"`",
-	"\\`",
-	"*",
-	`\*`,
-	"_",
-	`\_`,
-	"[",
-	`\[`,
-	"]",
-	`\]`,
-	"<",
-	`\<`,
-	"|",
-	`\|`,
-	"#",
-	`\#`,
-	"\n",
-	" ",
+	`\`, `\\`,
+	"`", "\\`",
+	"*", `\*`,
+	"_", `\_`,
+	"[", `\[`,
+	"]", `\]`,
+	"<", `\<`,
+	"|", `\|`,
+	"#", `\#`,
+	"\n", " ",
 ).Replace
 
+// escapeURL keeps an address from ending its angle brackets early.
+var escapeURL = strings.NewReplacer(">", "%3E", "<", "%3C", " ", "%20").Replace
+
 func markdown(view chat.View) []byte {
-	text := fmt.Appendf(
-		nil,
-		"# %s\n\n%s\n",
-		escapeMarkdown(view.Summary.Title),
-		view.Summary.Created.Format("2006-01-02"),
-	)
+	title := escapeMarkdown(view.Summary.Title)
+	text := fmt.Appendf(nil, "# %s\n\n%s\n", title, view.Summary.Created.Format("2006-01-02"))
 	for _, b := range blocksOf(view.Entries) {
 		if b.Heading != "" {
 			text = fmt.Appendf(text, "\n## %s\n", b.Heading)
@@ -135,17 +125,13 @@ func markdown(view chat.View) []byte {
 			text = fmt.Appendf(text, "\n%s\n", strings.TrimSpace(b.Written+b.Answer))
 		}
 		for _, source := range b.Sources {
-			text = fmt.Appendf(
-				text,
-				"  - %s <%s>\n",
-				escapeMarkdown(source.Title),
-				strings.NewReplacer(">", "%3E", "<", "%3C", " ", "%20").Replace(source.URL),
-			)
+			text = fmt.Appendf(text, "  - %s <%s>\n", escapeMarkdown(source.Title), escapeURL(source.URL))
 		}
 	}
 	return text
 }
 
+// tableOf returns a chart as a Markdown table, or "" for no chart.
 func tableOf(chart *chat.Chart) string {
 	if chart == nil {
 		return ""
@@ -154,20 +140,16 @@ func tableOf(chart *chat.Chart) string {
 	for _, series := range chart.Series {
 		header = append(header, escapeMarkdown(series.Name))
 	}
-	text := fmt.Appendf(
-		nil,
-		"\n| %s |\n|---%s|\n",
-		strings.Join(header, " | "),
-		strings.Repeat("|--:", len(chart.Series)),
-	)
+	alignments := strings.Repeat("|--:", len(chart.Series))
+	text := fmt.Appendf(nil, "\n| %s |\n|---%s|\n", strings.Join(header, " | "), alignments)
 	for i, label := range chart.Labels {
 		text = append(text, "| "+escapeMarkdown(label)...)
 		for _, series := range chart.Series {
-			text = append(
-				text,
-				" | "+escapeMarkdown(
-					strings.Join(series.Values[min(i, len(series.Values)):min(i+1, len(series.Values))], ""),
-				)...)
+			value := ""
+			if i < len(series.Values) {
+				value = series.Values[i]
+			}
+			text = append(text, " | "+escapeMarkdown(value)...)
 		}
 		text = append(text, " |\n"...)
 	}
@@ -177,7 +159,8 @@ func tableOf(chart *chat.Chart) string {
 //go:embed page.html
 var pageTemplate string
 
-// page loads nothing and runs nothing: its policy forbids that, and a reply's own HTML is left out.
+// page returns a chat as one HTML file. It loads nothing and runs nothing: its policy forbids that, and a reply's own
+// HTML is left out.
 func page(view chat.View, files fs.FS) ([]byte, error) {
 	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	parsed, err := template.New("").Funcs(template.FuncMap{
@@ -188,7 +171,8 @@ func page(view chat.View, files fs.FS) ([]byte, error) {
 			return template.HTML(html.String()), err
 		},
 		"image": func(image chat.Image) template.URL {
-			data, _ := fs.ReadFile(files, image.File) // one that is gone shows as broken
+			// An image that cannot be read shows as a broken one.
+			data, _ := fs.ReadFile(files, image.File)
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
 		},
 	}).Parse(pageTemplate)

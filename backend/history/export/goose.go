@@ -41,15 +41,18 @@ type gooseVisibility struct {
 }
 
 type gooseContent struct {
-	Type       string                    `json:"type"`
-	ID         string                    `json:"id,omitzero"`
-	Text       *string                   `json:"text,omitzero"`
-	Data       []byte                    `json:"data,omitzero"`     // of an image
-	MediaType  string                    `json:"mimeType,omitzero"` // of an image
-	Thinking   string                    `json:"thinking,omitzero"`
-	Signature  *string                   `json:"signature,omitzero"` // always there, and empty, with Thinking
-	Kind       string                    `json:"kind,omitzero"`      // of an error
-	Message    string                    `json:"message,omitzero"`   // of an error
+	Type string  `json:"type"`
+	ID   string  `json:"id,omitzero"`
+	Text *string `json:"text,omitzero"`
+	// Data and MediaType are set for an image.
+	Data      []byte `json:"data,omitzero"`
+	MediaType string `json:"mimeType,omitzero"`
+	// Signature is always there with Thinking, and is empty.
+	Thinking  string  `json:"thinking,omitzero"`
+	Signature *string `json:"signature,omitzero"`
+	// Kind and Message are set for an error.
+	Kind       string                    `json:"kind,omitzero"`
+	Message    string                    `json:"message,omitzero"`
 	ToolCall   gooseSuccess[gooseCall]   `json:"toolCall,omitzero"`
 	ToolResult gooseSuccess[gooseResult] `json:"toolResult,omitzero"`
 }
@@ -72,14 +75,19 @@ type gooseResult struct {
 // ToGooseSession returns a chat without its messages.
 func ToGooseSession(summary chat.Summary) GooseSession {
 	return GooseSession{
-		ID: summary.ID, WorkingDir: summary.Folder, Name: summary.Title, UserSetName: summary.Named,
-		CreatedAt: summary.Created.UTC(), UpdatedAt: summary.Updated.UTC(),
+		ID:          summary.ID,
+		WorkingDir:  summary.Folder,
+		Name:        summary.Title,
+		UserSetName: summary.Named,
+		CreatedAt:   summary.Created.UTC(),
+		UpdatedAt:   summary.Updated.UTC(),
 	}
 }
 
 // GooseMessageCount returns how many messages a chat has in goose's format.
 func GooseMessageCount(view chat.View) int {
-	var noFiles embed.FS // Images do not change the count.
+	// Images do not change the count.
+	var noFiles embed.FS
 	leaveOut := func(string, []byte) ([]byte, bool) { return nil, false }
 	return wholeGooseSession(view, noFiles, leaveOut).MessageCount
 }
@@ -92,7 +100,8 @@ func wholeGooseSession(view chat.View, files fs.FS, clean Cleaner) GooseSession 
 	session := ToGooseSession(view.Summary)
 	messages := []GooseMessage{}
 	calls := map[string]bool{}
-	var written []GooseMessage // goose would put a message that came during a step between a call and its result
+	// written holds the user's messages back until the next reply, so that none stands between a call and its result.
+	var written []GooseMessage
 	for _, entry := range chat.VisibleEntries(view.Entries) {
 		if entry.Prompt+entry.Steer != "" {
 			entry.Prompt = entry.Written()
@@ -106,7 +115,9 @@ func wholeGooseSession(view chat.View, files fs.FS, clean Cleaner) GooseSession 
 			written = append(written, message)
 			continue
 		case entry.Result != nil:
-			if result := &message.Content[0].ToolResult.Value; calls[entry.Result.CallID] { // and not an app's, or a check's
+			// Only the results of the model's own calls are exported, and not those of an app or a check.
+			if calls[entry.Result.CallID] {
+				result := &message.Content[0].ToolResult.Value
 				result.Content = append(result.Content, gooseImages(entry.Result.Images, files, clean)...)
 				messages = append(messages, message)
 			}
@@ -148,29 +159,33 @@ func gooseImages(images []chat.Image, files fs.FS, clean Cleaner) (content []goo
 	return content
 }
 
-// ToGoose leaves Content nil for an entry that is no message.
+// ToGoose returns an entry as one of goose's messages. It leaves Content nil for an entry that is no message.
 func ToGoose(chatID string, entry chat.Entry) GooseMessage {
 	message := GooseMessage{
 		ID:       fmt.Sprintf("%s_%d", chatID, entry.Seq),
 		Role:     "user",
 		Created:  entry.Time.Unix(),
-		Metadata: gooseVisibility{true, true},
+		Metadata: gooseVisibility{Agent: true, User: true},
 	}
 	add := func(content gooseContent) { message.Content = append(message.Content, content) }
 	switch {
 	case entry.Prompt != "":
 		add(gooseText(entry.Prompt))
 	case entry.Result != nil:
-		result := gooseResult{[]gooseContent{gooseText(entry.Result.Text)}, entry.Result.Outcome != chat.OutcomeDone}
+		result := gooseResult{
+			Content: []gooseContent{gooseText(entry.Result.Text)},
+			IsError: entry.Result.Outcome != chat.OutcomeDone,
+		}
 		add(
 			gooseContent{
 				Type:       "toolResponse",
 				ID:         entry.Result.CallID,
-				ToolResult: gooseSuccess[gooseResult]{"success", result},
+				ToolResult: gooseSuccess[gooseResult]{Status: "success", Value: result},
 			},
 		)
 	case entry.End != nil && entry.End.Problem != nil:
-		message.Role, message.Metadata.Agent = "assistant", false
+		message.Role = "assistant"
+		message.Metadata.Agent = false
 		add(gooseContent{Type: "error", Kind: errorKind(entry.End.Problem), Message: locale.Explain(entry.End.Problem)})
 	case entry.Reply != nil:
 		message.Role = "assistant"
@@ -181,11 +196,12 @@ func ToGoose(chatID string, entry chat.Entry) GooseMessage {
 			add(gooseText(entry.Reply.Text))
 		}
 		for _, call := range entry.Reply.Calls {
+			request := gooseCall{Name: call.Tool, Arguments: call.Arguments}
 			add(
 				gooseContent{
 					Type:     "toolRequest",
 					ID:       call.ID,
-					ToolCall: gooseSuccess[gooseCall]{"success", gooseCall{call.Tool, call.Arguments}},
+					ToolCall: gooseSuccess[gooseCall]{Status: "success", Value: request},
 				},
 			)
 		}

@@ -35,18 +35,19 @@ type Copy struct {
 
 func encode(view chat.View, files fs.FS, clean Cleaner) ([]byte, error) {
 	whole := Copy{
-		kind,
-		version,
-		view.Summary.Title,
-		view.Summary.Created,
-		chat.CopyForNewChat(view.Entries),
-		map[string][]byte{},
+		Kind:    kind,
+		Version: version,
+		Title:   view.Summary.Title,
+		Created: view.Summary.Created,
+		Entries: chat.CopyForNewChat(view.Entries),
+		Files:   map[string][]byte{},
 	}
 	for _, name := range Referred(whole.Entries, files) {
 		data, err := fs.ReadFile(files, name)
 		if err != nil {
 			return nil, err
-		} else if data, ok := clean(name, data); ok {
+		}
+		if data, ok := clean(name, data); ok {
 			whole.Files[name] = data
 		}
 	}
@@ -56,15 +57,19 @@ func encode(view chat.View, files fs.FS, clean Cleaner) ([]byte, error) {
 // Referred returns the names of those of a chat's files that some entries refer to.
 func Referred(entries []chat.Entry, files fs.FS) (names []string) {
 	// A long result names its file only in its text.
-	history, _ := json.Marshal(entries) // they have been stored so
+	// The entries have been stored as JSON, so this cannot fail.
+	history, _ := json.Marshal(entries)
 	for _, entry := range entries {
 		if entry.Result != nil && entry.Result.App != nil {
 			history = append(history, chat.AppFile(entry.Result.CallID)...)
 		}
 	}
-	kept, _ := fs.ReadDir(files, ".") // most chats have none
+	// Most chats have no folder of files, and one that cannot be listed has none to give.
+	kept, _ := fs.ReadDir(files, ".")
 	for _, file := range kept {
-		if quoted, _ := json.Marshal(file.Name()); bytes.Contains(history, quoted[1:len(quoted)-1]) {
+		// Text can always be written as JSON.
+		quoted, _ := json.Marshal(file.Name())
+		if bytes.Contains(history, quoted[1:len(quoted)-1]) {
 			names = append(names, file.Name())
 		}
 	}
@@ -86,10 +91,8 @@ func Read(name string, data []byte) (Copy, error) {
 	case whole.Kind == kind && whole.Version > version:
 		return Copy{}, chat.NewProblem("problem.chatTooNew")
 	case err != nil || whole.Kind != kind || len(whole.Entries) == 0:
-		if _, isOtherJSON := errors.AsType[*json.UnmarshalTypeError](
-			err,
-		); err == nil ||
-			isOtherJSON && whole.Kind != kind {
+		_, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
+		if err == nil || isMistyped && whole.Kind != kind {
 			err = errors.New("it is JSON of another kind")
 		}
 		return Copy{}, chat.NewProblem("problem.notAChat", "name", name).Because(err)
@@ -103,7 +106,7 @@ func Read(name string, data []byte) (Copy, error) {
 	return whole, nil
 }
 
-// Disarmed makes a history from anyone safe to go on with. It uses up the one that it is given.
+// Disarmed makes a history from anyone safe to go on with. It overwrites the entries that it is given.
 func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 	ids := map[string]string{}
 	for i := range entries {
@@ -113,7 +116,7 @@ func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 		if err == nil {
 			err = (*jsontext.Value)(&spelt).Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		}
-		entries[i] = (chat.Entry{})
+		entries[i] = chat.Entry{}
 		if err == nil {
 			err = json.Unmarshal([]byte(invisible.Reveal(string(spelt))), &entries[i])
 		}
@@ -126,14 +129,16 @@ func Disarmed(entries []chat.Entry) ([]chat.Entry, error) {
 	return chat.CopyForNewChat(entries), nil
 }
 
-// disarm takes away what only its first Gander could vouch for. ids maps the calls' old ids to their new ones.
+// disarm removes what only the Gander that wrote an entry could vouch for. ids maps the calls' old ids to their new
+// ones.
 func disarm(entry *chat.Entry, ids map[string]string) {
 	entry.AppCall = nil
 	entry.Notice = nil
 	entry.Change = nil
 	entry.Hint = nil
 	entry.Check = nil
-	entry.SetAside = nil // It would keep parts from the model with no word to the user.
+	// A SetAside would keep parts from the model with no word to the user.
+	entry.SetAside = nil
 	if entry.Result != nil {
 		result := entry.Result
 		result.Skill = ""

@@ -13,7 +13,8 @@ import (
 )
 
 func filesIn(folder string, endings ...string) (paths []string) {
-	entries, _ := os.ReadDir(folder) // then it has none
+	// A folder that cannot be listed has nothing to bring over, and is left as it is.
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") &&
 			slices.Contains(endings, strings.ToLower(filepath.Ext(entry.Name()))) {
@@ -23,7 +24,7 @@ func filesIn(folder string, endings ...string) (paths []string) {
 	return paths
 }
 
-// Recipes returns the paths of those in goose's library.
+// Recipes returns the paths of the recipes in goose's library.
 func (p Profile) Recipes() []string {
 	return filesIn(filepath.Join(p.Config, "recipes"), ".yaml", ".yml", ".json")
 }
@@ -41,7 +42,7 @@ func (p Profile) Jobs() ([]Job, error) {
 	return readWith[[]Job](json.Unmarshal, filepath.Join(p.Data, "schedule.json"))
 }
 
-// MemoryFiles returns those for every chat, or else those of one folder.
+// MemoryFiles returns the memory files of a folder, or those for every chat if folder is "".
 func (p Profile) MemoryFiles(folder string) []string {
 	if folder == "" {
 		return filesIn(filepath.Join(p.Config, "memory"), ".txt")
@@ -66,32 +67,37 @@ func ReadMemories(path string) (notes []string, _ error) {
 	return notes, err
 }
 
-// Rules returns the user's own, by goose's names for the tools. Its cached guesses are left out.
+// Rules returns the user's own rules, by goose's names for the tools. goose's cached guesses are left out.
 func (p Profile) Rules() (map[string]settings.Rule, error) {
-	file, err := readWith[struct{ User map[string][]string }](
-		yaml.Unmarshal,
-		filepath.Join(p.Config, "permission.yaml"),
-	)
+	type permissions struct{ User map[string][]string }
+	file, err := readWith[permissions](yaml.Unmarshal, filepath.Join(p.Config, "permission.yaml"))
 	rules := map[string]settings.Rule{}
-	for _, list := range []struct { // the strictest last
-		name string
-		rule settings.Rule
-	}{{"always_allow", settings.RuleAlways}, {"ask_before", settings.RuleAsk}, {"never_allow", settings.RuleNever}} {
-		for _, tool := range file.User[list.name] {
-			rules[tool] = list.rule
+	set := func(list string, rule settings.Rule) {
+		for _, tool := range file.User[list] {
+			rules[tool] = rule
 		}
 	}
+	// The strictest comes last, so that it wins for a tool that is on several lists.
+	set("always_allow", settings.RuleAlways)
+	set("ask_before", settings.RuleAsk)
+	set("never_allow", settings.RuleNever)
 	return rules, err
 }
 
 // BuiltinTools returns Gander's tools that do what one of goose's own does.
 func BuiltinTools(tool string) []string {
 	return map[string][]string{
-		"shell": {"shell"}, "write": {"write_file"}, "edit": {"edit_file"}, "tree": {"list_files"}, "read": {"read_file"},
-		"text_editor":               {"write_file", "edit_file"},
-		"delegate":                  {"delegate"},
-		"memory__remember_memory":   {"remember"},
-		"memory__retrieve_memories": {"recall"}, "memory__remove_specific_memory": {"forget"}, "memory__remove_memory_category": {"forget"},
+		"shell":                          {"shell"},
+		"write":                          {"write_file"},
+		"edit":                           {"edit_file"},
+		"tree":                           {"list_files"},
+		"read":                           {"read_file"},
+		"text_editor":                    {"write_file", "edit_file"},
+		"delegate":                       {"delegate"},
+		"memory__remember_memory":        {"remember"},
+		"memory__retrieve_memories":      {"recall"},
+		"memory__remove_specific_memory": {"forget"},
+		"memory__remove_memory_category": {"forget"},
 	}[strings.TrimPrefix(tool, "developer__")]
 }
 

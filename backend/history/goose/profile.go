@@ -33,7 +33,9 @@ func Find() (_ Profile, found bool) {
 }
 
 func places() []Profile {
-	under := func(root string) Profile { return Profile{filepath.Join(root, "config"), filepath.Join(root, "data")} }
+	under := func(root string) Profile {
+		return Profile{Config: filepath.Join(root, "config"), Data: filepath.Join(root, "data")}
+	}
 	home, homeErr := os.UserHomeDir()
 	system, systemErr := os.UserConfigDir()
 	switch root := os.Getenv("GOOSE_PATH_ROOT"); {
@@ -45,10 +47,11 @@ func places() []Profile {
 		return []Profile{under(filepath.Join(system, "Block", "goose"))}
 	}
 	onMac := filepath.Join(system, "Block", "goose")
-	return []Profile{{
-		filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "goose"),
-		filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "goose"),
-	}, {onMac, onMac}, under(onMac)}
+	xdg := Profile{
+		Config: filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "goose"),
+		Data:   filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "goose"),
+	}
+	return []Profile{xdg, {Config: onMac, Data: onMac}, under(onMac)}
 }
 
 func exists(path string) bool {
@@ -62,7 +65,7 @@ func (p Profile) ConfigFile() string { return filepath.Join(p.Config, "config.ya
 // Database is the path of goose's chats.
 func (p Profile) Database() string { return filepath.Join(p.Data, "sessions", "sessions.db") }
 
-// readText returns nothing for a file that is not there.
+// readText returns the text of a file, or "" if it is not there.
 func readText(path string) (string, error) {
 	raw, err := sharedfile.Read(path)
 	if err != nil {
@@ -93,16 +96,18 @@ func (p Profile) ReadConfig() (Config, error) {
 
 func (c Config) text(key string) string { return c[key].Value }
 
-// Mode is unset if the user has never chosen one.
+// Mode returns goose's mode, which is unset if the user has never chosen one.
 func (c Config) Mode() chat.Mode {
-	mode, _ := chat.ParseMode(c.text("GOOSE_MODE")) // then there is none
+	// A mode that Gander does not know counts as unset.
+	mode, _ := chat.ParseMode(c.text("GOOSE_MODE"))
 	return mode
 }
 
 // SlashCommands returns the names that the user has given to recipes.
 func (c Config) SlashCommands() (names []string) {
 	var commands []settings.Command
-	_ = new(c["slash_commands"]).Decode(&commands) // then goose has none either
+	// If the list cannot be read, goose has no commands either.
+	_ = new(c["slash_commands"]).Decode(&commands)
 	for _, command := range commands {
 		names = append(names, "/"+command.Command)
 	}
@@ -133,7 +138,7 @@ type Keyring func(service, account string) (string, error)
 // Secrets returns goose's keys by name. On some systems that makes the keychain ask the user.
 func (p Profile) Secrets(keyring Keyring) (map[string]string, error) {
 	secrets := map[string]string{}
-	// YAML's errors quote what they could not read.
+	// YAML's own error is not passed on, since it quotes what it could not read, which may be a key.
 	take := func(data string) error {
 		var values Config
 		if yaml.Unmarshal([]byte(data), &values) != nil {
@@ -147,7 +152,8 @@ func (p Profile) Secrets(keyring Keyring) (map[string]string, error) {
 	inFile, fileErr := readText(filepath.Join(p.Config, "secrets.yaml"))
 	inKeyring, keyringErr := keyring("goose", "secrets")
 	if inFile != "" {
-		keyringErr = nil // goose writes that file where there is no keychain
+		// goose writes that file where there is no keychain, so the failure is expected.
+		keyringErr = nil
 	}
 	return secrets, errors.Join(fileErr, keyringErr, take(inFile), take(inKeyring))
 }

@@ -32,7 +32,11 @@ type Provider struct {
 func ProviderID(name string) string {
 	name = strings.ToLower(name)
 	return cmp.Or(map[string]string{
-		"google": "gemini", "azure_openai": "azure", "aws_bedrock": "bedrock", "gcp_vertex_ai": "vertex", "custom_deepseek": "deepseek",
+		"google":          "gemini",
+		"azure_openai":    "azure",
+		"aws_bedrock":     "bedrock",
+		"gcp_vertex_ai":   "vertex",
+		"custom_deepseek": "deepseek",
 	}[name], name)
 }
 
@@ -42,11 +46,12 @@ type providerEntry struct {
 }
 
 func (c Config) providerEntries() (entries map[string]providerEntry) {
-	_ = new(c["providers"]).Decode(&entries) // those that can be read count
+	// Decoding goes on past an entry of the wrong shape, and the others still count.
+	_ = new(c["providers"]).Decode(&entries)
 	return entries
 }
 
-// Model is the one that goose begins a chat with.
+// Model returns the model that goose begins a chat with.
 func (c Config) Model() chat.Model {
 	active := cmp.Or(c.text("active_provider"), c.text("GOOSE_PROVIDER"))
 	return chat.Model{
@@ -55,7 +60,7 @@ func (c Config) Model() chat.Model {
 	}
 }
 
-// Providers returns those that the settings name, and the user's own.
+// Providers returns the providers that goose's settings name, and the user's custom ones.
 func (p Profile) Providers(config Config) []Provider {
 	byName := map[string]Provider{}
 	names := []string{config.text("active_provider"), config.text("GOOSE_PROVIDER")}
@@ -144,7 +149,9 @@ func (c Config) customProvider(path string) Provider {
 		Windows: map[string]int{},
 	}
 	p.Protocol = map[string]settings.Protocol{
-		"openai": settings.ProtocolCompletions, "anthropic": settings.ProtocolAnthropic, "ollama": settings.ProtocolOllama,
+		"openai":    settings.ProtocolCompletions,
+		"anthropic": settings.ProtocolAnthropic,
+		"ollama":    settings.ProtocolOllama,
 	}[strings.TrimSuffix(strings.ToLower(custom.Engine), "_compatible")]
 	for _, variable := range custom.Variables {
 		if value := cmp.Or(c.text(variable.Name), variable.Default); value != "" {

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	relayLimit      = 15 * time.Second
+	relayTimeout    = 15 * time.Second
 	maxMessageBytes = 256 << 10
 )
 
@@ -28,7 +28,7 @@ func atEach(
 	do func(ctx context.Context, relay string) error,
 ) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		ctx, cancel := context.WithTimeout(ctx, relayLimit)
+		ctx, cancel := context.WithTimeout(ctx, relayTimeout)
 		defer cancel()
 		ended := make(chan int, len(relays))
 		failures := make([]error, len(relays))
@@ -41,15 +41,16 @@ func atEach(
 			}()
 		}
 		for range relays {
-			if i := <-ended; !yield(relays[i], failures[i]) {
+			i := <-ended
+			if !yield(relays[i], failures[i]) {
 				return
 			}
 		}
 	}
 }
 
-// exchange sends one message, and returns the first answer of some kinds. The library's own client knows nothing of the
-// user's proxy.
+// exchange sends one message to a relay, and returns the first answer of some kinds. The library's own client is not
+// used, since it knows nothing of the user's proxy.
 func exchange(
 	ctx context.Context,
 	client *http.Client,
@@ -57,17 +58,17 @@ func exchange(
 	message []any,
 	isAnswer func(kind string) bool,
 ) ([]json.RawMessage, error) {
-	connection, _, err := websocket.Dial(
-		ctx,
-		relay,
-		&websocket.DialOptions{HTTPClient: client},
-	) //nolint:bodyclose // Dial says that it need not be
+	options := &websocket.DialOptions{HTTPClient: client}
+	//nolint:bodyclose // Dial says that its response need not be closed.
+	connection, _, err := websocket.Dial(ctx, relay, options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = connection.CloseNow() }() // all has been said
+	// The exchange is over by then, so a failure to close loses nothing.
+	defer func() { _ = connection.CloseNow() }()
 	connection.SetReadLimit(maxMessageBytes)
-	for err = wsjson.Write(ctx, connection, message); err == nil; {
+	err = wsjson.Write(ctx, connection, message)
+	for err == nil {
 		var answer []json.RawMessage
 		var kind string
 		err = wsjson.Read(ctx, connection, &answer)
@@ -88,18 +89,16 @@ func put(ctx context.Context, client *http.Client, relay string, event nostr.Eve
 
 func get(ctx context.Context, client *http.Client, relay, id string) (event nostr.Event, _ error) {
 	request := []any{"REQ", "share", map[string][]string{"ids": {id}}}
-	answer, err := exchange(
-		ctx,
-		client,
-		relay,
-		request,
-		func(kind string) bool { return kind == "EVENT" || kind == "EOSE" || kind == "CLOSED" },
-	)
+	isAnswer := func(kind string) bool { return kind == "EVENT" || kind == "EOSE" || kind == "CLOSED" }
+	answer, err := exchange(ctx, client, relay, request, isAnswer)
 	if err != nil {
 		return event, err
-	} else if len(answer) < 3 || json.Unmarshal(answer[2], &event) != nil {
+	}
+	if len(answer) < 3 || json.Unmarshal(answer[2], &event) != nil {
 		return event, errors.New("it does not have it")
-	} else if signed, _ := event.CheckSignature(); !signed || event.GetID() != id || event.Kind != kind {
+	}
+	signed, err := event.CheckSignature()
+	if err != nil || !signed || event.GetID() != id || event.Kind != kind {
 		return event, errors.New("it gave something else")
 	}
 	return event, nil

@@ -20,10 +20,12 @@ import (
 )
 
 const (
+	// kind is the kind of Nostr event that goose shares a chat as.
 	kind = 30278
 	// MaxBytes is the most that NIP-44 encrypts.
-	MaxBytes  = nip44.MaxPlaintextSize
-	maxRelays = 10
+	MaxBytes     = nip44.MaxPlaintextSize
+	maxRelays    = 10
+	maxLinkBytes = 4000
 )
 
 // UsualRelays are offered until the user names others.
@@ -51,7 +53,8 @@ func keyOf(secret string) ([32]byte, error) {
 	return nip44.GenerateConversationKey(public, secret)
 }
 
-// Publish returns the link, which alone holds the key. The event is signed with another, which is thrown away.
+// Publish puts a snapshot on the relays, and returns the link, which alone holds the key. The event is signed with
+// another key, which is thrown away.
 func Publish(ctx context.Context, client *http.Client, relays []string, snapshot string) (string, error) {
 	if err := checkRelays(relays); err != nil {
 		return "", err
@@ -69,7 +72,8 @@ func Publish(ctx context.Context, client *http.Client, relays []string, snapshot
 		return "", err
 	}
 	var holders []string
-	for relay, failure := range atEach(ctx, relays, func(ctx context.Context, relay string) error { return put(ctx, client, relay, event) }) {
+	publish := func(ctx context.Context, relay string) error { return put(ctx, client, relay, event) }
+	for relay, failure := range atEach(ctx, relays, publish) {
 		err = errors.Join(err, failure)
 		if failure == nil {
 			holders = append(holders, relay)
@@ -92,7 +96,7 @@ type Link struct {
 func Parse(link string) (Link, error) {
 	problem := chat.NewProblem("problem.shareLink")
 	address, err := url.Parse(strings.TrimSpace(link))
-	if err != nil || len(link) > 4000 || address.Host+address.Path != "sessions/nostr" ||
+	if err != nil || len(link) > maxLinkBytes || address.Host+address.Path != "sessions/nostr" ||
 		!nostr.IsValid32ByteHex(strings.ToLower(address.Query().Get("key"))) {
 		return Link{}, problem
 	}
@@ -101,10 +105,10 @@ func Parse(link string) (Link, error) {
 	if err := cmp.Or(err, keyErr, checkRelays(pointer.Relays)); err != nil {
 		return Link{}, problem
 	}
-	return Link{pointer, key}, nil
+	return Link{EventPointer: pointer, key: key}, nil
 }
 
-// pointerIn survives a field that is cut short, at which the library panics.
+// pointerIn decodes an event's address. It recovers from the library's panic at a field that is cut short.
 func pointerIn(nevent string) (pointer nostr.EventPointer, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -112,7 +116,8 @@ func pointerIn(nevent string) (pointer nostr.EventPointer, err error) {
 		}
 	}()
 	_, decoded, err := nip19.Decode(nevent)
-	pointer, _ = decoded.(nostr.EventPointer) // anything else has no relays
+	// Anything but an event pointer gives no relays, which Parse refuses.
+	pointer, _ = decoded.(nostr.EventPointer)
 	return pointer, err
 }
 
@@ -120,7 +125,7 @@ func pointerIn(nevent string) (pointer nostr.EventPointer, err error) {
 func (l Link) Fetch(ctx context.Context, client *http.Client) (string, error) {
 	found := make(chan string, len(l.Relays))
 	var failures error
-	for _, err := range atEach(ctx, l.Relays, func(ctx context.Context, relay string) error {
+	fetch := func(ctx context.Context, relay string) error {
 		event, err := get(ctx, client, relay, l.ID)
 		if err != nil {
 			return err
@@ -130,7 +135,8 @@ func (l Link) Fetch(ctx context.Context, client *http.Client) (string, error) {
 			found <- snapshot
 		}
 		return err
-	}) {
+	}
+	for _, err := range atEach(ctx, l.Relays, fetch) {
 		failures = errors.Join(failures, err)
 		if err == nil {
 			return <-found, nil

@@ -35,15 +35,15 @@ type Line struct {
 	Text string `json:"text"`
 }
 
-// SnapshotOf passes each text through scrub.
+// SnapshotOf returns what would be shared of a chat, with each text passed through scrub.
 func SnapshotOf(view chat.View, scrub func(string) string) (Snapshot, error) {
 	snapshot := Snapshot{Title: scrub(view.Summary.Title)}
 	messages := []message{}
 	for _, entry := range chat.VisibleEntries(view.Entries) {
-		line := Line{true, entry.Prompt + entry.Steer}
+		line := Line{User: true, Text: entry.Prompt + entry.Steer}
 		role := "user"
 		if entry.Reply != nil {
-			line = Line{false, entry.Reply.Text}
+			line = Line{Text: entry.Reply.Text}
 			role = "assistant"
 		}
 		line.Text = scrub(line.Text)
@@ -52,19 +52,17 @@ func SnapshotOf(view chat.View, scrub func(string) string) (Snapshot, error) {
 			messages = append(
 				messages,
 				message{
-					role,
-					entry.Time.Unix(),
-					[]part{{"text", line.Text}},
-					map[string]bool{"userVisible": true, "agentVisible": true},
+					Role:     role,
+					Created:  entry.Time.Unix(),
+					Content:  []part{{Type: "text", Text: line.Text}},
+					Metadata: map[string]bool{"userVisible": true, "agentVisible": true},
 				},
 			)
 		}
 	}
 	created := view.Summary.Created.UTC().Truncate(time.Second)
 	whole, err := json.Marshal(map[string]any{
-		"id": created.Format(
-			"20060102_150405",
-		),
+		"id":             created.Format("20060102_150405"),
 		"name":           snapshot.Title,
 		"working_dir":    "/",
 		"created_at":     created,
@@ -75,13 +73,8 @@ func SnapshotOf(view chat.View, scrub func(string) string) (Snapshot, error) {
 	})
 	snapshot.Whole = string(whole)
 	if len(whole) > MaxBytes {
-		return Snapshot{}, chat.NewProblem(
-			"problem.shareTooLong",
-			"size",
-			strconv.Itoa(len(whole)/1000+1),
-			"most",
-			strconv.Itoa(MaxBytes/1000),
-		)
+		size := strconv.Itoa(len(whole)/1000 + 1)
+		return Snapshot{}, chat.NewProblem("problem.shareTooLong", "size", size, "most", strconv.Itoa(MaxBytes/1000))
 	}
 	return snapshot, err
 }

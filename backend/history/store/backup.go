@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
@@ -50,12 +48,12 @@ func (f *File) BackUp(now time.Time) error {
 		return errors.Join(err, os.Remove(fresh))
 	}
 	today := filepath.Join(folder, now.Format(dayLayout))
-	kept := 0
-	if err = disk.Rename(fresh, today); err != nil {
+	if err := disk.Rename(fresh, today); err != nil {
 		return err
 	}
+	kept := 0
 	for _, old := range backupsOf(f.folder) {
-		// One from a clock that was ahead would pass for the latest for ever.
+		// A backup from a clock that was ahead would pass for the latest for ever.
 		if old <= today && kept < backupDays {
 			kept++
 		} else {
@@ -65,9 +63,10 @@ func (f *File) BackUp(now time.Time) error {
 	return err
 }
 
-// backupsOf returns their paths, the latest first.
+// backupsOf returns the paths of a chat's backups, the latest first.
 func backupsOf(folder string) (paths []string) {
-	files, _ := os.ReadDir(filepath.Join(folder, backupsFolder)) // then there are none
+	// A folder that cannot be listed holds no backup that could be used.
+	files, _ := os.ReadDir(filepath.Join(folder, backupsFolder))
 	for _, file := range slices.Backward(files) {
 		if _, err := time.Parse(dayLayout, file.Name()); err == nil {
 			paths = append(paths, filepath.Join(folder, backupsFolder, file.Name()))
@@ -76,7 +75,7 @@ func backupsOf(folder string) (paths []string) {
 	return paths
 }
 
-// damaged names a chat that cannot be read, and offers its backup.
+// damaged returns the problem for a chat that cannot be read, which offers its backup if it has one.
 func damaged(folder string, cause error) error {
 	for _, backup := range backupsOf(folder) {
 		if info, err := os.Stat(backup); err == nil {
@@ -97,23 +96,30 @@ func (s *Store) Recover(id string) error {
 	if !chat.IsProblem(err, "problem.chatDamaged") {
 		return err
 	}
-	folder, _ := s.folder("chats", id) // Open has checked it
+	// Open has checked the id.
+	folder, _ := s.folder("chats", id)
 	path := filepath.Join(folder, "chat.db")
-	aside := damagedPathIn(folder)
-	if err := disk.Rename(path, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	damagedPath := damagedPathIn(folder)
+	if err := disk.Rename(path, damagedPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unwritable(err)
 	}
 	for _, backup := range backupsOf(folder) {
-		data, readErr := os.ReadFile(backup)
-		if err = cmp.Or(readErr, os.WriteFile(path, data, 0o600)); err != nil {
-			continue
-		} else if file, err = s.Open(id); err == nil {
+		var data []byte
+		data, err = os.ReadFile(backup)
+		if err == nil {
+			err = os.WriteFile(path, data, 0o600)
+		}
+		if err == nil {
+			file, err = s.Open(id)
+		}
+		if err == nil {
 			s.index.put(file.Summary())
 			file.Close()
 			return nil
 		}
 	}
-	_ = disk.Rename(aside, path) // either way it is kept
+	// If the damaged file cannot be moved back, it is still kept under its other name.
+	_ = disk.Rename(damagedPath, path)
 	return chat.NewProblem("problem.chatUnreadable", "path", folder).Because(err)
 }
 
@@ -121,9 +127,9 @@ func damagedPathIn(folder string) string {
 	return filepath.Join(folder, "chat.db.damaged-"+time.Now().Format("20060102-150405"))
 }
 
-// Import moves in the folder of a chat from a backup, unless that chat is here and can be read. settle fits it to this
+// Import moves in the folder of a chat from a backup, unless that chat is here and can be read. adapt fits it to this
 // computer.
-func (s *Store) Import(from string, settle func(*chat.View) error) (adopted bool, _ error) {
+func (s *Store) Import(from string, adapt func(*chat.View) error) (adopted bool, _ error) {
 	id := filepath.Base(from)
 	folder, err := s.folder("chats", id)
 	if err != nil {
@@ -135,9 +141,11 @@ func (s *Store) Import(from string, settle func(*chat.View) error) (adopted bool
 	}
 	file, err := open(from, s.index, migrations())
 	if err != nil && here {
-		return false, nil // the backup's is no better
-	} else if err == nil {
-		err = file.rewrite(settle)
+		// The backup's copy cannot be read either, so it is no better.
+		return false, nil
+	}
+	if err == nil {
+		err = file.rewrite(adapt)
 		file.Close()
 		if err != nil {
 			return false, err
@@ -171,26 +179,26 @@ func replaceIn(folder, from string) error {
 		return err
 	}
 	err := os.MkdirAll(ours, 0o700)
-	files, _ := os.ReadDir(theirs) // most chats have none
+	// Most chats have no attachments. Any that cannot be listed are still in the backup's archive.
+	files, _ := os.ReadDir(theirs)
 	for _, file := range files {
 		err = errors.Join(err, disk.Rename(filepath.Join(theirs, file.Name()), filepath.Join(ours, file.Name())))
 	}
 	return errors.Join(err, disk.Rename(filepath.Join(from, "chat.db"), path))
 }
 
+// rewrite applies a change to a chat's summary and stored entries. It is only for a chat that is being imported.
 func (f *File) rewrite(change func(*chat.View) error) error {
 	view := chat.View{Summary: f.summary, Entries: f.entries}
 	if err := change(&view); err != nil {
 		return err
 	}
-	f.summary, f.entries = view.Summary, view.Entries
+	f.summary = view.Summary
+	f.entries = view.Entries
 	return f.db.Update(func(tx *bbolt.Tx) error {
 		err := putMeta(tx, summaryKey, f.summary)
 		for _, entry := range f.entries {
-			err = errors.Join(
-				err,
-				put(tx.Bucket([]byte(entriesBucket)), binary.BigEndian.AppendUint64(nil, uint64(entry.Seq)), entry),
-			)
+			err = errors.Join(err, putEntry(tx.Bucket([]byte(entriesBucket)), entry))
 		}
 		return err
 	})

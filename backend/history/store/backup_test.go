@@ -22,7 +22,8 @@ func TestADamagedChatComesBackFromItsLatestSoundBackup(t *testing.T) {
 	file.Close()
 	testkit.Equal(t, testkit.Names(folder, "backups"), []string{"2030-01-03.db", "2030-01-04.db", "2030-01-05.db"})
 
-	must(t, s.Recover("a")) // a sound chat is left alone
+	// A sound chat is left alone.
+	must(t, s.Recover("a"))
 	testkit.Equal(t, testkit.Names(folder), []string{"backups", "chat.db"})
 
 	testkit.Write(t, folder, "chat.db", "torn")

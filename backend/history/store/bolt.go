@@ -11,7 +11,7 @@ import (
 	"go.etcd.io/bbolt"
 )
 
-// Long enough for another process to finish a glance at a file, and short enough not to seem stuck.
+// lockWait is long enough for another process to finish a short read of a file, and short enough not to seem stuck.
 const lockWait = 500 * time.Millisecond
 
 var errDamaged = errors.New("damaged database")
@@ -41,11 +41,8 @@ func openDB(path string, how openMode) (db *bbolt.DB, err error) {
 		return file, err
 	}
 	err = catchDamage(func() (err error) {
-		db, err = bbolt.Open(
-			path,
-			0o600,
-			&bbolt.Options{Timeout: lockWait, OpenFile: openFile, ReadOnly: how == toRead},
-		)
+		options := &bbolt.Options{Timeout: lockWait, OpenFile: openFile, ReadOnly: how == toRead}
+		db, err = bbolt.Open(path, 0o600, options)
 		return err
 	})
 	// After a panic bbolt still holds the lock, and the file would seem busy from then on.

@@ -13,7 +13,7 @@ import (
 // unlock has nothing to do: here the lock ends when the file is closed.
 func unlock(*os.File) error { return nil }
 
-// Where bbolt's file format has these, and the mark of its list of free pages.
+// These are two offsets in bbolt's file format, and the mark of its list of free pages.
 const (
 	freeListInMeta = 48
 	kindInPage     = 8
@@ -26,8 +26,10 @@ func checkFreeList(path string) error {
 	db, err := openDB(path, toRead)
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return err
-	} else if err != nil {
-		return nil // opening it for writing makes it, or says the same
+	}
+	if err != nil {
+		// Opening the file for writing either creates it, or fails in the same way.
+		return nil
 	}
 	defer db.Close()
 	file, err := os.Open(path)

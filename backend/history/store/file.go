@@ -32,10 +32,12 @@ type File struct {
 	index   *index
 	summary chat.Summary
 	entries []chat.Entry
-	unsaved int // of those, at the end
+	// unsaved counts the entries at the end that are not on disk yet.
+	unsaved int
 }
 
-// create gives the file its name last, so that a crash leaves nothing that looks like a damaged chat.
+// create makes a chat's database. It gives the file its name last, so that a crash leaves nothing that looks like a
+// damaged chat.
 func create(folder string, summary chat.Summary, index *index) (*File, error) {
 	fresh := filepath.Join(folder, "new.db")
 	path := filepath.Join(folder, "chat.db")
@@ -51,7 +53,8 @@ func create(folder string, summary chat.Summary, index *index) (*File, error) {
 		}
 		return errors.Join(putMeta(tx, formatKey, len(migrations())+1), putMeta(tx, summaryKey, summary))
 	})
-	if err = errors.Join(err, db.Close()); err == nil {
+	err = errors.Join(err, db.Close())
+	if err == nil {
 		err = disk.Rename(fresh, path)
 	}
 	if err == nil {
@@ -70,7 +73,8 @@ func open(folder string, index *index, steps []migration) (*File, error) {
 		path := filepath.Join(folder, "chat.db")
 		file.db, err = openDB(path, toWrite)
 		if isReadOnly(err) {
-			file.db, err = openDB(path, toRead) // it can still be shown and exported
+			// A read-only chat can still be shown and exported.
+			file.db, err = openDB(path, toRead)
 		}
 		if err != nil {
 			return err
@@ -86,9 +90,9 @@ func open(folder string, index *index, steps []migration) (*File, error) {
 	if file.db != nil {
 		file.Close()
 	}
-	_, named := errors.AsType[*chat.Problem](err)
+	_, isProblem := errors.AsType[*chat.Problem](err)
 	switch {
-	case named:
+	case isProblem:
 		return nil, err
 	case errors.Is(err, fs.ErrNotExist) && backupsOf(folder) == nil:
 		return nil, notFound()
@@ -140,14 +144,15 @@ func (f *File) Append(entries []chat.Entry) (bool, error) {
 	}
 	if len(entries) == 1 && entries[0].Context != "" {
 		f.entries = append(f.entries, entries...)
-		f.unsaved = f.unsaved + 1
+		f.unsaved++
 		return false, nil
 	}
 	err := f.db.Update(func(tx *bbolt.Tx) error {
 		bucket := tx.Bucket([]byte(entriesBucket))
-		bucket.FillPercent = 1 // keys only ever rise, so pages need no room in between
+		// Keys only ever rise, so pages need no room in between.
+		bucket.FillPercent = 1
 		for _, entry := range slices.Concat(f.entries[len(f.entries)-f.unsaved:], entries) {
-			if err := put(bucket, binary.BigEndian.AppendUint64(nil, uint64(entry.Seq)), entry); err != nil {
+			if err := putEntry(bucket, entry); err != nil {
 				return err
 			}
 		}
@@ -178,6 +183,10 @@ func (f *File) SetSummary(summary chat.Summary) error {
 	return nil
 }
 
+func putEntry(bucket *bbolt.Bucket, entry chat.Entry) error {
+	return put(bucket, binary.BigEndian.AppendUint64(nil, uint64(entry.Seq)), entry)
+}
+
 func putMeta(tx *bbolt.Tx, key string, value any) error {
 	return put(tx.Bucket([]byte(metaBucket)), []byte(key), value)
 }
@@ -185,7 +194,8 @@ func putMeta(tx *bbolt.Tx, key string, value any) error {
 func getMeta(tx *bbolt.Tx, key string, into any) error {
 	meta := tx.Bucket([]byte(metaBucket))
 	if meta == nil {
-		return os.ErrNotExist // Gander was killed while it made the chat, before the first message
+		// Gander was killed while it made the chat, before the first message.
+		return os.ErrNotExist
 	}
 	return json.Unmarshal(meta.Get([]byte(key)), into)
 }

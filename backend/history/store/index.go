@@ -23,8 +23,10 @@ type index struct {
 	cacheFile
 	writers sync.WaitGroup
 
-	mu      sync.Mutex
-	pending map[string]*chat.Summary // nil removes the chat
+	mu sync.Mutex
+	// pending holds the summaries still to be written. A nil one removes its chat. The lock of the file is taken before
+	// mu.
+	pending map[string]*chat.Summary
 }
 
 func (x *index) put(summary chat.Summary) { x.queue(summary.ID, &summary) }
@@ -113,11 +115,8 @@ func (x *index) hasAll(folders []fs.DirEntry) (all bool) {
 	defer x.file.Unlock()
 	err := x.view(func(tx *bbolt.Tx) error {
 		summaries := tx.Bucket([]byte(summariesBucket))
-		all = summaries != nil && tx.Bucket([]byte(completeBucket)) != nil &&
-			!slices.ContainsFunc(
-				folders,
-				func(folder fs.DirEntry) bool { return summaries.Get([]byte(folder.Name())) == nil },
-			)
+		isMissing := func(folder fs.DirEntry) bool { return summaries.Get([]byte(folder.Name())) == nil }
+		all = summaries != nil && tx.Bucket([]byte(completeBucket)) != nil && !slices.ContainsFunc(folders, isMissing)
 		return nil
 	})
 	return all && err == nil
@@ -130,12 +129,15 @@ func (x *index) markComplete() {
 	if !x.flush() {
 		return
 	}
-	_ = x.use(toWrite, func(db *bbolt.DB) error { // then the next page is made the slow way too
+	// If the mark cannot be written, the next page is only made the slow way too.
+	_ = x.use(toWrite, func(db *bbolt.DB) error {
 		tx, err := db.Begin(true)
 		if err != nil {
 			return err
-		} else if _, err := tx.CreateBucket([]byte(completeBucket)); err != nil {
-			return tx.Rollback() // it is there already, and a write would wake every watcher
+		}
+		if _, err := tx.CreateBucket([]byte(completeBucket)); err != nil {
+			// The mark is there already, and a write would wake every watcher.
+			return tx.Rollback()
 		}
 		return tx.Commit()
 	})

@@ -21,7 +21,7 @@ const (
 
 	// ArchivedStart is where the pages of archived chats begin.
 	ArchivedStart = "2"
-	// Sub-tasks are opened from their parents.
+	// unlisted is where the keys of sub-tasks begin, which are opened from their parents.
 	unlisted = "3"
 )
 
@@ -32,6 +32,7 @@ type Page struct {
 	Next string `json:"next"`
 }
 
+// orderKey sorts chats by their shelf, and then the latest first.
 func orderKey(summary chat.Summary) string {
 	shelf := map[chat.Shelf]string{chat.ShelfPinned: "0", chat.ShelfArchived: ArchivedStart}[summary.Shelf]
 	if summary.Parent != "" {
@@ -40,12 +41,13 @@ func orderKey(summary chat.Summary) string {
 	return fmt.Sprintf("%s%016x%s", cmp.Or(shelf, "1"), math.MaxInt64-max(summary.Updated.UnixMicro(), 0), summary.ID)
 }
 
-// add reports whether the page has taken a chat, which comes after all that it has.
+// add puts a chat at the end of the page. It reports false if the page is full, or the chat belongs to another list.
 func (p *Page) add(from string, summary chat.Summary) bool {
 	key := orderKey(summary)
 	if key >= unlisted || from < ArchivedStart && key >= ArchivedStart {
 		return false
-	} else if len(p.Chats) == pageSize {
+	}
+	if len(p.Chats) == pageSize {
 		p.Next = key
 		return false
 	}
@@ -60,6 +62,7 @@ func (s *Store) Page(from string) (Page, error) {
 		page.Chats = slices.DeleteFunc(page.Chats, func(summary chat.Summary) bool { return !s.Has(summary.ID) })
 		return page, nil
 	}
+	// The index is incomplete or damaged, so the page is made from the whole list.
 	all, err := s.List()
 	keys := map[string]string{}
 	for _, summary := range all {
@@ -78,10 +81,10 @@ func (s *Store) Page(from string) (Page, error) {
 func (x *index) page(from string) (page Page, _ error) {
 	x.file.Lock()
 	defer x.file.Unlock()
-	isWhole := x.flush()
+	isComplete := x.flush()
 	err := x.view(func(tx *bbolt.Tx) error {
-		isWhole = isWhole && tx.Bucket([]byte(completeBucket)) != nil
-		if !isWhole {
+		isComplete = isComplete && tx.Bucket([]byte(completeBucket)) != nil
+		if !isComplete {
 			return nil
 		}
 		order := tx.Bucket([]byte(orderBucket)).Cursor()
@@ -94,13 +97,13 @@ func (x *index) page(from string) (page Page, _ error) {
 		}
 		return nil
 	})
-	if err == nil && !isWhole {
+	if err == nil && !isComplete {
 		err = errors.New("the index lacks chats")
 	}
 	return page, err
 }
 
-// putSummary puts a summary in the place of the chat's last, or only takes that out.
+// putSummary replaces a chat's summary in the index. A nil summary removes the chat.
 func putSummary(tx *bbolt.Tx, id string, summary *chat.Summary) error {
 	summaries, summariesErr := tx.CreateBucketIfNotExists([]byte(summariesBucket))
 	order, orderErr := tx.CreateBucketIfNotExists([]byte(orderBucket))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"iter"
 	"slices"
 	"time"
 
@@ -16,10 +17,10 @@ import (
 )
 
 const (
-	// A word of a query stands for at most so many terms that begin with it.
+	// maxTermsPerPrefix limits how many terms one word of a query stands for.
 	maxTermsPerPrefix = 64
 	maxQueryTerms     = 32
-	// So that one long chat does not crowd out the rest.
+	// maxHitsInChat keeps one long chat from crowding out the rest.
 	maxHitsInChat = 3
 )
 
@@ -45,29 +46,32 @@ type Passage struct {
 
 // Search returns up to limit hits, those that were indexed last first. Its cost goes by the hits, and not by the chats.
 func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
-	sought := fulltext.QueryPrefixes(query)
-	if len(sought) == 0 {
+	prefixes := fulltext.QueryPrefixes(query)
+	if len(prefixes) == 0 {
 		return nil, nil
 	}
 	s.search.file.Lock()
 	defer s.search.file.Unlock()
 	err := s.search.view(func(tx *bbolt.Tx) error {
-		t, ok := searchIndexIn(tx)
+		x, ok := searchIndexIn(tx)
 		if !ok {
 			return nil
 		}
 		counts := map[string]int{}
-		for number := range t.matching(sought[:min(len(sought), maxQueryTerms)]) {
+		for number := range x.matching(prefixes[:min(len(prefixes), maxQueryTerms)]) {
 			var turn indexedTurn
-			var filed indexedChat
-			if err := json.Unmarshal(t.turns.Get(number), &turn); err != nil {
-				return err
-			} else if counts[turn.Chat]++; counts[turn.Chat] > maxHitsInChat || !s.Has(turn.Chat) {
-				continue
-			} else if err := json.Unmarshal(t.chats.Get([]byte(turn.Chat)), &filed); err != nil {
+			if err := json.Unmarshal(x.turns.Get(number), &turn); err != nil {
 				return err
 			}
-			hits = append(hits, Hit{turn.Chat, filed.Title, turn.Turn})
+			counts[turn.Chat]++
+			if counts[turn.Chat] > maxHitsInChat || !s.Has(turn.Chat) {
+				continue
+			}
+			var indexed indexedChat
+			if err := json.Unmarshal(x.chats.Get([]byte(turn.Chat)), &indexed); err != nil {
+				return err
+			}
+			hits = append(hits, Hit{ChatID: turn.Chat, Title: indexed.Title, Turn: turn.Turn})
 			if len(hits) == limit {
 				break
 			}
@@ -80,22 +84,25 @@ func (s *Store) Search(query string, limit int) (hits []Hit, _ error) {
 	return hits, nil
 }
 
-// matching yields the numbers of the turns that have a term for each beginning, by letting each list leap to the
-// furthest.
-func (t searchIndex) matching(beginnings []string) func(func([]byte) bool) {
+// matching yields the numbers of the turns that have a term for each prefix. It goes round the prefixes, and lets each
+// leap to the furthest number so far, until all agree.
+func (x searchIndex) matching(prefixes []string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		cursor := t.terms.Cursor()
+		cursor := x.terms.Cursor()
 		var lists [][][]byte
-		for _, beginning := range beginnings {
-			lists = append(lists, termsWithPrefix(cursor, beginning))
+		for _, prefix := range prefixes {
+			lists = append(lists, termsWithPrefix(cursor, prefix))
 		}
 		at := make([]byte, numberBytes)
 		for i, agreed := 0, 0; ; i = (i + 1) % len(lists) {
 			next := firstFrom(cursor, lists[i], at)
 			if next == nil {
 				return
-			} else if agreed++; !bytes.Equal(next, at) {
-				at, agreed = next, 1
+			}
+			agreed++
+			if !bytes.Equal(next, at) {
+				at = next
+				agreed = 1
 			}
 			if agreed == len(lists) {
 				if !yield(at) {
@@ -108,11 +115,13 @@ func (t searchIndex) matching(beginnings []string) func(func([]byte) bool) {
 	}
 }
 
-// termsWithPrefix returns the terms that begin so, each with the byte that ends it.
-func termsWithPrefix(cursor *bbolt.Cursor, beginning string) (terms [][]byte) {
-	for key, _ := cursor.Seek([]byte(beginning)); bytes.HasPrefix(key, []byte(beginning)) && len(terms) < maxTermsPerPrefix; {
+// termsWithPrefix returns the terms that begin with a prefix, each with the zero byte that ends it.
+func termsWithPrefix(cursor *bbolt.Cursor, prefix string) (terms [][]byte) {
+	key, _ := cursor.Seek([]byte(prefix))
+	for bytes.HasPrefix(key, []byte(prefix)) && len(terms) < maxTermsPerPrefix {
 		term := key[:len(key)-numberBytes]
 		terms = append(terms, term)
+		// A one in the place of the zero skips all the other keys of this term.
 		key, _ = cursor.Seek(slices.Concat(term[:len(term)-1], []byte{1}))
 	}
 	return terms

@@ -13,12 +13,10 @@ import (
 	"regexp"
 	"slices"
 	"syscall"
-	"time"
 
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"gander/backend/chat"
-	"gander/backend/platform/disk"
 )
 
 // A Store is the folder of chats.
@@ -113,11 +111,15 @@ func (s *Store) chatFolders() ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(folders, func(entry fs.DirEntry) bool { return !entry.IsDir() }), nil
 }
 
+// reindex reads the summary of a chat that the index lacks, and adds it. It reports false if the chat is not to be
+// listed now.
 func (s *Store) reindex(folder fs.DirEntry) (chat.Summary, bool) {
 	file, err := s.Open(folder.Name())
 	if chat.IsProblem(err, "problem.chatNotFound") || chat.IsProblem(err, "problem.chatBusy") {
-		return chat.Summary{}, false // whoever holds it will index it
-	} else if err != nil {
+		// Whoever holds the chat will index it.
+		return chat.Summary{}, false
+	}
+	if err != nil {
 		// A chat that cannot be read is listed all the same; opening it says why.
 		summary := chat.Summary{ID: folder.Name(), State: chat.StateFailed}
 		if info, err := folder.Info(); err == nil {
@@ -131,82 +133,9 @@ func (s *Store) reindex(folder fs.DirEntry) (chat.Summary, bool) {
 	return file.Summary(), true
 }
 
-// Trash takes a chat that nobody has open off the list, until [Store.Undelete] or [Store.Purge].
-func (s *Store) Trash(id string) error {
-	if err := s.move(id, "chats", "trash"); err != nil {
-		return err
-	}
-	s.index.remove(id)
-	return nil
-}
-
-// Undelete puts a trashed chat back.
-func (s *Store) Undelete(id string) error {
-	if err := s.move(id, "trash", "chats"); err != nil {
-		return err
-	}
-	_, err := s.List() // which enters it
-	return err
-}
-
-// Purge deletes for good the chats that were trashed at least age ago, and returns their ids.
-func (s *Store) Purge(age time.Duration) ([]string, error) {
-	trashed, err := os.ReadDir(filepath.Join(s.root, "trash"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var ids []string
-	for _, folder := range trashed {
-		if info, statErr := folder.Info(); statErr == nil && time.Since(info.ModTime()) >= age {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(s.root, "trash", folder.Name())))
-			ids = append(ids, folder.Name())
-		}
-	}
-	subTasks, subErr := s.purgeSubTasks(ids)
-	return ids, errors.Join(err, subErr, s.Erase(append(subTasks, ids...)...))
-}
-
-// purgeSubTasks knows them by their ids, which end in their parents'.
-func (s *Store) purgeSubTasks(parents []string) (ids []string, err error) {
-	if parents == nil {
-		return nil, nil
-	}
-	folders, _ := os.ReadDir(filepath.Join(s.root, "chats")) // then there are none
-	for _, folder := range folders {
-		id := folder.Name()
-		callLength := len(chat.NewCallID())
-		if len(id) > callLength && slices.Contains(parents, id[callLength:]) {
-			ids = append(ids, id)
-			err = errors.Join(err, os.RemoveAll(filepath.Join(s.root, "chats", id)))
-			s.index.remove(id)
-		}
-	}
-	return ids, err
-}
-
-func (s *Store) move(id, from, to string) error {
-	source, err := s.folder(from, id)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Join(s.root, to), 0o700); err != nil {
-		return unwritable(err)
-	}
-	// Purge goes by the folder's date, so that is set before the folder arrives.
-	if err = os.Chtimes(source, time.Time{}, time.Now()); err == nil {
-		err = disk.Rename(source, filepath.Join(s.root, to, id))
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return notFound()
-	} else if err != nil {
-		return unwritable(err)
-	}
-	return nil
-}
-
 var validID = regexp.MustCompile(`^[a-z0-9]+$`)
 
-// folder checks the id, which comes from outside and becomes part of a path.
+// folder returns the path of a chat's folder. It checks the id, which comes from outside.
 func (s *Store) folder(parent, id string) (string, error) {
 	if !validID.MatchString(id) {
 		return "", notFound()

@@ -241,13 +241,18 @@ func TestAnyOneDamagedPageIsHarmlessOrExplained(t *testing.T) {
 	file.Close()
 	healthy := contents(t, pathOfA(s))
 	for start := 2 * page; start < len(healthy); start += page {
-		for _, kept := range []int{0, 16} { // with the page's own header, and without
+		// The page is damaged once with its own header, and once without.
+		for _, kept := range []int{0, 16} {
 			damaged := slices.Clone(healthy)
 			copy(damaged[start+kept:start+page], bytes.Repeat([]byte{0xAB}, page))
 			must(t, os.WriteFile(pathOfA(s), damaged, 0o600))
-			if file, err := s.Open("a"); err != nil {
+			file, err := s.Open("a")
+			if err != nil {
 				expectProblem(t, err, "problem.chatUnreadable")
-			} else if file.Close(); len(file.Entries()) != 13 {
+				continue
+			}
+			file.Close()
+			if len(file.Entries()) != 13 {
 				t.Errorf("page %d: %d entries are left", start/page, len(file.Entries()))
 			}
 		}
@@ -258,7 +263,8 @@ func TestLostIndexIsRebuilt(t *testing.T) {
 	rebuilds := func(t *testing.T, s *Store) {
 		expectList(t, s, "a:A b:B")
 		s.Close()
-		openA(t, s) // from here on, only the index can tell of it
+		// From here on, only the index can tell of the chat.
+		openA(t, s)
 		expectList(t, storeAt(t, s.root), "a:A b:B")
 	}
 	t.Run("deleted", func(t *testing.T) {
@@ -379,7 +385,8 @@ func TestWatchHearsOfAnotherStoresWrites(t *testing.T) {
 	go func() { ended <- storeAt(t, s.root).Watch(ctx, cancel) }()
 
 	file := openA(t, s)
-	for { // the watcher does not say when it has begun
+	// The watcher does not say when it has begun.
+	for {
 		must(t, file.SetSummary(file.Summary()))
 		select {
 		case <-time.After(50 * time.Millisecond):

@@ -11,7 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// One write to the index is several to its file.
+// debounce gathers events, since one write to the index is several to its file.
 const debounce = 150 * time.Millisecond
 
 // Watch calls changed, until ctx ends, whenever any process has written to the index.

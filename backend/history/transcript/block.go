@@ -34,12 +34,14 @@ type blocks []block
 func (b *blocks) UnmarshalJSON(data []byte) error {
 	var text string
 	if data[0] == '"' && json.Unmarshal(data, &text) == nil {
-		*b = blocks{{Type: "text", Text: text}}
+		*b = textBlocks(text)
 	} else if !decode(data, (*[]block)(b)) || data[0] == '{' {
-		*b = blocks{{Type: "text", Text: string(data)}}
+		*b = textBlocks(string(data))
 	}
 	return nil
 }
+
+func textBlocks(text string) blocks { return blocks{{Type: "text", Text: text}} }
 
 func blocksIn(data json.RawMessage) (content blocks) {
 	decode(data, &content)
@@ -78,10 +80,8 @@ func (b blocks) text() string {
 // without leaves out the texts that an agent has put in the user's mouth, which it knows by how they begin.
 func (b blocks) without(starts ...string) blocks {
 	return slices.DeleteFunc(b, func(one block) bool {
-		return slices.ContainsFunc(
-			starts,
-			func(start string) bool { return strings.HasPrefix(strings.TrimSpace(one.Text), start) },
-		)
+		text := strings.TrimSpace(one.Text)
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
 	})
 }
 
@@ -90,7 +90,8 @@ func ParseTime(text string) time.Time {
 	text = strings.Replace(text, " ", "T", 1)
 	parsed, err := time.Parse(time.RFC3339, text)
 	if err != nil {
-		parsed, _ = time.Parse(time.RFC3339, text+"Z") // then it is unknown
+		// A time that cannot be read stays zero, which means unknown.
+		parsed, _ = time.Parse(time.RFC3339, text+"Z")
 	}
 	return parsed
 }

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// These are the gate's, so that an old result takes no more room than a new one.
+	// These two limits are the gate's, so that an old result takes no more room than a new one.
 	maxResultBytes = 50_000
 	excerptBytes   = 8_000
 
@@ -34,18 +34,23 @@ type builder struct {
 	// err is the first failure to keep a file.
 	err error
 
-	now         time.Time
-	inTask      bool
-	firstPrompt string            // the user's first words
-	waiting     []string          // the calls that have no result yet
-	ownIDs      map[string]string // by the other agent's
-	startsAt    map[string]int    // where each of Pi's records begins
+	now    time.Time
+	inTask bool
+	// firstPrompt is the user's first message.
+	firstPrompt string
+	// waiting holds the ids of the calls that have no result yet.
+	waiting []string
+	// ownIDs holds Gander's id for each call, by the other agent's.
+	ownIDs map[string]string
+	// startsAt holds the index of the entry at which each of Pi's records begins.
+	startsAt map[string]int
 }
 
 func newBuilder(files Files) *builder {
 	return &builder{files: files, ownIDs: map[string]string{}, startsAt: map[string]int{}}
 }
 
+// setTime dates the entries that follow, unless the time is implausible.
 func (b *builder) setTime(moment time.Time) {
 	if moment.Year() > 1970 && moment.Year() < 9999 {
 		b.now = moment
@@ -69,16 +74,12 @@ func (b *builder) endTask() {
 	}
 	last := b.Entries[len(b.Entries)-1].Time
 	for _, id := range b.waiting {
-		b.Entries = append(
-			b.Entries,
-			chat.Entry{
-				Time:   last,
-				Result: &chat.Result{CallID: id, Outcome: chat.OutcomeInterrupted, Text: noResultText},
-			},
-		)
+		result := chat.Result{CallID: id, Outcome: chat.OutcomeInterrupted, Text: noResultText}
+		b.Entries = append(b.Entries, chat.Entry{Time: last, Result: &result})
 	}
 	b.Entries = append(b.Entries, chat.Entry{Time: last, End: &chat.End{Reason: chat.ReasonDone}})
-	b.inTask, b.waiting = false, nil
+	b.inTask = false
+	b.waiting = nil
 }
 
 func (b *builder) prompt(content blocks) {
@@ -117,7 +118,7 @@ func (b *builder) expand(text string) bool {
 	return true
 }
 
-// reply returns the one that is being written, since agents record one in several pieces.
+// reply returns the reply that is being written, since agents record one in several pieces.
 func (b *builder) reply() *chat.Reply {
 	if !b.inTask || b.Entries[len(b.Entries)-1].Reply == nil {
 		b.add(chat.Entry{Reply: &chat.Reply{}})
@@ -178,7 +179,8 @@ func (b *builder) call(id, tool string, arguments json.RawMessage) {
 }
 
 func oneArgument(name, value string) json.RawMessage {
-	arguments, _ := json.Marshal(map[string]string{name: value}) // it is text
+	// Text can always be written as JSON.
+	arguments, _ := json.Marshal(map[string]string{name: value})
 	return arguments
 }
 
@@ -214,7 +216,8 @@ func (b *builder) summarise(summary string) {
 	}
 }
 
-// images also counts the blocks that are neither text nor an image that a model could be shown.
+// images keeps the images among some blocks. A block that is neither text nor an image that a model could be shown
+// counts as unknown.
 func (b *builder) images(content blocks) (images []chat.Image) {
 	for _, one := range content {
 		if one.isText() {
@@ -225,8 +228,7 @@ func (b *builder) images(content blocks) (images []chat.Image) {
 			data, err = picture.Fit(data)
 		}
 		image := chat.Image{File: chat.NewID() + ".image", MediaType: http.DetectContentType(data), Bytes: len(data)}
-		if err != nil || !one.isImage() ||
-			!slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MediaType) {
+		if err != nil || !one.isImage() || !chat.IsImageType(image.MediaType) {
 			b.Unknown++
 			continue
 		}
@@ -245,10 +247,8 @@ func (b *builder) keep(name string, data []byte) string {
 func (b *builder) finish() (Chat, error) {
 	b.endTask()
 	firstLine, _, _ := strings.Cut(b.firstPrompt, "\n")
-	b.Title = chat.Excerpt(
-		invisible.Reveal(cmp.Or(strings.TrimSpace(b.Title), firstLine, string(b.App))),
-		maxTitleLength,
-	)
+	title := cmp.Or(strings.TrimSpace(b.Title), firstLine, string(b.App))
+	b.Title = chat.Excerpt(invisible.Reveal(title), maxTitleLength)
 	var err error
 	b.Entries, err = export.Disarmed(b.Entries)
 	return b.Chat, cmp.Or(b.err, err)

@@ -26,18 +26,14 @@ func (b *builder) takeClaude(line []byte) bool {
 	b.Folder = cmp.Or(b.Folder, record.Cwd)
 	b.setTime(ParseTime(record.Timestamp))
 	switch content := record.Message.Content; {
-	case record.IsSidechain: // a sub-agent's
-	case record.IsMeta: // the app's own words
+	// A sub-agent's records are left out.
+	case record.IsSidechain:
+		// These are the app's own words, and not the user's.
+	case record.IsMeta:
 		b.expand(content.text())
 	case record.Type == "user" && strings.HasPrefix(content.text(), "<command-message>"):
-		b.prompt(
-			blocks{
-				{
-					Type: "text",
-					Text: inside(content.text(), "command-name") + " " + inside(content.text(), "command-args"),
-				},
-			},
-		)
+		command := inside(content.text(), "command-name") + " " + inside(content.text(), "command-args")
+		b.prompt(textBlocks(command))
 	case record.IsCompactSummary:
 		b.summarise(content.text())
 	case record.Type == "user":
@@ -49,15 +45,13 @@ func (b *builder) takeClaude(line []byte) bool {
 				written = append(written, one)
 			}
 		}
-		b.prompt(
-			written.without(
-				"<system-reminder>",
-				"<command-name>",
-				"<command-message>",
-				"<local-command-",
-				"[Request interrupted by user",
-			),
-		)
+		b.prompt(written.without(
+			"<system-reminder>",
+			"<command-name>",
+			"<command-message>",
+			"<local-command-",
+			"[Request interrupted by user",
+		))
 	case record.Type == "assistant":
 		b.answer(content)
 	case record.Type == "ai-title", record.Type == "custom-title":

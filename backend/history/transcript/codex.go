@@ -32,10 +32,8 @@ func (b *builder) takeCodex(line []byte) bool {
 		return b.takeCodexItem(record.Payload)
 	case "compacted":
 		b.summarise(record.Payload.Message)
-	case "event_msg",
-		"turn_context",
-		"world_state",
-		"token_usage_record": // they repeat the items, or describe the computer
+	case "event_msg", "turn_context", "world_state", "token_usage_record":
+		// These repeat the items, or describe the computer.
 	default:
 		return false
 	}
@@ -68,7 +66,7 @@ func (b *builder) takeCodexItem(item codexItem) bool {
 		b.result(item.CallID, item.Output, false)
 	case "web_search_call":
 		b.call(item.ID, "web_search", item.Action)
-		b.result(item.ID, blocks{{Type: "text", Text: "(Codex does not record what a search found.)"}}, false)
+		b.result(item.ID, textBlocks("(Codex does not record what a search found.)"), false)
 	default:
 		return false
 	}

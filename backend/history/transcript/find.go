@@ -19,7 +19,8 @@ func Find() (paths []string) {
 		{"PI_CODING_AGENT_DIR", ".pi/agent", "sessions/*/*.jsonl"},
 	} {
 		folder := cmp.Or(os.Getenv(place.variable), filepath.Join(home, place.usual))
-		names, _ := fs.Glob(os.DirFS(folder), place.pattern) // the pattern is sound
+		// Glob fails only for a malformed pattern.
+		names, _ := fs.Glob(os.DirFS(folder), place.pattern)
 		for _, name := range names {
 			paths = append(paths, filepath.Join(folder, name))
 		}

@@ -35,7 +35,8 @@ func FromGooseExport(data []byte, files Files) (Chat, error) {
 		CreatedAt             string  `json:"created_at"`
 		Conversation          []GooseMessage
 	}
-	if file, err := text.Decode(data); err != nil || !decode([]byte(file.Text), &session) || session.WorkingDir == nil {
+	file, err := text.Decode(data)
+	if err != nil || !decode([]byte(file.Text), &session) || session.WorkingDir == nil {
 		return Chat{}, ErrNotGoose
 	}
 	header := Header{
@@ -67,12 +68,15 @@ func FromGoose(header Header, messages []GooseMessage, files Files) (Chat, error
 		case shown.UserVisible:
 			if shown.AgentVisible {
 				b.summarise(summary)
-				summary, modelSawAny = "", true
+				summary = ""
+				modelSawAny = true
 			}
 			b.takeGoose(message.Role, content)
-		case shown.AgentVisible && message.Role == "user" && summary == "" && b.expand(content.text()):
-		case shown.AgentVisible && !modelSawAny && message.Role == "user":
-			summary += content.text() + "\n\n"
+		case shown.AgentVisible && message.Role == "user":
+			expanded := summary == "" && b.expand(content.text())
+			if !expanded && !modelSawAny {
+				summary += content.text() + "\n\n"
+			}
 		}
 	}
 	b.summarise(summary)
@@ -120,7 +124,7 @@ func (o gooseOutcome) read() (_ blocks, failed bool) {
 		IsError bool
 	}
 	if o.Status == "error" {
-		return blocks{{Type: "text", Text: o.Error}}, true
+		return textBlocks(o.Error), true
 	}
 	if len(o.Value) > 0 && o.Value[0] == '[' {
 		result.Content = blocksIn(o.Value)

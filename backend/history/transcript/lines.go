@@ -13,7 +13,7 @@ import (
 
 const (
 	maxLineBytes = 64 << 20
-	// A file that has not said whose it is by then is no transcript.
+	// maxOpeningLines is how soon a file must say which app wrote it, to count as a transcript.
 	maxOpeningLines = 200
 )
 
@@ -43,9 +43,10 @@ func readUntil(ctx context.Context, file io.Reader, files Files, enough func(*bu
 		record := bytes.TrimSpace(line)
 		if len(record) == 0 {
 			continue
-		} else if b.App == "" {
+		}
+		if b.App == "" {
 			b.App = writerOf(record)
-			opening = opening + 1
+			opening++
 		}
 		if len(line) > maxLineBytes || !b.take(record) {
 			b.Unknown++
@@ -53,7 +54,8 @@ func readUntil(ctx context.Context, file io.Reader, files Files, enough func(*bu
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return Chat{}, err
-	} else if b.App == "" {
+	}
+	if b.App == "" {
 		return Chat{}, ErrNotTranscript
 	}
 	return b.finish()

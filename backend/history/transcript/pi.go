@@ -59,7 +59,7 @@ func (b *builder) takePiMessage(id string, message piMessage) bool {
 	case "system":
 	case "bashExecution":
 		b.call(id, "bash", oneArgument("command", message.Command))
-		b.result(id, blocks{{Type: "text", Text: message.Output}}, message.ExitCode != 0)
+		b.result(id, textBlocks(message.Output), message.ExitCode != 0)
 	default:
 		b.say(message.Summary)
 		return message.Summary != ""

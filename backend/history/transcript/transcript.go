@@ -22,18 +22,19 @@ type Header struct {
 	App              App
 	ID, Title        string
 	Created, Updated time.Time
-	// Folder and Model are the file's word, which counts only if that is the user's own.
+	// Folder and Model are as the file states them, and are to be trusted only if the file is the user's own.
 	Folder   string
 	Model    chat.Model
 	Archived bool
 }
 
-// Origin is the same each time that a chat is read. goose's ids repeat from one computer to the next.
+// Origin identifies a chat each time that it is read. It includes the time, since goose's ids repeat from one computer
+// to the next.
 func (h Header) Origin() string {
 	return string(h.App) + "/" + h.ID + "/" + h.Created.UTC().Format(time.RFC3339)
 }
 
-// A Chat is safe to go on with. One that has no messages has no entries.
+// A Chat is another agent's chat in Gander's form, safe to go on with. One that has no messages has no entries.
 type Chat struct {
 	Header
 	Entries []chat.Entry
@@ -44,5 +45,5 @@ type Chat struct {
 // Files takes a chat's images and long results as they are read, and returns the path that the history is to name.
 type Files func(name string, data []byte) (path string, _ error)
 
-// Discard is for a reading that keeps nothing.
+// Discard is the [Files] of a reading that keeps nothing.
 func Discard(name string, _ []byte) (string, error) { return name, nil }

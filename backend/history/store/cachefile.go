@@ -10,43 +10,47 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// A cacheFile file can always be made anew from the chats. Every process shares it, so it is opened only for a moment.
+// A cacheFile is a database that can always be made anew from the chats. Every process shares it, so it is opened only
+// for a moment.
 type cacheFile struct {
 	path string
-	file sync.Mutex // spares this process bbolt's polling for its own lock
+	// file is held around each use, which spares this process bbolt's polling for its own lock.
+	file sync.Mutex
 }
 
-// view is for reading only, which spares loading the list of free pages. That grows with the file.
-func (d *cacheFile) view(read func(*bbolt.Tx) error) error {
-	return d.use(toRead, func(db *bbolt.DB) error { return db.View(read) })
+// view opens the file for reading only. That spares loading the list of free pages, which grows with the file.
+func (c *cacheFile) view(read func(*bbolt.Tx) error) error {
+	return c.use(toRead, func(db *bbolt.DB) error { return db.View(read) })
 }
 
 // use opens the file for one operation, and removes one that fails for any reason but its lock. The caller holds the
 // mutex.
-func (d *cacheFile) use(how openMode, operation func(*bbolt.DB) error) error {
+func (c *cacheFile) use(how openMode, operation func(*bbolt.DB) error) error {
 	err := catchDamage(func() error {
-		db, err := openDB(d.path, how)
+		db, err := openDB(c.path, how)
 		if err != nil {
 			return err
 		}
+		// A transaction is synced when it commits, so closing can lose nothing.
 		defer db.Close()
 		return operation(db)
 	})
 	if err != nil && !errors.Is(err, bolterrors.ErrTimeout) && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, os.Remove(d.path))
+		return errors.Join(err, os.Remove(c.path))
 	}
 	return err
 }
 
 // scrub overwrites the free pages, in which bbolt leaves what has been deleted.
-func (d *cacheFile) scrub() error {
-	d.file.Lock()
-	defer d.file.Unlock()
-	err := d.use(toWrite, func(db *bbolt.DB) error {
-		raw, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+func (c *cacheFile) scrub() error {
+	c.file.Lock()
+	defer c.file.Unlock()
+	err := c.use(toWrite, func(db *bbolt.DB) error {
+		raw, err := os.OpenFile(c.path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
+		// The writes are synced below, so closing can lose nothing.
 		defer raw.Close()
 		blank := make([]byte, db.Info().PageSize)
 		return db.View(func(tx *bbolt.Tx) error {

@@ -15,21 +15,14 @@ import (
 
 const maxTermBytes = 48
 
-// isUnspaced marks the scripts that show no end of a word, or hang endings onto it.
+// unspacedScripts show no end of a word, or hang endings onto it.
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
 func isUnspaced(c rune) bool {
-	return c == 'ー' ||
-		c > unicode.MaxLatin1 &&
-			unicode.In(
-				c,
-				unicode.Han,
-				unicode.Hiragana,
-				unicode.Katakana,
-				unicode.Hangul,
-				unicode.Thai,
-				unicode.Lao,
-				unicode.Khmer,
-				unicode.Myanmar,
-			)
+	return c == 'ー' || c > unicode.MaxLatin1 && unicode.In(c, unspacedScripts...)
 }
 
 // isAccent marks what people leave out when they type: accents, and the vowels of Arabic and Hebrew.
@@ -47,7 +40,8 @@ func Fold(text string) string {
 
 // runs returns the words of folded text, and its stretches of unspaced script.
 func runs(folded string) (all []string) {
-	for field := range strings.FieldsFuncSeq(folded, func(c rune) bool { return !unicode.In(c, unicode.L, unicode.N, unicode.M) }) {
+	isSeparator := func(c rune) bool { return !unicode.In(c, unicode.L, unicode.N, unicode.M) }
+	for field := range strings.FieldsFuncSeq(folded, isSeparator) {
 		for field != "" {
 			first, _ := utf8.DecodeRuneInString(field)
 			end := strings.IndexFunc(field, func(c rune) bool { return isUnspaced(c) != isUnspaced(first) })
@@ -78,12 +72,12 @@ func Terms(text string) []string { return terms(text, true) }
 // QueryPrefixes returns what the terms of a text must begin with, for it to match a query.
 func QueryPrefixes(query string) []string { return terms(query, false) }
 
-func terms(text string, whole bool) (all []string) {
+func terms(text string, forIndex bool) (all []string) {
 	for _, run := range runs(Fold(text)) {
 		letters := []rune(run)
 		if !isUnspaced(letters[0]) || len(letters) == 1 {
 			all = append(all, chat.Head(stem(run), maxTermBytes))
-			if whole {
+			if forIndex {
 				all = append(all, chat.Head(run, maxTermBytes))
 			}
 			continue
@@ -91,7 +85,7 @@ func terms(text string, whole bool) (all []string) {
 		for i := range len(letters) - 1 {
 			all = append(all, string(letters[i:i+2]))
 		}
-		if whole {
+		if forIndex {
 			all = append(all, string(letters[len(letters)-1]))
 		}
 	}
@@ -121,7 +115,8 @@ type Snippet struct {
 func Around(text, query string, bytes int) Snippet {
 	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
 	var folded strings.Builder
-	var origins []int // in text, of each folded byte
+	// origins holds the offset in text of each folded byte.
+	var origins []int
 	for at, c := range text {
 		piece := string(unicode.ToLower(c))
 		if c > unicode.MaxASCII {
@@ -142,7 +137,11 @@ func Around(text, query string, bytes int) Snippet {
 			end = origins[at+len(run)]
 		}
 	}
-	snippet := Snippet{chat.Tail(text[:start], bytes), text[start:end], chat.Head(text[end:], 2*bytes)}
+	snippet := Snippet{
+		Before: chat.Tail(text[:start], bytes),
+		Match:  text[start:end],
+		After:  chat.Head(text[end:], 2*bytes),
+	}
 	if start > bytes {
 		snippet.Before = "…" + snippet.Before
 	}

@@ -24,16 +24,19 @@ func (s *Store) ReadRecent(id string, turns int) (view chat.View, ok bool) {
 	err = catchDamage(func() error {
 		return db.View(func(tx *bbolt.Tx) error {
 			var format int
-			if getMeta(tx, formatKey, &format) != nil || format != len(migrations())+1 ||
-				getMeta(tx, summaryKey, &view.Summary) != nil {
+			if err := getMeta(tx, formatKey, &format); err != nil || format != len(migrations())+1 {
 				return errDamaged
+			}
+			if err := getMeta(tx, summaryKey, &view.Summary); err != nil {
+				return err
 			}
 			var err error
 			view.Entries = chat.Recent(view.Summary, turns, func(yield func(chat.Entry) bool) {
 				cursor := tx.Bucket([]byte(entriesBucket)).Cursor()
 				for key, value := cursor.Last(); key != nil; key, value = cursor.Prev() {
 					var entry chat.Entry
-					if err = json.Unmarshal(value, &entry); err != nil || !yield(entry) {
+					err = json.Unmarshal(value, &entry)
+					if err != nil || !yield(entry) {
 						return
 					}
 				}
