@@ -20,16 +20,16 @@ import (
 )
 
 const (
-	// MaxBytes is for one file with all that it includes.
+	// MaxBytes limits one file with all that it includes.
 	MaxBytes    = 1 << 20
 	maxDepth    = 3
 	maxIncludes = 64
 )
 
-// UsualNames are always read.
+// UsualNames returns the names of the hint files that are always read.
 func UsualNames() []string { return []string{".goosehints", "AGENTS.md", "CLAUDE.md"} }
 
-// A File is one of hints, with its includes filled in, or the reason why it could not be read.
+// A File is a hint file with its includes filled in, or the reason why it could not be read.
 type File struct {
 	Path, Text string
 	Err        error
@@ -43,9 +43,11 @@ type Reader struct {
 	Barred func(path string) bool
 }
 
-// TopOf returns the git repository that a folder is in, or else the folder. The home folder is nobody's project.
+// TopOf returns the git repository that a folder is in, or else the folder.
+// The home folder is nobody's project.
 func TopOf(folder string) string {
-	home, _ := os.UserHomeDir() // then there is none to stop at
+	// Without a home folder, the search goes on up to the root.
+	home, _ := os.UserHomeDir()
 	for above := folder; above != filepath.Dir(above) && above != home; above = filepath.Dir(above) {
 		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
 			return above
@@ -68,27 +70,33 @@ func (r Reader) In(folders ...string) (files []File) {
 	for _, folder := range folders {
 		for _, name := range r.Names {
 			path := filepath.Join(folder, name)
-			content, err := (&reading{Reader: r, room: MaxBytes}).expand(path, nil)
+			e := &expander{Reader: r, bytesLeft: MaxBytes}
+			content, err := e.expand(path, nil)
 			content = strings.TrimSpace(invisible.Reveal(content))
 			isRepeat := slices.ContainsFunc(files, func(file File) bool { return file.Text == content })
-			if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && content != "" && !isRepeat {
-				files = append(files, File{path, content, err})
+			isNew := err == nil && content != "" && !isRepeat
+			isUnreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+			if isNew || isUnreadable {
+				files = append(files, File{Path: path, Text: content, Err: err})
 			}
 		}
 	}
 	return files
 }
 
-type reading struct {
+// An expander fills in the includes of one hint file, within the limits.
+type expander struct {
 	Reader
-	room, includes int
+	bytesLeft int
+	includes  int
 }
 
 var reference = regexp.MustCompile(`(?:^|\s)@[\p{L}\p{N}_./\\-]*[\p{L}\p{N}_]`)
 
-// expand leaves a reference that it cannot follow as it stands, since it may be a person's name. chain holds the files that led here.
-func (r *reading) expand(path string, chain []string) (string, error) {
-	content, err := r.read(path)
+// expand returns a file with each @path replaced by that file. A reference that it cannot follow stays as it is,
+// since it may be a person's name. The chain holds the files that led here.
+func (e *expander) expand(path string, chain []string) (string, error) {
+	content, err := e.read(path)
 	if err != nil || len(chain) == maxDepth {
 		return content, err
 	}
@@ -96,14 +104,14 @@ func (r *reading) expand(path string, chain []string) (string, error) {
 	return reference.ReplaceAllStringFunc(content, func(found string) string {
 		space, name, _ := strings.Cut(found, "@")
 		other := filepath.Join(filepath.Dir(path), filepath.FromSlash(name))
-		if r.includes == maxIncludes || strings.HasPrefix(name, "/") || slices.Contains(chain, other) {
+		if e.includes == maxIncludes || strings.HasPrefix(name, "/") || slices.Contains(chain, other) {
 			return found
 		}
-		r.includes++
-		if r.isPrivate(disk.Real(other)) {
+		e.includes++
+		if e.isPrivate(disk.Real(other)) {
 			return found
 		}
-		included, err := r.expand(other, chain)
+		included, err := e.expand(other, chain)
 		if err != nil {
 			return found
 		}
@@ -111,37 +119,38 @@ func (r *reading) expand(path string, chain []string) (string, error) {
 	}), nil
 }
 
-// isPrivate marks what git is told to leave out, which is where people keep their keys.
-func (r *reading) isPrivate(path string) bool {
-	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git") ||
-		slices.ContainsFunc(
-			append(Between(r.Top, filepath.Dir(path)), r.Top),
-			func(folder string) bool { return fence.Lists(filepath.Join(folder, ".gitignore"), path) },
-		)
+// isPrivate reports whether a path is in .git or is ignored by git, which is where people keep their keys.
+func (e *expander) isPrivate(path string) bool {
+	if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".git") {
+		return true
+	}
+	ignoresPath := func(folder string) bool { return fence.Lists(filepath.Join(folder, ".gitignore"), path) }
+	return slices.ContainsFunc(append(Between(e.Top, filepath.Dir(path)), e.Top), ignoresPath)
 }
 
-func (r *reading) read(path string) (string, error) {
+func (e *expander) read(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil || !disk.IsFile(info.Mode()) {
 		return "", fs.ErrNotExist
 	}
 	path = disk.Real(path)
-	name, err := filepath.Rel(r.Top, path)
-	if err != nil || !filepath.IsLocal(name) || r.Barred != nil && r.Barred(path) {
+	name, err := filepath.Rel(e.Top, path)
+	if err != nil || !filepath.IsLocal(name) || e.Barred != nil && e.Barred(path) {
 		return "", errors.New("it leads to a file that Gander may not read")
 	}
-	file, err := os.OpenInRoot(r.Top, name)
+	file, err := os.OpenInRoot(e.Top, name)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 	var raw bytes.Buffer
-	if _, err := raw.ReadFrom(io.LimitReader(file, int64(r.room)+1)); err != nil {
+	if _, err := raw.ReadFrom(io.LimitReader(file, int64(e.bytesLeft)+1)); err != nil {
 		return "", err
-	} else if raw.Len() > r.room {
+	}
+	if raw.Len() > e.bytesLeft {
 		return "", fmt.Errorf("it is larger than the limit of %d MB", MaxBytes>>20)
 	}
-	r.room -= raw.Len()
+	e.bytesLeft -= raw.Len()
 	decoded, err := text.Decode(raw.Bytes())
 	return text.UnixLines(decoded.Text), err
 }

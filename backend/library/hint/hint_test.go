@@ -21,7 +21,8 @@ func TestIncludesStayInsideAndWithinLimits(t *testing.T) {
 	} {
 		testkit.Write(t, top, name, content)
 	}
-	_ = os.Symlink(secret, filepath.Join(top, "link.txt")) // Windows may not allow it
+	// Windows may not allow the link, and the rest of the test still holds without it.
+	_ = os.Symlink(secret, filepath.Join(top, "link.txt"))
 	files := Reader{UsualNames(), top, func(path string) bool { return filepath.Base(path) == "barred.txt" }}.In(top)
 	testkit.Contains(t, files[0].Err.Error(), "larger than the limit")
 	testkit.Contains(t, files[1].Text, "Read A B", " C @d.md @a.md.\nmail@example.com @Ana @../secret.txt")

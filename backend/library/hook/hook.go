@@ -1,4 +1,4 @@
-// Package hook runs the commands that plugins have hung on what happens in a chat.
+// Package hook runs the commands that plugins attach to the events of a chat.
 package hook
 
 import (
@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// An Event is something that happens.
+// An Event is something that happens in a chat, and that a hook can be attached to.
 type Event string
 
 const (
@@ -33,9 +33,9 @@ func (e Event) canDeny() bool {
 }
 
 const (
-	usualSeconds = 30
-	maxSeconds   = 600
-	maxHooks     = 200
+	defaultSeconds = 30
+	maxSeconds     = 600
+	maxHooks       = 200
 )
 
 // A Hook is one command for one event.
@@ -49,13 +49,15 @@ type Hook struct {
 	Lenient bool `json:"-"`
 
 	Plugin string `json:"-"`
-	Root   string `json:"-"` // the plugin's folder
+	// Root is the plugin's folder.
+	Root string `json:"-"`
 
 	limit   time.Duration
 	pattern *regexp.Regexp
 }
 
-// Parse reads hooks.json. A matcher that is no regular expression is an error, since a guard must not be off unnoticed.
+// Parse reads hooks.json. A matcher that is not a regular expression is an error,
+// since a guard must not be off unnoticed.
 func Parse(data []byte, plugin, root string) (hooks []Hook, _ error) {
 	var file struct {
 		Hooks map[Event][]struct {
@@ -80,25 +82,21 @@ func Parse(data []byte, plugin, root string) (hooks []Hook, _ error) {
 				return nil, fmt.Errorf("the matcher of %s: %w", event, err)
 			}
 			for _, action := range rule.Hooks {
-				if limit := time.Duration(
-					min(cmp.Or(max(action.Timeout, 0), usualSeconds), maxSeconds) * float64(time.Second),
-				); action.Command != "" &&
-					cmp.Or(action.Type, "command") == "command" {
-					hooks = append(
-						hooks,
-						Hook{
-							event,
-							rule.Matcher,
-							action.Command,
-							action.OnFailure == "block",
-							action.OnFailure == "allow",
-							plugin,
-							root,
-							limit,
-							pattern,
-						},
-					)
+				if action.Command == "" || cmp.Or(action.Type, "command") != "command" {
+					continue
 				}
+				seconds := min(cmp.Or(max(action.Timeout, 0), defaultSeconds), maxSeconds)
+				hooks = append(hooks, Hook{
+					Event:   event,
+					Matcher: rule.Matcher,
+					Command: action.Command,
+					Strict:  action.OnFailure == "block",
+					Lenient: action.OnFailure == "allow",
+					Plugin:  plugin,
+					Root:    root,
+					limit:   time.Duration(seconds * float64(time.Second)),
+					pattern: pattern,
+				})
 			}
 		}
 	}
@@ -113,8 +111,11 @@ func (h Hook) Guards() bool { return h.Event.canDeny() && h.Event != Stop }
 
 // Matches reports whether the hook is for this input.
 func (h Hook) Matches(input Input) bool {
-	return h.Event == input.Event &&
-		(input.Subject == "" || h.pattern.MatchString(input.Subject) || slices.ContainsFunc(input.Aliases, h.pattern.MatchString))
+	if h.Event != input.Event {
+		return false
+	}
+	matches := h.pattern.MatchString
+	return input.Subject == "" || matches(input.Subject) || slices.ContainsFunc(input.Aliases, matches)
 }
 
 // An Input is what a hook reads on its standard input.

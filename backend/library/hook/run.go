@@ -21,11 +21,13 @@ const (
 	denyingCode = 2
 )
 
-// Run returns the hook's reason if it denies. An error is a failure of the hook, which denies only if that is strict.
+// Run runs the hook, and returns its reason if it denies.
+// An error is a failure of the hook itself, which denies only if the hook is strict.
 func (h Hook) Run(ctx context.Context, env []string, input Input) (denial string, err error) {
-	stdout, stderr, err := h.start(ctx, env, input)
+	stdout, stderr, err := h.execute(ctx, env, input)
 	var answer struct{ Decision, Reason string }
-	_ = json.Unmarshal([]byte(stdout), &answer) // most print nothing
+	// Most hooks print no JSON, and so give no decision.
+	_ = json.Unmarshal([]byte(stdout), &answer)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case h.Event.canDeny() && (answer.Decision == "block" || exited && exit.ExitCode() == denyingCode):
@@ -42,12 +44,9 @@ func (h Hook) Run(ctx context.Context, env []string, input Input) (denial string
 	return denial, err
 }
 
-func (h Hook) start(ctx context.Context, env []string, input Input) (stdout, stderr string, _ error) {
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		h.limit,
-		errors.New("it was ended at its time limit of "+h.limit.String()),
-	)
+func (h Hook) execute(ctx context.Context, env []string, input Input) (stdout, stderr string, _ error) {
+	timedOut := errors.New("it was ended at its time limit of " + h.limit.String())
+	ctx, cancel := context.WithTimeoutCause(ctx, h.limit, timedOut)
 	defer cancel()
 	root := filepath.ToSlash(h.Root)
 	env = process.CleanEnv(append(env, "PLUGIN_ROOT="+root, "CLAUDE_PLUGIN_ROOT="+root)...)
@@ -55,7 +54,10 @@ func (h Hook) start(ctx context.Context, env []string, input Input) (stdout, std
 	if err != nil {
 		return "", "", fmt.Errorf("hooks need the program sh, which on Windows comes with Git: %w", err)
 	}
-	data, _ := json.Marshal(input) // its arguments were checked when they arrived
+	data, err := json.Marshal(input)
+	if err != nil {
+		return "", "", err
+	}
 	out := &process.Capture{Keep: keptBytes}
 	errOut := &process.Capture{Keep: keptBytes}
 	command.Stdin = bytes.NewReader(data)
@@ -65,12 +67,14 @@ func (h Hook) start(ctx context.Context, env []string, input Input) (stdout, std
 	if err != nil {
 		return "", "", err
 	}
-	defer context.AfterFunc(ctx, tree.Kill)()
+	stop := context.AfterFunc(ctx, tree.Kill)
+	defer stop()
 	err = tree.Wait()
 	return strings.TrimSpace(out.String()), strings.TrimSpace(errOut.String()), cmp.Or(context.Cause(ctx), err)
 }
 
-// script keeps a root with a space in it, as a Mac's has, from being split where the command does not quote it.
+// script returns what the shell runs. If the plugin's folder has a space in it, as on a Mac,
+// it keeps the shell from splitting the path where the command does not quote it.
 func (h Hook) script() string {
 	if strings.Contains(h.Root, " ") {
 		return "IFS='\t\n'; " + h.Command

@@ -22,41 +22,44 @@ const (
 type Note struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
-	// Folder is set if it is only for the chats in that folder, or below it.
+	// Folder is set if the note is only for the chats in that folder, or below it.
 	Folder string    `json:"folder"`
 	Saved  time.Time `json:"saved"`
-	// Pinned is set if it goes before the others when a chat cannot be told all.
+	// Pinned is set if the note goes before the others when a chat cannot be told all.
 	Pinned bool `json:"pinned,omitzero"`
 }
+
+func (n Note) saysTheSameAs(other Note) bool { return n.Text == other.Text && n.Folder == other.Folder }
 
 // A Store is the file of notes, which every process shares.
 type Store sharedfile.JSON[[]Note]
 
 // All returns every note, the latest first.
-func (b Store) All() ([]Note, error) { return sharedfile.JSON[[]Note](b).Read() }
+func (s Store) All() ([]Note, error) { return sharedfile.JSON[[]Note](s).Read() }
 
 // For returns the notes that hold in a folder.
-func (b Store) For(folder string) ([]Note, error) {
-	notes, err := b.All()
+func (s Store) For(folder string) ([]Note, error) {
+	notes, err := s.All()
 	return slices.DeleteFunc(notes, func(note Note) bool {
 		return note.Folder != "" && !disk.Within(disk.Real(folder), disk.Real(note.Folder))
 	}), err
 }
 
 // Save adds a note, or changes the one with its id. The same note is never kept twice.
-func (b Store) Save(note Note) (saved Note, _ error) {
+func (s Store) Save(note Note) (saved Note, _ error) {
 	note.Text = strings.TrimSpace(invisible.Reveal(note.Text))
 	if note.Text == "" || len(note.Text) > maxNoteBytes {
 		return Note{}, chat.NewProblem("problem.noteLength", "most", strconv.Itoa(maxNoteBytes))
 	}
-	err := b.update(func(notes []Note) ([]Note, error) {
-		if i := slices.IndexFunc(notes, func(other Note) bool {
-			return other.ID == note.ID || note.ID == "" && other.Text == note.Text && other.Folder == note.Folder
-		}); i >= 0 {
-			notes[i].Text, notes[i].Folder = note.Text, note.Folder
+	err := s.update(func(notes []Note) ([]Note, error) {
+		isSame := func(other Note) bool { return other.ID == note.ID || note.ID == "" && other.saysTheSameAs(note) }
+		if i := slices.IndexFunc(notes, isSame); i >= 0 {
+			notes[i].Text = note.Text
+			notes[i].Folder = note.Folder
 			saved = notes[i]
 			return notes, nil
-		} else if len(notes) >= maxNotes {
+		}
+		if len(notes) >= maxNotes {
 			return nil, chat.NewProblem("problem.memoryFull", "most", strconv.Itoa(maxNotes))
 		}
 		saved = Note{ID: chat.NewID()[:6], Text: note.Text, Folder: note.Folder, Saved: time.Now(), Pinned: note.Pinned}
@@ -65,17 +68,16 @@ func (b Store) Save(note Note) (saved Note, _ error) {
 	return saved, err
 }
 
-// Decode reads the notes in another book's file.
-func (b Store) Decode(data []byte) ([]Note, error) { return sharedfile.JSON[[]Note](b).Decode(data) }
+// Decode reads the notes in another store's file.
+func (s Store) Decode(data []byte) ([]Note, error) { return sharedfile.JSON[[]Note](s).Decode(data) }
 
-// Import adds those of some notes that are not here, each with its date and its pin. It returns how many those were.
-func (b Store) Import(other ...Note) (added int, _ error) {
-	err := b.update(func(notes []Note) ([]Note, error) {
+// Import adds the notes that are not here, each with its date and its pin.
+// It returns how many it added.
+func (s Store) Import(other ...Note) (added int, _ error) {
+	err := s.update(func(notes []Note) ([]Note, error) {
 		for _, note := range other {
-			if !slices.ContainsFunc(
-				notes,
-				func(own Note) bool { return own.ID == note.ID || own.Text == note.Text && own.Folder == note.Folder },
-			) {
+			isSame := func(own Note) bool { return own.ID == note.ID || own.saysTheSameAs(note) }
+			if !slices.ContainsFunc(notes, isSame) {
 				notes = append(notes, note)
 				added++
 			}
@@ -93,14 +95,14 @@ func (b Store) Import(other ...Note) (added int, _ error) {
 }
 
 // Forget removes a note.
-func (b Store) Forget(id string) error {
-	return b.update(func(notes []Note) ([]Note, error) {
+func (s Store) Forget(id string) error {
+	return s.update(func(notes []Note) ([]Note, error) {
 		return slices.DeleteFunc(notes, func(note Note) bool { return note.ID == id }), nil
 	})
 }
 
-func (b Store) update(change func([]Note) ([]Note, error)) error {
-	return sharedfile.JSON[[]Note](b).Update(func(notes *[]Note) (err error) {
+func (s Store) update(change func([]Note) ([]Note, error)) error {
+	return sharedfile.JSON[[]Note](s).Update(func(notes *[]Note) (err error) {
 		*notes, err = change(*notes)
 		return err
 	})

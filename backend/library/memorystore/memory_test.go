@@ -8,7 +8,7 @@ import (
 	"gander/backend/testkit"
 )
 
-func newBook(t *testing.T) Store { return Store{filepath.Join(t.TempDir(), "memory.json"), func() {}} }
+func newStore(t *testing.T) Store { return Store{filepath.Join(t.TempDir(), "memory.json"), func() {}} }
 
 func textsFor(t *testing.T, b Store, folder string) (texts []string) {
 	notes, err := b.For(filepath.FromSlash(folder))
@@ -20,7 +20,7 @@ func textsFor(t *testing.T, b Store, folder string) (texts []string) {
 }
 
 func TestNotesAreKeptOnceAndHoldInTheirFolder(t *testing.T) {
-	b := newBook(t)
+	b := newStore(t)
 	var last Note
 	for _, note := range []Note{{Text: "tea"}, {Text: " tea "}, {Text: "taxes", Folder: filepath.FromSlash("/home/tax")}} {
 		var err error
@@ -44,7 +44,7 @@ func TestNotesAreKeptOnceAndHoldInTheirFolder(t *testing.T) {
 
 func TestABookThatCannotBeReadIsNotOverwritten(t *testing.T) {
 	for _, content := range []string{"{torn", `{"format":2}`} {
-		b := newBook(t)
+		b := newStore(t)
 		testkit.Write(t, filepath.Dir(b.Path), "memory.json", content)
 		_, err := b.Save(Note{Text: "tea"})
 		testkit.Problem(t, err, "problem.bookUnreadable")

@@ -17,10 +17,9 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/platform/disk"
-
 	"gander/backend/library/hook"
 	"gander/backend/library/skill"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/settings"
 	"gander/backend/platform/text"
 )
@@ -35,14 +34,13 @@ const (
 	serversFile    = ".mcp.json"
 )
 
-func manifests() []string {
-	return []string{
-		"plugin.json",
-		".plugin/plugin.json",
-		".goose-plugin/plugin.json",
-		".claude-plugin/plugin.json",
-		geminiManifest,
-	}
+// manifests names the files that can describe a plugin. The first that exists counts.
+var manifests = []string{
+	"plugin.json",
+	".plugin/plugin.json",
+	".goose-plugin/plugin.json",
+	".claude-plugin/plugin.json",
+	geminiManifest,
 }
 
 // A Plugin is what one folder brings.
@@ -53,7 +51,7 @@ type Plugin struct {
 	Folder      string      `json:"folder"`
 	Hooks       []hook.Hook `json:"hooks"`
 	Servers     []Server    `json:"servers"`
-	// Fault is why it cannot be used.
+	// Fault is why the plugin cannot be used.
 	Fault string `json:"fault"`
 
 	gemini bool
@@ -71,7 +69,7 @@ type Server struct {
 
 var legalName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,62}[A-Za-z0-9]$`)
 
-// Read returns the plugin in a folder. name is for one that has no manifest.
+// Read returns the plugin in a folder. The name is for a plugin that has no manifest.
 func Read(folder, name string) Plugin {
 	p := Plugin{Name: name, Folder: folder}
 	root, err := os.OpenRoot(folder)
@@ -90,11 +88,14 @@ func (p *Plugin) read(files fs.FS) error {
 		Name, Version, Description string
 		Servers                    json.RawMessage `json:"mcpServers"`
 	}
-	exists := func(name string) bool { _, err := fs.Stat(files, name); return err == nil }
-	if i := slices.IndexFunc(manifests(), exists); i >= 0 {
-		p.gemini = manifests()[i] == geminiManifest
-		if decode(files, manifests()[i], &manifest) != nil {
-			return decode(files, manifests()[i], &manifest)
+	exists := func(name string) bool {
+		_, err := fs.Stat(files, name)
+		return err == nil
+	}
+	if i := slices.IndexFunc(manifests, exists); i >= 0 {
+		p.gemini = manifests[i] == geminiManifest
+		if err := decode(files, manifests[i], &manifest); err != nil {
+			return err
 		}
 	} else if !slices.ContainsFunc([]string{hooksFile, serversFile, "skills"}, exists) {
 		return errors.New("it has no plugin.json, gemini-extension.json, hooks or skills")
@@ -107,7 +108,8 @@ func (p *Plugin) read(files fs.FS) error {
 	}
 	var raw json.RawMessage
 	err := decode(files, hooksFile, &raw)
-	if raw != nil && !p.gemini { // Gemini's hooks are of another kind
+	// Gemini's hooks are of another kind, and are not read.
+	if raw != nil && !p.gemini {
 		p.Hooks, err = hook.Parse(raw, p.Name, p.Folder)
 		if err != nil {
 			err = fmt.Errorf("%s: %w", hooksFile, err)
@@ -154,12 +156,13 @@ func (p *Plugin) readServers(files fs.FS, value json.RawMessage) error {
 	return nil
 }
 
-// decode takes a missing file for an empty one.
+// decode reads a JSON file. It takes a missing file for an empty one.
 func decode(files fs.FS, name string, into any) error {
 	info, err := fs.Stat(files, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil || !disk.IsFile(info.Mode()) || info.Size() > maxManifestBytes {
+	}
+	if err != nil || !disk.IsFile(info.Mode()) || info.Size() > maxManifestBytes {
 		return fmt.Errorf("%s: %w", name, cmp.Or(err, errors.New("it is not a file of at most 1 MB")))
 	}
 	raw, err := fs.ReadFile(files, name)
@@ -170,7 +173,7 @@ func decode(files fs.FS, name string, into any) error {
 	return nil
 }
 
-// Skills returns where its skills are.
+// Skills returns where the plugin's skills are.
 func (p Plugin) Skills() skill.Root {
 	root := skill.Root{Path: filepath.Join(p.Folder, "skills"), Origin: skill.OriginPlugin}
 	if !p.gemini {
@@ -179,17 +182,13 @@ func (p Plugin) Skills() skill.Root {
 	return root
 }
 
-// Extensions returns its servers as they are to be run.
+// Extensions returns the plugin's servers as they are to be run.
 func (p Plugin) Extensions() (extensions []settings.Extension) {
 	fill := strings.NewReplacer(
-		"${PLUGIN_ROOT}",
-		p.Folder,
-		"${CLAUDE_PLUGIN_ROOT}",
-		p.Folder,
-		"${extensionPath}",
-		p.Folder,
-		"${/}",
-		string(filepath.Separator),
+		"${PLUGIN_ROOT}", p.Folder,
+		"${CLAUDE_PLUGIN_ROOT}", p.Folder,
+		"${extensionPath}", p.Folder,
+		"${/}", string(filepath.Separator),
 	).Replace
 	for _, server := range p.Servers {
 		entry := settings.Extension{
@@ -214,10 +213,11 @@ func (p Plugin) Extensions() (extensions []settings.Extension) {
 	return extensions
 }
 
+// runs reports whether the plugin has anything to execute.
 func (p Plugin) runs() bool { return len(p.Hooks)+len(p.Servers) > 0 }
 
-// digest stands for all that the plugin could execute. With withFiles it takes in every file,
-// but for its manifests and the Markdown that no command names.
+// digest returns a hash of all that the plugin could execute. If withFiles is set, it takes in every file
+// apart from the manifests and the Markdown that no command names.
 func (p Plugin) digest(withFiles bool) (string, error) {
 	commands, err := json.Marshal([]any{p.Hooks, p.Servers})
 	hash := sha256.New()
@@ -235,24 +235,34 @@ func hashFiles(hash io.Writer, folder, commands string) error {
 	}
 	defer root.Close()
 	count := 0
-	room := int64(maxBytes)
+	var size int64
 	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if name == ".git" && err == nil && entry.IsDir() {
-			return fs.SkipDir
-		} else if err != nil || entry.IsDir() || path.Ext(name) == ".md" && !strings.Contains(commands, path.Base(name)) || slices.Contains(manifests(), name) {
-			return err
-		}
-		info, err := root.Stat(name) // which refuses a link that leads out
 		if err != nil {
 			return err
-		} else if count, room = count+1, room-info.Size(); count > maxFiles || room < 0 {
+		}
+		if entry.IsDir() && name == ".git" {
+			return fs.SkipDir
+		}
+		isProse := path.Ext(name) == ".md" && !strings.Contains(commands, path.Base(name))
+		if entry.IsDir() || isProse || slices.Contains(manifests, name) {
+			return nil
+		}
+		// Stat refuses a link that leads out of the folder.
+		info, err := root.Stat(name)
+		if err != nil {
+			return err
+		}
+		count++
+		size += info.Size()
+		if count > maxFiles || size > maxBytes {
 			return fmt.Errorf("it has more than %d files or %d MB", maxFiles, maxBytes>>20)
 		}
-		content := []byte(nil)
+		var content []byte
 		if disk.IsFile(info.Mode()) {
 			content, err = root.ReadFile(name)
 		}
-		target, _ := root.Readlink(name) // most are no link
+		// A file that is not a link has the empty target.
+		target, _ := root.Readlink(name)
 		_, writeErr := fmt.Fprintf(hash, "%q %q %x\n", name, target, sha256.Sum256(content))
 		return errors.Join(err, writeErr)
 	})

@@ -22,7 +22,9 @@ func splitWords(typed string) []word {
 		if parts == nil {
 			return words
 		}
-		words = append(words, word{strings.Join(parts[1:], ""), parts[0], parts[6] == "" && parts[1] == ""})
+		flag := parts[1]
+		unquoted := parts[6]
+		words = append(words, word{text: strings.Join(parts[1:], ""), typed: parts[0], quoted: flag+unquoted == ""})
 		typed = typed[len(parts[0]):]
 	}
 }

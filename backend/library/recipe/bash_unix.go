@@ -58,11 +58,11 @@ func bindShell(source string, b *blanks, sample bool) (string, error) {
 		}
 		return strings.Replace(s.forms[token], "%", v.name(one.text), 1)
 	})
-	var settings strings.Builder
+	var assignments strings.Builder
 	for i, text := range v.texts {
-		fmt.Fprintf(&settings, "%s='%s'\n", variableName(i), strings.ReplaceAll(text, "'", `'\''`))
+		fmt.Fprintf(&assignments, "%s='%s'\n", variableName(i), strings.ReplaceAll(text, "'", `'\''`))
 	}
-	return settings.String() + script, s.err
+	return assignments.String() + script, s.err
 }
 
 var bareName = pattern(`^[A-Za-z_]`)
@@ -75,7 +75,8 @@ func (s *bashScript) visit(path []syntax.Node) {
 			s.functions = append(s.functions, n.Name.Value)
 		}
 	case *syntax.ParamExp:
-		s.indirect = s.indirect || s.use(path).runs || n.Excl || n.Exp != nil && n.Exp.Op == syntax.OtherParamOps
+		isTransformed := n.Exp != nil && n.Exp.Op == syntax.OtherParamOps
+		s.indirect = s.indirect || s.use(path).runs || n.Excl || isTransformed
 	case *syntax.DeclClause:
 		s.indirect = s.indirect || slices.ContainsFunc(n.Args, func(arg *syntax.Assign) bool { return arg.Name == nil })
 	case *syntax.Comment:
@@ -105,7 +106,7 @@ func (s *bashScript) visit(path []syntax.Node) {
 	}
 }
 
-// form is how to refer to a variable from the end of path, or "" if that cannot be done.
+// form returns how to refer to a variable from the end of path, or "" if that cannot be done.
 func (s *bashScript) form(path []syntax.Node, token string, use use) string {
 	before, _, _ := strings.Cut(s.source, token)
 	escaped := strings.HasSuffix(before, `\`)

@@ -24,7 +24,8 @@ type use struct {
 const actingVariables = `PATH ENV BASH_ENV PS0 PS1 PS2 PS4 PROMPT_COMMAND RANDOM SRANDOM OPTIND HISTCMD SECONDS BASHPID LINENO
 	LD_PRELOAD LD_LIBRARY_PATH DYLD_INSERT_LIBRARIES NODE_OPTIONS PYTHONPATH PERL5OPT RUBYOPT GIT_SSH_COMMAND PAGER EDITOR`
 
-// use goes outwards from the end of path, since a command's output can carry a value to the command around it.
+// use returns what bash does with the node at the end of path. It goes outwards from there,
+// since a command's output can carry a value to the command around it.
 func (s *bashScript) use(path []syntax.Node) use {
 	var u use
 	direct := true
@@ -55,7 +56,8 @@ func (s *bashScript) use(path []syntax.Node) use {
 			u.stores = true
 			u.runs = u.runs || oneOf(n.Name.Value, actingVariables)
 		case *syntax.Redirect:
-			u.runs = u.runs || n.Op == syntax.DplOut || n.Op == syntax.DplIn // bash expands this word twice
+			// Bash expands the word after >& or <& twice.
+			u.runs = u.runs || n.Op == syntax.DplOut || n.Op == syntax.DplIn
 		case *syntax.CallExpr:
 			if at := slices.IndexFunc(n.Args, func(word *syntax.Word) bool { return word == inner }); at >= 0 {
 				words := s.words(n.Args[:at+1])
@@ -125,7 +127,7 @@ func (s *bashScript) onlyCounts(substitution *syntax.CmdSubst) bool {
 	return ok && len(call.Args) == 2 && call.Args[0].Lit() == "wc" && oneOf(call.Args[1].Lit(), "-l -c -w -m")
 }
 
-// words drops the quotes, and writes "?" for each expansion.
+// words returns the words without their quotes, and with "?" for each expansion.
 func (s *bashScript) words(list []*syntax.Word) []string {
 	words := make([]string, len(list))
 	for i, word := range list {

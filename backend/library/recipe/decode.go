@@ -17,7 +17,7 @@ const (
 	defaultOnFailureTimeout = 600
 )
 
-// top is the recipe itself, which older saves of goose put under "recipe".
+// top returns the recipe itself, which older saves of goose put under "recipe".
 func (d *decoder) top(tree *yaml.Node) field {
 	top := field{decoder: d, node: tree, line: tree.Line}
 	if inner := top.get("recipe"); inner.given() {
@@ -28,10 +28,11 @@ func (d *decoder) top(tree *yaml.Node) field {
 	return top
 }
 
+const recipeFields = `version title description instructions prompt extensions settings activities author parameters
+	response sub_recipes retry`
+
 func decodeRecipe(f field) Recipe {
-	if !f.has(
-		"version title description instructions prompt extensions settings activities author parameters response sub_recipes retry",
-	) {
+	if !f.has(recipeFields) {
 		if !f.given() {
 			f.fault("the recipe is empty")
 		}
@@ -50,14 +51,14 @@ func decodeRecipe(f field) Recipe {
 	}
 	if s := f.get("settings"); s.has("goose_provider goose_model temperature max_turns") {
 		r.Settings = Settings{
-			s.get("goose_provider").text(),
-			s.get("goose_model").text(),
-			s.get("temperature").number(),
-			s.get("max_turns").count(0),
+			Provider:    s.get("goose_provider").text(),
+			Model:       s.get("goose_model").text(),
+			Temperature: s.get("temperature").number(),
+			MaxTurns:    s.get("max_turns").count(0),
 		}
 	}
 	if author := f.get("author"); author.has("contact metadata") {
-		r.Author = Author{author.get("contact").text(), author.get("metadata").text()}
+		r.Author = Author{Contact: author.get("contact").text(), Metadata: author.get("metadata").text()}
 	}
 	if response := f.get("response"); response.has("json_schema") {
 		r.Schema = decodeSchema(response.get("json_schema"))
@@ -102,7 +103,7 @@ func decodeParameters(list field) []Parameter {
 			f.declared[p.Key] = f.get("key").at()
 		}
 		parameters = append(parameters, p)
-		options = options + len(p.Options)
+		options += len(p.Options)
 	}
 	if len(parameters) > maxParameters || options > maxOptions {
 		list.fault("there may be %d parameters, with %d options in all", maxParameters, maxOptions)
@@ -131,7 +132,7 @@ func decodeSubRecipe(f field) SubRecipe {
 		}),
 	}
 	if file := locate(path); file != "" {
-		f.subs = append(f.subs, reference{file, path.at()})
+		f.subs = append(f.subs, reference{path: file, at: path.at()})
 		if !f.shown {
 			sub.Path = file
 		}
@@ -143,13 +144,14 @@ func decodeSubRecipe(f field) SubRecipe {
 func locate(f field) string {
 	path := filepath.FromSlash(invisible.Reveal(f.blanks.fill(f.raw())))
 	if rest, ok := strings.CutPrefix(path, "~"+string(filepath.Separator)); ok {
-		home, _ := os.UserHomeDir() // without one, the file is not found
+		// Without a home folder, the file is reported as missing.
+		home, _ := os.UserHomeDir()
 		path = filepath.Join(home, rest)
 	}
 	switch {
 	case path == "":
 		return ""
-	// Windows would sign in to the server just to show the preview.
+	// For a network path, Windows would sign in to the server just to show the preview.
 	case f.folder == "" && (!filepath.IsAbs(path) || strings.HasPrefix(path, `\`)):
 		f.fault("a recipe that is not saved in a folder can name a sub-recipe only by its full path on this computer")
 		return ""
@@ -190,7 +192,7 @@ func decodeRetry(f field) *Retry {
 	return retry
 }
 
-// command is a script whose values are in variables.
+// command returns a script in which the values of parameters are passed as variables.
 func (f field) command() string {
 	if !f.blanks.in(f.raw()) {
 		return f.text()

@@ -12,28 +12,30 @@ import (
 	"sync"
 	"unicode"
 
+	"gander/assets"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
-
-	"gander/assets"
 )
 
 const (
-	extensionsOfFiles = ".yaml .yml .json"
-	maxStemBytes      = 120
+	fileEndings  = ".yaml .yml .json"
+	maxStemBytes = 120
 )
 
 // Discover lists recipe files, those of the project first. library is Gander's own folder; either may be empty.
 func Discover(folder, library string) []string {
 	var files []string
 	for _, place := range places(folder, library) {
-		entries, _ := os.ReadDir(place) // most of them do not exist
+		// Most of these folders do not exist.
+		entries, _ := os.ReadDir(place)
 		for _, entry := range entries {
 			path := filepath.Join(place, entry.Name())
 			if !isRecipeName(entry.Name()) || strings.HasPrefix(entry.Name(), ".") || !isFile(path) {
 				continue
 			}
-			if place != absolute(folder) || place == absolute(library) || looksLikeRecipe(path) {
+			// The chat's folder also holds YAML and JSON files of other kinds.
+			isMixed := place == absolute(folder) && place != absolute(library)
+			if !isMixed || looksLikeRecipe(path) {
 				files = append(files, path)
 			}
 		}
@@ -55,13 +57,18 @@ func places(folder, library string) []string {
 		}
 		return []string{filepath.Join(base, ".goose", "recipes"), filepath.Join(base, ".agents", "recipes")}
 	}
-	home, _ := os.UserHomeDir() // without one, those places are left out
+	// Without a home folder, its places are left out.
+	home, _ := os.UserHomeDir()
+	all := slices.Concat(
+		[]string{folder},
+		under(folder),
+		filepath.SplitList(os.Getenv("GANDER_RECIPE_PATH")),
+		filepath.SplitList(os.Getenv("GOOSE_RECIPE_PATH")),
+		[]string{library},
+		under(home),
+	)
 	var unique []string
-	for _, place := range slices.Concat(
-		[]string{folder}, under(folder),
-		filepath.SplitList(os.Getenv("GANDER_RECIPE_PATH")), filepath.SplitList(os.Getenv("GOOSE_RECIPE_PATH")),
-		[]string{library}, under(home),
-	) {
+	for _, place := range all {
 		place = absolute(place)
 		if place != "" && !slices.Contains(unique, place) {
 			unique = append(unique, place)
@@ -71,7 +78,7 @@ func places(folder, library string) []string {
 }
 
 func isRecipeName(name string) bool {
-	return oneOf(strings.ToLower(filepath.Ext(name)), extensionsOfFiles)
+	return oneOf(strings.ToLower(filepath.Ext(name)), fileEndings)
 }
 
 func isFile(path string) bool {
@@ -84,7 +91,7 @@ var (
 	extendsTag = pattern(`^\s*\{%-?\s*extends\b`)
 )
 
-// looksLikeRecipe tells one from the other YAML and JSON files of a project, and holds for a faulty one too.
+// looksLikeRecipe tells a recipe, even a faulty one, from the other YAML and JSON files of a project.
 func looksLikeRecipe(path string) bool {
 	text, err := readText(path, os.Stat, os.Open)
 	if err != nil || !strings.Contains(text, "title") && !strings.Contains(text, "extends") {
@@ -94,7 +101,7 @@ func looksLikeRecipe(path string) bool {
 		strings.Contains(text, "description") && taskField().MatchString(text) && titleField().MatchString(text)
 }
 
-// Name is what a recipe's file is found by.
+// Name returns the name that a recipe's file is found by.
 func Name(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Find opens a file, or else the first recipe of that name, or else a starter. A relative path starts at folder.
@@ -112,21 +119,18 @@ func Find(nameOrPath, folder, library string) (*Source, error) {
 		return starter, nil
 	}
 	// A file too faulty to look like a recipe should say what is wrong with it.
-	for extension := range strings.FieldsSeq(extensionsOfFiles) {
-		if isFile(path + extension) {
-			return Open(path + extension)
+	for ending := range strings.FieldsSeq(fileEndings) {
+		if isFile(path + ending) {
+			return Open(path + ending)
 		}
 	}
-	return nil, problem(
-		problemMissing,
-		nameOrPath,
-		fmt.Errorf("looked in %s", strings.Join(places(folder, library), ", ")),
-	)
+	searched := strings.Join(places(folder, library), ", ")
+	return nil, problem(problemMissing, nameOrPath, fmt.Errorf("looked in %s", searched))
 }
 
 var starters = sync.OnceValue(func() map[string]*Source {
 	all := map[string]*Source{}
-	// A test makes sure that none of these fails.
+	// The files are built into the program, and a test makes sure that each can be read and parsed.
 	files, _ := fs.Glob(assets.Recipes, "recipes/*.yaml")
 	for _, file := range files {
 		text, _ := assets.Recipes.ReadFile(file)
@@ -144,16 +148,16 @@ var deviceName = pattern(`^(con|prn|aux|nul|(com|lpt)\d)$`)
 
 // FileName makes the stem of a file's name from a title.
 func FileName(title string) string {
-	words := strings.FieldsFunc(
-		strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(title)),
-		func(c rune) bool {
-			return !unicode.In(c, unicode.L, unicode.N, unicode.M) ||
-				unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-		},
-	)
+	isSeparator := func(c rune) bool {
+		isInvisible := unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		return isInvisible || !unicode.In(c, unicode.L, unicode.N, unicode.M)
+	}
+	title = strings.NewReplacer("'", "", "’", "").Replace(title)
+	words := strings.FieldsFunc(strings.ToLower(title), isSeparator)
 	stem := strings.Join(words, "-")
 	stem = strings.TrimRight(strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], ""), "-")
-	if deviceName().MatchString(stem) { // Windows allows no such file
+	// Windows allows no file with the name of a device.
+	if deviceName().MatchString(stem) {
 		return stem + "-recipe"
 	}
 	return cmp.Or(stem, "recipe")

@@ -43,7 +43,8 @@ func (s scope) origin(name string) origin {
 	return from
 }
 
-// evaluate gives a conditional the origin of the branch taken: a value that only chooses between the author's texts is in neither.
+// evaluate works out an expression. A conditional gets the origin of the branch taken,
+// since a value that only chooses between the author's texts is in neither.
 func (r *run) evaluate(e *expression, in scope) result {
 	if e.when == nil || r.term(e.when, in).IsTrue() {
 		return r.term(e.then, in)
@@ -58,8 +59,10 @@ func (r *run) originOf(t *term, in scope) origin {
 	from := fromAuthor
 	for _, name := range t.names {
 		from = max(from, in.origin(name))
-		if value, _ := in.Get(name); r.stored && !exec.AsValue(value).IsString() && !exec.AsValue(value).IsNumber() {
-			return fromUser // it may be, or hold, the namespace
+		value, _ := in.Get(name)
+		if r.stored && !exec.AsValue(value).IsString() && !exec.AsValue(value).IsNumber() {
+			// The variable may be, or hold, the namespace that a value was stored in.
+			return fromUser
 		}
 	}
 	if t.name == "" && from > fromFolder {
@@ -72,26 +75,30 @@ func (r *run) term(t *term, in scope) result {
 	outer := r.origin
 	r.origin = r.originOf(t, in)
 	value := r.compute(t, in)
-	from := max(r.origin, r.originOf(t, in)) // a macro may have printed a value, or stored one
+	// The origin is taken again, since a macro may have printed or stored a value.
+	from := max(r.origin, r.originOf(t, in))
 	r.origin = outer
 	switch {
 	case value.IsError() && r.trial && from > fromFolder:
-		value = exec.AsValue("") // the sample may be at fault
+		// The sample value may be at fault, and not the recipe.
+		value = exec.AsValue("")
 	case value.IsError():
 		r.fail("this cannot be worked out: %.200s", cause(value))
 	case value.IsNumber() && from == fromUser:
 		from = fromNumber
 	}
-	return result{value, from, t.endsInJSON}
+	return result{Value: value, origin: from, isJSON: t.endsInJSON}
 }
 
 func (r *run) compute(t *term, in scope) (value *exec.Value) {
 	defer func() {
-		switch stop := recover(); stop.(type) {
+		stop := recover()
+		switch stop.(type) {
 		case nil:
-		case excess, *placed:
+		case limitError, *lineError:
 			panic(stop)
-		default: // gonja panics on such things as a remainder by zero
+		default:
+			// The library panics on such things as a remainder by zero.
 			value = exec.AsValue(fmt.Errorf("%v", stop))
 		}
 	}()
@@ -99,7 +106,7 @@ func (r *run) compute(t *term, in scope) (value *exec.Value) {
 	return (&exec.Evaluator{Config: r.config, Environment: &environment}).Eval(t.tree)
 }
 
-// cause is the end of gonja's chain of errors, the rest of which describes its tree.
+// cause returns the end of gonja's chain of errors, the rest of which describes its tree.
 func cause(err error) string {
 	message := err.Error()
 	return strings.TrimSpace(message[strings.LastIndex(message, ": ")+1:])
@@ -153,7 +160,7 @@ func (r *run) macro(s *statement, in scope) func(*exec.VarArgs) *exec.Value {
 				local.set(name, fallback.Interface(), fallback.origin)
 			}
 		}
-		r.statements(s.body, frame{local, out, nil})
+		r.statements(s.body, frame{scope: local, out: out})
 	})
 }
 
@@ -162,7 +169,7 @@ func (r *run) items(value *exec.Value) []*exec.Value {
 	var items []*exec.Value
 	value.Iterate(func(_, count int, key, _ *exec.Value) bool {
 		if count > maxItems {
-			panic(excess(fmt.Sprintf("a loop has more than %d turns", maxItems)))
+			panic(limitError(fmt.Sprintf("a loop has more than %d turns", maxItems)))
 		}
 		items = append(items, exec.ToValue(key))
 		return true

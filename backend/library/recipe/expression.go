@@ -44,7 +44,7 @@ var (
 
 	stringLiteral = pattern(`(?s)` + stringSyntax)
 	stringEscape  = pattern(`(?s)\\u[0-9a-fA-F]{4}|\\.`)
-	// gonja's lexer passes over characters that it does not know.
+	// foreign matches the characters that gonja's lexer does not know, and would pass over.
 	foreign = pattern(`[^\pL\pN_\s'+*/%~<>=!|.,:()\[\]{}-]`)
 	innerIf = pattern(`[(\[][^()]* if .* else .*[)\]]`)
 )
@@ -60,7 +60,8 @@ func jinja() *config.Config {
 func parseExpression(source string) (parsed *expression, err error) {
 	defer func() {
 		if recover() != nil {
-			parsed, err = nil, errSyntax
+			parsed = nil
+			err = errSyntax
 		}
 	}()
 	// gonja misreads some escapes, so it gets a number in place of each string.
@@ -96,7 +97,7 @@ func parseExpression(source string) (parsed *expression, err error) {
 			}
 		}
 	}
-	return &expression{terms[0], terms[1], terms[2]}, nil
+	return &expression{then: terms[0], when: terms[1], otherwise: terms[2]}, nil
 }
 
 func unescape(escape string) string {
@@ -109,7 +110,7 @@ func unescape(escape string) string {
 	return escape
 }
 
-// metering rewrites one tree, and notes the variables in it.
+// A metering rewrites one tree so that its work is metered, and notes the variables in it.
 type metering struct {
 	texts []string
 	names []string
@@ -133,6 +134,7 @@ func (m *metering) term(tree nodes.Expression) *term {
 	return t
 }
 
+// through returns a tree that passes this one through a filter.
 func through(filter string, tree nodes.Expression, args ...nodes.Expression) nodes.Expression {
 	return &nodes.FilteredExpression{
 		Expression: tree,

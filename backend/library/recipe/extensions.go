@@ -7,7 +7,8 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// extensionFields are goose's. Gander's own, such as sha256, record what the user agreed to, which a recipe cannot say.
+// extensionFields are the fields that goose knows. Gander's own, such as sha256,
+// record what the user agreed to, which a recipe cannot say.
 const extensionFields = `type name description cmd args cwd uri headers socket client_id client_secret_key scopes code
 	dependencies tools instructions available_tools env envs env_keys timeout`
 
@@ -92,7 +93,8 @@ func decodeArguments(extension field) []string {
 			} else if !f.shown && isOption(words, f.raw(), token, f.blanks) {
 				f.fault("%s cannot begin with a dash, as it would be taken for an option", one.source)
 			}
-			break // the first value decides for the whole argument
+			// The first value decides for the whole argument.
+			break
 		}
 		words = append(words, f.raw())
 		return f.text()

@@ -17,12 +17,14 @@ const (
 	problemMissing = "problem.recipeMissing"
 )
 
-// The limits, which docs/recipe-format.md states.
+// These are the limits that docs/recipe-format.md states.
 const (
-	maxFileBytes   = 1 << 20
-	maxFiles       = 100 // the recipe, its templates and its sub-recipes together
+	maxFileBytes = 1 << 20
+	// maxFiles counts the recipe, its templates and its sub-recipes together.
+	maxFiles       = 100
 	maxOutputBytes = 4 << 20
-	maxWork        = 64 << 20 // in bytes handled; a step of the template counts as stepWork
+	// maxWork is in bytes handled. A step of the template counts as stepWork.
+	maxWork        = 64 << 20
 	stepWork       = 256
 	maxItems       = 10_000
 	maxExpression  = 2000
@@ -48,16 +50,16 @@ func (p place) String() string {
 	return fmt.Sprintf("line %d", p.line)
 }
 
-// A placed error knows its line.
-type placed struct {
+// A lineError is an error with the line that it is about.
+type lineError struct {
 	at      place
 	message string
 }
 
-func (e *placed) Error() string { return e.at.String() + ": " + e.message }
+func (e *lineError) Error() string { return e.at.String() + ": " + e.message }
 
 func (p place) errorf(format string, args ...any) error {
-	return &placed{p, fmt.Sprintf(format, args...)}
+	return &lineError{at: p, message: fmt.Sprintf(format, args...)}
 }
 
 // faults gathers all that is wrong, so that one round of editing can mend it.

@@ -16,7 +16,7 @@ type decoder struct {
 	out    *output
 	blanks *blanks
 	folder string
-	// shown leaves the tags standing; the blanks then hold samples.
+	// shown is set for a preview, which leaves the tags standing. The blanks then hold samples.
 	shown  bool
 	faults faults
 	// lossy is set on meeting something that a Recipe cannot hold.
@@ -43,13 +43,14 @@ func (f field) fault(format string, args ...any) {
 	if f.path != "" {
 		where += ", " + f.path
 	}
-	f.faults.add("%s: %s", where, f.blanks.stand(fmt.Sprintf(format, args...), unchanged))
+	f.faults.add("%s: %s", where, f.blanks.restoreTags(fmt.Sprintf(format, args...), unchanged))
 }
 
 func (f field) given() bool { return !absent(f.node) }
 
 func (f field) get(name string) field {
-	inner := field{f.decoder, child(f.node, name), strings.TrimPrefix(f.path+"."+name, "."), f.line}
+	path := strings.TrimPrefix(f.path+"."+name, ".")
+	inner := field{decoder: f.decoder, node: child(f.node, name), path: path, line: f.line}
 	for i := 0; inner.node != nil && i < len(f.node.Content); i += 2 {
 		if f.node.Content[i+1] == inner.node {
 			inner.line = f.node.Content[i].Line
@@ -58,6 +59,7 @@ func (f field) get(name string) field {
 	return inner
 }
 
+// need returns an inner field, and records a fault if it is missing.
 func (f field) need(name string) field {
 	inner := f.get(name)
 	if !inner.given() {
@@ -66,6 +68,7 @@ func (f field) need(name string) field {
 	return inner
 }
 
+// is reports whether the field is given and of this kind. It records a fault if it is of another.
 func (f field) is(kind yaml.Kind, what string) bool {
 	if f.given() && f.node.Kind != kind {
 		f.fault("must be %s", what)
@@ -87,7 +90,7 @@ func (f field) list() []field {
 	}
 	items := make([]field, len(f.node.Content))
 	for i, node := range f.node.Content {
-		items[i] = (field{f.decoder, node, fmt.Sprintf("%s[%d]", f.path, i+1), node.Line})
+		items[i] = field{decoder: f.decoder, node: node, path: fmt.Sprintf("%s[%d]", f.path, i+1), line: node.Line}
 		if absent(node) {
 			items[i].fault("is empty")
 		}
@@ -95,7 +98,7 @@ func (f field) list() []field {
 	return items
 }
 
-// raw is the text with its tokens.
+// raw returns the text with its tokens still in it.
 func (f field) raw() string {
 	if !f.is(yaml.ScalarNode, "text") {
 		return ""
@@ -103,22 +106,23 @@ func (f field) raw() string {
 	return f.node.Value
 }
 
+// finish replaces the tokens in a text: with their tags in a preview, and otherwise with their values.
 func (d *decoder) finish(raw string) string {
 	if d.shown {
-		return invisible.Reveal(d.blanks.stand(raw, Literal))
+		return invisible.Reveal(d.blanks.restoreTags(raw, Literal))
 	}
 	return invisible.Reveal(d.blanks.fill(raw))
 }
 
 func (f field) text() string { return f.finish(f.raw()) }
 
-// verbatim is text that is never filled in, such as a default.
+// verbatim returns a text that is never filled in, such as a default.
 func (f field) verbatim() string {
 	f.lossy = f.lossy || f.blanks.in(f.raw())
-	return invisible.Reveal(f.blanks.stand(f.raw(), unchanged))
+	return invisible.Reveal(f.blanks.restoreTags(f.raw(), unchanged))
 }
 
-// fixed is text that decides what runs, or with which secret.
+// fixed returns a text that decides what runs, or with which secret, and so may hold no parameter.
 func (f field) fixed() string {
 	if f.blanks.hasValue(f.raw()) {
 		f.fault("a parameter cannot be used here, as its value would choose what runs")
@@ -140,7 +144,8 @@ func (f field) table(read func(field) string) map[string]string {
 	}
 	table := map[string]string{}
 	for name, node := range pairs(f.node) {
-		table[f.finish(name)] = read(field{f.decoder, node, f.path + "." + name, node.Line})
+		value := field{decoder: f.decoder, node: node, path: f.path + "." + name, line: node.Line}
+		table[f.finish(name)] = read(value)
 	}
 	return table
 }

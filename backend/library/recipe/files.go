@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"gander/backend/platform/disk"
-
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/text"
 )
@@ -20,16 +19,18 @@ func clean(source string) string { return invisible.Reveal(text.UnixLines(source
 
 var errTooLarge = fmt.Errorf("the file is larger than %d MB", maxFileBytes>>20)
 
-// readText takes the functions of os, or those of an os.Root.
+// readText reads a text file within the limit. It takes the functions of os, or those of an os.Root.
 func readText(
 	name string,
 	stat func(string) (fs.FileInfo, error),
 	open func(string) (*os.File, error),
 ) (string, error) {
 	// Opening a pipe would wait for ever.
-	if info, err := stat(name); err != nil {
+	info, err := stat(name)
+	if err != nil {
 		return "", err
-	} else if !disk.IsFile(info.Mode()) {
+	}
+	if !disk.IsFile(info.Mode()) {
 		return "", errors.New("this is not a file")
 	}
 	file, err := open(name)
@@ -40,7 +41,8 @@ func readText(
 	raw, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err != nil {
 		return "", err
-	} else if len(raw) > maxFileBytes {
+	}
+	if len(raw) > maxFileBytes {
 		return "", errTooLarge
 	}
 	decoded, err := text.Decode(raw)
@@ -65,17 +67,17 @@ func inside(folder, path string) bool {
 	return err == nil || errors.Is(err, fs.ErrNotExist)
 }
 
-// An opening is the reading of one recipe with all that it needs.
-type opening struct {
+// A loader reads one recipe with all that it needs.
+type loader struct {
 	meter
 	files int
 	// above has the recipes whose sub-recipes are being read.
 	above []string
 }
 
-func (o *opening) count() error {
-	o.files++
-	if o.files > maxFiles {
+func (l *loader) count() error {
+	l.files++
+	if l.files > maxFiles {
 		return fmt.Errorf("a recipe may read %d files", maxFiles)
 	}
 	return nil
@@ -89,7 +91,7 @@ func (s *Source) templateName(name string) string {
 }
 
 // include reads a template, and those that it names, whichever branch they are in.
-func (s *Source) include(o *opening, name string) (*template, error) {
+func (s *Source) include(l *loader, name string) (*template, error) {
 	name = s.templateName(name)
 	if s.templates[name] != nil {
 		return s.templates[name], nil
@@ -108,24 +110,28 @@ func (s *Source) include(o *opening, name string) (*template, error) {
 	source, err := readText(name, root.Stat, root.Open)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
-	} else if err = errors.Join(err, o.count()); err != nil {
+	}
+	err = errors.Join(err, l.count())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	source = clean(source)
-	t, err := parseTemplate(name, strings.TrimSuffix(source, "\n")) // Jinja drops the last line break
+	// Jinja drops the last line break of a template.
+	t, err := parseTemplate(name, strings.TrimSuffix(source, "\n"))
 	if err != nil {
 		return nil, err
 	}
-	s.templates[name], s.Includes[name] = t, source
-	return t, s.includeNamed(o, t)
+	s.templates[name] = t
+	s.Includes[name] = source
+	return t, s.includeNamed(l, t)
 }
 
-func (s *Source) includeNamed(o *opening, t *template) error {
+func (s *Source) includeNamed(l *loader, t *template) error {
 	for _, read := range t.reads {
 		for _, quoted := range stringLiteral().FindAllString(read.text, -1) {
 			// A file that cannot be had is reported by the run that needs it, if one does.
-			_, err := s.include(o, quoted[1:len(quoted)-1])
-			if _, within := errors.AsType[*placed](err); within {
+			_, err := s.include(l, quoted[1:len(quoted)-1])
+			if _, isInFile := errors.AsType[*lineError](err); isInFile {
 				return err
 			}
 		}
@@ -133,7 +139,8 @@ func (s *Source) includeNamed(o *opening, t *template) error {
 	return nil
 }
 
-// included gives a run only what was read at first, and so is covered by the digest.
+// included returns a template that was read when the recipe was opened.
+// A run gets no other, since the digest covers only those.
 func (s *Source) included(name string) (*template, error) {
 	name = s.templateName(name)
 	if s.templates[name] != nil {

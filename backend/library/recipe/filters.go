@@ -18,15 +18,18 @@ const (
 		trim unique upper urlencode`
 	ownFilters = "bool items lines split"
 
-	filterWeigh, filterTimes = "(weigh)", "(times)"
+	// These filters are put into expressions to meter them. No template can name them.
+	filterWeigh = "(weigh)"
+	filterTimes = "(times)"
 
 	itemWork = 32
 	// maxCount bounds a filter's numeric argument, such as a width.
 	maxCount = 1000
 )
 
-// An excess is panicked with when a limit is passed, as gonja would let a filter such as default swallow an error.
-type excess string
+// A limitError says which limit was passed. It is raised as a panic,
+// because gonja would let a filter such as default swallow an error.
+type limitError string
 
 // A meter counts the work of a template.
 type meter struct{ work int }
@@ -34,21 +37,22 @@ type meter struct{ work int }
 func (m *meter) spend(work int) {
 	m.work += work
 	if m.work > maxWork {
-		panic(excess("the template does too much work"))
+		panic(limitError("the template does too much work"))
 	}
 }
 
+// weigh charges for the size of a value.
 func (m *meter) weigh(value *exec.Value, depth int) {
 	switch {
 	case depth > maxDepth:
-		panic(excess("a value is nested too deeply"))
+		panic(limitError("a value is nested too deeply"))
 	case value.IsError():
 	case value.IsString():
 		m.spend(len(value.String()))
 	case value.IsList() || value.IsDict():
 		value.Iterate(func(_, count int, key, item *exec.Value) bool {
 			if count > maxItems {
-				panic(excess(fmt.Sprintf("a list has more than %d items", maxItems)))
+				panic(limitError(fmt.Sprintf("a list has more than %d items", maxItems)))
 			}
 			m.weigh(exec.ToValue(key), depth+1)
 			if item != nil {
@@ -60,8 +64,8 @@ func (m *meter) weigh(value *exec.Value, depth int) {
 	m.spend(itemWork)
 }
 
-// foresee charges for a filter's result before it is made, where that can be far larger than what goes in.
-func (m *meter) foresee(name string, in *exec.Value, args *exec.VarArgs) {
+// chargeAhead charges for a filter's result before it is made, where that can be far larger than what goes in.
+func (m *meter) chargeAhead(name string, in *exec.Value, args *exec.VarArgs) {
 	if !oneOf(name, "batch indent join replace round slice tojson unique") {
 		return
 	}
@@ -69,8 +73,11 @@ func (m *meter) foresee(name string, in *exec.Value, args *exec.VarArgs) {
 	for _, arg := range slices.AppendSeq(slices.Clone(args.Args), maps.Values(args.KwArgs)) {
 		if !arg.IsNumber() {
 			size += len(arg.String())
-		} else if size += max(arg.Integer(), -arg.Integer()); arg.Float() > maxCount || arg.Float() < -maxCount {
-			panic(excess(fmt.Sprintf("%s takes no number above %d", name, maxCount)))
+			continue
+		}
+		size += max(arg.Integer(), -arg.Integer())
+		if arg.Float() > maxCount || arg.Float() < -maxCount {
+			panic(limitError(fmt.Sprintf("%s takes no number above %d", name, maxCount)))
 		}
 	}
 	switch text := in.String(); {
@@ -105,7 +112,7 @@ func (r *run) filters() *exec.FilterSet {
 			if name == "indent" && r.origin != fromAuthor || in.IsError() && !oneOf(name, "d default") {
 				return in
 			}
-			r.foresee(name, in, args)
+			r.chargeAhead(name, in, args)
 			var out *exec.Value
 			if found {
 				out = filter(e, in, args)
@@ -191,10 +198,10 @@ const predefined = "range namespace dict loop super " + recipeDir
 const recipeDir = "recipe_dir"
 
 func functions() *exec.Context {
-	return exec.NewContext(map[string]any{"range": numbers, "namespace": record, "dict": record})
+	return exec.NewContext(map[string]any{"range": rangeFunction, "namespace": dictFunction, "dict": dictFunction})
 }
 
-func numbers(args *exec.VarArgs) *exec.Value {
+func rangeFunction(args *exec.VarArgs) *exec.Value {
 	bounds := [3]int{0, 0, 1}
 	for i, arg := range args.Args {
 		if !arg.IsInteger() || i == len(bounds) {
@@ -206,13 +213,16 @@ func numbers(args *exec.VarArgs) *exec.Value {
 		bounds[0], bounds[1] = 0, bounds[0]
 	}
 	list := []int{}
-	for n, end, step := bounds[0], bounds[1], bounds[2]; (step > 0 && n < end || step < 0 && n > end) && len(list) <= maxItems; n += step {
+	end := bounds[1]
+	step := bounds[2]
+	isInRange := func(n int) bool { return step > 0 && n < end || step < 0 && n > end }
+	for n := bounds[0]; isInRange(n) && len(list) <= maxItems; n += step {
 		list = append(list, n)
 	}
 	return exec.AsValue(list)
 }
 
-func record(args *exec.VarArgs) *exec.Value {
+func dictFunction(args *exec.VarArgs) *exec.Value {
 	fields := map[string]any{}
 	for name, value := range args.KwArgs {
 		fields[name] = value.Interface()

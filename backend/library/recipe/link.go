@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -9,26 +10,22 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"gander/backend/platform/invisible"
 )
 
 var linkStart = pattern(`(?i)^\s*(gander|goose)://(recipe|bot)/?(\?|\s*$)`)
+
+var errNeedsFiles = errors.New("a link holds one file, and this recipe needs others " +
+	"(a sub-recipe, a template or recipe_dir); share its folder instead")
 
 // IsLink reports whether text is a link to a recipe, for Gander or for goose.
 func IsLink(text string) bool { return linkStart().MatchString(text) }
 
 // Link returns a link that holds the whole recipe, and values to fill its form with.
 func (s *Source) Link(values map[string]string) (string, error) {
-	if _, usesFolder := s.used()[recipeDir]; usesFolder || len(s.main.reads)+len(s.Shown.SubRecipes)+len(s.Subs) > 0 {
-		return "", problem(
-			problemInvalid,
-			s.name(),
-			errors.New(
-				"a link holds one file, and this recipe needs others (a sub-recipe, a template or recipe_dir); share its folder instead",
-			),
-		)
+	_, usesFolder := s.used()[recipeDir]
+	if usesFolder || len(s.main.reads)+len(s.Shown.SubRecipes)+len(s.Subs) > 0 {
+		return "", problem(problemInvalid, s.name(), errNeedsFiles)
 	}
 	found := s.unknown(values)
 	if _, given := values["config"]; given {
@@ -40,7 +37,7 @@ func (s *Source) Link(values map[string]string) (string, error) {
 	// goose takes only JSON, which cannot hold every template.
 	config := s.Text
 	if tree, err := encodeRecipe(s.Shown); err == nil && s.Plain {
-		config = toJSON(tree, func(node *yaml.Node) string { return quoteJSON(node.Value) })
+		config = literalJSON(tree)
 	}
 	var link strings.Builder
 	link.WriteString("gander://recipe?config=" + base64.RawURLEncoding.EncodeToString([]byte(config)))
@@ -78,9 +75,8 @@ func readLink(link string) (text string, values map[string]string, err error) {
 	for pair := range strings.SplitSeq(query, "&") {
 		key, value, _ := strings.Cut(pair, "=")
 		if key == "config" {
-			config, _ = url.PathUnescape(
-				value,
-			) // a plus stays one; a bad escape leaves nothing, which is reported below
+			// PathUnescape keeps a plus. A bad escape leaves nothing, which is reported below.
+			config, _ = url.PathUnescape(value)
 			continue
 		}
 		key, errKey := url.QueryUnescape(key)
@@ -89,11 +85,12 @@ func readLink(link string) (text string, values map[string]string, err error) {
 			values[key] = invisible.Reveal(value)
 		}
 	}
-	// Either alphabet, padded or not, and perhaps wrapped by a mail program.
+	// The text may be in either alphabet, padded or not, and wrapped by a mail program.
 	config = strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(strings.Join(strings.Fields(config), ""))
 	data, err := base64.RawURLEncoding.DecodeString(config)
-	if err != nil || len(data) == 0 ||
-		data[0] == '{' && json.Unmarshal(data, new(any)) != nil && !strings.Contains(string(data), "\n") {
+	isCutShort := bytes.HasPrefix(data, []byte("{")) && json.Unmarshal(data, new(any)) != nil &&
+		!bytes.Contains(data, []byte("\n"))
+	if err != nil || len(data) == 0 || isCutShort {
 		return "", nil, errors.New("config: the link is damaged or cut short")
 	}
 	if !json.Valid(data) {

@@ -84,7 +84,7 @@ func table(values map[string]string) *yaml.Node {
 	return mapping(entries...)
 }
 
-// fromJSON keeps the order of fields.
+// fromJSON parses JSON into a tree, which keeps the order of fields.
 func fromJSON(text string) (*yaml.Node, error) {
 	if !json.Valid([]byte(text)) {
 		return nil, errors.New("this is not valid JSON")
@@ -140,10 +140,10 @@ func encodeRecipe(r Recipe) (*yaml.Node, error) {
 		entry{"response", mapping(entry{"json_schema", schema})},
 		entry{"sub_recipes", sequence(r.SubRecipes, encodeSubRecipe)},
 		entry{"retry", retry},
-		entry{
-			"author",
-			mapping(entry{"contact", optional(r.Author.Contact)}, entry{"metadata", optional(r.Author.Metadata)}),
-		},
+		entry{"author", mapping(
+			entry{"contact", optional(r.Author.Contact)},
+			entry{"metadata", optional(r.Author.Metadata)},
+		)},
 	), nil
 }
 
@@ -184,7 +184,8 @@ func encodeExtension(e settings.Extension) *yaml.Node {
 	}
 	tools := sequence(e.Tools, func(tool settings.DeclaredTool) *yaml.Node {
 		node := &yaml.Node{}
-		_ = node.Encode(tool) // it was decoded from YAML or JSON
+		// The tool was decoded from YAML or JSON, so it can be encoded.
+		_ = node.Encode(tool)
 		return node
 	})
 	return mapping(
@@ -213,17 +214,14 @@ func encodeExtension(e settings.Extension) *yaml.Node {
 }
 
 var (
-	// A tag is read before the YAML, so YAML must not escape the quotes in it.
+	// quoteInTag matches a tag with quotes in it. A tag is read before the YAML, so YAML must not escape them.
 	quoteInTag = pattern(`\{\{[^}]*["'\\]|\{%[^}]*["'\\]`)
-	// The library gives up on a block of text for these, although YAML takes them.
+	// spoilsBlock matches what makes the library give up on a block of text, although YAML allows it.
 	spoilsBlock = pattern(`(?m)\S +$|[\x{10000}-\x{10FFFF}]`)
 )
 
 // writeYAML writes long texts as blocks, unless one would then be read back as something else.
 func writeYAML(tree *yaml.Node) (string, error) {
-	values := func(node *yaml.Node) string {
-		return toJSON(node, func(node *yaml.Node) string { return quoteJSON(node.Value) })
-	}
 	write := func(blocks bool) (string, error) {
 		var text strings.Builder
 		hidden := newBlanks()
@@ -233,25 +231,30 @@ func writeYAML(tree *yaml.Node) (string, error) {
 		return hidden.fill(text.String()), err
 	}
 	var back yaml.Node
-	if text, err := write(
-		true,
-	); err == nil && yaml.Unmarshal([]byte(text), &back) == nil &&
-		values(back.Content[0]) == values(tree) {
+	text, err := write(true)
+	if err == nil && yaml.Unmarshal([]byte(text), &back) == nil && literalJSON(back.Content[0]) == literalJSON(tree) {
 		return text, nil
 	}
 	return write(false)
 }
 
+// styled returns a copy of a tree in which each text has the style that it is to be written in.
+// What would spoil a block is replaced by a token from hidden.
 func styled(node *yaml.Node, hidden *blanks, blocks bool) *yaml.Node {
 	copied := &yaml.Node{Kind: node.Kind, Tag: node.Tag, Value: node.Value}
 	for _, inner := range node.Content {
 		copied.Content = append(copied.Content, styled(inner, hidden, blocks))
 	}
-	switch text := node.Value; {
+	text := node.Value
+	hasLines := strings.Contains(text, "\n")
+	isLong := blocks && hasLines && !strings.HasPrefix(text, "\n")
+	hasQuotedTag := (blocks || !hasLines) && quoteInTag().MatchString(text)
+	switch {
 	case node.Tag != "!!str":
-	case blocks && !strings.HasPrefix(text, "\n") && strings.Contains(text, "\n") || quoteInTag().MatchString(text) && (blocks || !strings.Contains(text, "\n")):
+	case isLong || hasQuotedTag:
 		copied.Style = yaml.LiteralStyle
-		copied.Value = spoilsBlock().ReplaceAllStringFunc(text, func(part string) string { return hidden.add(blank{text: part}) })
+		hide := func(part string) string { return hidden.add(blank{text: part}) }
+		copied.Value = spoilsBlock().ReplaceAllStringFunc(text, hide)
 	case strings.ContainsAny(text, "\n{") || oneOf(strings.ToLower(text), "yes no on off y n"):
 		copied.Style = yaml.DoubleQuotedStyle
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A blank is something printed that comes from a parameter.
+// A blank is a printed value that comes from a parameter. The output holds a token in its place.
 type blank struct {
 	text string
 	// source is the tag that printed it.
@@ -20,7 +20,7 @@ type blank struct {
 	isJSON   bool
 }
 
-// blanks hands out the tokens that stand for them. A token is one word to YAML and to any
+// blanks hands out the tokens that stand for blanks. A token is one word to YAML and to any
 // shell, and is made anew for each run, so that no text can hold one.
 type blanks struct {
 	prefix string
@@ -34,6 +34,7 @@ func (b *blanks) add(one blank) string {
 	return b.prefix + strconv.Itoa(len(b.all)-1) + "x"
 }
 
+// in reports whether a text holds a token.
 func (b *blanks) in(text string) bool { return strings.Contains(text, b.prefix) }
 
 // cut returns the text around the first token, and the token with its blank, or "".
@@ -92,16 +93,17 @@ func (b *blanks) replace(text string, between func(string) string, with func(str
 
 func unchanged(text string) string { return text }
 
+// fill replaces each token with its value.
 func (b *blanks) fill(text string) string {
 	return b.replace(text, unchanged, func(_ string, one blank) string { return one.text })
 }
 
-// stand makes template text again, with each tag where it stood.
-func (b *blanks) stand(text string, between func(string) string) string {
+// restoreTags makes template text again, with each tag where it stood.
+func (b *blanks) restoreTags(text string, between func(string) string) string {
 	return b.replace(text, between, func(_ string, one blank) string { return one.source })
 }
 
-// size is the length that text has once filled.
+// size returns the length that text has once filled.
 func (b *blanks) size(text string) int {
 	size := len(text)
 	for token, one := range b.each(text) {
@@ -112,15 +114,16 @@ func (b *blanks) size(text string) int {
 
 // An output is what a template printed, and where each line of it came from.
 type output struct {
-	text   strings.Builder
-	lines  []place
-	filled bool // whether the last line has more than spaces
+	text  strings.Builder
+	lines []place
+	// filled is set once the last line has more than spaces.
+	filled bool
 }
 
 // write appends text. If it is verbatim, its lines follow at in the template.
 func (o *output) write(text string, at place, verbatim bool) {
 	if o.text.Len()+len(text) > maxOutputBytes {
-		panic(excess(fmt.Sprintf("the template prints more than %d MB", maxOutputBytes>>20)))
+		panic(limitError(fmt.Sprintf("the template prints more than %d MB", maxOutputBytes>>20)))
 	}
 	o.text.WriteString(text)
 	if o.lines == nil {

@@ -8,7 +8,8 @@ import (
 
 const (
 	// PowerShell takes curly quotes for straight ones.
-	singleQuotes, doubleQuotes = `'‘’‚‛`, `"“”„`
+	singleQuotes = `'‘’‚‛`
+	doubleQuotes = `"“”„`
 
 	singleQuoted = `[` + singleQuotes + `](?:[^` + singleQuotes + `]|[` + singleQuotes + `]{2})*[` + singleQuotes + `]`
 	doubleQuoted = `[` + doubleQuotes + `](?:[^` + doubleQuotes + "`]|`.|[" + doubleQuotes + `]{2})*[` + doubleQuotes + `]`
@@ -34,7 +35,8 @@ var (
 	hereString = pattern(`@[` + singleQuotes + doubleQuotes + `]`)
 )
 
-// A powerShellScript follows a script piece by piece.
+// A powerShellScript follows a script piece by piece. Its pieces add up to the script, byte for byte,
+// which the reader in safety/shellscan does not offer: that one normalises and interprets as it goes.
 type powerShellScript struct {
 	*blanks
 	variables
@@ -60,7 +62,7 @@ func bindPowerShell(source string, b *blanks, sample bool) (string, error) {
 		}
 	}
 	s := powerShellScript{blanks: b, sample: sample, lost: hereString().MatchString(source)}
-	var script, settings strings.Builder
+	var script, assignments strings.Builder
 	for _, piece := range powerShellPiece().FindAllString(source, -1) {
 		if strings.HasPrefix(piece, "#") || strings.HasPrefix(piece, "<#") {
 			script.WriteString(s.refer(piece))
@@ -83,15 +85,16 @@ func bindPowerShell(source string, b *blanks, sample bool) (string, error) {
 		s.follow(piece, quoted)
 	}
 	for i, text := range s.texts {
-		fmt.Fprintf(&settings, "$%s = '%s'\n", variableName(i), singleQuote().ReplaceAllString(text, "$0$0"))
+		fmt.Fprintf(&assignments, "$%s = '%s'\n", variableName(i), singleQuote().ReplaceAllString(text, "$0$0"))
 	}
-	return settings.String() + script.String(), nil
+	return assignments.String() + script.String(), nil
 }
 
 func (s *powerShellScript) refer(text string) string {
 	return s.replace(text, unchanged, func(_ string, one blank) string { return "${" + s.name(one.text) + "}" })
 }
 
+// check refuses a piece in which a value could not be referred to, or would be run.
 func (s *powerShellScript) check(piece, text string, quoted bool) error {
 	// Quotes may nest inside "$(...)".
 	if strings.Contains(piece, "$(") && !wholeSingle().MatchString(piece) &&
@@ -138,6 +141,7 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 	return nil
 }
 
+// follow keeps track of which command the script is in.
 func (s *powerShellScript) follow(piece string, quoted bool) {
 	switch last := len(s.outer) - 1; {
 	case piece == "(" || piece == "{":
@@ -145,14 +149,18 @@ func (s *powerShellScript) follow(piece string, quoted bool) {
 		s.words = nil
 		s.called = false
 	case (piece == ")" || piece == "}") && last >= 0:
-		s.outer, s.words = s.outer[:last], slices.Concat(s.outer[last], []string{"$_"})
+		s.words = slices.Concat(s.outer[last], []string{"$_"})
+		s.outer = s.outer[:last]
 	case piece == "&" || piece == "." && len(s.words) == 0:
-		s.words, s.called = nil, true
+		s.words = nil
+		s.called = true
 	case piece == ";" || piece == "|" || piece == "\n" || piece == "=" && len(s.words) == 1:
-		s.words, s.called = nil, false
+		s.words = nil
+		s.called = false
 	case strings.TrimSpace(piece) == "":
 	case len(s.words) == 0 && quoted && !s.called:
-		s.words = []string{"$_"} // a string here is an expression, not a command
+		// A string here is an expression, and not a command.
+		s.words = []string{"$_"}
 	default:
 		s.words = append(s.words, strings.Trim(piece, singleQuotes+doubleQuotes))
 	}

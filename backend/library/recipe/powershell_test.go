@@ -66,7 +66,8 @@ func TestAValueReachesPowerShellAsText(t *testing.T) {
 		"-File",
 		file,
 	)
-	out, _ := command.CombinedOutput() // a failure shows in the output
+	// A failure shows in the output.
+	out, _ := command.CombinedOutput()
 	testkit.Equal(t, strings.Fields(string(out)), append(want, "more"))
 	testkit.Equal(t, testkit.Names(folder), []string{"test.ps1"})
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// What well-known programs do with their arguments. No list is complete: an author can always hand a value to a program that runs it.
+// These lists say what well-known programs do with their arguments.
+// No list is complete: an author can always hand a value to a program that runs it.
 const (
 	// evaluators run, or take as the name of a variable, any of their arguments.
 	evaluators = `eval trap alias let unset read mapfile readarray getopts wait compgen complete enable hash fc bind jobs
@@ -26,6 +27,7 @@ var (
 	wrapperSetting = pattern(`^(\w+=|[\d.]+[smhd]?$|--$)`)
 )
 
+// program returns the name of the program that a word stands for, without its folder, version and ending.
 func program(word string) string {
 	if word == "." {
 		return word
@@ -53,12 +55,8 @@ func runs(words []string, b *blanks) bool {
 		// An option may take the next word, which hides where the command begins.
 		return len(args) > 0 && isDashed(args[0]) || runs(args, b)
 	case oneOf(name, launchers) && len(args) > 0 && oneOf(args[0], "run x exec dlx eval tool"):
-		return runs(
-			append(
-				[]string{"npx"},
-				slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "run" })...),
-			b,
-		)
+		rest := slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "run" })
+		return runs(append([]string{"npx"}, rest...), b)
 	case oneOf(name, launchers):
 		return len(args) == 0
 	case oneOf(name, interpreters):

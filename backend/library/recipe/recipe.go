@@ -40,7 +40,7 @@ type Author struct {
 	Metadata string `json:"metadata"`
 }
 
-// A Parameter is a blank that is filled in at launch.
+// A Parameter is a value that the user gives at launch.
 type Parameter struct {
 	Key         string      `json:"key"`
 	Type        InputType   `json:"type"`
@@ -77,7 +77,7 @@ type SubRecipe struct {
 	// Path is absolute once rendered.
 	Path        string `json:"path"`
 	Description string `json:"description"`
-	// Values beat the arguments that the model chooses.
+	// Values override the arguments that the model chooses.
 	Values     map[string]string `json:"values"`
 	Sequential bool              `json:"sequential"`
 }

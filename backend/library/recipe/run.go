@@ -27,7 +27,7 @@ type run struct {
 
 	at    place
 	depth int
-	// origin is that of the term being worked out.
+	// origin is the origin of the term being worked out.
 	origin origin
 	// stored is true once a value has been put in a namespace.
 	stored bool
@@ -43,22 +43,26 @@ type frame struct {
 	blocks map[string][]*statement
 }
 
-func (f frame) inner() frame { return frame{f.scope.inner(), f.out, f.blocks} }
+func (f frame) inner() frame { return frame{scope: f.scope.inner(), out: f.out, blocks: f.blocks} }
 
+// fail ends the run with an error at the present line. The panic is caught in execute.
 func (r *run) fail(format string, args ...any) { panic(r.at.errorf(format, args...)) }
 
 func (r *run) execute(t *template, variables scope) (out *output, err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
-		case *placed:
+		case *lineError:
 			err = stop
 		default:
 			err = r.at.errorf("%v", stop)
 		}
 	}()
-	r.config, r.filterSet, r.testSet, out = jinja(), r.filters(), tests(), &output{}
-	r.template(t, frame{variables, out, nil})
+	r.config = jinja()
+	r.filterSet = r.filters()
+	r.testSet = tests()
+	out = &output{}
+	r.template(t, frame{scope: variables, out: out})
 	return out, nil
 }
 
@@ -77,20 +81,16 @@ func (r *run) template(t *template, f frame) {
 	}
 	// After "extends", a template prints only through the blocks of its parent.
 	r.statements(t.body[:extends], f)
-	r.statements(
-		slices.DeleteFunc(
-			slices.Clone(t.body[extends:]),
-			func(s *statement) bool { return !oneOf(s.word, "set macro") },
-		),
-		f,
-	)
+	prints := func(s *statement) bool { return !oneOf(s.word, "set macro") }
+	r.statements(slices.DeleteFunc(slices.Clone(t.body[extends:]), prints), f)
 	r.at = t.body[extends].at
-	r.other(t.body[extends], f)
+	r.include(t.body[extends], f)
 }
 
-func (r *run) other(s *statement, f frame) {
+// include runs the template that an "include" or "extends" names.
+func (r *run) include(s *statement, f frame) {
 	t, err := r.load(printed(r.evaluate(s.expr, f.scope).Value))
-	if _, within := errors.AsType[*placed](err); within {
+	if _, isInFile := errors.AsType[*lineError](err); isInFile {
 		panic(err)
 	}
 	switch {
@@ -98,16 +98,18 @@ func (r *run) other(s *statement, f frame) {
 		defer r.deeper()()
 		r.template(t, f)
 	case s.optional && errors.Is(err, fs.ErrNotExist):
-	case r.trial && r.evaluate(s.expr, f.scope).origin > fromFolder: // a sample need not name a file
+	case r.trial && r.evaluate(s.expr, f.scope).origin > fromFolder:
+		// The name came from a sample value, which need not be that of a file.
 	default:
 		r.fail("%v", err)
 	}
 }
 
+// deeper goes one level in, and returns the function that goes back out.
 func (r *run) deeper() (back func()) {
 	r.depth++
 	if r.depth > maxDepth {
-		panic(excess(fmt.Sprintf("includes, macros and statements are nested more than %d deep", maxDepth)))
+		panic(limitError(fmt.Sprintf("includes, macros and statements are nested more than %d deep", maxDepth)))
 	}
 	return func() { r.depth-- }
 }
@@ -128,13 +130,15 @@ func (r *run) statement(s *statement, f frame) {
 	case wordPrint:
 		r.lastCall = ""
 		value := r.evaluate(s.expr, f.scope)
-		if callee := s.expr.then.callee; s.expr.when == nil && callee != "" && !oneOf(callee, "range namespace dict") {
+		callee := s.expr.then.callee
+		callsMacro := s.expr.when == nil && callee != "" && !oneOf(callee, "range namespace dict")
+		if callsMacro {
 			f.out.write(r.lastCall, s.at, false)
 		} else {
 			r.print(value, s, f)
 		}
 	case "if":
-		if r.choose != nil && r.choose() || r.choose == nil && r.evaluate(s.expr, f.scope).IsTrue() {
+		if r.holds(s.expr, f.scope) {
 			r.statements(s.body, f)
 		} else {
 			r.statements(s.otherwise, f)
@@ -164,12 +168,21 @@ func (r *run) statement(s *statement, f frame) {
 			r.block(versions, f)
 		}
 	case "include":
-		r.other(s, frame{f.scope.inner(), f.out, nil})
+		r.include(s, frame{scope: f.scope.inner(), out: f.out})
 	default:
 		r.fail("%s cannot stand inside another statement", s.word)
 	}
 }
 
+// holds decides the condition of an "if".
+func (r *run) holds(condition *expression, in scope) bool {
+	if r.choose != nil {
+		return r.choose()
+	}
+	return r.evaluate(condition, in).IsTrue()
+}
+
+// print writes a value. One that the author did not write goes out as a token.
 func (r *run) print(value result, s *statement, f frame) {
 	text := printed(value.Value)
 	r.spend(len(text))
@@ -198,7 +211,8 @@ var onlyIndent = pattern(`^indent\s*(\((?:[\d\s,]|\w+=|\b(?:true|false|True|Fals
 func (r *run) filter(s *statement, f frame) {
 	text := r.capture(s.body, f)
 	if onlyIndent().MatchString(s.text) {
-		f.set(filtered, text, fromAuthor) // tokens come through it whole
+		// Indenting leaves the tokens whole, so they need not be filled in first.
+		f.set(filtered, text, fromAuthor)
 	} else {
 		r.assign(filtered, r.captured(text), f.scope)
 	}
@@ -209,7 +223,7 @@ func (r *run) block(versions []*statement, f frame) {
 	local := f.inner()
 	local.set("super", r.callable(func(_ *exec.VarArgs, _ origin, out *output) {
 		if len(versions) > 1 {
-			r.block(versions[1:], frame{f.scope, out, f.blocks})
+			r.block(versions[1:], frame{scope: f.scope, out: out, blocks: f.blocks})
 		}
 	}), fromAuthor)
 	r.statements(versions[0].body, local)
@@ -240,8 +254,13 @@ func (r *run) loop(s *statement, f frame) {
 	}
 	for i, turn := range turns {
 		turn.set("loop", map[string]any{
-			"index": i + 1, "index0": i, "revindex": len(turns) - i, "revindex0": len(turns) - i - 1,
-			"first": i == 0, "last": i == len(turns)-1, "length": len(turns),
+			"index":     i + 1,
+			"index0":    i,
+			"revindex":  len(turns) - i,
+			"revindex0": len(turns) - i - 1,
+			"first":     i == 0,
+			"last":      i == len(turns)-1,
+			"length":    len(turns),
 		}, fromAuthor)
 		r.statements(s.body, turn)
 	}

@@ -11,10 +11,15 @@ type tag struct {
 	// word is wordText, wordPrint, or the first word of a statement.
 	word string
 	text string
-	expr *expression // of a print
+	// expr is set for a print.
+	expr *expression
 }
 
-const wordText, wordPrint = "text ", "print " // no statement's word has a space
+// These words end in a space, which the word of no statement has.
+const (
+	wordText  = "text "
+	wordPrint = "print "
+)
 
 var (
 	opener    = pattern(`\{[{%#]`)
@@ -31,7 +36,7 @@ type scanner struct {
 
 // scan cuts a template into tags. Comments, raw blocks and the trimming of spaces end here.
 func scan(file, text string) ([]tag, error) {
-	s := scanner{rest: text, at: place{file, 1}}
+	s := scanner{rest: text, at: place{file: file, line: 1}}
 	for count := 0; ; count++ {
 		found := opener().FindStringIndex(s.rest)
 		if found == nil {
@@ -56,7 +61,7 @@ func (s *scanner) text(length int, trimEnd bool) {
 	if s.trimNext {
 		spaces := length - len(strings.TrimLeftFunc(s.rest[:length], unicode.IsSpace))
 		s.skip(spaces)
-		length = length - spaces
+		length -= spaces
 		s.trimNext = false
 	}
 	text := s.rest[:length]
@@ -89,19 +94,19 @@ func (s *scanner) tag(start int) error {
 		var err error
 		expr, err = parseExpression(inside)
 		if unparsable(err) {
-			s.text(start+2, false) // such as {{ two words }}, which stays as it is
+			// Something such as {{ two words }} is text, and stays as it is.
+			s.text(start+2, false)
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			s.text(start, false)
 			return s.at.errorf("%v", err)
 		}
 	}
 	s.text(start, strings.HasPrefix(ahead[2:], "-"))
 	if whole == "" {
-		return s.at.errorf(
-			"%s is not closed; if it is meant as text, put it between {%% raw %%} and {%% endraw %%}",
-			ahead[:2],
-		)
+		const advice = "if it is meant as text, put it between {% raw %} and {% endraw %}"
+		return s.at.errorf("%s is not closed; %s", ahead[:2], advice)
 	}
 	at := s.at
 	s.skip(len(whole))
@@ -129,7 +134,8 @@ func (s *scanner) tag(start int) error {
 // upTo returns the tag that text begins with, or "". A closer inside a string or a dictionary closes nothing.
 func upTo(text, closer string) string {
 	var quote byte
-	for i, open := 2, 0; i < len(text); i++ {
+	open := 0
+	for i := 2; i < len(text); i++ {
 		switch c := text[i]; {
 		case quote != 0 && c == '\\':
 			i++
@@ -150,7 +156,7 @@ func upTo(text, closer string) string {
 	return ""
 }
 
-// inner is a tag without its braces and its marks for trimming.
+// inner returns a tag without its braces and its marks for trimming.
 func inner(whole string) string {
 	if whole == "" {
 		return ""

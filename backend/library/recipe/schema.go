@@ -34,12 +34,16 @@ func decodeSchema(f field) string {
 	var schema jsonschema.Schema
 	err := json.Unmarshal([]byte(filled), &schema)
 	if err == nil {
-		_, err = schema.Resolve(nil) // with no loader, nothing outside it can be referred to
+		// With no loader, the schema can refer to nothing outside itself.
+		_, err = schema.Resolve(nil)
 	}
 	if err == nil {
-		err = (&schemaCheck{root: f.node, blanks: f.blanks, ends: map[*yaml.Node]bool{}}).walk(f.node)
+		check := schemaCheck{root: f.node, blanks: f.blanks, ends: map[*yaml.Node]bool{}}
+		err = check.walk(f.node)
 	}
-	if err != nil && (!f.shown || !f.blanks.in(toJSON(f.node, func(node *yaml.Node) string { return node.Value }))) {
+	// In a preview, the fault may lie with a sample value.
+	hasSamples := f.shown && f.blanks.in(literalJSON(f.node))
+	if err != nil && !hasSamples {
 		f.fault("is not a valid JSON Schema: %v", err)
 	}
 	if f.shown {
@@ -61,6 +65,8 @@ const (
 	schemaSame  = "allOf anyOf oneOf not if then else dependentSchemas dependencies"
 	schemaParts = `properties patternProperties additionalProperties unevaluatedProperties propertyNames items prefixItems
 		additionalItems unevaluatedItems contains $defs definitions`
+	// The keywords in schemaMaps hold a subschema under each of their keys.
+	schemaMaps = "properties patternProperties $defs definitions dependentSchemas dependencies"
 )
 
 func subschemas(schema *yaml.Node, keywords string) []*yaml.Node {
@@ -68,7 +74,7 @@ func subschemas(schema *yaml.Node, keywords string) []*yaml.Node {
 	for keyword, node := range pairs(schema) {
 		switch {
 		case !oneOf(keyword, keywords):
-		case node.Kind == yaml.SequenceNode || oneOf(keyword, "properties patternProperties $defs definitions dependentSchemas dependencies"):
+		case node.Kind == yaml.SequenceNode || oneOf(keyword, schemaMaps):
 			found = append(found, node.Content...)
 		default:
 			found = append(found, node)
@@ -98,10 +104,13 @@ func (c *schemaCheck) walk(schema *yaml.Node) error {
 	return err
 }
 
+// follow checks that the references from a schema do not lead back to it.
 func (c *schemaCheck) follow(schema *yaml.Node) error {
-	if ends, seen := c.ends[schema]; ends {
+	ends, seen := c.ends[schema]
+	if ends {
 		return nil
-	} else if seen {
+	}
+	if seen {
 		return errors.New("a $ref leads back to itself")
 	}
 	c.ends[schema] = false
@@ -122,6 +131,7 @@ func (c *schemaCheck) follow(schema *yaml.Node) error {
 	return nil
 }
 
+// find returns the part of the schema that a JSON pointer names, or nil.
 func (c *schemaCheck) find(ref string) *yaml.Node {
 	ref, err := url.PathUnescape(ref)
 	steps := strings.Split(ref, "/")
@@ -130,15 +140,13 @@ func (c *schemaCheck) find(ref string) *yaml.Node {
 	}
 	node := c.root
 	for _, step := range steps[1:] {
-		if i, err := strconv.Atoi(
-			step,
-		); err == nil && node.Kind == yaml.SequenceNode && i >= 0 &&
-			i < len(node.Content) {
+		i, err := strconv.Atoi(step)
+		if err == nil && node.Kind == yaml.SequenceNode && i >= 0 && i < len(node.Content) {
 			node = node.Content[i]
-		} else if node = child(
-			node,
-			strings.NewReplacer("~1", "/", "~0", "~").Replace(step),
-		); node == nil {
+			continue
+		}
+		node = child(node, strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
+		if node == nil {
 			return nil
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 // variables names the values of one script.
 type variables struct {
-	names map[string]string // by text
+	// names is keyed by a value's text.
+	names map[string]string
 	texts []string
 }
 

@@ -42,10 +42,11 @@ func Open(path string) (*Source, error) {
 	path, err := filepath.Abs(path)
 	var s *Source
 	if err == nil {
-		s, err = new(opening).open(path)
+		s, err = new(loader).open(path)
 	}
-	switch _, unread := errors.AsType[*fs.PathError](err); {
-	case unread && errors.Is(err, fs.ErrNotExist):
+	_, isFileError := errors.AsType[*fs.PathError](err)
+	switch {
+	case isFileError && errors.Is(err, fs.ErrNotExist):
 		return nil, problem(problemMissing, filepath.Base(path), fmt.Errorf("there is no file %s", path))
 	case err != nil:
 		return nil, problem(problemInvalid, filepath.Base(path), err)
@@ -61,7 +62,7 @@ func Parse(text, folder string) (*Source, error) {
 		folder, err = filepath.Abs(folder)
 	}
 	if err == nil {
-		s, err = new(opening).parse(text, folder)
+		s, err = new(loader).parse(text, folder)
 	}
 	if err != nil {
 		return nil, problem(problemInvalid, titleIn(text), err)
@@ -79,33 +80,38 @@ func titleIn(text string) string {
 	return "recipe"
 }
 
-func (o *opening) open(path string) (*Source, error) {
+func (l *loader) open(path string) (*Source, error) {
 	text, err := readText(path, os.Stat, os.Open)
 	if err != nil {
 		return nil, err
 	}
-	o.above = append(o.above, path)
-	defer func() { o.above = o.above[:len(o.above)-1] }()
-	s, err := o.parse(text, filepath.Dir(path))
+	l.above = append(l.above, path)
+	defer func() { l.above = l.above[:len(l.above)-1] }()
+	s, err := l.parse(text, filepath.Dir(path))
 	if err == nil {
 		s.Path = path
 	}
 	return s, err
 }
 
-func (o *opening) parse(text, folder string) (*Source, error) {
-	s, subs, err := o.preview(text, folder)
+func (l *loader) parse(text, folder string) (*Source, error) {
+	s, subs, err := l.preview(text, folder)
 	if err == nil {
-		err = o.openSubs(s, subs)
+		err = l.openSubs(s, subs)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if s.Plain {
 		written, err := Marshal(s.Shown)
-		again, _, errAgain := new(opening).preview(written, folder)
+		again, _, errAgain := new(loader).preview(written, folder)
 		s.Plain = err == nil && errAgain == nil && reflect.DeepEqual(again.Shown, s.Shown)
 	}
+	s.Digest = s.digest()
+	return s, nil
+}
+
+func (s *Source) digest() string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q", s.Text)
 	for _, name := range slices.Sorted(maps.Keys(s.Includes)) {
@@ -114,21 +120,20 @@ func (o *opening) parse(text, folder string) (*Source, error) {
 	for _, sub := range s.Subs {
 		fmt.Fprintf(hash, "%q%s", filepath.Base(sub.Path), sub.Digest)
 	}
-	s.Digest = fmt.Sprintf("%x", hash.Sum(nil))
-	return s, nil
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-func (o *opening) openSubs(s *Source, subs []reference) error {
+func (l *loader) openSubs(s *Source, subs []reference) error {
 	var found faults
 	for _, ref := range subs {
 		if _, err := os.Stat(ref.path); err != nil || slices.Contains(s.subPaths, ref.path) {
 			continue
 		}
 		s.subPaths = append(s.subPaths, ref.path)
-		if slices.Contains(o.above, ref.path) {
+		if slices.Contains(l.above, ref.path) {
 			continue
 		}
-		sub, err := o.open(ref.path)
+		sub, err := l.open(ref.path)
 		if err != nil {
 			for line := range strings.SplitSeq(err.Error(), "\n") {
 				found.add("%s, sub_recipes: in %s, %s", ref.at, filepath.Base(ref.path), line)
@@ -154,13 +159,12 @@ func (s *Source) Render(values map[string]string, readFile func(path string) (st
 		p.top.fault("with these values there are neither instructions nor a prompt")
 	}
 	for _, sub := range p.subs {
-		if _, err := os.Stat(sub.path); err != nil && len(p.faults) == 0 {
-			return Recipe{}, problem(
-				problemMissing,
-				filepath.Base(sub.path),
-				fmt.Errorf("%s, sub_recipes: there is no file %s", sub.at, sub.path),
-			)
-		} else if err == nil && !slices.Contains(s.subPaths, sub.path) {
+		_, err := os.Stat(sub.path)
+		if err != nil && len(p.faults) == 0 {
+			missing := fmt.Errorf("%s, sub_recipes: there is no file %s", sub.at, sub.path)
+			return Recipe{}, problem(problemMissing, filepath.Base(sub.path), missing)
+		}
+		if err == nil && !slices.Contains(s.subPaths, sub.path) {
 			p.faults.add("%s, sub_recipes: %v", sub.at, unforeseen(filepath.Base(sub.path)))
 		}
 	}
@@ -178,6 +182,7 @@ type pass struct {
 	top field
 }
 
+// pass runs the template once with these values, and parses what it prints.
 func (s *Source) pass(r *run, parameters []Parameter, values map[string]string) (pass, error) {
 	variables := scope{functions()}
 	for _, p := range parameters {
@@ -194,5 +199,5 @@ func (s *Source) pass(r *run, parameters []Parameter, values map[string]string) 
 		return pass{}, err
 	}
 	d := &decoder{out: out, blanks: r.blanks, folder: s.folder, shown: r.trial}
-	return pass{d, d.top(tree)}, nil
+	return pass{decoder: d, top: d.top(tree)}, nil
 }

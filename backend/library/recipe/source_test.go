@@ -72,7 +72,8 @@ func TestVerdicts(t *testing.T) {
 	folder, expected := corpus(t)
 	for name, fault := range expected {
 		t.Run(name, func(t *testing.T) {
-			if _, err := Open(filepath.Join(folder, name)); fault != "" {
+			_, err := Open(filepath.Join(folder, name))
+			if fault != "" {
 				refused(t, err, problemInvalid, fault)
 			} else {
 				testkit.OK(t, err)

@@ -52,10 +52,8 @@ func parseTemplate(file, text string) (*template, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := templateParser{
-		&template{blocks: map[string]*statement{}, used: map[string]place{}, bound: map[string]bool{filtered: true}},
-		tags,
-	}
+	t := &template{blocks: map[string]*statement{}, used: map[string]place{}, bound: map[string]bool{filtered: true}}
+	p := templateParser{template: t, tags: tags}
 	p.body, _, err = p.until(tag{}, "", 0)
 	return p.template, err
 }
@@ -89,7 +87,8 @@ func (p *templateParser) statement(t tag, depth int) (*statement, error) {
 	ends, err := p.head(s)
 	if unparsable(err) {
 		return nil, t.at.errorf("{%% %s %%} cannot be understood", strings.TrimSpace(t.word+" "+t.text))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, t.at.errorf("%v", err)
 	}
 	p.note(s)
@@ -163,7 +162,8 @@ func (p *templateParser) head(s *statement) (ends string, err error) {
 		if parts == nil {
 			return "", errSyntax
 		}
-		s.optional, p.reads = parts[2] != "", append(p.reads, s)
+		s.optional = parts[2] != ""
+		p.reads = append(p.reads, s)
 		s.expr, err = parseExpression(parts[1])
 		return "", err
 	default:
@@ -187,6 +187,7 @@ func (s *statement) bind(list string) (err error) {
 	return err
 }
 
+// note records in the template which variables a statement sets and uses.
 func (p *templateParser) note(s *statement) {
 	p.hasLogic = p.hasLogic || s.word != wordText && s.word != wordPrint
 	expressions := []*expression{s.expr}

@@ -37,7 +37,8 @@ func parseTree(out *output, b *blanks, m *meter) (*yaml.Node, error) {
 		return nil, out.place(1).errorf("the recipe is empty")
 	}
 	if err == nil {
-		if err = decoder.Decode(&second); err == nil && !absent(second.Content[0]) {
+		err = decoder.Decode(&second)
+		if err == nil && !absent(second.Content[0]) {
 			return nil, out.place(second.Line).errorf("a second document begins here, and a file holds one recipe")
 		}
 	}
@@ -46,17 +47,20 @@ func parseTree(out *output, b *blanks, m *meter) (*yaml.Node, error) {
 	}
 	e := expansion{out: out, blanks: b}
 	tree, err := e.copy(document.Content[0], 0)
-	m.work += e.nodes*stepWork + e.bytes // which limits the runs that follow
+	// The size of the tree counts as work, which limits the runs that follow.
+	m.work += e.nodes*stepWork + e.bytes
 	return tree, err
 }
 
-// explainYAML also names the slips that pasting leaves, which the parser's words do not give away.
+// explainYAML puts a parser's error into words for the user.
+// It also names the slips that pasting leaves, which the parser's words do not give away.
 func explainYAML(err error, out *output, b *blanks) error {
 	parts := yamlError().FindStringSubmatch(err.Error())
+	// An error without a line is put on the first.
 	failed, _ := strconv.Atoi(parts[1])
 	failed = max(failed, 1)
 	var found faults
-	found.add("%s: this is not valid YAML: %s", out.place(failed), b.stand(parts[2], unchanged))
+	found.add("%s: this is not valid YAML: %s", out.place(failed), b.restoreTags(parts[2], unchanged))
 	number := 0
 	for line := range strings.Lines(out.text.String()) {
 		number++
@@ -73,6 +77,7 @@ func explainYAML(err error, out *output, b *blanks) error {
 	return found
 }
 
+// An expansion copies a tree with its aliases written out, within the limits.
 type expansion struct {
 	out          *output
 	blanks       *blanks
@@ -81,8 +86,8 @@ type expansion struct {
 
 func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 	at := e.out.place(node.Line)
-	e.nodes = e.nodes + 1
-	e.bytes = e.bytes + max(len(node.Value), e.blanks.size(node.Value))
+	e.nodes++
+	e.bytes += max(len(node.Value), e.blanks.size(node.Value))
 	switch {
 	case depth > maxDepth:
 		return nil, at.errorf("the YAML is nested more than %d deep", maxDepth)
@@ -101,12 +106,13 @@ func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if at := e.out.place(child.Line); node.Kind == yaml.MappingNode && i%2 == 0 {
+		if node.Kind == yaml.MappingNode && i%2 == 0 {
+			at := e.out.place(child.Line)
 			switch {
 			case child.Kind != yaml.ScalarNode:
 				return nil, at.errorf("a field's name must be text")
 			case e.blanks.in(child.Value):
-				return nil, at.errorf("%s: a value cannot name a field", e.blanks.stand(child.Value, unchanged))
+				return nil, at.errorf("%s: a value cannot name a field", e.blanks.restoreTags(child.Value, unchanged))
 			case keys[child.Value]:
 				return nil, at.errorf("%s is given twice", child.Value)
 			}
@@ -129,7 +135,8 @@ func (e *expansion) fromJSON(node *yaml.Node, one blank) {
 	node.Kind = yaml.SequenceNode
 	node.Tag = "!!seq"
 	node.Value = ""
-	for _, one.text = range list {
+	for _, text := range list {
+		one.text = text
 		item := scalar(e.blanks.add(one))
 		item.Line = node.Line
 		node.Content = append(node.Content, item)
@@ -166,11 +173,13 @@ func quoteJSON(text string) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
+	// Encoding a string cannot fail.
+	_ = encoder.Encode(text)
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// toJSON keeps the order of fields, which a model follows. text writes each string.
+// toJSON writes a tree as JSON, and keeps the order of fields, which a model follows.
+// The function text writes each string.
 func toJSON(node *yaml.Node, text func(*yaml.Node) string) string {
 	var parts []string
 	switch node.Kind {
@@ -192,4 +201,9 @@ func toJSON(node *yaml.Node, text func(*yaml.Node) string) string {
 		}
 	}
 	return text(node)
+}
+
+// literalJSON writes a tree as JSON, with each string as it stands.
+func literalJSON(tree *yaml.Node) string {
+	return toJSON(tree, func(node *yaml.Node) string { return quoteJSON(node.Value) })
 }

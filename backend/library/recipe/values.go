@@ -38,7 +38,8 @@ func (p Parameter) DefaultFits() bool {
 	return err == nil
 }
 
-// AsAnswered returns a value as the same answer in a form would be: "Yes" as true, and a choice in its own letter case.
+// AsAnswered returns a value as the same answer in a form would be:
+// "Yes" as true, and a choice in its own letter case.
 func (p Parameter) AsAnswered(written string) string {
 	if p.Type != InputBoolean && p.Type != InputSelect {
 		return written
@@ -61,7 +62,7 @@ func (p Parameter) origin() origin {
 	}
 }
 
-// sample stands in for the value while a recipe is checked.
+// sample returns what stands in for the value while a recipe is checked.
 func (p Parameter) sample() string {
 	switch {
 	case p.Default != nil:
@@ -101,19 +102,14 @@ func (p Parameter) accept(value string, readFile func(string) (string, error)) (
 		}
 		return trimmed, nil
 	case InputSelect:
-		if i := slices.IndexFunc(
-			p.Options,
-			func(option string) bool { return strings.EqualFold(option, trimmed) },
-		); slices.Contains(
-			p.Options,
-			value,
-		) {
+		if slices.Contains(p.Options, value) {
 			return value, nil
-		} else if i >= 0 {
+		}
+		isMeant := func(option string) bool { return strings.EqualFold(option, trimmed) }
+		if i := slices.IndexFunc(p.Options, isMeant); i >= 0 {
 			return p.Options[i], nil
-		} else if len(
-			p.Options,
-		) > 0 {
+		}
+		if len(p.Options) > 0 {
 			return "", fmt.Errorf("%.40q is not one of %s", value, strings.Join(p.Options, ", "))
 		}
 	case InputFile:
@@ -123,7 +119,8 @@ func (p Parameter) accept(value string, readFile func(string) (string, error)) (
 		contents, err := readFile(value)
 		if known, ok := errors.AsType[*chat.Problem](err); ok {
 			return "", errors.New(strings.TrimSpace(value + " cannot be read. " + known.Detail))
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", fmt.Errorf("%s cannot be read: %w", value, err)
 		}
 		value = contents
@@ -165,6 +162,7 @@ func (s *Source) takes(key string) bool {
 	return slices.ContainsFunc(s.Shown.Parameters, func(p Parameter) bool { return p.Key == key })
 }
 
+// unknown returns a fault for each value that is for none of the recipe's parameters.
 func (s *Source) unknown(given map[string]string) faults {
 	var found faults
 	for _, key := range slices.Sorted(maps.Keys(given)) {

@@ -15,22 +15,22 @@ import (
 // A Claim is the right to run a schedule. It is a lock on a file, so it holds among processes and ends with a crash.
 type Claim struct {
 	Schedule Schedule
-	// ChatID is that of the chat to make.
+	// ChatID is the id that the run's chat is to get.
 	ChatID string
 
-	book Store
-	lock *flock.Flock
-	late bool
+	store Store
+	lock  *flock.Flock
+	late  bool
 }
 
 // Due claims each schedule whose time has come, once however many times have passed.
-func (b Store) Due(now time.Time) (claims []*Claim, err error) {
-	all, err := b.Read()
+func (store Store) Due(now time.Time) (claims []*Claim, err error) {
+	all, err := store.Read()
 	for _, s := range all {
-		if !s.needsLook(now) {
+		if !s.needsClaim(now) {
 			continue
 		}
-		claim, claimErr := b.claim(s.ID, now, false)
+		claim, claimErr := store.claim(s.ID, now, false)
 		if claim != nil {
 			claims = append(claims, claim)
 		} else if !chat.IsProblem(claimErr, "problem.scheduleRunning") {
@@ -41,17 +41,21 @@ func (b Store) Due(now time.Time) (claims []*Claim, err error) {
 }
 
 // Now claims a schedule for a run outside its times.
-func (b Store) Now(id string, now time.Time) (*Claim, error) { return b.claim(id, now, true) }
+func (store Store) Now(id string, now time.Time) (*Claim, error) { return store.claim(id, now, true) }
 
-func (b Store) claim(id string, now time.Time, asked bool) (*Claim, error) {
-	folder := filepath.Join(filepath.Dir(b.Path), "locks")
-	c := &Claim{book: b, lock: flock.New(filepath.Join(folder, filepath.Base(id)+".lock"))}
-	mkErr := os.MkdirAll(folder, 0o700)
-	if taken, err := c.lock.TryLock(); !taken {
-		return nil, cmp.Or(mkErr, err, error(chat.NewProblem("problem.scheduleRunning")))
+func (store Store) claim(id string, now time.Time, asked bool) (*Claim, error) {
+	folder := filepath.Join(filepath.Dir(store.Path), "locks")
+	c := &Claim{store: store, lock: flock.New(filepath.Join(folder, filepath.Base(id)+".lock"))}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
 	}
-	err := b.amend(id, func(s *Schedule) {
-		// The lock was free, so whoever ran it has died. It is not run again, since it may have done part of its work.
+	taken, err := c.lock.TryLock()
+	if !taken {
+		return nil, cmp.Or(err, error(chat.NewProblem("problem.scheduleRunning")))
+	}
+	err = store.updateOne(id, func(s *Schedule) {
+		// The lock was free, so the process of any run that is under way has died.
+		// That run is not repeated, since it may have done part of its work.
 		if run := s.Running(); run != nil {
 			run.Status = StatusFailed
 			run.Problem = chat.NewProblem("end.interrupted")
@@ -73,11 +77,12 @@ func (b Store) claim(id string, now time.Time, asked bool) (*Claim, error) {
 	return c, nil
 }
 
-// Finish records how the run ended, which is well if problem is nil, and lets the schedule go.
+// Finish records how the run ended, and releases the claim. A nil problem means that it went well.
 func (c *Claim) Finish(problem *chat.Problem, hasChat bool) error {
-	err := c.book.amend(c.Schedule.ID, func(s *Schedule) {
+	err := c.store.updateOne(c.Schedule.ID, func(s *Schedule) {
 		run := cmp.Or(s.Running(), &Run{})
-		run.Status, run.Problem = StatusRan, problem
+		run.Status = StatusRan
+		run.Problem = problem
 		if problem != nil {
 			run.Status = StatusFailed
 		} else if c.late {

@@ -13,7 +13,7 @@ import (
 const (
 	maxSchedules = 100
 	keptRuns     = 100
-	// A run that begins later than this after its time counts as late.
+	// grace is how long after its time a run may begin without counting as late.
 	grace = 5 * time.Minute
 )
 
@@ -21,7 +21,7 @@ const (
 type Schedule struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
-	// Recipe is its path, or a starter's name.
+	// Recipe is the recipe's path, or a starter's name.
 	Recipe string            `json:"recipe"`
 	Values map[string]string `json:"values"`
 	// Questions holds what the recipe asked when the values were given, by the same keys.
@@ -36,7 +36,8 @@ type Schedule struct {
 
 	// Since is the moment up to which its times are accounted for.
 	Since time.Time `json:"since"`
-	Runs  []Run     `json:"runs"` // the latest first
+	// Runs has the latest first.
+	Runs []Run `json:"runs"`
 }
 
 // A Question is what one of a schedule's values is the answer to.
@@ -46,11 +47,11 @@ type Question struct {
 	IsFile bool `json:"isFile,omitzero"`
 }
 
-// A Run is what became of one of its times.
+// A Run is what became of one of a schedule's times.
 type Run struct {
 	Due    time.Time `json:"due"`
 	Status Status    `json:"status"`
-	// Asked marks one that the user began.
+	// Asked marks a run that the user began.
 	Asked   bool          `json:"asked,omitzero"`
 	ChatID  string        `json:"chatId,omitzero"`
 	Problem *chat.Problem `json:"problem,omitzero"`
@@ -81,12 +82,13 @@ func (s *Schedule) record(run Run) {
 
 // IsDue reports whether one of its times has come since the last was accounted for.
 func (s *Schedule) IsDue(now time.Time) bool {
-	next, _ := s.Times.Next(s.Since, 1) // they were checked when they were saved
+	// Save has checked the times, and any that cannot be read are never due.
+	next, _ := s.Times.Next(s.Since, 1)
 	return !s.Paused && len(next) > 0 && !next[0].After(now)
 }
 
-// needsLook reports whether a time has come, a run may have died, or the clock has been put back by more than a day.
-func (s *Schedule) needsLook(now time.Time) bool {
+// needsClaim reports whether a time has come, a run may have died, or the clock has been put back by more than a day.
+func (s *Schedule) needsClaim(now time.Time) bool {
 	return s.Running() != nil || s.IsDue(now) || !s.Paused && s.Since.Sub(now) > 24*time.Hour
 }
 
@@ -99,7 +101,8 @@ func (s *Schedule) takeDue(now time.Time) (last time.Time) {
 	for due := range times {
 		if due.After(now) {
 			break
-		} else if !last.IsZero() {
+		}
+		if !last.IsZero() {
 			s.record(Run{Due: last, Status: StatusMissed})
 		}
 		last = due
@@ -114,11 +117,12 @@ func (s *Schedule) takeDue(now time.Time) (last time.Time) {
 type Store struct{ sharedfile.JSON[[]Schedule] }
 
 // Get returns one schedule.
-func (b Store) Get(id string) (Schedule, error) {
-	all, err := b.Read()
+func (store Store) Get(id string) (Schedule, error) {
+	all, err := store.Read()
 	if i := indexOf(all, id); i >= 0 {
 		return all[i], nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return Schedule{}, err
 	}
 	return Schedule{}, chat.NewProblem("problem.scheduleGone")
@@ -128,8 +132,8 @@ func indexOf(all []Schedule, id string) int {
 	return slices.IndexFunc(all, func(s Schedule) bool { return s.ID == id })
 }
 
-func (b Store) amend(id string, change func(*Schedule)) error {
-	return b.Update(func(all *[]Schedule) error {
+func (store Store) updateOne(id string, change func(*Schedule)) error {
+	return store.Update(func(all *[]Schedule) error {
 		i := indexOf(*all, id)
 		if i < 0 {
 			return chat.NewProblem("problem.scheduleGone")
@@ -140,15 +144,21 @@ func (b Store) amend(id string, change func(*Schedule)) error {
 }
 
 // Save adds a schedule, or changes the one with its id, which keeps its runs. Its times count from now.
-func (b Store) Save(s Schedule, now time.Time) (Schedule, error) {
+func (store Store) Save(s Schedule, now time.Time) (Schedule, error) {
 	if _, err := s.Times.Next(now, 1); err != nil {
 		return s, err
-	} else if s.Since = now; s.ID != "" {
-		return s, b.amend(s.ID, func(old *Schedule) { s.Runs = old.Runs; *old = s })
+	}
+	s.Since = now
+	if s.ID != "" {
+		err := store.updateOne(s.ID, func(old *Schedule) {
+			s.Runs = old.Runs
+			*old = s
+		})
+		return s, err
 	}
 	s.ID = chat.NewID()
 	s.Runs = nil
-	return s, b.Update(func(all *[]Schedule) error {
+	return s, store.Update(func(all *[]Schedule) error {
 		*all = append(*all, s)
 		if len(*all) > maxSchedules {
 			return chat.NewProblem("problem.tooManySchedules", "most", strconv.Itoa(maxSchedules))
@@ -157,13 +167,13 @@ func (b Store) Save(s Schedule, now time.Time) (Schedule, error) {
 	})
 }
 
-// RecordQuestions gives those schedules of a recipe their questions that have none on record.
-func (b Store) RecordQuestions(recipe string, questions map[string]Question) error {
+// RecordQuestions saves a recipe's questions in each of its schedules that has none on record.
+func (store Store) RecordQuestions(recipe string, questions map[string]Question) error {
 	lacksThem := func(s Schedule) bool { return s.Recipe == recipe && s.Questions == nil }
-	if all, err := b.Read(); err != nil || !slices.ContainsFunc(all, lacksThem) {
+	if all, err := store.Read(); err != nil || !slices.ContainsFunc(all, lacksThem) {
 		return err
 	}
-	return b.Update(func(all *[]Schedule) error {
+	return store.Update(func(all *[]Schedule) error {
 		for i, s := range *all {
 			if lacksThem(s) {
 				(*all)[i].Questions = questions
@@ -174,33 +184,35 @@ func (b Store) RecordQuestions(recipe string, questions map[string]Question) err
 }
 
 // Pause stops or resumes a schedule. The times in between are not caught up.
-func (b Store) Pause(id string, paused bool, now time.Time) error {
-	return b.amend(id, func(s *Schedule) {
+func (store Store) Pause(id string, paused bool, now time.Time) error {
+	return store.updateOne(id, func(s *Schedule) {
 		if s.Paused != paused {
-			s.Paused, s.Since = paused, now
+			s.Paused = paused
+			s.Since = now
 		}
 	})
 }
 
 // Delete removes a schedule.
-func (b Store) Delete(id string) error {
-	return b.Update(func(all *[]Schedule) error {
+func (store Store) Delete(id string) error {
+	return store.Update(func(all *[]Schedule) error {
 		*all = slices.DeleteFunc(*all, func(s Schedule) bool { return s.ID == id })
 		return nil
 	})
 }
 
-// Import brings in those of another computer's book that are not here, paused. settle fits each to this one.
-func (b Store) Import(data []byte, settle func(*Schedule)) error {
-	others, err := b.Decode(data)
+// Import adds, paused, the schedules in another computer's file that are not here.
+// The function adapt fits each to this computer.
+func (store Store) Import(data []byte, adapt func(*Schedule)) error {
+	others, err := store.Decode(data)
 	if err != nil {
 		return err
 	}
-	return b.Update(func(all *[]Schedule) error {
+	return store.Update(func(all *[]Schedule) error {
 		for _, other := range others {
 			other.Paused = true
 			if indexOf(*all, other.ID) < 0 {
-				settle(&other)
+				adapt(&other)
 				*all = append(*all, other)
 			}
 		}

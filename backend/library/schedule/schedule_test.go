@@ -18,8 +18,10 @@ func at(text string) time.Time {
 func TestTimesFollowTheZoneThroughDaylightSaving(t *testing.T) {
 	for _, c := range [][3]string{
 		{"0 9 * * *", "2030-03-29 12:00", "30 08:00, 31 07:00, 01 07:00"},
-		{"30 2 * * *", "2030-03-29 12:00", "30 01:30, 31 01:30, 01 00:30"}, // skipped
-		{"30 2 * * *", "2030-10-25 12:00", "26 00:30, 27 00:30, 28 01:30"}, // twice
+		// On the 31st the clocks skip this time.
+		{"30 2 * * *", "2030-03-29 12:00", "30 01:30, 31 01:30, 01 00:30"},
+		// On the 27th this time comes twice.
+		{"30 2 * * *", "2030-10-25 12:00", "26 00:30, 27 00:30, 28 01:30"},
 		{"30 * * * *", "2030-10-27 00:00", "27 00:30, 27 01:30, 27 02:30"},
 		{"0 30 8 L * *", "2030-01-01 00:00", "31 07:30, 28 07:30, 31 06:30"},
 		{"0 9 1 * MON", "2030-01-22 00:00", "28 08:00, 01 08:00, 04 08:00"},
@@ -71,16 +73,19 @@ func TestEachTimeIsAccountedForAndOneIsCaughtUp(t *testing.T) {
 	due(t, b, "2030-01-02 08:59", 0)
 	claim := due(t, b, "2030-01-04 15:00", 1)[0]
 	testkit.Equal(t, history(t, b, id), "04 running, 03 missed, 02 missed")
-	due(t, b, "2030-01-05 09:00", 0) // the lock holds against any other opener
+	// The lock holds against any other opener.
+	due(t, b, "2030-01-05 09:00", 0)
 	_, err := b.Now(id, at("2030-01-05 09:00"))
 	testkit.Problem(t, err, "problem.scheduleRunning")
 	testkit.OK(t, claim.Finish(nil, true))
 
 	testkit.OK(t, due(t, b, "2030-01-05 09:01", 1)[0].Finish(chat.NewProblem("problem.offline"), true))
 	testkit.OK(t, due(t, b, "2030-01-06 09:00", 1)[0].Finish(nil, true))
-	due(t, b, "2030-01-06 08:00", 0) // the clock was put back
+	// The clock has been put back.
+	due(t, b, "2030-01-06 08:00", 0)
 	due(t, b, "2030-01-06 09:00", 0)
-	testkit.OK(t, due(t, b, "2030-01-07 09:00", 1)[0].lock.Close()) // as a crash would
+	// A crash releases the lock in the same way.
+	testkit.OK(t, due(t, b, "2030-01-07 09:00", 1)[0].lock.Close())
 	due(t, b, "2030-01-07 10:00", 0)
 	testkit.Equal(t, history(t, b, id), "07 failed, 06 ran, 05 failed, 04 late, 03 missed, 02 missed")
 }

@@ -6,7 +6,9 @@ import (
 	"iter"
 	"strings"
 	"time"
-	_ "time/tzdata" // Windows has no list of zones
+
+	// Windows has no list of zones, so the program brings its own.
+	_ "time/tzdata"
 
 	"github.com/netresearch/go-cron"
 
@@ -24,15 +26,8 @@ type Times struct {
 // After yields the times that are due after a moment, without end. An hour that comes twice counts once.
 func (t Times) After(moment time.Time) (iter.Seq[time.Time], error) {
 	zone, zoneErr := time.LoadLocation(cmp.Or(t.Zone, "Local"))
-	fields := cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Extended
-	parsed, err := cron.MustNewParser(fields).Parse(strings.TrimSpace(t.Cron))
-	if words := strings.Fields(t.Cron); err == nil && len(words) == 6 && strings.Trim(words[0], "0123456789") != "" {
-		err = errors.New("a schedule runs at most once a minute")
-	}
-	if err = cmp.Or(zoneErr, err); err == nil && parsed.Next(moment).IsZero() {
-		err = errors.New("that day never comes")
-	}
-	if err != nil {
+	parsed, cronErr := parseCron(t.Cron, moment)
+	if err := cmp.Or(zoneErr, cronErr); err != nil {
 		return nil, chat.NewProblem("problem.scheduleTimes").Because(err)
 	}
 	return func(yield func(time.Time) bool) {
@@ -44,7 +39,26 @@ func (t Times) After(moment time.Time) (iter.Seq[time.Time], error) {
 	}, nil
 }
 
-// isRepeat marks the second time that a clock shows the same, unless the schedule is for every hour.
+const cronFields = cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
+	cron.DowOrDom | cron.Extended
+
+// parseCron refuses an expression that would be due more than once a minute, or never after the moment.
+func parseCron(expression string, moment time.Time) (cron.Schedule, error) {
+	parsed, err := cron.MustNewParser(cronFields).Parse(strings.TrimSpace(expression))
+	if err != nil {
+		return nil, err
+	}
+	if words := strings.Fields(expression); len(words) == 6 && strings.Trim(words[0], "0123456789") != "" {
+		return nil, errors.New("a schedule runs at most once a minute")
+	}
+	if parsed.Next(moment).IsZero() {
+		return nil, errors.New("that day never comes")
+	}
+	return parsed, nil
+}
+
+// isRepeat reports whether a time falls in the hour that is repeated when the clocks go back.
+// For a schedule that runs every hour, that hour counts like any other.
 func isRepeat(due time.Time, parsed cron.Schedule) bool {
 	before := due.Add(-time.Hour)
 	earlier := before.Add(-time.Hour)

@@ -13,11 +13,11 @@ import (
 // An Agent is a file of instructions for a sub-task.
 type Agent struct {
 	Name, Description, Model, Instructions string
-	// Local marks one that came with the folder. It does not choose the model.
+	// Local marks an agent that came with the folder. Such an agent does not choose the model.
 	Local bool
 }
 
-// Agents returns those of a chat's folder, and then the user's. The first of a name counts.
+// Agents returns the agents of a chat's folder, and then the user's. The first of a name counts.
 func Agents(folder, own string) (agents []Agent) {
 	home, _ := os.UserHomeDir() // then there are none in it
 	var places []string
@@ -31,22 +31,29 @@ func Agents(folder, own string) (agents []Agent) {
 		if local && !disk.Within(disk.Real(place), disk.Real(folder)) {
 			continue
 		}
-		entries, _ := os.ReadDir(place) // then it has none
+		// A folder that is missing or cannot be read has no agents.
+		entries, _ := os.ReadDir(place)
 		for _, entry := range entries {
 			if !strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
 				continue
 			}
 			content, err := Skill{Folder: place}.File(entry.Name())
-			top, body, splitErr := split(content)
+			top, body, splitErr := splitFrontMatter(content)
 			if cmp.Or(err, splitErr) != nil || top.Name == "" ||
 				slices.ContainsFunc(agents, func(other Agent) bool { return other.Name == top.Name }) {
 				continue
 			}
-			// These stand for a model only in the program that they were written for.
+			// These names stand for a model only in the program that they were written for.
 			if local || slices.Contains([]string{"inherit", "sonnet", "opus", "haiku"}, strings.ToLower(top.Model)) {
 				top.Model = ""
 			}
-			agents = append(agents, Agent{top.Name, top.Description, top.Model, body, local})
+			agents = append(agents, Agent{
+				Name:         top.Name,
+				Description:  top.Description,
+				Model:        top.Model,
+				Instructions: body,
+				Local:        local,
+			})
 		}
 	}
 	return agents

@@ -58,7 +58,8 @@ func (s Skill) wordFor(place []int) int {
 	const context = 24
 	found := s.Body[place[0]:place[1]]
 	if digits, isIndexed := strings.CutPrefix(found, "$ARGUMENTS["); isIndexed {
-		index, _ := strconv.Atoi(strings.TrimSuffix(digits, "]")) // the pattern holds that
+		// The pattern admits only digits, and too many of them give an index that no word has.
+		index, _ := strconv.Atoi(strings.TrimSuffix(digits, "]"))
 		return index
 	}
 	if !position.MatchString(found) {

@@ -20,7 +20,7 @@ import (
 const (
 	mainFile = "SKILL.md"
 	maxDepth = 4
-	// So many folders of one root are looked into.
+	// maxFolders is how many folders of one root are looked into.
 	maxFolders = 2000
 	maxListed  = 100
 )
@@ -30,11 +30,12 @@ type Skill struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	// Hint shows what to type after its slash command.
-	Hint   string `json:"hint"`
-	Body   string `json:"body"`
-	Folder string `json:"folder"` // empty for the built-in one
+	Hint string `json:"hint"`
+	Body string `json:"body"`
+	// Folder is empty for the built-in skill.
+	Folder string `json:"folder"`
 	Origin Origin `json:"origin"`
-	// Fault is why it cannot be used.
+	// Fault is why the skill cannot be used.
 	Fault string `json:"fault"`
 
 	arguments []string
@@ -44,8 +45,9 @@ type Skill struct {
 type Origin string
 
 const (
-	OriginFolder  Origin = "folder"
-	OriginOwn     Origin = "own" // Gander's folder of them, which the window edits
+	OriginFolder Origin = "folder"
+	// OriginOwn is Gander's own folder of skills, which the window edits.
+	OriginOwn     Origin = "own"
 	OriginShared  Origin = "shared"
 	OriginPlugin  Origin = "plugin"
 	OriginBuiltin Origin = "builtin"
@@ -57,7 +59,7 @@ type Root struct {
 	Origin       Origin
 }
 
-// Roots returns the places of a chat's folder, which may be "", and then the user's.
+// Roots returns where skills are looked for: in a chat's folder, which may be "", and then among the user's.
 func Roots(folder, own string) (roots []Root) {
 	add := func(origin Origin, parent string, names ...string) {
 		for _, name := range names {
@@ -66,7 +68,8 @@ func Roots(folder, own string) (roots []Root) {
 			}
 		}
 	}
-	home, _ := os.UserHomeDir() // then there are none in it
+	// Without a home folder, add leaves those places out.
+	home, _ := os.UserHomeDir()
 	if folder != home {
 		add(OriginFolder, folder, ".agents", ".goose", ".claude")
 	}
@@ -90,15 +93,12 @@ func Find(roots []Root) (skills []Skill) {
 			}
 		}
 	}
-	return append(
-		skills,
-		Skill{
-			Name:        "gander-help",
-			Description: "Answers questions about Gander itself, from its manual.",
-			Body:        help,
-			Origin:      OriginBuiltin,
-		},
-	)
+	return append(skills, Skill{
+		Name:        "gander-help",
+		Description: "Answers questions about Gander itself, from its manual.",
+		Body:        help,
+		Origin:      OriginBuiltin,
+	})
 }
 
 // Named returns the skill of a name in any letter case, or nil.
@@ -109,23 +109,24 @@ func Named(skills []Skill, name string) *Skill {
 	return nil
 }
 
-// foldersIn follows links, with which people share one skill among their agents.
+// foldersIn returns the folders under a root that hold a skill.
+// It follows links, with which people share one skill among their agents.
 func foldersIn(root string) (found []string) {
 	level := []string{root}
 	seen := 0
 	for range maxDepth {
 		var next []string
 		for _, folder := range level {
-			entries, _ := os.ReadDir(folder) // then it has none
+			// A folder that is missing or cannot be read has no skills.
+			entries, _ := os.ReadDir(folder)
 			if slices.ContainsFunc(entries, isMain) {
 				found = append(found, folder)
 				continue
 			}
 			for _, entry := range entries {
-				if !entry.Type().IsRegular() && entry.Name() != ".git" && entry.Name() != "node_modules" &&
-					seen < maxFolders {
+				if !entry.Type().IsRegular() && !isSkipped(entry) && seen < maxFolders {
 					next = append(next, filepath.Join(folder, entry.Name()))
-					seen = seen + 1
+					seen++
 				}
 			}
 		}
@@ -134,11 +135,16 @@ func foldersIn(root string) (found []string) {
 	return found
 }
 
+func isSkipped(entry fs.DirEntry) bool {
+	return entry.Name() == ".git" || entry.Name() == "node_modules"
+}
+
 func isMain(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), mainFile) }
 
-// mainOf returns the file's name in the letter case that it has.
+// mainOf returns the name of a folder's SKILL.md, in the letter case that it has there.
 func mainOf(folder string) string {
-	entries, _ := os.ReadDir(folder) // reading the file reports that
+	// If the folder cannot be read, reading the file in it reports that.
+	entries, _ := os.ReadDir(folder)
 	if i := slices.IndexFunc(entries, isMain); i >= 0 {
 		return entries[i].Name()
 	}
@@ -149,8 +155,9 @@ func mainOf(folder string) string {
 func Read(folder string) Skill {
 	s := Skill{Name: filepath.Base(folder), Folder: disk.Real(folder)}
 	content, err := s.File(mainOf(folder))
-	top, body, splitErr := split(content)
-	if err = cmp.Or(err, splitErr); err == nil && strings.ContainsAny(top.Name, "/\\\n") {
+	top, body, splitErr := splitFrontMatter(content)
+	err = cmp.Or(err, splitErr)
+	if err == nil && strings.ContainsAny(top.Name, "/\\\n") {
 		err = errors.New("its name has a slash in it")
 	}
 	if err != nil {
@@ -165,8 +172,8 @@ func Read(folder string) Skill {
 	return s
 }
 
-// with opens the skill's files so that no link leads out of them.
-func (s Skill) with(use func(fs.FS) error) error {
+// withFiles opens the skill's files in such a way that no link leads out of them.
+func (s Skill) withFiles(use func(fs.FS) error) error {
 	if s.Origin == OriginBuiltin {
 		return use(docs.Pages)
 	}
@@ -180,7 +187,7 @@ func (s Skill) with(use func(fs.FS) error) error {
 
 // File returns one of the skill's files.
 func (s Skill) File(name string) (content string, err error) {
-	err = s.with(func(files fs.FS) error {
+	err = s.withFiles(func(files fs.FS) error {
 		content, err = readText(files, filepath.ToSlash(filepath.Clean(name)))
 		return err
 	})
@@ -190,12 +197,13 @@ func (s Skill) File(name string) (content string, err error) {
 // Load returns what the model is told of the skill.
 func (s Skill) Load(typed string) string {
 	var others []string
-	_ = s.with(func(files fs.FS) error { // then none is listed
+	// The list is only an aid, so the skill is loaded even if its folder cannot be walked.
+	_ = s.withFiles(func(files fs.FS) error {
 		return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil, len(others) == maxListed:
 				return fs.SkipAll
-			case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			case entry.IsDir() && isSkipped(entry):
 				return fs.SkipDir
 			case !entry.IsDir() && !strings.EqualFold(name, mainFile):
 				others = append(others, name)

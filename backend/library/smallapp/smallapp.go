@@ -20,8 +20,8 @@ const (
 	maxBytes     = 1 << 20
 	maxNameBytes = 60
 	ending       = ".html"
-	// earlier marks the version before the last change.
-	earlier = ".earlier"
+	// earlierSuffix is added to the name of the file that holds the version before the last change.
+	earlierSuffix = ".earlierSuffix"
 )
 
 // A Store is the folder of apps.
@@ -30,32 +30,34 @@ type Store struct {
 	Changed func()
 }
 
-// An App is one as it is listed.
+// An App is a small app as it is listed.
 type App struct {
 	Name       string    `json:"name"`
 	Saved      time.Time `json:"saved"`
 	HasEarlier bool      `json:"hasEarlier"`
 }
 
-// path has a prefix, since some names are devices on Windows.
-func (b Store) path(name string) string {
-	for _, app := range b.All() {
+// path returns an app's file, whatever the letter case of the name.
+// The file's name has a prefix, since some names are devices on Windows.
+func (s Store) path(name string) string {
+	for _, app := range s.All() {
 		if strings.EqualFold(app.Name, name) {
 			name = app.Name
 		}
 	}
-	return filepath.Join(b.Folder, "app-"+url.QueryEscape(name)+ending)
+	return filepath.Join(s.Folder, "app-"+url.QueryEscape(name)+ending)
 }
 
 // All returns the apps, the latest first.
-func (b Store) All() (apps []App) {
-	files, _ := os.ReadDir(b.Folder) // then there are none
+func (s Store) All() (apps []App) {
+	// The folder does not exist until the first app is saved.
+	files, _ := os.ReadDir(s.Folder)
 	for _, file := range files {
 		stem, isApp := strings.CutSuffix(strings.TrimPrefix(file.Name(), "app-"), ending)
 		name, nameErr := url.QueryUnescape(stem)
 		if info, err := file.Info(); isApp && cmp.Or(nameErr, err) == nil {
-			_, err := os.Stat(filepath.Join(b.Folder, file.Name()+earlier))
-			apps = append(apps, App{name, info.ModTime(), err == nil})
+			_, err := os.Stat(filepath.Join(s.Folder, file.Name()+earlierSuffix))
+			apps = append(apps, App{Name: name, Saved: info.ModTime(), HasEarlier: err == nil})
 		}
 	}
 	slices.SortFunc(apps, func(a, b App) int { return b.Saved.Compare(a.Saved) })
@@ -63,8 +65,8 @@ func (b Store) All() (apps []App) {
 }
 
 // Read returns an app's page.
-func (b Store) Read(name string) (string, error) {
-	page, err := os.ReadFile(b.path(name))
+func (s Store) Read(name string) (string, error) {
+	page, err := os.ReadFile(s.path(name))
 	if err != nil {
 		return "", chat.NewProblem("problem.appGone", "name", name).Because(err)
 	}
@@ -72,45 +74,43 @@ func (b Store) Read(name string) (string, error) {
 }
 
 // Save makes or replaces an app, and keeps the version before.
-func (b Store) Save(name, page string) error {
-	if name == "" || len(name) > maxNameBytes || name != chat.Excerpt(name, maxNameBytes) ||
-		strings.TrimSpace(page) == "" ||
-		len(page) > maxBytes {
-		return fmt.Errorf(
-			"give a name of one line and at most %d bytes, and a page of at most %d MB",
-			maxNameBytes,
-			maxBytes>>20,
-		)
+func (s Store) Save(name, page string) error {
+	isGoodName := name != "" && len(name) <= maxNameBytes && name == chat.Excerpt(name, maxNameBytes)
+	isGoodPage := strings.TrimSpace(page) != "" && len(page) <= maxBytes
+	if !isGoodName || !isGoodPage {
+		const advice = "give a name of one line and at most %d bytes, and a page of at most %d MB"
+		return fmt.Errorf(advice, maxNameBytes, maxBytes>>20)
 	}
-	defer b.Changed()
-	path := b.path(name)
-	err := os.MkdirAll(b.Folder, 0o700)
-	if old, readErr := b.Read(name); readErr == nil {
-		err = disk.Replace(path+earlier, []byte(old))
-	}
-	if err != nil {
+	defer s.Changed()
+	path := s.path(name)
+	if err := os.MkdirAll(s.Folder, 0o700); err != nil {
 		return err
+	}
+	if old, err := s.Read(name); err == nil {
+		if err := disk.Replace(path+earlierSuffix, []byte(old)); err != nil {
+			return err
+		}
 	}
 	return disk.Replace(path, []byte(page))
 }
 
 // Revert swaps an app with its version before.
-func (b Store) Revert(name string) error {
-	old, err := os.ReadFile(b.path(name) + earlier)
+func (s Store) Revert(name string) error {
+	old, err := os.ReadFile(s.path(name) + earlierSuffix)
 	if err != nil {
 		return err
 	}
-	return b.Save(name, string(old))
+	return s.Save(name, string(old))
 }
 
 // Remove deletes an app.
-func (b Store) Remove(name string) error {
-	defer b.Changed()
-	path := b.path(name)
+func (s Store) Remove(name string) error {
+	defer s.Changed()
+	path := s.path(name)
 	return errors.Join(
 		os.Remove(path),
-		os.RemoveAll(path+earlier),
-		os.RemoveAll(path+entered),
-		os.RemoveAll(path+entered+".lock"),
+		os.RemoveAll(path+earlierSuffix),
+		os.RemoveAll(path+stateSuffix),
+		os.RemoveAll(path+stateSuffix+".lock"),
 	)
 }

@@ -10,10 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"gander/backend/platform/disk"
-
 	"go.yaml.in/yaml/v3"
 
+	"gander/backend/platform/disk"
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/text"
 )
@@ -23,14 +22,14 @@ const (
 	maxFrontBytes = 32 << 10
 )
 
-// front is the top of a skill's or an agent's file.
-type front struct {
+// A frontMatter is the YAML at the top of a skill's or an agent's file.
+type frontMatter struct {
 	Name, Description, Model string
 	arguments                `yaml:",inline"`
 	Metadata                 arguments
 }
 
-// People write both as a list or as text.
+// arguments describes what a skill takes. People write each field as a list or as text.
 type arguments struct {
 	Hint  yaml.Node `yaml:"argument-hint"`
 	Names yaml.Node `yaml:"arguments"`
@@ -65,27 +64,29 @@ func readText(files fs.FS, name string) (string, error) {
 
 var (
 	fenced = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\z)(.*)`)
-	// A sentence, with the indented lines that go on with it.
+	// sentence matches a field that holds prose, with the indented lines that go on with it.
 	sentence = regexp.MustCompile(
 		`(?m)^(\s*(?:name|description|argument-hint):)[ \t]+([^|>\s].*(?:\n[ \t]+[^\s:]+(?:[ \t].*)?$)*)`,
 	)
 	key = regexp.MustCompile(`(?m)^[A-Za-z-]+:`)
 )
 
-// split parts a file's front matter from its body.
-func split(content string) (top front, body string, _ error) {
+// splitFrontMatter parts a file's front matter from its body.
+func splitFrontMatter(content string) (top frontMatter, body string, _ error) {
 	parts := fenced.FindStringSubmatch(strings.ReplaceAll(content, "\u00a0", " "))
 	if parts == nil || len(parts[1]) > maxFrontBytes {
-		return front{}, "", errors.New(`it does not begin with a name and a description between two lines of "---"`)
+		return frontMatter{}, "", errors.New(
+			`it does not begin with a name and a description between two lines of "---"`,
+		)
 	}
-	err := yaml.Unmarshal(mended(parts[1]), &top)
+	err := yaml.Unmarshal(repairYAML(parts[1]), &top)
 	top.Name = invisible.Reveal(strings.TrimSpace(top.Name))
 	top.Description = invisible.Reveal(strings.Join(strings.Fields(top.Description), " "))
 	return top, strings.TrimSpace(parts[2]), err
 }
 
-// mended makes YAML of front matter whose sentences have a colon or a hash sign in them.
-func mended(written string) []byte {
+// repairYAML makes valid YAML of front matter whose sentences have a colon or a hash sign in them.
+func repairYAML(written string) []byte {
 	return []byte(sentence.ReplaceAllStringFunc(key.ReplaceAllStringFunc(written, strings.ToLower), quoted))
 }
 
