@@ -90,7 +90,8 @@ func TestConformanceClient(t *testing.T) {
 		b.tools()
 		if b.card("suite").Health == HealthSignIn {
 			before := b.card("suite").Problem
-			t.Log(before) // shown only if the scenario fails
+			// The log is shown only if the scenario fails.
+			t.Log(before)
 			page, err := b.SignIn(t.Context(), "suite", b.folder)
 			testkit.OK(t, err)
 			testkit.OK(t, browse(t.Context(), page))

@@ -12,21 +12,22 @@ import (
 	"gander/backend/testkit"
 )
 
-// A doorman stands before a real server. It counts the calls that it lets in, and can forget every session.
-type doorman struct {
+// A sessionProxy stands before a real server. It counts the calls that it lets in, and can forget every session.
+type sessionProxy struct {
 	status int
 	words  string
 	// instead may answer a call that has been let in.
 	instead func(http.ResponseWriter) (answered bool)
 	calls   atomic.Int32
-	known   sync.Map // by session, whether it is still good
+	// known says for each session whether it is still good.
+	known sync.Map
 }
 
-func (d *doorman) forget() {
+func (d *sessionProxy) forget() {
 	d.known.Range(func(id, _ any) bool { d.known.Store(id, false); return true })
 }
 
-func (d *doorman) habit(w http.ResponseWriter, r *http.Request) bool {
+func (d *sessionProxy) intercept(w http.ResponseWriter, r *http.Request) bool {
 	id := r.Header.Get("Mcp-Session-Id")
 	if good, _ := d.known.LoadOrStore(id, true); id != "" && good == false {
 		http.Error(w, d.words, d.status)
@@ -42,12 +43,12 @@ func (d *doorman) habit(w http.ResponseWriter, r *http.Request) bool {
 }
 
 func TestAnExpiredSessionIsRenewedUnseenAndEachCallRunsOnce(t *testing.T) {
-	for _, d := range []*doorman{
+	for _, d := range []*sessionProxy{
 		{status: http.StatusNotFound, words: "session not found"},
 		{status: http.StatusNotFound, words: `{"jsonrpc":"2.0","id":"server-error","error":{"code":-32600,"message":"Session not found"}}`},
 		{status: http.StatusBadRequest, words: `{"jsonrpc":"2.0","error":{"code":-32000,"message":"Bad Request: No valid session ID provided"}}`},
 	} {
-		b := withRemote(t, d.habit)
+		b := withRemote(t, d.intercept)
 		set := b.tools()
 		for range 3 {
 			d.forget()
@@ -67,7 +68,7 @@ func TestAnExpiredSessionIsRenewedUnseenAndEachCallRunsOnce(t *testing.T) {
 }
 
 func TestACallThatMayHaveRunIsNotSentAgain(t *testing.T) {
-	d := &doorman{status: http.StatusNotFound}
+	d := &sessionProxy{status: http.StatusNotFound}
 	for want, instead := range map[string]func(http.ResponseWriter){
 		"no such order":          func(w http.ResponseWriter) { http.Error(w, "no such order", http.StatusNotFound) },
 		"checkout session ended": func(w http.ResponseWriter) { http.Error(w, "checkout session ended", http.StatusBadRequest) },
@@ -81,7 +82,7 @@ func TestACallThatMayHaveRunIsNotSentAgain(t *testing.T) {
 			}
 			return isFirst
 		}
-		set := withRemote(t, d.habit).tools()
+		set := withRemote(t, d.intercept).tools()
 		_, err := try(t.Context(), set, "far__ping")
 		testkit.Contains(t, fmt.Sprint(err), want)
 		testkit.Equal(t, d.calls.Load(), 1)
@@ -90,13 +91,13 @@ func TestACallThatMayHaveRunIsNotSentAgain(t *testing.T) {
 }
 
 func TestAServerThatEndsEverySessionAtACallIsNotTriedForEver(t *testing.T) {
-	d := &doorman{status: http.StatusNotFound}
+	d := &sessionProxy{status: http.StatusNotFound}
 	d.instead = func(w http.ResponseWriter) bool {
 		d.forget()
 		w.WriteHeader(http.StatusNotFound)
 		return true
 	}
-	_, err := try(t.Context(), withRemote(t, d.habit).tools(), "far__ping")
+	_, err := try(t.Context(), withRemote(t, d.intercept).tools(), "far__ping")
 	testkit.Contains(t, fmt.Sprint(err), "keeps ending the session")
 	testkit.Equal(t, d.calls.Load(), 2)
 }

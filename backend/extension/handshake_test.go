@@ -46,7 +46,8 @@ func TestANewServerOverHTTPThatIsSlowToAnswerTheProbeConnects(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !isAwake.Swap(true):
-			_, _ = io.Copy(io.Discard, r.Body) // only then does it notice that the client has given up
+			// The server notices that the client has given up only once the body is read.
+			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		case r.Header.Get("Mcp-Protocol-Version") <= legacyRevision:
 			w.WriteHeader(http.StatusBadRequest)

@@ -319,7 +319,8 @@ func TestACrashFailsTheCallAndTheNextStartsAfresh(t *testing.T) {
 		testkit.Contains(t, fmt.Sprint(err), "stopped during the call", "out of memory", "exit status 7")
 	}
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "back"), "back")
-	testkit.Equal(t, testkit.Read(t, b.folder, "notes"), "xxx") // no call was made twice
+	// No call was made twice.
+	testkit.Equal(t, testkit.Read(t, b.folder, "notes"), "xxx")
 }
 
 func TestAnErrorOrAStopLeavesTheProcessRunning(t *testing.T) {
@@ -355,7 +356,8 @@ func TestAnExtensionThatStopsReadingCannotHoldUpACall(t *testing.T) {
 	defer stop()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := try(ctx, set, "kit__echo", "text", strings.Repeat("x", 200<<10)) // more than a pipe holds
+		// The text is more than a pipe holds.
+		_, err := try(ctx, set, "kit__echo", "text", strings.Repeat("x", 200<<10))
 		ended <- err
 	}()
 	testkit.Equal(t, testkit.Receive(t, ended), context.DeadlineExceeded)
@@ -404,7 +406,7 @@ func TestTheEnvironmentIsCleanButForTheProxy(t *testing.T) {
 	testkit.Equal(t, use(t, set, "kit__env", "text", "HTTPS_PROXY"), "http://proxy.invalid:8080")
 }
 
-// A wrong proxy is a common reason for both.
+// A wrong proxy is a common reason for an extension to fail, or to hang while it starts.
 func TestRefreshGivesFailedAndStartingExtensionsAnotherTry(t *testing.T) {
 	t.Setenv("LATE", "")
 	b := withServer(t, "gated")

@@ -19,8 +19,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// withRemote serves an older MCP server with the tool "far__ping", behind a habit that may answer in its place.
-func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (answered bool)) *fixture {
+// withRemote serves an older MCP server with the tool "far__ping", behind a handler that may answer in its place.
+func withRemote(t *testing.T, intercept func(http.ResponseWriter, *http.Request) (answered bool)) *fixture {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "far"},
 		&mcp.ServerOptions{SupportedProtocolVersions: []string{legacyRevision}},
@@ -31,7 +31,7 @@ func withRemote(t *testing.T, habit func(http.ResponseWriter, *http.Request) (an
 		})
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !habit(w, r) {
+		if !intercept(w, r) {
 			handler.ServeHTTP(w, r)
 		}
 	}))

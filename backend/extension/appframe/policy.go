@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A header has room for these, and a caption too.
+// maxDomains is as many as fit into a header, and into the caption that names them.
 const maxDomains = 32
 
 // A Page is an app as its extension serves it.
@@ -37,14 +37,16 @@ func allowed(declared []string) []string {
 // Hosts names all that the app can reach.
 func (d Domains) Hosts() []string {
 	var hosts []string
-	for _, domain := range slices.Concat(allowed(d.ConnectDomains), allowed(d.ResourceDomains), allowed(d.FrameDomains)) {
+	domains := slices.Concat(allowed(d.ConnectDomains), allowed(d.ResourceDomains), allowed(d.FrameDomains))
+	for _, domain := range domains {
 		match := origin.FindStringSubmatch(domain)
 		hosts = append(hosts, strings.ToLower(cmp.Or(match[1], match[2])))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(hosts)))
 }
 
-// policy gives the page no origin of its own, whatever its frame says, and nothing to load but what it declared.
+// policy returns the Content Security Policy. It gives the page no origin of its own, whatever its frame says,
+// and nothing to load but what it declared.
 func (d Domains) policy() string {
 	sources := func(always string, declared []string) string {
 		return cmp.Or(strings.TrimSpace(always+" "+strings.Join(allowed(declared), " ")), "'none'")

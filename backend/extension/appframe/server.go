@@ -12,7 +12,8 @@ import (
 	"time"
 )
 
-// A file or link that is dropped on a frame would replace the whole window with itself.
+// holdDrops is added to each page. A file or link that is dropped on a frame
+// would otherwise replace the whole window with itself.
 const holdDrops = `<script>for (const type of ["dragover", "drop"]) addEventListener(type, (event) => {
 	if (event.dataTransfer.types.some((kind) => kind === "Files" || kind === "text/uri-list")) event.preventDefault();
 })</script>`
@@ -22,7 +23,8 @@ type Server struct {
 	mu     sync.Mutex
 	server *http.Server
 	origin string
-	pages  map[string]Page // by path
+	// pages is keyed by path.
+	pages map[string]Page
 }
 
 // Serve shows a page at an address that cannot be guessed, until ctx ends.
@@ -38,7 +40,8 @@ func (s *Server) Serve(ctx context.Context, page Page) (address string, err erro
 		s.server = server
 		s.origin = "http://" + listener.Addr().String()
 		s.pages = map[string]Page{}
-		go func() { _ = server.Serve(listener) }() // it ends with Close
+		// Serve always returns an error, which after Close only says so.
+		go func() { _ = server.Serve(listener) }()
 	}
 	path := "/" + rand.Text()
 	s.pages[path] = page
@@ -64,7 +67,8 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
-	_, _ = io.WriteString(w, page.HTML+holdDrops) // the frame may have gone
+	// A write fails only if the frame has gone.
+	_, _ = io.WriteString(w, page.HTML+holdDrops)
 }
 
 // Close stops listening.
@@ -72,6 +76,7 @@ func (s *Server) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.server != nil {
-		_ = s.server.Close() // nothing is left to do about it
+		// Gander is closing, so nothing can be done about a failure.
+		_ = s.server.Close()
 	}
 }

@@ -17,13 +17,12 @@ import (
 	"slices"
 	"strings"
 
-	"gander/backend/platform/disk"
-
 	"gander/backend/chat"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/unpack"
 )
 
-// One that brings all of its libraries is up to some 300 MB, in tens of thousands of files.
+// A bundle that brings all of its libraries is up to some 300 MB, in tens of thousands of files.
 const (
 	maxFileBytes     = 1 << 30
 	maxUnpackedBytes = 4 << 30
@@ -35,11 +34,13 @@ type Bundle struct {
 	// Name is the maker's word, and not fit for a path as it is.
 	Name                          string
 	Title, Version, About, Author string
-	SHA256                        string // of the whole file, in hex
-	Signature                     Signature
+	// SHA256 is the checksum of the whole file, in hex.
+	SHA256    string
+	Signature Signature
 
-	file     string
-	platform string // in Node's words
+	file string
+	// platform names this system as Node.js does.
+	platform string
 	limits   unpack.Limits
 	archive  *zip.Reader
 	manifest manifest
@@ -52,16 +53,19 @@ func Open(path string) (*Bundle, error) {
 		platform: strings.Replace(runtime.GOOS, "windows", "win32", 1),
 		limits:   unpack.Limits{Bytes: maxUnpackedBytes, Files: maxFiles},
 	}
-	if err := b.read(path); errors.Is(err, errTampered) {
+	err := b.read(path)
+	if errors.Is(err, errTampered) {
 		return nil, chat.NewProblem("problem.bundleTampered", "name", b.file).Because(err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, b.unreadable(err)
 	}
 	m := b.manifest
-	b.Name, b.Title, b.Version, b.About, b.Author = m.Name, cmp.Or(
-		m.DisplayName,
-		m.Name,
-	), m.Version, m.Description, m.Author.Name
+	b.Name = m.Name
+	b.Title = cmp.Or(m.DisplayName, m.Name)
+	b.Version = m.Version
+	b.About = m.Description
+	b.Author = m.Author.Name
 	if platforms := m.Compatibility.Platforms; len(platforms) > 0 && !slices.Contains(platforms, b.platform) {
 		return nil, chat.NewProblem("problem.bundleSystem", "name", b.Title).
 			Because(fmt.Errorf("it is for %s", strings.Join(platforms, ", ")))
@@ -82,7 +86,8 @@ func (b *Bundle) read(path string) error {
 	b.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return err
-	} else if err := b.limits.Check(b.archive); err != nil {
+	}
+	if err := b.limits.Check(b.archive); err != nil {
 		return err
 	}
 	b.manifest, err = readManifest(b.archive)
@@ -118,7 +123,7 @@ func (b *Bundle) Unpack(ctx context.Context, folder string) error {
 	return b.makeExecutable(folder)
 }
 
-// makeExecutable is for a bundle that was packed on Windows, where files have no such bit.
+// makeExecutable lets the bundle's program run. One that was packed on Windows has no such bit.
 func (b *Bundle) makeExecutable(folder string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -140,7 +145,7 @@ func (b *Bundle) makeExecutable(folder string) error {
 	return nil
 }
 
-// Close frees the content. All but Unpack still works.
+// Close frees the content. Every method but Unpack still works.
 func (b *Bundle) Close() { b.archive = nil }
 
 func (b *Bundle) unreadable(cause error) *chat.Problem {

@@ -10,7 +10,8 @@ import (
 	"slices"
 )
 
-const maxManifestBytes = 8 << 20 // some hold the schema of every tool
+// maxManifestBytes is large because some manifests hold the schema of every tool.
+const maxManifestBytes = 8 << 20
 
 type manifest struct {
 	Format                     string `json:"manifest_version"`
@@ -33,9 +34,11 @@ type manifest struct {
 	}
 	Options options `json:"user_config"`
 
-	python string // the version to ask uv for, if any
+	// python is the version to ask uv for, if any.
+	python string
 }
 
+// A launch is a command as a manifest gives it.
 type launch struct {
 	Command string
 	Args    []string
@@ -58,11 +61,12 @@ type options []option
 func (o *options) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
+	// The caller has checked the syntax, so no token can fail to be read.
 	if start, _ := decoder.Token(); start != nil && start != json.Delim('{') {
 		return errors.New("user_config is not an object")
 	}
 	for decoder.More() {
-		key, _ := decoder.Token() // the syntax has been checked
+		key, _ := decoder.Token()
 		next := option{key: fmt.Sprint(key)}
 		if err := decoder.Decode(&next); err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// withLibraries takes a PYTHONPATH and then a command, and runs the one with the other.
+// withLibraries is a Python program that takes a PYTHONPATH and then a command, and runs the one with the other.
 const withLibraries = "import os, subprocess, sys; _, os.environ['PYTHONPATH'], program, *args = sys.argv; " +
 	"sys.exit(subprocess.call([sys.executable if program == 'python' else program, *args], stdin=0, stdout=1, stderr=2))"
 
@@ -21,7 +21,8 @@ var (
 )
 
 // throughUV has uv supply the interpreter, since most people have none. An entry may not set PYTHONPATH, which
-// could load anything; so one that names only the bundle's own folders moves into the arguments, and any other stays to be refused.
+// could load anything. So a PYTHONPATH that names only the bundle's own folders moves into the arguments,
+// and any other stays in the entry to be refused.
 func throughUV(l launch, version, folder string) launch {
 	named := interpreter.FindStringSubmatch(l.Command)
 	if named != nil {
@@ -30,9 +31,9 @@ func throughUV(l launch, version, folder string) launch {
 	}
 	if libraries, ok := ownLibraries(l.Env["PYTHONPATH"], folder); ok {
 		l = launch{
-			"python",
-			slices.Concat([]string{"-c", withLibraries, libraries, l.Command}, l.Args),
-			maps.Clone(l.Env),
+			Command: "python",
+			Args:    slices.Concat([]string{"-c", withLibraries, libraries, l.Command}, l.Args),
+			Env:     maps.Clone(l.Env),
 		}
 		delete(l.Env, "PYTHONPATH")
 	} else if named == nil {
@@ -42,9 +43,10 @@ func throughUV(l launch, version, folder string) launch {
 	if version != "" {
 		flags = append(flags, "--python", version)
 	}
-	return launch{"uv", slices.Concat(flags, []string{"python"}, l.Args), l.Env}
+	return launch{Command: "uv", Args: slices.Concat(flags, []string{"python"}, l.Args), Env: l.Env}
 }
 
+// ownLibraries returns a PYTHONPATH with full paths, and whether all of it lies in the bundle's folder.
 func ownLibraries(written, folder string) (string, bool) {
 	var paths []string
 	for entry := range strings.FieldsFuncSeq(written, func(c rune) bool { return c == ':' || c == ';' }) {

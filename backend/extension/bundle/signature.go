@@ -16,9 +16,10 @@ import (
 
 // A signed bundle is a zip, the header, a length, a detached PKCS#7 signature, perhaps padding, and the footer.
 const (
-	header        = "MCPB_SIG_V1"
-	footer        = "MCPB_SIG_END"
-	maxBlockBytes = 1 << 16 // it has to fit a zip's comment
+	header = "MCPB_SIG_V1"
+	footer = "MCPB_SIG_END"
+	// maxBlockBytes is the most that a zip's comment can hold.
+	maxBlockBytes = 1 << 16
 )
 
 var errTampered = errors.New("the signature does not match the content")
@@ -31,7 +32,8 @@ type Signature struct {
 	Signer  string
 }
 
-// verify returns the zip alone, so that nothing is read that was not signed. Roots are the system's if nil.
+// verify checks a file's signature, and returns the zip alone, so that nothing is read that was not signed.
+// With nil for the roots, it uses the system's.
 func verify(file []byte, roots *x509.CertPool) ([]byte, Signature, error) {
 	if !bytes.HasSuffix(file, []byte(footer)) {
 		return file, Signature{}, nil
@@ -43,12 +45,15 @@ func verify(file []byte, roots *x509.CertPool) ([]byte, Signature, error) {
 	// The packer up to 2.1.2 only appends. Other signers also declare the block as
 	// the zip's comment, some before they sign and some after.
 	err = matches(*signature, content)
-	if disownBlock(content) && err != nil {
+	wasTrimmed := trimCommentLength(content)
+	if wasTrimmed && err != nil {
 		err = matches(*signature, content)
 	}
 	if _, lapsed := errors.AsType[*pkcs7.SigningTimeNotValidError](err); lapsed {
-		return content, Signature{}, nil // one made with a lapsed certificate is as good as none
-	} else if err != nil {
+		// A signature made with a lapsed certificate is as good as none.
+		return content, Signature{}, nil
+	}
+	if err != nil {
 		return nil, Signature{}, fmt.Errorf("%w: %w", errTampered, err)
 	}
 	signer := signature.GetOnlySigner()
@@ -78,9 +83,10 @@ func split(file []byte) (content []byte, signature *pkcs7.PKCS7, err error) {
 	return file[:start], signature, err
 }
 
-// disownBlock cuts the declared length of the zip's comment to what is there, and reports whether it had to.
-func disownBlock(content []byte) bool {
-	const endRecordBytes = 22 // the comment's length is the last two
+// trimCommentLength cuts the declared length of the zip's comment to what is there, and reports whether it had to.
+func trimCommentLength(content []byte) bool {
+	// The end record's last two bytes are the length of the comment.
+	const endRecordBytes = 22
 	record := bytes.LastIndex(content, []byte("PK\x05\x06"))
 	comment := record + endRecordBytes
 	if record < 0 || comment > len(content) ||
@@ -104,23 +110,23 @@ func matches(signature pkcs7.PKCS7, content []byte) error {
 	if err != nil {
 		return err
 	}
-	signature.Content[0] = 0x31 // the tag of a set
+	// The attributes are signed as a set, whose tag is 0x31.
+	signature.Content[0] = 0x31
 	signature.Signers[0].AuthenticatedAttributes = nil
 	return signature.Verify()
 }
 
-// isTrusted judges as of now, since the time in a signature is the signer's own word.
+// isTrusted reports whether the roots vouch for a signer's code.
+// It judges as of now, since the time in a signature is the signer's own word.
 func isTrusted(signer *x509.Certificate, others []*x509.Certificate, roots *x509.CertPool) bool {
 	intermediates := x509.NewCertPool()
 	for _, certificate := range others {
 		intermediates.AddCert(certificate)
 	}
-	_, err := signer.Verify(
-		x509.VerifyOptions{
-			Roots:         roots,
-			Intermediates: intermediates,
-			KeyUsages:     []x509.ExtKeyUsage{x509.ExtKeyUsageCodeSigning},
-		},
-	)
+	_, err := signer.Verify(x509.VerifyOptions{
+		Roots:         roots,
+		Intermediates: intermediates,
+		KeyUsages:     []x509.ExtKeyUsage{x509.ExtKeyUsageCodeSigning},
+	})
 	return err == nil && slices.Contains(signer.ExtKeyUsage, x509.ExtKeyUsageCodeSigning)
 }

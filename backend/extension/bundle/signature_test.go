@@ -25,7 +25,8 @@ type identity struct {
 
 // certify makes a certificate that lasts until end. Without an issuer, it is self-signed.
 func certify(t *testing.T, name string, issuer *identity, end time.Time, usages ...x509.ExtKeyUsage) *identity {
-	key, err := rsa.GenerateKey(rand.Reader, 1024) // small, for speed
+	// The key is small, for speed.
+	key, err := rsa.GenerateKey(rand.Reader, 1024)
 	testkit.OK(t, err)
 	own := &identity{
 		&x509.Certificate{
@@ -71,7 +72,8 @@ func TestASignatureHoldsUntilTheBundleChanges(t *testing.T) {
 		x509.ExtKeyUsageCodeSigning,
 	).sign(t, packed(t, nodeServer, "main.js", ""))
 	block := bytes.LastIndex(signed, []byte(header))
-	declared := slices.Clone(signed) // as the tool writes it after 2.1.2
+	// The packer writes it in this way after 2.1.2.
+	declared := slices.Clone(signed)
 	binary.LittleEndian.PutUint16(declared[block-2:], uint16(len(signed)-block))
 
 	for _, file := range [][]byte{signed, declared} {

@@ -39,7 +39,7 @@ func (b *Bundle) Template(folder string) (settings.Extension, []chat.Input) {
 		l = throughUV(l, b.manifest.python, folder)
 	}
 	entry := settings.Extension{
-		Type: "stdio",
+		Type: settings.TypeStdio,
 		Name: b.Title,
 		Cmd:  expand(l.Command),
 		Cwd:  folder,
@@ -56,26 +56,20 @@ func (b *Bundle) Template(folder string) (settings.Extension, []chat.Input) {
 
 // placeholders alternates what a manifest may write with what it stands for.
 func placeholders(folder string) []string {
+	// Without a home folder, the preview shows the path with that part missing.
 	home, _ := os.UserHomeDir()
 	return []string{
-		ownFolder,
-		folder,
-		"${/}",
-		string(filepath.Separator),
-		"${pathSeparator}",
-		string(filepath.Separator),
-		"${HOME}",
-		home,
-		"${DESKTOP}",
-		xdg.UserDirs.Desktop,
-		"${DOCUMENTS}",
-		xdg.UserDirs.Documents,
-		"${DOWNLOADS}",
-		xdg.UserDirs.Download,
+		ownFolder, folder,
+		"${/}", string(filepath.Separator),
+		"${pathSeparator}", string(filepath.Separator),
+		"${HOME}", home,
+		"${DESKTOP}", xdg.UserDirs.Desktop,
+		"${DOCUMENTS}", xdg.UserDirs.Documents,
+		"${DOWNLOADS}", xdg.UserDirs.Download,
 	}
 }
 
-// launch is the manifest's for this system. An override replaces a field, and does not add to it.
+// launch returns the manifest's command for this system. An override replaces a field, and does not add to it.
 func (b *Bundle) launch() launch {
 	server := b.manifest.Server
 	l := server.Config.launch
@@ -92,19 +86,21 @@ func (b *Bundle) launch() launch {
 	}
 	entryPoint := ownFolder + "${/}" + server.EntryPoint
 	words := map[string][]string{
-		"node": {"node", entryPoint}, "python": {"python", entryPoint}, "binary": {entryPoint},
-		"uv": {"uv", "run", "--directory", ownFolder, entryPoint},
+		"node":   {"node", entryPoint},
+		"python": {"python", entryPoint},
+		"binary": {entryPoint},
+		"uv":     {"uv", "run", "--directory", ownFolder, entryPoint},
 	}[server.Type]
-	return launch{words[0], slices.Concat(words[1:], l.Args), l.Env}
+	return launch{Command: words[0], Args: slices.Concat(words[1:], l.Args), Env: l.Env}
 }
 
 // program gives a command of the bundle's own its full path, and leaves any other to be found on the PATH.
 func (b *Bundle) program(command, folder string) string {
 	isBinary := b.manifest.Server.Type == "binary"
 	name, ok := inside(command)
-	if isBare := name == command &&
-		filepath.Base(name) == name; !ok ||
-		isBare && (!isBinary || name != b.manifest.Server.EntryPoint) {
+	isBare := name == command && filepath.Base(name) == name
+	isEntryPoint := isBinary && name == b.manifest.Server.EntryPoint
+	if !ok || isBare && !isEntryPoint {
 		return command
 	}
 	if isBinary && b.platform == "win32" && filepath.Ext(name) == "" {
@@ -124,7 +120,8 @@ func inside(written string) (string, bool) {
 
 func (o option) placeholder() string { return "${user_config." + o.key + "}" }
 
-// joinFlags makes one argument of a flag and a value that may be left empty, so that neither is dropped without the other.
+// joinFlags makes one argument of a flag and a value that may be left empty,
+// so that neither is dropped without the other.
 func (o options) joinFlags(args []string) (joined []string) {
 	for i, arg := range args {
 		mayBeEmpty := slices.ContainsFunc(o, func(o option) bool {
@@ -144,10 +141,7 @@ var longFlag = regexp.MustCompile(`^--[\w-]+$`)
 
 func (o option) input(places *strings.Replacer) chat.Input {
 	input := chat.Input{
-		Name: notInName.ReplaceAllString(
-			o.key,
-			"_",
-		),
+		Name:     notInName.ReplaceAllString(o.key, "_"),
 		Kind:     o.kind(),
 		Label:    cmp.Or(o.Title, o.key),
 		Hint:     o.Description,

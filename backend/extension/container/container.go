@@ -23,18 +23,20 @@ import (
 // A Container is one that was running when it was found.
 type Container struct {
 	id, engine string
-	env        []string // of the engine's own process
-	facts      facts
+	// env is the environment of the engine's own process.
+	env        []string
+	inspection inspection
 }
 
-// facts is what both engines say of a container, in the same words.
-type facts struct {
+// An inspection is what both engines say of a container, in the same words.
+type inspection struct {
 	State  struct{ Running bool }
 	Config struct{ WorkingDir string }
 	Mounts []struct{ Source, Destination string }
 }
 
-// Find asks Docker and then Podman, or only the program that GANDER_CONTAINER_ENGINE names. env gives the PATH.
+// Find returns the running container with this id. It asks Docker and then Podman, or only the program
+// that GANDER_CONTAINER_ENGINE names. The PATH is taken from env.
 func Find(ctx context.Context, id string, env []string) (*Container, error) {
 	engines := []string{"docker", "podman"}
 	if chosen := os.Getenv("GANDER_CONTAINER_ENGINE"); chosen != "" {
@@ -63,7 +65,7 @@ func Find(ctx context.Context, id string, env []string) (*Container, error) {
 
 var engineSetting = regexp.MustCompile(`(?i)^(DOCKER|CONTAINERS?)_`)
 
-// engineSettings are the variables that say which daemon or machine an engine talks to.
+// engineSettings returns the variables that say which daemon or machine an engine talks to.
 func engineSettings() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return !engineSetting.MatchString(entry) })
 }
@@ -82,36 +84,35 @@ func (c *Container) inspect(ctx context.Context) error {
 		return err
 	}
 	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	tree, err := process.Start(command)
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, tree.Kill)()
+	stop := context.AfterFunc(ctx, tree.Kill)
+	defer stop()
 	if err := tree.Wait(); err != nil {
 		return fmt.Errorf("%s (%w)", bytes.TrimSpace(stderr.Bytes()), err)
 	}
-	var found []facts
+	var found []inspection
 	if err := json.Unmarshal(stdout.Bytes(), &found); err != nil {
 		return err
 	}
 	if len(found) == 0 || !found[0].State.Running {
 		return errors.New("it is there, but has stopped")
 	}
-	c.facts = found[0]
+	c.inspection = found[0]
 	return nil
 }
 
 // Folder returns where a folder of this computer is mounted inside, or else the container's own working folder.
 func (c *Container) Folder(outside string) string {
-	inside := cmp.Or(c.facts.Config.WorkingDir, "/")
+	inside := cmp.Or(c.inspection.Config.WorkingDir, "/")
 	nearest := ""
-	for _, mount := range c.facts.Mounts {
-		if rest, err := filepath.Rel(
-			mount.Source,
-			outside,
-		); err == nil && filepath.IsLocal(rest) &&
-			len(mount.Source) > len(nearest) {
+	for _, mount := range c.inspection.Mounts {
+		rest, err := filepath.Rel(mount.Source, outside)
+		if err == nil && filepath.IsLocal(rest) && len(mount.Source) > len(nearest) {
 			inside = path.Join(mount.Destination, filepath.ToSlash(rest))
 			nearest = mount.Source
 		}

@@ -11,7 +11,8 @@ import (
 	"gander/backend/chat"
 )
 
-// A setting is an argument, a variable or a header, or a blank in the value of one. Without a Value, it is for the user to give.
+// A setting is an argument, a variable or a header, or a blank in the value of one.
+// Without a Value, it is for the user to give.
 type setting struct {
 	Type, Name, ValueHint, Value, Default, Description, Placeholder, Format string
 
@@ -54,18 +55,21 @@ func (f *form) arguments(list []setting) []string {
 
 func (f *form) flag(s setting) []string {
 	switch {
-	case s.Value == "" && s.Format == "boolean": // most programs read a switch from its presence
+	case s.Value == "" && s.Format == "boolean":
+		// Most programs read a switch from its presence.
 		if s.Default == "true" || s.IsRequired && s.Default == "" {
 			return []string{s.Name}
 		}
 		return nil
 	case s.Value+s.ValueHint+s.Default+s.Description+s.Placeholder+s.Format == "" && !s.IsSecret && s.Choices == nil:
-		return []string{s.Name} // nothing suggests that it takes a value
+		// Nothing suggests that the flag takes a value.
+		return []string{s.Name}
 	}
 	s.IsRepeated = false
 	value := f.value(s)
 	if !s.IsRequired && strings.Contains(value, "${input:") {
-		return []string{s.Name + "=" + value} // so that the name is dropped with an empty value
+		// As one argument, the name is dropped together with an empty value.
+		return []string{s.Name + "=" + value}
 	}
 	return []string{s.Name, value}
 }
@@ -82,7 +86,9 @@ func (f *form) value(s setting) string {
 		case variable.Value != "":
 			return variable.Value
 		case !declared && !s.IsSecret && !s.IsRequired && match[1] == "":
-			return written // only braces; but many listings write "Bearer {key}" and declare nothing
+			// These are only braces. In a secret or a required value they count as a blank,
+			// since many listings write "Bearer {key}" and declare nothing.
+			return written
 		}
 		variable.Description = cmp.Or(variable.Description, s.Description)
 		variable.IsRequired = variable.IsRequired || s.IsRequired
@@ -91,7 +97,8 @@ func (f *form) value(s setting) string {
 	})
 }
 
-// slot asks once for what is described twice alike, and tells apart what only shares a name.
+// slot adds an input, and returns its slot. It asks once for what is described twice alike,
+// and tells apart what only shares a name.
 func (f *form) slot(label string, s setting) string {
 	name := notInName.ReplaceAllString(label, "_")
 	input := chat.Input{

@@ -15,7 +15,7 @@ type listing struct {
 
 	Repository struct{ URL string }
 	Remotes    []remote
-	Packages   []pack
+	Packages   []listedPackage
 }
 
 type remote struct {
@@ -24,7 +24,7 @@ type remote struct {
 	Variables map[string]setting
 }
 
-type pack struct {
+type listedPackage struct {
 	RegistryType, RegistryBaseURL, Identifier, Version, FileSHA256 string
 
 	Transport                                                struct{ Type string }
@@ -35,18 +35,19 @@ var (
 	webAddress = regexp.MustCompile(`^https?://[^/\s]\S*$`)
 	digest     = regexp.MustCompile(`^[0-9a-f]{64}$`)
 	plainName  = regexp.MustCompile(`^\w[\w.-]*$`)
-	// These admit nothing that a runner would read as a flag, a path or an address.
+	// These patterns admit nothing that a runner would read as a flag, a path or an address.
 	pinnedPackage = regexp.MustCompile(`^(@\w[\w.-]*/)?\w[\w.-]*@(v?\d[\w.+!-]*|latest)$`)
 	imageName     = regexp.MustCompile(`^\w[\w./:@-]*$`)
 )
 
-// describe reports false if Gander has no way to run the server.
+// describe returns the listed server. It reports false if Gander has no way to run it.
 func (l listing) describe() (Server, bool) {
 	publisher, short, _ := strings.Cut(l.Name, "/")
 	server, ok := l.bestWay()
 	ok = ok && short != ""
 	if slices.Contains([]string{"mcp", "server", "mcp-server"}, short) {
-		short = l.Name // alone, it would say nothing
+		// Such a short name would say nothing alone.
+		short = l.Name
 	}
 	server.ID = l.Name + "@" + l.Version
 	server.Title = cmp.Or(l.Title, short)
@@ -57,7 +58,7 @@ func (l listing) describe() (Server, bool) {
 	return server, ok
 }
 
-// bestWay prefers what asks least of the user's computer.
+// bestWay returns the way to run the server that asks least of the user's computer.
 func (l listing) bestWay() (Server, bool) {
 	for _, transport := range []string{"streamable-http", "sse"} {
 		for _, r := range l.Remotes {
@@ -79,25 +80,21 @@ func (l listing) bestWay() (Server, bool) {
 	return Server{}, false
 }
 
-// template gives one type for both transports, since Gander falls back to SSE by itself.
+// template returns the entry for a remote. Both transports get one type,
+// since Gander falls back to SSE by itself.
 func (r remote) template() Server {
 	var f form
 	address := f.value(setting{Value: r.URL, Variables: r.Variables, IsRequired: true})
-	entry := settings.Extension{Type: "streamable_http", URI: address, Headers: f.values(r.Headers)}
+	entry := settings.Extension{Type: settings.TypeHTTP, URI: address, Headers: f.values(r.Headers)}
 	return Server{Entry: entry, Inputs: f.inputs}
 }
 
-func (p pack) template() (server Server, ok bool) {
+func (p listedPackage) template() (server Server, ok bool) {
 	pinned := p.Identifier + "@" + p.Version
 	switch p.RegistryType {
 	case "npm":
-		return p.runBy(
-				"npx",
-				append([]string{"-y"}, p.source("--registry")...),
-				pinned,
-			), pinnedPackage.MatchString(
-				pinned,
-			)
+		flags := append([]string{"-y"}, p.source("--registry")...)
+		return p.runBy("npx", flags, pinned), pinnedPackage.MatchString(pinned)
 	case "pypi":
 		return p.runBy("uvx", p.source("--default-index"), pinned), pinnedPackage.MatchString(pinned)
 	case "mcpb":
@@ -111,29 +108,30 @@ func (p pack) template() (server Server, ok bool) {
 				flags = append(flags, "-e", variable.Name)
 			}
 		}
-		return p.runBy(
-				"docker",
-				flags,
-				p.image(),
-			), imageName.MatchString(p.Identifier) &&
-				imageName.MatchString(p.image())
+		isPlain := imageName.MatchString(p.Identifier) && imageName.MatchString(p.image())
+		return p.runBy("docker", flags, p.image()), isPlain
 	}
 }
 
-func (p pack) runBy(runner string, flags []string, target string) Server {
+func (p listedPackage) runBy(runner string, flags []string, target string) Server {
 	var f form
 	// Many listings spell out the runner's usual flags.
 	extra := slices.DeleteFunc(slices.Clone(p.RuntimeArguments), func(s setting) bool {
 		return slices.Contains([]string{"-y", "--yes", "run", "-i", "--rm"}, cmp.Or(s.Name, s.Value))
 	})
 	args := slices.Concat(flags, f.arguments(extra), []string{target}, f.arguments(p.PackageArguments))
-	entry := settings.Extension{Type: "stdio", Cmd: runner, Args: args, Envs: f.values(p.EnvironmentVariables)}
+	entry := settings.Extension{
+		Type: settings.TypeStdio,
+		Cmd:  runner,
+		Args: args,
+		Envs: f.values(p.EnvironmentVariables),
+	}
 	return Server{Entry: entry, Inputs: f.inputs}
 }
 
 // source puts where the package comes from on the command line, for the user to see. The official
 // registry admits only the runners' own defaults, and to name those would bypass a user's mirror.
-func (p pack) source(flag string) []string {
+func (p listedPackage) source(flag string) []string {
 	address := strings.TrimRight(p.RegistryBaseURL, "/")
 	if address == "" || base() == official {
 		return nil
@@ -144,8 +142,8 @@ func (p pack) source(flag string) []string {
 	return []string{flag + "=" + address}
 }
 
-// image is the identifier, though older listings keep its host and its tag apart.
-func (p pack) image() string {
+// image returns the full name of a container image. Older listings keep its host and its tag apart.
+func (p listedPackage) image() string {
 	image := p.Identifier
 	if _, host, _ := strings.Cut(strings.TrimRight(p.RegistryBaseURL, "/"), "://"); host != "" {
 		image = host + "/" + strings.TrimPrefix(image, host+"/")

@@ -19,16 +19,19 @@ import (
 )
 
 const (
-	official     = "https://registry.modelcontextprotocol.io"
-	minQuery     = 3 // the official one refuses a shorter search
-	pageSize     = "50"
-	searchLimit  = time.Minute // the official one often takes 25 seconds
-	maxPageBytes = 8 << 20     // a row is a few kilobytes
+	official = "https://registry.modelcontextprotocol.io"
+	// The official registry refuses a search that is shorter than minQuery.
+	minQuery = 3
+	pageSize = "50"
+	// The official registry often takes 25 seconds.
+	searchLimit  = time.Minute
+	maxPageBytes = 8 << 20
 )
 
-// A Server is one that the registry lists, with the best way to run it.
+// A Server is an MCP server that the registry lists, with the best way to run it.
 type Server struct {
-	ID    string // name@version
+	// ID is written name@version.
+	ID    string
 	Title string
 	About string
 	// Publisher is the namespace, such as "com.example", which its owner has proved to the registry.
@@ -46,7 +49,7 @@ func base() string {
 	return strings.TrimRight(cmp.Or(os.Getenv("GANDER_REGISTRY_URL"), official), "/")
 }
 
-// Host is where searches go.
+// Host returns where searches go.
 func Host() string {
 	if address, err := url.Parse(base()); err == nil && address.Host != "" {
 		return address.Host
@@ -56,7 +59,8 @@ func Host() string {
 
 // Search returns the latest version of the servers that have the query in their name, and that Gander can run.
 func Search(ctx context.Context, client *http.Client, query string) ([]Server, error) {
-	query = strings.Join(strings.Fields(query), "-") // names hold no spaces
+	// The names of servers hold no spaces.
+	query = strings.Join(strings.Fields(query), "-")
 	if utf8.RuneCountInString(query) < minQuery {
 		return nil, nil
 	}
@@ -108,7 +112,8 @@ type row struct {
 	} `json:"_meta"`
 }
 
-// isCurrent does not rely on the registry to filter, since a deleted server may be malware.
+// isCurrent reports whether a row is the latest version of a server that has not been deleted.
+// The registry is not relied on to filter, since a deleted server may be malware.
 func (r row) isCurrent() bool {
 	state := r.Meta.Official
 	return state.Status != "deleted" && (state.IsLatest == nil || *state.IsLatest)

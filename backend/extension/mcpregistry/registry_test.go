@@ -179,7 +179,7 @@ func TestAPackagesOwnSourceIsOnTheCommandLine(t *testing.T) {
 		)
 	}
 	t.Setenv("GANDER_REGISTRY_URL", "")
-	testkit.Equal(t, pack{RegistryBaseURL: "https://packages.example"}.source("--registry"), nil)
+	testkit.Equal(t, listedPackage{RegistryBaseURL: "https://packages.example"}.source("--registry"), nil)
 }
 
 func TestARemoteAsksForItsBlanks(t *testing.T) {

@@ -20,9 +20,10 @@ import (
 
 const (
 	defaultEndpoint = "https://api.osv.dev/v1/query"
-	queryLimit      = 10 * time.Second // for all the pages of one package
-	maxPageBytes    = 64 << 20
-	cleanFor        = 24 * time.Hour
+	// queryLimit covers all the pages of one package.
+	queryLimit   = 10 * time.Second
+	maxPageBytes = 64 << 20
+	cleanFor     = 24 * time.Hour
 )
 
 // A Verdict is what is known of a command's packages. The zero value is a clean one.
@@ -72,7 +73,8 @@ func (c *Checker) Check(ctx context.Context, command []string) Verdict {
 	return verdict
 }
 
-// find never asks again about malware, so that an outage cannot clear it.
+// find looks a package up, or answers from memory. It never asks again about malware,
+// so that an outage cannot clear it.
 func (c *Checker) find(ctx context.Context, p Package) finding {
 	c.mu.Lock()
 	found := c.known[p]
@@ -82,7 +84,7 @@ func (c *Checker) find(ctx context.Context, p Package) finding {
 	}
 
 	advisory, err := c.query(ctx, p)
-	found = finding{advisory, err != nil, time.Now()}
+	found = finding{advisory: advisory, unchecked: err != nil, time: time.Now()}
 	switch subject := p.subject(); {
 	case err != nil:
 		c.Audit.Write("malware", subject, "not checked", err.Error())
@@ -103,8 +105,9 @@ func (c *Checker) find(ctx context.Context, p Package) finding {
 func (c *Checker) query(ctx context.Context, p Package) (advisory string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
 	defer cancel()
-	for token := ""; ; {
-		page, err := c.fetch(ctx, question{Package{Ecosystem: p.Ecosystem, Name: p.Name}, p.Version, token})
+	q := question{Package: Package{Ecosystem: p.Ecosystem, Name: p.Name}, Version: p.Version}
+	for {
+		page, err := c.fetch(ctx, q)
 		if err != nil {
 			return "", err
 		}
@@ -113,8 +116,8 @@ func (c *Checker) query(ctx context.Context, p Package) (advisory string, err er
 				return report.ID, nil
 			}
 		}
-		token = page.Next
-		if token == "" {
+		q.Token = page.Next
+		if q.Token == "" {
 			return "", nil
 		}
 	}
@@ -133,13 +136,12 @@ type page struct {
 
 func (c *Checker) fetch(ctx context.Context, q question) (page, error) {
 	var answer page
-	body, _ := json.Marshal(q) // it holds only text
-	request, err := http.NewRequestWithContext(
-		ctx,
-		http.MethodPost,
-		cmp.Or(os.Getenv("OSV_ENDPOINT"), defaultEndpoint),
-		bytes.NewReader(body),
-	)
+	body, err := json.Marshal(q)
+	if err != nil {
+		return answer, err
+	}
+	endpoint := cmp.Or(os.Getenv("OSV_ENDPOINT"), defaultEndpoint)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, bytes.NewReader(body))
 	if err != nil {
 		return answer, err
 	}

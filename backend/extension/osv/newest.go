@@ -36,12 +36,8 @@ func (c *Checker) newest(ctx context.Context, p Package) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
 	defer cancel()
 	base := strings.TrimRight(cmp.Or(os.Getenv("GANDER_VERSIONS_URL"), defaultVersions), "/")
-	data, err := download.Read(
-		ctx,
-		c.HTTP,
-		base+"/systems/"+strings.ToLower(p.Ecosystem)+"/packages/"+url.QueryEscape(p.Name),
-		maxPageBytes,
-	)
+	address := base + "/systems/" + strings.ToLower(p.Ecosystem) + "/packages/" + url.QueryEscape(p.Name)
+	data, err := download.Read(ctx, c.HTTP, address, maxPageBytes)
 	if err != nil {
 		return "", err
 	}
@@ -66,14 +62,14 @@ func (c *Checker) newest(ctx context.Context, p Package) (string, error) {
 func pin(command []string, i int, p Package) (pinned []string, ok bool) {
 	wanted, _ := Packages(command)
 	wanted[i] = p
-	joint := "@"
+	separator := "@"
 	if p.Ecosystem == "PyPI" {
-		joint = "=="
+		separator = "=="
 	}
 	// The right word is the one after whose change the command reads as wanted.
 	for at := 1; at < len(command); at++ {
 		pinned = slices.Clone(command)
-		pinned[at] = strings.TrimSuffix(command[at], "@latest") + joint + p.Version
+		pinned[at] = strings.TrimSuffix(command[at], "@latest") + separator + p.Version
 		if packages, _ := Packages(pinned); slices.Equal(packages, wanted) {
 			return pinned, true
 		}

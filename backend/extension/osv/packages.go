@@ -21,7 +21,7 @@ func (p Package) subject() string {
 
 // A runner is a program that fetches a package and runs it.
 type runner struct {
-	// instead names the package in place of the first argument; beside names further ones.
+	// The flags in instead name the package in place of the first argument. Those in beside name further ones.
 	instead, beside string
 	// valued flags take the next word, which is then no package.
 	valued string
@@ -30,29 +30,40 @@ type runner struct {
 	parse func(spec string) (Package, bool)
 }
 
-func runners() map[string]runner {
-	return map[string]runner{
-		"npx": {
-			instead: "-p --package",
-			parse:   parseNPM,
-			bare:    `-y --yes --no -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-scripts --no-install --`,
-			valued: `--tag -c --call -w --workspace --registry --cache --prefix
+var runners = map[string]runner{
+	"npx": {
+		instead: "-p --package",
+		parse:   parseNPM,
+		bare: `-y --yes --no -q --quiet -s --silent --offline --prefer-offline --prefer-online
+			--ignore-scripts --no-install --`,
+		valued: `--tag -c --call -w --workspace --registry --cache --prefix
 			--userconfig --loglevel --node-options --script-shell --allow-scripts`,
-		},
-		"uvx": {
-			instead: "--from",
-			beside:  "-w --with",
-			parse:   parsePyPI,
-			bare:    `-q --quiet -v --verbose -n --no-cache -U --upgrade --refresh --isolated --offline --native-tls --no-config --no-progress --no-build --`,
-			valued: `--with-editable --with-requirements -c --constraints
-			-b --build-constraints --overrides --env-file --python-platform --torch-backend --index --default-index -i --index-url
-			--extra-index-url -f --find-links --index-strategy --keyring-provider -P --upgrade-package --upgrade-group --resolution
+	},
+	"uvx": {
+		instead: "--from",
+		beside:  "-w --with",
+		parse:   parsePyPI,
+		bare: `-q --quiet -v --verbose -n --no-cache -U --upgrade --refresh --isolated --offline
+			--native-tls --no-config --no-progress --no-build --`,
+		valued: `--with-editable --with-requirements -c --constraints
+			-b --build-constraints --overrides --env-file --python-platform --torch-backend --index --default-index
+			-i --index-url --extra-index-url -f --find-links --index-strategy --keyring-provider -P --upgrade-package
+			--upgrade-group --resolution
 			--prerelease --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package --no-sources-package
 			--reinstall-package --link-mode -C --config-setting --config-settings-package --no-build-isolation-package
 			--no-build-package --no-binary-package --cache-dir --refresh-package -p --python --color --allow-insecure-host
 			--directory --project --config-file`,
-		},
-	}
+	},
+}
+
+// runnerAliases maps other commands that fetch and run a package to the runner whose flags they share.
+var runnerAliases = map[string]string{
+	"npm exec":    "npx",
+	"npm x":       "npx",
+	"pnpm dlx":    "npx",
+	"yarn dlx":    "npx",
+	"bunx":        "npx",
+	"uv tool run": "uvx",
 }
 
 // Packages returns what an npx or uvx command would fetch from its registry.
@@ -61,15 +72,14 @@ func Packages(command []string) (packages []Package, whole bool) {
 	if len(command) > 2 && programName(command[0]) == "cmd" && strings.EqualFold(command[1], "/c") {
 		command = command[2:]
 	}
-	for prefix, short := range map[string]string{"npm exec": "npx", "npm x": "npx", "pnpm dlx": "npx", "yarn dlx": "npx", "bunx": "npx", "uv tool run": "uvx"} {
-		if n := len(
-			strings.Fields(prefix),
-		); len(command) > n &&
-			strings.Join(append([]string{programName(command[0])}, command[1:n]...), " ") == prefix {
+	for alias, short := range runnerAliases {
+		words := strings.Fields(alias)
+		n := len(words)
+		if len(command) > n && programName(command[0]) == words[0] && slices.Equal(command[1:n], words[1:]) {
 			command = append([]string{short}, command[n:]...)
 		}
 	}
-	run, known := runners()[programName(command[0])]
+	run, known := runners[programName(command[0])]
 	if !known {
 		return nil, true
 	}
@@ -84,9 +94,11 @@ func Packages(command []string) (packages []Package, whole bool) {
 	return packages, whole
 }
 
+// specs returns the packages that a runner's arguments name, and whether every flag before them is known.
 func (r runner) specs(args []string) (specs []string, sure bool) {
 	among := func(list, flag string) bool { return slices.Contains(strings.Fields(list), flag) }
-	named, sure := false, true
+	named := false
+	sure = true
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			// What follows is the package's own business. To uvx, "python" is the interpreter.
@@ -130,7 +142,7 @@ func parseNPM(spec string) (Package, bool) {
 	if match == nil {
 		return Package{}, false
 	}
-	return Package{"npm", match[1], match[2]}, true
+	return Package{Ecosystem: "npm", Name: match[1], Version: match[2]}, true
 }
 
 func parsePyPI(spec string) (Package, bool) {
@@ -138,7 +150,8 @@ func parsePyPI(spec string) (Package, bool) {
 	if match == nil {
 		return Package{}, false
 	}
-	return Package{"PyPI", separators.ReplaceAllString(strings.ToLower(match[1]), "-"), match[2]}, true
+	name := separators.ReplaceAllString(strings.ToLower(match[1]), "-")
+	return Package{Ecosystem: "PyPI", Name: name, Version: match[2]}, true
 }
 
 func programName(program string) string {

@@ -12,7 +12,8 @@ import (
 	"gander/backend/platform/sharedfile"
 )
 
-// fromOtherApps reads the extensions of Claude Desktop, Cursor and VS Code. A file that cannot be read spoils no other.
+// fromOtherApps reads the extensions of Claude Desktop, Cursor and VS Code.
+// A file that cannot be read spoils no other.
 func fromOtherApps() ([]Proposal, []chat.Problem) {
 	home, homeErr := os.UserHomeDir()
 	config, configErr := os.UserConfigDir()
@@ -29,10 +30,8 @@ func fromOtherApps() ([]Proposal, []chat.Problem) {
 		found, err := fromFile(app.path, app.name)
 		proposals = append(proposals, found...)
 		if err != nil {
-			problems = append(
-				problems,
-				*chat.NewProblem("problem.otherApp", "name", app.name, "path", app.path).Because(err),
-			)
+			problem := chat.NewProblem("problem.otherApp", "name", app.name, "path", app.path).Because(err)
+			problems = append(problems, *problem)
 		}
 	}
 	return proposals, problems

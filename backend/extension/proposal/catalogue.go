@@ -25,7 +25,8 @@ type Listing struct {
 type Restriction string
 
 const (
-	RestrictionWorkspace Restriction = "workspace" // Google's, for companies and schools
+	// RestrictionWorkspace is Google's account for companies and schools.
+	RestrictionWorkspace Restriction = "workspace"
 	RestrictionCompany   Restriction = "company"
 	RestrictionDeveloper Restriction = "developer"
 	RestrictionPaid      Restriction = "paid"
@@ -60,8 +61,10 @@ func FromCatalogue() ([]Proposal, error) {
 	var proposals []Proposal
 	for _, entry := range entries {
 		p := entry.Server.propose(entry.Name)
-		p.Listing, p.entry.Description = &entry.Listing, entry.About
-		p.Screen, p.entry.Screen = entry.Screen, entry.Screen
+		p.Listing = &entry.Listing
+		p.entry.Description = entry.About
+		p.Screen = entry.Screen
+		p.entry.Screen = entry.Screen
 		p.entry.OpenWorld = entry.OpenWorld
 		proposals = append(proposals, p)
 	}

@@ -12,8 +12,9 @@ func fromCommand(text string) ([]Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Other hosts' own commands for adding one end in the extension's, or in its address.
-	if words := append([]string{line.Program}, line.Args...); len(words) > 3 && words[1] == "mcp" && words[2] == "add" {
+	// Other programs' commands for adding an extension end in its command or its address.
+	words := append([]string{line.Program}, line.Args...)
+	if len(words) > 3 && words[1] == "mcp" && words[2] == "add" {
 		return fromAddCommand(words[3:])
 	}
 	s := source{Command: line.Program, Args: scalars(line.Args), Env: map[string]scalar{}, allSecret: true}
@@ -28,22 +29,25 @@ func fromAddCommand(words []string) ([]Proposal, error) {
 	s := source{Env: map[string]scalar{}, Headers: map[string]scalar{}, allSecret: true}
 	var plain []string
 	for i := 0; i < len(words); i++ {
-		switch word, next := words[i], words[min(i+1, len(words)-1)]; {
+		word := words[i]
+		next := words[min(i+1, len(words)-1)]
+		switch {
 		case word == "--":
 			plain = append(plain, words[i+1:]...)
 			i = len(words)
 		case word == "-H" || word == "--header":
 			name, value, _ := strings.Cut(next, ":")
 			s.Headers[name] = scalar(strings.TrimSpace(value))
-			i = i + 1
+			i++
 		case len(plain) > 1 && !webAddress.MatchString(plain[1]), !strings.HasPrefix(word, "-"):
 			plain = append(plain, word)
 		case word == "-e" || word == "--env":
 			name, value, _ := strings.Cut(next, "=")
 			s.Env[name] = scalar(value)
-			i = i + 1
+			i++
 		case word != "--url" && !strings.Contains(word, "="):
-			i++ // such as --transport http
+			// Any other flag takes a value, as in --transport http.
+			i++
 		}
 	}
 	switch {

@@ -30,12 +30,13 @@ func variableFor(name string) string { return strings.ToUpper(notInName.ReplaceA
 type filling struct {
 	values   map[string][]string
 	isSecret map[string]bool
-	secrets  map[string]string // by variable
+	// secrets is keyed by variable.
+	secrets map[string]string
 }
 
 // fill returns the entry for the settings, and its secrets. Whatever holds a slot that was left empty is dropped.
 func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[string]string, error) {
-	f := filling{map[string][]string{}, map[string]bool{}, map[string]string{}}
+	f := filling{values: map[string][]string{}, isSecret: map[string]bool{}, secrets: map[string]string{}}
 	for _, input := range p.Inputs {
 		var values []string
 		for _, value := range entered[input.Name] {
@@ -48,13 +49,8 @@ func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[str
 			values = []string{given}
 		}
 		if values == nil && input.Required {
-			return settings.Extension{}, nil, chat.NewProblem(
-				"problem.extensionVariable",
-				"name",
-				p.Name,
-				"variable",
-				input.Label,
-			)
+			missing := chat.NewProblem("problem.extensionVariable", "name", p.Name, "variable", input.Label)
+			return settings.Extension{}, nil, missing
 		}
 		f.values[input.Name] = values
 		f.isSecret[input.Name] = input.Kind == chat.InputSecret
@@ -80,10 +76,8 @@ func (p Proposal) fill(entered map[string][]string) (settings.Extension, map[str
 			entry.Envs[name] = f.text(value, nil)
 		}
 	}
-	maps.DeleteFunc(
-		entry.Envs,
-		func(name, _ string) bool { return f.secrets[name] != "" },
-	) // or it would win over the secret
+	// A plain variable would win over a secret of the same name.
+	maps.DeleteFunc(entry.Envs, func(name, _ string) bool { return f.secrets[name] != "" })
 	return entry, f.secrets, nil
 }
 
@@ -115,7 +109,7 @@ func (f filling) text(written string, hide func(name, value string) string) stri
 	})
 }
 
-// asVariable keeps a secret, and leaves a reference for the extension manager to fill in.
+// asVariable keeps a secret, and leaves a reference that is filled in when the extension starts.
 func (f filling) asVariable(opening string) func(name, value string) string {
 	return func(name, value string) string {
 		f.secrets[variableFor(name)] = value

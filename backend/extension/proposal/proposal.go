@@ -34,7 +34,8 @@ type Proposal struct {
 	Given map[string]string `json:"given"`
 
 	Listing *Listing `json:"listing,omitzero"`
-	Seal    *Seal    `json:"seal,omitzero"` // of a bundle
+	// Seal is set for a bundle.
+	Seal *Seal `json:"seal,omitzero"`
 	// Download is set if there is a bundle to fetch first, which is then proposed in its turn.
 	Download string `json:"download"`
 	// Installs names the runtime that it needs and Gander would install.
@@ -66,17 +67,16 @@ func propose(entry settings.Extension, inputs []chat.Input, given map[string]str
 		p.Variables = append(p.Variables, chat.Field{Label: "cwd", Value: entry.Cwd})
 	}
 	if entry.ClientID != "" || len(entry.Scopes) > 0 {
-		p.Variables = append(
-			p.Variables,
-			chat.Field{Label: "sign-in", Value: strings.Join(append([]string{entry.ClientID}, entry.Scopes...), " ")},
-		)
+		signIn := strings.Join(append([]string{entry.ClientID}, entry.Scopes...), " ")
+		p.Variables = append(p.Variables, chat.Field{Label: "sign-in", Value: signIn})
 	}
 	for _, values := range []map[string]string{entry.Envs, entry.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			p.Variables = append(p.Variables, chat.Field{Label: name, Value: values[name]})
 		}
 	}
-	written, _ := json.Marshal(entry) // it holds only text
+	// The entry holds only text, so it can be encoded.
+	written, _ := json.Marshal(entry)
 	for _, name := range slotsIn(string(written)) {
 		if !slices.ContainsFunc(p.Inputs, func(input chat.Input) bool { return input.Name == name }) {
 			p.Inputs = append(p.Inputs, chat.Input{Name: name, Kind: kindByName(name), Label: name, Required: true})
@@ -86,11 +86,14 @@ func propose(entry settings.Extension, inputs []chat.Input, given map[string]str
 	return p
 }
 
+// identify sets the proposal's ID from all that it shows, and from any further content.
 func (p *Proposal) identify(content string) {
-	shown, _ := json.Marshal([]any{p, p.entry, content}) // they hold only text
+	// All of these hold only text, so they can be encoded.
+	shown, _ := json.Marshal([]any{p, p.entry, content})
 	p.ID = fmt.Sprintf("%.8x", sha256.Sum256(shown))
 }
 
+// foundIn marks a proposal as coming from another app, and masks the secrets that it brings from there.
 func (p *Proposal) foundIn(app string) {
 	p.Origin = app
 	p.Given = maps.Clone(p.given)

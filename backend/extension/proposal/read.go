@@ -25,7 +25,7 @@ const (
 
 var errTooLarge = errors.New("it is larger than the limit of 1 MB or 5,000 brackets")
 
-var fence = regexp.MustCompile("^\\s*```\\w*\\r?\\n")
+var codeFence = regexp.MustCompile("^\\s*```\\w*\\r?\\n")
 
 var webAddress = regexp.MustCompile(
 	`(?i)^(?:(https?://)(\S+(?:<.*>\S*)?)|((?:[a-z0-9-]+\.)+[a-z]{2,}/(?:\S*/)?(?:mcp|sse)/?))$`,
@@ -36,15 +36,16 @@ var isJSON = regexp.MustCompile(`^(?:[{[]|//|/\*|"[^"]*"\s*:)`)
 // Opened says where to look for what the system has opened Gander with, if that is a link or a bundle.
 func Opened(argument, folder string) (Query, bool) {
 	if _, ok := linkIn(argument); ok {
-		return Query{PlaceText, argument}, true
+		return Query{Place: PlaceText, Text: argument}, true
 	}
 	if link, err := url.Parse(argument); err == nil && link.Scheme == "file" {
-		argument = link.Path // as some Linux desktops name a file
+		// Some Linux desktops name a file in this way.
+		argument = link.Path
 	} else if !filepath.IsAbs(argument) {
 		argument = filepath.Join(folder, argument)
 	}
 	ending := strings.ToLower(filepath.Ext(argument))
-	return Query{PlaceBundle, argument}, ending == ".mcpb" || ending == ".dxt"
+	return Query{Place: PlaceBundle, Text: argument}, ending == ".mcpb" || ending == ".dxt"
 }
 
 func linkIn(text string) (*url.URL, bool) {
@@ -57,16 +58,19 @@ func read(text string) ([]Proposal, error) {
 	if len(text) > maxBytes {
 		return nil, chat.NewProblem("problem.snippet").Because(errTooLarge)
 	}
-	text = strings.ReplaceAll(text, "\u00A0", " ") // web pages indent with these
-	text = strings.TrimSpace(strings.Trim(fence.ReplaceAllString(text, ""), "` \t\r\n\uFEFF"))
+	// Web pages indent with no-break spaces.
+	text = strings.ReplaceAll(text, "\u00A0", " ")
+	text = strings.TrimSpace(strings.Trim(codeFence.ReplaceAllString(text, ""), "` \t\r\n\uFEFF"))
 	if link, ok := linkIn(text); ok {
 		return fromLink(link)
-	} else if address := webAddress.FindStringSubmatch(text); address != nil {
+	}
+	if address := webAddress.FindStringSubmatch(text); address != nil {
 		return []Proposal{fromAddress(cmp.Or(address[1], "https://") + address[2] + address[3])}, nil
-	} else if !isJSON.MatchString(text) {
+	}
+	if !isJSON.MatchString(text) {
 		return fromCommand(strings.TrimPrefix(text, "$ "))
 	}
-	// Some print only the inside of the outer braces.
+	// Some READMEs print only the inside of the outer braces.
 	if strings.HasPrefix(text, `"`) {
 		text = "{" + text + "\n}"
 	}
@@ -80,7 +84,7 @@ func read(text string) ([]Proposal, error) {
 	return proposals, nil
 }
 
-// fromAddress asks for a key, which many services do without.
+// fromAddress proposes a remote extension. Its key is optional, since many services do without one.
 func fromAddress(address string) Proposal {
 	s := source{URL: address, Headers: map[string]scalar{"Authorization": "Bearer "}}
 	p := s.propose(s.title())
@@ -102,18 +106,20 @@ func fromLink(link *url.URL) ([]Proposal, error) {
 			Because(errors.New("an extension's link needs a name, and a cmd or a url"))
 	}
 	for _, pair := range query["env"] {
-		name, _, _ := strings.Cut(pair, "=") // what follows only describes the value
+		// What follows the name only describes the value.
+		name, _, _ := strings.Cut(pair, "=")
 		s.Env[name] = "<value>"
 	}
 	for _, pair := range query["header"] {
 		name, value, _ := strings.Cut(pair, "=")
-		decoded, _ := url.PathUnescape(value) // goose's links encode it twice
+		// Links from goose encode the value twice. One that is encoded only once is taken as it is.
+		decoded, _ := url.PathUnescape(value)
 		s.Headers[name] = scalar(cmp.Or(decoded, value))
 	}
 	return []Proposal{s.propose(query.Get("name"))}, nil
 }
 
-// fromJSON allows comments and trailing commas.
+// fromJSON reads the extensions in JSON that may have comments and trailing commas.
 func fromJSON(text []byte, origin string) ([]Proposal, error) {
 	if len(text) > maxBytes || strings.Count(string(text), "{")+strings.Count(string(text), "[") > maxBrackets {
 		return nil, errTooLarge
@@ -122,14 +128,16 @@ func fromJSON(text []byte, origin string) ([]Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return within(text, "", origin, 0)
+	return findServers(text, "", origin, 0)
 }
 
-// within finds the extensions under whatever keys a host wraps them in, such as "mcpServers", or "mcp" and "servers".
-func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, error) {
+// findServers finds the extensions under whatever keys a host wraps them in,
+// such as "mcpServers", or "mcp" and "servers".
+func findServers(text json.RawMessage, name, origin string, depth int) ([]Proposal, error) {
 	var members map[string]json.RawMessage
+	// Anything but an object has no members, and so holds no extension.
 	_ = json.Unmarshal(text, &members)
-	if depth > 3 { // anything but an object has no members
+	if depth > 3 {
 		return nil, nil
 	}
 	isText := func(key string) bool { return strings.HasPrefix(string(members[key]), `"`) }
@@ -149,7 +157,7 @@ func within(text json.RawMessage, name, origin string, depth int) ([]Proposal, e
 	}
 	var proposals []Proposal
 	for _, key := range slices.Sorted(maps.Keys(members)) {
-		found, err := within(members[key], key, origin, depth+1)
+		found, err := findServers(members[key], key, origin, depth+1)
 		if err != nil {
 			return nil, err
 		}

@@ -28,7 +28,8 @@ type source struct {
 	Scopes                    []string
 	CallbackPort              int
 
-	allSecret bool // whatever the names of its variables
+	// allSecret makes every variable a secret, whatever its name.
+	allSecret bool
 }
 
 // A scalar is a value that people write with or without quotes.
@@ -55,14 +56,20 @@ func (s source) args() (words []string) {
 	return words
 }
 
-// withPlaces fills in what editors and shells would. Their workspace is the chat's folder, which an extension starts in.
+// withPlaces fills in what editors and shells would.
+// Their workspace is the chat's folder, which an extension starts in.
 func withPlaces(text string) string {
-	home, _ := os.UserHomeDir() // without one, the preview shows what is missing
+	// Without a home folder, the preview shows the path with that part missing.
+	home, _ := os.UserHomeDir()
 	if rest, found := strings.CutPrefix(filepath.ToSlash(text), "~/"); found && !examplePath.MatchString(text) {
 		text = filepath.Join(home, rest)
 	}
-	return strings.NewReplacer("${userHome}", home, "${workspaceFolder}", ".", "${pathSeparator}", string(filepath.Separator)).
-		Replace(text)
+	places := strings.NewReplacer(
+		"${userHome}", home,
+		"${workspaceFolder}", ".",
+		"${pathSeparator}", string(filepath.Separator),
+	)
+	return places.Replace(text)
 }
 
 var errNothingToRun = errors.New("it names no command and no address")
@@ -71,14 +78,12 @@ var errNothingToRun = errors.New("it names no command and no address")
 func (s *source) tidy() error {
 	s.Command = strings.TrimSpace(s.Command)
 	s.URL = strings.TrimSpace(cmp.Or(s.URL, s.ServerURL))
-	if line, err := cmdline.Parse(
-		s.Command,
-	); err == nil && len(line.Env) == 0 &&
-		!strings.ContainsAny(line.Program, `/\`) {
+	line, err := cmdline.Parse(s.Command)
+	if err == nil && len(line.Env) == 0 && !strings.ContainsAny(line.Program, `/\`) {
 		s.Command = line.Program
 		s.Args = append(scalars(line.Args), s.Args...)
 	}
-	// People set it to help an app find Node, which Gander does by itself.
+	// People set PATH to help an app find Node, which Gander does by itself.
 	maps.DeleteFunc(s.Env, func(name string, _ scalar) bool { return strings.EqualFold(name, "PATH") })
 	if s.Command+s.URL == "" {
 		return errNothingToRun
@@ -116,18 +121,18 @@ func kindByName(name string) chat.InputKind {
 	return chat.InputText
 }
 
-// blanks gathers what a source leaves for the user to enter, and the secrets that it brings.
-type blanks struct {
+// A form gathers what a source leaves for the user to enter, and the secrets that it brings.
+type form struct {
 	inputs []chat.Input
 	given  map[string]string
 }
 
 func (s source) propose(name string) Proposal {
-	b := blanks{given: map[string]string{}}
+	f := form{given: map[string]string{}}
 	entry := settings.Extension{
 		Name:    name,
 		Type:    settings.TypeHTTP,
-		URI:     b.parts(s.URL),
+		URI:     f.extractKeys(s.URL),
 		Envs:    map[string]string{},
 		Headers: map[string]string{},
 	}
@@ -138,7 +143,7 @@ func (s source) propose(name string) Proposal {
 	if entry.URI == "" {
 		entry.Type = settings.TypeStdio
 		entry.Cmd = s.Command
-		entry.Args = b.arguments(s.args())
+		entry.Args = f.arguments(s.args())
 		entry.Cwd = withPlaces(s.Cwd)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
@@ -146,78 +151,80 @@ func (s source) propose(name string) Proposal {
 		case value == "" && !secretName.MatchString(name):
 			entry.Envs[name] = ""
 		case examplePath.MatchString(value):
-			entry.Envs[name] = b.path(name, value)
+			entry.Envs[name] = f.path(name, value)
 		case s.allSecret, secretName.MatchString(name), hasPassword.MatchString(value), placeholder.MatchString(value):
-			entry.Envs[name] = b.secret(name, value)
+			entry.Envs[name] = f.secret(name, value)
 		default:
 			entry.Envs[name] = value
 		}
 	}
 	for _, header := range slices.Sorted(maps.Keys(s.Headers)) {
 		value, bearer := strings.CutPrefix(strings.ReplaceAll(string(s.Headers[header]), "\u00A0", " "), "Bearer ")
-		entry.Headers[header] = b.secret(header, value)
+		entry.Headers[header] = f.secret(header, value)
 		if bearer {
 			entry.Headers[header] = "Bearer " + entry.Headers[header]
 		}
 	}
 	if _, listed := s.Env[s.ClientSecretKey]; s.ClientSecretKey != "" && !listed {
-		entry.Envs[s.ClientSecretKey] = b.secret(
-			s.ClientSecretKey,
-			"",
-		) // or it would be taken from Gander's own environment
+		// The secret is asked for, or it would be taken from Gander's own environment.
+		entry.Envs[s.ClientSecretKey] = f.secret(s.ClientSecretKey, "")
 	}
-	return propose(entry, b.inputs, b.given)
+	return propose(entry, f.inputs, f.given)
 }
 
-func (b *blanks) arguments(written []string) []string {
+func (f *form) arguments(written []string) []string {
 	args := slices.Clone(written)
 	for i, arg := range written {
 		flag, value, joined := strings.Cut(arg, "=")
 		switch before := written[max(i-1, 0)]; {
 		case examplePath.MatchString(arg):
-			args[i] = b.path("", arg)
+			args[i] = f.path("", arg)
 			// READMEs list a few folders to show that there may be several.
-			b.inputs[len(b.inputs)-1].Required = i == 0 || !examplePath.MatchString(before)
+			f.inputs[len(f.inputs)-1].Required = i == 0 || !examplePath.MatchString(before)
 		case joined && secretFlag.MatchString(flag):
-			args[i] = flag + "=" + b.secret(strings.TrimLeft(flag, "-"), value)
+			args[i] = flag + "=" + f.secret(strings.TrimLeft(flag, "-"), value)
 		case secretFlag.MatchString(before) && !strings.HasPrefix(arg, "-"):
-			args[i] = b.secret(strings.TrimLeft(before, "-"), arg)
+			args[i] = f.secret(strings.TrimLeft(before, "-"), arg)
 		case hasPassword.MatchString(arg) && strings.Count(arg[:strings.LastIndex(arg, "@")], ":") > 1:
-			args[i] = b.secret("address", arg)
+			args[i] = f.secret("address", arg)
 		default:
-			args[i] = b.parts(arg)
+			args[i] = f.extractKeys(arg)
 		}
 	}
 	return args
 }
 
-// parts takes the keys out of a text. One that refers to a variable is left for the program to fill in.
-func (b *blanks) parts(text string) string {
+// extractKeys puts a slot in the place of each key in a text.
+// A key that refers to a variable is left for the program to fill in.
+func (f *form) extractKeys(text string) string {
 	return secretPart.ReplaceAllStringFunc(text, func(part string) string {
 		found := secretPart.FindStringSubmatch(part)
-		if strings.Contains(found[4], "$") {
+		name := found[2]
+		value := found[4]
+		if strings.Contains(value, "$") {
 			return part
 		}
-		return found[1] + found[2] + found[3] + b.secret(found[2], found[4])
+		return strings.TrimSuffix(part, value) + f.secret(name, value)
 	})
 }
 
-func (b *blanks) secret(label, value string) string {
+// secret adds an input for a secret, and returns its slot. A value that is only a placeholder has to be entered.
+func (f *form) secret(label, value string) string {
 	input := chat.Input{
 		Name:     variableFor(label),
 		Kind:     chat.InputSecret,
 		Label:    label,
 		Required: placeholder.MatchString(value),
 	}
-	name := b.add(input)
+	name := f.add(input)
 	if !input.Required {
-		b.given[name] = value
+		f.given[name] = value
 	}
 	return slotFor(name)
 }
 
 // path asks with a picker for what a README only gives an example of.
-func (b *blanks) path(label, example string) string {
+func (f *form) path(label, example string) string {
 	input := chat.Input{
 		Name:     cmp.Or(variableFor(label), "PLACE"),
 		Kind:     chat.InputFolder,
@@ -227,13 +234,13 @@ func (b *blanks) path(label, example string) string {
 	if path.Ext(strings.ReplaceAll(example, `\`, "/")) != "" {
 		input.Kind = chat.InputFile
 	}
-	return slotFor(b.add(input))
+	return slotFor(f.add(input))
 }
 
-func (b *blanks) add(input chat.Input) (name string) {
-	if slices.ContainsFunc(b.inputs, func(other chat.Input) bool { return other.Name == input.Name }) {
-		input.Name += "_" + strconv.Itoa(len(b.inputs))
+func (f *form) add(input chat.Input) (name string) {
+	if slices.ContainsFunc(f.inputs, func(other chat.Input) bool { return other.Name == input.Name }) {
+		input.Name += "_" + strconv.Itoa(len(f.inputs))
 	}
-	b.inputs = append(b.inputs, input)
+	f.inputs = append(f.inputs, input)
 	return input.Name
 }

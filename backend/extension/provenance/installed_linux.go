@@ -40,18 +40,20 @@ func ownedBy(ctx context.Context, path string, managers []manager) bool {
 	return slices.ContainsFunc(managers, func(m manager) bool { return m.owns(ctx, m.program, spellings(path)) })
 }
 
-// spellings adds the name from before /bin and /lib were merged into /usr, which a package may still list.
+// spellings returns a path, and its name from before /bin and /lib were merged into /usr,
+// which a package may still list.
 func spellings(path string) []string {
 	older := strings.TrimPrefix(path, "/usr")
-	file, _ := os.Stat(path)
-	if other, err := os.Stat(older); err == nil && older != path && os.SameFile(file, other) {
+	file, fileErr := os.Stat(path)
+	other, otherErr := os.Stat(older)
+	if fileErr == nil && otherErr == nil && older != path && os.SameFile(file, other) {
 		return []string{path, older}
 	}
 	return []string{path}
 }
 
-// dpkgOwns reads the answer, because dpkg takes names as patterns, and fails if any one is unknown.
 func dpkgOwns(ctx context.Context, program string, names []string) bool {
+	// The exit status says nothing, because dpkg takes names as patterns and fails if any one is unknown.
 	answer, _ := ask(ctx, program, append([]string{"--search"}, names...))
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(answer, ": "+name+"\n") })
 }

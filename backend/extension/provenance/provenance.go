@@ -18,10 +18,12 @@ type Suspicion string
 const (
 	InTemp        Suspicion = "inTemp"
 	WorldWritable Suspicion = "worldWritable"
-	NotFromSystem Suspicion = "notFromSystem" // it is in a system folder, but the system did not put it there
+	// NotFromSystem is for a program in a system folder that the system did not put there.
+	NotFromSystem Suspicion = "notFromSystem"
 )
 
-const maxLinks = 40 // Linux follows no more
+// maxLinks is as many links as Linux follows.
+const maxLinks = 40
 
 // A system is what is known of this computer's folders.
 type system struct {
@@ -68,7 +70,8 @@ func trail(path string) []string {
 			break
 		}
 		if !filepath.IsAbs(path) {
-			path = folder + string(filepath.Separator) + path // Join would undo a ".." that follows a link
+			// Join is not used, since it would undo a ".." that follows a link.
+			path = folder + string(filepath.Separator) + path
 		}
 	}
 	return names
@@ -83,7 +86,8 @@ func (s system) lineage(path string) []string {
 	return paths
 }
 
-// holdsAny compares the folders themselves, as each may have several spellings.
+// holdsAny reports whether any of the names lies in one of the folders.
+// It compares the folders themselves, as each may have several spellings.
 func (s system) holdsAny(folders, names []string) bool {
 	var wanted []os.FileInfo
 	for _, folder := range folders {
@@ -93,10 +97,9 @@ func (s system) holdsAny(folders, names []string) bool {
 	}
 	for _, name := range names {
 		for _, path := range s.lineage(name) {
-			if info, err := os.Stat(
-				path,
-			); err == nil &&
-				slices.ContainsFunc(wanted, func(w os.FileInfo) bool { return os.SameFile(w, info) }) {
+			info, err := os.Stat(path)
+			isSame := func(folder os.FileInfo) bool { return os.SameFile(folder, info) }
+			if err == nil && slices.ContainsFunc(wanted, isSame) {
 				return true
 			}
 		}

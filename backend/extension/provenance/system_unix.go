@@ -15,7 +15,8 @@ func thisSystem() system {
 	}
 }
 
-// anyoneCanChange makes no exception for a sticky folder such as /Users/Shared: anyone may have been there first.
+// anyoneCanChange reports whether every user can replace a program. It makes no exception for a sticky folder
+// such as /Users/Shared, since anyone may have been there first.
 func anyoneCanChange(lineage []string) bool {
 	return slices.ContainsFunc(lineage, func(path string) bool {
 		info, err := os.Stat(path)

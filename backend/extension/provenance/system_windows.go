@@ -13,7 +13,8 @@ import (
 const (
 	trustedInstaller = "S-1-5-80-956008885-3418522649-1831038044-1853292631-2271478464"
 	// On a folder, the right to write data is the right to add a file.
-	writing = windows.FILE_WRITE_DATA | windows.WRITE_DAC | windows.WRITE_OWNER | windows.GENERIC_WRITE | windows.GENERIC_ALL
+	writing = windows.FILE_WRITE_DATA | windows.WRITE_DAC | windows.WRITE_OWNER |
+		windows.GENERIC_WRITE | windows.GENERIC_ALL
 )
 
 var everyone = []windows.WELL_KNOWN_SID_TYPE{
@@ -24,6 +25,7 @@ var everyone = []windows.WELL_KNOWN_SID_TYPE{
 }
 
 func thisSystem() system {
+	// Every Windows has this folder, so the call does not fail in practice.
 	root, _ := windows.GetSystemWindowsDirectory()
 	return system{
 		temp:      []string{os.TempDir(), os.Getenv("TEMP"), filepath.Join(root, "Temp")},
@@ -41,7 +43,8 @@ func installed(_ context.Context, path string) bool {
 	return err == nil && owner != nil && owner.String() == trustedInstaller
 }
 
-// anyoneCanChange looks only at the file and its own folder, since what outer folders allow is inherited by these.
+// anyoneCanChange reports whether every user can replace a program. It looks only at the file and its own folder,
+// which inherit what outer folders allow.
 func anyoneCanChange(lineage []string) bool {
 	return slices.ContainsFunc(lineage[:min(2, len(lineage))], anyoneCanWrite)
 }
@@ -54,9 +57,10 @@ func anyoneCanWrite(path string) bool {
 	if security == nil {
 		return true
 	}
+	// A file without a list, as on a FAT drive, has no restriction. One that cannot be read is treated alike.
 	list, _, _ := security.DACL()
 	if list == nil {
-		return true // no list is no restriction, as on a FAT drive
+		return true
 	}
 	for i := range uint32(list.AceCount) {
 		var entry *windows.ACCESS_ALLOWED_ACE
