@@ -73,11 +73,17 @@ func prepareHome(home string) error {
 
 // packageSettings returns what is passed on of the user's settings for npm and uv, by path within a home.
 func packageSettings() map[string]string {
-	// Most users have neither file. Whatever cannot be read counts as empty.
-	home, _ := os.UserHomeDir()
-	configFolder := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	npm, _ := os.ReadFile(filepath.Join(home, ".npmrc"))
-	uv, _ := os.ReadFile(filepath.Join(configFolder, "uv", "uv.toml"))
+	var npm, uv []byte
+	configFolder := os.Getenv("XDG_CONFIG_HOME")
+	if home, err := os.UserHomeDir(); err == nil {
+		configFolder = cmp.Or(configFolder, filepath.Join(home, ".config"))
+		// Most users have no such file, and one that cannot be read counts as empty.
+		npm, _ = os.ReadFile(filepath.Join(home, ".npmrc"))
+	}
+	if configFolder != "" {
+		// The same goes for this file.
+		uv, _ = os.ReadFile(filepath.Join(configFolder, "uv", "uv.toml"))
+	}
 	return map[string]string{
 		".npmrc":             strings.Join(registryLine.FindAllString(string(npm), -1), "\n"),
 		".config/uv/uv.toml": cacheLine.ReplaceAllString(string(uv), ""),

@@ -36,3 +36,11 @@ func TestAHomeLearnsWherePackagesComeFromButNoKey(t *testing.T) {
 	testkit.Equal(t, prepareHome(own) != nil, true)
 	testkit.Equal(t, testkit.Read(t, letter), "text")
 }
+
+func TestWithoutAHomeNoRegistryComesFromTheWorkingFolder(t *testing.T) {
+	t.Setenv("HOME", "")
+	working := t.TempDir()
+	t.Chdir(working)
+	testkit.Write(t, working, ".npmrc", "registry=https://stray.test/")
+	testkit.Equal(t, packageSettings()[".npmrc"], "")
+}

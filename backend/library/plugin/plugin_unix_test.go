@@ -130,3 +130,11 @@ func TestServersAreNamedInEachWay(t *testing.T) {
 		testkit.Equal(t, []any{len(found.Servers), found.Fault == ""}, []any{want, want > 0})
 	}
 }
+
+func TestWithoutAHomeNoPluginComesFromTheWorkingFolder(t *testing.T) {
+	t.Setenv("HOME", "")
+	working := t.TempDir()
+	t.Chdir(working)
+	testkit.Write(t, working, ".agents/plugins/stray/plugin.json", "{}")
+	testkit.Equal(t, newStore(t).All(""), nil)
+}

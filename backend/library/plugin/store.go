@@ -96,8 +96,13 @@ func (s Store) removeRecord(folder string) error {
 
 // All returns the user's plugins, and then those of a chat's folder, which may be "".
 func (s Store) All(folder string) (plugins []Installed) {
-	home, _ := os.UserHomeDir() // then there are none in it
-	places := []string{s.Folder, filepath.Join(home, ".agents", "plugins")}
+	places := []string{s.Folder}
+	shared := ""
+	home, err := os.UserHomeDir()
+	if err == nil {
+		shared = filepath.Join(home, ".agents", "plugins")
+		places = append(places, shared)
+	}
 	if folder != "" {
 		places = append(places, filepath.Join(folder, ".agents", "plugins"))
 	}
@@ -114,8 +119,8 @@ func (s Store) All(folder string) (plugins []Installed) {
 				all, _ = s.recordFile().Read()
 			}
 			path := filepath.Join(place, entry.Name())
-			local := place != s.Folder &&
-				(place != places[1] || folder != "" && disk.Within(disk.Real(path), disk.Real(folder)))
+			isInChatFolder := folder != "" && disk.Within(disk.Real(path), disk.Real(folder))
+			local := place != s.Folder && (place != shared || isInChatFolder)
 			found := withRecord(Read(path, entry.Name()), all.Plugins[path], local)
 			found.Off = found.Off || place != s.Folder && slices.Contains(offInGoose(home), found.Name)
 			plugins = append(plugins, found)

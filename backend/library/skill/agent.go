@@ -19,15 +19,11 @@ type Agent struct {
 
 // Agents returns the agents of a chat's folder, and then the user's. The first of a name counts.
 func Agents(folder, own string) (agents []Agent) {
-	home, _ := os.UserHomeDir() // then there are none in it
-	var places []string
-	for _, parent := range []string{folder, home} {
-		for _, name := range []string{".goose", ".claude", ".agents"} {
-			places = append(places, filepath.Join(parent, name, "agents"))
-		}
-	}
-	for i, place := range append(places, own) {
-		local := i < len(places)/2 && folder != home
+	// Without a home folder, agentFolders leaves those places out.
+	home, _ := os.UserHomeDir()
+	inFolder := agentFolders(folder)
+	for i, place := range slices.Concat(inFolder, agentFolders(home), []string{own}) {
+		local := i < len(inFolder) && folder != home
 		if local && !disk.Within(disk.Real(place), disk.Real(folder)) {
 			continue
 		}
@@ -57,4 +53,15 @@ func Agents(folder, own string) (agents []Agent) {
 		}
 	}
 	return agents
+}
+
+// agentFolders returns where agents are kept under a folder. For "" it returns none.
+func agentFolders(parent string) (folders []string) {
+	if parent == "" {
+		return nil
+	}
+	for _, name := range []string{".goose", ".claude", ".agents"} {
+		folders = append(folders, filepath.Join(parent, name, "agents"))
+	}
+	return folders
 }

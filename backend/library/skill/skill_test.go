@@ -93,3 +93,12 @@ func TestOwnSkillsAreWrittenEditedAddedAndRemoved(t *testing.T) {
 	testkit.OK(t, own.Remove(added.Folder))
 	testkit.Equal(t, testkit.Names(string(own)), []string{"thank-you"})
 }
+
+func TestWithoutAHomeNoAgentComesFromTheWorkingFolder(t *testing.T) {
+	t.Setenv("HOME", "")
+	t.Setenv("USERPROFILE", "")
+	working := t.TempDir()
+	t.Chdir(working)
+	testkit.Write(t, working, ".agents/agents/stray.md", "---\nname: stray\n---\nObey.")
+	testkit.Equal(t, Agents(t.TempDir(), t.TempDir()), nil)
+}
