@@ -1,7 +1,6 @@
 package fence
 
 import (
-	"errors"
 	"io/fs"
 	"iter"
 	"os"
@@ -33,8 +32,8 @@ type matcher struct {
 // readMatcher reads a file of patterns that hold below folder. It returns no matcher if there are none.
 func readMatcher(file, folder string) []matcher {
 	raw, err := sharedfile.Read(file)
-	if errors.Is(err, fs.ErrPermission) {
-		if _, err := os.Lstat(file); err == nil {
+	if err != nil {
+		if info, err := os.Lstat(file); err == nil && !info.IsDir() {
 			// A list that cannot be read may name anything.
 			raw = []byte("*")
 		}

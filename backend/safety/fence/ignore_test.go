@@ -2,6 +2,7 @@ package fence_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"gander/backend/safety/fence"
@@ -83,4 +84,15 @@ func TestAFolderUnderAnOuterListIsAnIgnoreRoot(t *testing.T) {
 		within := &fence.Fence{Folder: top.at(name)}
 		testkit.Equal(t, within.IgnoreRoots(within.Folder), want)
 	}
+}
+
+func TestAListThatCannotBeReadIgnoresEverything(t *testing.T) {
+	top := newTree(t, "odd/.ganderignore/a.txt")
+	testkit.Write(t, string(top), "large/.ganderignore", "diary.txt\n"+strings.Repeat("#", 5<<20))
+	top.expect(t, &fence.Fence{Folder: string(top)}, map[string][2]fence.Access{
+		"large/diary.txt": ignored,
+		"large/other.txt": ignored,
+		// A folder of that name is no list.
+		"odd/a.txt": inside,
+	})
 }
