@@ -53,7 +53,7 @@ func (s *Store) purgeSubTasks(parents []string) (ids []string, err error) {
 	if parents == nil {
 		return nil, nil
 	}
-	folders, _ := os.ReadDir(filepath.Join(s.root, "chats")) // then there are none
+	folders, err := s.chatFolders()
 	for _, folder := range folders {
 		id := folder.Name()
 		callLength := len(chat.NewCallID())
