@@ -149,8 +149,9 @@ func (g Gate) saveOffer(offer []chat.Grant, definition string) error {
 
 // dropAlwaysRule removes the user's rule for a tool, if it is "always".
 func (g Gate) dropAlwaysRule(name string) error {
-	if g.settingsOrNone().RuleFor(name) != settings.RuleAlways {
-		return nil
+	current, err := g.Settings.Read()
+	if err != nil || current.RuleFor(name) != settings.RuleAlways {
+		return err
 	}
 	return g.Settings.Apply(settings.PermissionKey(name).Unset())
 }
