@@ -164,9 +164,9 @@ func (s *subset) encode() []byte {
 		"post": longs(nil, 3<<16, 0, 0, 0, 0, 0, 0, 0),
 		// gopdf writes these whether or not they are there, and strict readers refuse empty ones.
 		// A 0 is a harmless instruction.
-		"cvt ": {0, 0},
+		"cvt ": {0, 0}, //nolint:gocritic // a tag has four characters
 		"fpgm": {0},
-		"prep": {0}, //nolint:gocritic // a tag has four characters
+		"prep": {0},
 	})
 }
 
