@@ -13,7 +13,7 @@ export GANDER_LIVE_CACHE ?= $(HOME)/.cache/gander-live
 TAGS := desktop,production,webkit2_41
 # RELEASES_URL describes the latest release, as GitHub's API does. Without it, Gander offers no check for one.
 VERSION := $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' backend/platform/profile/version.go)
-LDFLAGS := -s -w -X gander/backend/platform/profile.Version=$(VERSION) -X gander/backend/client/update.address=$(RELEASES_URL)
+LDFLAGS := -s -w -X gander/backend/platform/profile.Version=$(VERSION) -X gander/backend/platform/profile.ReleasesURL=$(RELEASES_URL)
 PACKAGES := build/bin/packages
 HAS_DISPLAY := yes
 ifeq ($(SYSTEM),linux)

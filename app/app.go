@@ -45,8 +45,9 @@ type window struct {
 	ctx     context.Context
 	started chan struct{}
 
+	// notifications sets notifications up the first time, and returns how that went.
 	notifications func() error
-	// quitting tells Quit from a click on the close button.
+	// quitting is set by the menu's Quit, to tell that from a click on the close button.
 	quitting atomic.Bool
 }
 
@@ -79,28 +80,36 @@ func Run(interfaceFiles fs.FS) error {
 	h.KeepLog()
 	w := &window{host: h, started: make(chan struct{})}
 	w.notifications = sync.OnceValue(w.startNotifications)
-	saved, _ := h.Settings.Read() // the page reports an unreadable file
+	// An unreadable file yields the defaults, and the page reports it.
+	saved, _ := h.Settings.Read()
 	locale.Speak(saved.Language)
 	services := api.New(h, w)
-	here, _ := os.Getwd() // without it, a relative path is reported as missing
-	services.Arrive(here, os.Args[1:]...)
-	arrive := func(argument string) {
-		services.Arrive(here, argument)
+	// Without a working folder, a relative path is reported as missing.
+	here, _ := os.Getwd()
+	services.Open(here, os.Args[1:]...)
+	open := func(argument string) {
+		services.Open(here, argument)
 		w.raise()
 	}
 	width, height, state := startingSize(saved.Window)
 	followSystem()
 
 	return wails.Run(&options.App{
-		Title: "Gander", Width: width, Height: height, WindowStartState: state,
-		StartHidden:       slices.Contains(os.Args, autostart.Flag),
-		HideWindowOnClose: goruntime.GOOS == "darwin", // as every app there does
-		MinWidth:          minWidth, MinHeight: minHeight,
-		BackgroundColour:         background(saved.Theme),
-		AssetServer:              &assetserver.Options{Assets: interfaceFiles, Middleware: hideChannel},
-		Bind:                     []any{&Bridge{services}},
-		Menu:                     w.menu(),
-		EnableDefaultContextMenu: true, // people paste with the mouse
+		Title:            "Gander",
+		Width:            width,
+		Height:           height,
+		WindowStartState: state,
+		StartHidden:      slices.Contains(os.Args, autostart.Flag),
+		// On macOS every app stays open when its window is closed.
+		HideWindowOnClose: goruntime.GOOS == "darwin",
+		MinWidth:          minWidth,
+		MinHeight:         minHeight,
+		BackgroundColour:  background(saved.Theme),
+		AssetServer:       &assetserver.Options{Assets: interfaceFiles, Middleware: hideChannel},
+		Bind:              []any{&Bridge{services: services}},
+		Menu:              w.menu(),
+		// The menu is on, since people paste with the mouse.
+		EnableDefaultContextMenu: true,
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		OnStartup:                w.start,
 		OnBeforeClose:            w.beforeClose,
@@ -108,7 +117,7 @@ func Run(interfaceFiles fs.FS) error {
 		SingleInstanceLock: &options.SingleInstanceLock{
 			UniqueId: fmt.Sprintf("gander-%.8x", sha256.Sum256([]byte(where.Data))),
 			OnSecondInstanceLaunch: func(second options.SecondInstanceData) {
-				services.Arrive(second.WorkingDirectory, second.Args...)
+				services.Open(second.WorkingDirectory, second.Args...)
 				if !slices.Contains(second.Args, autostart.Flag) {
 					w.raise()
 				}
@@ -120,8 +129,8 @@ func Run(interfaceFiles fs.FS) error {
 				Title: "Gander " + profile.Version,
 				Icon:  assets.Icon,
 			},
-			OnUrlOpen:  arrive,
-			OnFileOpen: arrive,
+			OnUrlOpen:  open,
+			OnFileOpen: open,
 		},
 	})
 }
@@ -132,21 +141,23 @@ func (w *window) start(ctx context.Context) {
 	w.host.Events.Listen(w.notifyOfRun)
 	w.host.Watch()
 	if isFromNotification(os.Args[1:]) {
-		go func() { _ = w.notifications() }() // Windows waits to hand over the click; without it the window is open all the same
+		// Windows waits to hand over the click. If this fails, the window is open all the same.
+		go func() { _ = w.notifications() }()
 	}
 
 	// Wails would treat these signals as a click on the close button, which asks, and waits for any open dialog.
 	signal.Reset(os.Interrupt, syscall.SIGTERM)
-	order := make(chan os.Signal, 1)
-	signal.Notify(order, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		<-order
+		<-stop
 		w.rememberSize()
 		w.host.Close()
 		os.Exit(0)
 	}()
 }
 
+// handle returns Wails' context, and waits for the window to start if need be.
 func (w *window) handle() context.Context {
 	<-w.started
 	return w.ctx
@@ -161,15 +172,26 @@ func (w *window) raise() {
 }
 
 func (w *window) beforeClose(context.Context) (prevent bool) {
-	if current, _ := w.host.Settings.Read(); current.Background && !w.quitting.Swap(false) &&
-		goruntime.GOOS != "darwin" {
+	if w.takeCloseAsHide() {
 		w.rememberSize()
 		runtime.WindowHide(w.handle())
 		return true
-	} else if w.host.Chats.Working() &&
-		!w.confirmQuit() {
+	}
+	if w.host.Chats.Working() && !w.confirmQuit() {
 		return true
 	}
 	w.rememberSize()
 	return false
+}
+
+// takeCloseAsHide reports whether closing should only hide the window, and uses up a pending Quit.
+func (w *window) takeCloseAsHide() bool {
+	// An unreadable file yields the default, by which closing quits.
+	current, _ := w.host.Settings.Read()
+	if !current.Background {
+		return false
+	}
+	isQuitting := w.quitting.Swap(false)
+	// On macOS, Wails hides the window by itself, and calls beforeClose only to quit.
+	return !isQuitting && goruntime.GOOS != "darwin"
 }

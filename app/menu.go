@@ -21,7 +21,8 @@ func (w *window) menu() *menu.Menu {
 	file.AddText(say("menu.newChat"), keys.CmdOrCtrl("n"), w.signal(chat.SignalNewChat))
 	file.AddText(say("menu.settings"), keys.CmdOrCtrl(","), w.signal(chat.SignalOpenSettings))
 	if mac {
-		bar.Append(menu.EditMenu()) // without it, macOS has no copy and paste
+		// Without this menu, macOS has no copy and paste.
+		bar.Append(menu.EditMenu())
 	} else {
 		file.AddSeparator()
 		file.AddText(say("menu.quit"), keys.CmdOrCtrl("q"), func(*menu.CallbackData) {
@@ -46,7 +47,8 @@ func (w *window) menu() *menu.Menu {
 func (w *window) signal(signal chat.Signal) menu.Callback {
 	return func(*menu.CallbackData) {
 		if goruntime.GOOS == "darwin" {
-			w.raise() // its menu is there while the window is hidden
+			// On macOS the menu is there even while the window is hidden.
+			w.raise()
 		}
 		w.host.Events.Publish(chat.Event{Signal: signal})
 	}

@@ -16,20 +16,24 @@ func (w *window) Notify(chatID, title, text string) error {
 		return err
 	}
 	if goruntime.GOOS == "linux" {
-		text = html.EscapeString(text) // its servers read markup
+		// Linux's notification servers read markup.
+		text = html.EscapeString(text)
 	}
 	return runtime.SendNotification(w.handle(), runtime.NotificationOptions{ID: chatID, Title: title, Body: text})
 }
 
-// notifyOfRun does not leave that to the page, which at a login may load after the run has ended.
+// notifyOfRun tells the user that a scheduled run has ended.
+// That is not left to the page, which at a login may load after the run has ended.
 func (w *window) notifyOfRun(event chat.Event) {
 	if event.Ran == nil {
 		return
 	}
-	go func() { _ = w.Notify(event.ChatID, say(event.Ran.Heading.Key), event.Ran.Title) }() // the list of chats has it too
+	// A notification that fails loses nothing, since the list of chats shows the run too.
+	go func() { _ = w.Notify(event.ChatID, say(event.Ran.Heading.Key), event.Ran.Title) }()
 }
 
-// startNotifications waits until the first is needed, since macOS asks the user about them.
+// startNotifications sets notifications up. It runs only when the first is needed,
+// since macOS asks the user about them.
 func (w *window) startNotifications() error {
 	if err := runtime.InitializeNotifications(w.handle()); err != nil {
 		return err

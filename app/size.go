@@ -19,7 +19,9 @@ func startingSize(saved settings.Window) (width, height int, state options.Windo
 	if saved.Maximised {
 		state = options.Maximised
 	}
-	return max(cmp.Or(saved.Width, defaultWidth), minWidth), max(cmp.Or(saved.Height, defaultHeight), minHeight), state
+	width = max(cmp.Or(saved.Width, defaultWidth), minWidth)
+	height = max(cmp.Or(saved.Height, defaultHeight), minHeight)
+	return width, height, state
 }
 
 func (w *window) rememberSize() {

@@ -15,9 +15,8 @@ const page = `<!doctype html><main>Empty <textarea autofocus></textarea></main>
 
 func main() {
 	files := fstest.MapFS{"index.html": {Data: []byte(page)}}
-	if err := wails.Run(
-		&options.App{Title: "Gander", Width: 1120, Height: 760, AssetServer: &assetserver.Options{Assets: files}},
-	); err != nil {
+	window := &options.App{Title: "Gander", Width: 1120, Height: 760, AssetServer: &assetserver.Options{Assets: files}}
+	if err := wails.Run(window); err != nil {
 		log.Fatal(err)
 	}
 }

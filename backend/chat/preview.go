@@ -1,5 +1,7 @@
 package chat
 
+import "strings"
+
 // A Preview shows what one call would do, derived from its real arguments.
 type Preview struct {
 	CallID string `json:"callId"`
@@ -59,4 +61,20 @@ type Effect struct {
 type Field struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
+}
+
+// FieldLines returns a preview's letter and its fields as "label: value", for the clients that show only text.
+func (p Preview) FieldLines() []string {
+	var fields []Field
+	if p.Letter != nil {
+		fields = append(fields, p.Letter.Recipients...)
+		for _, value := range []string{p.Letter.Subject, p.Letter.Text, strings.Join(p.Letter.Attachments, ", ")} {
+			fields = append(fields, Field{Value: value})
+		}
+	}
+	var lines []string
+	for _, field := range append(fields, p.Fields...) {
+		lines = append(lines, strings.TrimPrefix(field.Label+": ", ": ")+field.Value)
+	}
+	return lines
 }

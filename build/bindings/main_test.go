@@ -12,7 +12,8 @@ import (
 )
 
 func TestTheServicesComeOutAsTypeScript(t *testing.T) {
-	t.Setenv("GOFLAGS", "-trimpath") // as the build has it, or all would be compiled once more
+	// The flag is the build's own, or everything would be compiled once more.
+	t.Setenv("GOFLAGS", "-trimpath")
 	text, err := generate()
 	testkit.OK(t, err)
 	testkit.Contains(

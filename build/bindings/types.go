@@ -51,22 +51,31 @@ func (d *declarations) typeOf(t types.Type) string {
 	return "never"
 }
 
-func (d *declarations) declare(t *types.Named) string {
+// prefixedPackages have names, such as Source and Outcome, that other packages have too.
+var prefixedPackages = []string{
+	"recipe", "schedule", "skill", "plugin", "hook", "prompt", "smallapp", "share", "doctor",
+}
+
+// typeScriptName returns a type's own name, after that of its package where names would clash.
+func typeScriptName(t *types.Named) string {
 	name := t.Obj().Name()
-	// These packages have names, such as Source and Outcome, that others have too.
-	if pkg := t.Obj().
-		Pkg().
-		Name(); slices.Contains([]string{"recipe", "schedule", "skill", "plugin", "hook", "prompt", "smallapp", "share", "doctor"}, pkg) &&
-		!strings.EqualFold(name, pkg) {
-		name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
+	pkg := t.Obj().Pkg().Name()
+	if slices.Contains(prefixedPackages, pkg) && !strings.EqualFold(name, pkg) {
+		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
 	}
+	return name
+}
+
+func (d *declarations) declare(t *types.Named) string {
+	name := typeScriptName(t)
 	if earlier, known := d.byName[name]; known {
 		if earlier.goName != t.String() {
 			d.err = errors.Join(d.err, fmt.Errorf("%s and %s would share a name", earlier.goName, t))
 		}
 		return name
 	}
-	d.byName[name] = declaration{goName: t.String()} // a type may mention itself
+	// The name is taken at once, since a type may mention itself.
+	d.byName[name] = declaration{goName: t.String()}
 	var text string
 	if fields, isStruct := t.Underlying().(*types.Struct); isStruct {
 		text = fmt.Sprintf("export interface %s {\n%s}", name, d.fields(fields))
@@ -75,7 +84,7 @@ func (d *declarations) declare(t *types.Named) string {
 	} else {
 		d.err = errors.Join(d.err, fmt.Errorf("%s has no TypeScript form: it is no struct, and has no constants", t))
 	}
-	d.byName[name] = declaration{t.String(), text}
+	d.byName[name] = declaration{goName: t.String(), text: text}
 	return name
 }
 

@@ -1,5 +1,6 @@
 // Command eval gives an agent twenty everyday tasks, each in a scratch folder, and checks what comes of them.
-// The agent is any program that takes the flags of "gander run", with the model that its own settings or variables name.
+// The agent is any program that takes the flags of "gander run",
+// with the model that its own settings or variables name.
 package main
 
 import (

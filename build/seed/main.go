@@ -10,17 +10,15 @@ import (
 	"os"
 	"strings"
 
-	"gander/backend/host"
-	"gander/backend/platform/profile"
-
 	"gander/backend/chat"
 	"gander/backend/history/store"
+	"gander/backend/host"
+	"gander/backend/platform/profile"
 )
 
-var answer = strings.Repeat(
-	"The **rent** is due on the first, and the deposit comes back within a month. ",
-	4,
-) + "\n\n- One\n- Two\n"
+const sentence = "The **rent** is due on the first, and the deposit comes back within a month. "
+
+var answer = strings.Repeat(sentence, 4) + "\n\n- One\n- Two\n"
 
 func main() {
 	count := flag.Int("chats", 2, "how many")
@@ -43,16 +41,14 @@ func main() {
 
 func add(chats *store.Store, title string, messages int) error {
 	model := chat.Model{Provider: "llamacpp", Name: "vast"}
-	file, err := chats.Create(
-		chat.Summary{
-			ID:     chat.NewID(),
-			Title:  title,
-			Named:  true,
-			Folder: os.TempDir(),
-			Model:  model,
-			Mode:   chat.ModeChat,
-		},
-	)
+	file, err := chats.Create(chat.Summary{
+		ID:     chat.NewID(),
+		Title:  title,
+		Named:  true,
+		Folder: os.TempDir(),
+		Model:  model,
+		Mode:   chat.ModeChat,
+	})
 	if err != nil {
 		return err
 	}
@@ -61,13 +57,9 @@ func add(chats *store.Store, title string, messages int) error {
 	for i := range messages / 2 {
 		entries = append(
 			entries,
-			chat.Entry{
-				Prompt: fmt.Sprint(title, " question ", i),
-			},
+			chat.Entry{Prompt: fmt.Sprint(title, " question ", i)},
 			chat.Entry{Context: chat.TurnContext("")},
-			chat.Entry{
-				Reply: &chat.Reply{Model: model, Text: answer},
-			},
+			chat.Entry{Reply: &chat.Reply{Model: model, Text: answer}},
 			chat.Entry{End: &chat.End{Reason: chat.ReasonDone}},
 		)
 	}

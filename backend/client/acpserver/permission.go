@@ -12,20 +12,21 @@ import (
 	"gander/backend/platform/locale"
 )
 
-// prepare returns the way to a request's answer. That waits for the user, while the teller goes on.
-func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer {
+// noOffer stands for the index of a permanent offer where a request has none.
+const noOffer = -1
+
+// prepare returns the function that gets a request's answer. That waits for the user, while the reporter goes on.
+func (r *reporter) prepare(request chat.Request) func(context.Context) chat.Answer {
 	//exhaustive:enforce
 	switch request.Kind() {
 	case chat.RequestApproval:
-		return t.asking(t.subject(request), request.Approval.PermanentOffer())
+		return r.permissionPrompt(r.subject(request), request.Approval.PermanentOffer())
 	case chat.RequestSampling:
-		return t.asking(acp.ToolCallUpdate{
-			ToolCallId: acp.ToolCallId(
-				request.ID,
-			),
-			Title:   acp.PatchSet(locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source))),
-			Content: acp.PatchSet([]acp.ToolCallContent{textContent(request.Sampling.Text)}),
-		}, -1)
+		return r.permissionPrompt(acp.ToolCallUpdate{
+			ToolCallId: acp.ToolCallId(request.ID),
+			Title:      acp.PatchSet(locale.Text(chat.NewPhrase("dialog.sampling", "name", request.Sampling.Source))),
+			Content:    acp.PatchSet([]acp.ToolCallContent{textContent(request.Sampling.Text)}),
+		}, noOffer)
 	case chat.RequestQuestion:
 		return func(context.Context) chat.Answer {
 			return chat.Answer{
@@ -39,7 +40,8 @@ func (t *teller) prepare(request chat.Request) func(context.Context) chat.Answer
 	return func(context.Context) chat.Answer { return chat.Answer{Choice: chat.ChoiceNo} }
 }
 
-func (t *teller) asking(subject acp.ToolCallUpdate, always int) func(context.Context) chat.Answer {
+// permissionPrompt returns a function that asks the editor. always is the index of the offer behind "always".
+func (r *reporter) permissionPrompt(subject acp.ToolCallUpdate, always int) func(context.Context) chat.Answer {
 	option := func(choice chat.Choice, kind acp.PermissionOptionKind, key string) acp.PermissionOption {
 		return acp.PermissionOption{
 			OptionId: acp.PermissionOptionId(choice),
@@ -48,31 +50,19 @@ func (t *teller) asking(subject acp.ToolCallUpdate, always int) func(context.Con
 		}
 	}
 	options := []acp.PermissionOption{
-		option(
-			chat.ChoiceYes,
-			acp.PermissionOptionKindAllowOnce,
-			"dialog.allowOnce",
-		),
+		option(chat.ChoiceYes, acp.PermissionOptionKindAllowOnce, "dialog.allowOnce"),
 		option(chat.ChoiceNo, acp.PermissionOptionKindRejectOnce, "dialog.decline"),
 	}
 	if always >= 0 {
-		options = slices.Insert(
-			options,
-			1,
-			option(chat.ChoiceAlways, acp.PermissionOptionKindAllowAlways, "dialog.allowAlways"),
-		)
+		allowAlways := option(chat.ChoiceAlways, acp.PermissionOptionKindAllowAlways, "dialog.allowAlways")
+		options = slices.Insert(options, 1, allowAlways)
 	}
 	return func(ctx context.Context) chat.Answer {
-		response, err := t.peer.RequestPermission(
-			ctx,
-			acp.RequestPermissionRequest{SessionId: t.session, ToolCall: subject, Options: options},
-		)
+		request := acp.RequestPermissionRequest{SessionId: r.session, ToolCall: subject, Options: options}
+		response, err := r.peer.RequestPermission(ctx, request)
 		picked := response.Outcome.Selected
-		if err != nil || picked == nil ||
-			!slices.ContainsFunc(
-				options,
-				func(offered acp.PermissionOption) bool { return offered.OptionId == picked.OptionId },
-			) {
+		isPicked := func(offered acp.PermissionOption) bool { return offered.OptionId == picked.OptionId }
+		if err != nil || picked == nil || !slices.ContainsFunc(options, isPicked) {
 			return chat.Answer{Choice: chat.ChoiceNo}
 		}
 		return chat.Answer{Choice: chat.Choice(picked.OptionId), Offer: always}
@@ -80,7 +70,7 @@ func (t *teller) asking(subject acp.ToolCallUpdate, always int) func(context.Con
 }
 
 // subject shows all the calls of an approval under the first, since the protocol asks about one.
-func (t *teller) subject(request chat.Request) acp.ToolCallUpdate {
+func (r *reporter) subject(request chat.Request) acp.ToolCallUpdate {
 	approval := request.Approval
 	first := approval.Previews[0]
 	title := locale.Action(*cmp.Or(approval.Action, &first.Action), "todo")
@@ -89,25 +79,20 @@ func (t *teller) subject(request chat.Request) acp.ToolCallUpdate {
 	}
 	var content []acp.ToolCallContent
 	for _, preview := range approval.Previews {
-		if _, known := t.open[preview.CallID]; !known && preview.CallID == first.CallID {
-			t.open[first.CallID] = nil
-			t.send(
-				acp.StartToolCall(
-					acp.ToolCallId(first.CallID),
-					title,
-					acp.WithStartKind(kindOf(first.Action.Verb)),
-					acp.WithStartStatus(acp.ToolCallStatusPending),
-				),
-			)
+		if _, known := r.open[preview.CallID]; !known && preview.CallID == first.CallID {
+			r.open[first.CallID] = nil
+			kind := acp.WithStartKind(kindOf(first.Action.Verb))
+			pending := acp.WithStartStatus(acp.ToolCallStatusPending)
+			r.send(acp.StartToolCall(acp.ToolCallId(first.CallID), title, kind, pending))
 		}
 		if preview.Diff != "" && preview.Place != "" {
 			diff := diffContent(preview.Place, preview.Diff)
-			if _, known := t.open[preview.CallID]; known {
-				t.open[preview.CallID] = []acp.ToolCallContent{diff}
+			if _, known := r.open[preview.CallID]; known {
+				r.open[preview.CallID] = []acp.ToolCallContent{diff}
 			}
 			content = append(content, diff)
 		}
-		content = append(content, textContent(linesOf(preview)...))
+		content = append(content, textContent(previewLines(preview)...))
 	}
 	var notes []string
 	for _, folder := range approval.Folders {
@@ -126,7 +111,7 @@ func (t *teller) subject(request chat.Request) acp.ToolCallUpdate {
 	}
 }
 
-func linesOf(preview chat.Preview) []string {
+func previewLines(preview chat.Preview) []string {
 	lines := []string{locale.Action(preview.Action, "ask"), preview.Command}
 	for _, threat := range preview.Threats {
 		lines = append(lines, "! "+locale.Text(threat.Phrase))
@@ -143,21 +128,7 @@ func linesOf(preview chat.Preview) []string {
 	for _, move := range preview.Moves {
 		lines = append(lines, move.Line())
 	}
-	fields := preview.Fields
-	if letter := preview.Letter; letter != nil {
-		fields = slices.Concat(
-			letter.Recipients,
-			[]chat.Field{
-				{Value: letter.Subject},
-				{Value: letter.Text},
-				{Value: strings.Join(letter.Attachments, ", ")},
-			},
-			fields,
-		)
-	}
-	for _, field := range fields {
-		lines = append(lines, strings.TrimPrefix(field.Label+": ", ": ")+field.Value)
-	}
+	lines = append(lines, preview.FieldLines()...)
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 

@@ -13,9 +13,12 @@ import (
 
 // An inbox holds a prompt's events, however slowly the editor reads: a listener must never wait.
 type inbox struct {
-	events []chat.Event // guarded by the server's lock
+	// events is guarded by the server's lock.
+	events []chat.Event
+	// filled gets a signal after events have been added.
 	filled chan struct{}
-	left   chan struct{} // closed when its prompt has ended
+	// ended is closed when the inbox's prompt has ended.
+	ended chan struct{}
 }
 
 func (s *server) deliver(event chat.Event) {
@@ -33,14 +36,15 @@ func (s *server) deliver(event chat.Event) {
 	}
 }
 
-// listen waits for the session's last prompt, which the library has cancelled, to end.
+// listen opens an inbox for a session.
+// It first waits for the session's last prompt, which the library has cancelled, to end.
 func (s *server) listen(id string) (_ *inbox, leave func()) {
-	box := &inbox{filled: make(chan struct{}, 1), left: make(chan struct{})}
+	box := &inbox{filled: make(chan struct{}, 1), ended: make(chan struct{})}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for earlier := s.inboxes[id]; earlier != nil; earlier = s.inboxes[id] {
 		s.mu.Unlock()
-		<-earlier.left
+		<-earlier.ended
 		s.mu.Lock()
 	}
 	s.inboxes[id] = box
@@ -48,10 +52,11 @@ func (s *server) listen(id string) (_ *inbox, leave func()) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.inboxes, id)
-		close(box.left)
+		close(box.ended)
 	}
 }
 
+// take waits for events, and empties the inbox.
 func (s *server) take(box *inbox) (events []chat.Event) {
 	<-box.filled
 	s.mu.Lock()
@@ -65,18 +70,22 @@ func (s *server) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Pro
 	defer leave()
 	summary, err := s.begin(ctx, request)
 	if err != nil {
-		return acp.PromptResponse{}, inWords(err)
+		return acp.PromptResponse{}, asRequestError(err)
 	}
 	stopped := make(chan struct{})
-	unwatch := context.AfterFunc(ctx, func() { s.host.Chats.Stop(summary.ID); close(stopped) })
+	unwatch := context.AfterFunc(ctx, func() {
+		s.host.Chats.Stop(summary.ID)
+		close(stopped)
+	})
 	defer func() {
 		if !unwatch() {
-			<-stopped // or it could stop the next prompt
+			// A stop that is still on its way could hit the next prompt.
+			<-stopped
 		}
 	}()
 
 	// The editor still hears how the calls ended after it has cancelled.
-	to := s.tellerFor(context.WithoutCancel(ctx), summary)
+	reporter := s.newReporter(context.WithoutCancel(ctx), summary)
 	var dialogs sync.WaitGroup
 	defer dialogs.Wait()
 	waiting, withdraw := context.WithCancel(ctx)
@@ -85,64 +94,65 @@ func (s *server) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Pro
 		for _, event := range s.take(box) {
 			switch entry := event.Entry; {
 			case event.Asked != nil:
-				asked := to.prepare(*event.Asked)
+				asked := reporter.prepare(*event.Asked)
 				dialogs.Go(func() { s.host.Router.Answer(event.Asked.ID, asked(waiting)) })
 			case entry != nil && entry.Prompt != "":
 				begun = true
-			case !begun: // the end of a task that was interrupted earlier
+			case !begun:
+				// What comes before the prompt is the end of a task that was interrupted earlier.
 			case entry != nil && entry.End != nil:
 				return responseTo(*entry.End)
 			default:
-				to.tell(event)
+				reporter.report(event)
 			}
 		}
 	}
 }
 
+// begin sends a prompt to the session's chat, which the first prompt creates.
 func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Summary, error) {
 	chats := s.host.Chats
 	id := string(request.SessionId)
-	held, err := os.MkdirTemp("", "gander-")
+	tempFolder, err := os.MkdirTemp("", "gander-")
 	if err != nil {
 		return chat.Summary{}, err
 	}
-	defer os.RemoveAll(held) // the chat keeps copies
-	task, err := taskFor(request.Prompt, held)
+	// The chat keeps copies of the attachments.
+	defer os.RemoveAll(tempFolder)
+	message, err := messageFor(request.Prompt, tempFolder)
 	if err != nil {
 		return chat.Summary{}, err
 	}
 	s.mu.Lock()
-	unborn := s.unborn[request.SessionId]
-	delete(s.unborn, request.SessionId)
+	pending := s.drafts[request.SessionId]
+	delete(s.drafts, request.SessionId)
 	s.mu.Unlock()
-	if unborn == nil {
+	if pending == nil {
 		summary, err := chats.Summary(id)
 		if err != nil {
 			return summary, err
 		}
-		return summary, chats.Send(id, task)
+		return summary, chats.Send(id, message)
 	}
-	summary, err := s.start(ctx, *unborn, task)
+	summary, err := s.start(ctx, *pending, message)
 	if summary.ID == "" {
-		_ = chats.Forget(id) // at worst a secret stays in the secrets
+		// If forgetting fails, at worst a secret of the chat stays behind.
+		_ = chats.Forget(id)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.unborn[request.SessionId] = unborn
+		s.drafts[request.SessionId] = pending
 	}
 	return summary, err
 }
 
-func (s *server) start(ctx context.Context, unborn draft, task host.UserMessage) (_ chat.Summary, err error) {
-	setup := unborn.setup
-	setup.Extensions, err = s.borrow(
-		context.WithoutCancel(ctx),
-		chat.Summary{ID: setup.ID, Folder: setup.Folder},
-		unborn.servers,
-	)
+func (s *server) start(ctx context.Context, pending draft, message host.UserMessage) (_ chat.Summary, err error) {
+	setup := pending.setup
+	summary := chat.Summary{ID: setup.ID, Folder: setup.Folder}
+	setup.Extensions, err = s.importServers(context.WithoutCancel(ctx), summary, pending.servers)
 	if err != nil {
 		return chat.Summary{}, err
 	}
-	return s.host.Chats.Start(setup, task)
+	return s.host.Chats.Start(setup, message)
 }
 
 func responseTo(end chat.End) (acp.PromptResponse, error) {
@@ -156,6 +166,6 @@ func responseTo(end chat.End) (acp.PromptResponse, error) {
 	case chat.ReasonTurnLimit, chat.ReasonRepeating:
 		return acp.PromptResponse{StopReason: acp.StopReasonMaxTurnRequests}, nil
 	default:
-		return acp.PromptResponse{}, inWords(end.Problem)
+		return acp.PromptResponse{}, asRequestError(end.Problem)
 	}
 }

@@ -2,7 +2,6 @@
 package acpserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,15 +20,19 @@ import (
 
 // A server is the agent that one editor talks to. A session's id is that of its chat.
 type server struct {
-	host  *host.Host
-	peer  *acp.AgentSideConnection
-	ready chan struct{} // closed once peer is set
+	host *host.Host
+	peer *acp.AgentSideConnection
+	// ready is closed once peer is set.
+	ready chan struct{}
 
-	mu      sync.Mutex
-	unborn  map[acp.SessionId]*draft // sessions without a prompt, which have no chat yet
-	inboxes map[string]*inbox        // of the chats at work
+	mu sync.Mutex
+	// drafts holds the sessions that have had no prompt, and so have no chat yet.
+	drafts map[acp.SessionId]*draft
+	// inboxes holds an inbox for each chat that is at work.
+	inboxes map[string]*inbox
 }
 
+// A draft is what a chat will be made from when its first prompt comes.
 type draft struct {
 	setup   host.ChatOptions
 	servers []acp.McpServer
@@ -37,7 +40,7 @@ type draft struct {
 
 // Serve returns when the editor hangs up, or ctx ends.
 func Serve(ctx context.Context, h *host.Host, in io.Reader, out io.Writer) {
-	s := &server{host: h, ready: make(chan struct{}), unborn: map[acp.SessionId]*draft{}, inboxes: map[string]*inbox{}}
+	s := &server{host: h, ready: make(chan struct{}), drafts: map[acp.SessionId]*draft{}, inboxes: map[string]*inbox{}}
 	h.Events.Listen(s.deliver)
 	s.peer = acp.NewAgentSideConnection(s, out, in)
 	s.peer.SetLogger(slog.New(slog.DiscardHandler))
@@ -62,13 +65,19 @@ func (s *server) Initialize(context.Context, acp.InitializeRequest) (acp.Initial
 
 func (s *server) NewSession(_ context.Context, request acp.NewSessionRequest) (acp.NewSessionResponse, error) {
 	_, mode, err := s.host.Defaults()
-	if err = cmp.Or(err, checkFolder(request.Cwd)); err != nil {
-		return acp.NewSessionResponse{}, inWords(err)
+	if err == nil {
+		err = checkFolder(request.Cwd)
+	}
+	if err != nil {
+		return acp.NewSessionResponse{}, asRequestError(err)
 	}
 	id := chat.NewID()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unborn[acp.SessionId(id)] = &draft{host.ChatOptions{ID: id, Folder: request.Cwd, Mode: mode}, request.McpServers}
+	s.drafts[acp.SessionId(id)] = &draft{
+		setup:   host.ChatOptions{ID: id, Folder: request.Cwd, Mode: mode},
+		servers: request.McpServers,
+	}
 	return acp.NewSessionResponse{SessionId: acp.SessionId(id), Modes: modes(mode)}, nil
 }
 
@@ -77,20 +86,24 @@ func (s *server) LoadSession(ctx context.Context, request acp.LoadSessionRequest
 	id := string(request.SessionId)
 	if err := checkFolder(request.Cwd); err != nil {
 		return acp.LoadSessionResponse{}, err
-	} else if err := chats.Change(id, chat.SettingsChange{Folder: request.Cwd}); err != nil {
-		return acp.LoadSessionResponse{}, inWords(err)
 	}
-	extensions, err := s.borrow(ctx, chat.Summary{ID: id, Folder: request.Cwd}, request.McpServers)
-	if err == nil {
-		err = chats.ApplyExtensions(id, host.ChatOptions{Extensions: extensions})
+	if err := chats.Change(id, chat.SettingsChange{Folder: request.Cwd}); err != nil {
+		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
-	view, viewErr := chats.View(id)
-	if err = cmp.Or(err, viewErr); err != nil {
-		return acp.LoadSessionResponse{}, inWords(err)
+	extensions, err := s.importServers(ctx, chat.Summary{ID: id, Folder: request.Cwd}, request.McpServers)
+	if err != nil {
+		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
-	to := s.tellerFor(ctx, view.Summary)
+	if err := chats.ApplyExtensions(id, host.ChatOptions{Extensions: extensions}); err != nil {
+		return acp.LoadSessionResponse{}, asRequestError(err)
+	}
+	view, err := chats.View(id)
+	if err != nil {
+		return acp.LoadSessionResponse{}, asRequestError(err)
+	}
+	reporter := s.newReporter(ctx, view.Summary)
 	for _, entry := range chat.WithoutRewound(view.Entries) {
-		to.replay(entry)
+		reporter.replay(entry)
 	}
 	return acp.LoadSessionResponse{Modes: modes(view.Summary.Mode)}, nil
 }
@@ -107,10 +120,7 @@ func modes(current chat.Mode) *acp.SessionModeState {
 		return acp.SessionMode{Id: acp.SessionModeId(id), Name: locale.Text(chat.NewPhrase(key))}
 	}
 	return &acp.SessionModeState{CurrentModeId: acp.SessionModeId(current), AvailableModes: []acp.SessionMode{
-		mode(
-			chat.ModeSmart,
-			"dialog.modeSmart",
-		),
+		mode(chat.ModeSmart, "dialog.modeSmart"),
 		mode(chat.ModeApprove, "dialog.modeApprove"),
 		mode(chat.ModeAuto, "dialog.modeAuto"),
 		mode(chat.ModeChat, "dialog.modeChat"),
@@ -123,53 +133,53 @@ func (s *server) SetSessionMode(
 ) (acp.SetSessionModeResponse, error) {
 	mode, err := chat.ParseMode(string(request.ModeId))
 	if err != nil {
-		return acp.SetSessionModeResponse{}, inWords(err)
+		return acp.SetSessionModeResponse{}, asRequestError(err)
 	}
 	s.mu.Lock()
-	unborn := s.unborn[request.SessionId]
-	if unborn != nil {
-		unborn.setup.Mode = mode
+	pending := s.drafts[request.SessionId]
+	if pending != nil {
+		pending.setup.Mode = mode
 	}
 	s.mu.Unlock()
-	if unborn == nil {
+	if pending == nil {
 		err = s.host.Chats.Change(string(request.SessionId), chat.SettingsChange{Mode: mode})
 	}
-	return acp.SetSessionModeResponse{}, inWords(err)
+	return acp.SetSessionModeResponse{}, asRequestError(err)
 }
 
-// borrow makes the editor's MCP servers extensions of one chat.
-func (s *server) borrow(
+// importServers makes the editor's MCP servers extensions of one chat.
+func (s *server) importServers(
 	ctx context.Context,
 	summary chat.Summary,
 	servers []acp.McpServer,
 ) (extensions []chat.OwnExtension, _ error) {
 	for _, server := range servers {
-		loan := extension.ServerSpec{Variables: map[string]string{}, Headers: map[string]string{}}
+		spec := extension.ServerSpec{Variables: map[string]string{}, Headers: map[string]string{}}
 		var headers []acp.HttpHeader
 		switch {
 		case server.Stdio != nil:
-			loan.Name = server.Stdio.Name
-			loan.Command = server.Stdio.Command
-			loan.Args = server.Stdio.Args
+			spec.Name = server.Stdio.Name
+			spec.Command = server.Stdio.Command
+			spec.Args = server.Stdio.Args
 			for _, variable := range server.Stdio.Env {
-				loan.Variables[variable.Name] = variable.Value
+				spec.Variables[variable.Name] = variable.Value
 			}
 		case server.Http != nil:
-			loan.Name = server.Http.Name
-			loan.Address = server.Http.Url
+			spec.Name = server.Http.Name
+			spec.Address = server.Http.Url
 			headers = server.Http.Headers
 		case server.Sse != nil:
-			loan.Name = server.Sse.Name
-			loan.Address = server.Sse.Url
+			spec.Name = server.Sse.Name
+			spec.Address = server.Sse.Url
 			headers = server.Sse.Headers
-			loan.SSE = true
+			spec.SSE = true
 		default:
 			continue
 		}
 		for _, header := range headers {
-			loan.Headers[header.Name] = header.Value
+			spec.Headers[header.Name] = header.Value
 		}
-		own, err := s.host.Extensions.ImportServer(ctx, summary, loan)
+		own, err := s.host.Extensions.ImportServer(ctx, summary, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -178,8 +188,8 @@ func (s *server) borrow(
 	return extensions, nil
 }
 
-// inWords gives the editor a sentence to show, with the cause as its data.
-func inWords(err error) error {
+// asRequestError gives the editor a sentence to show, with the cause as its data.
+func asRequestError(err error) error {
 	const internalError = -32603
 	if _, ready := errors.AsType[*acp.RequestError](err); ready || err == nil {
 		return err

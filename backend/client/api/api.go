@@ -32,14 +32,14 @@ type API struct {
 	Trust       Trust
 	Files       Files
 	Memory      Memory
-	Moving      Moving
+	Imports     Imports
 	Recipes     Recipes
 	Schedules   Schedules
 	Skills      Skills
 	Plugins     Plugins
 	Prompts     Prompts
 	Sharing     Sharing
-	Insight     Insight
+	Diagnostics Diagnostics
 	Spending    Spending
 	Preferences Preferences
 	Updates     Updates
@@ -50,29 +50,29 @@ type API struct {
 // New returns the services of a host. native is nil when the interface is in a browser.
 func New(h *host.Host, native Native) *API {
 	return &API{
-		Session:     Session{h, newFeed(h.Events)},
+		Session:     Session{host: h, feed: newFeed(h.Events)},
 		Chats:       Chats{h},
 		Models:      Models{h},
 		Extensions:  Extensions{h},
-		Proposals:   Proposals{h, &arrivals{}},
+		Proposals:   Proposals{host: h, opened: &openedQueue{}},
 		Apps:        Apps{h},
 		Changes:     Changes{h},
 		Trust:       Trust{h},
 		Spending:    Spending{h},
 		Files:       Files{h},
 		Memory:      Memory{h},
-		Moving:      Moving{h},
+		Imports:     Imports{h},
 		Recipes:     Recipes{h},
-		Schedules:   Schedules{h, native},
+		Schedules:   Schedules{host: h, native: native},
 		Skills:      Skills{h},
 		Plugins:     Plugins{h},
 		Prompts:     Prompts{h},
 		Sharing:     Sharing{h},
-		Insight:     Insight{h},
+		Diagnostics: Diagnostics{h},
 		Preferences: Preferences{h},
 		Updates:     Updates{h},
 		Doctor:      Doctor{h},
-		Desktop:     Desktop{h, native},
+		Desktop:     Desktop{host: h, native: native},
 	}
 }
 
@@ -96,10 +96,8 @@ func (a *API) Call(ctx context.Context, method string, arguments []byte) []byte 
 		)
 	}
 	if err != nil {
-		data, _ = json.Marshal(
-			response{Problem: chat.AsProblem(err)},
-			jsontext.AllowInvalidUTF8(true),
-		) // it holds only text
+		// A problem holds only text, which can always be encoded.
+		data, _ = json.Marshal(response{Problem: chat.AsProblem(err)}, jsontext.AllowInvalidUTF8(true))
 	}
 	return data
 }

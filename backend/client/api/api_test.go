@@ -179,7 +179,8 @@ func TestNoSecretComesOut(t *testing.T) {
 		pasted,
 		proposal.Acceptance{ID: get[proposal.Found](p, "Proposals.Find", pasted).Proposals[0].ID},
 	)
-	p.told.Reset() // the page was shown what it had just sent
+	// The page was shown what it had just sent.
+	p.told.Reset()
 	get[any](p, "Preferences.SetNetwork", settings.Network{Proxy: "http://ann:a-secret-password@proxy.invalid:8080"})
 	summary := get[chat.Summary](p, "Chats.Start", host.ChatOptions{}, "Hi", []string{})
 	testkit.Problem(t, p.until(ended).Entry.End.Problem, "problem.key")

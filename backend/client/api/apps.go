@@ -32,16 +32,16 @@ func (a Apps) Close(id string) { a.host.Apps.Close(id) }
 // Small lists the apps that the model has written.
 func (a Apps) Small() []smallapp.App { return a.host.SmallApps.All() }
 
-// OpenSmall gets one ready to be shown, until Close.
+// OpenSmall gets a small app ready to be shown, until Close.
 func (a Apps) OpenSmall(name string) (host.AppView, error) { return a.host.Apps.OpenSmall(name) }
 
-// KeepSmall stores what the user has entered into one, and drops what they have taken out.
+// KeepSmall stores what the user has entered into a small app, and drops what they have taken out.
 func (a Apps) KeepSmall(name string, set map[string]string, dropped []string) error {
 	return a.host.SmallApps.Keep(name, set, dropped)
 }
 
-// RevertSmall swaps one with its version before.
+// RevertSmall swaps a small app with its previous version.
 func (a Apps) RevertSmall(name string) error { return a.host.SmallApps.Revert(name) }
 
-// RemoveSmall deletes one.
+// RemoveSmall deletes a small app.
 func (a Apps) RemoveSmall(name string) error { return a.host.SmallApps.Remove(name) }

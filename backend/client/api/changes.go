@@ -26,8 +26,8 @@ func (c Changes) Undo(ctx context.Context, id string, set int, changes []string,
 	return c.host.Chats.Undo(ctx, id, set, changes, redo)
 }
 
-// Return says what going back to before a message would do.
-func (c Changes) Return(id string, seq int) (host.RewindPreview, error) {
+// PreviewRewind says what going back to before a message would do.
+func (c Changes) PreviewRewind(id string, seq int) (host.RewindPreview, error) {
 	return c.host.Chats.PreviewRewind(id, seq)
 }
 
@@ -36,20 +36,20 @@ func (c Changes) Rewind(ctx context.Context, id string, seq int) error {
 	return c.host.Chats.Rewind(ctx, id, seq)
 }
 
-// Exist reports whether a chat has any that could be undone or redone.
+// Exist reports whether a chat has any changes that could be undone or redone.
 func (c Changes) Exist(id string) bool { return c.host.Guard.Undo.Holds(id) }
 
-// Kept is what Gander holds of the user's files.
-type Kept struct {
+// UndoStorage is what Gander holds of the user's files.
+type UndoStorage struct {
 	// Bytes are kept for undoing.
 	Bytes int64 `json:"bytes"`
 	// Waiting counts the deleted files that the bin did not take.
 	Waiting int `json:"waiting"`
 }
 
-// Kept returns what Gander holds now.
-func (c Changes) Kept() Kept {
-	return Kept{Bytes: c.host.Guard.Undo.Used(), Waiting: c.host.Guard.Undo.Waiting()}
+// Storage returns what Gander holds of the user's files now.
+func (c Changes) Storage() UndoStorage {
+	return UndoStorage{Bytes: c.host.Guard.Undo.Used(), Waiting: c.host.Guard.Undo.Waiting()}
 }
 
 // ShowWaiting opens the folder of the files that the bin did not take.

@@ -26,14 +26,14 @@ func (c Chats) Send(id, text string, files []string) error {
 // View returns a snapshot of a chat.
 func (c Chats) View(id string) (chat.View, error) { return c.host.Chats.View(id) }
 
-// Recent returns one with only the latest turns.
+// Recent returns a snapshot of a chat with only its latest turns.
 func (c Chats) Recent(id string, turns int) (chat.View, error) { return c.host.Chats.Recent(id, turns) }
 
 // Stop ends a chat's task.
 func (c Chats) Stop(id string) { c.host.Chats.Stop(id) }
 
-// GoOn takes up a task that ended early.
-func (c Chats) GoOn(id string) error { return c.host.Chats.Resume(id) }
+// Resume takes up a task that ended early.
+func (c Chats) Resume(id string) error { return c.host.Chats.Resume(id) }
 
 // Retry asks for the last reply again.
 func (c Chats) Retry(id string) error { return c.host.Chats.Retry(id) }
@@ -41,7 +41,7 @@ func (c Chats) Retry(id string) error { return c.host.Chats.Retry(id) }
 // DropPlan ends the planning, and carries nothing out.
 func (c Chats) DropPlan(ctx context.Context, id string) error { return c.host.Chats.DropPlan(ctx, id) }
 
-// Branch makes a new chat of all before a message, or of all if seq is 0.
+// Branch makes a new chat of everything before a message, or of the whole chat if seq is 0.
 func (c Chats) Branch(id string, seq int) (chat.Summary, error) { return c.host.Chats.Branch(id, seq) }
 
 // Compact has the model summarise a chat, and go on from that.
@@ -50,8 +50,10 @@ func (c Chats) Compact(id string) error { return c.host.Chats.Compact(id) }
 // Clear has the model forget a chat.
 func (c Chats) Clear(ctx context.Context, id string) error { return c.host.Chats.Clear(ctx, id) }
 
-// Fullness says how much of the model's window a chat takes.
-func (c Chats) Fullness(id string) (host.ContextUsage, error) { return c.host.Chats.ContextUsage(id) }
+// ContextUsage says how much of the model's window a chat takes.
+func (c Chats) ContextUsage(id string) (host.ContextUsage, error) {
+	return c.host.Chats.ContextUsage(id)
+}
 
 // Change switches a chat's model, mode or folder.
 func (c Chats) Change(id string, change chat.SettingsChange) error {
@@ -63,7 +65,7 @@ func (c Chats) SwitchExtension(id, key string, on bool) error {
 	return c.host.Chats.SwitchExtension(id, key, on)
 }
 
-// Page returns more of the list.
+// Page returns a further page of the list of chats.
 func (c Chats) Page(from string) (store.Page, error) { return c.host.Chats.Page(from) }
 
 // Archived returns the first page of the archived chats.
@@ -83,7 +85,7 @@ func (c Chats) Recover(id string) error { return c.host.Chats.Recover(id) }
 // StartTour begins the guided first task.
 func (c Chats) StartTour() (chat.Summary, error) { return c.host.Chats.StartTour() }
 
-// EndTour takes the guide away from it.
+// EndTour takes the guide away from the tour's chat.
 func (c Chats) EndTour(id string) error { return c.host.Chats.EndTour(id) }
 
 // Rename sets a chat's title.
@@ -92,8 +94,8 @@ func (c Chats) Rename(id, title string) error { return c.host.Chats.Rename(id, t
 // Delete takes a chat off the list.
 func (c Chats) Delete(id string) error { return c.host.Chats.Delete(id) }
 
-// Restore undoes Delete.
-func (c Chats) Restore(id string) error { return c.host.Chats.Undelete(id) }
+// Undelete undoes Delete.
+func (c Chats) Undelete(id string) error { return c.host.Chats.Undelete(id) }
 
 // Image returns an image from a tool's result, as a data URL.
 func (c Chats) Image(id, file string) (string, error) {
@@ -105,5 +107,7 @@ func dataURL(data []byte) string {
 	return "data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data)
 }
 
-// Standing says how far a sub-task has come.
-func (c Chats) Standing(id string) (host.SubTaskStatus, error) { return c.host.Chats.SubTaskStatus(id) }
+// SubTaskStatus says how far a sub-task has come.
+func (c Chats) SubTaskStatus(id string) (host.SubTaskStatus, error) {
+	return c.host.Chats.SubTaskStatus(id)
+}

@@ -18,7 +18,7 @@ import (
 
 const (
 	maxImageBytes = 20 << 20
-	imageLimit    = time.Minute
+	imageTimeout  = time.Minute
 )
 
 // Native is what only a real window can do.
@@ -47,7 +47,7 @@ func (d Desktop) PickFolder(start string) (string, error) {
 	return d.native.PickFolder(folderOrHome(start))
 }
 
-// PickFile does the same for a file with one of these endings, or with any if there are none.
+// PickFile shows the system's dialog for a file with one of these endings, or with any if there are none.
 func (d Desktop) PickFile(start string, endings []string) (string, error) {
 	if d.native == nil {
 		return "", errNoWindow
@@ -59,7 +59,8 @@ func folderOrHome(path string) string {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return path
 	}
-	home, _ := os.UserHomeDir() // without one, the dialog chooses
+	// Without a home folder, the dialog chooses where to start.
+	home, _ := os.UserHomeDir()
 	return home
 }
 
@@ -87,15 +88,17 @@ func (Desktop) OpenFile(path string) error { return desktop.OpenFile(path) }
 
 // A Folder is one level of the disk, for choosing a folder or a file in a browser.
 type Folder struct {
-	Path     string   `json:"path"`
-	Parent   string   `json:"parent"`
-	Children []string `json:"children"` // the full paths of its folders
+	Path   string `json:"path"`
+	Parent string `json:"parent"`
+	// Children and Files hold the full paths of the folders and of the files in it.
+	Children []string `json:"children"`
 	Files    []string `json:"files"`
 }
 
 // Browse lists what is in path, which is the home folder if empty.
 func (Desktop) Browse(path string) (Folder, error) {
-	home, _ := os.UserHomeDir() // without one, paths start at the current folder
+	// Without a home folder, paths start at the current folder.
+	home, _ := os.UserHomeDir()
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(home, strings.TrimPrefix(path, "~"))
 	}
@@ -121,7 +124,7 @@ func (Desktop) Browse(path string) (Folder, error) {
 // FetchImage returns a remote image as a data URL. The page itself may load
 // nothing from outside, so an image in a reply comes only this way, on a click.
 func (d Desktop) FetchImage(ctx context.Context, address string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, imageLimit)
+	ctx, cancel := context.WithTimeout(ctx, imageTimeout)
 	defer cancel()
 	data, err := d.fetch(ctx, address)
 	if err == nil && !strings.HasPrefix(http.DetectContentType(data), "image/") {

@@ -11,8 +11,8 @@ func (d Doctor) Start() host.Checkup {
 	return d.State()
 }
 
-// Stop ends it.
+// Stop ends the check.
 func (d Doctor) Stop() { d.host.Doctor.Stop() }
 
-// State returns how far it is, or else the latest result.
+// State returns how far the check is, or else the latest result.
 func (d Doctor) State() host.Checkup { return d.host.Doctor.State() }

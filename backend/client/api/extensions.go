@@ -28,12 +28,12 @@ func (e Extensions) SignIn(ctx context.Context, key string) (string, error) {
 	return e.host.Extensions.SignIn(ctx, key, e.host.Extensions.ScratchFolder())
 }
 
-// Editing returns the form for an extension.
-func (e Extensions) Editing(key string) (extension.EditForm, error) {
+// EditForm returns the form for an extension.
+func (e Extensions) EditForm(key string) (extension.EditForm, error) {
 	return e.host.Extensions.EditForm(key)
 }
 
-// Edit saves that form.
+// Edit saves an extension's form.
 func (e Extensions) Edit(ctx context.Context, key string, form extension.EditForm) error {
 	return e.host.Extensions.Edit(ctx, key, form)
 }
@@ -54,7 +54,7 @@ func (e Extensions) SetFolders(key string, folders []string) error {
 // Install begins to install a runtime. The cards show how far it is.
 func (e Extensions) Install(runtime runtimes.Runtime) { e.host.Extensions.Install(runtime) }
 
-// StopInstall ends that.
+// StopInstall ends the installation of a runtime.
 func (e Extensions) StopInstall(runtime runtimes.Runtime) { e.host.Extensions.StopInstall(runtime) }
 
 // Log returns what an extension has printed or logged.
@@ -96,43 +96,43 @@ func (e Extensions) pin(name string) error {
 	for _, card := range cards {
 		for _, tool := range card.Tools {
 			if tool.Name == name && tool.Definition != "" {
-				return e.host.Guard.Grants.Update(func(book *grant.Grants) { book.Pin(name, tool.Definition) })
+				return e.host.Guard.Grants.Update(func(grants *grant.Grants) { grants.Pin(name, tool.Definition) })
 			}
 		}
 	}
 	return err
 }
 
-// A Setting is a chat by its id, or one that is yet to start, by the folder that it will have.
-type Setting struct {
+// A ChatRef names a chat by its id, or a chat that is yet to start by the folder that it will have.
+type ChatRef struct {
 	ChatID string `json:"chatId"`
 	Folder string `json:"folder"`
 }
 
-func (e Extensions) summaryOf(setting Setting) (chat.Summary, error) {
-	if setting.ChatID != "" {
-		return e.host.Chats.Summary(setting.ChatID)
+func (e Extensions) summaryOf(ref ChatRef) (chat.Summary, error) {
+	if ref.ChatID != "" {
+		return e.host.Chats.Summary(ref.ChatID)
 	}
-	return chat.Summary{Folder: cmp.Or(setting.Folder, e.host.Extensions.ScratchFolder())}, nil
+	return chat.Summary{Folder: cmp.Or(ref.Folder, e.host.Extensions.ScratchFolder())}, nil
 }
 
 // Prompts lists the messages that a chat's extensions can write for the user.
-func (e Extensions) Prompts(setting Setting) ([]extension.Prompt, error) {
-	summary, err := e.summaryOf(setting)
+func (e Extensions) Prompts(ref ChatRef) ([]extension.Prompt, error) {
+	summary, err := e.summaryOf(ref)
 	if err != nil {
 		return nil, err
 	}
 	return e.host.Extensions.Prompts(summary)
 }
 
-// WritePrompt returns the text of one.
+// WritePrompt returns the text of one of an extension's prompts, with the values filled in.
 func (e Extensions) WritePrompt(
 	ctx context.Context,
-	setting Setting,
+	ref ChatRef,
 	key, name string,
 	values map[string]string,
 ) (string, error) {
-	summary, err := e.summaryOf(setting)
+	summary, err := e.summaryOf(ref)
 	if err != nil {
 		return "", err
 	}

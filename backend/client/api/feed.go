@@ -11,20 +11,21 @@ import (
 )
 
 const (
-	// A page that falls further behind than this finds a gap, and fetches a snapshot.
+	// feedLength is how many events are kept. A page that falls further behind finds a gap, and fetches a snapshot.
 	feedLength = 2048
-	// Waiting this long after an event batches a fast stream into about one update a frame.
+	// batchTime is the wait after an event, which batches a fast stream into about one update a frame.
 	batchTime = 20 * time.Millisecond
-	// An idle wait ends now and then, so that one left behind by a reload does not stay.
+	// idleTime ends an idle wait now and then, so that one left behind by a reload does not stay.
 	idleTime = 25 * time.Second
 )
 
 // A feed keeps the latest events for pages to pull. It knows nothing of its
 // readers, so a slow or vanished one costs the host nothing.
 type feed struct {
-	mu      sync.Mutex
-	events  []chat.Event
-	arrived chan struct{} // closed and replaced with each event
+	mu     sync.Mutex
+	events []chat.Event
+	// arrived is closed and replaced with each event.
+	arrived chan struct{}
 }
 
 func newFeed(bus *host.Bus) *feed {
@@ -44,6 +45,7 @@ func (f *feed) add(event chat.Event) {
 	f.arrived = make(chan struct{})
 }
 
+// since returns the events that follow seq, and a channel that is closed when another arrives.
 func (f *feed) since(seq int64) ([]chat.Event, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -15,8 +15,8 @@ import (
 // Files brings files in and takes them out. What it saves goes to the user's Downloads, under a name that is free.
 type Files struct{ host *host.Host }
 
-// Hold keeps a file that has no path, such as a pasted one, until it is sent. It returns its path.
-func (f Files) Hold(name, base64Data string) (string, error) {
+// Stage keeps a file that has no path, such as a pasted one, until it is sent. It returns its path.
+func (f Files) Stage(name, base64Data string) (string, error) {
 	data, err := base64.StdEncoding.DecodeString(base64Data)
 	if err != nil {
 		return "", err
@@ -24,8 +24,8 @@ func (f Files) Hold(name, base64Data string) (string, error) {
 	return f.host.Chats.StageFile(name, data)
 }
 
-// HoldAttachments holds the files of one of the user's messages, so that they can go with its edited version.
-func (f Files) HoldAttachments(chatID string, seq int) (host.StagedAttachments, error) {
+// StageAttachments stages the files of one of the user's messages, so that they can go with its edited version.
+func (f Files) StageAttachments(chatID string, seq int) (host.StagedAttachments, error) {
 	return f.host.Chats.StageAttachments(chatID, seq)
 }
 
@@ -52,7 +52,7 @@ func (f Files) Export(chatID string, format export.Format) (Export, error) {
 		return Export{}, err
 	}
 	path, err := save(f.host.Profile.Downloads, file.Name, file.Data)
-	return Export{path, file.Unreadable}, err
+	return Export{Path: path, Unreadable: file.Unreadable}, err
 }
 
 // Import makes a chat of an exported one, or of another agent's transcript.
@@ -60,7 +60,7 @@ func (f Files) Import(ctx context.Context, path string) (host.Imported, error) {
 	return f.host.Chats.ImportFile(ctx, path, false)
 }
 
-// A Backup is one that has been saved.
+// A Backup is a backup that has been saved.
 type Backup struct {
 	Path    string         `json:"path"`
 	Missing host.Omissions `json:"missing"`
@@ -84,21 +84,22 @@ func (f Files) Restore(ctx context.Context, path, passphrase string) (host.Resto
 	return f.host.RestoreBackup(ctx, path, passphrase)
 }
 
-// A Peek is the start of a file.
-type Peek struct {
-	Bytes   int    `json:"bytes"`
-	Text    string `json:"text"`
-	Picture string `json:"picture"` // a data URL
+// A FilePreview is the start of a file.
+type FilePreview struct {
+	Bytes int    `json:"bytes"`
+	Text  string `json:"text"`
+	// Picture is a data URL.
+	Picture string `json:"picture"`
 }
 
-// Peek reads the start of a file.
-func (Files) Peek(ctx context.Context, path string) (Peek, error) {
-	glimpse, err := host.PreviewFile(ctx, path)
-	peek := Peek{Bytes: glimpse.Bytes, Text: glimpse.Text}
-	if glimpse.Picture != nil {
-		peek.Picture = dataURL(glimpse.Picture)
+// Preview reads the start of a file.
+func (Files) Preview(ctx context.Context, path string) (FilePreview, error) {
+	start, err := host.PreviewFile(ctx, path)
+	preview := FilePreview{Bytes: start.Bytes, Text: start.Text}
+	if start.Picture != nil {
+		preview.Picture = dataURL(start.Picture)
 	}
-	return peek, err
+	return preview, err
 }
 
 // Reveal shows a file in its folder.

@@ -49,12 +49,12 @@ func (m Models) meter() modelservice.Meter { return m.host.Meter(ledger.Task{}, 
 // Choices lists the models that Gander can download.
 func (Models) Choices() []local.Download { return local.Choices() }
 
-// Measure gets llama.cpp, and lists those models with how fast each would be on this computer.
+// Measure gets llama.cpp, and lists the downloadable models with how fast each would be on this computer.
 func (m Models) Measure(ctx context.Context) ([]local.Download, error) {
 	return m.host.Models.Measure(ctx)
 }
 
-// Download fetches one of them, and sets it up.
+// Download fetches one of the downloadable models, and sets it up.
 func (m Models) Download(ctx context.Context, name string) (modelservice.FoundService, error) {
 	return m.host.Models.Download(ctx, name)
 }
@@ -69,10 +69,10 @@ func (m Models) Pull(ctx context.Context, service, name string) (modelservice.Fo
 	return m.host.Models.Pull(ctx, service, name)
 }
 
-// Headway says how far a download or sign-in has come.
-func (m Models) Headway() modelservice.SetupProgress { return m.host.Models.SetupProgress() }
+// SetupProgress says how far a download or sign-in has come.
+func (m Models) SetupProgress() modelservice.SetupProgress { return m.host.Models.SetupProgress() }
 
-// Cancel ends it.
+// Cancel ends a download or sign-in.
 func (m Models) Cancel() { m.host.Models.Cancel() }
 
 // List asks a service for its models.

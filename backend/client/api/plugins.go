@@ -8,20 +8,20 @@ import (
 	"gander/backend/library/skill"
 )
 
-// Plugins installs and switches them; see [plugin.Store].
+// Plugins installs and switches plugins; see [plugin.Store].
 type Plugins struct{ host *host.Host }
 
-// A PluginCard is one with the names of its skills.
+// A PluginCard is a plugin with the names of its skills.
 type PluginCard struct {
 	Plugin plugin.Installed `json:"plugin"`
 	Skills []string         `json:"skills"`
-	// Waiting marks one that has been fetched, and is not yet in its place.
+	// Waiting marks a plugin that has been fetched, and is not yet in its place.
 	Waiting bool `json:"waiting"`
 }
 
-func cardOf(one plugin.Installed, waiting bool) PluginCard {
-	card := PluginCard{Plugin: one, Waiting: waiting}
-	for _, found := range skill.Find([]skill.Root{one.Skills()}) {
+func cardOf(installed plugin.Installed, waiting bool) PluginCard {
+	card := PluginCard{Plugin: installed, Waiting: waiting}
+	for _, found := range skill.Find([]skill.Root{installed.Skills()}) {
 		if found.Origin == skill.OriginPlugin {
 			card.Skills = append(card.Skills, found.Name)
 		}
@@ -29,18 +29,18 @@ func cardOf(one plugin.Installed, waiting bool) PluginCard {
 	return card
 }
 
-// All lists the user's, those of a folder, and those that wait.
+// All lists the user's plugins, those of a folder, and those that wait for a yes.
 func (p Plugins) All(folder string) (cards []PluginCard) {
-	for _, one := range p.host.Plugins.All(folder) {
-		cards = append(cards, cardOf(one, false))
+	for _, installed := range p.host.Plugins.All(folder) {
+		cards = append(cards, cardOf(installed, false))
 	}
-	for _, one := range p.host.Plugins.Waiting() {
-		cards = append(cards, cardOf(one, true))
+	for _, installed := range p.host.Plugins.Waiting() {
+		cards = append(cards, cardOf(installed, true))
 	}
 	return cards
 }
 
-// Fetch gets one from a git address, to be looked at.
+// Fetch gets a plugin from a git address, for the user to look at.
 func (p Plugins) Fetch(ctx context.Context, address string) (PluginCard, error) {
 	fetched, err := p.host.Plugins.Fetch(ctx, address)
 	if err != nil {
@@ -49,24 +49,24 @@ func (p Plugins) Fetch(ctx context.Context, address string) (PluginCard, error) 
 	return cardOf(fetched, true), nil
 }
 
-// Accept installs one that waits.
+// Accept installs a plugin that waits for a yes.
 func (p Plugins) Accept(name, digest string) error { return p.host.Plugins.Accept(name, digest) }
 
-// Discard drops one that waits.
+// Discard drops a plugin that waits for a yes.
 func (p Plugins) Discard(name string) error { return p.host.Plugins.Discard(name) }
 
-// Trust lets one that Gander has found run.
+// Trust lets a plugin run that Gander has found in a folder.
 func (p Plugins) Trust(folder, digest string) error { return p.host.Plugins.Trust(folder, digest) }
 
-// Set switches one, and its daily updates.
+// Set switches a plugin, and its daily updates, on or off.
 func (p Plugins) Set(folder string, off, updates bool) error {
 	return p.host.Plugins.Set(folder, off, updates)
 }
 
-// Update looks for one now, and reports whether it waits for a yes.
+// Update looks for a plugin's update now, and reports whether that waits for a yes.
 func (p Plugins) Update(ctx context.Context, name string) (bool, error) {
 	return p.host.Plugins.Update(ctx, name)
 }
 
-// Remove deletes one that Gander has installed.
+// Remove deletes a plugin that Gander has installed.
 func (p Plugins) Remove(name string) error { return p.host.Plugins.Remove(name) }

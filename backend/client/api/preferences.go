@@ -2,13 +2,10 @@ package api
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/client/update"
 	"gander/backend/host"
 	"gander/backend/model/modelservice"
 	"gander/backend/platform/desktop"
@@ -22,82 +19,89 @@ import (
 // Preferences reads and writes the settings.
 type Preferences struct{ host *host.Host }
 
-// Prefs is the settings as the interface needs them.
+// Prefs is the settings as the interface needs them. A field that shows a setting has that setting's name.
 type Prefs struct {
 	// Model is the default for new chats; it is unset before the first run is done.
-	Model     chat.Model             `json:"model"`
-	Mode      chat.Mode              `json:"mode"`
-	Theme     settings.Theme         `json:"theme"`
-	Network   settings.Network       `json:"network"`
-	Services  []modelservice.Service `json:"services"`
-	CompactAt float64                `json:"compactAt"`
-	Digests   bool                   `json:"digests"`
-	Limits    settings.Limits        `json:"limits"`
+	Model          chat.Model       `json:"model"`
+	Mode           chat.Mode        `json:"mode"`
+	Theme          settings.Theme   `json:"theme"`
+	Network        settings.Network `json:"network"`
+	CompactAt      float64          `json:"compactAt"`
+	SummariseCalls bool             `json:"summariseCalls"`
+	Limits         settings.Limits  `json:"limits"`
+	TextSize       int              `json:"textSize"`
+	AboutMe        string           `json:"aboutMe"`
+	Search         settings.Search  `json:"search"`
+	CheckUpdates   bool             `json:"checkUpdates"`
 	// Language is the one that is spoken, and ChosenLanguage is empty while that is the system's.
-	Language       string          `json:"language"`
-	ChosenLanguage string          `json:"chosenLanguage"`
-	TextSize       int             `json:"textSize"`
-	AboutMe        string          `json:"aboutMe"`
-	Search         settings.Search `json:"search"`
+	Language       string `json:"language"`
+	ChosenLanguage string `json:"chosenLanguage"`
 	// Relays is empty until the user has set sharing up.
 	Relays []string `json:"relays"`
 	// Interpreter is unset while Gander picks one.
 	Interpreter chat.Model `json:"interpreter"`
+
+	// Problems lists what is wrong with the settings file.
+	Problems []chat.Problem         `json:"problems"`
+	Services []modelservice.Service `json:"services"`
 	// The environment overrules the settings for a model or mode that is pinned.
 	ModelPinned bool `json:"modelPinned"`
 	ModePinned  bool `json:"modePinned"`
-	// Problems lists what is wrong with the settings file.
-	Problems []chat.Problem `json:"problems"`
-	// Unprotected is set while secrets are kept without the keychain.
-	Unprotected    bool   `json:"unprotected"`
-	KeychainNotice bool   `json:"keychainNotice"` // the user has yet to be told so
-	Version        string `json:"version"`
-	// WaitingKeys names those that are only in memory, until the keychain answers.
+	// Unprotected is set while secrets are kept without the keychain, and KeychainNotice until the user has been told.
+	Unprotected    bool `json:"unprotected"`
+	KeychainNotice bool `json:"keychainNotice"`
+	// WaitingKeys names the keys that are only in memory, until the keychain answers.
 	WaitingKeys []string `json:"waitingKeys"`
+	Version     string   `json:"version"`
 	// CanUpdate is set if the build knows where its releases are.
-	CanUpdate    bool `json:"canUpdate"`
-	WatchUpdates bool `json:"watchUpdates"`
+	CanUpdate bool `json:"canUpdate"`
+}
+
+// prefsOf fills in the fields that come from the settings file alone.
+func prefsOf(current settings.Settings) Prefs {
+	prefs := Prefs{
+		Model:          current.Model,
+		Mode:           current.Mode,
+		Theme:          current.Theme,
+		Network:        network.WithoutPassword(current.Network),
+		CompactAt:      current.CompactAt,
+		SummariseCalls: current.SummariseCalls,
+		Limits:         current.Limits,
+		TextSize:       current.TextSize,
+		AboutMe:        current.AboutMe,
+		Search:         current.Search,
+		CheckUpdates:   current.CheckUpdates,
+		Language:       locale.Resolve(current.Language),
+		ChosenLanguage: current.Language,
+		Relays:         current.Relays,
+		Interpreter:    current.Interpreter,
+	}
+	for _, fault := range current.Faults {
+		prefs.Problems = append(prefs.Problems, *fault)
+	}
+	return prefs
 }
 
 // Get never fails: with an unreadable file it returns the defaults, and says so in Problems.
 func (p Preferences) Get() Prefs {
-	current, _ := p.host.Settings.Read() // Defaults reports the error
-	model, mode, err := p.host.Defaults()
-	prefs := Prefs{
-		Model:     model,
-		Mode:      mode,
-		Theme:     current.Theme,
-		CompactAt: current.CompactAt,
-		Network:   network.WithoutPassword(current.Network),
-		Language: locale.Resolve(
-			current.Language,
-		),
-		ChosenLanguage: current.Language,
-		TextSize:       current.TextSize,
-		AboutMe:        current.AboutMe,
-		Search:         current.Search,
-		Relays:         current.Relays,
-		Digests:        current.SummariseCalls,
-		Limits:         current.Limits,
-		Interpreter:    current.Interpreter,
-		Services:       p.host.Models.Services(),
-		Unprotected:    p.host.Secrets.Unprotected(),
-		Version:        profile.Version,
-		CanUpdate:      update.Address() != "",
-		WatchUpdates:   current.CheckUpdates,
+	// Defaults, below, reports the errors of both these calls.
+	current, _ := p.host.Settings.Read()
+	pinnedModel, pinnedMode, _ := host.Overrides()
+
+	prefs := prefsOf(current)
+	var err error
+	prefs.Model, prefs.Mode, err = p.host.Defaults()
+	if err != nil {
+		prefs.Problems = append(prefs.Problems, *chat.AsProblem(err))
 	}
-	pinnedModel, pinnedMode, _ := host.Overrides() // Defaults reports the error
+	prefs.Services = p.host.Models.Services()
 	prefs.ModelPinned = pinnedModel != chat.Model{}
 	prefs.ModePinned = pinnedMode != ""
+	prefs.Unprotected = p.host.Secrets.Unprotected()
 	prefs.KeychainNotice = prefs.Unprotected && !current.KeychainNoticeSeen
 	prefs.WaitingKeys = p.host.Secrets.Waiting()
-	faults := slices.Clone(current.Faults)
-	if err != nil {
-		faults = append(faults, chat.AsProblem(err))
-	}
-	for _, fault := range faults {
-		prefs.Problems = append(prefs.Problems, *fault)
-	}
+	prefs.Version = profile.Version
+	prefs.CanUpdate = releasesURL() != ""
 	return prefs
 }
 
@@ -120,9 +124,6 @@ func (p Preferences) SetMode(mode chat.Mode) error {
 
 // SetTheme sets the colour scheme.
 func (p Preferences) SetTheme(theme settings.Theme) error {
-	if !theme.Valid() {
-		return fmt.Errorf("there is no theme %q", theme)
-	}
 	return p.host.Settings.Apply(settings.ThemeKey.Set(theme))
 }
 
@@ -153,23 +154,22 @@ func (p Preferences) SetSearch(ctx context.Context, search settings.Search, key 
 
 // SetCompactAt sets the share of a window at which chats are summarised.
 func (p Preferences) SetCompactAt(share float64) error {
-	if share < 0 || share > 1 {
-		return fmt.Errorf("%v is not between 0 and 1", share)
-	}
 	return p.host.Settings.Apply(settings.CompactAtKey.Set(share))
 }
 
-// SetDigests says whether the results of older calls are summarised.
-func (p Preferences) SetDigests(on bool) error {
+// SetSummariseCalls says whether the results of older calls are summarised.
+func (p Preferences) SetSummariseCalls(on bool) error {
 	return p.host.Settings.Apply(settings.SummariseCallsKey.Set(on))
 }
 
 // SetInterpreter sets the model that reads garbled calls. An unset one leaves the choice to Gander.
 func (p Preferences) SetInterpreter(model chat.Model) error {
-	if model == (chat.Model{}) {
-		return p.host.Settings.Apply(settings.InterpreterKey.Unset())
-	}
-	return p.host.Settings.Apply(settings.InterpreterKey.Set(model))
+	return p.host.Settings.Apply(settings.InterpreterKey.SetOrUnset(model))
+}
+
+// SetCheckUpdates says whether the window looks for a newer release each day.
+func (p Preferences) SetCheckUpdates(on bool) error {
+	return p.host.Settings.Apply(settings.CheckUpdatesKey.Set(on))
 }
 
 // SetNetwork overrides the proxy and certificates. Extensions that are running restart, to inherit them.

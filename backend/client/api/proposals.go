@@ -12,8 +12,8 @@ import (
 
 // Proposals finds extensions, and adds those that the user accepts; see [proposal.Installer].
 type Proposals struct {
-	host     *host.Host
-	arrivals *arrivals
+	host   *host.Host
+	opened *openedQueue
 }
 
 // Find reads the extensions of a place.
@@ -21,7 +21,7 @@ func (p Proposals) Find(ctx context.Context, where proposal.Query) (proposal.Fou
 	return p.host.Installer.Find(ctx, where)
 }
 
-// Accept adds one.
+// Accept adds an extension that the user has said yes to.
 func (p Proposals) Accept(ctx context.Context, where proposal.Query, yes proposal.Acceptance) error {
 	return p.host.Installer.Accept(ctx, where, yes)
 }
@@ -34,30 +34,31 @@ func (p Proposals) Fetch(ctx context.Context, where proposal.Query, id string) (
 // RegistryHost is where a search of the registry goes.
 func (Proposals) RegistryHost() string { return mcpregistry.Host() }
 
-// Arrived hands over the links and bundles that Gander has been opened with since the last call.
-func (p Proposals) Arrived() []proposal.Query {
-	p.arrivals.mu.Lock()
-	defer p.arrivals.mu.Unlock()
-	arrived := p.arrivals.waiting
-	p.arrivals.waiting = nil
-	return arrived
+// TakeOpened hands over the links and bundles that Gander has been opened with since the last call.
+func (p Proposals) TakeOpened() []proposal.Query {
+	p.opened.mu.Lock()
+	defer p.opened.mu.Unlock()
+	opened := p.opened.waiting
+	p.opened.waiting = nil
+	return opened
 }
 
-// arrivals wait for the page, which may not have loaded yet.
-type arrivals struct {
+// An openedQueue holds the links and bundles that Gander was opened with.
+// They wait for the page, which may not have loaded yet.
+type openedQueue struct {
 	mu      sync.Mutex
 	waiting []proposal.Query
 }
 
-// Arrive takes what the system has opened Gander with, for the page to show. folder is where a relative path starts.
-func (a *API) Arrive(folder string, arguments ...string) {
+// Open takes what the system has opened Gander with, for the page to show. folder is where a relative path starts.
+func (a *API) Open(folder string, arguments ...string) {
 	p := a.Proposals
-	p.arrivals.mu.Lock()
+	p.opened.mu.Lock()
 	for _, argument := range arguments {
 		if where, ok := proposal.Opened(argument, folder); ok {
-			p.arrivals.waiting = append(p.arrivals.waiting, where)
+			p.opened.waiting = append(p.opened.waiting, where)
 		}
 	}
-	p.arrivals.mu.Unlock()
+	p.opened.mu.Unlock()
 	p.host.Events.Publish(chat.Event{Signal: chat.SignalArrived})
 }

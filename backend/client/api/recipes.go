@@ -8,31 +8,31 @@ import (
 	"gander/backend/library/recipe"
 )
 
-// Recipes is the library of them; see [host.Recipes]. A folder may be "".
+// Recipes is the library of recipes. Where a method takes a folder, that may be "".
 type Recipes struct{ host *host.Host }
 
-// All lists those that a chat in a folder has.
+// All lists the recipes that a chat in a folder has.
 func (r Recipes) All(folder string) []host.RecipeListing { return r.host.Recipes.All(folder) }
 
 // Commands lists the slash commands of recipes and skills.
 func (r Recipes) Commands(folder string) []host.Command { return r.host.Commands(folder) }
 
-// Look returns all that one would do.
-func (r Recipes) Look(ref, folder string) (host.RecipePreview, error) {
+// Preview returns all that a recipe would do.
+func (r Recipes) Preview(ref, folder string) (host.RecipePreview, error) {
 	return r.host.Recipes.Preview(ref, folder)
 }
 
-// Accept takes the user's yes to one from outside.
+// Accept takes the user's yes to a recipe from outside.
 func (r Recipes) Accept(ref, folder, digest string) (string, error) {
 	return r.host.Recipes.Accept(ref, folder, digest)
 }
 
-// Launch makes a chat from one.
+// Launch makes a chat from a recipe.
 func (r Recipes) Launch(ref string, values map[string]string, setup host.ChatOptions) (chat.Summary, error) {
 	return r.host.Recipes.Launch(ref, values, setup)
 }
 
-// Draft writes a chat up as one.
+// Draft writes a chat up as a recipe.
 func (r Recipes) Draft(ctx context.Context, chatID string) (recipe.Recipe, error) {
 	return r.host.Recipes.Draft(ctx, chatID)
 }
@@ -42,13 +42,13 @@ func (r Recipes) Text(ref string, form recipe.Recipe) (string, error) {
 	return r.host.Recipes.Text(ref, form)
 }
 
-// Save keeps one, and returns its ref.
+// Save stores a recipe, and returns its ref.
 func (r Recipes) Save(ref, text string) (string, error) { return r.host.Recipes.Edit(ref, text) }
 
-// Remove takes one out of the library.
+// Remove takes a recipe out of the library.
 func (r Recipes) Remove(ref string) error { return r.host.Recipes.Remove(ref) }
 
-// Link returns one that holds the whole recipe.
+// Link returns a link that holds the whole recipe.
 func (r Recipes) Link(ref, folder string) (string, error) {
 	source, err := r.host.Recipes.Shareable(ref, folder)
 	if err != nil {
@@ -57,7 +57,7 @@ func (r Recipes) Link(ref, folder string) (string, error) {
 	return source.Link(nil)
 }
 
-// Export saves one in the user's Downloads, and returns the path.
+// Export saves a recipe in the user's Downloads, and returns the path.
 func (r Recipes) Export(ref, folder string) (string, error) {
 	source, err := r.host.Recipes.Shareable(ref, folder)
 	if err != nil {

@@ -10,40 +10,42 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// Schedules keeps and runs them; see [host.Schedules].
+// Schedules keeps and runs the schedules.
 type Schedules struct {
 	host   *host.Host
 	native Native
 }
 
-// A Planned is a schedule with its next time, if it has one, and those of its answers that still hold.
-type Planned struct {
+// A ScheduleListing is a schedule with its next time, if it has one, and those of its answers that still hold.
+type ScheduleListing struct {
 	Schedule schedule.Schedule   `json:"schedule"`
 	Next     []time.Time         `json:"next"`
 	Answers  host.ParameterCheck `json:"answers"`
 }
 
-// All lists them.
-func (s Schedules) All() (listed []Planned, _ error) {
+// All lists the schedules.
+func (s Schedules) All() (listed []ScheduleListing, _ error) {
 	all, err := s.host.Schedules.All()
 	for _, one := range all {
-		next, _ := one.Times.Next(time.Now(), 1) // then it has none
-		listed = append(listed, Planned{one, next, s.host.Schedules.CheckParameters(one)})
+		// A schedule whose times cannot be worked out has no next time.
+		next, _ := one.Times.Next(time.Now(), 1)
+		listed = append(listed, ScheduleListing{Schedule: one, Next: next, Answers: s.host.Schedules.CheckParameters(one)})
 	}
 	return listed, err
 }
 
-// Next returns the next three times.
+// Next returns the next three times at which a schedule would run.
 func (Schedules) Next(times schedule.Times) ([]time.Time, error) { return times.Next(time.Now(), 3) }
 
-// Save adds or changes one, and returns its id.
+// Save adds or changes a schedule, and returns its id.
 func (s Schedules) Save(
 	id, title, ref string,
 	values map[string]string,
 	setup host.ChatOptions,
 	times schedule.Times,
 ) (string, error) {
-	old, _ := s.host.Schedules.Book.Get(id) // then it is new
+	// A schedule that is not found is new. If the file is unreadable, saving reports that.
+	old, _ := s.host.Schedules.Book.Get(id)
 	saved, err := s.host.Schedules.Save(schedule.Schedule{
 		ID:      id,
 		Title:   title,
@@ -64,13 +66,13 @@ func (s Schedules) RunNow(id string, trial bool) (string, error) {
 	return s.host.Schedules.RunNow(id, trial)
 }
 
-// Pause stops or resumes one.
+// Pause stops or resumes a schedule.
 func (s Schedules) Pause(id string, paused bool) error { return s.host.Schedules.Pause(id, paused) }
 
-// Kill stops its run.
+// Kill stops a schedule's current run.
 func (s Schedules) Kill(id string) error { return s.host.Schedules.Kill(id) }
 
-// Delete removes one.
+// Delete removes a schedule.
 func (s Schedules) Delete(id string) error { return s.host.Schedules.Delete(id) }
 
 // InBackground reports whether Gander starts at login, and goes on with its window closed.
@@ -79,11 +81,12 @@ func (s Schedules) InBackground() (bool, error) {
 	return current.Background, err
 }
 
-// SetBackground switches that.
+// SetBackground says whether Gander starts at login, and goes on with its window closed.
 func (s Schedules) SetBackground(on bool) error {
 	if s.native == nil {
 		return errNoWindow
-	} else if err := autostart.Set(on); err != nil {
+	}
+	if err := autostart.Set(on); err != nil {
 		return chat.NewProblem("problem.loginItem").Because(err)
 	}
 	return s.host.Settings.Apply(settings.BackgroundKey.Set(on))

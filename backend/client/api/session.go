@@ -16,8 +16,9 @@ type Session struct {
 // A Snapshot is at least as new as event Seq. Applying a later event that it
 // reflects already does no harm.
 type Snapshot struct {
-	Seq      int64          `json:"seq"`
-	Chats    []chat.Summary `json:"chats"` // the first page
+	Seq int64 `json:"seq"`
+	// Chats is the first page of the list, and Next is where the second starts.
+	Chats    []chat.Summary `json:"chats"`
 	Next     string         `json:"next"`
 	Requests []chat.Request `json:"requests"`
 }
@@ -26,11 +27,11 @@ type Snapshot struct {
 func (s Session) Snapshot() (Snapshot, error) {
 	seq := s.host.Events.Seq()
 	page, err := s.host.Chats.Page("")
-	return Snapshot{seq, page.Chats, page.Next, s.host.Router.Pending()}, err
+	return Snapshot{Seq: seq, Chats: page.Chats, Next: page.Next, Requests: s.host.Router.Pending()}, err
 }
 
 // Events waits for the events after seq. It may return none.
 func (s Session) Events(ctx context.Context, seq int64) []chat.Event { return s.feed.after(ctx, seq) }
 
-// Answer settles a request, and reports whether it was still waiting.
+// Answer answers a request, and reports whether it was still waiting.
 func (s Session) Answer(id string, answer chat.Answer) bool { return s.host.Router.Answer(id, answer) }

@@ -12,16 +12,16 @@ import (
 // Sharing puts chats on Nostr relays, and opens those of others.
 type Sharing struct{ host *host.Host }
 
-// Relays returns the user's. Until they have named any, nothing can be shared.
+// Relays returns the user's relays. Until they have named any, nothing can be shared.
 func (s Sharing) Relays() ([]string, error) {
 	current, err := s.host.Settings.Read()
 	return current.Relays, err
 }
 
-// Usual returns some that are open to all.
+// Usual returns some relays that are open to all.
 func (Sharing) Usual() []string { return share.UsualRelays() }
 
-// SetRelays saves them.
+// SetRelays saves the user's relays.
 func (s Sharing) SetRelays(relays []string) error {
 	return s.host.Settings.Apply(settings.RelaysKey.Set(relays))
 }
@@ -48,13 +48,13 @@ func (s Sharing) Publish(ctx context.Context, whole string) (string, error) {
 	return share.Publish(ctx, s.host.Network.Client(), relays, whole)
 }
 
-// RelaysOf returns those that opening a link would connect to.
+// RelaysOf returns the relays that opening a link would connect to.
 func (Sharing) RelaysOf(link string) ([]string, error) {
 	parsed, err := share.Parse(link)
 	return parsed.Relays, err
 }
 
-// Open makes a chat of a link's.
+// Open makes a chat of the one that a link shares.
 func (s Sharing) Open(ctx context.Context, link string) (chat.Summary, error) {
 	parsed, err := share.Parse(link)
 	if err != nil {

@@ -9,25 +9,25 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// Skills lists and edits them. A folder may be "".
+// Skills lists and edits skills. Where a method takes a folder, that may be "".
 type Skills struct{ host *host.Host }
 
-// A SwitchedSkill is one with its switch.
+// A SwitchedSkill is a skill with the state of its switch.
 type SwitchedSkill struct {
 	Skill skill.Skill `json:"skill"`
 	On    bool        `json:"on"`
 }
 
-// All lists those that a chat in a folder has.
+// All lists the skills that a chat in a folder has.
 func (s Skills) All(folder string) (all []SwitchedSkill, _ error) {
 	current, err := s.host.Settings.Read()
 	for _, one := range s.host.Skills(folder) {
-		all = append(all, SwitchedSkill{one, !slices.Contains(current.SkillsOff, one.Name)})
+		all = append(all, SwitchedSkill{Skill: one, On: !slices.Contains(current.SkillsOff, one.Name)})
 	}
 	return all, err
 }
 
-// Switch turns one on or off everywhere.
+// Switch turns a skill on or off everywhere.
 func (s Skills) Switch(name string, on bool) error {
 	current, err := s.host.Settings.Read()
 	if err != nil {
@@ -42,13 +42,13 @@ func (s Skills) Switch(name string, on bool) error {
 
 func (s Skills) own() skill.UserFolder { return skill.UserFolder(s.host.Profile.SkillsFolder()) }
 
-// Save makes one, or changes the one in a folder of Gander's.
+// Save makes a skill, or changes the one in a folder of Gander's.
 func (s Skills) Save(folder, name, description, body string) error {
 	return s.own().Save(skill.Skill{Folder: folder, Name: name, Description: description, Body: body})
 }
 
-// Add copies one in from a file.
+// Add copies a skill in from a file.
 func (s Skills) Add(ctx context.Context, path string) error { return s.own().Add(ctx, path) }
 
-// Remove deletes one of Gander's.
+// Remove deletes a skill from Gander's own folder.
 func (s Skills) Remove(folder string) error { return s.own().Remove(folder) }

@@ -4,11 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"gander/backend/platform/network"
-
 	"gander/backend/agent/classifier"
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 	"gander/backend/platform/sharedfile"
 	"gander/backend/platform/text"
@@ -20,8 +19,8 @@ type Trust struct{ host *host.Host }
 
 // Grants lists what the user has allowed for longer than one call.
 func (t Trust) Grants() ([]chat.Grant, error) {
-	book, err := t.host.Guard.Grants.Read()
-	return book.All, err
+	grants, err := t.host.Guard.Grants.Read()
+	return grants.All, err
 }
 
 // Revoke takes a grant back.
@@ -40,7 +39,7 @@ type Confinement struct {
 	Why  string       `json:"why"`
 }
 
-// Confinement finds that out.
+// Confinement finds out which sandbox commands get.
 func (t Trust) Confinement() Confinement { return Confinement(t.host.Guard.Sandbox()) }
 
 // Checks is the form for the optional checks and the lists of hosts.
@@ -52,21 +51,22 @@ type Checks struct {
 	CommandKey string `json:"commandKey"`
 }
 
-// Checks returns that form.
+// Checks returns the form for the optional checks.
 func (t Trust) Checks() (Checks, error) {
 	current, err := t.host.Settings.Read()
 	if err != nil {
 		return Checks{}, err
 	}
 	raw, err := sharedfile.Read(t.host.Profile.BlockedFile())
-	blocked, _ := text.Decode(raw) // what is no text blocks nothing
+	// A file that is no text blocks nothing, and so shows as empty.
+	blocked, _ := text.Decode(raw)
 	if current.Safety.Review.Rules == "" {
 		current.Safety.Review.Rules = classifier.DefaultRules
 	}
 	return Checks{Safety: current.Safety, Blocked: blocked.Text}, err
 }
 
-// SetChecks saves it.
+// SetChecks saves the form for the optional checks.
 func (t Trust) SetChecks(ctx context.Context, form Checks) error {
 	keys := []string{form.PromptKey, form.CommandKey}
 	for i, classifier := range []settings.Classifier{form.Safety.PromptClassifier, form.Safety.CommandClassifier} {
@@ -79,10 +79,8 @@ func (t Trust) SetChecks(ctx context.Context, form Checks) error {
 			}
 		}
 	}
-	if err := sharedfile.Update(
-		t.host.Profile.BlockedFile(),
-		func([]byte) ([]byte, error) { return []byte(form.Blocked), nil },
-	); err != nil {
+	replace := func([]byte) ([]byte, error) { return []byte(form.Blocked), nil }
+	if err := sharedfile.Update(t.host.Profile.BlockedFile(), replace); err != nil {
 		return err
 	}
 	return t.host.Settings.Apply(settings.SafetyKey.Set(form.Safety))

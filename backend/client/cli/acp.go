@@ -17,14 +17,14 @@ func acpCommand() *cobra.Command {
 		Use:   "acp",
 		Short: "Work as an editor's agent, over the Agent Client Protocol on standard input and output",
 		Args:  cobra.NoArgs,
-		RunE: problems(func(command *cobra.Command) error {
+		RunE: asProblems(func(command *cobra.Command) error {
 			where, err := profile.Current()
 			if err != nil {
 				return err
-			} else if os.Getenv(acpclient.DriverVariable) == where.Undo {
-				return chat.NewProblem(
-					"problem.agentItself",
-				) // it would wait for ever for the folder that its driver holds
+			}
+			if os.Getenv(acpclient.DriverVariable) == where.Undo {
+				// Gander would be its own agent, and wait for ever for the folder that its driver holds.
+				return chat.NewProblem("problem.agentItself")
 			}
 			h := newHost(where, host.Terminal)
 			defer h.Close()

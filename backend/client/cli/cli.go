@@ -73,8 +73,8 @@ func Main(assets fs.FS) int {
 	return exitUsage
 }
 
-// problems makes every error of a command's own work a problem, which sets it apart from a mistake in its flags.
-func problems(run func(*cobra.Command) error) func(*cobra.Command, []string) error {
+// asProblems makes every error of a command's own work a problem, which sets it apart from a mistake in its flags.
+func asProblems(run func(*cobra.Command) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, _ []string) error {
 		err := run(command)
 		if _, ok := errors.AsType[exit](err); ok || err == nil {
@@ -89,13 +89,23 @@ func explain(problem *chat.Problem) string { return printable(locale.Explain(pro
 func newHost(where profile.Profile, audience host.Audience) *host.Host {
 	h := host.New(host.Options{Profile: where, Keychain: secret.SystemKeychain{}, Audience: audience})
 	h.KeepLog()
-	current, _ := h.Settings.Read() // whatever needs the settings reports that
+	// An unreadable file yields the defaults, and whatever needs the settings reports it.
+	current, _ := h.Settings.Read()
 	locale.Speak(current.Language)
 	return h
 }
 
+// checkFormat refuses a --format other than the two that most commands offer.
+func checkFormat(format string) error {
+	if format != "text" && format != "json" {
+		return fmt.Errorf("--format is text or json, not %q", format)
+	}
+	return nil
+}
+
+// withHost runs a command on a host that has nobody to ask, and closes the host afterwards.
 func withHost(run func(*cobra.Command, *host.Host) error) func(*cobra.Command, []string) error {
-	return problems(func(command *cobra.Command) error {
+	return asProblems(func(command *cobra.Command) error {
 		where, err := profile.Current()
 		if err != nil {
 			return err
@@ -104,9 +114,8 @@ func withHost(run func(*cobra.Command, *host.Host) error) func(*cobra.Command, [
 		defer func() {
 			h.Close()
 			if unsaved := h.Secrets.Waiting(); unsaved != nil {
-				command.PrintErrln(
-					explain(chat.NewProblem("problem.keysNotSaved", "names", strings.Join(unsaved, ", "))),
-				)
+				problem := chat.NewProblem("problem.keysNotSaved", "names", strings.Join(unsaved, ", "))
+				command.PrintErrln(explain(problem))
 			}
 		}()
 		return run(command, h)

@@ -154,7 +154,8 @@ func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
 		"--with-extension",
 		"kit:"+testkit.ServerCommand(),
 	)
-	pids := testkit.Lingerers(t, u.folder) // so the second call has begun
+	// Once these processes are there, the second call has begun.
+	pids := testkit.Lingerers(t, u.folder)
 	p.kill()
 	testkit.Gone(t, pids...)
 

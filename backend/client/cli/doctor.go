@@ -18,15 +18,10 @@ func doctorCommand() *cobra.Command {
 	var format string
 	var noModel bool
 	command := &cobra.Command{
-		Use:   "doctor",
-		Short: "Try the model, the keychain, the sandbox, the shell, undo, the bin and the runtimes, and say what works",
-		Args:  cobra.NoArgs,
-		PreRunE: func(*cobra.Command, []string) error {
-			if format != "text" && format != "json" {
-				return fmt.Errorf("--format is text or json, and not %q", format)
-			}
-			return nil
-		},
+		Use:     "doctor",
+		Short:   "Try the model, the keychain, the sandbox, the shell, undo, the bin and the runtimes, and say what works",
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return checkFormat(format) },
 		RunE: withHost(func(command *cobra.Command, h *host.Host) error {
 			report := h.Doctor.Run(command.Context(), !noModel, showProgress)
 			if err := printFindings(report, format); err != nil {
@@ -59,11 +54,11 @@ func printFindings(report doctor.Report, format string) error {
 		doctor.StatusFailed:  "✗",
 	}
 	for _, finding := range report.Findings {
-		told := &chat.Problem{Phrase: finding.Phrase}
+		line := &chat.Problem{Phrase: finding.Phrase}
 		if finding.Status != doctor.StatusWorks {
-			told.Detail = finding.Detail
+			line.Detail = finding.Detail
 		}
-		fmt.Println(marks[finding.Status], explain(told))
+		fmt.Println(marks[finding.Status], explain(line))
 	}
 	if report.Stopped {
 		fmt.Println(locale.Text(chat.NewPhrase("doctor.stopped")))

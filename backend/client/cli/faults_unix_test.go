@@ -82,7 +82,8 @@ func TestAKillAtAnyMomentLosesNothingThatWasAnnounced(t *testing.T) {
 		}
 		p := u.work(round, args...)
 		time.Sleep(time.Duration(random.Int64N(int64(whole))))
-		_ = p.Process.Kill() // it may have finished
+		// The program may have finished already.
+		_ = p.Process.Kill()
 		_ = p.Wait()
 		if !p.ProcessState.Exited() {
 			cut++
@@ -167,7 +168,8 @@ func TestAFullDiskIsNamedAndTheChatGoesOnOnceThereIsRoom(t *testing.T) {
 		"$0" run -t Third -n one --resume`, "--size", "4000000", "--tmpfs", u.home)
 	testkit.Equal(t, strings.Count(errOut, "The disk may be full"), 2)
 	testkit.Equal(t, u.model.Last().Texts("user"), []string{"First", "Second", "Third"})
-	testkit.Equal(t, testkit.Names(u.folder), nil) // a call that could not be stored never ran
+	// A call that could not be stored never ran.
+	testkit.Equal(t, testkit.Names(u.folder), nil)
 }
 
 func TestAReadOnlyProfileIsNamedAndNotTakenForDamage(t *testing.T) {

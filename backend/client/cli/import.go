@@ -27,7 +27,7 @@ func importCommand() *cobra.Command {
 			return nil
 		},
 		RunE: withHost(func(command *cobra.Command, h *host.Host) error {
-			report, err := bringOver(command.Context(), h, command.Flags().Arg(0), options)
+			report, err := importFrom(command.Context(), h, command.Flags().Arg(0), options)
 			if err == nil || report.Items != nil {
 				printReport(report, options.DryRun)
 			}
@@ -39,7 +39,7 @@ func importCommand() *cobra.Command {
 	return command
 }
 
-func bringOver(
+func importFrom(
 	ctx context.Context,
 	h *host.Host,
 	source string,
@@ -65,7 +65,8 @@ func printReport(report host.ImportReport, dryRun bool) {
 	counts := map[string]int{}
 	withheld := false
 	for _, item := range report.Items {
-		mark, why := "+", ""
+		mark := "+"
+		why := ""
 		if item.Skipped != nil {
 			mark = "!"
 			why = "\n    " + strings.ReplaceAll(explain(item.Skipped), "\n", "\n    ")
@@ -80,19 +81,11 @@ func printReport(report host.ImportReport, dryRun bool) {
 	if dryRun {
 		key = "terminal.wouldMove"
 	}
-	fmt.Println(
-		locale.Text(
-			chat.NewPhrase(
-				key,
-				"added",
-				strconv.Itoa(counts["+"]),
-				"known",
-				strconv.Itoa(counts["="]),
-				"skipped",
-				strconv.Itoa(counts["!"]),
-			),
-		),
-	)
+	totals := chat.NewPhrase(key,
+		"added", strconv.Itoa(counts["+"]),
+		"known", strconv.Itoa(counts["="]),
+		"skipped", strconv.Itoa(counts["!"]))
+	fmt.Println(locale.Text(totals))
 	if report.Unknown > 0 {
 		fmt.Println(locale.Text(chat.NewPhrase("dialog.unknownRecords", "number", strconv.Itoa(report.Unknown))))
 	}

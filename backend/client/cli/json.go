@@ -25,6 +25,31 @@ type gooseTotals struct {
 	CacheWrite int `json:"cache_write_input_tokens"`
 }
 
+// gooseMetadata says how a task ended.
+type gooseMetadata struct {
+	gooseTotals
+	Status string `json:"status"`
+	Error  string `json:"error,omitzero"`
+}
+
+// gooseTranscript is the whole output of the format "json".
+type gooseTranscript struct {
+	Messages []export.GooseMessage `json:"messages"`
+	Metadata gooseMetadata         `json:"metadata"`
+}
+
+// streamedMessage and streamedTotals are lines of the format "stream-json".
+type (
+	streamedMessage struct {
+		Type    string              `json:"type"`
+		Message export.GooseMessage `json:"message"`
+	}
+	streamedTotals struct {
+		Type string `json:"type"`
+		gooseTotals
+	}
+)
+
 func (o *jsonOutput) take(event chat.Event) {
 	if event.Entry == nil {
 		return
@@ -48,10 +73,7 @@ func (o *jsonOutput) add(chatID string, entry chat.Entry) {
 	case !o.stream:
 		o.messages = append(o.messages, message)
 	case entry.Prompt == "":
-		printJSON(struct {
-			Type    string              `json:"type"`
-			Message export.GooseMessage `json:"message"`
-		}{"message", message})
+		printJSON(streamedMessage{Type: "message", Message: message})
 	}
 }
 
@@ -63,7 +85,8 @@ func (o *jsonOutput) finish(end chat.End) {
 		CacheRead:  o.usage.Cached,
 		CacheWrite: o.usage.Stored,
 	}
-	status, failure := "completed", ""
+	status := "completed"
+	failure := ""
 	if end.Problem != nil && end.Reason != chat.ReasonSpendLimit {
 		status = "error"
 		failure = explain(end.Problem)
@@ -72,30 +95,24 @@ func (o *jsonOutput) finish(end chat.End) {
 		status = "incomplete"
 	}
 
-	if o.stream {
-		if failure != "" {
-			printJSON(map[string]string{"type": "error", "error": failure})
-			return // scripts take "complete" for success
-		}
-		printJSON(struct {
-			Type string `json:"type"`
-			gooseTotals
-		}{"complete", totals})
-		return
+	switch {
+	case !o.stream:
+		printJSON(gooseTranscript{
+			// The list is never nil, since scripts expect [] and not null.
+			Messages: append([]export.GooseMessage{}, o.messages...),
+			Metadata: gooseMetadata{gooseTotals: totals, Status: status, Error: failure},
+		})
+	case failure != "":
+		// No line of type "complete" follows, since scripts take that for success.
+		printJSON(map[string]string{"type": "error", "error": failure})
+	default:
+		printJSON(streamedTotals{Type: "complete", gooseTotals: totals})
 	}
-	type metadata struct {
-		gooseTotals
-		Status string `json:"status"`
-		Error  string `json:"error,omitzero"`
-	}
-	printJSON(struct {
-		Messages []export.GooseMessage `json:"messages"`
-		Metadata metadata              `json:"metadata"`
-	}{append([]export.GooseMessage{}, o.messages...), metadata{totals, status, failure}})
 }
 
 func printJSON(value any) {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // nobody is left to tell if standard output is gone
+	// Writing fails when the reader has gone, as with "| head", and the task must still end in order.
+	_ = encoder.Encode(value)
 }

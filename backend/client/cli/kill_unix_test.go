@@ -55,7 +55,8 @@ func TestAKillDuringARenumberingLeavesEachFileInSight(t *testing.T) {
 				return err != nil || string(text) != fmt.Sprint(count-50)
 			})
 			_ = task.Process.Kill()
-			_ = task.Wait() // on a fast disk it has ended already
+			// On a fast disk the task has ended already.
+			_ = task.Wait()
 			names := testkit.Names(u.folder)
 			testkit.Equal(t, len(names), count)
 			testkit.Equal(

@@ -34,7 +34,8 @@ type trial struct {
 	refused bool
 	said    string
 	took    time.Duration
-	peak    int // in kB
+	// peak is in kB.
+	peak int
 }
 
 func TestEachLimitHoldsJustUnderAndFarOver(t *testing.T) {
@@ -85,12 +86,14 @@ func (l *trial) capped(args ...string) (*program, func()) {
 	began := time.Now()
 	ended := make(chan struct{})
 	testkit.OK(l.t, p.Start())
-	go func() { // the figure that comes with its exit would count this process too
+	// Memory is sampled, since the figure that comes with the exit would count this process too.
+	go func() {
 		for highest := regexp.MustCompile(`VmHWM:\s+(\d+)`); ; time.Sleep(5 * time.Millisecond) {
 			status, _ := os.ReadFile(fmt.Sprint("/proc/", p.Process.Pid, "/status"))
 			found := highest.FindSubmatch(status)
 			if found == nil {
-				_ = p.Wait() // its state tells
+				// The process's state tells how it ended.
+				_ = p.Wait()
 				close(ended)
 				return
 			}

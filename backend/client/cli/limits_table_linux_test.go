@@ -24,7 +24,8 @@ import (
 	"gander/backend/testkit"
 )
 
-const sentence = "The rent is due on the first, and the tenant pays for heating.\n " // of 64 bytes
+// sentence is 64 bytes long.
+const sentence = "The rent is due on the first, and the tenant pays for heating.\n "
 
 var limits = []struct {
 	name        string

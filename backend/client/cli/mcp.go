@@ -24,8 +24,8 @@ func mcpCommand() *cobra.Command {
 		ValidArgs: []string{developer.Key},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 	}
-	command.Flags().
-		BoolVar(&unconfined, "unconfined", false, "reach beyond the current folder, with no sandbox, as inside a container")
+	command.Flags().BoolVar(&unconfined, "unconfined", false,
+		"reach beyond the current folder, with no sandbox, as inside a container")
 	command.RunE = withHost(func(command *cobra.Command, h *host.Host) error {
 		folder, err := os.Getwd()
 		if err != nil {

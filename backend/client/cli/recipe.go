@@ -16,6 +16,7 @@ import (
 	"gander/backend/library/recipe"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/profile"
+	"gander/backend/platform/settings"
 )
 
 func recipeCommand() *cobra.Command {
@@ -29,8 +30,8 @@ func recipeCommand() *cobra.Command {
 	return command
 }
 
-// recipePlaces returns the working directory and Gander's own folder of recipes.
-func recipePlaces() (folder, library string, err error) {
+// recipeFolders returns the working directory and Gander's own folder of recipes.
+func recipeFolders() (folder, library string, err error) {
 	where, err := profile.Current()
 	if err == nil {
 		folder, err = os.Getwd()
@@ -40,8 +41,8 @@ func recipePlaces() (folder, library string, err error) {
 
 // withRecipeArgument runs a command on the recipe that its argument names.
 func withRecipeArgument(run func(*recipe.Source) error) func(*cobra.Command, []string) error {
-	return problems(func(command *cobra.Command) error {
-		folder, library, err := recipePlaces()
+	return asProblems(func(command *cobra.Command) error {
+		folder, library, err := recipeFolders()
 		if err != nil {
 			return err
 		}
@@ -111,17 +112,12 @@ type listedRecipe struct {
 func recipeListCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
-		Use:   "list",
-		Short: "List the recipes that can be run by name from this folder",
-		Args:  cobra.NoArgs,
-		PreRunE: func(*cobra.Command, []string) error {
-			if format != "text" && format != "json" {
-				return fmt.Errorf("--format takes text or json, not %q", format)
-			}
-			return nil
-		},
-		RunE: problems(func(*cobra.Command) error {
-			folder, library, err := recipePlaces()
+		Use:     "list",
+		Short:   "List the recipes that can be run by name from this folder",
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return checkFormat(format) },
+		RunE: asProblems(func(*cobra.Command) error {
+			folder, library, err := recipeFolders()
 			if err != nil {
 				return err
 			}
@@ -159,10 +155,8 @@ func listRecipes(folder, library string) []listedRecipe {
 		delete(starters, strings.ToLower(one.Name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(starters)) {
-		listed = append(
-			listed,
-			listedRecipe{Name: name, Title: starters[name].Shown.Title, Description: starters[name].Shown.Description},
-		)
+		shown := starters[name].Shown
+		listed = append(listed, listedRecipe{Name: name, Title: shown.Title, Description: shown.Description})
 	}
 	return listed
 }
@@ -211,31 +205,10 @@ func explainPlainRecipe(r recipe.Recipe, section func(heading string, lines ...s
 	section("Activities", r.Activities...)
 	section("Model", strings.TrimSpace(r.Settings.Provider+" "+r.Settings.Model))
 	for _, e := range r.Extensions {
-		lines := []string{e.Type, e.URI, e.Socket, e.Code, e.Instructions}
-		if e.Cmd != "" {
-			lines = append(lines, cmdline.Join(append([]string{e.Cmd}, e.Args...)...))
-		}
-		for _, settings := range []map[string]string{e.Env, e.Envs, e.Headers} {
-			for _, name := range slices.Sorted(maps.Keys(settings)) {
-				lines = append(lines, name+"="+settings[name])
-			}
-		}
-		for _, list := range [][2]string{
-			{"in: ", e.Cwd},
-			{"installs: ", strings.Join(e.Dependencies, ", ")},
-			{"secrets: ", strings.TrimSpace(strings.Join(e.EnvKeys, " ") + " " + e.ClientSecretKey)},
-		} {
-			if list[1] != "" {
-				lines = append(lines, list[0]+list[1])
-			}
-		}
-		section("Extension "+e.Name, slices.DeleteFunc(lines, func(line string) bool { return line == "" })...)
+		section("Extension "+e.Name, describeExtension(e)...)
 	}
 	for _, sub := range r.SubRecipes {
-		lines := []string{sub.Path}
-		for _, key := range slices.Sorted(maps.Keys(sub.Values)) {
-			lines = append(lines, key+"="+sub.Values[key])
-		}
+		lines := append([]string{sub.Path}, assignments(sub.Values)...)
 		section("May delegate to "+sub.Name, lines...)
 	}
 	section("The answer must fit", r.Schema)
@@ -243,4 +216,30 @@ func explainPlainRecipe(r recipe.Recipe, section func(heading string, lines ...s
 		section(fmt.Sprintf("Checks (retries: %d)", r.Retry.MaxRetries), r.Retry.Checks...)
 		section("After a failed check", r.Retry.OnFailure)
 	}
+}
+
+// describeExtension returns a line for each thing that an extension would run, reach or be given.
+func describeExtension(e settings.Extension) []string {
+	lines := []string{e.Type, e.URI, e.Socket, e.Code, e.Instructions}
+	if e.Cmd != "" {
+		lines = append(lines, cmdline.Join(append([]string{e.Cmd}, e.Args...)...))
+	}
+	lines = slices.Concat(lines, assignments(e.Env), assignments(e.Envs), assignments(e.Headers))
+	addLabelled := func(label, value string) {
+		if value != "" {
+			lines = append(lines, label+": "+value)
+		}
+	}
+	addLabelled("in", e.Cwd)
+	addLabelled("installs", strings.Join(e.Dependencies, ", "))
+	addLabelled("secrets", strings.TrimSpace(strings.Join(e.EnvKeys, " ")+" "+e.ClientSecretKey))
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}
+
+// assignments returns a map's entries as "name=value", sorted by name.
+func assignments(values map[string]string) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		lines = append(lines, name+"="+values[name])
+	}
+	return lines
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gander/backend/platform/disk"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding"
@@ -21,21 +19,40 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/locale"
 	"gander/backend/platform/profile"
+	"gander/backend/platform/text"
 )
 
 // runFlags have goose's names and meanings.
+// The help texts in [runFlags.register] say what each is for.
 type runFlags struct {
-	text, file, system, name       string
-	provider, model, format        string
-	container, recipe              string
-	extensions, params, subRecipes []string
-	addresses, builtins            []string
-	explain, render                bool
-	maxTurns, maxRepeats           int
-	resume, noSession, quiet       bool
-	interactive, noProfile, debug  bool
+	// These give the request.
+	text, file, system string
+	interactive        bool
+
+	// These concern a recipe.
+	recipe             string
+	params, subRecipes []string
+	explain, render    bool
+
+	// These choose the chat and its model.
+	name              string
+	resume, noSession bool
+	provider, model   string
+
+	// These choose the extensions.
+	extensions, addresses, builtins []string
+	container                       string
+	noProfile                       bool
+
+	// These limit the task.
+	maxTurns, maxRepeats int
+
+	// These shape the output.
+	format       string
+	quiet, debug bool
 }
 
 func runCommand() *cobra.Command {
@@ -46,8 +63,14 @@ func runCommand() *cobra.Command {
 		Example: `  gander run -t "List the five largest files here"`,
 		Args:    cobra.NoArgs,
 		PreRunE: func(command *cobra.Command, _ []string) error { return f.check(command.Flags().Changed("max-turns")) },
-		RunE:    problems(func(command *cobra.Command) error { return f.run(command.Context()) }),
+		RunE:    asProblems(func(command *cobra.Command) error { return f.run(command.Context()) }),
 	}
+	f.register(command)
+	return command
+}
+
+// register adds the flags to the command.
+func (f *runFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVarP(&f.text, "text", "t", "", "the request")
 	flags.StringVarP(&f.file, "instructions", "i", "", "a `file` that holds the request, or - for standard input")
@@ -62,45 +85,20 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.noSession, "no-session", false, "keep no chat")
 	flags.StringVar(&f.provider, "provider", "", "the provider, in place of GANDER_PROVIDER and the settings")
 	flags.StringVar(&f.model, "model", "", "the model, in place of GANDER_MODEL and the settings")
-	flags.StringArrayVar(
-		&f.extensions,
-		"with-extension",
-		nil,
-		"add an extension to the chat: \"[name:]VAR=value `command` args\"",
-	)
-	flags.StringArrayVar(
-		&f.addresses,
-		"with-streamable-http-extension",
-		nil,
-		"add a remote extension to the chat: \"`URL` [timeout=SECONDS]\"",
-	)
-	flags.StringSliceVar(
-		&f.builtins,
-		"with-builtin",
-		nil,
-		"switch on built-in extensions for the chat, by their `names` with commas between",
-	)
+	flags.StringArrayVar(&f.extensions, "with-extension", nil,
+		"add an extension to the chat: \"[name:]VAR=value `command` args\"")
+	flags.StringArrayVar(&f.addresses, "with-streamable-http-extension", nil,
+		"add a remote extension to the chat: \"`URL` [timeout=SECONDS]\"")
+	flags.StringSliceVar(&f.builtins, "with-builtin", nil,
+		"switch on built-in extensions for the chat, by their `names` with commas between")
 	flags.BoolVar(&f.noProfile, "no-profile", false, "use no extensions but those that the flags name")
-	flags.BoolVarP(
-		&f.interactive,
-		"interactive",
-		"s",
-		false,
-		"then read further messages, one a line, until an empty one",
-	)
+	flags.BoolVarP(&f.interactive, "interactive", "s", false,
+		"then read further messages, one a line, until an empty one")
 	flags.BoolVar(&f.debug, "debug", false, "print each call's arguments and result")
-	flags.IntVar(
-		&f.maxRepeats,
-		"max-tool-repetitions",
-		0,
-		"how often the same calls may bring the same results before the task pauses; 5 unless given",
-	)
-	flags.StringVar(
-		&f.container,
-		"container",
-		"",
-		"run the chat's extensions in the Docker or Podman container with this `ID`",
-	)
+	flags.IntVar(&f.maxRepeats, "max-tool-repetitions", 0,
+		"how often the same calls may bring the same results before the task pauses; 5 unless given")
+	flags.StringVar(&f.container, "container", "",
+		"run the chat's extensions in the Docker or Podman container with this `ID`")
 	flags.IntVar(&f.maxTurns, "max-turns", 0, "how often the model may be asked; 1000 unless this or a recipe says")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only the model's words")
 	flags.StringVar(&f.format, "output-format", "text", "text, json or stream-json")
@@ -110,7 +108,6 @@ func runCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("no-session", "resume")
 	command.MarkFlagsMutuallyExclusive("no-session", "name")
 	command.MarkFlagsMutuallyExclusive("no-profile", "resume")
-	return command
 }
 
 func (f *runFlags) check(hasMaxTurns bool) error {
@@ -140,7 +137,7 @@ func (f *runFlags) run(ctx context.Context) error {
 		return f.showRecipe()
 	}
 	out := newOutput(f.format, f.quiet, f.debug)
-	end, err := f.work(ctx, out)
+	end, err := f.runTask(ctx, out)
 	if err != nil {
 		end = chat.End{Reason: chat.ReasonFailed, Problem: chat.AsProblem(err)}
 	}
@@ -162,8 +159,8 @@ func (f *runFlags) run(ctx context.Context) error {
 	}
 }
 
-// work runs the task to its end. When it returns, no process of the task is left.
-func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
+// runTask runs the task to its end. When it returns, no process of the task is left.
+func (f *runFlags) runTask(ctx context.Context, out output) (chat.End, error) {
 	prompt, err := f.prompt(ctx)
 	if err != nil {
 		return chat.End{}, err
@@ -187,7 +184,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	h := newHost(where, audience)
 	defer h.Close()
 
-	current, _ := h.Settings.Read() // the task reports an unreadable file
+	// An unreadable file has no faults to list, and the task reports it.
+	current, _ := h.Settings.Read()
 	for _, fault := range current.Faults {
 		fmt.Fprintln(os.Stderr, explain(fault))
 	}
@@ -195,13 +193,15 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	ended := make(chan chat.End, 1)
 	id := ""
 	terminal := newTerminal(h.Router.Answer)
-	terminal.forgets = f.noSession
+	terminal.keepsNoChat = f.noSession
 	h.Events.Listen(func(event chat.Event) {
 		switch {
 		case event.Asked != nil:
 			go terminal.ask(*event.Asked)
-		case id != "" && event.ChatID != id: // a sub-task's, or a schedule's
+		case id != "" && event.ChatID != id:
+			// The event is a sub-task's or a schedule's.
 		case event.Entry != nil && event.Entry.Changed != nil && f.noSession:
+			// Without a chat there is nothing to undo from, so changes are not offered for that.
 		case event.Entry != nil && event.Entry.End != nil && event.Entry.End.Reason != chat.ReasonInterrupted:
 			ended <- *event.Entry.End
 		default:
@@ -214,9 +214,10 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	if err != nil {
 		return chat.End{}, err
 	}
-	err = f.begin(ctx, h, summary, f.task(prompt))
+	err = f.begin(ctx, h, summary, f.message(prompt))
 	if f.noSession || err != nil && !f.resume {
-		defer func() { _ = h.Chats.Forget(id) }() // at worst a secret stays, and deleted files reach the bin later
+		// If forgetting fails, at worst a secret stays, and deleted files reach the bin later.
+		defer func() { _ = h.Chats.Forget(id) }()
 	}
 	if err != nil {
 		return chat.End{}, err
@@ -227,7 +228,8 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 		prompt = terminal.nextMessage(ctx)
 		if prompt == "" {
 			break
-		} else if err := h.Chats.Send(id, f.task(prompt)); err != nil {
+		}
+		if err := h.Chats.Send(id, f.message(prompt)); err != nil {
 			return chat.End{}, err
 		}
 		end = <-ended
@@ -235,11 +237,11 @@ func (f *runFlags) work(ctx context.Context, out output) (chat.End, error) {
 	return end, nil
 }
 
-func (f *runFlags) task(prompt string) host.UserMessage {
+func (f *runFlags) message(prompt string) host.UserMessage {
 	return host.UserMessage{Prompt: prompt, MaxTurns: f.maxTurns, MaxRepeats: f.maxRepeats}
 }
 
-// chat returns the one to resume, or else the id and the folder of a new one.
+// chat returns the chat to resume, or else the id and the folder of a new one.
 func (f *runFlags) chat(h *host.Host) (chat.Summary, error) {
 	folder, err := os.Getwd()
 	if err != nil || !f.resume {
@@ -253,7 +255,7 @@ func (f *runFlags) chat(h *host.Host) (chat.Summary, error) {
 }
 
 // begin starts or resumes the chat.
-func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary, task host.UserMessage) error {
+func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary, message host.UserMessage) error {
 	model, mode, err := host.Overrides()
 	if err != nil {
 		return err
@@ -268,9 +270,9 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary
 		Instructions: f.system,
 		Container:    f.container,
 	}
-	task.Literal = f.recipe != ""
-	if task.Literal {
-		task.Prompt, err = f.followRecipe(h, &setup)
+	message.Literal = f.recipe != ""
+	if message.Literal {
+		message.Prompt, err = f.applyRecipe(h, &setup)
 		if err != nil {
 			return err
 		}
@@ -281,19 +283,17 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary
 	}
 
 	if !f.resume {
-		_, err := h.Chats.Start(setup, task)
+		_, err := h.Chats.Start(setup, message)
 		return err
 	}
-	if err := h.Chats.Change(
-		summary.ID,
-		chat.SettingsChange{Model: new(summary.Model.With(setup.Model)), Mode: mode},
-	); err != nil {
+	change := chat.SettingsChange{Model: new(summary.Model.With(setup.Model)), Mode: mode}
+	if err := h.Chats.Change(summary.ID, change); err != nil {
 		return err
 	}
 	if err := h.Chats.ApplyExtensions(summary.ID, setup); err != nil {
 		return err
 	}
-	return h.Chats.Send(summary.ID, task)
+	return h.Chats.Send(summary.ID, message)
 }
 
 // findChat returns the latest chat with this name or id, or the latest of all.
@@ -334,12 +334,14 @@ func (f *runFlags) prompt(ctx context.Context) (string, error) {
 	decoded := transform.NewReader(file, unicode.BOMOverride(encoding.Nop.NewDecoder()))
 	data, err := io.ReadAll(io.LimitReader(decoded, host.MaxPromptBytes+1))
 	if len(data) > host.MaxPromptBytes {
-		return string(data), nil // the host refuses it, and names the limit
+		// The host refuses a request that is too long, and names the limit.
+		return string(data), nil
 	}
-	if err != nil || !utf8.Valid(data) || slices.Contains(data, 0) {
-		return "", problem.Because(
-			cmp.Or(err, errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark")),
-		)
+	if err != nil {
+		return "", problem.Because(err)
 	}
-	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), nil
+	if !utf8.Valid(data) || slices.Contains(data, 0) {
+		return "", problem.Because(errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark"))
+	}
+	return strings.TrimSpace(text.UnixLines(string(data))), nil
 }

@@ -6,15 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"gander/backend/platform/network"
-
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/host"
+	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 )
 
-// addExtensions gives a setup those that the flags name.
+// addExtensions gives a new chat the extensions that the flags name.
 func (f *runFlags) addExtensions(
 	ctx context.Context,
 	h *host.Host,
@@ -29,11 +28,11 @@ func (f *runFlags) addExtensions(
 		setup.Extensions = append(setup.Extensions, own)
 	}
 	for _, text := range f.addresses {
-		loan, err := remoteEntry(text)
+		spec, err := parseRemoteSpec(text)
 		if err != nil {
 			return err
 		}
-		own, err := h.Extensions.ImportServer(ctx, summary, loan)
+		own, err := h.Extensions.ImportServer(ctx, summary, spec)
 		if err != nil {
 			return err
 		}
@@ -43,7 +42,8 @@ func (f *runFlags) addExtensions(
 		keys, _, err := h.Extensions.Select([]settings.Extension{{Type: settings.TypeBuiltin, Name: name}})
 		if err != nil {
 			return err
-		} else if keys == nil {
+		}
+		if keys == nil {
 			return chat.NewProblem("problem.extensionNotBuiltIn", "name", name)
 		}
 		setup.With = append(setup.With, keys...)
@@ -54,17 +54,17 @@ func (f *runFlags) addExtensions(
 	return nil
 }
 
-// remoteEntry reads "URL [timeout=SECONDS]", and names the extension after its address.
-func remoteEntry(text string) (extension.ServerSpec, error) {
+// parseRemoteSpec reads "URL [timeout=SECONDS]", and names the extension after its address.
+func parseRemoteSpec(text string) (extension.ServerSpec, error) {
 	address, option, _ := strings.Cut(strings.TrimSpace(text), " ")
 	parsed, err := url.Parse(address)
-	entry := extension.ServerSpec{Address: address}
+	spec := extension.ServerSpec{Address: address}
 	if option != "" && err == nil {
-		entry.Timeout, err = strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(option), "timeout="))
+		spec.Timeout, err = strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(option), "timeout="))
 	}
-	if err != nil || entry.Timeout < 0 || !network.IsWebAddress(address) {
-		return entry, chat.NewProblem("problem.address")
+	if err != nil || spec.Timeout < 0 || !network.IsWebAddress(address) {
+		return spec, chat.NewProblem("problem.address")
 	}
-	entry.Name = parsed.Host + strings.TrimRight(parsed.Path, "/")
-	return entry, nil
+	spec.Name = parsed.Host + strings.TrimRight(parsed.Path, "/")
+	return spec, nil
 }

@@ -13,14 +13,16 @@ import (
 func (f *runFlags) values() map[string]string {
 	values := map[string]string{}
 	for _, pair := range f.params {
-		key, value, _ := strings.Cut(pair, "=") // check holds that
+		// The check of the flags has made sure that each pair has its "=".
+		key, value, _ := strings.Cut(pair, "=")
 		values[key] = value
 	}
 	return values
 }
 
-// followRecipe returns the recipe's first message. To name a recipe here is to say yes to it.
-func (f *runFlags) followRecipe(h *host.Host, setup *host.ChatOptions) (string, error) {
+// applyRecipe sets a chat up as the recipe says, and returns the first message.
+// To name a recipe here is to say yes to it.
+func (f *runFlags) applyRecipe(h *host.Host, setup *host.ChatOptions) (string, error) {
 	source, err := recipe.Find(f.recipe, setup.Folder, h.Profile.RecipesFolder())
 	if err != nil {
 		return "", err
@@ -28,7 +30,8 @@ func (f *runFlags) followRecipe(h *host.Host, setup *host.ChatOptions) (string, 
 	prompt, err := h.Recipes.Apply(source, f.values(), nil, setup)
 	if err != nil {
 		return "", err
-	} else if strings.TrimSpace(prompt) == "" {
+	}
+	if strings.TrimSpace(prompt) == "" {
 		return "", chat.NewProblem("problem.recipeNoPrompt")
 	}
 	for _, name := range f.subRecipes {
@@ -43,20 +46,24 @@ func (f *runFlags) followRecipe(h *host.Host, setup *host.ChatOptions) (string, 
 	return prompt, nil
 }
 
-// showRecipe prints it, explained or with its values filled in, and runs nothing.
+// showRecipe prints the recipe, explained or with its values filled in, and runs nothing.
 func (f *runFlags) showRecipe() error {
-	folder, library, err := recipePlaces()
+	folder, library, err := recipeFolders()
 	if err != nil {
 		return err
 	}
 	source, err := recipe.Find(f.recipe, folder, library)
 	if err != nil {
 		return err
-	} else if f.explain {
+	}
+	if f.explain {
 		fmt.Println(printable(strings.TrimSpace(explainRecipe(source))))
 		return nil
 	}
-	where, _ := profile.Current() // it has just been found
+	where, err := profile.Current()
+	if err != nil {
+		return err
+	}
 	h := newHost(where, host.Nobody)
 	defer h.Close()
 	filled, err := h.Recipes.Render(source, f.values(), folder, nil)

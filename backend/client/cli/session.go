@@ -42,9 +42,10 @@ func sessionListCommand() *cobra.Command {
 		Short: "List the chats, the latest first",
 		Args:  cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) (err error) {
-			if format != "text" && format != "json" {
-				return fmt.Errorf("--format is text or json, not %q", format)
-			} else if folder != "" {
+			if err := checkFormat(format); err != nil {
+				return err
+			}
+			if folder != "" {
 				folder, err = filepath.Abs(folder)
 			}
 			return err
@@ -55,7 +56,8 @@ func sessionListCommand() *cobra.Command {
 				return err
 			}
 			chats = slices.DeleteFunc(chats, func(one chat.Summary) bool {
-				return one.Parent != "" || folder != "" && !disk.Within(disk.Real(one.Folder), disk.Real(folder))
+				isElsewhere := folder != "" && !disk.Within(disk.Real(one.Folder), disk.Real(folder))
+				return one.Parent != "" || isElsewhere
 			})
 			slices.SortStableFunc(chats, func(a, b chat.Summary) int { return b.Updated.Compare(a.Updated) })
 			if ascending {
@@ -85,17 +87,8 @@ type listedSession struct {
 func printSessions(h *host.Host, chats []chat.Summary, format string) {
 	if format == "text" {
 		for _, one := range chats {
-			fmt.Println(
-				printable(
-					fmt.Sprintf(
-						"%s\t%s\t%s\t%s",
-						one.ID,
-						one.Updated.Local().Format(time.DateTime),
-						one.Title,
-						one.Folder,
-					),
-				),
-			)
+			columns := []string{one.ID, one.Updated.Local().Format(time.DateTime), one.Title, one.Folder}
+			fmt.Println(printable(strings.Join(columns, "\t")))
 		}
 		return
 	}
@@ -112,8 +105,12 @@ func printSessions(h *host.Host, chats []chat.Summary, format string) {
 
 func exportFormat(name string) export.Format {
 	return map[string]export.Format{
-		"markdown": export.FormatMarkdown, "html": export.FormatHTML, "json": export.FormatGoose, "yaml": export.FormatGoose,
-		"gander": export.FormatJSON, "jsonl": export.FormatCalls,
+		"markdown": export.FormatMarkdown,
+		"html":     export.FormatHTML,
+		"json":     export.FormatGoose,
+		"yaml":     export.FormatGoose,
+		"gander":   export.FormatJSON,
+		"jsonl":    export.FormatCalls,
 	}[name]
 }
 
@@ -136,9 +133,8 @@ func sessionExportCommand() *cobra.Command {
 			}
 			file, err := h.Chats.Export(summary.ID, exportFormat(format))
 			if file.Unreadable != nil {
-				command.PrintErrln(
-					explain(chat.NewProblem("problem.keysUnreadable", "names", strings.Join(file.Unreadable, ", "))),
-				)
+				problem := chat.NewProblem("problem.keysUnreadable", "names", strings.Join(file.Unreadable, ", "))
+				command.PrintErrln(explain(problem))
 			}
 			data := file.Data
 			if err == nil && format == "yaml" {
@@ -146,39 +142,39 @@ func sessionExportCommand() *cobra.Command {
 			}
 			if err != nil {
 				return err
-			} else if output == "" {
-				_, err = os.Stdout.Write(forTerminal(data))
-				return err
-			} else if err := os.WriteFile(output, data, 0o600); err != nil {
-				return chat.NewProblem("problem.notSaved", "path", output).Because(errors.Unwrap(err))
 			}
-			return nil
+			return writeExport(output, data)
 		}),
 	}
 	flags := command.Flags()
 	flags.StringVarP(&name, "name", "n", "", "the chat's name or id; the latest chat if absent")
 	flags.StringVar(&id, "session-id", "", "the chat's `id`")
-	flags.StringVar(
-		&format,
-		"format",
-		"markdown",
-		"markdown, html, json or yaml as goose writes them, gander, or jsonl for the tool calls",
-	)
+	flags.StringVar(&format, "format", "markdown",
+		"markdown, html, json or yaml as goose writes them, gander, or jsonl for the tool calls")
 	flags.StringVarP(&output, "output", "o", "", "the `file` to write")
 	command.MarkFlagsMutuallyExclusive("name", "session-id")
 	return command
 }
 
-func forTerminal(data []byte) []byte {
-	if term.IsTerminal(int(os.Stdout.Fd())) {
-		return []byte(printable(string(data)))
+// writeExport writes to the file at path, or to standard output if path is empty.
+func writeExport(path string, data []byte) error {
+	if path != "" {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			return chat.NewProblem("problem.notSaved", "path", path).Because(errors.Unwrap(err))
+		}
+		return nil
 	}
-	return data
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		data = []byte(printable(string(data)))
+	}
+	_, err := os.Stdout.Write(data)
+	return err
 }
 
+// asYAML rewrites JSON, which the YAML parser reads as it is.
 func asYAML(data []byte) ([]byte, error) {
 	var value any
-	if err := yaml.Unmarshal(data, &value); err != nil { // JSON is YAML
+	if err := yaml.Unmarshal(data, &value); err != nil {
 		return nil, err
 	}
 	return yaml.Marshal(value)

@@ -18,10 +18,11 @@ import (
 // A terminal puts the router's requests to the person at the keyboard.
 type terminal struct {
 	answer func(id string, answer chat.Answer) bool
-	// forgets is set if no chat is kept, and so nothing to undo from.
-	forgets bool
+	// keepsNoChat is set under --no-session, which leaves nothing to undo from.
+	keepsNoChat bool
 
-	mu    sync.Mutex // one question at a time
+	// mu keeps to one question at a time.
+	mu    sync.Mutex
 	input *bufio.Reader
 }
 
@@ -69,11 +70,8 @@ func (t *terminal) approve(approval chat.Approval) chat.Answer {
 		t.say(locale.Text(chat.NewPhrase("dialog.toolChanged")))
 		t.quote(approval.Changed)
 	}
-	if t.forgets &&
-		slices.Contains(
-			[]string{"effect.canUndo", "effect.undoFilesOnly", "effect.undoBriefly"},
-			approval.Undo.Phrase.Key,
-		) {
+	undoPromises := []string{"effect.canUndo", "effect.undoFilesOnly", "effect.undoBriefly"}
+	if t.keepsNoChat && slices.Contains(undoPromises, approval.Undo.Phrase.Key) {
 		approval.Undo.Phrase = chat.NewPhrase("effect.toBin")
 	}
 	for _, effect := range append(approval.Warnings, approval.Undo) {
@@ -115,20 +113,8 @@ func (t *terminal) show(preview chat.Preview) {
 	for _, move := range preview.Moves {
 		t.quote(move.Line())
 	}
-	fields := preview.Fields
-	if letter := preview.Letter; letter != nil {
-		fields = slices.Concat(
-			letter.Recipients,
-			[]chat.Field{
-				{Value: letter.Subject},
-				{Value: letter.Text},
-				{Value: strings.Join(letter.Attachments, ", ")},
-			},
-			fields,
-		)
-	}
-	for _, field := range fields {
-		t.quote(strings.TrimPrefix(field.Label+": ", ": ") + field.Value)
+	for _, line := range preview.FieldLines() {
+		t.quote(line)
 	}
 }
 
@@ -174,7 +160,7 @@ func (t *terminal) fill(form chat.Elicitation) chat.Answer {
 	return answer
 }
 
-// fillInput takes choices by number. Nothing stands for the default.
+// fillInput takes choices by number. An empty line stands for the default.
 func (t *terminal) fillInput(input chat.Input) []string {
 	t.say(input.Label)
 	t.quote(input.Hint)
@@ -187,7 +173,8 @@ func (t *terminal) fillInput(input chat.Input) []string {
 	line := t.readLine("terminal.value")
 	if line == "" {
 		return input.Default
-	} else if len(input.Choices) == 0 {
+	}
+	if len(input.Choices) == 0 {
 		return []string{line}
 	}
 	var picked []string
@@ -226,6 +213,7 @@ func (t *terminal) readLine(promptKey string) string {
 
 func (t *terminal) say(text string) { fmt.Fprintln(os.Stderr, printable(text)) }
 
+// quote prints text indented, to set it apart from Gander's own words.
 func (t *terminal) quote(text string) {
 	for line := range strings.Lines(text) {
 		t.say("    " + strings.TrimRight(line, "\r\n"))

@@ -36,6 +36,7 @@ func redoCommand() *cobra.Command {
 	)
 }
 
+// restoringCommand returns what the commands undo and redo have in common.
 func restoringCommand(
 	use, short string,
 	restore func(ctx context.Context, h *host.Host, id string) (chat.Undo, error),
@@ -78,10 +79,8 @@ func printRestored(done chat.Undo) (err error) {
 			err = exit(exitUnfinished)
 		}
 	}
-	if slices.ContainsFunc(
-		done.Exceptions,
-		func(exception chat.Exception) bool { return exception.Why == chat.HindranceYours },
-	) {
+	isUsersOwn := func(exception chat.Exception) bool { return exception.Why == chat.HindranceYours }
+	if slices.ContainsFunc(done.Exceptions, isUsersOwn) {
 		say(chat.NewPhrase("terminal.spared"))
 	}
 	return err

@@ -33,7 +33,8 @@ func TestACommandAndThenItsUndoAreKilledAndAllComesBack(t *testing.T) {
 		func() bool { return len(testkit.Names(filepath.Join(u.folder, "tidy"))) < 2000 },
 	)
 	_ = undo.Process.Kill()
-	_ = undo.Wait() // on a fast disk it has ended already
+	// On a fast disk the undo has ended already.
+	_ = undo.Wait()
 	_ = u.start("undo", "-n", "tidy").Wait()
 	testkit.Equal(t, testkit.Tree(t, u.folder), before)
 }

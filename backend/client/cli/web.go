@@ -20,7 +20,7 @@ func webCommand(assets fs.FS) *cobra.Command {
 		Use:   "web",
 		Short: "Serve the interface to a browser on this computer",
 		Args:  cobra.NoArgs,
-		RunE: problems(func(command *cobra.Command) error {
+		RunE: asProblems(func(command *cobra.Command) error {
 			where, err := profile.Current()
 			if err != nil {
 				return err

@@ -23,7 +23,7 @@ import (
 	"gander/backend/host"
 )
 
-// Escaping can make a message six times as long.
+// maxRequestBytes allows for escaping, which can make a message six times as long.
 const maxRequestBytes = 6*host.MaxPromptBytes + 1<<20
 
 // A Server is the interface on a loopback port.
@@ -40,7 +40,8 @@ func Listen(ctx context.Context, port int) (*Server, error) {
 		return nil, chat.NewProblem("problem.port", "port", strconv.Itoa(port)).Because(err)
 	}
 	address := listener.Addr().String()
-	_, taken, _ := net.SplitHostPort(address) // the listener's own address is well formed
+	// The listener's own address is well formed.
+	_, taken, _ := net.SplitHostPort(address)
 	return &Server{listener: listener, token: rand.Text(), hosts: []string{address, "localhost:" + taken}}, nil
 }
 
@@ -53,7 +54,9 @@ func (s *Server) Serve(ctx context.Context, services *api.API, assets fs.FS) err
 	mux.Handle("GET /", http.FileServerFS(assets))
 	mux.HandleFunc("POST /api/{method}", func(w http.ResponseWriter, r *http.Request) { s.call(services, w, r) })
 	server := &http.Server{Handler: s.guard(mux), ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	// Serve reports the outcome of closing.
+	unwatch := context.AfterFunc(ctx, func() { _ = server.Close() })
+	defer unwatch()
 
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -61,12 +64,12 @@ func (s *Server) Serve(ctx context.Context, services *api.API, assets fs.FS) err
 	return nil
 }
 
+// guard refuses requests that come from another site's page.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if origin := r.Header.Get(
-			"Origin",
-		); !slices.Contains(s.hosts, r.Host) ||
-			origin != "" && origin != "http://"+r.Host {
+		origin := r.Header.Get("Origin")
+		isForeignOrigin := origin != "" && origin != "http://"+r.Host
+		if !slices.Contains(s.hosts, r.Host) || isForeignOrigin {
 			http.Error(w, "Gander answers only its own page.", http.StatusForbidden)
 			return
 		}
@@ -79,7 +82,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 }
 
 func (s *Server) call(services *api.API, w http.ResponseWriter, r *http.Request) {
-	// A header, because a cookie would also go to every other port of this computer.
+	// The token comes in a header, because a cookie would also go to every other port of this computer.
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
 		http.Error(w, "Open the link that Gander printed when it started.", http.StatusUnauthorized)
 		return
@@ -90,5 +93,6 @@ func (s *Server) call(services *api.API, w http.ResponseWriter, r *http.Request)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(services.Call(r.Context(), r.PathValue("method"), arguments)) // the page may have gone
+	// Writing fails only if the page has gone.
+	_, _ = w.Write(services.Call(r.Context(), r.PathValue("method"), arguments))
 }

@@ -31,7 +31,7 @@ export async function attachData(key: string, files: File[]): Promise<void> {
         phrase: { key: "problem.fileTooLarge", values: { name: file.name, megabytes: `${maxMegabytes}` } },
       });
     }
-    attach(key, [await api.files.hold(file.name, await base64Of(file))]);
+    attach(key, [await api.files.stage(file.name, await base64Of(file))]);
   }
 }
 

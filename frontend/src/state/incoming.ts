@@ -20,7 +20,7 @@ function handleIncoming(arrived: Query[]): void {
 }
 
 export async function fetchIncoming(): Promise<void> {
-  handleIncoming(await api.proposals.arrived());
+  handleIncoming(await api.proposals.takeOpened());
 }
 
 function hasEnding(path: string, endings: string[]): boolean {

@@ -13,7 +13,7 @@ import { toast, toastOnError } from "../../ui/Toasts";
 import { checkForUpdate } from "./updates";
 
 export function AboutSection() {
-  const { version, canUpdate, watchUpdates } = usePrefs();
+  const { version, canUpdate, checkUpdates } = usePrefs();
   const [open, setOpen] = useState(false);
   async function checkNow() {
     const found = await checkForUpdate();
@@ -34,8 +34,8 @@ export function AboutSection() {
             </Button>
             <Switch
               label={t("about.watch")}
-              checked={watchUpdates}
-              onChange={(on) => toastOnError(api.updates.setWatch(on))}
+              checked={checkUpdates}
+              onChange={(on) => toastOnError(api.preferences.setCheckUpdates(on))}
             />
           </Row>
         )}

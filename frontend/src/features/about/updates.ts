@@ -16,7 +16,7 @@ export async function checkForUpdate(): Promise<boolean> {
 
 /** Checks for an update now and each day, if the user has asked for that. */
 export function useUpdateWatch(): void {
-  const watching = usePrefsStore(({ prefs }) => prefs?.canUpdate && prefs.watchUpdates);
+  const watching = usePrefsStore(({ prefs }) => prefs?.canUpdate && prefs.checkUpdates);
   useEffect(() => {
     if (!watching) return;
     // The user did not start this check, so a failure, such as being offline, is not shown. It runs again tomorrow.

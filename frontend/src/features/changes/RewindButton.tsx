@@ -34,12 +34,12 @@ export function RewindButton(props: Props) {
 
 function RewindDialog({ chatId, seq, prompt, onClose }: Props & { onClose(): void }) {
   const { value: preview, problem: loadProblem } = useLoaded(
-    useCallback(() => api.changes.return(chatId, seq), [chatId, seq]),
+    useCallback(() => api.changes.previewRewind(chatId, seq), [chatId, seq]),
   );
   const { run, busy, problem = loadProblem } = useAction();
   const rewind = () =>
     run(async () => {
-      const attachments = await api.files.holdAttachments(chatId, seq);
+      const attachments = await api.files.stageAttachments(chatId, seq);
       await api.changes.rewind(chatId, seq);
       onClose();
       reattach(chatId, attachments);

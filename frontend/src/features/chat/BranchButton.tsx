@@ -10,7 +10,7 @@ import { reattach } from "../files/reattach";
 /** Opens a copy of the chat from before a message, with that message ready to be changed. */
 export function BranchButton({ chatId, seq, prompt }: { chatId: string; seq: number; prompt: string }) {
   async function branch() {
-    const attachments = await api.files.holdAttachments(chatId, seq);
+    const attachments = await api.files.stageAttachments(chatId, seq);
     const { id } = await api.chats.branch(chatId, seq);
     setDraft(id, prompt);
     reattach(id, attachments);

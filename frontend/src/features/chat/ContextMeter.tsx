@@ -12,7 +12,7 @@ import { useAgent } from "../connect/Destination";
 /** How much of the chat the model can still keep in mind, with the ways to make room. */
 export function ContextMeter({ chat: { id, model } }: { chat: Summary }) {
   const { value } = useLoaded(
-    useCallback(() => api.chats.fullness(id), [id]),
+    useCallback(() => api.chats.contextUsage(id), [id]),
     useLatestSeq(),
   );
   // An outside agent manages its own context, so it has no meter.

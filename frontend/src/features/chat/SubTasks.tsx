@@ -36,7 +36,7 @@ function SubTask({ id, call }: { id: string; call: Call }) {
   const [tick, setTick] = useState(0);
   // A sub-task has no status if it never began, or if this chat is a copy of the one that began it. It is not shown.
   const { value: status } = useLoaded(
-    useCallback(() => api.chats.standing(id), [id, state]),
+    useCallback(() => api.chats.subTaskStatus(id), [id, state]),
     tick,
   );
   const working = status && !status.end;

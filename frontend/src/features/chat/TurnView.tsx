@@ -41,7 +41,7 @@ interface Props {
 function resumeCallFor(entries: Entry[], turn: Turn) {
   if (entries[0]?.resume?.compact) return "compact";
   // An answer beside a failure is one whose retry failed, so trying again means another retry.
-  return turn.answer && turn.end?.problem ? "retry" : "goOn";
+  return turn.answer && turn.end?.problem ? "retry" : "resume";
 }
 
 function TurnContent({ entries, chat, latest, rewound }: Props) {

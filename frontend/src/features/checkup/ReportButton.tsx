@@ -9,7 +9,7 @@ import { baseName } from "../files/paths";
 export function ReportButton() {
   const [saved, setSaved] = useState("");
   const { run, busy, problem } = useAction();
-  const act = () => (saved ? api.files.reveal(saved) : api.insight.saveReport().then(setSaved));
+  const act = () => (saved ? api.files.reveal(saved) : api.diagnostics.saveReport().then(setSaved));
   return (
     <>
       <Button small busy={busy} onClick={() => run(act)}>

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { api, type Prompt, type Setting } from "../../bridge";
+import { api, type Prompt, type ChatRef } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -10,7 +10,7 @@ import { useInputs } from "../form/useInputs";
 
 interface Props {
   prompt: Prompt;
-  setting: Setting;
+  setting: ChatRef;
   onWritten(text: string): void;
   onClose(): void;
 }

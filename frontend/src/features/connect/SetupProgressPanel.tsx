@@ -10,7 +10,7 @@ import { toastOnError } from "../../ui/Toasts";
 
 /** The download or sign-in that is under way. Leaving the page stops it, so that nothing goes on unseen. */
 export function SetupProgressPanel() {
-  const { stage, done = 0, total = 0 } = useLoaded(api.models.headway, useNow()).value ?? {};
+  const { stage, done = 0, total = 0 } = useLoaded(api.models.setupProgress, useNow()).value ?? {};
   const begun = useRef(false);
   useEffect(() => {
     begun.current = Boolean(stage);

@@ -10,7 +10,7 @@ import { PathInput } from "../form/PathInput";
 import { humaniseLabel } from "./cards";
 
 export function EditExtension({ card: { key, name }, onClose }: { card: Card; onClose(): void }) {
-  const { value, problem } = useLoaded(useCallback(() => api.extensions.editing(key), [key]));
+  const { value, problem } = useLoaded(useCallback(() => api.extensions.editForm(key), [key]));
   return (
     <Dialog title={t("extensions.editTitle", { name })} onClose={onClose}>
       {problem && <ProblemNote problem={problem} />}

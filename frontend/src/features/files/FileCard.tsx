@@ -24,7 +24,7 @@ function firstWords(markdown: string): string {
 
 /** A file that Gander has made, with its first lines. One that is no longer there shows nothing. */
 export function FileCard({ path }: { path: string }) {
-  const { value: peek } = useLoaded(useCallback(() => api.files.peek(path), [path]));
+  const { value: peek } = useLoaded(useCallback(() => api.files.preview(path), [path]));
   if (!peek) return null;
   const name = baseName(path);
   return (

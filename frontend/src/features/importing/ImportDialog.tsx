@@ -20,7 +20,7 @@ export function ImportDialogs() {
 }
 
 function ImportDialog({ source }: { source: ImportSource }) {
-  const runImport = source === "goose" ? api.moving.fromGoose : api.moving.transcripts;
+  const runImport = source === "goose" ? api.imports.fromGoose : api.imports.transcripts;
   const { value: preview, problem } = useLoaded(
     useCallback(() => runImport({ dryRun: true, withSecrets: true }), [runImport]),
   );

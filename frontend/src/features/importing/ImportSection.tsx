@@ -10,7 +10,7 @@ const sources = ["goose", "transcripts"] as const;
 
 /** Shows, in the settings, a row for each other agent that has left something on this computer. */
 export function ImportSection() {
-  const { value: found } = useLoaded(api.moving.find);
+  const { value: found } = useLoaded(api.imports.find);
   const here = sources.filter((source) => found?.[source]);
   if (here.length === 0) return null;
   return (
@@ -30,7 +30,7 @@ export function ImportSection() {
 
 /** Offers on the first run to import from goose, if goose has been used on this computer. */
 export function GooseImportButton() {
-  const { value: found } = useLoaded(api.moving.find);
+  const { value: found } = useLoaded(api.imports.find);
   if (!found?.goose) return null;
   return (
     <Panel>

@@ -43,7 +43,7 @@ function WithPreview({
 }) {
   const shown = useRecipeDialog((state) => state.shown);
   // Accepting a recipe opens it again, so the preview is also reloaded whenever the dialog changes.
-  const { value, problem } = useLoaded(useCallback(() => api.recipes.look(recipe, folder), [recipe, folder, shown]));
+  const { value, problem } = useLoaded(useCallback(() => api.recipes.preview(recipe, folder), [recipe, folder, shown]));
   if (value) return children(value);
   return (
     problem && (

@@ -61,7 +61,7 @@ function RecipeRow({
   const [removing, setRemoving] = useState(false);
   const setup = folder ? { folder } : {};
   const edit = () =>
-    toastOnError(api.recipes.look(ref, folder).then((preview) => showRecipeDialog({ kind: "edit", preview })));
+    toastOnError(api.recipes.preview(ref, folder).then((preview) => showRecipeDialog({ kind: "edit", preview })));
   const copyLink = () =>
     api.recipes
       .link(ref, folder)

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api, inWindow, type Planned } from "../../bridge";
+import { api, inWindow, type ScheduleListing } from "../../bridge";
 import { t } from "../../locales";
 import { navigate } from "../../state/navigation";
 import { useExtensionsVersion } from "../../state/prefs";
@@ -14,7 +14,7 @@ import { type LaunchProps, useLaunch } from "../recipes/useLaunch";
 import { TimesPicker } from "./TimesPicker";
 import { cronOf, defaultRecurrence } from "./times";
 
-export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: Planned }) {
+export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: ScheduleListing }) {
   const schedule = planned?.schedule;
   const { setup, values, fields } = useLaunch(props);
   const [times, setTimes] = useState(schedule?.times ?? { cron: cronOf(defaultRecurrence), zone: "" });
@@ -39,7 +39,7 @@ export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: 
 }
 
 /** Why a schedule cannot run, with the answers that it no longer uses. */
-function Outdated({ schedule: { values, questions }, answers }: Planned) {
+function Outdated({ schedule: { values, questions }, answers }: ScheduleListing) {
   if (!answers.problem) return null;
   const earlier = Object.entries(values)
     .filter(([key]) => !(key in answers.values))

@@ -1,6 +1,6 @@
 import { Ellipsis, FlaskConical, Hand, Pencil, Play, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, type Planned, type ScheduleRun } from "../../bridge";
+import { api, type ScheduleListing, type ScheduleRun } from "../../bridge";
 import { formatPhrase, t } from "../../locales";
 import { navigate } from "../../state/navigation";
 import { useLibraryVersion } from "../../state/prefs";
@@ -67,7 +67,7 @@ function Inbox() {
   );
 }
 
-function ScheduleCard(planned: Planned) {
+function ScheduleCard(planned: ScheduleListing) {
   const { id, title, times, paused, runs } = planned.schedule;
   const { problem } = planned.answers;
   const next = problem ? undefined : planned.next[0];

@@ -17,7 +17,7 @@ import { ModelFactsSection } from "./ModelFactsForm";
 import { PromptsSection } from "./PromptsSection";
 
 export function AdvancedSection({ folder }: { folder?: string }) {
-  const { compactAt, digests, interpreter, model } = usePrefs();
+  const { compactAt, summariseCalls, interpreter, model } = usePrefs();
   return (
     <>
       <PluginsSection folder={folder} />
@@ -42,8 +42,8 @@ export function AdvancedSection({ folder }: { folder?: string }) {
           <Row title={t("context.digests")} about={t("context.digestsAbout")}>
             <Switch
               label={t("context.digests")}
-              checked={digests}
-              onChange={(on) => toastOnError(api.preferences.setDigests(on))}
+              checked={summariseCalls}
+              onChange={(on) => toastOnError(api.preferences.setSummariseCalls(on))}
             />
           </Row>
         </Panel>

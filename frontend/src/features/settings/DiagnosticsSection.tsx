@@ -12,14 +12,14 @@ import { toastOnError } from "../../ui/Toasts";
 import { toastSaved } from "../files/saved";
 
 export function DiagnosticsSection() {
-  const { value: tracing } = useLoaded(api.insight.tracing, useExtensionsVersion());
+  const { value: tracing } = useLoaded(api.diagnostics.tracing, useExtensionsVersion());
   const [open, setOpen] = useState(false);
   const targets = [tracing?.otlp, tracing?.langfuse, tracing?.postHog].filter(Boolean).join(", ");
   return (
     <Section title={t("insight.title")}>
       <Panel>
         <Row title={t("insight.report")} about={t("insight.reportAbout")}>
-          <Button small onClick={() => toastOnError(api.insight.saveReport().then(toastSaved))}>
+          <Button small onClick={() => toastOnError(api.diagnostics.saveReport().then(toastSaved))}>
             {t("insight.save")}
           </Button>
         </Row>
@@ -50,7 +50,7 @@ function TracingDialog({ saved, onClose }: { saved: Tracing; onClose(): void }) 
     <FormDialog
       title={t("insight.tracing")}
       verb={t("memory.save")}
-      onSubmit={() => api.insight.setTracing(tracing, headers, langfuseSecret).then(onClose)}
+      onSubmit={() => api.diagnostics.setTracing(tracing, headers, langfuseSecret).then(onClose)}
       onClose={onClose}
     >
       {field("otlp")}

@@ -99,7 +99,7 @@ async function remove(id: string, title: string): Promise<void> {
     text: `${t(hadChanges ? "chats.deletedWithChanges" : "chats.deleted", { title })} ${t("chats.deletedBackups")}`,
     action: {
       label: t("undo"),
-      run: () => toastOnError(api.chats.restore(id).then(() => navigate({ name: "chat", id }))),
+      run: () => toastOnError(api.chats.undelete(id).then(() => navigate({ name: "chat", id }))),
     },
   });
 }

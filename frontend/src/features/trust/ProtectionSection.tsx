@@ -15,7 +15,7 @@ export function ProtectionSection() {
   const [onlyCopies, setOnlyCopies] = useState<string[]>();
   const { run, busy, problem } = useAction();
   const { value: sandbox } = useLoaded(api.trust.confinement);
-  const { value: kept } = useLoaded(api.changes.kept, cleared);
+  const { value: kept } = useLoaded(api.changes.storage, cleared);
   const strength = sandbox?.kind === "none" || sandbox?.kind === "landlock" ? sandbox.kind : "full";
   const why = sandbox?.why && (
     <Disclosure summary={t("details")}>

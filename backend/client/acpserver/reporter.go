@@ -12,8 +12,8 @@ import (
 	"gander/backend/safety/fence"
 )
 
-// A teller turns one chat's events into updates for the editor.
-type teller struct {
+// A reporter turns one chat's events into updates for the editor.
+type reporter struct {
 	send    func(acp.SessionUpdate)
 	peer    *acp.AgentSideConnection
 	session acp.SessionId
@@ -26,145 +26,142 @@ type teller struct {
 	streamed bool
 }
 
-func (s *server) tellerFor(ctx context.Context, summary chat.Summary) *teller {
+func (s *server) newReporter(ctx context.Context, summary chat.Summary) *reporter {
 	<-s.ready
-	t := &teller{
+	session := acp.SessionId(summary.ID)
+	send := func(update acp.SessionUpdate) {
+		// Sending fails only if the editor has gone, and that ends the server.
+		_ = s.peer.SessionUpdate(ctx, acp.SessionNotification{SessionId: session, Update: update})
+	}
+	return &reporter{
+		send:    send,
 		peer:    s.peer,
-		session: acp.SessionId(summary.ID),
+		session: session,
 		folder:  summary.Folder,
 		open:    map[string][]acp.ToolCallContent{},
+		ifNew:   map[string]acp.ToolCallContent{},
 	}
-	t.ifNew = map[string]acp.ToolCallContent{}
-	t.send = func(update acp.SessionUpdate) {
-		_ = s.peer.SessionUpdate(
-			ctx,
-			acp.SessionNotification{SessionId: t.session, Update: update},
-		) // an editor that has gone ends the server
-	}
-	return t
 }
 
-func (t *teller) tell(event chat.Event) {
+func (r *reporter) report(event chat.Event) {
 	switch delta, progress := event.Delta, event.Progress; {
 	case event.Entry != nil:
-		t.entry(*event.Entry)
+		r.entry(*event.Entry)
 	case delta != nil && delta.Wait != nil:
-		t.remark(&delta.Wait.Problem)
+		r.notice(&delta.Wait.Problem)
 	case delta != nil:
-		t.say(delta.Reasoning, delta.Text)
+		r.say(delta.Reasoning, delta.Text)
 	case progress != nil:
 		options := []acp.ToolCallUpdateOpt{acp.WithUpdateStatus(acp.ToolCallStatusInProgress)}
 		if progress.Output != "" {
 			options = append(options, acp.WithUpdateContent([]acp.ToolCallContent{textContent(progress.Output)}))
 		}
-		if _, known := t.open[progress.CallID]; known && progress.Diff != "" {
-			t.open[progress.CallID] = []acp.ToolCallContent{replacement(progress.Place, progress.Diff)}
+		if _, known := r.open[progress.CallID]; known && progress.Diff != "" {
+			r.open[progress.CallID] = []acp.ToolCallContent{replacement(progress.Place, progress.Diff)}
 		}
-		t.send(acp.UpdateToolCall(acp.ToolCallId(progress.CallID), options...))
+		r.send(acp.UpdateToolCall(acp.ToolCallId(progress.CallID), options...))
 	}
 }
 
-func (t *teller) replay(entry chat.Entry) {
+// replay reports a stored entry, with the text that a running task would have streamed.
+func (r *reporter) replay(entry chat.Entry) {
 	if written := entry.Prompt + entry.Steer; written != "" {
-		t.send(acp.UpdateUserMessageText(written))
+		r.send(acp.UpdateUserMessageText(written))
 	} else if entry.Reply != nil {
-		t.say(entry.Reply.Reasoning, entry.Reply.Text)
+		r.say(entry.Reply.Reasoning, entry.Reply.Text)
 	}
 	if entry.Change == nil && entry.Notice == nil {
-		t.entry(entry)
+		r.entry(entry)
 	}
 }
 
-func (t *teller) say(reasoning, text string) {
+func (r *reporter) say(reasoning, text string) {
 	if reasoning != "" {
-		t.send(acp.UpdateAgentThoughtText(reasoning))
+		r.send(acp.UpdateAgentThoughtText(reasoning))
 	}
 	if text != "" {
-		t.streamed = true
-		t.send(acp.UpdateAgentMessageText(text))
+		r.streamed = true
+		r.send(acp.UpdateAgentMessageText(text))
 	}
 }
 
-func (t *teller) remark(problem *chat.Problem) {
-	t.send(acp.UpdateAgentMessageText("\n\n> " + locale.Text(problem.Phrase) + "\n\n"))
+func (r *reporter) notice(problem *chat.Problem) {
+	r.send(acp.UpdateAgentMessageText("\n\n> " + locale.Text(problem.Phrase) + "\n\n"))
 }
 
-func (t *teller) entry(entry chat.Entry) {
+func (r *reporter) entry(entry chat.Entry) {
 	switch {
 	case entry.Reply != nil:
-		if !t.streamed {
-			t.say("", entry.Reply.Text)
+		if !r.streamed {
+			r.say("", entry.Reply.Text)
 		}
-		t.streamed = false
+		r.streamed = false
 		for _, call := range entry.Reply.Calls {
-			t.call(call)
+			r.call(call)
 		}
 	case entry.Check != nil:
-		t.call(*entry.Check)
+		r.call(*entry.Check)
 	case entry.Result != nil:
-		t.result(*entry.Result)
+		r.result(*entry.Result)
 	case entry.Notice != nil:
-		t.remark(entry.Notice)
+		r.notice(entry.Notice)
 	case entry.Change != nil && entry.Change.Mode != "":
-		t.send(
-			acp.SessionUpdate{
-				CurrentModeUpdate: &acp.SessionCurrentModeUpdate{CurrentModeId: acp.SessionModeId(entry.Change.Mode)},
-			},
-		)
+		mode := &acp.SessionCurrentModeUpdate{CurrentModeId: acp.SessionModeId(entry.Change.Mode)}
+		r.send(acp.SessionUpdate{CurrentModeUpdate: mode})
 	}
 }
 
-func (t *teller) call(call chat.Call) {
+func (r *reporter) call(call chat.Call) {
 	given := tool.DecodeLoosely[struct {
 		Path    string
 		Content *string
 		OldText string `json:"old_text"`
 		NewText string `json:"new_text"`
 	}](call.Arguments)
-	told := acp.SessionUpdateToolCall{
-		ToolCallId: acp.ToolCallId(
-			call.ID,
-		),
-		Title:    locale.Action(call.Action, "todo"),
-		Name:     &call.Tool,
-		Kind:     kindOf(call.Action.Verb),
-		Status:   acp.ToolCallStatusPending,
-		RawInput: call.Arguments,
+	started := acp.SessionUpdateToolCall{
+		ToolCallId: acp.ToolCallId(call.ID),
+		Title:      locale.Action(call.Action, "todo"),
+		Name:       &call.Tool,
+		Kind:       kindOf(call.Action.Verb),
+		Status:     acp.ToolCallStatusPending,
+		RawInput:   call.Arguments,
 	}
 	if given.Path != "" && call.Action.Source == "" {
-		path := fence.Absolute(t.folder, given.Path)
-		told.Locations = []acp.ToolCallLocation{{Path: path}}
+		path := fence.Absolute(r.folder, given.Path)
+		started.Locations = []acp.ToolCallLocation{{Path: path}}
 		if given.OldText != "" {
-			told.Content = []acp.ToolCallContent{acp.ToolDiffContent(path, given.NewText, given.OldText)}
+			started.Content = []acp.ToolCallContent{acp.ToolDiffContent(path, given.NewText, given.OldText)}
 		} else if given.Content != nil && call.Action.Verb == chat.VerbWrite {
-			t.ifNew[call.ID] = acp.ToolDiffContent(path, *given.Content)
+			r.ifNew[call.ID] = acp.ToolDiffContent(path, *given.Content)
 		}
 	}
-	t.open[call.ID] = told.Content
-	t.send(acp.SessionUpdate{ToolCall: &told})
+	r.open[call.ID] = started.Content
+	r.send(acp.SessionUpdate{ToolCall: &started})
 }
 
-func (t *teller) result(result chat.Result) {
-	content, known := t.open[result.CallID]
+func (r *reporter) result(result chat.Result) {
+	content, known := r.open[result.CallID]
 	if !known {
 		return
 	}
-	if whole, writes := t.ifNew[result.CallID]; writes && len(result.Versions) == 1 && result.Versions[0].Created {
+	if whole, writes := r.ifNew[result.CallID]; writes && len(result.Versions) == 1 && result.Versions[0].Created {
 		content = []acp.ToolCallContent{whole}
 	}
-	delete(t.open, result.CallID)
-	delete(t.ifNew, result.CallID)
+	delete(r.open, result.CallID)
+	delete(r.ifNew, result.CallID)
 	status := acp.ToolCallStatusCompleted
 	if result.Outcome != chat.OutcomeDone {
-		status, content = acp.ToolCallStatusFailed, nil
+		status = acp.ToolCallStatusFailed
+		content = nil
 	}
-	t.send(
-		acp.UpdateToolCall(
-			acp.ToolCallId(result.CallID),
-			acp.WithUpdateStatus(status),
-			acp.WithUpdateContent(append(content, textContent(result.Text))),
-		),
-	)
+	content = append(content, textContent(result.Text))
+	id := acp.ToolCallId(result.CallID)
+	r.send(acp.UpdateToolCall(id, acp.WithUpdateStatus(status), acp.WithUpdateContent(content)))
+	r.checklist(result)
+}
+
+// checklist shows the checklist of a result, if it has one, as the editor's plan.
+func (r *reporter) checklist(result chat.Result) {
 	var plan []acp.PlanEntry
 	for _, todo := range result.Checklist {
 		step := acp.PlanEntry{
@@ -178,7 +175,7 @@ func (t *teller) result(result chat.Result) {
 		plan = append(plan, step)
 	}
 	if plan != nil {
-		t.send(acp.UpdatePlan(plan...))
+		r.send(acp.UpdatePlan(plan...))
 	}
 }
 

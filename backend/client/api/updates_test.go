@@ -1,4 +1,4 @@
-package update
+package api
 
 import (
 	"fmt"
@@ -16,14 +16,16 @@ func TestOnlyAHigherVersionIsNews(t *testing.T) {
 	)
 	defer server.Close()
 	t.Setenv("GANDER_RELEASES_URL", server.URL)
-	for tag, want := range map[string]string{"v0.10.0": "0.10.0", "1.0.0": "1.0.0", "v0.9.0": "", "v0.8.12": "", "v0.9.0-rc.1": ""} {
+	for tag, want := range map[string]string{
+		"v0.10.0": "0.10.0", "1.0.0": "1.0.0", "v0.9.0": "", "v0.8.12": "", "v0.9.0-rc.1": "",
+	} {
 		answer = fmt.Sprintf(`{"tag_name": %q, "html_url": "https://example.com/new"}`, tag)
-		release, err := After(t.Context(), server.Client(), "0.9.0")
+		release, err := releaseAfter(t.Context(), server.Client(), "0.9.0")
 		testkit.OK(t, err)
 		testkit.Equal(t, release.Version, want)
 	}
 	for _, answer = range []string{"<html>", "{}", `{"tag_name": "v2.0.0", "html_url": "file:///bin/sh"}`} {
-		_, err := After(t.Context(), server.Client(), "0.9.0")
+		_, err := releaseAfter(t.Context(), server.Client(), "0.9.0")
 		testkit.Problem(t, err, "problem.updateCheck")
 	}
 }
