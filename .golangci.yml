@@ -20,7 +20,7 @@ linters:
   settings:
     exhaustive:
       # Only the switches marked "//exhaustive:enforce" are checked, such as each client's on the kind of a request.
-      explicit-exhaustive-switch: true
+      explicit-exhaustive: true
     forbidigo:
       analyze-types: true
       forbid:

@@ -85,12 +85,10 @@ func (g Gate) warnings(ctx context.Context, calls []*pendingCall) (warnings []ch
 	return warnings
 }
 
-// effect makes an effect from the arguments of [chat.NewPhrase].
-func effect(key string, pairs ...string) chat.Effect {
-	return chat.Effect{Phrase: chat.NewPhrase(key, pairs...)}
-}
+// effect makes an effect from a locale key.
+func effect(key string) chat.Effect { return chat.Effect{Phrase: chat.NewPhrase(key)} }
 
-// grave is [effect] for a loss of data, or a reach beyond the chat's folder.
+// grave makes an effect that is a loss of data, or a reach beyond the chat's folder.
 func grave(key string, pairs ...string) chat.Effect {
 	return chat.Effect{Phrase: chat.NewPhrase(key, pairs...), Grave: true}
 }

@@ -14,7 +14,7 @@ import (
 // checkAutorun adds a threat for each way in which a call's changes would act beyond the chat's folders: as a file that
 // the system runs later, or through a hard link. A threat makes the call ask in every mode.
 func (g Gate) checkAutorun(c *pendingCall) {
-	if c.readOnly || c.plan.Err != nil {
+	if c.readOnly {
 		return
 	}
 	paths := c.plan.Changes

@@ -79,8 +79,10 @@ func (g Gate) gatherFacts(c *pendingCall) facts {
 		return f
 	}
 
-	g.checkAutorun(c)
-	f.blindOverwrite = errorText(g.checkOverwrites(c))
+	if !f.planFailed {
+		g.checkAutorun(c)
+		f.blindOverwrite = errorText(g.checkOverwrites(c))
+	}
 	if isDecided() {
 		return f
 	}

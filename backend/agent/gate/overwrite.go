@@ -17,7 +17,7 @@ import (
 // would destroy content that the model does not know of, and has the user asked before a file of theirs is replaced
 // whole.
 func (g Gate) checkOverwrites(c *pendingCall) error {
-	if c.plan.Replaces == nil || c.plan.Err != nil {
+	if c.plan.Replaces == nil {
 		return nil
 	}
 	seen := g.Chat.FilesSeen()

@@ -18,7 +18,7 @@ type waitList struct {
 
 func newWaitList(of Chat) *waitList { return &waitList{chat: of, waiting: map[string]bool{}} }
 
-// hold notes calls that have not begun, and will not before [roster.release].
+// hold notes calls that have not begun, and will not before [waitList.release].
 func (w *waitList) hold(calls []chat.Call) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
