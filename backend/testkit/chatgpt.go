@@ -3,7 +3,6 @@ package testkit
 import (
 	"crypto/rand"
 	"crypto/rsa"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -29,9 +28,7 @@ var (
 // NewSigningKey returns a key for ID tokens.
 func NewSigningKey() *rsa.PrivateKey {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	if err != nil {
-		panic(err)
-	}
+	must(err)
 	return key
 }
 
@@ -48,7 +45,7 @@ type ChatGPT struct {
 	Declines, Withholds bool
 	// Free is an account without a plan.
 	Free bool
-	// Lifetime is that of new access tokens, in seconds.
+	// Lifetime is the lifetime of new access tokens, in seconds.
 	Lifetime int
 	// Down is a path that answers 503.
 	Down string
@@ -64,15 +61,17 @@ type ChatGPT struct {
 	Visits   []url.Values
 	Renewals int
 
-	t        testing.TB
-	mu       sync.Mutex
-	owners   map[string]string // by client id
-	withheld map[string]bool   // by client id
+	t  testing.TB
+	mu sync.Mutex
+	// owners maps each client id to the user who registered it.
+	owners map[string]string
+	// withheld holds the ids of the clients that may not use their user's plan.
+	withheld map[string]bool
 	codes    map[string]url.Values
 	sessions []*planSession
 }
 
-// An IDToken is one that is about to be signed.
+// An IDToken is an OpenID Connect ID token that is about to be signed.
 type IDToken struct {
 	jwt.Claims
 	Nonce string          `json:"nonce"`
@@ -98,7 +97,7 @@ func NewChatGPT(t testing.TB) *ChatGPT {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /.well-known/openid-configuration", c.describe)
 	mux.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: signingKey().Public()}}})
+		writeJSON(w, jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: signingKey().Public()}}})
 	})
 	mux.HandleFunc("GET /api/accounts/authorize", c.authorize)
 	mux.HandleFunc("POST /api/accounts/oauth/token", c.issue)
@@ -135,7 +134,7 @@ func (c *ChatGPT) Tokens() (tokens []string) {
 	return tokens
 }
 
-// DropAccess has the access tokens refused before their time.
+// DropAccess makes the service refuse the current access tokens before they expire.
 func (c *ChatGPT) DropAccess() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -159,7 +158,7 @@ func (c *ChatGPT) reject(w http.ResponseWriter, fault string) {
 }
 
 func (c *ChatGPT) describe(w http.ResponseWriter, _ *http.Request) {
-	_ = json.NewEncoder(w).Encode(map[string]string{
+	writeJSON(w, map[string]string{
 		"issuer":                 c.URL,
 		"jwks_uri":               c.URL + "/.well-known/jwks.json",
 		"authorization_endpoint": c.URL + "/api/accounts/authorize",
@@ -168,7 +167,7 @@ func (c *ChatGPT) describe(w http.ResponseWriter, _ *http.Request) {
 	})
 }
 
-func (c *ChatGPT) faultOfVisit(query url.Values) string {
+func (c *ChatGPT) signInViolation(query url.Values) string {
 	isNew := query.Get("client_id") == "dynamic_agent_client"
 	switch {
 	case isNew && query.Get("agent_name_hint") != "Gander", !isNew && query.Has("agent_name_hint"):
@@ -191,7 +190,7 @@ func (c *ChatGPT) faultOfVisit(query url.Values) string {
 func (c *ChatGPT) authorize(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	c.Visits = append(c.Visits, r.URL.Query())
-	if fault := c.faultOfVisit(query); fault != "" {
+	if fault := c.signInViolation(query); fault != "" {
 		c.reject(w, fault+": "+r.URL.RawQuery)
 		return
 	}
@@ -207,7 +206,8 @@ func (c *ChatGPT) authorize(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, query.Get("redirect_uri")+"?"+answer.Encode(), http.StatusFound)
 }
 
-// approve names the client only when it is new, and asks the user only then or when told to.
+// approve adds a code to the answer. It issues a client id only to a new client,
+// and asks for the use of the plan only then or when the query asks for consent.
 func (c *ChatGPT) approve(query, answer url.Values) {
 	isNew := query.Get("client_id") == "dynamic_agent_client"
 	if isNew {
@@ -265,7 +265,8 @@ func (c *ChatGPT) sessionOf(client, refreshToken string) *planSession {
 }
 
 func (c *ChatGPT) renew(w http.ResponseWriter, form url.Values) {
-	switch session := c.sessionOf(form.Get("client_id"), form.Get("refresh_token")); {
+	session := c.sessionOf(form.Get("client_id"), form.Get("refresh_token"))
+	switch {
 	case session == nil:
 		c.reject(w, "a refresh token that has been used")
 	case session.ended:
@@ -314,12 +315,8 @@ func (c *ChatGPT) idToken(client, nonce string) string {
 		c.AlterToken(&token)
 	}
 	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.RS256, Key: token.Key}, nil)
-	if err != nil {
-		panic(err)
-	}
+	must(err)
 	signed, err := jwt.Signed(signer).Claims(token).Serialize()
-	if err != nil {
-		panic(err)
-	}
+	must(err)
 	return signed
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// A Container is a real one, run by a Podman whose storage is the test's own.
+// A Container is a real container, run by a Podman whose storage is the test's own.
 type Container struct {
 	ID     string
 	t      testing.TB
@@ -17,18 +17,18 @@ type Container struct {
 }
 
 // NewContainer starts a container of busybox with these mounts, each "outside:inside", and makes its
-// Podman the only engine that Gander asks. It skips the test if this machine cannot run one.
+// Podman the only engine that Gander asks. If this machine cannot run one, it ends the test as [Missing] does.
 func NewContainer(t testing.TB, mounts ...string) *Container {
 	t.Helper()
-	busybox, err := exec.LookPath("busybox")
-	if _, podmanErr := exec.LookPath("podman"); err != nil || podmanErr != nil {
-		Missing(t, "podman and a static busybox")
-	}
+	NeedProgram(t, "podman")
+	busybox := NeedProgram(t, "busybox")
 	folder, err := os.MkdirTemp("", "pod") //nolint:usetesting // Podman refuses a long path
 	OK(t, err)
+	// Podman may leave files that belong to a mapped user. They are in the temporary folder, and do no harm.
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
-	c := &Container{ID: "gander-test", t: t, podman: Write(t, folder, "podman", fmt.Sprintf("#!/bin/sh\n"+
-		"exec podman --root %[1]s/root --runroot %[1]s/run --tmpdir %[1]s/tmp --storage-driver vfs --runtime runc --events-backend none \"$@\"\n", folder))}
+	wrapper := fmt.Sprintf("#!/bin/sh\nexec podman --root %[1]s/root --runroot %[1]s/run --tmpdir %[1]s/tmp "+
+		"--storage-driver vfs --runtime runc --events-backend none \"$@\"\n", folder)
+	c := &Container{ID: "gander-test", t: t, podman: Write(t, folder, "podman", wrapper)}
 	system := filepath.Join(folder, "system")
 	OK(t, os.Chmod(Write(t, system, "bin/busybox", Read(t, busybox)), 0o700))
 	OK(t, os.Chmod(c.podman, 0o700))
@@ -40,6 +40,7 @@ func NewContainer(t testing.TB, mounts ...string) *Container {
 	for _, mount := range mounts {
 		args = append(args, "-v", mount)
 	}
+	// Removing fails if the container never started, which is reported below.
 	t.Cleanup(func() { _, _ = c.run("rm", "--force", "--time", "0", c.ID) })
 	if output, err := c.run(append(args, "--rootfs", system, "/bin/sleep", "600")...); err != nil {
 		Missing(t, "a machine that can run a container: %s", output)

@@ -44,7 +44,8 @@ func Arguments(pairs ...any) json.RawMessage {
 	for pair := range slices.Chunk(pairs, 2) {
 		object[pair[0].(string)] = pair[1]
 	}
-	data, _ := json.Marshal(object)
+	data, err := json.Marshal(object)
+	must(err)
 	return data
 }
 
@@ -54,28 +55,31 @@ type Model struct {
 	// URL is the base address.
 	URL string
 
-	t        testing.TB
-	mu       sync.Mutex
-	script   []Reply
-	title    Reply
-	requests []Request
-	window   int
-	asides   []Request
-	banned   string
-	grounds  string
-	filtered int
+	t              testing.TB
+	mu             sync.Mutex
+	script         []Reply
+	sideReply      Reply
+	requests       []Request
+	window         int
+	sideRequests   []Request
+	refusedText    string
+	refusalMessage string
+	filtered       int
 }
 
 // NewModel starts a model for the length of the test. Each reply counts 10 tokens in and 2 out.
 func NewModel(t testing.TB, script ...Reply) *Model {
-	m := &Model{t: t, script: script, title: Reply{Status: http.StatusServiceUnavailable}}
+	m := &Model{t: t, script: script, sideReply: Reply{Status: http.StatusServiceUnavailable}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", m.complete)
 	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = fmt.Fprint(w, `{"data":[{"id":"scripted"}]}`)
+		fmt.Fprint(w, `{"data":[{"id":"scripted"}]}`)
 	})
 	server := httptest.NewServer(mux)
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
 	m.URL = server.URL + "/v1"
 	return m
 }
@@ -92,11 +96,12 @@ func (m *Model) Script(replies ...Reply) {
 	m.script = append(m.script, replies...)
 }
 
-// Entitle sets the reply to requests for a title, a summary or an opinion, which stand outside the script. Until then they fail.
+// Entitle sets the reply to side requests: those for a title, a summary or an opinion.
+// They stand outside the script, and fail until this is called.
 func (m *Model) Entitle(reply Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.title = reply
+	m.sideReply = reply
 }
 
 // Limit makes the model refuse a request of more tokens, at four bytes each.
@@ -115,28 +120,28 @@ func (m *Model) Filter(word string) {
 func (m *Model) Refuse(text, message string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.banned = text
-	m.grounds = message
+	m.refusedText = text
+	m.refusalMessage = message
 }
 
-// Filtered counts the requests that were refused so.
+// Filtered counts the requests that were refused because of [Model.Filter] or [Model.Refuse].
 func (m *Model) Filtered() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.filtered
 }
 
-// Asides returns the requests that stand outside the script.
+// Asides returns the side requests so far.
 func (m *Model) Asides() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.asides)
+	return slices.Clone(m.sideRequests)
 }
 
-// Titles counts the requests for a title.
+// Titles counts the side requests, most of which ask for a title.
 func (m *Model) Titles() int { return len(m.Asides()) }
 
-// Requests returns the requests so far, without those for a title.
+// Requests returns the requests so far, without the side requests.
 func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -153,6 +158,7 @@ func (m *Model) Last() Request {
 	return requests[len(requests)-1]
 }
 
+// next records a request, and returns the reply that is due.
 func (m *Model) next(r *http.Request) (Reply, error) {
 	request := Request{Key: strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")}
 	var body strings.Builder
@@ -170,13 +176,13 @@ func (m *Model) next(r *http.Request) (Reply, error) {
 			Text:   fmt.Sprintf("This model's maximum context length is %d tokens.", m.window),
 		}, nil
 	}
-	if m.banned != "" && strings.Contains(body.String(), m.banned) {
+	if m.refusedText != "" && strings.Contains(body.String(), m.refusedText) {
 		m.filtered++
-		return Reply{Status: http.StatusBadRequest, Text: m.grounds}, nil
+		return Reply{Status: http.StatusBadRequest, Text: m.refusalMessage}, nil
 	}
 	if len(request.Tools) == 0 && !strings.Contains(request.System(), "<turn-context>") {
-		m.asides = append(m.asides, request)
-		return m.title, nil
+		m.sideRequests = append(m.sideRequests, request)
+		return m.sideReply, nil
 	}
 	m.requests = append(m.requests, request)
 	if len(m.script) == 0 {
@@ -189,6 +195,12 @@ func (m *Model) next(r *http.Request) (Reply, error) {
 
 type object = map[string]any
 
+// writeJSON sends a value as the body of a response.
+func writeJSON(w http.ResponseWriter, value any) {
+	// Writing fails only if the client has left, which some tests make it do.
+	_ = json.NewEncoder(w).Encode(value)
+}
+
 func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	reply, err := m.next(r)
 	if err != nil && r.Context().Err() == nil {
@@ -197,14 +209,16 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	}
 	if reply.Status != 0 {
 		w.WriteHeader(reply.Status)
-		_ = json.NewEncoder(w).Encode(object{"error": object{"message": reply.Text}})
+		writeJSON(w, object{"error": object{"message": reply.Text}})
 		return
 	}
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(chunk object) {
-		data, _ := json.Marshal(chunk)
-		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
+		data, err := json.Marshal(chunk)
+		must(err)
+		fmt.Fprintf(w, "data: %s\n\n", data)
+		// Flushing fails only if the client has left, which some tests make it do.
 		_ = http.NewResponseController(w).Flush()
 	}
 	delta := func(delta object) { send(object{"choices": []object{{"delta": delta}}}) }
@@ -221,17 +235,12 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	for i, call := range reply.Calls {
-		// The ids repeat from turn to turn, as some servers' do.
 		function := object{"name": call.Name, "arguments": call.Arguments}
-		delta(
-			object{
-				"tool_calls": []object{
-					{"index": i, "id": fmt.Sprintf("functions.%s:%d", call.Name, i), "function": function},
-				},
-			},
-		)
+		// The ids repeat from turn to turn, as some servers' do.
+		id := fmt.Sprintf("functions.%s:%d", call.Name, i)
+		delta(object{"tool_calls": []object{{"index": i, "id": id, "function": function}}})
 	}
 	send(object{"choices": []object{{"delta": object{}, "finish_reason": cmp.Or(reply.Finish, "stop")}}})
 	send(object{"choices": []object{}, "usage": object{"prompt_tokens": 10, "completion_tokens": 2}})
-	_, _ = fmt.Fprint(w, "data: [DONE]\n\n")
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }

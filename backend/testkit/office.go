@@ -8,13 +8,11 @@ import (
 )
 
 // Office has the real LibreOffice convert files to a format such as "pdf" or "xlsx:Calc MS Excel 2007 XML", and
-// returns the new files' paths. Each call takes seconds, so give it many files. It skips the test if there is none.
+// returns the new files' paths. Each call takes seconds, so give it many files.
+// Without LibreOffice, it ends the test as [Missing] does.
 func Office(t testing.TB, format string, files ...string) (converted []string) {
 	t.Helper()
-	program, err := exec.LookPath("soffice")
-	if err != nil {
-		Missing(t, "LibreOffice")
-	}
+	program := NeedProgram(t, "soffice")
 	folder := t.TempDir()
 	arguments := []string{
 		"-env:UserInstallation=file://" + filepath.ToSlash(t.TempDir()),
@@ -30,10 +28,8 @@ func Office(t testing.TB, format string, files ...string) (converted []string) {
 	}
 	ending, _, _ := strings.Cut(format, ":")
 	for _, file := range files {
-		converted = append(
-			converted,
-			filepath.Join(folder, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+"."+ending),
-		)
+		stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+		converted = append(converted, filepath.Join(folder, stem+"."+ending))
 	}
 	return converted
 }

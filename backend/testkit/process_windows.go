@@ -8,7 +8,9 @@ func Alive(pid int) bool {
 	if err != nil {
 		return false
 	}
+	// The handle was only waited on, so a failure to close it loses nothing.
 	defer func() { _ = windows.CloseHandle(handle) }()
+	// A failed wait returns WAIT_FAILED, so the process counts as running and the test does not pass by mistake.
 	event, _ := windows.WaitForSingleObject(handle, 0)
 	return event != windows.WAIT_OBJECT_0
 }

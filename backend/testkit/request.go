@@ -25,8 +25,9 @@ type Request struct {
 
 // A Message is one message of a request.
 type Message struct {
-	Role    string
-	Content any    // a text, or a list of parts
+	Role string
+	// Content is a text, or a list of parts.
+	Content any
 	CallID  string `json:"tool_call_id"`
 	Calls   []struct {
 		ID       string
@@ -36,7 +37,7 @@ type Message struct {
 	Raw string `json:"-"`
 }
 
-// UnmarshalJSON keeps the bytes too.
+// UnmarshalJSON decodes a message, and keeps its bytes in Raw.
 func (m *Message) UnmarshalJSON(data []byte) error {
 	type plain Message
 	m.Raw = string(data)
@@ -86,7 +87,8 @@ func (r Request) Check() error {
 		return errors.New("there is no model, or nothing to answer")
 	}
 	for i, tool := range r.Tools {
-		name, schema := tool.Function.Name, tool.Function.Parameters
+		name := tool.Function.Name
+		schema := tool.Function.Parameters
 		if !legalName.MatchString(name) || slices.Index(r.ToolNames(), name) != i {
 			return fmt.Errorf("the tool name %q is illegal or stands twice", name)
 		}
@@ -113,15 +115,17 @@ func checkHistory(messages []Message) error {
 		delete(waiting, message.CallID)
 		for _, call := range message.Calls {
 			var arguments map[string]any
+			isLegalID := legalID.MatchString(call.ID) || ownID.MatchString(call.ID)
 			switch {
-			case !legalID.MatchString(call.ID) && !ownID.MatchString(call.ID) || seen[call.ID]:
+			case !isLegalID || seen[call.ID]:
 				return fmt.Errorf("the call id %q is illegal or stands twice", call.ID)
 			case !legalName.MatchString(call.Function.Name):
 				return fmt.Errorf("the called name %q is illegal", call.Function.Name)
 			case json.Unmarshal([]byte(call.Function.Arguments), &arguments) != nil || arguments == nil:
 				return fmt.Errorf("the arguments %q are not a JSON object", call.Function.Arguments)
 			}
-			seen[call.ID], waiting[call.ID] = true, true
+			seen[call.ID] = true
+			waiting[call.ID] = true
 		}
 	}
 	if len(waiting) > 0 {

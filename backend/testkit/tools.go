@@ -6,11 +6,13 @@ import (
 	"testing"
 )
 
-// repository is sought from the folder that a test starts in, since a build with -trimpath does not know where its source is.
+// repository is the root of the source tree. It is sought from the folder that a test starts in,
+// since a build with -trimpath does not know where its source is.
 var repository = findRepository()
 
 func findRepository() string {
-	folder, _ := os.Getwd() // without it, nothing is found
+	// Without a working folder nothing is found, and Fetched reports what is missing.
+	folder, _ := os.Getwd()
 	for folder != filepath.Dir(folder) {
 		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
 			break
@@ -20,7 +22,8 @@ func findRepository() string {
 	return folder
 }
 
-// Fetched returns the path of something that "make test" fetches into the repository, or skips the test.
+// Fetched returns the path of something that "make test" fetches into the repository.
+// If it is not there, Fetched ends the test as [Missing] does.
 func Fetched(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(repository, name)
@@ -30,7 +33,8 @@ func Fetched(t testing.TB, name string) string {
 	return path
 }
 
-// UseUV links the real uv into a folder at the front of the PATH, and keeps it to the packages that were fetched for it.
+// UseUV links the real uv into a folder at the front of the PATH,
+// and keeps it to the packages that were fetched for it.
 func UseUV(t testing.TB, folder string) {
 	t.Helper()
 	config := t.TempDir()

@@ -9,6 +9,34 @@ import (
 	"testing"
 )
 
+// Write makes a file and its folders, and returns its path.
+func Write(t testing.TB, folder, name, content string) string {
+	t.Helper()
+	path := filepath.Join(folder, name)
+	OK(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	OK(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// Read returns what is in a file.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	OK(t, err)
+	return string(data)
+}
+
+// Names returns what is in a folder, which may be missing.
+func Names(path ...string) []string {
+	// A folder that cannot be read counts as empty.
+	entries, _ := os.ReadDir(filepath.Join(path...))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
 // Tree describes all that is in a folder: kinds, modes, links' targets, and files' contents and dates.
 func Tree(t testing.TB, root string) map[string]string {
 	t.Helper()

@@ -16,8 +16,9 @@ type PlanRefusal struct {
 	Code   string
 }
 
-const refusedFields = "background conversation max_output_tokens max_tool_calls metadata moderation multi_agent previous_response_id " +
-	"prompt prompt_cache_retention safety_identifier temperature top_logprobs top_p truncation user"
+const refusedFields = "background conversation max_output_tokens max_tool_calls metadata moderation " +
+	"multi_agent previous_response_id prompt prompt_cache_retention " +
+	"safety_identifier temperature top_logprobs top_p truncation user"
 
 func (c *ChatGPT) signedIn(handle http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -40,7 +41,7 @@ func listPlanModels(w http.ResponseWriter, _ *http.Request) {
 		{"slug":"gpt-internal","visibility":"hide"}]}`)
 }
 
-func faultOfPlanRequest(request gjson.Result) string {
+func planRequestViolation(request gjson.Result) string {
 	for field := range strings.FieldsSeq(refusedFields) {
 		if request.Get(field).Exists() {
 			return "the field " + field
@@ -68,9 +69,10 @@ func faultOfPlanRequest(request gjson.Result) string {
 
 // respond calls the first tool, if there is one and it has no result yet. Otherwise it says the result, or "Hello".
 func (c *ChatGPT) respond(w http.ResponseWriter, r *http.Request) {
-	body, _ := io.ReadAll(r.Body) // What is cut short has a fault.
+	// A body that is cut short is rejected below, as an invalid request.
+	body, _ := io.ReadAll(r.Body)
 	request := gjson.ParseBytes(body)
-	if fault := faultOfPlanRequest(request); fault != "" {
+	if fault := planRequestViolation(request); fault != "" {
 		c.reject(w, fault)
 		return
 	}
@@ -92,7 +94,8 @@ func (c *ChatGPT) respond(w http.ResponseWriter, r *http.Request) {
 		send(`{"type":"response.output_text.delta","delta":%s}`, result.Raw)
 	case tool.Exists():
 		send(
-			`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"call_1","namespace":%s,"name":%s,"arguments":"{}"}}`,
+			`{"type":"response.output_item.done","item":`+
+				`{"type":"function_call","call_id":"call_1","namespace":%s,"name":%s,"arguments":"{}"}}`,
 			request.Get("tools.0.name").Raw,
 			tool.Raw,
 		)
