@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import type { SettingsRoute } from "../../src/state/navigation";
 import type { App } from "./browser";
 import type { Computer } from "./computer";
 import { outsideLink } from "./library";
@@ -94,7 +95,8 @@ export async function* screens(app: App, computer: Computer, model: ScriptedMode
   yield* dialog("skill", "skills.new");
 
   await click("settings.title");
-  const dialogs = {
+  // Each page of the settings is listed, with the buttons that open its dialogs.
+  const dialogs: Record<SettingsRoute["section"], string[]> = {
     models: [],
     extensions: ["extensions.own", "catalogue.open", "webSearch.choose"],
     permissions: [],
