@@ -22,9 +22,8 @@ linters:
       # Only the switches marked "//exhaustive:enforce" are checked, such as each client's on the kind of a request.
       explicit-exhaustive: true
     forbidigo:
-      analyze-types: true
       forbid:
-        - pattern: ^testing\.(T|B|F|TB)\.Skip(f|Now)?$
+        - pattern: \.Skip(f|Now)?$
           msg: Use testkit.Missing, which fails on Linux CI, or testkit.NotApplicable.
     nolintlint:
       require-explanation: true
@@ -44,6 +43,9 @@ linters:
         text: SEP-2577
       # These are the two helpers through which every test is skipped.
       - path: backend/testkit/skip\.go
+        linters: [forbidigo]
+      # The rule goes by name, so that it also finds a type that embeds testing.T. Product code has other Skip methods.
+      - path-except: (_test\.go|backend/testkit/)
         linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports, golines]
