@@ -29,9 +29,8 @@ const asGander = "TEST_AS_GANDER"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asGander) != "" {
-		keyring.MockInitWithError(
-			errors.New("there is no keychain"),
-		) // on macOS and Windows no variable hides the real one
+		// On macOS and Windows no variable hides the real keychain.
+		keyring.MockInitWithError(errors.New("there is no keychain"))
 		os.Exit(Main(fstest.MapFS{"index.html": {Data: []byte("the page")}}))
 	}
 	testkit.Main(m)
