@@ -68,6 +68,3 @@ func fieldKey[P, T any](parent Key[P], field func(*P) *T) Key[T] {
 	}
 	panic(fmt.Sprintf("settings: %T does not point to a field of %T", wanted, sample))
 }
-
-func Set(value any, path ...string) Edit { return Edit{path: path, value: value} }
-func Unset(path ...string) Edit          { return Edit{path: path} }
