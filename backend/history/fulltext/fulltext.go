@@ -7,36 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"gander/backend/chat"
+	"gander/backend/platform/text"
 )
 
 const maxTermBytes = 48
-
-// unspacedScripts show no end of a word, or hang endings onto it.
-var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
-}
-
-func isUnspaced(c rune) bool {
-	return c == 'ー' || c > unicode.MaxLatin1 && unicode.In(c, unspacedScripts...)
-}
-
-// isAccent marks what people leave out when they type: accents, and the vowels of Arabic and Hebrew.
-func isAccent(c rune) bool { return unicode.Is(unicode.Mn, c) && c < 0x900 || c == 'ـ' }
-
-// Fold makes letter case, width and accents not matter.
-func Fold(text string) string {
-	return norm.NFC.String(strings.Map(func(c rune) rune {
-		if isAccent(c) {
-			return -1
-		}
-		return c
-	}, cases.Fold().String(norm.NFKD.String(text))))
-}
 
 // runs returns the words of folded text, and its stretches of unspaced script.
 func runs(folded string) (all []string) {
@@ -44,7 +21,7 @@ func runs(folded string) (all []string) {
 	for field := range strings.FieldsFuncSeq(folded, isSeparator) {
 		for field != "" {
 			first, _ := utf8.DecodeRuneInString(field)
-			end := strings.IndexFunc(field, func(c rune) bool { return isUnspaced(c) != isUnspaced(first) })
+			end := strings.IndexFunc(field, func(c rune) bool { return text.IsUnspaced(c) != text.IsUnspaced(first) })
 			if end < 0 {
 				end = len(field)
 			}
@@ -67,15 +44,15 @@ func stem(word string) string {
 
 // Terms returns each term of a text once, sorted. In an unspaced script, one begins at each character and takes in the
 // next.
-func Terms(text string) []string { return terms(text, true) }
+func Terms(content string) []string { return terms(content, true) }
 
 // QueryPrefixes returns what the terms of a text must begin with, for it to match a query.
 func QueryPrefixes(query string) []string { return terms(query, false) }
 
-func terms(text string, forIndex bool) (all []string) {
-	for _, run := range runs(Fold(text)) {
+func terms(content string, forIndex bool) (all []string) {
+	for _, run := range runs(text.FoldLetters(content)) {
 		letters := []rune(run)
-		if !isUnspaced(letters[0]) || len(letters) == 1 {
+		if !text.IsUnspaced(letters[0]) || len(letters) == 1 {
 			all = append(all, chat.Head(stem(run), maxTermBytes))
 			if forIndex {
 				all = append(all, chat.Head(run, maxTermBytes))
@@ -94,9 +71,9 @@ func terms(text string, forIndex bool) (all []string) {
 }
 
 // Count returns how many of a query's words are in a text.
-func Count(text, query string) (count int) {
-	folded := Fold(text)
-	for _, run := range runs(Fold(query)) {
+func Count(content, query string) (count int) {
+	folded := text.FoldLetters(content)
+	for _, run := range runs(text.FoldLetters(query)) {
 		if strings.Contains(folded, stem(run)) {
 			count++
 		}
@@ -112,23 +89,23 @@ type Snippet struct {
 }
 
 // Around finds the longest word of a query that is in a text, and keeps some bytes before it and twice as many after.
-func Around(text, query string, bytes int) Snippet {
-	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
+func Around(content, query string, bytes int) Snippet {
+	content = norm.NFC.String(strings.Join(strings.Fields(content), " "))
 	var folded strings.Builder
-	// origins holds the offset in text of each folded byte.
+	// origins holds the offset in content of each folded byte.
 	var origins []int
-	for at, c := range text {
+	for at, c := range content {
 		piece := string(unicode.ToLower(c))
 		if c > unicode.MaxASCII {
-			piece = norm.NFD.String(Fold(piece))
+			piece = norm.NFD.String(text.FoldLetters(piece))
 		}
 		folded.WriteString(piece)
 		origins = append(origins, slices.Repeat([]int{at}, len(piece))...)
 	}
-	origins = append(origins, len(text))
+	origins = append(origins, len(content))
 
 	start, end := 0, 0
-	for _, run := range runs(norm.NFD.String(Fold(query))) {
+	for _, run := range runs(norm.NFD.String(text.FoldLetters(query))) {
 		if !strings.Contains(folded.String(), run) {
 			run = stem(run)
 		}
@@ -138,14 +115,14 @@ func Around(text, query string, bytes int) Snippet {
 		}
 	}
 	snippet := Snippet{
-		Before: chat.Tail(text[:start], bytes),
-		Match:  text[start:end],
-		After:  chat.Head(text[end:], 2*bytes),
+		Before: chat.Tail(content[:start], bytes),
+		Match:  content[start:end],
+		After:  chat.Head(content[end:], 2*bytes),
 	}
 	if start > bytes {
 		snippet.Before = "…" + snippet.Before
 	}
-	if len(text)-end > 2*bytes {
+	if len(content)-end > 2*bytes {
 		snippet.After += "…"
 	}
 	return snippet
