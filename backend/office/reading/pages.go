@@ -48,7 +48,7 @@ func parsePageRange(written string, count int) (first, last int, ok bool) {
 	return first, last, err == nil && last >= first
 }
 
-// FormatPages is the reverse of parsePages.
+// FormatPages is the reverse of [ParsePages].
 func FormatPages(pages []int) string {
 	var parts []string
 	for i := 0; i < len(pages); i++ {
