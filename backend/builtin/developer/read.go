@@ -22,13 +22,15 @@ const (
 )
 
 type readInput struct {
-	Path   string `json:"path"`
-	Offset int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"most lines to read"`
-	Pages  string `json:"pages,omitempty"`
-	Sheet  string `json:"sheet,omitempty"`
-	Range  string `json:"range,omitempty"`
-	Raw    bool   `json:"raw,omitempty"`
+	Path     string `json:"path"`
+	Offset   int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
+	Limit    int    `json:"limit,omitempty" jsonschema:"most lines to read"`
+	Pages    string `json:"pages,omitempty"`
+	Sheet    string `json:"sheet,omitempty"`
+	Range    string `json:"range,omitempty"`
+	Look     string `json:"look,omitempty"`
+	Formulas bool   `json:"formulas,omitempty"`
+	Raw      bool   `json:"raw,omitempty"`
 }
 
 func (readInput) Spec() tool.Spec {
@@ -88,7 +90,14 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 }
 
 func (in readInput) read(ctx context.Context, path string, raw []byte) (reading.Content, error) {
-	selection := reading.Selection{Pages: in.Pages, Sheet: in.Sheet, Range: in.Range, Raw: in.Raw}
+	selection := reading.Selection{
+		Pages:    in.Pages,
+		Sheet:    in.Sheet,
+		Range:    in.Range,
+		Look:     in.Look,
+		Formulas: in.Formulas,
+		Raw:      in.Raw,
+	}
 	return docread.Read(ctx, path, raw, selection)
 }
 
