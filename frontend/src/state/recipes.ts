@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { ChatOptions, ScheduleListing, Recipe, RecipePreview } from "../bridge";
+import type { ChatOptions, Recipe, RecipePreview, ScheduleListing } from "../bridge";
 
 export type Values = Record<string, string>;
 
@@ -8,7 +8,7 @@ export type RecipeDialog =
   | { kind: "open"; ref: string; setup?: Partial<ChatOptions>; values?: Values }
   | { kind: "edit"; preview?: RecipePreview; draft?: Recipe; setup?: Partial<ChatOptions> }
   | { kind: "draft"; chatId: string; setup: ChatOptions }
-  | { kind: "schedule"; ref: string; setup?: Partial<ChatOptions>; values?: Values; planned?: ScheduleListing }
+  | { kind: "schedule"; ref: string; setup?: Partial<ChatOptions>; values?: Values; listing?: ScheduleListing }
   | { kind: "scheduled"; id: string };
 
 export const useRecipeDialog = create<{ shown?: RecipeDialog }>(() => ({}));
@@ -18,10 +18,10 @@ export function showRecipeDialog(shown: RecipeDialog): void {
 }
 
 /** Opens a schedule with those of its answers that still hold. */
-export function editSchedule(planned: ScheduleListing): void {
-  const { recipe, folder, model, mode } = planned.schedule;
-  const { values } = planned.answers;
-  showRecipeDialog({ kind: "schedule", ref: recipe, values, setup: { folder, model, mode }, planned });
+export function editSchedule(listing: ScheduleListing): void {
+  const { recipe, folder, model, mode } = listing.schedule;
+  const { values } = listing.answers;
+  showRecipeDialog({ kind: "schedule", ref: recipe, values, setup: { folder, model, mode }, listing });
 }
 
 export function closeRecipeDialog(): void {

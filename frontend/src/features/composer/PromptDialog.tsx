@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { api, type Prompt, type ChatRef } from "../../bridge";
+import { api, type ChatRef, type Prompt } from "../../bridge";
 import { t } from "../../locales";
 import { useAction } from "../../ui/async";
 import { Button } from "../../ui/Button";
@@ -10,19 +10,19 @@ import { useInputs } from "../form/useInputs";
 
 interface Props {
   prompt: Prompt;
-  setting: ChatRef;
+  chatRef: ChatRef;
   onWritten(text: string): void;
   onClose(): void;
 }
 
 /** Asks for what an extension needs to know to write a message. One that needs nothing is written at once. */
-export function PromptDialog({ prompt, setting, onWritten, onClose }: Props) {
+export function PromptDialog({ prompt, chatRef, onWritten, onClose }: Props) {
   const { values, fields } = useInputs(prompt.inputs);
   const { run, busy, problem } = useAction();
   const write = () =>
     run(async () => {
       const entered = Object.entries(values).flatMap(([name, [value]]) => (value ? [[name, value] as const] : []));
-      onWritten(await api.extensions.writePrompt(setting, prompt.extension, prompt.name, Object.fromEntries(entered)));
+      onWritten(await api.extensions.writePrompt(chatRef, prompt.extension, prompt.name, Object.fromEntries(entered)));
       onClose();
     });
   const writeIfReady = useEffectEvent(() => prompt.inputs.length === 0 && write());

@@ -112,7 +112,7 @@ export function useCommands(text: string, chatId: string, folder: string, onWrit
       {picked && (
         <PromptDialog
           prompt={picked}
-          setting={{ chatId, folder }}
+          chatRef={{ chatId, folder }}
           onWritten={onWritten}
           onClose={() => setPicked(undefined)}
         />

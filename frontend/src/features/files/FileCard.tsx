@@ -24,23 +24,23 @@ function firstWords(markdown: string): string {
 
 /** A file that Gander has made, with its first lines. One that is no longer there shows nothing. */
 export function FileCard({ path }: { path: string }) {
-  const { value: peek } = useLoaded(useCallback(() => api.files.preview(path), [path]));
-  if (!peek) return null;
+  const { value: preview } = useLoaded(useCallback(() => api.files.preview(path), [path]));
+  if (!preview) return null;
   const name = baseName(path);
   return (
     <fieldset aria-label={name} className="flex min-w-0 items-center gap-3 rounded-xl border bg-raised p-2.5 text-ui">
-      {peek.picture ? (
-        <img src={peek.picture} alt="" className="size-12 shrink-0 rounded-lg border object-cover" />
+      {preview.picture ? (
+        <img src={preview.picture} alt="" className="size-12 shrink-0 rounded-lg border object-cover" />
       ) : (
         <FileText aria-hidden className="size-12 shrink-0 rounded-lg bg-wash p-3 text-accent" />
       )}
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-2">
           <bdi className="truncate font-medium">{name}</bdi>
-          <span className="shrink-0 text-xs text-muted">{formatBytes(peek.bytes)}</span>
+          <span className="shrink-0 text-xs text-muted">{formatBytes(preview.bytes)}</span>
         </p>
         <p dir="auto" className="line-clamp-2 text-xs text-muted wrap-anywhere">
-          {firstWords(peek.text)}
+          {firstWords(preview.text)}
         </p>
       </div>
       {documents.test(name) && (

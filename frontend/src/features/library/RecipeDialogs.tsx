@@ -25,7 +25,7 @@ export function RecipeDialogs() {
         return shown.kind === "open" ? (
           <LaunchDialog {...props} />
         ) : (
-          <ScheduleDialog {...props} planned={shown.planned} />
+          <ScheduleDialog {...props} listing={shown.listing} />
         );
       }}
     </WithPreview>

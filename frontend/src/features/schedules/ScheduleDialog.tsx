@@ -14,8 +14,8 @@ import { type LaunchProps, useLaunch } from "../recipes/useLaunch";
 import { TimesPicker } from "./TimesPicker";
 import { cronOf, defaultRecurrence } from "./times";
 
-export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: ScheduleListing }) {
-  const schedule = planned?.schedule;
+export function ScheduleDialog({ listing, ...props }: LaunchProps & { listing?: ScheduleListing }) {
+  const schedule = listing?.schedule;
   const { setup, values, fields } = useLaunch(props);
   const [times, setTimes] = useState(schedule?.times ?? { cron: cronOf(defaultRecurrence), zone: "" });
   const title = schedule?.title ?? props.preview.listed.title;
@@ -31,7 +31,7 @@ export function ScheduleDialog({ planned, ...props }: LaunchProps & { planned?: 
       onSubmit={save}
       onClose={closeRecipeDialog}
     >
-      {planned && <Outdated {...planned} />}
+      {listing && <Outdated {...listing} />}
       <TimesPicker times={times} onChange={setTimes} />
       {fields}
     </FormDialog>

@@ -36,8 +36,8 @@ export function SchedulesSection() {
             </Row>
           </Panel>
         )}
-        {all?.map((planned) => (
-          <ScheduleCard key={planned.schedule.id} {...planned} />
+        {all?.map((listing) => (
+          <ScheduleCard key={listing.schedule.id} {...listing} />
         ))}
       </Section>
       <Background />
@@ -67,13 +67,13 @@ function Inbox() {
   );
 }
 
-function ScheduleCard(planned: ScheduleListing) {
-  const { id, title, times, paused, runs } = planned.schedule;
-  const { problem } = planned.answers;
-  const next = problem ? undefined : planned.next[0];
+function ScheduleCard(listing: ScheduleListing) {
+  const { id, title, times, paused, runs } = listing.schedule;
+  const { problem } = listing.answers;
+  const next = problem ? undefined : listing.next[0];
   const [removing, setRemoving] = useState(false);
   const coming = paused ? t("schedules.paused") : next && t("schedules.next", { times: formatDue(next) });
-  const edit = () => editSchedule(planned);
+  const edit = () => editSchedule(listing);
   const [latest, ...earlier] = runs;
   return (
     <Panel role="group" aria-label={title}>
