@@ -31,6 +31,8 @@ type Fence struct {
 	ignores map[string][]matcher
 	// listings caches each folder's names, grouped by how they read.
 	listings map[string]map[string][]string
+	// pathsByName holds what is in the chat's folder and its subfolders, once a missing file has been looked for.
+	pathsByName map[string][]string
 }
 
 // An Access is whether a path may be used.
@@ -158,6 +160,7 @@ func (f *Fence) OnRealDisk() *Fence {
 	present := *f
 	present.Forecast = nil
 	present.listings = nil
+	present.pathsByName = nil
 	return &present
 }
 

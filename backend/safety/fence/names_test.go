@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gander/backend/platform/disk"
@@ -47,6 +48,13 @@ func TestANameWithTwoReadingsIsMissingAndTheErrorNamesBoth(t *testing.T) {
 	testkit.Contains(t, within.Missing(path).Error(), `"a\u00a0b.txt", "a\u202fb.txt"`)
 	path = within.Follow("budget.xlsx")
 	testkit.Equal(t, within.Missing(path).Error(), path+`: file does not exist; the nearest: "Budget 2024.xlsx"`)
+}
+
+func TestAMissingFileIsFoundInAnotherFolderUnlessThatIsHidden(t *testing.T) {
+	within := holding(t, "2026/March/Rent.xlsx", "rents.xlsx", ".old/rent.xlsx", "private/rent.xlsx", ".ganderignore")
+	path := within.Follow("rent.xlsx")
+	_, nearest, _ := strings.Cut(within.Missing(path).Error(), "the nearest: ")
+	testkit.Equal(t, filepath.ToSlash(nearest), `"2026/March/Rent.xlsx", "rents.xlsx"`)
 }
 
 func TestPatternsTakeBracketsAsPeopleMeanThem(t *testing.T) {
