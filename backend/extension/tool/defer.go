@@ -40,6 +40,7 @@ func (s *Set) Within(maxBytes int, history []chat.Entry) *Set {
 	for _, tool := range deferred {
 		hidden[tool.Name] = true
 	}
+	offered := slices.DeleteFunc(slices.Clone(s.Offered), func(tool provider.Tool) bool { return hidden[tool.Name] })
 	loaded, loadedBytes := 0, 0
 	for name := range latestUsed(history) {
 		hasRoom := loaded == 0 || loaded < maxLoaded && loadedBytes < maxBytes/2
@@ -51,7 +52,7 @@ func (s *Set) Within(maxBytes int, history []chat.Entry) *Set {
 	}
 
 	narrowed := *s
-	narrowed.finder = new(New(descriptions, findInput{deferred: deferred, labels: labels}))
+	narrowed.finder = new(New(descriptions, findInput{deferred: deferred, offered: offered, labels: labels}))
 	all := slices.Concat([]provider.Tool{narrowed.finder.Tool}, s.Offered)
 	narrowed.Offered = slices.DeleteFunc(all, func(tool provider.Tool) bool { return hidden[tool.Name] })
 	return &narrowed

@@ -1,10 +1,8 @@
 package tool
 
 import (
-	"cmp"
 	"context"
 	"embed"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,7 +13,7 @@ import (
 
 const (
 	findToolsName = "find_tools"
-	maxFound      = 5
+	maxQueryBytes = 1000
 )
 
 //go:embed descriptions
@@ -25,7 +23,8 @@ var descriptions embed.FS
 type findInput struct {
 	Query string `json:"query" jsonschema:"a few English words, or a name"`
 
-	deferred []provider.Tool
+	// deferred holds the tools that can be loaded, and offered those that need no loading.
+	deferred, offered []provider.Tool
 	// labels name the deferred tools in the description.
 	labels []string
 }
@@ -46,36 +45,30 @@ func (in findInput) Action(string) chat.Action { return TextAction(chat.VerbLoad
 func (in findInput) Plan(*fence.Fence) Plan { return TextPlan(in.Query) }
 
 func (in findInput) Run(context.Context, Invocation) (Output, error) {
-	found := bestMatches(in.deferred, in.Query)
-	if len(found) == 0 {
-		return Output{Text: "No tool matches. Try other words, or the name of an extension."}, nil
-	}
-	return Output{Text: "Loaded: " + strings.Join(found, ", "), Loads: found}, nil
-}
-
-// bestMatches returns the names of the tools that fit a query best.
-// A word counts for more in a name than in a description, and for more the fewer tools have it.
-func bestMatches(tools []provider.Tool, query string) []string {
-	scores := map[string]float64{}
-	for word := range strings.FieldsSeq(strings.ToLower(chat.Head(query, 200))) {
-		word := strings.TrimSuffix(word, "s")
-		weights := map[string]float64{}
-		for _, tool := range tools {
-			switch name := strings.ToLower(tool.Name); {
-			case strings.HasSuffix(name, word):
-				weights[tool.Name] = 4
-			case strings.Contains(name, word):
-				weights[tool.Name] = 3
-			case strings.Contains(strings.ToLower(tool.Description), word):
-				weights[tool.Name] = 1
-			}
-		}
-		for name, weight := range weights {
-			scores[name] += weight / float64(len(weights))
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
+	words := wordsOf(chat.Head(in.Query, maxQueryBytes))
+	found := named(in.deferred, words)
+	ready := named(in.offered, words)
+	// A tool's name would otherwise also bring in the tools that share a word with it.
+	words = slices.DeleteFunc(words, func(word string) bool {
+		return strings.Contains(word, "_") && (slices.Contains(found, word) || slices.Contains(ready, word))
 	})
-	return names[:min(len(names), maxFound)]
+	for _, name := range bestMatches(in.deferred, words) {
+		if !slices.Contains(found, name) && len(found) < maxLoaded {
+			found = append(found, name)
+		}
+	}
+	if len(found) == 0 && len(ready) == 0 {
+		ready = bestMatches(in.offered, words)
+	}
+
+	var lines []string
+	if len(found) > 0 {
+		lines = append(lines, "Loaded: "+strings.Join(found, ", "))
+	} else if len(ready) == 0 {
+		lines = append(lines, "No tool fits. Try other words or an extension's name, or tell the user what is missing.")
+	}
+	if len(ready) > 0 {
+		lines = append(lines, "You have already: "+strings.Join(ready, ", "))
+	}
+	return Output{Text: strings.Join(lines, "\n"), Loads: found}, nil
 }
