@@ -13,7 +13,7 @@ import (
 // activity returns the lines of Activity, oldest first.
 func (c *client) activity() (lines []string) {
 	c.t.Helper()
-	deeds, err := c.Chats.Activity(100)
+	deeds, err := c.ChatList.Activity(100)
 	testkit.OK(c.t, err)
 	for _, deed := range slices.Backward(deeds) {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(deed.Action.Verb, " ", deed.Outcome, " ", deed.Why.Key)))
@@ -63,10 +63,10 @@ func TestADeclinedStepNamesItsFiles(t *testing.T) {
 func TestADuplicatedChatDoesNotDoubleActivity(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
 	id := c.finished(chat.ModeAuto)
-	duplicate, err := c.Chats.Branch(id, 0)
+	duplicate, err := c.Copier.Branch(id, 0)
 	testkit.OK(t, err)
 	c.again(duplicate.ID, "More", write("b"))
-	deeds, err := c.Chats.Activity(10)
+	deeds, err := c.ChatList.Activity(10)
 	testkit.OK(t, err)
 	var lines []string
 	for _, deed := range deeds {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/undo"
 	"gander/backend/testkit"
@@ -171,7 +172,7 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 	id := c.start(chat.ModeApprove)
 	dialogs := c.approveAll(id)
 	onDisk := contentsOf(t, top)
-	changes, err := c.Chats.Changes(id, 1)
+	changes, err := c.Changes.List(id, 1)
 	testkit.OK(t, err)
 	if len(dialogs) > 1 {
 		t.Fatalf("there were %d dialogs, so the first was wrong", len(dialogs))
@@ -213,7 +214,7 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 	t := c.t
 	results := c.resultsOf(id)
-	deeds, err := c.Chats.Activity(len(results))
+	deeds, err := c.ChatList.Activity(len(results))
 	testkit.OK(t, err)
 	counted, areAllCounted := 0, true
 	for _, result := range results {
@@ -226,7 +227,7 @@ func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 			continue
 		}
 		testkit.Equal(t, shown >= 0, true)
-		deed := deeds[slices.IndexFunc(deeds, func(deed ActivityItem) bool { return deed.CallID == result.CallID })]
+		deed := deeds[slices.IndexFunc(deeds, func(deed session.ActivityItem) bool { return deed.CallID == result.CallID })]
 		testkit.Equal(
 			t,
 			[]any{deed.Action, deed.Outcome, deed.Why.Key},

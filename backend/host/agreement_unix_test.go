@@ -23,7 +23,7 @@ func TestACommandGetsItsNewFolderAndNothingBesideIt(t *testing.T) {
 	testkit.Equal(t, testkit.Names(home), []string{"Bills"})
 	testkit.Equal(t, testkit.Names(bills), []string{"x"})
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Names(home), nil)
 	testkit.Write(t, c.folder, "job.sh", "touch made")
 	testkit.Equal(t, c.unasked(chat.ModeAuto, shell("sh job.sh")), "done")
@@ -70,7 +70,7 @@ func TestTheDialogAndTheCardBothCountALinkInAFolder(t *testing.T) {
 	testkit.OK(t, os.Symlink("a", filepath.Join(c.folder, "box", "link")))
 	id := c.start(chat.ModeApprove)
 	shown := listOf(c.approveAll(id)[0])
-	changes, err := c.Chats.Changes(id, 1)
+	changes, err := c.Changes.List(id, 1)
 	testkit.OK(t, err)
 	testkit.Equal(t, []int{shown[0].Files, changes[0].Files}, []int{2, 2})
 }

@@ -7,19 +7,21 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
 
 func (c *client) asks(prompt string, turns int) string {
 	return c.startWith(
-		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
-		UserMessage{Prompt: prompt, MaxTurns: turns},
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		tasks.UserMessage{Prompt: prompt, MaxTurns: turns},
 	).ID
 }
 
 func (c *client) says(id, prompt string) {
-	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: prompt}))
+	testkit.OK(c.t, c.Tasks.Send(id, tasks.UserMessage{Prompt: prompt}))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -32,7 +34,7 @@ func TestAGoalIsCheckedOnceBeforeTheEnd(t *testing.T) {
 	testkit.Contains(t, said[1], "check that this is really done", "Make a")
 	c.says(id, "Thanks")
 	testkit.Equal(t, len(c.model.Requests()), 4)
-	testkit.Problem(t, c.Chats.Send(id, UserMessage{Prompt: "/goal "}), "problem.bareCommand")
+	testkit.Problem(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "/goal "}), "problem.bareCommand")
 }
 
 func TestGrindGoesOnToTheTurnCapUnlessNothingIsNew(t *testing.T) {
@@ -75,19 +77,19 @@ func TestABranchGoesOnFromBeforeAMessageAndLeavesTheChatAlone(t *testing.T) {
 	)
 	id := c.asks("One", 0)
 	c.ends(id, chat.ReasonDone)
-	testkit.OK(t, c.Chats.Retry(id))
+	testkit.OK(t, c.Tasks.Retry(id))
 	c.ends(id, chat.ReasonDone)
 	c.says(id, "Two")
 	c = c.restarted()
 	before := c.view(id).Entries
-	branch, err := c.Chats.Branch(
+	branch, err := c.Copier.Branch(
 		id,
 		slices.IndexFunc(before, func(entry chat.Entry) bool { return entry.Prompt == "Two" })+1,
 	)
 	testkit.OK(t, err)
 	testkit.Equal(t, branch.Title, "Branch of One")
 
-	testkit.OK(t, c.Chats.Send(branch.ID, UserMessage{Prompt: "Other"}))
+	testkit.OK(t, c.Tasks.Send(branch.ID, tasks.UserMessage{Prompt: "Other"}))
 	c.ends(branch.ID, chat.ReasonDone)
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"One", "Other"})
 	testkit.Equal(t, c.model.Last().Texts("assistant"), []string{"", "Again"})
@@ -125,7 +127,7 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 				),
 			)
 		}
-		id := c.startWith(ChatOptions{Folder: c.folder, Name: "Named"}, UserMessage{Prompt: "Read"}).ID
+		id := c.startWith(session.ChatOptions{Folder: c.folder, Name: "Named"}, tasks.UserMessage{Prompt: "Read"}).ID
 		c.ends(id, chat.ReasonDone)
 		c.says(id, "Thanks")
 		testkit.Lacks(t, strings.Join(c.results(), ""), "gist")

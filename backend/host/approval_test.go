@@ -108,7 +108,7 @@ func TestAStricterModeTakesHoldInMidTask(t *testing.T) {
 	c := newClient(t, testkit.Reply{Text: "Wait", Hold: hold, Calls: []testkit.Call{write("a")}}, done)
 	id := c.start(chat.ModeAuto)
 	c.streamed("Wait")
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeApprove}))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Mode: chat.ModeApprove}))
 	close(hold)
 	c.answer(chat.ChoiceNo, "")
 	c.ends(id, chat.ReasonDone)

@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/apps"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
 // withApp returns a chat whose one call has an app, and that app, open.
-func withApp(t *testing.T) (*client, string, AppView) {
+func withApp(t *testing.T) (*client, string, apps.AppView) {
 	c := newClient(
 		t,
 		testkit.Use(testkit.Tool("kit__show", "text", "TOKEN")),
@@ -28,7 +30,7 @@ func withApp(t *testing.T) (*client, string, AppView) {
 	return c, id, view
 }
 
-func (c *client) appCalls(view AppView, tool, text string) <-chan string {
+func (c *client) appCalls(view apps.AppView, tool, text string) <-chan string {
 	answer := make(chan string, 1)
 	go func() {
 		result, err := c.Apps.Call(view.ID, tool, testkit.Arguments("text", text))
@@ -64,7 +66,7 @@ func TestAnAppsCallPassesTheGateAndGoesIntoTheHistory(t *testing.T) {
 
 	withdrawn := c.appCalls(view, "note", "late")
 	c.asked()
-	c.Apps.Close(view.ID)
+	c.Apps.CloseApp(view.ID)
 	testkit.Contains(t, testkit.Receive(t, withdrawn), "Not run")
 	testkit.Equal(t, c.Router.Pending(), []chat.Request{})
 	testkit.Equal(t, testkit.Read(t, c.folder, "notes"), "yes")
@@ -74,7 +76,7 @@ func TestAnAppsCallPassesTheGateAndGoesIntoTheHistory(t *testing.T) {
 		3,
 	)
 
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "And now?"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "And now?"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, len(c.results()), 1)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -62,7 +63,7 @@ func TestAFilteredResultIsSetAsideAndStaysStored(t *testing.T) {
 
 	c.model.Filter("")
 	other := c.view(id).Summary.Model.With(chat.Model{Name: "other"})
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Model: &other}))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Model: &other}))
 	c.follow(id)
 	testkit.Contains(t, c.results()[0], banned)
 }
@@ -89,7 +90,7 @@ func TestAFilteredMessageFailsItsOwnTaskAndNoOther(t *testing.T) {
 	c.model.Filter(banned)
 	id := c.finished(chat.ModeSmart)
 	for range 2 {
-		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "What is a " + banned + "?"}))
+		testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "What is a " + banned + "?"}))
 		testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.filtered")
 	}
 	testkit.Equal(t, c.noticeKeys(id), nil)
@@ -137,7 +138,7 @@ func TestWhatAFilterMindsIsFoundWhereverItStands(t *testing.T) {
 		id := c.finished(chat.ModeSmart)
 		c.model.Filter(banned)
 		c.model.Entitle(testkit.Say("The notes."))
-		testkit.OK(t, c.Chats.Compact(id))
+		testkit.OK(t, c.Tasks.Compact(id))
 		c.ends(id, chat.ReasonDone)
 		testkit.Equal(t, c.setAsideNames(id), []string{"novel.txt"})
 		c.follow(id)
@@ -151,7 +152,7 @@ func TestARefusalWithNoReasonIsLookedIntoTheSecondTime(t *testing.T) {
 	testkit.Write(t, c.folder, "novel.txt", banned)
 	id := c.start(chat.ModeSmart)
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.refused")
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.setAsideRefused"})
 }
@@ -184,7 +185,7 @@ func TestAnOversizedMessageCostsNeitherTheHistoryNorASummary(t *testing.T) {
 	c.model.Limit(25_000)
 	id := c.finished(chat.ModeSmart)
 	long := "Plums. " + strings.Repeat("word ", 200_000)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: long}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: long}))
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
 
 	c.Close()

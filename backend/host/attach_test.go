@@ -8,19 +8,21 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
 func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 	c := newClient(t, done, done, done)
 	id := c.withAttachments()
-	branch, err := c.Chats.Branch(id, 1)
+	branch, err := c.Copier.Branch(id, 1)
 	testkit.OK(t, err)
-	testkit.OK(t, c.Chats.Rewind(t.Context(), id, 1))
+	testkit.OK(t, c.Changes.Rewind(t.Context(), id, 1))
 	for _, to := range []string{id, branch.ID} {
-		held, err := c.Chats.StageAttachments(id, 1)
+		held, err := c.Staging.AddFromMessage(id, 1)
 		testkit.OK(t, err)
-		testkit.OK(t, c.Chats.Send(to, UserMessage{Prompt: "Look again", Files: held.Paths}))
+		testkit.OK(t, c.Tasks.Send(to, tasks.UserMessage{Prompt: "Look again", Files: held.Paths}))
 		c.ends(to, chat.ReasonDone)
 		testkit.Contains(
 			t,
@@ -34,7 +36,7 @@ func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 	}
 
 	testkit.OK(t, os.Remove(filepath.Join(c.Profile.Data, "chats", id, "files", c.view(id).Entries[0].Files[0].File)))
-	held, err := c.Chats.StageAttachments(id, 1)
+	held, err := c.Staging.AddFromMessage(id, 1)
 	testkit.OK(t, err)
 	testkit.Equal(t, []any{len(held.Paths), held.Missing}, []any{2, []string{"note.txt"}})
 }
@@ -42,12 +44,12 @@ func TestAnEditedOrBranchedMessageKeepsItsAttachments(t *testing.T) {
 func TestAPastedFileStaysIfItsMessageIsNotStored(t *testing.T) {
 	c := newClient(t, done)
 	id := c.finished(chat.ModeSmart)
-	testkit.OK(t, c.Chats.with(id, func(o *session) error {
-		return o.amend(func(summary *chat.Summary) { summary.Parent = "other" }) // A sub-task takes no message.
+	testkit.OK(t, c.Chats.With(id, func(s *session.Session) error {
+		return s.Amend(func(summary *chat.Summary) { summary.Parent = "other" }) // A sub-task takes no message.
 	}))
-	pasted, err := c.Chats.StageFile("pasted.txt", []byte("only copy"))
+	pasted, err := c.Staging.Add("pasted.txt", []byte("only copy"))
 	testkit.OK(t, err)
-	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{pasted}}), "problem.subTask")
+	testkit.Problem(t, c.Tasks.Send(id, tasks.UserMessage{Files: []string{pasted}}), "problem.subTask")
 	testkit.Equal(t, testkit.Read(t, pasted), "only copy")
 }
 
@@ -61,12 +63,12 @@ func numberedLines(count int) string {
 
 func (c *client) sendFiles(mode chat.Mode, namesAndTexts ...string) string {
 	c.t.Helper()
-	task := UserMessage{Prompt: "Sum it up"}
+	task := tasks.UserMessage{Prompt: "Sum it up"}
 	for i := 0; i < len(namesAndTexts); i += 2 {
 		task.Files = append(task.Files, testkit.Write(c.t, c.folder, namesAndTexts[i], namesAndTexts[i+1]))
 	}
 	c.model.Script(done)
-	id := c.startWith(ChatOptions{Folder: c.folder, Mode: mode}, task).ID
+	id := c.startWith(session.ChatOptions{Folder: c.folder, Mode: mode}, task).ID
 	c.ends(id, chat.ReasonDone)
 	return id
 }
@@ -99,7 +101,7 @@ func TestALongAttachmentFollowsTheChatsToolsAndWindow(t *testing.T) {
 	testkit.Contains(t, c.model.Last().Texts("user")[0], "Read it with your tools")
 
 	c.window(16_000)
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeChat}))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Mode: chat.ModeChat}))
 	c.follow(id)
 	sent := c.model.Last().Texts("user")[0]
 	testkit.Contains(t, sent, "line1500,end", "Only its start fits", "Fin")
@@ -107,7 +109,7 @@ func TestALongAttachmentFollowsTheChatsToolsAndWindow(t *testing.T) {
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.attachmentCut"})
 
 	c.set(false, "extensions", "developer", "enabled")
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeSmart}))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Mode: chat.ModeSmart}))
 	c.window(128_000)
 	c.follow(id)
 	testkit.Contains(t, c.model.Last().Texts("user")[0], "line9000,end")
@@ -128,7 +130,7 @@ func TestASummaryReadsTheAttachmentsThatTheModelWasGiven(t *testing.T) {
 	c := newClient(t).another(Nobody)
 	id := c.sendFiles(chat.ModeChat, "long.txt", numberedLines(3000))
 	c.model.Entitle(testkit.Say("The notes."))
-	testkit.OK(t, c.Chats.Compact(id))
+	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.model.Asides()[0].Texts("user")[0], "line3000,end")
 }

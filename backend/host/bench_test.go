@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/profile"
 	"gander/backend/testkit"
 )
@@ -50,14 +52,18 @@ func BenchmarkStep(b *testing.B) {
 			own = append(own, time.Since(answered))
 		}
 	})
-	setup := ChatOptions{Folder: b.TempDir(), Mode: chat.ModeAuto, Model: chat.Model{Provider: "test", Name: "vast"}}
+	setup := session.ChatOptions{
+		Folder: b.TempDir(),
+		Mode:   chat.ModeAuto,
+		Model:  chat.Model{Provider: "test", Name: "vast"},
+	}
 	setup.Extensions = []chat.OwnExtension{{Name: "kit", Command: server[0], Args: server[1:]}}
 	for b.Loop() {
 		own, whole = nil, nil
 		ended := make(chan chat.End)
-		_, err := h.Chats.Start(
+		_, err := h.Tasks.Start(
 			setup,
-			UserMessage{Prompt: "Work", MaxTurns: steps, ended: func(end chat.End) { ended <- end }},
+			tasks.UserMessage{Prompt: "Work", MaxTurns: steps, Ended: func(end chat.End) { ended <- end }},
 		)
 		testkit.OK(b, err)
 		testkit.Equal(b, <-ended, chat.End{Reason: chat.ReasonTurnLimit})

@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"gander/backend/chat"
 	"gander/backend/history/store"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -47,7 +48,7 @@ func TestACrashedTaskIsClosedAndItsCallsNeverRunAgain(t *testing.T) {
 	testkit.Equal(t, c.list()[0].State, chat.StateFailed)
 	c.ends(id, chat.ReasonInterrupted)
 
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.outcomes(id), "done interrupted")
 	testkit.Contains(t, c.results()[1], "result unknown")
@@ -57,7 +58,7 @@ func TestACrashedTaskIsClosedAndItsCallsNeverRunAgain(t *testing.T) {
 func TestAChatThatCrashedBeforeItsFirstMessageCanGoOn(t *testing.T) {
 	c := newClient(t, done)
 	id := c.crashed()
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	c.Close()
 	testkit.Equal(t, c.model.Titles(), 0)
@@ -67,16 +68,16 @@ func TestABadStartLeavesNothingBehind(t *testing.T) {
 	c := newClient(t)
 	file := testkit.Write(t, c.folder, "file", "")
 	for key, start := range map[string]struct {
-		setup  ChatOptions
+		setup  session.ChatOptions
 		prompt string
 	}{
-		"problem.emptyMessage":    {ChatOptions{}, " \n"},
-		"problem.messageTooLarge": {ChatOptions{}, strings.Repeat("x", MaxPromptBytes+1)},
-		"problem.unknownMode":     {ChatOptions{Mode: "reckless"}, "Hi"},
-		"problem.folderMissing":   {ChatOptions{Folder: file}, "Hi"},
-		"problem.noModel":         {ChatOptions{Model: chat.Model{Provider: "other"}}, "Hi"},
+		"problem.emptyMessage":    {session.ChatOptions{}, " \n"},
+		"problem.messageTooLarge": {session.ChatOptions{}, strings.Repeat("x", tasks.MaxPromptBytes+1)},
+		"problem.unknownMode":     {session.ChatOptions{Mode: "reckless"}, "Hi"},
+		"problem.folderMissing":   {session.ChatOptions{Folder: file}, "Hi"},
+		"problem.noModel":         {session.ChatOptions{Model: chat.Model{Provider: "other"}}, "Hi"},
 	} {
-		_, err := c.Chats.Start(start.setup, UserMessage{Prompt: start.prompt})
+		_, err := c.Tasks.Start(start.setup, tasks.UserMessage{Prompt: start.prompt})
 		testkit.Problem(t, err, key)
 	}
 	testkit.Equal(t, len(c.list()), 0)
@@ -85,21 +86,10 @@ func TestABadStartLeavesNothingBehind(t *testing.T) {
 
 func TestAChatWithoutAFolderGetsItsOwn(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	summary := c.startWith(ChatOptions{Mode: chat.ModeAuto}, UserMessage{Prompt: "Write"})
+	summary := c.startWith(session.ChatOptions{Mode: chat.ModeAuto}, tasks.UserMessage{Prompt: "Write"})
 	c.ends(summary.ID, chat.ReasonDone)
 	testkit.Equal(t, filepath.Dir(summary.Folder), c.Profile.Workspaces)
 	testkit.Equal(t, testkit.Names(summary.Folder), []string{"a"})
-
-	parent := t.TempDir()
-	for _, prompt := range []string{"../Plan: my trip?", "Plan my trip", "???"} {
-		_, err := newWorkspace(parent, prompt, time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC))
-		testkit.OK(t, err)
-	}
-	testkit.Equal(
-		t,
-		testkit.Names(parent),
-		[]string{"2026-03-04", "2026-03-04 Plan my trip", "2026-03-04 Plan my trip (2)"},
-	)
 }
 
 func TestTheModelNamesAChatOnce(t *testing.T) {
@@ -109,7 +99,7 @@ func TestTheModelNamesAChatOnce(t *testing.T) {
 	c.announced("it has a working title", func(summary chat.Summary) bool { return summary.Title == "Do it" })
 	c.announced("it is named", func(summary chat.Summary) bool { return summary.Title == "Small job" })
 	c.follow(id)
-	c.Chats.workers.Wait()
+	c.jobs.Wait()
 	testkit.Equal(t, c.model.Titles(), 1)
 	testkit.Equal(t, c.restarted().list()[0].Title, "Small job")
 }
@@ -118,7 +108,7 @@ func TestAnAnswerIsNotTakenForATitle(t *testing.T) {
 	c := newClient(t, done)
 	c.model.Entitle(testkit.Say("Certainly!\nHere is how to do it."))
 	id := c.finished("")
-	c.Chats.workers.Wait()
+	c.jobs.Wait()
 	testkit.Equal(t, []any{c.model.Titles(), c.view(id).Summary.Title}, []any{1, "Do it"})
 }
 
@@ -128,10 +118,10 @@ func TestTheUsersTitleWins(t *testing.T) {
 	c.model.Entitle(testkit.Reply{Text: "Late", Hold: hold})
 	id := c.finished("")
 	testkit.Eventually(t, "a title is asked for", func() bool { return c.model.Titles() == 1 })
-	testkit.Problem(t, c.Chats.Rename(id, " \n"), "problem.emptyTitle")
-	testkit.OK(t, c.Chats.Rename(id, " My\nown "))
+	testkit.Problem(t, c.ChatEditor.Rename(id, " \n"), "problem.emptyTitle")
+	testkit.OK(t, c.ChatEditor.Rename(id, " My\nown "))
 	close(hold)
-	c.Chats.workers.Wait()
+	c.jobs.Wait()
 	testkit.Equal(t, c.restarted().list()[0].Title, "My own")
 }
 
@@ -148,14 +138,14 @@ func TestDeleteStopsAChatAndCanBeUndone(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")))
 	id := c.start(chat.ModeApprove)
 	c.asked()
-	testkit.OK(t, c.Chats.Delete(id))
+	testkit.OK(t, c.Trash.Delete(id))
 	c.ends(id, chat.ReasonStopped)
 	c.await("it is removed", func(event chat.Event) bool { return event.Removed && event.ChatID == id })
 	testkit.Equal(t, []int{len(c.list()), len(c.Router.Pending())}, []int{0, 0})
-	testkit.Problem(t, c.Chats.Send(id, UserMessage{Prompt: "Hi"}), "problem.chatNotFound")
+	testkit.Problem(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Hi"}), "problem.chatNotFound")
 
 	removed := c.Events.Seq()
-	testkit.OK(t, c.Chats.Undelete(id))
+	testkit.OK(t, c.Trash.Undelete(id))
 	c.await("it is back", func(event chat.Event) bool { return event.Seq > removed && event.Summary != nil })
 	c.follow(id)
 }
@@ -164,18 +154,18 @@ func TestDeleteStopsAChatAndCanBeUndone(t *testing.T) {
 func TestWhoeverStillHoldsADeletedChatCannotBringItBack(t *testing.T) {
 	c := newClient(t, done)
 	id := c.finished("")
-	held, err := c.Chats.hold(id)
+	held, err := c.Chats.Hold(id)
 	testkit.OK(t, err)
-	defer held.release()
-	testkit.OK(t, c.Chats.Delete(id))
+	defer held.Release()
+	testkit.OK(t, c.Trash.Delete(id))
 
-	testkit.Problem(t, held.amend(func(summary *chat.Summary) { summary.Title = "Late" }), "problem.chatNotFound")
-	testkit.Problem(t, held.begin(UserMessage{}, chat.Entry{Prompt: "Late"}), "problem.chatNotFound")
+	testkit.Problem(t, held.Amend(func(summary *chat.Summary) { summary.Title = "Late" }), "problem.chatNotFound")
+	testkit.Problem(t, held.Begin(session.TaskSpec{}, chat.Entry{Prompt: "Late"}), "problem.chatNotFound")
 	_, err = c.Chats.View(id)
 	testkit.Problem(t, err, "problem.chatNotFound")
 
 	removed := c.Events.Seq()
-	testkit.OK(t, c.Chats.Undelete(id))
+	testkit.OK(t, c.Trash.Undelete(id))
 	c.await("it is back", func(event chat.Event) bool { return event.Seq > removed && event.Summary != nil })
 	c.follow(id)
 }
@@ -190,14 +180,14 @@ func TestADeletedChatIsPurgedWithItsSecretsButNotItsFolder(t *testing.T) {
 	)
 	testkit.OK(t, err)
 	c.startWith(
-		ChatOptions{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}},
-		UserMessage{Prompt: "Write"},
+		session.ChatOptions{ID: "mine", Folder: c.folder, Mode: chat.ModeAuto, Extensions: []chat.OwnExtension{own}},
+		tasks.UserMessage{Prompt: "Write"},
 	)
 	c.ends("mine", chat.ReasonDone)
-	testkit.OK(t, c.Chats.Delete("mine"))
+	testkit.OK(t, c.Trash.Delete("mine"))
 
 	c = c.restarted()
-	testkit.Problem(t, c.Chats.Undelete("mine"), "problem.chatNotFound")
+	testkit.Problem(t, c.Trash.Undelete("mine"), "problem.chatNotFound")
 	testkit.Lacks(t, testkit.Read(t, c.Profile.SecretsFile()), "TOKEN")
 	testkit.Equal(t, testkit.Names(c.folder), []string{"a"})
 }
@@ -207,7 +197,7 @@ func TestADamagedChatCanBeDeleted(t *testing.T) {
 	testkit.Write(t, c.Profile.Data, "chats/damaged/chat.db", strings.Repeat("rubbish", 2000))
 	_, err := c.Chats.View("damaged")
 	testkit.Problem(t, err, "problem.chatUnreadable")
-	testkit.OK(t, c.Chats.Delete("damaged"))
+	testkit.OK(t, c.Trash.Delete("damaged"))
 	testkit.Equal(t, len(c.list()), 0)
 }
 
@@ -215,12 +205,12 @@ func TestWhatAnotherProcessDoesIsAnnounced(t *testing.T) {
 	t.Parallel()
 	hold := make(chan struct{})
 	window := newClient(t, testkit.Reply{Text: "Slow", Hold: hold})
-	window.Chats.Watch()
+	window.watchChats()
 	script := window.another(Nobody)
 	id := script.start("")
 	// Watching begins in the background, so the first writes may come before it.
 	testkit.Eventually(t, "the chat is announced", func() bool {
-		testkit.OK(t, script.Chats.Rename(id, "From a script"))
+		testkit.OK(t, script.ChatEditor.Rename(id, "From a script"))
 		return len(
 			window.seen(
 				func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "From a script" },
@@ -228,13 +218,13 @@ func TestWhatAnotherProcessDoesIsAnnounced(t *testing.T) {
 		) > 0
 	})
 	testkit.Equal(t, window.list()[0].State, chat.StateWorking) // and not taken for crashed
-	testkit.Problem(t, window.Chats.Delete(id), "problem.chatBusy")
+	testkit.Problem(t, window.Trash.Delete(id), "problem.chatBusy")
 
 	close(hold)
 	window.announced(
 		"it is done",
 		func(summary chat.Summary) bool { return summary.Named && summary.State == chat.StateIdle },
 	)
-	testkit.OK(t, script.Chats.Delete(id))
+	testkit.OK(t, script.Trash.Delete(id))
 	window.await("it is removed", func(event chat.Event) bool { return event.Removed && event.ChatID == id })
 }

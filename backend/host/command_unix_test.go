@@ -26,7 +26,7 @@ func shell(command string, pairs ...any) testkit.Call {
 
 func sandboxed(t *testing.T, script ...testkit.Reply) *client {
 	c := newClient(t, script...)
-	if found := c.Guard.Sandbox(); found.Kind == sandbox.None {
+	if found := c.Gate.Sandbox(); found.Kind == sandbox.None {
 		testkit.Missing(t, "a sandbox: %s", found.Why)
 	}
 	return c
@@ -247,9 +247,9 @@ func TestWhateverToolsAndCommandsDoIsUndoneExactly(t *testing.T) {
 			after := testkit.Tree(t, c.folder)
 			testkit.Contains(t, c.outcomes(id), "done")
 
-			testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+			testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 			testkit.Equal(t, testkit.Tree(t, c.folder), before)
-			testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, true))
+			testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, true))
 			testkit.Equal(t, testkit.Tree(t, c.folder), after)
 		})
 	}

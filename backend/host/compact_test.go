@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -63,8 +65,8 @@ func TestWhatNoSummaryCanMendIsNamed(t *testing.T) {
 	testkit.Equal(t, c.ends(c.start(chat.ModeAuto), chat.ReasonFailed).Problem.Phrase.Key, "problem.toolsTooLong")
 
 	id := c.startWith(
-		ChatOptions{Folder: c.folder, Mode: chat.ModeChat},
-		UserMessage{Prompt: strings.Repeat("word ", 2000)},
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeChat},
+		tasks.UserMessage{Prompt: strings.Repeat("word ", 2000)},
 	).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
 	c.model.Entitle(testkit.Say("The notes."))
@@ -91,19 +93,19 @@ func TestAChatIsSummarisedOrClearedOnRequest(t *testing.T) {
 	c := newClient(t, done).another(Nobody)
 	id := c.finished(chat.ModeChat)
 	c.model.Entitle(testkit.Reply{Status: 400, Text: "No."})
-	testkit.OK(t, c.Chats.Compact(id))
+	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonFailed)
 
 	c.model.Entitle(testkit.Say("The notes."))
-	testkit.OK(t, c.Chats.Compact(id))
+	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.model.Asides()[1].Texts("user")[0], "Do it", "Done.")
-	testkit.Problem(t, c.Chats.Compact(id), "problem.nothingToSummarise")
+	testkit.Problem(t, c.Tasks.Compact(id), "problem.nothingToSummarise")
 	c.follow(id)
 	testkit.Contains(t, c.told(), "The notes.", "\n\nHi")
 	testkit.Lacks(t, c.told(), "Do it")
 
-	testkit.OK(t, c.Chats.Clear(t.Context(), id))
+	testkit.OK(t, c.Tasks.Clear(id))
 	c.follow(id)
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"Hi"})
 }
@@ -120,7 +122,7 @@ func TestAMessageJoinsAWorkingChatAndOutlastsStop(t *testing.T) {
 	id := c.start(chat.ModeAuto)
 	for i, hold := range []chan struct{}{first, second, make(chan struct{})} {
 		c.streamed([]string{"One", "Two", "Three"}[i])
-		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: fmt.Sprint("Also ", i)}))
+		testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: fmt.Sprint("Also ", i)}))
 		close(hold)
 	}
 	c.Chats.Stop(id)

@@ -12,6 +12,9 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/history/export"
+	"gander/backend/host/backup"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/library/memorystore"
 	"gander/backend/library/schedule"
 	"gander/backend/office/docwrite"
@@ -23,16 +26,19 @@ func (c *client) withAttachments() string {
 	var picture bytes.Buffer
 	testkit.OK(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
 	elsewhere := c.t.TempDir()
-	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Look <b>here</b>", Files: []string{
-		testkit.Write(
-			c.t,
-			elsewhere,
-			"note.txt",
-			"Rent: 900</attached>",
-		),
-		testkit.Write(c.t, elsewhere, "long.txt", strings.Repeat("many words\n", 3000)),
-		testkit.Write(c.t, elsewhere, "dot.png", picture.String()),
-	}}).ID
+	id := c.startWith(
+		session.ChatOptions{Folder: c.folder},
+		tasks.UserMessage{Prompt: "Look <b>here</b>", Files: []string{
+			testkit.Write(
+				c.t,
+				elsewhere,
+				"note.txt",
+				"Rent: 900</attached>",
+			),
+			testkit.Write(c.t, elsewhere, "long.txt", strings.Repeat("many words\n", 3000)),
+			testkit.Write(c.t, elsewhere, "dot.png", picture.String()),
+		}},
+	).ID
 	c.ends(id, chat.ReasonDone)
 	testkit.OK(c.t, os.RemoveAll(elsewhere))
 	return id
@@ -47,14 +53,14 @@ func TestAttachmentsStayWithTheChat(t *testing.T) {
 
 	long := filepath.Join(c.Profile.Data, "chats", id, "files", c.view(id).Entries[0].Files[1].File)
 	c.model.Script(testkit.Use(testkit.Tool("read_file", "path", long)), done)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Read it"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Read it"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.results()[0], "many words")
 
-	testkit.Problem(t, c.Chats.Send(id, UserMessage{Files: []string{c.folder}}), "problem.notAFile")
+	testkit.Problem(t, c.Tasks.Send(id, tasks.UserMessage{Files: []string{c.folder}}), "problem.notAFile")
 	testkit.Problem(
 		t,
-		c.Chats.Send(id, UserMessage{Files: []string{filepath.Join(c.folder, "gone")}}),
+		c.Tasks.Send(id, tasks.UserMessage{Files: []string{filepath.Join(c.folder, "gone")}}),
 		"problem.fileMissing",
 	)
 }
@@ -69,7 +75,7 @@ func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 	files := map[export.Format]string{}
 	for _, format := range []export.Format{export.FormatMarkdown, export.FormatHTML, export.FormatJSON} {
-		file, err := c.Chats.Export(id, format)
+		file, err := c.Copier.Export(id, format)
 		testkit.OK(t, err)
 		files[format] = string(file.Data)
 		testkit.Lacks(t, files[format], "sk-very-secret", c.Profile.Data)
@@ -87,7 +93,7 @@ func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
 
 	other := newClient(t)
 	hidden := strings.Replace(files[export.FormatJSON], "Look", `Look\udb40\udc41`, 1)
-	file, err := other.Chats.ImportFile(
+	file, err := other.Importer.File(
 		t.Context(),
 		testkit.Write(t, other.folder, "chat.json", "\ufeff"+hidden),
 		false,
@@ -103,7 +109,7 @@ func TestAnExportedChatGoesOnElsewhere(t *testing.T) {
 		"[]": "problem.notAChat", `{"kind":"gander-chat","version":2}`: "problem.chatTooNew",
 		`{"kind":"gander-chat","version":1,"entries":[{"prompt":"a"}],"files":{"../x":""}}`: "problem.notAChat",
 	} {
-		_, err := other.Chats.ImportFile(t.Context(), testkit.Write(t, other.folder, "bad.json", content), false)
+		_, err := other.Importer.File(t.Context(), testkit.Write(t, other.folder, "bad.json", content), false)
 		testkit.Problem(t, err, key)
 	}
 }
@@ -120,16 +126,16 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 		schedule.Schedule{Recipe: ref, Folder: c.folder, Times: schedule.Times{Cron: "0 9 * * 1"}},
 	)
 	testkit.OK(t, err)
-	var backup bytes.Buffer
-	missing, err := c.BackUp(t.Context(), &backup, "open sesame")
+	var packed bytes.Buffer
+	missing, err := c.Backups.Write(t.Context(), &packed, "open sesame")
 	testkit.OK(t, err)
-	testkit.Equal(t, missing, Omissions{})
-	path := testkit.Write(t, t.TempDir(), "all.zip", backup.String())
+	testkit.Equal(t, missing, backup.Omissions{})
+	path := testkit.Write(t, t.TempDir(), "all.zip", packed.String())
 
 	other := newClient(t)
 	other.model = c.model
 	testkit.Write(t, other.Profile.Config, "settings.yaml", "theme: dark\n")
-	_, err = other.RestoreBackup(t.Context(), path, "wrong")
+	_, err = other.Backups.Restore(t.Context(), path, "wrong")
 	testkit.Problem(t, err, "problem.passphrase")
 	testkit.Equal(t, other.list(), nil)
 	for _, want := range []int{1, 0} {
@@ -155,7 +161,7 @@ func TestABackupOpensOnAnotherComputer(t *testing.T) {
 	other.talked("Hi", "Hello")
 	testkit.Contains(t, other.model.Last().System(), "Likes tea")
 
-	_, err = other.RestoreBackup(t.Context(), testkit.Write(t, other.folder, "x.zip", "text"), "")
+	_, err = other.Backups.Restore(t.Context(), testkit.Write(t, other.folder, "x.zip", "text"), "")
 	testkit.Problem(t, err, "problem.notABackup")
 }
 
@@ -166,7 +172,7 @@ func TestACopyHoldsNoSecretAndNoFileThatItsHistoryLacks(t *testing.T) {
 	packed, err := letter.Write(t.Context(), docwrite.Word, nil)
 	testkit.OK(t, err)
 	wide := "\xff\xfe" + strings.Join(strings.Split("sk-very-secret", ""), "\x00") + "\x00"
-	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "One", Files: []string{
+	id := c.startWith(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Prompt: "One", Files: []string{
 		testkit.Write(
 			t,
 			c.folder,
@@ -180,20 +186,20 @@ func TestACopyHoldsNoSecretAndNoFileThatItsHistoryLacks(t *testing.T) {
 	second := len(c.view(id).Entries) + 1
 	testkit.OK(
 		t,
-		c.Chats.Send(
+		c.Tasks.Send(
 			id,
-			UserMessage{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}},
+			tasks.UserMessage{Prompt: "Two", Files: []string{testkit.Write(t, c.folder, "later.txt", "private")}},
 		),
 	)
 	c.ends(id, chat.ReasonDone)
 	testkit.OK(t, c.Secrets.Set(t.Context(), "key", "sk-very-secret"))
 
 	c = c.restarted()
-	branch, err := c.Chats.Branch(id, second)
+	branch, err := c.Copier.Branch(id, second)
 	testkit.OK(t, err)
 	testkit.Equal(t, len(testkit.Names(c.Profile.Data, "chats", branch.ID, "files")), 3)
 	testkit.Write(t, filepath.Join(c.Profile.Data, "chats", branch.ID, "files"), "rewound.txt", "private")
-	file, err := c.Chats.Export(branch.ID, export.FormatJSON)
+	file, err := c.Copier.Export(branch.ID, export.FormatJSON)
 	testkit.OK(t, err)
 	whole, err := export.Read("chat.json", file.Data)
 	testkit.OK(t, err)
@@ -210,17 +216,20 @@ func TestAPastedFileGoesOnceItIsAttached(t *testing.T) {
 	c := newClient(t, done)
 	own := testkit.Write(t, c.folder, "own.txt", "mine")
 	pasted := testkit.Write(t, c.Profile.HeldFolder(), "abc/pasted.txt", "pasted")
-	c.ends(c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Files: []string{pasted, own}}).ID, chat.ReasonDone)
+	c.ends(
+		c.startWith(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Files: []string{pasted, own}}).ID,
+		chat.ReasonDone,
+	)
 	testkit.Equal(t, len(testkit.Names(c.Profile.HeldFolder())), 0)
 	testkit.Equal(t, testkit.Read(t, own), "mine")
 }
 
 func (c *client) backedUp() string {
 	c.t.Helper()
-	var backup bytes.Buffer
-	_, err := c.BackUp(c.t.Context(), &backup, "")
+	var packed bytes.Buffer
+	_, err := c.Backups.Write(c.t.Context(), &packed, "")
 	testkit.OK(c.t, err)
-	return testkit.Write(c.t, c.t.TempDir(), "all.zip", backup.String())
+	return testkit.Write(c.t, c.t.TempDir(), "all.zip", packed.String())
 }
 
 func TestARestoreAddsToWhatIsHere(t *testing.T) {
@@ -237,7 +246,7 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 	for _, name := range carried {
 		testkit.Write(t, c.Profile.Config, name, name)
 	}
-	testkit.OK(t, c.Schedules.Book.Update(func(all *[]schedule.Schedule) error {
+	testkit.OK(t, c.scheduleStore.Update(func(all *[]schedule.Schedule) error {
 		*all = []schedule.Schedule{{ID: "daily"}}
 		return nil
 	}))
@@ -245,7 +254,7 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 	for range 2 {
 		other.restore(path, "")
 	}
-	testkit.Contains(t, testkit.Read(t, other.Schedules.Book.Path), "daily", `"paused": true`)
+	testkit.Contains(t, testkit.Read(t, other.scheduleStore.Path), "daily", `"paused": true`)
 	notes, err := other.Memory.All()
 	testkit.OK(t, err)
 	testkit.Equal(t, len(notes), 2)
@@ -268,7 +277,10 @@ func TestARestoreAddsToWhatIsHere(t *testing.T) {
 func TestARestoredChatIsAtHomeAndReplacesADamagedOne(t *testing.T) {
 	c := newClient(t, done)
 	other := newClient(t)
-	first := c.startWith(ChatOptions{}, UserMessage{Files: []string{testkit.Write(t, c.folder, "note.txt", "Rent")}})
+	first := c.startWith(
+		session.ChatOptions{},
+		tasks.UserMessage{Files: []string{testkit.Write(t, c.folder, "note.txt", "Rent")}},
+	)
 	c.ends(first.ID, chat.ReasonDone)
 	path := c.backedUp()
 	folder := filepath.Join(other.Profile.Data, "chats", first.ID)
@@ -283,13 +295,4 @@ func TestARestoredChatIsAtHomeAndReplacesADamagedOne(t *testing.T) {
 	testkit.Equal(t, testkit.Read(t, folder, "files", file.File), "Rent")
 	testkit.Equal(t, view.Summary.Folder, filepath.Join(other.Profile.Workspaces, filepath.Base(first.Folder)))
 	testkit.Equal(t, testkit.Names(other.Profile.Workspaces), []string{filepath.Base(first.Folder)})
-}
-
-func TestAHistoryFromWindowsNamesItsFilesHere(t *testing.T) {
-	entries := moved(
-		[]chat.Entry{{Compaction: &chat.Compaction{Told: `See C:\Ann & Bo\files\a.txt`}}},
-		`C:\Ann & Bo\files`,
-		"here",
-	)
-	testkit.Equal(t, entries[0].Compaction.Told, "See "+filepath.Join("here", "a.txt"))
 }

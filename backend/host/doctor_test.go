@@ -33,7 +33,7 @@ func findingOf(t *testing.T, report doctor.Report, check string) doctor.Finding 
 }
 
 // checkModel takes only the first step of a check.
-func (c *client) checkModel() []doctor.Finding { return c.Doctor.model().Step().Try(c.t.Context()) }
+func (c *client) checkModel() []doctor.Finding { return c.Doctor.Steps(true)[0].Try(c.t.Context()) }
 
 func TestTheCheckIsOnTheBillAndWithinTheLimits(t *testing.T) {
 	c := newClient(t, passesTheCheck()...)
@@ -85,15 +85,15 @@ func TestTheCheckMissesARuntimeOnlyForExtensionsThatAreOn(t *testing.T) {
   fetch: {name: Fetch, type: stdio, enabled: true, cmd: uvx, args: [fetch]}
   time: {name: Time, type: stdio, enabled: false, cmd: uvx, args: [time]}
 `)
-	testkit.Equal(t, c.Doctor.neededBy(runtimes.UV), []string{"Fetch"})
-	testkit.Equal(t, c.Doctor.neededBy(runtimes.Node), nil)
+	testkit.Equal(t, c.Doctor.NeededBy(runtimes.UV), []string{"Fetch"})
+	testkit.Equal(t, c.Doctor.NeededBy(runtimes.Node), nil)
 }
 
 func TestTheLatestCheckOutlastsARestartAndIsInTheReportWithoutSecrets(t *testing.T) {
 	const key = "plain-words-as-a-key"
 	c := newClient(t, testkit.Reply{Status: http.StatusUnauthorized, Text: "The key " + key + " is wrong."})
 	testkit.OK(t, c.Secrets.Set(t.Context(), "extension/mail/KEY", key))
-	testkit.Equal(t, c.Doctor.State(), Checkup{})
+	testkit.Equal(t, c.Doctor.State(), doctor.State{})
 	report := c.Doctor.Run(t.Context(), true, func(doctor.Progress) {})
 	testkit.Equal(
 		t,
@@ -101,13 +101,13 @@ func TestTheLatestCheckOutlastsARestartAndIsInTheReportWithoutSecrets(t *testing
 		"Commands keep names like “Müller” whole, going in and coming out.",
 	)
 	testkit.Equal(t, findingOf(t, report, "undo").Status, doctor.StatusWorks)
-	testkit.Lacks(t, testkit.Read(t, c.Doctor.file()), key)
+	testkit.Lacks(t, testkit.Read(t, doctor.ResultFile(c.Profile)), key)
 	testkit.Equal(t, len(c.list()), 0)
 
 	c = c.restarted()
 	testkit.Equal(t, c.Doctor.State().Latest.Findings, report.Findings)
 	var packed bytes.Buffer
-	testkit.OK(t, c.Report(t.Context(), &packed))
+	testkit.OK(t, c.Report.Write(t.Context(), &packed))
 	archive, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
 	testkit.OK(t, err)
 	saved, err := fs.ReadFile(archive, "checkup.json")

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"gander/backend/chat"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/settings"
 	"gander/backend/safety/sandbox"
@@ -71,7 +72,7 @@ func TestPrivateTextAsksOnceBeforeItGoesToAnOpenWorldTool(t *testing.T) {
 	// The yes outlasts a restart, and is for that service and that chat.
 	c = c.restarted()
 	c.model.Script(testkit.Use(search("web2", "d")), testkit.Use(search("other", "e")), done)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "More"}))
 	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Action.Source, "other")
 	c.ends(id, chat.ReasonDone)
 	alone := c.another(Nobody)
@@ -113,7 +114,7 @@ func TestAnAddedExtensionFollowsTheFoldersThatTheChatIsAllowed(t *testing.T) {
 	other := disk.Real(t.TempDir())
 	path := testkit.Write(t, other, "a", "elsewhere")
 	c := newClient(t).another(Terminal)
-	if c.Guard.Sandbox().Kind == sandbox.None {
+	if c.Gate.Sandbox().Kind == sandbox.None {
 		testkit.Missing(t, "a sandbox")
 	}
 	c.add("Kit", testkit.ServerCommand("files"))

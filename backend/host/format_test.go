@@ -22,7 +22,7 @@ var storeAs = flag.String("store", "", "write a profile of today's format to tes
 // contents returns all that a user can see of a profile, as plain JSON values.
 func (c *client) contents() (plain any) {
 	c.t.Helper()
-	all := map[string]any{"skills": c.Skills("")[0].Name, "apps": c.SmallApps.All()[0].Name}
+	all := map[string]any{"skills": c.Folders.AllSkills("")[0].Name, "apps": c.SmallApps.All()[0].Name}
 	keep := func(name string) func(any, error) {
 		return func(value any, err error) {
 			c.t.Helper()
@@ -35,7 +35,7 @@ func (c *client) contents() (plain any) {
 		all[summary.ID] = []any{view.Summary, view.Entries}
 		for _, entry := range view.Entries {
 			if entry.Changed != nil {
-				changes, err := c.Chats.Changes(summary.ID, entry.Changed.Set)
+				changes, err := c.Changes.List(summary.ID, entry.Changed.Set)
 				keep(fmt.Sprint(summary.ID, " changes ", entry.Seq))(len(changes), err)
 			}
 			for _, file := range entry.Files {
@@ -47,7 +47,7 @@ func (c *client) contents() (plain any) {
 	current, err := c.Settings.Read()
 	keep("settings")([]any{current.Model, current.Theme, current.Permissions, current.Faults}, err)
 	keep("secrets")(c.Secrets.All(c.t.Context()))
-	keep("grants")(c.Guard.Grants.Read())
+	keep("grants")(c.Grants.Read())
 	keep("memory")(c.Memory.All())
 	keep("schedules")(c.Schedules.All())
 	source, err := c.Recipes.Trusted("letter", "")
@@ -103,12 +103,12 @@ func TestEveryStoredProfileOpensWhole(t *testing.T) {
 		testkit.OK(t, json.Unmarshal([]byte(testkit.Read(t, root, "contents.json")), &then))
 		holds(t, path, c.contents(), then)
 
-		found, err := c.Chats.Search(t.Context(), "lease")
+		found, err := c.Search.Search(t.Context(), "lease")
 		testkit.OK(t, err)
 		testkit.Equal(t, len(found), 1)
 		c.set(c.model.URL, "providers", "test", "base_url")
 		for _, summary := range c.list() {
-			testkit.OK(t, c.Chats.Change(summary.ID, chat.SettingsChange{Folder: t.TempDir()}))
+			testkit.OK(t, c.ChatEditor.Change(summary.ID, chat.SettingsChange{Folder: t.TempDir()}))
 			c.follow(summary.ID)
 		}
 	}
@@ -124,16 +124,16 @@ func TestStoreAProfile(t *testing.T) {
 	id := c.start(chat.ModeApprove)
 	c.take(forChat)
 	c.ends(id, chat.ReasonDone)
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Mode: chat.ModeAuto}))
-	testkit.OK(t, c.Chats.Rewind(t.Context(), id, c.again(id, "Once more", write("b.txt"))))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Mode: chat.ModeAuto}))
+	testkit.OK(t, c.Changes.Rewind(t.Context(), id, c.again(id, "Once more", write("b.txt"))))
 	c.again(id, "Rename it", move("a.txt", "c.txt"), testkit.Tool("shell", "command", "ls"))
-	testkit.OK(t, errors.Join(c.Chats.Rename(id, "Tidying"), c.Chats.Shelve(id, chat.ShelfPinned)))
+	testkit.OK(t, errors.Join(c.ChatEditor.Rename(id, "Tidying"), c.ChatEditor.Shelve(id, chat.ShelfPinned)))
 
 	c.model.Script(done)
 	c.withAttachments()
 	id = c.talked("What of the lease? 租约", "It runs until **May**.")
 	c.model.Entitle(testkit.Say("It runs until May."))
-	testkit.OK(t, c.Chats.Compact(id))
+	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
 
 	testkit.Write(t, c.Profile.SkillsFolder(), "bake/SKILL.md", "---\nname: bake\ndescription: Bread\n---\nKnead.")

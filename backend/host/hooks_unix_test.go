@@ -10,8 +10,13 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
+
+// A Stop hook can send the model on so often for one message.
+const maxStopDenials = 8
 
 // plug puts a plugin into the chat's folder. Each rule is an event, a matcher and its action.
 func (c *client) plug(rules ...[3]string) string {
@@ -200,7 +205,7 @@ func TestAFoldersSkillsAndAgentsGetNoMoreThanItsFiles(t *testing.T) {
 	}
 	testkit.OK(t, os.Symlink("../..", filepath.Join(c.folder, ".agents/skills/top")))
 	testkit.OK(t, os.Symlink(elsewhere, filepath.Join(c.folder, ".agents/skills/out")))
-	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Ask @a."}).ID
+	id := c.startWith(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Prompt: "Ask @a."}).ID
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(
 		t,

@@ -10,6 +10,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension/proposal"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/profile"
 	"gander/backend/testkit"
 )
@@ -117,12 +119,12 @@ func (c *client) ends(id string, reason chat.Reason) chat.End {
 
 func (c *client) start(mode chat.Mode) string {
 	c.t.Helper()
-	return c.startWith(ChatOptions{Folder: c.folder, Mode: mode}, UserMessage{Prompt: "Do it"}).ID
+	return c.startWith(session.ChatOptions{Folder: c.folder, Mode: mode}, tasks.UserMessage{Prompt: "Do it"}).ID
 }
 
-func (c *client) startWith(setup ChatOptions, task UserMessage) chat.Summary {
+func (c *client) startWith(setup session.ChatOptions, task tasks.UserMessage) chat.Summary {
 	c.t.Helper()
-	summary, err := c.Chats.Start(setup, task)
+	summary, err := c.Tasks.Start(setup, task)
 	testkit.OK(c.t, err)
 	return summary
 }
@@ -139,7 +141,7 @@ func (c *client) finished(mode chat.Mode) string {
 func (c *client) follow(id string) {
 	c.t.Helper()
 	c.model.Script(testkit.Say("Hello."))
-	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: "Hi"}))
+	testkit.OK(c.t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Hi"}))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -152,7 +154,7 @@ func (c *client) view(id string) chat.View {
 
 func (c *client) list() []chat.Summary {
 	c.t.Helper()
-	page, err := c.Chats.Page("")
+	page, err := c.ChatList.Page("")
 	testkit.OK(c.t, err)
 	return page.Chats
 }
@@ -285,7 +287,7 @@ func TestCloseLeavesNoGoroutineOrProcess(t *testing.T) {
 		testkit.Reply{Text: "Slow", Hold: make(chan struct{})},
 	)
 	c.addServer("")
-	c.Chats.Watch()
+	c.watchChats()
 	calling := c.start("")
 	c.await(
 		"the call runs",
@@ -321,6 +323,6 @@ func TestTheEnvironmentOverridesTheDefaults(t *testing.T) {
 	testkit.Equal(t, c.model.Last().Model, "other")
 
 	t.Setenv("GANDER_MODE", "reckless")
-	_, _, err := c.Defaults()
+	_, _, err := c.Defaults.Get()
 	testkit.Problem(t, err, "problem.unknownMode")
 }

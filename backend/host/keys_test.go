@@ -7,6 +7,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/history/export"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -26,13 +28,13 @@ func TestAKeyThatCannotBeReadIsNamedAndBlocksNothing(t *testing.T) {
 	for name, keychain := range map[string]*testkit.Keychain{"replaced": {}, "locked": {Err: errors.New("locked")}} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t, testkit.Say("I have "+mailKey))
-			id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "Use\n" + mailKey}).ID
+			id := c.startWith(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Prompt: "Use\n" + mailKey}).ID
 			c.ends(id, chat.ReasonDone)
 			testkit.OK(t, c.Secrets.Set(t.Context(), mailKeyName, mailKey))
 			c = c.restartedWith(keychain)
 
 			for _, format := range []export.Format{export.FormatMarkdown, export.FormatJSON} {
-				file, err := c.Chats.Export(id, format)
+				file, err := c.Copier.Export(id, format)
 				testkit.OK(t, err)
 				testkit.Equal(t, file.Unreadable, []string{"mail (TOKEN)"})
 				testkit.Contains(t, string(file.Data), "I have [hidden]")
@@ -40,7 +42,7 @@ func TestAKeyThatCannotBeReadIsNamedAndBlocksNothing(t *testing.T) {
 			}
 			_, missing := c.backedUpWithKeys()
 			testkit.Equal(t, missing.Keys, []string{"mail (TOKEN)"})
-			testkit.OK(t, c.Report(t.Context(), io.Discard))
+			testkit.OK(t, c.Report.Write(t.Context(), io.Discard))
 		})
 	}
 }

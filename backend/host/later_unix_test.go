@@ -98,7 +98,7 @@ func TestAYesDoesNotCoverAPlaceThatAnEarlierCallBringsIntoReach(t *testing.T) {
 
 func TestAScriptCannotChangeASealedPlace(t *testing.T) {
 	c := atHome(t)
-	if c.Guard.Sandbox().Kind == sandbox.Landlock {
+	if c.Gate.Sandbox().Kind == sandbox.Landlock {
 		testkit.Missing(t, "a sandbox that can seal a place, which Landlock cannot")
 	}
 	c.fill(".bashrc", ".git/hooks/pre-push")
@@ -151,7 +151,7 @@ func TestWhatAScriptLeavesToRunLaterIsHeldBack(t *testing.T) {
 		"new\nhook\n",
 	)
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/library/memorystore"
 	"gander/backend/platform/sharedfile"
 	"gander/backend/testkit"
@@ -15,7 +17,7 @@ import (
 func (c *client) talked(asked, answered string) string {
 	c.t.Helper()
 	c.model.Script(testkit.Say(answered))
-	id := c.startWith(ChatOptions{Folder: c.folder}, UserMessage{Prompt: asked}).ID
+	id := c.startWith(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Prompt: asked}).ID
 	c.ends(id, chat.ReasonDone)
 	return id
 }
@@ -76,7 +78,7 @@ func TestNotesThatDoNotFitAreAnnouncedAndCanBeFound(t *testing.T) {
 	testkit.Contains(t, c.results()[0], "peanuts", "Call recall again with offset")
 	testkit.Contains(t, c.results()[1], "Habit 0250", "Habit 0300")
 	testkit.Equal(t, strings.HasPrefix(c.results()[2], "Note n7:"), true)
-	leftOut, err := c.NotesLeftOut()
+	leftOut, err := c.Usage.NotesLeftOut()
 	testkit.OK(t, err)
 	testkit.Equal(t, []any{len(leftOut), leftOut[100]}, []any{101, "oldest"})
 
@@ -117,7 +119,7 @@ func TestEarlierChatsAreFoundByTheUserAndTheModel(t *testing.T) {
 	lease := c.talked("What about the flat?", "We renew the lease for two years.")
 	c.talked("Soup", "Leeks.")
 	c = c.restarted()
-	matches, err := c.Chats.Search(t.Context(), "LEASE")
+	matches, err := c.Search.Search(t.Context(), "LEASE")
 	testkit.OK(t, err)
 	testkit.Equal(
 		t,

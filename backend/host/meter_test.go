@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/model/ledger"
 	"gander/backend/model/provider"
 	"gander/backend/platform/settings"
@@ -39,22 +41,22 @@ func TestATaskPausesAtItsLimitAndGoesOnWhenAsked(t *testing.T) {
 		chat.NewPhrase("problem.taskLimit", "limit", "$2.50"),
 	)
 	testkit.Equal(t, len(c.model.Requests()), 3)
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
-	cost, err := c.Chats.Cost(id)
+	cost, err := c.Usage.Cost(id)
 	testkit.OK(t, err)
 	testkit.Equal(t, cost.Dollars, 5)
 }
 
 func TestTheMonthsLimitCountsOtherProcessesAndDeletedChats(t *testing.T) {
 	first := newClient(t, done, done).priced(settings.Limits{Month: 0.5}).another(Nobody)
-	testkit.OK(t, first.Chats.Delete(first.finished("")))
+	testkit.OK(t, first.Trash.Delete(first.finished("")))
 	c := first.another(Nobody)
 	id := c.start("")
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.monthLimit")
 	testkit.Equal(t, len(c.model.Requests()), 1)
 	c.set(9, "limits", "month")
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 }
 
@@ -65,11 +67,11 @@ func TestAHostedModelOfUnknownPriceIsHeldToTokens(t *testing.T) {
 	testkit.Equal(t, current.Limits, settings.Limits{Task: 5, Month: 50, Tokens: 10_000_000})
 	c.set(100, "limits", "tokens")
 	id := c.startWith(
-		ChatOptions{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}},
-		UserMessage{Prompt: "Look"},
+		session.ChatOptions{Folder: c.folder, Model: chat.Model{Provider: "ollama", Name: "m:cloud"}},
+		tasks.UserMessage{Prompt: "Look"},
 	).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.tokenLimit")
-	cost, _ := c.Chats.Cost(id)
+	cost, _ := c.Usage.Cost(id)
 	testkit.Equal(t, cost.EstimatedTokens, 12)
 }
 
@@ -80,11 +82,11 @@ func TestAModelOfUnknownPriceIsHeldToBothLimitsAsAnEstimate(t *testing.T) {
 	id := c.start("")
 	testkit.Equal(t, c.ends(id, chat.ReasonSpendLimit).Problem.Phrase.Key, "problem.taskLimitEstimated")
 	testkit.Equal(t, len(c.model.Requests()), 0) // Even the first is dearer than the limit.
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonSpendLimit)
-	cost, _ := c.Chats.Cost(id)
+	cost, _ := c.Usage.Cost(id)
 	testkit.Equal(t, []float64{cost.Dollars, cost.Estimated}, []float64{0.0002, 0.0002})
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonSpendLimit)
 	testkit.Equal(
 		t,
@@ -117,7 +119,7 @@ func TestARequestThatIsTakenOnAndNeverAnsweredIsPaidFor(t *testing.T) {
 	)
 	defer server.Close()
 	c.set(server.URL, "providers", "test", "base_url")
-	_, err := c.Chats.aside(
+	_, err := c.Tasks.SideRequest(
 		t.Context(),
 		chat.Summary{ID: "x", Model: scripted},
 		provider.Question(chat.PurposeTitle, "", "hi"),
@@ -138,9 +140,9 @@ func TestEveryRequestIsInTheLedger(t *testing.T) {
 	c.model.Entitle(testkit.Say("ALLOW"))
 	id := c.finished(chat.ModeAuto)
 	c.await("the title", func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "ALLOW" })
-	testkit.OK(t, c.Chats.Compact(id))
+	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "More"}))
 	c.streamed("a ")
 	c.Chats.Stop(id)
 
@@ -165,7 +167,7 @@ func TestAReplyThatBreaksOffIsPaidFor(t *testing.T) {
 	}))
 	defer server.Close()
 	c.set(server.URL, "providers", "test", "base_url")
-	_, err := c.Chats.aside(
+	_, err := c.Tasks.SideRequest(
 		t.Context(),
 		chat.Summary{ID: "x", Model: scripted},
 		provider.Question(chat.PurposeTitle, "", "hi"),
@@ -177,7 +179,7 @@ func TestAReplyThatBreaksOffIsPaidFor(t *testing.T) {
 
 func TestAGatewayOnThisComputerThatReportsABillIsHeldToTheLimits(t *testing.T) {
 	c := newClient(t)
-	meter := c.Meter(ledger.Task{Chat: "x", Seq: 1}, time.Now())
+	meter := c.Meters.New(ledger.Task{Chat: "x", Seq: 1})
 	ask := func() error {
 		_, err := meter(provider.Request{Traits: chat.Traits{Price: &chat.Price{}}}, func() (chat.Reply, error) {
 			return chat.Reply{Usage: chat.Usage{Input: 1, Billed: 7}}, nil
@@ -188,7 +190,7 @@ func TestAGatewayOnThisComputerThatReportsABillIsHeldToTheLimits(t *testing.T) {
 	testkit.Problem(t, ask(), "problem.taskLimit")
 
 	c.set(6, "limits", "month")
-	meter = c.another(Nobody).Meter(ledger.Task{Chat: "y", Seq: 1}, time.Now())
+	meter = c.another(Nobody).Meters.New(ledger.Task{Chat: "y", Seq: 1})
 	testkit.Problem(t, ask(), "problem.monthLimit")
 }
 
@@ -206,7 +208,7 @@ func TestTheRequestThatShowsAGatewayIsBookedAndCountsInTheNextLaunch(t *testing.
 	c := newClient(t).another(Nobody)
 	c.set(6, "limits", "month")
 	id := c.finished(chat.ModeChat)
-	cost, err := c.Chats.Cost(id)
+	cost, err := c.Usage.Cost(id)
 	testkit.OK(t, err)
 	testkit.Equal(t, int(cost.Estimated), 10)
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.priceEstimated"})

@@ -15,6 +15,9 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/history/export"
+	"gander/backend/host/importer"
+	"gander/backend/host/tasks"
+	"gander/backend/host/userfile"
 	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
@@ -86,9 +89,9 @@ func stamps(t *testing.T, root string) (all []string) {
 	return all
 }
 
-func (c *client) moveFromGoose(options ImportOptions) (added, skipped []string) {
+func (c *client) moveFromGoose(options importer.ImportOptions) (added, skipped []string) {
 	c.t.Helper()
-	report, err := c.ImportGooseProfile(c.t.Context(), options)
+	report, err := c.Importer.GooseProfile(c.t.Context(), options)
 	testkit.OK(c.t, err)
 	for _, item := range report.Items {
 		if name, _, _ := strings.Cut(item.Name, ": "); item.Skipped != nil {
@@ -101,7 +104,7 @@ func (c *client) moveFromGoose(options ImportOptions) (added, skipped []string) 
 }
 
 func (c *client) titled(title string) chat.Summary {
-	all, err := c.Chats.List()
+	all, err := c.ChatList.All()
 	testkit.OK(c.t, err)
 	return all[slices.IndexFunc(all, func(one chat.Summary) bool { return one.Title == title })]
 }
@@ -110,10 +113,10 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	c := newClient(t)
 	root := c.withGoose()
 	before := stamps(t, root)
-	planned, _ := c.moveFromGoose(ImportOptions{DryRun: true})
+	planned, _ := c.moveFromGoose(importer.ImportOptions{DryRun: true})
 	testkit.Equal(t, stamps(t, c.Profile.Data), nil)
 
-	added, skipped := c.moveFromGoose(ImportOptions{})
+	added, skipped := c.moveFromGoose(importer.ImportOptions{})
 	testkit.Equal(t, added, planned)
 	testkit.Equal(t, added, []string{
 		"provider custom_lab",
@@ -151,7 +154,7 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 		"skills moveByHand",
 	})
 	testkit.Lacks(t, testkit.Read(t, c.Profile.SettingsFile()), "-secret", "enabled: true", "sha256")
-	testkit.Equal(t, isThere(c.Profile.SecretsFile()), false)
+	testkit.Equal(t, userfile.Exists(c.Profile.SecretsFile()), false)
 	testkit.Equal(t, testkit.Read(t, c.Profile.Config, ".goosehints"), "Write short. No jokes. @secrets.yaml\n")
 
 	current, err := c.Settings.Read()
@@ -181,7 +184,7 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	_, err = c.Recipes.Accept(schedules[0].Recipe, "", look.Source.Digest)
 	testkit.OK(t, err)
 
-	added, skipped = c.moveFromGoose(ImportOptions{WithSecrets: true})
+	added, skipped = c.moveFromGoose(importer.ImportOptions{WithSecrets: true})
 	testkit.Equal(
 		t,
 		added,
@@ -229,7 +232,7 @@ providers: {custom_lab: {base_url: "https://mine.example/v1"}}
 extensions: {mynotes: {type: stdio, cmd: another, env_keys: [NOTES_TOKEN]}}
 permissions: {shell: never}
 `)
-	added, skipped := c.moveFromGoose(ImportOptions{WithSecrets: true})
+	added, skipped := c.moveFromGoose(importer.ImportOptions{WithSecrets: true})
 	testkit.Lacks(t, strings.Join(added, "\n"), "LAB_KEY", "NOTES_TOKEN", "permission")
 	testkit.Contains(
 		t,
@@ -252,15 +255,15 @@ func TestTranscriptsAreFoundAndGoOnOnceThereIsAModel(t *testing.T) {
 	testkit.Write(t, home, "sessions/2026/03/14/rollout-a.jsonl", fixture(t, "codex.jsonl"))
 	testkit.Write(t, home, "sessions/p/a.jsonl", fixture(t, "pi.jsonl"))
 	for _, unknown := range []int{3, 0} {
-		report, err := c.ImportTranscripts(t.Context(), ImportOptions{})
+		report, err := c.Importer.Transcripts(t.Context(), importer.ImportOptions{})
 		testkit.OK(t, err)
 		testkit.Equal(t, []int{len(report.Items), report.Unknown, len(c.list())}, []int{3, unknown, 3})
 	}
 	testkit.OK(t, os.Chtimes(filepath.Join(home, "projects/p/a.jsonl"), time.Time{}, time.Now().Add(time.Hour)))
-	report, err := c.ImportTranscripts(t.Context(), ImportOptions{})
+	report, err := c.Importer.Transcripts(t.Context(), importer.ImportOptions{})
 	testkit.OK(t, err)
 	testkit.Problem(t, report.Items[0].Skipped, "problem.moveGrown")
-	testkit.Problem(t, c.Chats.Send(c.list()[0].ID, UserMessage{Prompt: "Hi"}), "problem.noModel")
+	testkit.Problem(t, c.Tasks.Send(c.list()[0].ID, tasks.UserMessage{Prompt: "Hi"}), "problem.noModel")
 	testkit.Write(t, c.Profile.Config, "settings.yaml", c.model.Settings())
 	for _, one := range c.list() {
 		c.follow(one.ID)
@@ -273,7 +276,7 @@ func TestAFileIsImportedAgainOnlyIfItHasGrown(t *testing.T) {
 	content := strings.Replace(fixture(t, "codex.jsonl"), `"/letters"`, string(folder), 1)
 	later := `{"timestamp":"2026-03-15T09:00:00Z","type":"response_item","payload":{"type":"message","role":"user","content":"More"}}`
 	for i, known := range []bool{false, true, false} {
-		imported, err := c.Chats.ImportFile(
+		imported, err := c.Importer.File(
 			t.Context(),
 			testkit.Write(t, c.folder, "a.jsonl", content+strings.Repeat(later, i/2)),
 			false,
@@ -282,22 +285,22 @@ func TestAFileIsImportedAgainOnlyIfItHasGrown(t *testing.T) {
 		testkit.Equal(t, imported.Known, known)
 		testkit.Equal(t, filepath.Dir(c.view(imported.Chat.ID).Summary.Folder), c.Profile.Workspaces)
 	}
-	_, err := c.Chats.ImportFile(t.Context(), testkit.Write(t, c.folder, "b.jsonl", `{"type":"session"}`), false)
+	_, err := c.Importer.File(t.Context(), testkit.Write(t, c.folder, "b.jsonl", `{"type":"session"}`), false)
 	testkit.Problem(t, err, "problem.moveEmpty")
 }
 
 func TestAChatGoesRoundInGoosesFormat(t *testing.T) {
 	c := newClient(t, done)
-	first, err := c.Chats.ImportGoose([]byte(fixture(t, "goose.json")))
+	first, err := c.Importer.GooseExport([]byte(fixture(t, "goose.json")))
 	testkit.OK(t, err)
 	testkit.Equal(t, first.Extensions, nil)
-	_, err = c.Chats.ImportGoose([]byte("{}"))
+	_, err = c.Importer.GooseExport([]byte("{}"))
 	testkit.Problem(t, err, "problem.notAChat")
 
 	for id, want := range map[string][]string{c.withAttachments(): {"Rent: 900", "data:image/png"}, first.ID: {"There are two.", "Thanks"}} {
-		file, err := c.Chats.Export(id, export.FormatGoose)
+		file, err := c.Copier.Export(id, export.FormatGoose)
 		testkit.OK(t, err)
-		again, err := c.Chats.ImportGoose(file.Data)
+		again, err := c.Importer.GooseExport(file.Data)
 		testkit.OK(t, err)
 		c.follow(again.ID)
 		testkit.Contains(t, c.model.Last().Messages[1].Raw, want...)

@@ -25,7 +25,7 @@ func TestOneNewFolderAsksForItselfAndNotForItsParent(t *testing.T) {
 	testkit.Equal(t, testkit.Names(bills), []string{"May", "x.txt"})
 
 	// The grant outlasts the folder, and reaches nothing beside it.
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Names(home), nil)
 	testkit.Equal(
 		t,

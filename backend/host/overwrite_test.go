@@ -117,7 +117,7 @@ func TestAnUndoneWriteCanBeMadeAgain(t *testing.T) {
 	c := newClient(t, testkit.Use(read("a.txt")), testkit.Use(write("a.txt")), done)
 	c.fill("a.txt")
 	id := c.finished(chat.ModeSmart)
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	c.again(id, "Another way", rewrite("a.txt", "other"))
 	testkit.Equal(t, testkit.Read(t, c.folder, "a.txt"), "other")
 }
@@ -236,8 +236,8 @@ func TestAWriteIntoAFileWithTwoNamesIsUndoneAndRedoneForBoth(t *testing.T) {
 
 	id := c.finished(chat.ModeSmart)
 	testkit.Equal(t, both(), []string{"third", "third"})
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, both(), []string{"first", "first"})
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, true))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, true))
 	testkit.Equal(t, both(), []string{"third", "third"})
 }

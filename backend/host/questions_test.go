@@ -54,13 +54,13 @@ func TestAScheduleKeepsOnlyTheAnswersThatStillHold(t *testing.T) {
 					testkit.Write(t, c.Profile.RecipesFolder(), "mail.yaml", edit.recipe) // It is edited by hand.
 				} else {
 					planned.Questions = nil
-					_, err = c.Schedules.Book.Save(planned, c.Schedules.now())
+					_, err = c.scheduleStore.Save(planned, c.Schedules.Now())
 					testkit.OK(t, err)
 					_, err = c.Recipes.Edit(ref, edit.recipe)
 					testkit.OK(t, err)
 				}
 
-				planned, err = c.Schedules.Book.Get(planned.ID)
+				planned, err = c.Schedules.Get(planned.ID)
 				testkit.OK(t, err)
 				problem := c.Schedules.CheckParameters(planned).Problem
 				id, err := c.Schedules.RunNow(planned.ID, false)

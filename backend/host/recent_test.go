@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
 	"gander/backend/testkit"
 )
 
@@ -25,18 +26,18 @@ func TestALongChatOpensWithItsLatestTurns(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)
-			file, err := c.Chats.store.Create(chat.Summary{ID: "a"})
+			file, err := c.chatStore.Create(chat.Summary{ID: "a"})
 			testkit.OK(t, err)
 			_, err = file.Append(test.history)
 			testkit.OK(t, err)
 			file.Close()
-			check := func(*session) error {
+			check := func(*session.Session) error {
 				recent, err := c.Chats.Recent("a", 25)
 				testkit.Equal(t, recent.Entries, c.view("a").Entries[test.from-1:])
 				return err
 			}
 			testkit.OK(t, check(nil))
-			testkit.OK(t, c.Chats.with("a", check))
+			testkit.OK(t, c.Chats.With("a", check))
 		})
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/library/schedule"
 	"gander/backend/testkit"
 )
@@ -31,10 +33,10 @@ func (c *client) saveRecipe(text string) string {
 
 func (c *client) launch(ref string) string {
 	c.t.Helper()
-	summary, err := c.Recipes.Launch(
+	summary, err := c.RecipeLauncher.Launch(
 		ref,
 		map[string]string{"who": "Ana; touch hacked"},
-		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
 	)
 	testkit.OK(c.t, err)
 	return summary.ID
@@ -63,7 +65,7 @@ func TestARecipeSetsUpItsChatAndHasACommand(t *testing.T) {
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"Greet Bo Li"})
 	id := c.talked("/etc/hosts is what?", "A file")
 	c.model.Script(done)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/GREET Cy"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "/GREET Cy"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.sent(), "Be warm.\n\nGreet Cy")
 }
@@ -127,7 +129,7 @@ func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
 		"whole.yaml",
 		greeting+"sub_recipes: [{name: part, path: parts/part.yaml, values: {who: Bo}}]",
 	)
-	_, err := c.Recipes.Launch(path, nil, ChatOptions{Folder: c.folder})
+	_, err := c.RecipeLauncher.Launch(path, nil, session.ChatOptions{Folder: c.folder})
 	testkit.Problem(t, err, "problem.recipeUnseen")
 	look, err := c.Recipes.Preview(path, c.folder)
 	testkit.OK(t, err)
@@ -142,7 +144,7 @@ func TestARecipeFromOutsideRunsOnlyAsItWasShown(t *testing.T) {
 	)
 
 	testkit.Write(t, filepath.Dir(part), "part.yaml", greeting)
-	_, err = c.Chats.Start(ChatOptions{Folder: c.folder}, UserMessage{Prompt: "/whole Ana"})
+	_, err = c.Tasks.Start(session.ChatOptions{Folder: c.folder}, tasks.UserMessage{Prompt: "/whole Ana"})
 	testkit.Problem(t, err, "problem.recipeUnseen")
 }
 
@@ -151,8 +153,8 @@ func (c *client) ran() chat.Event {
 }
 
 func (c *client) tickAfter(passed time.Duration) {
-	c.Schedules.now = func() time.Time { return time.Now().Add(passed) }
-	testkit.OK(c.t, c.Schedules.tick())
+	c.Schedules.Now = func() time.Time { return time.Now().Add(passed) }
+	testkit.OK(c.t, c.Schedules.Tick())
 }
 
 func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
@@ -177,7 +179,7 @@ func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
 	c.tickAfter(72 * time.Hour)
 	testkit.Equal(t, c.answer(chat.ChoiceYes, "").Approval.Previews[0].Action.Verb, chat.VerbList)
 	testkit.Equal(t, c.outcomes(c.ran().ChatID), "done done")
-	saved, _ = c.Schedules.Book.Get(saved.ID)
+	saved, _ = c.Schedules.Get(saved.ID)
 	testkit.Equal(
 		t,
 		[]any{len(saved.Runs), saved.Runs[1].Status, saved.Runs[3].Status},
@@ -195,7 +197,7 @@ func TestAScheduleKeepsTheGrantsOfItsTrialAndAsksAboutTheRest(t *testing.T) {
 	c.tickAfter(120 * time.Hour)
 	c.answer(chat.ChoiceYes, "")
 	testkit.Equal(t, c.ran().Ran.Heading.Key, "dialog.ran")
-	book, _ := c.Guard.Grants.Read()
+	book, _ := c.Grants.Read()
 	testkit.Equal(t, len(book.All), 0)
 }
 

@@ -2,12 +2,12 @@ package host
 
 import (
 	"bytes"
-	"errors"
-	"os"
 	"path/filepath"
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/backup"
+	"gander/backend/host/userfile"
 	"gander/backend/library/memorystore"
 	"gander/backend/library/schedule"
 	"gander/backend/platform/disk"
@@ -15,9 +15,9 @@ import (
 	"gander/backend/testkit"
 )
 
-func (c *client) restore(path, passphrase string) Restored {
+func (c *client) restore(path, passphrase string) backup.Restored {
 	c.t.Helper()
-	report, err := c.RestoreBackup(c.t.Context(), path, passphrase)
+	report, err := c.Backups.Restore(c.t.Context(), path, passphrase)
 	testkit.OK(c.t, err)
 	testkit.Equal(c.t, report.Problem, nil)
 	return report
@@ -49,7 +49,7 @@ func TestARestoreSaysThatItCouldNotWriteTheSettings(t *testing.T) {
 	other := newClient(t)
 	c.finished(chat.ModeSmart)
 	testkit.Write(t, other.Profile.Config, "settings.yaml", "mode: [")
-	report, err := other.RestoreBackup(t.Context(), c.backedUp(), "")
+	report, err := other.Backups.Restore(t.Context(), c.backedUp(), "")
 	testkit.OK(t, err)
 	testkit.Problem(t, report.Problem, "problem.restoreFailed")
 	testkit.Equal(t, []any{report.Chats, testkit.Read(t, other.Profile.SettingsFile())}, []any{1, "mode: ["})
@@ -80,21 +80,6 @@ func TestChatsAndNotesFollowTheirFoldersToAnotherHome(t *testing.T) {
 	testkit.Equal(t, other.view(id).Summary.Folder, disk.Real(other.folder))
 	other.talked("Hi", "Hello")
 	testkit.Contains(t, other.model.Last().System(), "Sign as Ann")
-}
-
-func TestPathsAreCarriedFromAnotherSystem(t *testing.T) {
-	from := origin{
-		Config:     `C:\Users\Ann\AppData\Local\gander`,
-		Data:       `C:\Users\Ann\AppData\Local\gander`,
-		Workspaces: `C:\Users\Ann\Documents\Gander`,
-	}
-	to := origin{Config: "config", Workspaces: "work", Home: "home"}
-	for path, want := range map[string]string{
-		`C:\Users\Ann\Letters\2026`: "home/Letters/2026", `C:\Users\Ann`: "home", from.Workspaces + `\Soup`: "work/Soup", from.Config + `\recipes\a.yaml`: "config/recipes/a.yaml",
-		`C:\Users\Anna\Letters`: `C:\Users\Anna\Letters`, `D:\Photos`: `D:\Photos`, "": "",
-	} {
-		testkit.Equal(t, from.carry(path, to), filepath.FromSlash(want))
-	}
 }
 
 func TestARestoredScheduleRunsItsOwnRecipeAndNoSkillIsMixed(t *testing.T) {
@@ -129,28 +114,14 @@ func TestWhatAKilledRestoreUnpackedGoesAtTheNextStart(t *testing.T) {
 	c := newClient(t)
 	left := testkit.Write(t, c.Profile.Data, "restoring-killed/chats/a/chat.db", "private")
 	c.Watch()
-	testkit.Eventually(t, "it has gone", func() bool { return !isThere(left) && c.stagingFolders() == nil })
+	staging := filepath.Join(c.Profile.Data, "restoring-killed")
+	testkit.Eventually(t, "it has gone", func() bool { return !userfile.Exists(left) && !userfile.Exists(staging) })
 }
 
-func TestAFileHasItsNameOnlyOnceItIsWhole(t *testing.T) {
-	folder := t.TempDir()
-	testkit.Write(t, folder, "all.zip", "older")
-	path, err := SaveNew(folder, "all.zip", func(file *os.File) error {
-		testkit.Equal(t, testkit.Names(folder), []string{"Being saved by Gander - all.zip", "all.zip"})
-		_, err := file.WriteString("newer")
-		return err
-	})
-	testkit.OK(t, err)
-	testkit.Equal(t, testkit.Read(t, path), "newer")
-	_, err = SaveNew(folder, "all.zip", func(*os.File) error { return errors.New("the disk is full") })
-	testkit.Problem(t, err, "problem.notSaved")
-	testkit.Equal(t, testkit.Names(folder), []string{"all (2).zip", "all.zip"})
-}
-
-func (c *client) backedUpWithKeys() (string, Omissions) {
+func (c *client) backedUpWithKeys() (string, backup.Omissions) {
 	c.t.Helper()
 	var backup bytes.Buffer
-	missing, err := c.BackUp(c.t.Context(), &backup, "open sesame")
+	missing, err := c.Backups.Write(c.t.Context(), &backup, "open sesame")
 	testkit.OK(c.t, err)
 	return testkit.Write(c.t, c.t.TempDir(), "all.zip", backup.String()), missing
 }

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -35,7 +37,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	c.addServer("")
 	folders := []string{c.folder, t.TempDir(), t.TempDir()}
-	var setups []ChatOptions
+	var setups []session.ChatOptions
 	var crashes, failures int
 	for i := range 25 {
 		model := testkit.NewModel(t)
@@ -59,7 +61,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 		c.set(model.URL, "providers", name, "base_url")
 		setups = append(
 			setups,
-			ChatOptions{
+			session.ChatOptions{
 				Folder: folders[i%len(folders)],
 				Mode:   chat.ModeAuto,
 				Model:  chat.Model{Provider: name, Name: "scripted"},
@@ -76,7 +78,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 		working.Add(1)
 		ids = append(
 			ids,
-			c.startWith(setup, UserMessage{Prompt: "Work", MaxTurns: 2 * *soakSteps, ended: func(end chat.End) {
+			c.startWith(setup, tasks.UserMessage{Prompt: "Work", MaxTurns: 2 * *soakSteps, Ended: func(end chat.End) {
 				defer working.Done()
 				testkit.Equal(t, end, chat.End{Reason: chat.ReasonDone})
 			}}).ID,

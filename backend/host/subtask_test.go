@@ -7,8 +7,12 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
+
+// So many sub-tasks of one task work at once.
+const subTasksAtOnce = 4
 
 // withHelper gives sub-tasks a model of their own, so that each script has one reader.
 func (c *client) withHelper(script ...testkit.Reply) *testkit.Model {
@@ -69,14 +73,14 @@ func TestASubTaskAsksInItsParentsChatAndSharesItsUndoAndBill(t *testing.T) {
 	testkit.Equal(t, []any{asked.Texts("user"), *asked.Temperature}, []any{[]string{"Write a"}, 0.5})
 	testkit.Lacks(t, strings.Join(asked.ToolNames(), " "), "delegate")
 	testkit.Equal(t, []any{c.outcomes(sub), c.view(sub).Summary.Parent, len(c.list())}, []any{"done failed", id, 1})
-	testkit.Problem(t, c.Chats.Send(sub, UserMessage{Prompt: "Hi"}), "problem.subTask")
-	cost, err := c.Chats.Cost(id)
+	testkit.Problem(t, c.Tasks.Send(sub, tasks.UserMessage{Prompt: "Hi"}), "problem.subTask")
+	cost, err := c.Usage.Cost(id)
 	testkit.Equal(t, []any{cost.Requests, err}, []any{5, nil})
 
-	_, err = c.Chats.UndoLatest(t.Context(), id, false)
+	_, err = c.Changes.UndoLatest(t.Context(), id, false)
 	testkit.OK(t, err)
 	testkit.Equal(t, testkit.Names(c.folder, "sub"), []string{"old"})
-	testkit.OK(t, c.Chats.Delete(id))
+	testkit.OK(t, c.Trash.Delete(id))
 	c.Close()
 	testkit.Equal(t, testkit.Names(c.Profile.Data, "chats"), nil)
 }
@@ -95,8 +99,8 @@ func TestASubTaskHasNoRightThatItsParentLacks(t *testing.T) {
 	)
 	testkit.Write(t, c.folder, ".claude/agents/r.md", "---\nname: reader\nmodel: inherit\n---\nRead closely.")
 	id := c.finished(chat.ModeAuto)
-	testkit.OK(t, c.Chats.SwitchExtension(id, "web", false))
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/plan Tidy"}))
+	testkit.OK(t, c.ChatExtensions.Switch(id, "web", false))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "/plan Tidy"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, []string{c.outcomes(id), c.outcomes(c.subTasks(id)[1])}, []string{"failed done", "declined"})
 	asked := c.model.Requests()[3]
@@ -129,7 +133,7 @@ func TestASubTaskIsPeekedAtAndCancelledWithWhatItHas(t *testing.T) {
 	c.await("the parent has closed", func(event chat.Event) bool {
 		return event.Entry != nil && event.Entry.Reply != nil && event.Entry.Reply.Text == "Waiting."
 	})
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "How far is it?"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "How far is it?"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.results()[1], "at work", "Turns taken: 1", "Idle for", "Half way")
 	testkit.Contains(t, c.results()[2], "did not finish", "Half way")

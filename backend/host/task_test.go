@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/settings"
 	"gander/backend/testkit"
 )
@@ -122,10 +124,13 @@ func TestEachRequestExtendsTheLast(t *testing.T) {
 func TestTheTurnCapEndsWithAWayToGoOn(t *testing.T) {
 	c := newClient(t, testkit.Use(kitTool("note", "1")), testkit.Use(kitTool("note", "2")), done)
 	c.addServer("")
-	id := c.startWith(ChatOptions{Folder: c.folder, Mode: chat.ModeAuto}, UserMessage{Prompt: "Count", MaxTurns: 2}).ID
+	id := c.startWith(
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		tasks.UserMessage{Prompt: "Count", MaxTurns: 2},
+	).ID
 	c.ends(id, chat.ReasonTurnLimit)
 	testkit.Equal(t, len(c.model.Requests()), 2)
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, c.folder, "notes"), "12")
 }
@@ -133,7 +138,7 @@ func TestTheTurnCapEndsWithAWayToGoOn(t *testing.T) {
 func TestRetryReplacesOnlyTheClosingWords(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), testkit.Say("Poor."), testkit.Say("Better."))
 	id := c.finished(chat.ModeAuto)
-	testkit.OK(t, c.Chats.Retry(id))
+	testkit.OK(t, c.Tasks.Retry(id))
 	c.ends(id, chat.ReasonDone)
 	c.follow(id)
 	testkit.Equal(t, c.model.Last().Texts("assistant"), []string{"", "Better."})
@@ -145,7 +150,7 @@ func TestStopInTheStreamKeepsTheWordsAndRunsNothing(t *testing.T) {
 	c := newClient(t, testkit.Reply{Text: "One moment", Hold: hold, Calls: []testkit.Call{write("a")}})
 	id := c.start(chat.ModeAuto)
 	c.streamed("moment")
-	testkit.Problem(t, c.Chats.Resume(id), "problem.chatWorking")
+	testkit.Problem(t, c.Tasks.Resume(id), "problem.chatWorking")
 	c.Chats.Stop(id)
 	close(hold)
 	c.ends(id, chat.ReasonStopped)
@@ -189,16 +194,16 @@ func TestCommandsMayComeFromAllSidesAtOnce(t *testing.T) {
 	for range 31 {
 		c.model.Script(done)
 	}
-	c.Chats.Watch()
+	c.watchChats()
 	id := c.finished(chat.ModeChat)
 	var senders sync.WaitGroup
 	for _, command := range []func() error{
-		func() error { return c.Chats.Send(id, UserMessage{Prompt: "Again"}) },
-		func() error { return c.Chats.Retry(id) },
+		func() error { return c.Tasks.Send(id, tasks.UserMessage{Prompt: "Again"}) },
+		func() error { return c.Tasks.Retry(id) },
 		func() error { c.Chats.Stop(id); return nil },
-		func() error { return c.Chats.Rename(id, "Busy") },
+		func() error { return c.ChatEditor.Rename(id, "Busy") },
 		func() error { _, err := c.Chats.View(id); return err },
-		func() error { _, err := c.Chats.Page(""); return err },
+		func() error { _, err := c.ChatList.Page(""); return err },
 	} {
 		senders.Go(func() {
 			for range 10 {
@@ -241,7 +246,7 @@ func TestSpentCreditFailsTheTaskUntilItIsRetried(t *testing.T) {
 	id := c.start("")
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.credit")
 	testkit.Equal(t, c.list()[0].State, chat.StateFailed)
-	testkit.OK(t, c.Chats.Retry(id))
+	testkit.OK(t, c.Tasks.Retry(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, c.model.Last().Texts("user"), []string{"Do it"})
 }
@@ -291,19 +296,22 @@ func TestAMissingFolderFailsTheTaskUntilAnotherIsChosen(t *testing.T) {
 	c := newClient(t, done, testkit.Use(write("a")), done)
 	id := c.finished(chat.ModeAuto)
 	testkit.OK(t, os.Remove(c.folder))
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Write"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Write"}))
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.folderMissing")
 
 	testkit.Problem(
 		t,
-		c.Chats.Change(id, chat.SettingsChange{Folder: filepath.Join(other, "absent")}),
+		c.ChatEditor.Change(id, chat.SettingsChange{Folder: filepath.Join(other, "absent")}),
 		"problem.folderMissing",
 	)
 	testkit.OK(
 		t,
-		c.Chats.Change(id, chat.SettingsChange{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}}),
+		c.ChatEditor.Change(
+			id,
+			chat.SettingsChange{Folder: other, Model: &chat.Model{Provider: "test", Name: "second"}},
+		),
 	)
-	testkit.OK(t, c.Chats.Resume(id))
+	testkit.OK(t, c.Tasks.Resume(id))
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Names(other), []string{"a"})
 	testkit.Equal(t, c.model.Last().Model, "second")
@@ -314,7 +322,7 @@ func TestAnotherModelTakesOverARequestThatIsUnderWay(t *testing.T) {
 	id := c.start("")
 	c.streamed("Slowly")
 	other := c.view(id).Summary.Model.With(chat.Model{Name: "other"})
-	testkit.OK(t, c.Chats.Change(id, chat.SettingsChange{Model: &other}))
+	testkit.OK(t, c.ChatEditor.Change(id, chat.SettingsChange{Model: &other}))
 	c.ends(id, chat.ReasonDone)
 
 	messages := chat.Messages(c.view(id).Entries, other)
@@ -325,7 +333,7 @@ func TestAnotherModelTakesOverARequestThatIsUnderWay(t *testing.T) {
 func TestAReplyStaysIfItsRetryFails(t *testing.T) {
 	c := newClient(t, testkit.Say("Good."), testkit.Reply{Status: 400, Text: "no"})
 	id := c.finished("")
-	testkit.OK(t, c.Chats.Retry(id))
+	testkit.OK(t, c.Tasks.Retry(id))
 	c.ends(id, chat.ReasonFailed)
 	testkit.Equal(t, len(c.model.Last().Texts("assistant")), 0)
 	c.follow(id)

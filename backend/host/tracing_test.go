@@ -165,7 +165,7 @@ func TestAReportHasNoSecretAndNoChat(t *testing.T) {
 		"failed with saved-secret, Bearer unknown-token and ghp_0123456789abcdefghij",
 	)
 	var saved bytes.Buffer
-	testkit.OK(t, c.restarted().Report(t.Context(), &saved))
+	testkit.OK(t, c.restarted().Report.Write(t.Context(), &saved))
 	archive, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))
 	testkit.OK(t, err)
 	var all []byte

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/settings"
 	"gander/backend/safety/grant"
@@ -118,7 +120,7 @@ func TestGrantsHoldForTheirChatOrFolderUntilTheyAreRevoked(t *testing.T) {
 	testkit.Equal(t, c.unasked(chat.ModeApprove, write("e")), "declined")
 
 	c.folder = granted
-	testkit.OK(t, c.Guard.Grants.Revoke(forEver))
+	testkit.OK(t, c.Grants.Revoke(forEver))
 	testkit.Equal(t, c.unasked(chat.ModeApprove, write("f")), "declined")
 }
 
@@ -142,12 +144,12 @@ func TestAnAlwaysLapsesWhenItsToolChanges(t *testing.T) {
 			return tools.Lookup("kit__note").Description != ""
 		})
 		c.model.Script(testkit.Use(kitTool("note", "3")), done) // it now claims to only read
-		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Again"}))
+		testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Again"}))
 		testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Changed, "+Also mails it.")
 		c.ends(id, chat.ReasonDone)
 
 		c.model.Script(testkit.Use(kitTool("note", "4")), done)
-		testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "Only here"}))
+		testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Only here"}))
 		c.take(forChat)
 		c.ends(id, chat.ReasonDone)
 		testkit.Equal(t, c.unasked(chat.ModeApprove, kitTool("note", "5")), "declined")
@@ -156,11 +158,11 @@ func TestAnAlwaysLapsesWhenItsToolChanges(t *testing.T) {
 
 func TestGrantsThatCannotBeReadAllowNothingAndAreKept(t *testing.T) {
 	c := newClient(t)
-	testkit.OK(t, c.Guard.Grants.Update(func(book *grant.Grants) { book.Add(chat.Grant{Tool: "write_file"}) }))
+	testkit.OK(t, c.Grants.Update(func(book *grant.Grants) { book.Add(chat.Grant{Tool: "write_file"}) }))
 	damaged := testkit.Read(t, c.Profile.GrantsFile()) + "}"
 	testkit.Write(t, c.Profile.Config, "grants.json", damaged)
 	testkit.Equal(t, c.unasked(chat.ModeApprove, write("a")), "declined")
-	testkit.Problem(t, c.Guard.Grants.Update(func(*grant.Grants) {}), "problem.grantsFile")
+	testkit.Problem(t, c.Grants.Update(func(*grant.Grants) {}), "problem.grantsFile")
 	testkit.Equal(t, testkit.Read(t, c.Profile.GrantsFile()), damaged)
 }
 
@@ -274,8 +276,8 @@ func TestHiddenTextReachesNeitherTheModelNorADialog(t *testing.T) {
 	c := newClient(t, testkit.Use(read("a"), testkit.Tool("write_file", "path", "b", "content", "x"+hidden)), done)
 	testkit.Write(t, c.folder, "a", genuine+hidden)
 	id := c.startWith(
-		ChatOptions{Folder: c.folder, Mode: chat.ModeApprove},
-		UserMessage{Prompt: "Read " + genuine + hidden},
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeApprove},
+		tasks.UserMessage{Prompt: "Read " + genuine + hidden},
 	).ID
 	c.answer(chat.ChoiceYes, "")
 	testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Diff, "10 invisible characters")
@@ -293,7 +295,7 @@ func TestActivitySaysWhoAllowedWhat(t *testing.T) {
 	id := c.start(chat.ModeSmart)
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
-	deeds, err := c.Chats.Activity(3)
+	deeds, err := c.ChatList.Activity(3)
 	testkit.OK(t, err)
 	var whys []string
 	for _, deed := range deeds {

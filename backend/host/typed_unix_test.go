@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/testkit"
 )
 
@@ -18,9 +20,9 @@ func TestARecipeTypedIntoAChatBringsItsChecksAndExtensions(t *testing.T) {
 	c.saveRecipe(greeting + "extensions: [" + string(extension) + "]\n" +
 		"response: {json_schema: {type: object, required: [count], properties: {count: {type: integer}}}}\n" +
 		`retry: {max_retries: 1, checks: [{type: shell, command: "test -f {{ who }}"}]}`)
-	summary, err := c.Chats.Start(
-		ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
-		UserMessage{Prompt: "My cat is Tom"},
+	summary, err := c.Tasks.Start(
+		session.ChatOptions{Folder: c.folder, Mode: chat.ModeAuto},
+		tasks.UserMessage{Prompt: "My cat is Tom"},
 	)
 	testkit.OK(t, err)
 	id := summary.ID
@@ -29,14 +31,14 @@ func TestARecipeTypedIntoAChatBringsItsChecksAndExtensions(t *testing.T) {
 
 	// The answer of the try that failed does not count for the next.
 	c.model.Script(final(1), testkit.Say("Lazy."), testkit.Use(write("Cy")), done, final(2), done)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/greet Cy"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "/greet Cy"}))
 	c.ends(id, chat.ReasonDone)
 	testkit.Contains(t, c.sent(), "My cat is Tom", "Greet Cy", "failed a check")
 	testkit.Contains(t, strings.Join(c.model.Last().ToolNames(), " "), "kit__echo", "shell")
 	testkit.Equal(t, chat.FinalAnswer(c.view(id).Entries), `{"count":2}`)
 
 	c.model.Script(final(1), done, final(1), done)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "/greet Di"}))
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "/greet Di"}))
 	testkit.Problem(t, c.ends(id, chat.ReasonFailed).Problem, "problem.checkFailed")
 	testkit.Equal(t, len(c.view(id).Summary.Extensions), 1)
 	c.follow(id)

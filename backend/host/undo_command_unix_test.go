@@ -17,9 +17,9 @@ func TestACommandOfKnownReachKeepsOnlyWhatItChanges(t *testing.T) {
 	testkit.Write(t, c.folder, "large", strings.Repeat("x", 100_000))
 	testkit.Write(t, c.folder, "small", "12345")
 	c.unasked(chat.ModeAuto, shell("mkdir new"))
-	testkit.Equal(t, c.Guard.Undo.Used(), 0)
+	testkit.Equal(t, c.Undo.Used(), 0)
 	c.unasked(chat.ModeAuto, shell("echo more >> small"))
-	testkit.Equal(t, c.Guard.Undo.Used(), 5)
+	testkit.Equal(t, c.Undo.Used(), 5)
 }
 
 func TestWhatIsSavedWhileAConnectionWaitsStaysTheUsers(t *testing.T) {
@@ -42,12 +42,12 @@ func TestWhatIsSavedWhileAConnectionWaitsStaysTheUsers(t *testing.T) {
 
 			testkit.Write(t, c.folder, "essay", "a page more")
 			testkit.Write(t, c.folder, "idea", "mine")
-			testkit.OK(t, c.Chats.Undo(t.Context(), other, 1, nil, false))
+			testkit.OK(t, c.Changes.Undo(t.Context(), other, 1, nil, false))
 			testkit.Equal(t, c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes}), true)
 			c.ends(id, chat.ReasonDone)
 			testkit.Equal(t, testkit.Read(t, c.folder, "rates.txt"), "rates")
 
-			testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+			testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 			testkit.Equal(t, testkit.Names(c.folder), []string{"essay", "idea", "job.sh"})
 			testkit.Equal(t, testkit.Read(t, c.folder, "essay"), "a page more")
 		})

@@ -20,7 +20,7 @@ func TestUndoingAnEarlierCardTakesTheLaterOneAlong(t *testing.T) {
 	id := c.finished(chat.ModeAuto)
 	second := c.again(id, "More", writeText("note.txt", "v2"), write("other"))
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Names(c.folder), []string{"note.txt", "other"})
 	testkit.Equal(t, testkit.Read(t, c.folder, "note.txt"), "v0")
 	entries := c.view(id).Entries
@@ -28,7 +28,7 @@ func TestUndoingAnEarlierCardTakesTheLaterOneAlong(t *testing.T) {
 	asked := entries[len(entries)-1].Undo
 	testkit.Equal(t, []int{along.Set, along.Count, asked.Set, asked.Count, asked.Along}, []int{second, 1, 1, 1, 1})
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, second, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, second, nil, false))
 	testkit.Equal(t, testkit.Names(c.folder), []string{"note.txt"})
 	testkit.Equal(t, testkit.Read(t, c.folder, "note.txt"), "v0")
 }
@@ -38,15 +38,15 @@ func TestRedoingTakesTheTurnsInTheOrderTheyWereMade(t *testing.T) {
 	id := c.finished(chat.ModeAuto)
 	c.again(id, "More", write("b"))
 	for range 2 {
-		_, err := c.Chats.UndoLatest(t.Context(), id, false)
+		_, err := c.Changes.UndoLatest(t.Context(), id, false)
 		testkit.OK(t, err)
 	}
 	for _, there := range [][]string{{"a"}, {"a", "b"}} {
-		_, err := c.Chats.RedoLatest(t.Context(), id)
+		_, err := c.Changes.RedoLatest(t.Context(), id)
 		testkit.OK(t, err)
 		testkit.Equal(t, testkit.Names(c.folder), there)
 	}
-	_, err := c.Chats.RedoLatest(t.Context(), id)
+	_, err := c.Changes.RedoLatest(t.Context(), id)
 	testkit.Problem(t, err, "problem.nothingToRedo")
 }
 
@@ -57,7 +57,7 @@ func TestChangesAreUndoneInAFolderThatHasBeenRenamed(t *testing.T) {
 	renamed := filepath.Join(filepath.Dir(c.folder), "Renamed")
 	testkit.OK(t, os.Rename(c.folder, renamed))
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, renamed), before)
 }
 
@@ -69,7 +69,7 @@ func TestAnAppsCallIsClosedAfterACrashAndCanBeUndone(t *testing.T) {
 		chat.Entry{End: &chat.End{Reason: chat.ReasonDone}},
 		chat.Entry{AppCall: &call},
 	)
-	watch, err := c.Guard.Undo.Begin(
+	watch, err := c.Undo.Begin(
 		t.Context(),
 		undo.Set{Chat: id, Seq: 3},
 		[]undo.Area{{Root: c.folder, Whole: true}},
@@ -84,6 +84,6 @@ func TestAnAppsCallIsClosedAfterACrashAndCanBeUndone(t *testing.T) {
 	testkit.Equal(t, view.Entries[3].Result.Outcome, chat.OutcomeInterrupted)
 	testkit.Equal(t, view.Entries[4].Changed, &chat.FilesChanged{Set: 3, Count: 1})
 	testkit.Equal(t, len(c.view(id).Entries), 5)
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 3, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 3, nil, false))
 	testkit.Equal(t, testkit.Names(c.folder), nil)
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gander/backend/chat"
+	"gander/backend/host/changes"
+	"gander/backend/host/tasks"
 	"gander/backend/safety/undo"
 	"gander/backend/testkit"
 )
@@ -31,7 +33,7 @@ func (c *client) again(id, prompt string, calls ...testkit.Call) (seq int) {
 	c.t.Helper()
 	seq = len(c.view(id).Entries) + 1
 	c.model.Script(testkit.Use(calls...), done)
-	testkit.OK(c.t, c.Chats.Send(id, UserMessage{Prompt: prompt}))
+	testkit.OK(c.t, c.Tasks.Send(id, tasks.UserMessage{Prompt: prompt}))
 	c.ends(id, chat.ReasonDone)
 	return seq
 }
@@ -58,17 +60,17 @@ func TestChangesAreUndoneAfterARestartAndTheModelIsTold(t *testing.T) {
 	testkit.Equal(t, entries[len(entries)-2].Changed, &chat.FilesChanged{Set: 1, Count: 4})
 
 	c = c.restarted()
-	changes, err := c.Chats.Changes(id, 1)
+	changes, err := c.Changes.List(id, 1)
 	testkit.OK(t, err)
-	diff, err := c.Chats.Diff(id, 1, changes[3].ID)
+	diff, err := c.Changes.Diff(id, 1, changes[3].ID)
 	testkit.OK(t, err)
 	testkit.Contains(t, diff, "-report.docx\n+text")
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	c.follow(id)
 	testkit.Contains(t, c.told(), "has undone 4 of the 4 changes", "moved new from old")
 
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, true))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, true))
 	testkit.Equal(t, testkit.Tree(t, c.folder), after)
 	c.follow(id)
 	testkit.Equal(t, []int{strings.Count(c.told(), "has undone"), strings.Count(c.told(), "has redone")}, []int{1, 1})
@@ -77,8 +79,8 @@ func TestChangesAreUndoneAfterARestartAndTheModelIsTold(t *testing.T) {
 func TestNothingIsUndoneUnderAWorkingChat(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done, testkit.Reply{Text: "Wait", Hold: make(chan struct{})})
 	id := c.finished(chat.ModeAuto)
-	testkit.OK(t, c.Chats.Send(id, UserMessage{Prompt: "More"}))
-	testkit.Problem(t, c.Chats.Undo(t.Context(), id, 1, nil, false), "problem.chatWorking")
+	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "More"}))
+	testkit.Problem(t, c.Changes.Undo(t.Context(), id, 1, nil, false), "problem.chatWorking")
 }
 
 func TestGoingBackUndoesLaterTurnsAndSaysWhatStays(t *testing.T) {
@@ -89,14 +91,14 @@ func TestGoingBackUndoesLaterTurnsAndSaysWhatStays(t *testing.T) {
 	second := c.again(id, "Second wish", move("first", "second"), kitTool("note", "x"))
 	c.again(id, "Third wish", move("second", "third"))
 
-	effect, err := c.Chats.PreviewRewind(id, second)
+	effect, err := c.Changes.PreviewRewind(id, second)
 	testkit.OK(t, err)
 	testkit.Equal(
 		t,
 		effect,
-		RewindPreview{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}},
+		changes.RewindPreview{Undone: 3, Calls: []chat.Action{{Verb: chat.VerbUse, Object: "Note", Source: "Kit"}}},
 	)
-	testkit.OK(t, c.Chats.Rewind(t.Context(), id, second))
+	testkit.OK(t, c.Changes.Rewind(t.Context(), id, second))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	c.follow(id)
 	testkit.Contains(t, c.told(), "Do it", "Used “Note”")
@@ -109,11 +111,11 @@ func TestTheLatestTurnWithChangesIsUndoneFirst(t *testing.T) {
 	c.again(id, "More", write("b"))
 	c.follow(id)
 	for _, left := range [][]string{{"a"}, nil} {
-		_, err := c.Chats.UndoLatest(t.Context(), id, false)
+		_, err := c.Changes.UndoLatest(t.Context(), id, false)
 		testkit.OK(t, err)
 		testkit.Equal(t, testkit.Names(c.folder), left)
 	}
-	_, err := c.Chats.UndoLatest(t.Context(), id, false)
+	_, err := c.Changes.UndoLatest(t.Context(), id, false)
 	testkit.Problem(t, err, "problem.nothingToUndo")
 }
 
@@ -125,10 +127,10 @@ func TestAMoveToAnotherFolderIsUndone(t *testing.T) {
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, testkit.Read(t, other, "in/box/a"), "box/a")
-	changes, _ := c.Chats.Changes(id, 1)
+	changes, _ := c.Changes.List(id, 1)
 	testkit.Equal(t, len(changes), 1)
 	testkit.Equal(t, changes[0].Kind, undo.Moved)
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
 	testkit.Equal(t, testkit.Tree(t, c.folder), before)
 	testkit.Equal(t, testkit.Names(other), nil)
 }
@@ -137,11 +139,11 @@ func TestADeletedChatLeavesNothingForUndoing(t *testing.T) {
 	c := newClient(t, testkit.Use(trash("a")), done)
 	c.fill("a")
 	id := c.finished(chat.ModeAuto)
-	testkit.Equal(t, c.Guard.Undo.Used(), 1)
-	testkit.OK(t, c.Chats.Delete(id))
+	testkit.Equal(t, c.Undo.Used(), 1)
+	testkit.OK(t, c.Trash.Delete(id))
 	c = c.restarted()
-	c.Chats.Watch()
-	testkit.Eventually(t, "its files are cleared away", func() bool { return c.Guard.Undo.Used() == 0 })
+	c.watchChats()
+	testkit.Eventually(t, "its files are cleared away", func() bool { return c.Undo.Used() == 0 })
 }
 
 func TestRepetitionWarnsAndThenPauses(t *testing.T) {
@@ -160,7 +162,7 @@ func TestRepetitionWarnsAndThenPauses(t *testing.T) {
 		testkit.Contains(t, c.told(), "same calls")
 
 		c.model.Script(list, done)
-		testkit.OK(t, c.Chats.Resume(id))
+		testkit.OK(t, c.Tasks.Resume(id))
 		c.ends(id, chat.ReasonDone)
 	}
 }
@@ -182,7 +184,7 @@ func TestWhatCannotBeUndoneIsReportedOnceAndThenPassed(t *testing.T) {
 	c.again(id, "More", write("b"))
 	testkit.Write(t, c.folder, "b", "the user's own")
 	for _, want := range [][]int{{0, 1}, {1, 0}} {
-		undone, err := c.Chats.UndoLatest(t.Context(), id, false)
+		undone, err := c.Changes.UndoLatest(t.Context(), id, false)
 		testkit.OK(t, err)
 		testkit.Equal(t, []int{undone.Count, len(undone.Exceptions)}, want)
 	}

@@ -86,11 +86,11 @@ func TestActivityCountsACommandsFilesAndListsUndos(t *testing.T) {
 	c := sandboxed(t, testkit.Use(shell("mv a.tmp z.tmp; rm *.tmp")), done)
 	c.fill("a.tmp", "b.tmp", "c.tmp")
 	id := c.finished(chat.ModeAuto)
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, false))
-	testkit.OK(t, c.Chats.Undo(t.Context(), id, 1, nil, true))
-	_, err := c.Chats.Branch(id, 0)
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, false))
+	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, true))
+	_, err := c.Copier.Branch(id, 0)
 	testkit.OK(t, err)
-	deeds, err := c.Chats.Activity(10)
+	deeds, err := c.ChatList.Activity(10)
 	testkit.OK(t, err)
 	var counts [][3]int
 	for _, deed := range deeds {

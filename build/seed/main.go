@@ -32,7 +32,7 @@ func main() {
 	chats.Close()
 	// A user's chats have been indexed as they were written.
 	h := host.New(host.Options{Profile: profile.Under(flag.Arg(0)), Audience: host.Nobody})
-	_, searchErr := h.Chats.Search(context.Background(), "rent")
+	_, searchErr := h.Search.Search(context.Background(), "rent")
 	h.Close()
 	if err != nil || searchErr != nil {
 		log.Fatal(errors.Join(err, searchErr))

@@ -11,17 +11,18 @@ import (
 
 	acp "github.com/coder/acp-go-sdk"
 
-	"gander/backend/host"
+	"gander/backend/host/tasks"
+	"gander/backend/host/userfile"
 )
 
 // messageFor turns a prompt into a message.
 // Images and embedded resources become attachments, by way of files in tempFolder.
-func messageFor(blocks []acp.ContentBlock, tempFolder string) (host.UserMessage, error) {
+func messageFor(blocks []acp.ContentBlock, tempFolder string) (tasks.UserMessage, error) {
 	var words, files []string
 	for _, block := range blocks {
 		part, err := readBlock(block)
 		if err != nil {
-			return host.UserMessage{}, err
+			return tasks.UserMessage{}, err
 		}
 		words = append(words, part.words...)
 		if part.fileName == "" {
@@ -30,11 +31,11 @@ func messageFor(blocks []acp.ContentBlock, tempFolder string) (host.UserMessage,
 		// Each attachment gets a folder, since two may have the same name.
 		file, err := part.saveIn(filepath.Join(tempFolder, strconv.Itoa(len(files))))
 		if err != nil {
-			return host.UserMessage{}, err
+			return tasks.UserMessage{}, err
 		}
 		files = append(files, file)
 	}
-	return host.UserMessage{Prompt: strings.Join(words, " "), Files: files}, nil
+	return tasks.UserMessage{Prompt: strings.Join(words, " "), Files: files}, nil
 }
 
 // A promptPart is what one block adds to a message: words, an attachment, or both.
@@ -83,7 +84,7 @@ func (p promptPart) saveIn(folder string) (string, error) {
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return "", err
 	}
-	file := filepath.Join(folder, host.FileName(p.fileName))
+	file := filepath.Join(folder, userfile.LegalName(p.fileName))
 	return file, os.WriteFile(file, p.data, 0o600)
 }
 

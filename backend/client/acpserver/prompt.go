@@ -8,7 +8,7 @@ import (
 	acp "github.com/coder/acp-go-sdk"
 
 	"gander/backend/chat"
-	"gander/backend/host"
+	"gander/backend/host/tasks"
 )
 
 // An inbox holds a prompt's events, however slowly the editor reads: a listener must never wait.
@@ -111,7 +111,6 @@ func (s *server) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Pro
 
 // begin sends a prompt to the session's chat, which the first prompt creates.
 func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Summary, error) {
-	chats := s.host.Chats
 	id := string(request.SessionId)
 	tempFolder, err := os.MkdirTemp("", "gander-")
 	if err != nil {
@@ -128,16 +127,16 @@ func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Sum
 	delete(s.drafts, request.SessionId)
 	s.mu.Unlock()
 	if pending == nil {
-		summary, err := chats.Summary(id)
+		summary, err := s.host.Chats.Summary(id)
 		if err != nil {
 			return summary, err
 		}
-		return summary, chats.Send(id, message)
+		return summary, s.host.Tasks.Send(id, message)
 	}
 	summary, err := s.start(ctx, *pending, message)
 	if summary.ID == "" {
 		// If forgetting fails, at worst a secret of the chat stays behind.
-		_ = chats.Forget(id)
+		_ = s.host.Trash.Forget(id)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.drafts[request.SessionId] = pending
@@ -145,14 +144,14 @@ func (s *server) begin(ctx context.Context, request acp.PromptRequest) (chat.Sum
 	return summary, err
 }
 
-func (s *server) start(ctx context.Context, pending draft, message host.UserMessage) (_ chat.Summary, err error) {
+func (s *server) start(ctx context.Context, pending draft, message tasks.UserMessage) (_ chat.Summary, err error) {
 	setup := pending.setup
 	summary := chat.Summary{ID: setup.ID, Folder: setup.Folder}
 	setup.Extensions, err = s.importServers(context.WithoutCancel(ctx), summary, pending.servers)
 	if err != nil {
 		return chat.Summary{}, err
 	}
-	return s.host.Chats.Start(setup, message)
+	return s.host.Tasks.Start(setup, message)
 }
 
 func responseTo(end chat.End) (acp.PromptResponse, error) {

@@ -14,6 +14,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/host"
+	"gander/backend/host/session"
 	"gander/backend/platform/locale"
 	"gander/backend/platform/profile"
 )
@@ -34,7 +35,7 @@ type server struct {
 
 // A draft is what a chat will be made from when its first prompt comes.
 type draft struct {
-	setup   host.ChatOptions
+	setup   session.ChatOptions
 	servers []acp.McpServer
 }
 
@@ -64,7 +65,7 @@ func (s *server) Initialize(context.Context, acp.InitializeRequest) (acp.Initial
 }
 
 func (s *server) NewSession(_ context.Context, request acp.NewSessionRequest) (acp.NewSessionResponse, error) {
-	_, mode, err := s.host.Defaults()
+	_, mode, err := s.host.Defaults.Get()
 	if err == nil {
 		err = checkFolder(request.Cwd)
 	}
@@ -75,29 +76,28 @@ func (s *server) NewSession(_ context.Context, request acp.NewSessionRequest) (a
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.drafts[acp.SessionId(id)] = &draft{
-		setup:   host.ChatOptions{ID: id, Folder: request.Cwd, Mode: mode},
+		setup:   session.ChatOptions{ID: id, Folder: request.Cwd, Mode: mode},
 		servers: request.McpServers,
 	}
 	return acp.NewSessionResponse{SessionId: acp.SessionId(id), Modes: modes(mode)}, nil
 }
 
 func (s *server) LoadSession(ctx context.Context, request acp.LoadSessionRequest) (acp.LoadSessionResponse, error) {
-	chats := s.host.Chats
 	id := string(request.SessionId)
 	if err := checkFolder(request.Cwd); err != nil {
 		return acp.LoadSessionResponse{}, err
 	}
-	if err := chats.Change(id, chat.SettingsChange{Folder: request.Cwd}); err != nil {
+	if err := s.host.ChatEditor.Change(id, chat.SettingsChange{Folder: request.Cwd}); err != nil {
 		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
 	extensions, err := s.importServers(ctx, chat.Summary{ID: id, Folder: request.Cwd}, request.McpServers)
 	if err != nil {
 		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
-	if err := chats.ApplyExtensions(id, host.ChatOptions{Extensions: extensions}); err != nil {
+	if err := s.host.ChatExtensions.Apply(id, session.ChatOptions{Extensions: extensions}); err != nil {
 		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
-	view, err := chats.View(id)
+	view, err := s.host.Chats.View(id)
 	if err != nil {
 		return acp.LoadSessionResponse{}, asRequestError(err)
 	}
@@ -142,7 +142,7 @@ func (s *server) SetSessionMode(
 	}
 	s.mu.Unlock()
 	if pending == nil {
-		err = s.host.Chats.Change(string(request.SessionId), chat.SettingsChange{Mode: mode})
+		err = s.host.ChatEditor.Change(string(request.SessionId), chat.SettingsChange{Mode: mode})
 	}
 	return acp.SetSessionModeResponse{}, asRequestError(err)
 }

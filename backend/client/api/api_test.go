@@ -14,6 +14,7 @@ import (
 	"gander/backend/extension"
 	"gander/backend/extension/proposal"
 	"gander/backend/host"
+	"gander/backend/host/session"
 	"gander/backend/model/modelservice"
 	"gander/backend/platform/profile"
 	"gander/backend/platform/settings"
@@ -112,7 +113,7 @@ func ended(event chat.Event) bool { return event.Entry != nil && event.Entry.End
 
 func TestAReloadedPageFindsWhatWaitsAndAnswersIt(t *testing.T) {
 	p := connected(t, testkit.Use(testkit.Tool("write_file", "path", "a", "content", "text")), testkit.Say("Done."))
-	summary := get[chat.Summary](p, "Chats.Start", host.ChatOptions{Mode: chat.ModeApprove}, "Write", []string{})
+	summary := get[chat.Summary](p, "Chats.Start", session.ChatOptions{Mode: chat.ModeApprove}, "Write", []string{})
 	asked := *p.until(func(event chat.Event) bool { return event.Asked != nil }).Asked
 
 	snapshot := get[Snapshot](p, "Session.Snapshot")
@@ -131,7 +132,7 @@ func TestWhateverAModelSendsCanBeShown(t *testing.T) {
 		testkit.Use(testkit.Call{Name: "list_files", Arguments: `{"path":"a","path":"\ud800"}`}),
 		testkit.Say("Done."),
 	)
-	id := get[chat.Summary](p, "Chats.Start", host.ChatOptions{}, "Look", []string{}).ID
+	id := get[chat.Summary](p, "Chats.Start", session.ChatOptions{}, "Look", []string{}).ID
 	p.until(ended)
 	entries := get[chat.View](p, "Chats.View", id).Entries
 	testkit.Equal(t, len(entries), 8)
@@ -182,7 +183,7 @@ func TestNoSecretComesOut(t *testing.T) {
 	// The page was shown what it had just sent.
 	p.told.Reset()
 	get[any](p, "Preferences.SetNetwork", settings.Network{Proxy: "http://ann:a-secret-password@proxy.invalid:8080"})
-	summary := get[chat.Summary](p, "Chats.Start", host.ChatOptions{}, "Hi", []string{})
+	summary := get[chat.Summary](p, "Chats.Start", session.ChatOptions{}, "Hi", []string{})
 	testkit.Problem(t, p.until(ended).Entry.End.Problem, "problem.key")
 	testkit.Equal(t, p.model.Last().Key, "a-secret-key")
 

@@ -7,33 +7,35 @@ import (
 	"errors"
 
 	"gander/backend/host"
+	"gander/backend/host/apps"
+	"gander/backend/host/tasks"
 	"gander/backend/library/smallapp"
 )
 
-// Apps serves the pages that extensions bring; see [host.Apps].
+// Apps serves the pages that extensions bring; see [apps.Viewer].
 type Apps struct{ host *host.Host }
 
 // Open gets the app of a call's result ready to be shown.
-func (a Apps) Open(ctx context.Context, chatID, callID string) (host.AppView, error) {
+func (a Apps) Open(ctx context.Context, chatID, callID string) (apps.AppView, error) {
 	return a.host.Apps.Open(ctx, chatID, callID)
 }
 
 // Call passes an app's call through the gate.
 func (a Apps) Call(id, tool string, input json.RawMessage) (json.RawMessage, error) {
-	if !bytes.HasPrefix(input, []byte("{")) || len(input) > host.MaxPromptBytes {
+	if !bytes.HasPrefix(input, []byte("{")) || len(input) > tasks.MaxPromptBytes {
 		return nil, errors.New("the arguments are not an object within the limit of 8 MB")
 	}
 	return a.host.Apps.Call(id, tool, input)
 }
 
 // Close ends an app's calls.
-func (a Apps) Close(id string) { a.host.Apps.Close(id) }
+func (a Apps) Close(id string) { a.host.Apps.CloseApp(id) }
 
 // Small lists the apps that the model has written.
 func (a Apps) Small() []smallapp.App { return a.host.SmallApps.All() }
 
 // OpenSmall gets a small app ready to be shown, until Close.
-func (a Apps) OpenSmall(name string) (host.AppView, error) { return a.host.Apps.OpenSmall(name) }
+func (a Apps) OpenSmall(name string) (apps.AppView, error) { return a.host.Apps.OpenSmall(name) }
 
 // KeepSmall stores what the user has entered into a small app, and drops what they have taken out.
 func (a Apps) KeepSmall(name string, set map[string]string, dropped []string) error {

@@ -8,19 +8,23 @@ import (
 	"gander/backend/chat"
 	"gander/backend/history/store"
 	"gander/backend/host"
+	"gander/backend/host/search"
+	"gander/backend/host/session"
+	"gander/backend/host/subtasks"
+	"gander/backend/host/tasks"
 )
 
-// Chats takes the commands for chats; see [host.Chats] for what each does.
+// Chats takes the commands for chats; see the packages session and tasks for what each does.
 type Chats struct{ host *host.Host }
 
 // Start makes a chat from its first message.
-func (c Chats) Start(setup host.ChatOptions, text string, files []string) (chat.Summary, error) {
-	return c.host.Chats.Start(setup, host.UserMessage{Prompt: text, Files: files})
+func (c Chats) Start(setup session.ChatOptions, text string, files []string) (chat.Summary, error) {
+	return c.host.Tasks.Start(setup, tasks.UserMessage{Prompt: text, Files: files})
 }
 
 // Send adds a message to a chat.
 func (c Chats) Send(id, text string, files []string) error {
-	return c.host.Chats.Send(id, host.UserMessage{Prompt: text, Files: files})
+	return c.host.Tasks.Send(id, tasks.UserMessage{Prompt: text, Files: files})
 }
 
 // View returns a snapshot of a chat.
@@ -33,69 +37,69 @@ func (c Chats) Recent(id string, turns int) (chat.View, error) { return c.host.C
 func (c Chats) Stop(id string) { c.host.Chats.Stop(id) }
 
 // Resume takes up a task that ended early.
-func (c Chats) Resume(id string) error { return c.host.Chats.Resume(id) }
+func (c Chats) Resume(id string) error { return c.host.Tasks.Resume(id) }
 
 // Retry asks for the last reply again.
-func (c Chats) Retry(id string) error { return c.host.Chats.Retry(id) }
+func (c Chats) Retry(id string) error { return c.host.Tasks.Retry(id) }
 
 // DropPlan ends the planning, and carries nothing out.
-func (c Chats) DropPlan(ctx context.Context, id string) error { return c.host.Chats.DropPlan(ctx, id) }
+func (c Chats) DropPlan(id string) error { return c.host.Tasks.DropPlan(id) }
 
 // Branch makes a new chat of everything before a message, or of the whole chat if seq is 0.
-func (c Chats) Branch(id string, seq int) (chat.Summary, error) { return c.host.Chats.Branch(id, seq) }
+func (c Chats) Branch(id string, seq int) (chat.Summary, error) { return c.host.Copier.Branch(id, seq) }
 
 // Compact has the model summarise a chat, and go on from that.
-func (c Chats) Compact(id string) error { return c.host.Chats.Compact(id) }
+func (c Chats) Compact(id string) error { return c.host.Tasks.Compact(id) }
 
 // Clear has the model forget a chat.
-func (c Chats) Clear(ctx context.Context, id string) error { return c.host.Chats.Clear(ctx, id) }
+func (c Chats) Clear(id string) error { return c.host.Tasks.Clear(id) }
 
 // ContextUsage says how much of the model's window a chat takes.
-func (c Chats) ContextUsage(id string) (host.ContextUsage, error) {
-	return c.host.Chats.ContextUsage(id)
+func (c Chats) ContextUsage(id string) (tasks.ContextUsage, error) {
+	return c.host.Usage.Context(id)
 }
 
 // Change switches a chat's model, mode or folder.
 func (c Chats) Change(id string, change chat.SettingsChange) error {
-	return c.host.Chats.Change(id, change)
+	return c.host.ChatEditor.Change(id, change)
 }
 
 // SwitchExtension switches an extension on or off for one chat.
 func (c Chats) SwitchExtension(id, key string, on bool) error {
-	return c.host.Chats.SwitchExtension(id, key, on)
+	return c.host.ChatExtensions.Switch(id, key, on)
 }
 
 // Page returns a further page of the list of chats.
-func (c Chats) Page(from string) (store.Page, error) { return c.host.Chats.Page(from) }
+func (c Chats) Page(from string) (store.Page, error) { return c.host.ChatList.Page(from) }
 
 // Archived returns the first page of the archived chats.
-func (c Chats) Archived() (store.Page, error) { return c.host.Chats.Page(store.ArchivedStart) }
+func (c Chats) Archived() (store.Page, error) { return c.host.ChatList.Page(store.ArchivedStart) }
 
 // Search finds words in all chats.
-func (c Chats) Search(ctx context.Context, query string) ([]host.Match, error) {
-	return c.host.Chats.Search(ctx, query)
+func (c Chats) Search(ctx context.Context, query string) ([]search.Match, error) {
+	return c.host.Search.Search(ctx, query)
 }
 
 // Shelve pins or archives a chat, or puts it back.
-func (c Chats) Shelve(id string, shelf chat.Shelf) error { return c.host.Chats.Shelve(id, shelf) }
+func (c Chats) Shelve(id string, shelf chat.Shelf) error { return c.host.ChatEditor.Shelve(id, shelf) }
 
 // Recover restores a damaged chat from its backup.
-func (c Chats) Recover(id string) error { return c.host.Chats.Recover(id) }
+func (c Chats) Recover(id string) error { return c.host.ChatList.Recover(id) }
 
 // StartTour begins the guided first task.
-func (c Chats) StartTour() (chat.Summary, error) { return c.host.Chats.StartTour() }
+func (c Chats) StartTour() (chat.Summary, error) { return c.host.Tasks.StartTour() }
 
 // EndTour takes the guide away from the tour's chat.
-func (c Chats) EndTour(id string) error { return c.host.Chats.EndTour(id) }
+func (c Chats) EndTour(id string) error { return c.host.ChatEditor.EndTour(id) }
 
 // Rename sets a chat's title.
-func (c Chats) Rename(id, title string) error { return c.host.Chats.Rename(id, title) }
+func (c Chats) Rename(id, title string) error { return c.host.ChatEditor.Rename(id, title) }
 
 // Delete takes a chat off the list.
-func (c Chats) Delete(id string) error { return c.host.Chats.Delete(id) }
+func (c Chats) Delete(id string) error { return c.host.Trash.Delete(id) }
 
 // Undelete undoes Delete.
-func (c Chats) Undelete(id string) error { return c.host.Chats.Undelete(id) }
+func (c Chats) Undelete(id string) error { return c.host.Trash.Undelete(id) }
 
 // Image returns an image from a tool's result, as a data URL.
 func (c Chats) Image(id, file string) (string, error) {
@@ -108,6 +112,6 @@ func dataURL(data []byte) string {
 }
 
 // SubTaskStatus says how far a sub-task has come.
-func (c Chats) SubTaskStatus(id string) (host.SubTaskStatus, error) {
-	return c.host.Chats.SubTaskStatus(id)
+func (c Chats) SubTaskStatus(id string) (subtasks.SubTaskStatus, error) {
+	return c.host.SubTasks.Status(id)
 }

@@ -8,6 +8,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/userfile"
 	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 )
@@ -41,9 +42,9 @@ func (d Diagnostics) SetTracing(ctx context.Context, form settings.Tracing, head
 
 // SaveReport writes a problem report into the user's Downloads, and returns its path.
 func (d Diagnostics) SaveReport(ctx context.Context) (string, error) {
-	return host.SaveNew(
+	return userfile.SaveNew(
 		d.host.Profile.Downloads,
 		time.Now().Format("Gander report 2006-01-02")+".zip",
-		func(file *os.File) error { return d.host.Report(ctx, file) },
+		func(file *os.File) error { return d.host.Report.Write(ctx, file) },
 	)
 }

@@ -70,7 +70,7 @@ func (e Extensions) Restart(key string) { e.host.Extensions.Restart(key) }
 
 // Remove deletes an extension, and the grants for its tools.
 func (e Extensions) Remove(key string) error {
-	return errors.Join(e.host.Extensions.Remove(key), e.host.Guard.Grants.Revoke(func(granted chat.Grant) bool {
+	return errors.Join(e.host.Extensions.Remove(key), e.host.Grants.Revoke(func(granted chat.Grant) bool {
 		return strings.HasPrefix(granted.Tool, extension.ToolPrefix(key))
 	}))
 }
@@ -96,7 +96,7 @@ func (e Extensions) pin(name string) error {
 	for _, card := range cards {
 		for _, tool := range card.Tools {
 			if tool.Name == name && tool.Definition != "" {
-				return e.host.Guard.Grants.Update(func(grants *grant.Grants) { grants.Pin(name, tool.Definition) })
+				return e.host.Grants.Update(func(grants *grant.Grants) { grants.Pin(name, tool.Definition) })
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/host"
+	"gander/backend/host/events"
 )
 
 const (
@@ -28,7 +28,7 @@ type feed struct {
 	arrived chan struct{}
 }
 
-func newFeed(bus *host.Bus) *feed {
+func newFeed(bus *events.Bus) *feed {
 	f := &feed{arrived: make(chan struct{})}
 	bus.Listen(f.add)
 	return f

@@ -6,11 +6,11 @@ import (
 	"testing/synctest"
 
 	"gander/backend/chat"
-	"gander/backend/host"
+	"gander/backend/host/events"
 	"gander/backend/testkit"
 )
 
-func publish(bus *host.Bus, count int) {
+func publish(bus *events.Bus, count int) {
 	for range count {
 		bus.Publish(chat.Event{})
 	}
@@ -18,7 +18,7 @@ func publish(bus *host.Bus, count int) {
 
 func TestABurstOfEventsComesAsOneBatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		bus := &host.Bus{}
+		bus := &events.Bus{}
 		feed := newFeed(bus)
 		publish(bus, 1)
 		batch := make(chan []chat.Event, 1)
@@ -34,7 +34,7 @@ func TestABurstOfEventsComesAsOneBatch(t *testing.T) {
 
 func TestAWaitEndsWithoutEvents(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		feed := newFeed(&host.Bus{})
+		feed := newFeed(&events.Bus{})
 		testkit.Equal(t, len(feed.after(t.Context(), 0)), 0)
 
 		ctx, leave := context.WithCancel(t.Context())
@@ -44,7 +44,7 @@ func TestAWaitEndsWithoutEvents(t *testing.T) {
 }
 
 func TestAPageFarBehindFindsAGap(t *testing.T) {
-	bus := &host.Bus{}
+	bus := &events.Bus{}
 	feed := newFeed(bus)
 	publish(bus, 2*feedLength+1)
 	events := feed.after(t.Context(), 0)

@@ -9,6 +9,10 @@ import (
 
 	"gander/backend/history/export"
 	"gander/backend/host"
+	"gander/backend/host/attachments"
+	"gander/backend/host/backup"
+	"gander/backend/host/importer"
+	"gander/backend/host/userfile"
 	"gander/backend/platform/desktop"
 )
 
@@ -21,12 +25,12 @@ func (f Files) Stage(name, base64Data string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return f.host.Chats.StageFile(name, data)
+	return f.host.Staging.Add(name, data)
 }
 
 // StageAttachments stages the files of one of the user's messages, so that they can go with its edited version.
-func (f Files) StageAttachments(chatID string, seq int) (host.StagedAttachments, error) {
-	return f.host.Chats.StageAttachments(chatID, seq)
+func (f Files) StageAttachments(chatID string, seq int) (attachments.StagedAttachments, error) {
+	return f.host.Staging.AddFromMessage(chatID, seq)
 }
 
 // SavePicture saves a chart.
@@ -35,7 +39,7 @@ func (f Files) SavePicture(name, base64Data string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return save(f.host.Profile.Downloads, name+".png", data)
+	return userfile.SaveBytes(f.host.Profile.Downloads, name+".png", data)
 }
 
 // An Export is a chat that has been saved.
@@ -47,32 +51,32 @@ type Export struct {
 
 // Export saves a chat.
 func (f Files) Export(chatID string, format export.Format) (Export, error) {
-	file, err := f.host.Chats.Export(chatID, format)
+	file, err := f.host.Copier.Export(chatID, format)
 	if err != nil {
 		return Export{}, err
 	}
-	path, err := save(f.host.Profile.Downloads, file.Name, file.Data)
+	path, err := userfile.SaveBytes(f.host.Profile.Downloads, file.Name, file.Data)
 	return Export{Path: path, Unreadable: file.Unreadable}, err
 }
 
 // Import makes a chat of an exported one, or of another agent's transcript.
-func (f Files) Import(ctx context.Context, path string) (host.Imported, error) {
-	return f.host.Chats.ImportFile(ctx, path, false)
+func (f Files) Import(ctx context.Context, path string) (importer.Imported, error) {
+	return f.host.Importer.File(ctx, path, false)
 }
 
 // A Backup is a backup that has been saved.
 type Backup struct {
-	Path    string         `json:"path"`
-	Missing host.Omissions `json:"missing"`
+	Path    string           `json:"path"`
+	Missing backup.Omissions `json:"missing"`
 }
 
 // BackUp saves everything as one file.
 func (f Files) BackUp(ctx context.Context, passphrase string) (backup Backup, err error) {
-	backup.Path, err = host.SaveNew(
+	backup.Path, err = userfile.SaveNew(
 		f.host.Profile.Downloads,
 		time.Now().Format("Gander 2006-01-02")+".zip",
 		func(file *os.File) (err error) {
-			backup.Missing, err = f.host.BackUp(ctx, file, passphrase)
+			backup.Missing, err = f.host.Backups.Write(ctx, file, passphrase)
 			return errors.Join(err, file.Sync())
 		},
 	)
@@ -80,8 +84,8 @@ func (f Files) BackUp(ctx context.Context, passphrase string) (backup Backup, er
 }
 
 // Restore brings a backup in, and says what that did.
-func (f Files) Restore(ctx context.Context, path, passphrase string) (host.Restored, error) {
-	return f.host.RestoreBackup(ctx, path, passphrase)
+func (f Files) Restore(ctx context.Context, path, passphrase string) (backup.Restored, error) {
+	return f.host.Backups.Restore(ctx, path, passphrase)
 }
 
 // A FilePreview is the start of a file.
@@ -94,7 +98,7 @@ type FilePreview struct {
 
 // Preview reads the start of a file.
 func (Files) Preview(ctx context.Context, path string) (FilePreview, error) {
-	start, err := host.PreviewFile(ctx, path)
+	start, err := userfile.Preview(ctx, path)
 	preview := FilePreview{Bytes: start.Bytes, Text: start.Text}
 	if start.Picture != nil {
 		preview.Picture = dataURL(start.Picture)
@@ -104,10 +108,3 @@ func (Files) Preview(ctx context.Context, path string) (FilePreview, error) {
 
 // Reveal shows a file in its folder.
 func (Files) Reveal(path string) error { return desktop.Reveal(path) }
-
-func save(folder, name string, data []byte) (string, error) {
-	return host.SaveNew(folder, name, func(file *os.File) error {
-		_, err := file.Write(data)
-		return err
-	})
-}

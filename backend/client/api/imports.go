@@ -6,6 +6,7 @@ import (
 	"gander/backend/history/goose"
 	"gander/backend/history/transcript"
 	"gander/backend/host"
+	"gander/backend/host/importer"
 )
 
 // Imports brings things over from other agents on this computer.
@@ -24,11 +25,11 @@ func (Imports) Find() OtherAgents {
 }
 
 // FromGoose brings over goose's settings and chats.
-func (i Imports) FromGoose(ctx context.Context, options host.ImportOptions) (host.ImportReport, error) {
-	return i.host.ImportGooseProfile(ctx, options)
+func (i Imports) FromGoose(ctx context.Context, options importer.ImportOptions) (importer.ImportReport, error) {
+	return i.host.Importer.GooseProfile(ctx, options)
 }
 
 // Transcripts brings over the chats of Claude Code, Codex and Pi.
-func (i Imports) Transcripts(ctx context.Context, options host.ImportOptions) (host.ImportReport, error) {
-	return i.host.ImportTranscripts(ctx, options)
+func (i Imports) Transcripts(ctx context.Context, options importer.ImportOptions) (importer.ImportReport, error) {
+	return i.host.Importer.Transcripts(ctx, options)
 }

@@ -18,7 +18,7 @@ func (m Memory) Save(id, text, folder string) error {
 }
 
 // LeftOut returns the ids of the notes that a new chat does not begin with, and has to look up.
-func (m Memory) LeftOut() ([]string, error) { return m.host.NotesLeftOut() }
+func (m Memory) LeftOut() ([]string, error) { return m.host.Usage.NotesLeftOut() }
 
 // Pin says whether a note goes before the others when not all fit.
 func (m Memory) Pin(id string, pinned bool) error { return m.host.Memory.Pin(id, pinned) }

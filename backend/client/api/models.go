@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"gander/backend/chat"
 	"gander/backend/host"
@@ -29,7 +28,7 @@ func (m Models) Connect(ctx context.Context, form modelservice.Form) (modelservi
 
 // ConnectAgent tests the command of an outside agent, and saves it if it works. service is empty for a new one.
 func (m Models) ConnectAgent(ctx context.Context, service, command string) (modelservice.FoundService, error) {
-	return m.host.ConnectAgent(ctx, service, command)
+	return m.host.Agents.Connect(ctx, service, command)
 }
 
 // SignIn connects OpenRouter through the browser.
@@ -44,7 +43,7 @@ func (m Models) SignInToPlan(ctx context.Context, another bool) (modelservice.Fo
 
 func openInBrowser(_ context.Context, link string) error { return desktop.OpenLink(link) }
 
-func (m Models) meter() modelservice.Meter { return m.host.Meter(ledger.Task{}, time.Now()) }
+func (m Models) meter() modelservice.Meter { return m.host.Meters.New(ledger.Task{}) }
 
 // Choices lists the models that Gander can download.
 func (Models) Choices() []local.Download { return local.Choices() }
@@ -81,7 +80,7 @@ func (m Models) List(ctx context.Context, service string) (modelservice.FoundSer
 }
 
 // Disconnect forgets a service and its key.
-func (m Models) Disconnect(service string) error { return m.host.Disconnect(service) }
+func (m Models) Disconnect(service string) error { return m.host.Agents.Disconnect(service) }
 
 // Destination returns the host that a model's text is sent to, or "" if it stays on this computer.
 func (m Models) Destination(model chat.Model) (string, error) {

@@ -7,6 +7,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/session"
 	"gander/backend/model/modelservice"
 	"gander/backend/platform/desktop"
 	"gander/backend/platform/invisible"
@@ -86,11 +87,11 @@ func prefsOf(current settings.Settings) Prefs {
 func (p Preferences) Get() Prefs {
 	// Defaults, below, reports the errors of both these calls.
 	current, _ := p.host.Settings.Read()
-	pinnedModel, pinnedMode, _ := host.Overrides()
+	pinnedModel, pinnedMode, _ := session.Overrides()
 
 	prefs := prefsOf(current)
 	var err error
-	prefs.Model, prefs.Mode, err = p.host.Defaults()
+	prefs.Model, prefs.Mode, err = p.host.Defaults.Get()
 	if err != nil {
 		prefs.Problems = append(prefs.Problems, *chat.AsProblem(err))
 	}
@@ -188,7 +189,7 @@ func (p Preferences) DismissKeychainNotice() error {
 
 // SaveWaitingKeys writes the keys that wait for the keychain, without it if unencrypted is set.
 func (p Preferences) SaveWaitingKeys(ctx context.Context, unencrypted bool) error {
-	return p.host.SaveWaitingKeys(ctx, unencrypted)
+	return p.host.Keys.SaveWaiting(ctx, unencrypted)
 }
 
 // OpenFile shows the settings file in a text editor.

@@ -5,6 +5,10 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/commands"
+	"gander/backend/host/recipes"
+	"gander/backend/host/session"
+	"gander/backend/host/userfile"
 	"gander/backend/library/recipe"
 )
 
@@ -12,13 +16,13 @@ import (
 type Recipes struct{ host *host.Host }
 
 // All lists the recipes that a chat in a folder has.
-func (r Recipes) All(folder string) []host.RecipeListing { return r.host.Recipes.All(folder) }
+func (r Recipes) All(folder string) []recipes.RecipeListing { return r.host.Recipes.All(folder) }
 
 // Commands lists the slash commands of recipes and skills.
-func (r Recipes) Commands(folder string) []host.Command { return r.host.Commands(folder) }
+func (r Recipes) Commands(folder string) []commands.Command { return r.host.Commands.List(folder) }
 
 // Preview returns all that a recipe would do.
-func (r Recipes) Preview(ref, folder string) (host.RecipePreview, error) {
+func (r Recipes) Preview(ref, folder string) (recipes.RecipePreview, error) {
 	return r.host.Recipes.Preview(ref, folder)
 }
 
@@ -28,13 +32,13 @@ func (r Recipes) Accept(ref, folder, digest string) (string, error) {
 }
 
 // Launch makes a chat from a recipe.
-func (r Recipes) Launch(ref string, values map[string]string, setup host.ChatOptions) (chat.Summary, error) {
-	return r.host.Recipes.Launch(ref, values, setup)
+func (r Recipes) Launch(ref string, values map[string]string, setup session.ChatOptions) (chat.Summary, error) {
+	return r.host.RecipeLauncher.Launch(ref, values, setup)
 }
 
 // Draft writes a chat up as a recipe.
 func (r Recipes) Draft(ctx context.Context, chatID string) (recipe.Recipe, error) {
-	return r.host.Recipes.Draft(ctx, chatID)
+	return r.host.RecipeDrafter.Draft(ctx, chatID)
 }
 
 // Text writes a form as YAML.
@@ -63,5 +67,9 @@ func (r Recipes) Export(ref, folder string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return save(r.host.Profile.Downloads, recipe.FileName(source.Shown.Title)+".yaml", []byte(source.Text))
+	return userfile.SaveBytes(
+		r.host.Profile.Downloads,
+		recipe.FileName(source.Shown.Title)+".yaml",
+		[]byte(source.Text),
+	)
 }

@@ -5,6 +5,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/schedules"
+	"gander/backend/host/session"
 	"gander/backend/library/schedule"
 	"gander/backend/platform/autostart"
 	"gander/backend/platform/settings"
@@ -18,9 +20,9 @@ type Schedules struct {
 
 // A ScheduleListing is a schedule with its next time, if it has one, and those of its answers that still hold.
 type ScheduleListing struct {
-	Schedule schedule.Schedule   `json:"schedule"`
-	Next     []time.Time         `json:"next"`
-	Answers  host.ParameterCheck `json:"answers"`
+	Schedule schedule.Schedule        `json:"schedule"`
+	Next     []time.Time              `json:"next"`
+	Answers  schedules.ParameterCheck `json:"answers"`
 }
 
 // All lists the schedules.
@@ -29,7 +31,10 @@ func (s Schedules) All() (listed []ScheduleListing, _ error) {
 	for _, one := range all {
 		// A schedule whose times cannot be worked out has no next time.
 		next, _ := one.Times.Next(time.Now(), 1)
-		listed = append(listed, ScheduleListing{Schedule: one, Next: next, Answers: s.host.Schedules.CheckParameters(one)})
+		listed = append(
+			listed,
+			ScheduleListing{Schedule: one, Next: next, Answers: s.host.Schedules.CheckParameters(one)},
+		)
 	}
 	return listed, err
 }
@@ -41,11 +46,11 @@ func (Schedules) Next(times schedule.Times) ([]time.Time, error) { return times.
 func (s Schedules) Save(
 	id, title, ref string,
 	values map[string]string,
-	setup host.ChatOptions,
+	setup session.ChatOptions,
 	times schedule.Times,
 ) (string, error) {
 	// A schedule that is not found is new. If the file is unreadable, saving reports that.
-	old, _ := s.host.Schedules.Book.Get(id)
+	old, _ := s.host.Schedules.Get(id)
 	saved, err := s.host.Schedules.Save(schedule.Schedule{
 		ID:      id,
 		Title:   title,

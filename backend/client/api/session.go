@@ -26,7 +26,7 @@ type Snapshot struct {
 // Snapshot returns the list of chats and all that waits for an answer.
 func (s Session) Snapshot() (Snapshot, error) {
 	seq := s.host.Events.Seq()
-	page, err := s.host.Chats.Page("")
+	page, err := s.host.ChatList.Page("")
 	return Snapshot{Seq: seq, Chats: page.Chats, Next: page.Next, Requests: s.host.Router.Pending()}, err
 }
 

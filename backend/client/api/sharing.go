@@ -64,5 +64,5 @@ func (s Sharing) Open(ctx context.Context, link string) (chat.Summary, error) {
 	if err != nil {
 		return chat.Summary{}, err
 	}
-	return s.host.Chats.ImportGoose([]byte(whole))
+	return s.host.Importer.GooseExport([]byte(whole))
 }

@@ -21,7 +21,7 @@ type SwitchedSkill struct {
 // All lists the skills that a chat in a folder has.
 func (s Skills) All(folder string) (all []SwitchedSkill, _ error) {
 	current, err := s.host.Settings.Read()
-	for _, one := range s.host.Skills(folder) {
+	for _, one := range s.host.Folders.AllSkills(folder) {
 		all = append(all, SwitchedSkill{Skill: one, On: !slices.Contains(current.SkillsOff, one.Name)})
 	}
 	return all, err

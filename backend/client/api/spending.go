@@ -16,7 +16,7 @@ import (
 type Spending struct{ host *host.Host }
 
 // OfChat returns what a chat has cost.
-func (s Spending) OfChat(id string) (ledger.Sum, error) { return s.host.Chats.Cost(id) }
+func (s Spending) OfChat(id string) (ledger.Sum, error) { return s.host.Usage.Cost(id) }
 
 // Statement returns the costs of a month such as "2026-12", or of this month if none is named.
 func (s Spending) Statement(month string) (ledger.Statement, error) {

@@ -7,6 +7,7 @@ import (
 	"gander/backend/agent/classifier"
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/session"
 	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 	"gander/backend/platform/sharedfile"
@@ -19,18 +20,18 @@ type Trust struct{ host *host.Host }
 
 // Grants lists what the user has allowed for longer than one call.
 func (t Trust) Grants() ([]chat.Grant, error) {
-	grants, err := t.host.Guard.Grants.Read()
+	grants, err := t.host.Grants.Read()
 	return grants.All, err
 }
 
 // Revoke takes a grant back.
 func (t Trust) Revoke(grant chat.Grant) error {
-	return t.host.Guard.Grants.Revoke(func(other chat.Grant) bool { return other == grant })
+	return t.host.Grants.Revoke(func(other chat.Grant) bool { return other == grant })
 }
 
 // Activity returns the latest calls of all chats.
-func (t Trust) Activity(count int) ([]host.ActivityItem, error) {
-	return t.host.Chats.Activity(max(count, 1))
+func (t Trust) Activity(count int) ([]session.ActivityItem, error) {
+	return t.host.ChatList.Activity(max(count, 1))
 }
 
 // Confinement is which sandbox commands get on this computer.
@@ -40,7 +41,7 @@ type Confinement struct {
 }
 
 // Confinement finds out which sandbox commands get.
-func (t Trust) Confinement() Confinement { return Confinement(t.host.Guard.Sandbox()) }
+func (t Trust) Confinement() Confinement { return Confinement(t.host.Gate.Sandbox()) }
 
 // Checks is the form for the optional checks and the lists of hosts.
 type Checks struct {

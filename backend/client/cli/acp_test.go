@@ -12,6 +12,8 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/host"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/profile"
 	"gander/backend/platform/settings"
@@ -59,7 +61,7 @@ func newDriver(t *testing.T, script ...testkit.Reply) *driver {
 			d.words <- event.Delta.Text
 		}
 	})
-	offer, err := d.ConnectAgent(t.Context(), "", d.inner.acpCommand(d.inner.home))
+	offer, err := d.Agents.Connect(t.Context(), "", d.inner.acpCommand(d.inner.home))
 	testkit.OK(t, err)
 	d.agent = chat.Model{Provider: offer.Service.ID, Name: offer.Suggested}
 	return d
@@ -67,9 +69,9 @@ func newDriver(t *testing.T, script ...testkit.Reply) *driver {
 
 func (d *driver) start(model chat.Model, mode chat.Mode, prompt string) {
 	d.t.Helper()
-	summary, err := d.Chats.Start(
-		host.ChatOptions{Folder: d.inner.folder, Model: model, Mode: mode},
-		host.UserMessage{Prompt: prompt},
+	summary, err := d.Tasks.Start(
+		session.ChatOptions{Folder: d.inner.folder, Model: model, Mode: mode},
+		tasks.UserMessage{Prompt: prompt},
 	)
 	testkit.OK(d.t, err)
 	d.id = summary.ID
@@ -89,7 +91,7 @@ func (d *driver) ends(reason chat.Reason) chat.End {
 
 func (d *driver) follow(prompt string) {
 	d.t.Helper()
-	testkit.OK(d.t, d.Chats.Send(d.id, host.UserMessage{Prompt: prompt}))
+	testkit.OK(d.t, d.Tasks.Send(d.id, tasks.UserMessage{Prompt: prompt}))
 	d.ends(chat.ReasonDone)
 }
 
@@ -143,13 +145,13 @@ func TestAnAgentAsksChangesTheFolderAndHandsTheChatOn(t *testing.T) {
 	testkit.Equal(t, len(resumed.Texts("tool")), 1)
 	testkit.Lacks(t, strings.Join(resumed.Texts("user"), ""), "<earlier-conversation>")
 
-	ours, _, _ := d.Defaults()
+	ours, _, _ := d.Defaults.Get()
 	d.model.Script(testkit.Say("The model speaks."))
-	testkit.OK(t, d.Chats.Change(d.id, chat.SettingsChange{Model: &ours}))
+	testkit.OK(t, d.ChatEditor.Change(d.id, chat.SettingsChange{Model: &ours}))
 	d.follow("Your turn")
 	testkit.Contains(t, d.model.Last().Texts("tool")[0], "Wrote a.txt")
 
-	testkit.OK(t, d.Chats.Change(d.id, chat.SettingsChange{Model: &d.agent}))
+	testkit.OK(t, d.ChatEditor.Change(d.id, chat.SettingsChange{Model: &d.agent}))
 	d.follow("Return")
 	told := d.inner.model.Last().Texts("user")
 	testkit.Contains(
@@ -160,10 +162,10 @@ func TestAnAgentAsksChangesTheFolderAndHandsTheChatOn(t *testing.T) {
 	testkit.Lacks(t, told[len(told)-1], "Write it")
 	testkit.Equal(t, d.inner.model.Titles(), 0)
 
-	testkit.OK(t, d.Chats.Compact(d.id))
+	testkit.OK(t, d.Tasks.Compact(d.id))
 	testkit.Problem(t, d.ends(chat.ReasonFailed).Problem, "problem.agentAside")
 	d.inner.model.Script(testkit.Say("Afresh."))
-	testkit.OK(t, d.Chats.Clear(t.Context(), d.id))
+	testkit.OK(t, d.Tasks.Clear(d.id))
 	d.follow("Anew")
 	testkit.Equal(t, len(d.inner.model.Last().Texts("user")), 1)
 }
@@ -193,7 +195,7 @@ func TestAnAgentHearsANoteAndYieldsToChatOnly(t *testing.T) {
 	d.answer(chat.Answer{Choice: chat.ChoiceNo, Text: "Call it b"})
 	second := testkit.Receive(t, d.asked)
 	testkit.Contains(t, d.inner.model.Last().Texts("user")[1], "Call it b")
-	testkit.OK(t, d.Chats.Change(d.id, chat.SettingsChange{Mode: chat.ModeChat}))
+	testkit.OK(t, d.ChatEditor.Change(d.id, chat.SettingsChange{Mode: chat.ModeChat}))
 	d.Router.Answer(second.ID, yes)
 	d.ends(chat.ReasonDone)
 	testkit.Equal(
@@ -223,14 +225,14 @@ func TestStopCancelsAnAgent(t *testing.T) {
 	d.Chats.Stop(d.id)
 	d.ends(chat.ReasonStopped)
 
-	testkit.OK(t, d.Chats.Resume(d.id))
+	testkit.OK(t, d.Tasks.Resume(d.id))
 	testkit.Receive(t, d.asked)
 	d.Chats.Stop(d.id)
 	d.ends(chat.ReasonStopped)
 	testkit.Equal(t, d.story(), []string{"Thinking", "write_file", "stopped"})
 	testkit.Equal(t, len(d.Router.Pending())+len(testkit.Names(d.inner.folder)), 0)
 
-	testkit.OK(t, d.Chats.Resume(d.id))
+	testkit.OK(t, d.Tasks.Resume(d.id))
 	testkit.Contains(t, d.ends(chat.ReasonFailed).Problem.Error(), "problem.agentFailed", "No such luck")
 }
 
@@ -286,15 +288,15 @@ func TestAnAgentIsLentExtensionsAndKeepsTheirKeysSecret(t *testing.T) {
 	testkit.Lacks(t, remote.Entry, key)
 
 	d.id = id
-	_, err = d.Chats.Start(
-		host.ChatOptions{
+	_, err = d.Tasks.Start(
+		session.ChatOptions{
 			ID:         id,
 			Folder:     d.inner.folder,
 			Model:      d.agent,
 			Mode:       chat.ModeAuto,
 			Extensions: []chat.OwnExtension{kit},
 		},
-		host.UserMessage{Prompt: "Look"},
+		tasks.UserMessage{Prompt: "Look"},
 	)
 	testkit.OK(t, err)
 	d.ends(chat.ReasonDone)
@@ -348,14 +350,14 @@ func TestTheSubTaskOfGanderAsAnAgentAsksItsClient(t *testing.T) {
 
 func TestOnlyAnAgentThatWorksIsConnected(t *testing.T) {
 	d := newDriver(t)
-	_, err := d.ConnectAgent(t.Context(), "goose-acp", "no-such-agent acp")
+	_, err := d.Agents.Connect(t.Context(), "goose-acp", "no-such-agent acp")
 	testkit.Problem(t, err, "problem.agentMissing")
-	_, err = d.ConnectAgent(t.Context(), "goose-acp", d.inner.acpCommand(d.Profile.Config))
+	_, err = d.Agents.Connect(t.Context(), "goose-acp", d.inner.acpCommand(d.Profile.Config))
 	testkit.Contains(t, err.Error(), "problem.agentFailed", "its own agent")
 	testkit.Lacks(t, testkit.Read(t, d.Profile.SettingsFile()), "goose", d.inner.home)
 	testkit.Equal(t, d.Models.Facts(d.agent).Hosted, true)
 
-	testkit.OK(t, d.Disconnect(d.agent.Provider))
+	testkit.OK(t, d.Agents.Disconnect(d.agent.Provider))
 	_, connected := d.Models.Agent(d.agent.Provider)
 	testkit.Equal(t, connected, false)
 }

@@ -20,6 +20,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/profile"
 	"gander/backend/testkit"
 )
@@ -279,11 +281,11 @@ func TestItRunsBesideAnOpenWindow(t *testing.T) {
 		host.Options{Profile: profile.Under(u.home), Keychain: &testkit.Keychain{}, Audience: host.Window},
 	)
 	defer window.Close()
-	window.Chats.Watch()
+	window.Watch()
 	testkit.Write(t, u.home, "settings.yaml", u.model.Settings())
-	_, err := window.Chats.Start(
-		host.ChatOptions{Name: "busy", Folder: u.folder, Mode: chat.ModeApprove},
-		host.UserMessage{Prompt: "Write"},
+	_, err := window.Tasks.Start(
+		session.ChatOptions{Name: "busy", Folder: u.folder, Mode: chat.ModeApprove},
+		tasks.UserMessage{Prompt: "Write"},
 	)
 	testkit.OK(t, err)
 	testkit.Eventually(t, "the window asks", func() bool { return len(window.Router.Pending()) == 1 })
@@ -291,7 +293,7 @@ func TestItRunsBesideAnOpenWindow(t *testing.T) {
 	u.run(0, "-n", "script", "-t", "Hi")
 	_, errOut := u.run(exitFailed, "-r", "-n", "busy", "-t", "Hi")
 	testkit.Contains(t, errOut, "another copy of Gander")
-	summaries, err := window.Chats.List()
+	summaries, err := window.ChatList.All()
 	testkit.OK(t, err)
 	testkit.Equal(t, []any{summaries[0].Title, summaries[1].State}, []any{"script", chat.StateWorking})
 }

@@ -29,7 +29,7 @@ func (u *user) chats() (views []chat.View) {
 	u.t.Helper()
 	h := host.New(host.Options{Profile: profile.Under(u.home), Keychain: &testkit.Keychain{}, Audience: host.Nobody})
 	defer h.Close()
-	all, err := h.Chats.List()
+	all, err := h.ChatList.All()
 	testkit.OK(u.t, err)
 	for _, summary := range all {
 		view, err := h.Chats.View(summary.ID)

@@ -11,11 +11,12 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/importer"
 	"gander/backend/platform/locale"
 )
 
 func importCommand() *cobra.Command {
-	var options host.ImportOptions
+	var options importer.ImportOptions
 	command := &cobra.Command{
 		Use:   "import goose|transcripts|FILE",
 		Short: "Bring over goose's settings and chats, the chats of Claude Code, Codex and Pi, or one chat from a file",
@@ -43,25 +44,25 @@ func importFrom(
 	ctx context.Context,
 	h *host.Host,
 	source string,
-	options host.ImportOptions,
-) (host.ImportReport, error) {
+	options importer.ImportOptions,
+) (importer.ImportReport, error) {
 	switch source {
 	case "goose":
-		return h.ImportGooseProfile(ctx, options)
+		return h.Importer.GooseProfile(ctx, options)
 	case "transcripts":
-		return h.ImportTranscripts(ctx, options)
+		return h.Importer.Transcripts(ctx, options)
 	}
-	imported, err := h.Chats.ImportFile(ctx, source, options.DryRun)
+	imported, err := h.Importer.File(ctx, source, options.DryRun)
 	if err != nil {
-		return host.ImportReport{}, err
+		return importer.ImportReport{}, err
 	}
-	return host.ImportReport{
-		Items:   []host.ImportItem{{Kind: host.MoveChat, Name: imported.Chat.Title, Known: imported.Known}},
+	return importer.ImportReport{
+		Items:   []importer.ImportItem{{Kind: importer.KindChat, Name: imported.Chat.Title, Known: imported.Known}},
 		Unknown: imported.Unknown,
 	}, nil
 }
 
-func printReport(report host.ImportReport, dryRun bool) {
+func printReport(report importer.ImportReport, dryRun bool) {
 	counts := map[string]int{}
 	withheld := false
 	for _, item := range report.Items {

@@ -57,12 +57,12 @@ func confine(
 	tool tool.Tool,
 	call tool.Invocation,
 ) tool.Invocation {
-	call.Fence = h.Guard.Fence(folder, nil)
+	call.Fence = h.Gate.Fence(folder, nil)
 	if unconfined {
 		call.Fence = call.Fence.With(nil, []string{filepath.VolumeName(folder) + string(filepath.Separator)})
 	}
 	call.Plan = tool.Plan(call.Fence, call.Arguments)
 	call.Plan.Unconfined = unconfined
 	call.Waited = func() bool { return false }
-	return h.Guard.Confine(ctx, call, h.Guard.ReachUnasked)
+	return h.Gate.Confine(ctx, call, h.Gate.ReachUnasked)
 }

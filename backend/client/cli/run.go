@@ -19,6 +19,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/session"
+	"gander/backend/host/tasks"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/locale"
 	"gander/backend/platform/profile"
@@ -217,7 +219,7 @@ func (f *runFlags) runTask(ctx context.Context, out output) (chat.End, error) {
 	err = f.begin(ctx, h, summary, f.message(prompt))
 	if f.noSession || err != nil && !f.resume {
 		// If forgetting fails, at worst a secret stays, and deleted files reach the bin later.
-		defer func() { _ = h.Chats.Forget(id) }()
+		defer func() { _ = h.Trash.Forget(id) }()
 	}
 	if err != nil {
 		return chat.End{}, err
@@ -229,7 +231,7 @@ func (f *runFlags) runTask(ctx context.Context, out output) (chat.End, error) {
 		if prompt == "" {
 			break
 		}
-		if err := h.Chats.Send(id, f.message(prompt)); err != nil {
+		if err := h.Tasks.Send(id, f.message(prompt)); err != nil {
 			return chat.End{}, err
 		}
 		end = <-ended
@@ -237,8 +239,8 @@ func (f *runFlags) runTask(ctx context.Context, out output) (chat.End, error) {
 	return end, nil
 }
 
-func (f *runFlags) message(prompt string) host.UserMessage {
-	return host.UserMessage{Prompt: prompt, MaxTurns: f.maxTurns, MaxRepeats: f.maxRepeats}
+func (f *runFlags) message(prompt string) tasks.UserMessage {
+	return tasks.UserMessage{Prompt: prompt, MaxTurns: f.maxTurns, MaxRepeats: f.maxRepeats}
 }
 
 // chat returns the chat to resume, or else the id and the folder of a new one.
@@ -255,13 +257,13 @@ func (f *runFlags) chat(h *host.Host) (chat.Summary, error) {
 }
 
 // begin starts or resumes the chat.
-func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary, message host.UserMessage) error {
-	model, mode, err := host.Overrides()
+func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary, message tasks.UserMessage) error {
+	model, mode, err := session.Overrides()
 	if err != nil {
 		return err
 	}
 	summary.Container = cmp.Or(f.container, summary.Container)
-	setup := host.ChatOptions{
+	setup := session.ChatOptions{
 		ID:           summary.ID,
 		Name:         f.name,
 		Folder:       summary.Folder,
@@ -283,22 +285,22 @@ func (f *runFlags) begin(ctx context.Context, h *host.Host, summary chat.Summary
 	}
 
 	if !f.resume {
-		_, err := h.Chats.Start(setup, message)
+		_, err := h.Tasks.Start(setup, message)
 		return err
 	}
 	change := chat.SettingsChange{Model: new(summary.Model.With(setup.Model)), Mode: mode}
-	if err := h.Chats.Change(summary.ID, change); err != nil {
+	if err := h.ChatEditor.Change(summary.ID, change); err != nil {
 		return err
 	}
-	if err := h.Chats.ApplyExtensions(summary.ID, setup); err != nil {
+	if err := h.ChatExtensions.Apply(summary.ID, setup); err != nil {
 		return err
 	}
-	return h.Chats.Send(summary.ID, message)
+	return h.Tasks.Send(summary.ID, message)
 }
 
 // findChat returns the latest chat with this name or id, or the latest of all.
 func findChat(h *host.Host, name string) (chat.Summary, error) {
-	summaries, err := h.Chats.List()
+	summaries, err := h.ChatList.All()
 	if err != nil {
 		return chat.Summary{}, err
 	}
@@ -332,8 +334,8 @@ func (f *runFlags) prompt(ctx context.Context) (string, error) {
 	defer context.AfterFunc(ctx, func() { os.Exit(exitStopped) })()
 
 	decoded := transform.NewReader(file, unicode.BOMOverride(encoding.Nop.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, host.MaxPromptBytes+1))
-	if len(data) > host.MaxPromptBytes {
+	data, err := io.ReadAll(io.LimitReader(decoded, tasks.MaxPromptBytes+1))
+	if len(data) > tasks.MaxPromptBytes {
 		// The host refuses a request that is too long, and names the limit.
 		return string(data), nil
 	}

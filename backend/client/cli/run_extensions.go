@@ -9,6 +9,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension"
 	"gander/backend/host"
+	"gander/backend/host/session"
 	"gander/backend/platform/network"
 	"gander/backend/platform/settings"
 )
@@ -18,7 +19,7 @@ func (f *runFlags) addExtensions(
 	ctx context.Context,
 	h *host.Host,
 	summary chat.Summary,
-	setup *host.ChatOptions,
+	setup *session.ChatOptions,
 ) error {
 	for _, line := range f.extensions {
 		own, err := h.Extensions.ParseForChat(ctx, summary, line, setup.Extensions)

@@ -6,6 +6,8 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/host"
+	"gander/backend/host/recipes"
+	"gander/backend/host/session"
 	"gander/backend/library/recipe"
 	"gander/backend/platform/profile"
 )
@@ -22,7 +24,7 @@ func (f *runFlags) values() map[string]string {
 
 // applyRecipe sets a chat up as the recipe says, and returns the first message.
 // To name a recipe here is to say yes to it.
-func (f *runFlags) applyRecipe(h *host.Host, setup *host.ChatOptions) (string, error) {
+func (f *runFlags) applyRecipe(h *host.Host, setup *session.ChatOptions) (string, error) {
 	source, err := recipe.Find(f.recipe, setup.Folder, h.Profile.RecipesFolder())
 	if err != nil {
 		return "", err
@@ -37,7 +39,7 @@ func (f *runFlags) applyRecipe(h *host.Host, setup *host.ChatOptions) (string, e
 	for _, name := range f.subRecipes {
 		sub, err := recipe.Find(name, setup.Folder, h.Profile.RecipesFolder())
 		if err == nil {
-			err = setup.AddSubRecipe(recipe.SubRecipe{Name: recipe.Name(name), Path: sub.Path})
+			err = recipes.AddSubRecipe(setup, recipe.SubRecipe{Name: recipe.Name(name), Path: sub.Path})
 		}
 		if err != nil {
 			return "", err

@@ -51,7 +51,7 @@ func sessionListCommand() *cobra.Command {
 			return err
 		},
 		RunE: withHost(func(_ *cobra.Command, h *host.Host) error {
-			chats, err := h.Chats.List()
+			chats, err := h.ChatList.All()
 			if err != nil {
 				return err
 			}
@@ -131,7 +131,7 @@ func sessionExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			file, err := h.Chats.Export(summary.ID, exportFormat(format))
+			file, err := h.Copier.Export(summary.ID, exportFormat(format))
 			if file.Unreadable != nil {
 				problem := chat.NewProblem("problem.keysUnreadable", "names", strings.Join(file.Unreadable, ", "))
 				command.PrintErrln(explain(problem))

@@ -19,7 +19,7 @@ func undoCommand() *cobra.Command {
 		"undo",
 		"Undo the last turn of a chat that changed files",
 		func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
-			return h.Chats.UndoLatest(ctx, id, all)
+			return h.Changes.UndoLatest(ctx, id, all)
 		},
 	)
 	command.Flags().BoolVar(&all, "all", false, "also undo the changes that may be your own")
@@ -31,7 +31,7 @@ func redoCommand() *cobra.Command {
 		"redo",
 		"Make again the changes of the turn that was undone last",
 		func(ctx context.Context, h *host.Host, id string) (chat.Undo, error) {
-			return h.Chats.RedoLatest(ctx, id)
+			return h.Changes.RedoLatest(ctx, id)
 		},
 	)
 }

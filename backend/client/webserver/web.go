@@ -20,11 +20,11 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/client/api"
-	"gander/backend/host"
+	"gander/backend/host/tasks"
 )
 
 // maxRequestBytes allows for escaping, which can make a message six times as long.
-const maxRequestBytes = 6*host.MaxPromptBytes + 1<<20
+const maxRequestBytes = 6*tasks.MaxPromptBytes + 1<<20
 
 // A Server is the interface on a loopback port.
 type Server struct {

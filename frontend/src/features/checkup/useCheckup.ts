@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { api, type Checkup } from "../../bridge";
+import { api, type DoctorState } from "../../bridge";
 import { toastOnError } from "../../ui/Toasts";
 
 const askEveryMillis = 200;
@@ -8,7 +8,7 @@ const stop = () => toastOnError(api.doctor.stop());
 
 /** The check that is under way, or the latest result. Leaving the page stops it, so that nothing is paid for unseen. */
 export function useCheckup() {
-  const [state, setState] = useState<Checkup>({});
+  const [state, setState] = useState<DoctorState>({});
   useEffect(() => {
     toastOnError(api.doctor.state().then(setState));
     return stop;

@@ -1,9 +1,9 @@
-import type { ImportItem, ImportReport, MoveKind } from "../../bridge/index";
+import type { ImportItem, ImportReport, ImportKind } from "../../bridge/index";
 import { formatPhrase, t } from "../../locales/index";
 import { Disclosure } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";
 
-const kinds: Exclude<MoveKind, "other">[] = [
+const kinds: Exclude<ImportKind, "other">[] = [
   "chat",
   "provider",
   "secret",
@@ -17,7 +17,7 @@ const kinds: Exclude<MoveKind, "other">[] = [
 
 export const isNew = ({ known, skipped }: ImportItem) => !known && !skipped;
 
-function noteOn(kind: MoveKind): string | undefined {
+function noteOn(kind: ImportKind): string | undefined {
   if (kind === "extension" || kind === "permission" || kind === "recipe" || kind === "schedule") {
     return t(`moving.${kind}Note`);
   }

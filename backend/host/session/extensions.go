@@ -1,0 +1,102 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"gander/backend/chat"
+	"gander/backend/extension"
+)
+
+// An ExtensionPicker changes which extensions a chat has. It serves the clients and the catalogue's tools.
+type ExtensionPicker struct {
+	Chats      *Chats
+	Extensions *extension.Manager
+}
+
+// Apply gives a chat the options' extensions, and their instructions and container unless those are empty.
+func (p *ExtensionPicker) Apply(chatID string, options ChatOptions) error {
+	isReplaced := func(old chat.OwnExtension) bool {
+		return slices.ContainsFunc(options.Extensions, func(added chat.OwnExtension) bool {
+			return strings.EqualFold(added.Name, old.Name)
+		})
+	}
+	return p.Chats.amend(chatID, func(summary *chat.Summary) {
+		summary.Instructions = cmp.Or(options.Instructions, summary.Instructions)
+		summary.Container = cmp.Or(options.Container, summary.Container)
+		kept := slices.DeleteFunc(slices.Clone(summary.Extensions), isReplaced)
+		summary.Extensions = slices.Concat(kept, options.Extensions)
+		summary.With = sortedUnion(summary.With, options.With)
+	})
+}
+
+// Switch switches an extension on or off for one chat, from its next step on.
+func (p *ExtensionPicker) Switch(chatID, key string, on bool) error {
+	return p.Chats.amend(chatID, func(summary *chat.Summary) {
+		without := slices.DeleteFunc(slices.Clone(summary.Without), func(other string) bool { return other == key })
+		if !on {
+			without = append(without, key)
+		}
+		summary.Without = without
+	})
+}
+
+// Installed lists the extensions. Enabled says whether this chat has them.
+func (p *ExtensionPicker) Installed(chatID string) ([]extension.Card, error) {
+	summary, err := p.Chats.Summary(chatID)
+	if err != nil {
+		return nil, err
+	}
+	cards, err := p.Extensions.Installed()
+	for i, card := range cards {
+		cards[i].Enabled = card.Enabled && !slices.Contains(summary.Without, card.Key)
+	}
+	return cards, err
+}
+
+// TurnOn enables an extension, gives it to a chat, and waits until it has started.
+func (p *ExtensionPicker) TurnOn(ctx context.Context, chatID, key string) error {
+	if err := p.Switch(chatID, key, true); err != nil {
+		return err
+	}
+	if err := p.Extensions.SetEnabled(key, true); err != nil {
+		return err
+	}
+	summary, err := p.Chats.Summary(chatID)
+	if err != nil {
+		return err
+	}
+	return p.Extensions.Await(ctx, summary, key)
+}
+
+// AddFromRecipe gives the chat the extensions and sub-recipes of a recipe that was typed into it.
+// The chat loses none of its own.
+func (s *Session) AddFromRecipe(brought ChatOptions) error {
+	return s.Amend(func(summary *chat.Summary) {
+		for _, added := range brought.Extensions {
+			hasSameName := func(old chat.OwnExtension) bool { return old.Name == added.Name }
+			if !slices.ContainsFunc(summary.Extensions, hasSameName) {
+				summary.Extensions = append(slices.Clip(summary.Extensions), added)
+			}
+		}
+		if summary.Only != nil {
+			summary.Only = sortedUnion(summary.Only, brought.Only)
+		}
+		subs := brought.Recipe.Subs
+		if subs == nil {
+			return
+		}
+		ref := *cmp.Or(summary.Recipe, &chat.RecipeRef{Title: brought.Recipe.Title})
+		others := slices.DeleteFunc(slices.Clone(ref.Subs), func(old chat.SubRecipe) bool {
+			return slices.ContainsFunc(subs, func(sub chat.SubRecipe) bool { return sub.Name == old.Name })
+		})
+		ref.Subs = slices.Concat(others, subs)
+		summary.Recipe = &ref
+	})
+}
+
+func sortedUnion(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
