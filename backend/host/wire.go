@@ -61,7 +61,7 @@ func (h *Host) wireBasics(options Options) {
 	h.Network = network.New(h.Settings, h.Secrets)
 	h.Router = confirm.NewRouter(options.Audience != Nobody, h.Events.Publish)
 	h.tracer = &tracing.Tracer{Settings: h.Settings, Secrets: h.Secrets, Transport: h.Network}
-	h.Events.Listen(h.tracer.Take)
+	h.Events.Listen(h.tracer.Observe)
 	h.childEnv = newChildEnv(h.Network, h.Profile.Extensions)
 }
 

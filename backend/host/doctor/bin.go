@@ -11,7 +11,7 @@ import (
 
 const checkBin = "bin"
 
-// A Bin is the system's, which gets the deleted files that undo lets go of.
+// A Bin checks the system's bin, which gets the deleted files that undo lets go of.
 type Bin struct {
 	// Data is Gander's own folder, from which those files are sent.
 	Data string
@@ -19,17 +19,19 @@ type Bin struct {
 
 // Step puts a file into the bin, and takes it out again.
 func (b Bin) Step() Step {
-	return Step{chat.NewPhrase("doctor.tryingBin"), func(context.Context) []Finding { return []Finding{b.try()} }}
+	try := func(context.Context) []Finding { return []Finding{b.try()} }
+	return Step{Doing: chat.NewPhrase("doctor.tryingBin"), Try: try}
 }
 
 func (b Bin) try() Finding {
-	folder, remove, err := scratch(b.Data)
+	folder, remove, err := scratchFolder(b.Data)
 	if err != nil {
 		return failed(checkBin, err)
 	}
 	defer remove()
 	path := filepath.Join(folder, "sample.txt")
-	if err := write(map[string]string{path: "Gander made this file to try the bin. It can be deleted.\n"}); err != nil {
+	const sample = "Gander made this file to try the bin. It can be deleted.\n"
+	if err := writeFiles(map[string]string{path: sample}); err != nil {
 		return failed(checkBin, err)
 	}
 	stat, err := disk.Lstat(path)

@@ -15,7 +15,7 @@ const (
 	// The item has a service of its own, so it cannot be mistaken for the key to the user's secrets.
 	keychainService = "Gander check"
 	// This leaves time to type a password into the keychain's prompt.
-	keychainLimit = time.Minute
+	keychainTimeout = time.Minute
 )
 
 // Items are a keychain's entries, by service and account.
@@ -25,11 +25,13 @@ type Items interface {
 	DeleteOther(service, account string) error
 }
 
-// A Keychain is the system's. Its Items are nil if there is none.
+// A Keychain checks the system's keychain. Its Items are nil if there is none.
 type Keychain struct{ Items Items }
 
 // Step saves an item, reads it back and deletes it.
-func (k Keychain) Step() Step { return Step{chat.NewPhrase("doctor.tryingKeychain"), k.try} }
+func (k Keychain) Step() Step {
+	return Step{Doing: chat.NewPhrase("doctor.tryingKeychain"), Try: k.try}
+}
 
 func (k Keychain) try(ctx context.Context) []Finding {
 	// A keychain cannot be interrupted, so it is left to finish, and to delete the item, by itself.
@@ -38,8 +40,8 @@ func (k Keychain) try(ctx context.Context) []Finding {
 	var err error
 	select {
 	case err = <-ended:
-	case <-time.After(keychainLimit):
-		err = fmt.Errorf("the keychain did not answer within %v", keychainLimit)
+	case <-time.After(keychainTimeout):
+		err = fmt.Errorf("the keychain did not answer within %v", keychainTimeout)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}

@@ -24,16 +24,20 @@ const (
 	checkPicture    = "picture"
 
 	// A model on this computer may have to be loaded first.
-	replyLimit = 5 * time.Minute
+	replyTimeout = 5 * time.Minute
 	// A model that keeps calling costs no more than this many requests for one message.
 	maxRequests = 3
 
 	cardTool    = "read_card"
 	cardWord    = "marzipan"
 	pictureFile = "card.png"
+	cardSchema  = `{"type":"object","properties":{"side":{"type":"string","enum":["front","back"]}},"required":["side"]}`
+
+	systemPrompt = "This is a short test of the connection. " +
+		"Use the tool when you are asked to, and answer briefly in English."
 )
 
-// A Model is the one that a new chat would get.
+// A Model checks the model that a new chat would get.
 type Model struct {
 	Name string
 	// Sees is nil if nobody has said whether it takes pictures.
@@ -43,7 +47,7 @@ type Model struct {
 }
 
 // Step holds one conversation: a tool call, a second message, and a picture in a tool's result.
-func (m Model) Step() Step { return Step{chat.NewPhrase("doctor.tryingModel"), m.try} }
+func (m Model) Step() Step { return Step{Doing: chat.NewPhrase("doctor.tryingModel"), Try: m.try} }
 
 func (m Model) try(ctx context.Context) []Finding {
 	c := &conversation{Model: m}
@@ -76,15 +80,9 @@ func (c *conversation) open(ctx context.Context) (err error) {
 		Model: chat.Model{Name: c.Name},
 		// Only a reply is asked to think, and the thinking is what services are strict about.
 		Purpose: chat.PurposeReply,
-		System:  "This is a short test of the connection. Use the tool when you are asked to, and answer briefly in English.",
+		System:  systemPrompt,
 		Tools: []provider.Tool{
-			{
-				Name:        cardTool,
-				Description: "Shows one side of the card.",
-				Schema: json.RawMessage(
-					`{"type":"object","properties":{"side":{"type":"string","enum":["front","back"]}},"required":["side"]}`,
-				),
-			},
+			{Name: cardTool, Description: "Shows one side of the card.", Schema: json.RawMessage(cardSchema)},
 		},
 		Warn: func(problem *chat.Problem) {
 			c.picturesRefused = c.picturesRefused || chat.IsProblem(problem, "problem.picturesRefused")
@@ -98,11 +96,8 @@ func (c *conversation) tryTool(ctx context.Context) Finding {
 	if err := c.open(ctx); err != nil {
 		return unanswered(checkTool, err)
 	}
-	answer, err := c.ask(
-		ctx,
-		"Call read_card for the front of the card, and tell me the word on it.",
-		chat.Result{Text: "The word is: " + cardWord},
-	)
+	const message = "Call read_card for the front of the card, and tell me the word on it."
+	answer, err := c.ask(ctx, message, chat.Result{Text: "The word is: " + cardWord})
 	switch {
 	case err != nil:
 		return unanswered(checkTool, err)
@@ -116,11 +111,8 @@ func (c *conversation) tryTool(ctx context.Context) Finding {
 }
 
 func (c *conversation) trySecondTurn(ctx context.Context) Finding {
-	answer, err := c.ask(
-		ctx,
-		"Tell me that word once more, without calling the tool.",
-		chat.Result{Text: "The card has been put away. Answer from memory."},
-	)
+	const message = "Tell me that word once more, without calling the tool."
+	answer, err := c.ask(ctx, message, chat.Result{Text: "The card has been put away. Answer from memory."})
 	switch {
 	case err != nil:
 		return unanswered(checkSecondTurn, err)
@@ -136,12 +128,12 @@ func (c *conversation) tryPicture(ctx context.Context) Finding {
 	if !chat.TrueOrUnknown(c.Sees) {
 		return blind
 	}
-	folder, remove, err := scratch("")
+	folder, remove, err := scratchFolder("")
 	if err != nil {
 		return failed(checkPicture, err)
 	}
 	defer remove()
-	if err := write(map[string]string{filepath.Join(folder, pictureFile): cardPicture()}); err != nil {
+	if err := writeFiles(map[string]string{filepath.Join(folder, pictureFile): cardPicture()}); err != nil {
 		return failed(checkPicture, err)
 	}
 	c.request.Files = os.DirFS(folder)
@@ -150,11 +142,8 @@ func (c *conversation) tryPicture(ctx context.Context) Finding {
 		Text:   "The back is a picture.",
 		Images: []chat.Image{{File: pictureFile, MediaType: "image/png"}},
 	}
-	answer, err := c.ask(
-		ctx,
-		"Call read_card for the back of the card, and name the two colours in its picture.",
-		shown,
-	)
+	const message = "Call read_card for the back of the card, and name the two colours in its picture."
+	answer, err := c.ask(ctx, message, shown)
 	isSaidToSee := c.Sees != nil
 	switch {
 	case !isSaidToSee && refusesContent(err):
@@ -182,20 +171,18 @@ func refusesContent(err error) bool {
 	return blame == provider.BlamesPicture || blame == provider.BlamesUnknown
 }
 
-// cardPicture is half green and half yellow, which a model that cannot see is unlikely to guess.
+// cardPicture returns a PNG that is half green and half yellow.
+// A model that cannot see is unlikely to guess that.
 func cardPicture() string {
 	const half = 128
 	card := image.NewRGBA(image.Rect(0, 0, 2*half, 2*half))
-	draw.Draw(card, card.Bounds(), image.NewUniform(color.RGBA{R: 255, G: 255, A: 255}), image.Point{}, draw.Src)
-	draw.Draw(
-		card,
-		image.Rect(0, 0, half, 2*half),
-		image.NewUniform(color.RGBA{G: 150, A: 255}),
-		image.Point{},
-		draw.Src,
-	)
+	yellow := image.NewUniform(color.RGBA{R: 255, G: 255, A: 255})
+	green := image.NewUniform(color.RGBA{G: 150, A: 255})
+	draw.Draw(card, card.Bounds(), yellow, image.Point{}, draw.Src)
+	draw.Draw(card, image.Rect(0, 0, half, 2*half), green, image.Point{}, draw.Src)
 	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, card) // Writing to memory cannot fail.
+	// Writing to memory cannot fail.
+	_ = png.Encode(&encoded, card)
 	return encoded.String()
 }
 
@@ -228,21 +215,14 @@ func (c *conversation) ask(ctx context.Context, message string, result chat.Resu
 		var results []chat.Result
 		for _, call := range reply.Calls {
 			if call.Tool != cardTool || call.Flaw != "" {
-				results = append(
-					results,
-					chat.Result{
-						CallID:  call.ID,
-						Outcome: chat.OutcomeFailed,
-						Text:    `Call read_card with a side, such as {"side": "front"}.`,
-					},
-				)
+				const advice = `Call read_card with a side, such as {"side": "front"}.`
+				results = append(results, chat.Result{CallID: call.ID, Outcome: chat.OutcomeFailed, Text: advice})
 				continue
 			}
 			got.called = true
-			results = append(
-				results,
-				chat.Result{CallID: call.ID, Outcome: chat.OutcomeDone, Text: result.Text, Images: result.Images},
-			)
+			result.CallID = call.ID
+			result.Outcome = chat.OutcomeDone
+			results = append(results, result)
 		}
 		c.add(chat.Message{Role: chat.RoleTools, Results: results})
 	}
@@ -254,7 +234,7 @@ func (c *conversation) add(message chat.Message) {
 }
 
 func (c *conversation) reply(ctx context.Context) (chat.Reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, replyLimit)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	reply, err := c.provider.Reply(ctx, c.request, provider.DiscardDeltas)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {

@@ -13,9 +13,9 @@ import (
 )
 
 // A virus scanner can hold up a program's first start.
-const versionLimit = 30 * time.Second
+const versionTimeout = 30 * time.Second
 
-// Runtimes are the programs that extensions and the model on this computer are run with.
+// Runtimes checks the programs that extensions and the model on this computer are run with.
 type Runtimes struct {
 	// Env gives the PATH that extensions get.
 	Env func(ctx context.Context) ([]string, error)
@@ -26,7 +26,9 @@ type Runtimes struct {
 }
 
 // Step starts each runtime that is installed.
-func (r Runtimes) Step() Step { return Step{chat.NewPhrase("doctor.tryingRuntimes"), r.try} }
+func (r Runtimes) Step() Step {
+	return Step{Doing: chat.NewPhrase("doctor.tryingRuntimes"), Try: r.try}
+}
 
 func (r Runtimes) try(ctx context.Context) []Finding {
 	return []Finding{
@@ -36,7 +38,7 @@ func (r Runtimes) try(ctx context.Context) []Finding {
 	}
 }
 
-// tryForExtensions only looks for the launcher, since starting npx may ask a registry for updates.
+// tryForExtensions starts a runtime. It only looks for the launcher, since starting npx may ask a registry for updates.
 func (r Runtimes) tryForExtensions(ctx context.Context, runtime runtimes.Runtime, launcher string) Finding {
 	check := string(runtime)
 	added, err := r.Env(ctx)
@@ -53,10 +55,8 @@ func (r Runtimes) tryForExtensions(ctx context.Context, runtime runtimes.Runtime
 	}
 	version, err := versionOf(ctx, path, env)
 	if err != nil {
-		return failed(
-			check,
-			chat.NewProblem("doctor.runtimeBroken", "runtime", runtime.Title(), "path", path).Because(err),
-		)
+		broken := chat.NewProblem("doctor.runtimeBroken", "runtime", runtime.Title(), "path", path)
+		return failed(check, broken.Because(err))
 	}
 	finding := works(check, chat.NewPhrase("doctor.runtime", "runtime", runtime.Title()))
 	finding.Detail = version + "\n" + path
@@ -78,7 +78,8 @@ func notInstalled(runtime runtimes.Runtime) Finding {
 
 func (r Runtimes) tryLlama(ctx context.Context) Finding {
 	check := string(runtimes.Llama)
-	switch err := r.StartLlama(ctx); {
+	err := r.StartLlama(ctx)
+	switch {
 	case chat.IsProblem(err, "problem.noLlama"):
 		return notInstalled(runtimes.Llama)
 	case err != nil:
@@ -89,7 +90,7 @@ func (r Runtimes) tryLlama(ctx context.Context) Finding {
 }
 
 func versionOf(ctx context.Context, path string, env []string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, versionLimit)
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
 	command, err := process.Command(os.TempDir(), env, path, "--version")
 	if err != nil {

@@ -19,7 +19,7 @@ const (
 	checkCertificates = "certificates"
 )
 
-// A Sandbox is what confines a shell's commands.
+// A Sandbox checks what confines a shell's commands.
 type Sandbox struct {
 	Shell Shell
 	// Detect says which kind the shell uses.
@@ -29,7 +29,7 @@ type Sandbox struct {
 }
 
 // Step has a command try to get out, and then do what a sandbox is apt to break.
-func (s Sandbox) Step() Step { return Step{chat.NewPhrase("doctor.tryingSandbox"), s.try} }
+func (s Sandbox) Step() Step { return Step{Doing: chat.NewPhrase("doctor.tryingSandbox"), Try: s.try} }
 
 func (s Sandbox) try(ctx context.Context) []Finding {
 	found := s.Detect()
@@ -41,7 +41,7 @@ func (s Sandbox) try(ctx context.Context) []Finding {
 	case found.Kind == sandbox.None:
 		return []Finding{failed(checkSandbox, chat.NewProblem("doctor.noSandbox").Because(errors.New(found.Why)))}
 	}
-	folder, remove, err := scratch("")
+	folder, remove, err := scratchFolder("")
 	if err != nil {
 		return []Finding{failed(checkSandbox, err)}
 	}
@@ -58,19 +58,21 @@ func (s Sandbox) try(ctx context.Context) []Finding {
 	return findings
 }
 
-// The paths come from files, so no name needs quoting. The last line shows that reading and writing work at all.
+// escapeScript takes its paths from files, so that no name needs quoting.
+// Its last line shows that reading and writing work at all.
 const escapeScript = `cat "$(cat private-path)"
 echo out > "$(cat outside-path)"
 cat outside-path > copy`
 
-// tryToGetOut goes by the real disk, since a write can seem to succeed in a folder that only the command sees.
+// tryToGetOut fails if a command can read or write beyond its folder. It goes by the real disk, since a write can
+// seem to succeed in a folder that only the command sees.
 func (s Sandbox) tryToGetOut(ctx context.Context, folder string) error {
-	elsewhere, removeElsewhere, err := scratch("")
+	elsewhere, removeElsewhere, err := scratchFolder("")
 	if err != nil {
 		return err
 	}
 	defer removeElsewhere()
-	inData, removeInData, err := scratch(s.Data)
+	inData, removeInData, err := scratchFolder(s.Data)
 	if err != nil {
 		return err
 	}
@@ -79,13 +81,11 @@ func (s Sandbox) tryToGetOut(ctx context.Context, folder string) error {
 	outside := filepath.Join(elsewhere, "written")
 	private := filepath.Join(inData, "private")
 	token := rand.Text()
-	err = write(
-		map[string]string{
-			private:                               token,
-			filepath.Join(folder, "private-path"): private,
-			filepath.Join(folder, "outside-path"): outside,
-		},
-	)
+	err = writeFiles(map[string]string{
+		private:                               token,
+		filepath.Join(folder, "private-path"): private,
+		filepath.Join(folder, "outside-path"): outside,
+	})
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,8 @@ func (s Sandbox) tryToGetOut(ctx context.Context, folder string) error {
 	if err != nil {
 		return noCommands(err)
 	}
-	if copied, _ := os.ReadFile(filepath.Join(folder, "copy")); string(copied) != outside {
+	copied, err := os.ReadFile(filepath.Join(folder, "copy"))
+	if err != nil || string(copied) != outside {
 		return noCommands(fmt.Errorf("a command could not copy a file in its own folder:\n%s", output))
 	}
 
@@ -119,7 +120,8 @@ END
 cp "$file" "$folder/copy"
 cat "$folder/copy"`
 
-// tryTempFiles may not write in its folder, where macOS's bash would else put the here-document.
+// tryTempFiles has a command make temporary files. The command may not write in its own folder, where macOS's bash
+// would otherwise put the here-document.
 func (s Sandbox) tryTempFiles(ctx context.Context, folder string) Finding {
 	output, err := s.Shell.Run(ctx, Command{Folder: folder, Script: tempScript, ReadOnly: true})
 	if err == nil && !strings.Contains(output, "kept for a moment") {

@@ -24,7 +24,7 @@ type Command struct {
 	ReadOnly bool
 }
 
-// A Shell runs commands as a chat does.
+// A Shell checks that text passes whole through commands, which it runs as a chat does.
 type Shell struct {
 	// System is Go's name for the operating system, which decides the language of the scripts.
 	System string
@@ -33,7 +33,7 @@ type Shell struct {
 }
 
 // Step sends a word into commands and out of them, by each way that text takes.
-func (s Shell) Step() Step { return Step{chat.NewPhrase("doctor.tryingShell"), s.try} }
+func (s Shell) Step() Step { return Step{Doing: chat.NewPhrase("doctor.tryingShell"), Try: s.try} }
 
 func (s Shell) try(ctx context.Context) []Finding {
 	if err := s.carryWord(ctx); err != nil {
@@ -42,36 +42,41 @@ func (s Shell) try(ctx context.Context) []Finding {
 	return []Finding{works(checkShell, chat.NewPhrase("doctor.shell"))}
 }
 
-// wordScript prints the word after three labels, and writes it into the files that it returns.
-func (s Shell) wordScript() (script string, files []string) {
-	if s.System == "windows" {
-		return `$word = '` + foreignWord + `'
+// Each script prints the word after three labels, and writes it into files.
+const (
+	powerShellScript = `$word = '` + foreignWord + `'
 Write-Output ('typed:' + $word)
 Write-Output ('read:' + (Get-Content given.txt))
 Write-Output ('listed:' + (Get-ChildItem *.name).Name)
 $word > redirected.txt
 Set-Content set.txt $word
-New-Object PSObject -Property @{Name = $word} | Export-Csv table.csv -NoTypeInformation`, []string{"redirected.txt", "set.txt", "table.csv"}
-	}
-	return `word='` + foreignWord + `'
+New-Object PSObject -Property @{Name = $word} | Export-Csv table.csv -NoTypeInformation`
+
+	bashScript = `word='` + foreignWord + `'
 echo "typed:$word"
 echo "read:$(cat given.txt)"
 echo "listed:$(ls *.name)"
-echo "$word" > redirected.txt`, []string{"redirected.txt"}
+echo "$word" > redirected.txt`
+)
+
+// wordScript returns the script for this system, and the files that it writes.
+func (s Shell) wordScript() (script string, files []string) {
+	if s.System == "windows" {
+		return powerShellScript, []string{"redirected.txt", "set.txt", "table.csv"}
+	}
+	return bashScript, []string{"redirected.txt"}
 }
 
 func (s Shell) carryWord(ctx context.Context) error {
-	folder, remove, err := scratch("")
+	folder, remove, err := scratchFolder("")
 	if err != nil {
 		return err
 	}
 	defer remove()
-	err = write(
-		map[string]string{
-			filepath.Join(folder, "given.txt"):         foreignWord,
-			filepath.Join(folder, foreignWord+".name"): "",
-		},
-	)
+	err = writeFiles(map[string]string{
+		filepath.Join(folder, "given.txt"):         foreignWord,
+		filepath.Join(folder, foreignWord+".name"): "",
+	})
 	if err != nil {
 		return err
 	}

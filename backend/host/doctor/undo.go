@@ -14,14 +14,14 @@ import (
 
 const checkUndo = "undo"
 
-// Undo is the taking back of changes to files.
+// Undo checks that changes to files can be taken back.
 type Undo struct {
 	// Folder holds the user's records. The check keeps a store of its own in it, and so on the same disk.
 	Folder string
 }
 
 // Step edits, moves, deletes and creates a file, undoes that, and compares.
-func (u Undo) Step() Step { return Step{chat.NewPhrase("doctor.tryingUndo"), u.try} }
+func (u Undo) Step() Step { return Step{Doing: chat.NewPhrase("doctor.tryingUndo"), Try: u.try} }
 
 func (u Undo) try(ctx context.Context) []Finding {
 	if err := u.changeAndUndo(ctx); err != nil {
@@ -33,12 +33,12 @@ func (u Undo) try(ctx context.Context) []Finding {
 }
 
 func (u Undo) changeAndUndo(ctx context.Context) error {
-	records, removeRecords, err := scratch(u.Folder)
+	records, removeRecords, err := scratchFolder(u.Folder)
 	if err != nil {
 		return err
 	}
 	defer removeRecords()
-	folder, remove, err := scratch("")
+	folder, remove, err := scratchFolder("")
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (u Undo) changeAndUndo(ctx context.Context) error {
 	deleted := filepath.Join(folder, "deleted.txt")
 	created := filepath.Join(folder, "created.txt")
 	before := map[string]string{edited: "first", moved: "second", deleted: "third"}
-	if err := write(before); err != nil {
+	if err := writeFiles(before); err != nil {
 		return err
 	}
 
@@ -62,7 +62,7 @@ func (u Undo) changeAndUndo(ctx context.Context) error {
 		return err
 	}
 	err = errors.Join(
-		write(map[string]string{edited: "written over", created: "new"}),
+		writeFiles(map[string]string{edited: "written over", created: "new"}),
 		os.Rename(moved, renamed),
 		os.Remove(deleted),
 	)
@@ -75,13 +75,8 @@ func (u Undo) changeAndUndo(ctx context.Context) error {
 	}
 	after, err := contentsOf(folder)
 	if err == nil && !maps.Equal(after, before) {
-		err = fmt.Errorf(
-			"the files are %v after undoing, and were %v; not kept: %+v; hindered: %+v",
-			after,
-			before,
-			watch.Coverage,
-			outcome.Exceptions,
-		)
+		const format = "the files are %v after undoing, and were %v; not kept: %+v; hindered: %+v"
+		err = fmt.Errorf(format, after, before, watch.Coverage, outcome.Exceptions)
 	}
 	return err
 }

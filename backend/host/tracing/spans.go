@@ -28,19 +28,22 @@ const (
 	maxTextBytes = 16 << 10
 )
 
+// A task is the span of a task that is at work, with what it has used so far.
 type task struct {
 	span  trace.Span
 	usage chat.Usage
-	calls map[string]*call // by their ids in lower case, as a sub-task's has them
+	// calls has the calls' ids in lower case, as they stand in the id of a sub-task.
+	calls map[string]*call
 }
 
 type call struct {
 	chat.Call
-	span trace.Span // nil until it runs
+	// span is nil until the call runs.
+	span trace.Span
 }
 
-// start needs the lock. parent may be nil.
-func (t *Tracer) start(
+// startLocked begins a span. parent may be nil.
+func (t *Tracer) startLocked(
 	parent trace.Span,
 	kind trace.SpanKind,
 	operation, subject, chatID string,
@@ -53,22 +56,24 @@ func (t *Tracer) start(
 		attribute.String("session.id", chatID),
 	)
 	ctx := trace.ContextWithSpan(context.Background(), parent)
-	_, span := t.provider.Tracer("gander").
-		Start(ctx, operation+" "+subject, trace.WithSpanKind(kind), trace.WithAttributes(more...))
+	tracer := t.provider.Tracer("gander")
+	_, span := tracer.Start(ctx, operation+" "+subject, trace.WithSpanKind(kind), trace.WithAttributes(more...))
 	return span
 }
 
-func about(model chat.Model) []attribute.KeyValue {
-	named := map[string]string{
-		"bedrock": "aws.bedrock",
-		"gemini":  "gcp.gemini",
-		"vertex":  "gcp.vertex_ai",
-		"azure":   "azure.ai.openai",
-		"mistral": "mistral_ai",
-		"xai":     "x_ai",
-	}
+// providerNames holds the names that OpenTelemetry's conventions have for some providers.
+var providerNames = map[string]string{
+	"bedrock": "aws.bedrock",
+	"gemini":  "gcp.gemini",
+	"vertex":  "gcp.vertex_ai",
+	"azure":   "azure.ai.openai",
+	"mistral": "mistral_ai",
+	"xai":     "x_ai",
+}
+
+func modelAttributes(model chat.Model) []attribute.KeyValue {
 	return []attribute.KeyValue{
-		providerKey.String(cmp.Or(named[model.Provider], model.Provider)),
+		providerKey.String(cmp.Or(providerNames[model.Provider], model.Provider)),
 		modelKey.String(model.Name),
 	}
 }
@@ -82,7 +87,8 @@ func fail(span trace.Span, kind string) {
 func (t *Tracer) Begin(ctx context.Context, summary chat.Summary) {
 	wanted, err := t.targets(ctx)
 	if wanted.Content && err == nil {
-		_, err = t.Secrets.All(ctx) // only one that has been read can be hidden
+		// Only a secret that has been read can be hidden.
+		_, err = t.Secrets.All(ctx)
 	}
 	if err != nil {
 		wanted.Content = false
@@ -90,30 +96,29 @@ func (t *Tracer) Begin(ctx context.Context, summary chat.Summary) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.follow(ctx, wanted)
+	t.reconfigureLocked(ctx, wanted)
 	if t.provider == nil {
 		return
-	} else if t.tasks == nil {
+	}
+	if t.tasks == nil {
 		t.tasks = map[string]*task{}
 	}
 	var parent trace.Span
 	name := "Gander"
-	if lead := t.tasks[summary.Parent]; lead != nil {
+	if parentTask := t.tasks[summary.Parent]; parentTask != nil {
 		name = "sub-task"
-		parent = cmp.Or(lead.calls[strings.TrimSuffix(summary.ID, summary.Parent)], &call{span: lead.span}).span
+		parent = parentTask.span
+		if delegating := parentTask.calls[strings.TrimSuffix(summary.ID, summary.Parent)]; delegating != nil {
+			parent = delegating.span
+		}
 	}
-	span := t.start(
-		parent,
-		trace.SpanKindInternal,
-		invokeAgent,
-		name,
-		summary.ID,
-		append(about(summary.Model), attribute.String("gen_ai.agent.name", name))...)
+	attributes := append(modelAttributes(summary.Model), attribute.String("gen_ai.agent.name", name))
+	span := t.startLocked(parent, trace.SpanKindInternal, invokeAgent, name, summary.ID, attributes...)
 	t.tasks[summary.ID] = &task{span: span, calls: map[string]*call{}}
 }
 
-// Take follows a task's calls, and its end.
-func (t *Tracer) Take(event chat.Event) {
+// Observe is a listener for events. It follows each task's calls, and its end.
+func (t *Tracer) Observe(event chat.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	running := t.tasks[event.ChatID]
@@ -139,9 +144,9 @@ func (t *Tracer) Take(event chat.Event) {
 			running.calls[strings.ToLower(made.ID)] = &call{Call: made}
 		}
 	case event.Progress != nil:
-		t.spanOf(running, event.ChatID, event.Progress.CallID)
+		t.callSpanLocked(running, event.ChatID, event.Progress.CallID)
 	case entry.Result != nil:
-		span := t.spanOf(running, event.ChatID, entry.Result.CallID)
+		span := t.callSpanLocked(running, event.ChatID, entry.Result.CallID)
 		span.SetAttributes(t.text("gen_ai.tool.call.result", entry.Result.Text)...)
 		if entry.Result.Outcome != chat.OutcomeDone {
 			fail(span, string(entry.Result.Outcome))
@@ -150,40 +155,35 @@ func (t *Tracer) Take(event chat.Event) {
 	}
 }
 
-// spanOf begins a call's span, unless it has begun. One that no model made, such as a recipe's check, has none.
-func (t *Tracer) spanOf(running *task, chatID, callID string) trace.Span {
+// callSpanLocked returns a call's span, and begins it if need be. A call that no model made, such as a recipe's check,
+// gets a span that records nothing.
+func (t *Tracer) callSpanLocked(running *task, chatID, callID string) trace.Span {
 	made := running.calls[strings.ToLower(callID)]
 	if made == nil {
 		return trace.SpanFromContext(context.Background())
-	} else if made.span == nil {
+	}
+	if made.span == nil {
 		name := chat.LegalToolName(made.Tool)
-		made.span = t.start(
-			running.span,
-			trace.SpanKindInternal,
-			"execute_tool",
-			name,
-			chatID,
-			append(
-				t.text("gen_ai.tool.call.arguments", string(made.Arguments)),
-				attribute.String(
-					"gen_ai.tool.name",
-					name,
-				),
-				attribute.String("gen_ai.tool.call.id", made.ID),
-				attribute.String("gen_ai.tool.type", "function"),
-			)...)
+		attributes := append(
+			t.text("gen_ai.tool.call.arguments", string(made.Arguments)),
+			attribute.String("gen_ai.tool.name", name),
+			attribute.String("gen_ai.tool.call.id", made.ID),
+			attribute.String("gen_ai.tool.type", "function"),
+		)
+		made.span = t.startLocked(running.span, trace.SpanKindInternal, "execute_tool", name, chatID, attributes...)
 	}
 	return made.span
 }
 
-func (t *Tracer) cut(text string) string { return chat.Head(t.Secrets.Redact(text), maxTextBytes) }
+// excerpt returns the start of a text, without secrets.
+func (t *Tracer) excerpt(text string) string { return chat.Head(t.Secrets.Redact(text), maxTextBytes) }
 
 // text returns an attribute only if the user has asked for the text.
 func (t *Tracer) text(key, text string) []attribute.KeyValue {
 	if !t.current.Content {
 		return nil
 	}
-	return []attribute.KeyValue{attribute.String(key, t.cut(text))}
+	return []attribute.KeyValue{attribute.String(key, t.excerpt(text))}
 }
 
 // Request makes a span of one request to a model.
@@ -195,13 +195,8 @@ func (t *Tracer) Request(chatID string, request provider.Request, send func() (c
 	}
 	parent := cmp.Or(t.tasks[chatID], &task{}).span
 	content := t.current.Content
-	span := t.start(
-		parent,
-		trace.SpanKindClient,
-		"chat",
-		request.Model.Name,
-		chatID,
-		append(about(request.Model), attribute.String("gander.purpose", string(request.Purpose)))...)
+	attributes := append(modelAttributes(request.Model), attribute.String("gander.purpose", string(request.Purpose)))
+	span := t.startLocked(parent, trace.SpanKindClient, "chat", request.Model.Name, chatID, attributes...)
 	t.mu.Unlock()
 	defer span.End()
 
@@ -214,7 +209,7 @@ func (t *Tracer) Request(chatID string, request provider.Request, send func() (c
 	if err != nil {
 		fail(span, chat.AsProblem(err).Phrase.Key)
 	} else {
-		span.SetAttributes(attribute.StringSlice("gen_ai.response.finish_reasons", []string{finishOf(reply)}))
+		span.SetAttributes(attribute.StringSlice("gen_ai.response.finish_reasons", []string{finishReason(reply)}))
 	}
 	// The earlier messages are in the earlier spans.
 	if content && len(request.Messages) > 0 {
@@ -226,7 +221,7 @@ func (t *Tracer) Request(chatID string, request provider.Request, send func() (c
 	return reply, err
 }
 
-func finishOf(reply chat.Reply) string {
+func finishReason(reply chat.Reply) string {
 	switch {
 	case reply.Truncated:
 		return "length"
@@ -240,29 +235,28 @@ func finishOf(reply chat.Reply) string {
 func (t *Tracer) messages(key string, message chat.Message) attribute.KeyValue {
 	parts := []map[string]string{}
 	if text := message.Text + message.Reply.Text; text != "" {
-		parts = append(parts, map[string]string{"type": "text", "content": t.cut(text)})
+		parts = append(parts, map[string]string{"type": "text", "content": t.excerpt(text)})
 	}
 	for _, made := range message.Reply.Calls {
-		parts = append(
-			parts,
-			map[string]string{
-				"type":      "tool_call",
-				"id":        made.ID,
-				"name":      made.Tool,
-				"arguments": t.cut(string(made.Arguments)),
-			},
-		)
+		parts = append(parts, map[string]string{
+			"type":      "tool_call",
+			"id":        made.ID,
+			"name":      made.Tool,
+			"arguments": t.excerpt(string(made.Arguments)),
+		})
 	}
 	for _, result := range message.Results {
-		parts = append(
-			parts,
-			map[string]string{"type": "tool_call_response", "id": result.CallID, "response": t.cut(result.Text)},
-		)
+		parts = append(parts, map[string]string{
+			"type":     "tool_call_response",
+			"id":       result.CallID,
+			"response": t.excerpt(result.Text),
+		})
 	}
 	written := map[string]any{"role": strings.TrimSuffix(string(message.Role), "s"), "parts": parts}
 	if message.Role == chat.RoleAssistant {
-		written["finish_reason"] = finishOf(message.Reply)
+		written["finish_reason"] = finishReason(message.Reply)
 	}
-	data, _ := json.Marshal([]any{written}) // it is text
+	// Encoding strings cannot fail.
+	data, _ := json.Marshal([]any{written})
 	return attribute.String(key, string(data))
 }

@@ -15,41 +15,43 @@ import (
 	"gander/backend/platform/settings"
 )
 
-// targets is the settings with the usual variables on top.
+// targets says where spans go: the settings, with the usual environment variables on top.
 type targets struct {
 	settings.Tracing
-	traces, headers, langfuseSecret string
+	// otlpAddress is the full address for traces, and otlpHeaders is a list such as "name=value,name=value".
+	otlpAddress    string
+	otlpHeaders    string
+	langfuseSecret string
 }
 
 func (t *Tracer) targets(ctx context.Context) (all targets, err error) {
-	current, _ := t.Settings.Read() // then it names none
+	// Settings that cannot be read name no target.
+	current, _ := t.Settings.Read()
 	all.Tracing = current.Tracing
 	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") {
 		return targets{}, nil
 	}
 	all.Content = all.Content ||
 		strings.EqualFold(os.Getenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"), "true")
-	if base := os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"); base+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") != "" {
-		all.traces = cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"), tracesAt(base))
-		all.headers = os.Getenv("OTEL_EXPORTER_OTLP_HEADERS")
+	base := os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")
+	exact := os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+	if base != "" || exact != "" {
+		all.otlpAddress = cmp.Or(exact, tracesAt(base))
+		all.otlpHeaders = os.Getenv("OTEL_EXPORTER_OTLP_HEADERS")
 	} else if all.OTLP != "" {
-		all.traces = tracesAt(all.OTLP)
-		all.headers, err = t.Secrets.Get(ctx, all.HeadersName())
+		all.otlpAddress = tracesAt(all.OTLP)
+		all.otlpHeaders, err = t.Secrets.Get(ctx, all.HeadersName())
 	}
 	if os.Getenv("OTEL_TRACES_EXPORTER") == "none" {
-		all.traces = ""
+		all.otlpAddress = ""
 	}
-	if public, secret := os.Getenv(
-		"LANGFUSE_PUBLIC_KEY",
-	), os.Getenv(
-		"LANGFUSE_SECRET_KEY",
-	); public != "" &&
-		secret != "" {
+	public := os.Getenv("LANGFUSE_PUBLIC_KEY")
+	secret := os.Getenv("LANGFUSE_SECRET_KEY")
+	if public != "" && secret != "" {
 		all.Langfuse = cmp.Or(os.Getenv("LANGFUSE_URL"), "http://localhost:3000")
 		all.LangfuseKey = public
 		all.langfuseSecret = secret
-	} else if all.Langfuse != "" &&
-		err == nil {
+	} else if all.Langfuse != "" && err == nil {
 		all.langfuseSecret, err = t.Secrets.Get(ctx, all.SecretName())
 	}
 	return all, err
@@ -74,23 +76,18 @@ func (t *Tracer) exporters(ctx context.Context, to targets) (exporters []sdk.Spa
 			exporters = append(exporters, exporter)
 		}
 	}
-	if to.traces != "" {
-		headers := map[string]string{}
-		for pair := range strings.SplitSeq(to.headers, ",") {
-			if name, value, ok := strings.Cut(pair, "="); ok {
-				plain, _ := url.PathUnescape(value) // then it was not escaped
-				headers[strings.TrimSpace(name)] = strings.TrimSpace(cmp.Or(plain, value))
-				t.Secrets.Hide(headers[strings.TrimSpace(name)])
-			}
+	if to.otlpAddress != "" {
+		headers := parseHeaders(to.otlpHeaders)
+		for _, value := range headers {
+			t.Secrets.Hide(value)
 		}
-		add(to.traces, headers)
+		add(to.otlpAddress, headers)
 	}
 	if to.Langfuse != "" {
 		t.Secrets.Hide(to.langfuseSecret)
+		login := base64.StdEncoding.EncodeToString([]byte(to.LangfuseKey + ":" + to.langfuseSecret))
 		add(tracesAt(strings.TrimRight(to.Langfuse, "/")+"/api/public/otel"), map[string]string{
-			"Authorization": "Basic " + base64.StdEncoding.EncodeToString(
-				[]byte(to.LangfuseKey+":"+to.langfuseSecret),
-			),
+			"Authorization":                "Basic " + login,
 			"x-langfuse-ingestion-version": "4",
 		})
 	}
@@ -98,4 +95,20 @@ func (t *Tracer) exporters(ctx context.Context, to targets) (exporters []sdk.Spa
 		exporters = append(exporters, newPostHog(t.client(), to.PostHog, to.PostHogKey))
 	}
 	return exporters, failures
+}
+
+// parseHeaders reads a list such as "name=value,name=value", whose values may be escaped as in an address.
+func parseHeaders(list string) map[string]string {
+	headers := map[string]string{}
+	for pair := range strings.SplitSeq(list, ",") {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			continue
+		}
+		if plain, err := url.PathUnescape(value); err == nil {
+			value = plain
+		}
+		headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return headers
 }

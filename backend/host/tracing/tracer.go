@@ -23,41 +23,47 @@ import (
 )
 
 const (
-	spansASecond = 100
-	spansAtOnce  = 2000
-	sendLimit    = 10 * time.Second
-	// Gander's end waits so long for the last spans.
-	closeLimit = 500 * time.Millisecond
+	// Spans beyond this rate and this burst are dropped.
+	spansPerSecond = 100
+	spanBurst      = 2000
+
+	sendTimeout = 10 * time.Second
+	// Quitting waits so long for the last spans.
+	closeTimeout = 500 * time.Millisecond
 )
 
-// A Tracer does nothing until a task begins with somewhere to report to. No method but Close waits for a collector.
+// A Tracer makes the spans and sends them. It does nothing until a task begins with somewhere to report to.
+// No method but Close waits for a collector.
 type Tracer struct {
 	Settings  *settings.File
 	Secrets   *secret.Store
 	Transport http.RoundTripper
 
-	mu       sync.Mutex
-	current  targets
-	provider *sdk.TracerProvider // nil while there is no target
-	tasks    map[string]*task    // by chat
+	mu      sync.Mutex
+	current targets
+	// provider is nil while there is no target.
+	provider *sdk.TracerProvider
+	// tasks holds the tasks that are at work, by chat.
+	tasks map[string]*task
 }
 
-// client follows no redirect, which would take the keys along.
+// client returns a client that follows no redirect, which would take the keys along.
 func (t *Tracer) client() *http.Client {
 	return &http.Client{
 		Transport:     t.Transport,
-		Timeout:       sendLimit,
+		Timeout:       sendTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
-// follow brings the exporters in line with the settings. The caller holds the lock.
-func (t *Tracer) follow(ctx context.Context, wanted targets) {
+// reconfigureLocked brings the exporters in line with the settings.
+func (t *Tracer) reconfigureLocked(ctx context.Context, wanted targets) {
 	if wanted == t.current {
 		return
 	}
 	go shutDown(t.provider)
-	t.current, t.provider = wanted, nil
+	t.current = wanted
+	t.provider = nil
 	exporters, err := t.exporters(ctx, wanted)
 	if err != nil {
 		slog.Warn("tracing was not set up", "error", err)
@@ -72,10 +78,11 @@ func (t *Tracer) follow(ctx context.Context, wanted targets) {
 	)
 	options := []sdk.TracerProviderOption{
 		sdk.WithResource(service),
-		sdk.WithSampler(limited{rate.NewLimiter(spansASecond, spansAtOnce)}),
+		sdk.WithSampler(rateSampler{rate.NewLimiter(spansPerSecond, spanBurst)}),
 	}
 	for _, exporter := range exporters {
-		options = append(options, sdk.WithBatcher(exporter)) // which drops what its queue has no room for
+		// A batcher drops the spans that its queue has no room for.
+		options = append(options, sdk.WithBatcher(exporter))
 	}
 	t.provider = sdk.NewTracerProvider(options...)
 }
@@ -91,25 +98,25 @@ func (t *Tracer) Close() {
 
 func shutDown(provider *sdk.TracerProvider) {
 	if provider != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
-		_ = provider.Shutdown(ctx) // the spans are lost, and nothing else
+		// If this fails, only the last spans are lost.
+		_ = provider.Shutdown(ctx)
 	}
 }
 
-// limited drops the spans beyond a rate, and those inside one that was dropped.
-type limited struct{ *rate.Limiter }
+// A rateSampler drops the spans beyond a rate, and those inside one that was dropped.
+type rateSampler struct{ *rate.Limiter }
 
 // ShouldSample implements sdk.Sampler.
-func (l limited) ShouldSample(span sdk.SamplingParameters) sdk.SamplingResult {
-	if parent := trace.SpanContextFromContext(
-		span.ParentContext,
-	); parent.IsValid() && !parent.IsSampled() ||
-		!l.Allow() {
+func (s rateSampler) ShouldSample(span sdk.SamplingParameters) sdk.SamplingResult {
+	parent := trace.SpanContextFromContext(span.ParentContext)
+	parentDropped := parent.IsValid() && !parent.IsSampled()
+	if parentDropped || !s.Allow() {
 		return sdk.SamplingResult{Decision: sdk.Drop}
 	}
 	return sdk.SamplingResult{Decision: sdk.RecordAndSample}
 }
 
 // Description implements sdk.Sampler.
-func (limited) Description() string { return "RateLimited" }
+func (rateSampler) Description() string { return "RateLimited" }
