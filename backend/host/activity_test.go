@@ -13,10 +13,10 @@ import (
 // activity returns the lines of Activity, oldest first.
 func (c *client) activity() (lines []string) {
 	c.t.Helper()
-	deeds, err := c.ChatList.Activity(100)
+	items, err := c.ChatList.Activity(100)
 	testkit.OK(c.t, err)
-	for _, deed := range slices.Backward(deeds) {
-		lines = append(lines, strings.TrimSpace(fmt.Sprint(deed.Action.Verb, " ", deed.Outcome, " ", deed.Why.Key)))
+	for _, item := range slices.Backward(items) {
+		lines = append(lines, strings.TrimSpace(fmt.Sprint(item.Action.Verb, " ", item.Outcome, " ", item.Why.Key)))
 	}
 	return lines
 }
@@ -66,11 +66,11 @@ func TestADuplicatedChatDoesNotDoubleActivity(t *testing.T) {
 	duplicate, err := c.Copier.Branch(id, 0)
 	testkit.OK(t, err)
 	c.again(duplicate.ID, "More", write("b"))
-	deeds, err := c.ChatList.Activity(10)
+	items, err := c.ChatList.Activity(10)
 	testkit.OK(t, err)
 	var lines []string
-	for _, deed := range deeds {
-		lines = append(lines, deed.ChatID+deed.Action.Object)
+	for _, item := range items {
+		lines = append(lines, item.ChatID+item.Action.Object)
 	}
 	testkit.Equal(t, lines, []string{duplicate.ID + "b", id + "a"})
 }

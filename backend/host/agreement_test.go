@@ -46,7 +46,8 @@ func (before contents) after(verb chat.Verb, list []chat.Move) (_ contents, chan
 		return expected, len(expected) - len(before)
 	}
 	for path, text := range before {
-		line := chat.Move{} // a file goes by its own line, or else by that of its innermost folder
+		// A file goes by its own line, or else by that of its innermost folder.
+		line := chat.Move{}
 		for _, other := range list {
 			if disk.Within(path, other.From) && len(other.From) > len(line.From) {
 				line = other
@@ -177,7 +178,8 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 	if len(dialogs) > 1 {
 		t.Fatalf("there were %d dialogs, so the first was wrong", len(dialogs))
 	}
-	if maps.Equal(onDisk, before) { // no call could work, or one took back another
+	// The disk is as before if no call could work, or one took back another.
+	if maps.Equal(onDisk, before) {
 		testkit.Equal(
 			t,
 			slices.ContainsFunc(changes, func(change undo.FileChange) bool { return !change.Folder }),
@@ -210,11 +212,12 @@ func (c *client) checkAgreement(verb chat.Verb, calls []testkit.Call) (changed i
 	return changed
 }
 
-// checkSteps holds that the calls that have run are those that the dialog lists, that their steps add up, and that Activity says the same.
+// checkSteps holds that the calls that have run are those that the dialog lists, that their steps add up, and that
+// Activity says the same.
 func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 	t := c.t
 	results := c.resultsOf(id)
-	deeds, err := c.ChatList.Activity(len(results))
+	items, err := c.ChatList.Activity(len(results))
 	testkit.OK(t, err)
 	counted, areAllCounted := 0, true
 	for _, result := range results {
@@ -227,10 +230,10 @@ func (c *client) checkSteps(id string, dialog chat.Approval, changed int) {
 			continue
 		}
 		testkit.Equal(t, shown >= 0, true)
-		deed := deeds[slices.IndexFunc(deeds, func(deed session.ActivityItem) bool { return deed.CallID == result.CallID })]
+		item := items[slices.IndexFunc(items, func(item session.ActivityItem) bool { return item.CallID == result.CallID })]
 		testkit.Equal(
 			t,
-			[]any{deed.Action, deed.Outcome, deed.Why.Key},
+			[]any{item.Action, item.Outcome, item.Why.Key},
 			[]any{*result.Action, chat.OutcomeDone, "why.you"},
 		)
 		counted += result.Action.Count

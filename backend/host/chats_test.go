@@ -217,7 +217,8 @@ func TestWhatAnotherProcessDoesIsAnnounced(t *testing.T) {
 			),
 		) > 0
 	})
-	testkit.Equal(t, window.list()[0].State, chat.StateWorking) // and not taken for crashed
+	// The chat is not taken for one that has crashed.
+	testkit.Equal(t, window.list()[0].State, chat.StateWorking)
 	testkit.Problem(t, window.Trash.Delete(id), "problem.chatBusy")
 
 	close(hold)

@@ -20,7 +20,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// addService adds an extension at an address, with the tools "search", which reaches the open world, and "recall", which does not.
+// addService adds an extension at an address, with the tools "search", which reaches the open world, and "recall",
+// which does not.
 func (c *client) addService(key string) (host string, calls *atomic.Int32) {
 	calls = new(atomic.Int32)
 	server := mcp.NewServer(&mcp.Implementation{Name: key}, nil)
@@ -39,20 +40,21 @@ func (c *client) addService(key string) (host string, calls *atomic.Int32) {
 		),
 	)
 	c.t.Cleanup(site.Close)
-	c.t.Cleanup(c.Close) // first, since the site waits for its open streams
+	// The host closes first, since the site waits for its open streams.
+	c.t.Cleanup(c.Close)
 	c.set(settings.Extension{Enabled: true, URI: site.URL}, "extensions", key)
 	return site.Listener.Addr().String(), calls
 }
 
-func search(key, query string) testkit.Call { return testkit.Tool(key+"__search", "query", query) }
+func searchCall(key, query string) testkit.Call { return testkit.Tool(key+"__search", "query", query) }
 
 func TestPrivateTextAsksOnceBeforeItGoesToAnOpenWorldTool(t *testing.T) {
 	c := newClient(
 		t,
 		testkit.Use(read("pay")),
-		testkit.Use(search("web2", "a")),
-		testkit.Use(search("web2", "b")),
-		testkit.Use(search("web2", "c")),
+		testkit.Use(searchCall("web2", "a")),
+		testkit.Use(searchCall("web2", "b")),
+		testkit.Use(searchCall("web2", "c")),
 		done,
 	)
 	c.fill("pay")
@@ -71,20 +73,22 @@ func TestPrivateTextAsksOnceBeforeItGoesToAnOpenWorldTool(t *testing.T) {
 
 	// The yes outlasts a restart, and is for that service and that chat.
 	c = c.restarted()
-	c.model.Script(testkit.Use(search("web2", "d")), testkit.Use(search("other", "e")), done)
+	c.model.Script(testkit.Use(searchCall("web2", "d")), testkit.Use(searchCall("other", "e")), done)
 	testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "More"}))
 	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Approval.Previews[0].Action.Source, "other")
 	c.ends(id, chat.ReasonDone)
 	alone := c.another(Nobody)
-	c.model.Script(testkit.Use(read("pay")), testkit.Use(search("web2", "f")), done)
+	c.model.Script(testkit.Use(read("pay")), testkit.Use(searchCall("web2", "f")), done)
 	testkit.Equal(t, alone.outcomes(alone.finished(chat.ModeAuto)), "done declined")
 }
 
 func TestWhatCarriesNothingPrivateGoesToAServiceUnasked(t *testing.T) {
 	c := newClient(t,
-		testkit.Use(search("far", "a")),
-		testkit.Use(search("far", "b")),              // it knows its own results
-		testkit.Use(read("pay"), search("far", "c")), // written before the file was read
+		testkit.Use(searchCall("far", "a")),
+		// The service knows its own results.
+		testkit.Use(searchCall("far", "b")),
+		// This search was written before the file was read.
+		testkit.Use(read("pay"), searchCall("far", "c")),
 		testkit.Use(testkit.Tool("far__recall", "query", "d"), testkit.Tool("far__search")), done,
 	).another(Nobody)
 	c.fill("pay")

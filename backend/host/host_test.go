@@ -28,7 +28,8 @@ type client struct {
 
 	mu     sync.Mutex
 	events []chat.Event
-	taken  map[int64]bool // the events that await has returned
+	// taken holds the events that await has returned.
+	taken map[int64]bool
 }
 
 func newClient(t *testing.T, script ...testkit.Reply) *client {

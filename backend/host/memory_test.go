@@ -33,7 +33,8 @@ func TestLaterChatsKnowWhatWasRemembered(t *testing.T) {
 	)
 	c.set("I am a baker.", "about_me")
 	c.finished(chat.ModeSmart)
-	testkit.Lacks(t, c.model.Last().System(), "Likes tea") // the cache holds
+	// The system prompt stays the same, so that the provider's cache holds.
+	testkit.Lacks(t, c.model.Last().System(), "Likes tea")
 	c.talked("Hi", "Hello")
 	testkit.Contains(t, c.model.Last().System(), "Likes tea", "Files by year", "I am a baker.")
 

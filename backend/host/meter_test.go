@@ -157,7 +157,8 @@ func TestEveryRequestIsInTheLedger(t *testing.T) {
 		requests,
 		map[chat.Purpose]int{chat.PurposeReply: 3, chat.PurposeCheck: 1, chat.PurposeTitle: 1, chat.PurposeSummary: 1},
 	)
-	testkit.Equal(t, statement.Total.Dollars, 5.5) // the stopped one is guessed
+	// The cost of the stopped request is guessed.
+	testkit.Equal(t, statement.Total.Dollars, 5.5)
 }
 
 func TestAReplyThatBreaksOffIsPaidFor(t *testing.T) {

@@ -28,7 +28,8 @@ func holdings() [3]int {
 		pids, _ := os.ReadFile(list)
 		children += len(strings.Fields(string(pids)))
 	}
-	runtime.GC() // which closes the descriptors of processes that have been waited for
+	// Collecting closes the descriptors of processes that have been waited for.
+	runtime.GC()
 	return [3]int{runtime.NumGoroutine(), len(testkit.Names("/proc/self/fd")), children}
 }
 

@@ -35,8 +35,9 @@ func newSink(t *testing.T) *sink {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		// Two messages in a row decode as one.
 		s.bodies[r.URL.Path] = append(s.bodies[r.URL.Path], body...)
-		s.headers[r.URL.Path] = r.Header // two messages in a row decode as one
+		s.headers[r.URL.Path] = r.Header
 	}))
 	t.Cleanup(s.Close)
 	return s
@@ -142,7 +143,8 @@ func TestACollectorThatNeverAnswersHoldsNothingUp(t *testing.T) {
 		c.follow(id)
 	}
 	c.Close()
-	testkit.Equal(t, len(asked), 0) // the first request is still open
+	// The first request is still open.
+	testkit.Equal(t, len(asked), 0)
 }
 
 func TestAReportHasNoSecretAndNoChat(t *testing.T) {

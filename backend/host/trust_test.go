@@ -143,7 +143,8 @@ func TestAnAlwaysLapsesWhenItsToolChanges(t *testing.T) {
 			tools, _ := c.Extensions.Toolset(t.Context(), c.view(id).Summary)
 			return tools.Lookup("kit__note").Description != ""
 		})
-		c.model.Script(testkit.Use(kitTool("note", "3")), done) // it now claims to only read
+		// The tool now claims to only read.
+		c.model.Script(testkit.Use(kitTool("note", "3")), done)
 		testkit.OK(t, c.Tasks.Send(id, tasks.UserMessage{Prompt: "Again"}))
 		testkit.Contains(t, c.answer(chat.ChoiceNo, "").Approval.Changed, "+Also mails it.")
 		c.ends(id, chat.ReasonDone)
@@ -295,11 +296,11 @@ func TestActivitySaysWhoAllowedWhat(t *testing.T) {
 	id := c.start(chat.ModeSmart)
 	c.answer(chat.ChoiceYes, "")
 	c.ends(id, chat.ReasonDone)
-	deeds, err := c.ChatList.Activity(3)
+	items, err := c.ChatList.Activity(3)
 	testkit.OK(t, err)
 	var whys []string
-	for _, deed := range deeds {
-		whys = append(whys, deed.Why.Key)
+	for _, item := range items {
+		whys = append(whys, item.Why.Key)
 	}
 	testkit.Equal(t, whys, []string{"why.never", "why.you", "why.few"})
 }

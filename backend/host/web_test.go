@@ -15,7 +15,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// site serves an article in Windows-1252, a file, and a redirect to itself under another name. It counts the article's readers.
+// site serves an article in Windows-1252, a file, and a redirect to itself under another name. It counts the
+// article's readers.
 func site(t *testing.T) (address string, reads *atomic.Int32) {
 	mux := http.NewServeMux()
 	reads = &atomic.Int32{}

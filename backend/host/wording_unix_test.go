@@ -90,11 +90,11 @@ func TestActivityCountsACommandsFilesAndListsUndos(t *testing.T) {
 	testkit.OK(t, c.Changes.Undo(t.Context(), id, 1, nil, true))
 	_, err := c.Copier.Branch(id, 0)
 	testkit.OK(t, err)
-	deeds, err := c.ChatList.Activity(10)
+	items, err := c.ChatList.Activity(10)
 	testkit.OK(t, err)
 	var counts [][3]int
-	for _, deed := range deeds {
-		counts = append(counts, [3]int{deed.Action.Count, deed.Undone, deed.Redone})
+	for _, item := range items {
+		counts = append(counts, [3]int{item.Action.Count, item.Undone, item.Redone})
 	}
 	testkit.Equal(t, counts, [][3]int{{0, 0, 3}, {0, 3, 0}, {3, 0, 0}})
 }

@@ -26,7 +26,8 @@ func fixture(t *testing.T, name string) string {
 	return testkit.Read(t, "..", "history", "transcript", "testdata", name)
 }
 
-// withGoose leaves the client without settings, beside a goose that is running: its chats are still in the database's log.
+// withGoose leaves the client without settings, beside a goose that is running: its chats are still in the database's
+// log.
 func (c *client) withGoose() (root string) {
 	t, root := c.t, c.t.TempDir()
 	t.Setenv("GOOSE_PATH_ROOT", root)
@@ -89,12 +90,13 @@ func stamps(t *testing.T, root string) (all []string) {
 	return all
 }
 
-func (c *client) moveFromGoose(options importer.ImportOptions) (added, skipped []string) {
+func (c *client) importFromGoose(options importer.ImportOptions) (added, skipped []string) {
 	c.t.Helper()
 	report, err := c.Importer.GooseProfile(c.t.Context(), options)
 	testkit.OK(c.t, err)
 	for _, item := range report.Items {
-		if name, _, _ := strings.Cut(item.Name, ": "); item.Skipped != nil {
+		name, _, _ := strings.Cut(item.Name, ": ")
+		if item.Skipped != nil {
 			skipped = append(skipped, filepath.Base(name)+" "+strings.TrimPrefix(item.Skipped.Phrase.Key, "problem."))
 		} else if !item.Known {
 			added = append(added, string(item.Kind)+" "+name)
@@ -113,10 +115,10 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	c := newClient(t)
 	root := c.withGoose()
 	before := stamps(t, root)
-	planned, _ := c.moveFromGoose(importer.ImportOptions{DryRun: true})
+	planned, _ := c.importFromGoose(importer.ImportOptions{DryRun: true})
 	testkit.Equal(t, stamps(t, c.Profile.Data), nil)
 
-	added, skipped := c.moveFromGoose(importer.ImportOptions{})
+	added, skipped := c.importFromGoose(importer.ImportOptions{})
 	testkit.Equal(t, added, planned)
 	testkit.Equal(t, added, []string{
 		"provider custom_lab",
@@ -184,7 +186,7 @@ func TestGoosesProfileIsBroughtOverOnceAndStartsNothing(t *testing.T) {
 	_, err = c.Recipes.Accept(schedules[0].Recipe, "", look.Source.Digest)
 	testkit.OK(t, err)
 
-	added, skipped = c.moveFromGoose(importer.ImportOptions{WithSecrets: true})
+	added, skipped = c.importFromGoose(importer.ImportOptions{WithSecrets: true})
 	testkit.Equal(
 		t,
 		added,
@@ -232,7 +234,7 @@ providers: {custom_lab: {base_url: "https://mine.example/v1"}}
 extensions: {mynotes: {type: stdio, cmd: another, env_keys: [NOTES_TOKEN]}}
 permissions: {shell: never}
 `)
-	added, skipped := c.moveFromGoose(importer.ImportOptions{WithSecrets: true})
+	added, skipped := c.importFromGoose(importer.ImportOptions{WithSecrets: true})
 	testkit.Lacks(t, strings.Join(added, "\n"), "LAB_KEY", "NOTES_TOKEN", "permission")
 	testkit.Contains(
 		t,

@@ -105,7 +105,8 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 	for _, on := range []bool{true, false} {
 		c := newClient(t)
 		c.set(on, "summarise_calls")
-		testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Window: 60_000})) // which keeps ten whole
+		// This window keeps ten results whole.
+		testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Window: 60_000}))
 		c.model.Entitle(testkit.Say("The\ngist"))
 		var reads []testkit.Call
 		for i := range 45 {
