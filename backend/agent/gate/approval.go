@@ -21,7 +21,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 	for _, c := range calls {
 		destroyed = append(destroyed, c.plan.Destroys...)
 	}
-	hasRoom := sync.OnceValue(func() bool { return g.Undo.HasRoomFor(ctx, destroyed) })
+	hasRoom := sync.OnceValue(func() bool { return g.undo.HasRoomFor(ctx, destroyed) })
 	approval := chat.Approval{
 		Changed: invisible.Reveal(first.changed),
 		Undo:    g.undoEffect(ctx, first, hasRoom),

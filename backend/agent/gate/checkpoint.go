@@ -53,7 +53,7 @@ func (g Gate) callWithUndo(ctx context.Context, c *pendingCall, progress func(st
 func (g Gate) beginWatch(ctx context.Context, areas []undo.Area, progress func(string)) (*undo.Watch, error) {
 	began := time.Now()
 	shown := began
-	watch, err := g.Undo.Begin(ctx, g.Set, areas, func(done, total int) {
+	watch, err := g.undo.Begin(ctx, g.Set, areas, func(done, total int) {
 		if time.Since(shown) < progressInterval {
 			return
 		}
@@ -149,7 +149,7 @@ func (g Gate) survey(ctx context.Context, c *pendingCall) undo.Coverage {
 		for _, root := range undo.Outermost(c.fence.Writable()) {
 			if c.coverage.Whole() {
 				// A survey fails only when the user stops the task, and then the call does not run.
-				*c.coverage, _ = g.Undo.Survey(ctx, root)
+				*c.coverage, _ = g.undo.Survey(ctx, root)
 			}
 		}
 	}

@@ -127,7 +127,7 @@ func (g Gate) requestApproval(ctx context.Context, approval chat.Approval, defin
 // before, which would otherwise hold again.
 func (g Gate) saveOffer(offer []chat.Grant, definition string) error {
 	var ruleErr error
-	err := g.Grants.Update(func(stored *grant.Grants) {
+	err := g.grants.Update(func(stored *grant.Grants) {
 		for _, granted := range offer {
 			if old, pinned := stored.Definitions[granted.Tool]; pinned && old != definition {
 				stored.All = slices.DeleteFunc(stored.All, func(earlier chat.Grant) bool {

@@ -19,7 +19,7 @@ func TestAnOldRuleNeverComesToCoverAChangedTool(t *testing.T) {
 	p.Settings = settings.NewFile(path, func() {})
 	p.mode = chat.ModeApprove
 	p.Tools.Lookup("tool").Definition = "new"
-	testkit.OK(t, p.Grants.Update(func(stored *grant.Grants) { stored.Pin("tool", "old") }))
+	testkit.OK(t, p.grants.Update(func(stored *grant.Grants) { stored.Pin("tool", "old") }))
 
 	// The settings become unreadable while the dialog waits, so the rule cannot be removed.
 	p.Ask = func(context.Context, chat.Request) (chat.Answer, error) {

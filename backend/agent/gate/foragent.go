@@ -34,7 +34,7 @@ func (a ForAgent) Protect(ctx context.Context) (end func([]chat.Entry), _ error)
 		areas = append(areas, undo.Area{Root: root, Whole: true})
 	}
 	waits := 0
-	watch, err := a.Undo.Begin(ctx, a.Set, areas, func(_, total int) {
+	watch, err := a.undo.Begin(ctx, a.Set, areas, func(_, total int) {
 		if total == 0 {
 			waits++
 			if waits == waitsBeforeNotice {

@@ -216,7 +216,7 @@ func (g Gate) checkDefinition(c *pendingCall, stored grant.Grants) definitionSta
 		return definitionChanged
 	}
 	// A rule that was written into the settings file is for the tool as it is when it is first used.
-	err := g.Grants.Update(func(stored *grant.Grants) { stored.Pin(c.tool.Name, c.tool.Definition) })
+	err := g.grants.Update(func(stored *grant.Grants) { stored.Pin(c.tool.Name, c.tool.Definition) })
 	if err != nil {
 		return definitionUnsaved
 	}

@@ -42,7 +42,7 @@ func (g Gate) judgeTools(ctx context.Context, calls []chat.Call) {
 	}
 	verdicts, err := g.Sample.ReadOnly(ctx, definitions)
 	if err == nil {
-		err = g.Grants.Update(func(stored *grant.Grants) {
+		err = g.grants.Update(func(stored *grant.Grants) {
 			for name, definition := range definitions {
 				stored.Judged[judgedKey(name, definition)] = verdicts[name]
 			}
@@ -58,7 +58,7 @@ func (g Gate) needsJudging(called *tool.Tool) bool {
 	if !called.Unhinted || called.Definition == "" || g.Chat.Summary().Mode != chat.ModeSmart {
 		return false
 	}
-	stored, err := g.Grants.Read()
+	stored, err := g.grants.Read()
 	_, known := stored.Judged[judgedKey(called.Name, called.Definition)]
 	return err == nil && !known && g.settingsOrNone().RuleFor(called.Name) == settings.RuleByMode
 }

@@ -23,11 +23,11 @@ type Shared struct {
 	Settings *settings.File
 	Secrets  *secret.Store
 	Network  *network.Network
-	Grants   *grant.Store
-	Undo     *undo.Store
 	// Sandbox returns the sandbox of this computer, which is detected when it is first needed.
 	Sandbox func() sandbox.Sandbox
 
+	grants   *grant.Store
+	undo     *undo.Store
 	profile  profile.Profile
 	childEnv func(context.Context) ([]string, error)
 	hidden   HiddenPaths
@@ -47,23 +47,16 @@ type Deps struct {
 	Undo     *undo.Store
 	// ChildEnv gives commands their PATH, proxy and certificates.
 	ChildEnv func(context.Context) ([]string, error)
-	// Changed, if set, has the gate make Hidden, Grants and Undo itself, and is called when the grants change.
-	Changed func()
 }
 
 // NewShared returns what the gates share. It touches no file yet.
 func NewShared(deps Deps) *Shared {
-	if deps.Changed != nil {
-		deps.Hidden = NewHiddenPaths(deps.Profile)
-		deps.Undo = undo.New(deps.Profile.Undo, deps.Hidden.Has)
-		deps.Grants = grant.NewStore(deps.Profile.GrantsFile(), deps.Changed)
-	}
 	return &Shared{
 		Settings: deps.Settings,
 		Secrets:  deps.Secrets,
 		Network:  deps.Network,
-		Grants:   deps.Grants,
-		Undo:     deps.Undo,
+		grants:   deps.Grants,
+		undo:     deps.Undo,
 		Sandbox:  sync.OnceValue(sandbox.Detect),
 		profile:  deps.Profile,
 		childEnv: deps.ChildEnv,
@@ -75,7 +68,7 @@ func NewShared(deps Deps) *Shared {
 // storedGrants returns all the grants. A file that cannot be read gives none, and so allows nothing.
 func (s *Shared) storedGrants() grant.Grants {
 	// The error is shown on the page that lists the grants.
-	stored, _ := s.Grants.Read()
+	stored, _ := s.grants.Read()
 	return stored
 }
 
