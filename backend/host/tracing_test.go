@@ -177,4 +177,6 @@ func TestAReportHasNoSecretAndNoChat(t *testing.T) {
 	}
 	testkit.Contains(t, string(all), "Sandbox: ", "Extension notes", "model: scripted", "failed with [hidden]")
 	testkit.Lacks(t, string(all), "private words", "saved-secret", "in-query", "in-header", "unknown-token", "ghp_")
+	// The report starts no extension, so it can say nothing of their health or tools.
+	testkit.Lacks(t, string(all), "on true, off", "0 tools")
 }

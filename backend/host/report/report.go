@@ -76,8 +76,11 @@ func (w Writer) about(unreadableKeys []string) string {
 	// If the extensions cannot be listed, the settings in the report show why.
 	cards, _ := w.Extensions.Installed()
 	for _, card := range cards {
-		const format = "Extension %s: on %v, %s, %d tools, %v"
-		lines = append(lines, fmt.Sprintf(format, card.Key, card.Enabled, card.Health, len(card.Tools), card.Problem))
+		line := fmt.Sprintf("Extension %s: on %v", card.Key, card.Enabled)
+		if card.Problem != nil {
+			line += ", " + card.Problem.Error()
+		}
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }
