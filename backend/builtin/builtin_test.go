@@ -30,11 +30,11 @@ func registeredTools(t *testing.T) []tool.Tool {
 		Audience: host.Window,
 	})
 	t.Cleanup(h.Close)
-	cards, err := h.Extensions.Installed()
+	entries, err := h.ExtensionConfig.All()
 	testkit.OK(t, err)
 	var tools []tool.Tool
-	for _, card := range cards {
-		tools = append(tools, h.Extensions.Builtin(card.Key).Tools...)
+	for _, entry := range entries {
+		tools = append(tools, entry.Builtin.Tools...)
 	}
 	if len(tools) == 0 {
 		t.Fatal("the host has no built-in tool")

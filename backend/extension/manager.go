@@ -17,7 +17,7 @@ import (
 )
 
 // Options are what a Manager works with.
-type managerOptions struct {
+type Options struct {
 	Config   *config.Store
 	Launcher *launch.Launcher
 	// Network carries the requests to extensions over HTTP, and the downloads of runtimes.
@@ -30,7 +30,6 @@ type managerOptions struct {
 
 // A Manager runs one server for each entry and folder, on demand.
 type Manager struct {
-	former
 	// Runtimes installs the runtimes that extensions lack.
 	Runtimes *Runtimes
 
@@ -55,9 +54,8 @@ type Manager struct {
 }
 
 // NewManager returns a manager that has started nothing yet. It follows the changes that are made through Config.
-func newManager(options managerOptions) *Manager {
+func NewManager(options Options) *Manager {
 	m := &Manager{
-		former:     former{options.Config, options.Launcher},
 		config:     options.Config,
 		launcher:   options.Launcher,
 		network:    options.Network,

@@ -64,7 +64,7 @@ func newFixture(t *testing.T, builtins ...tool.Builtin) *fixture {
 		Plugins:  filepath.Join(b.profile, "extensions", "plugins"),
 		Sandbox:  detectSandbox,
 	}
-	b.Manager = newManager(managerOptions{
+	b.Manager = NewManager(Options{
 		Config:    b.Store,
 		Launcher:  b.Launcher,
 		Network:   b.network,

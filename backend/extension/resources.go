@@ -14,6 +14,8 @@ import (
 const maxResources = 1000
 
 // resourceTools returns the tools that give the model the resources of a server that has some.
+// They are the server's tools and not built-in ones, so they are written as the server would list them.
+// A change to their words or schemas ends every "always" that a user has given for them.
 func (s *server) resourceTools() []tool.Tool {
 	const about = "List the documents and data that this extension offers, with their URIs."
 	return []tool.Tool{s.readOnlyTool("list_resources", about, nil, listResources), s.resourceReader()}

@@ -23,7 +23,7 @@ func TestTheModelFindsAnExtensionAndTheUserDecides(t *testing.T) {
 		testkit.Say("Done."),
 	)
 	c.addServer("")
-	testkit.OK(t, c.Extensions.SetEnabled("kit", false))
+	testkit.OK(t, c.ExtensionConfig.SetEnabled("kit", false))
 	id := c.start(chat.ModeAuto)
 
 	testkit.Equal(t, c.answer(chat.ChoiceNo, "").Suggestion.Proposal != "", true)
@@ -44,10 +44,13 @@ func TestTheModelFindsAnExtensionAndTheUserDecides(t *testing.T) {
 func TestAYesToAnExtensionThatHasGoneTurnsOnNoOther(t *testing.T) {
 	c := newClient(t, testkit.Use(testkit.Tool("propose_extension", "name", "Kit")), testkit.Say("Done."))
 	c.addServer("")
-	testkit.OK(t, errors.Join(c.Extensions.SetEnabled("kit", false), c.Extensions.SetEnabled("developer", false)))
+	testkit.OK(
+		t,
+		errors.Join(c.ExtensionConfig.SetEnabled("kit", false), c.ExtensionConfig.SetEnabled("developer", false)),
+	)
 	id := c.start(chat.ModeAuto)
 	request := c.asked()
-	testkit.OK(t, c.Extensions.Remove("kit"))
+	testkit.OK(t, c.ExtensionConfig.Remove("kit"))
 	c.Router.Answer(request.ID, chat.Answer{Choice: chat.ChoiceYes})
 	c.ends(id, chat.ReasonDone)
 	testkit.Equal(t, slices.Contains(c.model.Last().ToolNames(), "shell"), false)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/proposal"
 	"gander/backend/testkit"
 )
@@ -60,7 +60,7 @@ func TestEachProgramInTheCatalogueStartsWhileConfined(t *testing.T) {
 			cards, err := c.Extensions.Cards(c.folder)
 			testkit.OK(t, err)
 			card := cards[len(cards)-1]
-			testkit.Equal(t, card.Access, extension.AccessFolders)
+			testkit.Equal(t, card.Access, launch.AccessFolders)
 			if len(card.Tools) == 0 {
 				t.Fatalf("it is %s, with no tools: %s", card.Health, c.Extensions.Log(card.Key))
 			}

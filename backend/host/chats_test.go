@@ -172,7 +172,7 @@ func TestWhoeverStillHoldsADeletedChatCannotBringItBack(t *testing.T) {
 
 func TestADeletedChatIsPurgedWithItsSecretsButNotItsFolder(t *testing.T) {
 	c := newClient(t, testkit.Use(write("a")), done)
-	own, err := c.Extensions.ParseForChat(
+	own, err := c.ExtensionConfig.ParseForChat(
 		t.Context(),
 		chat.Summary{ID: "mine"},
 		"kit:TOKEN=a-secret-token "+testkit.ServerCommand(),

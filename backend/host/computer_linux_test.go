@@ -50,7 +50,7 @@ func TestTheComputerIsOffAndThenAsksEachTime(t *testing.T) {
 	defer func() { xdg.ApplicationDirs = before }()
 	opened := filepath.Join(apps, "opened")
 	testkit.Write(t, apps, "pad.desktop", "[Desktop Entry]\nType=Application\nName=Sketch Pad\nExec=touch "+opened+"\n")
-	testkit.OK(t, c.Extensions.SetEnabled("computercontroller", true))
+	testkit.OK(t, c.ExtensionConfig.SetEnabled("computercontroller", true))
 	c.model.Script(
 		testkit.Use(
 			testkit.Tool("run_automation", "script", "getdisplaygeometry"),

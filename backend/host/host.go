@@ -9,6 +9,8 @@ import (
 	"gander/backend/agent/prompt"
 	"gander/backend/builtin/web"
 	"gander/backend/extension"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/extension/proposal"
 	"gander/backend/history/store"
 	"gander/backend/host/apps"
@@ -107,11 +109,13 @@ type Host struct {
 	Usage      tasks.Usage
 
 	// These bring the tools.
-	Searcher       web.Searcher
-	Extensions     *extension.Manager
-	Installer      proposal.Installer
-	ChatExtensions *session.ExtensionPicker
-	Agents         outsideagents.Agents
+	Searcher        web.Searcher
+	ExtensionConfig *config.Store
+	Launcher        *launch.Launcher
+	Extensions      *extension.Manager
+	Installer       proposal.Installer
+	ChatExtensions  *session.ExtensionPicker
+	Agents          outsideagents.Agents
 
 	// These do the work.
 	Recipes        *recipes.Library

@@ -148,16 +148,16 @@ func (h *Host) wireChats() {
 
 func (h *Host) wireTasks(audience Audience) {
 	h.Recipes = recipes.NewLibrary(recipes.Deps{
-		Profile:    h.Profile,
-		Settings:   h.Settings,
-		Secrets:    h.Secrets,
-		Models:     h.Models,
-		Extensions: h.Extensions,
-		Gate:       h.Gate,
-		Defaults:   h.Defaults,
-		Schedules:  h.scheduleStore,
-		Jobs:       h.jobs,
-		Changed:    h.signal(chat.SignalLibraryChanged),
+		Profile:         h.Profile,
+		Settings:        h.Settings,
+		Secrets:         h.Secrets,
+		Models:          h.Models,
+		ExtensionConfig: h.ExtensionConfig,
+		Gate:            h.Gate,
+		Defaults:        h.Defaults,
+		Schedules:       h.scheduleStore,
+		Jobs:            h.jobs,
+		Changed:         h.signal(chat.SignalLibraryChanged),
 	})
 	h.Commands = commands.Expander{
 		Recipes:      h.Recipes,
@@ -166,27 +166,29 @@ func (h *Host) wireTasks(audience Audience) {
 		AgentsFolder: h.Profile.AgentsFolder(),
 	}
 	h.Tasks = tasks.NewRunner(tasks.Deps{
-		Chats:       h.Chats,
-		Defaults:    h.Defaults,
-		Staging:     h.Staging,
-		Changes:     h.Changes,
-		Folders:     h.Folders,
-		Hooks:       h.hooks,
-		Meters:      h.Meters,
-		Agents:      h.Agents,
-		Tracer:      h.tracer,
-		Jobs:        h.jobs,
-		Settings:    h.Settings,
-		Secrets:     h.Secrets,
-		Models:      h.Models,
-		Extensions:  h.Extensions,
-		Gate:        h.Gate,
-		Undo:        h.Undo,
-		Memory:      h.Memory,
-		Prompts:     h.Prompts,
-		Commands:    h.Commands,
-		Retry:       retryPolicy(audience),
-		TidiesChats: audience == Window,
+		Chats:           h.Chats,
+		Defaults:        h.Defaults,
+		Staging:         h.Staging,
+		Changes:         h.Changes,
+		Folders:         h.Folders,
+		Hooks:           h.hooks,
+		Meters:          h.Meters,
+		Agents:          h.Agents,
+		Tracer:          h.tracer,
+		Jobs:            h.jobs,
+		Settings:        h.Settings,
+		Secrets:         h.Secrets,
+		Models:          h.Models,
+		ExtensionConfig: h.ExtensionConfig,
+		Launcher:        h.Launcher,
+		Extensions:      h.Extensions,
+		Gate:            h.Gate,
+		Undo:            h.Undo,
+		Memory:          h.Memory,
+		Prompts:         h.Prompts,
+		Commands:        h.Commands,
+		Retry:           retryPolicy(audience),
+		TidiesChats:     audience == Window,
 	})
 	h.RecipeLauncher = recipes.Launcher{Library: h.Recipes, Chats: h.Chats, Defaults: h.Defaults, Tasks: h.Tasks}
 	h.RecipeDrafter = recipes.Drafter{Chats: h.Chats, Tasks: h.Tasks, Prompts: h.Prompts, Secrets: h.Secrets}
@@ -200,12 +202,12 @@ func (h *Host) wireTasks(audience Audience) {
 
 	// The built-in tools have the addresses of these two already: see wireExtensions.
 	*h.SubTasks = *subtasks.NewDelegator(subtasks.Deps{
-		Chats:        h.Chats,
-		Tasks:        h.Tasks,
-		Recipes:      h.Recipes,
-		Folders:      h.Folders,
-		Extensions:   h.Extensions,
-		AgentsFolder: h.Profile.AgentsFolder(),
+		Chats:           h.Chats,
+		Tasks:           h.Tasks,
+		Recipes:         h.Recipes,
+		Folders:         h.Folders,
+		ExtensionConfig: h.ExtensionConfig,
+		AgentsFolder:    h.Profile.AgentsFolder(),
 	})
 	*h.Schedules = *schedules.NewScheduler(schedules.Deps{
 		Store:    h.scheduleStore,
@@ -228,20 +230,25 @@ func retryPolicy(audience Audience) retry.Policy {
 }
 
 func (h *Host) wireUpkeep(keychain secret.Keychain) {
-	h.Trash = &session.Trash{Chats: h.Chats, Extensions: h.Extensions, Grants: h.Grants, Deleted: h.hooks.EndChat}
+	h.Trash = &session.Trash{
+		Chats:           h.Chats,
+		ExtensionConfig: h.ExtensionConfig,
+		Grants:          h.Grants,
+		Deleted:         h.hooks.EndChat,
+	}
 	h.Importer = importer.New(importer.Deps{
-		Profile:    h.Profile,
-		Settings:   h.Settings,
-		Secrets:    h.Secrets,
-		Models:     h.Models,
-		Extensions: h.Extensions,
-		Memory:     h.Memory,
-		Schedules:  h.scheduleStore,
-		Recipes:    h.Recipes,
-		Store:      h.chatStore,
-		Chats:      h.Chats,
-		Copier:     h.Copier,
-		Defaults:   h.Defaults,
+		Profile:         h.Profile,
+		Settings:        h.Settings,
+		Secrets:         h.Secrets,
+		Models:          h.Models,
+		ExtensionConfig: h.ExtensionConfig,
+		Memory:          h.Memory,
+		Schedules:       h.scheduleStore,
+		Recipes:         h.Recipes,
+		Store:           h.chatStore,
+		Chats:           h.Chats,
+		Copier:          h.Copier,
+		Defaults:        h.Defaults,
 	})
 	h.Backups = backup.NewArchiver(backup.Deps{
 		Profile:   h.Profile,
@@ -258,17 +265,22 @@ func (h *Host) wireUpkeep(keychain secret.Keychain) {
 		Events:    h.Events,
 	})
 	h.Doctor = doctor.New(doctor.Deps{
-		Profile:    h.Profile,
-		Secrets:    h.Secrets,
-		Keychain:   keychain,
-		Models:     h.Models,
-		Local:      h.localModels,
-		Extensions: h.Extensions,
-		Gate:       h.Gate,
-		Defaults:   h.Defaults,
-		Meters:     h.Meters,
-		Jobs:       h.jobs,
-		ChildEnv:   h.childEnv,
+		Profile:         h.Profile,
+		Secrets:         h.Secrets,
+		Keychain:        keychain,
+		Models:          h.Models,
+		Local:           h.localModels,
+		ExtensionConfig: h.ExtensionConfig,
+		Gate:            h.Gate,
+		Defaults:        h.Defaults,
+		Meters:          h.Meters,
+		Jobs:            h.jobs,
+		ChildEnv:        h.childEnv,
 	})
-	h.Report = report.Writer{Profile: h.Profile, Secrets: h.Secrets, Extensions: h.Extensions, Sandbox: h.Gate.Sandbox}
+	h.Report = report.Writer{
+		Profile:         h.Profile,
+		Secrets:         h.Secrets,
+		ExtensionConfig: h.ExtensionConfig,
+		Sandbox:         h.Gate.Sandbox,
+	}
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"net/http"
 	"path/filepath"
 	"slices"
 	"time"
@@ -20,8 +21,11 @@ import (
 	"gander/backend/builtin/window"
 	"gander/backend/chat"
 	"gander/backend/extension"
-	"gander/backend/extension/audit"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
+	"gander/backend/extension/osv"
 	"gander/backend/extension/proposal"
+	"gander/backend/extension/provenance"
 	"gander/backend/extension/tool"
 	"gander/backend/host/outsideagents"
 	"gander/backend/host/schedules"
@@ -34,53 +38,67 @@ import (
 
 // A step waits so long for an extension that is still starting. A script needs all of its tools.
 const (
-	windowPatience = 2 * time.Second
-	scriptPatience = 2 * time.Minute
+	windowStartWait = 2 * time.Second
+	scriptStartWait = 2 * time.Minute
 )
 
 func (h *Host) wireExtensions(audience Audience) {
-	// This is the one circle among the parts: the extension manager holds the built-in tools, and some of those call
-	// parts that need the manager. So those three parts are allocated here, and filled in once there is a manager.
+	// This is the one circle among the parts: the configuration holds the built-in tools, and some of those call
+	// parts that need it or the manager. So those three parts are allocated here, and filled in afterwards.
 	h.ChatExtensions = &session.ExtensionPicker{}
 	h.SubTasks = &subtasks.Delegator{}
 	h.Schedules = &schedules.Scheduler{}
 
 	h.Searcher = web.Searcher{Settings: h.Settings, Secrets: h.Secrets, HTTP: h.Network.Client()}
-	options := extension.Options{
+	h.ExtensionConfig = &config.Store{
 		Settings:   h.Settings,
 		Secrets:    h.Secrets,
-		ChildEnv:   h.childEnv,
-		Network:    h.Network,
-		Folder:     h.Profile.Extensions,
-		Audit:      audit.Log(h.Profile.AuditFile()),
-		Changed:    h.signal(chat.SignalExtensionsChanged),
+		Audit:      provenance.AuditLog(h.Profile.AuditFile()),
 		Builtins:   h.builtins(audience),
 		Absent:     []string{window.Key, catalogue.Key, builtinapps.Key},
 		Window:     audience == Window,
-		Patience:   scriptPatience,
-		Plugins:    h.Plugins.Folder,
+		Folder:     h.Profile.Extensions,
 		OwnData:    []string{h.Profile.Config, h.Profile.Data, filepath.Dir(h.Profile.Extensions)},
 		NotOwnData: userFoldersInData(h.Profile),
-		Sandbox:    h.Gate.Sandbox,
 		Granted:    grantedFolders(h.Gate, h.Grants),
 	}
-	if audience == Window {
-		options.Patience = windowPatience
+	h.Launcher = &launch.Launcher{
+		Config:   h.ExtensionConfig,
+		Malware:  &osv.Checker{HTTP: &http.Client{Transport: h.Network}, Audit: h.ExtensionConfig.Audit},
+		ChildEnv: h.childEnv,
+		Plugins:  h.Plugins.Folder,
+		Sandbox:  h.Gate.Sandbox,
 	}
-	h.Extensions = extension.NewManager(options)
+	startWait := scriptStartWait
+	if audience == Window {
+		startWait = windowStartWait
+	}
+	h.Extensions = extension.NewManager(extension.Options{
+		Config:    h.ExtensionConfig,
+		Launcher:  h.Launcher,
+		Network:   h.Network,
+		StartWait: startWait,
+		Changed:   h.signal(chat.SignalExtensionsChanged),
+	})
 
-	*h.ChatExtensions = session.ExtensionPicker{Chats: h.Chats, Extensions: h.Extensions}
+	*h.ChatExtensions = session.ExtensionPicker{
+		Chats:           h.Chats,
+		ExtensionConfig: h.ExtensionConfig,
+		Extensions:      h.Extensions,
+	}
 	h.Installer = proposal.Installer{
-		Extensions: h.Extensions,
-		HTTP:       h.Network.Client(),
-		Audit:      options.Audit,
-		Downloads:  filepath.Join(h.Profile.Extensions, "downloads"),
+		Config:         h.ExtensionConfig,
+		Launcher:       h.Launcher,
+		InstallRuntime: h.Extensions.Runtimes.Install,
+		HTTP:           h.Network.Client(),
+		Downloads:      filepath.Join(h.Profile.Extensions, "downloads"),
 	}
 	h.Agents = outsideagents.Agents{
-		Models:     h.Models,
-		Extensions: h.Extensions,
-		Secrets:    h.Secrets,
-		UndoFolder: h.Profile.Undo,
+		Models:          h.Models,
+		ExtensionConfig: h.ExtensionConfig,
+		Launcher:        h.Launcher,
+		Secrets:         h.Secrets,
+		UndoFolder:      h.Profile.Undo,
 	}
 }
 
@@ -116,11 +134,11 @@ func userFoldersInData(where profile.Profile) []string {
 }
 
 // grantedFolders gives an extension's sandbox the further folders that the user has allowed a chat.
-func grantedFolders(shared *gate.Shared, grants *grant.Store) func(chat.Summary) extension.GrantedFolders {
-	return func(summary chat.Summary) extension.GrantedFolders {
+func grantedFolders(shared *gate.Shared, grants *grant.Store) func(chat.Summary) config.GrantedFolders {
+	return func(summary chat.Summary) config.GrantedFolders {
 		// Grants that cannot be read allow nothing.
 		all, _ := grants.Read()
 		within := shared.Fence(summary.Folder, all.For(summary.GrantedTo()))
-		return extension.GrantedFolders{Write: within.Write, Read: within.Read}
+		return config.GrantedFolders{Write: within.Write, Read: within.Read}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	acp "github.com/coder/acp-go-sdk"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 )
 
 // A Setup is what a session works with.
@@ -19,7 +19,7 @@ type Setup struct {
 	Session  string
 	Mode     chat.Mode
 	Planning bool
-	Servers  []extension.ServerSpec
+	Servers  []config.ServerSpec
 }
 
 // An Opened session is ready for a prompt.
@@ -75,7 +75,7 @@ func (a *Agent) Open(ctx context.Context, setup Setup) (opened Opened, _ error) 
 }
 
 // canReach reports whether the agent speaks a server's transport. Every agent can start a local one.
-func (a *Agent) canReach(server extension.ServerSpec) bool {
+func (a *Agent) canReach(server config.ServerSpec) bool {
 	switch {
 	case server.Address == "":
 		return true
@@ -118,7 +118,7 @@ func (s Setup) modeAmong(modes *acp.SessionModeState) acp.SessionModeId {
 	return ""
 }
 
-func serverFor(server extension.ServerSpec) acp.McpServer {
+func serverFor(server config.ServerSpec) acp.McpServer {
 	variables := []acp.EnvVariable{}
 	headers := []acp.HttpHeader{}
 	for _, name := range slices.Sorted(maps.Keys(server.Variables)) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/extension/proposal"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/locale"
@@ -24,7 +24,7 @@ const Key = "extensionmanager"
 // A Host is what the extension may do in the Gander that runs it.
 type Host interface {
 	// Installed lists the extensions. Enabled says whether this chat has them.
-	Installed(chatID string) ([]extension.Card, error)
+	Installed(chatID string) ([]config.Entry, error)
 	// TurnOn gives an extension to a chat, and waits until it has started.
 	TurnOn(ctx context.Context, chatID, key string) error
 }
@@ -155,13 +155,13 @@ type candidate struct {
 }
 
 func listCandidates(host Host, chatID string) ([]candidate, error) {
-	cards, err := host.Installed(chatID)
+	installed, err := host.Installed(chatID)
 	var candidates []candidate
-	for _, card := range cards {
+	for _, entry := range installed {
 		candidates = append(candidates, candidate{
-			Suggestion: chat.Suggestion{Name: card.Name, About: card.About, Builtin: card.Builtin},
-			key:        card.Key,
-			enabled:    card.Enabled,
+			Suggestion: chat.Suggestion{Name: entry.Title(), About: entry.Description, Builtin: entry.Builtin != nil},
+			key:        entry.Key,
+			enabled:    entry.Enabled,
 		})
 	}
 	listed, catalogueErr := proposal.FromCatalogue()

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/desktop"
 	"gander/backend/safety/fence"
@@ -133,7 +132,7 @@ func (in openInput) Plan(within *fence.Fence) tool.Plan {
 	case strings.HasPrefix(strings.ToLower(target), "mailto:"):
 		// A mail link only opens a draft, so nothing is sent anywhere.
 	default:
-		plan.Destinations = []chat.Destination{extension.DestinationOf(target)}
+		plan.Destinations = []chat.Destination{tool.DestinationOf(target)}
 	}
 	return plan
 }

@@ -12,7 +12,7 @@ import (
 	acp "github.com/coder/acp-go-sdk"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host"
 	"gander/backend/host/session"
 	"gander/backend/platform/locale"
@@ -154,7 +154,7 @@ func (s *server) importServers(
 	servers []acp.McpServer,
 ) (extensions []chat.OwnExtension, _ error) {
 	for _, server := range servers {
-		spec := extension.ServerSpec{Variables: map[string]string{}, Headers: map[string]string{}}
+		spec := config.ServerSpec{Variables: map[string]string{}, Headers: map[string]string{}}
 		var headers []acp.HttpHeader
 		switch {
 		case server.Stdio != nil:
@@ -179,7 +179,7 @@ func (s *server) importServers(
 		for _, header := range headers {
 			spec.Headers[header.Name] = header.Value
 		}
-		own, err := s.host.Extensions.ImportServer(ctx, summary, spec)
+		own, err := s.host.ExtensionConfig.ImportServer(ctx, summary, spec)
 		if err != nil {
 			return nil, err
 		}

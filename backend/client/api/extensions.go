@@ -9,6 +9,7 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host"
 	"gander/backend/platform/runtimes"
 	"gander/backend/platform/settings"
@@ -20,49 +21,49 @@ type Extensions struct{ host *host.Host }
 
 // List describes every extension.
 func (e Extensions) List() ([]extension.Card, error) {
-	return e.host.Extensions.Cards(e.host.Extensions.ScratchFolder())
+	return e.host.Extensions.Cards(e.host.ExtensionConfig.ScratchFolder())
 }
 
 // SignIn begins a sign-in, and returns the page to open, or "" if none is needed after all.
 func (e Extensions) SignIn(ctx context.Context, key string) (string, error) {
-	return e.host.Extensions.SignIn(ctx, key, e.host.Extensions.ScratchFolder())
+	return e.host.Extensions.SignIn(ctx, key, e.host.ExtensionConfig.ScratchFolder())
 }
 
 // EditForm returns the form for an extension.
-func (e Extensions) EditForm(key string) (extension.EditForm, error) {
-	return e.host.Extensions.EditForm(key)
+func (e Extensions) EditForm(key string) (config.EditForm, error) {
+	return e.host.ExtensionConfig.EditForm(key)
 }
 
 // Edit saves an extension's form.
-func (e Extensions) Edit(ctx context.Context, key string, form extension.EditForm) error {
-	return e.host.Extensions.Edit(ctx, key, form)
+func (e Extensions) Edit(ctx context.Context, key string, form config.EditForm) error {
+	return e.host.ExtensionConfig.Edit(ctx, key, form)
 }
 
 // Allow lets an extension run the program with this checksum, wherever it lies.
-func (e Extensions) Allow(key, sha256 string) error { return e.host.Extensions.Allow(key, sha256) }
+func (e Extensions) Allow(key, sha256 string) error { return e.host.ExtensionConfig.Allow(key, sha256) }
 
 // SetConfined keeps an extension to its folders, or lifts that limit.
 func (e Extensions) SetConfined(ctx context.Context, key string, confined bool) error {
-	return e.host.Extensions.SetConfined(ctx, key, confined)
+	return e.host.ExtensionConfig.SetConfined(ctx, key, confined)
 }
 
 // SetFolders says which folders a confined extension has besides the chat's.
 func (e Extensions) SetFolders(key string, folders []string) error {
-	return e.host.Extensions.SetFolders(key, folders)
+	return e.host.ExtensionConfig.SetFolders(key, folders)
 }
 
 // Install begins to install a runtime. The cards show how far it is.
-func (e Extensions) Install(runtime runtimes.Runtime) { e.host.Extensions.Install(runtime) }
+func (e Extensions) Install(runtime runtimes.Runtime) { e.host.Extensions.Runtimes.Install(runtime) }
 
 // StopInstall ends the installation of a runtime.
-func (e Extensions) StopInstall(runtime runtimes.Runtime) { e.host.Extensions.StopInstall(runtime) }
+func (e Extensions) StopInstall(runtime runtimes.Runtime) { e.host.Extensions.Runtimes.Stop(runtime) }
 
 // Log returns what an extension has printed or logged.
 func (e Extensions) Log(key string) string { return e.host.Extensions.Log(key) }
 
 // SetEnabled switches an extension on or off.
 func (e Extensions) SetEnabled(key string, enabled bool) error {
-	return e.host.Extensions.SetEnabled(key, enabled)
+	return e.host.ExtensionConfig.SetEnabled(key, enabled)
 }
 
 // Restart starts an extension afresh.
@@ -70,8 +71,8 @@ func (e Extensions) Restart(key string) { e.host.Extensions.Restart(key) }
 
 // Remove deletes an extension, and the grants for its tools.
 func (e Extensions) Remove(key string) error {
-	return errors.Join(e.host.Extensions.Remove(key), e.host.Grants.Revoke(func(granted chat.Grant) bool {
-		return strings.HasPrefix(granted.Tool, extension.ToolPrefix(key))
+	return errors.Join(e.host.ExtensionConfig.Remove(key), e.host.Grants.Revoke(func(granted chat.Grant) bool {
+		return strings.HasPrefix(granted.Tool, config.ToolPrefix(key))
 	}))
 }
 
@@ -113,7 +114,7 @@ func (e Extensions) summaryOf(ref ChatRef) (chat.Summary, error) {
 	if ref.ChatID != "" {
 		return e.host.Chats.Summary(ref.ChatID)
 	}
-	return chat.Summary{Folder: cmp.Or(ref.Folder, e.host.Extensions.ScratchFolder())}, nil
+	return chat.Summary{Folder: cmp.Or(ref.Folder, e.host.ExtensionConfig.ScratchFolder())}, nil
 }
 
 // Prompts lists the messages that a chat's extensions can write for the user.

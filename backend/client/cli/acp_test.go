@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host"
 	"gander/backend/host/session"
 	"gander/backend/host/tasks"
@@ -246,10 +246,10 @@ func TestAnAgentIsLentExtensionsAndKeepsTheirKeysSecret(t *testing.T) {
 	server := testkit.Server()
 	id := chat.NewID()
 	summary := chat.Summary{ID: id, Folder: d.inner.folder}
-	kit, err := d.Extensions.ImportServer(
+	kit, err := d.ExtensionConfig.ImportServer(
 		t.Context(),
 		summary,
-		extension.ServerSpec{
+		config.ServerSpec{
 			Name:      "kit",
 			Command:   server[0],
 			Args:      server[1:],
@@ -257,26 +257,26 @@ func TestAnAgentIsLentExtensionsAndKeepsTheirKeysSecret(t *testing.T) {
 		},
 	)
 	testkit.OK(t, err)
-	remote, err := d.Extensions.ImportServer(
+	remote, err := d.ExtensionConfig.ImportServer(
 		t.Context(),
 		summary,
-		extension.ServerSpec{
+		config.ServerSpec{
 			Name:    "remote",
 			Address: "http://127.0.0.1:0/?key=" + key,
 			Headers: map[string]string{"Authorization": key},
 		},
 	)
 	testkit.OK(t, err)
-	narrowed := extension.ForChat(
+	narrowed := config.ForChat(
 		settings.Extension{Name: "narrowed", Cmd: server[0], Args: server[1:], AvailableTools: []string{"echo"}},
 	)
 	summary.Extensions = []chat.OwnExtension{remote, narrowed}
-	loans, left, err := d.Extensions.ExportServers(t.Context(), summary)
+	loans, left, err := d.Launcher.ExportServers(t.Context(), summary)
 	testkit.OK(t, err)
 	testkit.Equal(
 		t,
 		loans,
-		[]extension.ServerSpec{
+		[]config.ServerSpec{
 			{
 				Name:    "remote",
 				Address: "http://127.0.0.1:0/?key=" + key,

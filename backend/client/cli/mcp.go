@@ -32,7 +32,7 @@ func mcpCommand() *cobra.Command {
 			return err
 		}
 		ctx := command.Context()
-		served := *h.Extensions.Builtin(command.Flags().Arg(0))
+		served := *h.ExtensionConfig.Builtin(command.Flags().Arg(0))
 		served.Tools = slices.DeleteFunc(
 			slices.Clone(served.Tools),
 			func(tool tool.Tool) bool { return tool.Name == developer.TrashTool },

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host"
 	"gander/backend/host/session"
 	"gander/backend/platform/network"
@@ -22,7 +22,7 @@ func (f *runFlags) addExtensions(
 	setup *session.ChatOptions,
 ) error {
 	for _, line := range f.extensions {
-		own, err := h.Extensions.ParseForChat(ctx, summary, line, setup.Extensions)
+		own, err := h.ExtensionConfig.ParseForChat(ctx, summary, line, setup.Extensions)
 		if err != nil {
 			return err
 		}
@@ -33,14 +33,14 @@ func (f *runFlags) addExtensions(
 		if err != nil {
 			return err
 		}
-		own, err := h.Extensions.ImportServer(ctx, summary, spec)
+		own, err := h.ExtensionConfig.ImportServer(ctx, summary, spec)
 		if err != nil {
 			return err
 		}
 		setup.Extensions = append(setup.Extensions, own)
 	}
 	for _, name := range f.builtins {
-		keys, _, err := h.Extensions.Select([]settings.Extension{{Type: settings.TypeBuiltin, Name: name}})
+		keys, _, err := h.ExtensionConfig.Select([]settings.Extension{{Type: settings.TypeBuiltin, Name: name}})
 		if err != nil {
 			return err
 		}
@@ -56,10 +56,10 @@ func (f *runFlags) addExtensions(
 }
 
 // parseRemoteSpec reads "URL [timeout=SECONDS]", and names the extension after its address.
-func parseRemoteSpec(text string) (extension.ServerSpec, error) {
+func parseRemoteSpec(text string) (config.ServerSpec, error) {
 	address, option, _ := strings.Cut(strings.TrimSpace(text), " ")
 	parsed, err := url.Parse(address)
-	spec := extension.ServerSpec{Address: address}
+	spec := config.ServerSpec{Address: address}
 	if option != "" && err == nil {
 		spec.Timeout, err = strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(option), "timeout="))
 	}

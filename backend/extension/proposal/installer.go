@@ -10,12 +10,10 @@ import (
 	"strings"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
 	"gander/backend/extension/bundle"
 	"gander/backend/extension/config"
 	"gander/backend/extension/launch"
 	"gander/backend/extension/mcpregistry"
-	"gander/backend/extension/provenance"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/download"
 	"gander/backend/platform/runtimes"
@@ -57,10 +55,8 @@ type Acceptance struct {
 
 // An Installer finds extensions, and adds those that the user accepts.
 type Installer struct {
-	Extensions *extension.Manager
-	Audit      provenance.AuditLog
-	Config     *config.Store
-	Launcher   *launch.Launcher
+	Config   *config.Store
+	Launcher *launch.Launcher
 	// InstallRuntime begins to install a runtime, and does not wait for it.
 	InstallRuntime func(runtimes.Runtime)
 	HTTP           *http.Client
@@ -83,17 +79,17 @@ func (in Installer) Find(ctx context.Context, where Query) (found Found, err err
 		found.Proposals, err = read(where.Text)
 	}
 	for i, p := range found.Proposals {
-		if runtime, lacking := in.Extensions.Launcher.MissingRuntime(ctx, p.entry.Cmd); lacking {
+		if runtime, lacking := in.Launcher.MissingRuntime(ctx, p.entry.Cmd); lacking {
 			found.Proposals[i].Installs = runtime.Title()
 		}
 		p.entry.Confined = true
-		found.Proposals[i].Access = in.Extensions.Launcher.AccessOf(p.entry)
+		found.Proposals[i].Access = in.Launcher.AccessOf(p.entry)
 	}
 	return found, err
 }
 
-// again reads a proposal anew, so that no secret from its place passes through the page.
-func (in Installer) again(ctx context.Context, where Query, id string) (Proposal, error) {
+// findAgain reads a proposal anew, so that no secret from its place passes through the page.
+func (in Installer) findAgain(ctx context.Context, where Query, id string) (Proposal, error) {
 	found, err := in.Find(ctx, where)
 	if i := slices.IndexFunc(found.Proposals, func(p Proposal) bool { return p.ID == id }); i >= 0 {
 		return found.Proposals[i], nil
@@ -103,41 +99,42 @@ func (in Installer) again(ctx context.Context, where Query, id string) (Proposal
 
 // Accept adds an extension, kept to its folders, and installs the runtime that it lacks.
 func (in Installer) Accept(ctx context.Context, where Query, yes Acceptance) error {
-	p, err := in.again(ctx, where, yes.ID)
+	p, err := in.findAgain(ctx, where, yes.ID)
 	if err != nil {
 		return err
 	}
 	entry, secrets, err := p.fill(yes.Values)
 	entry.Name = cmp.Or(strings.TrimSpace(yes.Name), entry.Name)
-	if err = cmp.Or(err, in.Extensions.Store.CanSave(entry, secrets)); err != nil {
+	if err = cmp.Or(err, in.Config.CanSave(entry, secrets)); err != nil {
 		return err
 	}
 	if p.bundle != nil {
-		if err := unpack(ctx, p.bundle, in.Extensions.Store.BundleFolder(entry.Bundle)); err != nil {
+		if err := unpack(ctx, p.bundle, in.Config.BundleFolder(entry.Bundle)); err != nil {
 			return err
 		}
 		if filepath.Dir(where.Text) == in.Downloads {
 			defer os.Remove(where.Text)
 		}
 	}
-	if runtime, lacking := in.Extensions.Launcher.MissingRuntime(ctx, entry.Cmd); lacking {
-		in.Extensions.Install(runtime)
+	if runtime, lacking := in.Launcher.MissingRuntime(ctx, entry.Cmd); lacking {
+		in.InstallRuntime(runtime)
 	}
-	return in.Extensions.Store.Save(ctx, in.Extensions.Store.Confined(entry, secrets), secrets)
+	return in.Config.Save(ctx, in.Config.Confined(entry, secrets), secrets)
 }
 
 // Fetch downloads the bundle that a registry lists, and returns where it is.
 func (in Installer) Fetch(ctx context.Context, where Query, id string) (Query, error) {
-	p, err := in.again(ctx, where, id)
+	p, err := in.findAgain(ctx, where, id)
 	if err != nil {
 		return Query{}, err
 	}
-	if err = download.Fetch(ctx, in.HTTP, p.file, nil); err == nil {
-		in.Extensions.Store.Audit.Write("checksum", p.file.URL, "passed", p.file.SHA256)
+	err = download.Fetch(ctx, in.HTTP, p.file, nil)
+	if err == nil {
+		in.Config.Audit.Write("checksum", p.file.URL, "passed", p.file.SHA256)
 	} else if chat.IsProblem(err, "problem.downloadDamaged") {
-		in.Extensions.Store.Audit.Write("checksum", p.file.URL, "refused", chat.AsProblem(err).Detail)
+		in.Config.Audit.Write("checksum", p.file.URL, "refused", chat.AsProblem(err).Detail)
 	}
-	return Query{PlaceBundle, p.file.Path}, err
+	return Query{Place: PlaceBundle, Text: p.file.Path}, err
 }
 
 func (in Installer) fromRegistry(ctx context.Context, query string) ([]Proposal, error) {
@@ -167,7 +164,7 @@ func (in Installer) fromRegistry(ctx context.Context, query string) ([]Proposal,
 func (in Installer) fromBundle(path string) ([]Proposal, error) {
 	b, err := bundle.Open(path)
 	if chat.IsProblem(err, "problem.bundleTampered") {
-		in.Extensions.Store.Audit.Write("signature", path, "refused", chat.AsProblem(err).Detail)
+		in.Config.Audit.Write("signature", path, "refused", chat.AsProblem(err).Detail)
 	}
 	if err != nil {
 		return nil, err
@@ -178,20 +175,22 @@ func (in Installer) fromBundle(path string) ([]Proposal, error) {
 	} else if b.Signature.Signed {
 		verdict = "unknown signer"
 	}
-	in.Extensions.Store.Audit.Write("signature", path, verdict, strings.TrimSpace(b.SHA256+" "+b.Signature.Signer))
+	in.Config.Audit.Write("signature", path, verdict, strings.TrimSpace(b.SHA256+" "+b.Signature.Signer))
 
 	folder := b.SHA256[:16]
-	entry, inputs := b.Template(in.Extensions.Store.BundleFolder(folder))
-	entry.Bundle, entry.Description = folder, b.About
+	entry, inputs := b.Template(in.Config.BundleFolder(folder))
+	entry.Bundle = folder
+	entry.Description = b.About
 	p := propose(entry, inputs, nil)
 	p.bundle = b
-	p.Seal = &Seal{b.Signature.Signer, b.Signature.Trusted}
+	p.Seal = &Seal{Signer: b.Signature.Signer, Trusted: b.Signature.Trusted}
 	p.Listing = &Listing{Maker: b.Author, Category: CategoryOther, About: b.About, Unreviewed: true}
 	p.identify(b.SHA256)
 	return []Proposal{p}, nil
 }
 
-// unpack never leaves the folder half filled. One that is there holds this very bundle, since its checksum names it.
+// unpack unpacks a bundle, and never leaves its folder half filled.
+// A folder that is there already holds this very bundle, since the checksum names it.
 func unpack(ctx context.Context, b *bundle.Bundle, folder string) error {
 	if _, err := os.Stat(folder); err == nil {
 		return nil

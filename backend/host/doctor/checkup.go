@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"gander/backend/agent/gate"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host/metering"
 	"gander/backend/host/session"
 	"gander/backend/model/local"
@@ -21,16 +21,16 @@ import (
 
 // Deps are the parts of Gander that a check-up tries.
 type Deps struct {
-	Profile    profile.Profile
-	Secrets    *secret.Store
-	Keychain   secret.Keychain
-	Models     *modelservice.Registry
-	Local      *local.Runner
-	Extensions *extension.Manager
-	Gate       *gate.Shared
-	Defaults   session.Defaults
-	Meters     metering.Meters
-	Jobs       *background.Group
+	Profile         profile.Profile
+	Secrets         *secret.Store
+	Keychain        secret.Keychain
+	Models          *modelservice.Registry
+	Local           *local.Runner
+	ExtensionConfig *config.Store
+	Gate            *gate.Shared
+	Defaults        session.Defaults
+	Meters          metering.Meters
+	Jobs            *background.Group
 	// ChildEnv gives child processes their PATH, proxy and certificates.
 	ChildEnv func(context.Context) ([]string, error)
 }

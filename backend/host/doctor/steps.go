@@ -11,7 +11,6 @@ import (
 	"gander/backend/extension/tool"
 	"gander/backend/model/ledger"
 	"gander/backend/model/provider"
-	"gander/backend/platform/cmdline"
 	"gander/backend/platform/runtimes"
 )
 
@@ -85,15 +84,15 @@ func (d *Doctor) runCommand(ctx context.Context, command Command) (string, error
 // NeededBy returns the names of the enabled extensions that need a runtime on this computer.
 func (d *Doctor) NeededBy(wanted runtimes.Runtime) []string {
 	// Settings that cannot be read name no extensions.
-	cards, _ := d.deps.Extensions.Installed()
+	entries, _ := d.deps.ExtensionConfig.All()
 	var names []string
-	for _, card := range cards {
-		line, err := cmdline.Parse(card.Command)
-		if err != nil || !card.Enabled || card.Container != "" {
+	for _, entry := range entries {
+		command := entry.Command()
+		if entry.Fault != nil || command == nil || !entry.Enabled || entry.Container != "" {
 			continue
 		}
-		if needed, _ := runtimes.Providing(line.Program); needed == wanted {
-			names = append(names, card.Name)
+		if needed, _ := runtimes.Providing(command[0]); needed == wanted {
+			names = append(names, entry.Title())
 		}
 	}
 	return names

@@ -6,7 +6,7 @@ import (
 
 	"gander/backend/agent/gate"
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/library/hint"
 	"gander/backend/library/plugin"
 	"gander/backend/library/skill"
@@ -79,7 +79,7 @@ func (c *Context) WithServers(summary chat.Summary) chat.Summary {
 			continue
 		}
 		for _, entry := range installed.Extensions() {
-			summary.Extensions = append(slices.Clip(summary.Extensions), extension.ForChat(entry))
+			summary.Extensions = append(slices.Clip(summary.Extensions), config.ForChat(entry))
 		}
 	}
 	return summary

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/history/goose"
 	"gander/backend/platform/settings"
 )
@@ -32,10 +32,10 @@ func (g gooseRun) importSecret(name, written string, save func(value string) err
 	})
 }
 
-func (g gooseRun) importProviders(config goose.Config) {
+func (g gooseRun) importProviders(source goose.Config) {
 	models := g.deps.Models
-	usual := config.Model()
-	for _, theirs := range g.from.Providers(config) {
+	usual := source.Model()
+	for _, theirs := range g.from.Providers(source) {
 		service, err := models.Place(theirs.ID, theirs.Address, theirs.Protocol)
 		if theirs.Fault != nil {
 			err = theirs.Fault
@@ -56,7 +56,7 @@ func (g gooseRun) importProviders(config goose.Config) {
 		// The run has begun by checking that the settings can be read.
 		current, _ := g.deps.Settings.Read()
 		if usual.Provider == service.ID && usual.Name != "" && current.Model.Name == "" {
-			g.importDefaults(usual, config.Mode())
+			g.importDefaults(usual, source.Mode())
 		}
 	}
 }
@@ -80,14 +80,14 @@ func (g gooseRun) importDefaults(model chat.Model, mode chat.Mode) {
 }
 
 // importExtensions imports goose's extensions, and returns those that are then here.
-func (g gooseRun) importExtensions(config goose.Config) []extension.ImportedConfig {
-	entries, err := config.Extensions()
+func (g gooseRun) importExtensions(source goose.Config) []config.Import {
+	entries, err := source.Extensions()
 	if err != nil {
 		g.skip(KindExtension, g.from.ConfigFile(), err)
 	}
-	var here []extension.ImportedConfig
+	var here []config.Import
 	for _, entry := range entries {
-		plan, err := g.deps.Extensions.PlanImport(entry)
+		plan, err := g.deps.ExtensionConfig.PlanImport(entry)
 		// One of goose's own that is not in use is not worth a line in the report.
 		if chat.IsProblem(err, "problem.moveNoSuchThing") && !entry.Enabled {
 			continue
@@ -100,13 +100,13 @@ func (g gooseRun) importExtensions(config goose.Config) []extension.ImportedConf
 			g.skip(KindExtension, name, err)
 			continue
 		}
-		if !g.add(KindExtension, name, plan.Here, func() error { return g.deps.Extensions.SaveImported(plan) }) {
+		if !g.add(KindExtension, name, plan.Here, func() error { return g.deps.ExtensionConfig.SaveImported(plan) }) {
 			continue
 		}
 		here = append(here, plan)
 		for _, key := range plan.Lacks {
 			g.importSecret(key, plan.Written[key], func(value string) error {
-				return g.deps.Extensions.SaveImportedSecret(g.ctx, plan, key, value)
+				return g.deps.ExtensionConfig.SaveImportedSecret(g.ctx, plan, key, value)
 			})
 		}
 	}
@@ -114,7 +114,7 @@ func (g gooseRun) importExtensions(config goose.Config) []extension.ImportedConf
 }
 
 // importPermissions imports goose's rules for tools, but overrules none of the user's own.
-func (g gooseRun) importPermissions(extensions []extension.ImportedConfig) {
+func (g gooseRun) importPermissions(extensions []config.Import) {
 	rules := g.translateRules(extensions)
 	// If the settings cannot be read, saving a rule reports that.
 	current, _ := g.deps.Settings.Read()
@@ -134,7 +134,7 @@ func (g gooseRun) importPermissions(extensions []extension.ImportedConfig) {
 
 // translateRules returns goose's rules by Gander's names for the tools. Of several for one tool, the strictest counts.
 // It takes no rule for an extension that stays behind, or another of that name would inherit it.
-func (g gooseRun) translateRules(extensions []extension.ImportedConfig) map[string]settings.Rule {
+func (g gooseRun) translateRules(extensions []config.Import) map[string]settings.Rule {
 	theirs, err := g.from.Rules()
 	if err != nil {
 		g.skip(KindPermission, "permission.yaml", err)

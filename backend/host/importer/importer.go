@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/history/store"
 	"gander/backend/host/recipes"
 	"gander/backend/host/session"
@@ -21,18 +21,18 @@ import (
 
 // Deps are what an importer needs.
 type Deps struct {
-	Profile    profile.Profile
-	Settings   *settings.File
-	Secrets    *secret.Store
-	Models     *modelservice.Registry
-	Extensions *extension.Manager
-	Memory     memorystore.Store
-	Schedules  schedule.Store
-	Recipes    *recipes.Library
-	Store      *store.Store
-	Chats      *session.Chats
-	Copier     session.Copier
-	Defaults   session.Defaults
+	Profile         profile.Profile
+	Settings        *settings.File
+	Secrets         *secret.Store
+	Models          *modelservice.Registry
+	ExtensionConfig *config.Store
+	Memory          memorystore.Store
+	Schedules       schedule.Store
+	Recipes         *recipes.Library
+	Store           *store.Store
+	Chats           *session.Chats
+	Copier          session.Copier
+	Defaults        session.Defaults
 }
 
 // An Importer imports from other agents, and remembers what it has imported so that nothing comes twice.

@@ -11,7 +11,8 @@ import (
 
 	"gander/backend/agent/acpclient"
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/model/modelservice"
 	"gander/backend/platform/cmdline"
 	"gander/backend/platform/locale"
@@ -27,9 +28,10 @@ func secretsOwner(agentID string) string { return "provider-" + agentID }
 
 // Agents connects and starts outside agents.
 type Agents struct {
-	Models     *modelservice.Registry
-	Extensions *extension.Manager
-	Secrets    *secret.Store
+	Models          *modelservice.Registry
+	ExtensionConfig *config.Store
+	Launcher        *launch.Launcher
+	Secrets         *secret.Store
 	// UndoFolder tells an agent that is itself a Gander where this one keeps its locks on folders.
 	UndoFolder string
 }
@@ -48,7 +50,7 @@ func (a Agents) Connect(ctx context.Context, service, command string) (modelserv
 	agent := a.Models.NewAgent(service, line)
 	old, known := a.Models.Agent(agent.ID)
 	owner := chat.Summary{ID: secretsOwner(agent.ID), Folder: folder}
-	own, err := a.Extensions.ParseForChat(ctx, owner, extensionName+":"+command, nil)
+	own, err := a.ExtensionConfig.ParseForChat(ctx, owner, extensionName+":"+command, nil)
 	if err != nil {
 		return modelservice.FoundService{}, err
 	}
@@ -62,7 +64,7 @@ func (a Agents) Connect(ctx context.Context, service, command string) (modelserv
 		return a.Models.SaveAgent(agent)
 	}
 	if !known {
-		err = errors.Join(err, a.Extensions.ForgetChats(owner.ID))
+		err = errors.Join(err, a.ExtensionConfig.ForgetChats(owner.ID))
 	}
 	return modelservice.FoundService{}, a.Redact(err)
 }
@@ -80,7 +82,7 @@ func (a Agents) try(ctx context.Context, agent modelservice.Agent, folder string
 
 // Disconnect forgets an agent, or any other service, with its secrets.
 func (a Agents) Disconnect(service string) error {
-	return errors.Join(a.Models.Disconnect(service), a.Extensions.ForgetChats(secretsOwner(service)))
+	return errors.Join(a.Models.Disconnect(service), a.ExtensionConfig.ForgetChats(secretsOwner(service)))
 }
 
 // Start starts an agent in a folder, once its program has passed the checks that an extension's has to.
@@ -92,7 +94,7 @@ func (a Agents) Start(ctx context.Context, agent modelservice.Agent, folder stri
 		EnvKeys: agent.EnvKeys,
 		SHA256:  agent.SHA256,
 	}
-	command, err := a.Extensions.Vetted(ctx, secretsOwner(agent.ID), program, folder)
+	command, err := a.Launcher.VettedCommand(ctx, secretsOwner(agent.ID), program, folder)
 	switch {
 	case chat.IsProblem(err, "problem.extensionMissing"), chat.IsProblem(err, "problem.extensionRuntime"):
 		missing := chat.NewProblem("problem.agentMissing", "name", agent.Title, "program", agent.Cmd)

@@ -80,7 +80,7 @@ func (l *Library) Apply(
 		options.Model = options.Model.With(wanted)
 	}
 	if filled.Extensions != nil {
-		keys, own, err := l.deps.Extensions.Select(filled.Extensions)
+		keys, own, err := l.deps.ExtensionConfig.Select(filled.Extensions)
 		if err != nil {
 			return "", err
 		}

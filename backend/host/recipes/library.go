@@ -13,7 +13,7 @@ import (
 
 	"gander/backend/agent/gate"
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host/session"
 	"gander/backend/library/recipe"
 	"gander/backend/library/schedule"
@@ -28,13 +28,13 @@ import (
 
 // Deps are what a library needs.
 type Deps struct {
-	Profile    profile.Profile
-	Settings   *settings.File
-	Secrets    *secret.Store
-	Models     *modelservice.Registry
-	Extensions *extension.Manager
-	Gate       *gate.Shared
-	Defaults   session.Defaults
+	Profile         profile.Profile
+	Settings        *settings.File
+	Secrets         *secret.Store
+	Models          *modelservice.Registry
+	ExtensionConfig *config.Store
+	Gate            *gate.Shared
+	Defaults        session.Defaults
 	// Schedules tells which recipes are in use.
 	Schedules schedule.Store
 	Jobs      *background.Group

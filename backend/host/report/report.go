@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"strings"
 
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/host/doctor"
 	"gander/backend/platform/profile"
 	"gander/backend/platform/secret"
@@ -22,10 +22,10 @@ import (
 
 // A Writer writes problem reports.
 type Writer struct {
-	Profile    profile.Profile
-	Secrets    *secret.Store
-	Extensions *extension.Manager
-	Sandbox    func() sandbox.Sandbox
+	Profile         profile.Profile
+	Secrets         *secret.Store
+	ExtensionConfig *config.Store
+	Sandbox         func() sandbox.Sandbox
 }
 
 // Write writes the versions, the settings, the logs, the latest check-up and how the extensions fare.
@@ -74,11 +74,11 @@ func (w Writer) about(unreadableKeys []string) string {
 		"Keys that cannot be read: " + strings.Join(unreadableKeys, ", "),
 	}
 	// If the extensions cannot be listed, the settings in the report show why.
-	cards, _ := w.Extensions.Installed()
-	for _, card := range cards {
-		line := fmt.Sprintf("Extension %s: on %v", card.Key, card.Enabled)
-		if card.Problem != nil {
-			line += ", " + card.Problem.Error()
+	entries, _ := w.ExtensionConfig.All()
+	for _, entry := range entries {
+		line := fmt.Sprintf("Extension %s: on %v", entry.Key, entry.Enabled)
+		if entry.Fault != nil {
+			line += ", " + entry.Fault.Error()
 		}
 		lines = append(lines, line)
 	}

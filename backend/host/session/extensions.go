@@ -8,12 +8,14 @@ import (
 
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/extension/config"
 )
 
 // An ExtensionPicker changes which extensions a chat has. It serves the clients and the catalogue's tools.
 type ExtensionPicker struct {
-	Chats      *Chats
-	Extensions *extension.Manager
+	Chats           *Chats
+	ExtensionConfig *config.Store
+	Extensions      *extension.Manager
 }
 
 // Apply gives a chat the options' extensions, and their instructions and container unless those are empty.
@@ -44,16 +46,16 @@ func (p *ExtensionPicker) Switch(chatID, key string, on bool) error {
 }
 
 // Installed lists the extensions. Enabled says whether this chat has them.
-func (p *ExtensionPicker) Installed(chatID string) ([]extension.Card, error) {
+func (p *ExtensionPicker) Installed(chatID string) ([]config.Entry, error) {
 	summary, err := p.Chats.Summary(chatID)
 	if err != nil {
 		return nil, err
 	}
-	cards, err := p.Extensions.Installed()
-	for i, card := range cards {
-		cards[i].Enabled = card.Enabled && !slices.Contains(summary.Without, card.Key)
+	entries, err := p.ExtensionConfig.All()
+	for i, entry := range entries {
+		entries[i].Enabled = entry.Enabled && !slices.Contains(summary.Without, entry.Key)
 	}
-	return cards, err
+	return entries, err
 }
 
 // TurnOn enables an extension, gives it to a chat, and waits until it has started.
@@ -61,7 +63,7 @@ func (p *ExtensionPicker) TurnOn(ctx context.Context, chatID, key string) error 
 	if err := p.Switch(chatID, key, true); err != nil {
 		return err
 	}
-	if err := p.Extensions.SetEnabled(key, true); err != nil {
+	if err := p.ExtensionConfig.SetEnabled(key, true); err != nil {
 		return err
 	}
 	summary, err := p.Chats.Summary(chatID)

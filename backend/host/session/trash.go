@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/safety/grant"
 )
 
@@ -18,9 +18,9 @@ const undeleteTime = time.Minute
 
 // A Trash deletes chats, and keeps each for a moment so that it can be brought back.
 type Trash struct {
-	Chats      *Chats
-	Extensions *extension.Manager
-	Grants     *grant.Store
+	Chats           *Chats
+	ExtensionConfig *config.Store
+	Grants          *grant.Store
 	// Deleted is called in the background with the id of each chat that is deleted.
 	Deleted func(id string)
 
@@ -105,7 +105,7 @@ func (t *Trash) purge(age time.Duration) {
 // The files that they deleted go to the system's bin.
 func (t *Trash) Forget(ids ...string) error {
 	err := errors.Join(
-		t.Extensions.ForgetChats(ids...),
+		t.ExtensionConfig.ForgetChats(ids...),
 		t.Grants.Revoke(func(granted chat.Grant) bool { return slices.Contains(ids, granted.ChatID) }),
 	)
 	for _, id := range ids {

@@ -13,7 +13,7 @@ import (
 	"gander/backend/builtin/scheduler"
 	"gander/backend/builtin/summon"
 	"gander/backend/chat"
-	"gander/backend/extension"
+	"gander/backend/extension/config"
 	"gander/backend/extension/tool"
 	"gander/backend/host/foldercontext"
 	"gander/backend/host/recipes"
@@ -30,11 +30,11 @@ var withheldExtensions = []string{summon.Key, scheduler.Key, catalogue.Key}
 
 // Deps are what a delegator needs.
 type Deps struct {
-	Chats      *session.Chats
-	Tasks      *tasks.Runner
-	Recipes    *recipes.Library
-	Folders    foldercontext.Loader
-	Extensions *extension.Manager
+	Chats           *session.Chats
+	Tasks           *tasks.Runner
+	Recipes         *recipes.Library
+	Folders         foldercontext.Loader
+	ExtensionConfig *config.Store
 	// AgentsFolder holds the user's own definitions of agents.
 	AgentsFolder string
 }
@@ -133,7 +133,7 @@ func (d *Delegator) restrict(sub *delegation) error {
 // names, and those that its sub-recipe brings. The result is never nil, which would allow all.
 func (d *Delegator) allowedExtensions(sub *delegation) ([]string, error) {
 	parent := d.deps.Folders.Load(sub.parent.Folder).WithServers(sub.parent)
-	inherited, err := d.deps.Extensions.Keys(parent, sub.order.Extensions)
+	inherited, err := d.deps.ExtensionConfig.Keys(parent, sub.order.Extensions)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (d *Delegator) allowedExtensions(sub *delegation) ([]string, error) {
 		names = append(names, own.Name)
 	}
 	// Each name is known, since it comes from the same list.
-	brought, _ := d.deps.Extensions.Keys(chat.Summary{Extensions: sub.options.Extensions}, names)
+	brought, _ := d.deps.ExtensionConfig.Keys(chat.Summary{Extensions: sub.options.Extensions}, names)
 
 	keys := []string{}
 	for _, key := range slices.Concat(inherited, brought) {

@@ -41,7 +41,7 @@ func (s *stepper) prepareOutside(
 		return agent.Step{}, err
 	}
 	entries := s.session.Entries()
-	tools := s.Extensions.Builtin(developer.Key).Tools
+	tools := s.ExtensionConfig.Builtin(developer.Key).Tools
 	shell := slices.IndexFunc(tools, func(one tool.Tool) bool { return one.Reach == tool.ReachSandbox })
 	step := &outsideStep{
 		Session: s.session,
@@ -129,7 +129,7 @@ func (o *outsideStep) openAgentSession(ctx context.Context, running *acpclient.A
 	if setup.Mode != chat.ModeChat {
 		var err error
 		summary := o.steps.folderContext().WithServers(o.summary)
-		setup.Servers, notices, err = o.steps.Extensions.ExportServers(ctx, summary)
+		setup.Servers, notices, err = o.steps.Launcher.ExportServers(ctx, summary)
 		if err != nil {
 			return acpclient.Opened{}, err
 		}

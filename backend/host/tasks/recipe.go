@@ -115,7 +115,7 @@ func (s *stepper) runRecipeCommand(ctx context.Context, command string, seconds 
 	if err != nil {
 		return chat.Result{}, err
 	}
-	g := s.gate(s.session.Summary(), tool.NewSet(s.Extensions.Builtin(developer.Key).Tools))
+	g := s.gate(s.session.Summary(), tool.NewSet(s.ExtensionConfig.Builtin(developer.Key).Tools))
 	call := chat.Call{ID: chat.NewCallID(), Tool: "shell", Arguments: input}
 	call.Action = g.Describe(call)
 	if err := s.session.Record(chat.Entry{Check: &call}); err != nil {

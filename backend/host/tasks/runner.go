@@ -10,6 +10,8 @@ import (
 	"gander/backend/agent/prompt"
 	"gander/backend/chat"
 	"gander/backend/extension"
+	"gander/backend/extension/config"
+	"gander/backend/extension/launch"
 	"gander/backend/host/attachments"
 	"gander/backend/host/changes"
 	"gander/backend/host/foldercontext"
@@ -29,24 +31,26 @@ import (
 
 // Deps are what tasks need.
 type Deps struct {
-	Chats      *session.Chats
-	Defaults   session.Defaults
-	Staging    attachments.Staging
-	Changes    changes.Undoer
-	Folders    foldercontext.Loader
-	Hooks      *hooks.Dispatcher
-	Meters     metering.Meters
-	Agents     outsideagents.Agents
-	Tracer     *tracing.Tracer
-	Jobs       *background.Group
-	Settings   *settings.File
-	Secrets    *secret.Store
-	Models     *modelservice.Registry
-	Extensions *extension.Manager
-	Gate       *gate.Shared
-	Undo       *undo.Store
-	Memory     memorystore.Store
-	Prompts    *prompt.Templates
+	Chats           *session.Chats
+	Defaults        session.Defaults
+	Staging         attachments.Staging
+	Changes         changes.Undoer
+	Folders         foldercontext.Loader
+	Hooks           *hooks.Dispatcher
+	Meters          metering.Meters
+	Agents          outsideagents.Agents
+	Tracer          *tracing.Tracer
+	Jobs            *background.Group
+	Settings        *settings.File
+	Secrets         *secret.Store
+	Models          *modelservice.Registry
+	ExtensionConfig *config.Store
+	Launcher        *launch.Launcher
+	Extensions      *extension.Manager
+	Gate            *gate.Shared
+	Undo            *undo.Store
+	Memory          memorystore.Store
+	Prompts         *prompt.Templates
 	// Commands acts on the messages that name a recipe, a skill or an agent.
 	Commands Expander
 	// Retry says how often a request to a model is repeated.
