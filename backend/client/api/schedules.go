@@ -31,10 +31,8 @@ func (s Schedules) All() (listed []ScheduleListing, _ error) {
 	for _, one := range all {
 		// A schedule whose times cannot be worked out has no next time.
 		next, _ := one.Times.Next(time.Now(), 1)
-		listed = append(
-			listed,
-			ScheduleListing{Schedule: one, Next: next, Answers: s.host.Schedules.CheckParameters(one)},
-		)
+		answers := s.host.Schedules.CheckParameters(one)
+		listed = append(listed, ScheduleListing{Schedule: one, Next: next, Answers: answers})
 	}
 	return listed, err
 }

@@ -95,6 +95,18 @@ func newHost(where profile.Profile, audience host.Audience) *host.Host {
 	return h
 }
 
+// commandGroup returns a command that only holds others, and prints its help when it is run by itself.
+func commandGroup(use, short string, members ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	group.AddCommand(members...)
+	return group
+}
+
 // checkFormat refuses a --format other than the two that most commands offer.
 func checkFormat(format string) error {
 	if format != "text" && format != "json" {

@@ -115,8 +115,8 @@ func (u *user) checkAgainst(printed string) {
 				open--
 			} else if entry.Reply != nil {
 				for _, call := range entry.Reply.Calls {
-					open = open + 1
-					arguments = arguments + string(call.Arguments)
+					open++
+					arguments += string(call.Arguments)
 				}
 			}
 		}

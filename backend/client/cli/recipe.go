@@ -20,14 +20,8 @@ import (
 )
 
 func recipeCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "recipe",
-		Short: "Check, list and share recipes",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(recipeValidateCommand(), recipeListCommand(), recipeLinkCommand())
-	return command
+	return commandGroup("recipe", "Check, list and share recipes",
+		recipeValidateCommand(), recipeListCommand(), recipeLinkCommand())
 }
 
 // recipeFolders returns the working directory and Gander's own folder of recipes.

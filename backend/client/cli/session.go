@@ -21,16 +21,7 @@ import (
 )
 
 func sessionCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "session",
-		Short: "List and export chats",
-		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return command.Help()
-		},
-	}
-	command.AddCommand(sessionListCommand(), sessionExportCommand())
-	return command
+	return commandGroup("session", "List and export chats", sessionListCommand(), sessionExportCommand())
 }
 
 func sessionListCommand() *cobra.Command {

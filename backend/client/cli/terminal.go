@@ -207,6 +207,7 @@ func (t *terminal) nextMessage(ctx context.Context) string {
 // readLine returns "" at the end of input, which counts as a no.
 func (t *terminal) readLine(promptKey string) string {
 	fmt.Fprint(os.Stderr, locale.Text(chat.NewPhrase(promptKey))+" ")
+	// After an error, what has been typed so far is the line.
 	line, _ := t.input.ReadString('\n')
 	return strings.TrimSpace(line)
 }

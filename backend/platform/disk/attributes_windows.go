@@ -73,6 +73,7 @@ func readStreams(path string, name *uint16) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The handle is only read, so a failed close loses nothing.
 	defer func() { _ = windows.CloseHandle(handle) }()
 	list := make([]byte, streamListBytes)
 	if err := windows.GetFileInformationByHandleEx(

@@ -52,6 +52,7 @@ func Lstat(path string) (Stat, error) {
 	if err != nil {
 		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
+	// The handle is only read, so a failed close loses nothing.
 	defer func() { _ = windows.CloseHandle(handle) }()
 	var raw windows.ByHandleFileInformation
 	err = windows.GetFileInformationByHandle(handle, &raw)

@@ -89,6 +89,7 @@ func resume(pid uint32) error {
 	if err != nil {
 		return err
 	}
+	// The handle is only read, so a failed close loses nothing.
 	defer func() { _ = windows.CloseHandle(snapshot) }()
 
 	entry := windows.ThreadEntry32{Size: uint32(unsafe.Sizeof(windows.ThreadEntry32{}))}
