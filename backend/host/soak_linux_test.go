@@ -50,7 +50,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 			switch random.IntN(50) {
 			case 0:
 				call = kitTool("crash", text)
-				crashes = crashes + 1
+				crashes++
 			case 1:
 				failures++
 				model.Script(testkit.Reply{Status: http.StatusServiceUnavailable})
