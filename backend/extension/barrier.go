@@ -129,7 +129,7 @@ func (s *server) noteFailedStart(c *connection, problem *chat.Problem) {
 		met = barrier{}
 	}
 	// The notice is not needed, since the chat is told of the failed start already.
-	s.noteDenial(met.folder)
+	_ = s.noteDenial(met.folder)
 }
 
 // findBarrier returns the first path that exists and that the program is kept from.

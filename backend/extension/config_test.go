@@ -30,7 +30,7 @@ func TestAFrontendToolIsAnsweredThroughTheRouterAndOnlyWithAWindow(t *testing.T)
 	b.Window = true
 	set := b.tools()
 	testkit.Equal(t, names(set), []string{"desk__free", "desk__pick_seat"})
-	testkit.Equal(t, set.Guides, []tool.Guide{{"desk", "Ask at the desk."}})
+	testkit.Equal(t, set.Guides, []tool.Guide{{Name: "desk", Instructions: "Ask at the desk."}})
 	output, err := set.Lookup("desk__pick_seat").Call(t.Context(), tool.Invocation{
 		Arguments: testkit.Arguments("film", "Geese"),
 		Ask: func(_ context.Context, request chat.Request) (chat.Answer, error) {

@@ -193,7 +193,10 @@ func TestToolsAreNamedSortedAndCallable(t *testing.T) {
 	}
 	testkit.Equal(t, use(t, set, "where"), "here")
 	testkit.Equal(t, use(t, set, "kit__echo", "text", "grüß"), "grüß")
-	testkit.Equal(t, set.Guides, []tool.Guide{{"Kit", "Handle with care."}, {"Zoo", "Handle with care."}})
+	testkit.Equal(t, set.Guides, []tool.Guide{
+		{Name: "Kit", Instructions: "Handle with care."},
+		{Name: "Zoo", Instructions: "Handle with care."},
+	})
 	testkit.Equal(t, []bool{set.Lookup("kit__echo").ReadOnly, set.Lookup("kit__note").ReadOnly}, []bool{true, false})
 	testkit.Equal(t, string(set.Lookup("kit__echo").Schema), `{"properties":{},"type":"object"}`)
 }

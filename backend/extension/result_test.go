@@ -49,11 +49,11 @@ func TestEveryPartOfAResultIsKept(t *testing.T) {
 		Raw:      output.Raw,
 		Failed:   true,
 		Text:     "one\nLink: report file:///r\ntwo\nthree\n" + `{"n":"<1>","image":"(attached)"}`,
-		Pictures: []tool.Picture{{"image/png", []byte{1}}},
+		Pictures: []tool.Picture{{MediaType: "image/png", Data: []byte{1}}},
 		Files: []tool.File{
-			{"a.csv", "text/csv", []byte("three")},
-			{"b.pdf", "application/pdf", []byte("%PDF")},
-			{"", "audio/wav", []byte{2}},
+			{Name: "a.csv", MediaType: "text/csv", Data: []byte("three")},
+			{Name: "b.pdf", MediaType: "application/pdf", Data: []byte("%PDF")},
+			{Name: "", MediaType: "audio/wav", Data: []byte{2}},
 		},
 	})
 }
