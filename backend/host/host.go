@@ -41,6 +41,7 @@ import (
 	"gander/backend/model/ledger"
 	"gander/backend/model/local"
 	"gander/backend/model/modelservice"
+	"gander/backend/office/docsearch"
 	"gander/backend/platform/background"
 	"gander/backend/platform/network"
 	"gander/backend/platform/profile"
@@ -110,6 +111,7 @@ type Host struct {
 
 	// These bring the tools.
 	Searcher        web.Searcher
+	FileIndex       docsearch.Index
 	ExtensionConfig *config.Store
 	Launcher        *launch.Launcher
 	Extensions      *extension.Manager

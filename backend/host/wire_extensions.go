@@ -31,6 +31,7 @@ import (
 	"gander/backend/host/schedules"
 	"gander/backend/host/session"
 	"gander/backend/host/subtasks"
+	"gander/backend/office/docsearch"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/profile"
 	"gander/backend/safety/grant"
@@ -49,6 +50,7 @@ func (h *Host) wireExtensions(audience Audience) {
 	h.SubTasks = &subtasks.Delegator{}
 	h.Schedules = &schedules.Scheduler{}
 
+	h.FileIndex = docsearch.NewIndex(h.Profile.FileIndexFolder())
 	h.Searcher = web.Searcher{Settings: h.Settings, Secrets: h.Secrets, HTTP: h.Network.Client()}
 	h.ExtensionConfig = &config.Store{
 		Settings:   h.Settings,
@@ -105,7 +107,7 @@ func (h *Host) wireExtensions(audience Audience) {
 // builtins returns the built-in extensions for an audience.
 func (h *Host) builtins(audience Audience) []tool.Builtin {
 	all := []tool.Builtin{
-		developer.New(),
+		developer.New(h.FileIndex),
 		documents.New(),
 		tables.New(),
 		web.New(h.Searcher),

@@ -5,6 +5,7 @@ import (
 	"embed"
 
 	"gander/backend/extension/tool"
+	"gander/backend/office/docsearch"
 )
 
 // Key names the extension in the settings.
@@ -13,8 +14,8 @@ const Key = "developer"
 //go:embed descriptions
 var descriptions embed.FS
 
-// New returns the extension.
-func New() tool.Builtin {
+// New returns the extension. Its search keeps the text of files in the index.
+func New(index docsearch.Index) tool.Builtin {
 	return tool.Builtin{
 		Key:          Key,
 		Portable:     true,
@@ -22,7 +23,7 @@ func New() tool.Builtin {
 		Tools: []tool.Tool{
 			tool.New(descriptions, readInput{}),
 			tool.New(descriptions, listInput{}),
-			tool.New(descriptions, searchInput{}),
+			tool.New(descriptions, searchInput{index: index}),
 			tool.New(descriptions, duplicatesInput{}),
 			tool.New(descriptions, writeInput{}),
 			tool.New(descriptions, editInput{}),

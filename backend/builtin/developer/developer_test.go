@@ -14,6 +14,7 @@ import (
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
+	"gander/backend/office/docsearch"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/text"
 	"gander/backend/safety/fence"
@@ -31,7 +32,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) fixture {
-	return fixture{t, disk.Real(t.TempDir()), tool.NewSet(New().Tools)}
+	return fixture{t, disk.Real(t.TempDir()), tool.NewSet(New(docsearch.Index{}).Tools)}
 }
 
 func (f fixture) invocation(name string, arguments json.RawMessage) tool.Invocation {
@@ -229,7 +230,7 @@ func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
 	testkit.Equal(
 		t,
 		f.use("search_files", "query", "total ("),
-		"a.md:2: Total (net): 5\n[Passed over, as unreadable, only in the cloud or not plain text: 1.]",
+		"[Not searched, as of an unknown kind: binary.]\na.md:2: Total (net): 5",
 	)
 	testkit.Equal(t, f.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
 	testkit.Equal(t, f.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
@@ -237,7 +238,7 @@ func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
 
 	f.put("many", strings.Repeat(strings.Repeat("-", 1000)+"hit\n", maxMatches+1))
 	found := f.use("search_files", "query", "hit", "path", "many")
-	testkit.Contains(t, found, "many:200: "+strings.Repeat("-", snippetBytes)+"hit\n[The first 200 of 201.")
+	testkit.Contains(t, found, "many:200: "+strings.Repeat("-", 120)+"hit\n[The best 200 of 201.")
 }
 
 func TestAPreviewShowsTheChangeAndMakesNone(t *testing.T) {

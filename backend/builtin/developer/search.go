@@ -1,25 +1,25 @@
 package developer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
-	"regexp"
+	"strconv"
 	"strings"
 
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
+	"gander/backend/office/docsearch"
 	"gander/backend/platform/disk"
-	"gander/backend/platform/text"
+	"gander/backend/platform/locale"
 	"gander/backend/safety/fence"
 )
 
 const (
 	maxMatches = 200
-	// snippetBytes is how much of a line is shown on each side of a match.
-	snippetBytes = 120
+	// maxMatchBytes leaves room in a result for the names of what was not searched.
+	maxMatchBytes = 40_000
 )
 
 type searchInput struct {
@@ -27,6 +27,8 @@ type searchInput struct {
 	Path    string `json:"path,omitempty"`
 	Pattern string `json:"pattern,omitempty" jsonschema:"only files like this, such as *.md"`
 	Regex   bool   `json:"regex,omitempty" jsonschema:"query is a regular expression"`
+
+	index docsearch.Index
 }
 
 func (searchInput) Spec() tool.Spec {
@@ -46,60 +48,120 @@ func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Outpu
 	if err != nil {
 		return tool.Output{}, err
 	}
+	files, skipped, err := in.listFiles(ctx, call)
+	if err != nil {
+		return tool.Output{}, err
+	}
+	result, err := in.index.Search(ctx, docsearch.Request{
+		Query:       query,
+		Root:        call.Plan.Place,
+		Files:       files,
+		MaxPassages: maxMatches,
+		MaxBytes:    pageSize(maxMatchBytes, call),
+		Read: func(path string) ([]byte, error) {
+			// A fence is for one goroutine, and this copy shares no cache with it.
+			return filetool.ReadBytes(call.Fence.OnRealDisk().With(nil, nil), path)
+		},
+		IsExcluded: func(path string) bool {
+			access := call.Fence.Access(path, false)
+			return access == fence.Ignored || access == fence.Hidden
+		},
+		Progress: func(done, total int) {
+			phrase := chat.NewPhrase("dialog.searching", "done", strconv.Itoa(done), "total", strconv.Itoa(total))
+			call.Progress(locale.Text(phrase))
+		},
+	})
+	if err != nil {
+		return tool.Output{}, err
+	}
+	for _, gap := range result.Gaps {
+		skipped.add(gap.Cause, gap.File.Name, gap.Part)
+	}
+	notes := skipped.notes()
+	return tool.Output{Text: strings.Join(append(notes, matchLines(result, len(notes) > 0)...), "\n")}, nil
+}
+
+func (in searchInput) compile() (*docsearch.Query, error) {
+	if in.Regex {
+		return docsearch.Expression(in.Query)
+	}
+	return docsearch.Phrase(in.Query)
+}
+
+// listFiles returns the files that the fence lets this call search, and what it has to skip.
+func (in searchInput) listFiles(ctx context.Context, call tool.Invocation) ([]docsearch.File, unsearched, error) {
+	var files []docsearch.File
+	var skipped unsearched
 	found := findings{within: call.Fence}
-	err = found.walk(ctx, call.Plan.Place, in.Pattern, true, func(path, name string, entry fs.DirEntry) {
-		// A search must not download every file that is only in the cloud.
-		if isPlaceholder(path) {
-			found.skipped++
-		} else if file, err := filetool.ReadText(call.Fence, disk.Real(path)); err == nil {
-			found.addMatches(name, text.UnixLines(file.Text), query)
-		} else if !entry.IsDir() {
-			found.skipped++
+	err := found.walk(ctx, call.Plan.Place, in.Pattern, true, func(path, name string, entry fs.DirEntry) {
+		if entry.IsDir() {
+			return
+		}
+		if file, cause := searchable(call.Fence, path, name); cause == "" {
+			files = append(files, file)
+		} else {
+			skipped.add(cause, name, "")
 		}
 	})
-	return found.report("(No line matches.)"), err
+	skipped.addWalk(&found, call.Plan.Place)
+	return files, skipped, err
 }
 
-// A matcher finds a query in a line: as the line is written, or else after [text.Fold].
-type matcher struct{ exact, folded *regexp.Regexp }
-
-func (in searchInput) compile() (matcher, error) {
-	if in.Regex {
-		query, err := regexp.Compile("(?i)" + in.Query)
-		return matcher{exact: query, folded: query}, err
-	}
-	exact, err := regexp.Compile("(?i)" + regexp.QuoteMeta(in.Query))
-	if err != nil {
-		return matcher{}, err
-	}
-	folded, err := regexp.Compile("(?i)" + regexp.QuoteMeta(cmp.Or(text.Fold(in.Query), in.Query)))
-	return matcher{exact: exact, folded: folded}, err
-}
-
-// find returns the line, folded if it matches only so, and where the match starts. That is -1 if there is none.
-func (m matcher) find(line string) (_ string, start int) {
-	if at := m.exact.FindStringIndex(line); at != nil {
-		return line, at[0]
-	}
-	folded := text.Fold(line)
-	if folded == line && m.folded.String() == m.exact.String() {
-		return line, -1
-	}
-	if at := m.folded.FindStringIndex(folded); at != nil {
-		return folded, at[0]
-	}
-	return line, -1
-}
-
-func (f *findings) addMatches(name, content string, query matcher) {
-	number := 0
-	for line := range strings.Lines(content) {
-		number++
-		line, at := query.find(line)
-		if at < 0 {
-			continue
+// searchable returns a file with its link followed, or else why it cannot be searched. It opens nothing.
+func searchable(within *fence.Fence, path, name string) (docsearch.File, docsearch.Cause) {
+	stat, err := disk.Lstat(path)
+	if err == nil && stat.Mode&fs.ModeSymlink != 0 {
+		path = disk.Real(path)
+		// The index may hold the target from another chat, whose fence was wider.
+		if within.Access(path, false) != fence.Inside {
+			return docsearch.File{}, causeLink
 		}
-		snippet := chat.Tail(line[:at], snippetBytes) + chat.Head(line[at:], 2*snippetBytes)
-		f.add(fmt.Sprintf("%s:%d: %s", name, number, strings.TrimSpace(snippet)), maxMatches)
+		stat, err = disk.Lstat(path)
 	}
+	switch {
+	case err != nil:
+		return docsearch.File{}, docsearch.CauseUnreadable
+	case stat.Mode.IsDir():
+		return docsearch.File{}, causeLink
+	case !stat.Mode.IsRegular():
+		return docsearch.File{}, docsearch.CauseUnknownKind
+	case isPlaceholder(path):
+		return docsearch.File{}, causeInCloud
+	case stat.Size > filetool.MaxBytes:
+		return docsearch.File{}, docsearch.CauseTooLarge
+	default:
+		return docsearch.File{Path: path, Name: name, Stat: stat}, ""
+	}
+}
+
+// matchLines returns the passages of a result, or says that there are none.
+func matchLines(result docsearch.Result, hasGaps bool) (lines []string) {
+	switch {
+	case result.Searched == 0:
+		return []string{"(No file was searched.)"}
+	case result.Fit == docsearch.FitNone && hasGaps:
+		return []string{fmt.Sprintf("(No line matches in what was searched. Files searched: %d.)", result.Searched)}
+	case result.Fit == docsearch.FitNone:
+		return []string{"(No line matches.)"}
+	case result.Fit == docsearch.FitWordsTogether:
+		lines = append(lines, "[The exact phrase was not found. These passages have all of its words.]")
+	case result.Fit == docsearch.FitWordsApart:
+		lines = append(lines, "[The exact phrase was not found. These files have all of its words, but far apart.]")
+	}
+	shown := 0
+	for _, file := range result.Shown {
+		for _, passage := range file.Passages {
+			shown++
+			if passage.Place == "" {
+				lines = append(lines, fmt.Sprintf("%s:%d: %s", file.File.Name, passage.Line, passage.Text))
+			} else {
+				lines = append(lines, fmt.Sprintf("%s, %s: %s", file.File.Name, passage.Place, passage.Text))
+			}
+		}
+	}
+	if shown < result.Passages {
+		const cut = "[The best %d of %d. Files shown: %d of %d. Narrow the query, path or pattern to see others.]"
+		lines = append(lines, fmt.Sprintf(cut, shown, result.Passages, len(result.Shown), result.Files))
+	}
+	return lines
 }

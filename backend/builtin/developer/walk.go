@@ -22,8 +22,14 @@ import (
 type findings struct {
 	lines []string
 	total int
-	// skipped counts the files and folders that could not be looked at.
+	// skipped counts the files that could not be looked at.
 	skipped int
+	// ignored counts the files and folders that the user's ignore lists name.
+	ignored int
+	// unreadable holds the folders that could not be listed.
+	unreadable []string
+	// hidden holds the hidden folders and installed packages that a deep walk has not looked into.
+	hidden []string
 	// unopened holds the apps and the like that a deep walk has not looked into.
 	unopened []string
 	within   *fence.Fence
@@ -76,22 +82,17 @@ func (f *findings) walk(
 			return err
 		case err != nil:
 			// Only a folder can fail here.
-			f.skipped++
+			f.unreadable = append(f.unreadable, path)
 			return fs.SkipDir
-		case f.within.Access(path, false) != fence.Inside:
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case wanted.Matches(name):
+		}
+		access := f.within.Access(path, false)
+		if access == fence.Ignored {
+			f.ignored++
+		}
+		if access == fence.Inside && wanted.Matches(name) {
 			visit(path, name, entry)
 		}
-		// Hidden folders and installed packages would drown what the user made.
-		isClutter := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
-		if entry.IsDir() && (!deep || isClutter) {
-			return fs.SkipDir
-		}
-		if entry.IsDir() && disk.IsBundle(path) {
-			f.unopened = append(f.unopened, path)
+		if entry.IsDir() && (access != fence.Inside || !deep || f.passesOver(path)) {
 			return fs.SkipDir
 		}
 		return ctx.Err()
@@ -101,6 +102,20 @@ func (f *findings) walk(
 		return fmt.Errorf("nothing was found, and %q is not a valid pattern", pattern)
 	}
 	return err
+}
+
+// passesOver reports whether a deep walk stays out of a folder, and takes note of such a one.
+func (f *findings) passesOver(folder string) bool {
+	switch name := filepath.Base(folder); {
+	case strings.HasPrefix(name, ".") || name == "node_modules":
+		// Hidden folders and installed packages would drown what the user made.
+		f.hidden = append(f.hidden, folder)
+	case disk.IsBundle(folder):
+		f.unopened = append(f.unopened, folder)
+	default:
+		return false
+	}
+	return true
 }
 
 // A naturalOrder lists folders by [text.CompareNames].
@@ -130,9 +145,8 @@ func (f *findings) report(empty string) tool.Output {
 		const cut = "[The first %d of %d. Narrow the path or the pattern to see others.]"
 		lines = append(lines, fmt.Sprintf(cut, len(f.lines), f.total))
 	}
-	if f.skipped > 0 {
-		const skipped = "[Passed over, as unreadable, only in the cloud or not plain text: %d.]"
-		lines = append(lines, fmt.Sprintf(skipped, f.skipped))
+	if count := f.skipped + len(f.unreadable); count > 0 {
+		lines = append(lines, fmt.Sprintf("[Passed over, as unreadable or only in the cloud: %d.]", count))
 	}
 	if f.unopened != nil {
 		lines = append(lines, notLookedInto(f.within, f.unopened))

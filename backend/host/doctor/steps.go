@@ -11,6 +11,7 @@ import (
 	"gander/backend/extension/tool"
 	"gander/backend/model/ledger"
 	"gander/backend/model/provider"
+	"gander/backend/office/docsearch"
 	"gander/backend/platform/runtimes"
 )
 
@@ -59,7 +60,7 @@ func (d *Doctor) usualModel() Model {
 
 // runCommand uses the shell tool itself, confined as for a chat in the command's folder.
 func (d *Doctor) runCommand(ctx context.Context, command Command) (string, error) {
-	tools := developer.New().Tools
+	tools := developer.New(docsearch.Index{}).Tools
 	shell := tools[slices.IndexFunc(tools, func(one tool.Tool) bool { return one.Reach == tool.ReachSandbox })]
 	input, err := json.Marshal(map[string]any{
 		"command":      command.Script,

@@ -61,6 +61,9 @@ func (p Profile) ModelsFolder() string { return filepath.Join(p.Data, "models") 
 // LedgerFolder holds what requests to models have cost.
 func (p Profile) LedgerFolder() string { return filepath.Join(p.Data, "usage") }
 
+// FileIndexFolder holds the text of the files that have been searched.
+func (p Profile) FileIndexFolder() string { return filepath.Join(p.Data, "file-index") }
+
 // PricesFile is the path of the list of prices that the user has fetched.
 func (p Profile) PricesFile() string { return filepath.Join(p.Data, "prices.json") }
 

@@ -10,12 +10,17 @@ const maxNamed = 10
 
 // List names files for a sentence, each as [Short] does.
 func List(folder string, paths []string) string {
-	var names []string
-	for _, path := range paths[:min(len(paths), maxNamed)] {
-		names = append(names, Short(folder, path))
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = Short(folder, path)
 	}
-	if len(paths) > maxNamed {
-		names = append(names, fmt.Sprintf("… (+%d)", len(paths)-maxNamed))
+	return ListNames(names)
+}
+
+// ListNames is like [List], for names that are short already.
+func ListNames(names []string) string {
+	if len(names) <= maxNamed {
+		return strings.Join(names, ", ")
 	}
-	return strings.Join(names, ", ")
+	return fmt.Sprintf("%s, … (+%d)", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 }

@@ -1,0 +1,189 @@
+package docsearch
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gander/backend/office/docread"
+	"gander/backend/office/markdown"
+	"gander/backend/office/reading"
+)
+
+// maxTextBytes is how much of a document's text is searched. A text file is searched whole.
+const maxTextBytes = 16 << 20
+
+// A Cause says why a file, or a part of one, was not searched.
+type Cause string
+
+const (
+	CauseScan        Cause = "scan"
+	CausePicture     Cause = "picture"
+	CauseLocked      Cause = "locked"
+	CauseTooLarge    Cause = "tooLarge"
+	CauseUnknownKind Cause = "unknownKind"
+	CauseDamaged     Cause = "damaged"
+	CauseUnreadable  Cause = "unreadable"
+	// CauseLeftOut is for the parts of a document that its reader leaves out, such as hidden text.
+	CauseLeftOut Cause = "leftOut"
+)
+
+// A Gap is a file, or a part of one, that was not searched.
+type Gap struct {
+	Cause Cause
+	// Part is such as "pages 2-3". It is empty for a whole file.
+	Part string
+}
+
+// A document is all that is known of one file.
+type document struct {
+	// views is empty if the file could not be read. A web page or a mail has two: its source, and what it shows.
+	views []view
+	gaps  []Gap
+}
+
+// A view is one text of a file.
+type view struct {
+	kind reading.Kind
+	// source is the text as it reads. It is nil unless it was asked for.
+	source []byte
+	// folded and lineLengths are what [foldLines] makes of the source.
+	folded, lineLengths []byte
+}
+
+func (v *view) hasMarkup() bool { return v.kind != reading.KindText }
+
+func newView(kind reading.Kind, source string) view {
+	v := view{kind: kind, source: []byte(source)}
+	v.folded, v.lineLengths = foldLines(source, v.hasMarkup())
+	return v
+}
+
+func unsearched(cause Cause) *document { return &document{gaps: []Gap{{Cause: cause}}} }
+
+var (
+	pictureEndings = strings.Fields(".avif .bmp .cr2 .cr3 .dng .gif .heic .heif .jpeg .jpg .nef .png .tif .tiff .webp")
+	// bulkyEndings are those of sound, films, disks and programs.
+	bulkyEndings = strings.Fields(".aac .avi .dll .dmg .exe .flac .iso .m4a .m4v .mkv .mov .mp3 .mp4 .mpg .msi .ogg " +
+		".wav .webm .wma .wmv")
+	// sourceEndings are those of the text files that a reader turns into a table, and whose lines can be edited.
+	sourceEndings = []string{".ics", ".vcf"}
+)
+
+func endingOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// causeByName tells the files that have no text by their names, so that gigabytes need not be read to find that out.
+func causeByName(path string) Cause {
+	switch ending := endingOf(path); {
+	case slices.Contains(pictureEndings, ending):
+		return CausePicture
+	case slices.Contains(bulkyEndings, ending):
+		return CauseUnknownKind
+	default:
+		return ""
+	}
+}
+
+// extract reads a file. A verdict on the file is one of the document's gaps. An error says nothing lasting about it.
+func extract(ctx context.Context, path string, data []byte) (*document, error) {
+	ending := endingOf(path)
+	// A CSV file's lines are its rows, so a table would add nothing.
+	selection := reading.Selection{TextOnly: true, UpTo: maxTextBytes, Raw: ending == ".csv" || ending == ".tsv"}
+	content, err := docread.Read(ctx, path, data, selection)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	var doc document
+	hasSource := content.Kind == reading.KindHTML || content.Kind == reading.KindMail
+	if content.Kind != reading.KindText && (hasSource || slices.Contains(sourceEndings, ending)) {
+		doc.views = sourceView(ctx, path, data, content.Kind)
+	}
+	switch {
+	case err != nil:
+		cause := causeOf(err)
+		if cause == "" {
+			return nil, err
+		}
+		doc.gaps = []Gap{{Cause: cause}}
+	case content.Kind == reading.KindImage:
+		doc.gaps = []Gap{{Cause: CausePicture}}
+	default:
+		doc.views = append(doc.views, newView(content.Kind, content.Text))
+		doc.gaps = gapsOf(content)
+	}
+	return &doc, ctx.Err()
+}
+
+// encodedLine is a line of a mail's attachment, in whose letters any short word would turn up by chance.
+var encodedLine = regexp.MustCompile(`^[A-Za-z0-9+/]{60,}={0,2}\n?$`)
+
+// sourceView returns a file as it is saved, or nothing if it is not saved as text.
+func sourceView(ctx context.Context, path string, data []byte, kind reading.Kind) []view {
+	content, err := docread.Read(ctx, path, data, reading.Selection{TextOnly: true, UpTo: maxTextBytes, Raw: true})
+	if err != nil || content.Kind != reading.KindText {
+		return nil
+	}
+	if kind != reading.KindMail {
+		return []view{newView(reading.KindText, content.Text)}
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(content.Text) {
+		if !strings.Contains(line, " ") && encodedLine.MatchString(line) {
+			line = "\n"
+		}
+		kept.WriteString(line)
+	}
+	return []view{newView(reading.KindText, kept.String())}
+}
+
+// causeOf returns "" for an error that is not the file's fault.
+func causeOf(err error) Cause {
+	switch {
+	case errors.Is(err, reading.ErrLocked):
+		return CauseLocked
+	case errors.Is(err, reading.ErrTooLarge):
+		return CauseTooLarge
+	case errors.Is(err, reading.ErrDamaged):
+		return CauseDamaged
+	case errors.Is(err, reading.ErrUnsupported), errors.Is(err, reading.ErrOldFormat):
+		return CauseUnknownKind
+	default:
+		return ""
+	}
+}
+
+// omissions pairs what the readers say of a part that they leave out with the gap that this is.
+var omissions = []struct {
+	remark string
+	gap    Gap
+}{
+	{markdown.HiddenRemark, Gap{Cause: CauseLeftOut, Part: "hidden text"}},
+	{"Hidden rows left out", Gap{Cause: CauseLeftOut, Part: "hidden rows"}},
+	{"Hidden columns left out", Gap{Cause: CauseLeftOut, Part: "hidden columns"}},
+	{", is not read: ", Gap{Cause: CauseLeftOut, Part: "an attachment"}},
+	{" is damaged.]", Gap{Cause: CauseDamaged, Part: "some pages"}},
+}
+
+// gapsOf returns the parts of a document that its text lacks.
+func gapsOf(content reading.Content) (gaps []Gap) {
+	if content.Kind == reading.KindText {
+		return nil
+	}
+	if content.Kind == reading.KindPDF && len(content.Scans) > 0 {
+		gaps = append(gaps, Gap{Cause: CauseScan, Part: "pages " + reading.FormatPages(content.Scans)})
+	} else if strings.Contains(content.Text, " is a scan") && content.Kind == reading.KindMail {
+		gaps = append(gaps, Gap{Cause: CauseScan, Part: "an attachment"})
+	}
+	if content.Partial {
+		gaps = append(gaps, Gap{Cause: CauseTooLarge, Part: "its end"})
+	}
+	for _, omission := range omissions {
+		if strings.Contains(content.Text, omission.remark) {
+			gaps = append(gaps, omission.gap)
+		}
+	}
+	return gaps
+}

@@ -1,0 +1,200 @@
+package docsearch
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"gander/backend/platform/disk"
+)
+
+// A File is one that may be searched. It is an ordinary file, whose content is on this computer.
+type File struct {
+	// Path is absolute, and has its links followed.
+	Path string
+	// Name is what the result calls the file.
+	Name string
+	Stat disk.Stat
+}
+
+// A Request is one search.
+type Request struct {
+	Query *Query
+	// Root is the folder that was listed to find the files.
+	Root  string
+	Files []File
+	// MaxPassages and MaxBytes limit the result. The bytes count each passage with its place and its file's name.
+	MaxPassages, MaxBytes int
+
+	// Read returns a file's content. It is called from many goroutines.
+	Read func(path string) ([]byte, error)
+	// IsExcluded reports whether the index must forget a file, though it is still there.
+	IsExcluded func(path string) bool
+	// Progress is told a few times a second how many files are done.
+	Progress func(done, total int)
+}
+
+// A Result is what a search found, and what it could not look at.
+type Result struct {
+	// Fit is the best that any file has. Files with a lesser one are left out.
+	Fit Fit
+	// Shown holds the best files, best first.
+	Shown []FilePassages
+	// Passages and Files count all that match, whether shown or not.
+	Passages, Files int
+	// Searched counts the files of which at least a part was searched.
+	Searched int
+	// Gaps is in the order of the request's files.
+	Gaps []FileGap
+}
+
+// FilePassages are the passages of one file, in the order in which they stand.
+type FilePassages struct {
+	File     File
+	Passages []Passage
+}
+
+// A FileGap is a gap with its file.
+type FileGap struct {
+	File File
+	Gap
+}
+
+// An outcome is what the first scan has learnt of one file.
+type outcome struct {
+	fit        Fit
+	count      int
+	score      float64
+	isSearched bool
+	gaps       []Gap
+}
+
+// Search brings the index up to date for some files, and searches them. It fails only if it is stopped, and the index
+// then keeps what has been read.
+//
+// It scans twice: all the files to rank them, and then the best for their passages. So it never holds more than a few
+// documents in memory.
+func (x Index) Search(ctx context.Context, request Request) (Result, error) {
+	s := newScanner(x, request)
+	inUse := make(map[string]bool, len(s.names))
+	for _, name := range s.names {
+		inUse[name] = true
+	}
+	x.forget(ctx, request.Root, inUse, request.IsExcluded)
+	defer func() {
+		if s.hasStored.Load() {
+			x.trim(inUse)
+		}
+	}()
+
+	outcomes, err := s.assess(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	for i, o := range outcomes {
+		result.Fit = max(result.Fit, o.fit)
+		if o.isSearched {
+			result.Searched++
+		}
+		for _, gap := range o.gaps {
+			result.Gaps = append(result.Gaps, FileGap{File: request.Files[i], Gap: gap})
+		}
+	}
+	var ranked []int
+	for i, o := range outcomes {
+		if o.count > 0 && o.fit == result.Fit {
+			ranked = append(ranked, i)
+			result.Passages += o.count
+		}
+	}
+	result.Files = len(ranked)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(outcomes[b].score, outcomes[a].score) })
+	result.Shown, err = s.show(ctx, ranked[:min(len(ranked), request.MaxPassages)], outcomes)
+	return result, err
+}
+
+// assess matches every file, and scores it.
+func (s *scanner) assess(ctx context.Context) ([]outcome, error) {
+	query := s.request.Query
+	outcomes := make([]outcome, len(s.request.Files))
+	all := make([]int, len(outcomes))
+	for i := range all {
+		all[i] = i
+	}
+	// Once any file has the phrase, the single words are of no more interest.
+	var hasExact atomic.Bool
+	err := s.scan(ctx, all, query.needsSource(), func(i int, doc *document) {
+		found := query.match(ctx, doc, !hasExact.Load())
+		outcomes[i] = outcome{fit: found.fit, count: found.count, isSearched: len(doc.views) > 0, gaps: doc.gaps}
+		if found.count > 0 {
+			outcomes[i].score = score(found, query.isInName(s.request.Files[i].Name))
+		}
+		if found.fit == FitExact {
+			hasExact.Store(true)
+		}
+	})
+	return outcomes, err
+}
+
+// score ranks a file by its best hit, then by whether its name has the query's words, and then by its number of hits.
+func score(found match, isInName bool) float64 {
+	best := slices.MaxFunc(found.hits, func(a, b hit) int { return cmp.Compare(a.quality, b.quality) })
+	// The two lesser terms stay below a half each, and so below one step of quality.
+	total := best.quality + (1-1/math.Sqrt(float64(found.count)))/2
+	if isInName {
+		total += 0.5
+	}
+	return total
+}
+
+// show returns the passages of the ranked files.
+func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) ([]FilePassages, error) {
+	// Each file gets the same share, so that one with many passages does not crowd out the others.
+	share := 0
+	for total := 0; total < s.request.MaxPassages && share < s.request.MaxPassages; share++ {
+		for _, i := range ranked {
+			if outcomes[i].count > share {
+				total++
+			}
+		}
+	}
+	query := s.request.Query
+	shown := make([]FilePassages, len(ranked))
+	err := s.scan(ctx, ranked, true, func(i int, doc *document) {
+		if found := query.match(ctx, doc, outcomes[i].fit != FitExact); found.count > 0 {
+			passages := query.passages(found, share)
+			shown[slices.Index(ranked, i)] = FilePassages{File: s.request.Files[i], Passages: passages}
+		}
+	})
+	return cutToSize(shown, s.request.MaxPassages, s.request.MaxBytes), err
+}
+
+// cutToSize keeps each file's best passage, then each one's second best, and so on, until a limit is reached.
+func cutToSize(files []FilePassages, maxPassages, maxBytes int) []FilePassages {
+	// overheadBytes allows for a line's number and the punctuation around a passage.
+	const overheadBytes = 12
+	type candidate struct{ file, rank, size int }
+	var candidates []candidate
+	for i, file := range files {
+		for _, passage := range file.Passages {
+			size := len(file.File.Name) + len(passage.Place) + len(passage.Text) + overheadBytes
+			candidates = append(candidates, candidate{file: i, rank: passage.rank, size: size})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	kept := make([]int, len(files))
+	for count, c := range candidates {
+		maxBytes -= c.size
+		if count == maxPassages || maxBytes < 0 && count > 0 {
+			break
+		}
+		kept[c.file]++
+	}
+	for i := range files {
+		files[i].Passages = slices.DeleteFunc(files[i].Passages, func(p Passage) bool { return p.rank >= kept[i] })
+	}
+	return slices.DeleteFunc(files, func(file FilePassages) bool { return len(file.Passages) == 0 })
+}

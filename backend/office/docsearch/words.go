@@ -1,0 +1,116 @@
+package docsearch
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+
+	"gander/backend/platform/text"
+)
+
+// nearBytes is the greatest distance between words that count as one passage.
+const nearBytes = 400
+
+// A cluster is one occurrence of each word of a query.
+type cluster struct {
+	spans []text.Span
+	// width is the distance from the first to the last.
+	width int
+}
+
+// matchWords finds the passages that have all the words. If there is none, it finds where they stand closest.
+func (q *Query) matchWords(v *view) match {
+	clusters := q.clusters(v.folded)
+	if clusters == nil {
+		return match{}
+	}
+	found := match{fit: FitWordsTogether}
+	closest := slices.MinFunc(clusters, func(a, b cluster) int { return cmp.Compare(a.width, b.width) })
+	clusters = slices.DeleteFunc(clusters, func(c cluster) bool { return c.width > nearBytes })
+	if len(clusters) == 0 {
+		found.fit = FitWordsApart
+		clusters = []cluster{closest}
+	}
+
+	widths := map[text.Span]int{}
+	var spans []text.Span
+	for _, c := range clusters {
+		for _, span := range c.spans {
+			if width, isKnown := widths[span]; isKnown {
+				widths[span] = min(width, c.width)
+			} else {
+				widths[span] = c.width
+				spans = append(spans, span)
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b text.Span) int { return cmp.Compare(a.From, b.From) })
+	cursor := lineCursor{lengths: v.lineLengths}
+	var previous hit
+	for _, span := range spans {
+		h := hitAt(&cursor, v.folded, span)
+		h.quality = -math.Log2(float64(1 + widths[span]))
+		// A word that the passage before it shows needs none of its own.
+		if h.line != previous.line || span.To-previous.before.To > snippetBytes {
+			found.add(h)
+			previous = h
+		}
+	}
+	return found
+}
+
+// clusters joins each occurrence of the rarest word with the nearest of every other. It is nil if a word is missing.
+func (q *Query) clusters(folded []byte) (all []cluster) {
+	isMissing := func(word []byte) bool { return !bytes.Contains(folded, word) }
+	if len(q.words) == 0 || slices.ContainsFunc(q.words, isMissing) {
+		return nil
+	}
+	rarest := slices.MinFunc(q.words, func(a, b []byte) int {
+		return cmp.Compare(bytes.Count(folded, a), bytes.Count(folded, b))
+	})
+	neighbours := make([]neighbour, len(q.words))
+	for i, word := range q.words {
+		neighbours[i] = neighbour{word: word, before: -1, after: bytes.Index(folded, word)}
+	}
+	for anchor := range occurrences(folded, rarest) {
+		var c cluster
+		first, last := anchor, anchor
+		for i := range neighbours {
+			span := neighbours[i].nearest(folded, anchor)
+			c.spans = append(c.spans, span)
+			first = min(first, span.From)
+			last = max(last, span.From)
+		}
+		c.width = last - first
+		// Beyond the limit, only a closer passage is of use.
+		if len(all) < maxHits {
+			all = append(all, c)
+		} else if c.width < all[maxHits-1].width {
+			all[maxHits-1] = c
+		}
+	}
+	return all
+}
+
+// A neighbour follows the occurrences of a word on both sides of an offset that moves forward.
+type neighbour struct {
+	word []byte
+	// before and after are -1 if there is none on that side.
+	before, after int
+}
+
+func (n *neighbour) nearest(folded []byte, offset int) text.Span {
+	for n.after >= 0 && n.after < offset {
+		n.before = n.after
+		n.after = bytes.Index(folded[n.before+1:], n.word)
+		if n.after >= 0 {
+			n.after += n.before + 1
+		}
+	}
+	at := n.after
+	if at < 0 || n.before >= 0 && offset-n.before < at-offset {
+		at = n.before
+	}
+	return text.Span{From: at, To: at + len(n.word)}
+}
