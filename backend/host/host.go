@@ -41,6 +41,7 @@ import (
 	"gander/backend/model/ledger"
 	"gander/backend/model/local"
 	"gander/backend/model/modelservice"
+	"gander/backend/model/prices"
 	"gander/backend/office/docsearch"
 	"gander/backend/platform/background"
 	"gander/backend/platform/network"
@@ -83,6 +84,7 @@ type Host struct {
 
 	// These reach the models, and count what they cost.
 	Models *modelservice.Registry
+	Prices *prices.Store
 	Ledger *ledger.Ledger
 	Meters metering.Meters
 

@@ -77,6 +77,7 @@ func (h *Host) wireModels() {
 	client := h.Network.Client()
 	h.localModels = local.NewRunner(h.Profile.ModelsFolder(), client, h.childEnv)
 	h.Models = modelservice.NewRegistry(h.Settings, h.Secrets, client, h.localModels, h.Profile.PricesFile())
+	h.Prices = h.Models.Prices
 	h.Ledger = ledger.New(h.Profile.LedgerFolder())
 	h.Meters = metering.Meters{Settings: h.Settings, Models: h.Models, Ledger: h.Ledger}
 }

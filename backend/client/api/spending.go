@@ -32,10 +32,10 @@ func (s Spending) Estimate(model chat.Model) chat.Price {
 }
 
 // Prices says how old the list of prices is.
-func (s Spending) Prices() prices.Status { return s.host.Models.Prices.Status() }
+func (s Spending) Prices() prices.Status { return s.host.Prices.Status() }
 
 // RefreshPrices fetches the newest list. It holds from the next request on.
-func (s Spending) RefreshPrices(ctx context.Context) error { return s.host.Models.Prices.Refresh(ctx) }
+func (s Spending) RefreshPrices(ctx context.Context) error { return s.host.Prices.Refresh(ctx) }
 
 // SetLimits sets the limits, from the next request on.
 func (s Spending) SetLimits(limits settings.Limits) error {
