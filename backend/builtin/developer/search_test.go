@@ -1,0 +1,124 @@
+package developer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"gander/backend/builtin/filetool"
+	"gander/backend/extension/tool"
+	"gander/backend/office/docsearch"
+	"gander/backend/office/docwrite"
+	"gander/backend/testkit"
+)
+
+// documentOf returns a document of the kind that a name's ending stands for.
+func documentOf(t testing.TB, name, markdown string) string {
+	if runtime.GOOS == "linux" {
+		t.Setenv("XDG_CACHE_HOME", usersCache)
+	}
+	format, err := docwrite.FormatOf(name)
+	testkit.OK(t, err)
+	document, err := docwrite.Parse(markdown)
+	testkit.OK(t, err)
+	data, err := document.Write(t.Context(), format, nil)
+	testkit.OK(t, err)
+	return string(data)
+}
+
+func workbookOf(t testing.TB, fill func(*excelize.File), options ...excelize.Options) string {
+	book := excelize.NewFile()
+	fill(book)
+	var data strings.Builder
+	testkit.OK(t, book.Write(&data, options...))
+	return data.String()
+}
+
+// withIndex returns the fixture with an index, and a function that returns all that this has on the disk.
+func (f fixture) withIndex() (_ fixture, stored func() string) {
+	folder := f.t.TempDir()
+	f.tools = tool.NewSet(New(docsearch.NewIndex(folder)).Tools)
+	return f, func() string { return fmt.Sprint(testkit.Tree(f.t, folder)) }
+}
+
+func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
+	f := newFixture(t)
+	for name, markdown := range map[string]string{
+		"lease.docx": "# Terms\n\nThe **medlar** tree stays.",
+		"talk.pptx":  "# One\n\nNothing\n\n# Two\n\nA medlar tree",
+		"long.pdf":   strings.Repeat("Nothing here.\n\n", 50) + "One medlar tree.",
+	} {
+		f.put(name, documentOf(t, name, markdown))
+	}
+	f.put("plants.xlsx", workbookOf(t, func(book *excelize.File) {
+		testkit.OK(t, book.SetSheetRow("Sheet1", "B6000", &[]string{"Bed 4", "Medlar tree"}))
+	}))
+	f.put("plants.csv", "bed,plant\n4,medlar tree\n")
+	f.put("page.html", "<p class=fruit>\nA <b>medlar</b>&nbsp;tree</p>")
+	f.put("letter.eml", "From: a@example.com\nContent-Transfer-Encoding: base64\n\nTXkgbWVkbGFyIHRyZWU=\n")
+	testkit.Contains(
+		t,
+		f.use("search_files", "query", "medlar tree"),
+		`lease.docx, line 3, under "Terms": The `,
+		"talk.pptx, slide 2: A medlar tree",
+		"long.pdf, page 2: ",
+		`plants.xlsx, sheet "Sheet1", cell C6000: |6000|Bed 4|Medlar tree|`,
+		"plants.csv:2: 4,medlar tree",
+		"page.html, line 1: A ",
+		"letter.eml, line 3: My medlar tree",
+	)
+	testkit.Equal(t, f.use("search_files", "query", "class=fruit"), "page.html:1: <p class=fruit>")
+	testkit.Equal(
+		t,
+		f.use("search_files", "query", "tree bed", "path", "plants.csv"),
+		"[The exact phrase was not found. These passages have all of its words.]\n"+
+			"plants.csv:1: bed,plant\nplants.csv:2: 4,medlar tree",
+	)
+}
+
+func TestWhatWasNotSearchedIsSaidFirst(t *testing.T) {
+	f, _ := newFixture(t).withIndex()
+	usual := isPlaceholder
+	t.Cleanup(func() { isPlaceholder = usual })
+	isPlaceholder = func(path string) bool { return filepath.Base(path) == "cloud.txt" }
+	for _, name := range []string{"cloud.txt", "photo.jpg", "film.mp4", ".git/a.txt", "private.txt"} {
+		f.put(name, "medlar")
+	}
+	f.put(".ganderignore", "private.txt")
+	f.put("cut.docx", "PK\x03\x04")
+	f.put("locked.xlsx", workbookOf(t, func(*excelize.File) {}, excelize.Options{Password: "secret"}))
+	testkit.OK(t, os.Truncate(f.put("huge.log", ""), filetool.MaxBytes+1))
+	want := []string{
+		"[Not searched, as locked with a password: locked.xlsx.]",
+		"[Not searched, as only in the cloud: cloud.txt.]",
+		"[Not searched, as too large: huge.log.]",
+		"[Not searched, as damaged: cut.docx.]",
+		"[Not searched, as pictures: photo.jpg.]",
+		"[Not searched, as of an unknown kind: film.mp4.]",
+		"[Not searched, as hidden folders or packages, which are searched only if given as the path: .git.]",
+		"[Files or folders not searched, by the user's ignore lists: 1.]",
+		"(No line matches in what was searched. Files searched: 1.)",
+	}
+	// The second answer comes from the index.
+	for range 2 {
+		testkit.Equal(t, strings.Split(f.use("search_files", "query", "medlar"), "\n"), want)
+	}
+	testkit.Equal(t, f.use("search_files", "query", "medlar", "path", ".git"), "a.txt:1: medlar")
+	testkit.Contains(t, f.use("search_files", "query", "medlar", "pattern", "*.odd"), "(No file was searched.)")
+}
+
+func TestTheIndexForgetsWhatIsNowIgnored(t *testing.T) {
+	f, stored := newFixture(t).withIndex()
+	f.put("diary/may.txt", "medlar")
+	testkit.Eventually(t, "the file is in the index", func() bool {
+		testkit.Contains(t, f.use("search_files", "query", "medlar"), "may.txt")
+		return strings.Contains(stored(), "medlar")
+	})
+	f.put(".ganderignore", "diary/")
+	testkit.Lacks(t, f.use("search_files", "query", "medlar")+stored(), "may.txt", "medlar")
+}
