@@ -13,19 +13,18 @@ import (
 	"gander/backend/platform/text"
 )
 
-// The separator is told from this many rows.
+// separatorSample is the number of rows from which the separator is told.
 const separatorSample = 200
 
+// ParseCSV returns the cells of a CSV file, whichever separator it uses.
 func ParseCSV(ctx context.Context, content string) (Sheet, error) {
 	if strings.Contains(content, "\r") {
 		content = text.UnixLines(content)
 	}
 	var separator rune
-	if first, rest, _ := strings.Cut(
-		content,
-		"\n",
-	); len(first) == len("sep=;") &&
-		strings.EqualFold(first[:4], "sep=") { // Excel's own hint
+	// Excel lets a first line such as "sep=;" name the separator.
+	first, rest, _ := strings.Cut(content, "\n")
+	if len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") {
 		separator = rune(first[4])
 		content = rest
 	} else {
@@ -70,9 +69,10 @@ func requoted(content string, separator rune) string {
 	return mended.String() + content
 }
 
-// quotedLength is that of the quoted text at the start, or 0.
+// quotedLength returns the length of the quoted part at the start of a text, or 0 if there is none.
 func quotedLength(text string) (length int) {
-	for strings.HasPrefix(text[length:], `"`) { // a doubled mark closes and opens again
+	// A doubled mark closes the quotation and opens it again.
+	for strings.HasPrefix(text[length:], `"`) {
 		at := strings.IndexByte(text[length+1:], '"')
 		if at < 0 {
 			return 0
@@ -105,8 +105,8 @@ func readRecords(ctx context.Context, reader *csv.Reader) (sheet Sheet, _ error)
 		row := Row{Number: line - breaksInCells, Cells: make([]Cell, len(record))}
 		for i, field := range record {
 			breaksInCells += strings.Count(field, "\n")
-			if len(field) > 2 && strings.HasPrefix(field, `="`) &&
-				strings.HasSuffix(field, `"`) { // how exports keep Excel from converting
+			// Exports write ="007" to keep Excel from making a number of it.
+			if len(field) > 2 && strings.HasPrefix(field, `="`) && strings.HasSuffix(field, `"`) {
 				field = field[2 : len(field)-1]
 			}
 			row.Cells[i].Text = strings.TrimSpace(field)
@@ -118,7 +118,8 @@ func readRecords(ctx context.Context, reader *csv.Reader) (sheet Sheet, _ error)
 	return sheet, ctx.Err()
 }
 
-// findSeparator takes the one that splits the most rows alike. The comma comes last, since cells often hold one.
+// findSeparator returns the separator that splits the most rows alike.
+// The comma is tried last, since cells often hold one.
 func findSeparator(content string) rune {
 	best, bestScore := ';', 0
 	for _, separator := range "\t;|," {
@@ -126,7 +127,7 @@ func findSeparator(content string) rune {
 		widths := map[int]int{}
 		split := 0
 		score := 0
-		// One column of numbers with commas in them, under a header without one.
+		// A single column of numbers with decimal commas splits too, though its header does not.
 		onlyNumbers := separator == ','
 		for i := range separatorSample {
 			record, err := reader.Read()
@@ -136,7 +137,7 @@ func findSeparator(content string) rune {
 				continue
 			}
 			widths[len(record)]++
-			split = split + 1
+			split++
 			score = max(score, widths[len(record)])
 			onlyNumbers = onlyNumbers && i > 0 && strings.Trim(strings.Join(record, ""), "0123456789.+-()€$£ ") == ""
 		}
@@ -159,12 +160,8 @@ func ReadCSV(ctx context.Context, file text.File, selection reading.Selection) (
 	}
 	sheet, err := ParseCSV(ctx, file.Text)
 	if errors.Is(err, reading.ErrDamaged) {
-		return reading.Content{
-			Text: markdown.JoinBlocks(
-				markdown.Remarks(fmt.Sprintf("Shown as plain text, since %v.", err)),
-				text.UnixLines(file.Text),
-			),
-		}, nil
+		remark := markdown.Remarks(fmt.Sprintf("Shown as plain text, since %v.", err))
+		return reading.Content{Text: markdown.JoinBlocks(remark, text.UnixLines(file.Text))}, nil
 	} else if err != nil {
 		return reading.Content{}, err
 	}

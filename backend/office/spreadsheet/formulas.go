@@ -26,18 +26,22 @@ const (
 // A Result is what a workbook has saved for a formula: the type and the value of its cell.
 type Result struct{ Type, Value string }
 
+// A formula is what is known about one cell's formula.
 type formula struct {
 	tab        tab
 	cell, text string
 	style      int
-	saved      *Result
-	fills      place // more than its cell, if it is an array
-	reads      []place
-	// hard is set if excelize might give a wrong result and no error.
-	hard bool
+	// saved is nil if the workbook has no result for the formula.
+	saved *Result
+	// fills is the formula's cell, or all the cells of an array.
+	fills place
+	reads []place
+	// unreliable is set if excelize might give a wrong result and no error.
+	unreliable bool
 }
 
-// ResultsUnaffected returns, by part and cell, the saved results of the formulas that cannot depend on some cells of a sheet.
+// ResultsUnaffected returns, by part and cell, the saved results of the formulas that cannot depend on some cells
+// of a sheet.
 func ResultsUnaffected(
 	ctx context.Context,
 	data []byte,
@@ -79,7 +83,7 @@ func ResultsUnaffected(
 	return results, err
 }
 
-// formulas returns those of every sheet.
+// formulas returns the formulas of every sheet, with what each reads.
 func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 	names := map[string][]string{}
 	for _, name := range w.GetDefinedName() {
@@ -151,7 +155,7 @@ func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ err
 			} else if ok {
 				f.fills.area = cells
 			}
-			f.hard = f.text == "" || c.Formula.Type == "array"
+			f.unreliable = f.text == "" || c.Formula.Type == "array"
 			if f.text == "" {
 				f.reads = []place{{}}
 			}
@@ -185,13 +189,13 @@ func (w *workbook) calculate(ctx context.Context, first tab) error {
 		default:
 			others = append(others, f)
 		}
-		f.hard = w.SetCellFormula(f.tab.name, f.cell, f.text) != nil || f.hard
+		f.unreliable = w.SetCellFormula(f.tab.name, f.cell, f.text) != nil || f.unreliable
 	}
 	w.calculation = calculation{map[place]Cell{}, cellSet{}}
 	unsaved := slices.Concat(own, others)
 	end := time.Now().Add(maxCalculating)
 	for _, f := range unsaved {
-		if !f.hard && ctx.Err() == nil && time.Now().Before(end) {
+		if !f.unreliable && ctx.Err() == nil && time.Now().Before(end) {
 			text, err := w.CalcCellValue(f.tab.name, f.cell)
 			raw, rawErr := w.CalcCellValue(f.tab.name, f.cell, excelize.Options{RawCellValue: true})
 			if cmp.Or(err, rawErr) == nil {

@@ -1,6 +1,7 @@
 package spreadsheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,85 +16,116 @@ type place struct {
 	area
 }
 
-// A token is a text, a word with its sheet and its bracket, a table's columns, or a sign.
-var formulaToken = sync.OnceValue(func() *regexp.Regexp {
+// tokenPattern matches one token of a formula: a quoted text, a word with its sheet and its opening bracket,
+// a table's columns, or a sign.
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(
 		`"(?:[^"]|"")*"|(?:('(?:[^']|'')*'|(?:\[\d+\])?[\pL\pM\pN_.:]*)!)?([\pL\pM\pN_.$\\]+(?::[\w$]+)?)(\(?)|` +
 			`\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]|\S`,
 	)
 })
 
-var absolute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(:?\$([A-Za-z]+|\d+))+$`) })
+var absolutePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(:?\$([A-Za-z]+|\d+))+$`) })
 
-// rangeTakers take a range as a whole. Anywhere else it makes an array, of which excelize silently uses one cell.
+// A token is a piece of a formula.
+type token struct {
+	text string
+	// sheet is the name before the exclamation mark, in lower case.
+	sheet string
+	// word is a reference, a name or a number. It is empty in any other token.
+	word string
+	// isCall is set if the word is that of a function.
+	isCall bool
+}
+
+// tokenize splits a formula, and puts brackets around it so that each of its tokens has neighbours.
+func tokenize(formula string) (tokens []token) {
+	for _, match := range tokenPattern().FindAllStringSubmatch("("+formula+")", -1) {
+		sheet := strings.ToLower(unquoteSheet(match[1]))
+		tokens = append(tokens, token{text: match[0], sheet: sheet, word: match[2], isCall: match[3] != ""})
+	}
+	return tokens
+}
+
+// unquoteSheet returns the name of a sheet without the quotation marks that it has in a reference.
+func unquoteSheet(written string) string {
+	return strings.ReplaceAll(strings.Trim(written, "'"), "''", "'")
+}
+
+// rangeFunctions take a range as a whole. Anywhere else a range makes an array, of which excelize silently uses
+// one cell.
 //
-//nolint:misspell // they are Excel's names
-var rangeTakers = strings.Fields(
-	`SUM SUMIF SUMIFS SUMPRODUCT SUBTOTAL PRODUCT AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS COUNT COUNTA COUNTBLANK
-	COUNTIF COUNTIFS MIN MINIFS MAX MAXIFS MEDIAN LARGE SMALL RANK RANK.EQ STDEV STDEV.S STDEV.P VAR VAR.S VAR.P PERCENTILE PERCENTILE.INC
-	QUARTILE QUARTILE.INC CORREL INDEX MATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP ROWS COLUMNS CONCAT TEXTJOIN NPV IRR XNPV XIRR NETWORKDAYS WORKDAY`,
-)
+//nolint:misspell // These are Excel's names.
+var rangeFunctions = strings.Fields(`SUM SUMIF SUMIFS SUMPRODUCT SUBTOTAL PRODUCT AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS
+	COUNT COUNTA COUNTBLANK COUNTIF COUNTIFS MIN MINIFS MAX MAXIFS MEDIAN LARGE SMALL RANK RANK.EQ
+	STDEV STDEV.S STDEV.P VAR VAR.S VAR.P PERCENTILE PERCENTILE.INC QUARTILE QUARTILE.INC CORREL
+	INDEX MATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP ROWS COLUMNS CONCAT TEXTJOIN NPV IRR XNPV XIRR NETWORKDAYS WORKDAY`)
 
-// trace finds what a formula reads, and whether it is beyond working out here. names holds definitions, in lower case.
+// maxExpansions is how many definitions of names are followed from one formula.
+const maxExpansions = 100
+
+// trace finds what a formula reads, and whether excelize can be trusted with it.
+// The map holds the definitions of names, by the names in lower case.
 func (f *formula) trace(names map[string][]string) {
-	tokens := formulaToken().FindAllStringSubmatch("("+f.text+")", -1)
-	var open []string // the functions around a token
-	for i, written, expansions := 0, len(tokens), 0; i < len(tokens); i++ {
-		whole := tokens[i][0]
-		word := tokens[i][2]
-		called := tokens[i][3] != ""
-		sheet := strings.ToLower(strings.ReplaceAll(strings.Trim(tokens[i][1], "'"), "''", "'"))
-		function := strings.TrimPrefix(strings.ToUpper(word), "_XLFN.")
-		cells, isCells := cellsOf(word)
-		if called || whole == "(" {
+	tokens := tokenize(f.text)
+	// The tokens of definitions are appended after the formula's own.
+	own := len(tokens)
+	// The list open holds the functions around the current token.
+	var open []string
+	for i, expansions := 0, 0; i < len(tokens); i++ {
+		t := tokens[i]
+		function := strings.TrimPrefix(strings.ToUpper(t.word), "_XLFN.")
+		cells, isCells := cellsOf(t.word)
+		isReference := isCells && !t.isCall
+		isRange := strings.Contains(t.word, ":")
+		// A relative reference in a name's definition moves with the cell that uses the name.
+		moves := isReference && i >= own && !absolutePattern().MatchString(t.word)
+		hasComputedEnd := t.text == ":" || isRange && !isReference
+		if t.isCall || t.text == "(" {
 			open = append(open, function)
 		}
-		switch definitions := names[strings.ToLower(word)]; {
-		case whole == ")":
+		switch definitions := names[strings.ToLower(t.word)]; {
+		case t.text == ")":
 			open = open[:max(len(open)-1, 0)]
-		case strings.Contains(sheet, "["), whole == "{":
-			f.hard = true
-		case whole[0] == '[':
-			f.hard = true
-			if tokens[i-1][2] == "" { // a column of the table that it stands in
-				f.reads = append(f.reads, place{})
+		case strings.Contains(t.sheet, "["), t.text == "{":
+			f.unreliable = true
+		case t.text[0] == '[':
+			f.unreliable = true
+			// With no name before it, this is a column of the table in which the formula stands.
+			if tokens[i-1].word == "" {
+				f.mayReadAnything()
 			}
-		case whole == ":",
-			strings.Contains(sheet, ":"),
-			strings.Contains(word, ":") && (called || !isCells),
-			called && (function == "INDIRECT" || function == "OFFSET"),
-			isCells && !called && i >= written && !absolute().MatchString(word): // a name that moves with its user
-			f.reads = append(f.reads, place{})
-			f.hard = true
-		case isCells && !called:
-			if sheet == "" {
-				sheet = f.fills.sheet
-			}
-			f.reads = append(f.reads, place{sheet, cells})
-			f.hard = f.hard || strings.Contains(word, ":") && i < written && !takenWhole(tokens, i, open)
+		case hasComputedEnd, moves, strings.Contains(t.sheet, ":"),
+			t.isCall && (function == "INDIRECT" || function == "OFFSET"):
+			f.mayReadAnything()
+		case isReference:
+			f.reads = append(f.reads, place{cmp.Or(t.sheet, f.fills.sheet), cells})
+			f.unreliable = f.unreliable || isRange && i < own && !takenWhole(tokens, i, open)
 			// SUMIF stretches a single cell to the size of its first range.
-			if n := len(
-				open,
-			); n > 0 && (open[n-1] == "SUMIF" || open[n-1] == "AVERAGEIF") && !strings.Contains(word, ":") &&
-				isThirdArgument(tokens, i) {
-				f.reads = append(f.reads, place{})
-				f.hard = true
+			stretches := len(open) > 0 && (open[len(open)-1] == "SUMIF" || open[len(open)-1] == "AVERAGEIF")
+			if stretches && !isRange && isThirdArgument(tokens, i) {
+				f.mayReadAnything()
 			}
-		case definitions != nil && expansions < 100:
+		case definitions != nil && expansions < maxExpansions:
 			for _, definition := range definitions {
-				f.hard = f.hard || strings.Contains(definition, "(") ||
-					strings.Contains(definition, ":") && (i >= written || !takenWhole(tokens, i, open))
-				tokens = append(tokens, formulaToken().FindAllStringSubmatch("("+definition+")", -1)...)
-				expansions = expansions + 1
+				makesArray := strings.Contains(definition, ":") && (i >= own || !takenWhole(tokens, i, open))
+				f.unreliable = f.unreliable || makesArray || strings.Contains(definition, "(")
+				tokens = append(tokens, tokenize(definition)...)
+				expansions++
 			}
 		case definitions != nil:
-			f.reads = append(f.reads, place{})
-			f.hard = true
+			f.mayReadAnything()
 		}
 	}
 }
 
-// cellsOf tells a reference from a name or a number.
+// mayReadAnything records that the cells which a formula reads cannot be told.
+func (f *formula) mayReadAnything() {
+	f.reads = append(f.reads, place{})
+	f.unreliable = true
+}
+
+// cellsOf returns the cells that a word names, and false if the word is a name or a number.
 func cellsOf(word string) (area, bool) {
 	if _, _, err := excelize.CellNameToCoordinates(word); err != nil && !strings.Contains(word, ":") {
 		return area{}, false
@@ -103,71 +135,29 @@ func cellsOf(word string) (area, bool) {
 }
 
 // takenWhole reports whether a range is all of an argument, of a function that expects one.
-func takenWhole(tokens [][]string, i int, open []string) bool {
+func takenWhole(tokens []token, i int, open []string) bool {
 	last := len(open) - 1
-	return last >= 0 && i+1 < len(tokens) && slices.Contains(rangeTakers, open[last]) &&
-		!slices.Contains(open[:last], "SUMPRODUCT") &&
-		(tokens[i-1][0] == "," || tokens[i-1][3] != "") &&
-		(tokens[i+1][0] == "," || tokens[i+1][0] == ")")
+	if last < 0 || i+1 >= len(tokens) {
+		return false
+	}
+	startsArgument := tokens[i-1].text == "," || tokens[i-1].isCall
+	endsArgument := tokens[i+1].text == "," || tokens[i+1].text == ")"
+	expectsRange := slices.Contains(rangeFunctions, open[last]) && !slices.Contains(open[:last], "SUMPRODUCT")
+	return startsArgument && endsArgument && expectsRange
 }
 
-func isThirdArgument(tokens [][]string, i int) bool {
+func isThirdArgument(tokens []token, i int) bool {
 	commas := 0
 	for depth := 0; depth >= 0 && i > 0; {
 		i--
 		switch {
-		case tokens[i][0] == ")":
+		case tokens[i].text == ")":
 			depth++
-		case tokens[i][0] == "(" || tokens[i][3] != "":
+		case tokens[i].text == "(" || tokens[i].isCall:
 			depth--
-		case tokens[i][0] == "," && depth == 0:
+		case tokens[i].text == "," && depth == 0:
 			commas++
 		}
 	}
 	return commas == 2
-}
-
-// A cellSet holds sorted rows, by sheet and column.
-type cellSet map[string]map[int][]int
-
-func (s cellSet) add(p place) {
-	if s[p.sheet] == nil {
-		s[p.sheet] = map[int][]int{}
-	}
-	for column := p.left; column <= p.right; column++ {
-		for row := p.top; row <= p.bottom; row++ {
-			if at, found := slices.BinarySearch(s[p.sheet][column], row); !found {
-				s[p.sheet][column] = slices.Insert(s[p.sheet][column], at, row)
-			}
-		}
-	}
-}
-
-func (s cellSet) meets(p place) bool {
-	for column, rows := range s[p.sheet] {
-		if column >= p.left && column <= p.right {
-			if at, _ := slices.BinarySearch(rows, p.top); at < len(rows) && rows[at] <= p.bottom {
-				return true
-			}
-		}
-	}
-	return p.sheet == "" && len(s) > 0
-}
-
-// spread adds the cells of every formula that may depend on the set, and returns the other formulas.
-func (s cellSet) spread(formulas []*formula) []*formula {
-	rest := slices.Clone(formulas)
-	for pass, before := 0, -1; len(rest) != before; pass++ {
-		before = len(rest)
-		rest = slices.DeleteFunc(rest, func(f *formula) bool {
-			// A chain that turns so often is not followed to its end.
-			reached := pass == 100 || s.meets(f.fills) || slices.ContainsFunc(f.reads, s.meets)
-			if reached {
-				s.add(f.fills)
-			}
-			return reached
-		})
-		slices.Reverse(rest) // chains run up as well as down
-	}
-	return rest
 }
