@@ -85,6 +85,11 @@ func (a *Archive) Parse(name string) (*Element, error) {
 		return nil, err
 	}
 	defer part.Close()
+	return ParseXML(part)
+}
+
+// ParseXML returns the top element of some XML.
+func ParseXML(part io.Reader) (*Element, error) {
 	decoder := xml.NewDecoder(part)
 	open := []*Element{{}}
 	for count := 0; ; {

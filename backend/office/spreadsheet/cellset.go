@@ -9,8 +9,8 @@ func (s cellSet) add(p place) {
 	if s[p.sheet] == nil {
 		s[p.sheet] = map[int][]int{}
 	}
-	for column := p.left; column <= p.right; column++ {
-		for row := p.top; row <= p.bottom; row++ {
+	for column := p.Left; column <= p.Right; column++ {
+		for row := p.Top; row <= p.Bottom; row++ {
 			if at, found := slices.BinarySearch(s[p.sheet][column], row); !found {
 				s[p.sheet][column] = slices.Insert(s[p.sheet][column], at, row)
 			}
@@ -21,8 +21,8 @@ func (s cellSet) add(p place) {
 // meets reports whether the set has a cell in a place.
 func (s cellSet) meets(p place) bool {
 	for column, rows := range s[p.sheet] {
-		if column >= p.left && column <= p.right {
-			if at, _ := slices.BinarySearch(rows, p.top); at < len(rows) && rows[at] <= p.bottom {
+		if column >= p.Left && column <= p.Right {
+			if at, _ := slices.BinarySearch(rows, p.Top); at < len(rows) && rows[at] <= p.Bottom {
 				return true
 			}
 		}

@@ -111,7 +111,7 @@ func readRecords(ctx context.Context, reader *csv.Reader) (sheet Sheet, _ error)
 			}
 			row.Cells[i].Text = strings.TrimSpace(field)
 		}
-		if err := sheet.add(row); err != nil {
+		if err := sheet.Add(row); err != nil {
 			return Sheet{}, err
 		}
 	}
@@ -165,5 +165,5 @@ func ReadCSV(ctx context.Context, file text.File, selection reading.Selection) (
 	} else if err != nil {
 		return reading.Content{}, err
 	}
-	return sheet.content(within, selection), nil
+	return sheet.content(within, selection)
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
 
-	"gander/backend/office/markdown"
 	"gander/backend/office/ooxml"
 	"gander/backend/office/reading"
 )
@@ -25,15 +24,10 @@ import (
 type workbook struct {
 	*excelize.File
 	parts      *ooxml.Archive
-	tabs       []tab
+	tabs       tabList
 	from1904   bool
 	timeStyles map[int]timeStyle
 	calculation
-}
-
-type tab struct {
-	name, part string
-	hidden     bool
 }
 
 func openWorkbook(file ooxml.File) (*workbook, error) {
@@ -51,7 +45,11 @@ func openWorkbook(file ooxml.File) (*workbook, error) {
 		if part := links.TargetOf(sheet); !strings.Contains(part, "chartsheets/") {
 			book.tabs = append(
 				book.tabs,
-				tab{sheet.Attr("name"), part, strings.HasSuffix(strings.ToLower(sheet.Attr("state")), "hidden")},
+				tab{
+					name:   sheet.Attr("name"),
+					part:   part,
+					hidden: strings.HasSuffix(strings.ToLower(sheet.Attr("state")), "hidden"),
+				},
 			)
 		}
 	}
@@ -67,29 +65,6 @@ func openWorkbook(file ooxml.File) (*workbook, error) {
 		return nil, reading.Damaged(err)
 	}
 	return book, nil
-}
-
-func (w *workbook) names() string {
-	var names []string
-	for _, tab := range w.tabs {
-		names = append(names, strconv.Quote(tab.name))
-		if tab.hidden {
-			names[len(names)-1] += " (hidden)"
-		}
-	}
-	return strings.Join(names, ", ")
-}
-
-// choose returns the sheet of a name, or all that are shown.
-func (w *workbook) choose(name string) ([]tab, error) {
-	chosen := slices.DeleteFunc(slices.Clone(w.tabs), func(t tab) bool {
-		return name == "" && t.hidden ||
-			name != "" && !strings.EqualFold(strings.TrimSpace(t.name), strings.TrimSpace(name))
-	})
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("it has no sheet %q; its sheets are %s", name, w.names())
-	}
-	return chosen, nil
 }
 
 func ReadWorkbook(
@@ -110,34 +85,10 @@ func ReadWorkbook(
 		return reading.Content{}, err
 	}
 	defer book.Close()
-	tabs, err := book.choose(selection.Sheet)
-	if err != nil {
-		return reading.Content{}, err
-	}
-	var parts []string
-	if len(book.tabs) > 1 {
-		parts = append(parts, markdown.Remarks("Sheets: "+book.names()+"."))
-	}
-	for _, tab := range tabs {
-		sheet, err := book.read(
-			ctx,
-			tab,
-			func(row Row) bool { return row.Number >= within.top && !row.Hidden },
-			selection.RowLimit()+1,
-		)
-		if err != nil {
-			return reading.Content{}, err
-		}
-		title := "## Sheet: " + tab.name
-		if tab.hidden {
-			title += " (hidden from the user)"
-		}
-		shown := sheet.content(within, selection)
-		parts = append(parts, title, shown.Text)
-		content.Partial = content.Partial || shown.Partial
-	}
-	content.Text = markdown.JoinBlocks(parts...)
-	return content, nil
+	return book.tabs.content(within, selection, func(t tab) (Sheet, error) {
+		counts := func(row Row) bool { return row.Number >= within.Top && (!row.Hidden || selection.TextOnly) }
+		return book.read(ctx, t, counts, selection.RowLimit()+1)
+	})
 }
 
 // A storedRow has what excelize does not tell while it streams: which cells are numbers, and in what style.
@@ -207,9 +158,8 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 		case "mergeCell":
 			if cells, ok := cellsOf(
 				(&ooxml.Element{Attributes: start.Attr}).Attr("ref"),
-			); ok &&
-				cells.bottom > cells.top {
-				sheet.Merged = append(sheet.Merged, Merge{cells.left, cells.top, cells.bottom})
+			); ok {
+				sheet.Merged = append(sheet.Merged, cells)
 			}
 		case "row":
 			var stored storedRow
@@ -236,7 +186,7 @@ func (w *workbook) read(ctx context.Context, t tab, counts func(Row) bool, limit
 				}
 			}
 			before := len(sheet.Rows)
-			if err := sheet.add(w.row(t.name, stored, texts, &sheet)); err != nil {
+			if err := sheet.Add(w.row(t.name, stored, texts, &sheet)); err != nil {
 				return Sheet{}, err
 			} else if len(sheet.Rows) > before && counts(sheet.Rows[before]) {
 				limit--
@@ -273,7 +223,7 @@ func (w *workbook) row(name string, stored storedRow, texts []string, sheet *She
 			continue
 		}
 		cell := &row.Cells[column]
-		at := place{name, area{column, row.Number, column, row.Number}}
+		at := place{name, Area{column, row.Number, column, row.Number}}
 		switch {
 		case w.unknown.meets(at):
 			*cell = Cell{Text: noResult}
@@ -362,16 +312,11 @@ func LoadSheet(ctx context.Context, file ooxml.File, sheet string) (Sheet, error
 		return Sheet{}, err
 	}
 	defer book.Close()
-	tabs, err := book.choose(sheet)
-	if err != nil {
-		return Sheet{}, err
-	}
-	cells, err := book.read(ctx, tabs[0], func(Row) bool { return true }, reading.MaxRows+1)
-	if cells.hours != "" {
-		cells.Notes = append(cells.Notes, "Times are given in hours: "+cells.hours+".")
-	}
-	if len(book.tabs) > 1 {
-		cells.Notes = append(cells.Notes, fmt.Sprintf("This is the sheet %q, of %s.", tabs[0].name, book.names()))
-	}
-	return cells, err
+	return book.tabs.load(sheet, func(t tab) (Sheet, error) {
+		sheet, err := book.read(ctx, t, func(Row) bool { return true }, reading.MaxRows+1)
+		if sheet.hours != "" {
+			sheet.Notes = append(sheet.Notes, "Times are given in hours: "+sheet.hours+".")
+		}
+		return sheet, err
+	})
 }

@@ -105,8 +105,8 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 					fmt.Sprintf(
 						"'%s'!$%s:$%s",
 						strings.ReplaceAll(t.name, "'", "''"),
-						ColumnName(cells.left),
-						ColumnName(cells.right),
+						ColumnName(cells.Left),
+						ColumnName(cells.Right),
 					),
 				}
 			}
@@ -114,7 +114,7 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 	}
 	filled := 0
 	for _, f := range all {
-		filled += (f.fills.right - f.fills.left + 1) * (f.fills.bottom - f.fills.top + 1)
+		filled += (f.fills.Right - f.fills.Left + 1) * (f.fills.Bottom - f.fills.Top + 1)
 		if filled > maxCells {
 			return nil, fmt.Errorf("%w: its formulas fill more than %d cells", reading.ErrTooLarge, maxCells)
 		}
@@ -146,14 +146,14 @@ func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ err
 				continue
 			}
 			f := &formula{tab: t, cell: ColumnName(column) + strconv.Itoa(number), text: c.Formula.Text, style: c.Style}
-			f.fills = place{strings.ToLower(t.name), area{column, number, column, number}}
+			f.fills = place{strings.ToLower(t.name), Area{column, number, column, number}}
 			if !c.unsaved() {
 				f.saved = &Result{c.Type, *c.Value}
 			}
 			if cells, ok := cellsOf(c.Formula.Range); c.Formula.Type == "shared" {
 				f.text, _ = w.GetCellFormula(t.name, f.cell) // with none, it may read anything
 			} else if ok {
-				f.fills.area = cells
+				f.fills.Area = cells
 			}
 			f.unreliable = f.text == "" || c.Formula.Type == "array"
 			if f.text == "" {

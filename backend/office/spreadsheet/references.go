@@ -13,7 +13,7 @@ import (
 // A place is cells of a sheet, whose name is in lower case. With no sheet it may be any cell at all.
 type place struct {
 	sheet string
-	area
+	Area
 }
 
 // tokenPattern matches one token of a formula: a quoted text, a word with its sheet and its opening bracket,
@@ -126,9 +126,9 @@ func (f *formula) mayReadAnything() {
 }
 
 // cellsOf returns the cells that a word names, and false if the word is a name or a number.
-func cellsOf(word string) (area, bool) {
+func cellsOf(word string) (Area, bool) {
 	if _, _, err := excelize.CellNameToCoordinates(word); err != nil && !strings.Contains(word, ":") {
-		return area{}, false
+		return Area{}, false
 	}
 	cells, err := ParseArea(word)
 	return cells, err == nil

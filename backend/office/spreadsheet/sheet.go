@@ -2,39 +2,59 @@ package spreadsheet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
 )
 
 // maxCells is how many cells a table may have.
 const maxCells = 20_000_000
 
-// A Sheet is the cells of a CSV file, or of one sheet of a workbook.
+// A Sheet is the cells of a CSV file, of one sheet of a workbook, or of a table in another document.
+// Its zero value is an empty sheet, which [Sheet.Add] fills.
 type Sheet struct {
-	// Rows has none that is empty, and none ends in an empty cell.
-	Rows  []Row
+	Name   string
+	Hidden bool
+	// Rows has no row that is empty, and no row ends in an empty cell.
+	Rows []Row
+	// Notes are sentences on what was left out or may mislead.
 	Notes []string
-	// Merged holds the cells that span rows.
-	Merged []Merge
+	// Merged holds the cells that span several rows or columns.
+	Merged []Area
+	// Others holds the names of the file's other sheets of cells that are not hidden.
+	Others []string
 
-	calculated, unknown []string // the names of cells with no saved result
-	hours               string   // an example of a time, if there is one
-	hiddenColumns       map[int]bool
-	width               int
+	width         int
+	hiddenColumns map[int]bool
+	// marks holds what is shown after a cell's text, such as a comment.
+	marks map[position]string
+	// remarks holds what is shown below the cells.
+	remarks             []remark
+	calculated, unknown []string
+	hours               string
 }
 
-// A Merge is a cell by its column, from 0, and the numbers of its first and last rows.
-type Merge struct{ Column, Top, Bottom int }
+// A position is a cell by its column, from 0, and the number of its row.
+type position struct{ column, row int }
+
+// A remark describes something that lies in some areas. It is shown when one of them is read, or always if it has none.
+type remark struct {
+	text  string
+	areas []Area
+}
 
 // A Row has the number that a spreadsheet program shows beside it.
 type Row struct {
 	Number int
 	Cells  []Cell
 	Hidden bool
+	// Struck is set if the whole text of some cell is struck through.
+	Struck bool
+	// IsTotal is set if the workbook declares the row to be a table's totals row.
+	IsTotal bool
 }
 
 // At returns a cell by its column, from 0.
@@ -45,130 +65,113 @@ func (r Row) At(column int) Cell {
 	return Cell{}
 }
 
+// Filled counts the cells that are not empty.
+func (r Row) Filled() (count int) {
+	for _, cell := range r.Cells {
+		if cell != (Cell{}) {
+			count++
+		}
+	}
+	return count
+}
+
+// trimmed returns the row without the empty cells at its end.
+func (r Row) trimmed() Row {
+	for len(r.Cells) > 0 && r.Cells[len(r.Cells)-1] == (Cell{}) {
+		r.Cells = r.Cells[:len(r.Cells)-1]
+	}
+	return r
+}
+
 // A Cell has the text that the user sees.
 type Cell struct {
 	Text string
-	// Value is what a workbook holds behind that: a number such as -1234.5, which for 15% is 15 and for 8:30 is 8.5, or a date such as 2024-03-31.
+	// Value is what a workbook holds behind the text: a date such as 2024-03-31, or a number such as -1234.5,
+	// which for 15% is 15 and for 8:30 is 8.5. It is empty for any other cell.
 	Value string
 }
 
 // IsDate reports whether the value is a date.
 func (c Cell) IsDate() bool { return len(c.Value) == len("2006-01-02") && c.Value[4] == '-' }
 
-// ColumnName returns the letters of a column, from 0.
-func ColumnName(column int) string {
-	name, _ := excelize.ColumnNumberToName(column + 1) // no sheet here is wider than Excel's
-	return name
+var errorValues = strings.Fields(`#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC!
+	#FIELD! #BLOCKED! #CONNECT! #BUSY! #UNKNOWN! #GETTING_DATA`)
+
+// IsError reports whether the cell shows one of Excel's errors, such as #N/A.
+func (c Cell) IsError() bool {
+	return strings.HasPrefix(c.Text, "#") && slices.Contains(errorValues, c.Text)
 }
 
-func (s *Sheet) add(row Row) error {
-	for len(row.Cells) > 0 && row.Cells[len(row.Cells)-1] == (Cell{}) {
-		row.Cells = row.Cells[:len(row.Cells)-1]
-	}
+// Add appends a row, unless it is empty. Rows come in the order of their numbers.
+// It fails with [reading.ErrTooLarge] once the sheet is over a limit.
+func (s *Sheet) Add(row Row) error {
+	row = row.trimmed()
 	if len(row.Cells) > 0 {
 		s.Rows = append(s.Rows, row)
 		s.width = max(s.width, len(row.Cells))
 	}
-	// Short rows count in full, since a table made of them is filled up.
-	if len(s.Rows) > reading.MaxRows || s.width > excelize.MaxColumns || len(s.Rows)*s.width > maxCells {
-		return fmt.Errorf(
-			"%w: a table may have %d rows, %d columns and %d cells",
-			reading.ErrTooLarge,
-			reading.MaxRows,
-			excelize.MaxColumns,
-			maxCells,
-		)
+	return checkSize(len(s.Rows), s.width)
+}
+
+// checkSize counts short rows in full, since a table made of them is filled up.
+func checkSize(rows, columns int) error {
+	if rows > reading.MaxRows || columns > excelize.MaxColumns || rows*columns > maxCells {
+		const limits = "%w: a table may have %d rows, %d columns and %d cells"
+		return fmt.Errorf(limits, reading.ErrTooLarge, reading.MaxRows, excelize.MaxColumns, maxCells)
 	}
 	return nil
 }
 
-// An area is a range of cells. Its columns count from 0 and its rows from 1.
-type area struct{ left, top, right, bottom int }
-
-// ParseArea takes A1:D50, B7, A:D and 10:50.
-func ParseArea(written string) (area, error) {
-	whole := area{0, 1, excelize.MaxColumns - 1, reading.MaxRows}
-	if written == "" {
-		return whole, nil
+// HideColumn records that the user does not see a column, from 0.
+func (s *Sheet) HideColumn(column int) {
+	if s.hiddenColumns == nil {
+		s.hiddenColumns = map[int]bool{}
 	}
-	from, to, isRange := strings.Cut(strings.NewReplacer("$", "", " ", "").Replace(written), ":")
-	if !isRange {
-		to = from
-	}
-	corner := func(name string, column, row *int) bool {
-		letters := strings.TrimRight(name, "0123456789")
-		number, err := excelize.ColumnNameToNumber(letters)
-		if letters != "" {
-			*column = number - 1
-		}
-		_, _ = fmt.Sscanf(name[len(letters):], "%d", row) // without digits it is the whole column
-		return name != "" && (err == nil || letters == "")
-	}
-	if !corner(from, &whole.left, &whole.top) || !corner(to, &whole.right, &whole.bottom) || whole.left > whole.right ||
-		whole.top > whole.bottom {
-		return area{}, fmt.Errorf("%q is not a range such as A1:D50", written)
-	}
-	return whole, nil
+	s.hiddenColumns[column] = true
 }
 
-// content has the rows' numbers and the columns' letters, by which a cell can be named.
-func (s *Sheet) content(within area, selection reading.Selection) (content reading.Content) {
+// Mark adds something to show after a cell's text, such as "[Comment by Ann: Paid]". A query does not see it.
+func (s *Sheet) Mark(column, row int, mark string) {
+	if s.marks == nil {
+		s.marks = map[position]string{}
+	}
+	at := position{column, row}
+	s.marks[at] = joinWords(s.marks[at], mark)
+}
+
+// Remark adds a block to show below the cells when one of the areas is read. With no areas it is always shown.
+func (s *Sheet) Remark(text string, areas ...Area) {
+	s.remarks = append(s.remarks, remark{text, areas})
+}
+
+// joinWords puts a space between two texts, unless one is empty.
+func joinWords(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + " " + second
+}
+
+// rowIndex returns the index of the first row whose number is at least the given one, and whether it is that one.
+func rowIndex(rows []Row, number int) (int, bool) {
+	return slices.BinarySearchFunc(rows, number, func(row Row, number int) int { return row.Number - number })
+}
+
+// RowsIn returns the rows that have something in an area. Their cells start with the area's first column.
+func (s *Sheet) RowsIn(area Area) []Row {
+	first, _ := rowIndex(s.Rows, area.Top)
+	end, _ := rowIndex(s.Rows, area.Bottom+1)
+	if area.Left == 0 && area.Right >= s.width-1 {
+		return s.Rows[first:end:end]
+	}
 	var rows []Row
-	used := make([]bool, s.width)
-	hiddenRows := 0
-	notes := s.Notes
-	for _, row := range s.Rows {
-		if row.Number < within.top || row.Number > within.bottom {
-			continue
-		}
-		if row.Hidden {
-			hiddenRows++
-			continue
-		}
-		if len(rows) == selection.RowLimit() {
-			notes = append(notes, "There are more rows.")
-			if selection.UpTo == 0 {
-				notes = append(
-					notes,
-					fmt.Sprintf(reading.ReadOn+"range %d:%d.", row.Number, row.Number+reading.MaxShownRows-1),
-				)
-			}
-			content.Partial = true
-			break
-		}
-		rows = append(rows, row)
-		for column, cell := range row.Cells {
-			used[column] = used[column] || cell.Text != "" && within.left <= column && column <= within.right
+	for _, row := range s.Rows[first:end] {
+		row.Cells = row.Cells[min(area.Left, len(row.Cells)):min(area.Right+1, len(row.Cells))]
+		row = row.trimmed()
+		if len(row.Cells) > 0 {
+			row.Cells = slices.Clip(row.Cells)
+			rows = append(rows, row)
 		}
 	}
-	var columns []int
-	var hiddenColumns []string
-	grid := [][]string{{""}}
-	for column := range used {
-		if used[column] && s.hiddenColumns[column] {
-			hiddenColumns = append(hiddenColumns, ColumnName(column))
-		} else if used[column] {
-			columns = append(columns, column)
-			grid[0] = append(grid[0], ColumnName(column))
-		}
-	}
-	for _, row := range rows {
-		line := []string{fmt.Sprint(row.Number)}
-		for _, column := range columns {
-			line = append(line, row.At(column).Text)
-		}
-		grid = append(grid, line)
-	}
-	if hiddenRows > 0 {
-		notes = append(notes, fmt.Sprintf("Hidden rows left out: %d.", hiddenRows))
-	}
-	if len(hiddenColumns) > 0 {
-		notes = append(notes, fmt.Sprintf("Hidden columns left out: %s.", strings.Join(hiddenColumns, ", ")))
-	}
-	content.Text = "(No cells are filled.)"
-	if len(columns) > 0 {
-		content.Text = markdown.Table(grid)
-	}
-	content.Text = markdown.JoinBlocks(content.Text, markdown.Remarks(notes...))
-	return content
+	return rows
 }

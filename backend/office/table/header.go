@@ -54,22 +54,22 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 }
 
 // fillMerged gives a merged label to each of its rows. A number would count twice, unless it names a group.
-func (t *table) fillMerged(merged []spreadsheet.Merge) {
+func (t *table) fillMerged(merged []spreadsheet.Area) {
 	compareNumber := func(row spreadsheet.Row, number int) int { return row.Number - number }
 	for _, merge := range merged {
 		at, found := slices.BinarySearchFunc(t.rows, merge.Top, compareNumber)
-		if !found || merge.Column >= len(t.rows[at].Cells) {
+		if !found || merge.Left >= len(t.rows[at].Cells) {
 			continue
 		}
-		cell := t.rows[at].Cells[merge.Column]
-		namesColumn := func(name string) bool { return fold(name) == fold(t.names[merge.Column]) }
+		cell := t.rows[at].Cells[merge.Left]
+		namesColumn := func(name string) bool { return fold(name) == fold(t.names[merge.Left]) }
 		if classOf(cell) == numbers && !slices.ContainsFunc(t.query.GroupBy, namesColumn) {
 			continue
 		}
 		for i := at + 1; i < len(t.rows) && t.rows[i].Number <= merge.Bottom; i++ {
 			row := &t.rows[i]
-			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(merge.Column+1-len(row.Cells), 0))...)
-			row.Cells[merge.Column] = cell
+			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(merge.Left+1-len(row.Cells), 0))...)
+			row.Cells[merge.Left] = cell
 		}
 	}
 }
