@@ -5,203 +5,249 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"gander/backend/office/markdown"
 )
 
-// A PDF has no lines, headings or tables, only words in places. Distances here are in heights of a line.
-const (
-	cellGap      = 0.6
-	paragraphGap = 0.6
-	maxRowGap    = 2
-	sameRow      = -0.4 // a cell that is centred beside one that wraps overlaps its lines
-	headingSize  = 1.25
-	titleSize    = 1.7
-	proseLength  = 25 // bytes in a line of a column of text
-	proseLines   = 8
-)
+// maxInlineHeight is how high a figure may be, in ems, and still stand in a line.
+const maxInlineHeight = 2.2
 
-// A phrase is words that follow each other closely: a line of text, or a cell.
-type phrase struct {
-	box
-	text  string
-	order int
+// A layout is a page's text in reading order.
+type layout struct {
+	bounds box
+	rules  *index[box]
+	// size is that of most of the text.
+	size          float64
+	isRightToLeft bool
+	// before holds the marks that come before the first line, such as a watermark.
+	before []string
+	lines  []*line
+	blocks []block
+	// sideways holds the text that runs in other directions than most.
+	sideways []*layout
+	// knownWords is nil until [layout.vocabulary] is called.
+	knownWords map[string]bool
 }
 
-// A line is the phrases at one height.
-type line []phrase
+// A block is lines that make one table, or else the paragraphs between two tables.
+type block struct {
+	lines []*line
+	// table is nil for paragraphs.
+	table *table
+}
 
-func layOut(words []word) string {
-	var parts []string
-	for turns := range 4 {
-		var phrases []phrase
-		for _, w := range words {
-			if w.turns != turns {
+// isOnly reports whether a block is a table of just one row, with these cells.
+func (b block) isOnly(cells []string) bool {
+	return b.table != nil && len(b.table.rows) == 1 && len(b.table.after) == 0 && slices.Equal(b.table.rows[0], cells)
+}
+
+func layOut(content *pageContent) *layout {
+	l := &layout{bounds: content.bounds, rules: content.rules, isRightToLeft: isMostlyRightToLeft(content.glyphs)}
+	var byTurns [4][]*glyph
+	var slanted []*glyph
+	for _, g := range content.glyphs {
+		if g.isWatermark || g.isSlanted {
+			slanted = append(slanted, g)
+		} else {
+			byTurns[g.turns] = append(byTurns[g.turns], g)
+		}
+	}
+	marks := slices.Concat(content.marks, l.markSlanted(slanted))
+	for turns := 1; turns < 4; turns++ {
+		marks = append(marks, l.addSideways(byTurns[turns], turns)...)
+	}
+	l.arrange(byTurns[0], marks)
+	return l
+}
+
+// arrange makes lines and blocks of level glyphs, and puts the marks among them.
+func (l *layout) arrange(glyphs []*glyph, marks []mark) {
+	words := makeWords(glyphs, l.rules)
+	findScripts(words, l.bounds)
+	l.size = usualSize(words)
+	words, apart := l.placeAmongWords(words, marks)
+	lines := makeLines(words, l.rules)
+	for _, ln := range lines {
+		for _, p := range ln.phrases {
+			p.spell(l.isRightToLeft)
+		}
+	}
+	l.lines = l.inColumns(lines, 0)
+	slices.SortStableFunc(apart, func(a, b mark) int { return cmp.Compare(b.top, a.top) })
+	for _, m := range apart {
+		if m.kind != markNote || !l.attachNote(m) {
+			l.attachFigure(m)
+		}
+	}
+	l.blocks = l.findBlocks()
+}
+
+// markSlanted returns marks for text that is at an angle. A watermark concerns the whole page, and so comes first.
+func (l *layout) markSlanted(glyphs []*glyph) (marks []mark) {
+	for len(glyphs) > 0 {
+		end := 1
+		for end < len(glyphs) && glyphs[end].isWatermark == glyphs[0].isWatermark &&
+			glyphs[end].distance(glyphs[end-1].box) < glyphs[end].size {
+			end++
+		}
+		var text strings.Builder
+		for i, g := range glyphs[:end] {
+			if i > 0 && (g.space == writtenSpace || g.space == guessedSpace && g.object == glyphs[i-1].object) {
+				text.WriteString(" ")
+			}
+			text.WriteString(g.text)
+		}
+		if !glyphs[0].isWatermark {
+			slanted := bracket("Slanted", "", markUnreadable(text.String()))
+			marks = append(marks, mark{box: extent(glyphs[:end]), text: slanted, kind: markFigure})
+		} else if watermark := bracket("Watermark", "", markUnreadable(text.String())); !slices.Contains(l.before, watermark) {
+			l.before = append(l.before, watermark)
+		}
+		glyphs = glyphs[end:]
+	}
+	return marks
+}
+
+// addSideways lays out text that is turned. What stands in a cell, as a narrow column's header does, is returned as
+// marks to keep its place, and the rest follows the page.
+func (l *layout) addSideways(glyphs []*glyph, turns int) (inCells []mark) {
+	if len(glyphs) == 0 {
+		return nil
+	}
+	for _, g := range glyphs {
+		g.turn(turns)
+	}
+	turned := &layout{bounds: l.bounds.turned(turns), rules: &index[box]{}, isRightToLeft: l.isRightToLeft}
+	var free []*glyph
+	for _, ln := range makeLines(makeWords(glyphs, turned.rules), turned.rules) {
+		for _, p := range ln.phrases {
+			if place := p.turned(-turns); l.isInNarrowCell(place) {
+				p.spell(l.isRightToLeft)
+				inCells = append(inCells, mark{box: place, text: p.text, kind: markInline})
 				continue
 			}
-			b := w.upright()
-			if last := len(phrases) - 1; last >= 0 && level(phrases[last].box, b) &&
-				(b.gap(phrases[last].box) < widestSpace(b, w.text) || isBullet(phrases[last].text)) {
-				phrases[last].box, phrases[last].text = b.with(phrases[last].box), phrases[last].text+" "+w.text
-			} else {
-				phrases = append(phrases, phrase{b, w.text, len(phrases)})
-			}
-		}
-		if len(phrases) > 0 {
-			parts = append(parts, writeLines(arrange(phrases), usualHeight(phrases)))
-		}
-	}
-	return markdown.JoinBlocks(parts...)
-}
-
-// widestSpace allows for a typewriter's, which is as wide as a letter.
-func widestSpace(b box, word string) float64 {
-	letter := (b.right - b.left) / float64(utf8.RuneCountInString(word))
-	return min(max(cellGap*b.height(), 1.2*letter), 0.85*b.height())
-}
-
-func level(a, b box) bool { return math.Abs(a.middle()-b.middle()) <= max(a.height(), b.height())*0.4 }
-
-func isBullet(text string) bool {
-	return slices.Contains([]string{"•", "◦", "▪", "●", "\uF0B7", "\uF0A7"}, text)
-}
-
-// usualHeight is that of most of the text.
-func usualHeight(phrases []phrase) (usual float64) {
-	bytes := map[float64]int{}
-	for _, p := range phrases {
-		height := math.Round(p.height())
-		bytes[height] += len(p.text)
-		if bytes[height] > bytes[usual] {
-			usual = height
-		}
-	}
-	return usual
-}
-
-// arrange goes from top to bottom, so that a label meets its amount, unless that would interleave columns of prose.
-func arrange(drawn []phrase) []line {
-	sorted := slices.Clone(drawn)
-	slices.SortStableFunc(sorted, func(a, b phrase) int { return cmp.Compare(b.middle(), a.middle()) })
-	lines := intoLines(sorted)
-	interleaved := 0
-	for _, l := range lines {
-		for i, p := range l[1:] {
-			if before := l[i]; min(len(p.text), len(before.text)) >= proseLength &&
-				max(p.order-before.order, before.order-p.order) >= proseLines {
-				interleaved++
+			for _, w := range p.words {
+				free = append(free, w.glyphs...)
 			}
 		}
 	}
-	if interleaved >= proseLines {
-		return intoLines(drawn)
-	}
-	return lines
+	slices.SortFunc(free, func(a, b *glyph) int { return cmp.Compare(a.index, b.index) })
+	turned.arrange(free, nil)
+	l.sideways = append(l.sideways, turned)
+	return inCells
 }
 
-func intoLines(phrases []phrase) (lines []line) {
-	for _, p := range phrases {
-		if last := len(lines) - 1; last >= 0 && level(lines[last][0].box, p.box) {
-			lines[last] = append(lines[last], p)
-		} else {
-			lines = append(lines, line{p})
-		}
-	}
-	for _, l := range lines {
-		slices.SortStableFunc(l, func(a, b phrase) int { return cmp.Compare(a.left, b.left) })
-	}
-	return lines
+func (l *layout) isInNarrowCell(place box) bool {
+	reach := 4 * place.width()
+	y := place.centre().y
+	isSide := func(rule box) bool { return rule.height() > place.height()/2 }
+	return l.rules.has(box{place.left - reach, y, place.left, y}, isSide) &&
+		l.rules.has(box{place.right, y, place.right + reach, y}, isSide)
 }
 
-func writeLines(lines []line, usual float64) string {
-	var out markdown.Flow
-	for i := 0; i < len(lines); i++ {
-		if rows, taken := tableAt(lines[i:]); len(rows) > 1 {
-			out.Add(markdown.Table(rows), false)
-			i += taken - 1
+// placeAmongWords makes words of the marks that stand in lines, and returns the others apart.
+func (l *layout) placeAmongWords(words []*word, marks []mark) (all []*word, apart []mark) {
+	wordsAt := &index[*word]{page: l.bounds}
+	for _, w := range words {
+		wordsAt.add(boxAround(w.centre(), w.centre()), w)
+	}
+	for _, m := range marks {
+		isTall := m.height() > maxInlineHeight*l.size
+		if m.kind == markNote || m.kind == markFigure && (isTall || m.width() > l.bounds.width()/2) {
+			apart = append(apart, m)
 			continue
 		}
-		var texts []string
-		for _, p := range lines[i] {
-			texts = append(texts, p.text)
+		w := &word{box: m.box, text: m.text, order: len(words), isMark: true}
+		w.moveToBaseline(m.centre().y-centreHeight*l.size, l.size)
+		// A field takes the line of the nearest word that is level with it, which is most often its label.
+		var beside *word
+		remoteness := func(other *word) float64 {
+			return max(other.gap(m.box), 0) + 4*math.Abs(other.centre().y-m.centre().y)
 		}
-		text := strings.Join(texts, "  ")
-		first := lines[i][0]
-		if mark, rest, _ := strings.Cut(text, " "); isBullet(mark) {
-			text = "- " + rest
-		} else if size := first.height() / usual; size >= titleSize && len(text) < 120 {
-			text = "# " + text
-		} else if size >= headingSize && len(text) < 120 {
-			text = "## " + text
-		}
-		if i > 0 && lines[i-1][0].bottom-first.top > paragraphGap*usual {
-			out.InList = false
-		}
-		out.Add(text, true)
-	}
-	return out.String()
-}
-
-// tableAt returns the rows that the first lines make, for as long as their phrases keep to columns.
-func tableAt(lines []line) (rows [][]string, taken int) {
-	// below is how far a line is from the one above, and negative if they overlap.
-	below := func(i int) float64 { return (lines[i-1][0].bottom - lines[i][0].top) / lines[i][0].height() }
-	var columns, trial []box
-	full := 0
-	for i, l := range lines {
-		if len(l) == 1 && (i == 0 || below(i) > maxRowGap) {
-			break
-		}
-		var fits bool
-		trial, fits = fit(trial, l)
-		if !fits {
-			break
-		} else if len(l) > 1 || below(i) <= sameRow {
-			full++
-		}
-		// A line of one phrase belongs if it is the rest of a cell, or if more rows follow.
-		if len(l) > 1 || below(i) <= sameRow || taken == i && below(i) < paragraphGap/2 {
-			columns = trial
-			taken = i + 1
-		}
-	}
-	if full < 2 {
-		return nil, 0
-	}
-	for i, l := range lines[:taken] {
-		if i == 0 || below(i) > sameRow {
-			rows = append(rows, make([]string, len(columns)))
-		}
-		row := rows[len(rows)-1]
-		for _, p := range l {
-			at := slices.IndexFunc(columns, func(column box) bool { return column.gap(p.box) <= 0 })
-			row[at] = strings.TrimSpace(row[at] + " " + p.text)
-		}
-	}
-	return rows, taken
-}
-
-// fit adds a line to columns, unless it would join two of them or put two phrases into one.
-func fit(columns []box, l line) ([]box, bool) {
-	widened := slices.Clone(columns)
-	used := map[int]bool{}
-	for _, p := range l {
-		found := false
-		for at, column := range columns {
-			if column.gap(p.box) <= 0 {
-				if found || used[at] {
-					return nil, false
-				}
-				found = true
-				used[at] = true
-				widened[at] = column.with(p.box)
+		for other := range wordsAt.touching(box{l.bounds.left, m.bottom - 1, l.bounds.right, m.top + 1}) {
+			if beside == nil || remoteness(other) < remoteness(beside) {
+				beside = other
 			}
 		}
-		if !found {
-			widened = append(widened, p.box)
+		if beside != nil {
+			w.moveToBaseline(beside.baseline, beside.size)
+			w.order = beside.order
+		}
+		if isCheckBox(m.text) && m.label != "" && (beside == nil || beside.isMark) {
+			w.text += " " + m.label
+		}
+		w.glyphs = []*glyph{{text: w.text}}
+		words = append(words, w)
+		wordsAt.add(boxAround(w.centre(), w.centre()), w)
+	}
+	return words, apart
+}
+
+// attachNote puts a note after the nearest phrase, if any is near.
+func (l *layout) attachNote(note mark) bool {
+	var nearest *phrase
+	// A note in the margin belongs to the line that it is level with.
+	remoteness := func(p *phrase) float64 { return max(p.gap(note.box), 0)/10 + math.Abs(p.centre().y-note.centre().y) }
+	for _, ln := range l.lines {
+		for _, p := range ln.phrases {
+			if nearest == nil || remoteness(p) < remoteness(nearest) {
+				nearest = p
+			}
 		}
 	}
-	slices.SortFunc(widened, func(a, b box) int { return cmp.Compare(a.left, b.left) })
-	return widened, true
+	if nearest == nil || nearest.verticalGap(note.box) > 2*l.size {
+		return false
+	}
+	nearest.text += " " + note.text
+	return true
+}
+
+// attachFigure puts a figure after the nearest line above its middle, with a liking for its own column.
+func (l *layout) attachFigure(figure mark) {
+	var above *line
+	remoteness := func(ln *line) float64 {
+		distance := ln.baseline - figure.centre().y
+		if ln.isInColumn && ln.gap(figure.box) > 0 {
+			distance += l.bounds.height()
+		}
+		return distance
+	}
+	for _, ln := range l.lines {
+		if ln.top > figure.centre().y && (above == nil || remoteness(ln) < remoteness(above)) {
+			above = ln
+		}
+	}
+	if above == nil || figure.area() > l.bounds.area()/2 && figure.holds(above.centre()) {
+		l.before = append(l.before, figure.text)
+	} else {
+		above.figures = append(above.figures, figure)
+	}
+}
+
+func (l *layout) hasTableWithoutHeader() bool {
+	return slices.ContainsFunc(l.blocks, func(b block) bool { return b.table != nil && b.table.header == nil })
+}
+
+// write returns the page as Markdown. Its tables take the columns of remembered ones that they continue.
+func (l *layout) write(tables *tableMemory) string {
+	parts := slices.Clone(l.before)
+	var prose []*line
+	for i, b := range l.blocks {
+		if b.table == nil || !tables.place(b.table) {
+			prose = append(prose, b.lines...)
+			continue
+		}
+		// A header that stands well above its rows has been taken for a line of prose.
+		if len(prose) > 0 && b.table.isHeaderRepeated && l.blocks[i-1].isOnly(b.table.header) {
+			prose = prose[:len(prose)-len(l.blocks[i-1].lines)]
+			b.table.isHeaderRepeated = false
+		}
+		parts = append(parts, l.writeProse(prose), b.table.write(l.isRightToLeft))
+		prose = nil
+	}
+	parts = append(parts, l.writeProse(prose))
+	for _, turned := range l.sideways {
+		parts = append(parts, turned.write(&tableMemory{}))
+	}
+	return markdown.JoinBlocks(parts...)
 }

@@ -1,139 +1,169 @@
 package pdf
 
 import (
-	"bytes"
-	"fmt"
-	"image"
-	"image/draw"
-	"image/jpeg"
-
-	"gander/backend/office/reading"
-
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/responses"
-
-	"gander/backend/office/markdown"
+	"slices"
 )
 
 const (
-	// scanPixels is the longer side of a picture of a page. Providers shrink what is larger.
-	scanPixels = 1568
-	// maxStampSize is how many bytes of text a scanner may have put on its picture.
-	maxStampSize = 200
+	// maxGlyphs and maxObjects bound the work on one page. A page with more, such as a map, comes as a picture.
+	maxGlyphs  = 60_000
+	maxObjects = 100_000
+	// maxScannerGlyphs is how much text a scanner may have put on its picture.
+	maxScannerGlyphs = 200
 )
 
-type pdfPage struct {
-	engine pdfium.Pdfium
-	page   requests.Page
+// These say why a page can be read only as a picture. Each follows the page's number.
+const (
+	reasonScan       = "is a scan"
+	reasonUnreadable = "is like a scan: its font does not say which letters it draws"
+	reasonIntricate  = "is like a scan: it has too many parts to read as text"
+)
+
+// A page is an open page of a document.
+type page struct {
+	*document
+	handle int
+	// bounds is the part that is shown.
 	bounds box
+	// rotation is by how many quarters a viewer turns the page clockwise.
+	rotation int
 }
 
-func readPage(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, index int) (text string, isScan bool, _ error) {
-	load := &requests.FPDF_LoadPage{Document: document, Index: index}
-	loaded, err := engine.FPDF_LoadPage(load)
-	if err != nil {
-		return "", false, err
-	}
-	// What is filled into a form becomes text of the page only when that is flattened and loaded again.
-	flat, err := engine.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}})
-	if err == nil && flat.Result == responses.FPDFPage_FlattenResultSuccess {
-		_, _ = engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
-		loaded, err = engine.FPDF_LoadPage(load)
-		if err != nil {
-			return "", false, err
-		}
-	}
-	defer func() { _, _ = engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) }()
-	p := pdfPage{engine: engine, page: requests.Page{ByReference: &loaded.Page}}
-	bounds, err := engine.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: p.page})
-	if err != nil {
-		return "", false, err
-	}
-	p.bounds = boxOf(bounds.Rect)
-	words, err := p.words()
-	if err != nil {
-		return "", false, err
-	}
-	shown, err := p.visible(words)
-	if err != nil {
-		return "", false, err
-	}
-	text = layOut(shown)
-	isScan = len(text) <= maxStampSize && p.isPicture(len(words) == 0)
-	if len(shown) < len(words) {
-		text = markdown.JoinBlocks(text, markdown.Remarks(markdown.HiddenRemark))
-	}
-	return text, isScan, nil
+// A pageContent is what can be seen on a page, turned so that most of its text runs from left to right.
+type pageContent struct {
+	bounds box
+	// glyphs are in the order in which the page draws them.
+	glyphs []*glyph
+	// rules are the level and upright lines.
+	rules *index[box]
+	marks []mark
+	// pictureReason is set if the page can be read only as a picture.
+	pictureReason string
+	// isRecognised is set if the glyphs are not shown, but were stored with a scan.
+	isRecognised  bool
+	hasHiddenText bool
+	hasFigures    bool
 }
 
-// isPicture reports whether images cover much of the page, or, if it has no text, whether anything is drawn on it.
-func (p pdfPage) isPicture(textless bool) bool {
-	objects, err := p.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: p.page})
-	if err != nil || textless {
-		return err != nil || objects.Count > 0
+// A mark is text of Gander's for something on the page that is not text.
+type mark struct {
+	box
+	text string
+	kind markKind
+	// label is added to the text of a box that has no words beside it.
+	label string
+}
+
+type markKind int
+
+const (
+	// markInline stands among the words of a line, as a field does.
+	markInline markKind = iota
+	// markFigure stands in a line if it is small, and otherwise between paragraphs.
+	markFigure
+	// markNote follows the words that are nearest to it.
+	markNote
+)
+
+func (p *page) extract() *pageContent {
+	found := &pageContent{bounds: p.bounds, rules: &index[box]{}}
+	objects, isWhole := p.objects()
+	if !isWhole {
+		found.pictureReason = reasonIntricate
+		return found
 	}
+	textPage := p.call("FPDFText_LoadPage", p.handle)
+	defer p.call("FPDFText_ClosePage", textPage)
+	if p.call("FPDFText_CountChars", textPage) > maxGlyphs {
+		found.pictureReason = reasonIntricate
+		return found
+	}
+	glyphs := p.glyphs(textPage, objects)
+	notes := p.annotations()
+	sight := p.judgeVisibility(textPage, glyphs, objects, notes.covers)
+	found.glyphs = slices.DeleteFunc(glyphs, func(g *glyph) bool { return g.isHidden })
+	found.isRecognised = sight.isRecognised
+	found.hasHiddenText = sight.hasHiddenText || notes.hasHiddenText
+	found.marks = notes.marks
+	found.applySpans(notes.spans)
+	found.pictureReason = found.whyOnlyAPicture(objects)
+	if found.pictureReason == reasonUnreadable {
+		found.glyphs = slices.DeleteFunc(found.glyphs, (*glyph).isUnreadable)
+	}
+	found.turnUpright(objects, p.rotation)
+	if found.pictureReason == "" && !found.isRecognised {
+		p.describePictures(objects)
+		found.readGraphics(objects)
+	}
+	return found
+}
+
+func (c *pageContent) whyOnlyAPicture(objects []*object) string {
+	unreadable := count(c.glyphs, (*glyph).isUnreadable)
+	hasInk := slices.ContainsFunc(objects, func(o *object) bool { return o.touches(c.bounds) && o.leavesInk() })
+	hasFields := slices.ContainsFunc(c.marks, func(m mark) bool { return m.kind == markInline })
+	switch {
+	case unreadable*5 > len(c.glyphs):
+		return reasonUnreadable
+	case c.isRecognised && len(c.glyphs) > maxScannerGlyphs:
+		return ""
+	case len(c.glyphs) == 0 && hasInk && !hasFields:
+		return reasonScan
+	case len(c.glyphs) <= maxScannerGlyphs && pictureShare(objects, c.bounds) > 0.2:
+		return reasonScan
+	}
+	return ""
+}
+
+// pictureShare returns how much of a page its pictures cover.
+func pictureShare(objects []*object, bounds box) float64 {
 	covered := 0.0
-	for i := range min(objects.Count, 500) {
-		object, err := p.engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: p.page, Index: i})
-		if err != nil {
-			continue
-		}
-		kind, err := p.engine.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
-			continue
-		}
-		if b, err := p.engine.FPDFPageObj_GetBounds(
-			&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject},
-		); err == nil {
-			covered += float64((b.Right - b.Left) * (b.Top - b.Bottom))
+	for _, o := range objects {
+		if o.kind == objectImage {
+			covered += o.intersection(bounds).area()
 		}
 	}
-	return covered > (p.bounds.right-p.bounds.left)*p.bounds.height()/5
+	return covered / max(bounds.area(), 1)
 }
 
-// render lends the picture, whose pixels are pdfium's own memory.
-func (p pdfPage) render(use func(image.Image) error) error {
-	rendered, err := p.engine.RenderPageInPixels(
-		&requests.RenderPageInPixels{
-			Page:        p.page,
-			Width:       scanPixels,
-			Height:      scanPixels,
-			RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
-		},
-	)
-	if err != nil {
-		return err
+// turnUpright turns everything so that most of the text runs from left to right.
+func (c *pageContent) turnUpright(objects []*object, rotation int) {
+	findVerticalWriting(c.glyphs)
+	var glyphsByTurns [4]int
+	for _, g := range c.glyphs {
+		if !g.isWatermark && !g.isSlanted {
+			glyphsByTurns[g.turns]++
+		}
 	}
-	defer rendered.Cleanup()
-	if !rendered.Result.HasTransparency {
-		return use(rendered.Result.RenderedImage)
+	quarters := rotation & 3
+	for turns, total := range glyphsByTurns {
+		if total > glyphsByTurns[quarters] {
+			quarters = turns
+		}
 	}
-	// Paper shows through where a page is transparent.
-	drawn := rendered.Result.RenderedImage.(*image.RGBA)
-	paper := image.NewRGBA(drawn.Rect)
-	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(
-		paper,
-		paper.Rect,
-		&image.NRGBA{Pix: drawn.Pix, Stride: drawn.Stride, Rect: drawn.Rect},
-		image.Point{},
-		draw.Over,
-	)
-	return use(paper)
+	c.bounds = c.bounds.turned(quarters)
+	c.rules.page = c.bounds
+	for _, g := range c.glyphs {
+		g.turn(quarters)
+	}
+	for i := range c.marks {
+		c.marks[i].box = c.marks[i].turned(quarters)
+	}
+	for _, o := range objects {
+		o.box = o.turned(quarters)
+		for i, part := range o.parts {
+			o.parts[i] = part.turned(quarters)
+		}
+	}
 }
 
-// pagePicture draws the page that has a number, counted from 1.
-func pagePicture(engine pdfium.Pdfium, document references.FPDF_DOCUMENT, number int) (reading.Picture, error) {
-	p := pdfPage{
-		engine: engine,
-		page:   requests.Page{ByIndex: &requests.PageByIndex{Document: document, Index: number - 1}},
+// glyphIndex finds glyphs by their centres.
+func (c *pageContent) glyphIndex() *index[*glyph] {
+	glyphs := &index[*glyph]{page: c.bounds}
+	for _, g := range c.glyphs {
+		if !g.isWatermark && !g.isSlanted {
+			glyphs.add(boxAround(g.centre(), g.centre()), g)
+		}
 	}
-	var encoded bytes.Buffer
-	err := p.render(func(picture image.Image) error {
-		return jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
-	})
-	return reading.Picture{Label: fmt.Sprintf("Page %d", number), MediaType: "image/jpeg", Data: encoded.Bytes()}, err
+	return glyphs
 }

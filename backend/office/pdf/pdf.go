@@ -2,15 +2,7 @@ package pdf
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"time"
-
-	"github.com/klippa-app/go-pdfium/references"
-
-	"github.com/klippa-app/go-pdfium"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/requests"
 
 	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
@@ -19,129 +11,193 @@ import (
 const (
 	// maxPages is how many pages one call reads.
 	maxPages = 50
-	pdfTime  = 2 * time.Minute
+	// maxLookBack is how many pages before the selection are searched for the header of a table that runs on.
+	maxLookBack = 3
 )
 
 // Read returns the selected pages of a PDF as Markdown, and its scanned pages as pictures.
-func Read(ctx context.Context, data []byte, selection reading.Selection) (content reading.Content, err error) {
-	err = withPDFium(ctx, func(engine pdfium.Pdfium) error {
-		opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data, Password: &selection.Password})
-		if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
-			return reading.ErrLocked
-		} else if err != nil {
-			return fmt.Errorf("%w: it starts as a PDF, but is cut short or broken", reading.ErrDamaged)
-		}
-		count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-		if err != nil {
-			return reading.Damaged(err)
-		}
-		if selection.Look != "" && !selection.TextOnly {
-			content, err = look(engine, opened.Document, selection.Look, count.PageCount)
-			return err
-		}
-		numbers, err := reading.ParsePages(selection.Pages, min(count.PageCount, reading.MaxRows), "pages")
-		if err != nil {
-			return err
-		}
-		var parts []string
-		size := 0
-		for i, number := range numbers {
-			if remark := pageLimit(selection, i, size, len(content.Pictures), numbers[i:]); remark != "" {
-				content.Partial = true
-				parts = append(parts, markdown.Remarks(remark))
-				break
-			}
-			text, isScan, err := readPage(engine, opened.Document, number-1)
-			if isScan {
-				content.Scans = append(content.Scans, number)
-			}
-			switch {
-			case err != nil && len(numbers) == 1:
-				return reading.Damaged(err)
-			case err != nil:
-				parts = append(parts, fmt.Sprintf("[Page %d of %d is damaged.]", number, count.PageCount))
-			case isScan && selection.TextOnly:
-				parts = append(parts, fmt.Sprintf("[Page %d of %d is a scan.]", number, count.PageCount))
-			case isScan && len(content.Pictures) == reading.MaxPictures:
-				content.Partial = true
-				parts = append(
-					parts,
-					fmt.Sprintf("[Page %d of %d is a scan, and is left out.]", number, count.PageCount),
-				)
-			case isScan:
-				picture, err := pagePicture(engine, opened.Document, number)
-				if err != nil {
-					return reading.Damaged(err)
-				}
-				content.Pictures = append(content.Pictures, picture)
-				parts = append(
-					parts,
-					fmt.Sprintf("[Page %d of %d is a scan, and comes as a picture.]", number, count.PageCount),
-				)
-			case text == "":
-				parts = append(parts, fmt.Sprintf("[Page %d of %d is empty.]", number, count.PageCount))
-			case count.PageCount > 1:
-				parts = append(parts, fmt.Sprintf("[Page %d of %d]", number, count.PageCount))
-			}
-			parts = append(parts, text)
-			size += len(text)
-		}
-		content.Text = markdown.JoinBlocks(parts...)
-		return nil
-	})
-	return content, err
+// It is safe to call from many goroutines.
+func Read(ctx context.Context, data []byte, selection reading.Selection) (reading.Content, error) {
+	return sharedEngine().read(ctx, data, selection)
 }
 
-// pageLimit returns the remark with which a reading ends before the rest of the pages, or "" if it goes on.
-func pageLimit(s reading.Selection, pages, bytes, scans int, rest []int) string {
-	switch {
-	case s.UpTo > 0 && bytes >= s.UpTo:
-		return fmt.Sprintf("Pages %s are left out.", reading.FormatPages(rest))
-	case s.UpTo == 0 && (pages == maxPages || scans == reading.MaxPictures):
-		return fmt.Sprintf(
-			"One call reads %d pages, or %d scanned ones. "+reading.ReadOn+"pages %s.",
-			maxPages,
-			reading.MaxPictures,
-			reading.FormatPages(rest),
-		)
-	default:
-		return ""
-	}
+func (e *engine) read(ctx context.Context, data []byte, selection reading.Selection) (reading.Content, error) {
+	return e.run(ctx, selection.TextOnly, func(instance *pdfium) (reading.Content, error) {
+		opened, err := openDocument(instance, data, selection.Password)
+		if err != nil {
+			return reading.Content{}, err
+		}
+		r := reader{document: opened, selection: selection}
+		if selection.Look != "" && !selection.TextOnly {
+			err = r.look()
+		} else {
+			err = r.readPages()
+		}
+		if err != nil {
+			return reading.Content{}, err
+		}
+		r.content.Text = markdown.JoinBlocks(r.blocks...)
+		return r.content, nil
+	})
+}
+
+// A reader gathers the result of one call.
+type reader struct {
+	document  *document
+	selection reading.Selection
+	content   reading.Content
+	blocks    []string
+	// size is how many bytes of the pages' text are in blocks.
+	size int
+	// tables remembers the columns of the tables up to the page lastRead.
+	tables   tableMemory
+	lastRead int
+	// hasFigures is set once a picture or drawing is marked in the text.
+	hasFigures bool
+}
+
+func (r *reader) remark(format string, arguments ...any) {
+	r.blocks = append(r.blocks, markdown.Remarks(fmt.Sprintf(format, arguments...)))
+}
+
+// markPage begins a page. What is said of it follows its number.
+func (r *reader) markPage(number int, said string) {
+	r.remark("Page %d of %d%s", number, r.document.pageCount, said)
+}
+
+func (r *reader) parsePages(list string) ([]int, error) {
+	return reading.ParsePages(list, min(r.document.pageCount, reading.MaxRows), "pages")
 }
 
 // look returns pages as pictures.
-func look(
-	engine pdfium.Pdfium,
-	document references.FPDF_DOCUMENT,
-	list string,
-	count int,
-) (content reading.Content, _ error) {
-	numbers, err := reading.ParsePages(list, min(count, reading.MaxRows), "pages")
+func (r *reader) look() error {
+	numbers, err := r.parsePages(r.selection.Look)
 	if err != nil {
-		return content, err
+		return err
 	}
-	var parts []string
 	for i, number := range numbers {
 		if i == reading.MaxPictures {
-			content.Partial = true
-			parts = append(
-				parts,
-				fmt.Sprintf(
-					"[One call shows %d pages. %slook %s.]",
-					i,
-					reading.ReadOn,
-					reading.FormatPages(numbers[i:]),
-				),
-			)
+			r.content.Partial = true
+			r.remark("One call shows %d pages. %slook %s.", i, reading.ReadOn, reading.FormatPages(numbers[i:]))
 			break
 		}
-		picture, err := pagePicture(engine, document, number)
-		if err != nil {
-			return content, reading.Damaged(err)
+		if err := r.addPicture(number); err != nil {
+			return err
 		}
-		content.Pictures = append(content.Pictures, picture)
-		parts = append(parts, fmt.Sprintf("[Page %d of %d comes as a picture.]", number, count))
+		r.markPage(number, " comes as a picture.")
 	}
-	content.Text = markdown.JoinBlocks(parts...)
-	return content, nil
+	return nil
+}
+
+func (r *reader) addPicture(number int) error {
+	return r.document.withPage(number, func(p *page) error {
+		data, err := p.picture()
+		if err != nil {
+			return err
+		}
+		picture := reading.Picture{Label: fmt.Sprintf("Page %d", number), MediaType: "image/jpeg", Data: data}
+		r.content.Pictures = append(r.content.Pictures, picture)
+		return nil
+	})
+}
+
+func (r *reader) readPages() error {
+	numbers, err := r.parsePages(r.selection.Pages)
+	if err != nil {
+		return err
+	}
+	for i, number := range numbers {
+		if r.stopsAtLimit(i, numbers[i:]) {
+			r.content.Partial = true
+			break
+		}
+		if err := r.readPage(number); err != nil {
+			if len(numbers) == 1 || r.document.isClosed {
+				return err
+			}
+			r.markPage(number, " is damaged.")
+		}
+	}
+	remarks := r.document.remarks()
+	if r.hasFigures && r.selection.UpTo == 0 && !r.selection.TextOnly {
+		remarks = append(remarks, "To see a picture or drawing, give its page's number as look.")
+	}
+	r.blocks = append(r.blocks, markdown.Remarks(remarks...))
+	return nil
+}
+
+// stopsAtLimit reports whether the reading ends before the rest of the pages, and if so says it in the text.
+func (r *reader) stopsAtLimit(pagesRead int, rest []int) bool {
+	upTo := r.selection.UpTo
+	switch {
+	case upTo > 0 && r.size >= upTo:
+		r.remark("Pages %s are left out.", reading.FormatPages(rest))
+	case upTo == 0 && (pagesRead == maxPages || len(r.content.Pictures) == reading.MaxPictures):
+		r.remark("One call reads %d pages, or %d scanned ones. %spages %s.",
+			maxPages, reading.MaxPictures, reading.ReadOn, reading.FormatPages(rest))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) readPage(number int) error {
+	found, err := r.document.extract(number)
+	if err != nil {
+		return err
+	}
+	laidOut := layOut(found)
+	if number != r.lastRead+1 && laidOut.hasTableWithoutHeader() {
+		r.recallTables(number)
+	}
+	r.lastRead = number
+	text := laidOut.write(&r.tables)
+	switch {
+	case found.pictureReason != "":
+		if err := r.addScan(number, found.pictureReason); err != nil {
+			return err
+		}
+	case found.isRecognised:
+		r.markPage(number, " is a scan. This text was stored with it, and may differ from what the page shows.")
+	case text == "":
+		r.markPage(number, " is empty.")
+	case r.document.pageCount > 1:
+		r.markPage(number, "")
+	}
+	r.blocks = append(r.blocks, text)
+	r.size += len(text)
+	r.hasFigures = r.hasFigures || found.hasFigures
+	if found.hasHiddenText {
+		r.remark(markdown.HiddenRemark)
+	}
+	return nil
+}
+
+// recallTables learns the columns of the tables on the first page and on those just before a page.
+func (r *reader) recallTables(number int) {
+	r.tables = nil
+	for earlier := 1; earlier < number; earlier = max(earlier+1, number-maxLookBack) {
+		// A damaged page only has no columns to give.
+		if found, err := r.document.extract(earlier); err == nil {
+			layOut(found).write(&r.tables)
+		}
+	}
+}
+
+// addScan adds a page that can be read only as a picture.
+func (r *reader) addScan(number int, reason string) error {
+	switch {
+	case r.selection.TextOnly:
+		r.markPage(number, " "+reason+".")
+	case len(r.content.Pictures) == reading.MaxPictures:
+		r.content.Partial = true
+		r.markPage(number, " "+reason+", and is left out.")
+	default:
+		if err := r.addPicture(number); err != nil {
+			return err
+		}
+		r.markPage(number, " "+reason+", and comes as a picture.")
+	}
+	r.content.Scans = append(r.content.Scans, number)
+	return nil
 }

@@ -2,178 +2,195 @@ package pdf
 
 import (
 	"cmp"
-	"image"
-	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
-	"unicode/utf16"
-
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/structs"
 )
 
+// Distances here are in ems, which are multiples of the size of the text.
 const (
-	minLetterHeight = 2  // points
-	minContrast     = 16 // of 255
+	// centreHeight is how far the middle of a line lies above its baseline.
+	centreHeight = 0.3
+	// wordGap is the least gap that is a space.
+	wordGap = 0.15
+	// trackingGap is the widest gap between letters that were written together and spaced out.
+	trackingGap = 0.45
+	// scriptGap is how far raised or lowered text may be from the word that it belongs to.
+	scriptGap = 0.35
 )
 
-// A box is in points, with y upwards.
-type box struct{ left, bottom, right, top float64 }
-
-func boxOf(r structs.FPDF_FS_RECTF) box {
-	return box{float64(r.Left), float64(min(r.Bottom, r.Top)), float64(r.Right), float64(max(r.Bottom, r.Top))}
-}
-
-func (b box) height() float64 { return b.top - b.bottom }
-func (b box) middle() float64 { return (b.top + b.bottom) / 2 }
-
-func (b box) with(other box) box {
-	return box{min(b.left, other.left), min(b.bottom, other.bottom), max(b.right, other.right), max(b.top, other.top)}
-}
-
-// gap is the room between two boxes from side to side, and negative if they overlap.
-func (b box) gap(other box) float64 { return max(b.left, other.left) - min(b.right, other.right) }
-
+// A word is glyphs that touch each other on one baseline, or a mark that stands among words.
 type word struct {
 	box
-	text string
-	// turns is how many quarters it is turned clockwise.
-	turns int
-	// faint is set if it is white or not drawn, so that it shows only on something else.
-	faint bool
+	// glyphs run from left to right.
+	glyphs   []*glyph
+	text     string
+	baseline float64
+	size     float64
+	// order counts the words that are drawn before it.
+	order  int
+	isMark bool
 }
 
-// words returns them in the order in which the page draws them.
-func (p pdfPage) words() (words []word, _ error) {
-	loaded, err := p.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: p.page})
-	if err != nil {
-		return nil, err
-	}
-	page := loaded.TextPage
-	defer func() { _, _ = p.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: page}) }()
-	count, err := p.engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: page})
-	if err != nil {
-		return nil, err
-	}
-	var units []uint16
-	first := 0
-	for i := range count.Count + 1 {
-		letter := ' '
-		if i < count.Count {
-			got, err := p.engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: i})
-			if err != nil {
-				return nil, err
-			}
-			letter = rune(got.Unicode)
+func (w *word) moveToBaseline(baseline, size float64) {
+	w.baseline = baseline
+	w.size = size
+	w.bottom = baseline + (centreHeight-0.5)*size
+	w.top = baseline + (centreHeight+0.5)*size
+}
+
+// makeWords groups level glyphs, which come in the order of drawing.
+func makeWords(glyphs []*glyph, rules *index[box]) (words []*word) {
+	var last *word
+	for _, g := range glyphs {
+		if last == nil || !last.goesOnWith(g, rules) {
+			last = &word{box: g.box, order: len(words)}
+			last.moveToBaseline(g.origin.y, g.size)
+			words = append(words, last)
 		}
-		last := i - 1
-		switch {
-		case letter == 2 || letter == 0xFFFE: // pdfium's mark for a hyphen that ends a line
-			units = append(units, '-')
-			last = i
-		case utf16.IsSurrogate(letter):
-			units = append(units, uint16(letter))
-			continue
-		case !unicode.IsSpace(letter) && !unicode.IsControl(letter):
-			units = utf16.AppendRune(units, letter)
-			continue
+		last.glyphs = append(last.glyphs, g)
+		last.left = min(last.left, g.left)
+		last.right = max(last.right, g.right)
+	}
+	for _, w := range words {
+		if slices.ContainsFunc(w.glyphs, (*glyph).isRightToLeft) {
+			slices.SortStableFunc(w.glyphs, func(a, b *glyph) int { return cmp.Compare(a.centre().x, b.centre().x) })
 		}
-		if len(units) > 0 {
-			found, err := p.word(page, first, last)
-			if err != nil {
-				return nil, err
-			}
-			found.text = string(utf16.Decode(units))
-			words = append(words, found)
-		}
-		units = units[:0]
-		first = i + 1
+		w.text = plainText(w.glyphs)
 	}
-	return words, nil
+	return words
 }
 
-func (p pdfPage) word(page references.FPDF_TEXTPAGE, first, last int) (word, error) {
-	start, err := p.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: page, Index: first})
-	end, endErr := p.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: page, Index: last})
-	if err = cmp.Or(err, endErr); err != nil {
-		return word{}, err
+func plainText(glyphs []*glyph) string {
+	var text strings.Builder
+	for _, g := range glyphs {
+		text.WriteString(g.text)
 	}
-	w := word{box: boxOf(start.Rect).with(boxOf(end.Rect))}
-	if angle, err := p.engine.FPDFText_GetCharAngle(
-		&requests.FPDFText_GetCharAngle{TextPage: page, Index: first},
-	); err == nil {
-		w.turns = int(math.Round(float64(angle.CharAngle)/(math.Pi/2))) & 3
-	}
-	if fill, err := p.engine.FPDFText_GetFillColor(
-		&requests.FPDFText_GetFillColor{TextPage: page, Index: first},
-	); err == nil {
-		w.faint = min(fill.R, fill.G, fill.B) > 255-minContrast || fill.A < minContrast
-	}
-	if object, err := p.engine.FPDFText_GetTextObject(
-		&requests.FPDFText_GetTextObject{TextPage: page, Index: first},
-	); err == nil {
-		mode, err := p.engine.FPDFTextObj_GetTextRenderMode(
-			&requests.FPDFTextObj_GetTextRenderMode{PageObject: object.TextObject},
-		)
-		w.faint = w.faint || err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE
-	}
-	return w, nil
+	return text.String()
 }
 
-// visible leaves out what is tiny, off the page, or faint with nothing to see in its place.
-// So white on a dark band stays, and so does the recognised text that lies on a scan.
-func (p pdfPage) visible(words []word) ([]word, error) {
-	shown := slices.DeleteFunc(slices.Clone(words), func(w word) bool {
-		size := w.upright().height()
-		return 0 < size && size < minLetterHeight || w.gap(p.bounds) > 0 || w.top < p.bounds.bottom ||
-			w.bottom > p.bounds.top
-	})
-	if !slices.ContainsFunc(shown, func(w word) bool { return w.faint }) {
-		return shown, nil
-	}
-	err := p.render(func(picture image.Image) error {
-		shown = slices.DeleteFunc(shown, func(w word) bool { return w.faint && p.isBlank(picture, w.box) })
-		return nil
-	})
-	return shown, err
-}
-
-func (p pdfPage) isBlank(picture image.Image, b box) bool {
-	size := picture.Bounds().Size()
-	from, err := p.engine.FPDF_PageToDevice(
-		&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.left, PageY: b.top},
-	)
-	to, toErr := p.engine.FPDF_PageToDevice(
-		&requests.FPDF_PageToDevice{Page: p.page, SizeX: size.X, SizeY: size.Y, PageX: b.right, PageY: b.bottom},
-	)
-	if err != nil || toErr != nil {
+func (w *word) goesOnWith(g *glyph, rules *index[box]) bool {
+	last := w.glyphs[len(w.glyphs)-1]
+	if !near(g.origin.y, last.origin.y, 0.1*g.size) || !near(g.size, last.size, 0.1*g.size) {
 		return false
 	}
-	// Its edges may touch a neighbour.
-	place := image.Rect(from.DeviceX, from.DeviceY, to.DeviceX, to.DeviceY).Inset(1).Intersect(picture.Bounds())
-	darkest := uint8(255)
-	lightest := uint8(0)
-	for y := place.Min.Y; y < place.Max.Y; y++ {
-		for x := place.Min.X; x < place.Max.X; x++ {
-			shade := color.GrayModel.Convert(picture.At(x, y)).(color.Gray).Y
-			darkest = min(darkest, shade)
-			lightest = max(lightest, shade)
-			if lightest-darkest >= minContrast {
-				return false
-			}
-		}
+	if isCheckBox(g.text) || isCheckBox(last.text) {
+		return false
 	}
-	return true
+	gap := g.gap(last.box) / g.size
+	// The order of the spaces in right-to-left text cannot be trusted, so only gaps count there.
+	if g.isRightToLeft() || last.isRightToLeft() {
+		return gap < wordGap
+	}
+	widest := wordGap
+	if g.object == last.object || near(g.gap(last.box), w.lastGap(), 0.02*g.size) {
+		widest = trackingGap
+	}
+	if g.space != noSpace || gap > widest || g.centre().x < last.left {
+		return false
+	}
+	return gap < wordGap/2 || !isRuledBetween(rules, last.box, g.box)
 }
 
-// upright returns its box on a page that is turned so that it reads from left to right.
-func (w word) upright() box {
-	b := w.box
-	for range w.turns {
-		b = box{-b.top, b.left, -b.bottom, b.right}
+// lastGap returns the room between a word's last two glyphs.
+func (w *word) lastGap() float64 {
+	if len(w.glyphs) < 2 {
+		return 0
 	}
-	return b
+	return w.glyphs[len(w.glyphs)-1].gap(w.glyphs[len(w.glyphs)-2].box)
+}
+
+// isRuledBetween reports whether an upright line parts two boxes that stand side by side.
+func isRuledBetween(rules *index[box], left, right box) bool {
+	const slack = 1
+	y := left.centre().y
+	between := box{min(left.right, right.left) - slack, y, max(left.right, right.left) + slack, y}
+	return rules.has(between, func(rule box) bool { return rule.height() > max(rule.width(), left.height()/2) })
+}
+
+// findScripts marks the words that are raised or lowered, and moves them to the line that they belong to.
+func findScripts(words []*word, bounds box) {
+	wordsAt := &index[*word]{page: bounds}
+	for _, w := range words {
+		wordsAt.add(w.box, w)
+	}
+	for i := 0; i < len(words); i++ {
+		first := *words[i]
+		var host *word
+		for other := range wordsAt.touching(first.grown(first.size)) {
+			if first.isScriptOf(other) && (host == nil || first.gap(other.box) < first.gap(host.box)) {
+				host = other
+			}
+		}
+		if host == nil {
+			continue
+		}
+		words[i].makeScriptOf(host, first.baseline)
+		for i+1 < len(words) && words[i+1].gap(words[i].box) < scriptGap*host.size {
+			next := words[i+1]
+			shift := (next.baseline - first.baseline) / first.size
+			if next.size < 0.9*first.size && math.Abs(shift) > 0.07 && math.Abs(shift) < 0.6 {
+				next.markAsNested(shift > 0)
+			} else if math.Abs(shift) > 0.1 || !near(next.size, first.size, 0.1*first.size) {
+				break
+			}
+			next.makeScriptOf(host, first.baseline)
+			i++
+		}
+	}
+}
+
+// makeScriptOf raises or lowers a word, by the baseline of the script that it is part of.
+func (w *word) makeScriptOf(host *word, baseline float64) {
+	sign := "^"
+	if baseline < host.baseline {
+		sign = "~"
+	}
+	for _, g := range w.glyphs {
+		g.style.script = sign
+	}
+	w.moveToBaseline(host.baseline, host.size)
+}
+
+// markAsNested writes a script of a script with arrows, since the usual signs do not nest.
+func (w *word) markAsNested(isRaised bool) {
+	sign := "↓("
+	if isRaised {
+		sign = "↑("
+	}
+	w.glyphs[0].text = sign + w.glyphs[0].text
+	w.glyphs[len(w.glyphs)-1].text += ")"
+}
+
+func (w *word) isScriptOf(host *word) bool {
+	shift := (w.baseline - host.baseline) / host.size
+	gap := w.gap(host.box) / host.size
+	ratio := w.size / host.size
+	switch {
+	case gap > scriptGap || gap < -0.3 || shift > 0.75 || shift < -0.45 || host.glyphs[0].style.script != "":
+		return false
+	case ratio > 0.9:
+		// Text of the same size must follow its host at once.
+		return ratio < 1.1 && host.order == w.order-1 && w.left > host.left && gap < wordGap && math.Abs(shift) > 0.2
+	case ratio < 0.45:
+		// This is so for the cents of a price, but not for the lines beside a large initial.
+		return shift > 0.15 && len(w.glyphs) <= 3 && unicode.IsDigit(firstRune(w.text))
+	}
+	return shift > 0.15 || shift < -0.07
+}
+
+// usualSize is the size of most of the text.
+func usualSize(words []*word) float64 {
+	const withoutText = 10.0
+	usual := withoutText
+	glyphs := map[float64]int{}
+	for _, w := range words {
+		size := math.Round(w.size*2) / 2
+		glyphs[size] += len(w.glyphs)
+		if glyphs[size] > glyphs[usual] {
+			usual = size
+		}
+	}
+	return usual
 }

@@ -1,0 +1,234 @@
+package pdf
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"gander/backend/office/markdown"
+)
+
+// A table is rows of cells in columns.
+type table struct {
+	// columns holds the room that the text of each column takes.
+	columns []box
+	rows    [][]string
+	// header is the first row if that names the columns, and otherwise nil.
+	header []string
+	// isHeaderRepeated is set if the header is that of an earlier table, which this one continues.
+	isHeaderRepeated bool
+	// hasCaption is set if a line above it names one of its columns.
+	hasCaption bool
+	size       float64
+	// after holds the marks of the figures below the last row.
+	after []string
+}
+
+// A row has the phrases of each column, from top to bottom.
+type row [][]*phrase
+
+func (l *layout) makeTable(lines []*line) *table {
+	g := l.makeGrid(lines)
+	t := &table{columns: g.extents(), size: lines[0].size}
+	lineRows := make([]row, len(lines))
+	for i, ln := range lines {
+		lineRows[i] = make(row, len(t.columns))
+		for _, p := range ln.phrases {
+			for _, column := range g.columnsOf(p, i, t.columns) {
+				lineRows[i][column] = append(lineRows[i][column], p)
+			}
+		}
+	}
+	starts := l.rowStarts(lines, lineRows)
+	var rows []row
+	var figures [][]mark
+	for i, r := range lineRows {
+		if starts[i] {
+			rows = append(rows, r)
+			figures = append(figures, nil)
+		} else {
+			rows[len(rows)-1].add(r)
+		}
+		figures[len(rows)-1] = append(figures[len(rows)-1], lines[i].figures...)
+	}
+	for i, r := range rows {
+		cells := make([]string, len(r))
+		for column, phrases := range r {
+			cells[column] = l.cellText(phrases, t.columns[column])
+		}
+		for _, figure := range figures[i] {
+			if i == len(rows)-1 && figure.top < lines[len(lines)-1].bottom {
+				t.after = append(t.after, figure.text)
+				continue
+			}
+			column, _ := slices.BinarySearch(g.borders, figure.centre().x)
+			cells[column] = strings.TrimSpace(cells[column] + " " + figure.text)
+		}
+		t.rows = append(t.rows, cells)
+	}
+	t.findHeader(rows)
+	return t
+}
+
+func (t *table) findHeader(rows []row) {
+	hasNumbers := slices.ContainsFunc(rows, func(r row) bool { return r.numbers() > 0 })
+	isWholeHeader := len(rows) == 1 && rows[0].filled() > 2
+	if !rows[0].isHeader() || !hasNumbers && !isWholeHeader {
+		return
+	}
+	t.header = t.rows[0]
+	// The year of a date that heads a column is often on a line of its own.
+	if len(rows) > 1 && rows[1].namesYears() && rows[1].numbers() == rows[1].filled() {
+		for column, year := range t.rows[1] {
+			t.header[column] = strings.TrimSpace(t.header[column] + " " + year)
+		}
+		t.rows = slices.Delete(t.rows, 1, 2)
+	}
+}
+
+// namesYears reports whether a row's numbers are all years close to each other, and at least two.
+func (r row) namesYears() bool {
+	var years []int
+	for _, cell := range r {
+		if holdsNumber(cell) {
+			year, err := strconv.Atoi(cell[len(cell)-1].plain)
+			if err != nil || year < 1990 || year > 2100 {
+				return false
+			}
+			years = append(years, year)
+		}
+	}
+	return len(years) > 1 && slices.Max(years)-slices.Min(years) < len(years)
+}
+
+func (r row) add(other row) {
+	for column, phrases := range other {
+		r[column] = append(r[column], phrases...)
+	}
+}
+
+func holdsNumber(cell []*phrase) bool { return slices.ContainsFunc(cell, (*phrase).isNumber) }
+
+func (r row) numbers() int { return count(r, holdsNumber) }
+func (r row) filled() int  { return count(r, func(cell []*phrase) bool { return len(cell) > 0 }) }
+
+// isHeader reports whether a row could name columns: it has words or years in most of them, and no label of a value.
+func (r row) isHeader() bool {
+	hasLabel := slices.ContainsFunc(r, func(cell []*phrase) bool {
+		return len(cell) > 0 && (strings.Contains(cell[0].plain, ":") || cell[0].first().isMark)
+	})
+	return (r.numbers() == 0 || r.namesYears()) && r.filled() >= 2 && r.filled()*3 >= len(r)*2 && !hasLabel
+}
+
+// rowStarts tells the lines that begin a row from those that hold the rest of wrapped cells.
+func (l *layout) rowStarts(lines []*line, rows []row) []bool {
+	starts := make([]bool, len(lines))
+	var ruled []int
+	for i, ln := range lines {
+		if i == 0 || l.isRuledAbove(ln, lines[i-1]) {
+			ruled = append(ruled, i)
+		}
+	}
+	for n, from := range ruled {
+		to := len(lines)
+		if n+1 < len(ruled) {
+			to = ruled[n+1]
+		}
+		starts[from] = true
+		// The lines under the fields of a form are no borders of rows.
+		hasFields := slices.ContainsFunc(lines[from:to], (*line).hasMark)
+		isFramed := len(ruled) > 2 && !hasFields || len(ruled) > 1 && l.isInGrid(lines[from])
+		if isFramed && isOneRow(rows[from:to], len(ruled) > 2) {
+			continue
+		}
+		current := slices.Clone(rows[from])
+		for i := from + 1; i < to; i++ {
+			starts[i] = !continuesRow(current, rows[i], lines[i-1].distanceTo(lines[i]))
+			if starts[i] {
+				current = make(row, len(current))
+			}
+			current.add(rows[i])
+		}
+	}
+	return starts
+}
+
+// isRuledAbove reports whether a level ruling line parts a line from the one above. An underlined word is not enough.
+func (l *layout) isRuledAbove(ln, above *line) bool {
+	both := ln.union(above.box)
+	between := box{both.left, ln.baseline + ln.size/2, both.right, above.baseline}
+	length := 0.0
+	for rule := range l.rules.touching(between) {
+		if rule.width() > rule.height() {
+			length -= rule.gap(between)
+		}
+	}
+	return length > 0.7*both.width()
+}
+
+// isOneRow reports whether the lines between two ruling lines are one row. They are not if a column has two numbers.
+func isOneRow(lines []row, hasManyRules bool) bool {
+	for column := range lines[0] {
+		if count(lines, func(r row) bool { return holdsNumber(r[column]) }) > 1 {
+			return false
+		}
+	}
+	full := count(lines, func(r row) bool { return r.filled() == len(r) })
+	return full <= 1 || hasManyRules && full <= 3
+}
+
+// continuesRow reports whether a line holds the rest of the cells of the row above it.
+func continuesRow(above, next row, distance float64) bool {
+	startsLow := true
+	for column, cell := range next {
+		if len(cell) == 0 {
+			continue
+		}
+		if holdsNumber(cell) && holdsNumber(above[column]) || cell[0].first().isMark && len(above[column]) > 0 {
+			return false
+		}
+		if len(above[column]) == 0 && distance >= overlapDistance {
+			return false
+		}
+		startsLow = startsLow && unicode.IsLower(firstRune(cell[0].plain))
+	}
+	if distance < overlapDistance {
+		return true
+	}
+	return distance < wrapDistance && next.numbers() == 0 && next.filled() < above.filled() &&
+		(len(next[0]) == 0 || startsLow)
+}
+
+// cellText joins the lines of a cell. A line that could have held the next word keeps its break.
+func (l *layout) cellText(phrases []*phrase, column box) string {
+	var text textBuilder
+	for i, p := range phrases {
+		switch {
+		case i == 0:
+			text.add(p.text)
+		case near(p.first().baseline, phrases[i-1].first().baseline, p.first().size/2):
+			text.add("  " + p.text)
+		case phrases[i-1].width()+p.first().width() > column.width()-p.first().size && !joinsNumbers(phrases[i-1].plain, p.plain):
+			text.addWrapped(p.text, l.vocabulary())
+		default:
+			text.add("\n" + p.text)
+		}
+	}
+	return text.String()
+}
+
+func (t *table) write(isRightToLeft bool) string {
+	rows := make([][]string, len(t.rows))
+	for i, cells := range t.rows {
+		rows[i] = slices.Clone(cells)
+		if isRightToLeft {
+			slices.Reverse(rows[i])
+		}
+	}
+	remark := ""
+	if t.isHeaderRepeated {
+		remark = "[Header repeated from above]"
+	}
+	return markdown.JoinBlocks(remark, markdown.Table(rows), strings.Join(t.after, "\n"))
+}
