@@ -20,6 +20,7 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/bedrockruntime v1.64.1
 	github.com/aws/smithy-go v1.31.2
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/bep/imagemeta v1.1.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/coder/acp-go-sdk v0.20.0
 	github.com/coder/websocket v1.8.15

@@ -71,15 +71,18 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", call.Plan.Place, err)
 	}
+	if content.Kind == reading.KindImage && len(content.Pictures) > 0 {
+		// Small models send an offset and a limit whatever the file.
+		in.Offset = 0
+		in.Limit = 0
+	}
 	var output tool.Output
 	// A document's pictures come only with its first page.
-	if in.Offset <= 1 || content.Kind == reading.KindImage {
+	if in.Offset <= 1 {
 		output.Pictures = pictures(content)
 	}
-	if content.Kind != reading.KindImage {
-		limit := cmp.Or(min(max(in.Limit, 0), pageLines), pageLines)
-		output.Text, err = page(content.Text, max(in.Offset, 1), limit, pageSize(pageBytes, call))
-	}
+	limit := cmp.Or(min(max(in.Limit, 0), pageLines), pageLines)
+	output.Text, err = page(content.Text, max(in.Offset, 1), limit, pageSize(pageBytes, call))
 	isWhole := in.showsAllOf(content) && (output.Text == content.Text || content.Text == "")
 	output.Versions = []chat.FileVersion{filetool.Version(call.Fence, call.Plan.Place, raw, isWhole)}
 	if content.Lossy {

@@ -65,7 +65,12 @@ func TestWhatHasNoRoomIsNamedAndCanBeReadNext(t *testing.T) {
 	}
 	output := f.call("read_file", testkit.Arguments("path", "*.png"))
 	testkit.Equal(t, len(output.Pictures), reading.MaxPictures)
-	testkit.Contains(t, output.Text, "=== 1.png ===\n[Picture 2]", "offset 6: 5.png")
+	testkit.Contains(
+		t,
+		output.Text,
+		"=== 1.png ===\n[PNG image, with no date taken.]\n[Image 2 of this result]",
+		"offset 6: 5.png",
+	)
 }
 
 func TestAPatternIsPlannedAndFenced(t *testing.T) {

@@ -81,9 +81,9 @@ func pictureNumbers(before, count int) string {
 	case 0:
 		return ""
 	case 1:
-		return fmt.Sprintf("\n[Picture %d]", before+1)
+		return fmt.Sprintf("\n[Image %d of this result]", before+1)
 	}
-	return fmt.Sprintf("\n[Pictures %d to %d]", before+1, before+count)
+	return fmt.Sprintf("\n[Images %d to %d of this result]", before+1, before+count)
 }
 
 // listNames names as many files as fit into maxNamesBytes, and counts the others.

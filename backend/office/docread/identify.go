@@ -14,24 +14,24 @@ import (
 
 	"gander/backend/office/ooxml"
 	"gander/backend/office/reading"
+	"gander/backend/platform/picture"
 	"gander/backend/platform/text"
 )
 
 // A source is a file whose kind is known, opened as far as it took to tell.
 type source struct {
-	kind      reading.Kind
-	data      []byte
-	mediaType string
-	text      text.File
-	office    ooxml.File
+	kind   reading.Kind
+	data   []byte
+	text   text.File
+	office ooxml.File
 }
 
 func identify(name string, data []byte) (source, error) {
-	file := source{data: data, mediaType: http.DetectContentType(data)}
+	file := source{data: data}
 	ending := strings.ToLower(filepath.Ext(name))
 	isOffice := slices.Contains([]string{".pdf", ".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm"}, ending)
 	switch {
-	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, file.mediaType):
+	case picture.FormatOf(data) != "":
 		file.kind = reading.KindImage
 		return file, nil
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
@@ -51,7 +51,7 @@ func identify(name string, data []byte) (source, error) {
 		return source{}, fmt.Errorf("%w: its content is not that of a %s file", reading.ErrDamaged, ending)
 	} else if err != nil {
 		return source{}, fmt.Errorf(
-			"%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor a PNG, JPEG, GIF or WebP image",
+			"%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor an image of a common format",
 			reading.ErrUnsupported,
 		)
 	}

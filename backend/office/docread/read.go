@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gander/backend/office/pdf"
+	"gander/backend/office/photo"
 	"gander/backend/office/reading"
 	"gander/backend/office/slides"
 	"gander/backend/office/spreadsheet"
@@ -18,7 +19,7 @@ import (
 // Read goes by a file's content, and by its name only to tell kinds of text apart.
 //
 // Plain text comes back decoded and with Unix line endings, but otherwise as it is, with no remarks.
-// A PNG, JPEG, GIF or WebP image comes back as one picture.
+// Every picture comes back in a format that models take.
 func Read(
 	ctx context.Context,
 	name string,
@@ -35,7 +36,7 @@ func Read(
 	}
 	switch file.kind {
 	case reading.KindImage:
-		content.Pictures = []reading.Picture{{MediaType: file.mediaType, Data: data}}
+		content, err = photo.Read(ctx, data, selection)
 	case reading.KindPDF:
 		content, err = pdf.Read(ctx, data, selection)
 	case reading.KindWord:
@@ -53,6 +54,7 @@ func Read(
 	default:
 		content.Text = text.UnixLines(file.text.Text)
 	}
+	content = photo.Convert(ctx, content)
 	content.Kind = file.kind
 	content.Lossy = strings.Contains(content.Text, "\uFFFD") && file.text.Lossy()
 	return content, err
