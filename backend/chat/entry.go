@@ -152,4 +152,12 @@ type Hint struct {
 	// Recipe is set for a recipe's command typed into a chat that had begun. Its schema and checks are for that
 	// message.
 	Recipe *RecipeRef `json:"recipe,omitzero"`
+	// Listing is set if the text lists the chat's folder.
+	Listing *FolderListing `json:"listing,omitzero"`
+}
+
+// A FolderListing describes the list of a folder's files that went with the first message in it.
+type FolderListing struct {
+	// Endings are those of the files' names, in lower case and with the dot. They decide which tools are offered.
+	Endings []string `json:"endings,omitzero"`
 }

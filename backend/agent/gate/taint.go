@@ -16,7 +16,10 @@ import (
 // allowed, once a stranger's words could have asked for the user's data to be sent there.
 func (g Gate) checkDestinations(c *pendingCall, grants []chat.Grant, safety settings.Safety) {
 	// In the sandbox, the proxy asks about each host when it is really reached.
-	if c.confined || len(c.plan.Destinations) == 0 || !g.hasReadUntrusted() || !g.hasReadPrivate() {
+	if c.confined || len(c.plan.Destinations) == 0 || !g.hasReadUntrusted() {
+		return
+	}
+	if !g.hasReadPrivate() && !g.mayCarryListing(c) {
 		return
 	}
 	for _, destination := range c.plan.Destinations {

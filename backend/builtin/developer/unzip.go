@@ -30,7 +30,7 @@ type unzipInput struct {
 }
 
 func (unzipInput) Spec() tool.Spec {
-	return tool.Spec{Name: "unzip_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+	return tool.Spec{Name: "unzip_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand, ForFiles: []string{".zip"}}
 }
 
 func (in unzipInput) Action(folder string) chat.Action {

@@ -22,7 +22,12 @@ type editInput struct {
 }
 
 func (editInput) Spec() tool.Spec {
-	return tool.Spec{Name: "edit_document", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand}
+	return tool.Spec{
+		Name:     "edit_document",
+		Reach:    tool.ReachPaths,
+		Offer:    tool.OfferOnDemand,
+		ForFiles: []string{".docx"},
+	}
 }
 
 func (in editInput) Action(folder string) chat.Action {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ const (
 // on demand, and as many others as it takes to make the set small enough. A deferred tool is offered once the history
 // shows that the model has found or called it. Every tool can still be called by its name.
 func (s *Set) Within(maxBytes int, history []chat.Entry) *Set {
-	deferred, labels := s.chooseDeferred(maxBytes)
+	deferred, labels := s.chooseDeferred(maxBytes, endingsIn(history))
 	if deferred == nil {
 		return s
 	}
@@ -59,10 +60,10 @@ func (s *Set) Within(maxBytes int, history []chat.Entry) *Set {
 }
 
 // chooseDeferred returns the tools to defer, and a label for each of their groups.
-func (s *Set) chooseDeferred(maxBytes int) (deferred []provider.Tool, labels []string) {
+func (s *Set) chooseDeferred(maxBytes int, endings []string) (deferred []provider.Tool, labels []string) {
 	count := len(s.Offered)
 	bytes := provider.SizeOf(s.Offered...)
-	groups := s.deferrable()
+	groups := s.deferrable(endings)
 	for _, key := range inDeferralOrder(groups) {
 		// Once any tool is deferred, find_tools counts too.
 		fits := count+min(len(deferred), 1) <= maxOffered && bytes <= maxBytes
@@ -77,14 +78,17 @@ func (s *Set) chooseDeferred(maxBytes int) (deferred []provider.Tool, labels []s
 	return deferred, labels
 }
 
-// deferrable returns, by group, the tools that may be deferred.
-func (s *Set) deferrable() map[string][]provider.Tool {
+// deferrable returns, by group, the tools that may be deferred in a chat that has files with these endings.
+func (s *Set) deferrable(endings []string) map[string][]provider.Tool {
+	isInChat := func(ending string) bool { return slices.Contains(endings, ending) }
 	groups := map[string][]provider.Tool{}
 	for _, offered := range s.Offered {
 		switch tool := s.byName[offered.Name]; {
 		case tool.Definition != "":
 			key, _, _ := strings.Cut(tool.FullName, "__")
 			groups[key] = append(groups[key], offered)
+		case slices.ContainsFunc(tool.ForFiles, isInChat):
+			groups[ifRoomGroup] = append(groups[ifRoomGroup], offered)
 		case tool.Offer == OfferOnDemand:
 			groups[onDemandGroup] = append(groups[onDemandGroup], offered)
 		case tool.Offer == OfferIfRoom:
@@ -133,4 +137,19 @@ func latestUsed(history []chat.Entry) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// endingsIn returns the endings of the files that a chat has been told of, by a listing or as attachments.
+// They come from the history and not from the disk, so that the tools stay the same from one request to the next.
+func endingsIn(history []chat.Entry) []string {
+	var endings []string
+	for _, entry := range history {
+		if entry.Hint != nil && entry.Hint.Listing != nil {
+			endings = append(endings, entry.Hint.Listing.Endings...)
+		}
+		for _, file := range entry.Files {
+			endings = append(endings, strings.ToLower(filepath.Ext(file.Name)))
+		}
+	}
+	return endings
 }

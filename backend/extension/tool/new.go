@@ -42,6 +42,9 @@ type Spec struct {
 	Approval Approval
 	Offer    Offer
 	Decoding Decoding
+	// ForFiles holds endings, such as ".zip". A tool that is offered on demand is offered from the start in a chat whose
+	// folder or attachments have such a file.
+	ForFiles []string
 
 	// Variables holds the text for each {{name}} in the description.
 	Variables map[string]string
@@ -92,6 +95,7 @@ func New[In Input](descriptions fs.FS, base In) Tool {
 		ReadOnly:  spec.ReadOnly,
 		Approval:  spec.Approval,
 		Offer:     spec.Offer,
+		ForFiles:  spec.ForFiles,
 		Call:      typed.call,
 	}
 }

@@ -19,6 +19,8 @@ type Tool struct {
 	ReadOnly bool
 	Approval Approval
 	Offer    Offer
+	// ForFiles is [Spec.ForFiles].
+	ForFiles []string
 	// Call runs the tool. Only the gate may use it.
 	Call func(ctx context.Context, invocation Invocation) (Output, error)
 

@@ -56,6 +56,9 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 	if err != nil {
 		return agent.Step{}, err
 	}
+	if err := s.listFolder(ctx, summary, tools); err != nil {
+		return agent.Step{}, err
+	}
 	facts := s.Models.Facts(s.model)
 	entries := s.session.Entries()
 	s.tellHooks(ctx, entries)
