@@ -129,8 +129,8 @@ func TestAnAttachmentThatTheModelRefusesAsTooLongIsCutFurther(t *testing.T) {
 func TestASummaryReadsTheAttachmentsThatTheModelWasGiven(t *testing.T) {
 	c := newClient(t).another(Nobody)
 	id := c.sendFiles(chat.ModeChat, "long.txt", numberedLines(3000))
-	c.model.Entitle(testkit.Say("The notes."))
+	c.model.SetSideReply(testkit.Say("The notes."))
 	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
-	testkit.Contains(t, c.model.Asides()[0].Texts("user")[0], "line3000,end")
+	testkit.Contains(t, c.model.SideRequests()[0].Texts("user")[0], "line3000,end")
 }

@@ -94,7 +94,7 @@ func TestAChatWithoutAFolderGetsItsOwn(t *testing.T) {
 
 func TestTheModelNamesAChatOnce(t *testing.T) {
 	c := newClient(t, done)
-	c.model.Entitle(testkit.Say("“Small job.”\n"))
+	c.model.SetSideReply(testkit.Say("“Small job.”\n"))
 	id := c.finished("")
 	c.announced("it has a working title", func(summary chat.Summary) bool { return summary.Title == "Do it" })
 	c.announced("it is named", func(summary chat.Summary) bool { return summary.Title == "Small job" })
@@ -106,7 +106,7 @@ func TestTheModelNamesAChatOnce(t *testing.T) {
 
 func TestAnAnswerIsNotTakenForATitle(t *testing.T) {
 	c := newClient(t, done)
-	c.model.Entitle(testkit.Say("Certainly!\nHere is how to do it."))
+	c.model.SetSideReply(testkit.Say("Certainly!\nHere is how to do it."))
 	id := c.finished("")
 	c.jobs.Wait()
 	testkit.Equal(t, []any{c.model.Titles(), c.view(id).Summary.Title}, []any{1, "Do it"})
@@ -115,7 +115,7 @@ func TestAnAnswerIsNotTakenForATitle(t *testing.T) {
 func TestTheUsersTitleWins(t *testing.T) {
 	hold := make(chan struct{})
 	c := newClient(t, done)
-	c.model.Entitle(testkit.Reply{Text: "Late", Hold: hold})
+	c.model.SetSideReply(testkit.Reply{Text: "Late", Hold: hold})
 	id := c.finished("")
 	testkit.Eventually(t, "a title is asked for", func() bool { return c.model.Titles() == 1 })
 	testkit.Problem(t, c.ChatEditor.Rename(id, " \n"), "problem.emptyTitle")

@@ -19,7 +19,7 @@ func (c *client) readsOn() {
 		c.model.Script(testkit.Use(read(fmt.Sprint(i))))
 	}
 	c.model.Script(done)
-	c.model.Entitle(testkit.Say("The notes."))
+	c.model.SetSideReply(testkit.Say("The notes."))
 }
 
 func (c *client) window(tokens int) {
@@ -42,7 +42,7 @@ func TestATaskOutlivesAWindowThatIsKnownOrLearnt(t *testing.T) {
 		id := c.finished(chat.ModeAuto)
 		testkit.Equal(t, c.outcomes(id), strings.TrimSpace(strings.Repeat("done ", 20)))
 		testkit.Contains(t, c.model.Last().Texts("user")[0], "The notes.", "in the middle of", "\n\nDo it")
-		testkit.Equal(t, len(c.model.Asides()), summaries)
+		testkit.Equal(t, len(c.model.SideRequests()), summaries)
 
 		c = c.restarted()
 		c.follow(id)
@@ -56,7 +56,7 @@ func TestWithTheShareAtZeroOnlyARefusalCompacts(t *testing.T) {
 	c.window(8000)
 	c.set(0, "compact_at")
 	c.finished(chat.ModeAuto)
-	testkit.Equal(t, len(c.model.Asides()), 0)
+	testkit.Equal(t, len(c.model.SideRequests()), 0)
 }
 
 func TestWhatNoSummaryCanMendIsNamed(t *testing.T) {
@@ -69,7 +69,7 @@ func TestWhatNoSummaryCanMendIsNamed(t *testing.T) {
 		tasks.UserMessage{Prompt: strings.Repeat("word ", 2000)},
 	).ID
 	testkit.Equal(t, c.ends(id, chat.ReasonFailed).Problem.Phrase.Key, "problem.tooLong")
-	c.model.Entitle(testkit.Say("The notes."))
+	c.model.SetSideReply(testkit.Say("The notes."))
 	c.follow(id)
 }
 
@@ -92,14 +92,14 @@ func TestToolsGiveWayAndResultsShrinkInASmallWindow(t *testing.T) {
 func TestAChatIsSummarisedOrClearedOnRequest(t *testing.T) {
 	c := newClient(t, done).another(Nobody)
 	id := c.finished(chat.ModeChat)
-	c.model.Entitle(testkit.Reply{Status: 400, Text: "No."})
+	c.model.SetSideReply(testkit.Reply{Status: 400, Text: "No."})
 	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonFailed)
 
-	c.model.Entitle(testkit.Say("The notes."))
+	c.model.SetSideReply(testkit.Say("The notes."))
 	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
-	testkit.Contains(t, c.model.Asides()[1].Texts("user")[0], "Do it", "Done.")
+	testkit.Contains(t, c.model.SideRequests()[1].Texts("user")[0], "Do it", "Done.")
 	testkit.Problem(t, c.Tasks.Compact(id), "problem.nothingToSummarise")
 	c.follow(id)
 	testkit.Contains(t, c.told(), "The notes.", "\n\nHi")

@@ -107,7 +107,7 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 		c.set(on, "summarise_calls")
 		// This window keeps ten results whole.
 		testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Window: 60_000}))
-		c.model.Entitle(testkit.Say("The\ngist"))
+		c.model.SetSideReply(testkit.Say("The\ngist"))
 		var reads []testkit.Call
 		for i := range 45 {
 			reads = append(
@@ -138,7 +138,7 @@ func TestOlderResultsAreSummarisedInTheBackgroundAndTakeHoldTogether(t *testing.
 		results := strings.Join(c.results(), "\n")
 		want := map[bool][]int{true: {3, 15 * 50}, false: {0, 45 * 50}}[on]
 		testkit.Equal(t, []int{strings.Count(results, "gist"), strings.Count(results, "long")}, want)
-		testkit.Equal(t, len(c.model.Asides()), want[0])
+		testkit.Equal(t, len(c.model.SideRequests()), want[0])
 	}
 }
 
@@ -161,5 +161,5 @@ func TestAServerThatKeepsItsOwnContextIsNeverSummarisedFor(t *testing.T) {
 	c := newClient(t, testkit.Say(strings.Repeat("long ", 2000)), done).another(Nobody)
 	testkit.OK(t, c.Models.Correct(scripted, settings.Corrections{Window: 2000, OwnContext: true}))
 	c.follow(c.finished(""))
-	testkit.Equal(t, c.model.Asides(), nil)
+	testkit.Equal(t, c.model.SideRequests(), nil)
 }

@@ -132,7 +132,7 @@ func TestStoreAProfile(t *testing.T) {
 	c.model.Script(done)
 	c.withAttachments()
 	id = c.talked("What of the lease? 租约", "It runs until **May**.")
-	c.model.Entitle(testkit.Say("It runs until May."))
+	c.model.SetSideReply(testkit.Say("It runs until May."))
 	testkit.OK(t, c.Tasks.Compact(id))
 	c.ends(id, chat.ReasonDone)
 

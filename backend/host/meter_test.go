@@ -137,7 +137,7 @@ func TestEveryRequestIsInTheLedger(t *testing.T) {
 		testkit.Reply{Text: "Half a ", Hold: make(chan struct{})},
 	).priced(settings.Limits{})
 	c.set(true, "safety", "review", "enabled")
-	c.model.Entitle(testkit.Say("ALLOW"))
+	c.model.SetSideReply(testkit.Say("ALLOW"))
 	id := c.finished(chat.ModeAuto)
 	c.await("the title", func(event chat.Event) bool { return event.Summary != nil && event.Summary.Title == "ALLOW" })
 	testkit.OK(t, c.Tasks.Compact(id))

@@ -137,7 +137,7 @@ func TestWhatAFilterMindsIsFoundWhereverItStands(t *testing.T) {
 		testkit.Write(t, c.folder, "novel.txt", banned)
 		id := c.finished(chat.ModeSmart)
 		c.model.Filter(banned)
-		c.model.Entitle(testkit.Say("The notes."))
+		c.model.SetSideReply(testkit.Say("The notes."))
 		testkit.OK(t, c.Tasks.Compact(id))
 		c.ends(id, chat.ReasonDone)
 		testkit.Equal(t, c.setAsideNames(id), []string{"novel.txt"})
@@ -193,7 +193,7 @@ func TestAnOversizedMessageCostsNeitherTheHistoryNorASummary(t *testing.T) {
 	c.follow(id)
 	testkit.Contains(t, c.lastSent(), "Do it", "Done.", "Plums.", "Only its start fits")
 	testkit.Equal(t, c.noticeKeys(id), []string{"problem.setAsideLong"})
-	testkit.Equal(t, len(c.model.Asides()), 0)
+	testkit.Equal(t, len(c.model.SideRequests()), 0)
 	testkit.Equal(t, chat.LatestRequest(c.view(id).Entries[:6]) == long, true)
 }
 

@@ -43,7 +43,7 @@ func TestManyChatsOutlastCrashesAndFailuresAndLeakNothing(t *testing.T) {
 	for i := range 25 {
 		model := testkit.NewModel(t)
 		model.Limit(8000)
-		model.Entitle(testkit.Say("So far, so good."))
+		model.SetSideReply(testkit.Say("So far, so good."))
 		for step := range *soakSteps {
 			text := fmt.Sprint(i, "-", step)
 			call := []testkit.Call{kitTool("echo", text), kitTool("echo", text), kitTool("note", text), write(fmt.Sprint(i, "-", step%7))}[random.IntN(4)]

@@ -10,9 +10,9 @@ import (
 )
 
 func TestStopEndsACommandAndSkipsTheRest(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("shell", "command", testkit.Lingering), write("a")))
+	c := newClient(t, testkit.Use(testkit.Tool("shell", "command", testkit.StubbornCommand), write("a")))
 	id := c.start(chat.ModeAuto)
-	pids := testkit.Lingerers(t, c.folder)
+	pids := testkit.StubbornPIDs(t, c.folder)
 	c.Chats.Stop(id)
 	c.ends(id, chat.ReasonStopped)
 	testkit.Gone(t, pids...)
@@ -24,9 +24,9 @@ func TestStopEndsACommandAndSkipsTheRest(t *testing.T) {
 }
 
 func TestCloseWaitsForACommandToBeGone(t *testing.T) {
-	c := newClient(t, testkit.Use(testkit.Tool("shell", "command", testkit.Lingering)))
+	c := newClient(t, testkit.Use(testkit.Tool("shell", "command", testkit.StubbornCommand)))
 	c.start(chat.ModeAuto)
-	pids := testkit.Lingerers(t, c.folder)
+	pids := testkit.StubbornPIDs(t, c.folder)
 	c.Close()
 	testkit.Equal(t, testkit.Alive(pids[0]), false)
 	testkit.Gone(t, pids[1])

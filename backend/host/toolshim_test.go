@@ -19,12 +19,12 @@ func TestAModelThatRefusesToolsGetsThemAsText(t *testing.T) {
 		done,
 	).another(Nobody)
 	c.set(chat.Model{Provider: "test", Name: "reader"}, "interpreter")
-	c.model.Entitle(testkit.Say(`{"calls": [{"name": "write_file", "arguments": {"path": "b", "content": ""}}]}`))
+	c.model.SetSideReply(testkit.Say(`{"calls": [{"name": "write_file", "arguments": {"path": "b", "content": ""}}]}`))
 	c.finished(chat.ModeSmart)
 	testkit.Equal(t, testkit.Names(c.folder), []string{"a", "b"})
 	testkit.Equal(t, c.model.Last().ToolNames(), nil)
 	testkit.Contains(t, c.told(), "<tool_result>\nWrote b")
-	testkit.Equal(t, c.model.Asides()[0].Model, "reader")
+	testkit.Equal(t, c.model.SideRequests()[0].Model, "reader")
 }
 
 func TestTheUserCanRuleTheShimOut(t *testing.T) {

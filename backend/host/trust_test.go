@@ -171,10 +171,10 @@ func TestToolsWithoutAHintAreJudgedTogetherAndOnce(t *testing.T) {
 	c := newClient(t).another(Nobody)
 	c.addServer("")
 	calls := []testkit.Call{kitTool("unhinted_get", ""), kitTool("unhinted_set", "")}
-	c.model.Entitle(testkit.Say("I cannot tell."))
+	c.model.SetSideReply(testkit.Say("I cannot tell."))
 	testkit.Equal(t, c.unasked(chat.ModeSmart, calls...), "declined declined")
 
-	c.model.Entitle(
+	c.model.SetSideReply(
 		testkit.Say("```json\n{\"kit__unhinted_get\": true, \"kit__unhinted_set\": false, \"kit__note\": true}\n```"),
 	)
 	for range 2 {
@@ -266,7 +266,7 @@ func TestClassifiersAndTheReviewCanOnlyMakeItAsk(t *testing.T) {
 
 	c.set(settings.Safety{Review: settings.Review{Enabled: true, Rules: "Write nothing on Fridays."}}, "safety")
 	for answer, want := range map[string]string{"**ALLOW**": "done done", "BLOCK\nIt is Friday.": "done declined", "Perhaps": "done declined"} {
-		c.model.Entitle(testkit.Say(answer))
+		c.model.SetSideReply(testkit.Say(answer))
 		testkit.Equal(t, c.unasked(chat.ModeAuto, read("a"), write("a")), want)
 	}
 }

@@ -96,9 +96,9 @@ func (m *Model) Script(replies ...Reply) {
 	m.script = append(m.script, replies...)
 }
 
-// Entitle sets the reply to side requests: those for a title, a summary or an opinion.
+// SetSideReply sets the reply to side requests: those for a title, a summary or an opinion.
 // They stand outside the script, and fail until this is called.
-func (m *Model) Entitle(reply Reply) {
+func (m *Model) SetSideReply(reply Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sideReply = reply
@@ -131,15 +131,15 @@ func (m *Model) Filtered() int {
 	return m.filtered
 }
 
-// Asides returns the side requests so far.
-func (m *Model) Asides() []Request {
+// SideRequests returns the side requests so far.
+func (m *Model) SideRequests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.sideRequests)
 }
 
 // Titles counts the side requests, most of which ask for a title.
-func (m *Model) Titles() int { return len(m.Asides()) }
+func (m *Model) Titles() int { return len(m.SideRequests()) }
 
 // Requests returns the requests so far, without the side requests.
 func (m *Model) Requests() []Request {

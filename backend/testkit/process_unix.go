@@ -20,11 +20,11 @@ func Alive(pid int) bool {
 	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
 
-// Lingering is a command that runs until it is killed, with a child that ignores polite requests.
-const Lingering = `(trap '' TERM HUP INT; exec sleep 300) & echo $$ $! > pids.tmp; mv pids.tmp pids; echo started; wait`
+// StubbornCommand is a command that runs until it is killed, with a child that ignores polite requests.
+const StubbornCommand = `(trap '' TERM HUP INT; exec sleep 300) & echo $$ $! > pids.tmp; mv pids.tmp pids; echo started; wait`
 
-// Lingerers waits until [Lingering] runs in folder, and returns the ids of its processes.
-func Lingerers(t testing.TB, folder string) []int {
+// StubbornPIDs waits until [Lingering] runs in folder, and returns the ids of its processes.
+func StubbornPIDs(t testing.TB, folder string) []int {
 	t.Helper()
 	pids := make([]int, 2)
 	Eventually(t, "the command runs", func() bool {

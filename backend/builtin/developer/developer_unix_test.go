@@ -81,7 +81,7 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 	defer stop()
 	call := f.invocation(
 		"shell",
-		testkit.Arguments("command", testkit.Lingering, "timeout_secs", testkit.Patience.Seconds()),
+		testkit.Arguments("command", testkit.StubbornCommand, "timeout_secs", testkit.Patience.Seconds()),
 	)
 	call.Progress = func(output string) {
 		if strings.Contains(output, "started") {
@@ -90,7 +90,7 @@ func TestOutputStreamsAndStopKillsTheTree(t *testing.T) {
 	}
 	_, err := f.tools.Lookup("shell").Call(ctx, call)
 	testkit.Equal(t, errors.Is(err, context.Canceled), true)
-	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
+	testkit.Gone(t, testkit.StubbornPIDs(t, f.folder)...)
 }
 
 func TestTheTimeLimitKillsTheTree(t *testing.T) {
@@ -98,15 +98,15 @@ func TestTheTimeLimitKillsTheTree(t *testing.T) {
 	f := newFixture(t)
 	testkit.Contains(
 		t,
-		f.refusal("shell", "command", testkit.Lingering, "timeout_secs", 1),
+		f.refusal("shell", "command", testkit.StubbornCommand, "timeout_secs", 1),
 		"time limit of 1s",
 		"started",
 	)
-	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
+	testkit.Gone(t, testkit.StubbornPIDs(t, f.folder)...)
 }
 
 func TestWhatACommandLeavesBehindIsKilled(t *testing.T) {
 	f := newFixture(t)
-	testkit.Equal(t, f.use("shell", "command", strings.TrimSuffix(testkit.Lingering, "; wait")), "started")
-	testkit.Gone(t, testkit.Lingerers(t, f.folder)...)
+	testkit.Equal(t, f.use("shell", "command", strings.TrimSuffix(testkit.StubbornCommand, "; wait")), "started")
+	testkit.Gone(t, testkit.StubbornPIDs(t, f.folder)...)
 }

@@ -124,9 +124,9 @@ func TestCtrlCAtAPromptApprovesNothing(t *testing.T) {
 func TestASignalEndsTheCommandAndKeepsTheChat(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) {
-			u := newUser(t, testkit.Use(testkit.Tool("shell", "command", testkit.Lingering)), done)
+			u := newUser(t, testkit.Use(testkit.Tool("shell", "command", testkit.StubbornCommand)), done)
 			p := u.start("run", "-t", "Wait")
-			pids := testkit.Lingerers(t, u.folder)
+			pids := testkit.StubbornPIDs(t, u.folder)
 			testkit.OK(t, p.Process.Signal(signal))
 			p.exits(exitStopped)
 			testkit.Gone(t, pids...)
@@ -140,7 +140,7 @@ func TestASignalEndsTheCommandAndKeepsTheChat(t *testing.T) {
 func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
 	u := newUser(
 		t,
-		testkit.Use(testkit.Tool("kit__note", "text", "once"), testkit.Tool("shell", "command", testkit.Lingering)),
+		testkit.Use(testkit.Tool("kit__note", "text", "once"), testkit.Tool("shell", "command", testkit.StubbornCommand)),
 		done,
 	)
 	p := u.start(
@@ -155,7 +155,7 @@ func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
 		"kit:"+testkit.ServerCommand(),
 	)
 	// Once these processes are there, the second call has begun.
-	pids := testkit.Lingerers(t, u.folder)
+	pids := testkit.StubbornPIDs(t, u.folder)
 	p.kill()
 	testkit.Gone(t, pids...)
 

@@ -20,11 +20,11 @@ func (p *program) kill() {
 }
 
 func TestCallsBehindOneThatWasKilledAreKnownNotToHaveRun(t *testing.T) {
-	slow := testkit.Tool("shell", "command", testkit.Lingering)
+	slow := testkit.Tool("shell", "command", testkit.StubbornCommand)
 	u := newUser(t, testkit.Use(slow, testkit.Tool("trash_files", "paths", []string{"letter"})), testkit.Say("Done."))
 	testkit.Write(t, u.folder, "letter", "letter")
 	task := u.start("run", "-n", "tidy", "-t", "Tidy up")
-	pids := testkit.Lingerers(t, u.folder)
+	pids := testkit.StubbornPIDs(t, u.folder)
 	task.kill()
 	testkit.Gone(t, pids...)
 

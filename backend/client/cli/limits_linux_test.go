@@ -52,7 +52,7 @@ func TestEachLimitHoldsJustUnderAndFarOver(t *testing.T) {
 					"settings.yaml",
 					"safety: {allowed_hosts: [127.0.0.1]}\nproviders: {openai: {models: {scripted: {window: 90000000}}}}",
 				)
-				one.model.Entitle(testkit.Say("A summary."))
+				one.model.SetSideReply(testkit.Say("A summary."))
 				limit.try(one)
 				t.Logf(
 					"%s: %.1f s, %d MB: %s",

@@ -12,7 +12,7 @@ import (
 
 func TestACommandAndThenItsUndoAreKilledAndAllComesBack(t *testing.T) {
 	const job = "rm -r old; mkdir tidy; mv [0-9]* tidy; echo new > letter; "
-	u := newUser(t, testkit.Use(testkit.Tool("shell", "command", job+testkit.Lingering)))
+	u := newUser(t, testkit.Use(testkit.Tool("shell", "command", job+testkit.StubbornCommand)))
 	for i := range 2000 {
 		testkit.Write(t, u.folder, fmt.Sprint(i), "")
 	}
@@ -21,7 +21,7 @@ func TestACommandAndThenItsUndoAreKilledAndAllComesBack(t *testing.T) {
 	before := testkit.Tree(t, u.folder)
 
 	task := u.start("run", "-n", "tidy", "-t", "Tidy up")
-	pids := testkit.Lingerers(t, u.folder)
+	pids := testkit.StubbornPIDs(t, u.folder)
 	testkit.OK(t, task.Process.Kill())
 	task.exits(-1)
 	testkit.Gone(t, pids...)
