@@ -27,6 +27,8 @@ type Fence struct {
 	// one.
 	Forecast *forecast.Disk
 
+	// hiddenKeys caches the [diskKey] of each hidden place, as long as those equal keyedHidden.
+	hiddenKeys, keyedHidden []string
 	// ignores caches the patterns that hold in each folder.
 	ignores map[string][]matcher
 	// listings caches each folder's names, grouped by how they read.
@@ -112,10 +114,10 @@ func (f *Fence) folders(write bool) []string {
 // disks ignore them.
 func (f *Fence) Access(path string, write bool) Access {
 	key := diskKey(path)
-	for _, hidden := range f.Hidden {
+	for i, hiddenKey := range f.keysOfHidden() {
 		// An allowed folder inside a hidden one opens that part of it.
-		opensIt := func(folder string) bool { return disk.Within(path, folder) && len(folder) > len(hidden) }
-		if disk.Within(key, diskKey(hidden)) && !slices.ContainsFunc(f.folders(write), opensIt) {
+		opensIt := func(folder string) bool { return disk.Within(path, folder) && len(folder) > len(f.Hidden[i]) }
+		if disk.Within(key, hiddenKey) && !slices.ContainsFunc(f.folders(write), opensIt) {
 			return Hidden
 		}
 	}
@@ -127,6 +129,18 @@ func (f *Fence) Access(path string, write bool) Access {
 	default:
 		return Inside
 	}
+}
+
+// keysOfHidden spares a walk from folding hundreds of places again for each file.
+func (f *Fence) keysOfHidden() []string {
+	if !slices.Equal(f.keyedHidden, f.Hidden) {
+		f.keyedHidden = slices.Clone(f.Hidden)
+		f.hiddenKeys = make([]string, len(f.Hidden))
+		for i, hidden := range f.Hidden {
+			f.hiddenKeys[i] = diskKey(hidden)
+		}
+	}
+	return f.hiddenKeys
 }
 
 // Refusal says to the model why a path may not be used, or is nil.
