@@ -108,3 +108,9 @@ func (Files) Preview(ctx context.Context, path string) (FilePreview, error) {
 
 // Reveal shows a file in its folder.
 func (Files) Reveal(path string) error { return desktop.Reveal(path) }
+
+// IndexBytes returns how much of the disk the text of searched files takes.
+func (f Files) IndexBytes() int64 { return f.host.FileIndex.Size() }
+
+// ClearIndex removes the text of searched files. The next search reads them again.
+func (f Files) ClearIndex() error { return f.host.FileIndex.Clear() }

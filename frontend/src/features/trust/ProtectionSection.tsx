@@ -9,13 +9,15 @@ import { LongList } from "../../ui/LongList";
 import { Panel, Row, Section } from "../../ui/Panel";
 import { ProblemNote } from "../../ui/ProblemNote";
 
-/** What holds in every mode: the sandbox, and the files that are kept for undoing. */
+/** What holds in every mode: the sandbox, and what is kept of the user's files for undoing and searching. */
 export function ProtectionSection() {
   const [cleared, setCleared] = useState(0);
   const [onlyCopies, setOnlyCopies] = useState<string[]>();
   const { run, busy, problem } = useAction();
   const { value: sandbox } = useLoaded(api.trust.confinement);
   const { value: kept } = useLoaded(api.changes.storage, cleared);
+  const { value: indexBytes = 0 } = useLoaded(api.files.indexBytes, cleared);
+  const clearIndex = () => run(() => api.files.clearIndex().then(() => setCleared(cleared + 1)));
   const strength = sandbox?.kind === "none" || sandbox?.kind === "landlock" ? sandbox.kind : "full";
   const why = sandbox?.why && (
     <Disclosure summary={t("details")}>
@@ -47,6 +49,13 @@ export function ProtectionSection() {
           <Row title={t("undo.waiting", { number: kept.waiting })} about={t("undo.waitingAbout")}>
             <Button small onClick={() => run(api.changes.showWaiting)}>
               {t("undo.showWaiting")}
+            </Button>
+          </Row>
+        )}
+        {indexBytes > 0 && (
+          <Row title={t("fileIndex.used", { size: formatBytes(indexBytes) })} about={t("fileIndex.about")}>
+            <Button small busy={busy} onClick={clearIndex}>
+              {t("fileIndex.clear")}
             </Button>
           </Row>
         )}
