@@ -107,16 +107,19 @@ func (in searchInput) listFiles(ctx context.Context, call tool.Invocation) ([]do
 	return files, skipped, err
 }
 
+// lstat is a variable for the tests, since only Windows and macOS have files that are only in the cloud.
+var lstat = disk.Lstat
+
 // searchable returns a file with its link followed, or else why it cannot be searched. It opens nothing.
 func searchable(within *fence.Fence, path, name string) (docsearch.File, docsearch.Cause) {
-	stat, err := disk.Lstat(path)
+	stat, err := lstat(path)
 	if err == nil && stat.Mode&fs.ModeSymlink != 0 {
 		path = disk.Real(path)
 		// The index may hold the target from another chat, whose fence was wider.
 		if within.Access(path, false) != fence.Inside {
 			return docsearch.File{}, causeLink
 		}
-		stat, err = disk.Lstat(path)
+		stat, err = lstat(path)
 	}
 	switch {
 	case err != nil:
@@ -125,7 +128,7 @@ func searchable(within *fence.Fence, path, name string) (docsearch.File, docsear
 		return docsearch.File{}, causeLink
 	case !stat.Mode.IsRegular():
 		return docsearch.File{}, docsearch.CauseUnknownKind
-	case isPlaceholder(path):
+	case stat.InCloud:
 		return docsearch.File{}, causeInCloud
 	case stat.Size > filetool.MaxBytes:
 		return docsearch.File{}, docsearch.CauseTooLarge

@@ -14,6 +14,7 @@ import (
 	"gander/backend/extension/tool"
 	"gander/backend/office/docsearch"
 	"gander/backend/office/docwrite"
+	"gander/backend/platform/disk"
 	"gander/backend/testkit"
 )
 
@@ -39,6 +40,16 @@ func workbookOf(t testing.TB, fill func(*excelize.File), options ...excelize.Opt
 	return data.String()
 }
 
+// putInCloud makes the files of a name seem to be placeholders.
+func putInCloud(t *testing.T, name string) {
+	t.Cleanup(func() { lstat = disk.Lstat })
+	lstat = func(path string) (disk.Stat, error) {
+		stat, err := disk.Lstat(path)
+		stat.InCloud = filepath.Base(path) == name
+		return stat, err
+	}
+}
+
 // withIndex returns the fixture with an index, and a function that returns all that this has on the disk.
 func (f fixture) withIndex() (_ fixture, stored func() string) {
 	folder := f.t.TempDir()
@@ -57,6 +68,8 @@ func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
 	}
 	f.put("plants.xlsx", workbookOf(t, func(book *excelize.File) {
 		testkit.OK(t, book.SetSheetRow("Sheet1", "B6000", &[]string{"Bed 4", "Medlar tree"}))
+		testkit.OK(t, book.SetCellValue("Sheet1", "B7", "Old medlar tree"))
+		testkit.OK(t, book.SetRowVisible("Sheet1", 7, false))
 	}))
 	f.put("plants.csv", "bed,plant\n4,medlar tree\n")
 	f.put("page.html", "<p class=fruit>\nA <b>medlar</b>&nbsp;tree</p>")
@@ -68,6 +81,7 @@ func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
 		"talk.pptx, slide 2: A medlar tree",
 		"long.pdf, page 2: ",
 		`plants.xlsx, sheet "Sheet1", cell C6000: |6000|Bed 4|Medlar tree|`,
+		`plants.xlsx, sheet "Sheet1", cell B7 (hidden): `,
 		"plants.csv:2: 4,medlar tree",
 		"page.html, line 1: A ",
 		"letter.eml, line 3: My medlar tree",
@@ -83,9 +97,7 @@ func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
 
 func TestWhatWasNotSearchedIsSaidFirst(t *testing.T) {
 	f, _ := newFixture(t).withIndex()
-	usual := isPlaceholder
-	t.Cleanup(func() { isPlaceholder = usual })
-	isPlaceholder = func(path string) bool { return filepath.Base(path) == "cloud.txt" }
+	putInCloud(t, "cloud.txt")
 	for _, name := range []string{"cloud.txt", "photo.jpg", "film.mp4", ".git/a.txt", "private.txt"} {
 		f.put(name, "medlar")
 	}

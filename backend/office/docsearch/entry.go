@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"syscall"
 
 	"gander/backend/office/reading"
 )
@@ -84,7 +85,8 @@ type entryReader struct {
 // open reads as far as an entry's stamp and path. The caller must call close, even after an error.
 func (r *entryReader) open(name string) (stamp, path []byte, _ error) {
 	*r = entryReader{buffer: r.buffer[:0]}
-	r.file, r.err = os.Open(name)
+	// The flag changes nothing for an ordinary file, and spares four system calls with which Go sets and clears it.
+	r.file, r.err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if r.err != nil {
 		return nil, nil, r.err
 	}

@@ -161,8 +161,6 @@ var omissions = []struct {
 	gap    Gap
 }{
 	{markdown.HiddenRemark, Gap{Cause: CauseLeftOut, Part: "hidden text"}},
-	{"Hidden rows left out", Gap{Cause: CauseLeftOut, Part: "hidden rows"}},
-	{"Hidden columns left out", Gap{Cause: CauseLeftOut, Part: "hidden columns"}},
 	{", is not read: ", Gap{Cause: CauseLeftOut, Part: "an attachment"}},
 	{" is damaged.]", Gap{Cause: CauseDamaged, Part: "some pages"}},
 }

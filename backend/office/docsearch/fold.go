@@ -28,8 +28,8 @@ var lookalikes = strings.NewReplacer(
 type normalizer struct {
 	// hasMarkup is set for the Markdown that a reader has made of a document.
 	hasMarkup bool
-	// inSheet is set while the line is one of a sheet's table, and so begins with its row's number.
-	inSheet bool
+	// grid is the state of the current line.
+	grid gridState
 	// known caches what each character beyond ASCII folds to.
 	known map[string]string
 
@@ -51,7 +51,7 @@ func foldLines(source string, hasMarkup bool) (folded, lineLengths []byte) {
 	n := normalizer{hasMarkup: hasMarkup, separator: ' ', folded: make([]byte, 0, len(source)+2)}
 	for line := range strings.Lines(source) {
 		start := len(n.folded)
-		n.inSheet = strings.HasPrefix(line, "|") && (n.inSheet || isColumnLetters(line))
+		n.grid = n.grid.next(line)
 		n.add(line)
 		lineLengths = binary.AppendUvarint(lineLengths, uint64(len(n.folded)-start))
 		if n.endsInHyphen() {
@@ -102,7 +102,7 @@ func (n *normalizer) pieces(line string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		spans := []text.Span{{From: 0, To: len(line)}}
 		if n.hasMarkup {
-			spans = readingOrder(line, n.inSheet)
+			spans = readingOrder(line, n.grid)
 		}
 		for _, span := range spans {
 			if span == wordBreak && !yield(0, " ") {

@@ -35,12 +35,12 @@ func nextMarkup(rest string) (size int, piece string) {
 var (
 	// pageMark begins a page or a slide.
 	pageMark = regexp.MustCompile(`^\[(Page|Slide) (\d+) of \d+[^\]]*\]?`)
-	// tableFrame is a sheet's row of letters, or the rule under any table's first row.
-	tableFrame = regexp.MustCompile(`^(\|(\|[A-Z]{1,3}( \([^|]*\))?)+|(\|-)+)\|\n?$`)
+	// tableRule stands under a table's first row.
+	tableRule = regexp.MustCompile(`^(\|-)+\|\n?$`)
 	// quoteMarks begin each line of a quotation.
 	quoteMarks = regexp.MustCompile(`^(> ?)+`)
 	// aside is what interrupts a sentence: a remark, the start of a marked passage, or a link's address.
-	aside = regexp.MustCompile(`\[(Comment by|Deleted by|Picture|\^)[^\]]*\]|` +
+	aside = regexp.MustCompile(`\[(Comment by|Link:|Deleted by|Picture|\^)[^\]]*\]|` +
 		`\[(Inserted by [^:\]]*|Highlighted): |\]\([^)\s]+\)`)
 )
 
@@ -52,8 +52,8 @@ func frameLength(line string) int {
 	switch {
 	case strings.HasPrefix(line, "["):
 		return len(pageMark.FindString(line))
-	case strings.HasPrefix(line, "||"), strings.HasPrefix(line, "|-|"):
-		return len(tableFrame.FindString(line))
+	case strings.HasPrefix(line, "|-|"):
+		return len(tableRule.FindString(line))
 	case strings.HasPrefix(line, ">"):
 		return len(quoteMarks.FindString(line))
 	default:
@@ -61,16 +61,46 @@ func frameLength(line string) int {
 	}
 }
 
-// isColumnLetters reports whether a line is the first of a sheet's table.
-func isColumnLetters(line string) bool {
-	return strings.HasPrefix(line, "||") && tableFrame.MatchString(line)
+// sheetMark begins a sheet, before its name.
+const sheetMark = "## Sheet: "
+
+// A gridState says where a line stands in relation to a sheet's grid, which is the first table after the sheet's mark.
+type gridState int
+
+const (
+	outsideGrid gridState = iota
+	beforeGrid
+	// atGridLetters is the grid's first row, with the letters of the columns.
+	atGridLetters
+	// inGrid is any later row. It begins with its number.
+	inGrid
+)
+
+// next returns the state of the next line.
+func (s gridState) next(line string) gridState {
+	isRow := strings.HasPrefix(line, "|")
+	switch {
+	case strings.HasPrefix(line, sheetMark):
+		return beforeGrid
+	case s == beforeGrid && strings.HasPrefix(line, "||"):
+		return atGridLetters
+	case s == beforeGrid && !isRow && !strings.HasPrefix(line, "[Chart"):
+		return beforeGrid
+	case s >= atGridLetters && isRow:
+		return inGrid
+	default:
+		return outsideGrid
+	}
 }
 
 // readingOrder returns the parts of a line with its asides last, so that the sentence around them is whole.
-func readingOrder(line string, inSheet bool) []text.Span {
+func readingOrder(line string, grid gridState) []text.Span {
 	start := frameLength(line)
-	if inSheet && start == 0 {
-		// The row's number is not what the sheet says.
+	// The letters of the columns and the numbers of the rows are not what a sheet says.
+	if grid == atGridLetters {
+		return nil
+	}
+	if grid == inGrid && start == 0 {
 		start = 1 + strings.IndexByte(line[1:], '|')
 	}
 	if !strings.Contains(line[start:], "[") {

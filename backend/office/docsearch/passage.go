@@ -1,7 +1,6 @@
 package docsearch
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -49,16 +48,16 @@ func (q *Query) passages(found match, limit int) (all []Passage) {
 	v := found.view
 	n := normalizer{hasMarkup: v.hasMarkup()}
 	place := locator{kind: v.kind}
-	rest := v.source
-	for number := 1; len(hits) > 0 && len(rest) > 0; number++ {
-		var line []byte
-		line, rest, _ = bytes.Cut(rest, []byte("\n"))
+	rest := string(v.source)
+	for number := 1; len(hits) > 0 && rest != ""; number++ {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
 		place.pass(line)
-		n.inSheet = place.columns != nil
+		n.grid = place.grid
 		for len(hits) > 0 && hits[0].line == number {
 			h := hits[0]
 			hits = hits[1:]
-			shown := string(line)
+			shown := line
 			var at int
 			if h.byExpression {
 				shown, at = q.findInLine(shown, v.hasMarkup())
@@ -79,16 +78,16 @@ func (q *Query) passages(found match, limit int) (all []Passage) {
 }
 
 // continuation returns the next lines, onto which a match runs, each after a space.
-func continuation(rest []byte, count int) string {
+func continuation(rest string, count int) string {
 	var joined strings.Builder
-	for line := range bytes.Lines(rest) {
+	for line := range strings.Lines(rest) {
 		if count == 0 {
 			break
 		}
 		count--
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		if line = strings.TrimSpace(line); line != "" {
 			joined.WriteByte(' ')
-			joined.Write(line[:min(len(line), 2*snippetBytes)])
+			joined.WriteString(chat.Head(line, 2*snippetBytes))
 		}
 	}
 	return joined.String()
@@ -104,43 +103,41 @@ type locator struct {
 	page    string
 	sheet   string
 	heading string
-	// columns holds the cells of the first row of a sheet's table, while the table lasts.
+	grid    gridState
+	// columns holds the cells of the first row of a sheet's grid.
 	columns []string
-	// row is the first cell of the current line of such a table.
+	// row is the first cell of the current line, if that is in the grid.
 	row string
 }
 
 // pass takes note of the next line.
-func (l *locator) pass(line []byte) {
+func (l *locator) pass(line string) {
 	if l.kind == reading.KindText {
 		return
 	}
 	l.row = ""
-	if !bytes.HasPrefix(line, []byte("|")) {
-		l.columns = nil
-	}
+	l.grid = l.grid.next(line)
 	switch {
-	case l.columns != nil:
-		row, _, _ := bytes.Cut(line[1:], []byte("|"))
-		l.row = string(row)
-	case bytes.HasPrefix(line, []byte("||")) && isColumnLetters(string(line)):
-		l.columns = strings.Split(string(line), "|")
-	case bytes.HasPrefix(line, []byte("## Sheet: ")):
-		l.sheet = string(line[len("## Sheet: "):])
-	case bytes.HasPrefix(line, []byte("#")):
-		if title, isHeading := bytes.CutPrefix(bytes.TrimLeft(line, "#"), []byte(" ")); isHeading {
-			l.heading = chat.Head(string(title), headingBytes)
+	case l.grid == inGrid:
+		l.row, _, _ = strings.Cut(line[1:], "|")
+	case l.grid == atGridLetters:
+		l.columns = strings.Split(line, "|")
+	case strings.HasPrefix(line, sheetMark):
+		l.sheet = line[len(sheetMark):]
+	case strings.HasPrefix(line, "#"):
+		if title, isHeading := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); isHeading {
+			l.heading = chat.Head(title, headingBytes)
 		}
-	case bytes.HasPrefix(line, []byte("[")):
+	case strings.HasPrefix(line, "["):
 		l.passMark(line)
 	}
 }
 
-func (l *locator) passMark(line []byte) {
-	if mark := pageMark.FindSubmatch(line); mark != nil {
-		l.page = strings.ToLower(string(mark[1])) + " " + string(mark[2])
-	} else if mark := attachmentMark.FindSubmatch(line); mark != nil {
-		*l = locator{kind: l.kind, attachment: string(mark[1])}
+func (l *locator) passMark(line string) {
+	if mark := pageMark.FindStringSubmatch(line); mark != nil {
+		l.page = strings.ToLower(mark[1]) + " " + mark[2]
+	} else if mark := attachmentMark.FindStringSubmatch(line); mark != nil {
+		*l = locator{kind: l.kind, attachment: mark[1]}
 	}
 }
 
@@ -157,7 +154,7 @@ func (l *locator) name(number int, before string) string {
 	case l.kind == reading.KindPDF:
 		// A PDF of one page has no mark.
 		parts = append(parts, "page 1")
-	case l.sheet != "" || l.row != "":
+	case l.sheet != "":
 		parts = append(parts, l.inSheet(before)...)
 	case l.heading != "":
 		parts = append(parts, fmt.Sprintf("line %d, under %q", number, l.heading))
@@ -167,9 +164,11 @@ func (l *locator) name(number int, before string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (l *locator) inSheet(before string) (parts []string) {
-	if l.sheet != "" {
-		parts = append(parts, fmt.Sprintf("sheet %q", l.sheet))
+func (l *locator) inSheet(before string) []string {
+	name, isHidden := strings.CutSuffix(l.sheet, " (hidden)")
+	parts := []string{fmt.Sprintf("sheet %q", name)}
+	if isHidden {
+		parts[0] += " (hidden)"
 	}
 	if l.row == "" {
 		return parts

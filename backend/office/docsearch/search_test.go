@@ -69,6 +69,7 @@ func TestOurMarkupDoesNotSplitAPhrase(t *testing.T) {
 		{"see [the terms](https://example.com/t) below", "the terms below"},
 		{"|Net<br>total|R&amp;D|", "net total r&d"},
 		{"three months'\n\n[Page 2 of 2]\n\nnotice", "three months' notice"},
+		{"||USD|EUR|\n|-|-|-|\n|2024|1|2|", "usd eur 2024"},
 		{"> it was\n> agreed", "it was agreed"},
 		{"Dear [Name],", "[name]"},
 	} {
@@ -87,7 +88,7 @@ func TestWhatReadsDifferentlyIsNoExactMatch(t *testing.T) {
 		{"the name", "[name]"},
 		{"がっこう", "か"},
 		{"[Page 2 of 9]\ntext", "page"},
-		{"||A|B|\n|-|-|-|\n|1042|x|y|", "1042"},
+		{"## Sheet: S\n\n||A|B|\n|-|-|-|\n|1042|x|y|", "1042"},
 	} {
 		if passages, fit := find(t, reading.KindWord, test.source, phrase(t, test.query)); fit == FitExact {
 			t.Errorf("%q is found: %q", test.query, passages)
@@ -158,7 +159,7 @@ func TestAnExpressionIsTriedOnEachLine(t *testing.T) {
 }
 
 func FuzzMatch(f *testing.F) {
-	f.Add("||A|\n|-|-|\n|1|a-\nb [Comment by c: d] 金 é|", uint8(14), uint8(5))
+	f.Add("## Sheet: S\n||A|\n|-|-|\n|1|a-\nb [Comment by c: d] 金 é|", uint8(14), uint8(5))
 	f.Fuzz(func(t *testing.T, source string, from, length uint8) {
 		part := source[min(int(from), len(source)):min(int(from)+int(length), len(source))]
 		query, err := Phrase(part)
