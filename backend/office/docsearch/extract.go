@@ -11,6 +11,7 @@ import (
 	"gander/backend/office/docread"
 	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
+	"gander/backend/platform/picture"
 )
 
 // maxTextBytes is how much of a document's text is searched. A text file is searched whole.
@@ -65,7 +66,6 @@ func newView(kind reading.Kind, source string) view {
 func unsearched(cause Cause) *document { return &document{gaps: []Gap{{Cause: cause}}} }
 
 var (
-	pictureEndings = strings.Fields(".avif .bmp .cr2 .cr3 .dng .gif .heic .heif .jpeg .jpg .nef .png .tif .tiff .webp")
 	// bulkyEndings are those of sound, films, disks and programs.
 	bulkyEndings = strings.Fields(".aac .avi .dll .dmg .exe .flac .iso .m4a .m4v .mkv .mov .mp3 .mp4 .mpg .msi .ogg " +
 		".wav .webm .wma .wmv")
@@ -77,10 +77,10 @@ func endingOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // causeByName tells the files that have no text by their names, so that gigabytes need not be read to find that out.
 func causeByName(path string) Cause {
-	switch ending := endingOf(path); {
-	case slices.Contains(pictureEndings, ending):
+	switch {
+	case picture.HasEnding(path):
 		return CausePicture
-	case slices.Contains(bulkyEndings, ending):
+	case slices.Contains(bulkyEndings, endingOf(path)):
 		return CauseUnknownKind
 	default:
 		return ""
