@@ -220,3 +220,11 @@ test("a small app remembers its fields and its storage", async ({ app, page, mod
   await expect(frame.locator("output")).toHaveText("Milk");
   await expect(frame.getByLabel("Item")).toHaveValue("");
 });
+
+test("a list that cannot be loaded says so, and does not look empty", async ({ app, page }) => {
+  await page.route(/\/api\/(recipes\.all|apps\.small)$/i, (route) => route.fulfill({ status: 500, body: "No disk" }));
+  for (const shelf of ["Recipes", "Apps"]) {
+    await openLibrary(app, shelf);
+    await expect(page.getByRole("tabpanel").getByRole("alert")).toBeVisible();
+  }
+});

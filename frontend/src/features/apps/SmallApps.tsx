@@ -21,9 +21,10 @@ function beginChat(text: string): void {
 }
 
 export function SmallAppsSection() {
-  const { value: apps } = useLoaded(api.apps.small, useLibraryVersion());
+  const { value: apps, problem } = useLoaded(api.apps.small, useLibraryVersion());
   return (
     <Section title={t("library.apps")} about={t("smallApps.about")}>
+      {problem && <ProblemNote problem={problem} />}
       {apps?.length === 0 && (
         <Panel>
           <Row title={t("smallApps.none")}>

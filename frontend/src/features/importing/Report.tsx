@@ -1,4 +1,4 @@
-import type { ImportItem, ImportReport, ImportKind } from "../../bridge/index";
+import type { ImportItem, ImportKind, ImportReport } from "../../bridge/index";
 import { formatPhrase, t } from "../../locales/index";
 import { Disclosure } from "../../ui/Disclosure";
 import { Panel } from "../../ui/Panel";

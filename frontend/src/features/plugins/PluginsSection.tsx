@@ -12,13 +12,14 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
+import { ProblemNote } from "../../ui/ProblemNote";
 import { Switch } from "../../ui/Switch";
 import { toast, toastOnError } from "../../ui/Toasts";
 import { FolderScope } from "../form/FolderScope";
 
 export function PluginsSection({ folder: given = "" }: { folder?: string }) {
   const [folder, setFolder] = useState(given);
-  const { value: cards } = useLoaded(
+  const { value: cards, problem } = useLoaded(
     useCallback(() => api.plugins.all(folder), [folder]),
     useLibraryVersion(),
   );
@@ -35,6 +36,7 @@ export function PluginsSection({ folder: given = "" }: { folder?: string }) {
   );
   return (
     <Section title={t("plugins.title")} about={t("plugins.about")} action={add}>
+      {problem && <ProblemNote problem={problem} />}
       <Panel className="empty:hidden">
         {cards?.map((card) => (
           <PluginRow key={card.plugin.plugin.folder} card={card} onReview={() => setShown(card)} />

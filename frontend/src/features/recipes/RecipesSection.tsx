@@ -11,12 +11,13 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Panel, Row, Section } from "../../ui/Panel";
+import { ProblemNote } from "../../ui/ProblemNote";
 import { toast, toastOnError } from "../../ui/Toasts";
 import { toastSaved } from "../files/saved";
 import { usePathChooser } from "../form/usePathChooser";
 
 export function RecipesSection({ folder }: { folder: string }) {
-  const { value: all } = useLoaded(
+  const { value: all, problem } = useLoaded(
     useCallback(() => api.recipes.all(folder), [folder]),
     useLibraryVersion(),
   );
@@ -38,6 +39,7 @@ export function RecipesSection({ folder }: { folder: string }) {
   return (
     <>
       <Section title={t("recipes.yours")} about={t("recipes.about")} action={actions}>
+        {problem && <ProblemNote problem={problem} />}
         <Panel>
           {rows(false)?.length === 0 && <p className="px-4 py-3 text-ui text-muted">{t("recipes.none")}</p>}
           {rows(false)}
