@@ -10,10 +10,8 @@ const HiddenRemark = "Hidden text is left out."
 
 // JoinBlocks joins the parts that are not empty, with an empty line between them.
 func JoinBlocks(parts ...string) string {
-	return strings.Join(
-		slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return strings.TrimSpace(part) == "" }),
-		"\n\n",
-	)
+	isBlank := func(part string) bool { return strings.TrimSpace(part) == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isBlank), "\n\n")
 }
 
 // Remarks sets what Gander says apart from what the file says.
@@ -33,29 +31,29 @@ func Table(rows [][]string) string {
 	if width == 0 {
 		return ""
 	}
-	escape := strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n\n", "<br>", "\n", "<br>")
-	var lines []string
-	for i, row := range rows {
-		cells := make([]string, len(row))
-		for column, cell := range row {
-			cells[column] = escape.Replace(strings.TrimSpace(cell))
-		}
-		if i > 0 {
-			lines = append(lines, "|"+strings.Join(cells, "|")+"|")
-		} else {
-			lines = append(
-				lines,
-				"|"+strings.Join(cells, "|")+strings.Repeat("|", width-max(len(row), 1)+1),
-				strings.Repeat("|-", width)+"|",
-			)
-		}
+	header := make([]string, width)
+	copy(header, rows[0])
+	lines := []string{tableRow(header), strings.Repeat("|-", width) + "|"}
+	for _, row := range rows[1:] {
+		lines = append(lines, tableRow(row))
 	}
 	return strings.Join(lines, "\n")
+}
+
+var cellEscaper = strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n\n", "<br>", "\n", "<br>")
+
+func tableRow(cells []string) string {
+	escaped := make([]string, len(cells))
+	for i, cell := range cells {
+		escaped[i] = cellEscaper.Replace(strings.TrimSpace(cell))
+	}
+	return "|" + strings.Join(escaped, "|") + "|"
 }
 
 // A Flow gathers paragraphs, and keeps the items of a list together.
 type Flow struct {
 	strings.Builder
+	// InList is set if the last block was an item of a list.
 	InList bool
 }
 

@@ -12,18 +12,29 @@ import (
 	"gander/backend/office/reading"
 )
 
+// These limits are for a part that is held as a tree.
 const (
-	// maxPartBytes, maxElements and maxNesting limit a part that is held as a tree.
 	maxPartBytes = 64 << 20
 	maxElements  = 2_000_000
-	MaxNesting   = 200
+	// MaxNesting is how deep the elements of a part may be nested.
+	MaxNesting = 200
+)
+
+var (
+	errUnpacked = fmt.Errorf("%w: it unpacks to more than %d MB", reading.ErrTooLarge, reading.MaxUnpacked>>20)
+	errElements = fmt.Errorf(
+		"%w: a part may have %d elements, nested %d deep",
+		reading.ErrTooLarge,
+		maxElements,
+		MaxNesting,
+	)
 )
 
 // An Archive is the parts of an Office file, by their names in lower case.
 type Archive struct {
 	files map[string]*zip.File
-	// spent counts what has been unpacked, since many slides can name one part.
-	spent uint64
+	// unpacked counts the bytes of every part that was opened, each time, since many slides can name one part.
+	unpacked uint64
 }
 
 func openArchive(data []byte) (*Archive, error) {
@@ -37,8 +48,6 @@ func openArchive(data []byte) (*Archive, error) {
 	}
 	return a, nil
 }
-
-var errUnpacked = fmt.Errorf("%w: it unpacks to more than %d MB", reading.ErrTooLarge, reading.MaxUnpacked>>20)
 
 // Has reports whether there is a part of this name, in any letter case.
 func (a *Archive) Has(name string) bool {
@@ -67,8 +76,8 @@ func (a *Archive) Open(name string, limit uint64) (io.ReadCloser, error) {
 	if file.UncompressedSize64 > limit {
 		return nil, fmt.Errorf("%w: its part %q unpacks to more than %d MB", reading.ErrTooLarge, name, limit>>20)
 	}
-	a.spent += file.UncompressedSize64
-	if a.spent > reading.MaxUnpacked {
+	a.unpacked += file.UncompressedSize64
+	if a.unpacked > reading.MaxUnpacked {
 		return nil, errUnpacked
 	}
 	part, err := file.Open()
@@ -90,28 +99,30 @@ func (a *Archive) Parse(name string) (*Element, error) {
 
 // ParseXML returns the top element of some XML.
 func ParseXML(part io.Reader) (*Element, error) {
-	decoder := xml.NewDecoder(part)
-	open := []*Element{{}}
-	for count := 0; ; {
+	return parseTree(xml.NewDecoder(part))
+}
+
+func parseTree(decoder *xml.Decoder) (*Element, error) {
+	document := &Element{}
+	open := []*Element{document}
+	count := 0
+	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && len(open[0].Children) > 0 {
-			return open[0].Children[0], nil
-		} else if err != nil {
+		if errors.Is(err, io.EOF) && len(document.Children) > 0 {
+			return document.Children[0], nil
+		}
+		if err != nil {
 			return nil, reading.Damaged(err)
 		}
-		switch parent := open[len(open)-1]; token := token.(type) {
+		parent := open[len(open)-1]
+		switch token := token.(type) {
 		case xml.StartElement:
 			child := &Element{Name: token.Name.Local, Attributes: token.Attr}
 			parent.Children = append(parent.Children, child)
 			open = append(open, child)
 			count++
 			if count > maxElements || len(open) > MaxNesting {
-				return nil, fmt.Errorf(
-					"%w: a part may have %d elements, nested %d deep",
-					reading.ErrTooLarge,
-					maxElements,
-					MaxNesting,
-				)
+				return nil, errElements
 			}
 		case xml.EndElement:
 			open = open[:len(open)-1]

@@ -42,23 +42,24 @@ func (e *Element) Descendants(name string) (found []*Element) {
 }
 
 // Attr returns the value of an attribute, or "" if it is missing.
-func (e *Element) Attr(attribute string) string {
-	if e != nil {
-		for _, other := range e.Attributes {
-			if other.Name.Local == attribute {
-				return other.Value
-			}
+func (e *Element) Attr(name string) string {
+	if e == nil {
+		return ""
+	}
+	for _, attribute := range e.Attributes {
+		if attribute.Name.Local == name {
+			return attribute.Value
 		}
 	}
 	return ""
 }
 
-// IntAttr returns an attribute as a number, or otherwise if it is none.
-func (e *Element) IntAttr(attribute string, otherwise int) int {
-	if number, err := strconv.Atoi(e.Attr(attribute)); err == nil {
+// IntAttr returns an attribute as a number, or fallback if it is missing or not a number.
+func (e *Element) IntAttr(name string, fallback int) int {
+	if number, err := strconv.Atoi(e.Attr(name)); err == nil {
 		return number
 	}
-	return otherwise
+	return fallback
 }
 
 // IsTrue reads the three spellings that Office has for yes.

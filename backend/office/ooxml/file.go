@@ -33,5 +33,13 @@ func Open(data []byte) (File, error) {
 // Kind tells the program by the folder of the main part. It is empty if that is none of Office's.
 func (f File) Kind() reading.Kind {
 	folder, _, _ := strings.Cut(f.Main, "/")
-	return map[string]reading.Kind{"word": reading.KindWord, "xl": reading.KindExcel, "ppt": reading.KindPowerPoint}[folder]
+	switch folder {
+	case "word":
+		return reading.KindWord
+	case "xl":
+		return reading.KindExcel
+	case "ppt":
+		return reading.KindPowerPoint
+	}
+	return ""
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A Link leads from a part to another, or to an address.
+// A Link is a relationship, which leads from a part to another part or to an address.
+// Its Kind is the last word of its type, which is the same in Strict and Transitional files.
 type Link struct{ ID, Kind, Target string }
 
 // Links holds the links of one part.
@@ -23,7 +24,7 @@ func (a *Archive) Links(from string) (found Links) {
 		} else if entry.Attr("TargetMode") != "External" {
 			target = path.Join(folder, target)
 		}
-		found = append(found, Link{entry.Attr("Id"), path.Base(entry.Attr("Type")), target})
+		found = append(found, Link{ID: entry.Attr("Id"), Kind: path.Base(entry.Attr("Type")), Target: target})
 	}
 	return found
 }
