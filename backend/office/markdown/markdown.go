@@ -73,12 +73,3 @@ func (f *Flow) Add(block string, isItem bool) {
 
 // Indent returns the spaces before an item of a list.
 func Indent(level int) string { return strings.Repeat("  ", min(max(level, 0), 8)) }
-
-// PictureMark stands in the text where a picture is.
-func PictureMark(description string) string {
-	description = strings.Join(strings.Fields(description), " ")
-	if description == "" {
-		return "[Picture]"
-	}
-	return "[Picture: " + description + "]"
-}

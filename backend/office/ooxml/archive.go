@@ -9,6 +9,9 @@ import (
 	"io"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"gander/backend/office/reading"
 )
 
@@ -87,6 +90,20 @@ func (a *Archive) Open(name string, limit uint64) (io.ReadCloser, error) {
 	return part, nil
 }
 
+// ReadAll returns the bytes of a part.
+func (a *Archive) ReadAll(name string) ([]byte, error) {
+	part, err := a.Open(name, maxPartBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer part.Close()
+	data, err := io.ReadAll(part)
+	if err != nil {
+		return nil, reading.Damaged(err)
+	}
+	return data, nil
+}
+
 // Parse returns a part's top element.
 func (a *Archive) Parse(name string) (*Element, error) {
 	part, err := a.Open(name, maxPartBytes)
@@ -99,7 +116,10 @@ func (a *Archive) Parse(name string) (*Element, error) {
 
 // ParseXML returns the top element of some XML.
 func ParseXML(part io.Reader) (*Element, error) {
-	return parseTree(xml.NewDecoder(part))
+	// The standard allows UTF-8, and UTF-16 with a byte order mark, so the declared encoding adds nothing.
+	decoder := xml.NewDecoder(transform.NewReader(part, unicode.BOMOverride(transform.Nop)))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return parseTree(decoder)
 }
 
 func parseTree(decoder *xml.Decoder) (*Element, error) {

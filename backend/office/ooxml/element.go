@@ -1,7 +1,9 @@
 package ooxml
 
 import (
+	"cmp"
 	"encoding/xml"
+	"slices"
 	"strconv"
 )
 
@@ -40,6 +42,64 @@ func (e *Element) Descendants(name string) (found []*Element) {
 	}
 	return found
 }
+
+// All returns the children that have one of the names, or every child if no name is given.
+func (e *Element) All(names ...string) (found []*Element) {
+	if e == nil {
+		return nil
+	}
+	if len(names) == 0 {
+		return e.Children
+	}
+	for _, child := range e.Children {
+		if slices.Contains(names, child.Name) {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
+// Find returns the first element of a name at any depth, or nil.
+func (e *Element) Find(name string) *Element {
+	for _, child := range e.All() {
+		if child.Name == name {
+			return child
+		}
+		if found := child.Find(name); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Alternative returns the one version to read of an AlternateContent element, which holds the same thing for newer
+// and for older programs. For handwriting, 3D models and previews of slides that is the older, which is a picture.
+func (e *Element) Alternative() *Element {
+	choice := e.Child("Choice")
+	if choice == nil {
+		return e.Child("Fallback")
+	}
+	for _, name := range []string{"contentPart", "model3d", "zmPr", "webextensionref"} {
+		if choice.Find(name) != nil && choice.Find("txbxContent") == nil {
+			return cmp.Or(e.Child("Fallback"), choice)
+		}
+	}
+	return choice
+}
+
+// Content returns the text in an element that has no children.
+func (e *Element) Content() string {
+	if e == nil {
+		return ""
+	}
+	return string(e.Text)
+}
+
+// Val returns the attribute "val", in which most properties keep their value.
+func (e *Element) Val() string { return e.Attr("val") }
+
+// IsOn reads a property that is a switch. One that is there without a value is on.
+func (e *Element) IsOn() bool { return e != nil && IsTrue(cmp.Or(e.Val(), "1")) }
 
 // Attr returns the value of an attribute, or "" if it is missing.
 func (e *Element) Attr(name string) string {

@@ -105,10 +105,7 @@ func (s *slide) addShapes(parent *ooxml.Element) {
 		case "chart":
 			chart, err := s.parts.Parse(s.links.TargetOf(shape))
 			s.err = cmp.Or(s.err, err)
-			s.Add(
-				markdown.JoinBlocks("[Chart] "+paragraphs(chart.Child("chart", "title")), ooxml.ChartTable(chart)),
-				false,
-			)
+			s.Add(ooxml.Chart(chart, nil), false)
 		case "relIds":
 			diagram, err := s.parts.ParseLinked(s.links, "diagramData")
 			s.err = cmp.Or(s.err, err)
