@@ -2,7 +2,6 @@ package docread
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/mail"
@@ -10,142 +9,184 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/richardlehane/mscfb"
-
+	"gander/backend/office/compound"
 	"gander/backend/office/ooxml"
 	"gander/backend/office/reading"
+	"gander/backend/office/spreadsheet"
+	"gander/backend/office/xls"
 	"gander/backend/platform/picture"
 	"gander/backend/platform/text"
 )
 
-// A source is a file whose kind is known, opened as far as it took to tell.
-type source struct {
-	kind   reading.Kind
-	data   []byte
-	text   text.File
-	office ooxml.File
+// A format says which reader a file needs. Several may be of one [reading.Kind].
+type format int
+
+const (
+	formatText format = iota
+	formatImage
+	formatPDF
+	formatDOCX
+	formatXLSX
+	formatXLS
+	formatPPTX
+	formatCSV
+	formatHTML
+	formatEML
+	formatCalendar
+	formatContacts
+)
+
+var kinds = map[format]reading.Kind{
+	formatText:     reading.KindText,
+	formatImage:    reading.KindImage,
+	formatPDF:      reading.KindPDF,
+	formatDOCX:     reading.KindWord,
+	formatXLSX:     reading.KindExcel,
+	formatXLS:      reading.KindExcel,
+	formatPPTX:     reading.KindPowerPoint,
+	formatCSV:      reading.KindCSV,
+	formatHTML:     reading.KindHTML,
+	formatEML:      reading.KindMail,
+	formatCalendar: reading.KindCalendar,
+	formatContacts: reading.KindContacts,
 }
 
-func identify(name string, data []byte) (source, error) {
-	file := source{data: data}
+// A source is a file whose format is known, opened as far as it took to tell.
+type source struct {
+	format format
+	data   []byte
+	// Of text, office and storage, the one that fits the format is set.
+	text    text.File
+	office  ooxml.File
+	storage *compound.Storage
+}
+
+// documentEndings are those of formats that are not text. Such a file that cannot be told is damaged.
+var documentEndings = strings.Fields(".pdf .docx .docm .xlsx .xlsm .pptx .pptm .doc .xls .ppt .odt .ods .odp .epub")
+
+func identify(name string, data []byte, password string) (source, error) {
 	ending := strings.ToLower(filepath.Ext(name))
-	isOffice := slices.Contains([]string{".pdf", ".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm"}, ending)
+	isDocument := slices.Contains(documentEndings, ending)
 	switch {
 	case picture.FormatOf(data) != "":
-		file.kind = reading.KindImage
-		return file, nil
+		return source{format: formatImage, data: data}, nil
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return identifyArchive(file)
-	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return source{}, compoundError(data)
-	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("%PDF-")),
-		ending == ".pdf" && bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")):
-		file.kind = reading.KindPDF
-		return file, nil
-	case isOffice && len(data) == 0:
+		return identifyArchive(data)
+	case bytes.HasPrefix(data, []byte(compound.Signature)):
+		return identifyCompound(data, password)
+	case isPDF(data, ending):
+		return source{format: formatPDF, data: data}, nil
+	case isDocument && len(data) == 0:
 		return source{}, fmt.Errorf("%w: it has no bytes at all", reading.ErrDamaged)
 	}
-	var err error
-	file.text, err = text.Decode(data)
-	if err != nil && isOffice {
+	decoded, err := text.Decode(data)
+	if err != nil && isDocument {
 		return source{}, fmt.Errorf("%w: its content is not that of a %s file", reading.ErrDamaged, ending)
 	} else if err != nil {
-		return source{}, fmt.Errorf(
-			"%w: it holds binary data, such as NUL bytes, and is neither plain text, a document, nor an image of a common format",
-			reading.ErrUnsupported,
-		)
+		const binary = "%w: it holds binary data, such as NUL bytes, " +
+			"and is neither plain text, a document, nor an image of a common format"
+		return source{}, fmt.Errorf(binary, reading.ErrUnsupported)
 	}
-	file.kind = kindOfText(ending, file.text.Text, isOffice)
-	return file, nil
+	return source{format: formatOfText(ending, decoded.Text), data: data, text: decoded}, nil
 }
 
-// kindOfText looks into a file only if its ending says little, so that source code is read as it is. Banks call web pages and CSV .xls.
-func kindOfText(ending, content string, isOffice bool) reading.Kind {
-	switch ending {
-	case ".csv", ".tsv":
-		return reading.KindCSV
-	case ".html", ".htm", ".xhtml":
-		return reading.KindHTML
-	case ".eml", ".mht", ".mhtml":
-		return reading.KindMail
+// isPDF allows for some bytes before the signature, as viewers do, if the name says that it is a PDF.
+func isPDF(data []byte, ending string) bool {
+	signature := []byte("%PDF-")
+	if ending == ".pdf" && bytes.Contains(data[:min(len(data), 1024)], signature) {
+		return true
 	}
-	if !isOffice && !slices.Contains([]string{"", ".xls", ".doc"}, ending) {
-		return reading.KindText
-	}
-	start := content[:min(len(content), 64<<10)]
-	if strings.HasPrefix(http.DetectContentType([]byte(start)), "text/html") {
-		return reading.KindHTML
-	} else if message, err := mail.ReadMessage(strings.NewReader(start)); err == nil && message.Header.Get("From") != "" && message.Header.Get("Date") != "" {
-		return reading.KindMail
-	} else if strings.HasPrefix(ending, ".xls") && !strings.HasPrefix(start, "<") {
-		return reading.KindCSV
-	}
-	return reading.KindText
+	return bytes.HasPrefix(bytes.TrimSpace(data), signature)
 }
 
-func identifyArchive(file source) (_ source, err error) {
-	file.office, err = ooxml.Open(file.data)
+var textEndings = map[string]format{
+	".csv": formatCSV, ".tsv": formatCSV,
+	".html": formatHTML, ".htm": formatHTML, ".xhtml": formatHTML,
+	".eml": formatEML, ".mht": formatEML, ".mhtml": formatEML,
+}
+
+// formatOfText looks into a file only if its ending says little, so that source code is read as it is.
+// Banks save web pages and CSV under the ending .xls.
+func formatOfText(ending, content string) format {
+	if known, isKnown := textEndings[ending]; isKnown {
+		return known
+	}
+	start := strings.TrimSpace(content[:min(len(content), 64<<10)])
+	firstLine, _, _ := strings.Cut(text.UnixLines(strings.ToUpper(start[:min(len(start), 32)])), "\n")
+	switch {
+	case firstLine == "BEGIN:VCALENDAR" && slices.Contains([]string{"", ".ics", ".ical", ".ifb", ".vcs"}, ending):
+		return formatCalendar
+	case firstLine == "BEGIN:VCARD" && slices.Contains([]string{"", ".vcf", ".vcard"}, ending):
+		return formatContacts
+	case ending != "" && !slices.Contains(documentEndings, ending):
+		return formatText
+	case strings.HasPrefix(http.DetectContentType([]byte(start)), "text/html"):
+		return formatHTML
+	case isMail(start):
+		return formatEML
+	case strings.HasPrefix(ending, ".xls") && !strings.HasPrefix(start, "<"):
+		return formatCSV
+	}
+	return formatText
+}
+
+func isMail(start string) bool {
+	message, err := mail.ReadMessage(strings.NewReader(start))
+	return err == nil && message.Header.Get("From") != "" && message.Header.Get("Date") != ""
+}
+
+var officeFormats = map[reading.Kind]format{
+	reading.KindWord:       formatDOCX,
+	reading.KindExcel:      formatXLSX,
+	reading.KindPowerPoint: formatPPTX,
+}
+
+func identifyArchive(data []byte) (source, error) {
+	office, err := ooxml.Open(data)
 	if err != nil {
 		return source{}, err
 	}
-	if file.office.Parts.Has("mimetype") && file.office.Parts.Has("content.xml") {
-		return source{}, fmt.Errorf(
-			"%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF",
-			reading.ErrUnsupported,
-		)
-	}
-	file.kind = file.office.Kind()
+	found, isOffice := officeFormats[office.Kind()]
 	switch {
-	case file.kind == "" && file.office.Parts.Has("[content_types].xml") && file.office.Main == "":
+	case office.Parts.Has("mimetype") && office.Parts.Has("content.xml"):
+		const advice = "%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF"
+		return source{}, fmt.Errorf(advice, reading.ErrUnsupported)
+	case office.Main == "" && office.Parts.Has("[content_types].xml"):
 		return source{}, fmt.Errorf("%w: its list of parts is missing", reading.ErrDamaged)
-	case file.kind == "":
-		return source{}, fmt.Errorf(
-			"%w: a ZIP archive, with no Word, Excel or PowerPoint document at its top",
-			reading.ErrUnsupported,
-		)
-	case strings.HasSuffix(file.office.Main, ".bin"):
-		return source{}, fmt.Errorf(
-			"%w: a binary workbook (.xlsb); the user has to save a copy as .xlsx",
-			reading.ErrUnsupported,
-		)
+	case !isOffice:
+		return source{}, fmt.Errorf("%w: a ZIP archive, with no document at its top", reading.ErrUnsupported)
+	case strings.HasSuffix(office.Main, ".bin"):
+		const advice = "%w: a binary workbook (.xlsb); the user has to save a copy as .xlsx"
+		return source{}, fmt.Errorf(advice, reading.ErrUnsupported)
 	}
-	return file, file.office.Parts.CheckSize()
+	return source{format: found, data: data, office: office}, office.Parts.CheckSize()
 }
 
-// compoundError says what is in the container that Office used until 2007, and still uses for files with a password.
-func compoundError(data []byte) error {
-	container, err := mscfb.New(bytes.NewReader(data))
+// identifyCompound looks into the container that Office used until 2007, and still uses for files with a password.
+func identifyCompound(data []byte, password string) (source, error) {
+	storage, err := compound.Open(data)
 	if err != nil {
-		return reading.Damaged(err)
+		return source{}, err
 	}
-	old := func(program, ending string) error {
-		return fmt.Errorf(
-			"%w, that of %s 97-2003 (%s); the user has to save a copy as %[3]sx or PDF",
+	file := source{data: data, storage: storage}
+	switch {
+	case storage.Stream("EncryptedPackage") != nil:
+		archive, err := spreadsheet.Unlock(data, password)
+		if err != nil {
+			return source{}, err
+		}
+		return identifyArchive(archive)
+	case storage.Stream("Workbook") != nil:
+		file.format = formatXLS
+	case storage.Stream("Book") != nil:
+		return source{}, xls.ErrExcel95
+	case storage.Stream("WordDocument") != nil, storage.Stream("PowerPoint Document") != nil:
+		return source{}, fmt.Errorf(
+			"%w, that of Office 97-2003; the user has to save a copy as PDF",
 			reading.ErrOldFormat,
-			program,
-			ending,
 		)
+	default:
+		return source{}, reading.ErrUnsupported
 	}
-	var found error
-	for _, entry := range container.File {
-		if len(entry.Path) > 0 { // something embedded
-			continue
-		}
-		switch entry.Name {
-		case "EncryptedPackage":
-			return reading.ErrLocked
-		case "WordDocument":
-			found = old("Word", ".doc")
-		case "Workbook", "Book":
-			found = old("Excel", ".xls")
-		case "PowerPoint Document":
-			found = old("PowerPoint", ".ppt")
-		case "__properties_version1.0":
-			found = fmt.Errorf(
-				"%w: an Outlook message (.msg); the user has to save a copy as .eml or PDF",
-				reading.ErrUnsupported,
-			)
-		}
-	}
-	return cmp.Or(found, reading.ErrUnsupported)
+	return file, nil
 }

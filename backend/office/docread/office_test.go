@@ -210,25 +210,11 @@ func TestExcel(t *testing.T) {
 	testkit.Lacks(t, text, "secret", "tucked", "folded")
 	testkit.Contains(t, read(t, file, reading.Selection{Sheet: "private"}).Text, "hidden from the user", "secret")
 	testkit.Contains(t, read(t, file, reading.Selection{Range: "B3"}).Text, "||B|\n|-|-|\n|3|1,234.57|")
-	sheet, err := ReadSheet(t.Context(), "", []byte(file), "")
+	sheet, err := ReadSheet(t.Context(), "", []byte(file), reading.Selection{})
 	testkit.OK(t, err)
 	testkit.Equal(
 		t,
 		sheet.Rows[1],
 		spreadsheet.Row{Number: 3, Cells: []spreadsheet.Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}},
 	)
-}
-
-func TestOfficeContainersSayWhatTheyHold(t *testing.T) {
-	file := converted(t, "xls", budget(t))[0]
-	refused(t, "renamed.xlsx", file, reading.ErrOldFormat, "Excel 97-2003 (.xls)", ".xlsx")
-	// The other formats are the same container, with another name for its stream.
-	entry := func(name string) string {
-		return (strings.Join(strings.Split(name, ""), "\x00") + strings.Repeat("\x00", 64))[:64] + string(
-			rune(2*len(name)+2),
-		)
-	}
-	for stream, want := range map[string]error{"WordDocument": reading.ErrOldFormat, "PowerPoint Document": reading.ErrOldFormat, "EncryptedPackage": reading.ErrLocked} {
-		refused(t, stream, strings.Replace(file, entry("Workbook"), entry(stream), 1), want)
-	}
 }

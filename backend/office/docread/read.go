@@ -4,7 +4,6 @@ package docread
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"gander/backend/office/pdf"
@@ -20,60 +19,47 @@ import (
 //
 // Plain text comes back decoded and with Unix line endings, but otherwise as it is, with no remarks.
 // Every picture comes back in a format that models take.
-func Read(
-	ctx context.Context,
-	name string,
-	data []byte,
-	selection reading.Selection,
-) (content reading.Content, err error) {
+func Read(ctx context.Context, name string, data []byte, selection reading.Selection) (_ reading.Content, err error) {
 	defer reading.RecoverAsDamaged(&err)
-	file, err := identify(name, data)
+	file, err := identify(name, data, selection.Password)
 	if err != nil {
 		return reading.Content{}, err
 	}
 	if selection.Raw && file.text.Text != "" {
-		file.kind = reading.KindText
+		file.format = formatText
 	}
-	switch file.kind {
-	case reading.KindImage:
-		content, err = photo.Read(ctx, data, selection)
-	case reading.KindPDF:
-		content, err = pdf.Read(ctx, data, selection)
-	case reading.KindWord:
-		content.Text, err = word.Read(file.office, selection)
-	case reading.KindPowerPoint:
-		content.Text, err = slides.Read(file.office, selection.Pages)
-	case reading.KindExcel:
-		content, err = spreadsheet.ReadWorkbook(ctx, file.office, selection)
-	case reading.KindCSV:
-		content, err = spreadsheet.ReadCSV(ctx, file.text, selection)
-	case reading.KindHTML:
-		content.Text, err = readHTML(ctx, declaredText(file))
-	case reading.KindMail:
-		content, err = readMail(ctx, data, selection)
-	default:
-		content.Text = text.UnixLines(file.text.Text)
-	}
+	content, err := file.read(ctx, selection)
 	content = photo.Convert(ctx, content)
-	content.Kind = file.kind
+	content.Kind = kinds[file.format]
 	content.Lossy = strings.Contains(content.Text, "\uFFFD") && file.text.Lossy()
 	return content, err
 }
 
-// ReadSheet returns any text as CSV, or a sheet of a workbook: the first that is shown, if none is named.
-func ReadSheet(ctx context.Context, name string, data []byte, sheet string) (_ spreadsheet.Sheet, err error) {
-	defer reading.RecoverAsDamaged(&err)
-	file, err := identify(name, data)
-	switch {
-	case err != nil:
-		return spreadsheet.Sheet{}, err
-	case file.kind == reading.KindText || file.kind == reading.KindCSV:
-		return spreadsheet.ParseCSV(ctx, file.text.Text)
-	case file.kind != reading.KindExcel:
-		return spreadsheet.Sheet{}, fmt.Errorf(
-			"it is not a CSV file or an Excel workbook, but of the kind %s; read it, and write its table to a CSV file first",
-			file.kind,
-		)
+// read hands the file to the reader for its format.
+func (s source) read(ctx context.Context, selection reading.Selection) (content reading.Content, err error) {
+	switch s.format {
+	case formatImage:
+		return photo.Read(ctx, s.data, selection)
+	case formatPDF:
+		return pdf.Read(ctx, s.data, selection)
+	case formatDOCX:
+		content.Text, err = word.Read(s.office, selection)
+	case formatPPTX:
+		content.Text, err = slides.Read(s.office, selection.Pages)
+	case formatXLSX:
+		return spreadsheet.ReadWorkbook(ctx, s.office, selection)
+	case formatXLS:
+		return readXLS(ctx, s, selection)
+	case formatCSV:
+		return spreadsheet.ReadCSV(ctx, s.text, selection)
+	case formatCalendar, formatContacts:
+		return readSheets(ctx, s, selection)
+	case formatHTML:
+		content.Text, err = readHTML(ctx, declaredText(s))
+	case formatEML:
+		return readMail(ctx, s.data, selection)
+	default:
+		content.Text = text.UnixLines(s.text.Text)
 	}
-	return spreadsheet.LoadSheet(ctx, file.office, sheet)
+	return content, err
 }

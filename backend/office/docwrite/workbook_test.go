@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -240,7 +241,7 @@ func withSavedResults(t *testing.T, formulas ...string) []byte {
 
 func columnB(t *testing.T, file []byte) (values []string, notes string) {
 	t.Helper()
-	sheet, err := docread.ReadSheet(t.Context(), "a.xlsx", file, "")
+	sheet, err := docread.ReadSheet(t.Context(), "a.xlsx", file, reading.Selection{})
 	testkit.OK(t, err)
 	for _, row := range sheet.Rows {
 		values = append(values, row.At(1).Value)

@@ -4,15 +4,20 @@ package reading
 type Kind string
 
 const (
-	KindText       Kind = "text"
-	KindPDF        Kind = "PDF"
-	KindWord       Kind = "Word"
-	KindExcel      Kind = "Excel"
-	KindPowerPoint Kind = "PowerPoint"
-	KindCSV        Kind = "CSV"
-	KindHTML       Kind = "HTML"
-	KindMail       Kind = "e-mail"
-	KindImage      Kind = "image"
+	KindText         Kind = "text"
+	KindPDF          Kind = "PDF"
+	KindWord         Kind = "Word"
+	KindExcel        Kind = "Excel"
+	KindPowerPoint   Kind = "PowerPoint"
+	KindCSV          Kind = "CSV"
+	KindHTML         Kind = "HTML"
+	KindMail         Kind = "e-mail"
+	KindImage        Kind = "image"
+	KindRTF          Kind = "RTF"
+	KindOpenDocument Kind = "OpenDocument"
+	KindEPUB         Kind = "EPUB"
+	KindCalendar     Kind = "calendar"
+	KindContacts     Kind = "contacts"
 )
 
 // A Selection is the part to read. What does not apply to a format is passed over.
@@ -32,7 +37,7 @@ type Selection struct {
 	Password string
 	// TextOnly leaves out all pictures, and spares the work of making them. Scanned pages are then only listed.
 	TextOnly bool
-	// Raw leaves CSV, HTML and e-mail as the text that they are.
+	// Raw leaves what is saved as text, such as CSV, HTML, e-mail and calendars, as the text that it is.
 	Raw bool
 	// UpTo is for a reader who cannot ask for more. It replaces the limits on pages and rows with a size in bytes,
 	// which the text reaches if the file has that much.

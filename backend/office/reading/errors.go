@@ -15,6 +15,9 @@ var (
 	ErrTooLarge    = errors.New("it is over a limit")
 )
 
+// ErrLockedForGood is an [ErrLocked] whose encryption Gander cannot undo, so that asking for the password is of no use.
+var ErrLockedForGood = fmt.Errorf("%w (a password does not open this format here)", ErrLocked)
+
 // RecoverAsDamaged keeps a file that trips a parser from ending the program. Call it with defer.
 func RecoverAsDamaged(err *error) {
 	if reason := recover(); reason != nil {

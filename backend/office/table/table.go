@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gander/backend/office/docread"
+	document "gander/backend/office/reading"
 )
 
 // A Query is what to work out. With neither GroupBy nor Totals it lists rows. Names match in any letter case.
@@ -75,7 +76,7 @@ func Run(ctx context.Context, name string, data []byte, sheet string, query Quer
 	if err := query.check(); err != nil {
 		return Result{}, err
 	}
-	cells, err := docread.ReadSheet(ctx, name, data, sheet)
+	cells, err := docread.ReadSheet(ctx, name, data, document.Selection{Sheet: sheet})
 	if err != nil {
 		return Result{}, err
 	}
