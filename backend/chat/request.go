@@ -8,13 +8,14 @@ type Request struct {
 	ID     string `json:"id"`
 	ChatID string `json:"chatId"`
 	// SubTask is the title of the sub-task that asks, if it is not the chat itself.
-	SubTask      string        `json:"subTask,omitzero"`
-	Approval     *Approval     `json:"approval,omitzero"`
-	Question     *Question     `json:"question,omitzero"`
-	ClientAction *ClientAction `json:"clientAction,omitzero"`
-	Elicitation  *Elicitation  `json:"elicitation,omitzero"`
-	Sampling     *Sampling     `json:"sampling,omitzero"`
-	Suggestion   *Suggestion   `json:"suggestion,omitzero"`
+	SubTask      string          `json:"subTask,omitzero"`
+	Approval     *Approval       `json:"approval,omitzero"`
+	Question     *Question       `json:"question,omitzero"`
+	ClientAction *ClientAction   `json:"clientAction,omitzero"`
+	Elicitation  *Elicitation    `json:"elicitation,omitzero"`
+	Sampling     *Sampling       `json:"sampling,omitzero"`
+	Suggestion   *Suggestion     `json:"suggestion,omitzero"`
+	Password     *PasswordPrompt `json:"password,omitzero"`
 }
 
 // A RequestKind says what a [Request] asks for. Each is the JSON name of the field that holds the details.
@@ -29,6 +30,7 @@ const (
 	RequestElicitation  RequestKind = "elicitation"
 	RequestSampling     RequestKind = "sampling"
 	RequestSuggestion   RequestKind = "suggestion"
+	RequestPassword     RequestKind = "password"
 )
 
 // Kind returns what the request asks for, or "" if it carries nothing.
@@ -46,6 +48,8 @@ func (r Request) Kind() RequestKind {
 		return RequestSampling
 	case r.Suggestion != nil:
 		return RequestSuggestion
+	case r.Password != nil:
+		return RequestPassword
 	default:
 		return ""
 	}
@@ -99,6 +103,13 @@ type Suggestion struct {
 	Proposal string `json:"proposal"`
 }
 
+// A PasswordPrompt asks for the password of a locked file.
+type PasswordPrompt struct {
+	File string `json:"file"`
+	// WasWrong is set if the answer before did not open the file.
+	WasWrong bool `json:"wasWrong,omitzero"`
+}
+
 // A ClientAction is work that only the window can do. Exactly one field is set.
 type ClientAction struct {
 	OpenLink string `json:"openLink,omitzero"`
@@ -115,6 +126,8 @@ type Answer struct {
 	Text string `json:"text,omitzero"`
 	// Values holds a filled-in form, by the names of its inputs. Only InputSeveral has more than one.
 	Values map[string][]string `json:"values,omitzero"`
+	// Password answers a [PasswordPrompt]. It must never be stored, logged or shown to a model.
+	Password string `json:"password,omitzero"`
 }
 
 // A Choice is the gist of an answer.

@@ -79,6 +79,9 @@ type Gate struct {
 	Readable []string
 	// MaxResult is how many bytes of one result the model has room for, if that is fewer than usual.
 	MaxResult int
+	// TextOnly reports whether pictures in a result would not reach the model. It is asked at each call, since a server
+	// may only just have refused one. It may be nil.
+	TextOnly func() bool
 
 	// toApp takes the tool's whole output. It is set only while the call is an app's.
 	toApp   func(tool.Output)
@@ -277,6 +280,8 @@ func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (
 		Ask:            g.Ask,
 		Sample:         g.Sample,
 		MaxResultBytes: g.MaxResult,
+		TextOnly:       g.TextOnly != nil && g.TextOnly(),
+		Passwords:      g.chatPasswords(),
 	}
 	c.egress = &egress{gate: g, call: c}
 	call.HTTP = g.Network.Guarded(c.egress.checkRequest)
@@ -290,6 +295,19 @@ func (g Gate) call(ctx context.Context, c *pendingCall, progress func(string)) (
 		g.Hooks.After(ctx, c.planned(), err == nil && !output.Failed)
 	}
 	return output, err
+}
+
+// chatPasswords returns the passwords of the chat, which its sub-tasks share.
+func (g Gate) chatPasswords() *tool.Passwords {
+	g.passwordsMu.Lock()
+	defer g.passwordsMu.Unlock()
+	if g.passwords == nil {
+		g.passwords = map[string]*tool.Passwords{}
+	}
+	if g.passwords[g.Set.Chat] == nil {
+		g.passwords[g.Set.Chat] = tool.NewPasswords()
+	}
+	return g.passwords[g.Set.Chat]
 }
 
 // errorForModel puts an error into words, with a problem as the user would read it.

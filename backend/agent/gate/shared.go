@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"gander/backend/chat"
+	"gander/backend/extension/tool"
 	"gander/backend/platform/disk"
 	"gander/backend/platform/network"
 	"gander/backend/platform/profile"
@@ -34,6 +35,10 @@ type Shared struct {
 	blocked  *proxy.Blocklist
 	// risks caches the classifiers' scores, by the hash of an endpoint and a text.
 	risks sync.Map
+
+	// passwordsMu guards passwords, which holds those of locked files by the id of their chat.
+	passwordsMu sync.Mutex
+	passwords   map[string]*tool.Passwords
 }
 
 // Deps are what the gates need from the host.

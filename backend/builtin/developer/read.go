@@ -12,6 +12,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
+	"gander/backend/office/photo"
 	"gander/backend/office/reading"
 	"gander/backend/safety/fence"
 )
@@ -61,15 +62,18 @@ func (in readInput) Plan(within *fence.Fence) tool.Plan {
 
 func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	if len(call.Plan.Reads) > 1 {
-		return in.readMany(ctx, call.Fence, call.Plan.Reads[1:], pageSize(manyBytes, call))
+		return in.readMany(ctx, call)
 	}
 	raw, err := filetool.ReadBytes(call.Fence, call.Plan.Place)
 	if err != nil {
 		return tool.Output{}, err
 	}
-	content, err := in.read(ctx, call.Plan.Place, raw)
+	content, err := in.read(ctx, filetool.NewUnlocker(call), call.Plan.Place, raw)
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", call.Plan.Place, err)
+	}
+	if call.TextOnly {
+		content = photo.Transcribe(ctx, content)
 	}
 	if content.Kind == reading.KindImage && len(content.Pictures) > 0 {
 		// Small models send an offset and a limit whatever the file.
@@ -92,7 +96,12 @@ func (in readInput) Run(ctx context.Context, call tool.Invocation) (tool.Output,
 	return output, err
 }
 
-func (in readInput) read(ctx context.Context, path string, raw []byte) (reading.Content, error) {
+func (in readInput) read(
+	ctx context.Context,
+	unlocker *filetool.Unlocker,
+	path string,
+	raw []byte,
+) (content reading.Content, _ error) {
 	selection := reading.Selection{
 		Pages:    in.Pages,
 		Sheet:    in.Sheet,
@@ -101,7 +110,12 @@ func (in readInput) read(ctx context.Context, path string, raw []byte) (reading.
 		Formulas: in.Formulas,
 		Raw:      in.Raw,
 	}
-	return docread.Read(ctx, path, raw, selection)
+	err := unlocker.Open(ctx, path, func(password string) (err error) {
+		selection.Password = password
+		content, err = docread.Read(ctx, path, raw, selection)
+		return err
+	})
+	return content, err
 }
 
 // showsAllOf reports whether the content's text is all that the file holds. A web page or a mail loses its markup.

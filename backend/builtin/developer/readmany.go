@@ -8,6 +8,7 @@ import (
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
+	"gander/backend/office/photo"
 	"gander/backend/office/reading"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
@@ -19,15 +20,17 @@ const (
 	// maxNamesBytes is the room for the names of the files that are left for a later call.
 	maxNamesBytes = 2_000
 	maxFiles      = 200
+	// maxTranscribed is how many pictures of one call go through OCR, which takes seconds for each.
+	maxTranscribed = 20
 )
 
 // readMany reads whole files, from the one at Offset on, until the result is full.
-func (in readInput) readMany(
-	ctx context.Context,
-	within *fence.Fence,
-	paths []string,
-	maxBytes int,
-) (output tool.Output, _ error) {
+func (in readInput) readMany(ctx context.Context, call tool.Invocation) (output tool.Output, _ error) {
+	within := call.Fence
+	paths := call.Plan.Reads[1:]
+	maxBytes := pageSize(manyBytes, call)
+	unlocker := filetool.NewUnlocker(call)
+	transcribed := 0
 	first := max(in.Offset, 1) - 1
 	if first >= len(paths) {
 		return output, fmt.Errorf("only %d files match", len(paths))
@@ -40,7 +43,7 @@ func (in readInput) readMany(
 		var content reading.Content
 		raw, err := filetool.ReadBytes(within, path)
 		if err == nil {
-			content, err = in.read(ctx, name, raw)
+			content, err = in.read(ctx, unlocker, paths[next], raw)
 		}
 		if ctx.Err() != nil {
 			return tool.Output{}, ctx.Err()
@@ -48,6 +51,13 @@ func (in readInput) readMany(
 		if err != nil {
 			fmt.Fprintf(&notes, "Not read: %s: %s\n", name, chat.Head(err.Error(), 300))
 			continue
+		}
+		if call.TextOnly && !content.Partial {
+			transcribed += len(content.Pictures)
+			if transcribed > maxTranscribed {
+				break
+			}
+			content = photo.Transcribe(ctx, content)
 		}
 		body := content.Text + pictureNumbers(len(output.Pictures), len(content.Pictures))
 		text := fmt.Sprintf("\n=== %s ===\n%s\n", name, strings.TrimSpace(body))

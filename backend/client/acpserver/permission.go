@@ -34,6 +34,10 @@ func (r *reporter) prepare(request chat.Request) func(context.Context) chat.Answ
 				Text:   "(The editor cannot show this question. Ask it in your reply, and end your turn.)",
 			}
 		}
+	case chat.RequestPassword:
+		return func(context.Context) chat.Answer {
+			return chat.Answer{Choice: chat.ChoiceNo, Text: "an editor has no dialog for it"}
+		}
 	case chat.RequestElicitation, chat.RequestClientAction, chat.RequestSuggestion:
 		// An editor cannot show these, so they are declined.
 	}

@@ -195,6 +195,7 @@ func (f *runFlags) runTask(ctx context.Context, out output) (chat.End, error) {
 	ended := make(chan chat.End, 1)
 	id := ""
 	terminal := newTerminal(h.Router.Answer)
+	defer terminal.restore()
 	terminal.keepsNoChat = f.noSession
 	h.Events.Listen(func(event chat.Event) {
 		switch {

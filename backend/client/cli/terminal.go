@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/term"
 
 	"gander/backend/chat"
 	"gander/backend/platform/locale"
@@ -20,6 +23,8 @@ type terminal struct {
 	answer func(id string, answer chat.Answer) bool
 	// keepsNoChat is set under --no-session, which leaves nothing to undo from.
 	keepsNoChat bool
+	// beforeRaw is the mode to go back to, while a password is being typed.
+	beforeRaw atomic.Pointer[term.State]
 
 	// mu keeps to one question at a time.
 	mu    sync.Mutex
@@ -50,6 +55,8 @@ func (t *terminal) prompt(request chat.Request) chat.Answer {
 		return t.confirm("terminal.allow")
 	case chat.RequestElicitation:
 		return t.fill(*request.Elicitation)
+	case chat.RequestPassword:
+		return t.askPassword(*request.Password)
 	case chat.RequestClientAction, chat.RequestSuggestion:
 		// Only the window is given the tools that ask these.
 	}

@@ -24,6 +24,10 @@ type Invocation struct {
 	Fence *fence.Fence
 	// MaxResultBytes is the most bytes of a result that reach the model whole, or 0 if that is not known.
 	MaxResultBytes int
+	// TextOnly is set if pictures in the output would not reach the model.
+	TextOnly bool
+	// Passwords are those that the user has entered in this chat. It is nil for a call outside any chat.
+	Passwords *Passwords
 	// Start starts a command, in the sandbox if Sandboxed is set.
 	Start     func(*exec.Cmd) (*sandbox.Run, error)
 	Sandboxed bool

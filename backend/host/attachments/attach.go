@@ -16,6 +16,7 @@ import (
 	"gander/backend/history/store"
 	"gander/backend/host/userfile"
 	"gander/backend/office/docread"
+	"gander/backend/office/photo"
 	"gander/backend/office/reading"
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/picture"
@@ -26,6 +27,8 @@ const (
 	maxTotalBytes = 4 * filetool.MaxBytes
 	// The model is given so much of the files' text at once, and reads the rest with its tools.
 	inlineBytes = 16_000
+	// maxTranscribed is how many pictures go through OCR while the message waits to be sent.
+	maxTranscribed = 5
 	// longNote stands for a text beyond inlineBytes. Stored chats hold it, and [IsFolded] looks for it there.
 	longNote = "(It is long. Read it with your tools.)"
 )
@@ -58,15 +61,24 @@ func Read(paths []string) ([]Upload, error) {
 	return uploads, nil
 }
 
-// Attach copies files beside a chat, so that it keeps them as they were sent. redact takes the secrets out of a text.
+// A Reader is the model for which files are put into words.
+type Reader struct {
+	// IsBlind is set if the model takes no pictures, and so gets their text.
+	IsBlind bool
+	// Redact takes the secrets out of a text.
+	Redact func(string) string
+}
+
+// Attach copies files beside a chat, so that it keeps them as they were sent.
 func Attach(
 	ctx context.Context,
 	to store.Attachments,
 	uploads []Upload,
-	redact func(string) string,
+	reader Reader,
 ) ([]chat.Attachment, error) {
 	var attached []chat.Attachment
 	room := inlineBytes
+	transcribed := 0
 	for _, upload := range uploads {
 		attachment := chat.Attachment{
 			Name: invisible.Reveal(upload.Name),
@@ -80,7 +92,15 @@ func Attach(
 		if err != nil {
 			content.Text = notShown(err)
 		}
-		text := forModel(content.Text, redact)
+		if reader.IsBlind && len(content.Pictures) > 0 {
+			transcribed += len(content.Pictures)
+			if transcribed <= maxTranscribed {
+				content.Text = photo.Transcribe(ctx, content).Text
+			} else {
+				content.Text = longNote
+			}
+		}
+		text := forModel(content.Text, reader.Redact)
 		if len(text) > room {
 			text = longNote
 		}
@@ -115,7 +135,12 @@ func forModel(text string, redact func(string) string) string {
 	return strings.ReplaceAll(text, "</attached", `<\/attached`)
 }
 
-func notShown(why error) string { return fmt.Sprintf("(It is not shown, because %v.)", why) }
+func notShown(why error) string {
+	if reading.NeedsPassword(why) {
+		return "(It is locked. Read it with read_file, which asks the user for the password.)"
+	}
+	return fmt.Sprintf("(It is not shown, because %v.)", why)
+}
 
 // IsFolded reports whether the model was given less than the whole of a file, and told to read on with its tools.
 func IsFolded(file chat.Attachment) bool {
@@ -128,14 +153,17 @@ func WholeText(
 	files store.Attachments,
 	file chat.Attachment,
 	size int,
-	redact func(string) string,
+	reader Reader,
 ) string {
-	return forModel(cachedText(ctx, files, file, size), redact)
+	return forModel(cachedText(ctx, files, file, size, reader.IsBlind), reader.Redact)
 }
 
 // cachedText keeps a document's text beside it, since a long PDF takes seconds to read and each request needs it.
-func cachedText(ctx context.Context, files store.Attachments, file chat.Attachment, size int) string {
+func cachedText(ctx context.Context, files store.Attachments, file chat.Attachment, size int, isBlind bool) string {
 	cacheName := fmt.Sprintf("%.6x-%d.text", sha256.Sum256([]byte(file.File)), size)
+	if isBlind {
+		cacheName = "ocr-" + cacheName
+	}
 	if cached, err := fs.ReadFile(files, cacheName); err == nil {
 		return string(cached)
 	}
@@ -147,7 +175,10 @@ func cachedText(ctx context.Context, files store.Attachments, file chat.Attachme
 	if err != nil {
 		return notShown(err)
 	}
-	if content.Kind != reading.KindText {
+	if isBlind {
+		content = photo.Transcribe(ctx, content)
+	}
+	if content.Kind != reading.KindText && ctx.Err() == nil {
 		// If the text cannot be kept, the document is read again next time.
 		_, _ = files.Save(cacheName, []byte(content.Text))
 	}

@@ -152,7 +152,9 @@ func (r *Runner) ensureModel(s *session.Session) error {
 }
 
 func (r *Runner) attach(s *session.Session, message *parsedMessage) (err error) {
-	message.attached, err = attachments.Attach(r.deps.Jobs.Context(), s.Files(), message.uploads, r.deps.Secrets.Redact)
+	sees := r.deps.Models.Facts(s.Summary().Model).Traits.Sees
+	reader := attachments.Reader{IsBlind: !chat.TrueOrUnknown(sees), Redact: r.deps.Secrets.Redact}
+	message.attached, err = attachments.Attach(r.deps.Jobs.Context(), s.Files(), message.uploads, reader)
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"gander/backend/agent"
@@ -28,6 +29,8 @@ type stepper struct {
 	provider provider.Provider
 	// sizeRefusals counts the requests that were refused as too long since the last reply.
 	sizeRefusals int
+	// picturesRefused is set once the server has turned down a picture, after which the provider sends none.
+	picturesRefused atomic.Bool
 
 	// folder is read with [stepper.folderContext].
 	folder *foldercontext.Context
@@ -78,6 +81,7 @@ func (s *stepper) prepare(ctx context.Context, turnsLeft int) (agent.Step, error
 	tools = tools.Within(toolBytes, entries)
 	calls := s.gate(summary, tools)
 	calls.MaxResult = windowBytes / 4
+	calls.TextOnly = func() bool { return s.isBlind() || s.Models.SendsToolsAsText(summary.Model) }
 	return agent.Step{
 		Provider: s,
 		Request: provider.Request{
@@ -117,6 +121,7 @@ func (s *stepper) connect(ctx context.Context, model chat.Model) error {
 	s.model = model
 	s.provider = retry.Wrap(plain, s.Retry)
 	s.sizeRefusals = 0
+	s.picturesRefused.Store(false)
 	return nil
 }
 
@@ -183,8 +188,16 @@ func (s *stepper) showOnlyWaits(delta chat.Delta) {
 	}
 }
 
+// isBlind reports whether the model is known to take no pictures.
+func (s *stepper) isBlind() bool {
+	return s.picturesRefused.Load() || !chat.TrueOrUnknown(s.Models.Facts(s.model).Traits.Sees)
+}
+
 // warn tells the user of what a provider has left out.
 func (s *stepper) warn(problem *chat.Problem) {
+	if chat.IsProblem(problem, "problem.picturesRefused") {
+		s.picturesRefused.Store(true)
+	}
 	// Most warnings hold for the whole chat, but each reply that is cut short needs its own.
 	if chat.IsProblem(problem, "problem.replyFiltered") {
 		// If the disk is failing, storing the reply will say so.

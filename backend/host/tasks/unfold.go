@@ -89,9 +89,10 @@ func foldedFiles(entries []chat.Entry) []chat.Attachment {
 // unfoldIn shares the room among the files of one message. Short ones go in whole, and long ones get equal parts
 // of the rest.
 func (s *stepper) unfoldIn(ctx context.Context, message string, files []chat.Attachment, room, most int) string {
+	reader := attachments.Reader{IsBlind: s.isBlind(), Redact: s.Secrets.Redact}
 	texts := map[string]string{}
 	for _, file := range files {
-		texts[file.File] = attachments.WholeText(ctx, s.session.Files(), file, most, s.Secrets.Redact)
+		texts[file.File] = attachments.WholeText(ctx, s.session.Files(), file, most, reader)
 	}
 	slices.SortStableFunc(files, func(a, b chat.Attachment) int {
 		return cmp.Compare(len(texts[a.File]), len(texts[b.File]))

@@ -65,18 +65,24 @@ func (s shimmedProvider) Reply(
 	request provider.Request,
 	show func(chat.Delta),
 ) (chat.Reply, error) {
-	facts := s.Facts(s.model)
-	_, refused := s.toolless.Load(s.model)
-	chosen := facts.Own.Tools
-	mayCallTools := !refused && chat.TrueOrUnknown(facts.Traits.Calls)
-	if chosen == settings.ToolsNative || chosen != settings.ToolsAsText && mayCallTools {
+	if !s.SendsToolsAsText(s.model) {
 		reply, err := s.meteredProvider.Reply(ctx, request, show)
-		if chosen == settings.ToolsNative || !chat.IsProblem(err, "problem.noTools") {
+		if s.Facts(s.model).Own.Tools == settings.ToolsNative || !chat.IsProblem(err, "problem.noTools") {
 			return reply, err
 		}
 		s.toolless.Store(s.model, true)
 	}
 	return toolshim.Shim{Inner: s.meteredProvider, Interpret: s.interpret}.Reply(ctx, request, show)
+}
+
+// SendsToolsAsText reports whether a model's tools and their results go as plain text, which holds no pictures.
+func (r *Registry) SendsToolsAsText(model chat.Model) bool {
+	facts := r.Facts(model)
+	if facts.Own.Tools == settings.ToolsNative {
+		return false
+	}
+	_, refused := r.toolless.Load(model)
+	return refused || facts.Own.Tools == settings.ToolsAsText || !chat.TrueOrUnknown(facts.Traits.Calls)
 }
 
 func (s shimmedProvider) interpret(ctx context.Context, question provider.Request) (chat.Reply, error) {

@@ -28,7 +28,7 @@ type Client interface {
 const BytesPerToken = 4
 
 // ImageLeftOut stands in the place of an image for a model that cannot be shown one.
-const ImageLeftOut = "(An image is left out here, because you cannot be shown it.)"
+const ImageLeftOut = "(An image is left out here, because you cannot be shown it. If you lack its text, read its file again.)"
 
 // DiscardDeltas takes the pieces of a reply that nobody watches.
 func DiscardDeltas(chat.Delta) {}

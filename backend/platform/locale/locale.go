@@ -51,8 +51,22 @@ func Resolve(chosen string) string {
 	return "en"
 }
 
+// chosenLanguage is what [Speak] was last given.
+var chosenLanguage atomic.Pointer[string]
+
+// Preferred returns the user's languages as tags such as "pl-PL": the one chosen for Gander, and then the system's.
+func Preferred() []string {
+	// If the system's languages cannot be read, there are none.
+	preferred, _ := system.GetLocales()
+	if chosen := chosenLanguage.Load(); chosen != nil && slices.Contains(Languages(), *chosen) {
+		return append([]string{*chosen}, preferred...)
+	}
+	return preferred
+}
+
 // Speak sets the language from now on; see [Resolve].
 func Speak(chosen string) {
+	chosenLanguage.Store(&chosen)
 	if language := Resolve(chosen); language == "en" {
 		spoken.Store(nil)
 	} else {

@@ -9,7 +9,7 @@ import { dialogFor } from "./kinds";
 
 /**
  * A request that waits for the user. It stands between the conversation and the composer, so that both stay in
- * reach. It takes no focus: a key meant for the composer answers nothing.
+ * reach. Only a password's field takes the focus: otherwise a key meant for the composer answers nothing.
  */
 export function RequestDialog({ request, chat }: { request: Request; chat: Pick<Summary, "title" | "folder"> }) {
   const titleId = useId();

@@ -5,6 +5,7 @@ import { cardTitle } from "../extensions/cards";
 import { ApprovalBody, approvalTitle } from "./Approval";
 import type { BodyProps } from "./body";
 import { ElicitationBody } from "./Elicitation";
+import { PasswordBody } from "./Password";
 import { QuestionBody } from "./Question";
 import { SamplingBody } from "./Sampling";
 import { SuggestionBody } from "./Suggestion";
@@ -39,6 +40,10 @@ const dialogs: { [Kind in DialogKind]: DialogView<Payloads[Kind]> } = {
   sampling: {
     title: ({ source }) => t("dialog.sampling", { name: source }),
     body: (sampling, props) => <SamplingBody sampling={sampling} {...props} />,
+  },
+  password: {
+    title: ({ file }) => t("dialog.password", { name: file }),
+    body: (prompt, props) => <PasswordBody prompt={prompt} {...props} />,
   },
   suggestion: {
     title: (suggestion) =>
