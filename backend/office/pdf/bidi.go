@@ -97,3 +97,25 @@ func faceBrackets(glyphs []*glyph) {
 		}
 	}
 }
+
+// rightToLeftLigature adds a letter to a ligature. PDFium reverses the letters of most ligatures along with the line,
+// but not of those that it takes apart itself, of which lam with alef is the common one.
+func rightToLeftLigature(letters, next string) string {
+	if letters == "ل" && isOneOf(next, "اأإآ") {
+		return letters + next
+	}
+	return next + letters
+}
+
+// areMostlyRightToLeft tells the direction of a table's lines.
+func areMostlyRightToLeft(lines []*line) bool {
+	var glyphs []*glyph
+	for _, ln := range lines {
+		for _, p := range ln.phrases {
+			for _, w := range p.words {
+				glyphs = append(glyphs, w.glyphs...)
+			}
+		}
+	}
+	return isMostlyRightToLeft(glyphs)
+}

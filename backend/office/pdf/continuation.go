@@ -27,12 +27,14 @@ func (m *tableMemory) place(t *table) bool {
 
 // continues moves a table's cells into the columns of an earlier one, if they fit there.
 func (t *table) continues(earlier *table) bool {
-	if t.header != nil && (len(t.rows) > 1 || slices.Equal(t.header, earlier.header)) ||
-		!near(t.size, earlier.size, t.size/4) {
+	hasOwnHeader := t.header != nil || slices.Equal(t.rows[0], earlier.header)
+	// Without numbers, the first row may be a header that was not told as one.
+	isAlike := near(t.size, earlier.size, t.size/4) && (t.hasNumbers || !earlier.hasNumbers)
+	if hasOwnHeader || !isAlike {
 		return false
 	}
 	columns, places, ok := mergeColumns(earlier.columns, t.columns, t.size)
-	if !ok || len(t.rows) == 1 && (earlier.header == nil || !slices.ContainsFunc(t.rows[0], isNumber)) {
+	if !ok || len(t.rows) == 1 && (earlier.header == nil || !t.hasNumbers) {
 		return false
 	}
 	spread := func(cells []string, places []int) []string {
@@ -46,7 +48,6 @@ func (t *table) continues(earlier *table) bool {
 		t.rows[i] = spread(cells, places[1])
 	}
 	t.columns = columns
-	t.header = nil
 	if earlier.header != nil && !t.hasCaption {
 		t.isHeaderRepeated = true
 		t.header = spread(earlier.header, places[0])

@@ -114,10 +114,22 @@ func (d *document) withPage(number int, use func(*page) error) (err error) {
 	return use(p)
 }
 
-func (d *document) extract(number int) (found *pageContent, err error) {
+// layOutPage returns what can be seen on a page, and its text in reading order.
+func (d *document) layOutPage(number int) (found *pageContent, laidOut *layout, err error) {
 	err = d.withPage(number, func(p *page) error {
+		defer func() {
+			switch reason := recover(); reason {
+			case nil:
+			case errIntricate:
+				found = &pageContent{pictureReason: reasonIntricate}
+				laidOut = &layout{}
+			default:
+				panic(reason)
+			}
+		}()
 		found = p.extract()
+		laidOut = layOut(found)
 		return nil
 	})
-	return found, err
+	return found, laidOut, err
 }

@@ -101,6 +101,8 @@ func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
 type index[T any] struct {
 	page  box
 	bands [128][]indexEntry[T]
+	// visits counts the entries that searches have passed.
+	visits int
 }
 
 type indexEntry[T any] struct {
@@ -125,6 +127,8 @@ func (x *index[T]) touching(place box) iter.Seq[T] {
 		first := x.band(place.bottom)
 		for band := first; band <= x.band(place.top); band++ {
 			for _, entry := range x.bands[band] {
+				x.visits++
+				checkLimit(x.visits, maxVisits)
 				if entry.touches(place) && band == max(first, x.band(entry.bottom)) && !yield(entry.value) {
 					return
 				}

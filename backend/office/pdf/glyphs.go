@@ -115,10 +115,23 @@ func (p *page) glyphs(textPage int, objects []*object) (glyphs []*glyph) {
 			continue
 		}
 		g.space = space
+		if space == guessedSpace && len(glyphs) > 0 && p.hidesWrittenSpace(textPage, glyphs[len(glyphs)-1], g) {
+			g.space = writtenSpace
+		}
 		space = noSpace
 		glyphs = appendGlyph(glyphs, g)
 	}
 	return glyphs
+}
+
+// hidesWrittenSpace reports whether a space was written in the middle of a wide gap, as in LibreOffice's justified
+// text. PDFium then keeps only the space that it guessed, but puts it where the written one was.
+func (p *page) hidesWrittenSpace(textPage int, before, g *glyph) bool {
+	if g.object != before.object || g.turns != 0 || g.left-before.right < cellGap*g.size/2 {
+		return false
+	}
+	x := p.glyphOrigin(textPage, g.index-1).x
+	return before.right < x && x < g.left-wordGap*g.size
 }
 
 func (p *page) placeGlyph(textPage, i int, o *object) *glyph {
@@ -152,6 +165,8 @@ func appendGlyph(glyphs []*glyph, g *glyph) []*glyph {
 	last := glyphs[len(glyphs)-1]
 	isStacked := last.holds(g.centre()) || g.holds(last.centre())
 	switch {
+	case g.object == last.object && g.box == last.box && g.isRightToLeft():
+		last.text = rightToLeftLigature(last.text, g.text)
 	case g.object == last.object && g.box == last.box:
 		last.text += g.text
 	case unicode.Is(unicode.Mn, g.firstRune()) && last.grown(last.size/4).touches(g.box):

@@ -36,6 +36,7 @@ func (l *layout) makeGrid(lines []*line) *grid {
 	}
 	g.addRuledBorders()
 	g.addBordersInGaps()
+	checkLimit(len(lines)*len(g.borders), maxCells)
 	g.dropEmptyColumns()
 	g.joinHeadersToColumns()
 	return g

@@ -97,10 +97,11 @@ func (l *layout) markSlanted(glyphs []*glyph) (marks []mark) {
 			}
 			text.WriteString(g.text)
 		}
+		spelled := markUnreadable(text.String())
 		if !glyphs[0].isWatermark {
-			slanted := bracket("Slanted", "", markUnreadable(text.String()))
+			slanted := bracket("Slanted", "", spelled)
 			marks = append(marks, mark{box: extent(glyphs[:end]), text: slanted, kind: markFigure})
-		} else if watermark := bracket("Watermark", "", markUnreadable(text.String())); !slices.Contains(l.before, watermark) {
+		} else if watermark := bracket("Watermark", "", spelled); !slices.Contains(l.before, watermark) {
 			l.before = append(l.before, watermark)
 		}
 		glyphs = glyphs[end:]
@@ -242,7 +243,7 @@ func (l *layout) write(tables *tableMemory) string {
 			prose = prose[:len(prose)-len(l.blocks[i-1].lines)]
 			b.table.isHeaderRepeated = false
 		}
-		parts = append(parts, l.writeProse(prose), b.table.write(l.isRightToLeft))
+		parts = append(parts, l.writeProse(prose), b.table.write(l.isRightToLeft || areMostlyRightToLeft(b.lines)))
 		prose = nil
 	}
 	parts = append(parts, l.writeProse(prose))

@@ -61,6 +61,24 @@ func TestATableKeepsItsColumnsWhenOnlyALaterPageIsRead(t *testing.T) {
 	testkit.Contains(t, read(t, f, reading.Selection{Pages: "6"}).Text, "|Paid out|Paid in|", "|3 May|Ann||30.00|")
 }
 
+func TestAnotherTableDoesNotGetTheHeaderOfTheLast(t *testing.T) {
+	for _, other := range []string{
+		cells(700, "Day|Branch|Opens|Closes", "Mon|Leeds|9|17"),
+		cells(700, "Day|Branch|Manager|Deputy", "Mon|Leeds|Ann|Bob"),
+		cells(700, "Year|Total|2025|2026"),
+		at(350, 714, "Forecast") + cells(700, "June|Rent||800.00", "July|Rent||820.00"),
+	} {
+		text := read(t, testFile{pages: []string{statementHead, other}}, reading.Selection{}).Text
+		testkit.Equal(t, strings.Count(text, "Paid out"), 1)
+	}
+}
+
+func TestAHeaderOverSeveralColumnsNamesEach(t *testing.T) {
+	const rules = "40 715 400 -70 re 140 715 m 140 645 l 240 695 m 240 645 l 340 715 m 340 645 l 40 679 m 440 679 l S"
+	f := onePage(rules, cells(700, "|Sold||Stock", "Item|May|June|Now", "Tea|1|2|3", "Jam|4|5|6"))
+	testkit.Contains(t, read(t, f, reading.Selection{}).Text, "|Item|Sold May|Sold June|Stock Now|", "|Tea|1|2|3|")
+}
+
 func TestLayouts(t *testing.T) {
 	left := down(
 		50,
@@ -97,6 +115,14 @@ func TestLayouts(t *testing.T) {
 		"headings, a list": {inFont("F", 20, 50, 730, "Lease") + at(50, 700, `\225 Pets are fine`) + at(70, 688, `\225 Cats`), "# Lease\n\n- Pets are fine\n  - Cats"},
 		"right to left":    {inFont("H", 10, 50, 700, "fed 120 cba"), "אבג 120 דהו"},
 		"Japanese":         {inFont("J", 10, 50, 700, "abcdefabcdef") + inFont("J", 10, 50, 686, "abc"), "日本語の文章日本語の文章日本語"},
+		"a justified line": {"20 Tw " + down(50, 700, "so few words", "in each line"), "so few words in each line"},
+		"spaces in the middle of their gaps": {
+			"BT /F 10 Tf 50 700 Td [(so) -900 ( ) -900 (few) -900 ( ) -900 (words)] TJ ET", "so few words",
+		},
+		"cells that nearly touch": {
+			at(50, 700, "Repairs") + down(88, 700, "Keep it all", "in order", "each day") + at(50, 660, "Rent") + at(88, 660, "Pay"),
+			"|Repairs|Keep it all in order each day|\n|-|-|\n|Rent|Pay|",
+		},
 		"a false page":     {at(50, 700, "[Page 2 of 2]"), `\[Page 2 of 2]`},
 		"text at the side": {at(50, 700, "The body of the page") + "0 1 -1 0 20 400 cm " + at(0, 0, "Form 7"), "The body of the page\n\nForm 7"},
 	} {

@@ -78,19 +78,17 @@ func (o *object) leavesInk() bool {
 	return true
 }
 
-// objects returns what the page draws, in order. It gives up at maxObjects.
-func (p *page) objects() (objects []*object, isWhole bool) {
-	var add func(handle int, toPage matrix, isNested bool) bool
-	add = func(handle int, toPage matrix, isNested bool) bool {
+// objects returns what the page draws, in order.
+func (p *page) objects() (objects []*object) {
+	var add func(handle int, toPage matrix, isNested bool)
+	add = func(handle int, toPage matrix, isNested bool) {
 		kind := p.call("FPDFPageObj_GetType", handle)
 		if kind == objectForm {
 			inner := p.matrix("FPDFPageObj_GetMatrix", handle).then(toPage)
 			for i := range p.call("FPDFFormObj_CountObjects", handle) {
-				if !add(p.call("FPDFFormObj_GetObject", handle, i), inner, true) {
-					return false
-				}
+				add(p.call("FPDFFormObj_GetObject", handle, i), inner, true)
 			}
-			return true
+			return
 		}
 		o := &object{handle: handle, kind: kind, order: len(objects), isNested: isNested}
 		if p.is("FPDFPageObj_GetBounds", handle, p.out, p.out+4, p.out+8, p.out+12) {
@@ -103,14 +101,14 @@ func (p *page) objects() (objects []*object, isWhole bool) {
 			p.readTags(o)
 		}
 		objects = append(objects, o)
-		return len(objects) <= maxObjects
+		checkLimit(len(objects), maxObjects)
 	}
-	for i := range p.call("FPDFPage_CountObjects", p.handle) {
-		if !add(p.call("FPDFPage_GetObject", p.handle, i), identity, false) {
-			return nil, false
-		}
+	total := p.call("FPDFPage_CountObjects", p.handle)
+	checkLimit(total, maxObjects)
+	for i := range total {
+		add(p.call("FPDFPage_GetObject", p.handle, i), identity, false)
 	}
-	return objects, true
+	return objects
 }
 
 // readTags reads the marked content that a text object lies in.

@@ -4,13 +4,8 @@ import (
 	"slices"
 )
 
-const (
-	// maxGlyphs and maxObjects bound the work on one page. A page with more, such as a map, comes as a picture.
-	maxGlyphs  = 60_000
-	maxObjects = 100_000
-	// maxScannerGlyphs is how much text a scanner may have put on its picture.
-	maxScannerGlyphs = 200
-)
+// maxScannerGlyphs is how much text a scanner may have put on its picture.
+const maxScannerGlyphs = 200
 
 // These say why a page can be read only as a picture. Each follows the page's number.
 const (
@@ -65,19 +60,13 @@ const (
 	markNote
 )
 
+// extract fetches what can be seen on the page.
 func (p *page) extract() *pageContent {
 	found := &pageContent{bounds: p.bounds, rules: &index[box]{}}
-	objects, isWhole := p.objects()
-	if !isWhole {
-		found.pictureReason = reasonIntricate
-		return found
-	}
+	objects := p.objects()
 	textPage := p.call("FPDFText_LoadPage", p.handle)
 	defer p.call("FPDFText_ClosePage", textPage)
-	if p.call("FPDFText_CountChars", textPage) > maxGlyphs {
-		found.pictureReason = reasonIntricate
-		return found
-	}
+	checkLimit(p.call("FPDFText_CountChars", textPage), maxGlyphs)
 	glyphs := p.glyphs(textPage, objects)
 	notes := p.annotations()
 	sight := p.judgeVisibility(textPage, glyphs, objects, notes.covers)

@@ -142,11 +142,10 @@ func (r *reader) stopsAtLimit(pagesRead int, rest []int) bool {
 }
 
 func (r *reader) readPage(number int) error {
-	found, err := r.document.extract(number)
+	found, laidOut, err := r.document.layOutPage(number)
 	if err != nil {
 		return err
 	}
-	laidOut := layOut(found)
 	if number != r.lastRead+1 && laidOut.hasTableWithoutHeader() {
 		r.recallTables(number)
 	}
@@ -178,8 +177,8 @@ func (r *reader) recallTables(number int) {
 	r.tables = nil
 	for earlier := 1; earlier < number; earlier = max(earlier+1, number-maxLookBack) {
 		// A damaged page only has no columns to give.
-		if found, err := r.document.extract(earlier); err == nil {
-			layOut(found).write(&r.tables)
+		if _, laidOut, err := r.document.layOutPage(earlier); err == nil {
+			laidOut.write(&r.tables)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (b *textBuilder) addWrapped(next string, vocabulary map[string]bool) {
 		if unicode.IsLetter(lastRune(head)) && unicode.IsLower(firstRune(tail)) && !isCompound(head, tail, vocabulary) {
 			b.text = b.text[:len(b.text)-1]
 		}
-	case !isWide(lastRune(end)) || !isWide(firstRune(next)):
+	case !isWide(lastRune(end)) && !isWide(firstRune(next)):
 		b.add(" ")
 	}
 	b.add(next)

@@ -20,6 +20,7 @@ type table struct {
 	isHeaderRepeated bool
 	// hasCaption is set if a line above it names one of its columns.
 	hasCaption bool
+	hasNumbers bool
 	size       float64
 	// after holds the marks of the figures below the last row.
 	after []string
@@ -72,9 +73,9 @@ func (l *layout) makeTable(lines []*line) *table {
 }
 
 func (t *table) findHeader(rows []row) {
-	hasNumbers := slices.ContainsFunc(rows, func(r row) bool { return r.numbers() > 0 })
+	t.hasNumbers = slices.ContainsFunc(rows, func(r row) bool { return r.numbers() > 0 })
 	isWholeHeader := len(rows) == 1 && rows[0].filled() > 2
-	if !rows[0].isHeader() || !hasNumbers && !isWholeHeader {
+	if !rows[0].isHeader() || !t.hasNumbers && !isWholeHeader {
 		return
 	}
 	t.header = t.rows[0]

@@ -107,9 +107,10 @@ func isSpaceBetween(left, right *word) bool {
 		return true
 	case isScript:
 		return gap > 2*wordGap || first.space == writtenSpace
-	case isWide(lastRune(left.text)) && isWide(firstRune(right.text)):
+	case isWide(lastRune(left.text)) || isWide(firstRune(right.text)):
+		// Typesetters leave some room between these scripts and Latin letters or digits.
 		return gap > trackingGap || first.space == writtenSpace
-	case first.isRightToLeft():
+	case slices.ContainsFunc(slices.Concat(left.glyphs, right.glyphs), (*glyph).isRightToLeft):
 		return gap > wordGap
 	}
 	// The box of a slanted letter reaches into the space after it, so a gap alone does not tell.
