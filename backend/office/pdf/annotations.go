@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/tetratelabs/wazero/api"
+
+	"gander/backend/office/markdown"
 )
 
 // These are results of FPDFAnnot_GetSubtype.
@@ -51,13 +53,16 @@ var drawnAnnotations = map[int]string{
 	annotationInk:      "Handwriting",
 }
 
-// textMarkups holds the styles of the annotations that mark text.
-var textMarkups = map[int]style{
-	annotationHighlight: {markedAs: "Highlighted"},
-	annotationUnderline: {markedAs: "Underlined"},
-	annotationSquiggly:  {markedAs: "Underlined"},
-	annotationRedact:    {markedAs: "Marked for redaction"},
-	annotationStrikeOut: {isStruck: true},
+// textMarkups holds the annotations that mark text, with the label of one that has no text under it.
+var textMarkups = map[int]struct {
+	label string
+	style markdown.Style
+}{
+	annotationHighlight: {label: "Highlight"},
+	annotationUnderline: {"Underline", markdown.Style{Emphasis: markdown.Emphasis{Underlined: true}}},
+	annotationSquiggly:  {"Underline", markdown.Style{Emphasis: markdown.Emphasis{Underlined: true}}},
+	annotationRedact:    {"Marked for redaction", markdown.Style{Field: "Marked for redaction"}},
+	annotationStrikeOut: {"Struck out", markdown.Style{Struck: true}},
 }
 
 // pageAnnotations is what lies on a page beside its content.
@@ -72,7 +77,7 @@ type pageAnnotations struct {
 // A span is an annotation that concerns the text under it.
 type span struct {
 	places []box
-	style  style
+	style  markdown.Style
 	// note follows the last glyph.
 	note string
 	// alone is its mark if no text is under it.
@@ -121,10 +126,12 @@ func (n *pageAnnotations) add(a annotation) {
 		}
 	case kind == annotationLink:
 		if address := a.linkAddress(); address != "" {
-			n.spans = append(
-				n.spans,
-				span{places: a.places(), style: style{link: address}, alone: bracket("Link", "", address)},
-			)
+			link := span{
+				places: a.places(),
+				style:  markdown.Style{Link: address},
+				alone:  markdown.Mark("Link", address),
+			}
+			n.spans = append(n.spans, link)
 		}
 	default:
 		n.addMarkup(a, kind)
@@ -137,20 +144,23 @@ func (n *pageAnnotations) addMarkup(a annotation, kind int) {
 	contents := a.value("Contents")
 	comment := ""
 	if contents != "" {
-		comment = bracket("Comment", author, contents)
+		comment = markdown.Mark(markdown.By("Comment", author), contents)
 	}
 	if marked, isTextMarkup := textMarkups[kind]; isTextMarkup {
-		alone := bracket(cmp.Or(marked.markedAs, "Struck out"), author, contents)
-		n.spans = append(n.spans, span{places: a.places(), style: marked, note: comment, alone: alone})
+		if kind == annotationHighlight {
+			marked.style.Highlight = a.highlightColour()
+		}
+		alone := markdown.Mark(markdown.By(marked.label, author), contents)
+		n.spans = append(n.spans, span{places: a.places(), style: marked.style, note: comment, alone: alone})
 		return
 	}
 	if kind != annotationText {
 		n.covers = append(n.covers, a.box)
 	}
 	if name := drawnAnnotations[kind]; name != "" {
-		drawn := span{places: []box{a.box}, note: comment, alone: bracket(name, author, contents)}
+		drawn := span{places: []box{a.box}, note: comment, alone: markdown.Mark(markdown.By(name, author), contents)}
 		if kind == annotationCircle || kind == annotationSquare {
-			drawn.style.markedAs = name + " around"
+			drawn.style.Field = name + " around"
 		} else {
 			drawn.note = drawn.alone
 		}
@@ -160,34 +170,42 @@ func (n *pageAnnotations) addMarkup(a annotation, kind int) {
 	m := mark{box: a.box, kind: markNote}
 	switch kind {
 	case annotationText:
-		m.text = bracket("Comment", author, contents)
+		m.text = markdown.Mark(markdown.By("Comment", author), contents)
 	case annotationFreeText:
-		m.text = bracket("Comment", author, cmp.Or(a.appearanceText(), contents))
+		m.text = markdown.Mark(markdown.By("Comment", author), cmp.Or(a.appearanceText(), contents))
 		m.kind = markFigure
 	case annotationCaret:
-		m.text = bracket("Inserted", author, contents)
+		m.text = markdown.Mark(markdown.By("Inserted", author), contents)
 	case annotationStamp:
-		m.text = bracket("Stamp", "", cmp.Or(a.appearanceText(), a.value("Name"))) + comment
+		m.text = markdown.Mark("Stamp", cmp.Or(a.appearanceText(), a.value("Name"))) + comment
 	case annotationWatermark:
-		m.text = bracket("Watermark", "", cmp.Or(a.appearanceText(), contents))
+		m.text = markdown.Mark("Watermark", cmp.Or(a.appearanceText(), contents))
 	case annotationAttachment:
 		name := a.text("FPDFAttachment_GetName", a.call("FPDFAnnot_GetFileAttachment", a.handle))
-		m.text = bracket("Attached file", "", name) + comment
+		m.text = markdown.Mark("Attached file", name) + comment
 	default:
-		m.text = bracket("Embedded "+cmp.Or(a.value("Subtype"), "object"), "", contents)
+		m.text = markdown.Mark("Embedded "+cmp.Or(a.value("Subtype"), "object"), contents)
 	}
 	n.marks = append(n.marks, m)
 }
 
-// bracket returns a mark such as "[Comment by Ann: text]". The author and the text may be empty.
-func bracket(what, author, text string) string {
-	if author != "" {
-		what += " by " + author
+// highlightColour names the colour of a highlight. PDFium gives an annotation's own only if it has no appearance.
+func (a annotation) highlightColour() string {
+	const usual = "yellow"
+	if a.is("FPDFAnnot_HasKey", a.handle, a.key("AP")) {
+		path := a.call("FPDFAnnot_GetObject", a.handle, 0)
+		for a.call("FPDFPageObj_GetType", path) == objectForm {
+			path = a.call("FPDFFormObj_GetObject", path, 0)
+		}
+		if fill := a.readColour(path, true); fill.saturation() > 0 {
+			return fill.name()
+		}
+		return usual
 	}
-	if text != "" {
-		what += ": " + text
+	if !a.is("FPDFAnnot_GetColor", a.handle, 0, a.out, a.out+4, a.out+8, a.out+12) {
+		return usual
 	}
-	return "[" + what + "]"
+	return colour{red: a.outInt(0), green: a.outInt(1), blue: a.outInt(2)}.name()
 }
 
 // places returns the pieces of lines that an annotation marks, or else its whole box.
@@ -264,7 +282,7 @@ func (c *pageContent) applySpans(spans []span) {
 		var last *glyph
 		for _, place := range s.places {
 			for g := range glyphs.touching(place) {
-				g.style = g.style.with(s.style)
+				g.style = withMarkup(g.style, s.style)
 				if last == nil || g.index > last.index {
 					last = g
 				}
@@ -273,9 +291,9 @@ func (c *pageContent) applySpans(spans []span) {
 		switch {
 		case last != nil:
 			last.note = strings.TrimSpace(last.note + " " + s.note)
-		case !isLinked[s.style.link]:
+		case !isLinked[s.style.Link]:
 			c.marks = append(c.marks, mark{box: s.places[0], text: s.alone, kind: markNote})
 		}
-		isLinked[s.style.link] = s.style.link != ""
+		isLinked[s.style.Link] = s.style.Link != ""
 	}
 }

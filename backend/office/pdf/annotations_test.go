@@ -66,6 +66,7 @@ func TestTwinsOfAnnotations(t *testing.T) {
 		"/Text " + beside + "/T(Ann) /Contents(Not true)":        "Allergy [Comment by Ann: Not true]",
 		"/FreeText " + beside + "/Contents(None)":                "Allergy  [Comment: None]",
 		"/Highlight " + onWord + "/Contents(Check)":              "[Highlighted: Allergy] [Comment: Check]",
+		"/Highlight " + onWord + "/C[0 1 0]":                     "[Highlighted green: Allergy]",
 		"/Underline " + onWord:                                   "[Underlined: Allergy]",
 		"/Squiggly " + onWord:                                    "[Underlined: Allergy]",
 		"/StrikeOut " + onWord:                                   "~~Allergy~~",

@@ -13,7 +13,8 @@ type tableMemory []*table
 func (m *tableMemory) place(t *table) bool {
 	isContinued := false
 	for i, earlier := range slices.Backward(*m) {
-		if isContinued = t.continues(earlier); isContinued {
+		isContinued = t.moveInto(earlier)
+		if isContinued {
 			*m = slices.Delete(*m, i, i+1)
 			break
 		}
@@ -25,8 +26,8 @@ func (m *tableMemory) place(t *table) bool {
 	return len(t.rows) > 1 || isContinued
 }
 
-// continues moves a table's cells into the columns of an earlier one, if they fit there.
-func (t *table) continues(earlier *table) bool {
+// moveInto moves a table's cells into the columns of an earlier one if they fit there, and reports whether they did.
+func (t *table) moveInto(earlier *table) bool {
 	hasOwnHeader := t.header != nil || slices.Equal(t.rows[0], earlier.header)
 	// Without numbers, the first row may be a header that was not told as one.
 	isAlike := near(t.size, earlier.size, t.size/4) && (t.hasNumbers || !earlier.hasNumbers)

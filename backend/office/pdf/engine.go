@@ -29,8 +29,8 @@ const (
 	maxTime   = 2 * time.Minute
 	// headStart is how long the first file has the processor to itself before the compiler starts.
 	headStart = time.Second
-	// maxCompileWorkers bounds the compiler's memory, which grows with its workers.
-	maxCompileWorkers = 4
+	// compileWorkers is few, because each takes some 280 MB while it works.
+	compileWorkers = 2
 )
 
 // sharedEngine is made at the first PDF.
@@ -54,17 +54,19 @@ type engine struct {
 	interpreting sync.RWMutex
 	interpreted  *lazyPool
 	// retired is done once the interpreter is to be used no more.
-	retired context.Context
-	retire  func()
+	retired          context.Context
+	retire           func()
+	closeInterpreter func()
 }
 
 func newEngine(cacheFolder string) *engine {
 	e := &engine{cacheFolder: cacheFolder, isCached: cacheFolder != "" && holdsCompiledCode(cacheFolder)}
 	e.compiled = newLazyPool(e.compile)
 	e.interpreted = newLazyPool(func() (gopdfium.Pool, error) {
-		return newPool(wazero.NewRuntimeConfigInterpreter())
+		return newPool(wazero.NewRuntimeConfigInterpreter(), 1)
 	})
 	e.retired, e.retire = context.WithCancel(e.compiled.made)
+	e.closeInterpreter = sync.OnceFunc(e.releaseInterpreter)
 	if !e.isCached {
 		context.AfterFunc(e.retired, e.closeInterpreter)
 	}
@@ -141,8 +143,8 @@ func (e *engine) interpret(ctx context.Context, isInBulk bool, work job) (readin
 	return e.interpreted.run(ctx, work)
 }
 
-// closeInterpreter waits for the jobs in the interpreter to stop, and gives its memory back.
-func (e *engine) closeInterpreter() {
+// releaseInterpreter waits for the jobs in the interpreter to stop, and gives its memory back.
+func (e *engine) releaseInterpreter() {
 	e.interpreting.Lock()
 	interpreted := e.interpreted
 	e.interpreted = nil
@@ -158,34 +160,39 @@ func (e *engine) closeInterpreter() {
 // compile loads the compiled code from the cache, or makes it. A cache that is full, read-only or damaged only makes
 // the start slow.
 func (e *engine) compile() (gopdfium.Pool, error) {
+	workers := compileWorkers
+	if e.retired.Err() != nil {
+		// Work in bulk must stay within 500 MB, so one worker takes over the memory that the interpreter had.
+		e.closeInterpreter()
+		workers = 1
+	}
 	config := wazero.NewRuntimeConfig()
 	if e.cacheFolder == "" {
-		return newPool(config)
+		return newPool(config, workers)
 	}
 	cache, err := wazero.NewCompilationCacheWithDir(e.cacheFolder)
 	if err != nil {
-		return newPool(config)
+		return newPool(config, workers)
 	}
-	pool, err := newPool(config.WithCompilationCache(cache))
+	pool, err := newPool(config.WithCompilationCache(cache), workers)
 	if err != nil {
 		// Without the damaged cache, the next program makes a new one. If it stays, that one fails here too.
 		_ = os.RemoveAll(e.cacheFolder)
-		return newPool(config)
+		return newPool(config, workers)
 	}
 	return pool, nil
 }
 
-func newPool(config wazero.RuntimeConfig) (gopdfium.Pool, error) {
+func newPool(config wazero.RuntimeConfig, workers int) (gopdfium.Pool, error) {
 	const wasmPage = 64 << 10
-	cores := runtime.GOMAXPROCS(0)
-	ctx := experimental.WithCompilationWorkers(context.Background(), min(cores, maxCompileWorkers))
+	ctx := experimental.WithCompilationWorkers(context.Background(), workers)
 	return webassembly.Init(webassembly.Config{
 		Context: experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(newLinearMemory)),
 		RuntimeConfig: config.
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithMemoryLimitPages(maxMemory / wasmPage).
 			WithCloseOnContextDone(true),
-		MaxTotal: max(cores, 2),
+		MaxTotal: max(runtime.GOMAXPROCS(0), 2),
 		Stdout:   io.Discard,
 		Stderr:   io.Discard,
 		// Without a file system of its own, PDFium is given the whole disk.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"gander/backend/office/markdown"
 )
 
 // These are results of FPDFAnnot_GetFormFieldType.
@@ -39,14 +41,14 @@ func (a annotation) field() mark {
 	switch a.call("FPDFAnnot_GetFormFieldType", form, a.handle) {
 	case fieldButton:
 		if caption := a.appearanceText(); caption != "" {
-			m.text = bracket("Button", "", caption)
+			m.text = markdown.Mark("Button", caption)
 		} else if a.showsPicture() {
-			m.text = bracket(name, "", "a picture")
+			m.text = markdown.Mark(name, "a picture")
 		}
 	case fieldCheckBox:
-		m.text = a.tick("☒", "☐")
+		m.text = markdown.Box(a.isTicked())
 	case fieldRadioButton:
-		m.text = a.tick("◉", "○")
+		m.text = markdown.RadioButton(a.isTicked())
 		m.label = strings.TrimSpace(m.label + " " + a.text("FPDFAnnot_GetFormFieldExportValue", form, a.handle))
 	case fieldListBox:
 		m.text = filledField(name, a.chosenOptions())
@@ -58,12 +60,12 @@ func (a annotation) field() mark {
 		m.text = "[Signature field, not signed]"
 		if shown := a.appearanceText(); a.is("FPDFAnnot_HasKey", a.handle, a.key("V")) || shown != "" ||
 			a.showsPicture() {
-			m.text = bracket("Signature", "", shown)
+			m.text = markdown.Mark("Signature", shown)
 		}
 	default:
 		// The form does not list this field, but a viewer shows it all the same.
 		if a.value("AS") != "" {
-			m.text = a.tick("☒", "☐")
+			m.text = markdown.Box(a.isTicked())
 		} else {
 			m.text = filledField(name, cmp.Or(a.appearanceText(), a.value("V")))
 		}
@@ -75,7 +77,7 @@ func filledField(name, value string) string {
 	if value == "" {
 		return "[" + name + ", empty]"
 	}
-	return bracket(name, "", value)
+	return markdown.Mark(name, value)
 }
 
 // fieldLabel returns a field's tooltip or name, if that says anything.
@@ -88,22 +90,16 @@ func (a annotation) fieldLabel() string {
 	if madeUpName.MatchString(label) && !strings.ContainsFunc(label, isWide) {
 		return ""
 	}
-	if letters := []rune(label); len(letters) > maxLabelLength {
-		return string(letters[:maxLabelLength]) + "…"
-	}
-	return strings.TrimSuffix(label, ":")
+	return markdown.Excerpt(strings.TrimSuffix(label, ":"), maxLabelLength)
 }
 
-// tick goes by the state that is shown, and by the field's value only if there is none.
-func (a annotation) tick(on, off string) string {
+// isTicked goes by the state that is shown, and by the field's value only if there is none.
+func (a annotation) isTicked() bool {
 	state := a.value("AS")
 	if state == "" && a.is("FPDFAnnot_HasKey", a.handle, a.key("V")) {
 		state = a.value("V")
 	}
-	if state != "Off" && (state != "" || a.is("FPDFAnnot_IsChecked", a.form, a.handle)) {
-		return on
-	}
-	return off
+	return state != "Off" && (state != "" || a.is("FPDFAnnot_IsChecked", a.form, a.handle))
 }
 
 func (a annotation) storedValue() string {

@@ -17,8 +17,8 @@ func (m matrix) apply(p point) point {
 	return point{finite(m.a*p.x + m.c*p.y + m.e), finite(m.b*p.x + m.d*p.y + m.f)}
 }
 
-// then returns the matrix that applies m first and next after it.
-func (m matrix) then(next matrix) matrix {
+// followedBy returns the matrix that applies m first and next after it.
+func (m matrix) followedBy(next matrix) matrix {
 	origin := next.apply(point{m.e, m.f})
 	return matrix{
 		a: m.a*next.a + m.b*next.c,

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"gander/backend/office/markdown"
 )
 
 const (
@@ -34,7 +36,7 @@ type glyph struct {
 	// index is its number in PDFium's text page.
 	index  int
 	object *object
-	style  style
+	style  markdown.Style
 	// note is Gander's mark for a comment on the text that ends here.
 	note string
 }
@@ -50,6 +52,8 @@ const (
 )
 
 func (g *glyph) isUnreadable() bool { return g.text == unreadable }
+
+func (g *glyph) isScript() bool { return g.style.Raised || g.style.Lowered }
 
 func (g *glyph) firstRune() rune { return firstRune(g.text) }
 
@@ -71,6 +75,7 @@ type textRun struct {
 	isWatermark bool
 	// isUnpainted is set if it is drawn with neither fill nor stroke, or is transparent.
 	isUnpainted bool
+	isRed       bool
 }
 
 // glyphs returns the page's glyphs, without its spaces.
@@ -199,6 +204,7 @@ func (p *page) readRun(textPage, first int, o *object, fonts map[int]symbolFont)
 		turns:       int(math.Round(quarters)) & 3,
 		isSkewed:    skew > 1e-4,
 		isSlanted:   skew > maxSkew,
+		isRed:       o.colour.red > 150 && max(o.colour.green, o.colour.blue) < o.colour.red/3,
 		isUnpainted: mode == unpainted || o.colour.alpha < minContrast,
 	}
 	// A Type 3 font has a scale of its own, so that its nominal size can be far too small.

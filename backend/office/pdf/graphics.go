@@ -129,11 +129,11 @@ func (g *graphics) readCheckBox(o *object) {
 		isDark := other.isFilled && other.colour.brightness() < 100
 		isTicked = isTicked || other.holds(o.centre()) && (!isFrame || isDark)
 	}
-	signs := map[bool]string{false: "☐", true: "☒"}
+	sign := markdown.Box(isTicked)
 	if isCircle {
-		signs = map[bool]string{false: "○", true: "◉"}
+		sign = markdown.RadioButton(isTicked)
 	}
-	g.marks = append(g.marks, mark{box: o.box, text: signs[isTicked], kind: markInline})
+	g.marks = append(g.marks, mark{box: o.box, text: sign, kind: markInline})
 }
 
 // readRule takes a thin line as striking out the glyphs that it runs through, or else as a ruling line.
@@ -156,7 +156,7 @@ func (g *graphics) readRule(rule box) {
 		return
 	}
 	for _, at := range struck {
-		at.style.isStruck = true
+		at.style.Struck = true
 	}
 }
 
@@ -169,7 +169,7 @@ func (g *graphics) readHighlight(shade box, fill colour) {
 	size := on[0].size
 	if shade.height() < 1.7*size && shade.width()-extent(on).width() < 0.7*size {
 		for _, at := range on {
-			at.style = at.style.with(textMarkups[annotationHighlight])
+			at.style.Highlight = fill.name()
 		}
 	}
 }

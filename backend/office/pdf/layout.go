@@ -65,6 +65,7 @@ func (l *layout) arrange(glyphs []*glyph, marks []mark) {
 	words := makeWords(glyphs, l.rules)
 	findScripts(words, l.bounds)
 	l.size = usualSize(words)
+	markRed(words, l.size)
 	words, apart := l.placeAmongWords(words, marks)
 	lines := makeLines(words, l.rules)
 	for _, ln := range lines {
@@ -99,9 +100,9 @@ func (l *layout) markSlanted(glyphs []*glyph) (marks []mark) {
 		}
 		spelled := markUnreadable(text.String())
 		if !glyphs[0].isWatermark {
-			slanted := bracket("Slanted", "", spelled)
+			slanted := markdown.Mark("Slanted", spelled)
 			marks = append(marks, mark{box: extent(glyphs[:end]), text: slanted, kind: markFigure})
-		} else if watermark := bracket("Watermark", "", spelled); !slices.Contains(l.before, watermark) {
+		} else if watermark := markdown.Mark("Watermark", spelled); !slices.Contains(l.before, watermark) {
 			l.before = append(l.before, watermark)
 		}
 		glyphs = glyphs[end:]

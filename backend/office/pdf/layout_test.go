@@ -188,6 +188,13 @@ func TestTwinsOfText(t *testing.T) {
 			onePage(inFont("Z", 10, 38, 700, "8"), word),
 			"✘ Pets",
 		},
+		{
+			"in red",
+			plain,
+			"Area 103",
+			onePage(word, at(50, 680, "Sum"), "1 0 0 rg", at(72, 680, "40")),
+			"Sum [In red: 40]",
+		},
 		{"a picture", onePage(body), "", onePage(body, greyPicture(50, 500, 100, 100)), "Above\n\n[Picture]\n\nBelow"},
 		{
 			"a chart",

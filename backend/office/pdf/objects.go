@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"gander/backend/office/markdown"
 )
 
 // These are results of FPDFPageObj_GetType.
@@ -60,6 +62,10 @@ type colour struct{ red, green, blue, alpha int }
 func (c colour) brightness() int { return (30*c.red + 59*c.green + 11*c.blue) / 100 }
 func (c colour) saturation() int { return max(c.red, c.green, c.blue) - min(c.red, c.green, c.blue) }
 
+func (c colour) name() string {
+	return markdown.Colour{R: uint8(c.red), G: uint8(c.green), B: uint8(c.blue), Known: true}.Name()
+}
+
 // isPaper reports whether the colour leaves no mark on white paper.
 func (c colour) isPaper() bool {
 	return min(c.red, c.green, c.blue) > 255-minContrast || c.alpha < minContrast
@@ -84,7 +90,7 @@ func (p *page) objects() (objects []*object) {
 	add = func(handle int, toPage matrix, isNested bool) {
 		kind := p.call("FPDFPageObj_GetType", handle)
 		if kind == objectForm {
-			inner := p.matrix("FPDFPageObj_GetMatrix", handle).then(toPage)
+			inner := p.matrix("FPDFPageObj_GetMatrix", handle).followedBy(toPage)
 			for i := range p.call("FPDFFormObj_CountObjects", handle) {
 				add(p.call("FPDFFormObj_GetObject", handle, i), inner, true)
 			}
@@ -161,7 +167,7 @@ func (p *page) readPath(o *object, toPage matrix) {
 		o.isFreeform = true
 		return
 	}
-	toPage = p.matrix("FPDFPageObj_GetMatrix", o.handle).then(toPage)
+	toPage = p.matrix("FPDFPageObj_GetMatrix", o.handle).followedBy(toPage)
 	var corners []point
 	for i := range o.segments {
 		segment := p.call("FPDFPath_GetPathSegment", o.handle, i)

@@ -91,7 +91,8 @@ func TestANewProfileIsReadBeforeTheCompilerIsDoneAndFillsTheCache(t *testing.T) 
 	// This job is still in the interpreter when the compiler ends, and so is begun again.
 	attempts := 0
 	_, err = e.run(t.Context(), false, func(instance *pdfium) (reading.Content, error) {
-		if attempts++; attempts == 1 {
+		attempts++
+		if attempts == 1 {
 			close(mayCompile)
 			<-instance.ctx.Done()
 		}
@@ -142,7 +143,10 @@ func FuzzLayout(f *testing.F) {
 		content := &pageContent{bounds: bounds, rules: &index[box]{page: bounds}}
 		var texts []string
 		for code := range slices.Chunk(data[:min(len(data)/4*4, 2000)], 4) {
-			x, y, width, kind := 2*float64(code[0]), 3*float64(code[1]), 2*float64(code[2]%64), code[3]
+			x := 2 * float64(code[0])
+			y := 3 * float64(code[1])
+			width := 2 * float64(code[2]%64)
+			kind := code[3]
 			place := box{x, y - 2, x + width, y + 8}
 			text := fmt.Sprintf([]string{"word%dz", "%d.00", "Ab%d:"}[kind%3], 1000+len(texts))
 			switch kind / 32 {

@@ -214,8 +214,6 @@ func (p *pdfium) narrowText(name string, arguments ...int) string {
 }
 
 func oneLine(text string) string {
-	return strings.Join(
-		strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }),
-		" ",
-	)
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strings.Join(strings.FieldsFunc(text, isBlank), " ")
 }

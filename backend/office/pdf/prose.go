@@ -118,10 +118,8 @@ func (l *layout) writeProse(lines []*line) string {
 		marker, rest, _ := strings.Cut(text, " ")
 		switch size := first.size / l.size; {
 		case isBullet(marker):
-			indents = slices.DeleteFunc(
-				indents,
-				func(left float64) bool { return left > first.left-l.size/2 || left < first.left-8*l.size },
-			)
+			isClosed := func(left float64) bool { return left > first.left-l.size/2 || left < first.left-8*l.size }
+			indents = slices.DeleteFunc(indents, isClosed)
 			text = markdown.Indent(len(indents)) + "- " + rest
 			if !l.isRightToLeft {
 				indents = append(indents, first.left)
@@ -198,9 +196,13 @@ func (l *layout) findWrapsInStack(lines []*line, wraps []bool) {
 	for i := 1; i < len(lines); i++ {
 		above, ln := lines[i-1], lines[i]
 		ends, starts := above.phrases[len(above.phrases)-1], ln.phrases[0]
-		room, indent, next := whole.right-above.right, ln.left-above.left, starts.first()
+		room := whole.right - above.right
+		indent := ln.left - above.left
+		next := starts.first()
 		if l.isRightToLeft {
-			room, indent, next = above.left-whole.left, above.right-ln.right, starts.last()
+			room = above.left - whole.left
+			indent = above.right - ln.right
+			next = starts.last()
 		}
 		needed := next.width()
 		if isWide(firstRune(next.text)) {

@@ -7,81 +7,18 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"gander/backend/office/markdown"
 )
 
-// A style is how a glyph is set apart from plain text.
-type style struct {
-	// link is the address that it leads to.
-	link string
-	// markedAs names a reader's mark on it, such as "Highlighted".
-	markedAs string
-	isStruck bool
-	// script is "^" if it is raised, and "~" if it is lowered.
-	script string
-}
-
-func (s style) with(other style) style {
-	if s.markedAs != "" && !strings.Contains(s.markedAs, other.markedAs) {
-		other.markedAs = s.markedAs + ", " + other.markedAs
-	}
-	return style{
-		link:     cmp.Or(other.link, s.link),
-		markedAs: cmp.Or(other.markedAs, s.markedAs),
-		isStruck: s.isStruck || other.isStruck,
-		script:   cmp.Or(other.script, s.script),
-	}
-}
-
-// common returns what two styles share, which is the style of a space between them.
-func (s style) common(other style) (shared style) {
-	if s.link == other.link {
-		shared.link = s.link
-	}
-	if s.markedAs == other.markedAs {
-		shared.markedAs = s.markedAs
-	}
-	if s.script == other.script {
-		shared.script = s.script
-	}
-	shared.isStruck = s.isStruck && other.isStruck
-	return shared
-}
-
-// A notation writes one aspect of style. Its value is empty for a style that lacks the aspect.
-type notation struct {
-	value func(style) string
-	wrap  func(text, value string) string
-}
-
-// notations run from the outermost to the innermost.
-var notations = []notation{
-	{func(s style) string { return s.markedAs }, func(text, name string) string { return bracket(name, "", text) }},
-	{func(s style) string { return s.link }, writeLink},
-	{strikeSign, enclose},
-	{func(s style) string { return s.script }, enclose},
-}
-
-func strikeSign(s style) string {
-	if s.isStruck {
-		return "~~"
-	}
-	return ""
-}
-
-func enclose(text, sign string) string { return sign + text + sign }
-
-// writeLink leaves out an address that the text itself gives.
-func writeLink(text, address string) string {
-	bare := func(address string) string {
-		for _, scheme := range []string{"https://", "http://", "mailto:", "tel:"} {
-			address = strings.TrimPrefix(address, scheme)
-		}
-		return strings.TrimRight(address, "/.,")
-	}
-	if bare(text) == bare(address) {
-		return text
-	}
-	return "[" + text + "](" + address + ")"
+// withMarkup adds what an annotation does to text to the style that the text has.
+func withMarkup(style, markup markdown.Style) markdown.Style {
+	style.Link = cmp.Or(markup.Link, style.Link)
+	style.Field = cmp.Or(markup.Field, style.Field)
+	style.Highlight = cmp.Or(markup.Highlight, style.Highlight)
+	style.Struck = style.Struck || markup.Struck
+	style.Underlined = style.Underlined || markup.Underlined
+	return style
 }
 
 // spell sets a phrase's text.
@@ -89,7 +26,7 @@ func (p *phrase) spell(isRightToLeft bool) {
 	var glyphs []*glyph
 	for i, w := range p.words {
 		if i > 0 && isSpaceBetween(p.words[i-1], w) {
-			glyphs = append(glyphs, &glyph{text: " ", style: glyphs[len(glyphs)-1].style.common(w.glyphs[0].style)})
+			glyphs = append(glyphs, &glyph{text: " "})
 		}
 		glyphs = append(glyphs, w.glyphs...)
 	}
@@ -101,7 +38,7 @@ func (p *phrase) spell(isRightToLeft bool) {
 func isSpaceBetween(left, right *word) bool {
 	gap := (right.left - left.right) / min(left.size, right.size)
 	first := right.glyphs[0]
-	isScript := first.style.script != "" && left.glyphs[0].style.script == ""
+	isScript := first.isScript() && !left.glyphs[0].isScript()
 	switch {
 	case left.isMark || right.isMark || isCheckBox(left.text) || isCheckBox(right.text) || gap < -0.5:
 		return true
@@ -114,48 +51,52 @@ func isSpaceBetween(left, right *word) bool {
 		return gap > wordGap
 	}
 	// The box of a slanted letter reaches into the space after it, so a gap alone does not tell.
-	followsScript := left.glyphs[0].style.script != first.style.script
+	followsScript := left.glyphs[0].isScript() && left.glyphs[0].style != first.style
 	return gap > wordGap || first.space == writtenSpace || first.space == guessedSpace && !followsScript
 }
 
 // styledText writes glyphs as Markdown, and each comment after the text that it concerns.
 func styledText(glyphs []*glyph) string {
-	var text strings.Builder
+	var spans []markdown.Span
 	for len(glyphs) > 0 {
-		end := 1 + slices.IndexFunc(glyphs, func(g *glyph) bool { return g.note != "" })
-		if end == 0 {
-			end = len(glyphs)
-		}
-		text.WriteString(inNotations(glyphs[:end], notations))
-		if note := glyphs[end-1].note; note != "" {
-			text.WriteString(" " + note)
-		}
-		glyphs = glyphs[end:]
-	}
-	return text.String()
-}
-
-func inNotations(glyphs []*glyph, notations []notation) string {
-	if len(notations) == 0 {
-		return markUnreadable(plainText(glyphs))
-	}
-	outer := notations[0]
-	var text strings.Builder
-	for len(glyphs) > 0 {
-		value := outer.value(glyphs[0].style)
 		end := 1
-		for end < len(glyphs) && outer.value(glyphs[end].style) == value {
+		for end < len(glyphs) && glyphs[end].style == glyphs[0].style && glyphs[end-1].note == "" {
 			end++
 		}
-		inner := inNotations(glyphs[:end], notations[1:])
-		if value != "" {
-			trimmed := strings.TrimLeft(inner, " ")
-			inner = inner[:len(inner)-len(trimmed)] + outer.wrap(trimmed, value)
+		spans = append(spans, markdown.Span{Text: markUnreadable(plainText(glyphs[:end])), Style: glyphs[0].style})
+		if last := &spans[len(spans)-1]; bareAddress(last.Text) == bareAddress(last.Link) {
+			last.Link = ""
 		}
-		text.WriteString(inner)
+		if note := glyphs[end-1].note; note != "" {
+			spans = append(spans, markdown.Span{Text: " " + note})
+		}
 		glyphs = glyphs[end:]
 	}
-	return text.String()
+	return markdown.Inline(spans...)
+}
+
+// bareAddress drops what people leave out when they write an address.
+func bareAddress(address string) string {
+	return strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
+}
+
+// markRed marks the few words that are red among others, as debts and corrections are. Other colours, and the colours
+// of large text, are nearly always a page's design.
+func markRed(words []*word, usual float64) {
+	isRed := func(w *word) bool {
+		first := w.glyphs[0]
+		return first.object != nil && first.object.run.isRed && first.style.Link == "" && w.size < headingSize*usual
+	}
+	if count(words, isRed)*3 > len(words) {
+		return
+	}
+	for _, w := range words {
+		if isRed(w) {
+			for _, g := range w.glyphs {
+				g.style.Colour = "red"
+			}
+		}
+	}
 }
 
 var unreadableRun = regexp.MustCompile(unreadable + "( ?" + unreadable + ")*")

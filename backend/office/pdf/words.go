@@ -143,12 +143,9 @@ func findScripts(words []*word, bounds box) {
 
 // makeScriptOf raises or lowers a word, by the baseline of the script that it is part of.
 func (w *word) makeScriptOf(host *word, baseline float64) {
-	sign := "^"
-	if baseline < host.baseline {
-		sign = "~"
-	}
 	for _, g := range w.glyphs {
-		g.style.script = sign
+		g.style.Raised = baseline > host.baseline
+		g.style.Lowered = !g.style.Raised
 	}
 	w.moveToBaseline(host.baseline, host.size)
 }
@@ -168,7 +165,7 @@ func (w *word) isScriptOf(host *word) bool {
 	gap := w.gap(host.box) / host.size
 	ratio := w.size / host.size
 	switch {
-	case gap > scriptGap || gap < -0.3 || shift > 0.75 || shift < -0.45 || host.glyphs[0].style.script != "":
+	case gap > scriptGap || gap < -0.3 || shift > 0.75 || shift < -0.45 || host.glyphs[0].isScript():
 		return false
 	case ratio > 0.9:
 		// Text of the same size must follow its host at once.
