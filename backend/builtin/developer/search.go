@@ -27,6 +27,7 @@ type searchInput struct {
 	Path    string `json:"path,omitempty"`
 	Pattern string `json:"pattern,omitempty" jsonschema:"only files like this, such as *.md"`
 	Regex   bool   `json:"regex,omitempty" jsonschema:"query is a regular expression"`
+	OCR     bool   `json:"ocr,omitempty" jsonschema:"also read all scans and pictures; slow"`
 
 	index docsearch.Index
 }
@@ -58,6 +59,7 @@ func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Outpu
 		Files:       files,
 		MaxPassages: maxMatches,
 		MaxBytes:    pageSize(maxMatchBytes, call),
+		WithOCR:     in.OCR,
 		Read: func(path string) ([]byte, error) {
 			// A fence is for one goroutine, and this copy shares no cache with it.
 			return filetool.ReadBytes(call.Fence.OnRealDisk().With(nil, nil), path)
@@ -70,6 +72,10 @@ func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Outpu
 			phrase := chat.NewPhrase("dialog.searching", "done", strconv.Itoa(done), "total", strconv.Itoa(total))
 			call.Progress(locale.Text(phrase))
 		},
+		OCRProgress: func(done, total int) {
+			phrase := chat.NewPhrase("dialog.readingScans", "done", strconv.Itoa(done), "total", strconv.Itoa(total))
+			call.Progress(locale.Text(phrase))
+		},
 	})
 	if err != nil {
 		return tool.Output{}, err
@@ -77,7 +83,7 @@ func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Outpu
 	for _, gap := range result.Gaps {
 		skipped.add(gap.Cause, gap.File.Name, gap.Part)
 	}
-	notes := skipped.notes()
+	notes := skipped.notes(result.OCRErr)
 	return tool.Output{Text: strings.Join(append(notes, matchLines(result, len(notes) > 0)...), "\n")}, nil
 }
 

@@ -20,7 +20,7 @@ var causeWordings = []struct {
 	cause   docsearch.Cause
 	wording string
 }{
-	{docsearch.CauseScan, "scans, which read_file can show"},
+	{docsearch.CauseScan, "scans"},
 	{docsearch.CauseLocked, "locked with a password"},
 	{causeInCloud, "only in the cloud"},
 	{docsearch.CauseTooLarge, "too large"},
@@ -66,8 +66,8 @@ func (u *unsearched) addWalk(walked *findings, root string) {
 	u.ignored += walked.ignored
 }
 
-// notes returns a line for each cause.
-func (u *unsearched) notes() (lines []string) {
+// notes returns a line for each cause. The error says why OCR could not run, if it was tried.
+func (u *unsearched) notes(ocrErr error) (lines []string) {
 	for _, known := range causeWordings {
 		if names := u.names[known.cause]; names != nil {
 			lines = append(lines, fmt.Sprintf("[Not searched, as %s: %s.]", known.wording, fence.ListNames(names)))
@@ -77,6 +77,17 @@ func (u *unsearched) notes() (lines []string) {
 		lines = append(
 			lines,
 			fmt.Sprintf("[Files or folders not searched, by the user's ignore lists: %d.]", u.ignored),
+		)
+	}
+	if ocrErr != nil {
+		lines = append(lines, fmt.Sprintf("[OCR did not run: %v. read_file shows scans and pictures.]", ocrErr))
+	} else if u.names[docsearch.CauseScan] != nil || u.names[docsearch.CausePicture] != nil {
+		lines = append(lines, "[To search scans and pictures too, set ocr. It takes seconds for each page, once.]")
+	}
+	if names := u.names[docsearch.CauseOCR]; names != nil {
+		lines = append(
+			lines,
+			fmt.Sprintf("[Read by OCR, which may miss or misread words: %s.]", fence.ListNames(names)),
 		)
 	}
 	return lines

@@ -114,6 +114,7 @@ func TestWhatWasNotSearchedIsSaidFirst(t *testing.T) {
 		"[Not searched, as of an unknown kind: film.mp4.]",
 		"[Not searched, as hidden folders or packages, which are searched only if given as the path: .git.]",
 		"[Files or folders not searched, by the user's ignore lists: 1.]",
+		"[To search scans and pictures too, set ocr. It takes seconds for each page, once.]",
 		"(No line matches in what was searched. Files searched: 1.)",
 	}
 	// The second answer comes from the index.

@@ -33,11 +33,12 @@ var (
 type summary struct {
 	Kinds []reading.Kind `json:"kinds,omitempty"`
 	Gaps  []Gap          `json:"gaps,omitempty"`
+	Scans []int          `json:"scans,omitempty"`
 }
 
 // entryFields returns the fields that store a document.
 func entryFields(file File, doc *document) ([][]byte, error) {
-	about := summary{Gaps: doc.gaps}
+	about := summary{Gaps: doc.gaps, Scans: doc.scans}
 	var folded, sources [][]byte
 	for _, v := range doc.views {
 		about.Kinds = append(about.Kinds, v.kind)
@@ -113,7 +114,7 @@ func (r *entryReader) document(withSource bool) (*document, error) {
 	if err := json.Unmarshal(r.field(), &about); err != nil {
 		return nil, err
 	}
-	doc := &document{gaps: about.Gaps}
+	doc := &document{gaps: about.Gaps, scans: about.Scans}
 	for _, kind := range about.Kinds {
 		v := view{kind: kind}
 		v.folded = r.field()

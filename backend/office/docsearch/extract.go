@@ -1,6 +1,7 @@
 package docsearch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
@@ -30,6 +31,8 @@ const (
 	CauseUnreadable  Cause = "unreadable"
 	// CauseLeftOut is for the parts of a document that its reader leaves out, such as hidden text.
 	CauseLeftOut Cause = "leftOut"
+	// CauseOCR is for a scan or a picture that was searched by OCR, which may have missed words.
+	CauseOCR Cause = "ocr"
 )
 
 // A Gap is a file, or a part of one, that was not searched.
@@ -44,6 +47,25 @@ type document struct {
 	// views is empty if the file could not be read. A web page or a mail has two: its source, and what it shows.
 	views []view
 	gaps  []Gap
+	// scans holds the numbers of the pages that OCR has yet to read. A picture is page 1, and has no view until then.
+	scans []int
+}
+
+// isSearched reports whether any of a file's content is known. A PDF whose pages are all scans has only marks.
+func (d *document) isSearched() bool {
+	return len(d.views) > 0 && (len(d.scans) == 0 || len(bytes.TrimSpace(d.views[0].folded)) > 0)
+}
+
+// allGaps returns the gaps, with that of the scans.
+func (d *document) allGaps() []Gap {
+	switch {
+	case len(d.scans) == 0:
+		return d.gaps
+	case len(d.views) == 0:
+		return []Gap{{Cause: CausePicture}}
+	default:
+		return append([]Gap{{Cause: CauseScan, Part: "pages " + reading.FormatPages(d.scans)}}, d.gaps...)
+	}
 }
 
 // A view is one text of a file.
@@ -65,6 +87,8 @@ func newView(kind reading.Kind, source string) view {
 
 func unsearched(cause Cause) *document { return &document{gaps: []Gap{{Cause: cause}}} }
 
+func unreadPicture() *document { return &document{scans: []int{1}} }
+
 var (
 	// bulkyEndings are those of sound, films, disks and programs.
 	bulkyEndings = strings.Fields(".aac .avi .dll .dmg .exe .flac .iso .m4a .m4v .mkv .mov .mp3 .mp4 .mpg .msi .ogg " +
@@ -75,15 +99,16 @@ var (
 
 func endingOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// causeByName tells the files that have no text by their names, so that gigabytes need not be read to find that out.
-func causeByName(path string) Cause {
+// documentByName tells the files that have no text by their names, so that gigabytes need not be read to find that out.
+// It returns nil for any other.
+func documentByName(path string) *document {
 	switch {
 	case picture.HasEnding(path):
-		return CausePicture
+		return unreadPicture()
 	case slices.Contains(bulkyEndings, endingOf(path)):
-		return CauseUnknownKind
+		return unsearched(CauseUnknownKind)
 	default:
-		return ""
+		return nil
 	}
 }
 
@@ -109,10 +134,13 @@ func extract(ctx context.Context, path string, data []byte) (*document, error) {
 		}
 		doc.gaps = []Gap{{Cause: cause}}
 	case content.Kind == reading.KindImage:
-		doc.gaps = []Gap{{Cause: CausePicture}}
+		return unreadPicture(), nil
 	default:
 		doc.views = append(doc.views, newView(content.Kind, content.Text))
 		doc.gaps = gapsOf(content)
+		if content.Kind == reading.KindPDF {
+			doc.scans = content.Scans
+		}
 	}
 	return &doc, ctx.Err()
 }
@@ -170,10 +198,8 @@ func gapsOf(content reading.Content) (gaps []Gap) {
 	if content.Kind == reading.KindText {
 		return nil
 	}
-	if content.Kind == reading.KindPDF && len(content.Scans) > 0 {
-		gaps = append(gaps, Gap{Cause: CauseScan, Part: "pages " + reading.FormatPages(content.Scans)})
-	} else if strings.Contains(content.Text, " is a scan") && content.Kind == reading.KindMail {
-		gaps = append(gaps, Gap{Cause: CauseScan, Part: "an attachment"})
+	if content.Kind == reading.KindMail && strings.Contains(content.Text, " is a scan") {
+		gaps = append(gaps, Gap{Cause: CauseLeftOut, Part: "a scan in an attachment"})
 	}
 	if content.Partial {
 		gaps = append(gaps, Gap{Cause: CauseTooLarge, Part: "its end"})

@@ -46,8 +46,9 @@ func (f *fixture) request(subfolder, query string) Request {
 			f.reads.Add(1)
 			return os.ReadFile(path)
 		},
-		IsExcluded: func(path string) bool { return path == f.excluded },
-		Progress:   func(int, int) {},
+		IsExcluded:  func(path string) bool { return path == f.excluded },
+		Progress:    func(int, int) {},
+		OCRProgress: func(int, int) {},
 	}
 	for _, name := range testkit.Names(request.Root) {
 		path := filepath.Join(request.Root, name)

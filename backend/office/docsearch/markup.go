@@ -11,7 +11,7 @@ import (
 const markupCharacters = "*~^`\\[]|"
 
 var beginsMarkup = func() (table [256]bool) {
-	for _, c := range markupCharacters + "<&" {
+	for _, c := range markupCharacters + "<&(" {
 		table[c] = true
 	}
 	return table
@@ -20,6 +20,8 @@ var beginsMarkup = func() (table [256]bool) {
 // escapes holds the markup that stands for a character.
 var escapes = [...]struct{ written, meant string }{
 	{"|", " "}, {"<br>", " "}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"<", "<"}, {"&", "&"},
+	// OCR puts this after a word of which it is unsure.
+	{"(?)", ""}, {"(", "("},
 }
 
 // nextMarkup folds the markup at the start of a text.
@@ -34,7 +36,7 @@ func nextMarkup(rest string) (size int, piece string) {
 
 var (
 	// pageMark begins a page or a slide.
-	pageMark = regexp.MustCompile(`^\[(Page|Slide) (\d+) of \d+[^\]]*\]?`)
+	pageMark = regexp.MustCompile(`^\[(Page|Slide) (\d+)( of \d+|` + ocrLabel + `)[^\]]*\]?`)
 	// tableRule stands under a table's first row.
 	tableRule = regexp.MustCompile(`^(\|-)+\|\n?$`)
 	// quoteMarks begin each line of a quotation.

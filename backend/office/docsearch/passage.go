@@ -136,6 +136,9 @@ func (l *locator) pass(line string) {
 func (l *locator) passMark(line string) {
 	if mark := pageMark.FindStringSubmatch(line); mark != nil {
 		l.page = strings.ToLower(mark[1]) + " " + mark[2]
+		if mark[3] == ocrLabel {
+			l.page += ocrLabel
+		}
 	} else if mark := attachmentMark.FindStringSubmatch(line); mark != nil {
 		*l = locator{kind: l.kind, attachment: mark[1]}
 	}

@@ -31,7 +31,10 @@ type scanner struct {
 	names  []string
 	memory *semaphore.Weighted
 
-	// usedBytes is how much of the index this search has read or written.
+	// recognized holds the documents that OCR has added to in this search, since the index may not have kept them.
+	recognized []*document
+
+	// usedBytes is how much of the index the current scan has read or written.
 	usedBytes atomic.Int64
 	hasStored atomic.Bool
 	warnOnce  sync.Once
@@ -42,67 +45,68 @@ type scanner struct {
 
 func newScanner(index Index, request Request) *scanner {
 	s := &scanner{index: index, request: request, memory: semaphore.NewWeighted(memoryBytes)}
+	s.recognized = make([]*document, len(request.Files))
+	s.lastProgress = time.Now()
 	for _, file := range request.Files {
 		s.names = append(s.names, entryName(file.Path))
 	}
 	return s
 }
 
-// scan calls visit with the document of each chosen file, on all cores. A document lasts only for that call.
-func (s *scanner) scan(ctx context.Context, chosen []int, withSource bool, visit func(file int, doc *document)) error {
-	var next, done atomic.Int64
+type scanOptions struct {
+	// withSource asks for each view's source too.
+	withSource bool
+	// leastMemory is how much the visit of any file takes.
+	leastMemory int64
+}
+
+// scan calls visit with the document of each chosen file, on all cores, until it is stopped. A document lasts only for
+// that call.
+func (s *scanner) scan(ctx context.Context, chosen []int, options scanOptions, visit func(file int, doc *document)) {
+	var next atomic.Int64
 	var workers sync.WaitGroup
-	s.lastProgress = time.Now()
 	s.usedBytes.Store(0)
 	for range min(runtime.GOMAXPROCS(0), len(chosen)) {
 		workers.Go(func() {
 			var reader entryReader
-			for ctx.Err() == nil {
-				position := int(next.Add(1)) - 1
-				if position >= len(chosen) {
+			for position := next.Add(1) - 1; position < int64(len(chosen)); position = next.Add(1) - 1 {
+				i := chosen[position]
+				needed := min(max(s.expectedMemory(i), options.leastMemory), memoryBytes)
+				if s.memory.Acquire(ctx, needed) != nil {
 					return
 				}
-				s.visitOne(ctx, &reader, chosen[position], withSource, visit)
-				s.showProgress(int(done.Add(1)), len(chosen))
+				visit(i, s.document(ctx, &reader, i, options.withSource))
+				s.memory.Release(needed)
+				if cap(reader.buffer) > keptBufferBytes {
+					reader.buffer = nil
+				}
 			}
 		})
 	}
 	workers.Wait()
-	return ctx.Err()
 }
 
-func (s *scanner) visitOne(
-	ctx context.Context,
-	reader *entryReader,
-	i int,
-	withSource bool,
-	visit func(file int, doc *document),
-) {
+func (s *scanner) expectedMemory(i int) int64 {
 	file := s.request.Files[i]
-	if cause := causeByName(file.Path); cause != "" {
-		visit(i, unsearched(cause))
-		return
+	if documentByName(file.Path) != nil {
+		return leastMemoryBytes
 	}
-	needed := min(max(file.Stat.Size*expansion, leastMemoryBytes), memoryBytes)
-	if s.memory.Acquire(ctx, needed) != nil {
-		return
+	return max(file.Stat.Size*expansion, leastMemoryBytes)
+}
+
+// document returns a file's document from the nearest place that has it.
+func (s *scanner) document(ctx context.Context, reader *entryReader, i int, withSource bool) *document {
+	if doc := s.recognized[i]; doc != nil {
+		return doc
 	}
-	defer s.memory.Release(needed)
-	doc := s.index.load(reader, s.names[i], file, withSource)
-	if doc != nil {
+	file := s.request.Files[i]
+	if doc := s.index.load(reader, s.names[i], file, withSource); doc != nil {
 		s.usedBytes.Add(onDisk(int64(reader.size)))
-	} else {
-		doc = s.read(ctx, i)
+		return doc
 	}
-	visit(i, doc)
-	if cap(reader.buffer) > keptBufferBytes {
-		reader.buffer = nil
+	if doc := documentByName(file.Path); doc != nil {
+		return doc
 	}
-}
-
-// read reads a file itself, and keeps its document for the next search.
-func (s *scanner) read(ctx context.Context, i int) *document {
-	file := s.request.Files[i]
 	isSettled := hasSettled(file.Stat, time.Now())
 	data, err := s.request.Read(file.Path)
 	if err != nil {
@@ -112,35 +116,38 @@ func (s *scanner) read(ctx context.Context, i int) *document {
 	if err != nil {
 		return unsearched(CauseUnreadable)
 	}
-	if isSettled && s.index.folder != "" {
-		if err := s.keep(i, doc); err != nil {
-			s.warnOnce.Do(func() { slog.Warn("the index of files cannot be written", "error", err) })
-		}
+	if isSettled {
+		s.keep(i, doc)
 	}
 	return doc
 }
 
-// keep stores a document, unless this search alone has filled the index.
-func (s *scanner) keep(i int, doc *document) error {
-	fields, err := entryFields(s.request.Files[i], doc)
-	if err != nil {
-		return err
+// keep stores a document for the next search, unless this one alone has filled the index.
+func (s *scanner) keep(i int, doc *document) {
+	if s.index.folder == "" {
+		return
 	}
+	fields, err := entryFields(s.request.Files[i], doc)
 	size := onDisk(entrySize(fields))
 	if s.usedBytes.Add(size) > s.index.maxBytes {
 		s.usedBytes.Add(-size)
-		return nil
+		return
 	}
-	s.hasStored.Store(true)
-	return s.index.store(s.names[i], fields)
+	if err == nil {
+		s.hasStored.Store(true)
+		err = s.index.store(s.names[i], fields)
+	}
+	if err != nil {
+		s.warnOnce.Do(func() { slog.Warn("the index of files cannot be written", "error", err) })
+	}
 }
 
-func (s *scanner) showProgress(done, total int) {
+// showProgress calls show from one goroutine at a time, and not too often.
+func (s *scanner) showProgress(show func(done, total int), done, total int) {
 	s.progressLock.Lock()
 	defer s.progressLock.Unlock()
-	// The second scan, of the few files that are shown, would seem to start the search over.
-	if total == len(s.request.Files) && time.Since(s.lastProgress) >= progressEvery {
+	if time.Since(s.lastProgress) >= progressEvery {
 		s.lastProgress = time.Now()
-		s.request.Progress(done, total)
+		show(done, total)
 	}
 }

@@ -27,6 +27,8 @@ type Request struct {
 	Files []File
 	// MaxPassages and MaxBytes limit the result. The bytes count each passage with its place and its file's name.
 	MaxPassages, MaxBytes int
+	// WithOCR has OCR read all scans and pictures. Without it, only a few scanned pages are read.
+	WithOCR bool
 
 	// Read returns a file's content. It is called from many goroutines.
 	Read func(path string) ([]byte, error)
@@ -34,6 +36,8 @@ type Request struct {
 	IsExcluded func(path string) bool
 	// Progress is told a few times a second how many files are done.
 	Progress func(done, total int)
+	// OCRProgress is told the same of the pages that OCR reads.
+	OCRProgress func(done, total int)
 }
 
 // A Result is what a search found, and what it could not look at.
@@ -48,6 +52,8 @@ type Result struct {
 	Searched int
 	// Gaps is in the order of the request's files.
 	Gaps []FileGap
+	// OCRErr says why OCR could not run, if it was to.
+	OCRErr error
 }
 
 // FilePassages are the passages of one file, in the order in which they stand.
@@ -69,6 +75,9 @@ type outcome struct {
 	score      float64
 	isSearched bool
 	gaps       []Gap
+	// scans counts the pages that OCR has yet to read.
+	scans     int
+	isPicture bool
 }
 
 // Search brings the index up to date for some files, and searches them. It fails only if it is stopped, and the index
@@ -89,21 +98,35 @@ func (x Index) Search(ctx context.Context, request Request) (Result, error) {
 		}
 	}()
 
-	outcomes, err := s.assess(ctx)
-	if err != nil {
-		return Result{}, err
+	outcomes := make([]outcome, len(request.Files))
+	all := make([]int, len(outcomes))
+	for i := range all {
+		all[i] = i
 	}
-	var result Result
+	s.assess(ctx, all, outcomes)
+	recognized, ocrErr := s.recognizeScans(ctx, outcomes)
+	s.assess(ctx, recognized, outcomes)
+
+	result, ranked := summarize(request.Files, outcomes)
+	result.OCRErr = ocrErr
+	result.Shown = s.show(ctx, ranked[:min(len(ranked), request.MaxPassages)], outcomes)
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	return result, nil
+}
+
+// summarize returns a result without its passages, and the files that fit best, best first.
+func summarize(files []File, outcomes []outcome) (result Result, ranked []int) {
 	for i, o := range outcomes {
 		result.Fit = max(result.Fit, o.fit)
 		if o.isSearched {
 			result.Searched++
 		}
 		for _, gap := range o.gaps {
-			result.Gaps = append(result.Gaps, FileGap{File: request.Files[i], Gap: gap})
+			result.Gaps = append(result.Gaps, FileGap{File: files[i], Gap: gap})
 		}
 	}
-	var ranked []int
 	for i, o := range outcomes {
 		if o.count > 0 && o.fit == result.Fit {
 			ranked = append(ranked, i)
@@ -112,31 +135,33 @@ func (x Index) Search(ctx context.Context, request Request) (Result, error) {
 	}
 	result.Files = len(ranked)
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(outcomes[b].score, outcomes[a].score) })
-	result.Shown, err = s.show(ctx, ranked[:min(len(ranked), request.MaxPassages)], outcomes)
-	return result, err
+	return result, ranked
 }
 
-// assess matches every file, and scores it.
-func (s *scanner) assess(ctx context.Context) ([]outcome, error) {
+// assess matches the chosen files, and sets their outcomes.
+func (s *scanner) assess(ctx context.Context, chosen []int, outcomes []outcome) {
 	query := s.request.Query
-	outcomes := make([]outcome, len(s.request.Files))
-	all := make([]int, len(outcomes))
-	for i := range all {
-		all[i] = i
-	}
 	// Once any file has the phrase, the single words are of no more interest.
 	var hasExact atomic.Bool
-	err := s.scan(ctx, all, query.needsSource(), func(i int, doc *document) {
+	var done atomic.Int64
+	s.scan(ctx, chosen, scanOptions{withSource: query.needsSource()}, func(i int, doc *document) {
 		found := query.match(ctx, doc, !hasExact.Load())
-		outcomes[i] = outcome{fit: found.fit, count: found.count, isSearched: len(doc.views) > 0, gaps: doc.gaps}
+		outcomes[i] = outcome{
+			fit:        found.fit,
+			count:      found.count,
+			isSearched: doc.isSearched(),
+			gaps:       doc.allGaps(),
+			scans:      len(doc.scans),
+			isPicture:  len(doc.views) == 0,
+		}
 		if found.count > 0 {
 			outcomes[i].score = score(found, query.isInName(s.request.Files[i].Name))
 		}
 		if found.fit == FitExact {
 			hasExact.Store(true)
 		}
+		s.showProgress(s.request.Progress, int(done.Add(1)), len(chosen))
 	})
-	return outcomes, err
 }
 
 // score ranks a file by its best hit, then by whether its name has the query's words, and then by its number of hits.
@@ -151,7 +176,7 @@ func score(found match, isInName bool) float64 {
 }
 
 // show returns the passages of the ranked files.
-func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) ([]FilePassages, error) {
+func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) []FilePassages {
 	// Each file gets the same share, so that one with many passages does not crowd out the others.
 	share := 0
 	for total := 0; total < s.request.MaxPassages && share < s.request.MaxPassages; share++ {
@@ -163,13 +188,13 @@ func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) ([
 	}
 	query := s.request.Query
 	shown := make([]FilePassages, len(ranked))
-	err := s.scan(ctx, ranked, true, func(i int, doc *document) {
+	s.scan(ctx, ranked, scanOptions{withSource: true}, func(i int, doc *document) {
 		if found := query.match(ctx, doc, outcomes[i].fit != FitExact); found.count > 0 {
 			passages := query.passages(found, share)
 			shown[slices.Index(ranked, i)] = FilePassages{File: s.request.Files[i], Passages: passages}
 		}
 	})
-	return cutToSize(shown, s.request.MaxPassages, s.request.MaxBytes), err
+	return cutToSize(shown, s.request.MaxPassages, s.request.MaxBytes)
 }
 
 // cutToSize keeps each file's best passage, then each one's second best, and so on, until a limit is reached.
