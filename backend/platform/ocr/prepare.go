@@ -56,9 +56,12 @@ func evenLight(page *image.Gray) *image.Gray {
 	paper = spread(paper, func(a, b uint8) uint8 { return min(a, b) })
 	light := imaging.Resize(paper, size.X, size.Y, imaging.Linear)
 	for i, shade := range page.Pix {
-		// The added amount keeps the noise of a black area from being amplified.
+		// The floor keeps the noise of a black area from being amplified.
 		const floor = 8
-		page.Pix[i] = uint8(min(255, (int(shade)+floor)*255/(int(light.Pix[4*i])+floor)))
+		percent := (int(shade) + floor) * 100 / (int(light.Pix[4*i]) + floor)
+		// What is nearly paper becomes white, since a faint haze around digits is enough to have them misread.
+		const black, white = 20, 85
+		page.Pix[i] = uint8(min(max((percent-black)*255/(white-black), 0), 255))
 	}
 	return page
 }
