@@ -63,6 +63,11 @@ setup_test() {
 			"libreoffice-writer libreoffice-calc libreoffice-impress poppler-utils" \
 			"libreoffice-still poppler" ||
 		echo "No LibreOffice: the tests on its files will be skipped." >&2
+	{ has tesseract && has heif-convert && has heif-enc && has tiffcp && has convert; } ||
+		install "tesseract-ocr libheif-examples libtiff-tools imagemagick" \
+			"tesseract tesseract-langpack-eng libheif-tools libtiff-tools ImageMagick" \
+			"tesseract tesseract-data-eng libheif libtiff imagemagick" ||
+		echo "No Tesseract, libheif or libtiff: the tests of OCR, HEIC and TIFF will be skipped." >&2
 	find /usr/share/fonts -name 'wqy-*' -o -name 'NotoSansCJK*' 2>/dev/null | grep -q . ||
 		install fonts-wqy-microhei wqy-microhei-fonts wqy-microhei ||
 		echo "No Chinese font: the test of a PDF in Chinese will be skipped." >&2

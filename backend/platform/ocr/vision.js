@@ -14,10 +14,8 @@ function run([path, width, height, languages]) {
   const request = $.VNRecognizeTextRequest.alloc.init;
   // Level 0 is the accurate one.
   request.recognitionLevel = 0;
-  // Before macOS 12 the request cannot list its languages, and reads English.
-  if (request.respondsToSelector("supportedRecognitionLanguagesAndReturnError:")) {
-    request.recognitionLanguages = $(chooseLanguages(request, languages.split(",")));
-  }
+  request.recognitionLanguages = $(chooseLanguages(request, languages.split(",")));
+  request.automaticallyDetectsLanguage = true;
   const handler = $.VNImageRequestHandler.alloc.initWithURLOptions($.NSURL.fileURLWithPath(path), $({}));
   if (!handler.performRequestsError($([request]), null)) {
     throw new Error("Vision could not read the picture");

@@ -34,7 +34,6 @@ test("a locked PDF's password is asked of the user once, and kept from the model
   await expect(field).toHaveValue("");
   await app.page.keyboard.type(password);
   await expect(app.button("Unlock")).toBeEnabled();
-  await app.page.screenshot({ path: "/tmp/pictures-dialog.png" });
   await field.press("Enter");
   await app.finishes("Both are read.");
 
