@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	if !app.IsFor(os.Args[1:]) {
+	if !app.WantsWindow(os.Args[1:]) {
 		os.Exit(cli.Main(frontend.Assets()))
 	}
 	if err := app.Run(frontend.Assets()); err != nil {

@@ -51,8 +51,8 @@ type window struct {
 	quitting atomic.Bool
 }
 
-// IsFor reports whether a command line is for the window: it is empty, or begins with a link or a file for it.
-func IsFor(arguments []string) bool {
+// WantsWindow reports whether a command line is for the window: it is empty, or begins with a link or a file for it.
+func WantsWindow(arguments []string) bool {
 	if len(arguments) == 0 || arguments[0] == autostart.Flag || isFromNotification(arguments) {
 		return true
 	}

@@ -33,9 +33,9 @@ func TestTheInspectorNeedsGandersOwnSwitch(t *testing.T) {
 }
 
 func TestAClickOnANotificationOpensTheWindow(t *testing.T) {
-	testkit.Equal(t, IsFor([]string{"-Embedding"}), true)
-	testkit.Equal(t, IsFor([]string{"%1", "-Embedding"}), true)
-	testkit.Equal(t, IsFor([]string{"run", "-Embedding"}), false)
+	testkit.Equal(t, WantsWindow([]string{"-Embedding"}), true)
+	testkit.Equal(t, WantsWindow([]string{"%1", "-Embedding"}), true)
+	testkit.Equal(t, WantsWindow([]string{"run", "-Embedding"}), false)
 }
 
 func TestTheWindowOpensAtItsLastUsableSize(t *testing.T) {

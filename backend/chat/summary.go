@@ -167,7 +167,15 @@ func (s *Summary) applyChange(change SettingsChange) {
 func NewID() string { return strings.ToLower(rand.Text()[:16]) }
 
 // NewCallID returns nine letters and digits, the one form that every provider takes.
-func NewCallID() string { return rand.Text()[:9] }
+func NewCallID() string { return rand.Text()[:callIDLength] }
+
+const callIDLength = 9
 
 // SubTaskID returns the id of the chat that a call starts as a sub-task.
 func SubTaskID(parent, callID string) string { return strings.ToLower(callID) + parent }
+
+// SplitSubTaskID is the reverse of [SubTaskID]. It cannot tell whether the id is a sub-task's at all.
+func SplitSubTaskID(id string) (parent, callID string) {
+	cut := min(len(id), callIDLength)
+	return id[cut:], id[:cut]
+}

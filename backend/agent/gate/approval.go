@@ -23,7 +23,7 @@ func (g Gate) approval(ctx context.Context, calls []*pendingCall) chat.Approval 
 	}
 	hasRoom := sync.OnceValue(func() bool { return g.undo.HasRoomFor(ctx, destroyed) })
 	approval := chat.Approval{
-		Changed: invisible.Reveal(first.changed),
+		Changed: invisible.Reveal(first.definitionDiff),
 		Undo:    g.undoEffect(ctx, first, hasRoom),
 		Offers:  g.offers(calls),
 	}

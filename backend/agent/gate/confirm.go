@@ -46,7 +46,7 @@ func (g Gate) inspectAndAsk(ctx context.Context, batch []*pendingCall, count int
 	inspectAgain := false
 	for _, c := range batch {
 		c.opinions = g.secondOpinions(ctx, c)
-		c.batchCount = count
+		c.filesInReply = count
 		inspectAgain = inspectAgain || c.opinions != nil || count > max(c.plan.Count, fewFiles)
 	}
 	if inspectAgain {

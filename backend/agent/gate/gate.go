@@ -175,7 +175,7 @@ func (g Gate) checkAgain(ctx context.Context, c *pendingCall) {
 	// Earlier calls, or a stricter mode, may have changed what it would do and whether it may.
 	if c.outdated && c.refusal == nil {
 		g.inspectOn(ctx, c, nil)
-		if c.refusal == nil && !c.isCovered() {
+		if c.refusal == nil && !c.reuseApproval() {
 			g.ask(ctx, []*pendingCall{c}, c.tool)
 		}
 	}

@@ -96,7 +96,7 @@ func (g Gate) gatherFacts(c *pendingCall) facts {
 	f.needsApproval = c.plan.NeedsApproval
 	f.deletes = c.plan.Deletes
 	f.files = c.plan.Count
-	f.filesInReply = c.batchCount
+	f.filesInReply = c.filesInReply
 	f.grant = c.grantAmong(grants)
 	if f.rule == settings.RuleAlways || f.grant != noGrant {
 		f.definition = g.checkDefinition(c, stored)
@@ -212,7 +212,7 @@ func (g Gate) checkDefinition(c *pendingCall, stored grant.Grants) definitionSta
 		return definitionSame
 	}
 	if isPinned {
-		c.changed = text.Diff(pinned, c.tool.Definition)
+		c.definitionDiff = text.Diff(pinned, c.tool.Definition)
 		return definitionChanged
 	}
 	// A rule that was written into the settings file is for the tool as it is when it is first used.

@@ -18,8 +18,8 @@ import (
 type pendingCall struct {
 	chat.Call
 	tool *tool.Tool
-	// batchCount is how many files the call's reply would have changed by the end of its batch.
-	batchCount int
+	// filesInReply is how many files the call's reply would have changed by the end of its batch.
+	filesInReply int
 	// opinions are the findings of the optional checks, which are asked only once.
 	opinions []chat.Threat
 	// outdated is set if other calls may have run since the call was inspected.
@@ -69,8 +69,8 @@ type inspection struct {
 	autorun []autorun.Finding
 	// hardLinked lists the changed files that have a hard link outside the chat's folders.
 	hardLinked []string
-	// changed is the difference from the tool's definition that the user had allowed.
-	changed string
+	// definitionDiff is the difference from the tool's definition that the user had allowed.
+	definitionDiff string
 }
 
 // A refusal is the result of a call that did not run.
@@ -100,8 +100,9 @@ func stopped() *refusal {
 	return &refusal{outcome: chat.OutcomeStopped, text: notRun + "the user stopped the task."}
 }
 
-// isCovered reports whether the user's yes was to all that the call would do now, and if so lets it run.
-func (c *pendingCall) isCovered() bool {
+// reuseApproval lets a call run on the user's earlier yes, if that was to all that it would do now.
+// It reports whether it has.
+func (c *pendingCall) reuseApproval() bool {
 	was := c.approved
 	if was == nil || c.exceeds(was.plan) {
 		return false

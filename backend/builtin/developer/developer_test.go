@@ -53,6 +53,9 @@ func (f fixture) invocation(name string, arguments json.RawMessage) tool.Invocat
 }
 
 func (f fixture) call(name string, arguments json.RawMessage) tool.Output {
+	if f.tools.Lookup(name) == nil {
+		f.t.Fatalf("there is no tool %q: add its tool.New(descriptions, ...) to New in developer.go", name)
+	}
 	output, err := f.tools.Lookup(name).Call(f.t.Context(), f.invocation(name, arguments))
 	if err != nil {
 		return tool.Output{Failed: true, Text: err.Error()}

@@ -62,7 +62,8 @@ func (in writeInput) Plan(within *fence.Fence) tool.Plan {
 		plan.Reads = append(plan.Reads, within.Follow(within.Existing(source)))
 	}
 	plan.Diff = text.Diff("", in.Markdown)
-	// The old text is needed only to see what a mask would replace, and is slow to get from a PDF.
+	// The old text is needed only to see whether [secret.Mask] would be written over a real secret,
+	// and is slow to get from a PDF.
 	if plan.Replaces != nil && strings.Contains(in.Markdown, secret.Mask) {
 		// If the old file cannot be read, the model has not read it either, and the mask hides nothing of it.
 		before, _ := docread.Read(context.Background(), plan.Place, old, reading.Selection{})
@@ -81,6 +82,7 @@ func (in writeInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		return tool.Output{}, err
 	}
 	data, err := parsed.Write(ctx, format, func(source string) ([]byte, error) {
+		// The plan has put one path into Reads for each image, in their order.
 		return filetool.ReadBytes(call.Fence, call.Plan.Reads[slices.Index(parsed.Images(), source)])
 	})
 	if err != nil {

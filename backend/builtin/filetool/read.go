@@ -56,7 +56,7 @@ func ReadBytes(within *fence.Fence, path string) ([]byte, error) {
 	return data, err
 }
 
-// ReadText returns a whole file of text.
+// ReadText returns a whole file of text, with the line endings that it has. [text.UnixLines] evens those out.
 func ReadText(within *fence.Fence, path string) (text.File, error) {
 	raw, err := ReadBytes(within, path)
 	if err != nil {

@@ -45,8 +45,8 @@ type Host interface {
 	Pause(id string, paused bool) error
 	Kill(id string) error
 	Delete(id string) error
-	// Closing returns the text of a chat's last reply.
-	Closing(chatID string) string
+	// FinalAnswer returns the text of a chat's last reply.
+	FinalAnswer(chatID string) string
 }
 
 // New returns the extension.
@@ -104,7 +104,7 @@ func (in listInput) Run(context.Context, tool.Invocation) (tool.Output, error) {
 // writeRuns lists a schedule's latest runs, each with its last reply or its problem.
 func (in listInput) writeRuns(text *strings.Builder, s schedule.Schedule) {
 	for _, run := range s.Runs[:min(len(s.Runs), maxRuns)] {
-		outcome := in.host.Closing(run.ChatID)
+		outcome := in.host.FinalAnswer(run.ChatID)
 		if run.Problem != nil {
 			outcome = locale.Text(run.Problem.Phrase)
 		}

@@ -27,7 +27,7 @@ const maxLinks = 40
 
 // A system is what is known of this computer's folders.
 type system struct {
-	temp, own []string
+	tempFolders, systemFolders []string
 	// top is where the way up from a program ends, if not at the root.
 	top       string
 	installed func(ctx context.Context, path string) bool
@@ -39,12 +39,12 @@ func Suspect(ctx context.Context, path string) Suspicion { return thisSystem().s
 func (s system) suspect(ctx context.Context, path string) Suspicion {
 	names := trail(path)
 	switch {
-	case s.holdsAny(s.temp, names):
+	case s.holdsAny(s.tempFolders, names):
 		return InTemp
 	case slices.ContainsFunc(names, func(name string) bool { return anyoneCanChange(s.lineage(name)) }):
 		return WorldWritable
 	// Only the file at the end is asked about, since links such as the alternatives belong to no package.
-	case s.holdsAny(s.own, names) && !s.installed(ctx, names[len(names)-1]):
+	case s.holdsAny(s.systemFolders, names) && !s.installed(ctx, names[len(names)-1]):
 		return NotFromSystem
 	default:
 		return ""

@@ -9,9 +9,9 @@ import (
 
 func thisSystem() system {
 	return system{
-		temp:      []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/var/folders"},
-		own:       []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin"},
-		installed: installed,
+		tempFolders:   []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/var/folders"},
+		systemFolders: []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin"},
+		installed:     installed,
 	}
 }
 

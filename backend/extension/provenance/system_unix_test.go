@@ -30,7 +30,7 @@ func TestEachPlaceAndLinkIsJudged(t *testing.T) {
 	} {
 		testkit.OK(t, os.Symlink(target, at(link)))
 	}
-	s := system{temp: []string{at("tmp"), at("absent")}, own: []string{at("bin")}, top: top}
+	s := system{tempFolders: []string{at("tmp"), at("absent")}, systemFolders: []string{at("bin")}, top: top}
 	s.installed = func(_ context.Context, path string) bool { return path == at("usr/bin/packaged") }
 
 	for want, names := range map[Suspicion]string{

@@ -28,9 +28,9 @@ func thisSystem() system {
 	// Every Windows has this folder, so the call does not fail in practice.
 	root, _ := windows.GetSystemWindowsDirectory()
 	return system{
-		temp:      []string{os.TempDir(), os.Getenv("TEMP"), filepath.Join(root, "Temp")},
-		own:       []string{root},
-		installed: installed,
+		tempFolders:   []string{os.TempDir(), os.Getenv("TEMP"), filepath.Join(root, "Temp")},
+		systemFolders: []string{root},
+		installed:     installed,
 	}
 }
 

@@ -56,8 +56,8 @@ func (s *Store) purgeSubTasks(parents []string) (ids []string, err error) {
 	folders, err := s.chatFolders()
 	for _, folder := range folders {
 		id := folder.Name()
-		callLength := len(chat.NewCallID())
-		if len(id) > callLength && slices.Contains(parents, id[callLength:]) {
+		parent, _ := chat.SplitSubTaskID(id)
+		if parent != "" && slices.Contains(parents, parent) {
 			ids = append(ids, id)
 			err = errors.Join(err, os.RemoveAll(filepath.Join(s.root, "chats", id)))
 			s.index.remove(id)

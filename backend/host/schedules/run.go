@@ -18,6 +18,7 @@ const TickEvery = 10 * time.Second
 
 // Tick starts the runs that are due.
 func (s *Scheduler) Tick() error {
+	// Round(0) drops the monotonic clock, which stands still while the computer sleeps.
 	claims, err := s.deps.Store.Due(s.Now().Round(0))
 	for _, claim := range claims {
 		// A run that fails to start records that, and announces it.
@@ -160,8 +161,8 @@ func (s *Scheduler) Kill(id string) error {
 	return nil
 }
 
-// Closing returns the last words of a run's chat.
-func (s *Scheduler) Closing(chatID string) string {
+// FinalAnswer returns the last words of a run's chat.
+func (s *Scheduler) FinalAnswer(chatID string) string {
 	// A chat that is gone has no last words.
 	view, _ := s.deps.Chats.View(chatID)
 	return chat.FinalAnswer(view.Entries)

@@ -34,7 +34,8 @@ func (s *stepper) checkSubTasks(ctx context.Context, _ []chat.Entry) ([]chat.Ent
 		if userWrote {
 			return []chat.Entry{chat.Nudge("Some sub-tasks are still at work.", "")}, nil
 		}
-		ids = append(ids, strings.TrimSuffix(chatID, s.session.ID()))
+		_, callID := chat.SplitSubTaskID(chatID)
+		ids = append(ids, callID)
 	}
 	if len(ids) == 0 || chat.Nudges(s.session.Entries(), subTasksEndedNudge) >= maxSubTasksEndedNudges {
 		return nil, nil

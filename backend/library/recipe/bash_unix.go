@@ -13,14 +13,14 @@ import (
 
 // A bashScript finds out how each token is quoted, and what the shell would do with it.
 type bashScript struct {
-	*blanks
+	*placeholders
 	source string
 	// sample is true when the values are not the real ones.
 	sample bool
 	// forms has, for each token, a format that refers to its variable.
 	forms map[string]string
 	// stored is a value that the script puts in a variable, and indirect is true if it runs what is in one.
-	stored   *blank
+	stored   *placeholder
 	indirect bool
 	// functions are those that the script defines.
 	functions []string
@@ -28,12 +28,12 @@ type bashScript struct {
 }
 
 // bindShell returns the script with each token replaced by a variable, which is set first. It suits sh too.
-func bindShell(source string, b *blanks, sample bool) (string, error) {
+func bindShell(source string, b *placeholders, sample bool) (string, error) {
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(source), "")
 	if err != nil {
 		return "", fmt.Errorf("the command cannot be read, so a value cannot safely go into it: %w", err)
 	}
-	s := bashScript{blanks: b, source: source, sample: sample, forms: map[string]string{}}
+	s := bashScript{placeholders: b, source: source, sample: sample, forms: map[string]string{}}
 	var path []syntax.Node
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if node == nil {
@@ -52,7 +52,7 @@ func bindShell(source string, b *blanks, sample bool) (string, error) {
 		s.err = fmt.Errorf("%s is put in a variable, and the command runs or works out what is in one", s.stored.source)
 	}
 	var v variables
-	script := b.replace(source, unchanged, func(token string, one blank) string {
+	script := b.replace(source, unchanged, func(token string, one placeholder) string {
 		if s.forms[token] == "" && s.err == nil {
 			s.err = errCannotRefer(one)
 		}
@@ -98,7 +98,7 @@ func (s *bashScript) visit(path []syntax.Node) {
 		case one.harmless:
 		case use.runs:
 			s.err = errRuns(one)
-		case !s.sample && isOption(use.before, use.word, token, s.blanks):
+		case !s.sample && isOption(use.before, use.word, token, s.placeholders):
 			s.err = fmt.Errorf("%s cannot begin with a dash, as it would be taken for an option", one.source)
 		case use.stores:
 			s.stored = &one

@@ -68,7 +68,7 @@ func (s *bashScript) use(path []syntax.Node) use {
 				// A format is harmless once it cannot be an option.
 				format := at == 1 && words[0] == "printf" && bareName().MatchString(words[1]) &&
 					!strings.HasPrefix(words[1], s.prefix)
-				u.runs = u.runs || runs(words[:at], s.blanks) && !format
+				u.runs = u.runs || runs(words[:at], s.placeholders) && !format
 				u.stores = u.stores || oneOf(words[0], "set cd") || slices.Contains(words, "-v") ||
 					slices.Contains(s.functions, words[0])
 			}
@@ -107,7 +107,7 @@ func (s *bashScript) feed(u *use, statement *syntax.Stmt) {
 			case oneOf(words[0], "read mapfile readarray"):
 				u.stores = true
 			case !oneOf(words[0], "test [ printf"):
-				u.runs = u.runs || program(words[0]) == "xargs" || runs(words, s.blanks)
+				u.runs = u.runs || program(words[0]) == "xargs" || runs(words, s.placeholders)
 			}
 		}
 		return true

@@ -142,7 +142,7 @@ func decodeSubRecipe(f field) SubRecipe {
 
 // locate returns a sub-recipe's absolute path, or "".
 func locate(f field) string {
-	path := filepath.FromSlash(invisible.Reveal(f.blanks.fill(f.raw())))
+	path := filepath.FromSlash(invisible.Reveal(f.placeholders.fill(f.raw())))
 	if rest, ok := strings.CutPrefix(path, "~"+string(filepath.Separator)); ok {
 		// Without a home folder, the file is reported as missing.
 		home, _ := os.UserHomeDir()
@@ -158,7 +158,7 @@ func locate(f field) string {
 	case !filepath.IsAbs(path):
 		path = filepath.Join(f.folder, path)
 	}
-	if f.blanks.hasValue(f.raw()) && !inside(f.folder, path) {
+	if f.placeholders.hasValue(f.raw()) && !inside(f.folder, path) {
 		if !f.shown {
 			f.fault("a value can only choose a file in the recipe's folder")
 		}
@@ -194,7 +194,7 @@ func decodeRetry(f field) *Retry {
 
 // command returns a script in which the values of parameters are passed as variables.
 func (f field) command() string {
-	if !f.blanks.in(f.raw()) {
+	if !f.placeholders.in(f.raw()) {
 		return f.text()
 	}
 	f.scriptBytes += len(f.raw())
@@ -202,7 +202,7 @@ func (f field) command() string {
 		f.fault("the commands that take values may be %d kB long in all", maxScriptBytes>>10)
 		return ""
 	}
-	script, err := bindShell(f.raw(), f.blanks, f.shown)
+	script, err := bindShell(f.raw(), f.placeholders, f.shown)
 	if err != nil {
 		f.fault("%v", err)
 	}

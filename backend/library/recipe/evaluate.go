@@ -138,11 +138,11 @@ func (r *run) callable(body func(args *exec.VarArgs, from origin, out *output)) 
 }
 
 func (r *run) captured(text string) result {
-	if !r.blanks.in(text) {
+	if !r.placeholders.in(text) {
 		return result{Value: exec.AsValue(text)}
 	}
-	r.spend(r.blanks.size(text))
-	return result{Value: exec.AsValue(r.blanks.fill(text)), origin: fromUser}
+	r.spend(r.placeholders.size(text))
+	return result{Value: exec.AsValue(r.placeholders.fill(text)), origin: fromUser}
 }
 
 func (r *run) macro(s *statement, in scope) func(*exec.VarArgs) *exec.Value {

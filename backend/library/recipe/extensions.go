@@ -29,7 +29,7 @@ func decodeExtension(f field) settings.Extension {
 	expands := f.get("env").given() || f.get("envs").given() || f.get("env_keys").given()
 	// In these fields "$NAME" is replaced later on, and a value must not fetch a secret that way.
 	expanded := func(f field) string {
-		for _, one := range f.blanks.each(f.raw()) {
+		for _, one := range f.placeholders.each(f.raw()) {
 			if expands && !f.shown && !one.harmless && strings.Contains(one.text, "$") {
 				f.fault("%s cannot hold a $ here, as it would be read as a variable", one.source)
 			}
@@ -84,13 +84,13 @@ func decodeArguments(extension field) []string {
 		return nil
 	}
 	return args.texts(func(f field) string {
-		for token, one := range f.blanks.each(f.raw()) {
+		for token, one := range f.placeholders.each(f.raw()) {
 			if one.harmless {
 				continue
 			}
-			if runs(words, f.blanks) {
+			if runs(words, f.placeholders) {
 				f.fault("%s cannot be used here, as its value would choose what runs", one.source)
-			} else if !f.shown && isOption(words, f.raw(), token, f.blanks) {
+			} else if !f.shown && isOption(words, f.raw(), token, f.placeholders) {
 				f.fault("%s cannot begin with a dash, as it would be taken for an option", one.source)
 			}
 			// The first value decides for the whole argument.

@@ -13,10 +13,10 @@ import (
 
 // A decoder turns the parsed YAML into a recipe.
 type decoder struct {
-	out    *output
-	blanks *blanks
-	folder string
-	// shown is set for a preview, which leaves the tags standing. The blanks then hold samples.
+	out          *output
+	placeholders *placeholders
+	folder       string
+	// shown is set for a preview, which leaves the tags standing. The placeholders then hold samples.
 	shown  bool
 	faults faults
 	// lossy is set on meeting something that a Recipe cannot hold.
@@ -43,7 +43,7 @@ func (f field) fault(format string, args ...any) {
 	if f.path != "" {
 		where += ", " + f.path
 	}
-	f.faults.add("%s: %s", where, f.blanks.restoreTags(fmt.Sprintf(format, args...), unchanged))
+	f.faults.add("%s: %s", where, f.placeholders.restoreTags(fmt.Sprintf(format, args...), unchanged))
 }
 
 func (f field) given() bool { return !absent(f.node) }
@@ -109,22 +109,22 @@ func (f field) raw() string {
 // finish replaces the tokens in a text: with their tags in a preview, and otherwise with their values.
 func (d *decoder) finish(raw string) string {
 	if d.shown {
-		return invisible.Reveal(d.blanks.restoreTags(raw, Literal))
+		return invisible.Reveal(d.placeholders.restoreTags(raw, Literal))
 	}
-	return invisible.Reveal(d.blanks.fill(raw))
+	return invisible.Reveal(d.placeholders.fill(raw))
 }
 
 func (f field) text() string { return f.finish(f.raw()) }
 
 // verbatim returns a text that is never filled in, such as a default.
 func (f field) verbatim() string {
-	f.lossy = f.lossy || f.blanks.in(f.raw())
-	return invisible.Reveal(f.blanks.restoreTags(f.raw(), unchanged))
+	f.lossy = f.lossy || f.placeholders.in(f.raw())
+	return invisible.Reveal(f.placeholders.restoreTags(f.raw(), unchanged))
 }
 
 // fixed returns a text that decides what runs, or with which secret, and so may hold no parameter.
 func (f field) fixed() string {
-	if f.blanks.hasValue(f.raw()) {
+	if f.placeholders.hasValue(f.raw()) {
 		f.fault("a parameter cannot be used here, as its value would choose what runs")
 	}
 	return f.text()
@@ -163,9 +163,9 @@ func (f field) typed(what string, parse func(string) bool) {
 	if !f.is(yaml.ScalarNode, what) {
 		return
 	}
-	hasBlank := f.blanks.in(f.node.Value)
+	hasBlank := f.placeholders.in(f.node.Value)
 	f.lossy = f.lossy || hasBlank
-	if text := strings.TrimSpace(f.blanks.fill(f.node.Value)); !parse(text) && (!f.shown || !hasBlank) {
+	if text := strings.TrimSpace(f.placeholders.fill(f.node.Value)); !parse(text) && (!f.shown || !hasBlank) {
 		f.fault("must be %s, not %.40q", what, text)
 	}
 }

@@ -240,7 +240,7 @@ func writeYAML(tree *yaml.Node) (string, error) {
 
 // styled returns a copy of a tree in which each text has the style that it is to be written in.
 // What would spoil a block is replaced by a token from hidden.
-func styled(node *yaml.Node, hidden *blanks, blocks bool) *yaml.Node {
+func styled(node *yaml.Node, hidden *placeholders, blocks bool) *yaml.Node {
 	copied := &yaml.Node{Kind: node.Kind, Tag: node.Tag, Value: node.Value}
 	for _, inner := range node.Content {
 		copied.Content = append(copied.Content, styled(inner, hidden, blocks))
@@ -253,7 +253,7 @@ func styled(node *yaml.Node, hidden *blanks, blocks bool) *yaml.Node {
 	case node.Tag != "!!str":
 	case isLong || hasQuotedTag:
 		copied.Style = yaml.LiteralStyle
-		hide := func(part string) string { return hidden.add(blank{text: part}) }
+		hide := func(part string) string { return hidden.add(placeholder{text: part}) }
 		copied.Value = spoilsBlock().ReplaceAllStringFunc(text, hide)
 	case strings.ContainsAny(text, "\n{") || oneOf(strings.ToLower(text), "yes no on off y n"):
 		copied.Style = yaml.DoubleQuotedStyle

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A blank is a printed value that comes from a parameter. The output holds a token in its place.
-type blank struct {
+// A placeholder is a printed value that comes from a parameter. The output holds a token in its place.
+type placeholder struct {
 	text string
 	// source is the tag that printed it.
 	source string
@@ -20,43 +20,45 @@ type blank struct {
 	isJSON   bool
 }
 
-// blanks hands out the tokens that stand for blanks. A token is one word to YAML and to any
+// placeholders hands out the tokens that stand for placeholders. A token is one word to YAML and to any
 // shell, and is made anew for each run, so that no text can hold one.
-type blanks struct {
+type placeholders struct {
 	prefix string
-	all    []blank
+	all    []placeholder
 }
 
-func newBlanks() *blanks { return &blanks{prefix: "blank" + strings.ToLower(rand.Text()[:16])} }
+func newBlanks() *placeholders {
+	return &placeholders{prefix: "blank" + strings.ToLower(rand.Text()[:16])}
+}
 
-func (b *blanks) add(one blank) string {
+func (b *placeholders) add(one placeholder) string {
 	b.all = append(b.all, one)
 	return b.prefix + strconv.Itoa(len(b.all)-1) + "x"
 }
 
 // in reports whether a text holds a token.
-func (b *blanks) in(text string) bool { return strings.Contains(text, b.prefix) }
+func (b *placeholders) in(text string) bool { return strings.Contains(text, b.prefix) }
 
 // cut returns the text around the first token, and the token with its blank, or "".
-func (b *blanks) cut(text string) (before, token string, one blank, after string) {
+func (b *placeholders) cut(text string) (before, token string, one placeholder, after string) {
 	before, rest, _ := strings.Cut(text, b.prefix)
 	digits, after, found := strings.Cut(rest, "x")
 	index, err := strconv.Atoi(digits)
 	if !found || err != nil || index < 0 || index >= len(b.all) {
-		return text, "", blank{}, ""
+		return text, "", placeholder{}, ""
 	}
 	return before, b.prefix + digits + "x", b.all[index], after
 }
 
-// whole returns the blank that is all of text.
-func (b *blanks) whole(text string) (blank, bool) {
+// whole returns the placeholder that is all of text.
+func (b *placeholders) whole(text string) (placeholder, bool) {
 	_, token, one, _ := b.cut(text)
 	return one, token != "" && token == text
 }
 
 // each yields the tokens in text.
-func (b *blanks) each(text string) func(func(string, blank) bool) {
-	return func(yield func(string, blank) bool) {
+func (b *placeholders) each(text string) func(func(string, placeholder) bool) {
+	return func(yield func(string, placeholder) bool) {
 		for {
 			_, token, one, after := b.cut(text)
 			if token == "" || !yield(token, one) {
@@ -68,7 +70,7 @@ func (b *blanks) each(text string) func(func(string, blank) bool) {
 }
 
 // hasValue reports whether a parameter has a say in text.
-func (b *blanks) hasValue(text string) bool {
+func (b *placeholders) hasValue(text string) bool {
 	for _, one := range b.each(text) {
 		if !one.isFolder {
 			return true
@@ -78,7 +80,7 @@ func (b *blanks) hasValue(text string) bool {
 }
 
 // replace rewrites the tokens in text, and the text between them.
-func (b *blanks) replace(text string, between func(string) string, with func(string, blank) string) string {
+func (b *placeholders) replace(text string, between func(string) string, with func(string, placeholder) string) string {
 	var out strings.Builder
 	for {
 		before, token, one, after := b.cut(text)
@@ -94,17 +96,17 @@ func (b *blanks) replace(text string, between func(string) string, with func(str
 func unchanged(text string) string { return text }
 
 // fill replaces each token with its value.
-func (b *blanks) fill(text string) string {
-	return b.replace(text, unchanged, func(_ string, one blank) string { return one.text })
+func (b *placeholders) fill(text string) string {
+	return b.replace(text, unchanged, func(_ string, one placeholder) string { return one.text })
 }
 
 // restoreTags makes template text again, with each tag where it stood.
-func (b *blanks) restoreTags(text string, between func(string) string) string {
-	return b.replace(text, between, func(_ string, one blank) string { return one.source })
+func (b *placeholders) restoreTags(text string, between func(string) string) string {
+	return b.replace(text, between, func(_ string, one placeholder) string { return one.source })
 }
 
 // size returns the length that text has once filled.
-func (b *blanks) size(text string) int {
+func (b *placeholders) size(text string) int {
 	size := len(text)
 	for token, one := range b.each(text) {
 		size += len(one.text) - len(token)
@@ -116,8 +118,8 @@ func (b *blanks) size(text string) int {
 type output struct {
 	text  strings.Builder
 	lines []place
-	// filled is set once the last line has more than spaces.
-	filled bool
+	// lineHasText is set once the last line has more than spaces.
+	lineHasText bool
 }
 
 // write appends text. If it is verbatim, its lines follow at in the template.
@@ -130,16 +132,16 @@ func (o *output) write(text string, at place, verbatim bool) {
 		o.lines = []place{at}
 	}
 	for line := range strings.Lines(text) {
-		if !o.filled {
+		if !o.lineHasText {
 			o.lines[len(o.lines)-1] = at
-			o.filled = strings.TrimSpace(line) != ""
+			o.lineHasText = strings.TrimSpace(line) != ""
 		}
 		if strings.HasSuffix(line, "\n") {
 			if verbatim {
 				at.line++
 			}
 			o.lines = append(o.lines, at)
-			o.filled = false
+			o.lineHasText = false
 		}
 	}
 }

@@ -38,7 +38,7 @@ var (
 // A powerShellScript follows a script piece by piece. Its pieces add up to the script, byte for byte,
 // which the reader in safety/shellscan does not offer: that one normalises and interprets as it goes.
 type powerShellScript struct {
-	*blanks
+	*placeholders
 	variables
 	// sample is true when the values are not the real ones.
 	sample bool
@@ -50,18 +50,18 @@ type powerShellScript struct {
 	// lost is true once it is unknown what is quoted.
 	lost bool
 	// values are those met so far, any of which may be in a variable or come down a pipe.
-	values []blank
+	values []placeholder
 }
 
 // bindPowerShell returns the script with each token replaced by a variable, which is set first.
 // With no parser at hand it takes whole words only, and refuses the rest.
-func bindPowerShell(source string, b *blanks, sample bool) (string, error) {
+func bindPowerShell(source string, b *placeholders, sample bool) (string, error) {
 	for _, one := range b.each(source) {
 		if !one.harmless && powerShellEvaluates().MatchString(source) {
 			return "", errRuns(one)
 		}
 	}
-	s := powerShellScript{blanks: b, sample: sample, lost: hereString().MatchString(source)}
+	s := powerShellScript{placeholders: b, sample: sample, lost: hereString().MatchString(source)}
 	var script, assignments strings.Builder
 	for _, piece := range powerShellPiece().FindAllString(source, -1) {
 		if strings.HasPrefix(piece, "#") || strings.HasPrefix(piece, "<#") {
@@ -91,7 +91,7 @@ func bindPowerShell(source string, b *blanks, sample bool) (string, error) {
 }
 
 func (s *powerShellScript) refer(text string) string {
-	return s.replace(text, unchanged, func(_ string, one blank) string { return "${" + s.name(one.text) + "}" })
+	return s.replace(text, unchanged, func(_ string, one placeholder) string { return "${" + s.name(one.text) + "}" })
 }
 
 // check refuses a piece in which a value could not be referred to, or would be run.
@@ -101,7 +101,7 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 		strings.Count(piece, "(") != strings.Count(piece, ")") {
 		s.lost = true
 	}
-	var reaching []blank
+	var reaching []placeholder
 	if strings.Contains(piece, "$") && !wholeSingle().MatchString(piece) {
 		reaching = slices.Clone(s.values)
 	}
@@ -126,7 +126,7 @@ func (s *powerShellScript) check(piece, text string, quoted bool) error {
 			continue
 		}
 		for _, one := range reaching {
-			if runs(words, s.blanks) {
+			if runs(words, s.placeholders) {
 				return errRuns(one)
 			}
 			// Windows PowerShell passes quotes on to a program unescaped, and a batch file reads its arguments as code.

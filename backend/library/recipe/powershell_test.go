@@ -10,7 +10,7 @@ import (
 )
 
 // bound puts one value at each "§" of a PowerShell script.
-func bound(script string, one blank) (string, error) {
+func bound(script string, one placeholder) (string, error) {
 	b := newBlanks()
 	for strings.Contains(script, "§") {
 		script = strings.Replace(script, "§", b.add(one), 1)
@@ -19,7 +19,7 @@ func bound(script string, one blank) (string, error) {
 }
 
 func TestPowerShellRefersToAVariable(t *testing.T) {
-	got, err := bound(`if (Test-Path §.txt) { Write-Output 'it''s $a §' "§" } # §`, blank{text: "a’s"})
+	got, err := bound(`if (Test-Path §.txt) { Write-Output 'it''s $a §' "§" } # §`, placeholder{text: "a’s"})
 	testkit.OK(t, err)
 	testkit.Equal(t, strings.ReplaceAll(got, variableName(0), "v"),
 		"$v = 'a’’s'\nif (Test-Path \"${v}.txt\") { Write-Output \"it's `$a ${v}\" \"${v}\" } # ${v}")
@@ -28,7 +28,7 @@ func TestPowerShellRefersToAVariable(t *testing.T) {
 		`§ a`, `& "§"`, `. '§'`, `Get-Date; §`, `iex "a §"`, `"§" | Invoke-Expression`, `$a = "§"; & $a`, `cmd /c §`, `python -c "§"`,
 		`Write-Output "$(§)"`, `Write-Output "$(Get-Item "§")"`, "@'\n§\n'@", `Write-Output $§`, "Write-Output \"`§\"", `npm test §`, `$a = "§"; npm test $a`, `npm test ("§")`,
 	} {
-		if got, err := bound(script, blank{text: "a&b"}); err == nil {
+		if got, err := bound(script, placeholder{text: "a&b"}); err == nil {
 			t.Errorf("%s became %s", script, got)
 		}
 	}
@@ -40,14 +40,14 @@ func TestAValueReachesPowerShellAsText(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 100 {
 		value := awkward(random)
-		line, err := bound(`Show-Text §; Show-Text "§"; Show-Text '$§'; Show-Text §.a`, blank{text: value})
+		line, err := bound(`Show-Text §; Show-Text "§"; Show-Text '$§'; Show-Text §.a`, placeholder{text: value})
 		testkit.OK(t, err)
 		script.WriteString(line + "\n")
 		for _, text := range []string{value, value, "$" + value, value + ".a"} {
 			want = append(want, base64.StdEncoding.EncodeToString([]byte(text)))
 		}
 	}
-	sum, err := bound(`if (§ -gt 9) { "more" }`, blank{text: "10", harmless: true, isNumber: true})
+	sum, err := bound(`if (§ -gt 9) { "more" }`, placeholder{text: "10", harmless: true, isNumber: true})
 	testkit.OK(t, err)
 	folder := t.TempDir()
 	file := testkit.Write(

@@ -38,7 +38,7 @@ func program(word string) string {
 func isDashed(word string) bool { return strings.HasPrefix(word, "-") }
 
 // runs reports whether the word after these would be run: as a command's name, or as code.
-func runs(words []string, b *blanks) bool {
+func runs(words []string, b *placeholders) bool {
 	if len(words) == 0 {
 		return true
 	}
@@ -83,7 +83,7 @@ func runs(words []string, b *blanks) bool {
 }
 
 // isOption reports whether token turns word, which follows words, into an option.
-func isOption(words []string, word, token string, b *blanks) bool {
+func isOption(words []string, word, token string, b *placeholders) bool {
 	before, _, _ := strings.Cut(word, token)
 	if len(words) == 0 || oneOf(program(words[0]), "echo printf test [") || slices.Contains(words, "--") {
 		return false

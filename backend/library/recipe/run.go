@@ -14,8 +14,8 @@ import (
 // A run is one pass through a recipe's template.
 type run struct {
 	*meter
-	blanks *blanks
-	load   func(name string) (*template, error)
+	placeholders *placeholders
+	load         func(name string) (*template, error)
 	// trial is true when the values are samples.
 	trial bool
 	// choose, if set, decides each "if" in place of its condition.
@@ -187,7 +187,7 @@ func (r *run) print(value result, s *statement, f frame) {
 	text := printed(value.Value)
 	r.spend(len(text))
 	if value.origin != fromAuthor {
-		text = r.blanks.add(blank{
+		text = r.placeholders.add(placeholder{
 			text:     text,
 			source:   "{{ " + s.text + " }}",
 			isJSON:   value.isJSON,

@@ -23,13 +23,13 @@ func decodeSchema(f field) string {
 	}
 	filled := toJSON(f.node, func(node *yaml.Node) string {
 		// Unquoted, as in "maxItems: {{ n }}", a number stays one.
-		if one, whole := f.blanks.whole(node.Value); whole && node.Style == 0 {
+		if one, whole := f.placeholders.whole(node.Value); whole && node.Style == 0 {
 			f.lossy = true
 			if one.harmless && json.Valid([]byte(one.text)) && (one.isNumber || oneOf(one.text, "true false")) {
 				return one.text
 			}
 		}
-		return quoteJSON(invisible.Reveal(f.blanks.fill(node.Value)))
+		return quoteJSON(invisible.Reveal(f.placeholders.fill(node.Value)))
 	})
 	var schema jsonschema.Schema
 	err := json.Unmarshal([]byte(filled), &schema)
@@ -38,11 +38,11 @@ func decodeSchema(f field) string {
 		_, err = schema.Resolve(nil)
 	}
 	if err == nil {
-		check := schemaCheck{root: f.node, blanks: f.blanks, ends: map[*yaml.Node]bool{}}
+		check := schemaCheck{root: f.node, placeholders: f.placeholders, ends: map[*yaml.Node]bool{}}
 		err = check.walk(f.node)
 	}
 	// In a preview, the fault may lie with a sample value.
-	hasSamples := f.shown && f.blanks.in(literalJSON(f.node))
+	hasSamples := f.shown && f.placeholders.in(literalJSON(f.node))
 	if err != nil && !hasSamples {
 		f.fault("is not a valid JSON Schema: %v", err)
 	}
@@ -54,8 +54,8 @@ func decodeSchema(f field) string {
 
 // A schemaCheck finds what the library lets through: unknown types, and references that would make it recurse for ever.
 type schemaCheck struct {
-	root   *yaml.Node
-	blanks *blanks
+	root         *yaml.Node
+	placeholders *placeholders
 	// ends is false for a schema while it is being followed, and true once it is known to end.
 	ends map[*yaml.Node]bool
 }
@@ -87,7 +87,7 @@ func (c *schemaCheck) walk(schema *yaml.Node) error {
 	if kinds := child(schema, "type"); kinds != nil {
 		for _, kind := range append([]*yaml.Node{kinds}, kinds.Content...) {
 			if kind.Kind == yaml.ScalarNode &&
-				!oneOf(c.blanks.fill(kind.Value), "object array string number integer boolean null") {
+				!oneOf(c.placeholders.fill(kind.Value), "object array string number integer boolean null") {
 				return fmt.Errorf("there is no type %q", kind.Value)
 			}
 		}

@@ -25,14 +25,14 @@ func (v *variables) name(text string) string {
 	return v.names[text]
 }
 
-func errRuns(one blank) error {
+func errRuns(one placeholder) error {
 	return fmt.Errorf(
 		"%s stands where the shell would run it or work it out; pass it as an argument, or make it a number or a select",
 		one.source,
 	)
 }
 
-func errCannotRefer(one blank) error {
+func errCannotRefer(one placeholder) error {
 	return fmt.Errorf(
 		"%s stands where no variable can be used, such as after $ or \\, or in a quoted here-document",
 		one.source,

@@ -1,5 +1,5 @@
 package recipe
 
-func bindShell(script string, b *blanks, sample bool) (string, error) {
+func bindShell(script string, b *placeholders, sample bool) (string, error) {
 	return bindPowerShell(script, b, sample)
 }

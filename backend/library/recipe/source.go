@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// A Source is a valid recipe before its blanks are filled in. It does not change, and is safe to share.
+// A Source is a valid recipe before its placeholders are filled in. It does not change, and is safe to share.
 type Source struct {
 	// Path is empty for text or a link.
 	Path string `json:"path"`
@@ -189,15 +189,15 @@ func (s *Source) pass(r *run, parameters []Parameter, values map[string]string) 
 		variables.set(p.Key, values[p.Key], p.origin())
 	}
 	variables.set(recipeDir, s.folder, fromFolder)
-	r.blanks = newBlanks()
+	r.placeholders = newBlanks()
 	out, err := r.execute(s.main, variables)
 	if err != nil {
 		return pass{}, err
 	}
-	tree, err := parseTree(out, r.blanks, r.meter)
+	tree, err := parseTree(out, r.placeholders, r.meter)
 	if err != nil {
 		return pass{}, err
 	}
-	d := &decoder{out: out, blanks: r.blanks, folder: s.folder, shown: r.trial}
+	d := &decoder{out: out, placeholders: r.placeholders, folder: s.folder, shown: r.trial}
 	return pass{decoder: d, top: d.top(tree)}, nil
 }

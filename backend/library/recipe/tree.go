@@ -19,7 +19,7 @@ var (
 )
 
 // parseTree parses a template's output, and returns it with its aliases written out.
-func parseTree(out *output, b *blanks, m *meter) (*yaml.Node, error) {
+func parseTree(out *output, b *placeholders, m *meter) (*yaml.Node, error) {
 	text := out.text.String()
 	if jsonStart().MatchString(text) {
 		text = jsonEscapes().ReplaceAllStringFunc(text, func(escape string) string {
@@ -45,7 +45,7 @@ func parseTree(out *output, b *blanks, m *meter) (*yaml.Node, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, explainYAML(err, out, b)
 	}
-	e := expansion{out: out, blanks: b}
+	e := expansion{out: out, placeholders: b}
 	tree, err := e.copy(document.Content[0], 0)
 	// The size of the tree counts as work, which limits the runs that follow.
 	m.work += e.nodes*stepWork + e.bytes
@@ -54,7 +54,7 @@ func parseTree(out *output, b *blanks, m *meter) (*yaml.Node, error) {
 
 // explainYAML puts a parser's error into words for the user.
 // It also names the slips that pasting leaves, which the parser's words do not give away.
-func explainYAML(err error, out *output, b *blanks) error {
+func explainYAML(err error, out *output, b *placeholders) error {
 	parts := yamlError().FindStringSubmatch(err.Error())
 	// An error without a line is put on the first.
 	failed, _ := strconv.Atoi(parts[1])
@@ -80,14 +80,14 @@ func explainYAML(err error, out *output, b *blanks) error {
 // An expansion copies a tree with its aliases written out, within the limits.
 type expansion struct {
 	out          *output
-	blanks       *blanks
+	placeholders *placeholders
 	nodes, bytes int
 }
 
 func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 	at := e.out.place(node.Line)
 	e.nodes++
-	e.bytes += max(len(node.Value), e.blanks.size(node.Value))
+	e.bytes += max(len(node.Value), e.placeholders.size(node.Value))
 	switch {
 	case depth > maxDepth:
 		return nil, at.errorf("the YAML is nested more than %d deep", maxDepth)
@@ -97,7 +97,7 @@ func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 		return e.copy(node.Alias, depth+1)
 	}
 	copied := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value, Line: node.Line}
-	if one, whole := e.blanks.whole(node.Value); whole && one.isJSON && node.Style == 0 {
+	if one, whole := e.placeholders.whole(node.Value); whole && one.isJSON && node.Style == 0 {
 		e.fromJSON(copied, one)
 	}
 	keys := map[string]bool{}
@@ -111,8 +111,11 @@ func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 			switch {
 			case child.Kind != yaml.ScalarNode:
 				return nil, at.errorf("a field's name must be text")
-			case e.blanks.in(child.Value):
-				return nil, at.errorf("%s: a value cannot name a field", e.blanks.restoreTags(child.Value, unchanged))
+			case e.placeholders.in(child.Value):
+				return nil, at.errorf(
+					"%s: a value cannot name a field",
+					e.placeholders.restoreTags(child.Value, unchanged),
+				)
 			case keys[child.Value]:
 				return nil, at.errorf("%s is given twice", child.Value)
 			}
@@ -124,11 +127,11 @@ func (e *expansion) copy(node *yaml.Node, depth int) (*yaml.Node, error) {
 }
 
 // fromJSON gives "field: {{ x | tojson }}" the text or the list that YAML would have read there.
-func (e *expansion) fromJSON(node *yaml.Node, one blank) {
+func (e *expansion) fromJSON(node *yaml.Node, one placeholder) {
 	var list []string
 	if json.Unmarshal([]byte(one.text), &list) != nil {
 		if json.Unmarshal([]byte(one.text), &one.text) == nil {
-			node.Value = e.blanks.add(one)
+			node.Value = e.placeholders.add(one)
 		}
 		return
 	}
@@ -137,7 +140,7 @@ func (e *expansion) fromJSON(node *yaml.Node, one blank) {
 	node.Value = ""
 	for _, text := range list {
 		one.text = text
-		item := scalar(e.blanks.add(one))
+		item := scalar(e.placeholders.add(one))
 		item.Line = node.Line
 		node.Content = append(node.Content, item)
 	}

@@ -25,7 +25,8 @@ const (
 	graphicsReserve = 2 << 30
 )
 
-// listedDevice matches a line of "llama-server --list-devices". What is no graphics chip has no memory.
+// listedDevice matches a graphics chip in the output of "llama-server --list-devices".
+// Other devices list no memory, so they do not match.
 var listedDevice = regexp.MustCompile(`\(\d+ MiB, (\d+) MiB free\)`)
 
 // A speed is what was measured on this computer. The zero speed knows nothing.
@@ -72,8 +73,8 @@ func (r *Runner) Measure(ctx context.Context) ([]Download, error) {
 	defer r.endTurn()
 	r.unload()
 	measured, err := r.measure(ctx)
-	_, isNamed := errors.AsType[*chat.Problem](err)
-	if isNamed && !chat.IsProblem(err, "problem.llamaFailed") {
+	_, isProblem := errors.AsType[*chat.Problem](err)
+	if isProblem && !chat.IsProblem(err, "problem.llamaFailed") {
 		return nil, err
 	}
 	if ctx.Err() != nil {

@@ -16,9 +16,9 @@ const (
 )
 
 var (
-	word     = regexp.MustCompile(`'[^']*'|"[^"]*"|[^\s'"|;,(){}<>=]+`)
-	lists    = regexp.MustCompile(`(?i)(^|[^\w-])(get-childitem|gci|ls|dir)\b`)
-	recurses = regexp.MustCompile(`(?i)\s-(r|recurse|depth)\b`)
+	word        = regexp.MustCompile(`'[^']*'|"[^"]*"|[^\s'"|;,(){}<>=]+`)
+	listsFolder = regexp.MustCompile(`(?i)(^|[^\w-])(get-childitem|gci|ls|dir)\b`)
+	recurses    = regexp.MustCompile(`(?i)\s-(r|recurse|depth)\b`)
 	// A star after a number, a variable or a bracket is arithmetic.
 	multiplies = regexp.MustCompile(`([\d)]|\$[\w.]+)\s*\*\s`)
 )
@@ -50,7 +50,7 @@ func namedFiles(script, folder string) []string {
 			found.add(resolve(start, name))
 		}
 	}
-	if found.files == nil && lists.MatchString(script) {
+	if found.files == nil && listsFolder.MatchString(script) {
 		found.add(filepath.Join(folders[len(folders)-1], "*"))
 	}
 	return found.files

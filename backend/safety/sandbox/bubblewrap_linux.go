@@ -55,6 +55,7 @@ func (j job) startBubblewrap() (*process.Tree, error) {
 		return nil, err
 	}
 	j.command.Env = append(j.command.Env, proxyEnv(insidePort)...)
+	// --unshare-all takes the network away too, which leaves the command only the proxy.
 	// There is no --new-session, because process.Start has made one already.
 	wrapper := slices.Concat(
 		[]string{bwrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"},
@@ -110,9 +111,9 @@ func enterBubblewrap() (int, error) {
 		unix.Listen(socket, unix.SOMAXCONN))
 }
 
-// ruleMounts returns the mounts for a layout's rules below the root. The arguments in seal make the stand-ins for
+// ruleMounts returns the mounts for a layout's rules below the root. The arguments in remounts make the stand-ins for
 // hidden folders read-only, and must come after all mount points in them have been made.
-func ruleMounts(l *layout) (args, seal []string) {
+func ruleMounts(l *layout) (args, remounts []string) {
 	for _, rule := range l.rules() {
 		switch {
 		case rule.path == "/":
@@ -122,18 +123,18 @@ func ruleMounts(l *layout) (args, seal []string) {
 			args = append(args, "--ro-bind", rule.path, rule.path)
 		case isFolder(rule.path):
 			args = append(args, "--tmpfs", rule.path)
-			seal = append(seal, "--remount-ro", rule.path)
+			remounts = append(remounts, "--remount-ro", rule.path)
 		default:
 			// A hidden file is covered with a device, which cannot be opened on this mount.
 			args = append(args, "--ro-bind", os.DevNull, rule.path)
 		}
 	}
-	return args, seal
+	return args, remounts
 }
 
 // mounts returns all of bubblewrap's arguments for a layout.
 func mounts(l *layout) []string {
-	args, seal := ruleMounts(l)
+	args, remounts := ruleMounts(l)
 	var root []string
 	switch l.paths["/"] {
 	case writable:
@@ -143,7 +144,7 @@ func mounts(l *layout) []string {
 	case hidden:
 		// Bubblewrap's own root is empty, and programs count on this folder.
 		root = []string{"--tmpfs", "/tmp"}
-		seal = append(seal, "--remount-ro", "/")
+		remounts = append(remounts, "--remount-ro", "/")
 	}
 	for _, home := range l.homes {
 		if l.access(home) == hidden {
@@ -159,13 +160,15 @@ func mounts(l *layout) []string {
 		root,
 		args,
 		[]string{"--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"},
-		seal,
+		remounts,
 		pinMounts(l.pins()),
 	)
 }
 
-// pinMounts keeps folders from being renamed, by making each a mount point. It mounts on them in a second view of the
-// disk, so that files still move between them as on one disk, and covers that view with the command's own /dev/shm.
+// pinMounts keeps folders from being renamed. Linux refuses to rename a folder that has something mounted on it.
+// A mount on the folder itself would make it another disk, and a file could no longer simply be moved into it.
+// So the whole disk is bound a second time at /dev/shm, and the mount for /a/b goes on /dev/shm/a/b, which is the same
+// folder. A last mount hides that second view from the command.
 // These arguments come last, because each mount slows the binds after it.
 func pinMounts(pins []string) []string {
 	const view = "/dev/shm"

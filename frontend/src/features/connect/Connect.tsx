@@ -74,7 +74,7 @@ export function Connect({ finishLabel, start = "services", extraButton, onDone }
   }
 }
 
-const searchFrom = 7;
+const minModelsForSearch = 7;
 
 function ModelChoice(props: {
   found: FoundService;
@@ -107,7 +107,7 @@ function ModelChoice(props: {
     <div className="flex flex-col gap-3">
       <p className="text-ui font-medium">{t("connect.connected", { name: service.title })}</p>
       {service.plan && <PlanNote />}
-      {models.length >= searchFrom && (
+      {models.length >= minModelsForSearch && (
         <Input aria-label={t("models.search")} placeholder={t("models.search")} value={search} onChange={setSearch} />
       )}
       <Panel className="max-h-56 overflow-y-auto">
