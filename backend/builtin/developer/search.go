@@ -154,6 +154,8 @@ func matchLines(result docsearch.Result, hasGaps bool) (lines []string) {
 		return []string{"(No line matches.)"}
 	case result.Fit == docsearch.FitWordsTogether:
 		lines = append(lines, "[The exact phrase was not found. These passages have all of its words.]")
+	case result.Fit == docsearch.FitWordsNearby:
+		lines = append(lines, "[The exact phrase was not found. Its words are spread over these neighbouring lines.]")
 	case result.Fit == docsearch.FitWordsApart:
 		lines = append(lines, "[The exact phrase was not found. These files have all of its words, but far apart.]")
 	}

@@ -89,9 +89,9 @@ func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
 	testkit.Equal(t, f.use("search_files", "query", "class=fruit"), "page.html:1: <p class=fruit>")
 	testkit.Equal(
 		t,
-		f.use("search_files", "query", "tree bed", "path", "plants.csv"),
+		f.use("search_files", "query", "tree medlar", "path", "plants.csv"),
 		"[The exact phrase was not found. These passages have all of its words.]\n"+
-			"plants.csv:1: bed,plant\nplants.csv:2: 4,medlar tree",
+			"plants.csv:2: 4,medlar tree",
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gander/backend/office/docread"
@@ -63,6 +64,8 @@ func (d *document) allGaps() []Gap {
 		return d.gaps
 	case len(d.views) == 0:
 		return []Gap{{Cause: CausePicture}}
+	case len(d.scans) == 1:
+		return append([]Gap{{Cause: CauseScan, Part: "page " + strconv.Itoa(d.scans[0])}}, d.gaps...)
 	default:
 		return append([]Gap{{Cause: CauseScan, Part: "pages " + reading.FormatPages(d.scans)}}, d.gaps...)
 	}

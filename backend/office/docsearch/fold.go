@@ -200,3 +200,5 @@ func (c *lineCursor) seek(offset int) {
 		c.end += int(length)
 	}
 }
+
+func (c *lineCursor) holds(offset int) bool { return c.start <= offset && offset < c.end }

@@ -18,7 +18,9 @@ const (
 	FitNone Fit = iota
 	// FitWordsApart means that a file has all the words, but in different places.
 	FitWordsApart
-	// FitWordsTogether means that one passage has all the words.
+	// FitWordsNearby means that the words are in neighbouring lines.
+	FitWordsNearby
+	// FitWordsTogether means that one line, paragraph or row has all the words.
 	FitWordsTogether
 	// FitExact means that the phrase or the expression is there.
 	FitExact

@@ -106,5 +106,5 @@ func TestWithoutOCRAScanIsNamed(t *testing.T) {
 	f.put("scan.pdf", scanOf(1))
 	result := f.result(f.request("", "medlar"))
 	testkit.Equal(t, errors.Is(result.OCRErr, ocr.ErrUnavailable), true)
-	testkit.Equal(t, result.Gaps[0].Gap, Gap{Cause: CauseScan, Part: "pages 1"})
+	testkit.Equal(t, result.Gaps[0].Gap, Gap{Cause: CauseScan, Part: "page 1"})
 }

@@ -135,6 +135,14 @@ func TestTheWordsAreOfferedWhereThePhraseIsNot(t *testing.T) {
 	testkit.Equal(t, fit, FitWordsTogether)
 	testkit.Equal(t, passages, []string{"102: Returned is the deposit."})
 
+	passages, fit = find(t, reading.KindText, "returned it\ndeposit of the flat, returned\nreturned", query)
+	testkit.Equal(t, fit, FitWordsTogether)
+	testkit.Equal(t, passages, []string{"2: deposit of the flat, returned"})
+
+	passages, fit = find(t, reading.KindText, "deposit\nreturned", query)
+	testkit.Equal(t, fit, FitWordsNearby)
+	testkit.Equal(t, passages, []string{"1: deposit", "2: returned"})
+
 	passages, fit = find(t, reading.KindText, "deposit\n"+filler+"returned\n", query)
 	testkit.Equal(t, fit, FitWordsApart)
 	testkit.Equal(t, passages, []string{"1: deposit", "102: returned"})

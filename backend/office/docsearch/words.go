@@ -16,21 +16,37 @@ const nearBytes = 400
 type cluster struct {
 	spans []text.Span
 	// width is the distance from the first to the last.
-	width int
+	width     int
+	isOneLine bool
+}
+
+func (c cluster) fit() Fit {
+	switch {
+	case c.width > nearBytes:
+		return FitWordsApart
+	case c.isOneLine:
+		return FitWordsTogether
+	default:
+		return FitWordsNearby
+	}
+}
+
+// compareClusters puts the better one first.
+func compareClusters(a, b cluster) int {
+	return cmp.Or(cmp.Compare(b.fit(), a.fit()), cmp.Compare(a.width, b.width))
 }
 
 // matchWords finds the passages that have all the words. If there is none, it finds where they stand closest.
 func (q *Query) matchWords(v *view) match {
-	clusters := q.clusters(v.folded)
+	clusters := q.clusters(v)
 	if clusters == nil {
 		return match{}
 	}
-	found := match{fit: FitWordsTogether}
-	closest := slices.MinFunc(clusters, func(a, b cluster) int { return cmp.Compare(a.width, b.width) })
-	clusters = slices.DeleteFunc(clusters, func(c cluster) bool { return c.width > nearBytes })
-	if len(clusters) == 0 {
-		found.fit = FitWordsApart
-		clusters = []cluster{closest}
+	best := slices.MinFunc(clusters, compareClusters)
+	found := match{fit: best.fit()}
+	clusters = slices.DeleteFunc(clusters, func(c cluster) bool { return c.fit() < found.fit })
+	if found.fit == FitWordsApart {
+		clusters = []cluster{best}
 	}
 
 	widths := map[text.Span]int{}
@@ -61,7 +77,8 @@ func (q *Query) matchWords(v *view) match {
 }
 
 // clusters joins each occurrence of the rarest word with the nearest of every other. It is nil if a word is missing.
-func (q *Query) clusters(folded []byte) (all []cluster) {
+func (q *Query) clusters(v *view) (all []cluster) {
+	folded := v.folded
 	isMissing := func(word []byte) bool { return !bytes.Contains(folded, word) }
 	if len(q.words) == 0 || slices.ContainsFunc(q.words, isMissing) {
 		return nil
@@ -73,11 +90,14 @@ func (q *Query) clusters(folded []byte) (all []cluster) {
 	for i, word := range q.words {
 		neighbours[i] = neighbour{word: word, before: -1, after: bytes.Index(folded, word)}
 	}
+	cursor := lineCursor{lengths: v.lineLengths}
 	for anchor := range occurrences(folded, rarest) {
-		var c cluster
+		cursor.seek(anchor)
+		c := cluster{isOneLine: true}
 		first, last := anchor, anchor
 		for i := range neighbours {
-			span := neighbours[i].nearest(folded, anchor)
+			span := neighbours[i].nearest(folded, anchor, &cursor)
+			c.isOneLine = c.isOneLine && cursor.holds(span.From)
 			c.spans = append(c.spans, span)
 			first = min(first, span.From)
 			last = max(last, span.From)
@@ -86,7 +106,7 @@ func (q *Query) clusters(folded []byte) (all []cluster) {
 		// Beyond the limit, only a closer passage is of use.
 		if len(all) < maxHits {
 			all = append(all, c)
-		} else if c.width < all[maxHits-1].width {
+		} else if compareClusters(c, all[maxHits-1]) < 0 {
 			all[maxHits-1] = c
 		}
 	}
@@ -100,7 +120,8 @@ type neighbour struct {
 	before, after int
 }
 
-func (n *neighbour) nearest(folded []byte, offset int) text.Span {
+// nearest returns the closest occurrence. One in the offset's own line goes before any other.
+func (n *neighbour) nearest(folded []byte, offset int, line *lineCursor) text.Span {
 	for n.after >= 0 && n.after < offset {
 		n.before = n.after
 		n.after = bytes.Index(folded[n.before+1:], n.word)
@@ -108,8 +129,12 @@ func (n *neighbour) nearest(folded []byte, offset int) text.Span {
 			n.after += n.before + 1
 		}
 	}
+	takesBefore := n.after < 0 || n.before >= 0 && offset-n.before < n.after-offset
+	if line.holds(n.before) != line.holds(n.after) {
+		takesBefore = line.holds(n.before)
+	}
 	at := n.after
-	if at < 0 || n.before >= 0 && offset-n.before < at-offset {
+	if takesBefore {
 		at = n.before
 	}
 	return text.Span{From: at, To: at + len(n.word)}
