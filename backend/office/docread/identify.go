@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"gander/backend/office/compound"
+	"gander/backend/office/mailfile"
 	"gander/backend/office/ooxml"
 	"gander/backend/office/reading"
+	"gander/backend/office/rtf"
 	"gander/backend/office/spreadsheet"
 	"gander/backend/office/xls"
 	"gander/backend/platform/picture"
@@ -29,9 +31,13 @@ const (
 	formatXLSX
 	formatXLS
 	formatPPTX
+	formatDOC
+	formatPPT
+	formatRTF
 	formatCSV
 	formatHTML
 	formatEML
+	formatMSG
 	formatCalendar
 	formatContacts
 )
@@ -44,6 +50,10 @@ var kinds = map[format]reading.Kind{
 	formatXLSX:     reading.KindExcel,
 	formatXLS:      reading.KindExcel,
 	formatPPTX:     reading.KindPowerPoint,
+	formatDOC:      reading.KindWord,
+	formatPPT:      reading.KindPowerPoint,
+	formatRTF:      reading.KindRTF,
+	formatMSG:      reading.KindMail,
 	formatCSV:      reading.KindCSV,
 	formatHTML:     reading.KindHTML,
 	formatEML:      reading.KindMail,
@@ -80,6 +90,10 @@ func identify(name string, data []byte, password string) (source, error) {
 		return source{}, fmt.Errorf("%w: it has no bytes at all", reading.ErrDamaged)
 	}
 	decoded, err := text.Decode(data)
+	// RTF may hold pictures as binary data, and then is no text.
+	if bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF \t\r\n"), []byte(rtf.Signature)) {
+		return source{format: formatRTF, data: data, text: decoded}, nil
+	}
 	if err != nil && isDocument {
 		return source{}, fmt.Errorf("%w: its content is not that of a %s file", reading.ErrDamaged, ending)
 	} else if err != nil {
@@ -180,11 +194,12 @@ func identifyCompound(data []byte, password string) (source, error) {
 		file.format = formatXLS
 	case storage.Stream("Book") != nil:
 		return source{}, xls.ErrExcel95
-	case storage.Stream("WordDocument") != nil, storage.Stream("PowerPoint Document") != nil:
-		return source{}, fmt.Errorf(
-			"%w, that of Office 97-2003; the user has to save a copy as PDF",
-			reading.ErrOldFormat,
-		)
+	case storage.Stream("WordDocument") != nil:
+		file.format = formatDOC
+	case storage.Stream("PowerPoint Document") != nil:
+		file.format = formatPPT
+	case mailfile.IsMSG(storage):
+		file.format = formatMSG
 	default:
 		return source{}, reading.ErrUnsupported
 	}

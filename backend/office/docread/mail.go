@@ -1,127 +1,105 @@
 package docread
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	"github.com/emersion/go-message"
-	_ "github.com/emersion/go-message/charset" // mail in the encodings before Unicode
-	"github.com/emersion/go-message/mail"
-
+	"gander/backend/office/mailfile"
 	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
-	"gander/backend/platform/text"
 )
 
 const (
-	maxAttachments = 10 // that are read; the others are named
-	maxMailDepth   = 2  // of attachments within attachments
-	maxMailNesting = 20
+	// maxAttachments is how many of a mail's attachments are read. The others are only named.
+	maxAttachments = 10
+	// maxMailDepth is how deep attachments within attachments are read.
+	maxMailDepth = 2
+	// largestLogo is the size below which a picture is taken for a part of a signature.
+	largestLogo = 20 << 10
 )
 
-type mailReader struct {
-	reading.Content
-	depth       int
-	upTo        int
-	attachments []string
-}
-
-func readMail(ctx context.Context, data []byte, selection reading.Selection) (reading.Content, error) {
-	top, err := message.Read(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
-	if top == nil {
-		return reading.Content{}, reading.Damaged(err)
-	}
-	var lines []string
-	for _, field := range []string{"From", "To", "Cc", "Date", "Subject"} {
-		if value, _ := top.Header.Text(field); value != "" { // in an unknown encoding it comes as it is written
-			lines = append(lines, field+": "+value)
-		}
-	}
-	m := mailReader{depth: selection.Depth, upTo: selection.UpTo}
-	body, err := m.part(ctx, top, 0)
-	m.Text = markdown.JoinBlocks(strings.Join(lines, "\n"), body, markdown.JoinBlocks(m.attachments...))
-	return m.Content, err
-}
-
-func (m *mailReader) part(ctx context.Context, entity *message.Entity, nesting int) (string, error) {
-	mediaType, _, _ := entity.Header.ContentType() // a broken one makes it an attachment
-	if parts := entity.MultipartReader(); parts != nil {
-		return m.multipart(ctx, parts, mediaType == "multipart/alternative", nesting+1)
-	}
-	data, err := io.ReadAll(entity.Body)
+// Attachments returns the files in an .eml or .msg file.
+func Attachments(ctx context.Context, name string, data []byte) (_ []mailfile.Attachment, err error) {
+	defer reading.RecoverAsDamaged(&err)
+	file, err := identify(name, data, "")
 	if err != nil {
-		return "", reading.Damaged(err)
+		return nil, err
 	}
-	name, _ := (&mail.AttachmentHeader{Header: entity.Header}).Filename()
-	if name != "" || mediaType != "text/plain" && mediaType != "text/html" {
-		if mediaType == "message/rfc822" {
-			name = cmp.Or(name, "message.eml")
-		}
-		m.attach(ctx, cmp.Or(name, mediaType), mediaType, data)
-		return "", ctx.Err()
+	if kinds[file.format] != reading.KindMail {
+		return nil, fmt.Errorf("it is not a mail, but of the kind %s", kinds[file.format])
 	}
-	body, err := text.Decode(data)
+	message, err := parseMail(ctx, file)
+	return message.Attachments, err
+}
+
+func parseMail(ctx context.Context, file source) (mailfile.Message, error) {
+	if file.format == formatMSG {
+		return mailfile.ParseMSG(ctx, file.storage)
+	}
+	return mailfile.ParseEML(file.data)
+}
+
+// readMail returns a mail's headers and text, and then what its attachments hold.
+func readMail(ctx context.Context, file source, selection reading.Selection) (content reading.Content, _ error) {
+	message, err := parseMail(ctx, file)
 	if err != nil {
-		return "", reading.Damaged(err)
-	} else if mediaType == "text/html" {
-		return readHTML(ctx, body.Text)
+		return reading.Content{}, err
 	}
-	return strings.TrimSpace(text.UnixLines(body.Text)), nil
-}
-
-// multipart takes the last of alternatives, which is the one that a mail program shows.
-func (m *mailReader) multipart(
-	ctx context.Context,
-	parts message.MultipartReader,
-	alternatives bool,
-	nesting int,
-) (string, error) {
-	if nesting > maxMailNesting {
-		return "", fmt.Errorf("%w: its parts are nested more than %d deep", reading.ErrTooLarge, maxMailNesting)
+	var headers []string
+	for _, header := range message.Headers {
+		headers = append(headers, header.Name+": "+header.Value)
 	}
-	var bodies []string
-	for {
-		entity, err := parts.NextPart()
-		if entity == nil && errors.Is(err, io.EOF) {
-			return markdown.JoinBlocks(bodies...), nil
-		} else if entity == nil {
-			return "", reading.Damaged(err)
+	blocks := []string{strings.Join(headers, "\n"), markdown.Remarks(message.Notes...)}
+	for _, body := range message.Bodies {
+		text := strings.TrimSpace(body.Text)
+		if body.IsHTML {
+			text, err = readHTML(ctx, text)
+			if err != nil {
+				return reading.Content{}, err
+			}
 		}
-		body, err := m.part(ctx, entity, nesting)
-		if err != nil {
-			return "", err
-		} else if alternatives && body != "" {
-			bodies = nil
-		}
-		bodies = append(bodies, body)
+		blocks = append(blocks, text)
 	}
-}
-
-func (m *mailReader) attach(ctx context.Context, name, mediaType string, data []byte) {
-	title := fmt.Sprintf("Attachment %q, %d bytes", name, len(data))
-	var content reading.Content
-	var err error
-	switch {
-	case m.depth >= maxMailDepth || len(m.attachments) >= maxAttachments:
-		err = errors.New("there are too many attachments")
-	case strings.HasPrefix(mediaType, "image/") && len(data) < 20<<10:
-		err = errors.New("it is a small picture, such as a logo")
-	default:
-		content, err = Read(ctx, name, data, reading.Selection{UpTo: m.upTo, Depth: m.depth + 1})
-		if len(m.Pictures)+len(content.Pictures) > reading.MaxPictures {
+	if len(message.Attachments) > 0 && selection.Depth == 0 && !selection.TextOnly {
+		blocks = append(blocks, "[unzip_file saves this mail's attachments as files.]")
+	}
+	for i, attachment := range message.Attachments {
+		title := fmt.Sprintf("Attachment %q, %d bytes", attachment.Name, len(attachment.Data))
+		inner, err := readAttachment(ctx, attachment, i, selection)
+		if len(content.Pictures)+len(inner.Pictures) > reading.MaxPictures {
 			err = fmt.Errorf("one call shows at most %d pictures", reading.MaxPictures)
 		}
+		if err != nil {
+			blocks = append(blocks, markdown.Remarks(fmt.Sprintf("%s, is not read: %v.", title, err)))
+			continue
+		}
+		blocks = append(blocks, markdown.Remarks(title), inner.Text)
+		content.Pictures = append(content.Pictures, inner.Pictures...)
+		content.Partial = content.Partial || inner.Partial
 	}
-	if err != nil {
-		m.attachments = append(m.attachments, markdown.Remarks(fmt.Sprintf("%s, is not read: %v.", title, err)))
-		return
+	content.Text = markdown.JoinBlocks(blocks...)
+	return content, ctx.Err()
+}
+
+// readAttachment reads a mail's attachment with an index, or says why it does not.
+func readAttachment(
+	ctx context.Context,
+	attachment mailfile.Attachment,
+	index int,
+	ofMail reading.Selection,
+) (reading.Content, error) {
+	switch {
+	case attachment.Err != nil:
+		return reading.Content{}, attachment.Err
+	case ctx.Err() != nil:
+		return reading.Content{}, ctx.Err()
+	case ofMail.Depth >= maxMailDepth || index >= maxAttachments:
+		return reading.Content{}, errors.New("there are too many attachments")
+	case strings.HasPrefix(attachment.MediaType, "image/") && len(attachment.Data) < largestLogo:
+		return reading.Content{}, errors.New("it is a small picture, such as a logo")
 	}
-	m.Pictures = append(m.Pictures, content.Pictures...)
-	m.Partial = m.Partial || content.Partial
-	m.attachments = append(m.attachments, markdown.JoinBlocks(markdown.Remarks(title), content.Text))
+	selection := reading.Selection{UpTo: ofMail.UpTo, TextOnly: ofMail.TextOnly, Depth: ofMail.Depth + 1}
+	return Read(ctx, attachment.Name, attachment.Data, selection)
 }

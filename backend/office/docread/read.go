@@ -6,9 +6,12 @@ import (
 	"context"
 	"strings"
 
+	"gander/backend/office/doc"
 	"gander/backend/office/pdf"
 	"gander/backend/office/photo"
+	"gander/backend/office/ppt"
 	"gander/backend/office/reading"
+	"gander/backend/office/rtf"
 	"gander/backend/office/slides"
 	"gander/backend/office/spreadsheet"
 	"gander/backend/office/word"
@@ -56,8 +59,14 @@ func (s source) read(ctx context.Context, selection reading.Selection) (content 
 		return readSheets(ctx, s, selection)
 	case formatHTML:
 		content.Text, err = readHTML(ctx, declaredText(s))
-	case formatEML:
-		return readMail(ctx, s.data, selection)
+	case formatEML, formatMSG:
+		return readMail(ctx, s, selection)
+	case formatDOC:
+		return doc.Read(ctx, s.storage, selection)
+	case formatPPT:
+		return ppt.Read(ctx, s.storage, selection)
+	case formatRTF:
+		return rtf.Read(ctx, s.data, selection)
 	default:
 		content.Text = text.UnixLines(s.text.Text)
 	}

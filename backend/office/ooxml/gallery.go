@@ -36,8 +36,13 @@ func (g *Gallery) Mark(link Link, description string) string {
 	return markdown.Mark(markdown.PictureLabel(g.numbers[link.Target]), description)
 }
 
+// A PartReader returns the bytes of a document's part, as an [Archive] does.
+type PartReader interface {
+	ReadAll(name string) ([]byte, error)
+}
+
 // Look returns the pictures that a list such as "1-3" names, as they are saved. The whole document must have been read.
-func (g *Gallery) Look(archive *Archive, list string) (reading.Content, error) {
+func (g *Gallery) Look(archive PartReader, list string) (reading.Content, error) {
 	if len(g.parts) == 0 {
 		return reading.Content{}, errors.New("it has no pictures")
 	}

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-
+	"gander/backend/office/codepage"
 	"gander/backend/office/reading"
 	"gander/backend/platform/text"
 )
@@ -31,7 +30,7 @@ func modernise(data []byte) (modern string, notes []string, _ error) {
 	// A line may be folded in the middle of a character, so only UTF-16 is decoded before it is unfolded.
 	source := string(data)
 	if bytes.IndexByte(data, 0) >= 0 {
-		source = decode(source, "")
+		source = codepage.DecodeNamed(data, "")
 	}
 	source = text.UnixLines(strings.TrimPrefix(source, "\uFEFF"))
 	var out strings.Builder
@@ -48,7 +47,7 @@ func modernise(data []byte) (modern string, notes []string, _ error) {
 		if depth > maxNesting {
 			return "", nil, fmt.Errorf("%w: its entries are nested more than %d deep", reading.ErrTooLarge, maxNesting)
 		}
-		out.WriteString(name + decode(parameters, "") + ":" + strings.TrimSpace(value) + "\n")
+		out.WriteString(name + codepage.DecodeNamed([]byte(parameters), "") + ":" + strings.TrimSpace(value) + "\n")
 	}
 	if depth != 0 {
 		return "", nil, fmt.Errorf("%w: it is cut short, or an entry has no end", reading.ErrDamaged)
@@ -112,18 +111,5 @@ func moderniseValue(parameters, value string) (_, _ string) {
 	if !isQuoted && utf8.ValidString(value) {
 		return kept.String(), value
 	}
-	return kept.String(), decode(value, charset)
-}
-
-// decode guesses the encoding if the charset is unknown. What is no text at all stays as it is.
-func decode(raw, charset string) string {
-	if encoding, err := htmlindex.Get(charset); err == nil {
-		if decoded, err := encoding.NewDecoder().String(raw); err == nil {
-			return decoded
-		}
-	}
-	if file, err := text.Decode([]byte(raw)); err == nil {
-		return file.Text
-	}
-	return raw
+	return kept.String(), codepage.DecodeNamed([]byte(value), charset)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gander/backend/office/compound"
+	"gander/backend/office/markdown"
 )
 
 // These are the types of objects that are told apart.
@@ -41,12 +42,12 @@ func (s *sheet) extras() (extras []string) {
 	counts := map[int]int{}
 	for _, o := range s.objects {
 		counts[o.kind]++
-		text := strings.Join(strings.Fields(o.text), " ")
+		text := markdown.OneLine(o.text)
 		switch {
 		case o.kind == objectCheckBox:
-			extras = append(extras, map[bool]string{true: "☒ ", false: "☐ "}[o.isChecked]+text)
+			extras = append(extras, markdown.Box(o.isChecked)+" "+text)
 		case o.kind == objectRadio:
-			extras = append(extras, map[bool]string{true: "◉ ", false: "○ "}[o.isChecked]+text)
+			extras = append(extras, markdown.RadioButton(o.isChecked)+" "+text)
 		case o.kind != objectNote && text != "":
 			extras = append(extras, "Text box: "+text)
 		}
