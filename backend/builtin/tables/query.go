@@ -12,6 +12,7 @@ import (
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
+	"gander/backend/office/reading"
 	"gander/backend/office/table"
 	"gander/backend/platform/locale"
 	"gander/backend/safety/fence"
@@ -23,6 +24,7 @@ const maxRows = 5000
 type queryInput struct {
 	Path  string `json:"path"`
 	Sheet string `json:"sheet,omitempty"`
+	Range string `json:"range,omitempty" jsonschema:"A1:D50, or a table's name"`
 	table.Query
 	Chart chat.ChartKind `json:"chart,omitempty" jsonschema:"bar, line or pie"`
 	Title string         `json:"title,omitempty"`
@@ -49,12 +51,13 @@ func (in queryInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	if in.Limit <= 0 || in.Limit > maxRows {
 		in.Limit = maxRows
 	}
-	result, err := table.Run(ctx, name, data, in.Sheet, in.Query)
+	selection := reading.Selection{Sheet: in.Sheet, Range: in.Range}
+	result, err := table.Run(ctx, name, data, selection, in.Query)
 	// The user may be asked twice, since both numbers and dates may be unclear.
 	for range 2 {
 		unclear, isUnclear := errors.AsType[*table.Ambiguity](err)
 		if isUnclear && askHowToRead(ctx, call, unclear, &in.Query) {
-			result, err = table.Run(ctx, name, data, in.Sheet, in.Query)
+			result, err = table.Run(ctx, name, data, selection, in.Query)
 			const note = "The user has said how to read it. Pass that on from now: decimal %q, dates %q."
 			result.Notes = append(result.Notes, fmt.Sprintf(note, in.Decimal, in.Dates))
 		}

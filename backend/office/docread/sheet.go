@@ -30,13 +30,13 @@ func ReadSheet(
 	case formatText, formatCSV:
 		return spreadsheet.ParseCSV(ctx, file.text.Text)
 	case formatXLSX:
-		return spreadsheet.LoadSheet(ctx, file.office, selection.Sheet)
+		return spreadsheet.LoadSheet(ctx, file.office, selection)
 	case formatXLS:
 		_, converted, err := convertXLS(file)
 		if err != nil {
 			return spreadsheet.Sheet{}, err
 		}
-		return spreadsheet.LoadSheet(ctx, converted, selection.Sheet)
+		return spreadsheet.LoadSheet(ctx, converted, selection)
 	case formatCalendar, formatContacts:
 		sheets, err := file.sheets(ctx)
 		if err != nil {

@@ -102,6 +102,11 @@ func (a Area) Overlaps(other Area) bool {
 	return a.Left <= other.Right && other.Left <= a.Right && a.Top <= other.Bottom && other.Top <= a.Bottom
 }
 
+// Within returns the part of an area that lies in another, which it overlaps.
+func (a Area) Within(other Area) Area {
+	return Area{max(a.Left, other.Left), max(a.Top, other.Top), min(a.Right, other.Right), min(a.Bottom, other.Bottom)}
+}
+
 // maxListed is how many items a remark lists.
 const maxListed = 200
 

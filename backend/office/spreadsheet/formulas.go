@@ -3,24 +3,11 @@ package spreadsheet
 import (
 	"cmp"
 	"context"
-	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 
 	"gander/backend/office/ooxml"
 	"gander/backend/office/reading"
-)
-
-const (
-	maxCalculating = 10 * time.Second
-	noResult       = "[formula with no saved result]"
 )
 
 // A Result is what a workbook has saved for a formula: the type and the value of its cell.
@@ -95,21 +82,15 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 			return nil, err
 		}
 		all = append(all, found...)
-		if !slices.ContainsFunc(w.parts.Links(t.part), func(l ooxml.Link) bool { return l.Kind == "table" }) {
-			continue // excelize would load the whole sheet to find that out
+		tables, err := w.tablesOf(t)
+		if err != nil {
+			return nil, err
 		}
-		tables, _ := w.GetTables(t.name) // a sheet of macros has none
+		// A table stands for its whole columns, since it may grow.
+		sheet := strings.ReplaceAll(t.name, "'", "''")
 		for _, table := range tables {
-			if cells, ok := cellsOf(table.Range); ok {
-				names[strings.ToLower(table.Name)] = []string{
-					fmt.Sprintf(
-						"'%s'!$%s:$%s",
-						strings.ReplaceAll(t.name, "'", "''"),
-						ColumnName(cells.Left),
-						ColumnName(cells.Right),
-					),
-				}
-			}
+			columns := fmt.Sprintf("'%s'!$%s:$%s", sheet, ColumnName(table.Left), ColumnName(table.Right))
+			names[strings.ToLower(table.Name)] = []string{columns}
 		}
 	}
 	filled := 0
@@ -124,95 +105,40 @@ func (w *workbook) formulas(ctx context.Context) (all []*formula, _ error) {
 }
 
 func (w *workbook) formulasOf(ctx context.Context, t tab) (all []*formula, _ error) {
-	part, err := w.parts.Open(t.part, reading.MaxUnpacked)
+	source, err := w.source(t.part)
 	if err != nil {
 		return nil, err
 	}
-	defer part.Close()
-	for decoder, number := xml.NewDecoder(part), 0; ctx.Err() == nil; {
-		var row storedRow
-		token, err := decoder.Token()
-		if start, _ := token.(xml.StartElement); start.Name.Local == "row" {
-			err = decoder.DecodeElement(&row, &start)
-			number = max(row.Number, number+1)
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, reading.Damaged(err)
+	shared := sharedFormulas{}
+	for row, err := range storedRows(source) {
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 		for column, c := range row.cells {
 			if c.Formula == nil {
 				continue
 			}
-			f := &formula{tab: t, cell: ColumnName(column) + strconv.Itoa(number), text: c.Formula.Text, style: c.Style}
-			f.fills = place{strings.ToLower(t.name), Area{column, number, column, number}}
+			at := position{column, row.Number}
+			shared.remember(at, c.Formula)
+			f := &formula{
+				tab:   t,
+				cell:  cellName(column, row.Number),
+				text:  shared.textAt(at, c.Formula),
+				style: c.Style,
+				fills: place{t.key(), cellArea(column, row.Number)},
+			}
 			if !c.unsaved() {
 				f.saved = &Result{c.Type, *c.Value}
 			}
-			if cells, ok := cellsOf(c.Formula.Range); c.Formula.Type == "shared" {
-				f.text, _ = w.GetCellFormula(t.name, f.cell) // with none, it may read anything
-			} else if ok {
+			if cells, ok := cellsOf(c.Formula.Range); ok && c.Formula.Type != "shared" {
 				f.fills.Area = cells
 			}
-			f.unreliable = f.text == "" || c.Formula.Type == "array"
+			f.unreliable = c.Formula.Type == "array"
 			if f.text == "" {
-				f.reads = []place{{}}
+				f.mayReadAnything()
 			}
 			all = append(all, f)
 		}
 	}
-	return all, ctx.Err()
-}
-
-// A calculation is what became of the formulas that were saved without results, as by a program that is no spreadsheet.
-type calculation struct {
-	results map[place]Cell
-	unknown cellSet
-}
-
-// calculate works those out once, beginning with one sheet.
-func (w *workbook) calculate(ctx context.Context, first tab) error {
-	formulas, err := w.formulas(ctx)
-	if err != nil {
-		return err
-	}
-	// Left as they are, excelize would work out anew, and perhaps wrongly, each saved result that it comes to.
-	w.Pkg.Delete("xl/calcChain.xml")
-	var own, others []*formula
-	for _, f := range formulas {
-		switch {
-		case f.saved != nil:
-			f.text = ""
-		case f.tab == first:
-			own = append(own, f)
-		default:
-			others = append(others, f)
-		}
-		f.unreliable = w.SetCellFormula(f.tab.name, f.cell, f.text) != nil || f.unreliable
-	}
-	w.calculation = calculation{map[place]Cell{}, cellSet{}}
-	unsaved := slices.Concat(own, others)
-	end := time.Now().Add(maxCalculating)
-	for _, f := range unsaved {
-		if !f.unreliable && ctx.Err() == nil && time.Now().Before(end) {
-			text, err := w.CalcCellValue(f.tab.name, f.cell)
-			raw, rawErr := w.CalcCellValue(f.tab.name, f.cell, excelize.Options{RawCellValue: true})
-			if cmp.Or(err, rawErr) == nil {
-				w.results[f.fills] = Cell{text, w.value(raw, text, f.style)}
-				continue
-			}
-		}
-		w.unknown.add(f.fills)
-	}
-	w.unknown.spread(unsaved)
-	return ctx.Err()
-}
-
-// cellList counts cells, and names the first few.
-func cellList(names []string) string {
-	if len(names) > 10 {
-		return fmt.Sprintf("%d (the first: %s)", len(names), strings.Join(names[:10], ", "))
-	}
-	return fmt.Sprintf("%d (%s)", len(names), strings.Join(names, ", "))
+	return all, nil
 }

@@ -112,6 +112,9 @@ func (v *view) pickColumns() {
 }
 
 func (v *view) table() string {
+	if v.sheet.isChart {
+		return ""
+	}
 	if len(v.columns) == 0 {
 		return "(No cells are filled.)"
 	}
@@ -140,6 +143,12 @@ func withHiddenSuffix(name string, isHidden bool) string {
 // remarks returns what is said about the area, a line for each thing.
 func (v *view) remarks() string {
 	var lines []string
+	// Where only some rows were read, the ends of the tables are not known.
+	if v.area == wholeSheet && !v.withHidden {
+		if tables := v.sheet.Tables(); len(tables) > max(len(v.sheet.declaredTables), 1) {
+			lines = append(lines, "[Separate tables: "+ListTables(tables)+"]")
+		}
+	}
 	merged := slices.DeleteFunc(slices.Clone(v.sheet.Merged), func(area Area) bool { return !area.Overlaps(v.area) })
 	if len(merged) > 0 && !v.withHidden {
 		lines = append(lines, "[Merged: "+listAreas(merged)+"]")
@@ -149,5 +158,6 @@ func (v *view) remarks() string {
 			lines = append(lines, remark.text)
 		}
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	// A remark that has a table brings its own empty lines, and one between two of them is enough.
+	return strings.TrimSpace(strings.ReplaceAll(strings.Join(lines, "\n"), "\n\n\n", "\n\n"))
 }

@@ -32,9 +32,12 @@ type Sheet struct {
 	// marks holds what is shown after a cell's text, such as a comment.
 	marks map[position]string
 	// remarks holds what is shown below the cells.
-	remarks             []remark
-	calculated, unknown []string
-	hours               string
+	remarks []remark
+	// declaredTables holds the tables that the workbook itself declares.
+	declaredTables []Table
+	// names holds the named ranges of the whole workbook.
+	names   []namedRange
+	isChart bool
 }
 
 // A position is a cell by its column, from 0, and the number of its row.
@@ -53,8 +56,6 @@ type Row struct {
 	Hidden bool
 	// Struck is set if the whole text of some cell is struck through.
 	Struck bool
-	// IsTotal is set if the workbook declares the row to be a table's totals row.
-	IsTotal bool
 }
 
 // At returns a cell by its column, from 0.

@@ -24,6 +24,9 @@ type tab struct {
 	isChart bool
 }
 
+// key returns the name as a [place] has it.
+func (t tab) key() string { return strings.ToLower(t.name) }
+
 // A tabList holds the sheets of a file, in order.
 type tabList []tab
 

@@ -47,7 +47,7 @@ func classOf(cell spreadsheet.Cell) class {
 func (t *table) class(column int) class {
 	var counts [3]int
 	for i, seen := 0, 0; i < len(t.rows) && seen < classSample; i++ {
-		if cell := t.rows[i].At(column); cell != (spreadsheet.Cell{}) {
+		if cell := t.rows[i].At(column); cell != (spreadsheet.Cell{}) && !cell.IsError() {
 			counts[classOf(cell)]++
 			seen++
 		}
@@ -62,9 +62,17 @@ func (t *table) class(column int) class {
 }
 
 // values returns a column in plain form, with "" for each cell that is not of the class.
-// A cell that fits both ways is read as the others in its column are.
 func (t *table) values(column int, as class) ([]string, error) {
-	read := func(cell string) reading {
+	values, err := t.readColumn(column, as)
+	if err == nil && as == numbers {
+		t.applySides(column, values)
+	}
+	return values, err
+}
+
+// readColumn reads a cell that fits both ways as the others in its column are read.
+func (t *table) readColumn(column int, as class) ([]string, error) {
+	read := func(cell string) readings {
 		both, _ := readNumber(cell)
 		return both
 	}
@@ -72,7 +80,7 @@ func (t *table) values(column int, as class) ([]string, error) {
 	// The query may name one of the two ways. Otherwise told is -1.
 	told := slices.Index([]string{".", ","}, t.query.Decimal)
 	if as == dates {
-		read = func(cell string) reading { return readDate(cell, t.query.Dates == "ymd") }
+		read = func(cell string) readings { return readDate(cell, t.query.Dates == "ymd") }
 		kind = KindDates
 		told = slices.Index([]string{"dmy", "mdy"}, t.query.Dates)
 	}
@@ -82,12 +90,12 @@ func (t *table) values(column int, as class) ([]string, error) {
 	doubtful := ""
 	for i, row := range t.rows {
 		cell := row.At(column)
-		var both reading
+		var both readings
 		switch {
 		case cell.Value == "":
 			both = read(cell.Text)
 		case cell.IsDate() == (as == dates):
-			both = reading{cell.Value, cell.Value}
+			both = readings{cell.Value, cell.Value}
 		case as == dates:
 			// A number such as 20240331 may stand for a date.
 			both = read(cell.Value)
@@ -122,13 +130,32 @@ func (t *table) values(column int, as class) ([]string, error) {
 func (t *table) noteUnread(column int, as class, values []string, rows []int, consequence string) {
 	var unread rowList
 	for _, i := range rows {
-		if text := t.rows[i].At(column).Text; values[i] == "" && text != "" {
-			unread.add(t.rows[i].Number, text)
+		if cell := t.rows[i].At(column); values[i] == "" && cell.Text != "" && !cell.IsError() {
+			unread.add(t.rows[i].Number, cell.Text)
 		}
 	}
+	t.noteErrors(column, rows, consequence)
 	if unread.count > 0 {
 		expected := map[class]string{numbers: "numbers", dates: "dates"}[as]
 		t.note("Cells of %q that are not %s, and %s: %s.", t.names[column], expected, consequence, unread)
+	}
+}
+
+// noteErrors names the cells among these rows that show an error, such as #N/A.
+func (t *table) noteErrors(column int, rows []int, consequence string) {
+	var failed rowList
+	for _, i := range rows {
+		if cell := t.rows[i].At(column); cell.IsError() {
+			failed.add(t.rows[i].Number, cell.Text)
+		}
+	}
+	if failed.count > 0 {
+		t.note(
+			"Cells of %q that show an error in place of their value, and %s: %s.",
+			t.names[column],
+			consequence,
+			failed,
+		)
 	}
 }
 

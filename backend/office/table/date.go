@@ -38,9 +38,9 @@ var dateWords = sync.OnceValue(func() map[string]int {
 
 // readDate reads a cell with the day first, and with the month first. A time of day is dropped.
 // The argument yearFirst is for years of two digits, which otherwise come last.
-func readDate(cell string, yearFirst bool) reading {
+func readDate(cell string, yearFirst bool) readings {
 	numbers, month := dateParts(cell)
-	only := func(date string) reading { return reading{date, date} }
+	only := func(date string) readings { return readings{date, date} }
 	yearFirst = len(numbers) > 0 && (len(numbers[0]) == 4 || yearFirst && len(numbers[len(numbers)-1]) != 4)
 	switch {
 	case month != "" && len(numbers) == 2 && yearFirst:
@@ -50,17 +50,17 @@ func readDate(cell string, yearFirst bool) reading {
 	case month != "" && len(numbers) == 1 && len(numbers[0]) == 4:
 		return only(strings.TrimSuffix(isoDate(numbers[0], month, "1"), "-01"))
 	case month != "":
-		return reading{}
+		return readings{}
 	case len(numbers) == 3 && yearFirst:
 		return only(isoDate(numbers[0], numbers[1], numbers[2]))
 	case len(numbers) == 3:
-		return reading{isoDate(numbers[2], numbers[1], numbers[0]), isoDate(numbers[2], numbers[0], numbers[1])}
+		return readings{isoDate(numbers[2], numbers[1], numbers[0]), isoDate(numbers[2], numbers[0], numbers[1])}
 	case len(cell) == 7 && cell[4] == '-' && len(numbers) == 2:
 		return only(strings.TrimSuffix(isoDate(numbers[0], numbers[1], "1"), "-01"))
 	case len(cell) == 8 && allDigits(cell):
 		return only(isoDate(cell[:4], cell[4:6], cell[6:]))
 	}
-	return reading{}
+	return readings{}
 }
 
 // dateParts returns the numbers in a cell, and the number of a month that it names.

@@ -13,22 +13,35 @@ import (
 // headerSearch is the number of rows in which the header is looked for.
 const headerSearch = 100
 
+var (
+	errEmpty  = errors.New("the table is empty")
+	errNoData = errors.New("the table has no rows below its header")
+)
+
 // A table is the rows of data in a sheet, under one query.
 type table struct {
 	names []string
 	rows  []spreadsheet.Row
-	query Query
-	notes []string
+	// left is the sheet's column, from 0, with which the rows start.
+	left int
+	// declaredTotals holds the numbers of the rows that the workbook declares to be totals.
+	declaredTotals []int
+	query          Query
+	notes          []string
 	// uncut is how many rows the result had before its limit, if that cut it.
 	uncut int
 }
 
-func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
-	if len(sheet.Rows) == 0 {
-		return nil, errors.New("the table is empty")
-	}
+func newTable(sheet *spreadsheet.Sheet, written string, query Query) (*table, error) {
 	t := &table{query: query, notes: sheet.Notes}
-	top := sheet.Rows[:min(len(sheet.Rows), headerSearch)]
+	rows, err := t.chooseRows(sheet, written)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, errEmpty
+	}
+	top := rows[:min(len(rows), headerSearch)]
 	at := findHeader(top, query.columnNames())
 	var above rowList
 	for _, row := range top[:at] {
@@ -38,14 +51,14 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 		t.note("Rows above the header, which are left out: %s.", above)
 	}
 	header := top[at]
-	t.rows = sheet.Rows[at+1:]
+	t.rows = rows[at+1:]
 	if len(t.rows) > 0 && isData(header, t.rows[0]) {
 		t.note("There is no header, so the columns are named by letter.")
 		header = spreadsheet.Row{}
-		t.rows = sheet.Rows[at:]
+		t.rows = rows[at:]
 	}
 	if len(t.rows) == 0 {
-		return nil, errors.New("the table has no rows below its header")
+		return nil, errNoData
 	}
 	t.nameColumns(header)
 	t.fillMerged(sheet.Merged)
@@ -57,19 +70,20 @@ func newTable(sheet spreadsheet.Sheet, query Query) (*table, error) {
 func (t *table) fillMerged(merged []spreadsheet.Area) {
 	compareNumber := func(row spreadsheet.Row, number int) int { return row.Number - number }
 	for _, merge := range merged {
+		column := merge.Left - t.left
 		at, found := slices.BinarySearchFunc(t.rows, merge.Top, compareNumber)
-		if !found || merge.Left >= len(t.rows[at].Cells) {
+		if !found || column < 0 || column >= len(t.rows[at].Cells) {
 			continue
 		}
-		cell := t.rows[at].Cells[merge.Left]
-		namesColumn := func(name string) bool { return fold(name) == fold(t.names[merge.Left]) }
+		cell := t.rows[at].Cells[column]
+		namesColumn := func(name string) bool { return fold(name) == fold(t.names[column]) }
 		if classOf(cell) == numbers && !slices.ContainsFunc(t.query.GroupBy, namesColumn) {
 			continue
 		}
 		for i := at + 1; i < len(t.rows) && t.rows[i].Number <= merge.Bottom; i++ {
 			row := &t.rows[i]
-			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(merge.Left+1-len(row.Cells), 0))...)
-			row.Cells[merge.Left] = cell
+			row.Cells = append(row.Cells, make([]spreadsheet.Cell, max(column+1-len(row.Cells), 0))...)
+			row.Cells[column] = cell
 		}
 	}
 }
@@ -86,18 +100,18 @@ func (t *table) note(format string, values ...any) {
 func findHeader(top []spreadsheet.Row, wanted []string) int {
 	usual := usualFill(top)
 	for i, row := range top {
-		hasWanted := len(wanted) > 0 && filled(row) >= min(2, usual) && hasNames(row, wanted)
+		hasWanted := len(wanted) > 0 && row.Filled() >= min(2, usual) && hasNames(row, wanted)
 		if hasWanted && (i == 0 || !isData(top[i-1], row)) {
 			return i
 		}
 	}
-	first := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return filled(row)*3 > usual*2 })
+	first := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return row.Filled()*3 > usual*2 })
 	// Lines such as "Account;12345" can be as full as the data, but the header after them is wider, and all text.
 	widest := 0
 	for i := max(first, 0); i < len(top); i++ {
 		row := top[i]
 		isWider := i > first && len(row.Cells) > widest
-		if isWider && filled(row) >= usual && !slices.ContainsFunc(row.Cells, isValue) {
+		if isWider && row.Filled() >= usual && !slices.ContainsFunc(row.Cells, isValue) {
 			return i
 		}
 		widest = max(widest, len(row.Cells))
@@ -120,7 +134,7 @@ func usualFill(rows []spreadsheet.Row) int {
 	counts := map[int]int{}
 	usual := 1
 	for _, row := range rows {
-		if n := filled(row); n > 1 {
+		if n := row.Filled(); n > 1 {
 			counts[n]++
 			if counts[n] >= counts[usual] {
 				usual = n
@@ -128,16 +142,6 @@ func usualFill(rows []spreadsheet.Row) int {
 		}
 	}
 	return usual
-}
-
-// filled counts the cells of a row that are not empty.
-func filled(row spreadsheet.Row) (count int) {
-	for _, cell := range row.Cells {
-		if cell != (spreadsheet.Cell{}) {
-			count++
-		}
-	}
-	return count
 }
 
 // isValue reports whether a cell holds a number or a date.
@@ -182,7 +186,7 @@ func (t *table) nameColumns(header spreadsheet.Row) {
 	}
 	seen := map[string]int{}
 	for i := range width {
-		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), spreadsheet.ColumnName(i))
+		name := cmp.Or(strings.Join(strings.Fields(header.At(i).Text), " "), spreadsheet.ColumnName(t.left+i))
 		seen[fold(name)]++
 		if seen[fold(name)] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, seen[fold(name)])
@@ -195,7 +199,22 @@ func (t *table) nameColumns(header spreadsheet.Row) {
 func findColumn(names []string, name string) (int, error) {
 	at := slices.IndexFunc(names, func(other string) bool { return fold(other) == fold(name) })
 	if at < 0 {
-		return 0, fmt.Errorf("there is no column %q; the columns are %q", name, names[:min(len(names), 100)])
+		return 0, &missingColumn{name: name, names: names}
 	}
 	return at, nil
+}
+
+// maxNamedColumns is how many columns an error names.
+const maxNamedColumns = 100
+
+// A missingColumn is the error for a name that no column has.
+type missingColumn struct {
+	name  string
+	names []string
+}
+
+func (m *missingColumn) Error() string {
+	nearest := spreadsheet.NearestClause(m.name, m.names)
+	listed := m.names[:min(len(m.names), maxNamedColumns)]
+	return fmt.Sprintf("there is no column %q%s; the columns are %q", m.name, nearest, listed)
 }

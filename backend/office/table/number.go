@@ -10,19 +10,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A reading is a cell in plain form, in each of the two ways it may be meant. A way that does not fit is empty.
-type reading [2]string
+// The readings of a cell are its plain forms, in each of the two ways it may be meant.
+// A way that does not fit is empty.
+type readings [2]string
 
 // fits reports whether the cell can be read in at least one way.
-func (r reading) fits() bool { return r != reading{} }
+func (r readings) fits() bool { return r != readings{} }
 
 // readNumber reads a cell with a decimal point, and with a decimal comma. The unit is its currency, or %.
-func readNumber(cell string) (_ reading, unit string) {
-	cell = strings.TrimPrefix(normalise(cell), "'")
+func readNumber(cell string) (_ readings, unit string) {
+	cell, side := cutSide(strings.TrimPrefix(normalise(cell), "'"))
 	first := strings.IndexFunc(cell, isDigit)
 	last := strings.LastIndexFunc(cell, isDigit)
 	if first < 0 || len(cell) > 64 {
-		return reading{}, ""
+		return readings{}, ""
 	}
 	before := cell[:first]
 	digits := cell[first : last+1]
@@ -39,18 +40,22 @@ func readNumber(cell string) (_ reading, unit string) {
 		after = after[2:]
 	}
 	sign, unit, ok := readAround(before, after)
-	if !ok {
-		return reading{}, ""
+	// A minus beside CR or DR could mean either.
+	if !ok || sign != "" && side != noSide {
+		return readings{}, ""
+	}
+	if side == debit {
+		sign = "-"
 	}
 	exponent := ""
 	if at := strings.IndexAny(digits, "eE"); at > 0 {
 		if power, err := strconv.Atoi(digits[at+1:]); err != nil || power < -99 || power > 99 {
-			return reading{}, ""
+			return readings{}, ""
 		}
 		exponent = digits[at:]
 		digits = digits[:at]
 	}
-	var both reading
+	var both readings
 	for way, mark := range []string{".", ","} {
 		if number := withMark(digits, mark); number != "" {
 			both[way] = sign + number + exponent

@@ -96,6 +96,7 @@ func (o output) texts() [][]string {
 func (t *table) formatter(column int, as class, rows []int, period string) (func(row int) value, error) {
 	written := func(i int) value { return value{text: t.rows[i].At(column).Text} }
 	if as == texts {
+		t.noteErrors(column, rows, "are shown as written")
 		return written, nil
 	}
 	values, err := t.values(column, as)

@@ -167,6 +167,7 @@ func (t *table) total(total Total, rows, groupOf []int, groups int) (name string
 	}
 	name = total.Op + " of " + t.names[column]
 	if total.Op == "count" {
+		t.noteErrors(column, rows, "count all the same")
 		for _, i := range rows {
 			if t.rows[i].At(column) != (spreadsheet.Cell{}) {
 				aggregates[groupOf[i]].count++

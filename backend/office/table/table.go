@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gander/backend/office/docread"
-	document "gander/backend/office/reading"
+	"gander/backend/office/reading"
 )
 
 // A Query is what to work out. With neither GroupBy nor Totals it lists rows. Names match in any letter case.
@@ -71,19 +71,41 @@ func (a *Ambiguity) Error() string {
 	return fmt.Sprintf(format, a.Column, a.Sample)
 }
 
-// Run answers a query on a CSV file, or on a sheet of a workbook: the first that is shown, if none is named.
-func Run(ctx context.Context, name string, data []byte, sheet string, query Query) (Result, error) {
+// Run answers a query on the selected sheet and range of a file. With none selected, it takes the first sheet that
+// is shown, and there the table that has the query's columns.
+func Run(ctx context.Context, name string, data []byte, selection reading.Selection, query Query) (Result, error) {
 	if err := query.check(); err != nil {
 		return Result{}, err
 	}
-	cells, err := docread.ReadSheet(ctx, name, data, document.Selection{Sheet: sheet})
+	sheet, err := docread.ReadSheet(ctx, name, data, selection)
 	if err != nil {
 		return Result{}, err
 	}
-	t, err := newTable(cells, query)
-	if err != nil {
+	t, err := newTable(&sheet, selection.Range, query)
+	if err == nil {
+		err = t.checkColumns()
+	}
+	if lacksColumns(err) && len(sheet.Others) > 0 {
+		others := describeOthers(ctx, name, data, selection.Password, sheet.Others, query.columnNames())
+		return Result{}, fmt.Errorf("in the sheet %q, %w; %s", sheet.Name, err, others)
+	} else if err != nil {
 		return Result{}, err
 	}
+	return t.answer(ctx)
+}
+
+// checkColumns fails if the table lacks a column that the query uses.
+func (t *table) checkColumns() error {
+	for _, name := range t.query.columnNames() {
+		if _, err := findColumn(t.names, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) answer(ctx context.Context) (Result, error) {
+	query := t.query
 	rows, err := t.filter(query.Where)
 	if err != nil {
 		return Result{}, err
@@ -103,6 +125,7 @@ func Run(ctx context.Context, name string, data []byte, sheet string, query Quer
 	if err != nil {
 		return Result{}, err
 	}
+	t.noteStruck(rows)
 	t.note("%d of %d rows were used.", len(rows), len(t.rows))
 	if query.Limit > 0 && len(out.rows) > query.Limit {
 		t.uncut = len(out.rows)
@@ -112,6 +135,29 @@ func Run(ctx context.Context, name string, data []byte, sheet string, query Quer
 		t.note("These are the first %d of %d rows of the result.", query.Limit, t.uncut)
 	}
 	return Result{Columns: out.names, Rows: out.texts(), Notes: t.notes, Uncut: t.uncut}, nil
+}
+
+// noteStruck names the rows that count though they are struck through. For plain totals, it also gives those without them.
+func (t *table) noteStruck(rows []int) {
+	var struck rowList
+	for _, i := range rows {
+		if t.rows[i].Struck {
+			struck.add(t.rows[i].Number, joined(t.rows[i]))
+		}
+	}
+	if struck.count == 0 {
+		return
+	}
+	t.note("Rows with struck-through cells, which count all the same: %s.", struck)
+	if len(t.query.GroupBy) > 0 || len(t.query.Totals) == 0 {
+		return
+	}
+	// The trial is a copy of the table, so that it leaves no notes.
+	trial := table{names: t.names, rows: t.rows, query: t.query}
+	others := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return t.rows[i].Struck })
+	if out, err := trial.summarise(others); err == nil {
+		t.note("Without them, the result would be: %s.", strings.Join(out.texts()[0], " | "))
+	}
 }
 
 func (q Query) check() error {

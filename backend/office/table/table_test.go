@@ -8,6 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -18,7 +19,7 @@ var (
 
 func run(t *testing.T, content string, query Query) (rows, notes string) {
 	t.Helper()
-	result, err := Run(t.Context(), "bank.csv", []byte(content), "", query)
+	result, err := Run(t.Context(), "bank.csv", []byte(content), reading.Selection{}, query)
 	if err != nil {
 		t.Errorf("%.200q: %v", content, err)
 	}
@@ -44,7 +45,7 @@ func TestEverySpellingGivesTheSameSums(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
-	for cell, want := range map[string]reading{
+	for cell, want := range map[string]readings{
 		"1,234": {"1234", "1.234"}, "0,123": {"", "0.123"}, "1,23,456.7": {"123456.7", ""}, "12,-": {"12", "12"}, "-R$ 5": {"-5", "-5"},
 		"€(5)": {"-5", "-5"}, "1.5E+03": {"1.5E+03", ""}, "١٢": {"12", "12"}, "15%": {"15", "15"},
 		"1.2.3": {}, "5 kg": {}, "--5": {}, "3-4": {}, "n/a": {}, "1e999": {}, "(5": {}, "12 34": {}, "5k": {},
@@ -59,7 +60,7 @@ func TestAColumnThatReadsTwoWaysIsAskedAbout(t *testing.T) {
 	const content = "Date;Amount\n01/02/2024;1,234\n03/02/2024;2,000\n"
 	query := byMonth
 	for _, want := range []Ambiguity{{"Date", "01/02/2024", KindDates}, {"Amount", "1,234", KindDecimal}} {
-		_, err := Run(t.Context(), "a.csv", []byte(content), "", query)
+		_, err := Run(t.Context(), "a.csv", []byte(content), reading.Selection{}, query)
 		got, _ := errors.AsType[*Ambiguity](err)
 		testkit.Equal(t, got, &want)
 		query.Dates = "dmy"
@@ -129,10 +130,10 @@ func TestAWrongQuerySaysWhatWouldWork(t *testing.T) {
 		"needs a column of dates":        {GroupBy: []string{"shop"}, Period: "month"},
 		"a date as 2024-03-31":           {Where: []Filter{{"date", ">", "01/02/2024"}}},
 	} {
-		_, err := Run(t.Context(), "a.csv", []byte(shopping), "", query)
+		_, err := Run(t.Context(), "a.csv", []byte(shopping), reading.Selection{}, query)
 		testkit.Contains(t, fmt.Sprint(err), want)
 	}
-	_, err := Run(t.Context(), "a.csv", []byte("Item,Amount\n\"a,1\nb,2\n"), "", sum)
+	_, err := Run(t.Context(), "a.csv", []byte("Item,Amount\n\"a,1\nb,2\n"), reading.Selection{}, sum)
 	testkit.Contains(t, fmt.Sprint(err), "quotation mark in line 2")
 }
 
@@ -186,7 +187,7 @@ func BenchmarkSumByMonth(b *testing.B) {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				result, err := Run(b.Context(), "bank.csv", data, "", byMonth)
+				result, err := Run(b.Context(), "bank.csv", data, reading.Selection{}, byMonth)
 				testkit.OK(b, err)
 				testkit.Equal(b, len(result.Rows), 12)
 			}

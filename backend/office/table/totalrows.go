@@ -44,12 +44,13 @@ func (t *table) dropTotals(header spreadsheet.Row, usual int) {
 	kept := make([]spreadsheet.Row, 0, len(t.rows))
 	for i, row := range t.rows {
 		labelled, exact := labelOf(row)
-		isShortLastRow := i == len(t.rows)-1 && filled(row) < usual && !hasDate(row)
+		isShortLastRow := i == len(t.rows)-1 && row.Filled() < usual && !hasDate(row)
 		switch {
 		case slices.Equal(row.Cells, header.Cells):
 			headers.add(row.Number, joined(row))
 			running.isTotal[i] = true
-		case labelled && isTotal(row, usual),
+		case slices.Contains(t.declaredTotals, row.Number),
+			labelled && isTotal(row, usual),
 			labelled && (exact || !hasDate(row)) && running.addsUp(i),
 			!labelled && isShortLastRow && t.isSumOf(kept, row):
 			totals.add(row.Number, joined(row))
@@ -84,7 +85,7 @@ func (t *table) dropTotals(header spreadsheet.Row, usual int) {
 func isTotal(row spreadsheet.Row, usual int) bool {
 	labelled := false
 	for _, cell := range row.Cells {
-		if found, exact := totalLabel(cell.Text); exact || found && filled(row) < usual {
+		if found, exact := totalLabel(cell.Text); exact || found && row.Filled() < usual {
 			labelled = true
 		} else if _, isUnit := readUnit(cell.Text); !isUnit && classOf(cell) != numbers {
 			return false
