@@ -23,8 +23,8 @@ var lookalikes = strings.NewReplacer(
 
 // A normalizer folds text. It is not safe for concurrent use.
 //
-// Folded text is in lower case, and has no accents and no markup. Any run of white space is one space, or nothing beside
-// a script such as Chinese, whose lines wrap anywhere.
+// Folded text is in lower case, and has no accents and no markup. Any run of white space is one space, or nothing
+// beside a script such as Chinese, whose lines wrap anywhere.
 type normalizer struct {
 	// hasMarkup is set for the Markdown that a reader has made of a document.
 	hasMarkup bool

@@ -83,6 +83,7 @@ func (x Index) names() []string {
 		return nil
 	}
 	defer folder.Close()
+	// After an error, the names that were read by then still serve.
 	names, _ := folder.Readdirnames(-1)
 	return slices.DeleteFunc(names, func(name string) bool { return name == sweptName })
 }

@@ -7,7 +7,7 @@ import (
 	"gander/backend/platform/text"
 )
 
-// markupCharacters are left out of a document's folded text, since a reader may have put them into the middle of a word.
+// markupCharacters are left out of a document's folded text, since a reader may have put them inside a word.
 const markupCharacters = "*~^`\\[]|"
 
 var beginsMarkup = func() (table [256]bool) {

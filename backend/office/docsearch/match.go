@@ -2,12 +2,12 @@ package docsearch
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"iter"
 	"unicode"
 	"unicode/utf8"
 
+	"gander/backend/office/reading"
 	"gander/backend/platform/text"
 )
 
@@ -61,6 +61,15 @@ func (m *match) add(h hit) {
 	}
 }
 
+// isBetterThan compares the matches of two views of one file.
+func (m *match) isBetterThan(other *match) bool {
+	if m.fit != other.fit {
+		return m.fit > other.fit
+	}
+	// A mail's source has its body twice and its attachments encoded, so its count says nothing.
+	return m.view.kind == reading.KindMail || m.count > other.count
+}
+
 // match searches a document's views, and takes the one that matches best, or else the first.
 // It looks for the single words only if withWords is set.
 func (q *Query) match(ctx context.Context, doc *document, withWords bool) (best match) {
@@ -75,9 +84,9 @@ func (q *Query) match(ctx context.Context, doc *document, withWords bool) (best 
 		if found.count == 0 && withWords {
 			found = q.matchWords(v)
 		}
-		if found.count > 0 && cmp.Or(cmp.Compare(found.fit, best.fit), cmp.Compare(found.count, best.count)) > 0 {
+		found.view = v
+		if found.count > 0 && found.isBetterThan(&best) {
 			best = found
-			best.view = v
 		}
 	}
 	return best

@@ -85,7 +85,8 @@ func continuation(rest string, count int) string {
 			break
 		}
 		count--
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			joined.WriteByte(' ')
 			joined.WriteString(chat.Head(line, 2*snippetBytes))
 		}

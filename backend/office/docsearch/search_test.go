@@ -121,6 +121,14 @@ func TestAPassageSaysWhereItStands(t *testing.T) {
 	}
 }
 
+func TestAMailIsSearchedAsItReadsBeforeItsSource(t *testing.T) {
+	const mail = "Message-ID: <medlar@example.com>\nSubject: A medlar\n\nHello\n"
+	doc, err := extract(t.Context(), "a.eml", []byte(mail))
+	testkit.OK(t, err)
+	testkit.Equal(t, phrase(t, "medlar").match(t.Context(), doc, true).view.kind, reading.KindMail)
+	testkit.Equal(t, phrase(t, "message-id").match(t.Context(), doc, true).view.kind, reading.KindText)
+}
+
 func TestALongLineIsCutAroundTheMatch(t *testing.T) {
 	source := strings.Repeat("Ｗé  **ﬁ** 金 ", 500) + "[Comment by Bo: x] Medlar" + strings.Repeat("z", 500)
 	passages, _ := find(t, reading.KindWord, source, phrase(t, "medlar"))

@@ -9,8 +9,12 @@ import (
 	"gander/backend/platform/text"
 )
 
-// nearBytes is the greatest distance between words that count as one passage.
-const nearBytes = 400
+const (
+	// nearBytes is the greatest distance between words that count as one passage.
+	nearBytes = 400
+	// maxHitsInLine bounds the work for a file that is one long line, which is folded again for each passage.
+	maxHitsInLine = 8
+)
 
 // A cluster is one occurrence of each word of a query.
 type cluster struct {
@@ -64,12 +68,17 @@ func (q *Query) matchWords(v *view) match {
 	slices.SortFunc(spans, func(a, b text.Span) int { return cmp.Compare(a.From, b.From) })
 	cursor := lineCursor{lengths: v.lineLengths}
 	var previous hit
+	inLine := 0
 	for _, span := range spans {
 		h := hitAt(&cursor, v.folded, span)
 		h.quality = -math.Log2(float64(1 + widths[span]))
+		if h.line != previous.line {
+			inLine = 0
+		}
 		// A word that the passage before it shows needs none of its own.
-		if h.line != previous.line || span.To-previous.before.To > snippetBytes {
+		if inLine == 0 || inLine < maxHitsInLine && span.To-previous.before.To > snippetBytes {
 			found.add(h)
+			inLine++
 			previous = h
 		}
 	}
