@@ -163,9 +163,9 @@ func (f field) typed(what string, parse func(string) bool) {
 	if !f.is(yaml.ScalarNode, what) {
 		return
 	}
-	hasBlank := f.placeholders.in(f.node.Value)
-	f.lossy = f.lossy || hasBlank
-	if text := strings.TrimSpace(f.placeholders.fill(f.node.Value)); !parse(text) && (!f.shown || !hasBlank) {
+	hasPlaceholder := f.placeholders.in(f.node.Value)
+	f.lossy = f.lossy || hasPlaceholder
+	if text := strings.TrimSpace(f.placeholders.fill(f.node.Value)); !parse(text) && (!f.shown || !hasPlaceholder) {
 		f.fault("must be %s, not %.40q", what, text)
 	}
 }

@@ -91,7 +91,7 @@ func fromJSON(text string) (*yaml.Node, error) {
 	}
 	var out output
 	out.text.WriteString(text)
-	return parseTree(&out, newBlanks(), &meter{})
+	return parseTree(&out, newPlaceholders(), &meter{})
 }
 
 func encodeRecipe(r Recipe) (*yaml.Node, error) {
@@ -224,7 +224,7 @@ var (
 func writeYAML(tree *yaml.Node) (string, error) {
 	write := func(blocks bool) (string, error) {
 		var text strings.Builder
-		hidden := newBlanks()
+		hidden := newPlaceholders()
 		encoder := yaml.NewEncoder(&text)
 		encoder.SetIndent(2)
 		err := errors.Join(encoder.Encode(styled(tree, hidden, blocks)), encoder.Close())

@@ -27,7 +27,7 @@ type placeholders struct {
 	all    []placeholder
 }
 
-func newBlanks() *placeholders {
+func newPlaceholders() *placeholders {
 	return &placeholders{prefix: "blank" + strings.ToLower(rand.Text()[:16])}
 }
 
@@ -39,7 +39,7 @@ func (b *placeholders) add(one placeholder) string {
 // in reports whether a text holds a token.
 func (b *placeholders) in(text string) bool { return strings.Contains(text, b.prefix) }
 
-// cut returns the text around the first token, and the token with its blank, or "".
+// cut returns the text around the first token, and the token with its placeholder, or "".
 func (b *placeholders) cut(text string) (before, token string, one placeholder, after string) {
 	before, rest, _ := strings.Cut(text, b.prefix)
 	digits, after, found := strings.Cut(rest, "x")

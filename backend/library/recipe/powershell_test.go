@@ -11,7 +11,7 @@ import (
 
 // bound puts one value at each "§" of a PowerShell script.
 func bound(script string, one placeholder) (string, error) {
-	b := newBlanks()
+	b := newPlaceholders()
 	for strings.Contains(script, "§") {
 		script = strings.Replace(script, "§", b.add(one), 1)
 	}

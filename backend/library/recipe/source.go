@@ -189,7 +189,7 @@ func (s *Source) pass(r *run, parameters []Parameter, values map[string]string) 
 		variables.set(p.Key, values[p.Key], p.origin())
 	}
 	variables.set(recipeDir, s.folder, fromFolder)
-	r.placeholders = newBlanks()
+	r.placeholders = newPlaceholders()
 	out, err := r.execute(s.main, variables)
 	if err != nil {
 		return pass{}, err
