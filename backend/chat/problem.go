@@ -3,6 +3,7 @@ package chat
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A Phrase is a sentence for the user, in no language yet: a key into the
@@ -64,6 +65,10 @@ func NewProblem(key string, pairs ...string) *Problem {
 // Because records the technical cause.
 func (p *Problem) Because(cause error) *Problem {
 	p.Detail = cause.Error()
+	// The text of another problem begins with its key and values, which mean nothing to a reader.
+	if inner, ok := errors.AsType[*Problem](cause); ok && inner.Detail != "" {
+		p.Detail = strings.Replace(p.Detail, inner.Error(), inner.Detail, 1)
+	}
 	return p
 }
 

@@ -140,3 +140,14 @@ func TestAPageOfAFileFitsASmallWindow(t *testing.T) {
 	testkit.Contains(t, c.results()[0], "Read on with offset 2")
 	testkit.Lacks(t, c.results()[0], "left out")
 }
+
+func TestARequestBeyondTheAccountsMinuteIsNotBlamedOnTheModel(t *testing.T) {
+	refusal := testkit.Reply{
+		Status: 429,
+		Text:   "Request too large for m on tokens per min (TPM): Limit 300, Requested 900.",
+	}
+	c := newClient(t, refusal)
+	problem := c.ends(c.start(chat.ModeAuto), chat.ReasonFailed).Problem
+	testkit.Equal(t, problem.Phrase.Key, "problem.minuteLimit")
+	testkit.Equal(t, problem.Remedy, chat.RemedyAccount)
+}

@@ -62,7 +62,7 @@ func (s *stepper) makeRoom(
 	oversized := s.oversizedParts()
 	switch {
 	case slices.ContainsFunc(oversized, isRequest):
-		return chat.NewProblem("problem.tooLong").Offer(chat.RemedyModel).Because(refused)
+		return lastWord(chat.NewProblem("problem.tooLong").Offer(chat.RemedyModel), refused)
 	case len(oversized) > 0:
 		return s.shorten(oversized)
 	case !isFirst && s.sizeRefusals == 0 && !facts.Own.OwnContext:
@@ -72,7 +72,16 @@ func (s *stepper) makeRoom(
 	if bulky := s.bulkyParts(request); len(bulky) > 0 {
 		return s.shorten(bulky)
 	}
-	return noRoom(request).Because(refused)
+	return lastWord(noRoom(request), refused)
+}
+
+// lastWord returns the error for a request that cannot be made smaller. If it was the account that refused its size,
+// and not the model, that is what the user has to know.
+func lastWord(problem *chat.Problem, refused error) error {
+	if provider.IsOverMinuteLimit(refused) {
+		return refused
+	}
+	return problem.Because(refused)
 }
 
 // noRoom names what takes the room that no summary can free.

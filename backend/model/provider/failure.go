@@ -102,7 +102,8 @@ var (
 		`(?i)location is not supported|organization_on_hold|organization has been disabled`,
 	)
 	wrongKey = regexp.MustCompile(
-		`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid`,
+		`(?i)(invalid|incorrect).api.?key|api.?key.(is.)?(invalid|not.valid)|security token.*(invalid|expired)|api key is valid|` +
+			`key was reported as leaked`,
 	)
 	tooLong = regexp.MustCompile(
 		`(?i)context.(length|size|window)|(prompt|input) is too long|too many tokens|` +
@@ -172,8 +173,10 @@ func (e Endpoint) NoList(detail string) *Failure {
 // HasNoList reports whether err is from [Endpoint.NoList].
 func HasNoList(err error) bool { return chat.IsProblem(err, "problem.notAModelServer") }
 
-// IsTooLong reports whether a request was refused for its size.
-func IsTooLong(err error) bool { return chat.IsProblem(err, "problem.tooLong") }
+// IsTooLong reports whether a request was refused for its size, so that a smaller one may pass.
+func IsTooLong(err error) bool {
+	return chat.IsProblem(err, "problem.tooLong") || IsOverMinuteLimit(err)
+}
 
 // IsFiltered reports whether a content filter has refused a request, or its reply.
 func IsFiltered(err error) bool { return chat.IsProblem(err, "problem.filtered") }

@@ -38,9 +38,26 @@ var quotas = []quota{
 	},
 	{
 		pattern: regexp.MustCompile(`(?i)insufficient_quota|credit.balance|insufficient.(credits|balance|funds)|` +
-			`credits are depleted`),
+			`credits are depleted|used all available credits`),
 		kind:    Permanent,
 		problem: "problem.credit",
+	},
+	// Ollama's hosted models have an allowance for the hour and for the week.
+	{
+		pattern: regexp.MustCompile(`(?i)reached your (\w+ )?usage limit`),
+		kind:    Permanent,
+		problem: "problem.allowance",
+	},
+	// OpenRouter answers 404 if the account's privacy settings rule out all that serve a model.
+	{
+		pattern: regexp.MustCompile(`(?i)no endpoints \w+ matching your (data policy|guardrail)`),
+		kind:    Permanent,
+		problem: "problem.privacySettings",
+	},
+	{
+		pattern: regexp.MustCompile(`(?i)organization must be verified to (stream|use)`),
+		kind:    Permanent,
+		problem: "problem.unverified",
 	},
 	// Gemini gives a free key an allowance of nothing for its larger models.
 	{
@@ -78,11 +95,14 @@ func (e Endpoint) overQuota(status int, body, detail string, wait time.Duration)
 	case dailyLimit.MatchString(body) && !isBackSoon:
 		return e.Fail(Permanent, "problem.dailyLimit", chat.RemedyAccount, detail)
 	case beyondMinute.MatchString(body):
-		return e.Fail(Permanent, "problem.tooLong", chat.RemedyModel, detail)
+		return e.Fail(Permanent, "problem.minuteLimit", chat.RemedyAccount, detail)
 	default:
 		return nil
 	}
 }
+
+// IsOverMinuteLimit reports whether a request was larger than the account may send in a minute.
+func IsOverMinuteLimit(err error) bool { return chat.IsProblem(err, "problem.minuteLimit") }
 
 // AffordableIn returns the length of reply, in tokens, that a refusal says the credit would cover, or 0.
 func AffordableIn(err error) (tokens int) {
