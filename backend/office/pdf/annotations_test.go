@@ -1,6 +1,11 @@
 package pdf
 
-import "testing"
+import (
+	"testing"
+
+	"gander/backend/office/reading"
+	"gander/backend/testkit"
+)
 
 var labelled = onePage(at(50, 700, "Allergy"))
 
@@ -95,4 +100,10 @@ func TestTwinsOfAnnotations(t *testing.T) {
 		twin{"an attachment", labelled, "", withFile, "Attached to this file, and not read: terms.txt."},
 		twin{"XFA", labelled, "", dynamic, "This is an XFA form."},
 	))
+}
+
+func TestNoHighlightPartsAPhraseForTheIndex(t *testing.T) {
+	f := onePage(at(50, 700, "Allergy to nuts")).with("/Subtype/Highlight /Rect[49 697 81 710]")
+	testkit.Equal(t, read(t, f, reading.Selection{}).Text, "[Highlighted: Allergy] to nuts")
+	testkit.Equal(t, read(t, f, reading.Selection{TextOnly: true}).Text, "Allergy to nuts")
 }

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"os"
 	"slices"
 	"testing"
 
@@ -21,17 +20,16 @@ func BenchmarkFirstPDF(b *testing.B) {
 		testkit.OK(b, e.compiled.pool.Close())
 		b.StartTimer()
 	}
-	var filled string
-	root := b.TempDir()
 	b.Run("new profile", func(b *testing.B) {
 		for b.Loop() {
-			var err error
-			filled, err = os.MkdirTemp(root, "")
-			testkit.OK(b, err)
-			readFirst(b, filled)
+			readFirst(b, b.TempDir())
 		}
 	})
 	b.Run("filled cache", func(b *testing.B) {
+		filled := b.TempDir()
+		pool, err := newEngine(filled).compile()
+		testkit.OK(b, err)
+		testkit.OK(b, pool.Close())
 		for b.Loop() {
 			readFirst(b, filled)
 		}

@@ -23,6 +23,8 @@ type document struct {
 	*pdfium
 	handle    int
 	pageCount int
+	// dropsEmphasis leaves highlights and colours unmarked, so that no mark parts a phrase that is searched for.
+	dropsEmphasis bool
 	// form is the environment through which fields are read and drawn. It is 0 until a page has a field.
 	form int
 	// scratchPage is an empty page of another document. It is 0 until an annotation's text is wanted.

@@ -75,15 +75,15 @@ func newEngine(cacheFolder string) *engine {
 
 // cacheName changes with the libraries, so that the code of an older PDFium is not taken for a filled cache.
 func cacheName() string {
-	name := "pdfium"
+	parts := []string{"pdfium"}
 	if build, isKnown := debug.ReadBuildInfo(); isKnown {
 		for _, module := range build.Deps {
 			if strings.HasSuffix(module.Path, "/go-pdfium") || strings.HasSuffix(module.Path, "/wazero") {
-				name += "-" + module.Version
+				parts = append(parts, module.Version)
 			}
 		}
 	}
-	return name
+	return strings.Join(parts, "-")
 }
 
 func holdsCompiledCode(folder string) bool {
@@ -165,6 +165,7 @@ func (e *engine) compile() (gopdfium.Pool, error) {
 		// Work in bulk must stay within 500 MB, so one worker takes over the memory that the interpreter had.
 		e.closeInterpreter()
 		workers = 1
+		go collectOftenUntil(e.compiled.made)
 	}
 	config := wazero.NewRuntimeConfig()
 	if e.cacheFolder == "" {
@@ -181,6 +182,18 @@ func (e *engine) compile() (gopdfium.Pool, error) {
 		return newPool(config, workers)
 	}
 	return pool, nil
+}
+
+// collectOftenUntil keeps the compiler's garbage from doubling the heap, which has few pointers and so is quick to
+// collect. The last collection comes after the compiler, so that the heap does not grow to its size again.
+func collectOftenUntil(done context.Context) {
+	for done.Err() == nil {
+		select {
+		case <-done.Done():
+		case <-time.After(300 * time.Millisecond):
+		}
+		debug.FreeOSMemory()
+	}
 }
 
 func newPool(config wazero.RuntimeConfig, workers int) (gopdfium.Pool, error) {

@@ -2,6 +2,8 @@ package pdf
 
 import (
 	"slices"
+
+	"gander/backend/office/markdown"
 )
 
 // maxScannerGlyphs is how much text a scanner may have put on its picture.
@@ -83,6 +85,12 @@ func (p *page) extract() *pageContent {
 	if found.pictureReason == "" && !found.isRecognised {
 		p.describePictures(objects)
 		found.readGraphics(objects)
+	}
+	if p.dropsEmphasis {
+		for _, g := range found.glyphs {
+			g.style.Emphasis = markdown.Emphasis{}
+			g.object.run.isRed = false
+		}
 	}
 	return found
 }

@@ -27,6 +27,7 @@ func (e *engine) read(ctx context.Context, data []byte, selection reading.Select
 		if err != nil {
 			return reading.Content{}, err
 		}
+		opened.dropsEmphasis = selection.TextOnly
 		r := reader{document: opened, selection: selection}
 		if selection.Look != "" && !selection.TextOnly {
 			err = r.look()

@@ -6,24 +6,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"gander/backend/office/ooxml"
 )
 
-// A symbolFont maps the codes of a font of symbols to the characters that they show. It is nil for other fonts.
-type symbolFont map[rune]string
+// A symbolFont names a font that shows symbols in place of letters, as Office does. It is empty for other fonts.
+type symbolFont string
 
-// Only the symbols that serve as boxes, ticks and bullets are known.
-var (
-	wingdings = symbolFont{
-		0x6C: "●", 0x6E: "■", 0x6F: "☐", 0x70: "☐", 0x71: "☐", 0x72: "☐", 0x75: "◆", 0x76: "❖", 0x78: "☒",
-		0x9F: "•", 0xA1: "○", 0xA4: "◉", 0xA7: "▪", 0xA8: "☐", 0xD8: "➢", 0xE0: "→", 0xE8: "→",
-		0xFB: "✗", 0xFC: "✓", 0xFD: "☒", 0xFE: "☑", 0x4A: "☺", 0x4C: "☹",
-	}
-	wingdings2   = symbolFont{0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0xA3: "☐"}
-	zapfDingbats = symbolFont{
-		0x33: "✓", 0x34: "✔", 0x35: "✕", 0x36: "✖", 0x37: "✗", 0x38: "✘", 0x48: "★", 0x6C: "●", 0x6D: "○",
-		0x6E: "■", 0x6F: "☐", 0x70: "☐", 0x71: "☐", 0x72: "☐", 0x75: "◆",
-	}
-)
+// symbolFonts has each name before those that it contains.
+var symbolFonts = []symbolFont{"Wingdings 3", "Wingdings 2", "Wingdings", "Webdings", "ZapfDingbats", "Symbol"}
 
 // combiningAccents maps the accents that TeX sets over a letter to those that combine with it.
 var combiningAccents = map[string]string{
@@ -31,19 +22,16 @@ var combiningAccents = map[string]string{
 	"˚": "\u030A", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307", "˝": "\u030B",
 }
 
+// symbolFontNamed takes a name such as "ABCDEF+Wingdings2-Regular".
 func symbolFontNamed(name string) symbolFont {
-	name = strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(name))
-	switch {
-	case strings.Contains(name, "wingdings2"):
-		return wingdings2
-	case strings.Contains(name, "wingdings3"):
-		return nil
-	case strings.Contains(name, "wingdings"):
-		return wingdings
-	case strings.Contains(name, "dingbats"):
-		return zapfDingbats
+	bare := strings.NewReplacer(" ", "", "-", "").Replace
+	name = bare(name[strings.Index(name, "+")+1:])
+	for _, font := range symbolFonts {
+		if strings.HasPrefix(name, bare(string(font))) {
+			return font
+		}
 	}
-	return nil
+	return ""
 }
 
 // decode returns the text of a glyph, which is empty if it shows nothing. If the font has no map to Unicode, PDFium
@@ -51,12 +39,13 @@ func symbolFontNamed(name string) symbolFont {
 func (f symbolFont) decode(letter rune, isMapped bool) string {
 	// Windows moves the codes of a font of symbols to this place in the private use area.
 	const symbolArea = 0xF000
-	if symbol := f[letter&^symbolArea]; symbol != "" && (letter < 0x100 || letter&^0xFF == symbolArea) {
-		return symbol
-	}
+	// PDFium itself decodes the plain codes of the font Symbol.
+	isCode := letter&^0xFF == symbolArea || letter <= 0xFF && f != "Symbol"
 	switch {
 	case !isMapped:
 		return unreadable
+	case f != "" && isCode:
+		return strings.TrimSpace(ooxml.DecodeSymbols(string(f), string(letter)))
 	case letter == symbolArea+0xB7 || letter == symbolArea+0xA7:
 		return "•"
 	case letter == '\u00AD':
