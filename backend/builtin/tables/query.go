@@ -52,7 +52,12 @@ func (in queryInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 		in.Limit = maxRows
 	}
 	selection := reading.Selection{Sheet: in.Sheet, Range: in.Range}
-	result, err := table.Run(ctx, name, data, selection, in.Query)
+	var result table.Result
+	err = filetool.NewUnlocker(call).Open(ctx, call.Plan.Place, func(password string) (err error) {
+		selection.Password = password
+		result, err = table.Run(ctx, name, data, selection, in.Query)
+		return err
+	})
 	// The user may be asked twice, since both numbers and dates may be unclear.
 	for range 2 {
 		unclear, isUnclear := errors.AsType[*table.Ambiguity](err)

@@ -1,8 +1,13 @@
 package tables
 
 import (
+	"context"
+	"path/filepath"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
+	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
@@ -35,4 +40,22 @@ func TestAChartOfSomeRowsSaysSo(t *testing.T) {
 			testkit.Equal(t, output.Chart.Title, want)
 		}
 	}
+}
+
+func TestARangeOfALockedWorkbookIsQueriedWithTheUsersPassword(t *testing.T) {
+	within := &fence.Fence{Folder: disk.Real(t.TempDir())}
+	book := excelize.NewFile()
+	testkit.OK(t, book.SetSheetCol("Sheet1", "A1", &[]any{"Amount", 1, 20, 300}))
+	testkit.OK(t, book.SaveAs(filepath.Join(within.Folder, "a.xlsx"), excelize.Options{Password: "sesame"}))
+	totals := []map[string]string{{"op": "sum", "column": "Amount"}}
+	arguments := testkit.Arguments("path", "a.xlsx", "range", "A1:A3", "totals", totals)
+	called := New().Tools[0]
+	call := tool.Invocation{Arguments: arguments, Fence: within, Plan: called.Plan(within, arguments)}
+	call.Ask = func(context.Context, chat.Request) (chat.Answer, error) {
+		return chat.Answer{Choice: chat.ChoiceYes, Password: "sesame"}, nil
+	}
+	output, err := called.Call(t.Context(), call)
+	testkit.OK(t, err)
+	testkit.Contains(t, output.Text, "| 21 |")
+	testkit.Lacks(t, output.Text, "sesame")
 }

@@ -88,7 +88,7 @@ func (w *workbook) resultOf(f *formula) (Cell, bool) {
 	}
 	raw, err := w.CalcCellValue(f.tab.name, f.cell, excelize.Options{RawCellValue: true})
 	shown := w.styles.cell(f.style).time
-	if shown == showsNumber && text == raw && givesDate(f.text) {
+	if shown == showsNumber && text == raw && !strings.Contains(raw, ".") && w.givesDate(f) {
 		shown = showsDate
 	}
 	result := Cell{Text: text, Value: w.value(raw, text, shown)}
@@ -98,20 +98,40 @@ func (w *workbook) resultOf(f *formula) (Cell, bool) {
 	return result, err == nil
 }
 
-// givesDate reports whether a formula is one call of a function that gives a date, perhaps with days added to it.
-func givesDate(formula string) bool {
-	tokens := tokenize(strings.TrimPrefix(formula, "="))
-	if !tokens[1].isCall || !slices.Contains(dateFunctions, strings.ToUpper(tokens[1].word)) {
+// givesDate reports whether a formula is a date, perhaps with days added: a call of a function that gives one,
+// a cell that holds one, or the first or last of some.
+func (w *workbook) givesDate(f *formula) bool {
+	tokens := tokenize(strings.TrimPrefix(f.text, "="))
+	holdsDate := func(t token) bool {
+		cells, isCells := cellsOf(t.word)
+		if !isCells || t.isCall {
+			return false
+		}
+		sheet := cmp.Or(t.sheet, f.fills.sheet)
+		style, err := w.GetCellStyle(sheet, cellName(cells.Left, cells.Top))
+		return err == nil && w.styles.cell(style).time == showsDate || w.results[place{sheet, cells}].IsDate()
+	}
+	first := tokens[1]
+	function := strings.ToUpper(first.word)
+	isExtreme := first.isCall && (function == "MIN" || function == "MAX") && holdsDate(tokens[2])
+	if !isExtreme && !holdsDate(first) && (!first.isCall || !slices.Contains(dateFunctions, function)) {
 		return false
 	}
-	end := 2
-	for depth := 1; depth > 0 && end < len(tokens); end++ {
-		if tokens[end].isCall || tokens[end].text == "(" {
+	rest := tokens[2:]
+	for depth := 1; first.isCall && depth > 0 && len(rest) > 0; rest = rest[1:] {
+		if rest[0].isCall || rest[0].text == "(" {
 			depth++
-		} else if tokens[end].text == ")" {
+		} else if rest[0].text == ")" {
 			depth--
 		}
 	}
 	// What is taken from a date may be another date, unless it is written as a number.
-	return !slices.ContainsFunc(tokens[end:], func(t token) bool { return strings.Trim(t.text, "+-0123456789)") != "" })
+	for i, t := range rest {
+		_, isCells := cellsOf(t.word)
+		isAddedCell := i > 0 && rest[i-1].text == "+" && isCells && !t.isCall
+		if !isAddedCell && strings.Trim(t.text, "+-0123456789)") != "" {
+			return false
+		}
+	}
+	return true
 }

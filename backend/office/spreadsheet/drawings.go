@@ -31,6 +31,18 @@ func (i drawingItem) description() string {
 	return markdown.OneLine(cmp.Or(properties.Attr("descr"), properties.Attr("title")))
 }
 
+// form names a shape's outline, such as "right arrow".
+func (i drawingItem) form() string {
+	return cmp.Or(spacedWords(i.element.Child("spPr", "prstGeom").Attr("prst")), "drawn by hand")
+}
+
+// isBareShape reports whether an item is a shape or a line with no text, description or link.
+func (i drawingItem) isBareShape() bool {
+	e := i.element
+	hasMore := i.description() != "" || e.Find("hlinkClick") != nil || ooxml.DrawingText(e) != ""
+	return (e.Name == "sp" || e.Name == "cxnSp") && !hasMore
+}
+
 func (w *workbook) readDrawing(t tab) (d drawing) {
 	part := itemAt(targets(w.linksOf(t), "drawing"), 0)
 	if part == "" {
@@ -73,7 +85,7 @@ func anchorOf(anchor *ooxml.Element) (where string, areas []Area) {
 	area := Area{
 		Left:   min(numberIn(from.Child("col")), wholeSheet.Right),
 		Top:    numberIn(from.Child("row")) + 1,
-		Right:  numberIn(to.Child("col")),
+		Right:  min(numberIn(to.Child("col")), wholeSheet.Right),
 		Bottom: numberIn(to.Child("row")) + 1,
 	}
 	return " at " + cellName(area.Left, area.Top), []Area{area}
@@ -86,23 +98,31 @@ func (r *sheetReader) describeDrawing(ctx context.Context) error {
 	}
 	d := r.book.pictures().drawings[r.tab]
 	failure := d.err
+	// Shapes with no text are listed together, since a drawing may be made of hundreds.
+	var shapes ruleList
 	for _, item := range d.items {
 		if ctx.Err() != nil {
 			break
 		}
 		where, areas := anchorOf(item.anchor)
+		if item.isBareShape() && len(areas) > 0 {
+			shapes.add(item.form(), areas)
+			continue
+		}
 		text, err := r.itemText(ctx, d, item, where)
 		failure = cmp.Or(failure, err)
 		if text != "" {
 			r.sheet.Remark(text, areas...)
 		}
 	}
+	if !r.selection.TextOnly {
+		shapes.describe(&r.sheet, "Shape")
+	}
 	return failure
 }
 
 func (r *sheetReader) itemText(ctx context.Context, d drawing, item drawingItem, where string) (string, error) {
 	e := item.element
-	description := item.description()
 	link := ""
 	if target := d.Link(propertiesOf(e).Child("hlinkClick"), "id").Target; target != "" {
 		link = " " + markdown.Mark("Link", target)
@@ -118,11 +138,7 @@ func (r *sheetReader) itemText(ctx context.Context, d drawing, item drawingItem,
 	if text := ooxml.DrawingText(e.Child("txBody")); text != "" {
 		return markdown.Mark("Text box"+where, strings.ReplaceAll(text, "\n", " / ")) + link, nil
 	}
-	if r.selection.TextOnly && description == "" {
-		return "", nil
-	}
-	form := cmp.Or(description, spacedWords(e.Child("spPr", "prstGeom").Attr("prst")), "drawn by hand")
-	return "[Shape" + where + ": " + form + "]" + link, nil
+	return markdown.Mark("Shape"+where, cmp.Or(item.description(), item.form())) + link, nil
 }
 
 // frameText gives a chart or a diagram, and names any other content of a frame.

@@ -29,7 +29,11 @@ func (w *workbook) definedNames() (names []definedName) {
 }
 
 // namedRanges returns the tables of all sheets, and the names that stand for one range of cells.
-func (w *workbook) namedRanges() (names []namedRange) {
+func (w *workbook) namedRanges() []namedRange {
+	if w.ranges != nil {
+		return w.ranges
+	}
+	names := []namedRange{}
 	for _, t := range w.tabs {
 		// A table that cannot be read has no name to offer. Reading its sheet says that it is damaged.
 		tables, _ := w.tablesOf(t)
@@ -43,6 +47,7 @@ func (w *workbook) namedRanges() (names []namedRange) {
 			names = append(names, namedRange{name.name, sheet, area})
 		}
 	}
+	w.ranges = names
 	return names
 }
 

@@ -271,11 +271,7 @@ func cellList(names []string) string {
 // textsAt returns the texts in a reference such as Sheet1!$A$1:$A$9, row by row, for a chart or a list that reads them.
 // It looks only at the top of a large sheet, and returns nothing if the reference cannot be followed.
 func (w *workbook) textsAt(ctx context.Context, from tab, reference string) (texts []string) {
-	var names []namedRange
-	if !strings.Contains(reference, "$") {
-		names = w.namedRanges()
-	}
-	name, area, err := locate(names, from.name, reference)
+	name, area, err := locate(w.namedRanges(), from.name, reference)
 	if err != nil || reference == "" {
 		return nil
 	}

@@ -142,7 +142,7 @@ func spacedWords(name string) string {
 	return strings.ToLower(strings.TrimSpace(capitalPattern().ReplaceAllString(name, " $0")))
 }
 
-// describeValidations gives the drop-down lists, the other limits on what may be typed, and the hints that go with them.
+// describeValidations gives the drop-down lists, the other limits on what may be typed, and the hints for them.
 func (r *sheetReader) describeValidations() {
 	var lists, limits, hints ruleList
 	for _, rule := range r.top.Descendants("dataValidation") {

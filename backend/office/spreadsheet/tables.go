@@ -128,13 +128,13 @@ func sharesLabel(a, b Row) bool {
 	return false
 }
 
-// headsFigures reports whether the next row has figures, and a row has a heading above each of them.
+// headsFigures reports whether the next row has a number, and a row has a heading above each of its figures.
 func headsFigures(row, next Row) (found bool) {
 	for column, cell := range next.Cells {
 		if isFigure(cell) && row.At(column).Text == "" {
 			return false
 		}
-		found = found || isFigure(cell)
+		found = found || isFigure(cell) && (strings.ContainsFunc(cell.Text, unicode.IsDigit) || cell.Text == noResult)
 	}
 	return found
 }
@@ -153,8 +153,38 @@ func repeatsData(row, next Row, data []Row) bool {
 	return false
 }
 
-// stackedTables finds the tables that lie below each other. A header starts a new one if it follows a gap or a title,
-// or if it is partly that of the table above. A header that is only repeated, as on a new page, does not.
+// startsTable reports whether a row that can be a header, the first of those below, ends the table above it.
+// It does if it follows a gap or a title, or if it is partly the header above. One that is only repeated, as on a new
+// page, does not.
+func startsTable(above, below []Row, isApart bool) bool {
+	header, row, next := above[0], below[0], below[1]
+	isAkin := sharesLabel(row, header)
+	if isAkin && isApart {
+		return true
+	}
+	if !isAkin && !isApart || slices.Equal(row.Cells, header.Cells) {
+		return false
+	}
+	// Below rows of text, a lone figure may be chance, and a row with no gap before it may be more of the header.
+	followsText := canBeHeader(above[len(above)-1], row)
+	isLoneFigure := len(below) > 2 && !headsFigures(row, below[2])
+	if followsText && (!isApart || isLoneFigure) {
+		return false
+	}
+	return headsFigures(row, next) && !repeatsData(row, next, above[1:])
+}
+
+// rowStep returns the least distance between two rows, which is 2 in a file with an empty line after every row.
+func rowStep(rows []Row) int {
+	for i := 1; i < len(rows); i++ {
+		if rows[i].Number == rows[i-1].Number+1 {
+			return 1
+		}
+	}
+	return 2
+}
+
+// stackedTables finds the tables that lie below each other.
 func stackedTables(rows []Row) (tables []Table) {
 	// The current table's header is at this index, and its title at that of title.
 	header, title := -1, -1
@@ -163,22 +193,20 @@ func stackedTables(rows []Row) (tables []Table) {
 			tables = append(tables, tableOf(rows[header:end], itemAt(rows, title)))
 		}
 	}
+	step := rowStep(rows)
 	for i := 0; i+1 < len(rows); i++ {
-		row, next := rows[i], rows[i+1]
-		if !canBeHeader(row, next) {
+		row := rows[i]
+		if !canBeHeader(row, rows[i+1]) {
 			continue
 		}
 		first := i
 		for first > header+1 && rows[first-1].Filled() == 1 && !slices.ContainsFunc(rows[first-1].Cells, isFigure) {
 			first--
 		}
-		isApart := first < i || i == 0 || row.Number > rows[i-1].Number+1
+		isApart := first < i || i == 0 || row.Number > rows[i-1].Number+step
 		starts := isApart
 		if header >= 0 && first > header+1 {
-			isAkin := sharesLabel(row, rows[header])
-			isRepeat := slices.Equal(row.Cells, rows[header].Cells)
-			isNew := headsFigures(row, next) && (isAkin || isApart) && !repeatsData(row, next, rows[header+1:first])
-			starts = isApart && isAkin || isNew && !isRepeat
+			starts = startsTable(rows[header:first], rows[i:], isApart)
 		}
 		if starts {
 			finish(first)
@@ -206,9 +234,7 @@ func tableOf(rows []Row, title Row) Table {
 // splitSideways parts a table at its empty columns, where what lies to the right is a table of its own: it starts with
 // labels, and either repeats a heading or ends in another row. A column that is only a spacer parts nothing.
 func (s *Sheet) splitSideways(whole Table) []Table {
-	first, _ := rowIndex(s.Rows, whole.Top)
-	end, _ := rowIndex(s.Rows, whole.Bottom+1)
-	rows := s.Rows[first:end]
+	rows := s.RowsIn(Area{Left: 0, Top: whole.Top, Right: wholeSheet.Right, Bottom: whole.Bottom})
 	// The extent of each column is the numbers of its first and last rows with something in it.
 	extents := make([]Area, whole.Right+1)
 	for _, row := range rows {

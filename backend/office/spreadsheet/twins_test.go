@@ -65,9 +65,13 @@ func cellTwins() map[string]fixture {
 		"|Power|#DIV/0!|":        computed("B2/0"),
 		"|Power|2014-09-02|":     computed("DATE(2014,9,1)+1"),
 		"|Power|31|":             computed("DATE(2014,9,1)-DATE(2014,8,1)"),
-		"|3|02.09.2014|":         {cells: styled("<c><f>DATE(2014,9,2)</f></c>"), format: "dd.mm.yyyy"},
-		"|#DIV/0!|" + noResult:   {cells: "<c><f>1/0</f></c><c><f>SUM(A2:A3)</f></c>"},
-		"[Merged: A3:B3]":        {after: `<mergeCells><mergeCell ref="A3:B3"/></mergeCells>`},
+		"|2014-09-02|2014-10-02|30|": {
+			cells:  styled(figure(41884)) + "<c><f>A3+30</f></c><c><f>B3-A3</f></c>",
+			format: "yyyy-mm-dd",
+		},
+		"|3|02.09.2014|":       {cells: styled("<c><f>DATE(2014,9,2)</f></c>"), format: "dd.mm.yyyy"},
+		"|#DIV/0!|" + noResult: {cells: "<c><f>1/0</f></c><c><f>SUM(A2:A3)</f></c>"},
+		"[Merged: A3:B3]":      {after: `<mergeCells><mergeCell ref="A3:B3"/></mergeCells>`},
 		`[Separate tables: A1:B3, A6:B7 "Income"]`: {
 			rows: `<row r="5">` + label(
 				"Income",
@@ -173,8 +177,8 @@ func sheetTwins() map[string]fixture {
 
 		"[Text box at D2: Draft / only]": withDrawing(
 			`<grpSp><sp><txBody><p><r><t>Draft</t></r></p><p><r><t>only</t></r></p></txBody></sp></grpSp>`, ""),
-		"[Shape at D2: right arrow]":  withDrawing(`<sp><spPr><prstGeom prst="rightArrow"/></spPr></sp>`, ""),
-		"[Picture 1: Our logo] at D2": withDrawing(logo, ""),
+		"[Shape in D2:F5: right arrow]": withDrawing(`<sp><spPr><prstGeom prst="rightArrow"/></spPr></sp>`, ""),
+		"[Picture 1: Our logo] at D2":   withDrawing(logo, ""),
 		"[Chart: Shares] at D2, of Costs!A2:A3, Costs!B2:B3\n[Kind: pie.]\n\n|||\n|-|-|\n|Rent|900|": withDrawing(
 			chartFrame, pieChart),
 		"## Sheet: Pie\n\n[Chart: Shares]": chartSheet,
@@ -239,13 +243,11 @@ func FuzzNoSheetTripsItsReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cells, after, fill, drawing, controls string) {
 		book := withDrawing("", pieChart)
-		book.cells, book.after, book.fill = cells, after, fill
+		book.cells = cells
+		book.after = after
+		book.fill = fill
 		book.parts["drawing.xml"], book.parts["vmlDrawing.xml"] = drawing, controls
 		book.sheetLinks = append(book.sheetLinks, "vmlDrawing vmlDrawing.xml")
-		// Excelize has panics of its own in formulas, which the caller turns into errors.
-		if strings.Contains(cells, "<f") {
-			book.cells = strings.ReplaceAll(cells, "</c>", "<v>1</v></c>")
-		}
 		content, err := ReadWorkbook(t.Context(), opened(t, book.bytes(t)), reading.Selection{Formulas: true})
 		if err == nil {
 			testkit.Contains(t, content.Text, "## Sheet: Costs")

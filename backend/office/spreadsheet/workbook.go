@@ -35,6 +35,7 @@ type workbook struct {
 	sheetLinks map[tab]ooxml.Links
 	sheetTops  map[tab]*Sheet
 	gallery    *gallery
+	ranges     []namedRange
 }
 
 func openWorkbook(file ooxml.File) (*workbook, error) {

@@ -89,6 +89,11 @@ func TestALockedWorkbookOpensOnlyWithItsPassword(t *testing.T) {
 func TestTablesAreToldApart(t *testing.T) {
 	const first = "Item,Amount\na,1\nb,2\n"
 	for content, want := range map[string]string{
+		"Name,Flat\nAnn,top\n\nBo,left\nCy,12\nDi,rear\n":     "A1:B6",
+		"Name,Phone\nAnn,ask\n\nBo,secret\nCy,-\n":            "A1:B5",
+		"Item,Amount\n\na,1\n\nb,open\n\nc,3\n":               "A1:B7",
+		"Item,Sales\nKind,North\nItem,Euro\na,1\n":            "A1:B4",
+		"Name,Town\nAnn,Rome\n\n" + first:                     "A1:B2, A4:B6",
 		first + "\nItem,Amount\nc,3\n":                        "A1:B3, A5:B6",
 		first + "Costs,\nWhat,Price\nc,3\n":                   `A1:B3, A5:B6 "Costs"`,
 		first + "Item,Price\nc,3\n":                           "A1:B3, A4:B5",

@@ -19,17 +19,13 @@ func (t *table) chooseRows(sheet *spreadsheet.Sheet, written string) ([]spreadsh
 		return nil, err
 	}
 	tables := slices.DeleteFunc(sheet.Tables(), func(one spreadsheet.Table) bool { return !one.Overlaps(area) })
-	for _, one := range tables {
-		t.declaredTotals = append(t.declaredTotals, one.TotalsRow)
-	}
 	if written != "" {
 		t.note("Only the range %s was looked at.", area)
 	}
+	together := len(tables) > 1 && !area.HasAllRows() && haveOneHeader(sheet, tables)
 	switch {
-	case len(tables) > 1 && !area.HasAllRows() && haveOneHeader(sheet, tables):
+	case together:
 		t.note("The range takes in several tables, which count together: %s.", spreadsheet.ListTables(tables))
-		t.left = area.Left
-		return rowsOfAll(sheet, tables, area), nil
 	case len(tables) > 1:
 		area, err = t.chooseTable(sheet, tables, area)
 		if err != nil {
@@ -38,7 +34,15 @@ func (t *table) chooseRows(sheet *spreadsheet.Sheet, written string) ([]spreadsh
 	case len(tables) == 1 && tables[0].IsDeclared && area.HasAllRows():
 		area.Bottom = t.endOfDeclared(sheet, tables[0])
 	}
+	for _, one := range tables {
+		if one.TotalsRow > 0 && one.Overlaps(area) {
+			t.declaredTotals = append(t.declaredTotals, one.TotalsRow)
+		}
+	}
 	t.left = area.Left
+	if together {
+		return rowsOfAll(sheet, tables, area), nil
+	}
 	return t.withHeader(sheet, area), nil
 }
 
@@ -67,14 +71,14 @@ func (t *table) chooseTable(
 		return area, newNoTableFits(sheet, tables, wanted)
 	case len(fitting) > 1:
 		const several = "there are several tables with these columns, which are not added together: %s; " +
-			"set range to one of them"
+			"set range to one of them%s"
 		advice := ""
 		if haveOneHeader(sheet, fitting) {
 			all := fitting[0].Area
 			all.Bottom = fitting[len(fitting)-1].Bottom
 			advice = fmt.Sprintf(", or to %s if they are parts of one table", all)
 		}
-		return area, fmt.Errorf(several+"%s", spreadsheet.ListTables(fitting), advice)
+		return area, fmt.Errorf(several, spreadsheet.ListTables(fitting), advice)
 	}
 	chosen := fitting[0]
 	others := slices.DeleteFunc(slices.Clone(tables), func(one spreadsheet.Table) bool { return one == chosen })

@@ -102,3 +102,23 @@ func TestAWorkbookIsQueriedByItsNames(t *testing.T) {
 		testkit.Contains(t, answer(t, book, selection, sum), want...)
 	}
 }
+
+func TestSectionsWithNoHeaderOfTheirOwnAreNamed(t *testing.T) {
+	const content = "Item,Amount\nSales,1000\n\nExpenses\nRent,300\n"
+	testkit.Contains(t, answer(t, content, reading.Selection{}, sum), "[[1300]]", `sections`, `row 4 "Expenses"`)
+}
+
+func TestADeclaredTotalsRowIsLeftOutOfItsOwnTableOnly(t *testing.T) {
+	book := excelize.NewFile()
+	rows := [][]any{{"Item", "Amount", nil, "Name", "Hours"}, {"a", 1, nil, "Ann", 10}, {"Mean", 1, nil, "Bo", 20}}
+	for i, row := range rows {
+		testkit.OK(t, book.SetSheetRow("Sheet1", fmt.Sprintf("A%d", i+1), &row))
+	}
+	testkit.OK(t, book.AddTable("Sheet1", &excelize.Table{Range: "A1:B3", Name: "Bills"}))
+	testkit.OK(t, book.AddTable("Sheet1", &excelize.Table{Range: "D1:E3", Name: "Times"}))
+	book.Pkg.Store("xl/tables/table1.xml", []byte(`<table name="Bills" ref="A1:B3" totalsRowCount="1"/>`))
+	data, err := book.WriteToBuffer()
+	testkit.OK(t, err)
+	testkit.Contains(t, answer(t, data.String(), reading.Selection{}, sum), "[[1]]", `row 3 "Mean | 1"`)
+	testkit.Contains(t, answer(t, data.String(), reading.Selection{}, sumOf("Hours")), "[[30]]")
+}

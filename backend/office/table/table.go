@@ -125,6 +125,7 @@ func (t *table) answer(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	t.noteSections(rows)
 	t.noteStruck(rows)
 	t.note("%d of %d rows were used.", len(rows), len(t.rows))
 	if query.Limit > 0 && len(out.rows) > query.Limit {
@@ -135,29 +136,6 @@ func (t *table) answer(ctx context.Context) (Result, error) {
 		t.note("These are the first %d of %d rows of the result.", query.Limit, t.uncut)
 	}
 	return Result{Columns: out.names, Rows: out.texts(), Notes: t.notes, Uncut: t.uncut}, nil
-}
-
-// noteStruck names the rows that count though they are struck through. For plain totals, it also gives those without them.
-func (t *table) noteStruck(rows []int) {
-	var struck rowList
-	for _, i := range rows {
-		if t.rows[i].Struck {
-			struck.add(t.rows[i].Number, joined(t.rows[i]))
-		}
-	}
-	if struck.count == 0 {
-		return
-	}
-	t.note("Rows with struck-through cells, which count all the same: %s.", struck)
-	if len(t.query.GroupBy) > 0 || len(t.query.Totals) == 0 {
-		return
-	}
-	// The trial is a copy of the table, so that it leaves no notes.
-	trial := table{names: t.names, rows: t.rows, query: t.query}
-	others := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return t.rows[i].Struck })
-	if out, err := trial.summarise(others); err == nil {
-		t.note("Without them, the result would be: %s.", strings.Join(out.texts()[0], " | "))
-	}
 }
 
 func (q Query) check() error {
