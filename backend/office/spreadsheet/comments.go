@@ -89,9 +89,10 @@ func (r *sheetReader) markThreads() (map[string]bool, error) {
 
 // plainText returns a note's text, without the guides to pronunciation that may lie among its runs.
 func plainText(rich *ooxml.Element) string {
-	text := rich.Child("t").Content()
+	var text strings.Builder
+	text.WriteString(rich.Child("t").Content())
 	for _, piece := range rich.Descendants("r") {
-		text += piece.Child("t").Content()
+		text.WriteString(piece.Child("t").Content())
 	}
-	return unescape(text)
+	return unescape(text.String())
 }

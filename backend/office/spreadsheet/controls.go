@@ -91,11 +91,12 @@ func controlPosition(anchor string) position {
 
 // allText returns the texts of all the innermost elements.
 func allText(e *ooxml.Element) string {
-	text := e.Content()
+	var text strings.Builder
+	text.WriteString(e.Content())
 	for _, child := range e.All() {
-		text += allText(child)
+		text.WriteString(allText(child))
 	}
-	return text
+	return text.String()
 }
 
 // describeEmbedded names the ActiveX controls and the embedded documents, whose content is not read.

@@ -60,8 +60,11 @@ func (w *workbook) readSharedRuns() map[int][]run {
 		Runs []run `xml:"r"`
 	}
 	index := 0
-	// Excelize has parsed the same part by now, and has reported any damage.
-	for shared := range elementsNamed[item](source, "si") {
+	for shared, err := range elementsNamed[item](source, "si") {
+		if err != nil {
+			// Excelize has parsed the same part by now, and has reported any damage.
+			break
+		}
 		if len(shared.Runs) > 0 {
 			runs[index] = shared.Runs
 		}
