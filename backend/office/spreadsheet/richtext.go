@@ -51,7 +51,7 @@ func (w *workbook) runsOf(c storedCell) []run {
 // readSharedRuns returns the runs of the shared strings that have any, by index.
 func (w *workbook) readSharedRuns() map[int][]run {
 	runs := map[int][]run{}
-	source := w.unpacked[strings.ToLower(itemAt(targets(w.links, "sharedStrings"), 0))]
+	source := w.unpacked["xl/sharedstrings.xml"]
 	// Most workbooks have no runs with a font, and their strings need not be parsed a second time.
 	if !bytes.Contains(source, []byte("rPr>")) {
 		return runs

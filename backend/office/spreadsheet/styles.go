@@ -54,7 +54,9 @@ var (
 
 func (w *workbook) readStyles() (*styleSheet, error) {
 	var top *ooxml.Element
-	if part := itemAt(targets(w.links, "styles"), 0); w.parts.Has(part) {
+	// Excelize formats the cells by the part of this name, whatever the links say.
+	const part = "xl/styles.xml"
+	if w.parts.Has(part) {
 		var err error
 		top, err = w.parts.Parse(part)
 		if err != nil {
