@@ -55,7 +55,7 @@ func TestHTML(t *testing.T) {
 		markdown.HiddenRemark,
 		"# Prices",
 		"- Tea & cake",
-		"[Picture: Logo]",
+		"[Picture 1: Logo]",
 		"|Item|Price|",
 		"|Tea|1,50|",
 	)
@@ -133,13 +133,7 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 			`<Relationships><Relationship Type="x/officeDocument" Target="word/document.xml"/></Relationships>`,
 		)...)
 	}
-	refused(
-		t,
-		"a.odt",
-		zipped(t, "mimetype", "application/vnd.oasis.opendocument.text", "content.xml", ""),
-		reading.ErrUnsupported,
-		"OpenDocument",
-	)
+	refused(t, "a.odt", zipped(t, "mimetype", "", "content.xml", ""), reading.ErrDamaged)
 	refused(t, "a.zip", zipped(t, "a", ""), reading.ErrUnsupported, "ZIP")
 	refused(t, "empty.docx", "", reading.ErrDamaged)
 	refused(t, "zeros.xlsx", "\x00\x00", reading.ErrDamaged)

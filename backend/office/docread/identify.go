@@ -6,12 +6,15 @@ import (
 	"net/http"
 	"net/mail"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gander/backend/office/compound"
+	"gander/backend/office/epub"
 	"gander/backend/office/mailfile"
 	"gander/backend/office/ooxml"
+	"gander/backend/office/opendocument"
 	"gander/backend/office/reading"
 	"gander/backend/office/rtf"
 	"gander/backend/office/spreadsheet"
@@ -34,6 +37,8 @@ const (
 	formatDOC
 	formatPPT
 	formatRTF
+	formatOpenDocument
+	formatEPUB
 	formatCSV
 	formatHTML
 	formatEML
@@ -43,22 +48,24 @@ const (
 )
 
 var kinds = map[format]reading.Kind{
-	formatText:     reading.KindText,
-	formatImage:    reading.KindImage,
-	formatPDF:      reading.KindPDF,
-	formatDOCX:     reading.KindWord,
-	formatXLSX:     reading.KindExcel,
-	formatXLS:      reading.KindExcel,
-	formatPPTX:     reading.KindPowerPoint,
-	formatDOC:      reading.KindWord,
-	formatPPT:      reading.KindPowerPoint,
-	formatRTF:      reading.KindRTF,
-	formatMSG:      reading.KindMail,
-	formatCSV:      reading.KindCSV,
-	formatHTML:     reading.KindHTML,
-	formatEML:      reading.KindMail,
-	formatCalendar: reading.KindCalendar,
-	formatContacts: reading.KindContacts,
+	formatText:         reading.KindText,
+	formatImage:        reading.KindImage,
+	formatPDF:          reading.KindPDF,
+	formatDOCX:         reading.KindWord,
+	formatXLSX:         reading.KindExcel,
+	formatXLS:          reading.KindExcel,
+	formatPPTX:         reading.KindPowerPoint,
+	formatDOC:          reading.KindWord,
+	formatPPT:          reading.KindPowerPoint,
+	formatRTF:          reading.KindRTF,
+	formatMSG:          reading.KindMail,
+	formatOpenDocument: reading.KindOpenDocument,
+	formatEPUB:         reading.KindEPUB,
+	formatCSV:          reading.KindCSV,
+	formatHTML:         reading.KindHTML,
+	formatEML:          reading.KindMail,
+	formatCalendar:     reading.KindCalendar,
+	formatContacts:     reading.KindContacts,
 }
 
 // A source is a file whose format is known, opened as far as it took to tell.
@@ -71,8 +78,14 @@ type source struct {
 	storage *compound.Storage
 }
 
+func (s source) openDocument() opendocument.File {
+	return opendocument.File{Archive: s.office.Parts, Flat: s.data}
+}
+
 // documentEndings are those of formats that are not text. Such a file that cannot be told is damaged.
-var documentEndings = strings.Fields(".pdf .docx .docm .xlsx .xlsm .pptx .pptm .doc .xls .ppt .odt .ods .odp .epub")
+var documentEndings = strings.Fields(
+	".pdf .docx .docm .xlsx .xlsm .pptx .pptm .doc .xls .ppt .odt .ods .odp .epub .msg",
+)
 
 func identify(name string, data []byte, password string) (source, error) {
 	ending := strings.ToLower(filepath.Ext(name))
@@ -117,6 +130,7 @@ var textEndings = map[string]format{
 	".csv": formatCSV, ".tsv": formatCSV,
 	".html": formatHTML, ".htm": formatHTML, ".xhtml": formatHTML,
 	".eml": formatEML, ".mht": formatEML, ".mhtml": formatEML,
+	".fodt": formatOpenDocument, ".fods": formatOpenDocument, ".fodp": formatOpenDocument, ".fodg": formatOpenDocument,
 }
 
 // formatOfText looks into a file only if its ending says little, so that source code is read as it is.
@@ -134,7 +148,9 @@ func formatOfText(ending, content string) format {
 		return formatContacts
 	case ending != "" && !slices.Contains(documentEndings, ending):
 		return formatText
-	case strings.HasPrefix(http.DetectContentType([]byte(start)), "text/html"):
+	case strings.HasPrefix(start, "<") && strings.Contains(start, "<office:document "):
+		return formatOpenDocument
+	case isHTML(start):
 		return formatHTML
 	case isMail(start):
 		return formatEML
@@ -144,9 +160,24 @@ func formatOfText(ending, content string) format {
 	return formatText
 }
 
+// htmlTag matches tags that the XML of Office 2003, which has a Table too, does not have.
+var htmlTag = regexp.MustCompile(`(?i)<(html|td)[\s>]`)
+
+func isHTML(start string) bool {
+	if strings.HasPrefix(http.DetectContentType([]byte(start)), "text/html") {
+		return true
+	}
+	return strings.HasPrefix(start, "<") && htmlTag.MatchString(start)
+}
+
+// isMail also takes a web page that is saved in one file with its pictures, which has the format of a mail.
 func isMail(start string) bool {
 	message, err := mail.ReadMessage(strings.NewReader(start))
-	return err == nil && message.Header.Get("From") != "" && message.Header.Get("Date") != ""
+	if err != nil {
+		return false
+	}
+	isWebArchive := strings.HasPrefix(message.Header.Get("Content-Type"), "multipart/related")
+	return isWebArchive || message.Header.Get("From") != "" && message.Header.Get("Date") != ""
 }
 
 var officeFormats = map[reading.Kind]format{
@@ -162,9 +193,10 @@ func identifyArchive(data []byte) (source, error) {
 	}
 	found, isOffice := officeFormats[office.Kind()]
 	switch {
-	case office.Parts.Has("mimetype") && office.Parts.Has("content.xml"):
-		const advice = "%w: OpenDocument; the user has to save a copy as Word, Excel, PowerPoint or PDF"
-		return source{}, fmt.Errorf(advice, reading.ErrUnsupported)
+	case opendocument.IsArchive(office.Parts):
+		found = formatOpenDocument
+	case epub.IsArchive(office.Parts):
+		found = formatEPUB
 	case office.Main == "" && office.Parts.Has("[content_types].xml"):
 		return source{}, fmt.Errorf("%w: its list of parts is missing", reading.ErrDamaged)
 	case !isOffice:

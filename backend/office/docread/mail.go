@@ -9,6 +9,7 @@ import (
 	"gander/backend/office/mailfile"
 	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
+	"gander/backend/office/webpage"
 )
 
 const (
@@ -55,10 +56,11 @@ func readMail(ctx context.Context, file source, selection reading.Selection) (co
 	for _, body := range message.Bodies {
 		text := strings.TrimSpace(body.Text)
 		if body.IsHTML {
-			text, err = readHTML(ctx, text)
+			page, err := webpage.Read(ctx, text, reading.Selection{TextOnly: selection.TextOnly})
 			if err != nil {
 				return reading.Content{}, err
 			}
+			text = page.Text
 		}
 		blocks = append(blocks, text)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gander/backend/office/doc"
+	"gander/backend/office/epub"
+	"gander/backend/office/opendocument"
 	"gander/backend/office/pdf"
 	"gander/backend/office/photo"
 	"gander/backend/office/ppt"
@@ -14,6 +16,7 @@ import (
 	"gander/backend/office/rtf"
 	"gander/backend/office/slides"
 	"gander/backend/office/spreadsheet"
+	"gander/backend/office/webpage"
 	"gander/backend/office/word"
 	"gander/backend/platform/text"
 )
@@ -56,9 +59,13 @@ func (s source) read(ctx context.Context, selection reading.Selection) (content 
 	case formatCSV:
 		return spreadsheet.ReadCSV(ctx, s.text, selection)
 	case formatCalendar, formatContacts:
-		return readSheets(ctx, s, selection)
+		return readOrganizer(s, selection)
 	case formatHTML:
-		content.Text, err = readHTML(ctx, declaredText(s))
+		return webpage.Read(ctx, webpage.Decode(s.data, s.text), selection)
+	case formatOpenDocument:
+		return opendocument.Read(ctx, s.openDocument(), selection)
+	case formatEPUB:
+		return epub.Read(ctx, s.office.Parts, selection)
 	case formatEML, formatMSG:
 		return readMail(ctx, s, selection)
 	case formatDOC:

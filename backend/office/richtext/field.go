@@ -3,6 +3,7 @@ package richtext
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	"gander/backend/office/markdown"
 	"gander/backend/office/ooxml"
@@ -53,6 +54,8 @@ func (f *Field) Value() string {
 	switch {
 	case f.Kind == FormBox:
 		return markdown.Box(state == 1)
+	case strings.Contains(f.Instruction, "FORMCHECKBOX"):
+		return "[Check box whose state is not saved]"
 	case f.Kind == FormList && state >= 0 && state < len(f.Choices):
 		return f.Choices[state]
 	}
