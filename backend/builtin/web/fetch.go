@@ -18,6 +18,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/office/docread"
+	"gander/backend/office/photo"
 	"gander/backend/office/reading"
 	"gander/backend/safety/fence"
 )
@@ -73,6 +74,9 @@ func (in fetchInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 	content, err := docread.Read(ctx, name, data, reading.Selection{Pages: in.Pages})
 	if err != nil {
 		return tool.Output{}, fmt.Errorf("%s: %w", address, err)
+	}
+	if call.TextOnly {
+		content = photo.Transcribe(ctx, content)
 	}
 	output := tool.Output{
 		Text:    fmt.Sprintf("%s\n%s\n\n%s", source.Title, address, content.Text),

@@ -75,7 +75,8 @@ func lightestOfBlocks(page *image.Gray, side int) (lightest *image.Gray, isLight
 	for i := range lightest.Pix {
 		corner := image.Pt(i%lightest.Stride, i/lightest.Stride).Mul(side)
 		block := image.Rect(0, 0, side, side).Add(corner).Intersect(page.Rect)
-		low, high, sum := 255, 0, 0
+		low := 255
+		var high, sum int
 		for y := block.Min.Y; y < block.Max.Y; y++ {
 			for _, shade := range page.Pix[y*page.Stride:][block.Min.X:block.Max.X] {
 				low = min(low, int(shade))
