@@ -178,7 +178,8 @@ func TestWord(t *testing.T) {
 		markdown.HiddenRemark,
 		"tracked changes",
 	)
-	testkit.Lacks(t, text, "vanished", "struck")
+	testkit.Contains(t, text, "Costs[Deleted by A: struck]")
+	testkit.Lacks(t, text, "vanished")
 	refused(t, "cut.docx", file[:len(file)/2], reading.ErrDamaged)
 }
 

@@ -49,9 +49,9 @@ func (s source) read(ctx context.Context, selection reading.Selection) (content 
 	case formatPDF:
 		return pdf.Read(ctx, s.data, selection)
 	case formatDOCX:
-		content.Text, err = word.Read(s.office, selection)
+		return word.Read(ctx, s.office, selection, embeddedReader(ctx, selection))
 	case formatPPTX:
-		content.Text, err = slides.Read(s.office, selection.Pages)
+		return slides.Read(ctx, s.office, selection, embeddedReader(ctx, selection))
 	case formatXLSX:
 		return spreadsheet.ReadWorkbook(ctx, s.office, selection)
 	case formatXLS:

@@ -42,8 +42,8 @@ var (
 	// quoteMarks begin each line of a quotation.
 	quoteMarks = regexp.MustCompile(`^(> ?)+`)
 	// aside is what interrupts a sentence: a remark, the start of a marked passage, or a link's address.
-	aside = regexp.MustCompile(`\[(Comment by|Link:|Deleted by|Picture|\^)[^\]]*\]|` +
-		`\[(Inserted by [^:\]]*|Highlighted): |\]\([^)\s]+\)`)
+	aside = regexp.MustCompile(`\[(Comment by|Reply by|Link:|Deleted by|Moved away|Ruby:|Picture|\^)[^\]]*\]|` +
+		`\[(Inserted by [^:\]]*|Moved here[^:\]]*|Highlighted|Chosen|Date that updates itself): |\]\([^)\s]+\)`)
 )
 
 // wordBreak stands among the spans of a line where a space is to be put.

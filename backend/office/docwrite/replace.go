@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gander/backend/office/markdown"
 	"gander/backend/platform/text"
 )
 
@@ -112,9 +113,26 @@ func locate(parts []textPart, passage string) (textPart, text.Span, error) {
 	}
 	index, place, err := text.Locate(passage, texts...)
 	if errors.Is(err, text.ErrNoPassage) {
-		err = fmt.Errorf("%w, without Markdown marks or list numbers", err)
+		err = explainMissing(passage, texts)
 	}
 	return parts[index], place, err
+}
+
+// explainMissing says why a passage that the model has read may not be in the file as it was quoted.
+func explainMissing(passage string, texts []string) error {
+	plain := markdown.StripMarks(passage)
+	if _, _, err := text.Locate(plain, texts...); !errors.Is(err, text.ErrNoPassage) {
+		return fmt.Errorf(
+			"old_text has marks that read_file adds, and that are not in the file; without them it is %q. "+
+				"Leave them out of new_text too: the text keeps its formatting",
+			plain,
+		)
+	}
+	return fmt.Errorf(
+		"%w, without Markdown marks, marks in square brackets or list numbers. Deleted text, comments, equations, "+
+			"charts, symbols and the boxes and lists of older forms cannot be edited",
+		text.ErrNoPassage,
+	)
 }
 
 // A splice replaces a range of bytes.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gander/backend/office/docread"
+	"gander/backend/office/reading"
 	"gander/backend/testkit"
 )
 
@@ -114,4 +116,25 @@ func TestAFileThatCannotBeChangedSaysWhy(t *testing.T) {
 		_, err = SetCells(file, Cells{Rows: [][]string{{"a"}}})
 		refused(t, err, want)
 	}
+}
+
+func TestAnEditThatQuotesAMarkIsToldWhatToQuote(t *testing.T) {
+	run := func(properties, text string) string {
+		return "<w:r><w:rPr>" + properties + `</w:rPr><w:t xml:space="preserve">` + text + "</w:t></w:r>"
+	}
+	file := wordFile(t, "<w:p>"+run("", "Pay ")+run(`<w:b/><w:i/><w:color w:val="FF0000"/>`, "now")+run("", " for ")+
+		`<w:del w:author="Ann"><w:r><w:delText>8</w:delText></w:r></w:del><w:ins w:author="Ann">`+run("<w:caps/>", "ten")+"</w:ins>"+
+		run("", " m")+run(`<w:vertAlign w:val="superscript"/>`, "2")+"</w:p>")
+	linked := testkit.OfficeFile(t, "word/document.xml", partsOf(t, string(file)))
+	content, err := docread.Read(t.Context(), "a.docx", linked, reading.Selection{})
+	testkit.OK(t, err)
+	const quoted = "Pay [In red: ***now***] for [Deleted by Ann: 8][Inserted by Ann: [Capitals: ten]] m^2^"
+	testkit.Contains(t, content.Text, quoted)
+
+	_, err = ReplaceText(file, quoted, "x")
+	refused(t, err, `without them it is "Pay now for ten m2"`)
+	_, err = ReplaceText(file, "[Deleted by Ann: 8]", "x")
+	refused(t, err, "Deleted text, comments")
+	_, err = ReplaceText(file, "Pay now for ten m2", "Pay later for ten m2")
+	testkit.OK(t, err)
 }

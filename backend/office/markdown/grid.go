@@ -58,14 +58,17 @@ func sharedShade(cells []Cell) string {
 // sharedByColumns returns, by column, the shade that all of its cells below the first row have.
 // The colours of a traffic light are never taken for decoration.
 func sharedByColumns(rows [][]Cell) map[int]string {
-	const leastRows = 3
 	shades := map[int]string{}
-	if len(rows) < leastRows {
+	if len(rows) < 2 {
 		return shades
 	}
-	for x := range rows[1] {
+	// One cell alone makes no pattern, so a table of two rows is taken whole.
+	if len(rows) > 2 {
+		rows = rows[1:]
+	}
+	for x := range rows[0] {
 		var column []Cell
-		for _, row := range rows[1:] {
+		for _, row := range rows {
 			if x < len(row) {
 				column = append(column, row[x])
 			}

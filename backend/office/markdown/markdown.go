@@ -71,5 +71,8 @@ func (f *Flow) Add(block string, isItem bool) {
 	f.InList = isItem
 }
 
+// ListLevels is how many levels a list can have.
+const ListLevels = 9
+
 // Indent returns the spaces before an item of a list.
-func Indent(level int) string { return strings.Repeat("  ", min(max(level, 0), 8)) }
+func Indent(level int) string { return strings.Repeat("  ", min(max(level, 0), ListLevels-1)) }

@@ -103,3 +103,6 @@ func surround(opening, text, closing string) string {
 	start := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
 	return text[:start] + opening + core + closing + text[start+len(core):]
 }
+
+// PerhapsUnseen labels text in the colour of the page, where a picture or a shape may lie behind it.
+const PerhapsUnseen = "Perhaps unseen"

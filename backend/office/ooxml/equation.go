@@ -21,9 +21,7 @@ func linear(parent *Element) string {
 		if text == "" {
 			continue
 		}
-		// Without a space, 2 and 1/2 would read as 21/2, and x^2 and y as x^2y.
-		isSetApart := child.Name == "f" || child.Name == "func" || child.Name == "nary" || endsOpen[previous]
-		if isSetApart && endsInTerm.MatchString(lastBytes(out.String())) && beginsWithTerm.MatchString(text) {
+		if needsSpace(previous, child.Name, lastBytes(out.String()), text) {
 			out.WriteString(" ")
 		}
 		if child.Name == "oMath" && previous == "oMath" {
@@ -33,6 +31,17 @@ func linear(parent *Element) string {
 		previous = child.Name
 	}
 	return out.String()
+}
+
+// needsSpace reports whether two elements in a row would run together: 2 and 1/2 as 21/2, or x^2 and y as x^2y.
+// It takes their names, and their texts.
+func needsSpace(first, second, before, after string) bool {
+	if !endsInTerm.MatchString(before) || !beginsWithTerm.MatchString(after) {
+		return false
+	}
+	beginsWithDigit := '0' <= after[0] && after[0] <= '9'
+	return endsOpen[first] || second == "f" || second == "func" || second == "nary" ||
+		endsOpen[second] && beginsWithDigit
 }
 
 func lastBytes(text string) string { return text[max(0, len(text)-4):] }

@@ -18,7 +18,10 @@ type Theme struct {
 }
 
 var (
-	usualMapping = map[string]string{"tx1": "dk1", "tx2": "dk2", "bg1": "lt1", "bg2": "lt2"}
+	usualMapping = map[string]string{
+		"tx1": "dk1", "tx2": "dk2", "bg1": "lt1", "bg2": "lt2",
+		"text1": "dk1", "text2": "dk2", "background1": "lt1", "background2": "lt2",
+	}
 	namedColours = map[string]string{
 		"black":       "000000",
 		"white":       "FFFFFF",
@@ -55,10 +58,16 @@ func (t Theme) Colour(holder *Element) markdown.Colour {
 		if e.Name != "schemeClr" {
 			return adjust(literalColour(e), e)
 		}
-		name := cmp.Or(t.Mapping.Attr(e.Val()), usualMapping[e.Val()], e.Val())
-		for _, defined := range t.Root.Child("themeElements", "clrScheme", name).All() {
-			return adjust(literalColour(defined), e)
-		}
+		return adjust(t.SchemeColour(e.Val()), e)
+	}
+	return markdown.Colour{}
+}
+
+// SchemeColour returns the colour of a name such as "accent1".
+func (t Theme) SchemeColour(name string) markdown.Colour {
+	name = cmp.Or(t.Mapping.Attr(name), usualMapping[name], name)
+	for _, defined := range t.Root.Child("themeElements", "clrScheme", name).All() {
+		return literalColour(defined)
 	}
 	return markdown.Colour{}
 }

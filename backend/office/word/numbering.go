@@ -2,41 +2,84 @@ package word
 
 import (
 	"cmp"
-	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
 
+	"gander/backend/office/markdown"
 	"gander/backend/office/ooxml"
 )
 
-const ListLevels = 9
-
 // numbering works out the labels of Word's lists, which are not stored: a lease refers to its clauses by them.
 type numbering struct {
-	lists, definitions map[string]*ooxml.Element
-	// counts are by definition, since lists that share one count on from each other.
-	counts map[string]*[ListLevels]int
-	begun  map[*ooxml.Element]bool
+	// elements holds the num elements, and definitions the abstractNum elements, by their IDs.
+	elements, definitions map[string]*ooxml.Element
+	styles                *styles
+	lists                 map[string]*list
+	// counters are by definition, since lists that share one count on from each other.
+	counters map[*ooxml.Element]*[markdown.ListLevels]counter
 }
 
-func newNumbering(part *ooxml.Element) *numbering {
+// A list is a definition with the overrides that one num element makes.
+type list struct {
+	levels   [markdown.ListLevels]*ooxml.Element
+	starts   [markdown.ListLevels]int
+	counters *[markdown.ListLevels]counter
+	// restarts is set for each level at which the list's first item begins anew.
+	restarts [markdown.ListLevels]bool
+}
+
+// A counter holds the number of the last item at a level.
+type counter struct {
+	number  int
+	isBegun bool
+}
+
+func newNumbering(root *ooxml.Element, styles *styles) *numbering {
 	n := &numbering{
-		map[string]*ooxml.Element{},
-		map[string]*ooxml.Element{},
-		map[string]*[ListLevels]int{},
-		map[*ooxml.Element]bool{},
+		elements:    map[string]*ooxml.Element{},
+		definitions: map[string]*ooxml.Element{},
+		styles:      styles,
+		lists:       map[string]*list{},
+		counters:    map[*ooxml.Element]*[markdown.ListLevels]counter{},
 	}
-	for _, list := range part.Descendants("num") {
-		n.lists[list.Attr("numId")] = list
+	for _, e := range root.All("num") {
+		n.elements[e.Attr("numId")] = e
 	}
-	for _, definition := range part.Descendants("abstractNum") {
+	for _, definition := range root.All("abstractNum") {
 		n.definitions[definition.Attr("abstractNumId")] = definition
 	}
 	return n
 }
 
+// list returns the list with an ID, or nil if there is none.
+func (n *numbering) list(id string) *list {
+	e := n.elements[id]
+	if n.lists[id] != nil || e == nil {
+		return n.lists[id]
+	}
+	definition := n.definitions[e.Child("abstractNumId").Val()]
+	// A definition can leave its levels to a list style, which names another list.
+	if link := definition.Child("numStyleLink"); link != nil {
+		other := n.elements[n.styles.byID[link.Val()].Child("pPr", "numPr", "numId").Val()]
+		definition = cmp.Or(n.definitions[other.Child("abstractNumId").Val()], definition)
+	}
+	if n.counters[definition] == nil {
+		n.counters[definition] = new([markdown.ListLevels]counter)
+	}
+	l := &list{counters: n.counters[definition]}
+	for level := range l.levels {
+		override := atLevel(e, "lvlOverride", level)
+		restart := override.Child("startOverride")
+		l.levels[level] = cmp.Or(override.Child("lvl"), atLevel(definition, "lvl", level))
+		l.starts[level] = cmp.Or(restart, l.levels[level].Child("start")).IntAttr("val", 0)
+		l.restarts[level] = restart != nil
+	}
+	n.lists[id] = l
+	return l
+}
+
 func atLevel(parent *ooxml.Element, name string, level int) *ooxml.Element {
-	for _, e := range parent.Descendants(name) {
+	for _, e := range parent.All(name) {
 		if e.IntAttr("ilvl", 0) == level {
 			return e
 		}
@@ -44,65 +87,79 @@ func atLevel(parent *ooxml.Element, name string, level int) *ooxml.Element {
 	return nil
 }
 
-// next counts an item and returns its label, which is empty for a paragraph that is in no list.
-func (n *numbering) next(id string, level int) string {
-	list := n.lists[id]
-	if list == nil || level < 0 || level >= ListLevels {
-		return ""
+// next counts a paragraph, given with its styles, and returns its label and level. Outside a list the label is empty.
+func (n *numbering) next(sources []*ooxml.Element) (label string, level int) {
+	l := n.list(firstOf(sources, "pPr", "numPr", "numId").Val())
+	if l == nil {
+		return "", 0
 	}
-	definition := list.Child("abstractNumId").Attr("val")
-	format := func(level int) *ooxml.Element {
-		return cmp.Or(atLevel(list, "lvl", level), atLevel(n.definitions[definition], "lvl", level))
+	level = l.levelOf(sources)
+	if level < 0 || level >= markdown.ListLevels {
+		return "", 0
 	}
-	start := func(level int) int { return format(level).Child("start").IntAttr("val", 1) }
-	if n.counts[definition] == nil {
-		n.counts[definition] = new([ListLevels]int)
-	}
-	counts := n.counts[definition]
-	if restart := atLevel(list, "lvlOverride", level).Child("startOverride"); restart != nil && !n.begun[restart] {
-		n.begun[restart], counts[level] = true, restart.IntAttr("val", 1)-start(level)
-	}
-	counts[level]++
-	clear(counts[level+1:])
-	if format(level) == nil || format(level).Child("numFmt").Attr("val") == "bullet" {
-		return "-"
-	}
-	label := format(level).Child("lvlText").Attr("val")
-	for i := range level + 1 {
-		number := start(i) + counts[i] - 1
-		if i < level && counts[i] == 0 {
-			number++
-		}
-		label = strings.Replace(
-			label,
-			fmt.Sprintf("%%%d", i+1),
-			numeral(number, format(i).Child("numFmt").Attr("val")),
-			1,
-		)
-	}
-	return strings.TrimSpace(label)
+	l.count(level)
+	return l.label(level), level
 }
 
-func numeral(number int, format string) string {
-	written := strconv.Itoa(number)
-	switch {
-	case format == "none":
-		return ""
-	case number < 1 || number > 3999:
-	case format == "decimalZero":
-		written = fmt.Sprintf("%02d", number)
-	case strings.HasSuffix(format, "Letter"):
-		written = strings.Repeat(string(rune('a'+(number-1)%26)), (number-1)/26+1)
-	case strings.HasSuffix(format, "Roman"):
-		written = ""
-		signs := strings.Fields("m cm d cd c xc l xl x ix v iv i")
-		for i, worth := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
-			written = written + strings.Repeat(signs[i], number/worth)
-			number = number % worth
+// levelOf returns the level that a paragraph or its style states, or the one that names the style.
+func (l *list) levelOf(sources []*ooxml.Element) int {
+	for _, source := range sources {
+		if stated := source.Child("pPr", "numPr", "ilvl"); stated != nil {
+			return stated.IntAttr("val", 0)
+		}
+		for level, format := range l.levels {
+			if style := format.Child("pStyle"); style != nil && style.Val() == source.Attr("styleId") {
+				return level
+			}
 		}
 	}
-	if strings.HasPrefix(format, "upper") {
-		return strings.ToUpper(written)
+	return 0
+}
+
+func (l *list) count(level int) {
+	for i := range level + 1 {
+		counter := &l.counters[i]
+		// A level that is skipped uses up its first number: 1.1.1 right after 1 is followed by 1.2.
+		if !counter.isBegun || i == level && l.restarts[i] {
+			counter.number = l.starts[i]
+			counter.isBegun = true
+			l.restarts[i] = false
+		} else if i == level {
+			counter.number++
+		}
 	}
-	return written
+	for deeper := level + 1; deeper < markdown.ListLevels; deeper++ {
+		// A level names the deepest one, counted from 1, after which it begins anew. It never does with 0.
+		if level < l.levels[deeper].Child("lvlRestart").IntAttr("val", deeper) {
+			l.counters[deeper].isBegun = false
+		}
+	}
+}
+
+var levelPlaceholder = regexp.MustCompile(`%[1-9]`)
+
+func (l *list) label(level int) string {
+	const longestPattern = 100
+	own := l.levels[level]
+	pattern := markdown.Excerpt(own.Child("lvlText").Val(), longestPattern)
+	if own == nil || numberFormat(own) == "bullet" {
+		return ooxml.Bullet(own.Child("rPr", "rFonts").Attr("ascii"), pattern)
+	}
+	return strings.TrimSpace(levelPlaceholder.ReplaceAllStringFunc(pattern, func(placeholder string) string {
+		i := int(placeholder[1] - '1')
+		if i > level {
+			return ""
+		}
+		format := numberFormat(l.levels[i])
+		// Legal numbering writes "Article IV" as 4 in the labels below it.
+		if own.Child("isLgl").IsOn() && format != "decimalZero" {
+			format = "decimal"
+		}
+		return markdown.Numeral(l.counters[i].number, format)
+	}))
+}
+
+func numberFormat(level *ooxml.Element) string {
+	format := cmp.Or(level.Child("numFmt"), level.Child("AlternateContent").Alternative().Child("numFmt"))
+	return cmp.Or(format.Attr("format"), format.Val())
 }

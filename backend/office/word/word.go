@@ -2,7 +2,8 @@ package word
 
 import (
 	"cmp"
-	"fmt"
+	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,231 +12,153 @@ import (
 	"gander/backend/office/reading"
 )
 
-type wordReader struct {
-	links   ooxml.Links
-	styles  map[string]*ooxml.Element
-	lists   *numbering
-	hidden  bool
-	tracked bool
-	// cited has the notes and comments that the shown text refers to.
-	cited map[string]bool
-}
-
-func Read(file ooxml.File, selection reading.Selection) (string, error) {
-	top, err := file.Parts.Parse(file.Main)
+// Read returns a document's text, or the pictures that the selection asks for. It hands the files that are embedded
+// in the document to readFile.
+func Read(
+	ctx context.Context,
+	file ooxml.File,
+	selection reading.Selection,
+	readFile ooxml.FileReader,
+) (reading.Content, error) {
+	doc, err := openDocument(file)
 	if err != nil {
-		return "", err
+		return reading.Content{}, err
 	}
-	own := file.Parts.Links(file.Main)
-	styles, err := file.Parts.ParseLinked(own, "styles")
-	lists, listsErr := file.Parts.ParseLinked(own, "numbering")
-	if err = cmp.Or(err, listsErr); err != nil {
-		return "", err
+	r := newReader(ctx, doc, selection, readFile, "black")
+	text := r.readAll()
+	// Which colour is the usual one is known only at the end. It is seldom another than black.
+	if usual := markdown.MainColour(r.colourLengths); usual != r.mainColour && r.err == nil {
+		r = newReader(ctx, doc, selection, readFile, usual)
+		text = r.readAll()
 	}
-	w := &wordReader{
-		links:  own,
-		styles: map[string]*ooxml.Element{},
-		lists:  newNumbering(lists),
-		cited:  map[string]bool{},
+	if r.err != nil {
+		return reading.Content{}, r.err
 	}
-	for _, style := range styles.Descendants("style") {
-		w.styles[style.Attr("styleId")] = style
+	if selection.Look != "" {
+		return r.graphics.Look(file.Parts, selection.Look)
 	}
-	parts := []string{cmp.Or(w.body(top.Child("body")), "(The document has no text.)")}
-	for _, link := range own {
-		if !slices.Contains([]string{"header", "footer", "footnotes", "endnotes", "comments"}, link.Kind) {
-			continue
-		}
-		part, err := file.Parts.Parse(link.Target)
-		if err != nil {
-			return "", err
-		}
-		w.links = file.Parts.Links(link.Target)
-		if aside := w.aside(link.Kind, part); !slices.Contains(parts, aside) {
-			parts = append(parts, aside)
-		}
-	}
-	var notes []string
-	if w.hidden {
-		notes = append(notes, markdown.HiddenRemark)
-	}
-	if w.tracked {
-		notes = append(notes, "It has tracked changes, and is shown as if they were accepted.")
-	}
-	if selection.Pages != "" {
-		notes = append(notes, "A Word file has no fixed pages, so this is all of it.")
-	}
-	return markdown.JoinBlocks(append([]string{markdown.Remarks(notes...)}, parts...)...), nil
+	return reading.Content{Text: markdown.JoinBlocks(r.remarks(), text)}, nil
 }
 
-// aside returns a part that is not the main text.
-func (w *wordReader) aside(kind string, part *ooxml.Element) string {
-	if kind == "header" || kind == "footer" {
-		if text := w.body(part); text != "" {
-			return fmt.Sprintf("[Page %s] %s", kind, text)
-		}
-		return ""
-	}
-	var notes []string
-	for _, note := range part.Children {
-		if mark := noteMark(note.Name, note); w.cited[mark] {
-			notes = append(notes, mark+": "+strings.TrimPrefix(note.Attr("author")+": ", ": ")+w.body(note))
-		}
-	}
-	return strings.Join(notes, "\n")
+// A reader holds the state of one walk through a document.
+type reader struct {
+	*document
+	ctx       context.Context
+	selection reading.Selection
+	graphics  ooxml.Graphics
+	lists     *numbering
+	comments  comments
+	notes     notes
+	// sections holds the properties of the sections that have ended.
+	sections []*ooxml.Element
+
+	// part is the part that is being read.
+	part  ooxml.Part
+	scope scope
+	// fields holds the open fields, from the outermost.
+	fields []*field
+	// dropCap is the large first letter of the next paragraph, which Word saves as a paragraph of its own.
+	dropCap []markdown.Span
+
+	// mainColour is the colour of text that is not marked, and colourLengths counts the bytes of each colour.
+	mainColour    string
+	colourLengths map[string]int
+
+	// These say what was met, for the remarks.
+	hasHidden, hasChanges, hasMergedCells bool
+	reformatters                          map[string]bool
+
+	// size counts the bytes of text. The walk ends early once err is set.
+	size int
+	err  error
 }
 
-func noteMark(kind string, e *ooxml.Element) string { return "[^" + kind + e.Attr("id") + "]" }
-
-func (w *wordReader) body(parent *ooxml.Element) string {
-	var out markdown.Flow
-	w.addBlocks(&out, parent)
-	return out.String()
+// A scope is what the enclosing elements say of the text inside them.
+type scope struct {
+	// These are as in [markdown.Style].
+	added, removed, field, link string
+	// box is the state of the check box that the text draws, or empty.
+	box string
+	// paper is the colour behind the text, and mayBeCovered is set if a floating shape may lie between the two.
+	paper        markdown.Colour
+	mayBeCovered bool
+	// tableRuns holds the run properties from a table's style, from the strongest.
+	tableRuns []*ooxml.Element
+	// isHeading is set where a whole paragraph's look is only its design, as in a page's header.
+	isHeading bool
+	isInTable bool
 }
 
-func (w *wordReader) addBlocks(out *markdown.Flow, parent *ooxml.Element) {
-	if parent == nil {
-		return
-	}
-	for _, child := range parent.Children {
-		switch child.Name {
-		case "p":
-			out.Add(w.paragraph(child))
-		case "tbl":
-			out.Add(w.table(child), false)
-		case "del", "moveFrom":
-			w.tracked = true
-		case "Fallback": // the same again, for older programs
-		default:
-			w.addBlocks(out, child)
-		}
+func newReader(
+	ctx context.Context,
+	doc *document,
+	selection reading.Selection,
+	readFile ooxml.FileReader,
+	mainColour string,
+) *reader {
+	return &reader{
+		document:      doc,
+		ctx:           ctx,
+		selection:     selection,
+		graphics:      ooxml.Graphics{Archive: doc.archive, ReadFile: readFile},
+		lists:         newNumbering(doc.linked("numbering").Root, doc.styles),
+		comments:      newComments(doc),
+		notes:         newNotes(doc),
+		mainColour:    mainColour,
+		colourLengths: map[string]int{},
+		reformatters:  map[string]bool{},
 	}
 }
 
-// inherited finds a property in a style, or in those that it is based on.
-func (w *wordReader) inherited(id string, path ...string) *ooxml.Element {
-	for range 20 { // styles can be based on each other in a circle
-		style := w.styles[id]
-		if found := style.Child(path...); found != nil || style == nil {
-			return found
-		}
-		id = style.Child("basedOn").Attr("val")
-	}
-	return nil
+func (r *reader) readAll() string {
+	body := r.main.Root.Child("body")
+	text := cmp.Or(r.story(r.main, body, r.pageScope()), "(The document has no text.)")
+	r.sections = append(r.sections, body.Child("sectPr"))
+	margins := r.headersAndFooters()
+	return markdown.JoinBlocks(text, r.noteTexts(), margins)
 }
 
-func (w *wordReader) paragraph(p *ooxml.Element) (_ string, isItem bool) {
-	style := p.Child("pPr", "pStyle").Attr("val")
-	property := func(path ...string) *ooxml.Element {
-		path = append([]string{"pPr"}, path...)
-		return cmp.Or(p.Child(path...), w.inherited(style, path...))
-	}
-	text := strings.TrimSpace(w.inline(p, style))
-	if text == "" && p.Child("pPr", "rPr", "del") != nil {
-		return "", false
-	}
-	level := property("numPr", "ilvl").IntAttr("val", 0)
-	label := w.lists.next(property("numPr", "numId").Attr("val"), level)
-	heading := property("outlineLvl").IntAttr("val", 9) + 1
-	if name := strings.ToLower(w.styles[style].Child("name").Attr("val")); name == "title" {
-		heading = 1
-	} else {
-		_, _ = fmt.Sscanf(name, "heading %d", &heading) // most styles are none
-	}
-	switch {
-	case text == "":
-		return "", false
-	case 1 <= heading && heading <= 9:
-		return strings.Repeat(
-			"#",
-			min(heading, 6),
-		) + " " + strings.TrimSpace(
-			strings.TrimPrefix(label, "-")+" "+text,
-		), false
-	case label != "":
-		return markdown.Indent(level) + label + " " + text, true
-	}
-	return text, false
-}
+// pageScope is the scope of text that stands directly on the page.
+func (r *reader) pageScope() scope { return scope{paper: r.pageColour, mayBeCovered: r.hasBackdrop} }
 
-func (w *wordReader) inline(parent *ooxml.Element, style string) string {
-	var out strings.Builder
-	for _, child := range parent.Children {
-		switch child.Name {
-		case "t":
-			out.Write(child.Text)
-		case "tab", "ptab":
-			out.WriteString("\t")
-		case "br", "cr":
-			out.WriteString("\n")
-		case "noBreakHyphen":
-			out.WriteString("-")
-		case "del", "moveFrom":
-			w.tracked = true
-		case "ins", "moveTo":
-			w.tracked = true
-			out.WriteString(w.inline(child, style))
-		case "r":
-			out.WriteString(w.run(child, style))
-		case "hyperlink":
-			text := w.inline(child, style)
-			if address := w.links.TargetOf(child); address != "" && text != "" && address != text {
-				text = "[" + text + "](" + address + ")"
-			}
-			out.WriteString(text)
-		case "footnoteReference", "endnoteReference", "commentReference":
-			mark := noteMark(strings.TrimSuffix(child.Name, "Reference"), child)
-			w.cited[mark] = true
-			out.WriteString(mark)
-		case "txbxContent":
-			out.WriteString("\n" + w.body(child) + "\n")
-		case "inline", "anchor":
-			if about := child.Child("docPr"); ooxml.IsTrue(about.Attr("hidden")) {
-				w.hidden = true
-			} else {
-				out.WriteString(cmp.Or(w.inline(child, style), markdown.PictureMark(about.Attr("descr"))))
-			}
-		case "pPr", "rPr", "Fallback", "rt":
-		default:
-			out.WriteString(w.inline(child, style))
-		}
-	}
-	return out.String()
-}
-
-func (w *wordReader) run(r *ooxml.Element, style string) string {
-	property := func(name string) *ooxml.Element {
-		return cmp.Or(
-			r.Child("rPr", name),
-			w.inherited(r.Child("rPr", "rStyle").Attr("val"), "rPr", name),
-			w.inherited(style, "rPr", name),
-		)
-	}
-	isOn := func(e *ooxml.Element) bool { return e != nil && ooxml.IsTrue(cmp.Or(e.Attr("val"), "1")) }
-	if isOn(property("vanish")) || property("sz").IntAttr("val", 24) <= 2 { // in half points
-		w.hidden = w.hidden || r.Child("t") != nil
-		return ""
-	}
-	text := w.inline(r, style)
-	if text != "" && (isOn(property("strike")) || isOn(property("dstrike"))) {
-		return "~~" + text + "~~"
-	}
+// story reads text that flows apart from all other: the body, a header, a note, a comment or a text box.
+func (r *reader) story(part ooxml.Part, parent *ooxml.Element, within scope) string {
+	outerPart, outerScope, outerFields := r.part, r.scope, r.fields
+	r.part, r.scope, r.fields = part, within, nil
+	text := r.blocks(parent)
+	r.part, r.scope, r.fields = outerPart, outerScope, outerFields
 	return text
 }
 
-func (w *wordReader) table(table *ooxml.Element) string {
-	var rows [][]string
-	for _, row := range table.Descendants("tr") {
-		if row.Child("trPr", "del") != nil {
-			w.tracked = true
-			continue
-		}
-		gap := func(columns int) []string { return make([]string, min(max(columns, 0), 63)) } // Word has no more
-		cells := gap(row.Child("trPr", "gridBefore").IntAttr("val", 0))
-		for _, cell := range row.Descendants("tc") {
-			cells = append(append(cells, w.body(cell)), gap(cell.Child("tcPr", "gridSpan").IntAttr("val", 1)-1)...)
-		}
-		rows = append(rows, cells)
+// spend counts bytes of text against the limit, and reports whether the walk may go on.
+func (r *reader) spend(bytes int) bool {
+	r.size += bytes
+	if r.size > ooxml.MaxText {
+		r.err = ooxml.ErrTooMuchText
 	}
-	return markdown.Table(rows)
+	return r.err == nil
+}
+
+func (r *reader) remarks() string {
+	var sentences []string
+	if r.hasHidden {
+		sentences = append(sentences, markdown.HiddenRemark)
+	}
+	if r.hasChanges {
+		sentences = append(sentences, "It has tracked changes, which are marked.")
+	}
+	if len(r.reformatters) > 0 {
+		authors := strings.Join(slices.Sorted(maps.Keys(r.reformatters)), ", ")
+		sentences = append(sentences, markdown.By("It has tracked changes of formatting", authors)+".")
+	}
+	if r.hasMergedCells {
+		sentences = append(sentences, markdown.MergedRemark)
+	}
+	if r.mainColour != "black" {
+		sentences = append(sentences, "Most of the text is "+r.mainColour+".")
+	}
+	if r.selection.Pages != "" {
+		sentences = append(sentences, "A Word file has no fixed pages, so this is all of it.")
+	}
+	return markdown.Remarks(sentences...)
 }
