@@ -1,6 +1,7 @@
 package docread
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,7 +79,11 @@ func readMail(ctx context.Context, file source, selection reading.Selection) (co
 			continue
 		}
 		blocks = append(blocks, markdown.Remarks(title), inner.Text)
-		content.Pictures = append(content.Pictures, inner.Pictures...)
+		for _, picture := range inner.Pictures {
+			// Without a label, the text that OCR finds in one photo could be taken for another's.
+			picture.Label = cmp.Or(picture.Label, title)
+			content.Pictures = append(content.Pictures, picture)
+		}
 		content.Partial = content.Partial || inner.Partial
 	}
 	content.Text = markdown.JoinBlocks(blocks...)
