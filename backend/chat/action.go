@@ -127,4 +127,6 @@ const (
 	VerbReschedule Verb = "reschedule"
 	VerbSchedules  Verb = "schedules"
 	VerbUse        Verb = "use"
+
+	VerbSaveAttachments Verb = "saveAttachments"
 )

@@ -14,6 +14,7 @@ import (
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
 	"gander/backend/platform/disk"
+	"gander/backend/platform/text"
 	"gander/backend/platform/unpack"
 	"gander/backend/safety/fence"
 	"gander/backend/safety/forecast"
@@ -25,20 +26,39 @@ const (
 )
 
 type unzipInput struct {
-	Path string `json:"path"`
-	To   string `json:"to,omitempty" jsonschema:"a new folder; beside the file unless given"`
+	Path  string   `json:"path"`
+	To    string   `json:"to,omitempty" jsonschema:"a new folder; beside the file unless given"`
+	Names []string `json:"names,omitempty" jsonschema:"only these files or attachments"`
 }
 
 func (unzipInput) Spec() tool.Spec {
-	return tool.Spec{Name: "unzip_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand, ForFiles: []string{".zip"}}
+	endings := append([]string{".zip"}, mailEndings...)
+	return tool.Spec{Name: "unzip_file", Reach: tool.ReachPaths, Offer: tool.OfferOnDemand, ForFiles: endings}
 }
 
 func (in unzipInput) Action(folder string) chat.Action {
-	return chat.Action{Verb: chat.VerbUnzip, Object: fence.Short(folder, in.Path)}
+	verb := chat.VerbUnzip
+	if isMailFile(in.Path) {
+		verb = chat.VerbSaveAttachments
+	}
+	return chat.Action{Verb: verb, Object: fence.Short(folder, in.Path)}
 }
 
-// withZip opens an archive for as long as use runs. It refuses one that has a password.
-func withZip(within *fence.Fence, path string, use func(*zip.Reader) error) error {
+// withArchive opens the wanted files of an archive or a mail for as long as use runs.
+// The notes that use is given are sentences for the result.
+func (in unzipInput) withArchive(
+	ctx context.Context,
+	within *fence.Fence,
+	path string,
+	use func(archive *zip.Reader, notes []string) error,
+) error {
+	if isMailFile(in.Path) {
+		archive, notes, err := attachmentsAsZip(ctx, within, path, in.Names)
+		if err != nil {
+			return err
+		}
+		return use(archive, notes)
+	}
 	file, info, err := filetool.Open(within, path)
 	if err != nil {
 		return err
@@ -51,7 +71,43 @@ func withZip(within *fence.Fence, path string, use func(*zip.Reader) error) erro
 	if slices.ContainsFunc(archive.File, func(packed *zip.File) bool { return packed.Flags&1 != 0 }) {
 		return fmt.Errorf("%s is locked with a password", path)
 	}
-	return use(archive)
+	archive.File, err = chooseNamed(archive.File, in.Names, func(packed *zip.File) string { return packed.Name })
+	if err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	return use(archive, nil)
+}
+
+// chooseNamed returns the files that have one of the wanted names, or all if none is given.
+// Its error is a clause to follow the name of what holds them.
+func chooseNamed[File any](files []File, wanted []string, nameOf func(File) string) ([]File, error) {
+	const mostNamed = 20
+	if len(wanted) == 0 {
+		return files, nil
+	}
+	var chosen []File
+	var names []string
+	for _, file := range files {
+		names = append(names, nameOf(file))
+		if slices.Contains(wanted, nameOf(file)) {
+			chosen = append(chosen, file)
+		}
+	}
+	for _, name := range wanted {
+		if slices.Contains(names, name) {
+			continue
+		}
+		if len(names) > mostNamed {
+			return nil, fmt.Errorf(
+				"holds no %q; the nearest of its %d files are %q",
+				name,
+				len(names),
+				text.Nearest(name, names),
+			)
+		}
+		return nil, fmt.Errorf("holds no %q, but %q", name, names)
+	}
+	return chosen, nil
 }
 
 // Plan always makes a new folder, so nothing can be overwritten.
@@ -68,7 +124,8 @@ func (in unzipInput) Plan(within *fence.Fence) tool.Plan {
 	to := freeName(wanted, within.Forecast.Exists, map[string]int{})
 	plan.Place = ""
 	plan.Writes = []string{to}
-	plan.Err = withZip(within.With([]string{filepath.Dir(from)}, nil), from, func(archive *zip.Reader) error {
+	widened := within.With([]string{filepath.Dir(from)}, nil)
+	plan.Err = in.withArchive(context.Background(), widened, from, func(archive *zip.Reader, _ []string) error {
 		for _, packed := range archive.File {
 			if !packed.FileInfo().IsDir() {
 				plan.Count++
@@ -90,7 +147,7 @@ func notePacked(plan *tool.Plan, path string, mode fs.FileMode) {
 	}
 }
 
-func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
+func (in unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, error) {
 	move := call.Plan.Moves[0]
 	within := call.Fence
 	root, name, err := within.Open(move.To, true)
@@ -108,11 +165,23 @@ func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, e
 	if err != nil {
 		return tool.Output{}, err
 	}
-	// A disk whose free space is not known counts as full, so that an archive cannot fill it.
-	room, _ := disk.Free(filepath.Dir(move.To))
-	limits := unpack.Limits{Bytes: min(maxUnzippedBytes, room/10*9), Files: maxUnzippedFiles}
-	err = withZip(within, move.From, func(archive *zip.Reader) error {
-		return unpack.Zip(ctx, archive, disk.Unfinished(move.To), limits)
+	limits := unpack.Limits{Bytes: maxUnzippedBytes, Files: maxUnzippedFiles}
+	// Some network drives do not tell their free space. Then only the fixed limit holds.
+	if room, err := disk.Free(filepath.Dir(move.To)); err == nil {
+		limits.Bytes = min(limits.Bytes, room/10*9)
+	}
+	made := fence.Short(within.Folder, move.To)
+	result := fmt.Sprintf("Unpacked %d files into %s.", move.Files, made)
+	err = in.withArchive(ctx, within, move.From, func(archive *zip.Reader, notes []string) error {
+		if err := unpack.Zip(ctx, archive, disk.Unfinished(move.To), limits); err != nil {
+			return err
+		}
+		if isMailFile(in.Path) {
+			names := markAsDownloaded(disk.Unfinished(move.To), archive)
+			saved := fmt.Sprintf("Saved %d attachments into %s: %q.", len(names), made, names)
+			result = strings.Join(append([]string{saved}, notes...), " ")
+		}
+		return nil
 	})
 	if err == nil {
 		err = disk.Finish(root, name)
@@ -120,6 +189,5 @@ func (unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output, e
 	if err != nil {
 		return tool.Output{}, errors.Join(err, root.RemoveAll(unfinished))
 	}
-	made := fence.Short(within.Folder, move.To)
-	return tool.Output{Text: fmt.Sprintf("Unpacked %d files into %s.", move.Files, made)}, nil
+	return tool.Output{Text: result}, nil
 }

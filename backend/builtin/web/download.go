@@ -11,6 +11,7 @@ import (
 	"gander/backend/builtin/filetool"
 	"gander/backend/chat"
 	"gander/backend/extension/tool"
+	"gander/backend/platform/disk"
 	"gander/backend/safety/fence"
 )
 
@@ -75,7 +76,7 @@ func (in downloadInput) Run(ctx context.Context, call tool.Invocation) (tool.Out
 	})
 	var versions []chat.FileVersion
 	if err == nil {
-		markAsDownloaded(call.Plan.Place)
+		disk.MarkDownloaded(call.Plan.Place)
 		versions = filetool.MadeVersions(call.Fence, call.Plan.Place)
 	}
 	return tool.Output{

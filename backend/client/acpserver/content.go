@@ -12,7 +12,7 @@ import (
 	acp "github.com/coder/acp-go-sdk"
 
 	"gander/backend/host/tasks"
-	"gander/backend/host/userfile"
+	"gander/backend/platform/disk"
 )
 
 // messageFor turns a prompt into a message.
@@ -84,7 +84,7 @@ func (p promptPart) saveIn(folder string) (string, error) {
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return "", err
 	}
-	file := filepath.Join(folder, userfile.LegalName(p.fileName))
+	file := filepath.Join(folder, disk.LegalName(p.fileName))
 	return file, os.WriteFile(file, p.data, 0o600)
 }
 

@@ -18,6 +18,7 @@ import (
 	"gander/backend/office/docread"
 	"gander/backend/office/photo"
 	"gander/backend/office/reading"
+	"gander/backend/platform/disk"
 	"gander/backend/platform/invisible"
 	"gander/backend/platform/picture"
 )
@@ -82,7 +83,7 @@ func Attach(
 	for _, upload := range uploads {
 		attachment := chat.Attachment{
 			Name: invisible.Reveal(upload.Name),
-			File: chat.NewID()[:6] + "-" + userfile.LegalName(upload.Name),
+			File: chat.NewID()[:6] + "-" + disk.LegalName(upload.Name),
 		}
 		path, err := to.Save(attachment.File, upload.data)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gander/backend/host/userfile"
 	"gander/backend/platform/disk"
 )
 
@@ -75,7 +74,7 @@ func (m manifest) translate(path string, to manifest) string {
 		for part := range strings.SplitSeq(inside, m.separator()) {
 			// The other system may allow a name that this one does not.
 			if part != "" && (!filepath.IsLocal(part) || filepath.Base(part) != part) {
-				part = userfile.LegalName(part)
+				part = disk.LegalName(part)
 			}
 			translated = filepath.Join(translated, part)
 		}

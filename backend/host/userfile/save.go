@@ -5,34 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"gander/backend/chat"
 	"gander/backend/platform/disk"
 )
 
-// LegalName makes a file's name legal on every disk, and keeps its extension.
-func LegalName(name string) string {
-	name = strings.Map(func(c rune) rune {
-		if strings.ContainsRune(`<>:"/\|?*`, c) || !unicode.IsGraphic(c) {
-			return ' '
-		}
-		return c
-	}, name)
-	ending := chat.Head(filepath.Ext(name), 12)
-	stem := strings.Trim(chat.Head(strings.TrimSuffix(name, filepath.Ext(name)), 120), " .")
-	// The stem may be empty, or name a device on Windows.
-	if !filepath.IsLocal(stem) {
-		stem += "_"
-	}
-	return stem + strings.TrimRight(ending, " .")
-}
-
 // SaveNew fills a file, gives it the first name that is free, and returns its path.
 // It leaves no file if fill fails, and a kill leaves none that passes for a whole one.
 func SaveNew(folder, name string, fill func(*os.File) error) (string, error) {
-	path, err := saveNew(filepath.Join(folder, LegalName(name)), fill)
+	path, err := saveNew(filepath.Join(folder, disk.LegalName(name)), fill)
 	if _, isProblem := errors.AsType[*chat.Problem](err); err != nil && !isProblem {
 		return "", chat.NewProblem("problem.notSaved", "path", folder).Because(err)
 	}

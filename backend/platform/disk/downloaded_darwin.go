@@ -1,4 +1,4 @@
-package web
+package disk
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// markAsDownloaded has Gatekeeper check the file before it runs. Some disks cannot hold the mark.
-func markAsDownloaded(path string) {
+// MarkDownloaded has Gatekeeper check the file before it runs. Some disks cannot hold the mark.
+func MarkDownloaded(path string) {
 	_ = unix.Lsetxattr(path, "com.apple.quarantine", fmt.Appendf(nil, "0081;%08x;Gander;", time.Now().Unix()), 0)
 }

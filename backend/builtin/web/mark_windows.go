@@ -1,8 +1,0 @@
-package web
-
-import "os"
-
-// markAsDownloaded has Windows and Office treat the file with care. Some disks cannot hold the mark.
-func markAsDownloaded(path string) {
-	_ = os.WriteFile(path+":Zone.Identifier", []byte("[ZoneTransfer]\r\nZoneId=3\r\n"), 0o600)
-}
