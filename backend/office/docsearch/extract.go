@@ -192,7 +192,13 @@ var omissions = []struct {
 	gap    Gap
 }{
 	{markdown.HiddenRemark, Gap{Cause: CauseLeftOut, Part: "hidden text"}},
-	{", is not read: ", Gap{Cause: CauseLeftOut, Part: "an attachment"}},
+	{", is not read: ", Gap{Cause: CauseLeftOut, Part: "an attached or embedded file"}},
+	{", whose content is not ", Gap{Cause: CauseLeftOut, Part: "an attached or embedded file"}},
+	{" formatted text is not read: ", Gap{Cause: CauseLeftOut, Part: "its formatted text"}},
+	{" are left out, since ", Gap{Cause: CauseLeftOut, Part: "some notes or drawings"}},
+	{" of this page are left out.]", Gap{Cause: CauseLeftOut, Part: "some fields and notes"}},
+	{"Hidden rows left out: ", Gap{Cause: CauseLeftOut, Part: "hidden rows"}},
+	{"Hidden columns left out: ", Gap{Cause: CauseLeftOut, Part: "hidden columns"}},
 	{" is damaged.]", Gap{Cause: CauseDamaged, Part: "some pages"}},
 }
 
@@ -208,7 +214,7 @@ func gapsOf(content reading.Content) (gaps []Gap) {
 		gaps = append(gaps, Gap{Cause: CauseTooLarge, Part: "its end"})
 	}
 	for _, omission := range omissions {
-		if strings.Contains(content.Text, omission.remark) {
+		if strings.Contains(content.Text, omission.remark) && !slices.Contains(gaps, omission.gap) {
 			gaps = append(gaps, omission.gap)
 		}
 	}

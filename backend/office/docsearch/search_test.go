@@ -129,6 +129,17 @@ func TestAMailIsSearchedAsItReadsBeforeItsSource(t *testing.T) {
 	testkit.Equal(t, phrase(t, "message-id").match(t.Context(), doc, true).view.kind, reading.KindText)
 }
 
+func TestWhatAReaderLeavesOutIsAGap(t *testing.T) {
+	const mail = "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html\n\n<p>a<p hidden>b\n" +
+		"--b\nContent-Type: application/zip; name=a.zip\nContent-Transfer-Encoding: base64\n\nAAAA\n--b--\n"
+	doc, err := extract(t.Context(), "a.eml", []byte(mail))
+	testkit.OK(t, err)
+	testkit.Equal(t, doc.gaps, []Gap{
+		{Cause: CauseLeftOut, Part: "hidden text"},
+		{Cause: CauseLeftOut, Part: "an attached or embedded file"},
+	})
+}
+
 func TestALongLineIsCutAroundTheMatch(t *testing.T) {
 	source := strings.Repeat("Ｗé  **ﬁ** 金 ", 500) + "[Comment by Bo: x] Medlar" + strings.Repeat("z", 500)
 	passages, _ := find(t, reading.KindWord, source, phrase(t, "medlar"))
