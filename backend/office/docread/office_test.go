@@ -68,7 +68,7 @@ func presentation(t *testing.T) string {
 		`<style:style style:name="skipped" style:family="drawing-page"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
 <text:list-style style:name="dots"><text:list-level-style-bullet text:level="1" text:bullet-char="•"/></text:list-style>`,
 		`
-<draw:page><draw:frame presentation:class="title" presentation:style-name="t"`+place+`<draw:text-box><text:p>Plans</text:p></draw:text-box></draw:frame>
+<draw:page><draw:frame presentation:class="title" presentation:style-name="t" svg:x="1cm" svg:y="7cm" svg:width="20cm" svg:height="2cm"><draw:text-box><text:p>Plans</text:p></draw:text-box></draw:frame>
 <draw:frame`+place+`<draw:text-box><text:list text:style-name="dots"><text:list-item><text:p>Grow</text:p></text:list-item></text:list></draw:text-box></draw:frame>
 <presentation:notes><draw:frame presentation:class="notes" presentation:style-name="n"`+place+`<draw:text-box><text:p>Smile</text:p></draw:text-box></draw:frame></presentation:notes></draw:page>
 <draw:page draw:style-name="skipped"><draw:frame`+place+`<table:table><table:table-column/><table:table-column/>`+textRow("Year", "Sales")+textRow("2024", "12")+`</table:table></draw:frame></draw:page>`,

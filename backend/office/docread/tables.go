@@ -13,8 +13,11 @@ import (
 
 // documentTable takes a table from a document's text, so that a query counts the same tables that a read shows.
 func documentTable(ctx context.Context, file source, selection reading.Selection) (spreadsheet.Sheet, error) {
-	// At this depth, a mail's attachments are not read.
-	whole := reading.Selection{TextOnly: true, UpTo: reading.MaxUnpacked, Depth: maxMailDepth}
+	whole := reading.Selection{TextOnly: true, UpTo: reading.MaxUnpacked}
+	if kinds[file.format] == reading.KindMail {
+		// At this depth, a mail's attachments are not read.
+		whole.Depth = maxMailDepth
+	}
 	content, err := file.read(ctx, whole)
 	if err != nil {
 		return spreadsheet.Sheet{}, err
@@ -98,11 +101,11 @@ var (
 	trackedChange = regexp.MustCompile(`\[(Inserted|Deleted) by `)
 	// asideMark matches what stands in a cell without being its value.
 	asideMark = regexp.MustCompile(
-		`\[(?:Comment|Reply|Deleted|Moved away|Picture|Shaded|Row \w+|Empty field)\b[^\[\]]*\]|\[\^\w*\]|\[<\]`,
+		`\[(?:Comment|Reply|Deleted|Moved away|Picture|Shaded|Row \w+|Empty (?:date )?field|Empty list|Shape|Ruby)\b[^\[\]]*\]|\[\^\w*\]|\[<\]`,
 	)
 	// wrappingMark matches a mark or a link around a cell's value, which is in one of its groups.
 	wrappingMark = regexp.MustCompile(
-		`\[(?:Inserted|Moved here|Highlighted|Field)\b[^:\[\]]*: ([^\[\]]*)\]|\[([^\[\]]*)\]\([^()\s]*\)`,
+		`\[(?:Inserted|Moved here|Highlighted|Field|Chosen|Date that updates)\b[^:\[\]]*: ([^\[\]]*)\]|\[([^\[\]]*)\]\([^()\s]*\)`,
 	)
 	struckText  = regexp.MustCompile(`^~~([^~]+)~~$`)
 	cellEscapes = strings.NewReplacer("\x00", "|", "<br>", "\n")

@@ -69,7 +69,9 @@ func (c Colour) Name() string {
 
 // hue returns the angle on the colour wheel, from 0 up to 360.
 func (c Colour) hue(high, spread float64) float64 {
-	r, g, b := float64(c.R), float64(c.G), float64(c.B)
+	r := float64(c.R)
+	g := float64(c.G)
+	b := float64(c.B)
 	switch high {
 	case r:
 		return math.Mod((g-b)/spread+6, 6) * 60

@@ -1,16 +1,14 @@
 package ooxml
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
-	"io"
 	"strings"
 
-	"github.com/richardlehane/mscfb"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"gander/backend/office/compound"
 	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
 )
@@ -82,20 +80,11 @@ func (g *Graphics) controlState(part Part) (controlState, error) {
 		const classIDBytes = 16
 		return parseMorphData(data[min(classIDBytes, len(data)):])
 	}
-	storage, err := mscfb.New(bytes.NewReader(data))
+	storage, err := compound.Open(data)
 	if err != nil {
-		return controlState{}, reading.Damaged(err)
+		return controlState{}, err
 	}
-	for _, stream := range storage.File {
-		if stream.Name == "contents" {
-			contents, err := io.ReadAll(io.LimitReader(stream, int64(len(data))))
-			if err != nil {
-				return controlState{}, reading.Damaged(err)
-			}
-			return parseMorphData(contents)
-		}
-	}
-	return controlState{}, errControl
+	return parseMorphData(storage.Stream("contents"))
 }
 
 var errControl = reading.Damaged(errors.New("its properties are cut short"))

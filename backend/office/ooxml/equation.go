@@ -182,6 +182,8 @@ func mathRun(run *Element) string {
 		switch {
 		case properties.Child("vanish").IsOn():
 			return ""
+		case markdown.ParseColour(properties.Child("color").Val()).Resembles(markdown.White):
+			text = markdown.Mark(markdown.PerhapsUnseen, text)
 		case properties.Child("scr").Val() == "double-struck":
 			text = doubleStruck.Replace(text)
 		case properties.Child("strike").IsOn():

@@ -78,7 +78,8 @@ func (g *Graphics) Diagram(from Part, e *Element) string {
 	return Diagram(data)
 }
 
-// Object returns an embedded or linked object, with its text if it is an Office file. The program is such as "Excel.Sheet.12".
+// Object returns an embedded or linked object, with its text if it is an Office file.
+// The program is such as "Excel.Sheet.12".
 func (g *Graphics) Object(link Link, program string) string {
 	if link.External {
 		return markdown.Mark("Linked object", strings.TrimSpace(program+" "+link.Target))

@@ -3,6 +3,9 @@ package ooxml
 import (
 	"fmt"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // symbolArea is the place in Unicode's private use area to which Windows moves the codes of a font of symbols.
@@ -44,7 +47,7 @@ var symbolFonts = map[string]map[rune]rune{
 
 // symbolRows spreads out rows of symbols, each of which begins at its code.
 func symbolRows(rows map[rune]string) map[rune]rune {
-	symbols := map[rune]rune{' ': ' ', '\t': '\t'}
+	symbols := map[rune]rune{' ': ' '}
 	for code, row := range rows {
 		for _, symbol := range row {
 			symbols[code] = symbol
@@ -61,7 +64,10 @@ func DecodeSymbols(font, text string) string {
 		return text
 	}
 	moved := strings.Map(func(r rune) rune {
-		if r <= 0xFF {
+		if code, ok := charmap.Windows1252.EncodeRune(r); ok && !unicode.IsSpace(r) {
+			return rune(code) + symbolArea
+		}
+		if unicode.IsControl(r) && r > unicode.MaxASCII {
 			return r + symbolArea
 		}
 		return r
@@ -88,7 +94,8 @@ func DecodePrivateSymbols(font, text string) string {
 	return out.String()
 }
 
-// Bullet returns the label of an item in a list with bullets. That is "-", unless the bullet is a box, a tick or a cross.
+// Bullet returns the label of an item in a list with bullets.
+// That is "-", unless the bullet is a box, a tick or a cross.
 func Bullet(font, character string) string {
 	symbol := DecodeSymbols(font, character)
 	if symbol != "" && strings.Contains("☐ □ ❑ ☒ ☑ ✓ ✔ ✗ ✘ ◉", symbol) {

@@ -30,6 +30,10 @@ func (b box) overlaps(other box) bool {
 	return b.left < other.right && other.left < b.right && b.top < other.bottom && other.top < b.bottom
 }
 
+func (b box) holds(other box) bool {
+	return b.left <= other.left && other.right <= b.right && b.top <= other.top && other.bottom <= b.bottom
+}
+
 func (b box) holdsCentreOf(other box) bool {
 	x := (other.left + other.right) / 2
 	y := (other.top + other.bottom) / 2

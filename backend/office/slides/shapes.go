@@ -81,7 +81,8 @@ func (s *slide) collect(part ooxml.Part, group *ooxml.Element, move transform) {
 	isOwn := part.Name == s.part.Name
 	for _, e := range group.All("sp", "pic", "cxnSp", "graphicFrame", "contentPart", "grpSp", "AlternateContent") {
 		// Each shape is counted as text, since every slide can inherit a great many.
-		s.size += len(e.Name)
+		const shapeBytes = 100
+		s.size += shapeBytes
 		switch {
 		case e.Name == "AlternateContent":
 			s.collect(part, e.Alternative(), move)
@@ -152,6 +153,17 @@ func (s *slide) isOutside(sh *shape) bool {
 	size := s.main.Root.Child("sldSz")
 	page := box{right: float64(size.IntAttr("cx", 0)), bottom: float64(size.IntAttr("cy", 0))}
 	return !page.isEmpty() && !sh.box.isEmpty() && !page.overlaps(sh.box)
+}
+
+// isCovered reports whether a solid rectangle lies over the whole of a shape.
+func (s *slide) isCovered(sh *shape) bool {
+	above := s.shapes[sh.index+1:]
+	return !sh.box.isEmpty() && slices.ContainsFunc(above[:min(len(above), maxCompared)], func(other *shape) bool {
+		if !other.box.holds(sh.box) || other.kind() != "rect" {
+			return false
+		}
+		return s.fillOf(other).Colour.Known && other.element.Child("spPr").Find("alpha") == nil
+	})
 }
 
 // paper is what lies behind some text.

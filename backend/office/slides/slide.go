@@ -14,7 +14,8 @@ type slide struct {
 	*deck
 	part, layout, master ooxml.Part
 	theme                ooxml.Theme
-	// shapes holds all that is drawn, from the back to the front. The first inherited ones are the master's and the layout's.
+	// shapes holds all that is drawn, from the back to the front.
+	// The first inherited ones are the master's and the layout's.
 	shapes    []*shape
 	inherited int
 	// byID holds the slide's own shapes.
@@ -70,6 +71,8 @@ func (s *slide) body() string {
 		case text == "":
 		case s.isOutside(sh):
 			drawn = append(drawn, markdown.Enclose("Beside the slide, and not seen in the show", text))
+		case s.isCovered(sh):
+			drawn = append(drawn, markdown.Enclose("Covered by a shape", text))
 		case sh.isTitle() && title == "":
 			title = "## " + markdown.OneLine(text)
 		default:
@@ -81,6 +84,15 @@ func (s *slide) body() string {
 		if connection := s.connection(sh); connection != "" {
 			connections = append(connections, connection)
 		}
+	}
+	for _, control := range s.part.Root.Child("cSld", "controls").All() {
+		// A control is saved twice, for newer and for older programs.
+		if control.Name == "AlternateContent" {
+			control = control.Alternative().Child("control")
+		}
+		text := s.graphics.Control(s.part, control)
+		s.size += len(text)
+		drawn = append(drawn, text)
 	}
 	parts := append([]string{title}, inReadingOrder(blocks)...)
 	parts = append(parts, strings.Join(connections, "\n"), plainShapes(own))

@@ -12,8 +12,8 @@ import (
 	"gander/backend/testkit"
 )
 
-// build makes a presentation with a slide for each list of shapes. Others replaces or adds parts, and the slides link to
-// them by their names. The reader ignores namespaces, so the XML goes without them.
+// build makes a presentation with a slide for each list of shapes. Others replaces or adds parts.
+// The reader ignores namespaces, so the XML goes without them.
 func build(t testing.TB, others map[string]string, slides ...string) ooxml.File {
 	links := []string{"a commentAuthors old.xml", "b authors new.xml"}
 	parts := map[string]string{
@@ -134,6 +134,7 @@ func TestTwins(t *testing.T) {
 		},
 		{"a hidden group", `<grpSp><nvGrpSpPr><cNvPr hidden="§"/></nvGrpSpPr>` + textBox(line("a")) + "</grpSp>", "0", "a", "1", hidden},
 		{"beside the slide", "§", at(0, 0, "a"), "a", at(-200, 0, "a"), "[Beside the slide, and not seen in the show: a]"},
+		{"covered", at(0, 0, "a") + shapeOf("", place(0, 0, 200, 200)+"§", ""), "<noFill/>", "a", fill("FFFFFF"), "[Covered by a shape: a]"},
 		{"places", at(0, 300, "a") + "§", at(0, 600, "b"), "a\n\nb", at(0, 0, "b"), "b\n\na"},
 		{
 			"columns and rows", at(0, 0, "a") + at(600, 0, "b") + "§", at(0, 110, "c") + at(600, 110, "d"), "a\n\nc\n\nb\n\nd",
@@ -177,6 +178,10 @@ func TestWhatASlideHasInOtherParts(t *testing.T) {
 		"]\n\na": nil,
 		"]\n[Section: Costs]\n\na": {
 			"extensions": `<extLst><ext><sectionLst><section name="Costs"><sldIdLst><sldId id="0"/></sldIdLst></section></sectionLst></ext></extLst>`,
+		},
+		"]\n\n☒ Yes": {
+			"ppt/s0.xml": `<sld><cSld><controls><control r:id="o"/></controls></cSld></sld>`,
+			"ppt/o.bin":  `<ocx classid="{8BD21D40-EC42}"><ocxPr name="Value" value="1"/><ocxPr name="Caption" value="Yes"/></ocx>`,
 		},
 		", hidden in the show]": {"ppt/s0.xml": `<sld show="0"/>`},
 		"]\n\na\n\n[Speaker's notes] Smile": {

@@ -40,8 +40,8 @@ func (s *slide) text(sh *shape, body *ooxml.Element, behind paper) string {
 	return out.String()
 }
 
-// levelFormats returns the paragraph properties that a level inherits, from the strongest. The first is the shape's own.
-// Any may be nil.
+// levelFormats returns the paragraph properties that a level inherits, from the strongest.
+// The first is the shape's own. Any may be nil.
 func (s *slide) levelFormats(sh *shape, body *ooxml.Element, level int) []*ooxml.Element {
 	name := fmt.Sprintf("lvl%dpPr", level+1)
 	formats := []*ooxml.Element{body.Child("lstStyle", name)}

@@ -136,20 +136,11 @@ func (r *reader) addParagraph(out *markdown.Flow, e *ooxml.Element) {
 	if p.isHeading {
 		markdown.DropSharedEmphasis(p.spans)
 	}
-	text := strings.TrimSpace(markdown.Inline(p.spans...))
-	if e.Child("pPr", "pageBreakBefore").IsOn() && out.Len() > 0 {
+	text, beginsPage := strings.CutPrefix(strings.TrimSpace(markdown.Inline(p.spans...)), pageBreak)
+	if beginsPage || e.Child("pPr", "pageBreakBefore").IsOn() && out.Len() > 0 {
 		out.Add(pageBreak, false)
 	}
-	switch {
-	case text == "" && (label == "" || label == "-"):
-	case level > 0:
-		title := strings.TrimSpace(strings.TrimPrefix(label, "-") + " " + text)
-		out.Add(strings.Repeat("#", min(level, 6))+" "+title, false)
-	case label != "":
-		out.Add(markdown.Indent(depth)+strings.TrimSpace(label+" "+text), true)
-	default:
-		out.Add(text, false)
-	}
+	out.Add(withLabel(strings.TrimSpace(text), label, depth, level))
 	for _, block := range p.floating {
 		out.Add(block, false)
 	}
@@ -157,6 +148,20 @@ func (r *reader) addParagraph(out *markdown.Flow, e *ooxml.Element) {
 		r.sections = append(r.sections, e.Child("pPr", "sectPr"))
 		out.Add(r.sectionMark(), false)
 	}
+}
+
+// withLabel writes a paragraph as a heading of some level, as an item at some depth in a list, or as it is.
+func withLabel(text, label string, depth, level int) (_ string, isItem bool) {
+	switch {
+	case text == "" && (label == "" || label == "-"):
+		return "", false
+	case level > 0:
+		title := strings.TrimSpace(strings.TrimPrefix(label, "-") + " " + text)
+		return strings.Repeat("#", min(level, 6)) + " " + title, false
+	case label != "":
+		return markdown.Indent(depth) + strings.TrimSpace(label+" "+text), true
+	}
+	return text, false
 }
 
 // endParagraph reads the properties of the sign ¶ that ends a paragraph, and reports whether the paragraph has a

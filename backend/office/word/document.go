@@ -62,7 +62,8 @@ func openDocument(file ooxml.File) (*document, error) {
 	doc.styles = newStyles(doc.linked("styles").Root)
 	doc.theme = ooxml.Theme{Root: doc.linked("theme").Root}
 	// Word shows a page's colour only if the settings say so.
-	if background := main.Root.Child("background"); doc.setting("displayBackgroundShape").IsOn() {
+	if doc.setting("displayBackgroundShape").IsOn() {
+		background := main.Root.Child("background")
 		if colour := markdown.ParseColour(background.Attr("color")); colour.Known {
 			doc.pageColour = colour
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gander/backend/office/markdown"
 	"gander/backend/office/ooxml"
@@ -71,7 +72,8 @@ func (r *reader) addRunObject(p *paragraph, properties runProperties, e *ooxml.E
 		r.addMark(p, "\t")
 	case "br", "cr":
 		if e.Attr("type") == "page" {
-			r.addMark(p, "\n"+pageBreak)
+			r.addMark(p, "\n")
+			r.addMark(p, pageBreak)
 		}
 		r.addMark(p, "\n")
 	case "noBreakHyphen":
@@ -139,7 +141,9 @@ func (r *reader) addText(p *paragraph, properties runProperties, text string) {
 		return
 	}
 	field.hasText = field.hasText || !isBlank
-	if r.scope.box != "" && !isBlank {
+	// A check box can be drawn with any one sign. Longer text in it is its label.
+	if r.scope.box != "" &&
+		(utf8.RuneCountInString(strings.TrimSpace(text)) == 1 || strings.HasPrefix(text, "[Symbol")) {
 		text = r.scope.box
 	}
 	span := markdown.Span{Text: text, Style: r.styleOf(properties)}

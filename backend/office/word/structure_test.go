@@ -13,7 +13,9 @@ import (
 )
 
 func TestTables(t *testing.T) {
-	a, b, c := cell("", "a"), cell("", "b"), cell("", "c")
+	a := cell("", "a")
+	b := cell("", "b")
+	c := cell("", "c")
 	const green, grey = `<shd val="clear" fill="C6EFCE"/>`, `<shd val="pct15" color="auto" fill="auto"/>`
 	plain, shaded := row(a, b), row(cell(grey, "a"), cell(grey, "b"))
 	checkTwins(t, nil, []twin{
@@ -349,4 +351,13 @@ func FuzzNoBodyTripsTheReader(f *testing.F) {
 		content, err := readBytes(t, build(t, body, someGraphics), reading.Selection{})
 		testkit.Equal(t, content.Text == "", err != nil)
 	})
+}
+
+func BenchmarkALongDocument(b *testing.B) {
+	paragraph := para(run("The tenant pays "), styled("<b/>", "900 euros"), run(" on the first day of each month."))
+	file := build(b, strings.Repeat(paragraph+tbl(row(cell("", "a"), cell("", "b"))), 10_000), someStyles)
+	for b.Loop() {
+		_, err := readBytes(b, file, reading.Selection{})
+		testkit.OK(b, err)
+	}
 }

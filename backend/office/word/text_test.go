@@ -121,6 +121,16 @@ func TestEmphasisAmongParagraphs(t *testing.T) {
 	})
 }
 
+func TestAPageBreakStandsBeforeItsHeading(t *testing.T) {
+	body := para(`<pPr><pStyle val="H"/></pPr><r><br type="page"/></r>`, run("Answers"))
+	testkit.Equal(t, read(t, body, someStyles), "[Page break]\n\n## Answers")
+}
+
+func TestACheckBoxKeepsTheLabelInsideIt(t *testing.T) {
+	body := para(control(`<checkbox><checked val="1"/></checkbox>`, run("x")+run(" Nuts")))
+	testkit.Equal(t, read(t, body, nil), "☒ Nuts")
+}
+
 func TestTheUsualColourIsSaidOnce(t *testing.T) {
 	blue := para(styled(`<color val="0000FF"/>`, strings.Repeat("blue ", 30)))
 	text := read(t, blue+line("other"), nil)

@@ -52,11 +52,7 @@ type reader struct {
 	// sections holds the properties of the sections that have ended.
 	sections []*ooxml.Element
 
-	// part is the part that is being read.
-	part  ooxml.Part
-	scope scope
-	// fields holds the open fields, from the outermost.
-	fields []*field
+	position
 	// dropCap is the large first letter of the next paragraph, which Word saves as a paragraph of its own.
 	dropCap []markdown.Span
 
@@ -71,6 +67,14 @@ type reader struct {
 	// size counts the bytes of text. The walk ends early once err is set.
 	size int
 	err  error
+}
+
+// A position is where a reader is in the document.
+type position struct {
+	part  ooxml.Part
+	scope scope
+	// fields holds the open fields, from the outermost.
+	fields []*field
 }
 
 // A scope is what the enclosing elements say of the text inside them.
@@ -123,10 +127,10 @@ func (r *reader) pageScope() scope { return scope{paper: r.pageColour, mayBeCove
 
 // story reads text that flows apart from all other: the body, a header, a note, a comment or a text box.
 func (r *reader) story(part ooxml.Part, parent *ooxml.Element, within scope) string {
-	outerPart, outerScope, outerFields := r.part, r.scope, r.fields
-	r.part, r.scope, r.fields = part, within, nil
+	outer := r.position
+	r.position = position{part: part, scope: within}
 	text := r.blocks(parent)
-	r.part, r.scope, r.fields = outerPart, outerScope, outerFields
+	r.position = outer
 	return text
 }
 
