@@ -128,7 +128,7 @@ test-wine: windows
 	sh build/wine.sh
 
 bench: test-setup build
-	go test -trimpath -run '^$$' -bench . ./backend/host ./backend/history/store ./backend/office/pdf ./backend/office/table ./backend/safety/undo ./backend/safety/sandbox
+	go test -trimpath -run '^$$' -bench . ./backend/host ./backend/history/store ./backend/office/pdf ./backend/office/table ./backend/builtin/developer ./backend/safety/undo ./backend/safety/sandbox
 	go build -trimpath -o build/bin/seed ./build/seed
 	go build -tags $(TAGS) -trimpath -ldflags '-s -w' -o build/bin/empty ./app/empty
 	cd frontend && npx playwright test --project bench --workers 1

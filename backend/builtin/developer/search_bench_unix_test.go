@@ -96,7 +96,7 @@ func sampleDocuments(b *testing.B) (samples []sampleDocument) {
 	words := strings.Fields("the of and to in is that for tenant landlord payment notice month property agreement " +
 		"shall within days written repair deposit café Müller insurance premises term 2024 1,200.50 reasonable")
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, ending := range strings.Fields(".docx .docx .docx .pdf .pdf .pdf .txt .txt .pptx .xlsx") {
+	for ending := range strings.FieldsSeq(".docx .docx .docx .pdf .pdf .pdf .txt .txt .pptx .xlsx") {
 		paragraphs := make([]string, 40)
 		for i := range paragraphs {
 			for len(paragraphs[i]) < 250 {
