@@ -177,7 +177,7 @@ func (in unzipInput) Run(ctx context.Context, call tool.Invocation) (tool.Output
 			return err
 		}
 		if isMailFile(in.Path) {
-			names := markAsDownloaded(disk.Unfinished(move.To), archive)
+			names := markAttachments(disk.Unfinished(move.To), archive)
 			saved := fmt.Sprintf("Saved %d attachments into %s: %q.", len(names), made, names)
 			result = strings.Join(append([]string{saved}, notes...), " ")
 		}

@@ -82,8 +82,8 @@ func addStored(archive *zip.Writer, name string, data []byte) error {
 	return err
 }
 
-// markAsDownloaded has the system treat saved attachments as a mail program's, and returns their names.
-func markAsDownloaded(folder string, archive *zip.Reader) (names []string) {
+// markAttachments has the system treat saved attachments as a mail program's, and returns their names.
+func markAttachments(folder string, archive *zip.Reader) (names []string) {
 	for _, file := range archive.File {
 		disk.MarkDownloaded(filepath.Join(folder, file.Name))
 		names = append(names, file.Name)

@@ -1,6 +1,8 @@
 package doc
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"gander/backend/office/markdown"
@@ -123,6 +125,15 @@ func (w *writer) writeShape(position int, c characters) {
 	}
 }
 
+// readLooseBoxes returns the text boxes whose shapes were not met in the text.
+func (r *reader) readLooseBoxes() string {
+	var boxes []string
+	for _, id := range slices.Sorted(maps.Keys(r.textBoxes)) {
+		boxes = append(boxes, richtext.TextBox(r.read(r.textBoxes[id])))
+	}
+	return markdown.JoinBlocks(boxes...)
+}
+
 // inlinePicture returns the mark of the picture at an offset of the stream "Data".
 func (r *reader) inlinePicture(offset int) string {
 	const hasFileName = 0x66
@@ -133,8 +144,11 @@ func (r *reader) inlinePicture(offset int) string {
 	}
 	shape := officeart.At(data, start)
 	stored := officeart.At(data, start+officeart.HeaderSize+len(shape.Data))
-	if stored.Type != officeart.TypeStoredPicture || !r.document.Spend(len(shape.Data)) {
+	if shape.Type != officeart.TypeShape || !r.document.Spend(len(shape.Data)) {
 		return ""
+	}
+	if stored.Type != officeart.TypeStoredPicture {
+		return markdown.PictureMark(shape.Description())
 	}
 	load := func() ([]byte, error) { return r.pictures.Load(stored) }
 	return r.document.Picture("inline "+strconv.Itoa(offset), shape.Description(), load)

@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"gander/backend/office/compound"
+	"gander/backend/office/markdown"
 	"gander/backend/office/officeart"
 	"gander/backend/office/reading"
 	"gander/backend/office/richtext"
@@ -94,6 +95,7 @@ func Read(ctx context.Context, file *compound.Storage, selection reading.Selecti
 	r.document = richtext.NewDocument(selection)
 	body := r.read(passage{0, r.starts[partFootnotes]})
 	r.readMargins()
+	body = markdown.JoinBlocks(body, r.readLooseBoxes())
 	if r.unread < 0 {
 		return reading.Content{}, fmt.Errorf("%w: the parts of its text overlap", reading.ErrDamaged)
 	}

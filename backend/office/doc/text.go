@@ -61,6 +61,9 @@ func (r *reader) read(p passage) string {
 		w.writeParagraph(p.start, mark)
 		p.start = mark + 1
 	}
+	if slices.ContainsFunc(w.fields, func(f *field) bool { return !f.isShown }) {
+		r.document.Remark("A field in it has no end, so some text after that is left out.")
+	}
 	return w.story.String()
 }
 

@@ -78,5 +78,8 @@ func readOrganizer(file source, selection reading.Selection) (reading.Content, e
 	if err != nil {
 		return reading.Content{}, err
 	}
+	if selection.Depth == 0 && !selection.TextOnly {
+		sheets[0].Remark("[To edit the file, read it with raw.]")
+	}
 	return spreadsheet.ReadSheets(sheets, selection)
 }

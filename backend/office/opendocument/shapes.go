@@ -111,7 +111,7 @@ func controlValue(control *node) string {
 				chosen = append(chosen, option.attr("label"))
 			}
 		}
-		return markdown.Mark("Field", strings.Join(chosen, ", "))
+		return richtext.Chosen(chosen...)
 	}
 	return cmp.Or(label, markdown.Mark("Field", cmp.Or(control.attr("current-value"), control.plain())))
 }

@@ -218,7 +218,7 @@ func fieldValue(field *node) string {
 		return markdown.Box(isTicked)
 	}
 	if chosen >= 0 && chosen < len(choices) {
-		return choices[chosen]
+		return richtext.Chosen(choices[chosen])
 	}
 	return ""
 }

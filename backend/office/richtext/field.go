@@ -57,7 +57,7 @@ func (f *Field) Value() string {
 	case strings.Contains(f.Instruction, "FORMCHECKBOX"):
 		return "[Check box whose state is not saved]"
 	case f.Kind == FormList && state >= 0 && state < len(f.Choices):
-		return f.Choices[state]
+		return Chosen(f.Choices[state])
 	}
 	if found := symbolInstruction.FindStringSubmatch(f.Instruction); found != nil {
 		if code, err := strconv.ParseInt(found[1], 0, 32); err == nil {
@@ -65,4 +65,12 @@ func (f *Field) Value() string {
 		}
 	}
 	return ""
+}
+
+// Chosen marks what is chosen in a list of a form.
+func Chosen(choices ...string) string {
+	if len(choices) == 0 {
+		return "[Nothing chosen]"
+	}
+	return markdown.Mark("Chosen", strings.Join(choices, ", "))
 }

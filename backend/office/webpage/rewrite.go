@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"gander/backend/office/markdown"
+	"gander/backend/office/richtext"
 )
 
 // rewrite takes out what is hidden, and puts in text what the converter would drop.
@@ -104,7 +105,7 @@ func (p Page) rewriteElement(element *html.Node) {
 	case "textarea":
 		replace(element, field(dom.CollectText(element)))
 	case "select":
-		replace(element, field(strings.Join(chosenOptions(element), ", ")))
+		replace(element, richtext.Chosen(chosenOptions(element)...))
 	case "progress", "meter":
 		replace(element, field(attribute(element, "value")+" of "+cmp.Or(attribute(element, "max"), "1")))
 	case "iframe", "frame", "embed", "video", "audio", "canvas":

@@ -61,14 +61,16 @@ func rowsOf(table *html.Node) (rows [][]*html.Node) {
 	return rows
 }
 
-// isLayout reports whether a table says so, holds another table, or has only one cell.
+// isLayout reports whether a table says so, holds another table, or is one column of blocks.
 func isLayout(table *html.Node, rows [][]*html.Node) bool {
+	isOneColumn := !slices.ContainsFunc(rows, func(row []*html.Node) bool { return len(row) > 1 })
 	for node := range table.Descendants() {
-		if node.Type == html.ElementNode && node.Data == "table" {
+		isBlock := slices.Contains([]string{"div", "h1", "h2", "h3", "ul", "ol"}, node.Data)
+		if node.Type == html.ElementNode && (node.Data == "table" || isOneColumn && isBlock) {
 			return true
 		}
 	}
-	return attribute(table, "role") == "presentation" || len(rows) == 1 && len(rows[0]) == 1
+	return attribute(table, "role") == "presentation" || isOneColumn && len(rows) == 1
 }
 
 // layoutRow keeps short cells on one line, since one may be the label of the next.
