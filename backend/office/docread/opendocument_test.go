@@ -345,7 +345,7 @@ func TestTwinsOfSheets(t *testing.T) {
 	}
 	checkTwins(t, "a.fods", sheetsFile, twins)
 	const cells = "01.02.2024=2024-02-01|1234.6=1234.567|15%=15|08:30=8.5|-7.0=-7|0.1=0.07|-14"
-	for format, formula := range map[string]string{"ods": "[Formula: =E1*2]", "xls": "shows only their results"} {
+	for format, formula := range map[string]string{"ods": "[=E1*2]", "xls": "shows only their results"} {
 		t.Run(format, func(t *testing.T) {
 			file := checkConvertedTwins(t, "fods", format, sheetsFile, twins)
 			testkit.Contains(t, cellsOf(t, "a", file, "values"), cells, "=-14")

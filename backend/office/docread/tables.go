@@ -101,7 +101,8 @@ var (
 	trackedChange = regexp.MustCompile(`\[(Inserted|Deleted) by `)
 	// asideMark matches what stands in a cell without being its value.
 	asideMark = regexp.MustCompile(
-		`\[(?:Comment|Reply|Deleted|Moved away|Picture|Shaded|Row \w+|Nothing chosen|Empty (?:date )?field|Empty list|Shape|Ruby)\b[^\[\]]*\]|\[\^\w*\]|\[<\]`,
+		`\[(?:Comment|Reply|Deleted|Moved away|Picture|Shaded|Row \w+|` +
+			`Nothing chosen|Empty (?:date )?field|Empty list|Shape|Ruby)\b[^\[\]]*\]|\[\^\w*\]|\[<\]`,
 	)
 	// wrappingMark matches a mark or a link around a cell's value, which is in one of its groups.
 	wrappingMark = regexp.MustCompile(

@@ -50,7 +50,8 @@ type Attachment struct {
 
 func (m *Message) addHeader(name, value string) {
 	// A line break in a value must not pass for another header.
-	if value = strings.Join(strings.Fields(value), " "); value != "" {
+	value = strings.Join(strings.Fields(value), " ")
+	if value != "" {
 		m.Headers = append(m.Headers, Header{Name: name, Value: value})
 	}
 }

@@ -129,7 +129,8 @@ func (m *Message) addBody(ctx context.Context, p properties) {
 	} else if raw != nil {
 		page = codepage.Decode(raw, p.number(tagInternetCodepage))
 	}
-	if page = strings.TrimRight(page, "\x00"); page != "" {
+	page = strings.TrimRight(page, "\x00")
+	if page != "" {
 		m.Bodies = []Body{{Text: page, IsHTML: true}}
 		return
 	}

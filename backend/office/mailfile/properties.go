@@ -91,7 +91,8 @@ func (p properties) text(ids ...int) string {
 	const narrow, wide = 0x001E, 0x001F
 	for _, id := range ids {
 		value := p.stream(id, wide).UTF16() + codepage.Decode(p.stream(id, narrow), p.codePage)
-		if value = strings.TrimRight(value, "\x00"); value != "" {
+		value = strings.TrimRight(value, "\x00")
+		if value != "" {
 			return value
 		}
 	}

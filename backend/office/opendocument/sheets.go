@@ -11,7 +11,6 @@ import (
 	"github.com/shopspring/decimal"
 	"github.com/xuri/excelize/v2"
 
-	"gander/backend/office/markdown"
 	"gander/backend/office/reading"
 	"gander/backend/office/richtext"
 	"gander/backend/office/spreadsheet"
@@ -168,7 +167,7 @@ func (r *reader) cell(element *node) sheetCell {
 			r.sheet.withoutResult++
 		}
 		if r.selection.Formulas {
-			c.marks = append(c.marks, markdown.Mark("Formula", plainFormula(formula)))
+			c.marks = append(c.marks, "["+plainFormula(formula)+"]")
 		}
 	}
 	for _, child := range element.children {

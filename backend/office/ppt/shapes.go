@@ -67,7 +67,9 @@ func (r *reader) table(group officeart.Record, p page) string {
 		isCell := c.right > c.left && c.bottom > c.top && shape.Child(officeart.TypeClientText).Type != 0
 		if isCell {
 			c.text = r.shape(shape, p)
-			cells, lefts, tops = append(cells, c), append(lefts, c.left), append(tops, c.top)
+			cells = append(cells, c)
+			lefts = append(lefts, c.left)
+			tops = append(tops, c.top)
 		}
 	}
 	slices.Sort(lefts)

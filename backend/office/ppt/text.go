@@ -177,7 +177,9 @@ func (r *reader) characterRuns(rest compound.Bytes, length int) (runs []characte
 		mask, values, after := cutProperties(rest.From(4), characterProperties)
 		look, position := values[bitsLook].Uint16(0)&mask, values[bitsPosition].Int16(0)
 		var style richtext.Style
-		style.Bold, style.Italic, style.Underlined = look&bold != 0, look&italic != 0, look&underlined != 0
+		style.Bold = look&bold != 0
+		style.Italic = look&italic != 0
+		style.Underlined = look&underlined != 0
 		style.Raised, style.Lowered = position > 0, position < 0
 		if font := values[bitsFont]; font != nil && font.Uint16(0) < len(r.fonts) {
 			style.Font = r.fonts[font.Uint16(0)]

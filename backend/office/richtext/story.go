@@ -108,7 +108,8 @@ func (s *Story) String() string {
 
 // Bullet returns the label for an item with a bullet. Only a box or a tick says more than that it is an item.
 func Bullet(sign string) string {
-	if sign = strings.TrimSpace(sign); strings.ContainsAny(sign, "☐☑☒□❑❒◻✓✔✗✘🗹🗷") {
+	sign = strings.TrimSpace(sign)
+	if strings.ContainsAny(sign, "☐☑☒□❑❒◻✓✔✗✘🗹🗷") {
 		return sign
 	}
 	return "-"

@@ -69,7 +69,8 @@ func (r *reader) applyToCharacters(t token, s *state) {
 	switch style := &s.style; t.word {
 	case "plain":
 		*style = richtext.Style{Style: markdown.Style{Link: style.Link}}
-		s.font, s.isInserted, s.isDeleted = unsetFont, false, false
+		s.font = unsetFont
+		s.isInserted, s.isDeleted = false, false
 	case "f":
 		s.font = t.number
 	case "b":

@@ -93,7 +93,8 @@ func layoutRow(cells []*html.Node, render func(*html.Node) string) string {
 func compact(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
