@@ -18,12 +18,12 @@ printf 'package testing\nimport "internal/syscall/windows"\nfunc init() { window
 printf '{"Replace": {"%s": "%s"}}' "$(go env GOROOT)/src/testing/wine.go" "$WINEPREFIX/remove.go" >"$WINEPREFIX/overlay.json"
 
 # These need what Wine only imitates, or lacks.
-skipped='TestLinkStaysALink|TestOtherFilesStayInTheFolder'                    # symbolic links
+skipped='TestLinkStaysALink|TestOtherFilesStayInTheFolder|TestALink(IsJudged|ThatAppears)' # symbolic links
 skipped="$skipped|TestAFolderIsJudgedByItsAccessList|TestTheSystemsOwnShell" # access lists
 skipped="$skipped|TestAValueReachesPowerShell|TestPowerShell(Keeps|Takes|Changes)|TestAShimOnThePath/%" # PowerShell, and how cmd reads a percent sign
 skipped="$skipped|TestTheLatestCheckOutlasts"                                 # PowerShell
 skipped="$skipped|TestADownloadIsNotSavedUnder"                               # a file's streams, which Wine lists as files
-skipped="$skipped|TestConformance\$|TestAPackedBundle|TestASignatureHolds|TestTrustNeeds" # Node
+skipped="$skipped|TestConformance\$|TestAPackedBundle|TestAPythonBundle|TestASignatureHolds|TestTrustNeeds" # Node
 
 # Wine's helper programs start now. If a test started them, they would hold its output open after it has ended.
 wineserver -p60 >/dev/null 2>&1 || true # one may be running already

@@ -38,5 +38,10 @@ func EditYAML(t testing.TB, path string, value any, keys ...string) {
 	text, err = yaml.Marshal(root)
 	OK(t, err)
 	OK(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	OK(t, atomic.WriteFile(path, bytes.NewReader(text)))
+	// Windows refuses to replace a file while Gander is reading it.
+	Eventually(
+		t,
+		"the file can be replaced",
+		func() bool { return atomic.WriteFile(path, bytes.NewReader(text)) == nil },
+	)
 }

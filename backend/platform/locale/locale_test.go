@@ -104,7 +104,7 @@ func TestEveryBlankIsGivenAValue(t *testing.T) {
 			return
 		}
 		if function, ok := call.Fun.(*ast.SelectorExpr); !ok ||
-			function.Sel.Name != "Say" && function.Sel.Name != "NewProblem" {
+			function.Sel.Name != "NewPhrase" && function.Sel.Name != "NewProblem" {
 			return
 		}
 		key := textOf(call.Args[0])
