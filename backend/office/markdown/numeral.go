@@ -172,13 +172,24 @@ func ordinalEnding(number int) string {
 var (
 	smallNumbers = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 		fifteen sixteen seventeen eighteen nineteen`)
-	tens = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
-	// irregularOrdinals changes the end of a number that has had "th" added.
-	irregularOrdinals = strings.NewReplacer(
-		"oneth", "first", "twoth", "second", "threeth", "third", "fiveth", "fifth", "eightth", "eighth",
-		"nineth", "ninth", "twelveth", "twelfth", "tyth", "tieth",
-	)
+	tens              = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
+	irregularOrdinals = map[string]string{
+		"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
+		"twelve": "twelfth",
+	}
 )
+
+// ordinalWord turns the last word of a number into an ordinal.
+func ordinalWord(number string) string {
+	start := strings.LastIndexByte(number, '-') + 1
+	if irregular, ok := irregularOrdinals[number[start:]]; ok {
+		return number[:start] + irregular
+	}
+	if stem, ok := strings.CutSuffix(number, "y"); ok {
+		return stem + "ieth"
+	}
+	return number + "th"
+}
 
 // englishWord spells a number below 100, as in "Article Twenty-one".
 func englishWord(number int, isOrdinal bool) string {
@@ -194,7 +205,7 @@ func englishWord(number int, isOrdinal bool) string {
 		word = tens[number/10-2] + "-" + smallNumbers[number%10]
 	}
 	if isOrdinal {
-		word = irregularOrdinals.Replace(word + "th")
+		word = ordinalWord(word)
 	}
 	return strings.ToUpper(word[:1]) + word[1:]
 }

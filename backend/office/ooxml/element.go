@@ -59,6 +59,16 @@ func (e *Element) All(names ...string) (found []*Element) {
 	return found
 }
 
+// First returns the first child that has one of the names, or nil.
+func (e *Element) First(names ...string) *Element {
+	for _, child := range e.All() {
+		if slices.Contains(names, child.Name) {
+			return child
+		}
+	}
+	return nil
+}
+
 // Find returns the first element of a name at any depth, or nil.
 func (e *Element) Find(name string) *Element {
 	for _, child := range e.All() {

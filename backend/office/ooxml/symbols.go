@@ -2,6 +2,7 @@ package ooxml
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -98,8 +99,8 @@ func DecodePrivateSymbols(font, text string) string {
 // That is "-", unless the bullet is a box, a tick or a cross.
 func Bullet(font, character string) string {
 	symbol := DecodeSymbols(font, character)
-	if symbol != "" && strings.Contains("☐ □ ❑ ☒ ☑ ✓ ✔ ✗ ✘ ◉", symbol) {
-		return strings.TrimSpace("- " + symbol)
+	if slices.Contains([]string{"☐", "□", "❑", "☒", "☑", "✓", "✔", "✗", "✘", "◉"}, symbol) {
+		return "- " + symbol
 	}
 	return "-"
 }

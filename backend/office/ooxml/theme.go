@@ -54,22 +54,17 @@ func NamedColour(name string) markdown.Colour {
 
 // Colour returns the colour that an element such as solidFill holds.
 func (t Theme) Colour(holder *Element) markdown.Colour {
-	for _, e := range holder.All("srgbClr", "sysClr", "prstClr", "schemeClr") {
-		if e.Name != "schemeClr" {
-			return adjust(literalColour(e), e)
-		}
+	if e := holder.Child("schemeClr"); e != nil {
 		return adjust(t.SchemeColour(e.Val()), e)
 	}
-	return markdown.Colour{}
+	e := holder.First("srgbClr", "sysClr", "prstClr")
+	return adjust(literalColour(e), e)
 }
 
 // SchemeColour returns the colour of a name such as "accent1".
 func (t Theme) SchemeColour(name string) markdown.Colour {
 	name = cmp.Or(t.Mapping.Attr(name), usualMapping[name], name)
-	for _, defined := range t.Root.Child("themeElements", "clrScheme", name).All() {
-		return literalColour(defined)
-	}
-	return markdown.Colour{}
+	return literalColour(t.Root.Child("themeElements", "clrScheme", name).First("srgbClr", "sysClr", "prstClr"))
 }
 
 func literalColour(e *Element) markdown.Colour {
@@ -116,17 +111,18 @@ type Fill struct {
 
 // Fill returns the fill that properties such as spPr, tcPr or rPr state.
 func (t Theme) Fill(properties *Element) Fill {
-	for _, e := range properties.All("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill") {
-		opacity := fraction(e.Find("alpha").Val(), 1)
-		switch {
-		case e.Name == "noFill" || e.Name == "solidFill" && opacity < 0.03:
-			return Fill{Stated: true, Clear: true}
-		case e.Name == "solidFill" && opacity > 0.5:
-			return Fill{Stated: true, Colour: t.Colour(e)}
-		}
-		return Fill{Stated: true}
+	e := properties.First("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
+	if e == nil {
+		return Fill{}
 	}
-	return Fill{}
+	opacity := fraction(e.Find("alpha").Val(), 1)
+	switch {
+	case e.Name == "noFill" || e.Name == "solidFill" && opacity < 0.03:
+		return Fill{Stated: true, Clear: true}
+	case e.Name == "solidFill" && opacity > 0.5:
+		return Fill{Stated: true, Colour: t.Colour(e)}
+	}
+	return Fill{Stated: true}
 }
 
 // ShapeFill returns the fill of a shape, from its own properties or else from its style.

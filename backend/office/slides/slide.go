@@ -128,17 +128,18 @@ func (s *slide) picture(sh *shape, blip *ooxml.Element) string {
 
 // media returns the mark for the video or the sound that a picture stands for, or "" if it is only a picture.
 func (s *slide) media(sh *shape) string {
-	for _, e := range sh.element.Child("nvPicPr", "nvPr").All("videoFile", "quickTimeFile", "audioFile", "wavAudioFile") {
-		name := sh.about().Attr("name")
-		if link := sh.part.Link(e, "link"); link.External && link.Target != "NULL" {
-			name = link.Target
-		}
-		if strings.Contains(strings.ToLower(e.Name), "audio") {
-			return markdown.Mark("Sound", name)
-		}
-		return markdown.Mark("Video", name)
+	file := sh.element.Child("nvPicPr", "nvPr").First("videoFile", "quickTimeFile", "audioFile", "wavAudioFile")
+	if file == nil {
+		return ""
 	}
-	return ""
+	name := sh.about().Attr("name")
+	if link := sh.part.Link(file, "link"); link.External && link.Target != "NULL" {
+		name = link.Target
+	}
+	if strings.Contains(strings.ToLower(file.Name), "audio") {
+		return markdown.Mark("Sound", name)
+	}
+	return markdown.Mark("Video", name)
 }
 
 // frame returns the table, the chart, the diagram or the object in a graphic frame.

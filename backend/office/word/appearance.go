@@ -162,12 +162,12 @@ func (r *reader) applyColours(p *paragraph, span *markdown.Span, colours runColo
 func shading(e *ooxml.Element) markdown.Colour {
 	fill := markdown.ParseColour(e.Attr("fill"))
 	percent := 0
-	switch pattern := e.Val(); {
-	case pattern == "nil":
+	switch pattern := e.Val(); pattern {
+	case "nil":
 		return markdown.Colour{}
-	case pattern == "" || pattern == "clear":
+	case "", "clear":
 		return fill
-	case pattern == "solid":
+	case "solid":
 		percent = 100
 	default:
 		// Stripes and crosses cover about a quarter.
