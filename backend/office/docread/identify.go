@@ -141,6 +141,7 @@ func formatOfText(ending, content string) format {
 	}
 	start := strings.TrimSpace(content[:min(len(content), 64<<10)])
 	firstLine, _, _ := strings.Cut(text.UnixLines(strings.ToUpper(start[:min(len(start), 32)])), "\n")
+	firstLine = strings.TrimSpace(firstLine)
 	switch {
 	case firstLine == "BEGIN:VCALENDAR" && slices.Contains([]string{"", ".ics", ".ical", ".ifb", ".vcs"}, ending):
 		return formatCalendar

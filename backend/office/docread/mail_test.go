@@ -34,6 +34,13 @@ func TestTwinsOfMails(t *testing.T) {
 	})
 }
 
+func TestAMailsLineEndsDoNotMatter(t *testing.T) {
+	const mail = "From: a\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nOne\n--b\n\nTwo\n--b--\n"
+	for _, file := range []string{mail, strings.ReplaceAll(mail, "\n", "\r"), strings.Replace(mail, "\n", "\r\n", 4)} {
+		testkit.Equal(t, readAs(t, "a.eml", file, reading.Selection{}), "From: a\n\nOne\n\nTwo")
+	}
+}
+
 const (
 	msgProperties = "__properties_version1.0"
 	msgAttachment = "__attach_version1.0_#00000000/"

@@ -45,6 +45,7 @@ func TestACalendarIsQueriedInItsOwnTimeZone(t *testing.T) {
 	const want = "Title|Date|Time|End time|Hours|Time zone\nTea|2024-03-02=2024-03-02|08:00|09:30|1.5=1.5|Asia/Tokyo"
 	testkit.Equal(t, cellsOf(t, "a.ics", file, ""), want)
 	testkit.Contains(t, readAs(t, "a.ics", file, reading.Selection{Raw: true}), "DTSTART:20240301T230000Z")
+	testkit.Equal(t, cellsOf(t, "a.ics", strings.ReplaceAll(file, "\r\n", " \r\n"), ""), want)
 	refused(t, "a.ics", file[:60], reading.ErrDamaged)
 	refused(t, "a.ics", calendarOf(strings.Repeat("BEGIN:A\n", 20)), reading.ErrTooLarge)
 }

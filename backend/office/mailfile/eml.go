@@ -25,6 +25,10 @@ var shownHeaders = []string{"From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subj
 
 // ParseEML reads a mail in the Internet's format. What is broken in it is noted, and the rest is read.
 func ParseEML(data []byte) (Message, error) {
+	// Old Macs end a line with a carriage return alone.
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	var m Message
 	data = m.mendHeaders(bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\uFEFF")), "\r\n"))
 	body := bufio.NewReader(bytes.NewReader(data))
@@ -68,6 +72,12 @@ func (m *Message) mendHeaders(data []byte) []byte {
 		switch {
 		case bytes.HasPrefix(line, []byte("--")) && boundaries[string(trimmed[2:])]:
 			inHeader, canFold = true, false
+			mended = appendBoundary(mended, trimmed)
+			continue
+		case bytes.HasPrefix(line, []byte("--")) && boundaries[strings.TrimSuffix(string(trimmed[2:]), "--")]:
+			inHeader = false
+			mended = appendBoundary(mended, trimmed)
+			continue
 		case !inHeader:
 		case len(bytes.TrimRight(line, "\r\n")) == 0:
 			inHeader = false
@@ -90,6 +100,13 @@ func (m *Message) mendHeaders(data []byte) []byte {
 		m.Notes = append(m.Notes, fmt.Sprintf(note, len(broken), broken[:min(len(broken), maxQuoted)]))
 	}
 	return mended
+}
+
+// appendBoundary puts the standard line ends around a boundary, since the library misses one with other line ends
+// than the first. Both belong to the boundary, so no part's bytes change.
+func appendBoundary(mail, boundary []byte) []byte {
+	mail = bytes.TrimSuffix(bytes.TrimSuffix(mail, []byte("\n")), []byte("\r"))
+	return fmt.Appendf(mail, "\r\n%s\r\n", boundary)
 }
 
 var looseParameter = regexp.MustCompile(`;\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`)
