@@ -216,6 +216,12 @@ func TestExcel(t *testing.T) {
 	testkit.Equal(
 		t,
 		sheet.Rows[1],
-		spreadsheet.Row{Number: 3, Cells: []spreadsheet.Cell{{"01.02.2024", "2024-02-01"}, {"1,234.57", "1234.567"}}},
+		spreadsheet.Row{
+			Number: 3,
+			Cells: []spreadsheet.Cell{
+				{Text: "01.02.2024", Value: "2024-02-01"},
+				{Text: "1,234.57", Value: "1234.567"},
+			},
+		},
 	)
 }

@@ -3,6 +3,7 @@ package rtf
 import (
 	"cmp"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -200,6 +201,6 @@ func (r *reader) readPicture(s state) {
 		}
 	}
 	s.shape.picture = func() ([]byte, error) {
-		return hex.AppendDecode(binary[:len(binary):len(binary)], []byte(strings.ReplaceAll(string(digits), " ", "")))
+		return hex.AppendDecode(slices.Clip(binary), []byte(strings.ReplaceAll(string(digits), " ", "")))
 	}
 }
