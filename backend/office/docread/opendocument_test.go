@@ -284,6 +284,13 @@ func TestTwinsOfSlides(t *testing.T) {
 
 func sheetsFile(sheets string) string { return openDocument("spreadsheet", sheets) }
 
+// tickBox returns a sheet's form with a check box in a state.
+func tickBox(state string) string {
+	return `<office:forms xmlns:form="urn:oasis:names:tc:opendocument:xmlns:form:1.0"><form:form form:name="f">` +
+		`<form:checkbox form:id="c" form:label="Nuts" form:current-state="` + state + `"/></form:form></office:forms>` +
+		`<table:shapes><draw:control draw:control="c" svg:width="3cm" svg:height="1cm"/></table:shapes>`
+}
+
 func TestTwinsOfSheets(t *testing.T) {
 	sheet := func(name, content string) string {
 		return `<table:table table:name="` + name + `">` + content + "</table:table>"
@@ -337,6 +344,35 @@ func TestTwinsOfSheets(t *testing.T) {
 			"Hidden columns left out: A",
 		),
 		"repeated": cell("repeated", odfCell("", "x"), odfCell(`table:number-columns-repeated="3"`, "x"), "|x|x|x|"),
+		"link": cell(
+			"link",
+			odfCell("", "it"),
+			"<table:table-cell>"+texts["link"].second+"</table:table-cell>",
+			"https://example.com/a",
+		),
+		"struck": cell(
+			"struck",
+			odfCell("", "Pay 900"),
+			"<table:table-cell>"+texts["struck"].second+"</table:table-cell>",
+			"Pay ~~900~~",
+		),
+		"shaded": pair(
+			"shaded",
+			row+row+row,
+			row+odfRow(odfCell("", "A"), odfCell(`table:style-name="green"`, "B"))+row,
+			"reen",
+		),
+		"text box": pair(
+			"box",
+			row,
+			"<table:shapes>"+odfFrame(
+				"",
+				"<draw:text-box><text:p>Boxed</text:p></draw:text-box>",
+			)+"</table:shapes>"+row,
+			"Text box: Boxed",
+		),
+		"picture":   pair("picture", row, "<table:shapes>"+odfFrame("", odfImage)+"</table:shapes>"+row, "Picture"),
+		"check box": pair("tick", tickBox("unchecked")+row, tickBox("checked")+row, "☒ Nuts"),
 		"sheet": {
 			sheet("shown", row) + sheet("sheet", row),
 			sheet("shown", row) + sheet(`sheet" table:style-name="away`, row),

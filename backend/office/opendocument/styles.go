@@ -52,7 +52,7 @@ func apply(look *richtext.Style, property, value string) {
 		look.Italic = value != "normal"
 	case "text-underline-style":
 		look.Underlined = value != "none"
-	case "text-line-through-style":
+	case "text-line-through-style", "text-line-through-type":
 		look.Struck = value != "none"
 	case "display":
 		look.Hidden = value == "none"

@@ -27,10 +27,11 @@ type object struct {
 }
 
 func readObject(data compound.Bytes) object {
-	const boxState = 0x12
+	// Excel keeps a box's state in the later of these parts, and LibreOffice in the earlier.
+	const box, boxData = 0x0A, 0x12
 	found := object{kind: data.Uint16(4), id: data.Uint16(6)}
 	for at := 0; at < len(data); at += 4 + data.Uint16(at+2) {
-		if data.Uint16(at) == boxState {
+		if part := data.Uint16(at); part == box || part == boxData {
 			found.isChecked = data.Uint16(at+4) == 1
 		}
 	}
