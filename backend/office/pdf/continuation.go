@@ -1,6 +1,10 @@
 package pdf
 
-import "slices"
+import (
+	"slices"
+
+	"gander/backend/office/markdown"
+)
 
 // maxRemembered is how many tables a later one may continue. Between its parts stand a page's foot and head.
 const maxRemembered = 6
@@ -38,8 +42,8 @@ func (t *table) moveInto(earlier *table) bool {
 	if !ok || len(t.rows) == 1 && (earlier.header == nil || !t.hasNumbers) {
 		return false
 	}
-	spread := func(cells []string, places []int) []string {
-		wide := make([]string, len(columns))
+	spread := func(cells []markdown.Cell, places []int) []markdown.Cell {
+		wide := make([]markdown.Cell, len(columns))
 		for i, cell := range cells {
 			wide[places[i]] = cell
 		}

@@ -23,7 +23,7 @@ type document struct {
 	*pdfium
 	handle    int
 	pageCount int
-	// dropsEmphasis leaves highlights and colours unmarked, so that no mark parts a phrase that is searched for.
+	// dropsEmphasis leaves emphasis and shading unmarked, so that no mark parts a phrase that is searched for.
 	dropsEmphasis bool
 	// form is the environment through which fields are read and drawn. It is 0 until a page has a field.
 	form int

@@ -90,11 +90,14 @@ func mappedFont(number int, letters string) (font, toUnicode string) {
 }
 
 // bytes has no table of cross references, which PDFium rebuilds. The fonts are F (Helvetica), Z (ZapfDingbats),
-// H (Hebrew), J (Japanese) and U, which does not say what its glyphs are.
+// B (bold), I (italic), S (Symbol), H (Hebrew), J (Japanese) and U, which does not say what its glyphs are.
 func (f testFile) bytes() []byte {
 	objects := map[int]string{
-		3: "<</Type/Font /Subtype/Type1 /BaseFont/Helvetica /Encoding/WinAnsiEncoding>>",
-		4: "<</Type/Font /Subtype/Type1 /BaseFont/ZapfDingbats>>",
+		3:  "<</Type/Font /Subtype/Type1 /BaseFont/Helvetica /Encoding/WinAnsiEncoding>>",
+		12: "<</Type/Font /Subtype/Type1 /BaseFont/Symbol>>",
+		10: "<</Type/Font /Subtype/Type1 /BaseFont/Helvetica-Bold>>",
+		11: "<</Type/Font /Subtype/Type1 /BaseFont/Helvetica-Oblique>>",
+		4:  "<</Type/Font /Subtype/Type1 /BaseFont/ZapfDingbats>>",
 		9: "<</Type/Font /Subtype/Type0 /BaseFont/X /Encoding/Identity-H /DescendantFonts[<</Type/Font /BaseFont/X " +
 			"/Subtype/CIDFontType2 /CIDSystemInfo<</Registry(Adobe) /Ordering(Identity) /Supplement 0>>>>]>>",
 	}
@@ -117,7 +120,7 @@ func (f testFile) bytes() []byte {
 		kids += fmt.Sprintf("%d 0 R ", number)
 		objects[number] = fmt.Sprintf(
 			"<</Type/Page /Parent 2 0 R /MediaBox[0 0 600 800] /Contents %d 0 R /Annots[%s] %s"+
-				"/Resources<</Font<</F 3 0 R /Z 4 0 R /H 5 0 R /J 7 0 R /U 9 0 R>> /XObject<<%s>> /Properties<</Layer 30 0 R>>"+
+				"/Resources<</Font<</F 3 0 R /S 12 0 R /B 10 0 R /I 11 0 R /Z 4 0 R /H 5 0 R /J 7 0 R /U 9 0 R>> /XObject<<%s>> /Properties<</Layer 30 0 R>>"+
 				"/ExtGState<</Clear<</ca 0>> /Faint<</ca 0.3>>>>>>>>",
 			number+1,
 			annotations,

@@ -31,12 +31,16 @@ type glyph struct {
 	isSlanted   bool
 	isWatermark bool
 	isHidden    bool
+	// isFraction is set if it stands for all the glyphs of a stacked fraction.
+	isFraction bool
 	// space tells what came before it in the file.
 	space spaceKind
 	// index is its number in PDFium's text page.
 	index  int
 	object *object
-	style  markdown.Style
+	// look is how it is drawn, and style is what is marked.
+	look  markdown.Emphasis
+	style markdown.Style
 	// note is Gander's mark for a comment on the text that ends here.
 	note string
 }
@@ -75,7 +79,7 @@ type textRun struct {
 	isWatermark bool
 	// isUnpainted is set if it is drawn with neither fill nor stroke, or is transparent.
 	isUnpainted bool
-	isRed       bool
+	look        markdown.Emphasis
 }
 
 // glyphs returns the page's glyphs, without its spaces.
@@ -84,7 +88,7 @@ func (p *page) glyphs(textPage int, objects []*object) (glyphs []*glyph) {
 	for _, o := range objects {
 		byHandle[o.handle] = o
 	}
-	fonts := map[int]symbolFont{}
+	fonts := map[int]typeface{}
 	total := p.call("FPDFText_CountChars", textPage)
 	space := noSpace
 	for i := 0; i < total; i++ {
@@ -147,6 +151,7 @@ func (p *page) placeGlyph(textPage, i int, o *object) *glyph {
 		turns:       o.run.turns,
 		isSlanted:   o.run.isSlanted,
 		isWatermark: o.run.isWatermark,
+		look:        o.run.look,
 		index:       i,
 		object:      o,
 	}
@@ -189,9 +194,9 @@ func appendGlyph(glyphs []*glyph, g *glyph) []*glyph {
 }
 
 // readRun reads what a text object's glyphs share, from its first glyph.
-func (p *page) readRun(textPage, first int, o *object, fonts map[int]symbolFont) *textRun {
+func (p *page) readRun(textPage, first int, o *object, fonts map[int]typeface) *textRun {
 	// These are results of FPDFTextObj_GetTextRenderMode, less 4 if the text also clips.
-	const stroked, unpainted = 1, 3
+	const stroked, filledAndStroked, unpainted = 1, 2, 3
 	mode := p.call("FPDFTextObj_GetTextRenderMode", o.handle) & 3
 	o.colour = p.readColour(o.handle, mode != stroked)
 	m := p.matrix("FPDFText_GetMatrix", textPage, first)
@@ -204,7 +209,6 @@ func (p *page) readRun(textPage, first int, o *object, fonts map[int]symbolFont)
 		turns:       int(math.Round(quarters)) & 3,
 		isSkewed:    skew > 1e-4,
 		isSlanted:   skew > maxSkew,
-		isRed:       o.colour.red > 150 && max(o.colour.green, o.colour.blue) < o.colour.red/3,
 		isUnpainted: mode == unpainted || o.colour.alpha < minContrast,
 	}
 	// A Type 3 font has a scale of its own, so that its nominal size can be far too small.
@@ -213,9 +217,16 @@ func (p *page) readRun(textPage, first int, o *object, fonts map[int]symbolFont)
 	}
 	font := p.call("FPDFTextObj_GetFont", o.handle)
 	if _, isKnown := fonts[font]; !isKnown {
-		fonts[font] = symbolFontNamed(p.narrowText("FPDFFont_GetBaseFontName", font))
+		fonts[font] = typefaceNamed(p.narrowText("FPDFFont_GetBaseFontName", font))
 	}
-	run.font = fonts[font]
+	run.font = fonts[font].symbols
+	// A font that has no bold or italic form is given an outline, or is sheared.
+	isSheared := math.Abs(m.a*m.c+m.b*m.d) > 0.15*math.Abs(m.a*m.d-m.b*m.c)
+	run.look = markdown.Emphasis{
+		Bold:   fonts[font].isBold || mode == filledAndStroked,
+		Italic: fonts[font].isItalic || isSheared,
+		Colour: inkName(o.colour),
+	}
 	isPale := o.colour.alpha < 160 || o.colour.brightness() > 170 && !o.colour.isPaper() && o.colour.saturation() < 40
 	run.isWatermark = run.size >= minWatermarkSize && (run.isSlanted || isPale) && !run.isUnpainted
 	return run

@@ -19,18 +19,21 @@ const (
 // maxFigures is how many pictures and drawings of a page are kept apart. Further ones join the last.
 const maxFigures = 500
 
+// maxFrameSegments is how many segments a frame with round corners may have.
+const maxFrameSegments = 24
+
 // graphics finds out what a page's paths and pictures mean.
 type graphics struct {
 	*pageContent
 	glyphsAt *index[*glyph]
 	paths    *index[*object]
-	// explained holds the paths that are part of a check box or a bullet.
+	// explained holds the paths that are part of a check box, a bullet or a root.
 	explained map[*object]bool
 	// shaded holds the filled rectangles that have text on them.
 	shaded *index[box]
 }
 
-// readGraphics finds ruling lines, drawn check boxes, struck and highlighted text, pictures and drawings.
+// readGraphics finds ruling lines, drawn check boxes, fractions, marked text, shading, pictures and drawings.
 func (c *pageContent) readGraphics(objects []*object) {
 	g := graphics{
 		pageContent: c,
@@ -38,6 +41,9 @@ func (c *pageContent) readGraphics(objects []*object) {
 		paths:       &index[*object]{page: c.bounds},
 		explained:   map[*object]bool{},
 		shaded:      &index[box]{page: c.bounds},
+	}
+	for _, o := range objects {
+		c.addFills(o)
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
 		return o.kind == objectText || !o.touches(c.bounds) || !o.leavesInk()
@@ -56,6 +62,7 @@ func (c *pageContent) readGraphics(objects []*object) {
 		g.readCheckBox(o)
 		g.readBullet(o)
 	}
+	g.readRoots()
 	objects = slices.DeleteFunc(objects, func(o *object) bool { return g.explained[o] })
 	for _, o := range objects {
 		for _, part := range o.parts {
@@ -136,13 +143,18 @@ func (g *graphics) readCheckBox(o *object) {
 	g.marks = append(g.marks, mark{box: o.box, text: sign, kind: markInline})
 }
 
-// readRule takes a thin line as striking out the glyphs that it runs through, or else as a ruling line.
+// readRule takes a thin line as the bar of a fraction, as striking out the glyphs that it runs through, or else as a
+// ruling line, which may also underline.
 func (g *graphics) readRule(rule box) {
 	if max(rule.width(), rule.height()) <= maxRuleWidth {
 		return
 	}
 	var struck []*glyph
 	if rule.width() > rule.height() {
+		if g.readFraction(rule) {
+			return
+		}
+		g.readUnderline(rule)
 		y := rule.centre().y
 		for at := range g.glyphsAt.touching(box{rule.left, y - 8, rule.right, y + 8}) {
 			if height := (y - at.origin.y) / at.size; at.turns == 0 && height > 0.15 && height < 0.5 {
@@ -230,7 +242,6 @@ func (g *graphics) isBlackedOut(o *object) bool {
 
 // isDrawn reports whether a path or shading is part of a drawing.
 func (g *graphics) isDrawn(o *object) bool {
-	const maxFrameSegments = 24
 	if o.kind == objectShading {
 		return !g.glyphsAt.hasAny(o.box)
 	}

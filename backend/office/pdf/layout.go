@@ -16,6 +16,7 @@ const maxInlineHeight = 2.2
 type layout struct {
 	bounds box
 	rules  *index[box]
+	fills  *index[fill]
 	// size is that of most of the text.
 	size          float64
 	isRightToLeft bool
@@ -37,12 +38,13 @@ type block struct {
 }
 
 // isOnly reports whether a block is a table of just one row, with these cells.
-func (b block) isOnly(cells []string) bool {
+func (b block) isOnly(cells []markdown.Cell) bool {
 	return b.table != nil && len(b.table.rows) == 1 && len(b.table.after) == 0 && slices.Equal(b.table.rows[0], cells)
 }
 
 func layOut(content *pageContent) *layout {
-	l := &layout{bounds: content.bounds, rules: content.rules, isRightToLeft: isMostlyRightToLeft(content.glyphs)}
+	l := &layout{bounds: content.bounds, rules: content.rules, fills: content.fills}
+	l.isRightToLeft = isMostlyRightToLeft(content.glyphs)
 	var byTurns [4][]*glyph
 	var slanted []*glyph
 	for _, g := range content.glyphs {
@@ -65,7 +67,6 @@ func (l *layout) arrange(glyphs []*glyph, marks []mark) {
 	words := makeWords(glyphs, l.rules)
 	findScripts(words, l.bounds)
 	l.size = usualSize(words)
-	markRed(words, l.size)
 	words, apart := l.placeAmongWords(words, marks)
 	lines := makeLines(words, l.rules)
 	for _, ln := range lines {
@@ -119,13 +120,15 @@ func (l *layout) addSideways(glyphs []*glyph, turns int) (inCells []mark) {
 	for _, g := range glyphs {
 		g.turn(turns)
 	}
-	turned := &layout{bounds: l.bounds.turned(turns), rules: &index[box]{}, isRightToLeft: l.isRightToLeft}
+	turned := &layout{bounds: l.bounds.turned(turns), rules: &index[box]{}, fills: &index[fill]{}}
+	turned.isRightToLeft = l.isRightToLeft
 	var free []*glyph
 	for _, ln := range makeLines(makeWords(glyphs, turned.rules), turned.rules) {
 		for _, p := range ln.phrases {
 			if place := p.turned(-turns); l.isInNarrowCell(place) {
 				p.spell(l.isRightToLeft)
-				inCells = append(inCells, mark{box: place, text: p.text, kind: markInline})
+				markdown.DropSharedEmphasis(p.spans)
+				inCells = append(inCells, mark{box: place, text: inline(p.spans), kind: markInline})
 				continue
 			}
 			for _, w := range p.words {
@@ -200,7 +203,7 @@ func (l *layout) attachNote(note mark) bool {
 	if nearest == nil || nearest.verticalGap(note.box) > 2*l.size {
 		return false
 	}
-	nearest.text += " " + note.text
+	nearest.spans = append(nearest.spans, markdown.Span{Text: " " + note.text})
 	return true
 }
 

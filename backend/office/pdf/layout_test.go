@@ -161,7 +161,7 @@ func TestTwinsOfText(t *testing.T) {
 		{
 			"struck by a line",
 			onePage(word, "50 698 m 71 698 l S"),
-			"Pets allowed",
+			"[Underlined: Pets] allowed",
 			onePage(word, "50 703 m 71 703 l S"),
 			"~~Pets~~ allowed",
 		},

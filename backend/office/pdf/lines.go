@@ -3,14 +3,16 @@ package pdf
 import (
 	"cmp"
 	"slices"
+
+	"gander/backend/office/markdown"
 )
 
 // A phrase is words that follow each other closely: a line of a paragraph, or a cell.
 type phrase struct {
 	box
 	words []*word
-	// text is its Markdown, and plain is its text with no marks for style.
-	text  string
+	// spans hold its text in reading order, and plain is that text with no marks.
+	spans []markdown.Span
 	plain string
 }
 

@@ -33,6 +33,7 @@ type pageContent struct {
 	glyphs []*glyph
 	// rules are the level and upright lines.
 	rules *index[box]
+	fills *index[fill]
 	marks []mark
 	// pictureReason is set if the page can be read only as a picture.
 	pictureReason string
@@ -64,7 +65,7 @@ const (
 
 // extract fetches what can be seen on the page.
 func (p *page) extract() *pageContent {
-	found := &pageContent{bounds: p.bounds, rules: &index[box]{}}
+	found := &pageContent{bounds: p.bounds, rules: &index[box]{}, fills: &index[fill]{}}
 	objects := p.objects()
 	textPage := p.call("FPDFText_LoadPage", p.handle)
 	defer p.call("FPDFText_ClosePage", textPage)
@@ -87,10 +88,12 @@ func (p *page) extract() *pageContent {
 		found.readGraphics(objects)
 	}
 	if p.dropsEmphasis {
+		found.fills = &index[fill]{}
 		for _, g := range found.glyphs {
 			g.style.Emphasis = markdown.Emphasis{}
-			g.object.run.isRed = false
 		}
+	} else if !found.isRecognised {
+		markEmphasis(found.glyphs)
 	}
 	return found
 }
@@ -140,6 +143,7 @@ func (c *pageContent) turnUpright(objects []*object, rotation int) {
 	}
 	c.bounds = c.bounds.turned(quarters)
 	c.rules.page = c.bounds
+	c.fills.page = c.bounds
 	for _, g := range c.glyphs {
 		g.turn(quarters)
 	}

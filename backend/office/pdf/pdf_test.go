@@ -140,7 +140,7 @@ func FuzzLayout(f *testing.F) {
 	f.Add([]byte("\x10\x80\x05\x00\x40\x80\x05\x01\x10\x7c\x05\x00\x40\x7c\x05\x01\x30\x70\x30\x02"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		bounds := box{right: 1000, top: 1000}
-		content := &pageContent{bounds: bounds, rules: &index[box]{page: bounds}}
+		content := &pageContent{bounds: bounds, rules: &index[box]{page: bounds}, fills: &index[fill]{}}
 		var texts []string
 		for code := range slices.Chunk(data[:min(len(data)/4*4, 2000)], 4) {
 			x := 2 * float64(code[0])

@@ -21,26 +21,34 @@ const (
 )
 
 // A textBuilder joins lines that were wrapped.
-type textBuilder struct{ text []byte }
+type textBuilder struct{ spans []markdown.Span }
 
-func (b *textBuilder) String() string  { return string(b.text) }
-func (b *textBuilder) add(text string) { b.text = append(b.text, text...) }
+// add adds a separator, and then spans.
+func (b *textBuilder) add(separator string, spans []markdown.Span) {
+	if separator != "" && len(b.spans) > 0 {
+		b.spans = append(b.spans, markdown.Span{Text: separator})
+	}
+	b.spans = append(b.spans, spans...)
+}
 
 // addWrapped adds a line that goes on from the last. A hyphen between them is dropped, unless it is part of the word.
-func (b *textBuilder) addWrapped(next string, vocabulary map[string]bool) {
-	const longestWord = 100
-	end := string(b.text[max(len(b.text)-longestWord, 0):])
+func (b *textBuilder) addWrapped(spans []markdown.Span, vocabulary map[string]bool) {
+	const mostSpansInWord = 4
+	end := markdown.Unmarked(b.spans[max(len(b.spans)-mostSpansInWord, 0):])
+	next := markdown.Unmarked(spans)
 	head, isHyphenated := strings.CutSuffix(end[strings.LastIndexAny(end, " \n")+1:], "-")
+	separator := ""
 	switch {
 	case isHyphenated && head != "":
 		tail, _, _ := strings.Cut(next, " ")
 		if unicode.IsLetter(lastRune(head)) && unicode.IsLower(firstRune(tail)) && !isCompound(head, tail, vocabulary) {
-			b.text = b.text[:len(b.text)-1]
+			last := &b.spans[len(b.spans)-1]
+			last.Text = strings.TrimSuffix(last.Text, "-")
 		}
 	case !isWide(lastRune(end)) && !isWide(firstRune(next)):
-		b.add(" ")
+		separator = " "
 	}
-	b.add(next)
+	b.add(separator, spans)
 }
 
 // isCompound guesses from the other words of the page whether two parts are written with a hyphen between them.
@@ -79,16 +87,17 @@ func joinsNumbers(above, below string) bool {
 	return unicode.IsDigit(lastRune(above)) && unicode.IsDigit(firstRune(below))
 }
 
-// text returns a line that is no row of a table. Two spaces stand for a wide gap.
-func (l *line) text(isRightToLeft bool) string {
-	texts := make([]string, len(l.phrases))
-	for i, p := range l.phrases {
-		texts[i] = p.text
-	}
+// spans returns a line that is no row of a table. Two spaces stand for a wide gap.
+func (l *line) spans(isRightToLeft bool) []markdown.Span {
+	phrases := slices.Clone(l.phrases)
 	if isRightToLeft {
-		slices.Reverse(texts)
+		slices.Reverse(phrases)
 	}
-	return strings.Join(texts, "  ")
+	var text textBuilder
+	for _, p := range phrases {
+		text.add("  ", p.spans)
+	}
+	return text.spans
 }
 
 func (l *line) startsItem() bool {
@@ -108,13 +117,14 @@ func (l *layout) writeProse(lines []*line) string {
 			out.InList = false
 		}
 		var paragraph textBuilder
-		paragraph.add(first.text(l.isRightToLeft))
+		paragraph.add("", first.spans(l.isRightToLeft))
 		figures := first.figures
 		for i++; i < len(lines) && wraps[i]; i++ {
-			paragraph.addWrapped(lines[i].text(l.isRightToLeft), l.vocabulary())
+			paragraph.addWrapped(lines[i].spans(l.isRightToLeft), l.vocabulary())
 			figures = slices.Concat(figures, lines[i].figures)
 		}
-		text := paragraph.String()
+		l.dropDesign(paragraph.spans, first)
+		text := inline(paragraph.spans)
 		marker, rest, _ := strings.Cut(text, " ")
 		switch size := first.size / l.size; {
 		case isBullet(marker):
@@ -124,7 +134,7 @@ func (l *layout) writeProse(lines []*line) string {
 			if !l.isRightToLeft {
 				indents = append(indents, first.left)
 			}
-		case size >= headingSize && canBeHeading(text) && !first.phrases[0].first().isMark:
+		case size >= headingSize && canBeHeading(markdown.Unmarked(paragraph.spans)) && !first.phrases[0].first().isMark:
 			text = "# " + text
 			if size < titleSize {
 				text = "#" + text

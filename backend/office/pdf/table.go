@@ -13,9 +13,9 @@ import (
 type table struct {
 	// columns holds the room that the text of each column takes.
 	columns []box
-	rows    [][]string
+	rows    [][]markdown.Cell
 	// header is the first row if that names the columns, and otherwise nil.
-	header []string
+	header []markdown.Cell
 	// isHeaderRepeated is set if the header is that of an earlier table, which this one continues.
 	isHeaderRepeated bool
 	// hasCaption is set if a line above it names one of its columns.
@@ -53,23 +53,48 @@ func (l *layout) makeTable(lines []*line) *table {
 		}
 		figures[len(rows)-1] = append(figures[len(rows)-1], lines[i].figures...)
 	}
-	for i, r := range rows {
-		cells := make([]string, len(r))
-		for column, phrases := range r {
-			cells[column] = l.cellText(phrases, t.columns[column])
-		}
+	t.rows = l.writeCells(rows, t.columns)
+	for i, cells := range t.rows {
 		for _, figure := range figures[i] {
 			if i == len(rows)-1 && figure.top < lines[len(lines)-1].bottom {
 				t.after = append(t.after, figure.text)
 				continue
 			}
 			column, _ := slices.BinarySearch(g.borders, figure.centre().x)
-			cells[column] = strings.TrimSpace(cells[column] + " " + figure.text)
+			cells[column].Text = strings.TrimSpace(cells[column].Text + " " + figure.text)
 		}
-		t.rows = append(t.rows, cells)
 	}
 	t.findHeader(rows)
 	return t
+}
+
+// writeCells returns the cells of rows, with the emphasis and shading that set some apart from the others.
+func (l *layout) writeCells(rows []row, columns []box) [][]markdown.Cell {
+	whole := slices.Concat(rows[0]...)[0].box
+	spans := make([][][]markdown.Span, len(rows))
+	for y, r := range rows {
+		for x, phrases := range r {
+			spans[y] = append(spans[y], l.cellSpans(phrases, columns[x]))
+			for _, p := range phrases {
+				whole = whole.union(p.box)
+			}
+		}
+	}
+	hasHeader := rows[0].numbers() == 0 || rows[0].isHeader()
+	dropTableDesign(spans, hasHeader)
+	cells := make([][]markdown.Cell, len(rows))
+	for y, r := range rows {
+		for x, shade := range l.shadesOf(r, columns, whole) {
+			cells[y] = append(cells[y], markdown.Cell{Text: inline(spans[y][x]), Shade: shade})
+		}
+	}
+	if hasHeader {
+		dropHeaderShades(cells[0])
+		dropStripes(cells[1:])
+	} else {
+		dropStripes(cells)
+	}
+	return cells
 }
 
 func (t *table) findHeader(rows []row) {
@@ -82,7 +107,7 @@ func (t *table) findHeader(rows []row) {
 	// The year of a date that heads a column is often on a line of its own.
 	if len(rows) > 1 && rows[1].namesYears() && rows[1].numbers() == rows[1].filled() {
 		for column, year := range t.rows[1] {
-			t.header[column] = strings.TrimSpace(t.header[column] + " " + year)
+			t.header[column].Text = strings.TrimSpace(t.header[column].Text + " " + year.Text)
 		}
 		t.rows = slices.Delete(t.rows, 1, 2)
 	}
@@ -201,26 +226,26 @@ func continuesRow(above, next row, distance float64) bool {
 		(len(next[0]) == 0 || startsLow)
 }
 
-// cellText joins the lines of a cell. A line that could have held the next word keeps its break.
-func (l *layout) cellText(phrases []*phrase, column box) string {
+// cellSpans joins the lines of a cell. A line that could have held the next word keeps its break.
+func (l *layout) cellSpans(phrases []*phrase, column box) []markdown.Span {
 	var text textBuilder
 	for i, p := range phrases {
 		switch {
 		case i == 0:
-			text.add(p.text)
+			text.add("", p.spans)
 		case near(p.first().baseline, phrases[i-1].first().baseline, p.first().size/2):
-			text.add("  " + p.text)
+			text.add("  ", p.spans)
 		case phrases[i-1].width()+p.first().width() > column.width()-p.first().size && !joinsNumbers(phrases[i-1].plain, p.plain):
-			text.addWrapped(p.text, l.vocabulary())
+			text.addWrapped(p.spans, l.vocabulary())
 		default:
-			text.add("\n" + p.text)
+			text.add("\n", p.spans)
 		}
 	}
-	return text.String()
+	return text.spans
 }
 
 func (t *table) write(isRightToLeft bool) string {
-	rows := make([][]string, len(t.rows))
+	rows := make([][]markdown.Cell, len(t.rows))
 	for i, cells := range t.rows {
 		rows[i] = slices.Clone(cells)
 		if isRightToLeft {
@@ -231,5 +256,5 @@ func (t *table) write(isRightToLeft bool) string {
 	if t.isHeaderRepeated {
 		remark = "[Header repeated from above]"
 	}
-	return markdown.JoinBlocks(remark, markdown.Table(rows), strings.Join(t.after, "\n"))
+	return markdown.JoinBlocks(remark, markdown.ShadedTable(rows), strings.Join(t.after, "\n"))
 }

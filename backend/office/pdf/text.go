@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -23,6 +24,7 @@ func withMarkup(style, markup markdown.Style) markdown.Style {
 
 // spell sets a phrase's text.
 func (p *phrase) spell(isRightToLeft bool) {
+	p.dropOrnaments()
 	var glyphs []*glyph
 	for i, w := range p.words {
 		if i > 0 && isSpaceBetween(p.words[i-1], w) {
@@ -32,7 +34,8 @@ func (p *phrase) spell(isRightToLeft bool) {
 	}
 	glyphs = inReadingOrder(glyphs, isRightToLeft)
 	p.plain = plainText(glyphs)
-	p.text = norm.NFC.String(styledText(glyphs))
+	keepNumbersWhole(glyphs)
+	p.spans = styledSpans(glyphs)
 }
 
 func isSpaceBetween(left, right *word) bool {
@@ -41,6 +44,10 @@ func isSpaceBetween(left, right *word) bool {
 	isScript := first.isScript() && !left.glyphs[0].isScript()
 	switch {
 	case left.isMark || right.isMark || isCheckBox(left.text) || isCheckBox(right.text) || gap < -0.5:
+		return true
+	case first.isFraction && unicode.IsDigit(lastRune(left.text)),
+		left.glyphs[0].isFraction && !unicode.IsPunct(first.firstRune()):
+		// Three and a half must not read as 31/2.
 		return true
 	case isScript:
 		return gap > 2*wordGap || first.space == writtenSpace
@@ -51,13 +58,13 @@ func isSpaceBetween(left, right *word) bool {
 		return gap > wordGap
 	}
 	// The box of a slanted letter reaches into the space after it, so a gap alone does not tell.
-	followsScript := left.glyphs[0].isScript() && left.glyphs[0].style != first.style
+	followsScript := left.glyphs[0].isScript() &&
+		(left.glyphs[0].style.Raised != first.style.Raised || left.glyphs[0].style.Lowered != first.style.Lowered)
 	return gap > wordGap || first.space == writtenSpace || first.space == guessedSpace && !followsScript
 }
 
-// styledText writes glyphs as Markdown, and each comment after the text that it concerns.
-func styledText(glyphs []*glyph) string {
-	var spans []markdown.Span
+// styledSpans groups glyphs by their style, and puts each comment after the text that it concerns.
+func styledSpans(glyphs []*glyph) (spans []markdown.Span) {
 	for len(glyphs) > 0 {
 		end := 1
 		for end < len(glyphs) && glyphs[end].style == glyphs[0].style && glyphs[end-1].note == "" {
@@ -72,31 +79,15 @@ func styledText(glyphs []*glyph) string {
 		}
 		glyphs = glyphs[end:]
 	}
-	return markdown.Inline(spans...)
+	return spans
 }
+
+// inline writes spans as Markdown.
+func inline(spans []markdown.Span) string { return norm.NFC.String(markdown.Inline(spans...)) }
 
 // bareAddress drops what people leave out when they write an address.
 func bareAddress(address string) string {
 	return strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
-}
-
-// markRed marks the few words that are red among others, as debts and corrections are. Other colours, and the colours
-// of large text, are nearly always a page's design.
-func markRed(words []*word, usual float64) {
-	isRed := func(w *word) bool {
-		first := w.glyphs[0]
-		return first.object != nil && first.object.run.isRed && first.style.Link == "" && w.size < headingSize*usual
-	}
-	if count(words, isRed)*3 > len(words) {
-		return
-	}
-	for _, w := range words {
-		if isRed(w) {
-			for _, g := range w.glyphs {
-				g.style.Colour = "red"
-			}
-		}
-	}
 }
 
 var unreadableRun = regexp.MustCompile(unreadable + "( ?" + unreadable + ")*")

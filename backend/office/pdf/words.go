@@ -75,7 +75,7 @@ func (w *word) goesOnWith(g *glyph, rules *index[box]) bool {
 	if !near(g.origin.y, last.origin.y, 0.1*g.size) || !near(g.size, last.size, 0.1*g.size) {
 		return false
 	}
-	if isCheckBox(g.text) || isCheckBox(last.text) {
+	if isCheckBox(g.text) || isCheckBox(last.text) || g.isFraction || last.isFraction {
 		return false
 	}
 	gap := g.gap(last.box) / g.size
