@@ -56,7 +56,7 @@ func ReadSheet(
 		if len(sheets) > 0 {
 			return spreadsheet.ChooseSheet(sheets, selection)
 		}
-	case formatPDF, formatImage:
+	case formatImage:
 		const advice = "its kind is %s, whose tables cannot be queried; read it, and write its table to a CSV file first"
 		return spreadsheet.Sheet{}, fmt.Errorf(advice, kinds[file.format])
 	}

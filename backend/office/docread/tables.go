@@ -2,6 +2,8 @@ package docread
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,7 +15,7 @@ import (
 
 // documentTable takes a table from a document's text, so that a query counts the same tables that a read shows.
 func documentTable(ctx context.Context, file source, selection reading.Selection) (spreadsheet.Sheet, error) {
-	whole := reading.Selection{TextOnly: true, UpTo: reading.MaxUnpacked}
+	whole := reading.Selection{TextOnly: true, UpTo: reading.MaxUnpacked, Password: selection.Password}
 	if kinds[file.format] == reading.KindMail {
 		// At this depth, a mail's attachments are not read.
 		whole.Depth = maxMailDepth
@@ -22,9 +24,21 @@ func documentTable(ctx context.Context, file source, selection reading.Selection
 	if err != nil {
 		return spreadsheet.Sheet{}, err
 	}
-	tables, err := tablesIn(content.Text)
-	if err != nil {
-		return spreadsheet.Sheet{}, err
+	written := tablesIn(content.Text)
+	if file.format == formatPDF {
+		written = joinContinued(written)
+	}
+	tables := make([]spreadsheet.Sheet, len(written))
+	for i, rows := range written {
+		if tables[i], err = tableOf(rows); err != nil {
+			return spreadsheet.Sheet{}, err
+		}
+		tables[i].Name = tableName(i + 1)
+	}
+	if len(tables) == 0 && len(content.Scans) > 0 {
+		return spreadsheet.Sheet{}, errors.New(
+			"it is a scan, whose tables cannot be queried; read it, and write its table to a CSV file first",
+		)
 	}
 	if number, err := strconv.Atoi(strings.TrimSpace(selection.Sheet)); err == nil {
 		selection.Sheet = tableName(number)
@@ -36,7 +50,45 @@ func documentTable(ctx context.Context, file source, selection reading.Selection
 	if trackedChange.MatchString(content.Text) {
 		table.Notes = append(table.Notes, "The document's tracked changes count as accepted.")
 	}
+	if file.format == formatPDF {
+		table.Notes = append(table.Notes, pdfNotes(content, len(tables))...)
+	}
 	return table, err
+}
+
+// joinContinued makes one table of those that have the same header, since a PDF's table comes in a part for each page.
+func joinContinued(parts [][]string) (tables [][]string) {
+	byHeader := map[string]int{}
+	for _, rows := range parts {
+		if at, isKnown := byHeader[rows[0]]; isKnown {
+			tables[at] = append(tables[at], rows[1:]...)
+			continue
+		}
+		byHeader[rows[0]] = len(tables)
+		tables = append(tables, rows)
+	}
+	return tables
+}
+
+// damagedPage matches the mark of a PDF's page that could not be read.
+var damagedPage = regexp.MustCompile(`(?m)^\[Page \d+ of \d+ is damaged`)
+
+// pdfNotes says why a table from a PDF may have more or fewer rows than a person would count.
+func pdfNotes(content reading.Content, tables int) []string {
+	notes := []string{"A PDF's tables are inferred from its layout, and all parts with the same header count as one."}
+	if tables > 1 {
+		notes = append(
+			notes,
+			fmt.Sprintf("This is one of %d tables. Rows under another header are not counted.", tables),
+		)
+	}
+	if len(content.Scans) > 0 {
+		notes = append(notes, "Scanned pages are not counted: "+reading.FormatPages(content.Scans)+".")
+	}
+	if content.Partial || damagedPage.MatchString(content.Text) {
+		notes = append(notes, "Some pages could not be read, and are not counted.")
+	}
+	return notes
 }
 
 func tableName(number int) string { return "Table " + strconv.Itoa(number) }
@@ -44,8 +96,8 @@ func tableName(number int) string { return "Table " + strconv.Itoa(number) }
 // headerRule is the line under the first row of a table.
 var headerRule = regexp.MustCompile(`^(\|-)+\|$`)
 
-// tablesIn finds the tables that [markdown.Table] wrote.
-func tablesIn(text string) (tables []spreadsheet.Sheet, _ error) {
+// tablesIn returns the rows of each table that [markdown.Table] wrote.
+func tablesIn(text string) (tables [][]string) {
 	lines := strings.Split(text, "\n")
 	for i := range lines {
 		// A table may be indented in a list, or quoted.
@@ -61,14 +113,9 @@ func tablesIn(text string) (tables []spreadsheet.Sheet, _ error) {
 		for at++; at < len(lines) && strings.HasPrefix(lines[at], "|"); at++ {
 			rows = append(rows, lines[at])
 		}
-		table, err := tableOf(rows)
-		if err != nil {
-			return nil, err
-		}
-		table.Name = tableName(len(tables) + 1)
-		tables = append(tables, table)
+		tables = append(tables, rows)
 	}
-	return tables, nil
+	return tables
 }
 
 func tableOf(lines []string) (table spreadsheet.Sheet, _ error) {
