@@ -2,6 +2,7 @@ package spreadsheet
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,6 +32,8 @@ type Sheet struct {
 	hiddenColumns map[int]bool
 	// marks holds what is shown after a cell's text, such as a comment.
 	marks map[position]string
+	// comments holds those of the marks that are comments or replies.
+	comments map[position]string
 	// remarks holds what is shown below the cells.
 	remarks []remark
 	// declaredTables holds the tables that the workbook itself declares.
@@ -131,13 +134,30 @@ func (s *Sheet) HideColumn(column int) {
 	s.hiddenColumns[column] = true
 }
 
-// Mark adds something to show after a cell's text, such as "[Comment by Ann: Paid]". A query does not see it.
+// Mark adds something to show after a cell's text, such as "[Comment by Ann: Paid]". A query does not take it for
+// part of the value.
 func (s *Sheet) Mark(column, row int, mark string) {
 	if s.marks == nil {
 		s.marks = map[position]string{}
+		s.comments = map[position]string{}
 	}
 	at := position{column, row}
 	s.marks[at] = joinWords(s.marks[at], mark)
+	if strings.HasPrefix(mark, "[Comment") || strings.HasPrefix(mark, "[Reply") {
+		s.comments[at] = joinWords(s.comments[at], mark)
+	}
+}
+
+// CommentsIn returns the marks of the comments on some columns, from 0, by the number of their row.
+func (s *Sheet) CommentsIn(left, right int) map[int]string {
+	byColumn := func(a, b position) int { return a.column - b.column }
+	byRow := map[int]string{}
+	for _, at := range slices.SortedFunc(maps.Keys(s.comments), byColumn) {
+		if left <= at.column && at.column <= right {
+			byRow[at.row] = joinWords(byRow[at.row], s.comments[at])
+		}
+	}
+	return byRow
 }
 
 // Remark adds a block to show below the cells when one of the areas is read. With no areas it is always shown.

@@ -153,9 +153,12 @@ func LoadSheet(ctx context.Context, file ooxml.File, selection reading.Selection
 	}
 	return w.tabs.load(name, func(t tab) (Sheet, error) {
 		r := &sheetReader{book: w, tab: t, within: wholeSheet}
-		sheet, err := r.read(ctx, reading.MaxRows+1)
-		sheet.names = names
-		return sheet, err
+		if _, err := r.read(ctx, reading.MaxRows+1); err != nil {
+			return Sheet{}, err
+		}
+		r.noteFailure("comments", r.markComments())
+		r.sheet.names = names
+		return r.sheet, nil
 	})
 }
 

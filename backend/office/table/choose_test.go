@@ -122,3 +122,32 @@ func TestADeclaredTotalsRowIsLeftOutOfItsOwnTableOnly(t *testing.T) {
 	testkit.Contains(t, answer(t, data.String(), reading.Selection{}, sum), "[[1]]", `row 3 "Mean | 1"`)
 	testkit.Contains(t, answer(t, data.String(), reading.Selection{}, sumOf("Hours")), "[[30]]")
 }
+
+func TestAHeaderMayLackItsFirstCell(t *testing.T) {
+	const content = ",Food,Calories per portion\nLeaves,Ash,50\nGrain,Corn,200\n"
+	all := reading.Selection{}
+	testkit.Contains(t, answer(t, content, all, sumOf("Calories")), `the nearest is "Calories per portion"`)
+	testkit.Equal(t, answer(t, content, all, Query{}), "[[Leaves Ash 50] [Grain Corn 200]] 2 of 2 rows were used.")
+	testkit.Contains(t, answer(t, ",Title\nItem,Amount\na,1\nb,2\n", all, Query{}), "[[a 1] [b 2]]", `row 1 "Title"`)
+}
+
+func TestHiddenRowsAndNotesAreNamedIfTheyCount(t *testing.T) {
+	book := excelize.NewFile()
+	testkit.OK(t, errors.Join(
+		book.SetSheetCol("Sheet1", "A1", &[]any{"Item", "a", "b", "c"}),
+		book.SetSheetCol("Sheet1", "B1", &[]any{"Amount", 1, 20, 300}),
+		book.SetRowVisible("Sheet1", 4, false),
+		book.AddComment("Sheet1", excelize.Comment{Cell: "B3", Author: "Ann", Text: "Disputed"}),
+	))
+	data, err := book.WriteToBuffer()
+	testkit.OK(t, err)
+	testkit.Contains(
+		t,
+		answer(t, data.String(), reading.Selection{}, sum),
+		"[[321]]",
+		`hidden in the sheet, which count all the same: 1 (row 4 "c | 300"). Without them, the result would be: 21.`,
+		`have a note: 1 (row 3 "[Comment by Ann: Disputed]")`,
+	)
+	onlyFirst := Query{Where: []Filter{{Column: "Item", Op: "=", Value: "a"}}}
+	testkit.Lacks(t, answer(t, data.String(), reading.Selection{}, onlyFirst), "hidden", "Disputed")
+}

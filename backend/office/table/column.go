@@ -165,10 +165,13 @@ type rowList struct {
 	first []string
 }
 
-func (l *rowList) add(row int, text string) {
+func (l *rowList) add(row int, text string) { l.addUpTo(60, row, text) }
+
+// addUpTo adds a row with at most so many characters of its text.
+func (l *rowList) addUpTo(length, row int, text string) {
 	l.count++
 	if l.count <= maxNamed {
-		l.first = append(l.first, fmt.Sprintf("row %d %.60q", row, text))
+		l.first = append(l.first, fmt.Sprintf("row %d %.*q", row, length, text))
 	}
 }
 

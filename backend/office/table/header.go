@@ -26,8 +26,10 @@ type table struct {
 	left int
 	// declaredTotals holds the numbers of the rows that the workbook declares to be totals.
 	declaredTotals []int
-	query          Query
-	notes          []string
+	// comments holds the comments on the table's cells, by the number of their row.
+	comments map[int]string
+	query    Query
+	notes    []string
 	// uncut is how many rows the result had before its limit, if that cut it.
 	uncut int
 }
@@ -61,6 +63,7 @@ func newTable(sheet *spreadsheet.Sheet, written string, query Query) (*table, er
 		return nil, errNoData
 	}
 	t.nameColumns(header)
+	t.comments = sheet.CommentsIn(t.left, t.left+len(t.names)-1)
 	t.fillMerged(sheet.Merged)
 	t.dropTotals(header, usualFill(top))
 	return t, nil
@@ -106,6 +109,10 @@ func findHeader(top []spreadsheet.Row, wanted []string) int {
 		}
 	}
 	first := slices.IndexFunc(top, func(row spreadsheet.Row) bool { return row.Filled()*3 > usual*2 })
+	if first > 0 && first+1 < len(top) && isData(top[first], top[first+1]) &&
+		lacksOnlyCorner(top[first-1], top[first]) {
+		return first - 1
+	}
 	// Lines such as "Account;12345" can be as full as the data, but the header after them is wider, and all text.
 	widest := 0
 	for i := max(first, 0); i < len(top); i++ {
@@ -117,6 +124,15 @@ func findHeader(top []spreadsheet.Row, wanted []string) int {
 		widest = max(widest, len(row.Cells))
 	}
 	return first
+}
+
+// lacksOnlyCorner reports whether a row has a heading above each cell of the next but the first, which names that row.
+func lacksOnlyCorner(header, next spreadsheet.Row) bool {
+	corner := slices.IndexFunc(next.Cells, func(cell spreadsheet.Cell) bool { return cell.Text != "" })
+	if corner < 0 || len(header.Cells) != len(next.Cells) || header.Cells[corner].Text != "" {
+		return false
+	}
+	return !slices.Contains(header.Cells[corner+1:], spreadsheet.Cell{}) && !isData(header, next)
 }
 
 // hasNames reports whether each of the names is the text of a cell in a row.

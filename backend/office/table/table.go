@@ -9,6 +9,7 @@ import (
 
 	"gander/backend/office/docread"
 	"gander/backend/office/reading"
+	"gander/backend/office/spreadsheet"
 )
 
 // A Query is what to work out. With neither GroupBy nor Totals it lists rows. Names match in any letter case.
@@ -126,7 +127,9 @@ func (t *table) answer(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	t.noteSections(rows)
-	t.noteStruck(rows)
+	t.noteCounted(rows, "Rows that are hidden in the sheet", func(row spreadsheet.Row) bool { return row.Hidden })
+	t.noteCounted(rows, "Rows with struck-through cells", func(row spreadsheet.Row) bool { return row.Struck })
+	t.noteComments(rows)
 	t.note("%d of %d rows were used.", len(rows), len(t.rows))
 	if query.Limit > 0 && len(out.rows) > query.Limit {
 		t.uncut = len(out.rows)

@@ -34,7 +34,7 @@ func totalLabel(text string) (found, exact bool) {
 
 // dropTotals takes out the rows that would be counted twice, and repeats of the header.
 func (t *table) dropTotals(header spreadsheet.Row, usual int) {
-	var totals, headers, hidden, doubtful rowList
+	var totals, headers, doubtful rowList
 	running := sumChecker{
 		table:   table{names: t.names, rows: t.rows, query: Query{Decimal: "."}},
 		summed:  t.summed(),
@@ -57,9 +57,6 @@ func (t *table) dropTotals(header spreadsheet.Row, usual int) {
 			running.isTotal[i] = true
 		default:
 			kept = append(kept, row)
-			if row.Hidden {
-				hidden.add(row.Number, "")
-			}
 			if labelled {
 				doubtful.add(row.Number, joined(row))
 			}
@@ -74,9 +71,6 @@ func (t *table) dropTotals(header spreadsheet.Row, usual int) {
 	}
 	if headers.count > 0 {
 		t.note("Repeats of the header, which are left out: %d.", headers.count)
-	}
-	if hidden.count > 0 {
-		t.note("Rows that are hidden in the sheet, and count all the same: %d.", hidden.count)
 	}
 }
 
