@@ -140,7 +140,10 @@ func TestASignalEndsTheCommandAndKeepsTheChat(t *testing.T) {
 func TestAKilledRunResumesWithoutRepeatingItsCalls(t *testing.T) {
 	u := newUser(
 		t,
-		testkit.Use(testkit.Tool("kit__note", "text", "once"), testkit.Tool("shell", "command", testkit.StubbornCommand)),
+		testkit.Use(
+			testkit.Tool("kit__note", "text", "once"),
+			testkit.Tool("shell", "command", testkit.StubbornCommand),
+		),
 		done,
 	)
 	p := u.start(
