@@ -57,6 +57,28 @@ func TestTwinsOfEmphasis(t *testing.T) {
 	})
 }
 
+func TestTwinsOfRingsLinesAndIndents(t *testing.T) {
+	ringed := func(x int) testFile {
+		const ring = "0 4 m 0 9 7 13 15 13 c 23 13 30 9 30 4 c 30 -1 23 -5 15 -5 c 7 -5 0 -1 0 4 c S"
+		return onePage(cells(700, "Yes|No"), fmt.Sprintf("1 0 0 1 %d 700 cm %s", x, ring))
+	}
+	pairs := cells(700, "dog|Hund", "cat|Katze")
+	budget := func(x float64) testFile {
+		labels := at(50, 700, "Travel") + at(65, 684, "Hotels") + at(x, 668, "Meals") + at(50, 652, "Rent")
+		return onePage(labels, cells(700, "|10", "|20", "|30", "|40"))
+	}
+	checkTwins(t, []twin{
+		{"a ring", ringed(43), "around: Yes]", ringed(141), "around: No]"},
+		{"a line", onePage(pairs), "|dog|", onePage(pairs, "72 703 m 146 703 l S"), "dog [Line to the next word]|Hund"},
+		{"an indent", budget(50), "|Meals|", budget(65), "|[Indent 1] Meals|"},
+	})
+}
+
+func TestLinesInDifferentScriptsAreNotJoined(t *testing.T) {
+	f := onePage(inFont("J", 10, 50, 700, "abcdefabcdef"), inFont("H", 10, 50, 686, "cba"))
+	testkit.Equal(t, read(t, f, reading.Selection{}).Text, "日本語の文章日本語の文章\nאבג")
+}
+
 func TestDesignIsNotMarked(t *testing.T) {
 	table := cells(700, invoices...)
 	title := inFont("F", 20, 50, 730, "Invoices")

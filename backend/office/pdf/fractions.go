@@ -75,13 +75,18 @@ func (g *graphics) fractionPart(bar box, side float64) (part []*glyph) {
 	if len(part) == 0 {
 		return nil
 	}
+	// The small parts of a fraction in a paragraph lie closer to the bar than the lines above and below do.
+	away := func(at *glyph) float64 { return side * (at.origin.y + centreHeight*at.size - y) }
+	nearest := slices.MinFunc(part, func(a, b *glyph) int { return cmp.Compare(away(a), away(b)) })
 	size := largestSize(part)
 	part = slices.DeleteFunc(part, func(at *glyph) bool {
-		return at.size > 0.9*size && side*(at.origin.y+centreHeight*size-y) > 1.3*size
+		isInOtherLine := away(at) > 0.9*at.size && away(at)-away(nearest) > 0.6*at.size
+		return at.size > 0.9*size && (away(at) > 1.3*size || isInOtherLine)
 	})
 	if len(part) == 0 {
 		return nil
 	}
+	size = largestSize(part)
 	slices.SortFunc(part, func(a, b *glyph) int { return cmp.Compare(a.index, b.index) })
 	whole := extent(part)
 	goesOn := slices.ContainsFunc(outside, func(at *glyph) bool {

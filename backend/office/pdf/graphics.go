@@ -27,7 +27,7 @@ type graphics struct {
 	*pageContent
 	glyphsAt *index[*glyph]
 	paths    *index[*object]
-	// explained holds the paths that are part of a check box, a bullet or a root.
+	// explained holds the paths that are part of a check box, a bullet, a ring or a root.
 	explained map[*object]bool
 	// shaded holds the filled rectangles that have text on them.
 	shaded *index[box]
@@ -61,6 +61,9 @@ func (c *pageContent) readGraphics(objects []*object) {
 	for _, o := range objects {
 		g.readCheckBox(o)
 		g.readBullet(o)
+		if !c.dropsEmphasis {
+			g.readRing(o)
+		}
 	}
 	g.readRoots()
 	objects = slices.DeleteFunc(objects, func(o *object) bool { return g.explained[o] })
@@ -154,7 +157,10 @@ func (g *graphics) readRule(rule box) {
 		if g.readFraction(rule) {
 			return
 		}
-		g.readUnderline(rule)
+		if !g.dropsEmphasis {
+			g.readUnderline(rule)
+			g.readConnector(rule)
+		}
 		y := rule.centre().y
 		for at := range g.glyphsAt.touching(box{rule.left, y - 8, rule.right, y + 8}) {
 			if height := (y - at.origin.y) / at.size; at.turns == 0 && height > 0.15 && height < 0.5 {

@@ -20,6 +20,8 @@ type layout struct {
 	// size is that of most of the text.
 	size          float64
 	isRightToLeft bool
+	// dropsEmphasis is the setting of the [document].
+	dropsEmphasis bool
 	// before holds the marks that come before the first line, such as a watermark.
 	before []string
 	lines  []*line
@@ -45,6 +47,7 @@ func (b block) isOnly(cells []markdown.Cell) bool {
 func layOut(content *pageContent) *layout {
 	l := &layout{bounds: content.bounds, rules: content.rules, fills: content.fills}
 	l.isRightToLeft = isMostlyRightToLeft(content.glyphs)
+	l.dropsEmphasis = content.dropsEmphasis
 	var byTurns [4][]*glyph
 	var slanted []*glyph
 	for _, g := range content.glyphs {
@@ -122,6 +125,7 @@ func (l *layout) addSideways(glyphs []*glyph, turns int) (inCells []mark) {
 	}
 	turned := &layout{bounds: l.bounds.turned(turns), rules: &index[box]{}, fills: &index[fill]{}}
 	turned.isRightToLeft = l.isRightToLeft
+	turned.dropsEmphasis = l.dropsEmphasis
 	var free []*glyph
 	for _, ln := range makeLines(makeWords(glyphs, turned.rules), turned.rules) {
 		for _, p := range ln.phrases {

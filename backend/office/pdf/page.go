@@ -41,6 +41,8 @@ type pageContent struct {
 	isRecognised  bool
 	hasHiddenText bool
 	hasFigures    bool
+	// dropsEmphasis is the setting of the [document].
+	dropsEmphasis bool
 }
 
 // A mark is text of Gander's for something on the page that is not text.
@@ -66,6 +68,7 @@ const (
 // extract fetches what can be seen on the page.
 func (p *page) extract() *pageContent {
 	found := &pageContent{bounds: p.bounds, rules: &index[box]{}, fills: &index[fill]{}}
+	found.dropsEmphasis = p.dropsEmphasis
 	objects := p.objects()
 	textPage := p.call("FPDFText_LoadPage", p.handle)
 	defer p.call("FPDFText_ClosePage", textPage)

@@ -87,6 +87,32 @@ func joinsNumbers(above, below string) bool {
 	return unicode.IsDigit(lastRune(above)) && unicode.IsDigit(firstRune(below))
 }
 
+// shareScript reports whether two lines could be in one language. A line without letters goes with any.
+func shareScript(above, below string) bool {
+	scripts := scriptsOf(above)
+	others := scriptsOf(below)
+	isShared := func(script rune) bool { return slices.Contains(others, script) }
+	return len(scripts) == 0 || len(others) == 0 || slices.ContainsFunc(scripts, isShared)
+}
+
+// scriptsOf returns a number for each script in a text. The alphabets of Europe count as one, and so do the scripts of
+// East Asia. Any other is told by its block of Unicode.
+func scriptsOf(text string) (scripts []rune) {
+	const european, eastAsian, blockSize = 0, 1, 128
+	for _, r := range text {
+		script := r / blockSize
+		if isWide(r) {
+			script = eastAsian
+		} else if unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic) {
+			script = european
+		}
+		if unicode.IsLetter(r) && !slices.Contains(scripts, script) {
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
+}
+
 // spans returns a line that is no row of a table. Two spaces stand for a wide gap.
 func (l *line) spans(isRightToLeft bool) []markdown.Span {
 	phrases := slices.Clone(l.phrases)
@@ -224,7 +250,7 @@ func (l *layout) findWrapsInStack(lines []*line, wraps []bool) {
 		isUnbroken := len(ln.phrases) == 1 && (len(above.phrases) == 1 || isInSentence)
 		isPlain := isUnbroken && !next.isMark && !ends.last().isMark && !ln.startsItem()
 		wraps[i] = isFull && isPlain && !isIndented && above.distanceTo(ln) < 1.15*leading &&
-			!joinsNumbers(ends.plain, starts.plain)
+			!joinsNumbers(ends.plain, starts.plain) && shareScript(ends.plain, starts.plain)
 		isFlowing = isFlowing ||
 			wraps[i] && (isInSentence || above.width() > 30*ln.size && unicode.IsLower(lastRune(ends.plain)))
 	}

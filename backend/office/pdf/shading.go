@@ -85,7 +85,10 @@ func dropStripes(rows [][]markdown.Cell) {
 		if cells[0].Shade == cells[len(cells)-1].Shade {
 			shades[y] = cells[0].Shade
 		}
-		byParity[y%2][shades[y]]++
+		// The first row on a page often lacks its stripe.
+		if y > 0 || shades[y] != "" {
+			byParity[y%2][shades[y]]++
+		}
 		if y >= 2 && shades[y] == shades[y-2] && shades[y] != shades[y-1] {
 			alternating[shades[y]]++
 		}

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,6 +89,9 @@ func (l *layout) writeCells(rows []row, columns []box) [][]markdown.Cell {
 			cells[y] = append(cells[y], markdown.Cell{Text: inline(spans[y][x]), Shade: shade})
 		}
 	}
+	if !l.dropsEmphasis {
+		markIndents(cells, rows, hasHeader)
+	}
 	if hasHeader {
 		dropHeaderShades(cells[0])
 		dropStripes(cells[1:])
@@ -95,6 +99,58 @@ func (l *layout) writeCells(rows []row, columns []box) [][]markdown.Cell {
 		dropStripes(cells)
 	}
 	return cells
+}
+
+// markIndents marks the levels of a first column that is an outline, such as the items under a heading of a budget.
+func markIndents(cells [][]markdown.Cell, rows []row, hasHeader bool) {
+	if hasHeader {
+		cells = cells[1:]
+		rows = rows[1:]
+	}
+	var labels []*phrase
+	for _, r := range rows {
+		if len(r[0]) > 0 {
+			labels = append(labels, r[0][0])
+		}
+	}
+	edges := indentEdges(labels)
+	for y, r := range rows {
+		if len(r[0]) == 0 {
+			continue
+		}
+		if level := count(edges, func(edge float64) bool { return edge < r[0][0].left-1 }); level > 0 {
+			cells[y][0].Text = fmt.Sprintf("[Indent %d] %s", level, cells[y][0].Text)
+		}
+	}
+}
+
+// indentEdges returns the left edges of labels that begin at a few steps. It returns none for labels that are centred
+// or set to the right.
+func indentEdges(labels []*phrase) (edges []float64) {
+	const mostLevels = 5
+	for _, p := range labels {
+		edges = append(edges, p.left)
+	}
+	slices.Sort(edges)
+	edges = slices.CompactFunc(edges, func(a, b float64) bool { return near(a, b, 1) })
+	if len(edges) < 2 || len(edges) > mostLevels || len(edges) == len(labels) {
+		return nil
+	}
+	first := labels[0]
+	isOtherwiseAligned := func(p *phrase) bool {
+		return !near(p.left, first.left, 1) &&
+			(near(p.right, first.right, 1) || near(p.centre().x, first.centre().x, 1))
+	}
+	isIndented := func(p *phrase) bool { return !near(p.left, first.left, 1) }
+	if 2*count(labels, isOtherwiseAligned) > count(labels, isIndented) {
+		return nil
+	}
+	for i, edge := range edges[1:] {
+		if step := (edge - edges[i]) / first.first().size; step < 0.4 || step > 4 {
+			return nil
+		}
+	}
+	return edges
 }
 
 func (t *table) findHeader(rows []row) {
