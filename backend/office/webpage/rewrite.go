@@ -34,6 +34,9 @@ func (p Page) rewrite(ctx context.Context, top *html.Node) error {
 		p.rewriteElement(element)
 		markLook(element, looks[element])
 	}
+	if !p.IsPlain {
+		markColours(top)
+	}
 	return nil
 }
 
@@ -78,6 +81,10 @@ func surround(element *html.Node, opening, closing string) {
 }
 
 func markLook(element *html.Node, l look) {
+	if l.listType != "" {
+		// A style wins over the attribute, and the first attribute of a name counts.
+		element.Attr = slices.Insert(element.Attr, 0, html.Attribute{Key: "type", Val: l.listType})
+	}
 	switch {
 	case l.isRaised:
 		surround(element, "^", "^")
@@ -116,6 +123,10 @@ func (p Page) rewriteElement(element *html.Node) {
 		surround(element, "[Inserted: ", "]")
 	case "mark":
 		surround(element, "[Highlighted: ", "]")
+	case "span", "font":
+		if !p.IsPlain && background(element) == "yellow" {
+			surround(element, "[Highlighted: ", "]")
+		}
 	case "rt":
 		surround(element, "(", ")")
 	case "math":

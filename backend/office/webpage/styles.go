@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 // maxRules is how many of a style sheet's rules are applied. Each is tried on each element.
 const maxRules = 500
 
-// A rule is one of a style sheet that hides, strikes, raises or lowers text.
+// A rule is one of a style sheet that hides, strikes, raises or lowers text, or numbers a list.
 type rule struct {
 	selector cascadia.Sel
 	style    string
@@ -60,7 +61,11 @@ func parseRules(source string) (rules []rule) {
 var comments = regexp.MustCompile(`(?s)/\*.*?\*/|<!--|-->`)
 
 // A look is what styles do to the meaning of text.
-type look struct{ isHidden, isStruck, isRaised, isLowered bool }
+type look struct {
+	isHidden, isStruck, isRaised, isLowered bool
+	// listType says how a list is numbered, as the attribute "type" does.
+	listType string
+}
 
 // lookOf takes a font of no size as hidden only in a leaf, since layouts set that around text that has its own.
 func lookOf(style string, isLeaf bool) (l look) {
@@ -75,6 +80,7 @@ func lookOf(style string, isLeaf bool) (l look) {
 		case "vertical-align:sub":
 			l.isLowered = true
 		}
+		l.listType = cmp.Or(listTypeOf(declaration), l.listType)
 		if strings.HasPrefix(declaration, "text-decoration") && strings.Contains(declaration, "line-through") {
 			l.isStruck = true
 		}
@@ -86,6 +92,7 @@ func lookOf(style string, isLeaf bool) (l look) {
 func (s styleSheet) lookOf(element *html.Node) look {
 	style := attribute(element, "style")
 	l := lookOf(style, dom.FirstChildElement(element) == nil)
+	ruledListType := ""
 	for _, r := range s {
 		if r.selector.Match(element) {
 			ruled := lookOf(r.style, false)
@@ -93,8 +100,10 @@ func (s styleSheet) lookOf(element *html.Node) look {
 			l.isStruck = l.isStruck || ruled.isStruck
 			l.isRaised = l.isRaised || ruled.isRaised
 			l.isLowered = l.isLowered || ruled.isLowered
+			ruledListType = cmp.Or(ruled.listType, ruledListType)
 		}
 	}
+	l.listType = cmp.Or(l.listType, ruledListType)
 	l.isRaised = l.isRaised || element.Data == "sup"
 	l.isLowered = l.isLowered || element.Data == "sub"
 	l.isHidden = l.isHidden || has(element, "hidden") || element.Data == "template"

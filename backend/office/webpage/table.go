@@ -3,7 +3,6 @@ package webpage
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/JohannesKaufmann/dom"
@@ -34,7 +33,8 @@ func (p Page) renderTable(ctx converter.Context, out converter.Writer, table *ht
 		for _, row := range rows {
 			grid.AddRow()
 			for _, cell := range row {
-				grid.AddCell(markdown.Cell{Text: compact(render(cell))}, span(cell, "colspan"), span(cell, "rowspan"))
+				content := markdown.Cell{Text: compact(render(cell)), Shade: shade(cell)}
+				grid.AddCell(content, integer(cell, "colspan", 1), integer(cell, "rowspan", 1))
 			}
 		}
 		blocks = append(blocks, grid.String())
@@ -99,10 +99,4 @@ func compact(text string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func span(cell *html.Node, name string) int {
-	// A browser takes anything but a number for 1, as the grid takes the 0 of an error.
-	count, _ := strconv.Atoi(strings.TrimSpace(attribute(cell, name)))
-	return count
 }

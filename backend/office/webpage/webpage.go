@@ -46,7 +46,7 @@ func Read(ctx context.Context, source string, selection reading.Selection) (read
 // A Page is HTML that is a part of a document.
 type Page struct {
 	Document *richtext.Document
-	// IsPlain leaves out bold and italics, whose marks would split a phrase that is searched for.
+	// IsPlain leaves out bold, italics and colours, whose marks would split a phrase that is searched for.
 	IsPlain bool
 	// Open returns a name and a loader for a picture or style sheet that the page refers to, or a nil loader if the
 	// document does not hold it. Open may be nil.
@@ -70,6 +70,7 @@ func (p Page) Convert(ctx context.Context, source string) (string, error) {
 	)
 	convert := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), plugins)
 	convert.Register.RendererFor("table", converter.TagTypeBlock, p.renderTable, converter.PriorityEarly)
+	convert.Register.RendererFor("ol", converter.TagTypeBlock, renderNumberedList, converter.PriorityEarly)
 	// The converter escapes these two for Markdown that will be shown as HTML. Here they are only read.
 	unescape := strings.NewReplacer("&lt;", "<", "&gt;", ">")
 	restore := func(_ converter.Context, text string) string { return unescape.Replace(text) }
