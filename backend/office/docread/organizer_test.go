@@ -53,16 +53,21 @@ func TestACalendarIsQueriedInItsOwnTimeZone(t *testing.T) {
 func TestTwinsOfContacts(t *testing.T) {
 	card := func(lines string) string { return "BEGIN:VCARD\r\nVERSION:2.1\r\n" + lines + "\r\nEND:VCARD\r\n" }
 	checkTwins(t, "a.vcf", card, map[string]twin{
-		"type":     {"TEL;HOME:1", "TEL;CELL;VOICE:1", "|1 (cell)|"},
-		"label":    {"item1.TEL:1", "item1.TEL:1\nitem1.X-ABLabel:_$!<Boat>!$_", "|1 (Boat)|"},
-		"two":      {"EMAIL:a@b", "EMAIL:a@b\nEMAIL:c@d", "|a@b; c@d|"},
-		"name":     {"N:Ann;Lee", "N:Lee;Ann", "|2|Lee|Ann|"},
-		"address":  {"ADR:;;Elm 1", `ADR:;;Elm 1\; left;Bonn;;53111`, "|Elm 1; left, Bonn, 53111|"},
-		"quoted":   {"FN:J", "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:J=C3=\r\n=BCrgen", "|Jürgen|"},
-		"charset":  {"FN:\xc4\xe0", "FN;CHARSET=windows-1251:\xc4\xe0", "|Да|"},
-		"birthday": {"BDAY:--0301", "BDAY:19800301", "|1980-03-01|"},
-		"photo":    {"FN:A", "FN:A\nPHOTO;JPEG;ENCODING=BASE64:AAAA\r\n AAAA\r\n", "|A|photo|"},
-		"other":    {"FN:A", "FN:A\nX-SPOUSE:Bo", "|A|Bo|"},
+		"type":             {"TEL;HOME:1", "TEL;CELL;VOICE:1", "|1 (cell)|"},
+		"preferred":        {"TEL;PREF=2:1", "TEL;PREF=1:1", "|1 (preferred)|"},
+		"second choice":    {"TEL:1", "TEL;PREF=2:1", "|1 (preference 2)|"},
+		"preferred in 2.1": {"TEL:1", "TEL;PREF:1", "|1 (pref)|"},
+		"label":            {"item1.TEL:1", "item1.TEL:1\nitem1.X-ABLabel:_$!<Boat>!$_", "|1 (Boat)|"},
+		"two":              {"EMAIL:a@b", "EMAIL:a@b\nEMAIL:c@d", "|a@b; c@d|"},
+		"name":             {"N:Ann;Lee", "N:Lee;Ann", "|2|Lee|Ann|"},
+		"address":          {"ADR:;;Elm 1", `ADR:;;Elm 1\; left;Bonn;;53111`, "|Elm 1; left, Bonn, 53111|"},
+		"quoted":           {"FN:J", "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:J=C3=\r\n=BCrgen", "|Jürgen|"},
+		"charset":          {"FN:\xc4\xe0", "FN;CHARSET=windows-1251:\xc4\xe0", "|Да|"},
+		"birthday":         {"BDAY:--0301", "BDAY:19800301", "|1980-03-01|"},
+		"photo":            {"FN:A", "FN:A\nPHOTO;JPEG;ENCODING=BASE64:AAAA\r\n AAAA\r\n", "|A|photo|"},
+		"other":            {"FN:A", "FN:A\nX-SPOUSE:Bo", "|A|Bo|"},
 	})
+	spaced := strings.ReplaceAll(card("FN:Ann"), "\r\n", " \r\n")
+	testkit.Equal(t, cellsOf(t, "a.vcf", spaced, ""), "Name\nAnn")
 	testkit.Equal(t, cellsOf(t, "a.vcf", card("FN:Ann")+card("FN:Bo\nTEL:+49 1"), ""), "Name|Phone\nAnn\nBo|+49 1")
 }

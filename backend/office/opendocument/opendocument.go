@@ -137,6 +137,8 @@ func (r *reader) visit(element *node, ancestors []*node) (isUsed bool, _ error) 
 	switch {
 	case len(ancestors) == 2 && (element.name == "styles" || element.name == "automatic-styles"):
 		r.addStyles(element)
+	case element.name == "master-page":
+		r.styles[styleName{"master-page", element.attr("name")}] = element
 	case element.name == "changed-region":
 		r.changes[element.attr("id")] = element
 	case element.name == "forms":

@@ -18,6 +18,10 @@ var shapes = strings.Fields(`frame g a control custom-shape rect ellipse circle 
 // shape returns what a shape shows. On a slide, all text is in shapes, so it is not marked as a text box there.
 func (r *reader) shape(element *node, s scope, isOnSlide bool) string {
 	isHidden := s.look.Hidden || element.attr("display") == "none"
+	// A slide's number is in its mark, and the text that is saved for it is only a stand-in.
+	if element.attr("class") == "page-number" {
+		return ""
+	}
 	inner := scope{isTitle: element.attr("class") == "title", look: richtext.Style{Hidden: isHidden}}
 	switch element.name {
 	case "control":

@@ -162,6 +162,9 @@ func (r *reader) cell(element *node) sheetCell {
 	if c.IsError() {
 		c.Value = ""
 	}
+	if spreadsheet.HidesMinus(c.Cell) {
+		c.marks = append(c.marks, "[Negative]")
+	}
 	if formula := element.attr("formula"); formula != "" {
 		if element.attr("value-type") == "" && element.child("p") == nil {
 			r.sheet.withoutResult++
@@ -231,8 +234,9 @@ func (r *reader) endSheet(table, workbook *node) {
 	sheet := cmp.Or(r.sheet, &sheetReader{})
 	r.sheet = nil
 	sheet.Name = table.attr("name")
-	properties := r.styles[styleName{"table", table.attr("style-name")}].child("table-properties")
-	sheet.Hidden = properties.attr("display") == "false"
+	style := r.styles[styleName{"table", table.attr("style-name")}]
+	sheet.Hidden = style.child("table-properties").attr("display") == "false"
+	r.addSheetMargins(&sheet.Sheet, cmp.Or(style.attr("master-page-name"), "Default"))
 	if floating := table.child("shapes"); floating != nil {
 		sheet.Remark(r.shape(&node{name: "g", children: floating.children}, scope{}, false))
 	}

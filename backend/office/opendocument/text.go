@@ -124,6 +124,8 @@ func (r *reader) writeInline(parent *node, s scope) {
 			s.story.Mark(r.comment(element), richtext.Style{})
 		case name == "fieldmark":
 			s.story.Mark(fieldValue(element), s.look)
+		case name == "page-number" && element.plain() == "<number>":
+			s.story.Mark("[Page number]", s.look)
 		case name == "ruby-text":
 			s.story.Write("("+element.plain()+")", s.look)
 		case name == "script" || name == "number" || name == "event-listeners":

@@ -104,12 +104,20 @@ func (e entry) addField(name string, field *vcard.Field, label string) {
 	}
 }
 
-// typesOf returns the types that say something, such as "home" or "cell".
+// typesOf returns the types that say something, such as "home" or "cell", and how much a field is preferred.
 func typesOf(field *vcard.Field) []string {
-	return slices.DeleteFunc(
+	types := slices.DeleteFunc(
 		field.Params.Types(),
 		func(kind string) bool { return kind == "internet" || kind == "voice" },
 	)
+	switch rank := field.Params.Get(vcard.ParamPreferred); rank {
+	case "":
+		return types
+	case "1":
+		return append(types, "preferred")
+	default:
+		return append(types, "preference "+rank)
+	}
 }
 
 // splitParts splits a value at the semicolons that are not escaped.

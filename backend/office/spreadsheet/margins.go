@@ -40,15 +40,17 @@ var marginCodePattern = sync.OnceValue(func() *regexp.Regexp {
 // describeMargins gives the headers and footers of the printed pages.
 func (r *sheetReader) describeMargins() {
 	for _, margin := range r.top.Child("headerFooter").All() {
-		text := markdown.OneLine(
-			marginCodePattern().ReplaceAllStringFunc(unescape(margin.Content()), func(code string) string {
-				return marginCodes[code]
-			}),
-		)
-		// LibreOffice gives every sheet its name and the page's number, which tell nothing.
-		isDefault := text == "" || text == "(sheet)" || strings.TrimPrefix(text, "Page ") == "(page)"
-		if name := marginNames[margin.Name]; name != "" && !isDefault {
-			r.sheet.Remark("[" + name + ": " + text + "]")
-		}
+		r.sheet.AddMargin(margin.Name, unescape(margin.Content()))
+	}
+}
+
+// AddMargin shows a header or footer below the cells. Its kind and its codes are Excel's, such as "oddHeader" and "&P".
+func (s *Sheet) AddMargin(kind, coded string) {
+	decode := func(code string) string { return marginCodes[code] }
+	text := markdown.OneLine(marginCodePattern().ReplaceAllStringFunc(coded, decode))
+	// LibreOffice gives every sheet its name and the page's number, which tell nothing.
+	isDefault := text == "" || text == "(sheet)" || strings.TrimPrefix(text, "Page ") == "(page)"
+	if name := marginNames[kind]; name != "" && !isDefault {
+		s.Remark("[" + name + ": " + text + "]")
 	}
 }

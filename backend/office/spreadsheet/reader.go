@@ -172,7 +172,7 @@ func (r *sheetReader) row(stored storedRow, texts []string) Row {
 			isStruck := r.applyFont(&cell, c, style)
 			row.Struck = row.Struck || isStruck
 			row.Cells[column] = cell
-			if isWanted && hidesMinus(cell) {
+			if isWanted && HidesMinus(cell) {
 				r.sheet.Mark(column, row.Number, "[Negative]")
 			}
 		}
@@ -212,8 +212,8 @@ func (r *sheetReader) cell(at position, c storedCell, style *cellStyle, text str
 	return cell
 }
 
-// hidesMinus reports whether a number is below zero though its text does not say so, as when only its colour does.
-func hidesMinus(cell Cell) bool {
+// HidesMinus reports whether a number is below zero though its text does not say so, as when only its colour does.
+func HidesMinus(cell Cell) bool {
 	return strings.HasPrefix(cell.Value, "-") && !strings.ContainsAny(cell.Text, "-−–(△▲") &&
 		strings.ContainsAny(cell.Text, "123456789")
 }

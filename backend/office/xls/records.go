@@ -8,6 +8,8 @@ import (
 const (
 	recordFormula    = 0x006
 	recordEOF        = 0x00A
+	recordHeader     = 0x014
+	recordFooter     = 0x015
 	recordNote       = 0x01C
 	recordDate1904   = 0x022
 	recordFilePass   = 0x02F

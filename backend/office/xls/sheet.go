@@ -1,6 +1,7 @@
 package xls
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -25,6 +26,8 @@ type sheet struct {
 	links   []link
 	notes   []record
 	objects []object
+	// header and footer have the same codes as in an .xlsx file.
+	header, footer string
 
 	hasFormulas           bool
 	hasConditionalFormats bool
@@ -93,6 +96,10 @@ func (s *sheet) readLayout(r record) {
 		if address := linkAddress(r.data); address != "" {
 			s.links = append(s.links, link{area: r.data.Slice(0, 8), address: address})
 		}
+	case recordHeader:
+		s.header = cmp.Or(s.header, r.cursorAt(0).text(2).String())
+	case recordFooter:
+		s.footer = cmp.Or(s.footer, r.cursorAt(0).text(2).String())
 	case recordCondFmt:
 		s.hasConditionalFormats = true
 	case recordNote:

@@ -202,6 +202,8 @@ func (s *sheet) addParts(parts map[string]string, id string) {
 		links.WriteString(relationship("notes", "comments", "../comments"+id+".xml"))
 	}
 	content := columns.within("cols") + s.cellsElement() + merged.within("mergeCells") + hyperlinks.within("hyperlinks")
+	const margins = "<headerFooter><oddHeader>%s</oddHeader><oddFooter>%s</oddFooter></headerFooter>"
+	content += fmt.Sprintf(margins, escape(s.header), escape(s.footer))
 	parts["xl/worksheets/"+id+".xml"] = topElement("worksheet", content)
 	parts["xl/worksheets/_rels/"+id+".xml.rels"] = relationshipsPart(links.String())
 }
