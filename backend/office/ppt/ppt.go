@@ -29,11 +29,13 @@ const (
 	typeDrawing       = 0x040C
 	typeFonts         = 0x07D5
 	typeObjectRef     = 0x0BC1
+	typePlaceholder   = 0x0BC3
 	typeOutlineRef    = 0x0F9E
 	typeTextHeader    = 0x0F9F
 	typeWideText      = 0x0FA0
 	typeTextStyles    = 0x0FA1
 	typeNarrowText    = 0x0FA8
+	typeNumberings    = 0x0FAC
 	typeFont          = 0x0FB7
 	typeString        = 0x0FBA
 	typeLinkID        = 0x0FD3
@@ -61,6 +63,8 @@ type reader struct {
 	pictures officeart.Store
 	fonts    []string
 	links    map[int]string
+	// plainShapes holds the kinds of the current page's shapes that have no text.
+	plainShapes []string
 }
 
 // A page is a slide or its notes.

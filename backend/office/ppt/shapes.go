@@ -9,9 +9,11 @@ import (
 	"gander/backend/office/richtext"
 )
 
-// drawing returns the text of all shapes on a page.
+// drawing returns the text of all shapes on a page, and counts those that have none.
 func (r *reader) drawing(object officeart.Record, p page) string {
-	return r.group(object.Child(typeDrawing, officeart.TypeDrawing, officeart.TypeGroup), p, 0)
+	r.plainShapes = nil
+	text := r.group(object.Child(typeDrawing, officeart.TypeDrawing, officeart.TypeGroup), p, 0)
+	return markdown.JoinBlocks(text, markdown.Shapes(r.plainShapes))
 }
 
 // group returns the text of a group, whose first shape describes the group itself.
@@ -37,7 +39,7 @@ func (r *reader) shape(shape officeart.Record, p page) string {
 		// A text belongs to one shape, so a damaged file cannot multiply it.
 		records, p.outline[reference.Data.Uint32(0)] = p.outline[reference.Data.Uint32(0)], nil
 	}
-	text := markdown.JoinBlocks(shape.TextProperty(officeart.PropertyWordArt), r.text(records))
+	text := markdown.JoinBlocks(shape.TextProperty(officeart.PropertyWordArt), r.text(records, numberingsOf(shape)))
 	if shape.IsHidden() {
 		if text != "" {
 			r.document.Remark(markdown.HiddenRemark)
@@ -48,7 +50,12 @@ func (r *reader) shape(shape officeart.Record, p page) string {
 	if shape.Child(officeart.TypeClientData, typeObjectRef).Type != 0 {
 		object = richtext.ObjectMark
 	}
-	return markdown.JoinBlocks(object, r.pictures.Mark(r.document, shape), text)
+	shown := markdown.JoinBlocks(object, r.pictures.Mark(r.document, shape), text)
+	isPlaceholder := shape.Child(officeart.TypeClientData, typePlaceholder).Type != 0
+	if shown == "" && !isPlaceholder && shape.Kind() != "" {
+		r.plainShapes = append(r.plainShapes, cmp.Or(markdown.OneLine(shape.Description()), shape.Kind()))
+	}
+	return shown
 }
 
 // A cell is a shape of a table.

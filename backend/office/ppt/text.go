@@ -34,7 +34,7 @@ type link struct {
 }
 
 // text returns the text that some records hold.
-func (r *reader) text(records []officeart.Record) string {
+func (r *reader) text(records []officeart.Record, numberings []numbering) string {
 	t := r.gather(records)
 	// A star stands for a slide's number, a date or a footer.
 	if len(t.units) == 0 || slices.Equal(t.units, []uint16{'*'}) {
@@ -44,8 +44,12 @@ func (r *reader) text(records []officeart.Record) string {
 	t.units = append(t.units, '\r')
 	paragraphs, rest := t.paragraphRuns()
 	runs := r.characterRuns(rest, len(t.units))
+	assignNumberings(runs, numberings)
 	story := r.document.NewStory()
-	start := 0
+	var items counters
+	start, paragraphStart := 0, 0
+	// A paragraph is numbered as its first run says.
+	firstRun := runs[0]
 	for position, unit := range t.units {
 		end := position + 1
 		isLinkEdge := len(t.links) > 0 && (end == t.links[0].start || end == t.links[0].end)
@@ -61,11 +65,18 @@ func (r *reader) text(records []officeart.Record) string {
 			for paragraphs[0].end <= position {
 				paragraphs = paragraphs[1:]
 			}
-			story.EndParagraph(paragraphs[0].Paragraph)
+			p := paragraphs[0].Paragraph
+			if position > paragraphStart {
+				p.Label = items.label(p.Level, p.Label, firstRun.numbering)
+			}
+			story.EndParagraph(p)
 		}
 		start = end
 		for len(runs) > 1 && runs[0].end <= end {
 			runs = runs[1:]
+		}
+		if unit == '\r' {
+			paragraphStart, firstRun = end, runs[0]
 		}
 		for len(t.links) > 0 && t.links[0].end <= end {
 			t.links = t.links[1:]
@@ -165,8 +176,10 @@ func (t styledText) paragraphRuns() (runs []paragraphRun, rest compound.Bytes) {
 }
 
 type characterRun struct {
-	style richtext.Style
-	end   int
+	style       richtext.Style
+	end         int
+	numberingID int
+	numbering   numbering
 }
 
 // characterRuns returns runs that cover a text of a length.
@@ -188,7 +201,8 @@ func (r *reader) characterRuns(rest compound.Bytes, length int) (runs []characte
 		if rgb := values[bitsColour]; rgb.Uint8(3) == isRGB {
 			style.Colour = richtext.ShadeName(markdown.Colour{R: rgb[0], G: rgb[1], B: rgb[2], Known: true}.Name())
 		}
-		runs, rest = append(runs, characterRun{style: style, end: end}), after
+		numberingID := values[bitsLook].Uint16(0) >> 10 & 0xF
+		runs, rest = append(runs, characterRun{style: style, end: end, numberingID: numberingID}), after
 	}
 	return append(runs, characterRun{end: length})
 }

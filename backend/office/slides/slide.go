@@ -2,7 +2,6 @@ package slides
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"gander/backend/office/markdown"
@@ -187,33 +186,15 @@ func (s *slide) connection(sh *shape) string {
 	return markdown.Mark("Line", from.name()+" — "+to.name())
 }
 
-// plainShapes counts the shapes that have no text, by kind. Bare rectangles and lines are the usual decoration.
+// plainShapes counts the shapes that have no text, by kind.
 func plainShapes(shapes []*shape) string {
-	const maxKinds = 20
 	var kinds []string
-	counts := map[string]int{}
 	for _, sh := range shapes {
-		if sh.text != "" || sh.role != "" || sh.isExplained {
-			continue
-		}
-		kind := cmp.Or(markdown.OneLine(ooxml.Description(sh.about())), sh.kind())
-		if kind == "rect" || kind == "line" || counts[kind] == 0 && len(kinds) == maxKinds {
-			continue
-		}
-		if counts[kind] == 0 {
-			kinds = append(kinds, kind)
-		}
-		counts[kind]++
-	}
-	if len(kinds) == 0 {
-		return ""
-	}
-	for i, kind := range kinds {
-		if counts[kind] > 1 {
-			kinds[i] = fmt.Sprintf("%d × %s", counts[kind], kind)
+		if sh.text == "" && sh.role == "" && !sh.isExplained {
+			kinds = append(kinds, cmp.Or(markdown.OneLine(ooxml.Description(sh.about())), sh.kind()))
 		}
 	}
-	return markdown.Mark("Shapes", strings.Join(kinds, ", "))
+	return markdown.Shapes(kinds)
 }
 
 // templateText returns the text that the layout and the master show on the slide, such as "Confidential".
