@@ -233,9 +233,10 @@ func TestSearchingFindsLinesAndSaysWhatItPassedOver(t *testing.T) {
 	testkit.Equal(
 		t,
 		f.use("search_files", "query", "total ("),
-		"[Not searched, as of an unknown kind: binary.]\na.md:2: Total (net): 5",
+		"[Not searched, as of an unknown kind: 1 with no ending.]\na.md:2: Total (net): 5"+oneMatch,
 	)
-	testkit.Equal(t, f.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt"), "sub/b.txt:1: total: 7")
+	byExpression := f.use("search_files", "query", `: \d`, "regex", true, "pattern", "*.txt")
+	testkit.Equal(t, byExpression, "sub/b.txt:1: total: 7"+oneMatch)
 	testkit.Equal(t, f.use("search_files", "query", "absent", "path", "a.md"), "(No line matches.)")
 	f.refusal("search_files", "query", "(", "regex", true)
 

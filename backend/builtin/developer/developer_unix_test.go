@@ -57,7 +57,7 @@ func TestAPipeIsNotWaitedOn(t *testing.T) {
 	testkit.OK(t, syscall.Mkfifo(filepath.Join(f.folder, "pipe"), 0o600))
 	testkit.Contains(t, f.refusal("read_file", "path", "pipe"), "not an ordinary file")
 	testkit.Contains(t, f.refusal("write_file", "path", "pipe", "content", "x"), "not an ordinary file")
-	testkit.Contains(t, f.use("search_files", "query", "x"), "Not searched, as of an unknown kind: pipe.")
+	testkit.Contains(t, f.use("search_files", "query", "x"), "Not searched, as of an unknown kind: 1 with no ending.")
 }
 
 func TestACommandRunsInTheFolderWithoutInput(t *testing.T) {

@@ -81,10 +81,29 @@ func (in searchInput) Run(ctx context.Context, call tool.Invocation) (tool.Outpu
 		return tool.Output{}, err
 	}
 	for _, gap := range result.Gaps {
-		skipped.add(gap.Cause, gap.File.Name, gap.Part)
+		skipped.addGap(gap)
 	}
-	notes := skipped.notes(result.OCRErr)
-	return tool.Output{Text: strings.Join(append(notes, matchLines(result, len(notes) > 0)...), "\n")}, nil
+	lines := skipped.notes(in.OCR, result.OCRErr)
+	switch {
+	case len(files) == 0 && skipped.unopened == 0:
+		lines = append(lines, in.whyNoFile())
+	case result.Searched == 0:
+		lines = append(lines, "(No file was searched.)")
+	case result.Fit == docsearch.FitNone:
+		lines = append(lines, noMatchLine(result, len(lines) > 0))
+	default:
+		lines = append(lines, matchLines(result)...)
+	}
+	return tool.Output{Text: strings.Join(lines, "\n")}, nil
+}
+
+// whyNoFile explains a walk that has met no file.
+func (in searchInput) whyNoFile() string {
+	if in.Pattern == "" {
+		return "(No file was searched, as none was found in the folder.)"
+	}
+	const advice = "It must fit a whole name, as *lease*.pdf does, or with a slash the whole path below the folder."
+	return fmt.Sprintf("(No file was searched, as none matches the pattern %q. %s)", in.Pattern, advice)
 }
 
 func (in searchInput) compile() (*docsearch.Query, error) {
@@ -103,10 +122,12 @@ func (in searchInput) listFiles(ctx context.Context, call tool.Invocation) ([]do
 		if entry.IsDir() {
 			return
 		}
+		found.total++
 		if file, cause := searchable(call.Fence, path, name); cause == "" {
 			files = append(files, file)
 		} else {
-			skipped.add(cause, name, "")
+			skipped.add(cause, name)
+			skipped.unopened++
 		}
 	})
 	skipped.addWalk(&found, call.Plan.Place)
@@ -143,20 +164,38 @@ func searchable(within *fence.Fence, path, name string) (docsearch.File, docsear
 	}
 }
 
-// matchLines returns the passages of a result, or says that there are none.
-func matchLines(result docsearch.Result, hasGaps bool) (lines []string) {
-	switch {
-	case result.Searched == 0:
-		return []string{"(No file was searched.)"}
-	case result.Fit == docsearch.FitNone && hasGaps:
-		return []string{fmt.Sprintf("(No line matches in what was searched. Files searched: %d.)", result.Searched)}
-	case result.Fit == docsearch.FitNone:
-		return []string{"(No line matches.)"}
-	case result.Fit == docsearch.FitWordsTogether:
+// noMatchLine says that nothing matches, and which words are to blame.
+func noMatchLine(result docsearch.Result, hasGaps bool) string {
+	line := "No line matches."
+	if hasGaps {
+		line = fmt.Sprintf("No line matches in what was searched. Files searched: %d.", result.Searched)
+	}
+	var absent, present []string
+	for _, count := range result.Words {
+		if count.Files == 0 {
+			absent = append(absent, strconv.Quote(count.Word))
+		} else {
+			present = append(present, fmt.Sprintf("%q in %d", count.Word, count.Files))
+		}
+	}
+	if absent != nil {
+		line += " In no file: " + fence.ListNames(absent) + "."
+	}
+	if present != nil {
+		line += " Files with single words: " + fence.ListNames(present) + "."
+	}
+	return "(" + line + ")"
+}
+
+// matchLines returns the passages of a result, and says whether they are all.
+func matchLines(result docsearch.Result) (lines []string) {
+	switch result.Fit {
+	case docsearch.FitNone, docsearch.FitExact:
+	case docsearch.FitWordsTogether:
 		lines = append(lines, "[The exact phrase was not found. These passages have all of its words.]")
-	case result.Fit == docsearch.FitWordsNearby:
+	case docsearch.FitWordsNearby:
 		lines = append(lines, "[The exact phrase was not found. Its words are spread over these neighbouring lines.]")
-	case result.Fit == docsearch.FitWordsApart:
+	case docsearch.FitWordsApart:
 		lines = append(lines, "[The exact phrase was not found. These files have all of its words, but far apart.]")
 	}
 	shown := 0
@@ -169,10 +208,13 @@ func matchLines(result docsearch.Result, hasGaps bool) (lines []string) {
 				lines = append(lines, fmt.Sprintf("%s, %s: %s", file.File.Name, passage.Place, passage.Text))
 			}
 		}
+		if file.Copies != nil {
+			lines = append(lines, fmt.Sprintf("[Identical to %s: %s.]", file.File.Name, fence.ListNames(file.Copies)))
+		}
 	}
 	if shown < result.Passages {
 		const cut = "[The best %d of %d. Files shown: %d of %d. Narrow the query, path or pattern to see others.]"
-		lines = append(lines, fmt.Sprintf(cut, shown, result.Passages, len(result.Shown), result.Files))
+		return append(lines, fmt.Sprintf(cut, shown, result.Passages, len(result.Shown), result.Files))
 	}
-	return lines
+	return append(lines, fmt.Sprintf("[All matches are shown. Passages: %d. Files: %d.]", shown, result.Files))
 }

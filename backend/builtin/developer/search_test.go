@@ -18,6 +18,9 @@ import (
 	"gander/backend/testkit"
 )
 
+// oneMatch ends a result with a single passage.
+const oneMatch = "\n[All matches are shown. Passages: 1. Files: 1.]"
+
 // documentOf returns a document of the kind that a name's ending stands for.
 func documentOf(t testing.TB, name, markdown string) string {
 	if runtime.GOOS == "linux" {
@@ -86,12 +89,12 @@ func TestSearchingGivesThePlaceInEachKindOfDocument(t *testing.T) {
 		"page.html, line 1: A ",
 		"letter.eml, line 3: My medlar tree",
 	)
-	testkit.Equal(t, f.use("search_files", "query", "class=fruit"), "page.html:1: <p class=fruit>")
+	testkit.Equal(t, f.use("search_files", "query", "class=fruit"), "page.html:1: <p class=fruit>"+oneMatch)
 	testkit.Equal(
 		t,
 		f.use("search_files", "query", "tree medlar", "path", "plants.csv"),
 		"[The exact phrase was not found. These passages have all of its words.]\n"+
-			"plants.csv:2: 4,medlar tree",
+			"plants.csv:2: 4,medlar tree"+oneMatch,
 	)
 }
 
@@ -110,19 +113,23 @@ func TestWhatWasNotSearchedIsSaidFirst(t *testing.T) {
 		"[Not searched, as only in the cloud: cloud.txt.]",
 		"[Not searched, as too large: huge.log.]",
 		"[Not searched, as damaged: cut.docx.]",
-		"[Not searched, as pictures: photo.jpg.]",
-		"[Not searched, as of an unknown kind: film.mp4.]",
-		"[Not searched, as hidden folders or packages, which are searched only if given as the path: .git.]",
+		"[Not searched, as pictures: 1 .jpg. Set ocr to read them.]",
+		"[Not searched, as of an unknown kind: 1 .mp4.]",
+		"[Not searched, as hidden folders or packages, unless given as the path: .git.]",
 		"[Files or folders not searched, by the user's ignore lists: 1.]",
-		"[To search scans and pictures too, set ocr. It takes seconds for each page, once.]",
 		"(No line matches in what was searched. Files searched: 1.)",
 	}
 	// The second answer comes from the index.
 	for range 2 {
 		testkit.Equal(t, strings.Split(f.use("search_files", "query", "medlar"), "\n"), want)
 	}
-	testkit.Equal(t, f.use("search_files", "query", "medlar", "path", ".git"), "a.txt:1: medlar")
-	testkit.Contains(t, f.use("search_files", "query", "medlar", "pattern", "*.odd"), "(No file was searched.)")
+	testkit.Equal(t, f.use("search_files", "query", "medlar", "path", ".git"), "a.txt:1: medlar"+oneMatch)
+	testkit.Contains(
+		t,
+		f.use("search_files", "query", "medlar", "pattern", "*.odd"),
+		`none matches the pattern "*.odd"`,
+	)
+	testkit.Contains(t, f.use("search_files", "query", "medlar", "pattern", "cloud.*"), "(No file was searched.)")
 }
 
 func TestTheIndexForgetsWhatIsNowIgnored(t *testing.T) {
@@ -134,4 +141,40 @@ func TestTheIndexForgetsWhatIsNowIgnored(t *testing.T) {
 	})
 	f.put(".ganderignore", "diary/")
 	testkit.Lacks(t, f.use("search_files", "query", "medlar")+stored(), "may.txt", "medlar")
+}
+
+func TestIdenticalFilesAreNamedOnce(t *testing.T) {
+	f, _ := newFixture(t).withIndex()
+	for name, content := range map[string]string{"a.txt": "medlar", "b.txt": "medlar", "c.txt": "Medlar"} {
+		f.put(name, content)
+	}
+	const want = "a.txt:1: medlar\n[Identical to a.txt: b.txt.]\nc.txt:1: Medlar\n" +
+		"[All matches are shown. Passages: 2. Files: 2.]"
+	for range 2 {
+		testkit.Equal(t, f.use("search_files", "query", "medlar"), want)
+	}
+}
+
+func TestAMissSaysWhichWordsAreNowhere(t *testing.T) {
+	f := newFixture(t)
+	f.put("a.txt", "Alice Johnson")
+	f.put("b[.txt", "Alice")
+	const want = `(No line matches. In no file: "jonson". Files with single words: "alice" in 2.)`
+	testkit.Equal(t, f.use("search_files", "query", "Alice Jonson"), want)
+	testkit.Equal(t, f.use("search_files", "query", "Alice", "pattern", "b[.txt"), "b[.txt:1: Alice"+oneMatch)
+}
+
+func TestGapsAreBriefAndTellAPartFromAWholeFile(t *testing.T) {
+	f := newFixture(t)
+	f.put("a.html", "<p>medlar</p><p hidden>quince</p>")
+	for _, name := range strings.Fields("a.png b.PNG c.jpg d.gif e.bmp a.docx b.docx c.docx d.docx") {
+		f.put(name, "PK\x03\x04")
+	}
+	testkit.Contains(
+		t,
+		f.use("search_files", "query", "medlar"),
+		"[Not searched, as damaged: a.docx, b.docx, c.docx and 1 more.]",
+		"[Searched except for a part, as left out in reading: a.html (hidden text).]",
+		"[Not searched, as pictures: 2 .png, 1 .bmp, 2 others. Set ocr to read them.]",
+	)
 }

@@ -27,6 +27,6 @@ func TestALinkDoesNotLeadToWhatAnotherChatHasIndexed(t *testing.T) {
 		t,
 		f.use("search_files", "query", "medlar"),
 		"[Not searched, as links to folders, or to what is out of reach: out.txt.]\n"+
-			"in.txt:1: a medlar\nown.txt:1: a medlar",
+			"in.txt:1: a medlar\n[Identical to in.txt: own.txt.]"+oneMatch,
 	)
 }

@@ -20,7 +20,11 @@ func TestTheTextOfSearchedFilesIsKeptOnlyInAProfileAndStaysThere(t *testing.T) {
 	testkit.Write(t, u.folder, "b.txt", "quince")
 
 	u.run(0, "--no-session", "-t", "Search")
-	testkit.Equal(t, u.model.Last().Texts("tool"), []string{"a.txt:1: medlar"})
+	testkit.Equal(
+		t,
+		u.model.Last().Texts("tool"),
+		[]string{"a.txt:1: medlar\n[All matches are shown. Passages: 1. Files: 1.]"},
+	)
 	testkit.Lacks(t, fmt.Sprint(testkit.Tree(t, u.home), testkit.Tree(t, u.temp)), "quince")
 
 	u.run(0, "-t", "Search")

@@ -31,14 +31,15 @@ var (
 
 // A summary is the part of an entry that is not text.
 type summary struct {
-	Kinds []reading.Kind `json:"kinds,omitempty"`
-	Gaps  []Gap          `json:"gaps,omitempty"`
-	Scans []int          `json:"scans,omitempty"`
+	Kinds  []reading.Kind `json:"kinds,omitempty"`
+	Gaps   []Gap          `json:"gaps,omitempty"`
+	Scans  []int          `json:"scans,omitempty"`
+	Digest string         `json:"digest,omitempty"`
 }
 
 // entryFields returns the fields that store a document.
 func entryFields(file File, doc *document) ([][]byte, error) {
-	about := summary{Gaps: doc.gaps, Scans: doc.scans}
+	about := summary{Gaps: doc.gaps, Scans: doc.scans, Digest: doc.digest}
 	var folded, sources [][]byte
 	for _, v := range doc.views {
 		about.Kinds = append(about.Kinds, v.kind)
@@ -114,7 +115,7 @@ func (r *entryReader) document(withSource bool) (*document, error) {
 	if err := json.Unmarshal(r.field(), &about); err != nil {
 		return nil, err
 	}
-	doc := &document{gaps: about.Gaps, scans: about.Scans}
+	doc := &document{gaps: about.Gaps, scans: about.Scans, digest: about.Digest}
 	for _, kind := range about.Kinds {
 		v := view{kind: kind}
 		v.folded = r.field()

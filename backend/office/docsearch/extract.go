@@ -3,6 +3,8 @@ package docsearch
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -50,6 +52,13 @@ type document struct {
 	gaps  []Gap
 	// scans holds the numbers of the pages that OCR has yet to read. A picture is page 1, and has no view until then.
 	scans []int
+	// digest is the same for files with the same bytes. Every document with a view has one.
+	digest string
+}
+
+func digestOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
 }
 
 // isSearched reports whether any of a file's content is known. A PDF whose pages are all scans has only marks.
@@ -124,7 +133,7 @@ func extract(ctx context.Context, path string, data []byte) (*document, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	var doc document
+	doc := document{digest: digestOf(data)}
 	hasSource := content.Kind == reading.KindHTML || content.Kind == reading.KindMail
 	if content.Kind != reading.KindText && (hasSource || slices.Contains(sourceEndings, ending)) {
 		doc.views = sourceView(ctx, path, data, content.Kind)

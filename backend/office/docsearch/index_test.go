@@ -90,7 +90,7 @@ func (f *fixture) stored() string {
 func TestOnlyWhatHasChangedIsReadAgain(t *testing.T) {
 	f := newFixture(t)
 	path := f.put("a.txt", "medlar")
-	f.put("b.txt", "medlar")
+	f.put("b.txt", "a medlar")
 	f.put("binary", "\x00")
 	f.search("medlar")
 	testkit.Equal(t, f.search("medlar"), []string{"a.txt:1", "b.txt:1"})
@@ -206,7 +206,7 @@ func TestTheIndexKeepsToItsSize(t *testing.T) {
 	f.put("old/a.txt", "quince")
 	f.run(f.request("old", "x"))
 	for _, name := range []string{"a", "b", "c"} {
-		f.put(name, "medlar")
+		f.put(name, "medlar "+name)
 	}
 	testkit.Equal(t, f.search("medlar"), []string{"a:1", "b:1", "c:1"})
 	testkit.Equal(t, f.index.Size(), f.index.maxBytes)

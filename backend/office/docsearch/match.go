@@ -106,6 +106,9 @@ func (q *Query) matchPhrase(v *view) match {
 		}
 		previous = h.line
 	}
+	if q.spellings != nil {
+		q.addSpellings(v, &found)
+	}
 	if q.accented != nil {
 		for h, line := range linesOf(v.source, found.hits) {
 			if q.hasAccentsOf(line) {

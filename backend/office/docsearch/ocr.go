@@ -73,7 +73,7 @@ func withRecognizedText(ctx context.Context, doc *document, path string, data []
 		kind = doc.views[0].kind
 		source = slices.Clone(doc.views[0].source)
 	}
-	result := &document{gaps: doc.gaps, scans: doc.scans}
+	result := &document{gaps: doc.gaps, scans: doc.scans, digest: digestOf(data)}
 	if len(doc.views) == 0 {
 		result.scans = pagesOfPicture(ctx, path, data)
 	}

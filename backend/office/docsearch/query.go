@@ -22,6 +22,9 @@ type Query struct {
 	phrase []byte
 	// words holds each folded word of the phrase once.
 	words [][]byte
+	// spellings holds the other ways to write a phrase that is a number, and wordSpellings those of each word.
+	spellings     []spelling
+	wordSpellings [][]spelling
 	// accented is the phrase in lower case, if it has accents. A line that spells it so is the better match.
 	accented []byte
 	// hasMarkup is set if the phrase has a character that is left out of a document's folded text.
@@ -50,6 +53,10 @@ func Phrase(phrase string) (*Query, error) {
 	query.phrase = folded
 	query.hasMarkup = strings.ContainsAny(typed, markupCharacters)
 	query.words = wordsOf(typed)
+	query.spellings = otherSpellings(folded)
+	for _, word := range query.words {
+		query.wordSpellings = append(query.wordSpellings, otherSpellings(word))
+	}
 	if lower := strings.ToLower(strings.TrimSpace(typed)); lower != text.FoldLetters(lower) {
 		query.accented = []byte(lower)
 	}
@@ -92,12 +99,15 @@ func requiredWord(tree *syntax.Regexp) (longest string) {
 	return longest
 }
 
+// wordHyphen matches a hyphen that parts words. One between digits does not, since 2024-03-04 is not 2024-04-03.
+var wordHyphen = regexp.MustCompile(`(\D)-|-(\D)`)
+
 // wordsOf returns the folded words of a phrase, without the punctuation around them.
 func wordsOf(phrase string) (words [][]byte) {
 	isSeparator := func(c rune) bool {
-		return unicode.IsSpace(c) || strings.ContainsRune("-、。・،"+markupCharacters, c)
+		return unicode.IsSpace(c) || strings.ContainsRune("、。・،"+markupCharacters, c)
 	}
-	for field := range strings.FieldsFuncSeq(phrase, isSeparator) {
+	for field := range strings.FieldsFuncSeq(wordHyphen.ReplaceAllString(phrase, "$1 $2"), isSeparator) {
 		word := bytes.TrimSpace(foldPhrase(strings.TrimFunc(field, unicode.IsPunct)))
 		isRepeated := slices.ContainsFunc(words, func(other []byte) bool { return bytes.Equal(other, word) })
 		if len(word) > 0 && !isRepeated {
@@ -116,7 +126,9 @@ func (q *Query) usesExpression(v *view) bool {
 }
 
 // needsSource reports whether the folded text alone is not enough to count and rank the matches.
-func (q *Query) needsSource() bool { return q.phrase == nil || q.hasMarkup || q.accented != nil }
+func (q *Query) needsSource() bool {
+	return q.phrase == nil || q.hasMarkup || q.accented != nil || q.spellings != nil
+}
 
 // hasAccentsOf reports whether a line spells the phrase with the query's own accents.
 func (q *Query) hasAccentsOf(line []byte) bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"gander/backend/platform/disk"
@@ -46,8 +47,10 @@ type Result struct {
 	Fit Fit
 	// Shown holds the best files, best first.
 	Shown []FilePassages
-	// Passages and Files count all that match, whether shown or not.
+	// Passages and Files count all that match, whether shown or not. Identical files count as one.
 	Passages, Files int
+	// Words is set if nothing matches a phrase of several words.
+	Words []WordCount
 	// Searched counts the files of which at least a part was searched.
 	Searched int
 	// Gaps is in the order of the request's files.
@@ -56,16 +59,26 @@ type Result struct {
 	OCRErr error
 }
 
+// A WordCount says how many files have a folded word.
+type WordCount struct {
+	Word  string
+	Files int
+}
+
 // FilePassages are the passages of one file, in the order in which they stand.
 type FilePassages struct {
 	File     File
 	Passages []Passage
+	// Copies holds the names of the other files with the same bytes.
+	Copies []string
 }
 
 // A FileGap is a gap with its file.
 type FileGap struct {
 	File File
 	Gap
+	// IsPartial is set if the rest of the file was searched.
+	IsPartial bool
 }
 
 // An outcome is what the first scan has learnt of one file.
@@ -78,6 +91,11 @@ type outcome struct {
 	// scans counts the pages that OCR has yet to read.
 	scans     int
 	isPicture bool
+	digest    string
+	// copies holds the names of the identical files that this one stands for.
+	copies []string
+	// words holds the indexes of the query's words that the file has. It is complete only if no file matches.
+	words []int
 }
 
 // Search brings the index up to date for some files, and searches them. It fails only if it is stopped, and the index
@@ -109,6 +127,9 @@ func (x Index) Search(ctx context.Context, request Request) (Result, error) {
 
 	result, ranked := summarize(request.Files, outcomes)
 	result.OCRErr = ocrErr
+	if result.Fit == FitNone {
+		result.Words = request.Query.countWords(outcomes)
+	}
 	result.Shown = s.show(ctx, ranked[:min(len(ranked), request.MaxPassages)], outcomes)
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
@@ -124,25 +145,45 @@ func summarize(files []File, outcomes []outcome) (result Result, ranked []int) {
 			result.Searched++
 		}
 		for _, gap := range o.gaps {
-			result.Gaps = append(result.Gaps, FileGap{File: files[i], Gap: gap})
+			result.Gaps = append(result.Gaps, FileGap{File: files[i], Gap: gap, IsPartial: o.isSearched})
 		}
 	}
 	for i, o := range outcomes {
 		if o.count > 0 && o.fit == result.Fit {
 			ranked = append(ranked, i)
-			result.Passages += o.count
 		}
 	}
-	result.Files = len(ranked)
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(outcomes[b].score, outcomes[a].score) })
+	ranked = withoutCopies(files, outcomes, ranked)
+	result.Files = len(ranked)
+	for _, i := range ranked {
+		result.Passages += outcomes[i].count
+	}
 	return result, ranked
+}
+
+// withoutCopies keeps the first of each set of identical files, and names the others in its outcome.
+func withoutCopies(files []File, outcomes []outcome, ranked []int) (kept []int) {
+	// The same bytes may be read in another way under another ending.
+	type identity struct{ digest, ending string }
+	firsts := map[identity]int{}
+	for _, i := range ranked {
+		key := identity{digest: outcomes[i].digest, ending: endingOf(files[i].Path)}
+		if first, isCopy := firsts[key]; isCopy {
+			outcomes[first].copies = append(outcomes[first].copies, files[i].Name)
+		} else {
+			firsts[key] = i
+			kept = append(kept, i)
+		}
+	}
+	return kept
 }
 
 // assess matches the chosen files, and sets their outcomes.
 func (s *scanner) assess(ctx context.Context, chosen []int, outcomes []outcome) {
 	query := s.request.Query
 	// Once any file has the phrase, the single words are of no more interest.
-	var hasExact atomic.Bool
+	var hasExact, hasMatch atomic.Bool
 	var done atomic.Int64
 	s.scan(ctx, chosen, scanOptions{withSource: query.needsSource()}, func(i int, doc *document) {
 		found := query.match(ctx, doc, !hasExact.Load())
@@ -153,8 +194,13 @@ func (s *scanner) assess(ctx context.Context, chosen []int, outcomes []outcome) 
 			gaps:       doc.allGaps(),
 			scans:      len(doc.scans),
 			isPicture:  len(doc.views) == 0,
+			digest:     doc.digest,
+		}
+		if found.count == 0 && !hasMatch.Load() {
+			outcomes[i].words = query.wordsIn(doc)
 		}
 		if found.count > 0 {
+			hasMatch.Store(true)
 			outcomes[i].score = score(found, query.isInName(s.request.Files[i].Name))
 		}
 		if found.fit == FitExact {
@@ -191,7 +237,11 @@ func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) []
 	s.scan(ctx, ranked, scanOptions{withSource: true}, func(i int, doc *document) {
 		if found := query.match(ctx, doc, outcomes[i].fit != FitExact); found.count > 0 {
 			passages := query.passages(found, share)
-			shown[slices.Index(ranked, i)] = FilePassages{File: s.request.Files[i], Passages: passages}
+			shown[slices.Index(ranked, i)] = FilePassages{
+				File:     s.request.Files[i],
+				Passages: passages,
+				Copies:   outcomes[i].copies,
+			}
 		}
 	})
 	return cutToSize(shown, s.request.MaxPassages, s.request.MaxBytes)
@@ -201,11 +251,16 @@ func (s *scanner) show(ctx context.Context, ranked []int, outcomes []outcome) []
 func cutToSize(files []FilePassages, maxPassages, maxBytes int) []FilePassages {
 	// overheadBytes allows for a line's number and the punctuation around a passage.
 	const overheadBytes = 12
+	// namedCopies is how many of a file's copies a result is expected to name.
+	const namedCopies = 10
 	type candidate struct{ file, rank, size int }
 	var candidates []candidate
 	for i, file := range files {
 		for _, passage := range file.Passages {
 			size := len(file.File.Name) + len(passage.Place) + len(passage.Text) + overheadBytes
+			if passage.rank == 0 && file.Copies != nil {
+				size += len(file.File.Name) + len(strings.Join(file.Copies[:min(len(file.Copies), namedCopies)], ", "))
+			}
 			candidates = append(candidates, candidate{file: i, rank: passage.rank, size: size})
 		}
 	}

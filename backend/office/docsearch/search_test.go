@@ -202,3 +202,37 @@ func FuzzMatch(f *testing.F) {
 		}
 	})
 }
+
+func TestANumberIsFoundHoweverItsDigitsAreGrouped(t *testing.T) {
+	for _, test := range []struct {
+		source, query string
+		want          Fit
+	}{
+		{"|Rent|$15,000|", "15000", FitExact},
+		{"$15,000.00", "$15000", FitExact},
+		{"15.000,50 €", "15000.50", FitExact},
+		{"am 31.12.2024 sind 15.000 fällig", "15000", FitExact},
+		{"15\u202f000 €", "15,000", FitExact},
+		{"|3|150 000|", "150000", FitExact},
+		{"CHF 15’000", "15000", FitExact},
+		{"1,200.50", "1200.50", FitExact},
+		{"2024-04-03", "2024-03-04", FitNone},
+		{"known well", "well-known", FitWordsTogether},
+		{"₹1,50,000", "150000", FitExact},
+		{"150000", "1,50,000", FitExact},
+		{"7,15000,8", "15 000", FitExact},
+		{"|Rent|May|$15,000|", "rent 15000", FitWordsTogether},
+		{"115,000 15,000,000 2,15,000 15,0001", "15000", FitNone},
+		{"150000 0.15000", "15,000", FitNone},
+		{"15.000 kg at 1,200.50", "15000", FitNone},
+		{"|0,125|15,000|", "15000", FitNone},
+		{"|15|200|\n15\n200", "15200", FitNone},
+		{"1 150 000 or 150 000 000", "150000", FitNone},
+	} {
+		if _, fit := find(t, reading.KindWord, test.source, phrase(t, test.query)); fit != test.want {
+			t.Errorf("%q in %q fits %d, not %d", test.query, test.source, fit, test.want)
+		}
+	}
+	passages, _ := find(t, reading.KindText, "1,500\n1500 or 1,500\n1 500", phrase(t, "1500"))
+	testkit.Equal(t, passages, []string{"1: 1,500", "2: 1500 or 1,500", "3: 1 500"})
+}

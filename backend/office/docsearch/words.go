@@ -88,15 +88,23 @@ func (q *Query) matchWords(v *view) match {
 // clusters joins each occurrence of the rarest word with the nearest of every other. It is nil if a word is missing.
 func (q *Query) clusters(v *view) (all []cluster) {
 	folded := v.folded
-	isMissing := func(word []byte) bool { return !bytes.Contains(folded, word) }
-	if len(q.words) == 0 || slices.ContainsFunc(q.words, isMissing) {
+	// The parts of a number such as 15 000 mean nothing apart.
+	if len(q.words) == 0 || q.spellings != nil {
 		return nil
 	}
-	rarest := slices.MinFunc(q.words, func(a, b []byte) int {
+	var words [][]byte
+	for i := range q.words {
+		word := q.wordIn(v, i)
+		if word == nil {
+			return nil
+		}
+		words = append(words, word)
+	}
+	rarest := slices.MinFunc(words, func(a, b []byte) int {
 		return cmp.Compare(bytes.Count(folded, a), bytes.Count(folded, b))
 	})
-	neighbours := make([]neighbour, len(q.words))
-	for i, word := range q.words {
+	neighbours := make([]neighbour, len(words))
+	for i, word := range words {
 		neighbours[i] = neighbour{word: word, before: -1, after: bytes.Index(folded, word)}
 	}
 	cursor := lineCursor{lengths: v.lineLengths}
@@ -120,6 +128,37 @@ func (q *Query) clusters(v *view) (all []cluster) {
 		}
 	}
 	return all
+}
+
+// wordsIn returns the indexes of the query's words that a document has. It is nil unless there are several to seek.
+func (q *Query) wordsIn(doc *document) (found []int) {
+	if !q.hasSeveralWords() {
+		return nil
+	}
+	for i := range q.words {
+		if slices.ContainsFunc(doc.views, func(v view) bool { return q.wordIn(&v, i) != nil }) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (q *Query) hasSeveralWords() bool { return len(q.words) > 1 && q.spellings == nil }
+
+// countWords returns in how many files each of several words stands.
+func (q *Query) countWords(outcomes []outcome) (counts []WordCount) {
+	if !q.hasSeveralWords() {
+		return nil
+	}
+	for _, word := range q.words {
+		counts = append(counts, WordCount{Word: string(word)})
+	}
+	for _, o := range outcomes {
+		for _, i := range o.words {
+			counts[i].Files++
+		}
+	}
+	return counts
 }
 
 // A neighbour follows the occurrences of a word on both sides of an offset that moves forward.
