@@ -29,7 +29,9 @@ func BenchmarkSearch(b *testing.B) {
 	folder := disk.Real(b.TempDir())
 	for i := range 3000 {
 		sample := samples[i%len(samples)]
-		testkit.Write(b, folder, fmt.Sprintf("%d/%d/%d%s", i/300, i/30, i, sample.ending), sample.content)
+		// Identical files would count as one. Each of the formats allows a line after its end.
+		content := fmt.Sprintf("%s\n%% %d\n", sample.content, i)
+		testkit.Write(b, folder, fmt.Sprintf("%d/%d/%d%s", i/300, i/30, i, sample.ending), content)
 	}
 	testkit.Write(b, folder, "0/lease.docx", documentOf(b, "lease.docx", "The medlar tree stays."))
 	index := docsearch.NewIndex(b.TempDir())

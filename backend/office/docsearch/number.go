@@ -40,7 +40,10 @@ func otherSpellings(folded []byte) (all []spelling) {
 	if parts == nil {
 		return nil
 	}
-	before, digits, decimals, after := parts[1], withoutGrouping.Replace(parts[2]), parts[3], parts[4]
+	before := parts[1]
+	digits := withoutGrouping.Replace(parts[2])
+	decimals := parts[3]
+	after := parts[4]
 	endings := []string{""}
 	if decimals != "" {
 		endings = []string{"." + decimals, "," + decimals}
