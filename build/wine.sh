@@ -22,7 +22,6 @@ skipped='TestLinkStaysALink|TestOtherFilesStayInTheFolder|TestALink(IsJudged|Tha
 skipped="$skipped|TestAFolderIsJudgedByItsAccessList|TestTheSystemsOwnShell" # access lists
 skipped="$skipped|TestAValueReachesPowerShell|TestPowerShell(Keeps|Takes|Changes)|TestAShimOnThePath/%" # PowerShell, and how cmd reads a percent sign
 skipped="$skipped|TestTheLatestCheckOutlasts"                                 # PowerShell
-skipped="$skipped|TestADownloadIsNotSavedUnder"                               # a file's streams, which Wine lists as files
 skipped="$skipped|TestConformance\$|TestAPackedBundle|TestAPythonBundle|TestASignatureHolds|TestTrustNeeds" # Node
 
 # Wine's helper programs start now. If a test started them, they would hold its output open after it has ended.
@@ -30,4 +29,4 @@ wineserver -p60 >/dev/null 2>&1 || true # one may be running already
 wine wineboot >/dev/null 2>&1
 
 [ $# -gt 0 ] || set -- ./backend/...
-GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go test -trimpath -vet=off -overlay "$WINEPREFIX/overlay.json" -exec wine -skip "$skipped" "$@"
+GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go test -trimpath -vet=off -timeout 30m -overlay "$WINEPREFIX/overlay.json" -exec wine -skip "$skipped" "$@"

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -32,7 +34,10 @@ func Names(path ...string) []string {
 	entries, _ := os.ReadDir(filepath.Join(path...))
 	var names []string
 	for _, entry := range entries {
-		names = append(names, entry.Name())
+		// Wine lists the stream that marks a download as a file. On Windows no name can have a colon.
+		if runtime.GOOS != "windows" || !strings.Contains(entry.Name(), ":") {
+			names = append(names, entry.Name())
+		}
 	}
 	return names
 }

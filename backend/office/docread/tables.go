@@ -30,7 +30,8 @@ func documentTable(ctx context.Context, file source, selection reading.Selection
 	}
 	tables := make([]spreadsheet.Sheet, len(written))
 	for i, rows := range written {
-		if tables[i], err = tableOf(rows); err != nil {
+		tables[i], err = tableOf(rows)
+		if err != nil {
 			return spreadsheet.Sheet{}, err
 		}
 		tables[i].Name = tableName(i + 1)

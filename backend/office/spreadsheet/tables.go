@@ -157,7 +157,9 @@ func repeatsData(row, next Row, data []Row) bool {
 // It does if it follows a gap or a title, or if it is partly the header above. One that is only repeated, as on a new
 // page, does not.
 func startsTable(above, below []Row, isApart bool) bool {
-	header, row, next := above[0], below[0], below[1]
+	header := above[0]
+	row := below[0]
+	next := below[1]
 	isAkin := sharesLabel(row, header)
 	if isAkin && isApart {
 		return true
