@@ -22,6 +22,8 @@ skipped='TestLinkStaysALink|TestOtherFilesStayInTheFolder|TestALink(IsJudged|Tha
 skipped="$skipped|TestAFolderIsJudgedByItsAccessList|TestTheSystemsOwnShell" # access lists
 skipped="$skipped|TestAValueReachesPowerShell|TestPowerShell(Keeps|Takes|Changes)|TestAShimOnThePath/%" # PowerShell, and how cmd reads a percent sign
 skipped="$skipped|TestTheLatestCheckOutlasts"                                 # PowerShell
+skipped="$skipped|TestPricesStayOn|TestAPictureWithoutText|TestAScansText"   # OCR
+skipped="$skipped|TestOnlyAModelThatCannotSee|TestAModelWhoseServerRefusesAPicture" # OCR
 skipped="$skipped|TestConformance\$|TestAPackedBundle|TestAPythonBundle|TestASignatureHolds|TestTrustNeeds" # Node
 
 # Wine's helper programs start now. If a test started them, they would hold its output open after it has ended.

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"time"
 
+	// Windows has no database of time zones by the names that calendars use.
+	_ "time/tzdata"
+
 	"github.com/emersion/go-ical"
 	"github.com/shopspring/decimal"
 
