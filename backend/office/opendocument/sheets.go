@@ -183,9 +183,12 @@ func (r *reader) cell(element *node) sheetCell {
 	return c
 }
 
+// maxNumberBytes is more than any number that a spreadsheet can hold, written out.
+const maxNumberBytes = 400
+
 var (
 	// exactNumber keeps an exponent small, since a decimal would write all of its zeros.
-	exactNumber = regexp.MustCompile(`^[-+]?[\d.]{1,400}([eE][-+]?\d{1,3})?$`)
+	exactNumber = regexp.MustCompile(`^[-+]?[\d.]+([eE][-+]?\d{1,3})?$`)
 	reference   = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]`)
 	units       = strings.NewReplacer("PT", "", "H", "h", "M", "m", "S", "s")
 )
@@ -194,7 +197,7 @@ var (
 func valueOf(cell *node) string {
 	switch kind := cell.attr("value-type"); kind {
 	case "float", "currency", "percentage":
-		if !exactNumber.MatchString(cell.attr("value")) {
+		if len(cell.attr("value")) > maxNumberBytes || !exactNumber.MatchString(cell.attr("value")) {
 			return ""
 		}
 		number, err := decimal.NewFromString(cell.attr("value"))
