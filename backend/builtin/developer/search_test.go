@@ -167,7 +167,7 @@ func TestAMissSaysWhichWordsAreNowhere(t *testing.T) {
 func TestGapsAreBriefAndTellAPartFromAWholeFile(t *testing.T) {
 	f := newFixture(t)
 	f.put("a.html", "<p>medlar</p><p hidden>quince</p>")
-	for _, name := range strings.Fields("a.png b.PNG c.jpg d.gif e.bmp a.docx b.docx c.docx d.docx") {
+	for name := range strings.FieldsSeq("a.png b.PNG c.jpg d.gif e.bmp a.docx b.docx c.docx d.docx") {
 		f.put(name, "PK\x03\x04")
 	}
 	testkit.Contains(
