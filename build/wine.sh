@@ -22,6 +22,7 @@ skipped='TestLinkStaysALink|TestOtherFilesStayInTheFolder|TestALink(IsJudged|Tha
 skipped="$skipped|TestAFolderIsJudgedByItsAccessList|TestTheSystemsOwnShell" # access lists
 skipped="$skipped|TestAValueReachesPowerShell|TestPowerShell(Keeps|Takes|Changes)|TestAShimOnThePath/%" # PowerShell, and how cmd reads a percent sign
 skipped="$skipped|TestTheLatestCheckOutlasts"                                 # PowerShell
+skipped="$skipped|TestSavingAMailsAttachmentsCanBeUndone"                     # a file's streams, which Wine lists as files
 skipped="$skipped|TestPricesStayOn|TestAPictureWithoutText|TestAScansText"   # OCR
 skipped="$skipped|TestOnlyAModelThatCannotSee|TestAModelWhoseServerRefusesAPicture" # OCR
 skipped="$skipped|TestConformance\$|TestAPackedBundle|TestAPythonBundle|TestASignatureHolds|TestTrustNeeds" # Node
